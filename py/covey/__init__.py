@@ -1,0 +1,5 @@
+"""Covey finds the groups in a table, shows them, and says whether to believe them."""
+
+from covey.errors import CoveyError
+
+__all__ = ["CoveyError"]

@@ -1,0 +1,42 @@
+"""Long work is a generator of progress, so that a caller can show it, cancel it or just wait."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A report from running work, due every 50-100 ms. Reporting more often is cheap."""
+
+    stage: str
+    """What is going on, in words for the user: "Building the tree"."""
+    fraction: float
+    """How much of the stage is done, from 0 to 1."""
+    partial: object = None
+    """An early version of the answer, from work that refines it as it goes."""
+
+
+Work = Generator[Progress, None, T]
+
+
+def finish(work: Work[T]) -> T:
+    """Runs `work` to its end and returns its answer."""
+    try:
+        while True:
+            next(work)
+    except StopIteration as end:
+        answer: T = end.value
+        return answer
+
+
+def as_part(work: Work[T], stage: str, start: float, stop: float) -> Work[T]:
+    """Runs `work` as the stretch from `start` to `stop` of a larger stage."""
+    try:
+        while True:
+            yield Progress(stage, start + (stop - start) * next(work).fraction)
+    except StopIteration as end:
+        answer: T = end.value
+        return answer

@@ -1,0 +1,31 @@
+import type { Analysis } from "../protocol/results";
+
+/** A figure: a function of its props and its root's size. It never calls the engine. */
+export interface View<Props> {
+  update(props: Props): void;
+  destroy(): void;
+}
+
+/** A view that can also be saved. */
+export interface SavableView<Props> extends View<Props> {
+  /** The figure on white, with its axes and legend, needing no style sheet. */
+  toSvg(): SVGSVGElement;
+}
+
+export type Mount<Props, V extends View<Props> = View<Props>> = (root: HTMLElement) => V;
+
+/** One flag a point, or null when nothing is selected. */
+export type Selection = Uint8Array | null;
+
+/** What every figure of a result is given. */
+export interface ResultProps {
+  analysis: Analysis;
+  /** The user's names for the clusters. Read with `clusterName`. */
+  names: readonly string[];
+  selection: Selection;
+  onSelect(selection: Selection): void;
+  /** One flag a point, set where resampling often put it in another cluster. */
+  doubtful?: Uint8Array | null;
+  /** A point's picture, as an address that may be loaded. */
+  picture?: ((point: number) => string | undefined) | null;
+}
