@@ -1,0 +1,111 @@
+"""Loads the compiled loops, and checks every argument before C sees it."""
+
+import ctypes
+import re
+import sys
+from collections.abc import Callable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from covey.errors import CoveyError
+
+_ELEMENTS = {
+    "f64": np.dtype(np.float64),
+    "f32": np.dtype(np.float32),
+    "i64": np.dtype(np.int64),
+    "i32": np.dtype(np.int32),
+    "bool": np.dtype(np.bool_),
+}
+_SCALARS: dict[str, Any] = {"size": ctypes.c_ssize_t, "real": ctypes.c_double}
+_ARRAY = re.compile(r"(out )?(\w+) (\w+)\[(.+)\]")
+_SCALAR = re.compile(r"(size|real) (\w+)(?: (<=?) (\w+))?")
+
+
+@cache
+def _library() -> ctypes.CDLL:
+    suffix = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
+    path = Path(__file__).with_name("libloops" + suffix)
+    if not path.exists():
+        raise CoveyError("Covey's inner loops are not compiled yet. Run: python site/build/kernels.py")
+    return ctypes.CDLL(str(path))
+
+
+def _address(array: np.ndarray) -> int:
+    if array.flags.writeable and array.size:  # Several times faster than `array.ctypes`.
+        return ctypes.addressof(ctypes.c_char.from_buffer(array))  # type: ignore[arg-type, unused-ignore]
+    return array.ctypes.data
+
+
+class Kernel:
+    """One C function, declared by its parameters: first the arrays, then the scalars.
+
+        Kernel("scale", "f64 rows[n,d]", "out f64 scaled[n,d]", "size first < n", "real factor")
+
+    Arrays must be C-ordered, and sizes of one name must agree. A `size` with a bound must lie
+    between 0 and that bound. C receives the arrays, then each named size in order of first
+    mention, then the scalars: `scale(rows, scaled, n, d, first, factor)`.
+    """
+
+    def __init__(self, name: str, *parameters: str, returns: str | None = None) -> None:
+        self._name = name
+        self._returns = _SCALARS[returns] if returns else None
+        self._arrays = [
+            (match[3], _ELEMENTS[match[2]], match[4].split(","), bool(match[1]))
+            for match in map(_ARRAY.fullmatch, parameters)
+            if match
+        ]
+        self._scalars = [match.groups() for match in map(_SCALAR.fullmatch, parameters) if match]
+        if len(self._arrays) + len(self._scalars) != len(parameters):
+            raise TypeError(f"{name}: cannot read the parameters {parameters}")
+
+    def __call__(self, *arguments: Any) -> Any:
+        count = len(self._arrays)
+        return self.bind(*arguments[:count])(*arguments[count:])
+
+    def bind(self, *arrays: np.ndarray) -> Callable[..., Any]:
+        """Checks `arrays` once, and gives a function of the scalars that is cheap to call in a loop."""
+        sizes = self._sizes(arrays)
+        fixed = (*map(_address, arrays), *sizes.values())
+        bounds = [
+            (position, sizes[bound] + (relation == "<="))
+            for position, (_, _, relation, bound) in enumerate(self._scalars)
+            if bound
+        ]
+        function, count = self._function, len(self._scalars)
+
+        # The default argument keeps the arrays alive for as long as their addresses are in use.
+        def call(*scalars: float, _arrays: object = arrays) -> Any:
+            if len(scalars) != count:
+                raise TypeError(f"{self._name} takes {count} scalars, not {len(scalars)}")
+            for position, stop in bounds:
+                if not 0 <= scalars[position] < stop:
+                    raise IndexError(f"{self._name}: {self._scalars[position][1]} is out of range")
+            return function(*fixed, *scalars)
+
+        return call
+
+    def _sizes(self, arrays: tuple[np.ndarray, ...]) -> dict[str, int]:
+        sizes: dict[str, int] = {}
+        for array, (name, element, axes, written) in zip(arrays, self._arrays, strict=True):
+            flags = array.flags
+            if array.dtype != element or not (flags.carray if written else flags.c_contiguous):
+                kind = "writable, C-ordered" if written else "C-ordered"
+                raise TypeError(f"{self._name}: {name} must be a {kind} array of {element}")
+            if array.ndim != len(axes):
+                raise TypeError(f"{self._name}: {name} must have {len(axes)} dimensions")
+            for axis, length in zip(axes, array.shape, strict=True):
+                if length != (int(axis) if axis.isdigit() else sizes.setdefault(axis, length)):
+                    raise TypeError(f"{self._name}: {name} has the wrong shape, {array.shape}")
+        return sizes
+
+    @cached_property
+    def _function(self) -> Callable[..., Any]:
+        function = _library()[self._name]
+        named = {axis for _, _, axes, _ in self._arrays for axis in axes if not axis.isdigit()}
+        kinds = ["size"] * len(named) + [kind for kind, *_ in self._scalars]
+        function.argtypes = (*[ctypes.c_void_p] * len(self._arrays), *[_SCALARS[kind] for kind in kinds])
+        function.restype = self._returns
+        return function
