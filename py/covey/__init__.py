@@ -2,5 +2,6 @@
 
 from covey.errors import CoveyError
 from covey.kmeans.fit import kmeans
+from covey.tables.read import read_table
 
-__all__ = ["CoveyError", "kmeans"]
+__all__ = ["CoveyError", "kmeans", "read_table"]

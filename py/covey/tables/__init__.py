@@ -1,0 +1,1 @@
+"""Bytes in, Table out: reading files as people really save them."""

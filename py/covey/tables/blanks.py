@@ -1,0 +1,38 @@
+"""The ways in which people write "no value"."""
+
+import re
+
+import numpy as np
+
+from covey.arrays import Flags
+from covey.tables.cells import Cells
+
+_ERRORS = "#n/a #na #div/0! #value! #ref! #num! #name? #null! #spill! #nv #wert! #zahl! #n/d #¡div/0!"
+ANYWHERE = frozenset(
+    ["", *f"na n/a n.a. n.a nan -nan nat null <na> (null) \\n - -- --- – — . .. ... … ? {_ERRORS}".split()]
+)
+# Among categories these words are answers, but among numbers they can only mean that there is none.
+AMONG_NUMBERS = ANYWHERE | {
+    *["none", "nil", "missing", "unknown", "undefined", "blank", "(blank)", "empty", "nd", "n.d.", "n/d", "k.a.", "(na)", ":", "*", "_", "−", "$-", "€-", "£-"],
+    *("not available", "not applicable", "no data", "$ -", "- €"),
+}
+
+_LONGEST = 12
+_OPENERS = np.zeros(256, np.bool_)
+_OPENERS[[*b" \tN\xc2", *(word.encode()[0] for word in ANYWHERE if word)]] = True
+_PLACE_CODE = re.compile(r"(?!NA|NO|OK)[A-Z]{2}|EMEA|APAC|LATAM")
+
+
+def blank_texts(cells: Cells) -> Flags:
+    """Which cells of a column of text are blank."""
+    lengths = cells.lengths
+    blank: Flags = lengths == 0
+    rows = np.flatnonzero(~blank & (lengths <= _LONGEST))
+    rows = rows[_OPENERS[np.frombuffer(cells.buffer, np.uint8)[cells.starts[rows]]]]
+    texts = cells[rows].texts()
+    # "Na" is sodium and "Nan" a name; beside other place codes, "NA" is Namibia or North America.
+    spellings = {text for text in set(texts) if text.strip().lower() in ANYWHERE} - {"Na", "Nan", "Nat"}
+    if "NA" in spellings and any(map(_PLACE_CODE.fullmatch, cells.sample(200))):
+        spellings.remove("NA")
+    blank[rows] = [text in spellings for text in texts]
+    return blank

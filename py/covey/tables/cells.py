@@ -1,0 +1,67 @@
+"""Many texts as spans of one buffer, so that a million cells cost no Python objects."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Offsets = NDArray[np.signedinteger[Any]]
+
+
+def offset_type(size: int) -> type[np.signedinteger[Any]]:
+    """The narrowest type that can point into `size` bytes."""
+    return np.int32 if size < 2**31 - 1 else np.int64
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Cell i is the UTF-8 text `buffer[starts[i]:stops[i]]`. Indexes like an array of any shape."""
+
+    buffer: bytes
+    starts: Offsets
+    stops: Offsets
+
+    @staticmethod
+    def of(texts: Sequence[str]) -> "Cells":
+        joined = "".join(texts)
+        buffer = joined.encode(errors="replace")
+        pieces = texts if len(buffer) == len(joined) else [text.encode(errors="replace") for text in texts]
+        lengths = np.fromiter(map(len, pieces), offset_type(len(buffer)), len(texts))
+        stops = np.cumsum(lengths, dtype=lengths.dtype)
+        return Cells(buffer, stops - lengths, stops)
+
+    @staticmethod
+    def join(parts: Sequence["Cells"]) -> "Cells":
+        """The parts end to end. Each buffer is copied at most once."""
+        buffers = {id(part.buffer): part.buffer for part in parts}
+        edges = np.cumsum([0, *map(len, buffers.values())], dtype=np.int64)
+        shifts = dict(zip(buffers, edges.astype(offset_type(edges[-1])), strict=False))
+        return Cells(
+            b"".join(buffers.values()),
+            np.concatenate([part.starts + shifts[id(part.buffer)] for part in parts]),
+            np.concatenate([part.stops + shifts[id(part.buffer)] for part in parts]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, index: Any) -> "Cells":
+        return Cells(self.buffer, self.starts[index], self.stops[index])
+
+    def reshape(self, *shape: int) -> "Cells":
+        return Cells(self.buffer, self.starts.reshape(shape), self.stops.reshape(shape))
+
+    @property
+    def lengths(self) -> Offsets:
+        return self.stops - self.starts
+
+    def texts(self) -> list[str]:
+        buffer = self.buffer
+        spans = zip(self.starts.ravel().tolist(), self.stops.ravel().tolist(), strict=True)
+        return [buffer[start:stop].decode() for start, stop in spans]
+
+    def sample(self, count: int) -> list[str]:
+        """Up to about `count` texts, evenly spread."""
+        return self[:: max(1, len(self) // count)].texts()

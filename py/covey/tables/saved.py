@@ -1,0 +1,60 @@
+"""A table as plain values and back, with nothing left to detect."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, get_args
+
+from covey.errors import CoveyError
+from covey.tables.cells import Cells
+from covey.tables.numbers import read_numbers
+from covey.tables.table import Column, Kind, Role, Table
+from covey.work import Work, as_part
+
+
+def describe_table(table: Table) -> dict[str, Any]:
+    """Everything about `table` but its cells, as JSON values."""
+    return {
+        "name": table.name,
+        "columns": [
+            {"name": c.name, "kind": c.kind, "role": c.role, "decimal": c.decimal, "fault": c.fault}
+            for c in table.columns
+        ],
+        "notes": list(table.notes),
+        "is_distances": table.is_distances,
+        "left_out": sorted(table.left_out),
+        "column_annotations": {name: dict(texts) for name, texts in table.column_annotations.items()},
+    }
+
+
+def restore_table(description: Any, cells: Sequence[Cells | Sequence[str]]) -> Work[Table]:
+    """The table that `describe_table` described, given each column's texts. Both may be damaged."""
+    try:
+        columns = []
+        for place, (about, texts) in enumerate(zip(description["columns"], cells, strict=True)):
+            part = _column(about, texts if isinstance(texts, Cells) else Cells.of(texts))
+            stretch = place / len(cells), (place + 1) / len(cells)
+            columns.append((yield from as_part(part, "Reading the table", *stretch)))
+        (rows,) = {len(column.cells) for column in columns}
+        left_out = frozenset(map(int, description["left_out"]))
+        if len({c.name for c in columns}) < len(columns) or not all(0 <= row < rows for row in left_out):
+            raise ValueError("its names or rows do not fit")
+        return Table(
+            str(description["name"]),
+            columns,
+            [str(note) for note in description["notes"]],
+            is_distances=bool(description["is_distances"]),
+            left_out=left_out,
+            column_annotations={
+                name: {column: str(text) for column, text in texts.items()}
+                for name, texts in description["column_annotations"].items()
+            },
+        )
+    except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
+        raise CoveyError(f"The saved table is damaged ({error}). Open the original file instead.") from error
+
+
+def _column(about: Mapping[str, Any], cells: Cells) -> Work[Column]:
+    name, kind, role, decimal, fault = (about[key] for key in ("name", "kind", "role", "decimal", "fault"))
+    if kind not in get_args(Kind) or role not in get_args(Role) or decimal not in (".", ","):
+        raise ValueError("a column has an unknown kind, role or decimal mark")
+    numbers = (yield from read_numbers(cells, decimal)) if kind == "number" else None
+    return Column(str(name), cells, kind, role, numbers, decimal, str(fault) if fault else None)

@@ -1,0 +1,136 @@
+"""A table as it was read: the cells as they are in the file, and what they were taken to mean."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from covey.arrays import Flags, Floats, Ints
+from covey.errors import CoveyError
+from covey.tables.blanks import blank_texts
+from covey.tables.cells import Cells
+
+Role = Literal["feature", "describe", "label", "picture", "ignore"]
+Kind = Literal["number", "category", "text", "date"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a file. Whatever is None is found from the file itself."""
+
+    sheet: str | None = None
+    separator: str | None = None
+    """One character. A space stands for any run of spaces and tabs."""
+    encoding: str | None = None
+    header: int | None = None
+    """The header's line in the file, from 1; 0 if there is none."""
+    decimal: str | None = None
+    strays: str | None = None
+    """What to do about a word or an infinity in a feature of numbers: "refuse" (the default) or "blank"."""
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    cells: Cells = field(repr=False)
+    kind: Kind
+    role: Role
+    numbers: Floats | None = field(default=None, repr=False)
+    """Finite, or NaN for a blank. None unless the kind is "number"."""
+    decimal: str = "."
+    fault: str | None = None
+    """Why `numbers` cannot be trusted: a stray word, say. It matters only if the column is a feature."""
+
+    def check(self) -> None:
+        """Refuses a column that is not fit to be a feature, naming the cell and the ways on."""
+        if self.fault:
+            raise CoveyError(self.fault)
+
+    @cached_property
+    def blank(self) -> Flags:
+        return blank_texts(self.cells) if self.numbers is None else np.isnan(self.numbers)
+
+    @property
+    def missing(self) -> int:
+        return int(np.count_nonzero(self.blank))
+
+    def texts(self, rows: Sequence[int] | Ints | slice | None = None) -> list[str]:
+        """The cells as they are in the file."""
+        if rows is None:
+            return self.cells.texts()
+        return self.cells[rows if isinstance(rows, slice) else np.asarray(rows, np.intp)].texts()
+
+    def levels(self) -> tuple[list[str], Ints]:
+        """The distinct values, and each row's index among them or -1 for a blank.
+
+        Numbers rise; texts come in order of first appearance, without spaces around them.
+        """
+        return self._levels
+
+    @cached_property
+    def _levels(self) -> tuple[list[str], Ints]:
+        codes = np.full(len(self.cells), -1, np.int64)
+        rows = np.flatnonzero(~self.blank)
+        if self.numbers is not None:
+            _, firsts, codes[rows] = np.unique(self.numbers[rows], return_index=True, return_inverse=True)
+            return [tidy(text) for text in self.cells[rows[firsts]].texts()], codes
+        texts = self.cells[rows].texts()
+        levels: dict[str, int] = {}
+        code_of = {text: levels.setdefault(tidy(text), len(levels)) for text in dict.fromkeys(texts)}
+        codes[rows] = list(map(code_of.__getitem__, texts))
+        return list(levels), codes
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: Sequence[Column] = field(repr=False)
+    """At least one. Their names are distinct and not empty."""
+    notes: Sequence[str] = ()
+    reading: Reading = field(default_factory=Reading)
+    """As settled: reading the file again with it gives this table."""
+    sheets: Sequence[str] = ()
+    is_distances: bool = False
+    """If so, the features are a symmetric matrix of the distances between the rows."""
+    left_out: frozenset[int] = frozenset()
+    """The rows that the user left out."""
+    column_annotations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """For each annotation, its text by column name."""
+
+    @property
+    def row_count(self) -> int:
+        return len(self.columns[0].cells)
+
+    @property
+    def label(self) -> Column | None:
+        return next((column for column in self.columns if column.role == "label"), None)
+
+    def transposed(self, label: str | None = None) -> "Table":
+        """The features as rows and the rows as features, named by the column `label` or else the table's."""
+        from covey.tables.transpose import transposed
+
+        return transposed(self, label)
+
+
+def tidy(text: str) -> str:
+    """`text` without the differences that nobody can see."""
+    return unicodedata.normalize("NFC", text.strip())
+
+
+def distinct_names(names: Iterable[str], stem: str = "Column") -> list[str]:
+    """`names` on one line each, with an empty one named for its place and repeats numbered."""
+    plain = [" ".join(tidy(name).split()) or f"{stem} {place}" for place, name in enumerate(names, 1)]
+    taken = set(plain)
+    counts: dict[str, int] = {}
+    for place, name in enumerate(plain):
+        if name in counts:
+            while plain[place] in taken:
+                counts[name] += 1
+                plain[place] = f"{name} ({counts[name]})"
+            taken.add(plain[place])
+        else:
+            counts[name] = 1
+    return plain

@@ -1,0 +1,47 @@
+"""Turning a table on its side."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from covey.errors import CoveyError
+from covey.tables.cells import Cells
+from covey.tables.table import Column, Table, distinct_names
+
+
+def transposed(table: Table, label: str | None) -> Table:
+    """Rows that were left out are dropped, and the two kinds of annotation swap places."""
+    if table.is_distances:
+        return table
+    naming = next((column for column in table.columns if column.name == label), table.label)
+    turned = [c for c in table.columns if c.role == "feature" and c.numbers is not None and c is not naming]
+    rows = np.delete(np.arange(table.row_count), sorted(table.left_out))
+    if not turned or not len(rows):
+        raise CoveyError("There are no numbers to transpose. Make a column of numbers a feature.")
+    for column in turned:
+        column.check()
+
+    about = table.column_annotations
+    row_names = naming.texts(rows) if naming else [f"Row {row + 1}" for row in rows]
+    distinct = distinct_names([*row_names, "Name", *about], "Row")
+    names, (title, *annotations) = distinct[: len(rows)], distinct[len(rows) :]
+
+    columns = [Column(title, Cells.of([column.name for column in turned]), "text", "label")]
+    for name, texts in zip(annotations, about.values(), strict=True):
+        columns.append(
+            Column(name, Cells.of([texts.get(c.name, "") for c in turned]), "category", "describe")
+        )
+    cells = Cells.join([column.cells for column in turned]).reshape(len(turned), -1)
+    numbers = np.stack([column.numbers for column in turned if column.numbers is not None], axis=1)
+    for name, row in zip(names, rows.tolist(), strict=True):
+        columns.append(Column(name, cells[:, row], "number", "feature", numbers[row], turned[0].decimal))
+    return replace(
+        table,
+        columns=columns,
+        left_out=frozenset(),
+        column_annotations={
+            column.name: dict(zip(names, column.texts(rows), strict=True))
+            for column in table.columns
+            if column.role == "describe"
+        },
+    )
