@@ -1,0 +1,78 @@
+import { useMemo, useState } from "preact/hooks";
+import type { Display } from "../state/fragment";
+import { findPictures } from "../state/pictures";
+import type { Shown } from "../state/session";
+import { mountDendrogram } from "../views/dendrogram";
+import { mountHeatmap } from "../views/heatmap";
+import { mountScatter } from "../views/scatter";
+import type { ResultProps, SavableView } from "../views/view";
+import { Figure } from "./Figure";
+
+interface ResultFigureProps extends Omit<ResultProps, "analysis" | "picture"> {
+  shown: Shown;
+  /** Image files that came with the table. */
+  files?: readonly File[];
+  /** The table's address, if it has one. */
+  address?: string;
+  matches?: Int32Array | null;
+  support?: Float64Array | null;
+  onCut?(height: number): void;
+  onDisplay(change: Display): void;
+  viewRef?: { current: Pick<SavableView<never>, "toSvg"> | null };
+}
+
+const NO_FILES: File[] = [];
+const HOSTS_AT_ONCE = 3;
+
+/** Whichever figure `shown` holds, in an element of class `result-figure`, which the page sizes. */
+export function ResultFigure(props: ResultFigureProps) {
+  const { shown, files = NO_FILES, address, onDisplay, viewRef, ...rest } = props;
+  const { analysis, drawing, display, subject } = shown;
+  const [consent, setConsent] = useState({ file: subject.data.file, hosts: [] as string[] });
+  const { picture, waiting } = useMemo(
+    () => findPictures(analysis, files, consent.file === subject.data.file ? consent.hosts : [], address),
+    [analysis, files, consent, address],
+  );
+  const offered = waiting.slice(0, HOSTS_AT_ONCE);
+  const allow = () => {
+    const before = consent.file === subject.data.file ? consent.hosts : [];
+    setConsent({ file: subject.data.file, hosts: [...before, ...offered] });
+  };
+
+  const figure = { key: drawing.kind, class: "result-figure", viewRef: viewRef as { current: never } };
+  const common = {
+    ...rest,
+    analysis,
+    picture,
+    flipped: display.flipped,
+    onFlip: (flipped: readonly number[]) => onDisplay({ flipped: [...flipped] }),
+  };
+  return (
+    <>
+      {offered.length > 0 && (
+        <p class="notice row">
+          This table points to pictures elsewhere. Loading them tells that host which ones you see.
+          <button type="button" onClick={allow}>
+            Load pictures from {offered.join(", ")}
+          </button>
+        </p>
+      )}
+      {drawing.kind === "scatter" ? (
+        <Figure {...figure} mount={mountScatter} props={{ ...common, scatter: drawing.scatter }} />
+      ) : drawing.kind === "heatmap" ? (
+        <Figure
+          {...figure}
+          mount={mountHeatmap}
+          props={{
+            ...common,
+            heatmap: drawing.heatmap,
+            flippedColumns: display.flipped_columns,
+            onFlipColumns: (flipped: readonly number[]) => onDisplay({ flipped_columns: [...flipped] }),
+          }}
+        />
+      ) : (
+        <Figure {...figure} mount={mountDendrogram} props={common} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+// From a link to the table that it names, and from a small table to a link that holds it.
+import { fetchAsset } from "../engine/assets";
+import type { Subject } from "../protocol/common";
+import type { Link, Source } from "../state/fragment";
+import { fetchTable } from "./address";
+import { SAMPLES, sampleById } from "./samples";
+
+/** The file, gzipped, in characters that a fragment need not escape. */
+export async function packFile(file: File): Promise<Source> {
+  const zipped = await new Response(file.stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
+  const base64 = btoa(Array.from(new Uint8Array(zipped), (byte) => String.fromCharCode(byte)).join(""));
+  return { table: base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", ""), name: file.name };
+}
+
+/** The file stays gzipped: the engine unpacks it, within its limits. */
+function packedFile(table: string, name = "table.csv"): File {
+  try {
+    const zipped = atob(table.replaceAll("-", "+").replaceAll("_", "/"));
+    return new File([Uint8Array.from(zipped, (character) => character.charCodeAt(0))], name);
+  } catch {
+    throw new Error("The table in this link is damaged. The link was probably cut short: copy all of it.");
+  }
+}
+
+/** The table and Recipe that a link asks for. A link that names no table shows the first sample. */
+export async function openLink({ source, recipe }: Link, signal?: AbortSignal): Promise<Subject> {
+  if (source.table) return { data: { file: packedFile(source.table, source.name) }, recipe };
+  if (source.data) return { data: { file: await fetchTable(source.data, signal) }, recipe };
+  const sample = sampleById(source.sample ?? SAMPLES[0].id);
+  if (!sample) {
+    const ids = SAMPLES.map(({ id }) => id).join(", ");
+    throw new Error(`There is no sample called “${source.sample}”. The samples are ${ids}.`);
+  }
+  const content = await (await fetchAsset(`samples/${sample.id}.csv`)).blob();
+  return { data: { file: new File([content], `${sample.id}.csv`) }, recipe: { ...sample.recipe, ...recipe } };
+}

@@ -1,0 +1,132 @@
+// A Recipe spelled as text: in a page's fragment, and in <covey-view>'s attributes.
+import { csvFormatRow, csvParseRows } from "d3";
+import type { Recipe } from "../protocol/common";
+
+export type FigureKind = "scatter" | "dendrogram" | "heatmap";
+
+/** Choices that change the picture but not the clusters. */
+export interface Display {
+  figure?: FigureKind;
+  axes?: [string, string];
+  colour?: string;
+  strips?: string[];
+  flipped?: number[];
+  flipped_columns?: number[];
+}
+
+/** Where a link's table is. One of `sample`, `data`, `table` and `work` is given. */
+export interface Source {
+  sample?: string;
+  /** An address. */
+  data?: string;
+  /** The file itself, packed by `packFile`, and its name. */
+  table?: string;
+  name?: string;
+  /** Work stored in this browser. Only the workbench opens it. */
+  work?: string;
+}
+
+export interface Link {
+  source: Source;
+  recipe: Recipe;
+  display: Display;
+  /** The user's names for the clusters. */
+  names: string[];
+}
+
+// A value that is not of its kind is passed on as typed, so that the engine can say what is wrong with it.
+const text = (value: string) => value;
+const number = (value: string) => (value.trim() && Number.isFinite(Number(value)) ? Number(value) : value);
+const list = (value: string) => csvParseRows(value)[0] ?? [];
+const flagOr = (other: (value: string) => unknown) => (value: string) =>
+  ["", "true", "1"].includes(value) ? true : ["false", "0"].includes(value) ? false : other(value);
+const pairs = (kind: (value: string) => unknown) => (value: string) =>
+  Object.fromEntries(
+    list(value).map((pair) => {
+      const [, name, setting = ""] = /^(.*?)(?:=([^=]*))?$/s.exec(pair) as RegExpExecArray;
+      return [name, kind(setting)];
+    }),
+  );
+const nodes = (value: string) => list(value).map(Number).filter(Number.isInteger);
+
+type Spelling<Values> = Record<keyof Required<Values>, (value: string) => unknown>;
+
+const SOURCE: Spelling<Source> = { sample: text, data: text, table: text, name: text, work: text };
+const RECIPE: Spelling<Recipe> = {
+  algorithm: text,
+  k: number,
+  height: number,
+  linkage: text,
+  metric: text,
+  seed: number,
+  sheet: text,
+  separator: text,
+  encoding: text,
+  header: number,
+  decimal: text,
+  columns: list,
+  label: text,
+  roles: pairs(text),
+  weights: pairs(number),
+  transpose: flagOr(text),
+  log: flagOr(list),
+  top: number,
+  row_z: flagOr(text),
+  blanks: text,
+  scale: text,
+  truth: text,
+};
+const DISPLAY: Spelling<Display> = {
+  figure: text,
+  axes: list,
+  colour: text,
+  strips: list,
+  flipped: nodes,
+  flipped_columns: nodes,
+};
+
+/** Every name that a link understands. */
+export const LINK_FIELDS = [...Object.keys({ ...SOURCE, ...RECIPE, ...DISPLAY }), "names"];
+
+function read<Values>(spelling: Spelling<Values>, given: Map<string, string>): Values {
+  const fields = Object.entries<(value: string) => unknown>(spelling).filter(([name]) => given.has(name));
+  return Object.fromEntries(fields.map(([name, kind]) => [name, kind(given.get(name) as string)])) as Values;
+}
+
+/** Reads names and values. `row-z`, as the command spells it, is `row_z` too. */
+export function parseLink(fields: Iterable<[string, string]>): Link {
+  const given = new Map(Array.from(fields, ([name, value]) => [name.replaceAll("-", "_"), value]));
+  return {
+    source: read(SOURCE, given),
+    recipe: read(RECIPE, given),
+    display: read(DISPLAY, given),
+    names: list(given.get("names") ?? ""),
+  };
+}
+
+export function parseFragment(hash: string): Link {
+  return parseLink(new URLSearchParams(hash.replace(/^#/, "")));
+}
+
+function spell(value: unknown): string {
+  if (Array.isArray(value)) {
+    const row = csvFormatRow(value.map(String));
+    // Quotes keep a list of one column called "1" from reading as a flag.
+    return ["0", "1", "true", "false"].includes(row) ? `"${row}"` : row;
+  }
+  return typeof value === "object" && value
+    ? spell(Object.entries(value).map((pair) => pair.join("=")))
+    : String(value);
+}
+
+export function linkFields({ source, recipe, display, names }: Link): [string, string][] {
+  const values = { ...source, ...recipe, ...display, names: names.some(Boolean) ? names : undefined };
+  return Object.entries(values)
+    .filter(([, value]) => value !== undefined && value !== null)
+    .map(([name, value]) => [name, spell(value)]);
+}
+
+/** The fragment, without its `#`. */
+export function formatFragment(link: Link): string {
+  return String(new URLSearchParams(linkFields(link))).replace(/%(2C|2F|3A)/g, decodeURIComponent);
+}

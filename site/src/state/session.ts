@@ -1,0 +1,161 @@
+// Turns a request for a figure into the engine's answers. The latest request wins.
+import { batch, computed, signal } from "@preact/signals";
+import { engine, isAbort } from "../engine/client";
+import { firstAnswer } from "../engine/first";
+import type { Recipe, Subject } from "../protocol/common";
+import type { Analysis, Heatmap, Scatter } from "../protocol/results";
+import { sampleById } from "../sources/samples";
+import type { Display, FigureKind } from "./fragment";
+
+export interface FigureRequest {
+  subject: Subject;
+  display: Display;
+  /** The sample's id, if the data is one: its first picture then needs no Python. */
+  sample?: string;
+}
+
+type Drawing =
+  { kind: "scatter"; scatter: Scatter } | { kind: "heatmap"; heatmap: Heatmap } | { kind: "dendrogram" };
+
+export interface Shown extends FigureRequest {
+  analysis: Analysis;
+  drawing: Drawing;
+  /** False while this is the answer that the build computed. */
+  live: boolean;
+}
+
+type Options = Parameters<typeof engine.call>[2];
+
+export const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+
+/** The figures that a result has, the usual one first. */
+export function figuresOf({ tree }: Analysis): FigureKind[] {
+  return tree ? ["dendrogram", "heatmap", "scatter"] : ["scatter", "heatmap"];
+}
+
+function figureKind(analysis: Analysis, { figure }: Display): FigureKind {
+  const figures = figuresOf(analysis);
+  return figures.find((kind) => kind === figure) ?? figures[0];
+}
+
+/** What the engine needs to know of a Display. Flips are the view's own business. */
+const asked = ({ figure, axes, colour, strips }: Display) => [figure, axes, colour, strips];
+
+async function draw(
+  { subject, display }: FigureRequest,
+  analysis: Analysis,
+  options: Options,
+): Promise<Drawing> {
+  const { axes, colour, strips } = display;
+  const kind = figureKind(analysis, display);
+  if (kind === "scatter") {
+    return { kind, scatter: await engine.call("results.scatter", { ...subject, axes, colour }, options) };
+  }
+  if (kind === "heatmap") {
+    return { kind, heatmap: await engine.call("results.heatmap", { ...subject, strips }, options) };
+  }
+  return { kind };
+}
+
+/** The build's answer to this very request, if there is one. */
+async function precomputed(request: FigureRequest): Promise<Shown | null> {
+  const sample = sampleById(request.sample);
+  const { subject, display } = request;
+  const algorithm = subject.recipe.algorithm ?? "default";
+  if (!sample || !["kmeans", "tree", "default"].includes(algorithm)) return null;
+  const key = `sample/${sample.id}/${algorithm}`;
+  const analysis = await firstAnswer<Analysis>(key);
+  const fields = Object.keys(subject.recipe) as (keyof Recipe)[];
+  if (!fields.every((field) => same(subject.recipe[field], analysis.recipe[field]))) return null;
+  const kind = figureKind(analysis, display);
+  if (kind === "dendrogram") return { ...request, analysis, drawing: { kind }, live: false };
+  if (kind === "heatmap" || display.axes || display.colour !== sample.colour) return null;
+  const scatter = await firstAnswer<Scatter>(`${key}/scatter`);
+  return { ...request, analysis, drawing: { kind, scatter }, live: false };
+}
+
+export class Session {
+  /** The last good result. It stays while newer work runs, and when that fails. */
+  readonly shown = signal<Shown | null>(null);
+  readonly error = signal<string | null>(null);
+  /** Null when nothing is running. */
+  readonly progress = signal<{ stage: string; fraction: number } | null>(null);
+  /** The page's `data-state`. */
+  readonly state = computed(() => {
+    if (this.error.value) return "error";
+    if (!this.shown.value?.live) return "loading";
+    return this.progress.value ? "working" : "ready";
+  });
+  private running?: AbortController;
+
+  /**
+   * Runs `task` in place of whatever was running. Resolves to nothing if it fails, which sets `error`,
+   * or is itself replaced.
+   */
+  async attempt<T>(stage: string, task: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
+    this.running?.abort();
+    this.running = new AbortController();
+    const { signal } = this.running;
+    batch(() => {
+      this.error.value = null;
+      this.progress.value = { stage, fraction: 0 };
+    });
+    try {
+      const answer = await task(signal);
+      return signal.aborted ? undefined : answer;
+    } catch (error) {
+      if (!signal.aborted && !isAbort(error)) this.fail((error as Error).message);
+    }
+  }
+
+  /** Resolves to the live result, once it is in `shown`. */
+  show(request: FigureRequest): Promise<Shown | undefined> {
+    return this.attempt("Clustering", async (signal) => {
+      if (!this.shown.peek()?.live) {
+        // Without the early picture, the live one still comes.
+        const early = await precomputed(request).catch(() => null);
+        if (early && !signal.aborted) this.shown.value = early;
+      }
+      const shown = await this.compute(request, signal);
+      signal.throwIfAborted();
+      batch(() => {
+        this.shown.value = shown;
+        this.progress.value = null;
+      });
+      return shown;
+    });
+  }
+
+  fail(message: string): void {
+    batch(() => {
+      this.cancel();
+      this.error.value = message;
+    });
+  }
+
+  cancel(): void {
+    this.running?.abort();
+    this.progress.value = null;
+  }
+
+  private async compute(request: FigureRequest, signal: AbortSignal): Promise<Shown> {
+    const options: Options = {
+      signal,
+      onProgress: (progress) => {
+        if (!signal.aborted) this.progress.value = progress;
+      },
+    };
+    const last = this.shown.peek();
+    const { subject, display } = request;
+    if (last?.live && last.subject.data === subject.data && same(last.subject.recipe, subject.recipe)) {
+      const drawn = same(asked(last.display), asked(display));
+      return {
+        ...last,
+        display,
+        drawing: drawn ? last.drawing : await draw(request, last.analysis, options),
+      };
+    }
+    const analysis = await engine.call("results.analyse", subject, options);
+    return { ...request, analysis, drawing: await draw(request, analysis, options), live: true };
+  }
+}
