@@ -7,15 +7,13 @@ import numpy as np
 from covey.arrays import Flags
 from covey.tables.cells import Cells
 
-_ERRORS = "#n/a #na #div/0! #value! #ref! #num! #name? #null! #spill! #nv #wert! #zahl! #n/d #¡div/0!"
-ANYWHERE = frozenset(
-    ["", *f"na n/a n.a. n.a nan -nan nat null <na> (null) \\n - -- --- – — . .. ... … ? {_ERRORS}".split()]
-)
-# Among categories these words are answers, but among numbers they can only mean that there is none.
-AMONG_NUMBERS = ANYWHERE | {
-    *["none", "nil", "missing", "unknown", "undefined", "blank", "(blank)", "empty", "nd", "n.d.", "n/d", "k.a.", "(na)", ":", "*", "_", "−", "$-", "€-", "£-"],
-    *("not available", "not applicable", "no data", "$ -", "- €"),
-}
+_SPREADSHEET_ERRORS = "#n/a|#na|#div/0!|#value!|#ref!|#num!|#name?|#null!|#spill!|#nv|#wert!|#zahl!|#n/d"
+_MARKS = r"|na|n/a|n.a.|n.a|nan|-nan|nat|null|<na>|(null)|\n|-|--|---|–|—|.|..|...|…|?"
+# Among categories these are answers, but among numbers they can only mean that there is none.
+_WORDS = "none|nil|missing|unknown|undefined|blank|(blank)|empty|not available|not applicable|no data"
+_SHORTHANDS = "nd|n.d.|n/d|k.a.|(na)|:|*|_|−"
+ANYWHERE = frozenset(f"{_MARKS}|{_SPREADSHEET_ERRORS}".split("|"))
+AMONG_NUMBERS = ANYWHERE.union(f"{_WORDS}|{_SHORTHANDS}".split("|"))
 
 _LONGEST = 12
 _OPENERS = np.zeros(256, np.bool_)

@@ -35,6 +35,8 @@ export interface Recipe {
   /** The header's line in the file, from 1; 0 if there is none. */
   header?: number;
   decimal?: "." | ",";
+  /** What to do about a word or an infinity in a feature of numbers. */
+  strays?: "refuse" | "blank";
 
   /** The features, exactly. */
   columns?: string[];

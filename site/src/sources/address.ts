@@ -1,0 +1,126 @@
+// Fetching a table from the web. Every failure is an Error whose message names the cause and the remedy.
+
+/** `covey.limits.TAB.file_bytes`, needed here to stop a download before it fills the tab. */
+const MAX_BYTES = 250_000_000;
+
+const SAVE_IT = "Download the file and drop it here instead.";
+const SHARE_IT =
+  "In Google Sheets, choose Share and set General access to “Anyone with the link”, " +
+  "or use File → Share → Publish to web.";
+
+/** Fetches the table at `address` afresh, telling its host nothing about the user or this page. */
+export async function fetchTable(address: string, signal?: AbortSignal): Promise<File> {
+  const given = parse(address);
+  const sheet = sheetAsCsv(given);
+  const url = sheet ?? given;
+  const request = { signal, credentials: "omit", referrerPolicy: "no-referrer", cache: "no-store" } as const;
+  const signIn = `${url.host} asks for a sign-in, and Covey never sends yours. ${sheet ? SHARE_IT : SAVE_IT}`;
+
+  const response = await fetch(url, request).catch(async () => {
+    signal?.throwIfAborted();
+    // A refusal and an outage look alike to a page, but only a host that is up answers an opaque request.
+    const probe = await fetch(url, { ...request, mode: "no-cors", method: "HEAD" }).catch(() => null);
+    signal?.throwIfAborted();
+    if (!probe) throw new Error(unreachable(url));
+    // Google sends the reader of a private sheet to its sign-in page, which no other site may read.
+    if (sheet) throw new Error(signIn);
+    throw new Error(
+      `${url.host} does not let other sites read this address (CORS). ${SAVE_IT} ` +
+        "Or ask its owner to send the header Access-Control-Allow-Origin.",
+    );
+  });
+  if (response.status === 401 || response.status === 403) throw new Error(signIn);
+  if (response.status === 404 || response.status === 410) {
+    throw new Error(
+      `${url.host} has nothing at this address (${response.status}). ` +
+        "Check that the link is whole, and that the file has not moved.",
+    );
+  }
+  if (!response.ok) {
+    throw new Error(
+      `${url.host} answered with error ${response.status}. Check the link, or try again later.`,
+    );
+  }
+
+  const content = await download(response, url.host, signal);
+  // The content decides, because servers often call a CSV "text/html".
+  const opening = await content.slice(0, 200_000).text();
+  if (/^\s*<(!doctype html|html|head|body)/i.test(opening)) {
+    if (sheet || /type=["']?password|<title>[^<]*(sign|log)[ -]?in/i.test(opening)) throw new Error(signIn);
+    throw new Error("This address is a web page, not a table. Use the page's “Raw” or “Download” link.");
+  }
+  return new File([content], sheet ? "Google Sheet.csv" : fileName(url));
+}
+
+function parse(address: string): URL {
+  const text = address.trim().replace(/^(?=www\.|docs\.google\.com\/)/, "https://");
+  const url = text && URL.canParse(text, document.baseURI) ? new URL(text, document.baseURI) : null;
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new Error("This is not a web address. Give one that starts with https://, or drop the file here.");
+  }
+  if (url.username || url.password) {
+    throw new Error(`This address holds a name or password, which Covey never sends. ${SAVE_IT}`);
+  }
+  return url;
+}
+
+/** Where Google serves the linked tab as CSV, or null if `url` is not a link to a Google Sheet. */
+function sheetAsCsv(url: URL): URL | null {
+  const link = /^\/(?:a\/[^/]+\/)?spreadsheets\/(?:u\/\d+\/)?d\/(e\/)?([\w-]+)(\/.*)?$/.exec(url.pathname);
+  if (url.host !== "docs.google.com" || !link) return null;
+  const [, published, id, action] = link;
+  const csv = new URL(`https://docs.google.com/spreadsheets/d/${published ?? ""}${id}/`);
+  if (action === "/gviz/tq") {
+    // The user wrote a query, so keep it. Other links avoid this form, which blanks cells of a minority type.
+    csv.pathname += "gviz/tq";
+    csv.search = url.search;
+    csv.searchParams.set("tqx", "out:csv");
+    return csv;
+  }
+  csv.pathname += published ? "pub" : "export";
+  csv.searchParams.set(published ? "output" : "format", "csv");
+  const tab = new URLSearchParams(url.hash.slice(1)).get("gid") ?? url.searchParams.get("gid");
+  if (tab) csv.searchParams.set("gid", tab);
+  if (tab && published) csv.searchParams.set("single", "true");
+  const key = url.searchParams.get("resourcekey");
+  if (key) csv.searchParams.set("resourcekey", key);
+  return csv;
+}
+
+function unreachable(url: URL): string {
+  return url.protocol === "http:" && location.protocol === "https:"
+    ? "A secure page cannot read an http:// address. Try it with https://, or drop the file here."
+    : `${url.host} could not be reached. Check the address and your connection, then try again.`;
+}
+
+async function download(response: Response, host: string, signal?: AbortSignal): Promise<Blob> {
+  const reader = response.body?.getReader();
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  const announced = Number(response.headers.get("content-length"));
+  for (let size = 0; reader; ) {
+    if (Math.max(size, announced) > MAX_BYTES) {
+      await reader.cancel();
+      throw new Error(
+        `This file is over ${MAX_BYTES / 1e6} MB, more than a browser tab can take. ` +
+          "Download it and use the covey command.",
+      );
+    }
+    const { value } = await reader.read().catch(() => {
+      signal?.throwIfAborted();
+      throw new Error(`The download from ${host} broke off. Check your connection, then try again.`);
+    });
+    if (!value) break;
+    chunks.push(value);
+    size += value.length;
+  }
+  return new Blob(chunks);
+}
+
+function fileName(url: URL): string {
+  const name = url.pathname.split("/").filter(Boolean).at(-1) ?? url.hostname;
+  try {
+    return decodeURIComponent(name);
+  } catch {
+    return name;
+  }
+}
