@@ -1,0 +1,1 @@
+"""A Table and a Recipe give a Result; the figures are fed from it."""

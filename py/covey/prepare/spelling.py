@@ -1,0 +1,105 @@
+"""Reads one Recipe field from a Python or JSON value, or from its text in a flag or a link.
+
+Each reader raises `Expected`, saying what the field takes.
+"""
+
+import csv
+import json
+import math
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from numbers import Real
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Expected(Exception):
+    """Completes the sentence "It must be ..."."""
+
+
+def text(value: object) -> str:
+    if not isinstance(value, str):
+        raise Expected("text")
+    return value
+
+
+def one_of(*choices: str) -> Callable[[object], str]:
+    def read(value: object) -> str:
+        choice = value.strip().lower() if isinstance(value, str) else None
+        if choice is None or choice not in choices:
+            raise Expected(f"one of {' '.join(choices)}")
+        return choice
+
+    return read
+
+
+def amount(value: object) -> float:
+    with suppress(ValueError, OverflowError):
+        if isinstance(value, str | Real) and not isinstance(value, bool) and 0 <= float(value) < math.inf:
+            return float(value)
+    raise Expected("a number, 0 or more")
+
+
+def whole_from(least: int, otherwise: str = "") -> Callable[[object], int]:
+    def read(value: object) -> int:
+        with suppress(Expected):
+            number = amount(value)
+            # Past 2**53, JavaScript would hand back another number than the one it was given.
+            if number.is_integer() and least <= number < 2**53:
+                return int(number)
+        raise Expected(f"a whole number, {least} or more{otherwise}")
+
+    return read
+
+
+def switch(value: object) -> bool:
+    spellings = {"true": True, "1": True, "": True, "false": False, "0": False}
+    try:
+        return spellings[str(value).strip().lower()]
+    except KeyError:
+        raise Expected("true or false") from None
+
+
+def names(value: object) -> tuple[str, ...]:
+    listed = _unpacked(value)
+    if isinstance(listed, Iterable) and not isinstance(listed, Mapping):
+        found = list(listed)
+        if all(isinstance(name, str) for name in found):
+            return tuple(dict.fromkeys(found))
+    raise Expected("a list of column names, such as a,b")
+
+
+def switch_or_names(value: object) -> bool | tuple[str, ...]:
+    try:
+        return switch(value)
+    except Expected:
+        return names(value) or False
+
+
+def by_name(read: Callable[[object], T], example: str) -> Callable[[object], dict[str, T]]:
+    def read_all(value: object) -> dict[str, T]:
+        given = _unpacked(value)
+        if isinstance(given, list | tuple) and all(isinstance(pair, str) and "=" in pair for pair in given):
+            given = {name.strip(): part for name, _, part in (pair.rpartition("=") for pair in given)}
+        if not isinstance(given, Mapping):
+            raise Expected(f"column names with a value each, such as {example}")
+        try:
+            return {text(name): read(part) for name, part in given.items()}
+        except Expected as expected:
+            raise Expected(f"like {example}, where each value is {expected}") from None
+
+    return read_all
+
+
+def _unpacked(value: object) -> object:
+    """Text as the JSON it holds, or as a CSV line, where quotes protect a name's commas."""
+    if not isinstance(value, str):
+        return value
+    with suppress(ValueError, RecursionError):
+        if isinstance(parsed := json.loads(value), list | dict):
+            return parsed
+    try:
+        return [part.strip() for part in next(csv.reader([value], skipinitialspace=True)) if part.strip()]
+    except csv.Error:
+        return None
