@@ -2,6 +2,7 @@
 
 import click
 
+from covey.cli.inspect import inspect
 from covey.errors import CoveyError
 
 
@@ -20,3 +21,6 @@ class Commands(click.Group):
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 def main() -> None:
     """Finds the groups in a table, shows them, and says whether to believe them."""
+
+
+main.add_command(inspect)
