@@ -1,0 +1,31 @@
+"""How alike two clusterings of the same rows are. Labels count from 0."""
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+
+
+def cross_table(first: Ints, second: Ints, rows: int = 0, columns: int = 0) -> Ints:
+    """How many rows have each pair of labels, in a table of at least `rows` by `columns`."""
+    rows, columns = max(rows, int(first.max()) + 1), max(columns, int(second.max()) + 1)
+    cells = np.bincount((first * columns + second).astype(np.intp), minlength=rows * columns)
+    return cells.reshape(rows, columns).astype(np.int64)
+
+
+def jaccards(table: Ints) -> Floats:
+    """For each pair of clusters in a cross table, the rows in both over the rows in either."""
+    either = table.sum(axis=0) + table.sum(axis=1, keepdims=True) - table
+    shares: Floats = table / np.maximum(either, 1)
+    return shares
+
+
+def adjusted_rand(table: Ints) -> float:
+    """Hubert and Arabie's index: 1 for the same grouping, about 0 for an unrelated one."""
+
+    def pairs(counts: Ints) -> int:
+        return int((counts * (counts - 1) // 2).sum())
+
+    both, first, second = pairs(table), pairs(table.sum(axis=1)), pairs(table.sum(axis=0))
+    every = pairs(table.sum(keepdims=True))
+    room = (first + second) * every - 2 * first * second
+    return 2 * (both * every - first * second) / room if room else 1.0
