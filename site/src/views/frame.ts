@@ -28,6 +28,8 @@ export interface Frame {
   draw(): void;
   /** Draws once before the next paint, however often it is called. */
   drawSoon(): void;
+  /** Draws at once if `marks` are few, and otherwise soon, so as not to lengthen the caller's task. */
+  drawFor(marks: number): void;
   destroy(): void;
 }
 
@@ -61,6 +63,10 @@ export function createFrame(root: HTMLElement, name: string, draw: (sheet: Sheet
     if (!painted) plot.selectChild("canvas").remove();
   }
 
+  function drawSoon() {
+    request ||= requestAnimationFrame(drawNow);
+  }
+
   const observer = new ResizeObserver(() => {
     if (drawnSize !== `${element.clientWidth} ${element.clientHeight}`) drawNow();
   });
@@ -74,9 +80,8 @@ export function createFrame(root: HTMLElement, name: string, draw: (sheet: Sheet
     describe: (text) => void svg.attr("aria-label", text),
     announce: (text) => void status.text(text),
     draw: drawNow,
-    drawSoon() {
-      request ||= requestAnimationFrame(drawNow);
-    },
+    drawSoon,
+    drawFor: (marks) => (marks > 20_000 ? drawSoon() : drawNow()),
     destroy() {
       cancelAnimationFrame(request);
       observer.disconnect();

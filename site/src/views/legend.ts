@@ -1,6 +1,7 @@
 // A legend is a list of keys. On screen it is HTML, so that it wraps and takes focus; on paper it is SVG.
 import { range, select } from "d3";
 import { counted, fitText, formatCount, formatValue, type Group, layer, textWidth } from "./marks";
+import { adds } from "./pointing";
 
 export interface Entry {
   label: string;
@@ -102,9 +103,7 @@ function showKey(row: Group, { title, ramp, entries, more }: Key): void {
     .attr("type", (entry) => (entry.onPick ? "button" : null))
     .attr("aria-pressed", (entry) => (entry.onPick ? String(!!entry.picked) : null))
     .attr("title", (entry) => entry.help ?? null)
-    .on("click", (event: MouseEvent, entry) =>
-      entry.onPick?.(event.shiftKey || event.ctrlKey || event.metaKey),
-    )
+    .on("click", (event: MouseEvent, entry) => entry.onPick?.(adds(event)))
     .each((entry, index, nodes) => {
       const item = select(nodes[index]);
       drawSwatch(

@@ -39,7 +39,7 @@ const SYMBOLS = [
   symbolStar,
 ];
 
-const DISTINCT_COLOURS = 200;
+export const DISTINCT_COLOURS = 200;
 const GOLDEN_ANGLE = 137.508;
 
 /** The chosen colours, then hues a golden angle apart at three lightnesses. */

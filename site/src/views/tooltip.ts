@@ -38,7 +38,7 @@ export function createTooltip(plot: Group): Tooltip {
         .data(tip.lines ?? [])
         .join("div")
         .text((line) => line.slice(0, 300));
-      const { offsetWidth, offsetHeight } = box.node();
+      const { offsetWidth, offsetHeight } = box.node() as HTMLElement;
       const { clientWidth, clientHeight } = plot.node();
       const [left, top] = [beside(x, offsetWidth, clientWidth), beside(y, offsetHeight, clientHeight)];
       box.style("translate", `${Math.round(left)}px ${Math.round(top)}px`);

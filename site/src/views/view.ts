@@ -29,3 +29,12 @@ export interface ResultProps {
   /** A point's picture, as an address that may be loaded. */
   picture?: ((point: number) => string | undefined) | null;
 }
+
+/** What the figures that list the rows one by one are also given. */
+export interface RowProps {
+  /** Search hits. They are marked, and the first is brought into view. */
+  matches?: Int32Array | null;
+  /** The nodes of the tree whose children are swapped. Without it, the figure keeps its own. */
+  flipped?: readonly number[];
+  onFlip?(flipped: readonly number[]): void;
+}

@@ -1,0 +1,128 @@
+// What the figures of a result say and do alike about clusters, points and the selection.
+import { clusterName, pointName } from "../protocol/texts";
+import { type Entry, type Key, MOST_ENTRIES } from "./legend";
+import { counted, formatCount } from "./marks";
+import { clusterColour, symbolPath } from "./palette";
+import type { Target } from "./pointing";
+import type { Tip } from "./tooltip";
+import type { ResultProps } from "./view";
+
+export function colourOf({ analysis }: ResultProps, cluster: number): string {
+  return clusterColour(analysis.clusters[cluster].colour);
+}
+
+export function flagsOf(points: Iterable<number>, length: number): Uint8Array {
+  const flags = new Uint8Array(length);
+  for (const point of points) flags[point] = 1;
+  return flags;
+}
+
+export function countFlags(flags: Uint8Array | null | undefined): number {
+  let count = 0;
+  if (flags) for (let point = 0; point < flags.length; point++) count += flags[point];
+  return count;
+}
+
+export function flagsWhere(codes: Int32Array, code: number): Uint8Array {
+  const flags = new Uint8Array(codes.length);
+  for (let point = 0; point < codes.length; point++) if (codes[point] === code) flags[point] = 1;
+  return flags;
+}
+
+/** Selects `flags`, or with `add` adds them. Picking the same points again lets them go. */
+export function pick({ selection, onSelect }: ResultProps, flags: Uint8Array, add: boolean): void {
+  let [fresh, others] = [0, 0];
+  for (let point = 0; point < flags.length; point++) {
+    const selected = selection ? selection[point] : 0;
+    if (flags[point] > selected) fresh++;
+    else if (flags[point] < selected) others++;
+  }
+  if (!fresh && !others) onSelect(null);
+  else if (!add || !selection) onSelect(flags);
+  else onSelect(flags.map((flag, point) => (fresh ? flag | selection[point] : selection[point] & ~flag)));
+}
+
+/** The legend's key to the clusters. `current` gives the props at the time of a click. */
+export function clusterKey(current: () => ResultProps, { shapes = false, colours = true } = {}): Key {
+  const props = current();
+  const { clusters, labels } = props.analysis;
+  const selected = new Int32Array(clusters.length);
+  const { selection } = props;
+  if (selection)
+    for (let point = 0; point < labels.length; point++) selected[labels[point]] += selection[point];
+  return {
+    entries: clusters.slice(0, MOST_ENTRIES).map((cluster, index) => ({
+      label: clusterName(props.names, index),
+      colour: colours ? clusterColour(cluster.colour) : "var(--muted)",
+      shape: shapes ? symbolPath(cluster.colour, 64) : undefined,
+      count: cluster.size,
+      picked: selected[index] === cluster.size,
+      onPick: (add) => pick(current(), flagsWhere(labels, index), add),
+    })),
+    more: Math.max(0, clusters.length - MOST_ENTRIES),
+  };
+}
+
+export const DOUBTFUL = "Doubtful: resampling often put it in another cluster";
+
+/** The legend's entry for doubtful rows, if there are any. */
+export function doubtfulEntries(current: () => ResultProps): Entry[] {
+  const { doubtful } = current();
+  const count = countFlags(doubtful);
+  if (!doubtful || !count) return [];
+  return [
+    {
+      label: "Doubtful",
+      help: "When the rows were resampled, these often landed in another cluster",
+      colour: "var(--ink)",
+      shape: symbolPath(0, 30),
+      hollow: true,
+      count,
+      onPick: (add) => pick(current(), doubtful, add),
+    },
+  ];
+}
+
+export function pointTarget(props: ResultProps, point: number, lines: string[] = []): Target {
+  const { analysis, names, doubtful, picture } = props;
+  const cluster = analysis.labels[point];
+  const tip: Tip = {
+    title: pointName(analysis, point),
+    colour: colourOf(props, cluster),
+    picture: picture?.(point),
+    lines: [clusterName(names, cluster), ...lines, ...(doubtful?.[point] ? [DOUBTFUL] : [])],
+  };
+  return { tip, pick: (add) => pick(props, flagsOf([point], analysis.labels.length), add) };
+}
+
+export function clusterTarget(props: ResultProps, cluster: number, lines: string[] = []): Target {
+  const { analysis, names } = props;
+  return {
+    tip: {
+      title: clusterName(names, cluster),
+      colour: colourOf(props, cluster),
+      lines: [counted(analysis.clusters[cluster].size, "row"), ...lines],
+    },
+    pick: (add) => pick(props, flagsWhere(analysis.labels, cluster), add),
+  };
+}
+
+/** The sentences that end each figure's text description. */
+export function describeClusters({
+  analysis: { clusters },
+  names,
+  selection,
+  doubtful,
+}: ResultProps): string {
+  const LISTED = 8;
+  const sizes = clusters
+    .slice(0, LISTED)
+    .map(({ size }, index) => `${clusterName(names, index)} has ${counted(size, "row")}`);
+  if (clusters.length > LISTED) sizes.push("the rest are no larger");
+  const doubts = countFlags(doubtful);
+  return [
+    `${counted(clusters.length, "cluster")}: ${sizes.join(", ")}.`,
+    ...(doubts ? [`${formatCount(doubts)} marked as doubtful.`] : []),
+    ...(selection ? [`${counted(countFlags(selection), "row")} selected.`] : []),
+  ].join(" ");
+}

@@ -1,0 +1,266 @@
+// The table as colours, between the trees of its rows and its columns. This file holds its state and
+// input; heatmap/drawing.ts holds its picture.
+import { interpolateGreens, interpolateOranges, interpolatePurples } from "d3";
+import type { Heatmap, Shading } from "../protocol/results";
+import { pointName } from "../protocol/texts";
+import {
+  clusterKey,
+  clusterTarget,
+  describeClusters,
+  doubtfulEntries,
+  flagsOf,
+  pick,
+  pointTarget,
+} from "./clusters";
+import { type ColumnColouring, colourByColumn } from "./colouring";
+import { changed, cover, createFrame } from "./frame";
+import { valueKey } from "./heatmap/cells";
+import { type Drawn, drawHeatmap, planHeatmap, type Scene, type Side } from "./heatmap/drawing";
+import { type Key, showLegend } from "./legend";
+import { type Box, contains, counted, formatValue, type Group, place } from "./marks";
+import { keyboardRegion, type Target, trackPointer } from "./pointing";
+import { onPaper } from "./save";
+import { BAND, boxOf, LEAST_LABEL_STEP, widestName } from "./track";
+import { branchAt, highlightBranch, type PlacedTree } from "./tree/branches";
+import { flagBranches, layOutTree, leavesOf, toggled } from "./tree/layout";
+import { branchTip } from "./tree/tip";
+import { walkTree } from "./tree/walk";
+import type { ResultProps, RowProps, SavableView } from "./view";
+import { createViewport } from "./viewport";
+
+export interface HeatmapProps extends ResultProps, RowProps {
+  heatmap: Heatmap;
+  /** Like `flipped` and `onFlip`, for the tree of the columns. */
+  flippedColumns?: readonly number[];
+  onFlipColumns?(flipped: readonly number[]): void;
+}
+
+/** Zooming stops, in each direction, once the slots are this wide. */
+const COMFORTABLE_STEP = 14;
+const RAMPS = [interpolateGreens, interpolatePurples, interpolateOranges];
+
+/** No two strips share a colour, as far as the palette goes. */
+function colourStrips(shadings: Shading[]): ColumnColouring[] {
+  let [levels, ramps] = [0, 0];
+  return shadings.map((shading) => {
+    const ramp = RAMPS[ramps % RAMPS.length];
+    const strip = colourByColumn(shading, levels, (fraction) => ramp(0.1 + 0.8 * fraction));
+    if (shading.kind === "category") levels += shading.levels.length;
+    else ramps++;
+    return strip;
+  });
+}
+
+function arranged(
+  linkage: Float64Array | null,
+  flipped: readonly number[],
+  count: number,
+  order?: Int32Array | null,
+) {
+  const layout = linkage?.length ? layOutTree(linkage, flipped) : null;
+  return { layout, order: layout?.order ?? order ?? new Int32Array(count).map((_, index) => index) };
+}
+
+export function mountHeatmap(root: HTMLElement): SavableView<HeatmapProps> {
+  let props: HeatmapProps;
+  let scene: Scene;
+  let values: Key;
+  let drawn: Drawn | undefined;
+  let flips: Record<"rows" | "columns", readonly number[]> = { rows: [], columns: [] };
+  /** A row to bring into view at the next draw, when the figure's size is known. */
+  let sought = -1;
+
+  const spans = () => ({ x: viewport.span("x"), y: viewport.span("y") });
+  const frame = createFrame(root, "heatmap", (sheet) => {
+    if (!scene) return;
+    const plan = () => planHeatmap(scene, sheet.width, sheet.height, spans());
+    const { cells, rows, columns } = plan();
+    const most = (slots: number, pixels: number) => {
+      const factor = (slots * COMFORTABLE_STEP) / pixels;
+      return factor < 1.2 ? 1 : factor;
+    };
+    viewport.fit(cells, {
+      x: most(columns.items.length, cells.width),
+      y: most(rows.items.length, cells.height),
+    });
+    if (sought >= 0) {
+      const middle = (rows.items.indexOf(sought) + 0.5) / rows.items.length;
+      if (rows.step >= LEAST_LABEL_STEP) viewport.reveal("y", middle);
+      else viewport.show("y", [middle, middle]);
+      sought = -1;
+    }
+    pointing.show(null);
+    drawn = drawHeatmap(sheet, scene, plan());
+    cover(cellRegion, drawn.cells);
+    cover(rowWalker.property("hidden", !drawn.rowTree), boxOf(drawn.rows, [0, drawn.band]));
+    cover(columnWalker.property("hidden", !drawn.columnTree), boxOf(drawn.columns, [0, drawn.columnStrips]));
+  });
+  const viewport = createViewport(frame);
+  const pointing = trackPointer(frame, find, () => props.onSelect(null));
+  const cellRegion = keyboardRegion(
+    frame,
+    "Heatmap. Plus and minus zoom, arrow keys pan.",
+    viewport.panByKey,
+  );
+  const [rowWalker, columnWalker] = (["rows", "columns"] as const).map((side) =>
+    walkTree({
+      frame,
+      viewport,
+      pointing,
+      label: `Tree of the ${side}. Arrow keys move between branches, Enter flips one.`,
+      tree: () => (side === "rows" ? drawn?.rowTree : drawn?.columnTree),
+      target: (node) => branchTarget(side, node),
+    }),
+  );
+
+  function arrange(side: "rows" | "columns"): Pick<Side, "layout" | "order"> {
+    const { analysis, heatmap } = props;
+    return side === "rows"
+      ? arranged(analysis.tree?.linkage ?? null, flips.rows, analysis.labels.length, heatmap.row_order)
+      : arranged(heatmap.column_linkage, flips.columns, heatmap.columns.length);
+  }
+
+  function branchTarget(side: "rows" | "columns", node: number): Target {
+    const { rowTree, columnTree, rows, columns } = drawn as Drawn;
+    const tree = (side === "rows" ? rowTree : columnTree) as PlacedTree;
+    const { layout } = tree;
+    const highlight = (group: Group) =>
+      highlightBranch(group, tree, node, side === "rows" ? columns.to : rows.to);
+    if (node < layout.leaves) {
+      return { ...(side === "rows" ? pointTarget(props, node) : { tip: columnTip(node) }), highlight };
+    }
+    return {
+      tip:
+        side === "rows"
+          ? branchTip(props, layout, node, ["Click to flip, Shift-click to select"])
+          : { title: `Branch of ${counted(layout.size[node], "column")}`, lines: ["Click to flip"] },
+      highlight,
+      pick(add) {
+        if (add && side === "rows") return pick(props, flagsOf(leavesOf(layout, node), layout.leaves), false);
+        flips = { ...flips, [side]: toggled(flips[side], node) };
+        Object.assign(scene[side], arrange(side));
+        frame.drawFor(props.heatmap.values.length);
+        (side === "rows" ? props.onFlip : props.onFlipColumns)?.(flips[side]);
+      },
+    };
+  }
+
+  function columnTip(column: number) {
+    return {
+      title: props.heatmap.columns[column],
+      lines: scene.columns.strips.map((strip) => strip.describe(column)),
+    };
+  }
+
+  function find(x: number, y: number, reach: number): Target | null {
+    if (!drawn) return null;
+    const { rows, columns, rowTree, columnTree, band, columnStrips, cells } = drawn;
+    const [rowSlot, columnSlot] = [rows.slotAt(y), columns.slotAt(x)];
+    const [point, column] = [rows.items[rowSlot], columns.items[columnSlot]];
+    const outline = (box: Box) => (group: Group) =>
+      group.append("rect").call(place, box).attr("class", "figure-outline");
+    const { heatmap, analysis } = props;
+
+    if (contains(boxOf(rows, [band, band + BAND]), x, y)) return clusterTarget(props, analysis.labels[point]);
+    if (contains(boxOf(rows, [band, columns.to + scene.rows.widestName + 14]), x, y)) {
+      const lines = scene.rows.strips.map((strip) => strip.describe(point));
+      const onCell = contains(cells, x, y);
+      if (onCell) {
+        const value = formatValue(heatmap.values[point * heatmap.columns.length + column]);
+        lines.push(`${heatmap.columns[column]}: ${value}`, ...columnTip(column).lines);
+      }
+      const [from, to] = [columnSlot, columnSlot + 1].map(columns.along);
+      const across: [number, number] = onCell
+        ? [Math.max(from, columns.from), Math.min(to, columns.to)]
+        : [columns.from, columns.to];
+      return {
+        ...pointTarget(props, point, lines),
+        highlight: outline(boxOf(rows, across, [rowSlot, rowSlot + 1])),
+      };
+    }
+    if (contains(boxOf(columns, [columnStrips, rows.to + scene.columns.widestName]), x, y)) {
+      const highlight = outline(boxOf(columns, [rows.from, rows.to], [columnSlot, columnSlot + 1]));
+      return { tip: columnTip(column), highlight };
+    }
+    const [side, tree] = x < band ? (["rows", rowTree] as const) : (["columns", columnTree] as const);
+    const node = tree ? branchAt(tree, x, y, reach) : -1;
+    return node < 0 ? null : branchTarget(side, node);
+  }
+
+  function keys(): Key[] {
+    const current = () => props;
+    const strips = [...scene.rows.strips, ...scene.columns.strips].map(({ key }) => key);
+    return [values, clusterKey(current), { entries: doubtfulEntries(current) }, ...strips];
+  }
+
+  function description(): string {
+    const { rows, columns } = scene;
+    const trees = [rows.layout && "rows", columns.layout && "columns"].filter(Boolean).join(" and the ");
+    const strips = [...rows.strips, ...columns.strips].map(({ key }) => key.title).join(", ");
+    return [
+      `Heatmap of ${counted(rows.order.length, "row")} by ${counted(columns.order.length, "column")},`,
+      `coloured by ${props.heatmap.unit}${trees && `, with the ${trees} ordered by their trees`}.`,
+      ...(strips ? [`Strips show ${strips}.`] : []),
+      describeClusters(props),
+    ].join(" ");
+  }
+
+  return {
+    update(next) {
+      const before = props as HeatmapProps | undefined;
+      props = next;
+      if (scene) scene.props = next;
+      const differs = (...names: (keyof HeatmapProps)[]) => changed(before, next, ...names);
+      const reordered = differs("analysis", "heatmap", "flipped", "flippedColumns");
+      if (!reordered && !differs("names", "selection", "doubtful", "matches")) return;
+
+      const { analysis, heatmap, selection, matches } = next;
+      const count = analysis.labels.length;
+      if (
+        before?.analysis.tree?.key !== analysis.tree?.key ||
+        before?.heatmap.values.length !== heatmap.values.length
+      ) {
+        flips = { rows: [], columns: [] };
+        viewport.reset();
+      }
+      flips = { rows: next.flipped ?? flips.rows, columns: next.flippedColumns ?? flips.columns };
+      if (differs("heatmap")) values = valueKey(heatmap);
+      let { rows, columns } = scene ?? {};
+      if (reordered) {
+        const strips = colourStrips([...heatmap.row_strips, ...heatmap.column_strips]);
+        rows = {
+          ...arrange("rows"),
+          strips: strips.splice(0, heatmap.row_strips.length),
+          widestName: widestName(count, (point) => pointName(analysis, point)),
+        };
+        const widest = widestName(heatmap.columns.length, (column) => heatmap.columns[column]);
+        columns = { ...arrange("columns"), strips, widestName: widest };
+        drawn = undefined;
+      }
+      scene = {
+        props,
+        rows,
+        columns,
+        selectedBranches: rows.layout && selection && flagBranches(rows.layout, selection),
+        matched: matches?.length ? flagsOf(matches, count) : null,
+      };
+      if (matches?.length && differs("matches")) sought = matches[0];
+      showLegend(frame.head, keys());
+      frame.describe(description());
+      frame.drawFor(heatmap.values.length);
+    },
+    toSvg() {
+      const shown = spans();
+      const slots = (side: Side, [low, high]: number[]) => Math.round((high - low) * side.order.length);
+      const [rows, columns] = [slots(scene.rows, shown.y), slots(scene.columns, shown.x)];
+      // The page grows to give every row and column its name, up to a poster's size.
+      const width = columns <= 200 ? Math.max(640, 12 * columns + 340) : 1000;
+      const labelled = rows <= (props.analysis.names ? 300 : 60);
+      const height = labelled ? Math.max(360, 11 * rows + 200 + 13 * scene.columns.strips.length) : 860;
+      return onPaper({ width, height, description: description(), keys: keys() }, (sheet) =>
+        drawHeatmap(sheet, scene, planHeatmap(scene, width, height, shown)),
+      );
+    },
+    destroy: frame.destroy,
+  };
+}
