@@ -18,6 +18,7 @@ _ELEMENTS = {
     "i64": np.dtype(np.int64),
     "i32": np.dtype(np.int32),
     "bool": np.dtype(np.bool_),
+    "u8": np.dtype(np.uint8),
 }
 _SCALARS: dict[str, Any] = {"size": ctypes.c_ssize_t, "real": ctypes.c_double}
 _ARRAY = re.compile(r"(out )?(\w+) (\w+)\[(.+)\]")

@@ -1,50 +1,155 @@
-"""The way in: a file becomes a Table."""
+"""The way in: a file becomes a Table. Its content decides its format, never its name."""
 
-import csv
-import io
-from dataclasses import replace
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from covey.errors import CoveyError
-from covey.tables.blanks import blank_texts
-from covey.tables.cells import Cells
-from covey.tables.numbers import read_numbers
-from covey.tables.table import Column, Reading, Table, distinct_names
-from covey.work import Work, finish
+from covey.tables.build import build_table
+from covey.tables.delimited import as_utf8, find_separator, first_lines, split
+from covey.tables.gct import IS_GCT, gct_table
+from covey.tables.grid import Grid, check_bytes
+from covey.tables.layout import find_layout
+from covey.tables.numbers import STAGE
+from covey.tables.packed import unpack
+from covey.tables.records import IS_JSON, frame_grid, json_grid, values_grid
+from covey.tables.table import Origin, Reading, Table
+from covey.tables.wording import listed, quoted
+from covey.tables.workbook import SIGNATURES, Workbook
+from covey.work import Work, as_part, finish
+
+_OPENING_LINES = 30
+_NOT_TABLES = {
+    "a PDF": rb"%PDF-",
+    "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF",
+    "a web page or XML": rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml)",
+    "a Parquet or Arrow file": rb"PAR1[\0-\x1f]|ARROW1",
+    "a database": rb"SQLite format|\x89HDF",
+    "a statistics package's own file": rb"\$FL2|<stata_dta|\x93NUMPY|RD[AX]\d\n|X\n\0",
+    "an archive that Covey cannot unpack": rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd",
+}
+
+
+@dataclass
+class Findings:
+    """What was learnt about a file, however far reading it got. It helps to correct a failure."""
+
+    reading: Reading = field(default_factory=Reading)
+    sheets: list[str] = field(default_factory=list)
+    choices: tuple[str, ...] = ()
+    """The fields of a Reading that apply to this format."""
+    opening: list[tuple[int, str]] = field(default_factory=list)
+    """The first lines, with their numbers."""
 
 
 def read_table(source: Any, **reading: Any) -> Table:
-    """Reads a file. The keywords are the fields of `Reading`."""
+    """Reads a file, a DataFrame, a mapping of columns or a list of rows.
+
+    The keywords are those of `Reading`: sheet, separator, encoding, header, decimal and strays.
+    """
+    how = Reading(**reading)
+    if not isinstance(source, str | os.PathLike):
+        return finish(_read_values(source, how))
     path = Path(source)
     try:
+        check_bytes(path.stat().st_size, path.name)
         content = path.read_bytes()
     except OSError as error:
-        raise CoveyError(f"{path} cannot be opened: {error.strerror}.") from error
-    return finish(read_bytes(content, path.name, Reading(**reading)))
+        raise CoveyError(f"{path} cannot be opened ({error.strerror}). Check the file's name.") from error
+    return finish(read_bytes(content, path.name, how))
 
 
-def read_bytes(content: bytes, name: str, reading: Reading | None = None) -> Work[Table]:
-    reading = reading or Reading()
-    text = content.decode(reading.encoding or "utf-8-sig")
-    separator = reading.separator or max(",\t;", key=text.partition("\n")[0].count)
-    rows = [row for row in csv.reader(io.StringIO(text), delimiter=separator) if row]
-    if len(rows) < 2:
-        raise CoveyError(f"{name} has no rows of data.")
-    columns: list[Column] = []
-    for place, title in enumerate(distinct_names(rows[0])):
-        cells = Cells.of([row[place] if place < len(row) else "" for row in rows[1:]])
-        numbers = yield from read_numbers(cells, ".")
-        if (np.isnan(numbers) == blank_texts(cells)).all():
-            is_id = title.lower() == "id"
-            columns.append(Column(title, cells, "number", "label" if is_id else "feature", numbers))
-        elif cells[:1].texts()[0].startswith("data:image"):
-            columns.append(Column(title, cells, "text", "picture"))
-        elif place == 0 and len(set(cells.texts())) == len(cells):
-            columns.append(Column(title, cells, "text", "label"))
-        else:
-            columns.append(Column(title, cells, "category", "describe"))
-    square = columns[0].texts() == [column.name for column in columns[1:]]
-    return Table(name, columns, reading=replace(reading, separator=separator), is_distances=square)
+def read_bytes(
+    content: bytes, name: str, reading: Reading | None = None, findings: Findings | None = None
+) -> Work[Table]:
+    """`findings`, if given, is filled in along the way."""
+    found = findings or Findings()
+    found.reading = reading = _checked(reading or Reading())
+    check_bytes(len(content), name)
+    content = yield from unpack(content)
+    for what, signature in _NOT_TABLES.items():
+        if re.match(signature, content[:1000]):
+            raise CoveyError(f"{name} is {what}, not a table that Covey can read. Save it as CSV or XLSX.")
+    if content.startswith(SIGNATURES):
+        return (yield from _read_workbook(content, name, found))
+
+    found.choices = ("encoding",)
+    text, encoding = as_utf8(content, reading.encoding)
+    if not text or text.isspace():
+        raise CoveyError(f"{name} is empty. Choose a file with a table in it.")
+    found.reading = reading = replace(reading, encoding=encoding, sheet=None)
+    found.opening = [(line, row[:300]) for line, row in enumerate(first_lines(text, _OPENING_LINES), 1)]
+    notes = [] if encoding.startswith("utf") else [f"The text was read in the encoding {encoding}."]
+    if IS_JSON(text):
+        names, grid = yield from as_part(json_grid(text, reading.decimal), STAGE, 0, 0.5)
+        return (yield from _table(name, grid, replace(reading, separator=None), notes, names))
+
+    found.choices = ("separator", "encoding", "decimal", *["header"] * (not IS_GCT(text)))
+    separator = reading.separator or find_separator(text)
+    found.reading = reading = replace(reading, separator=separator)
+    grid = yield from as_part(split(text, separator), STAGE, 0, 0.5)
+    if IS_GCT(text):
+        return (yield from as_part(gct_table(grid, name, reading), STAGE, 0.5, 1))
+    return (yield from _table(name, grid, reading, notes))
+
+
+def _checked(reading: Reading) -> Reading:
+    if reading.decimal not in (None, ".", ","):
+        raise CoveyError("The decimal mark must be a point or a comma.")
+    if reading.strays not in (None, "refuse", "blank"):
+        raise CoveyError("The choice for stray words must be “refuse” or “blank”.")
+    if reading.header is not None and not 0 <= reading.header < 2**31:
+        raise CoveyError("The header must be a line's number, from 1, or 0 if there is none.")
+    spelt = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+    return replace(reading, separator=spelt.get(reading.separator or "", reading.separator))
+
+
+def _read_workbook(content: bytes, name: str, found: Findings) -> Work[Table]:
+    book = Workbook(content)
+    found.sheets, found.choices = book.sheets, ("sheet", "header", "decimal")
+    sheet, grid = yield from as_part(book.grid(found.reading.sheet, found.reading.decimal), STAGE, 0, 0.7)
+    others = [quoted(other) for other in book.sheets if other != sheet and not found.reading.sheet]
+    notes = [f"Read the sheet {quoted(sheet)}. The workbook also has {listed(others)}."] if others else []
+    found.reading = replace(found.reading, sheet=sheet, separator=None, encoding=None)
+    rows = enumerate(grid.lines[:_OPENING_LINES].tolist())
+    found.opening = [(line, " | ".join(grid.cells[row, :30].texts())[:300]) for row, line in rows]
+    return replace((yield from _table(name, grid, found.reading, notes, start=0.7)), sheets=book.sheets)
+
+
+def _read_values(source: Any, reading: Reading) -> Work[Table]:
+    names: list[str] | None
+    if hasattr(source, "columns"):
+        names, grid = yield from frame_grid(source)
+    else:
+        data = source.tolist() if hasattr(source, "tolist") else source
+        names, grid = yield from values_grid(data, None)
+        if not isinstance(data, Mapping) and names is None and reading.header is None:
+            is_named = (
+                all(isinstance(value, str) for value in data[0])
+                if isinstance(data[0], list | tuple)
+                else False
+            )
+            reading = replace(reading, header=int(is_named))
+    return (yield from _table("table", grid, replace(_checked(reading), decimal="."), [], names))
+
+
+def _table(
+    name: str,
+    grid: Grid,
+    reading: Reading,
+    notes: list[str],
+    names: list[str] | None = None,
+    start: float = 0.5,
+) -> Work[Table]:
+    """With `names`, every row of the grid is data."""
+    if names is None:
+        layout = find_layout(grid, reading.header, ragged=reading.separator is not None)
+        columns, reading = layout.columns, replace(reading, header=layout.header)
+        origin = Origin(layout.names, notes + layout.notes, {}, layout.lines, reading.decimal)
+    else:
+        columns = [grid.cells[:, place] for place in range(len(names))]
+        origin = Origin(names, notes, decimal=reading.decimal)
+    return (yield from as_part(build_table(name, columns, origin, reading), STAGE, start, 1))

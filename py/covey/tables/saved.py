@@ -1,10 +1,14 @@
 """A table as plain values and back, with nothing left to detect."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, get_args
+
+import numpy as np
 
 from covey.errors import CoveyError
 from covey.tables.cells import Cells
+from covey.tables.matrix import mirrored
 from covey.tables.numbers import read_numbers
 from covey.tables.table import Column, Kind, Role, Table
 from covey.work import Work, as_part
@@ -37,6 +41,9 @@ def restore_table(description: Any, cells: Sequence[Cells | Sequence[str]]) -> W
         left_out = frozenset(map(int, description["left_out"]))
         if len({c.name for c in columns}) < len(columns) or not all(0 <= row < rows for row in left_out):
             raise ValueError("its names or rows do not fit")
+        if description["is_distances"]:
+            square = mirrored(np.array([column.numbers for column in columns[1:]], np.float64))
+            columns[1:] = [replace(c, numbers=row) for c, row in zip(columns[1:], square, strict=True)]
         return Table(
             str(description["name"]),
             columns,
@@ -56,5 +63,5 @@ def _column(about: Mapping[str, Any], cells: Cells) -> Work[Column]:
     name, kind, role, decimal, fault = (about[key] for key in ("name", "kind", "role", "decimal", "fault"))
     if kind not in get_args(Kind) or role not in get_args(Role) or decimal not in (".", ","):
         raise ValueError("a column has an unknown kind, role or decimal mark")
-    numbers = (yield from read_numbers(cells, decimal)) if kind == "number" else None
+    numbers = (yield from read_numbers(cells, decimal))[0] if kind == "number" else None
     return Column(str(name), cells, kind, role, numbers, decimal, str(fault) if fault else None)

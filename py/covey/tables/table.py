@@ -33,6 +33,19 @@ class Reading:
 
 
 @dataclass(frozen=True, eq=False)
+class Origin:
+    """What the file itself settled, kept so that the table can be built again after an edit."""
+
+    names: Sequence[str]
+    """As in the file, so perhaps empty or repeated."""
+    notes: Sequence[str] = ()
+    roles: Mapping[int, Role] = field(default_factory=dict)
+    lines: Ints | None = None
+    """Each row's line in the file."""
+    decimal: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Column:
     name: str
     cells: Cells = field(repr=False)
@@ -91,7 +104,7 @@ class Table:
     """At least one. Their names are distinct and not empty."""
     notes: Sequence[str] = ()
     reading: Reading = field(default_factory=Reading)
-    """As settled: reading the file again with it gives this table."""
+    """As settled. None where a choice does not apply, or the file gave no evidence."""
     sheets: Sequence[str] = ()
     is_distances: bool = False
     """If so, the features are a symmetric matrix of the distances between the rows."""
@@ -99,6 +112,7 @@ class Table:
     """The rows that the user left out."""
     column_annotations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """For each annotation, its text by column name."""
+    origin: Origin | None = field(default=None, repr=False)
 
     @property
     def row_count(self) -> int:

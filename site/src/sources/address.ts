@@ -1,7 +1,5 @@
 // Fetching a table from the web. Every failure is an Error whose message names the cause and the remedy.
-
-/** `covey.limits.TAB.file_bytes`, needed here to stop a download before it fills the tab. */
-const MAX_BYTES = 250_000_000;
+import { checkSize } from "./limit";
 
 const SAVE_IT = "Download the file and drop it here instead.";
 const SHARE_IT =
@@ -97,21 +95,20 @@ async function download(response: Response, host: string, signal?: AbortSignal):
   const reader = response.body?.getReader();
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   const announced = Number(response.headers.get("content-length"));
-  for (let size = 0; reader; ) {
-    if (Math.max(size, announced) > MAX_BYTES) {
-      await reader.cancel();
-      throw new Error(
-        `This file is over ${MAX_BYTES / 1e6} MB, more than a browser tab can take. ` +
-          "Download it and use the covey command.",
-      );
+  try {
+    for (let size = 0; reader; ) {
+      checkSize(Math.max(size, announced), `The file at ${host}`);
+      const { value } = await reader.read().catch(() => {
+        signal?.throwIfAborted();
+        throw new Error(`The download from ${host} broke off. Check your connection, then try again.`);
+      });
+      if (!value) break;
+      chunks.push(value);
+      size += value.length;
     }
-    const { value } = await reader.read().catch(() => {
-      signal?.throwIfAborted();
-      throw new Error(`The download from ${host} broke off. Check your connection, then try again.`);
-    });
-    if (!value) break;
-    chunks.push(value);
-    size += value.length;
+  } catch (error) {
+    await reader?.cancel().catch(() => {});
+    throw error;
   }
   return new Blob(chunks);
 }

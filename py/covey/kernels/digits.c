@@ -1,0 +1,46 @@
+// Digits to doubles, correctly rounded. Whatever is not a plain number is left to Python as NaN.
+#include "loops.h"
+
+// Every power of ten that a double holds exactly.
+static const double TENS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                              1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+#define NOT_PLAIN __builtin_nan("")
+
+INLINE double upper_half(double x) { return x * 134217729.0 - (x * 134217729.0 - x); }
+
+// digits / ten for more digits than a double holds: Dekker's exact product gives the remainder.
+INLINE double long_quotient(uint64_t digits, double ten) {
+  double high = (double)digits, low = (double)(int64_t)(digits - (uint64_t)high);
+  double q = high / ten, qh = upper_half(q), ql = q - qh, th = upper_half(ten), tl = ten - th;
+  double rest = (high - q * ten - (qh * th - q * ten + qh * tl + ql * th + ql * tl) + low) / ten;
+  return q + rest * 0.999999 == q + rest * 1.000001 ? q + rest : NOT_PLAIN;  // Too near a tie to call.
+}
+
+INLINE double plain_number(const uint8_t *at, const uint8_t *stop, Size mark) {
+  while (at < stop && *at == ' ') at++;
+  double sign = at < stop && *at == '-' ? -1 : 1;
+  at += at < stop && (*at == '-' || *at == '+');
+  uint64_t digits = 0;
+  int power = 0, marked = 0, seen = 0, exponent = 0;
+  for (; at < stop; at++) {
+    if (*at >= '0' && *at <= '9' && digits < 1000000000000000000u)
+      digits = digits * 10 + (*at - '0'), power -= marked, seen = 1;
+    else if (*at == mark && !marked) marked = 1;
+    else break;
+  }
+  if (stop - at > 2 && (*at | 32) == 'e' && (at[1] == '-' || at[1] == '+')) {
+    int direction = at[1] == '-' ? -1 : 1;
+    for (at += 2; at < stop && *at >= '0' && *at <= '9' && exponent < 999; at++) exponent = exponent * 10 + (*at - '0');
+    power += direction * exponent;
+  }
+  if (!seen || at < stop || power < -22 || power > 22) return NOT_PLAIN;
+  if (digits >> 53) return power > 0 ? NOT_PLAIN : sign * long_quotient(digits, TENS[-power]);
+  return sign * (power < 0 ? (double)(int64_t)digits / TENS[-power] : (double)(int64_t)digits * TENS[power]);
+}
+
+EXPORT void plain_numbers(const uint8_t *text, const int64_t *starts, const int64_t *stops, double *values,
+                          Size size, Size n, Size mark) {
+  for (Size i = 0; i < n; i++)
+    values[i] = starts[i] >= 0 && starts[i] < stops[i] && stops[i] <= size
+                    ? plain_number(text + starts[i], text + stops[i], mark) : NOT_PLAIN;
+}

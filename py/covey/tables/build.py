@@ -1,0 +1,146 @@
+"""From named columns of cells to a Table: kinds, roles, and what is wrong with the numbers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from covey.arrays import Flags
+from covey.tables.cells import Cells
+from covey.tables.kinds import Contents, ambiguous_row, find_contents, find_decimal, text_kind
+from covey.tables.matrix import as_distances
+from covey.tables.numbers import STAGE, is_number
+from covey.tables.roles import find_roles
+from covey.tables.table import Column, Origin, Reading, Table, distinct_names
+from covey.tables.wording import listed, quoted
+from covey.work import Work, as_part
+
+
+def build_table(
+    name: str,
+    columns: Sequence[Cells],
+    origin: Origin,
+    reading: Reading,
+    left_out: frozenset[int] = frozenset(),
+) -> Work[Table]:
+    names = distinct_names(origin.names)
+    notes = list(origin.notes)
+    repeated = [
+        quoted(new)
+        for old, new in zip(origin.names, names, strict=True)
+        if new.endswith(")") and not old.strip().endswith(new[-3:])
+    ]
+    if repeated:
+        notes.append(f"Columns with the same name were numbered: {listed(repeated)}.")
+
+    decimal = origin.decimal or find_decimal(columns)
+    found: list[Contents] = []
+    for place, cells in enumerate(columns):
+        work = find_contents(cells, decimal or ".", may_differ=not origin.decimal)
+        found.append((yield from as_part(work, STAGE, place / len(columns), (place + 1) / len(columns))))
+    typed = [
+        Column(title, cells, contents.kind, "feature", contents.numbers, contents.decimal)
+        for title, cells, contents in zip(names, columns, found, strict=True)
+    ]
+    if decimal == "," and not origin.decimal:
+        notes.append("The decimal mark is a comma.")
+
+    square, remarks = as_distances(typed, has_names=any(origin.names))
+    if square:
+        placed = square
+    else:
+        unnamed_first = any(origin.names) and not origin.names[0].strip()
+        placed, role_notes = find_roles(typed, origin.roles, unnamed_first=unnamed_first)
+        remarks += role_notes
+
+    checker = _Checker(origin, reading, placed, notes + remarks, unsure=decimal is None)
+    strays = {title: contents.strays for title, contents in zip(names, found, strict=True)}
+    for flags in strays.values():
+        if flags is not None:
+            flags[sorted(left_out)] = False
+    checked = [checker.check(column, strays.get(column.name)) for column in placed]
+    if checker.thousands:
+        checker.notes.append(
+            f"Commas separate thousands in {listed(checker.thousands)}. If not, set --decimal."
+        )
+    if square:  # The label may be new, and the columns in another order.
+        origin = replace(origin, names=[column.name for column in checked])
+    reading = replace(reading, decimal=decimal)
+    return Table(
+        name, checked, checker.notes, reading, is_distances=bool(square), left_out=left_out, origin=origin
+    )
+
+
+class _Checker:
+    """Words the faults of columns, and the notes on what was assumed about them."""
+
+    def __init__(
+        self, origin: Origin, reading: Reading, columns: Sequence[Column], notes: list[str], *, unsure: bool
+    ) -> None:
+        self.origin, self.reading, self.notes = origin, reading, notes
+        self.label = next((column for column in columns if column.role == "label"), None)
+        self.thousands: list[str] = []
+        # With no number that settles the decimal mark, these marks are in doubt wherever they appear.
+        buffer = columns[-1].cells.buffer
+        marks = ",." if reading.separator in (";", "\t") else ","
+        self.doubted = [mark for mark in marks if unsure and mark.encode() in buffer]
+
+    def check(self, column: Column, strays: Flags | None) -> Column:
+        if strays is not None and strays.any():
+            return self.check_strays(column, strays)
+        if column.numbers is None or not self.doubted:
+            return column
+        # Bare digits hold no mark, so only cells longer than their number's digits need a look.
+        digits = np.searchsorted(10.0 ** np.arange(1, 16), np.abs(column.numbers), side="right") + 1
+        marked = np.flatnonzero(column.cells.lengths > digits + (column.numbers < 0))
+        for mark in self.doubted:
+            index = ambiguous_row(column.cells[marked], mark)
+            if index is None:
+                continue
+            # Beside whole numbers like 987, three digits after every mark are thousands.
+            beside_whole = any(is_number(text) and mark not in text for text in column.cells.sample(200))
+            separator = self.reading.separator
+            if mark == "," and (separator == "," or (beside_whole and separator != ";")):
+                self.thousands.append(quoted(column.name))
+            elif mark == "," or separator == ";" or (beside_whole and len(marked) > 2):
+                return replace(
+                    column,
+                    fault=f"{self.cell(column, int(marked[index]))}, where “{mark}” could mark decimals or "
+                    "thousands. Choose the decimal mark (--decimal).",
+                )
+        return column
+
+    def check_strays(self, column: Column, strays: Flags) -> Column:
+        rows = np.flatnonzero(strays)
+        cell = self.cell(column, int(rows[0]))
+        if column.numbers is None:
+            if column.role != "label":
+                self.notes.append(
+                    f"{cell}. With {len(rows):,} such cells, the column is not read as numbers."
+                )
+            return column
+        if column.role != "feature":  # Say, an invoice number with a letter in it.
+            return replace(column, kind=text_kind(column.cells), numbers=None)
+        text = column.texts(rows[:1])[0]
+        if not is_number(text):
+            problem = "is not a number"
+        elif any(map(str.isdigit, text)) and "e" not in text.lower():
+            problem = "has another unit or decimal mark than the rest of the column"
+        else:
+            problem = "is not a finite number"
+        others = f" The column has {len(rows):,} such cells." if len(rows) > 1 else ""
+        if self.reading.strays == "blank":
+            self.notes.append(f"{cell}, which {problem}, so it was read as a blank.{others}")
+            return column
+        return replace(
+            column,
+            fault=f"{cell}, which {problem}.{others} Correct it, leave the column out, "
+            "or read such cells as blanks (--strays blank).",
+        )
+
+    def cell(self, column: Column, row: int) -> str:
+        lines = self.origin.lines
+        places = [quoted(self.label.texts([row])[0])] if self.label and self.label.name != column.name else []
+        places += [f"line {lines[row]:,} of the file"] if lines is not None and row < len(lines) else []
+        where = f" ({', '.join(places)})" if places else ""
+        return f"Row {row + 1:,}{where}, column {quoted(column.name)}, holds {quoted(column.texts([row])[0])}"

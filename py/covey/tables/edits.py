@@ -1,0 +1,76 @@
+"""Changes made in the page, replayed on the table as it was read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from covey.errors import CoveyError
+from covey.tables.build import build_table
+from covey.tables.cells import Cells
+from covey.tables.grid import check_cells
+from covey.tables.table import Origin, Table
+from covey.work import Work, finish
+
+
+def edited(table: Table, edits: Sequence[Mapping[str, Any]]) -> Table:
+    return finish(apply_edits(table, edits))
+
+
+def apply_edits(table: Table, edits: Sequence[Mapping[str, Any]]) -> Work[Table]:
+    """`table` after `edits`, as protocol/common.ts spells them. Kinds and roles are found afresh."""
+    if not edits:
+        return table
+    # A table from a project has no file behind it, so its roles stand.
+    origin = table.origin or Origin(
+        [column.name for column in table.columns], roles=dict(enumerate(c.role for c in table.columns))
+    )
+    names, rows, left_out = list(origin.names), table.row_count, set(table.left_out)
+    changes: dict[tuple[int, int], str] = {}
+    for edit in edits:
+        match edit:
+            case {"kind": "set", "row": int(row), "column": int(column), "text": str(text)} if (
+                0 <= row < rows and 0 <= column < len(names)
+            ):
+                changes[row, column] = text
+            case {"kind": "add_row"}:
+                rows += 1
+            case {"kind": "add_column", "name": str(name)}:
+                names.append(name)
+            case {"kind": "rename", "column": int(column), "name": str(name)} if 0 <= column < len(names):
+                names[column] = name
+            case {"kind": "leave_out", "row": int(row), "out": bool(out)} if 0 <= row < rows:
+                (left_out.add if out else left_out.discard)(row)
+            case _:
+                raise CoveyError(
+                    "An edit does not fit the table as it is now read. Undo or discard the edits."
+                )
+    if not changes and rows == table.row_count and names == list(origin.names) and not _has_faults(table):
+        return replace(table, left_out=frozenset(left_out))
+
+    check_cells(rows * len(names))
+    columns = _changed_cells(table, rows, len(names), changes)
+    origin = replace(origin, names=names)
+    built = yield from build_table(table.name, columns, origin, table.reading, frozenset(left_out))
+    renamed = {old.name: new.name for old, new in zip(table.columns, built.columns, strict=False)}
+    about = {
+        annotation: {renamed.get(name, name): text for name, text in texts.items()}
+        for annotation, texts in table.column_annotations.items()
+    }
+    return replace(built, sheets=table.sheets, column_annotations=about)
+
+
+def _has_faults(table: Table) -> bool:
+    return any(column.fault for column in table.columns)
+
+
+def _changed_cells(table: Table, rows: int, width: int, changes: dict[tuple[int, int], str]) -> list[Cells]:
+    joined = Cells.join([*(column.cells for column in table.columns), Cells.of(list(changes.values()))])
+    old = len(table.columns) * table.row_count
+    spans = np.zeros((2, width, rows), joined.starts.dtype)
+    places = np.array(list(changes), np.intp).reshape(-1, 2)
+    for span, offsets in zip(spans, (joined.starts, joined.stops), strict=True):
+        span[: len(table.columns), : table.row_count] = offsets[:old].reshape(-1, table.row_count)
+        span[places[:, 1], places[:, 0]] = offsets[old:]
+    return [Cells(joined.buffer, starts, stops) for starts, stops in zip(*spans, strict=True)]

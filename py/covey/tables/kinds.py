@@ -1,0 +1,129 @@
+"""What a column holds: numbers, categories, dates or free text."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from covey.arrays import Flags, Floats
+from covey.tables.blanks import AMONG_NUMBERS
+from covey.tables.cells import Cells
+from covey.tables.numbers import is_number, parse, plain_numbers, read_numbers
+from covey.tables.table import Kind
+from covey.work import Work
+
+SAMPLE = 200
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = (
+    r"\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d{4}|\d\d)|\d{4}[-/][01]\d|[01]?\d/\d{4}|\d{4}[- ]?Q[1-4]"
+    rf"|(\d\d?[-. ]+)?{_MONTH}[- ]\d{{2,4}}|(\w{{3,9}},? )?{_MONTH} \d\d?(st|nd|rd|th)?,? \d{{4}}"
+)
+_TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([AP]M)? ?(Z|UTC|GMT|[-+]\d\d:?(\d\d)?)?"
+_DATE = re.compile(rf"({_DAY})([T ,]+{_TIME})?|{_TIME}", re.IGNORECASE)
+_PADDED = re.compile(r"0\d{2,}|\+?\d{16,}")
+_EITHER = re.compile(r"\D*[1-9]\d{0,2}([.,])\d{3}\D*")
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    kind: Kind
+    numbers: Floats | None = None
+    decimal: str = "."
+    strays: Flags | None = None
+    """Set where some cells of a column of numbers are words, even if that made it text."""
+
+
+def find_decimal(columns: Sequence[Cells]) -> str | None:
+    """The decimal mark, if any number in a sample of the table can be read in only one way."""
+    votes: Counter[str] = Counter()
+    for cells in columns[:60]:
+        texts = cells.sample(40)
+        marked = [text for text in texts if "." in text or "," in text]
+        if marked and sum(map(is_number, marked)) * 2 > len(marked):
+            votes.update(mark for text in marked if (mark := _only_mark(text)))
+    return max(votes, key=votes.__getitem__, default=None)
+
+
+def _only_mark(text: str) -> str | None:
+    point, comma = parse(text, "."), parse(text, ",")
+    return None if bool(point) == bool(comma) else "." if point else ","
+
+
+def ambiguous_row(cells: Cells, mark: str) -> int | None:
+    """The first row like 1,234 or 1.234, if no row shows whether `mark` is the decimal mark."""
+    rows = np.flatnonzero(cells.lengths > 1)
+    first = None
+    for start in range(0, len(rows), 1000):
+        block = rows[start : start + 1000]
+        for row, text in zip(block.tolist(), cells[block].texts(), strict=True):
+            if mark in text and _only_mark(text):
+                return None
+            if first is None and mark in text and _EITHER.fullmatch(text):
+                first = row
+    return first
+
+
+def find_contents(cells: Cells, decimal: str, *, may_differ: bool) -> Work[Contents]:
+    """With `may_differ`, a column that only reads with the other decimal mark gets that one."""
+    sample = cells[:: max(1, len(cells) // SAMPLE)]
+    if np.isnan(plain_numbers(sample, decimal)).any():
+        texts = [text.strip() for text in sample.texts()]
+        filled = [text for text in texts if text.lower() not in AMONG_NUMBERS]
+        if len(filled) < 10 and len(cells) > len(sample):  # A sparse column: look where it has something.
+            texts = [text.strip() for text in cells[cells.lengths > 2].sample(SAMPLE)]
+            filled += [text for text in texts if text.lower() not in AMONG_NUMBERS]
+        if sum(map(is_number, filled)) * 2 < len(filled):
+            return Contents(text_kind(cells))
+
+    numbers, strays = yield from read_numbers(cells, decimal)
+    if may_differ and strays.any():
+        other = "." if decimal == "," else ","
+        if all(parse(text, other) for text in cells[strays].sample(20)):
+            retry, left = yield from read_numbers(cells, other)
+            if left.sum() < strays.sum() and not (left & ~strays).any():
+                numbers, strays, decimal = retry, left, other
+    count, stray_count = int(np.count_nonzero(~np.isnan(numbers))), int(np.count_nonzero(strays))
+    if not count:
+        return Contents(text_kind(cells))
+    if _is_padded(cells, numbers):
+        return Contents("category" if text_kind(cells) == "category" else "text")
+    if not stray_count:
+        return Contents("number", numbers, decimal)
+    if _is_mixed(cells, numbers, strays, count):
+        return Contents(text_kind(cells), strays=strays)
+    return Contents("number", numbers, decimal, strays)
+
+
+def _is_mixed(cells: Cells, numbers: Floats, strays: Flags, count: int) -> bool:
+    """Whether the words are too many, or too regular, to be slips: age bands, or chromosomes X and Y."""
+    words = Counter(text.strip() for text in cells[strays].sample(2000) if not is_number(text))
+    if not words:
+        return False
+    if len(words) <= 3 and min(words.values()) >= 3:
+        levels = np.unique(numbers[~np.isnan(numbers)])
+        if len(levels) <= 25 and np.isin(levels, np.arange(26)).all():
+            return True
+    return len(words) > 3 and int(strays.sum()) * 4 > count
+
+
+def _is_padded(cells: Cells, numbers: Floats) -> bool:
+    """Whether the digits are codes like 00123, which a number would not keep."""
+    if (numbers % 1 > 0).any():
+        return False
+    lengths = cells.lengths
+    zeros = np.frombuffer(cells.buffer, np.uint8).take(cells.starts, mode="clip") == ord("0")
+    suspects = cells[(zeros & (lengths > 2)) | (lengths > 15)]
+    return any(map(_PADDED.fullmatch, suspects.sample(20)))
+
+
+def text_kind(cells: Cells) -> Kind:
+    texts = [text.strip() for text in cells.sample(2000)]
+    filled = [text for text in texts if text.lower() not in AMONG_NUMBERS]
+    some = filled[:: max(1, len(filled) // 50)]
+    if some and sum(bool(_DATE.fullmatch(text)) for text in some) >= 0.8 * len(some):
+        return "date"
+    distinct = len(set(filled))
+    repeats = distinct * 2 <= len(filled) or (distinct < len(filled) and distinct <= 6)
+    return "category" if filled and repeats else "text"

@@ -1,0 +1,207 @@
+"""What each column is for. A number stays a feature unless its name and its values both say otherwise."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from covey.arrays import Floats
+from covey.tables.table import Column, Role
+from covey.tables.wording import listed, quoted
+
+_THING = (
+    "row|record|line|serial|seq|case|entry|obs|observation|customer|cust|client|user|member|account|acct|order"
+    "|invoice|ticket|patient|subject|participant|respondent|student|employee|person|passenger|sample|item"
+    "|product|store|policy|card|transaction|ref|reference|gene|s|sl|sr"
+)
+# Matched against the name in lower case, with one space between its words.
+_ID = re.compile(
+    rf"(.* )?(id|ids|uuid|guid|identifier|sku|isbn|ean|upc|barcode|ssn|pmid|entrez(gene)?|code|fips)( \d)?"
+    rf"|(id|fips) .*|({_THING}) ?(id|no|nr|num|number|#|key|index|idx)|rownames?|row names?"
+    r"|\w{3,}(?<=[^aeiloprumv])id"
+)
+_ID_IF_DISTINCT = re.compile(rf"{_THING}|#|no|nr|n°|number|key|idx|index|name|unnamed \d+|level 0|column 1")
+_POSTCODE = re.compile(
+    r"(.* )?(zip|zip ?code|post ?code|postal( ?code)?|plz|pin ?code|cep|(tele)?phone|fax)( no| number)?"
+)
+_CLASS = re.compile(r"(.* )?(class|label|target|cluster)( id| label| no| number)?|labels|classes|clusters")
+_CLASS_IF_FEW = re.compile(r"species|cultivar|variety|group|category|segment|type|outcome|diagnosis|truth")
+_TIME = re.compile(
+    r"(.* )?(date|datetime|timestamp|time|dob|created|updated|day|month|period)( .*)?|.* (at|on)"
+)
+_MEASURE = re.compile(
+    r"[xyzt]\d?|(.* )?(value|age|dose|depth|height|weight|length|width|size|distance|score|count|price|income"
+    r"|amount|temperature|temp|time|hours|days|years|level|rating)( .*)?|[a-d]|[vf] ?\d+"
+)
+_NAME = re.compile(r"(.* )?(name|names|label|title|symbol)|gene|sample|country|city|state")
+_PICTURE = re.compile(
+    r"data:image/.*|.*\.(png|jpe?g|gif|webp|svg|avif|bmp)([?#].*)?", re.IGNORECASE | re.DOTALL
+)
+_PICTURE_NAME = re.compile(
+    r"(.* )?(image|img|picture|photo|thumbnail|portrait|avatar|icon|logo|poster)( .*)?"
+)
+
+_WHY = {
+    "id": "an ID",
+    "counter": "a row counter",
+    "postcode": "a postcode or phone number",
+    "date": "a date",
+    "class": "a known class",
+    "sparse": "more than half blank",
+    "padded": "a code with leading zeros or over 15 digits",
+}
+
+
+def find_roles(
+    columns: Sequence[Column], fixed: Mapping[int, Role], *, unnamed_first: bool
+) -> tuple[list[Column], list[str]]:
+    """The columns with their roles, and notes on the numbers that are not features."""
+    words = [_words(column.name) for column in columns]
+    numeric = sum(column.numbers is not None for column in columns)
+    dated = "month" in words and ("day" in words or "year" in words)
+    roles: list[Role] = []
+    reasons: dict[int, str] = {}
+    for place, (column, name) in enumerate(zip(columns, words, strict=True)):
+        if place in fixed:
+            roles.append(fixed[place])
+        elif column.numbers is None:
+            roles.append(_text_role(column, name))
+            if all(text.strip().isdigit() for text in column.cells.sample(10)):
+                reasons[place] = "postcode" if _POSTCODE.fullmatch(name) else "padded"
+        else:
+            name = "unnamed 0" if unnamed_first and not place else name
+            reason = _why_no_feature(column.numbers, name, place, numeric, dated)
+            roles.append("feature" if not reason else "describe" if reason in ("class", "date") else "ignore")
+            if reason:
+                reasons[place] = reason
+
+    notes = []
+    if "feature" not in roles:
+        for place in _last_resort(columns, words, roles, reasons, fixed):
+            roles[place] = "feature"
+            reasons.pop(place, None)
+    if "label" not in roles:
+        label = _find_label(columns, words, roles, reasons, fixed)
+        if label is not None:
+            roles[label] = "label"
+    for reason, why in _WHY.items():
+        names = [quoted(columns[place].name) for place in reasons if reasons[place] == reason]
+        if names:
+            each = "is not a feature: it" if len(names) == 1 else "are not features: each"
+            notes.append(f"{listed(names)} {each} {'is' if reason == 'sparse' else 'looks like'} {why}.")
+    return [
+        c if c.role == role else replace(c, role=role) for c, role in zip(columns, roles, strict=True)
+    ], notes
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+°?|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+
+
+def _text_role(column: Column, name: str) -> Role:
+    texts = [text.strip() for text in column.cells[column.cells.lengths > 4].sample(20)]
+    hinted = _PICTURE_NAME.fullmatch(name)
+    pictures = sum(bool(_PICTURE.fullmatch(t) or (hinted and re.match("https?://", t))) for t in texts)
+    if pictures and pictures >= 0.8 * len(texts):
+        return "picture"
+    is_code = _ID.fullmatch(name) or _POSTCODE.fullmatch(name)
+    if column.kind == "category" and not is_code:
+        return "describe"
+    return "ignore"
+
+
+def _why_no_feature(numbers: Floats, name: str, place: int, numeric: int, dated: bool) -> str | None:
+    values = numbers[~np.isnan(numbers)]
+    if len(values) * 2 < len(numbers):
+        return "sparse"
+    if _CLASS.fullmatch(name) and not re.search(r"\b(of|per|in|to)\b", name):
+        return "class"
+    low, high = values.min(), values.max()
+    # Days since 1900, YYYYMMDD, and seconds or milliseconds since 1970.
+    stamps = ((20_000, 60_000), (19_000_101, 21_001_231), (4e8, 4e9), (4e11, 4e12))
+    if _TIME.fullmatch(name):
+        is_date = re.search(r"\b(date|datetime|timestamp|dob)\b", name)
+        if any(start <= low and high <= stop for start, stop in stamps[0 if is_date else 1 :]):
+            return "date"
+    if (values[:50] % 1).any() or (values % 1).any() or low < 0:
+        return None
+    if name in ("year", "yr", "jahr", "année", "año") and low >= 1000 and high <= 2200:
+        return "date"
+    if dated and name in ("month", "day") and high <= 31:
+        return "date"
+    if _POSTCODE.fullmatch(name) and high >= 1000:
+        return "postcode"
+    if _ID.fullmatch(name) and not re.search(r"\b(of|per)\b", name):
+        return "id"
+    if _CLASS_IF_FEW.fullmatch(name) and high <= 10 and len(values) >= 30:
+        return "class"
+    counts_up = high - low == len(numbers) - 1 and bool((np.diff(values) == 1).all())
+    if _ID_IF_DISTINCT.fullmatch(name) and (name != "column 1" or (counts_up and len(values) >= 10)):
+        if counts_up:
+            return "counter"
+        if (not place and len(np.unique(values)) == len(values)) or name.startswith("unnamed"):
+            return "id"
+    if counts_up and len(values) >= (8 if low <= 1 else 20):
+        # R calls its row numbers X when it reads its own file back.
+        from_r = name == "x" and low == 1 and not place and numeric > 3
+        if from_r or (not _MEASURE.fullmatch(name) and (low <= 1 or not place)):
+            return "counter"
+    return None
+
+
+def _last_resort(
+    columns: Sequence[Column],
+    words: list[str],
+    roles: list[Role],
+    reasons: dict[int, str],
+    fixed: Mapping[int, Role],
+) -> list[int]:
+    """The features of a table that has no measurements."""
+    free = [place for place in range(len(columns)) if place not in fixed]
+    categories = [
+        place
+        for place in free
+        if columns[place].kind == "category"
+        and roles[place] == "describe"
+        and columns[place].missing * 2 <= len(columns[place].cells)
+    ]
+    numbers = [p for p in free if columns[p].numbers is not None and reasons.get(p) != "sparse"]
+    return (
+        [place for place in categories if not _CLASS.fullmatch(words[place])]
+        or [place for place in numbers if reasons[place] in ("class", "date")]
+        or numbers
+        or categories
+    )
+
+
+def _find_label(
+    columns: Sequence[Column],
+    words: list[str],
+    roles: list[Role],
+    reasons: dict[int, str],
+    fixed: Mapping[int, Role],
+) -> int | None:
+    """Names beat other texts and IDs, which beat dates and counters. Then the first column wins."""
+    ranked: list[tuple[float, int]] = []
+    for place, (column, name) in enumerate(zip(columns, words, strict=True)):
+        reason = reasons.get(place)
+        if (
+            place in fixed
+            or roles[place] in ("feature", "picture")
+            or reason in ("class", "sparse", "postcode")
+        ):
+            continue
+        texts = column.cells.sample(500)
+        distinct = len({text.strip() for text in texts} - {""}) / len(texts)
+        if distinct < 0.8 or sum(map(len, texts)) > 100 * len(texts):
+            continue
+        if column.kind == "date" or reason == "date":
+            rank = 3
+        elif column.numbers is not None:
+            rank = 4 if reason == "counter" else 2 if (np.diff(column.numbers) == 1).all() else 1
+        else:
+            rank = 0 if not place or _NAME.fullmatch(name) else 1 if place < 3 or _ID.fullmatch(name) else 2.5
+            rank += 0.5 * bool(_ID.fullmatch(name) or reason) * (not rank)
+        ranked.append((rank, place))
+    return min(ranked)[1] if ranked else None
