@@ -13,20 +13,21 @@ import {
   symbolWye,
 } from "d3";
 
-// After Okabe and Ito's and Tol's sets, moved to middle lightness to stand out on both backgrounds.
+// Tuned to stay apart under protanopia, deuteranopia and tritanopia, the earliest most of all, and kept
+// to middle lightness to stand out on both backgrounds.
 const CLUSTERS = [
-  "#3274c8",
-  "#e6930f",
-  "#14a07c",
-  "#c8452c",
-  "#a98be8",
-  "#4fbbdd",
-  "#a8437f",
-  "#8a7a1c",
-  "#ef8fa6",
-  "#5b7480",
+  "#4a61bd",
+  "#eb9213",
+  "#2c9e8d",
+  "#b83923",
+  "#a188ea",
+  "#62bee2",
+  "#9e3f89",
+  "#988417",
+  "#dfa2ac",
+  "#6b7864",
 ];
-const LEVELS = ["#8a56c2", "#c9ab1e", "#35b3b8", "#cf4f6c", "#4c7d2b", "#8fa8ee", "#96603a", "#f0905f"];
+const LEVELS = ["#9057c6", "#caaf0b", "#17b0b8", "#d75b6c", "#538305", "#a0aaf5", "#80564a", "#e68f77"];
 
 /** Seven shapes against ten colours, so that no pairing comes twice. */
 const SYMBOLS = [
