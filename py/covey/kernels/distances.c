@@ -1,8 +1,107 @@
-#include "loops.h"
+// Distances between rows. NaN is a blank, and the answer where a pair has no distance.
+#include "panels.h"
 
-EXPORT void squares(const double *row, const double *columns, double *out, Size d, Size n) {
-  for (Size j = 0; j < n; j++) {
-    out[j] = 0;
-    for (Size c = 0; c < d; c++) out[j] += (row[c] - columns[c * n + j]) * (row[c] - columns[c * n + j]);
+// Turns the m values, which are ranks among d, into ranks among themselves. Ties share their mean rank.
+static void rank_again(double *values, Size m, double *below, Size d) {
+  for (Size r = 0; r <= d; r++) below[r] = 0;
+  for (Size i = 0; i < m; i++) below[(Size)values[i] + 1]++;
+  for (Size r = 0; r < d; r++) below[r + 1] += below[r];
+  for (Size i = 0; i < m; i++) values[i] = (below[(Size)values[i]] + below[(Size)values[i] + 1]) / 2;
+}
+
+// One minus the cosine or correlation, over the columns that both rows have.
+static double angle(const double *a, const double *b, Size stride, Size d, Size formula, double *scratch) {
+  double *x = scratch, *y = scratch + d, mean_x = 0, mean_y = 0, xx = 0, xy = 0, yy = 0;
+  Size m = 0;
+  for (Size c = 0; c < d; c++) {
+    x[m] = a[c], y[m] = b[c * stride];
+    m += x[m] == x[m] && y[m] == y[m];
   }
+  if (formula == SPEARMAN) rank_again(x, m, y + d, d), rank_again(y, m, y + d, d);
+  if (formula != COSINE) {
+    // Summing from the first value makes a flat row's mean exact, so that it gets NaN and not noise.
+    for (Size i = 0; i < m; i++) mean_x += x[i] - x[0], mean_y += y[i] - y[0];
+    mean_x = x[0] + mean_x / m, mean_y = y[0] + mean_y / m;
+  }
+  for (Size i = 0; i < m; i++) {
+    double u = x[i] - mean_x, v = y[i] - mean_y;
+    xx += u * u, xy += u * v, yy += v * v;
+  }
+  return __builtin_fabs(1 - xy / __builtin_sqrt(xx * yy));
+}
+
+// Any formula, with or without blanks. Gower's numbers come scaled to 0-1 and its categories as codes.
+static double apart(const double *a, const double *b, Size stride, const double *weights, double *scratch,
+                    Size d, Size formula) {
+  if (formula >= COSINE) return angle(a, b, stride, d, formula, scratch);
+  double sum = 0, shared = 0, either = 0;
+  for (Size c = 0; c < d; c++) {
+    double other = b[c * stride], step = __builtin_fabs(a[c] - other);
+    if (step != step) continue;
+    shared += weights[c];
+    if (formula == GOWER) sum += weights[c] * (step < 1 ? step : 1);
+    else if (formula == JACCARD) sum += weights[c] * step, either += weights[c] * (step + a[c] * other);
+    else if (formula == CHEBYSHEV) sum = sum < step ? step : sum;
+    else sum += formula == MANHATTAN ? step : step * step;
+  }
+  if (shared == 0) return __builtin_nan("");
+  if (formula == GOWER) return sum / shared;
+  if (formula == JACCARD) return either ? sum / either : 0;
+  if (formula != CHEBYSHEV) sum *= d / shared;
+  return formula == EUCLIDEAN ? __builtin_sqrt(sum) : sum;
+}
+
+static void measure_panel(const double *row, const double *panel, const double *weights, double *scratch,
+                          Size d, Size formula, Size blanks, double *out) {
+  if (blanks || formula > CHEBYSHEV)
+    for (int lane = 0; lane < LANES; lane++)
+      out[lane] = apart(row, panel + lane, LANES, weights, scratch, d, formula);
+  else if (formula == MANHATTAN) sweep(row, panel, d, MANHATTAN, (Pair *)out);
+  else if (formula == CHEBYSHEV) sweep(row, panel, d, CHEBYSHEV, (Pair *)out);
+  else {
+    sweep(row, panel, d, SQUARES, (Pair *)out);
+    if (formula == EUCLIDEAN)
+      for (int p = 0; p < PAIRS; p++) ((Pair *)out)[p] = __builtin_elementwise_sqrt(((Pair *)out)[p]);
+  }
+}
+
+// The stretch of the condensed matrix that belongs to the rows from `first` to `stop`.
+EXPORT void measure_rows(const double *rows, const double *weights, double *scratch, const double *panels,
+                         double *out, Size n, Size d, Size room, Size panel_count, Size pair_count,
+                         Size formula, Size blanks, Size first, Size stop) {
+  double found[LANES];
+  for (Size j = first / LANES * LANES; j < n; j += LANES)
+    for (Size i = first; i < stop && i < j + LANES - 1; i++) {
+      Size at = i * (2 * n - i - 3) / 2 - 1 + j;
+      int whole = i < j && j + LANES <= n;
+      measure_panel(rows + i * d, panels + j * d, weights, scratch, d, formula, blanks, whole ? out + at : found);
+      for (int lane = 0; !whole && lane < LANES; lane++)
+        if (i < j + lane && j + lane < n) out[at + lane] = found[lane];
+    }
+}
+
+EXPORT void measure_pairs(const double *rows, const double *weights, double *scratch, const int64_t *pairs,
+                          double *out, Size n, Size d, Size room, Size m, Size formula) {
+  for (Size i = 0; i < m; i++)
+    out[i] = apart(rows + pairs[2 * i] * d, rows + pairs[2 * i + 1] * d, 1, weights, scratch, d, formula);
+}
+
+// Slots up to `last` hold rows outside a spanning tree: `links` has each one's number and its nearest row
+// inside, `gaps` the distance. Swaps `joined` into `last`, updates the rest, and returns the nearest slot.
+EXPORT Size relax(const double *rows, const double *weights, double *scratch, double *panels, int64_t *links,
+                  double *gaps, Size n, Size d, Size room, Size panel_count, Size formula, Size joined, Size last) {
+  Size row = links[2 * joined], source = links[2 * joined + 1], nearest = 0;
+  double gap = gaps[joined], least = INFINITY, found[LANES];
+  links[2 * joined] = links[2 * last], links[2 * joined + 1] = links[2 * last + 1], gaps[joined] = gaps[last];
+  links[2 * last] = row, links[2 * last + 1] = source, gaps[last] = gap;
+  for (Size c = 0; c < d; c++)
+    panels[(joined / LANES * d + c) * LANES + joined % LANES] = rows[links[2 * joined] * d + c];
+  for (Size j = 0; j < last; j += LANES) {
+    measure_panel(rows + row * d, panels + j * d, weights, scratch, d, formula, 0, found);
+    for (Size slot = j; slot < j + LANES && slot < last; slot++) {
+      if (found[slot - j] < gaps[slot]) gaps[slot] = found[slot - j], links[2 * slot + 1] = row;
+      if (gaps[slot] < least) least = gaps[slot], nearest = slot;
+    }
+  }
+  return nearest;
 }

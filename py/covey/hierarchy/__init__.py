@@ -1,0 +1,1 @@
+"""Hierarchical clustering. Trees are SciPy linkage matrices."""

@@ -1,0 +1,165 @@
+"""Picks the algorithm for a tree. All of them are exact."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from covey.arrays import Floats, as_matrix
+from covey.distances.given import as_given, condense
+from covey.distances.layout import pair_at
+from covey.distances.metrics import Metric, metric_named
+from covey.distances.pairwise import check_matrix_fits, matrix_fits, measure_all
+from covey.distances.points import RowNamer, by_position, points_for
+from covey.errors import CoveyError
+from covey.hierarchy.centres import CentreClusters
+from covey.hierarchy.clusters import Clusters
+from covey.hierarchy.copies import find_copies
+from covey.hierarchy.greedy import merge_greedily
+from covey.hierarchy.matrix import MatrixClusters
+from covey.hierarchy.merges import BUILDING, Merges, as_linkage
+from covey.hierarchy.methods import Method, method_named
+from covey.hierarchy.reciprocal import merge_reciprocal
+from covey.hierarchy.spanning import boruvka, prim
+from covey.kernels.distances import Formula, Points
+from covey.work import Progress, Work, as_part, finish
+
+# A k-d tree does not pay below this many rows, or this many rows a column. A matrix is then no
+# larger than a few copies of the table.
+_FEW_ROWS = 400
+_FEW_ROWS_A_COLUMN = 8
+_BLOCK = 4_000_000
+
+
+def linkage(
+    X: ArrayLike,
+    method: str | None = None,
+    metric: str = "euclidean",
+    *,
+    categorical: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+) -> Floats:
+    """The tree of the rows of `X`, as SciPy's (n - 1) x 4 linkage matrix.
+
+    `method` defaults to Ward for Euclidean distance, and otherwise to average. With the metric
+    "precomputed", `X` is a square or condensed distance matrix. Only Gower distance takes blanks
+    (NaN); `categorical` and `weights` are as for `distances`.
+    """
+    if metric_named(metric).name not in ("gower", "precomputed"):
+        X = as_matrix(X)
+    return finish(build_tree(X, method, metric, categorical=categorical, weights=weights))
+
+
+def build_tree(
+    X: ArrayLike,
+    method: str | None = None,
+    metric: str = "euclidean",
+    *,
+    categorical: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    name_row: RowNamer = by_position,
+) -> Work[Floats]:
+    """`linkage`, with progress and R's pairwise rule for blanks. Messages call a row `name_row(row)`."""
+    measure = metric_named(metric)
+    rule = method_named(default_method(metric) if method is None else method)
+    if measure.formula is None:
+        given, count = as_given(X)
+        check_tree(count, rule.name, metric)
+        work = _from_matrix(condense(given, count, name_row), rule, name_row, needs_squaring=rule.euclidean)
+        squared = rule.euclidean
+    else:
+        rows = as_matrix(X, allow_blanks=True)
+        check_tree(len(rows), rule.name, metric, has_blanks=bool(np.isnan(rows.min())))
+        points = yield from as_part(points_for(rows, measure, categorical, weights, name_row), BUILDING, 0, 0)
+        squared = points.formula == Formula.EUCLIDEAN and (rule.euclidean or rule.name == "single")
+        work = _from_points(replace(points, formula=Formula.SQUARES) if squared else points, rule, name_row)
+    merges = yield from as_part(work, BUILDING, 0, 0.95)
+    if rule.reducible:
+        merges = merges.by_height()
+    if squared:
+        merges = Merges(merges.pairs, np.sqrt(merges.heights))
+    return (yield from as_part(as_linkage(merges), BUILDING, 0.95, 1))
+
+
+def default_method(metric: str) -> str:
+    return "ward" if metric == "euclidean" else "average"
+
+
+def check_tree(count: int, method: str, metric: str, *, has_blanks: bool = False) -> None:
+    """Refuses a tree of `count` rows that is undefined or would not fit."""
+    rule, measure = method_named(method), metric_named(metric)
+    if rule.euclidean and measure.name not in ("euclidean", "precomputed"):
+        raise CoveyError(
+            f"{rule.title} works on the centres of clusters, so it needs Euclidean distance, "
+            f"not {measure.title}. Use average linkage, or Euclidean distance."
+        )
+    if count < 2:
+        raise CoveyError("A tree needs at least two rows, and there is only one.")
+    if measure.formula is None:
+        check_matrix_fits(count)
+    elif has_blanks or not _needs_no_matrix(rule, measure):
+        check_matrix_fits(
+            count,
+            f"Use fewer rows or k-means, or{' fill the blanks and' if has_blanks else ''} choose a tree that "
+            "needs no such matrix: Ward linkage, single linkage, or average linkage with Pearson, "
+            "cosine or squared Euclidean distance.",
+        )
+
+
+def _needs_no_matrix(method: Method, metric: Metric) -> bool:
+    squares = metric.angular or metric.formula == Formula.SQUARES
+    return method.euclidean or method.name == "single" or (squares and method.name != "complete")
+
+
+def _from_points(points: Points, method: Method, name_row: RowNamer) -> Work[Merges]:
+    count, columns = points.rows.shape
+    suits_kd_tree = points.formula == Formula.SQUARES and not points.has_blanks and method.name != "complete"
+    if method.name == "single" and not points.has_blanks:
+        # Borůvka's rounds each search again, which pays only where the tree prunes most rows.
+        suits_kd_tree = suits_kd_tree and count > 400 * 1.5 ** min(columns, 30)
+        return _from_kd_tree(points.rows, method) if suits_kd_tree else prim(points)
+    small = count <= max(_FEW_ROWS, _FEW_ROWS_A_COLUMN * columns) and matrix_fits(count)
+    if suits_kd_tree and not small:
+        return _from_kd_tree(points.rows, method)
+    return _from_matrix(measure_all(points), method, name_row, may_have_holes=points.has_blanks)
+
+
+def _from_kd_tree(rows: Floats, method: Method) -> Work[Merges]:
+    originals, sizes, copies = yield from find_copies(rows)
+    if len(originals) == 1:
+        return copies
+    distinct = rows[originals] if len(originals) < len(rows) else rows
+    if method.name == "single":
+        pairs, heights = yield from boruvka(distinct)
+    else:
+        pairs, heights = yield from _merge_all(CentreClusters(distinct, sizes, method), method)
+    return Merges(np.concatenate([copies.pairs, originals[pairs]]), np.concatenate([copies.heights, heights]))
+
+
+def _from_matrix(
+    measuring: Work[Floats],
+    method: Method,
+    name_row: RowNamer,
+    *,
+    needs_squaring: bool = False,
+    may_have_holes: bool = False,
+) -> Work[Merges]:
+    matrix = yield from as_part(measuring, BUILDING, 0, 0.5)
+    clusters = MatrixClusters(matrix, method)
+    for first in range(0, len(matrix), _BLOCK) if needs_squaring or may_have_holes else ():
+        yield Progress(BUILDING, 0.5)
+        block = matrix[first : first + _BLOCK]
+        if needs_squaring:
+            block *= block
+        elif (holes := np.isnan(block)).any():
+            row, other = pair_at(first + int(holes.argmax()), clusters.count)
+            raise CoveyError(
+                f"There is no distance between {name_row(row)} and {name_row(other)}: the columns that "
+                "both have are too few to compare them. Fill the blanks, or leave one of the two out."
+            )
+    return (yield from as_part(_merge_all(clusters, method), BUILDING, 0.5, 1))
+
+
+def _merge_all(clusters: Clusters, method: Method) -> Work[Merges]:
+    yield from merge_reciprocal(clusters) if method.reducible else merge_greedily(clusters)
+    return clusters.merges()

@@ -1,0 +1,46 @@
+"""A k-d tree for exact neighbour search. It prunes little in many columns, but then costs little too."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from covey.arrays import Floats
+from covey.kernels.distances import LANES
+from covey.kernels.neighbours import Indices, empty_tree, refit, split
+
+# How many numbers a loop may go through between two reports of progress.
+_SEARCH_CELLS = 60_000_000
+_BUILD_CELLS = 2_000_000
+
+
+class KdTree:
+    """A tree over the rows listed in `order`. It can be searched once `build` has run to its end."""
+
+    def __init__(self, rows: Floats, order: Indices) -> None:
+        self.order = order
+        self.slots = np.empty(len(rows), dtype=np.int32)
+        self._rows = rows
+        self._panels, self._boxes = empty_tree(len(order), rows.shape[1])
+        self.arrays = rows, order, self._panels, self._boxes, self.slots
+        self.visits_a_step = max(1, _SEARCH_CELLS // (LANES * (rows.shape[1] + 16)))
+        self._panels_a_step = 1 << (_BUILD_CELLS // (LANES * (rows.shape[1] + 4))).bit_length()
+
+    def build(self) -> Iterator[None]:
+        count = len(self.order)
+        divide = split.bind(self._rows, self.order, np.empty(count))
+        span = len(self._boxes) * LANES
+        while span > LANES:
+            step = max(span, self._panels_a_step * LANES)
+            for first in range(0, count, step):
+                divide(span, first, min(first + step, count))
+                yield
+            span //= 2
+        self.slots[self.order] = np.arange(count)
+        yield from self.refit()
+
+    def refit(self) -> Iterator[None]:
+        """Takes in changes to the rows, leaving each in its slot."""
+        fit = refit.bind(self._rows, self.order, self._panels, self._boxes)
+        for first in range(0, len(self._panels), self._panels_a_step):
+            fit(first, min(first + self._panels_a_step, len(self._panels)))
+            yield

@@ -1,0 +1,79 @@
+"""The loops of distances.c."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.kernels.loader import Kernel
+
+LANES = 16
+
+_ROWS = ("f64 rows[n,d]", "f64 weights[d]", "out f64 scratch[room]")
+_measure_rows = Kernel(
+    "measure_rows",
+    *(*_ROWS, f"f64 panels[panel_count,d,{LANES}]", "out f64 out[pair_count]"),
+    *("size formula", "size blanks", "size first < n", "size stop <= n"),
+)
+_measure_pairs = Kernel("measure_pairs", *_ROWS, "i64 pairs[m,2]", "out f64 out[m]", "size formula")
+_relax = Kernel(
+    "relax",
+    *(*_ROWS, f"out f64 panels[panel_count,d,{LANES}]", "out i64 links[n,2]", "out f64 gaps[n]"),
+    *("size formula", "size joined < n", "size last < n"),
+    returns="size",
+)
+
+
+class Formula(IntEnum):
+    """In the order of the enum in panels.h."""
+
+    SQUARES = 0
+    EUCLIDEAN = 1
+    MANHATTAN = 2
+    CHEBYSHEV = 3
+    GOWER = 4
+    JACCARD = 5
+    COSINE = 6
+    PEARSON = 7
+    SPEARMAN = 8
+
+
+@dataclass(frozen=True)
+class Points:
+    """Rows that are ready to be measured with `formula`."""
+
+    rows: Floats
+    formula: Formula
+    weights: Floats
+    has_blanks: bool
+
+    def between(self, pairs: Ints) -> Floats:
+        """The distance within each of the (m, 2) pairs of rows."""
+        found = np.empty(len(pairs))
+        _measure_pairs(*self._arrays(), pairs, found, self.formula)
+        return found
+
+    def filler(self) -> tuple[Floats, Callable[[int, int], None]]:
+        """An empty condensed matrix, and a function that fills in the rows from `first` to `stop`."""
+        count = len(self.rows)
+        matrix = np.empty(count * (count - 1) // 2)
+        fill = _measure_rows.bind(*self._arrays(), self._panels(), matrix)
+        return matrix, lambda first, stop: fill(self.formula, self.has_blanks, first, stop)
+
+    def relaxer(self, links: Ints, gaps: Floats) -> Callable[[int, int], int]:
+        """The inner loop of Prim's algorithm, as a function of `joined` and `last`."""
+        relax, formula = _relax.bind(*self._arrays(), self._panels(), links, gaps), int(self.formula)
+        return lambda joined, last: relax(formula, joined, last)
+
+    def _arrays(self) -> tuple[Floats, Floats, Floats]:
+        return self.rows, self.weights, np.empty(3 * self.rows.shape[1] + 1)
+
+    def _panels(self) -> Floats:
+        count, columns = self.rows.shape
+        whole, rest = divmod(count, LANES)
+        panels = np.zeros((whole + 1, columns, LANES))
+        panels[:whole] = self.rows[: count - rest].reshape(whole, LANES, columns).transpose(0, 2, 1)
+        panels[whole, :, :rest] = self.rows[count - rest :].T
+        return panels

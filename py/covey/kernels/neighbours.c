@@ -1,0 +1,169 @@
+// Nearest neighbours in a k-d tree whose leaves are panels.
+//
+// A row is d coordinates and three extras. Two rows of different groups are
+// (squared distance) / (sum of lightnesses) + (sum of spreads) apart. A row that is gone has infinite spread.
+// `order` lists the row in each slot. Node 1 is the root, node i has the children 2i and 2i + 1, and nodes
+// from `leaves` on are the panels. boxes[i][column] holds the lows of i's two children, then their highs.
+#include "panels.h"
+
+enum { LIGHTNESS, SPREAD, GROUP, EXTRAS };
+enum { PACKET = 16, DEPTH = 32 };
+
+// Divides each run of `span` slots, from `first` to `stop`, at its middle along the column that varies most.
+EXPORT void split(const double *rows, int32_t *order, double *keys, Size n, Size width, Size count, Size span,
+                  Size first, Size stop) {
+  for (; first + span / 2 < stop; first += span) {
+    Size low = first, high = (first + span < stop ? first + span : stop) - 1, middle = first + span / 2;
+    Size column = 0, stride = (high - low) / 64 + 1;
+    double widest = 0;
+    for (Size c = 0; c < width - EXTRAS; c++) {
+      double origin = rows[order[low] * width + c], sum = 0, squares = 0, seen = 0;
+      for (Size i = low; i <= high; i += stride) {
+        double value = rows[order[i] * width + c] - origin;
+        sum += value, squares += value * value, seen++;
+      }
+      if (squares - sum * sum / seen > widest) widest = squares - sum * sum / seen, column = c;
+    }
+    for (Size i = low; i <= high; i++) keys[i] = rows[order[i] * width + column];
+    for (uint32_t luck = first; low < high;) {
+      luck = luck * 1664525 + 1013904223;
+      double pivot = keys[low + (Size)((uint64_t)luck * (high - low) >> 32)];
+      Size i = low - 1, j = high + 1;
+      for (;;) {
+        while (keys[++i] < pivot) {}
+        while (keys[--j] > pivot) {}
+        if (i >= j) break;
+        double key = keys[i];
+        int32_t row = order[i];
+        keys[i] = keys[j], order[i] = order[j], keys[j] = key, order[j] = row;
+      }
+      if (middle <= j) high = j;
+      else low = j + 1;
+    }
+  }
+}
+
+// Copies the rows into the panels from `first` to `stop`, and fits every box above those to the live rows.
+EXPORT void refit(const double *rows, const int32_t *order, double *panels, double *boxes, Size n, Size width,
+                  Size count, Size panel_count, Size leaves, Size first, Size stop) {
+  for (Size leaf = first; leaf < stop; leaf++) {
+    double *panel = panels + leaf * width * LANES, *box = boxes + (leaves + leaf) / 2 * width * 4 + leaf % 2;
+    for (Size c = 0; c < width; c++) box[4 * c] = INFINITY, box[4 * c + 2] = -INFINITY;
+    for (Size slot = leaf * LANES; slot < (leaf + 1) * LANES && slot < count; slot++) {
+      const double *row = rows + order[slot] * width;
+      for (Size c = 0; c < width; c++) panel[c * LANES + slot % LANES] = row[c];
+      for (Size c = 0; c < width && row[width - EXTRAS + SPREAD] < INFINITY; c++) {
+        box[4 * c] = row[c] < box[4 * c] ? row[c] : box[4 * c];
+        box[4 * c + 2] = box[4 * c + 2] < row[c] ? row[c] : box[4 * c + 2];
+      }
+    }
+  }
+  for (first = (leaves + first) / 2, stop = (leaves + stop + 1) / 2; first > 1; first /= 2, stop = (stop + 1) / 2)
+    for (Size node = first; node < stop; node++)
+      for (Size c = 0; c < width; c++) {
+        double *below = boxes + (node * width + c) * 4, *box = boxes + (node / 2 * width + c) * 4 + node % 2;
+        box[0] = below[1] < below[0] ? below[1] : below[0], box[2] = below[2] < below[3] ? below[3] : below[2];
+      }
+}
+
+// Applies the merges from `first` to `stop`. Each union takes its first member's row.
+EXPORT void merge_centres(double *rows, const int32_t *order, double *panels, double *boxes, const int32_t *slots,
+                          const int32_t *pairs, double *sizes, Size n, Size width, Size count, Size panel_count,
+                          Size leaves, Size halfway, Size ward, Size spreads, Size first, Size stop) {
+  for (Size m = first, d = width - EXTRAS; m < stop; m++) {
+    Size kept = pairs[2 * m], gone = pairs[2 * m + 1];
+    double *a = rows + kept * width, *b = rows + gone * width, squares = 0;
+    sizes[kept] += sizes[gone];
+    double share = halfway ? 0.5 : sizes[gone] / sizes[kept];
+    for (Size c = 0; c < d; c++) squares += (b[c] - a[c]) * (b[c] - a[c]), a[c] += share * (b[c] - a[c]);
+    if (ward) a[d + LIGHTNESS] = 0.5 / sizes[kept];
+    if (spreads) a[d + SPREAD] += share * (b[d + SPREAD] - a[d + SPREAD] + (1 - share) * squares);
+    b[d + SPREAD] = INFINITY;
+    Size leaf = slots[kept] / LANES, other = slots[gone] / LANES;
+    refit(rows, order, panels, boxes, n, width, count, panel_count, leaves, leaf, leaf + 1);
+    if (other != leaf) refit(rows, order, panels, boxes, n, width, count, panel_count, leaves, other, other + 1);
+  }
+}
+
+// The least distance that `row` can have to anything in each child of a node; NaN if the child is empty.
+INLINE Pair least_gaps(const double *row, const Pair *box, Size d) {
+  Pair squares = {0};
+  for (Size c = 0; c < d; c++) {
+    Pair step = both(row[c]) - lesser(greater(both(row[c]), box[2 * c]), box[2 * c + 1]);
+    squares += step * step;
+  }
+  row += d, box += 2 * d;
+  Pair gaps = squares / (both(row[LIGHTNESS]) + box[2 * LIGHTNESS + 1]) + (both(row[SPREAD]) + box[2 * SPREAD]);
+  Mask own = (box[2 * GROUP] == both(row[GROUP])) & (box[2 * GROUP + 1] == both(row[GROUP]));
+  return choose(own, both(INFINITY), gaps);
+}
+
+// For the group of each query from `first` on: its gap to the nearest other group, that neighbouring row, and
+// the query that it is nearest to. Gaps only fall, unless `afresh`. Queries travel in packets, to share
+// each panel while it is in the cache. Returns where it stopped: at `stop`, or after about `budget` visits.
+EXPORT Size search(const double *rows, const int32_t *order, const double *panels, const double *boxes,
+                   const int32_t *slots, const int32_t *queries, int32_t *neighbours, int32_t *sources, double *gaps,
+                   Size n, Size width, Size count, Size panel_count, Size leaves, Size afresh, Size budget,
+                   Size first, Size stop) {
+  struct { Size node; uint32_t askers; double least[PACKET]; } stack[DEPTH + PACKET];
+  for (Size d = width - EXTRAS; first < stop && budget > 0;) {
+    const int32_t *packet = queries + first;
+    Size size = stop - first < PACKET ? stop - first : PACKET, top = 0, groups[PACKET];
+    first += size;
+    stack[0].node = 1, stack[0].askers = (1u << size) - 1;
+    // Each query's own panel goes on top of the root: it gives a good first gap.
+    for (Size i = 0; i < size; i++) {
+      groups[i] = rows[packet[i] * width + d + GROUP];
+      if (afresh) gaps[groups[i]] = __DBL_MAX__;
+      Size own = leaves + slots[packet[i]] / LANES;
+      if (stack[top].node != own) stack[++top].node = own, stack[top].askers = 0;
+      stack[top].askers |= 1u << i, stack[top].least[i] = stack[0].least[i] = 0;
+    }
+    while (top >= 0) {
+      Size node = stack[top].node;
+      uint32_t wanted[2] = {0, 0};
+      Pair least[PACKET];
+      int leaning = 0;
+      for (uint32_t askers = stack[top].askers; askers; askers &= askers - 1) {
+        Size i = __builtin_ctz(askers), group = groups[i];
+        const double *row = rows + packet[i] * width;
+        if (stack[top].least[i] > gaps[group]) continue;
+        budget--;
+        if (node < leaves) {
+          least[i] = least_gaps(row, (const Pair *)boxes + node * width * 2, d);
+          Size own = leaves + slots[packet[i]] / LANES;
+          wanted[0] |= ((least[i][0] <= gaps[group]) & (own != 2 * node)) << i;
+          wanted[1] |= ((least[i][1] <= gaps[group]) & (own != 2 * node + 1)) << i;
+          leaning += (least[i][1] < least[i][0]) - (least[i][0] < least[i][1]);
+          continue;
+        }
+        const double *panel = panels + (node - leaves) * width * LANES;
+        const Pair *extras = (const Pair *)(panel + d * LANES);
+        Pair found[PAIRS], nearest = both(INFINITY);
+        sweep(row, panel, d, SQUARES, found);
+        for (int p = 0; p < PAIRS; p++) {
+          Pair gap = found[p] / (both(row[d + LIGHTNESS]) + extras[LIGHTNESS * PAIRS + p]);
+          gap += both(row[d + SPREAD]) + extras[SPREAD * PAIRS + p];
+          found[p] = choose(extras[GROUP * PAIRS + p] == both(group), both(INFINITY), gap);
+          nearest = lesser(nearest, found[p]);
+        }
+        double gap = nearest[1] < nearest[0] ? nearest[1] : nearest[0];
+        for (int lane = 0; gap <= gaps[group] && lane < LANES; lane++) {
+          if (((double *)found)[lane] != gap) continue;
+          Size other = panel[(d + GROUP) * LANES + lane];
+          if (gap < gaps[group] || (group ^ other) < (group ^ (Size)rows[neighbours[group] * width + d + GROUP]))
+            gaps[group] = gap, sources[group] = packet[i], neighbours[group] = order[(node - leaves) * LANES + lane];
+        }
+      }
+      top--;
+      // The child that most queries are nearer to is pushed last, and so searched first.
+      for (int turn = 0, side = leaning <= 0; turn < 2; turn++, side = !side) {
+        if (!wanted[side]) continue;
+        stack[++top].node = 2 * node + side, stack[top].askers = wanted[side];
+        for (uint32_t askers = wanted[side]; askers; askers &= askers - 1)
+          stack[top].least[__builtin_ctz(askers)] = ((double *)least)[2 * __builtin_ctz(askers) + side];
+      }
+    }
+  }
+  return first;
+}

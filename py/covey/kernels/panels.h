@@ -1,0 +1,23 @@
+// A panel holds LANES rows column by column, so that one row is measured against all of them at once.
+#include "loops.h"
+
+enum { LANES = 16, PAIRS = LANES / 2 };
+// In the order of `Formula` in distances.py.
+enum { SQUARES, EUCLIDEAN, MANHATTAN, CHEBYSHEV, GOWER, JACCARD, COSINE, PEARSON, SPEARMAN };
+
+INLINE Pair lesser(Pair a, Pair b) { return choose(b < a, b, a); }
+INLINE Pair greater(Pair a, Pair b) { return choose(a < b, b, a); }
+
+// `formula` is SQUARES, MANHATTAN or CHEBYSHEV, and a constant, so that the loop has no branches.
+INLINE void sweep(const double *row, const double *panel, Size d, int formula, Pair *out) {
+  Pair sums[PAIRS] = {0};
+  for (Size c = 0; c < d; c++)
+#pragma unroll
+    for (int p = 0; p < PAIRS; p++) {
+      Pair step = both(row[c]) - ((const Pair *)panel)[c * PAIRS + p];
+      if (formula == SQUARES) sums[p] += step * step;
+      else if (formula == MANHATTAN) sums[p] += __builtin_elementwise_abs(step);
+      else sums[p] = greater(sums[p], __builtin_elementwise_abs(step));
+    }
+  for (int p = 0; p < PAIRS; p++) out[p] = sums[p];
+}
