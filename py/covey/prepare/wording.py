@@ -32,3 +32,7 @@ def nearest_hint(name: str, choices: Sequence[str]) -> str:
     by_folded = {choice.casefold(): choice for choice in choices[:2000]}
     close = get_close_matches(shortened(name).casefold(), by_folded, n=1)
     return f" Did you mean {quoted([by_folded[close[0]]])}?" if close else f" There are {quoted(choices)}."
+
+
+def were(count: int, noun: str) -> str:
+    return f"{counted(count, noun)} {'was' if count == 1 else 'were'}"

@@ -1,0 +1,60 @@
+"""From a request's `data` and `recipe` to its Table and Result, redoing as little as possible.
+
+The page holds all state, so anything here can be dropped at any time and made again.
+"""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from covey.analysis.analyse import run_analysis
+from covey.analysis.cache import Cache, cells_of
+from covey.analysis.result import Result
+from covey.engine.wire import File
+from covey.prepare.recipe import Recipe
+from covey.tables.read import read_bytes
+from covey.tables.table import Reading, Table
+from covey.work import Work
+
+Values = Mapping[str, Any]
+
+# Each file that was read has a cache of its own, so that all that came from it goes when it does.
+_files = Cache()
+
+
+def table_for(data: Values, recipe: Values) -> Work[Table]:
+    """The table as read, with the page's edits and annotations, and before the Recipe's roles."""
+    table, cache = yield from _opened(data["file"], Recipe.from_values(recipe).reading)
+    edits, others = data.get("edits") or [], data.get("annotations") or []
+    if not edits and not others:
+        return table
+    key = json.dumps(edits), *(other.key for other in others)
+    return (yield from cache.get("edited", key, cells_of(table), lambda: _changed(table, edits, others)))
+
+
+def result_for(data: Values, recipe: Values) -> Work[Result]:
+    table = yield from table_for(data, recipe)
+    return (yield from run_analysis(table, Recipe.from_values(recipe), (yield from cache_for(data, recipe))))
+
+
+def cache_for(data: Values, recipe: Values) -> Work[Cache]:
+    """Where to keep anything else that is worked out from this file. `Result.key` makes a good key."""
+    return (yield from _opened(data["file"], Recipe.from_values(recipe).reading))[1]
+
+
+def _opened(file: File, reading: Reading) -> Work[tuple[Table, Cache]]:
+    def read() -> Work[tuple[Table, Cache]]:
+        return (yield from read_bytes(file.content, file.name, reading)), Cache()
+
+    # A packed file can hold a cell in a byte, and each cell leads to several more in its cache.
+    return _files.get("file", (file.key, file.name, reading), len(file.content), read)
+
+
+def _changed(table: Table, edits: list[Values], others: list[File]) -> Work[Table]:
+    from covey.tables.annotations import annotated
+    from covey.tables.edits import edited
+
+    table = edited(table, edits)
+    for other in others:
+        table = annotated(table, (yield from read_bytes(other.content, other.name, Reading())))
+    return table

@@ -1,0 +1,65 @@
+"""Sentences on what was skipped, filled and scaled. Few and short, since all are shown."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.prepare.draft import Feature, LeftOut, row_names
+from covey.prepare.wording import EXAMPLES, counted, listed, quoted, were
+from covey.tables.table import Table
+
+# How many times a typical column's size one must be before it drowns out the rest.
+_DOMINANT = 10
+
+
+def left_out_notes(table: Table, left_out: Sequence[LeftOut]) -> list[str]:
+    return [
+        f"{were(len(group.rows), 'row')} left out ({group.reason}): "
+        f"{listed(row_names(table, group.rows[:EXAMPLES]), len(group.rows))}."
+        for group in left_out
+    ]
+
+
+def filled_note(filled: Ints, filling: str) -> list[str]:
+    if not filled.any():
+        return []
+    cells, rows = int(filled.sum()), int(np.count_nonzero(filled))
+    verb = "was" if cells == 1 else "were"
+    return [f"{counted(cells, 'blank')} in {counted(rows, 'row')} {verb} filled with {filling}."]
+
+
+def category_note(features: Sequence[Feature], table: Table) -> list[str]:
+    names = {feature.column for feature in features if not feature.numeric}
+    sizes = {column.name: len(column.levels()[0]) for column in table.columns if column.name in names}
+    if not sizes:
+        return []
+    subject = "is a category" if len(sizes) == 1 else "are categories"
+    notes = [f"{quoted(list(sizes))} {subject}: two rows either match or differ, and that counts as one column."]
+    if varied := [name for name, size in sizes.items() if size > max(10, table.row_count / 2)]:
+        notes.append(f"Few rows share a value of {quoted(varied)}, so there is little there to group by.")
+    return notes
+
+
+def constant_note(features: Sequence[Feature], sds: Floats) -> list[str]:
+    varying = {feature.column for feature, sd in zip(features, sds.tolist(), strict=True) if sd > 0}
+    constant = list(dict.fromkeys(feature.column for feature in features if feature.column not in varying))
+    if not constant:
+        return []
+    ending = "never varies, so it adds" if len(constant) == 1 else "never vary, so they add"
+    return [f"{quoted(constant)} {ending} nothing."]
+
+
+def size_note(features: Sequence[Feature], sizes: Floats) -> list[str]:
+    """For unscaled columns."""
+    lines = np.flatnonzero((sizes > 0) & [feature.numeric for feature in features])
+    if len(lines) < 2:
+        return []
+    largest, typical = lines[sizes[lines].argmax()], np.sort(sizes[lines])[(len(lines) - 1) // 2]
+    if sizes[largest] < _DOMINANT * typical:
+        return []
+    return [
+        f"The columns are unscaled and differ widely in size: {quoted([features[largest].column])} is about "
+        f"{float(f'{sizes[largest] / typical:.2g}'):,.15g} times a typical one, so it may drown out the rest. "
+        "Scale them to give each an equal say."
+    ]

@@ -1,0 +1,84 @@
+"""Arithmetic that rounds alike on every platform, and the cutting of big arrays into short steps."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+
+from covey.arrays import Floats
+from covey.work import Progress, Work
+
+T = TypeVar("T")
+
+STAGE = "Preparing the table"
+_CELLS_A_STEP = 200_000
+
+
+def in_parts(count: int, width: int, do: Callable[[slice], object], stage: str = STAGE) -> Work[None]:
+    """Calls `do` on slices that cover `count` lines of `width` cells each."""
+    step = max(1, _CELLS_A_STEP // max(1, width))
+    for start in range(0, count, step):
+        # Overflow is found in the result, where the column can be named.
+        with np.errstate(all="ignore"):
+            do(slice(start, min(count, start + step)))
+        yield Progress(stage, min(1, (start + step) / count))
+
+
+def stretch(work: Work[T], start: float, stop: float, stage: str = STAGE) -> Work[T]:
+    """Runs work of several passes, each reporting from 0 to 1, as progress that only ever rises."""
+    reports = 0
+    try:
+        while True:
+            next(work)
+            reports += 1
+            yield Progress(stage, start + (stop - start) * reports / (reports + 20))
+    except StopIteration as end:
+        answer: T = end.value
+        return answer
+
+
+def total(values: Floats, axis: int) -> Floats:
+    """The sum, added in order. `np.sum` picks its order from the memory layout."""
+    return np.cumsum(values, axis=axis).take(-1, axis=axis)
+
+
+def mean_and_sd(lines: Floats) -> tuple[Floats, Floats]:
+    """Each line's mean and population SD, skipping NaN. The SD of a constant line is exactly 0."""
+    low, high = np.fmin.reduce(lines, axis=1), np.fmax.reduce(lines, axis=1)
+    # A spread in the last bits alone (0.1 + 0.2 beside 0.3) is rounding, not signal.
+    varies = high - low > 1e-15 * np.maximum(abs(low), abs(high))
+    # Working from 0 to 1 keeps the squares accurate at 1e9 + x, and in range at 1e-200.
+    span = np.where(varies, high - low, 1)
+    unit = (lines - low[:, None]) / span[:, None]
+    blank = np.isnan(unit)
+    count = np.maximum(1, lines.shape[1] - np.count_nonzero(blank, axis=1))
+    unit[blank] = 0
+    mean = total(unit, 1) / count
+    unit -= mean[:, None]
+    unit[blank] = 0
+    return low + mean * span, np.where(varies, np.sqrt(total(unit * unit, 1) / count) * span, 0)
+
+
+def quantiles(lines: Floats, *shares: float) -> list[Floats]:
+    """Each line's quantiles, interpolated as in NumPy and R, skipping NaN."""
+    last = np.maximum(0, lines.shape[1] - np.count_nonzero(np.isnan(lines), axis=1) - 1)
+    places = last[:, None] * np.array(shares)
+    below, above = np.floor(places).astype(np.intp), np.ceil(places).astype(np.intp)
+    ranked = np.partition(lines, np.union1d(below, above), axis=1)
+    low, high = (np.take_along_axis(ranked, index, axis=1) for index in (below, above))
+    return list((low + (high - low) * (places - below)).T)
+
+
+def log2(values: Floats) -> Floats:
+    """By its series, since `np.log2` rounds differently on each CPU. Exact at powers of two."""
+    mantissa, exponent = np.frexp(values)
+    small = mantissa < 0.7071
+    mantissa *= 1 + small
+    ratio = (mantissa - 1) / (mantissa + 1)
+    squared = ratio * ratio
+    series = np.full_like(squared, 1 / 21)
+    for odd in range(19, 0, -2):
+        series *= squared
+        series += 1 / odd
+    logarithm: Floats = 2.8853900817779268 * ratio * series + (exponent - small)
+    return logarithm

@@ -1,0 +1,68 @@
+"""Gives each column the role that the Recipe asks for, and transposes the table if it says so."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from typing import cast
+
+from covey.errors import CoveyError
+from covey.prepare.recipe import Recipe
+from covey.prepare.wording import nearest_hint, quoted
+from covey.tables.table import Column, Role, Table
+
+
+def arranged(table: Table, recipe: Recipe) -> Table:
+    """When transposing, a name may be a column of the file or else one of the transposed table."""
+    named = [*(recipe.columns or ()), *(recipe.roles or ()), recipe.label, recipe.truth]
+    pending = dict.fromkeys(name for name in named if name is not None)
+    known = [column.name for column in table.columns]
+    if recipe.transpose and not table.is_distances:
+        table = _with_roles(table, recipe, pending).transposed()
+        pending = dict.fromkeys(pending.keys() - set(known))
+        known += [column.name for column in table.columns]
+    require_names(sorted(pending), known)
+    return _with_roles(table, recipe, pending)
+
+
+def require_names(names: Iterable[str], known: list[str]) -> None:
+    present = set(known)
+    for name in names:
+        if name not in present:
+            raise CoveyError(f"The table has no column {quoted([name])}.{nearest_hint(name, known)}")
+
+
+def with_role(table: Table, names: Collection[str], role: Role) -> Table:
+    return replace(table, columns=[replace(c, role=role) if c.name in names else c for c in table.columns])
+
+
+def _with_roles(table: Table, recipe: Recipe, names: Collection[str]) -> Table:
+    present = {column.name for column in table.columns if column.name in names}
+    asked = {name: role for name, role in (recipe.roles or {}).items() if name in present}
+    exact = [name for name in recipe.columns or () if name in present]
+    asked |= dict.fromkeys(exact, "feature")
+    only = set(exact) if exact or recipe.columns == () else None
+    for name, use in ((recipe.truth, "truth"), (recipe.label, "label")):
+        if asked.get(name or "") == "feature" and (only is None or name in only):
+            raise CoveyError(f"{quoted([name or ''])} cannot be both a feature and the {use}. Choose one.")
+    if recipe.label in present:
+        asked = {name: "describe" if role == "label" else role for name, role in asked.items()}
+        asked[recipe.label] = "label"
+    for single in ("label", "picture"):
+        if len(rivals := [name for name, role in asked.items() if role == single]) > 1:
+            raise CoveyError(f"Only one column can be the {single}, but {quoted(rivals)} are. Choose one.")
+    taken = {"label", "picture"} & set(asked.values())
+
+    def role_of(column: Column) -> str:
+        role = asked.get(column.name, column.role)
+        unlisted = only is not None and column.name not in only
+        if role == "feature" and (unlisted or (column.name == recipe.truth and column.name in present)):
+            return "describe"
+        return "ignore" if role in taken and column.name not in asked else role
+
+    roles = map(role_of, table.columns)
+    return replace(
+        table,
+        columns=[
+            column if role == column.role else replace(column, role=cast(Role, role))
+            for column, role in zip(table.columns, roles, strict=True)
+        ],
+    )

@@ -1,0 +1,58 @@
+"""Finds what each feature's blanks are filled with, and how it is scaled."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+
+from covey.arrays import Floats
+from covey.prepare.draft import Draft, Feature
+from covey.prepare.numerics import in_parts, mean_and_sd, quantiles, total
+from covey.work import Work
+
+
+def fit_fills(draft: Draft) -> Work[Floats]:
+    """The median of a column of numbers; for a level of a category, its share of the rows."""
+    fills = np.empty(len(draft.features))
+
+    def fit(part: slice) -> None:
+        lines = draft.values[part]
+        is_level = np.array([not feature.numeric for feature in draft.features[part]])
+        fills[part][is_level] = mean_and_sd(lines[is_level])[0]
+        fills[part][~is_level] = quantiles(lines[~is_level], 0.5)[0]
+
+    yield from in_parts(*draft.values.shape, fit)
+    return fills
+
+
+def fit_scales(draft: Draft, scale: str | None) -> Work[tuple[Floats, Floats, Floats]]:
+    """Each feature's offset and factor, and its SD before scaling."""
+    offsets, factors, sds = (np.full(len(draft.features), start) for start in (0.0, 1.0, 0.0))
+
+    def fit(part: slice) -> None:
+        lines = draft.values[part]
+        mean, sds[part] = mean_and_sd(lines)
+        if scale == "z":
+            offset, factor = mean, sds[part]
+        elif scale == "range":
+            offset = np.fmin.reduce(lines, axis=1)
+            factor = np.fmax.reduce(lines, axis=1) - offset
+        elif scale == "robust":
+            lower, offset, upper = quantiles(lines, 0.25, 0.5, 0.75)
+            factor = np.where(upper - lower > 1e-15 * abs(offset), upper - lower, sds[part])
+        else:
+            return
+        # Dividing a constant by its own size keeps any rounding in it from being magnified.
+        offsets[part], factors[part] = offset, np.where(sds[part] > 0, factor, np.maximum(1, abs(offset)))
+
+    yield from in_parts(*draft.values.shape, fit)
+    for lines in _categories(draft.features):
+        # A category counts as one column: as much variance as a z-score, or else 1 between two levels.
+        variance = total(sds[lines] * sds[lines], 0) if scale in ("z", "robust") else 2
+        offsets[lines], factors[lines] = 0, np.sqrt(variance) or 1
+    return offsets, factors, sds
+
+
+def _categories(features: Sequence[Feature]) -> list[list[int]]:
+    levels = (line for line, feature in enumerate(features) if feature.level is not None)
+    return [list(lines) for _, lines in groupby(levels, lambda line: features[line].column)]

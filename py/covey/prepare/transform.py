@@ -1,0 +1,106 @@
+"""The fitted preparation, which puts new rows into the same space as the old."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.errors import CoveyError
+from covey.prepare.draft import Draft, Feature, LeftOut, gather, reasons_by_row
+from covey.prepare.notes import filled_note, left_out_notes
+from covey.prepare.roles import with_role
+from covey.prepare.wording import counted, quoted
+from covey.tables.table import Table
+from covey.work import Work
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """The rows of a table that can be clustered, as a matrix."""
+
+    table: Table
+    """After any transposing."""
+    matrix: Floats
+    """Points by features. NaN only where the distance skips blanks."""
+    rows: Ints
+    """Each point's row in the table, rising."""
+    filled: Ints
+    """How many cells were filled in each row of the table."""
+    left_out: Sequence[LeftOut]
+    notes: Sequence[str]
+
+    @property
+    def reasons(self) -> list[str | None]:
+        """Why each row of the table was left out, or None."""
+        return reasons_by_row(self.left_out, self.table.row_count)
+
+
+@dataclass(frozen=True)
+class Transform:
+    """Plain values throughout, so `dataclasses.asdict` saves it."""
+
+    features: Sequence[Feature]
+    transpose: bool = False
+    log_shift: float = 0.0
+    row_z: bool = False
+    drop_blanks: bool = False
+
+    def each(self, attribute: str) -> Floats:
+        return np.array([getattr(feature, attribute) for feature in self.features], np.float64)
+
+    def apply(self, table: Table) -> Work[Points]:
+        """Nothing is fitted again, so a row lands in the same place whichever file it comes in."""
+        table, notes = self._matched(table.transposed() if self.transpose else table)
+        draft = Draft(table, self.features, (yield from gather(table, self.features)))
+        yield from draft.leave_out_unusable(incomplete=self.drop_blanks)
+        logged = draft.values[self.each("log") > 0]
+        unloggable = ((logged < 0) | (logged + self.log_shift == 0)).any(axis=0)
+        yield from draft.leave_out(unloggable, "has a value with no log")
+        yield from draft.take_logs(self.log_shift)
+        yield from draft.fill(self.each("fill"))
+        if self.row_z:
+            yield from draft.z_score_rows()
+        yield from draft.rescale(self.each("offset"), self.each("factor"), self.each("weight"))
+        notes += [*left_out_notes(table, draft.left_out), *filled_note(draft.filled, "the saved values")]
+        return Points(table, (yield from draft.matrix()), draft.rows, draft.filled, draft.left_out, notes)
+
+    def unscaled(self, points: Floats) -> Floats:
+        """Undoes the weights and the scaling of columns, but not logs or z-scores by row."""
+        return points / self.each("weight") * self.each("factor") + self.each("offset")
+
+    def unlogged(self, values: Floats) -> Floats:
+        logged, values = self.each("log") > 0, values.copy()
+        values[:, logged] = np.exp2(values[:, logged]) - self.log_shift
+        return values
+
+    def _matched(self, table: Table) -> tuple[Table, list[str]]:
+        """The table, once it is known to have each feature, and notes on levels never seen before."""
+        columns = {column.name: column for column in table.columns}
+        levels: dict[str, set[str | None]] = {}
+        for feature in self.features:
+            levels.setdefault(feature.column, set()).add(feature.level)
+        if absent := [name for name in levels if name not in columns]:
+            raise CoveyError(
+                f"{table.name} lacks {quoted(absent)}. It needs every column that the clusters were "
+                "found with, under the same name."
+            )
+        notes = []
+        for name, known in levels.items():
+            column = columns[name]
+            if None not in known:
+                if new := [level for level in column.levels()[0] if level not in known]:
+                    notes.append(
+                        f"{quoted([name])} has {counted(len(new), 'new level')} ({quoted(new)}), "
+                        "taken to be equally unlike each old one."
+                    )
+                continue
+            column.check()
+            if column.numbers is None:
+                if not column.blank.all():
+                    example = quoted(column.texts(np.flatnonzero(~column.blank)[:1]))
+                    raise CoveyError(
+                        f"{quoted([name])} must hold numbers, as it did before, but here it has {example}."
+                    )
+                columns[name] = replace(column, kind="number", numbers=np.full(table.row_count, np.nan))
+        return with_role(replace(table, columns=list(columns.values())), levels, "feature"), notes
