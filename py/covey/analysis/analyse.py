@@ -53,7 +53,9 @@ def _run(table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
     if is_tree:
         late["height"] = recipe.height
     early = replace(recipe, algorithm="tree" if is_tree else "kmeans", **dict.fromkeys(late))
-    prepared, key = yield from cache.get("matrix", (table, _key(early)), cells, lambda: _prepare(table, early))
+    prepared, key = yield from cache.get(
+        "matrix", (table, _key(early)), cells, lambda: _prepare(table, early)
+    )
     prepared = replace(prepared, recipe=replace(prepared.recipe, **late))
     linkage = (yield from cache.get("tree", key, cells, lambda: _tree(prepared))) if is_tree else None
     prepared = yield from _with_k(prepared, linkage)
@@ -71,7 +73,10 @@ def _run(table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
         result = Result(prepared, key, cut.labels, notes, linkage=linkage, cut=cut)
     else:
         fit = yield from cache.get(
-            "fit", (key, k, recipe.seed), cells // 4, lambda: fit_kmeans(prepared.matrix, k or 1, seed=recipe.seed)
+            "fit",
+            (key, k, recipe.seed),
+            cells // 4,
+            lambda: fit_kmeans(prepared.matrix, k or 1, seed=recipe.seed),
         )
         if not fit.converged:
             notes.append(f"k-means was stopped after {fit.steps:,} steps, while some rows were still moving.")

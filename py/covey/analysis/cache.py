@@ -61,7 +61,7 @@ class Cache:
                 if entry.work is not None:
                     entry.work.close()
                 if not entry.waiting:
-                    # The error's traceback leads back here, and the cycle would keep the failed work's arrays.
+                    # Its traceback leads back here: a cycle, which would keep the failed work's arrays.
                     entry.error = None
         value: T = entry.value
         return value

@@ -15,6 +15,8 @@ def drawn_linkage(result: Result, cache: Cache) -> Work[Floats | None]:
 
     def turn() -> Work[Floats]:
         metric = str(prepared.recipe.metric)
-        return arrange(linkage, prepared.matrix, metric, categorical=prepared.categorical, weights=prepared.weights)
+        return arrange(
+            linkage, prepared.matrix, metric, categorical=prepared.categorical, weights=prepared.weights
+        )
 
     return (yield from cache.get("drawn tree", result.key, linkage.size, turn))

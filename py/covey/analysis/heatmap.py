@@ -103,7 +103,9 @@ def _column_tree(prepared: Prepared, lines: list[int]) -> Work[tuple[Floats | No
         return None, []
     columns = np.empty((len(lines), len(prepared.rows)))
     yield from in_parts(
-        *columns.shape, lambda part: np.copyto(columns[part], without_blanks(_scaled(prepared, lines[part])).T), STAGE
+        *columns.shape,
+        lambda part: np.copyto(columns[part], without_blanks(_scaled(prepared, lines[part])).T),
+        STAGE,
     )
     recipe = prepared.recipe
     method, metric = recipe.linkage or "ward", recipe.metric or "euclidean"
@@ -116,7 +118,9 @@ def _column_tree(prepared: Prepared, lines: list[int]) -> Work[tuple[Floats | No
     linkage = yield from as_part(arrange(linkage, columns, metric), STAGE, 0.8, 1)
     if (method, metric) == (recipe.linkage, recipe.metric):
         return linkage, []
-    return linkage, [f"The tree of the columns: {method_named(method).title} and {metric_named(metric).title}."]
+    return linkage, [
+        f"The tree of the columns: {method_named(method).title} and {metric_named(metric).title}."
+    ]
 
 
 def _unit(prepared: Prepared) -> str:

@@ -42,7 +42,9 @@ def scatter(result: Result, cache: Cache, axes: Sequence[str] | None, colour: st
     prepared, notes = result.prepared, []
     lines = {feature.column: line for line, feature in enumerate(prepared.features) if feature.numeric}
     if axes and (lost := [name for name in axes if name not in lines]):
-        notes.append(f"{quoted(lost[:1])} is not among the numbers that were clustered, so it is not an axis.")
+        notes.append(
+            f"{quoted(lost[:1])} is not among the numbers that were clustered, so it is not an axis."
+        )
         axes = None
     if not axes and 0 < len(lines) == len(prepared.features) <= 2:
         axes = list(lines)

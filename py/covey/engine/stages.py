@@ -12,6 +12,8 @@ from covey.analysis.cache import Cache, cells_of
 from covey.analysis.result import Result
 from covey.engine.wire import File
 from covey.prepare.recipe import Recipe
+from covey.tables.annotations import annotated
+from covey.tables.edits import apply_edits
 from covey.tables.read import read_bytes
 from covey.tables.table import Reading, Table
 from covey.work import Work
@@ -51,10 +53,7 @@ def _opened(file: File, reading: Reading) -> Work[tuple[Table, Cache]]:
 
 
 def _changed(table: Table, edits: list[Values], others: list[File]) -> Work[Table]:
-    from covey.tables.annotations import annotated
-    from covey.tables.edits import edited
-
-    table = edited(table, edits)
+    table = yield from apply_edits(table, edits)
     for other in others:
         table = annotated(table, (yield from read_bytes(other.content, other.name, Reading())))
     return table

@@ -75,7 +75,9 @@ def _values_of(column: Column, feature: Feature) -> Floats | None:
     levels, codes = column.levels()
     if feature.coded:
         return np.where(codes < 0, np.nan, codes)
-    return np.where(codes < 0, np.nan, codes == (levels.index(feature.level) if feature.level in levels else -1))
+    return np.where(
+        codes < 0, np.nan, codes == (levels.index(feature.level) if feature.level in levels else -1)
+    )
 
 
 class Draft:

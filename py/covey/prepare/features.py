@@ -41,13 +41,17 @@ def without_idle_columns(table: Table, recipe: Recipe) -> Work[tuple[Table, list
     yield from in_parts(len(columns), table.row_count + 200, examine)
     notes = []
     if sparse:
-        ending = "is more than half blank, so it is" if len(sparse) == 1 else "are over half blank, so they are"
+        ending = (
+            "is more than half blank, so it is" if len(sparse) == 1 else "are over half blank, so they are"
+        )
         notes.append(f"{quoted(sparse)} {ending} not used.")
     if len(sparse) == len(columns):
         raise CoveyError(" ".join([*notes, "No column is left to cluster by. Choose at least one feature."]))
     used = {column.name for column in columns}.difference(sparse)
     if idle := [name for name in [*weights, *logged] if name not in used and weights.get(name) != 0]:
-        notes.append(f"Only features take a weight or a log, so {quoted(list(dict.fromkeys(idle)))} got none.")
+        notes.append(
+            f"Only features take a weight or a log, so {quoted(list(dict.fromkeys(idle)))} got none."
+        )
     return with_role(table, {c.name for c in feature_columns(table)} - used, "describe"), notes
 
 
@@ -93,4 +97,6 @@ def _check_numbers(features: Sequence[Feature], recipe: Recipe) -> None:
                 "Add one, or turn it off."
             )
     if metric_of(recipe).centred and len(features) < 2:
-        raise CoveyError("A correlation between two rows needs at least two features. Use Euclidean distance.")
+        raise CoveyError(
+            "A correlation between two rows needs at least two features. Use Euclidean distance."
+        )

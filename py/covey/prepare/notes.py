@@ -35,7 +35,9 @@ def category_note(features: Sequence[Feature], table: Table) -> list[str]:
     if not sizes:
         return []
     subject = "is a category" if len(sizes) == 1 else "are categories"
-    notes = [f"{quoted(list(sizes))} {subject}: two rows either match or differ, and that counts as one column."]
+    notes = [
+        f"{quoted(list(sizes))} {subject}: two rows either match or differ, and that counts as one column."
+    ]
     if varied := [name for name, size in sizes.items() if size > max(10, table.row_count / 2)]:
         notes.append(f"Few rows share a value of {quoted(varied)}, so there is little there to group by.")
     return notes
@@ -60,6 +62,6 @@ def size_note(features: Sequence[Feature], sizes: Floats) -> list[str]:
         return []
     return [
         f"The columns are unscaled and differ widely in size: {quoted([features[largest].column])} is about "
-        f"{float(f'{sizes[largest] / typical:.2g}'):,.15g} times a typical one, so it may drown out the rest. "
-        "Scale them to give each an equal say."
+        f"{float(f'{sizes[largest] / typical:.2g}'):,.15g} times a typical one, so it may drown out "
+        "the rest. Scale them to give each an equal say."
     ]

@@ -90,7 +90,9 @@ def _choose(draft: Draft, recipe: Recipe) -> Work[tuple[float, list[str]]]:
             "variable rows of the file were kept, as columns."
         )
     else:
-        notes.append(f"There are no more than {recipe.top:,} rows, so none was dropped for varying too little.")
+        notes.append(
+            f"There are no more than {recipe.top:,} rows, so none was dropped for varying too little."
+        )
     return shift, notes
 
 
@@ -136,7 +138,9 @@ def _fill_and_scale(draft: Draft, recipe: Recipe) -> Work[list[str]]:
     filling = "the column's median" + ", or for a category the shares of its levels" * mixed
     notes = [*say.filled_note(draft.filled, filling), *say.category_note(features, draft.table)]
     if skips and (blanks := np.count_nonzero(np.isnan(draft.values)[draft.column_starts])):
-        notes.append(f"Two rows are compared on the columns that both have, skipping {counted(blanks, 'blank')}.")
+        notes.append(
+            f"Two rows are compared on the columns that both have, skipping {counted(blanks, 'blank')}."
+        )
     if not metric_of(recipe).angular and recipe.metric != "jaccard":
         notes += say.constant_note(features, sds)
     if recipe.scale == "z" and len(draft.numeric) > 1:

@@ -12,7 +12,6 @@ from covey.prepare.wording import listed
 from covey.tables.table import Table
 
 
-
 def settle(table: Table, recipe: Recipe) -> tuple[Recipe, list[str]]:
     """Settles all but k. `table` has the Recipe's roles."""
     metric = None if recipe.metric is None else metric_named(recipe.metric).name
@@ -33,7 +32,9 @@ def algorithm_for(table: Table, recipe: Recipe) -> str:
     """k-means, unless the table or another choice calls for a tree."""
     roles = {} if recipe.transpose else {c.name: c.role for c in table.columns} | dict(recipe.roles or {})
     asked = recipe.linkage or recipe.metric or recipe.height is not None or recipe.blanks == "pairwise"
-    return recipe.algorithm or ("tree" if asked or table.is_distances or "picture" in roles.values() else "kmeans")
+    return recipe.algorithm or (
+        "tree" if asked or table.is_distances or "picture" in roles.values() else "kmeans"
+    )
 
 
 def _for_kmeans(table: Table, recipe: Recipe) -> tuple[Recipe, list[str]]:

@@ -28,7 +28,9 @@ def shares_of_distance(matrix: Floats, features: Sequence[Feature], recipe: Reci
     else:
         count = min(_PAIRS, max(100, _SAMPLED_CELLS // width))
         few = rows * (rows - 1) // 2 <= count
-        first, second = np.triu_indices(rows, 1) if few else Random(0).integers(rows, 2 * count).reshape(2, -1)
+        first, second = (
+            np.triu_indices(rows, 1) if few else Random(0).integers(rows, 2 * count).reshape(2, -1)
+        )
         coded = np.array([feature.coded for feature in features])
 
         def add(part: slice) -> None:
