@@ -52,7 +52,9 @@ def _run(table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
     late: dict[str, Any] = {"k": recipe.k, "seed": recipe.seed, "check": recipe.check}
     if is_tree:
         late["height"] = recipe.height
-    early = replace(recipe, algorithm="tree" if is_tree else "kmeans", **dict.fromkeys(late))
+    early = Recipe.from_values(
+        {**recipe.to_values(), **dict.fromkeys(late), "algorithm": "tree" if is_tree else "kmeans"}
+    )
     prepared, key = yield from cache.get(
         "matrix", (table, _key(early)), cells, lambda: _prepare(table, early)
     )
@@ -95,7 +97,9 @@ def _prepare(table: Table, recipe: Recipe) -> Work[tuple[Prepared, str]]:
     digest = blake2b(repr((matrix.shape, settled.linkage, settled.metric)).encode(), digest_size=16)
     for extra in (prepared.rows, prepared.categorical, prepared.weights):
         digest.update(b"" if extra is None else extra.data)
-    yield from stretch(in_parts(*matrix.shape, lambda part: digest.update(matrix[part].data)), 1, 1)
+    yield from stretch(
+        in_parts(len(matrix), matrix.shape[1], lambda part: digest.update(matrix[part].data)), 1, 1
+    )
     return prepared, digest.hexdigest()
 
 

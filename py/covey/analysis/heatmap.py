@@ -44,7 +44,8 @@ class Heatmap:
 
 
 def heatmap(result: Result, cache: Cache, strips: Sequence[str] | None) -> Work[Heatmap]:
-    prepared, notes = result.prepared, []
+    prepared = result.prepared
+    notes: list[str] = []
     if prepared.features:
         # Categories have no size, so they are strips beside the map, unless there is nothing else.
         lines = [line for line, feature in enumerate(prepared.features) if feature.numeric]
@@ -103,7 +104,8 @@ def _column_tree(prepared: Prepared, lines: list[int]) -> Work[tuple[Floats | No
         return None, []
     columns = np.empty((len(lines), len(prepared.rows)))
     yield from in_parts(
-        *columns.shape,
+        len(columns),
+        columns.shape[1],
         lambda part: np.copyto(columns[part], without_blanks(_scaled(prepared, lines[part])).T),
         STAGE,
     )

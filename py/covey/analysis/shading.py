@@ -58,7 +58,7 @@ def shading_of(column: Column, rows: Ints) -> Shading:
 def annotation_shading(name: str, texts: Mapping[str, str], columns: Sequence[str]) -> Work[Shading]:
     cells = Cells.of([texts.get(column, "") for column in columns])
     column = Column(name, cells, "category", "describe")
-    numbers = yield from read_numbers(cells, ".")
+    numbers, _ = yield from read_numbers(cells, ".")
     if (np.isnan(numbers) == column.blank).all():
         column = Column(name, cells, "number", "describe", numbers)
     return shading_of(column, np.arange(len(columns)))

@@ -112,7 +112,7 @@ class Draft:
         def close_up(part: slice) -> None:
             self.values[part, : len(kept)] = self.values[part].take(kept, axis=1)
 
-        yield from in_parts(*self.values.shape, close_up)
+        yield from in_parts(len(self.values), len(out), close_up)
         self.values = self.values[:, : len(kept)]
 
     def leave_out_unusable(self, *, incomplete: bool) -> Work[None]:
@@ -139,7 +139,7 @@ class Draft:
         def fill(part: slice) -> None:
             np.copyto(self.values[part], fills[part, None], where=np.isnan(self.values[part]))
 
-        yield from in_parts(*self.values.shape, fill)
+        yield from in_parts(len(self.features), len(self.rows), fill)
 
     def row_spreads(self) -> Work[Floats]:
         """Each row's sample SD over its numbers, which is fair to rows with blanks."""
@@ -176,12 +176,14 @@ class Draft:
                     "to compute distances with. Take logs, scale the column, or lower its weight."
                 )
 
-        yield from in_parts(*self.values.shape, rescale)
+        yield from in_parts(len(self.features), len(self.rows), rescale)
 
     def matrix(self) -> Work[Floats]:
         """Rows by features."""
-        matrix = np.empty(self.values.shape[::-1])
-        yield from in_parts(*matrix.shape, lambda part: np.copyto(matrix[part], self.values[:, part].T))
+        matrix = np.empty((len(self.rows), len(self.values)))
+        yield from in_parts(
+            len(matrix), matrix.shape[1], lambda part: np.copyto(matrix[part], self.values[:, part].T)
+        )
         return matrix
 
     def _blanks_by_row(self) -> Work[Ints]:

@@ -39,7 +39,7 @@ def stretch(work: Work[T], start: float, stop: float, stage: str = STAGE) -> Wor
 
 def total(values: Floats, axis: int) -> Floats:
     """The sum, added in order. `np.sum` picks its order from the memory layout."""
-    return np.cumsum(values, axis=axis).take(-1, axis=axis)
+    return np.asarray(np.cumsum(values, axis=axis).take(-1, axis=axis))
 
 
 def mean_and_sd(lines: Floats) -> tuple[Floats, Floats]:

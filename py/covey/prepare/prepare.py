@@ -137,7 +137,7 @@ def _fill_and_scale(draft: Draft, recipe: Recipe) -> Work[list[str]]:
     mixed = not all(feature.numeric for feature in features)
     filling = "the column's median" + ", or for a category the shares of its levels" * mixed
     notes = [*say.filled_note(draft.filled, filling), *say.category_note(features, draft.table)]
-    if skips and (blanks := np.count_nonzero(np.isnan(draft.values)[draft.column_starts])):
+    if skips and (blanks := int(np.isnan(draft.values)[draft.column_starts].sum())):
         notes.append(
             f"Two rows are compared on the columns that both have, skipping {counted(blanks, 'blank')}."
         )
@@ -156,7 +156,9 @@ def _sizes(draft: Draft, recipe: Recipe) -> Work[Floats | None]:
         return None
     sizes = np.empty(len(draft.features))
     yield from in_parts(
-        *draft.values.shape, lambda part: np.copyto(sizes[part], np.hypot(*mean_and_sd(draft.values[part])))
+        len(draft.features),
+        len(draft.rows),
+        lambda part: np.copyto(sizes[part], np.hypot(*mean_and_sd(draft.values[part]))),
     )
     return sizes
 

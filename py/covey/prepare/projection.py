@@ -69,7 +69,7 @@ def classical_scaling(distances: Floats) -> Work[Plane]:
 
     def multiply(block: Floats) -> Work[Floats]:
         product = yield from _product(squared, block - block.mean(axis=0))
-        return (product.mean(axis=0) - product) / 2
+        return np.asarray(product.mean(axis=0) - product) / 2
 
     if size <= _SMALL_SIDE:
         values, vectors = _largest_two((yield from stretch(multiply(np.eye(size)), 0, 1, STAGE)))
@@ -111,7 +111,7 @@ def _signed(vectors: Floats) -> Floats:
 
 def _product(X: Floats, block: Floats) -> Work[Floats]:
     product = np.empty((len(X), block.shape[1]))
-    yield from in_parts(*X.shape, lambda part: np.copyto(product[part], X[part] @ block))
+    yield from in_parts(len(X), X.shape[1], lambda part: np.copyto(product[part], X[part] @ block))
     return product
 
 
@@ -122,5 +122,5 @@ def _cross_product(X: Floats, block: Floats | None) -> Work[Floats]:
     def add(part: slice) -> None:
         product[:] += X[part].T @ (X[part] if block is None else X[part] @ block)
 
-    yield from in_parts(*X.shape, add)
+    yield from in_parts(len(X), X.shape[1], add)
     return product

@@ -21,7 +21,7 @@ def fit_fills(draft: Draft) -> Work[Floats]:
         fills[part][is_level] = mean_and_sd(lines[is_level])[0]
         fills[part][~is_level] = quantiles(lines[~is_level], 0.5)[0]
 
-    yield from in_parts(*draft.values.shape, fit)
+    yield from in_parts(len(draft.features), len(draft.rows), fit)
     return fills
 
 
@@ -45,7 +45,7 @@ def fit_scales(draft: Draft, scale: str | None) -> Work[tuple[Floats, Floats, Fl
         # Dividing a constant by its own size keeps any rounding in it from being magnified.
         offsets[part], factors[part] = offset, np.where(sds[part] > 0, factor, np.maximum(1, abs(offset)))
 
-    yield from in_parts(*draft.values.shape, fit)
+    yield from in_parts(len(draft.features), len(draft.rows), fit)
     for lines in _categories(draft.features):
         # A category counts as one column: as much variance as a z-score, or else 1 between two levels.
         variance = total(sds[lines] * sds[lines], 0) if scale in ("z", "robust") else 2
