@@ -3,6 +3,7 @@
 import click
 
 from covey.cli.inspect import inspect
+from covey.cli.site import export, serve
 from covey.errors import CoveyError
 
 
@@ -24,3 +25,5 @@ def main() -> None:
 
 
 main.add_command(inspect)
+main.add_command(serve)
+main.add_command(export)

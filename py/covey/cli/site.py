@@ -1,0 +1,50 @@
+"""`covey serve` and `covey export`: the built site, on this machine or for another."""
+
+import contextlib
+import shutil
+import webbrowser
+from pathlib import Path
+
+import click
+
+from covey.errors import CoveyError
+
+STATIC = Path(__file__).parents[1] / "static"
+# An unusual port: a browser keeps the offline copy and the saved work under the address.
+DEFAULT_PORT = 8642
+
+
+def built_site() -> Path:
+    if not (STATIC / "version.txt").exists():
+        raise CoveyError("The site is not built yet. In the checkout, run: python serve.py")
+    return STATIC
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, help="0 takes any free port.")
+@click.option("--no-open", is_flag=True, help="Do not open a browser.")
+def serve(file: Path | None, port: int, no_open: bool) -> None:
+    """Serve the workbench on this machine, opened on FILE if one is given."""
+    from covey.cli.server import LocalServer
+
+    if file and not file.is_file():
+        raise CoveyError(f"There is no file {file}. Check the name, and the folder you are in.")
+    with LocalServer(built_site(), port, file) as server, contextlib.suppress(KeyboardInterrupt):
+        click.echo(f"Covey is at {server.url}\nPress Ctrl+C to stop.")
+        if not no_open:
+            webbrowser.open(server.url)
+        server.serve_forever()
+
+
+@click.command()
+@click.argument("target", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--single-file", is_flag=True, help="Write one HTML file that runs from disk, in place of DIR.")
+def export(target: Path, single_file: bool) -> None:
+    """Write the whole static site to DIR, ready for any host."""
+    site = built_site()
+    try:
+        shutil.copytree(site, target, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    except OSError as error:
+        raise CoveyError(f"Could not write {target}: {error.strerror or error}.") from error
+    click.echo(f"Wrote {target}")

@@ -1,0 +1,32 @@
+"""The library's array functions, for other people's pages."""
+
+from typing import Any
+
+from covey.arrays import Floats
+from covey.engine.operation import operation
+from covey.errors import CoveyError
+from covey.hierarchy.build import build_tree
+from covey.kmeans.fit import KMeansFit, fit_kmeans
+from covey.work import Work
+
+
+@operation
+def linkage(
+    data: Floats, columns: object = None, method: str = "ward", metric: str = "euclidean"
+) -> Work[Floats]:
+    return build_tree(_rows("data", data, columns), method, metric)
+
+
+@operation
+def kmeans(data: Floats, columns: object = None, k: Any = None, **options: Any) -> Work[KMeansFit]:
+    if not isinstance(options.get("init", ""), str):
+        options["init"] = _rows("init", options["init"], columns)
+    return fit_kmeans(_rows("data", data, columns), k, **options)
+
+
+def _rows(name: str, values: Floats, columns: object) -> Floats:
+    if not isinstance(columns, int) or columns < 1:
+        raise CoveyError(f"`columns` must be a whole number from 1, not {columns}.")
+    if len(values) % columns:
+        raise CoveyError(f"`{name}` holds {len(values)} numbers, which do not fill rows of {columns}.")
+    return values.reshape(-1, columns)

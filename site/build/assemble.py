@@ -1,0 +1,62 @@
+"""Puts the steps' folders together as the static site."""
+
+import base64
+import hashlib
+import json
+import shutil
+from pathlib import Path
+
+import kernels
+from bundles import bundle_pages
+from cache import BUILD, PACKAGE, ROOT, SITE, digest, files_in
+from first_answers import SAMPLES, build_first_answers
+from heads import with_head
+from notices import write_notices
+from runtime import build_runtime
+
+STATIC = PACKAGE / "static"
+
+
+def build_site(target: Path = STATIC) -> Path:
+    """Builds whatever is stale. `target` is replaced whole."""
+    kernels.compile_for_host()
+    runtime = build_runtime()
+    first = build_first_answers()
+    pages = bundle_pages({"RUNTIME": runtime.manifest, "FIRST_ANSWERS": first.name})
+    # The name of the pages' folder stands for all the others, since the pages hold their addresses.
+    version = digest([pages.name, ROOT / "LICENSE", *files_in(SITE / "public"), *files_in(BUILD)])
+    stamp = target / "version.txt"
+    if stamp.exists() and stamp.read_text() == version:
+        return target
+
+    shutil.rmtree(target, ignore_errors=True)
+    for source, place in [
+        (pages, target),
+        (SITE / "public", target),
+        (first, target / first.name),
+        *((folder, target / "runtime" / folder.name) for folder in runtime.folders),
+    ]:
+        # Fresh dates, so that a browser never takes a changed file for the one it has.
+        ignore = shutil.ignore_patterns("licenses")
+        shutil.copytree(source, place, copy_function=shutil.copyfile, ignore=ignore, dirs_exist_ok=True)
+    (target / "samples").mkdir()
+    for sample in SAMPLES.glob("*.csv"):
+        shutil.copyfile(sample, target / "samples" / sample.name)
+    for page in target.glob("*.html"):
+        page.write_bytes(with_head(page.read_text("utf-8")).encode())
+    write_notices(target / "NOTICES.txt", [pages, *runtime.folders])
+    list_for_offline(target)
+    stamp.write_text(version)
+    return target
+
+
+def list_for_offline(site: Path) -> None:
+    """Tells the service worker every file's hash. A half-uploaded site then fails to install."""
+    worker = site / "service-worker.js"
+    entries = []
+    for path in files_in(site):
+        if path != worker:
+            hashed = base64.b64encode(hashlib.sha256(path.read_bytes()).digest()).decode()
+            url = path.relative_to(site).as_posix()
+            entries.append({"url": url, "revision": hashed, "integrity": f"sha256-{hashed}"})
+    worker.write_bytes(f"self.SITE_FILES={json.dumps(entries)};\n".encode() + worker.read_bytes())

@@ -1,0 +1,45 @@
+"""The TypeScript, bundled by Vite: every page in site/, and the scripts that stand alone."""
+
+import json
+from pathlib import Path
+
+from cache import BUILD, SITE, cached, files_in, run
+
+# Served at the site's root as <name>.js, and <name>.css if it has styles: (source, module format).
+SCRIPTS = {
+    "covey": ("src/embed/covey.ts", "es"),
+    "service-worker": ("src/engine/service-worker.ts", "iife"),
+}
+
+_TOOLS = [Path(__file__), BUILD / "bundle.mjs", SITE / "package-lock.json", SITE / "tsconfig.json"]
+
+
+def bundle_boot() -> Path:
+    source = SITE / "src" / "engine" / "boot.ts"
+
+    def make(folder: Path) -> None:
+        _vite([{"folder": str(folder), "name": "boot", "script": str(source), "format": "es"}])
+
+    return cached("boot", [*_TOOLS, source], make)
+
+
+def bundle_pages(constants: dict[str, object]) -> Path:
+    """`constants` are the values that the TypeScript declares and leaves to the build."""
+    pages = sorted(SITE.glob("*.html"))
+
+    def job(folder: Path, name: str, root: str, **entry: object) -> dict[str, object]:
+        define = {key: json.dumps(value) for key, value in {**constants, "SITE_ROOT": root}.items()}
+        return {"folder": str(folder), "name": name, "define": define, **entry}
+
+    def make(folder: Path) -> None:
+        jobs = [
+            job(folder, name, "./", script=source, format=form) for name, (source, form) in SCRIPTS.items()
+        ]
+        _vite([*jobs, job(folder, "pages", "../", pages=list(map(str, pages)))] if pages else jobs)
+
+    sources = [*pages, *files_in(SITE / "src"), SITE / "samples" / "catalogue.json"]
+    return cached("pages", [*_TOOLS, *sources, json.dumps(constants)], make)
+
+
+def _vite(jobs: list[dict[str, object]]) -> None:
+    run("node", BUILD / "bundle.mjs", stdin=json.dumps(jobs))

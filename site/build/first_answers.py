@@ -1,0 +1,51 @@
+"""Answers computed ahead by the same engine, so that a page shows its first picture before Python loads."""
+
+import gzip
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from cache import SITE, cached, files_in
+from runtime import package_sources
+
+SAMPLES = SITE / "samples"
+
+Question = tuple[str, str, dict[str, object]]
+"""The key that `firstAnswer` takes, an operation, and its request."""
+
+
+def questions() -> Iterator[Question]:
+    from covey.engine.wire import File
+
+    for sample in json.loads((SAMPLES / "catalogue.json").read_bytes()):
+        name = f"{sample['id']}.csv"
+        data = {"file": File(name, (SAMPLES / name).read_bytes(), key=name)}
+        colour = {"colour": sample["colour"]} if "colour" in sample else {}
+        for variant in ("default", "kmeans", "tree"):
+            recipe = sample.get("recipe", {}) | ({} if variant == "default" else {"algorithm": variant})
+            key = f"sample/{sample['id']}/{variant}"
+            yield key, "results.analyse", {"data": data, "recipe": recipe}
+            yield f"{key}/scatter", "results.scatter", {"data": data, "recipe": recipe, **colour}
+
+
+def build_first_answers() -> Path:
+    return cached("first", [Path(__file__), *package_sources(), *files_in(SAMPLES)], _answer_all)
+
+
+def _answer_all(folder: Path) -> None:
+    from covey.engine import wire
+    from covey.engine.engine import Engine
+
+    engine = Engine()
+    for key, name, request in questions():
+        replies: list[bytes] = []
+        engine.receive(wire.encode({"id": key, "name": name, "request": request}), replies.append)
+        while engine.step():
+            pass
+        reply, _ = wire.decode(replies[-1])
+        if reply["kind"] != "answer":
+            print(f"No first answer for {key}: {reply.get('traceback') or reply.get('message')}"[-300:])
+            continue
+        path = folder / f"{key}.bin"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(gzip.compress(replies[-1], mtime=0))

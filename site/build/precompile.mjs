@@ -1,0 +1,18 @@
+// Runs precompile.py in Pyodide, since bytecode must come from the very Python that will load it.
+// Usage: node precompile.mjs SOURCES TARGET STDLIB OPTIMIZE
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
+import { loadPyodide } from "pyodide";
+
+const [sources, target, stdlib, optimize] = process.argv.slice(2);
+// The standard library is Pyodide's own zip, or the precompiled one, which starts several times faster.
+const stdLibURL = `${target}/stdlib`;
+writeFileSync(stdLibURL, stdlib.endsWith(".zip") ? readFileSync(stdlib) : gunzipSync(readFileSync(stdlib)));
+const pyodide = await loadPyodide({ stdLibURL, env: { PYTHONHASHSEED: "0" } });
+rmSync(stdLibURL);
+pyodide.mountNodeFS("/sources", sources);
+pyodide.mountNodeFS("/target", target);
+pyodide.runPython(readFileSync(new URL("precompile.py", import.meta.url), "utf8"));
+pyodide.globals.get("precompile")(Number(optimize));
+// Node would otherwise wait for its optimizing compiler to finish with code that has already run.
+process.exit(0);

@@ -1,0 +1,147 @@
+"""Python for the browser: PyScript, Pyodide, the wheels and Covey itself, trimmed and precompiled."""
+
+import gzip
+import re
+import shutil
+import sys
+import tempfile
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import kernels
+from bundles import bundle_boot
+from cache import BUILD, MODULES, PACKAGE, SITE, cached, files_in, run
+
+WHEEL_PINS = BUILD / "browser-wheels.txt"
+PYODIDE = MODULES / "pyodide"
+PYSCRIPT = MODULES / "@pyscript" / "core"
+
+_TARGET = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"]
+_UNUSED_IN_WHEELS = re.compile(
+    r"\.dist-info/|/tests/|\.(pyi|pxd|h|a|ini|pc|yaml|md|typed)$|_tests\.cpython|/_simd\.|/conftest\.py"
+    r"|^numpy/(f2py|testing|_pyinstaller|random/_examples|_core/include|_core/lib)/"
+)
+_UNUSED_IN_STDLIB = re.compile(
+    r"^(unittest|multiprocessing|xmlrpc|wsgiref|_pyrepl|pydoc_data|dbm|sqlite3|venv|curses)/"
+    r"|^(pydoc|doctest|pdb|mailbox|imaplib|smtplib|ftplib|poplib|_pydecimal|_pydatetime|_pyio|optparse)\.py"
+)
+# PyScript imports each of its plugins at once. The editors and terminals behind them are never loaded.
+_PYSCRIPT_FILES = re.compile(r"(core|(core|deprecations-manager|donkey|error|py-\w+)-[\w-]{8})\.js")
+
+
+@dataclass(frozen=True)
+class Runtime:
+    folders: list[Path]
+    """Each is served as runtime/<its name>/."""
+    manifest: dict[str, object]
+    """`RUNTIME` in `site/src/engine/runtime.ts`."""
+
+
+def build_runtime() -> Runtime:
+    recipe = [Path(__file__), BUILD / "precompile.py", BUILD / "precompile.mjs", PYODIDE / "package.json"]
+    pyscript = cached("pyscript", [Path(__file__), PYSCRIPT / "package.json"], _copy_pyscript)
+    python = cached("python", recipe, _pack_python)
+    stdlib = python / "stdlib.bin"
+    packages = cached("packages", [*recipe, WHEEL_PINS], partial(_pack_wheels, stdlib))
+    own = [*package_sources(), *files_in(SITE / "glue")]
+    covey = cached("covey", [*recipe, *own], partial(_pack_covey, stdlib))
+    boot = bundle_boot()
+
+    def served(path: Path) -> str:
+        return f"runtime/{path.parent.name}/{path.name}"
+
+    def archive(path: Path) -> dict[str, object]:
+        return {"path": served(path), "bytes": path.stat().st_size}
+
+    manifest: dict[str, object] = {
+        "scripts": {
+            "pyscript": served(pyscript / "core.js"),
+            "glue": served(covey / "worker.py"),
+            "boot": served(boot / "boot.js"),
+            "loader": served(python / "pyodide.js"),
+            "interpreter": served(python / "pyodide.asm.js"),
+        },
+        "wasm": archive(python / "wasm.bin"),
+        "stdlib": archive(stdlib),
+        "packages": [archive(packages / "numpy.bin"), archive(covey / "covey.bin")],
+        "on_demand": {path.stem: archive(path) for path in files_in(packages) if path.stem != "numpy"},
+    }
+    return Runtime([pyscript, python, packages, covey, boot], manifest)
+
+
+def package_sources() -> list[Path]:
+    """What the engine is made of. The command line stays out of the browser."""
+    sources = [path for pattern in ("*.py", "*.[ch]") for path in files_in(PACKAGE, pattern)]
+    outside = {"cli", "static", "__main__.py"}
+    return [BUILD / "kernels.py", *(p for p in sources if p.relative_to(PACKAGE).parts[0] not in outside)]
+
+
+def wheels() -> list[Path]:
+    def download(folder: Path) -> None:
+        options = ["--quiet", "--disable-pip-version-check", "--no-deps", "--only-binary=:all:", *_TARGET]
+        run(sys.executable, "-m", "pip", "download", *options, "-r", WHEEL_PINS, "--dest", folder)
+
+    return files_in(cached("wheels", [WHEEL_PINS, *_TARGET], download))
+
+
+def _copy_pyscript(folder: Path) -> None:
+    for path in (PYSCRIPT / "dist").iterdir():
+        if _PYSCRIPT_FILES.fullmatch(path.name):
+            _copy_script(path, folder / path.name)
+
+
+def _copy_script(source: Path, target: Path) -> None:
+    target.write_bytes(re.sub(rb"\n//# sourceMappingURL=\S+\s*$", b"\n", source.read_bytes()))
+
+
+def _pack_python(folder: Path) -> None:
+    # Some hosts send the wrong type for .mjs and .wasm, and a browser then refuses them.
+    _copy_script(PYODIDE / "pyodide.mjs", folder / "pyodide.js")
+    _copy_script(PYODIDE / "pyodide.asm.mjs", folder / "pyodide.asm.js")
+    _gzip(PYODIDE / "pyodide.asm.wasm", folder / "wasm.bin")
+    stdlib = PYODIDE / "python_stdlib.zip"
+    _precompile(folder, lambda into: _unzip(stdlib, into / "stdlib", _UNUSED_IN_STDLIB), stdlib, optimize=2)
+
+
+def _pack_wheels(stdlib: Path, folder: Path) -> None:
+    def gather(sources: Path) -> None:
+        for wheel in wheels():
+            _unzip(wheel, sources / wheel.name.partition("-")[0].lower(), _UNUSED_IN_WHEELS)
+
+    _precompile(folder, gather, stdlib, optimize=2)
+
+
+def _pack_covey(stdlib: Path, folder: Path) -> None:
+    def gather(sources: Path) -> None:
+        for path in package_sources():
+            if path.suffix == ".py" and path.is_relative_to(PACKAGE):
+                target = sources / "covey" / path.relative_to(PACKAGE.parent)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(path, target)
+        for name in ("bridge.py", "plain_worker.py"):
+            shutil.copy(SITE / "glue" / name, sources / "covey")
+        kernels.compile_for_webassembly(sources / "covey" / "covey" / "kernels")
+
+    _precompile(folder, gather, stdlib, optimize=0)
+    shutil.copy(SITE / "glue" / "worker.py", folder)
+
+
+def _precompile(folder: Path, gather: Callable[[Path], None], stdlib: Path, optimize: int) -> None:
+    """Makes an archive in `folder` of each folder that `gather` fills. Pyodide starts from `stdlib`."""
+    with tempfile.TemporaryDirectory() as sources, tempfile.TemporaryDirectory() as packed:
+        gather(Path(sources))
+        run("node", BUILD / "precompile.mjs", sources, packed, stdlib, str(optimize))
+        for path in Path(packed).iterdir():
+            _gzip(path, folder / f"{path.stem}.bin")
+
+
+def _unzip(path: Path, folder: Path, unused: re.Pattern[str]) -> None:
+    with zipfile.ZipFile(path) as archive:
+        archive.extractall(folder, [name for name in archive.namelist() if not unused.search(name)])
+
+
+def _gzip(source: Path, target: Path) -> None:
+    target.write_bytes(gzip.compress(source.read_bytes(), mtime=0))

@@ -1,0 +1,60 @@
+"""Joins the engine to a web worker's messages."""
+
+import asyncio
+import importlib
+import io
+import site
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import js
+
+from covey.engine.engine import Engine, PackageNeeded
+
+
+class AbsentPackages:
+    """The last import finder: what it is asked for is not installed, and the page may have it."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name in js.coveyPackages:
+            raise PackageNeeded(name)
+
+
+class Bridge:
+    def __init__(self, post: Callable[[Any, Any], None]) -> None:
+        self._post = post
+        self._engine = Engine()
+        self._running: asyncio.Future[None] | None = None
+        sys.meta_path.append(AbsentPackages())
+
+    def receive(self, event: Any) -> None:
+        try:
+            if hasattr(event.data, "archive"):
+                _install(event.data.archive.to_bytes())
+                return
+            encoded = bytearray(event.data.byteLength)
+            event.data.assign_to(encoded)
+            self._engine.receive(encoded, self._reply)
+        except MemoryError:
+            js.coveyCrashed("it ran out of memory")
+        if self._running is None or self._running.done():
+            self._running = asyncio.ensure_future(self._run())
+
+    async def _run(self) -> None:
+        # Each pause lets in the messages that are waiting: a cancellation, or a more urgent job.
+        while self._engine.step():
+            await asyncio.sleep(0)
+
+    def _reply(self, encoded: bytes) -> None:
+        copy = js.Uint8Array.new(len(encoded))
+        copy.assign(encoded)
+        self._post(copy.buffer, js.Array.of(copy.buffer))
+
+
+def _install(archive: bytes) -> None:
+    import gzip
+    import zipfile
+
+    zipfile.ZipFile(io.BytesIO(gzip.decompress(archive))).extractall(site.getsitepackages()[0])
+    importlib.invalidate_caches()

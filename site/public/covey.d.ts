@@ -1,0 +1,61 @@
+/** Types for `covey.js`. */
+
+export interface Matrix {
+  /** The numbers, row by row. They are clustered as they are, with no scaling. */
+  data: Float64Array | ArrayLike<number>;
+  columns: number;
+}
+
+export interface LinkageRequest extends Matrix {
+  /** Ward by default. */
+  method?: "single" | "complete" | "average" | "weighted" | "ward" | "centroid" | "median";
+  /** Euclidean by default. With `precomputed`, `data` is a square matrix of distances. */
+  metric?:
+    | "euclidean"
+    | "sqeuclidean"
+    | "manhattan"
+    | "cityblock"
+    | "chebyshev"
+    | "cosine"
+    | "pearson"
+    | "correlation"
+    | "spearman"
+    | "jaccard"
+    | "gower"
+    | "precomputed";
+}
+
+export interface KMeansRequest extends Matrix {
+  k: number;
+  /** 0 by default. */
+  seed?: number;
+  /** How to start. Given k centroids, row by row, it runs plain Lloyd from there. */
+  init?: "k-means++" | "random" | Float64Array | ArrayLike<number>;
+  maxSteps?: number;
+}
+
+export interface KMeansFit {
+  /** One a row, from 0. */
+  labels: Int32Array;
+  /** k x columns, row by row. */
+  centroids: Float64Array;
+  /** The sum of squared distances from each row to its centroid. */
+  inertia: number;
+  converged: boolean;
+}
+
+export interface Options {
+  /** Aborting it cancels the work, and rejects with an `AbortError`. */
+  signal?: AbortSignal;
+  onProgress?(progress: { stage: string; fraction: number }): void;
+}
+
+/** Bad input rejects with an error whose message names the cause. */
+export interface Engine {
+  /** SciPy's linkage matrix: (rows - 1) x 4, row by row. */
+  linkage(request: LinkageRequest, options?: Options): Promise<Float64Array>;
+  kmeans(request: KMeansRequest, options?: Options): Promise<KMeansFit>;
+}
+
+/** Loads Python in a worker, which every caller and `<covey-view>` on the page shares. */
+export function start(): Promise<Engine>;

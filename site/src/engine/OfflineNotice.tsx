@@ -1,0 +1,33 @@
+import { useEffect } from "preact/hooks";
+import { engine } from "./client";
+import { applyUpdate, keepOffline, offline } from "./offline";
+import "./notices.css";
+
+const WORDS = {
+  no: "",
+  saving: "Saving for offline use…",
+  ready: "Works offline",
+  failed: "Not saved for offline use",
+  update: "Works offline. A newer version is ready.",
+  "other-tabs": "Close Covey's other tabs, then",
+};
+
+/** Stores the site for offline use, says when that is done, and offers an update when there is one. */
+export function OfflineNotice() {
+  // Waiting for Python leaves it the whole line, and leaves its files in the browser's cache.
+  const started = engine.status.value.state === "ready";
+  useEffect(() => {
+    if (started) keepOffline();
+  }, [started]);
+  const state = offline.value;
+  return (
+    <span class="offline-notice" data-offline={state}>
+      <span role="status">{WORDS[state]}</span>
+      {(state === "update" || state === "other-tabs") && (
+        <button type="button" class="quiet" onClick={applyUpdate}>
+          Reload to update
+        </button>
+      )}
+    </span>
+  );
+}

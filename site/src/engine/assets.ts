@@ -1,0 +1,30 @@
+// Where the site's own files are: beside this script, whatever page runs it, or inside the single file.
+
+/** What the single file offers in place of a server. */
+export interface Inlined {
+  url(path: string): string;
+}
+
+declare global {
+  /** From this script's folder to the site's root. The build sets it. */
+  const SITE_ROOT: string;
+  var coveyInlined: Inlined | undefined;
+}
+
+/** True in the single file, which has no address that another page could use. */
+export const isSingleFile = globalThis.coveyInlined !== undefined;
+
+const scriptUrl = import.meta.url;
+
+export function siteUrl(path: string): string {
+  return globalThis.coveyInlined?.url(path) ?? new URL(SITE_ROOT + path, scriptUrl).href;
+}
+
+/** Rejects, with a message for the user, unless the file was found. */
+export async function fetchAsset(path: string, signal?: AbortSignal): Promise<Response> {
+  const response = await fetch(siteUrl(path), { signal }).catch((error) => {
+    throw signal?.aborted ? error : new Error(`Could not download ${path}. Check the connection.`);
+  });
+  if (!response.ok) throw new Error(`The site is missing ${path} (HTTP ${response.status}).`);
+  return response;
+}

@@ -1,0 +1,9 @@
+/** A failure whose message is meant for the user. */
+export class EngineError extends Error {
+  override name = "EngineError";
+}
+
+export const abortError = () => new DOMException("The work was cancelled.", "AbortError");
+
+export const isAbort = (error: unknown): boolean =>
+  error instanceof DOMException && error.name === "AbortError";

@@ -1,0 +1,36 @@
+// Keeps a copy of the site in the browser. `service-worker.ts` is the other half.
+import { signal } from "@preact/signals";
+import { isSingleFile, siteUrl } from "./assets";
+
+/** `update` means that a newer build is stored too; `other-tabs`, that it waits for them to close. */
+export const offline = signal<"no" | "saving" | "ready" | "failed" | "update" | "other-tabs">("no");
+
+let registration: ServiceWorkerRegistration | undefined;
+
+/** Frames are left alone: a reader of someone's notes has not asked to store the whole site. */
+export async function keepOffline() {
+  if (isSingleFile || window.top !== window || offline.peek() !== "no" || !navigator.serviceWorker) return;
+  offline.value = "saving";
+  const found = await navigator.serviceWorker.register(siteUrl("service-worker.js")).catch(() => undefined);
+  registration = found;
+  function look() {
+    if (found?.active?.state === "activated") offline.value = found.waiting ? "update" : "ready";
+    else offline.value = found?.installing || found?.waiting || found?.active ? "saving" : "failed";
+    for (const worker of [found?.installing, found?.waiting, found?.active]) {
+      worker?.addEventListener("statechange", look);
+    }
+  }
+  found?.addEventListener("updatefound", look);
+  look();
+}
+
+/** Reloads into the newer build. Only the user's click leads here. */
+export function applyUpdate() {
+  navigator.serviceWorker.oncontrollerchange = () => location.reload();
+  navigator.serviceWorker.onmessage = () => {
+    offline.value = "other-tabs";
+  };
+  // After a forced reload, the page has no controller and is already the newest build.
+  if (navigator.serviceWorker.controller) registration?.waiting?.postMessage("take over");
+  else location.reload();
+}

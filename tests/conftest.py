@@ -1,0 +1,30 @@
+"""What every test may rely on: compiled inner loops, and on request the built site."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+ROOT = Path(__file__).parents[1]
+
+for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+    os.environ.setdefault(variable, "1")
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):
+        subprocess.run(
+            [sys.executable, ROOT / "site/build/kernels.py"], check=True, stdout=subprocess.DEVNULL
+        )
+
+
+@pytest.fixture(scope="session")
+def built_site():
+    """py/covey/static, up to date."""
+    (ROOT / ".cache").mkdir(exist_ok=True)
+    with FileLock(ROOT / ".cache/build.lock"):
+        subprocess.run([sys.executable, ROOT / "site/build"], check=True)
+    return ROOT / "py/covey/static"
