@@ -64,6 +64,7 @@ const RECIPE: Spelling<Recipe> = {
   encoding: text,
   header: number,
   decimal: text,
+  strays: text,
   columns: list,
   label: text,
   roles: pairs(text),

@@ -1,6 +1,6 @@
 // Turns a request for a figure into the engine's answers. The latest request wins.
 import { batch, computed, signal } from "@preact/signals";
-import { engine, isAbort } from "../engine/client";
+import { type CallOptions, engine, isAbort, type Progress } from "../engine/client";
 import { firstAnswer } from "../engine/first";
 import type { Recipe, Subject } from "../protocol/common";
 import type { Analysis, Heatmap, Scatter } from "../protocol/results";
@@ -24,8 +24,6 @@ export interface Shown extends FigureRequest {
   live: boolean;
 }
 
-type Options = Parameters<typeof engine.call>[2];
-
 export const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
 /** The figures that a result has, the usual one first. */
@@ -44,7 +42,7 @@ const asked = ({ figure, axes, colour, strips }: Display) => [figure, axes, colo
 async function draw(
   { subject, display }: FigureRequest,
   analysis: Analysis,
-  options: Options,
+  options: CallOptions,
 ): Promise<Drawing> {
   const { axes, colour, strips } = display;
   const kind = figureKind(analysis, display);
@@ -79,10 +77,10 @@ export class Session {
   readonly shown = signal<Shown | null>(null);
   readonly error = signal<string | null>(null);
   /** Null when nothing is running. */
-  readonly progress = signal<{ stage: string; fraction: number } | null>(null);
+  readonly progress = signal<Progress | null>(null);
   /** The page's `data-state`. */
   readonly state = computed(() => {
-    if (this.error.value) return "error";
+    if (this.error.value || engine.status.value.state === "failed") return "error";
     if (!this.shown.value?.live) return "loading";
     return this.progress.value ? "working" : "ready";
   });
@@ -139,7 +137,7 @@ export class Session {
   }
 
   private async compute(request: FigureRequest, signal: AbortSignal): Promise<Shown> {
-    const options: Options = {
+    const options: CallOptions = {
       signal,
       onProgress: (progress) => {
         if (!signal.aborted) this.progress.value = progress;

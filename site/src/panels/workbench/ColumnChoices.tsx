@@ -1,0 +1,135 @@
+import { useState } from "preact/hooks";
+import type { Recipe } from "../../protocol/common";
+import type { ColumnUse } from "../../protocol/results";
+import { changeRecipe } from "../../state/workbench";
+import { Choice, columnOptions, NumberInput } from "./controls";
+import { counted } from "./wording";
+
+const MOST_LISTED = 80;
+
+/** Which columns drive the clusters, and how much. `recipe` holds only what the user chose. */
+export function ColumnChoices({ recipe, columns }: { recipe: Recipe; columns: ColumnUse[] }) {
+  const [filter, setFilter] = useState("");
+  const label = recipe.label ?? columns.find(({ role }) => role === "label")?.name ?? "";
+  const candidates = columns.filter(({ name, role }) => name !== label && role !== "picture");
+  const matching = candidates.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
+  const isFeature = ({ name, role }: ColumnUse) =>
+    recipe.columns?.includes(name) ?? (recipe.roles?.[name] ?? role) === "feature";
+  const logged =
+    recipe.log === true
+      ? columns.filter((column) => column.numeric && isFeature(column)).map(({ name }) => name)
+      : recipe.log || [];
+  const toggled = (names: string[], name: string, on: boolean) =>
+    on ? [...names, name] : names.filter((each) => each !== name);
+  const orNothing = <Values extends object>(values: Values) =>
+    Object.keys(values).length ? values : undefined;
+  const weightsWithout = (name: string) =>
+    Object.fromEntries(Object.entries(recipe.weights ?? {}).filter(([each]) => each !== name));
+
+  /** A column that is no longer a feature has no weight or log either. */
+  const retired = (name: string): Recipe => ({
+    weights: orNothing(weightsWithout(name)),
+    log: Array.isArray(recipe.log) ? orNothing(toggled(recipe.log, name, false)) : recipe.log,
+  });
+  const setFeature = (name: string, on: boolean) =>
+    changeRecipe({
+      ...(recipe.columns
+        ? { columns: toggled(recipe.columns, name, on) }
+        : { roles: { ...recipe.roles, [name]: on ? "feature" : "describe" } }),
+      ...(!on && retired(name)),
+    });
+  const setLabel = (name: string) =>
+    changeRecipe({
+      label: name || undefined,
+      columns: recipe.columns && toggled(recipe.columns, name, false),
+      roles: orNothing(
+        Object.fromEntries(Object.entries(recipe.roles ?? {}).filter(([each]) => each !== name)),
+      ),
+      ...retired(name),
+    });
+  const setWeight = (name: string, weight = 1) =>
+    changeRecipe({
+      weights: orNothing({ ...weightsWithout(name), ...(weight !== 1 && { [name]: weight }) }),
+    });
+  const reset = (columns?: string[]) =>
+    changeRecipe({ columns, roles: undefined, weights: undefined, log: recipe.log === true || undefined });
+  const names = columns.map(({ name }) => name);
+
+  return (
+    <>
+      {candidates.length > 20 && (
+        <input
+          type="search"
+          aria-label="Find a column"
+          placeholder="Find a column"
+          onInput={(event) => setFilter(event.currentTarget.value)}
+        />
+      )}
+      <table class="columns">
+        <thead>
+          <tr>
+            <th>Cluster on</th>
+            <th>Log</th>
+            <th>Weight</th>
+          </tr>
+        </thead>
+        <tbody>
+          {matching.slice(0, MOST_LISTED).map((column) => {
+            const { name, numeric } = column;
+            const on = isFeature(column);
+            return (
+              <tr key={name}>
+                <td>
+                  <label class="check" title={name}>
+                    <input type="checkbox" checked={on} onChange={() => setFeature(name, !on)} />
+                    <span>{name}</span>
+                  </label>
+                </td>
+                <td>
+                  {on && numeric && (
+                    <input
+                      type="checkbox"
+                      aria-label={`Log of ${name}`}
+                      checked={logged.includes(name)}
+                      onChange={({ currentTarget }) =>
+                        changeRecipe({ log: orNothing(toggled(logged, name, currentTarget.checked)) })
+                      }
+                    />
+                  )}
+                </td>
+                <td>
+                  {on && (
+                    <NumberInput
+                      label={`Weight of ${name}`}
+                      min={0}
+                      step="any"
+                      value={new Map(Object.entries(recipe.weights ?? {})).get(name) ?? 1}
+                      onChange={(weight) => setWeight(name, weight)}
+                    />
+                  )}
+                </td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+      {matching.length > MOST_LISTED && (
+        <p class="help">Search to reach the other {counted(matching.length - MOST_LISTED, "column")}.</p>
+      )}
+      <div class="row">
+        <button type="button" onClick={() => reset([])}>
+          Untick all
+        </button>
+        <button type="button" onClick={() => reset()}>
+          Reset
+        </button>
+      </div>
+      <Choice
+        label="Name rows by"
+        value={label}
+        options={[["", label ? "Automatic" : "Row number"], ...columnOptions(names, label)]}
+        onChange={setLabel}
+      />
+    </>
+  );
+}

@@ -1,0 +1,134 @@
+import { useEffect, useState } from "preact/hooks";
+import { errand, outcome } from "../../state/errands";
+import { openStored } from "../../state/opening";
+import { listWork, type Stored } from "../../state/storage";
+import {
+  cancel,
+  commit,
+  goBack,
+  openEditor,
+  session,
+  setAside,
+  shownWork,
+  storageFailed,
+  work,
+} from "../../state/workbench";
+import { saveData } from "./takeaway";
+
+/** What went wrong or was put aside, each with a way on. */
+export function Messages() {
+  const [aside, error] = [setAside.value, session.error.value];
+  const stale = error && shownWork.value && shownWork.value !== work.value;
+  return (
+    <div class="messages">
+      {aside?.problem && (
+        <div class="problem row" role="alert">
+          <span>
+            <strong>“{aside.work.data.file.name}” was not clustered.</strong> {aside.problem}
+          </span>
+          <button type="button" onClick={openEditor}>
+            See how it was read
+          </button>
+          <Dismiss onClick={() => (setAside.value = null)} />
+        </div>
+      )}
+      {error && (
+        <div class="problem row" role="alert">
+          <span>
+            {error} {stale && "The figure shows the last good result."}
+          </span>
+          {shownWork.value && (
+            <button type="button" onClick={goBack}>
+              {stale ? "Go back to it" : "Carry on"}
+            </button>
+          )}
+        </div>
+      )}
+      {aside && !aside.problem && (
+        <div class="notice row" role="status">
+          <span>Cancelled. This is the last finished result.</span>
+          <button type="button" onClick={() => commit(aside.work)}>
+            Run it again
+          </button>
+          <Dismiss onClick={() => (setAside.value = null)} />
+        </div>
+      )}
+      {storageFailed.value && work.value?.source.work && (
+        <div class="notice row" role="status">
+          <span>This browser’s storage is full or switched off, so a reload would lose this table.</span>
+          <button type="button" onClick={() => saveData("covey")}>
+            Save it as a project
+          </button>
+        </div>
+      )}
+      <Resume />
+    </div>
+  );
+}
+
+function Dismiss({ onClick }: { onClick(): void }) {
+  return (
+    <button type="button" class="quiet" onClick={onClick}>
+      Dismiss
+    </button>
+  );
+}
+
+/** Read before the workbench writes its own fragment. */
+const arrivedBare = !location.hash;
+
+/** After a crash people return to the bare address, not to their own. */
+function Resume() {
+  const [latest, setLatest] = useState<Stored>();
+  useEffect(() => {
+    // Where storage is denied there is nothing to resume.
+    if (arrivedBare)
+      listWork().then(
+        ([newest]) => setLatest(newest),
+        () => {},
+      );
+  }, []);
+  const own = Boolean(work.value?.source.work);
+  useEffect(() => setLatest(undefined), [own]);
+  if (!latest) return null;
+  return (
+    <div class="notice row">
+      <span>You were last working on “{latest.title}”.</span>
+      <button type="button" onClick={() => openStored(latest.id)}>
+        Open it again
+      </button>
+      <Dismiss onClick={() => setLatest(undefined)} />
+    </div>
+  );
+}
+
+/** Progress with its Cancel button, and the outcome of a side job. It floats, so that nothing shifts. */
+export function Activity({ engineReady }: { engineReady: boolean }) {
+  const analysing = session.progress.value;
+  const running = errand.value ?? (analysing && engineReady ? { ...analysing, cancel } : null);
+  const ended = outcome.value;
+  useEffect(() => {
+    if (!ended || ended.failed || ended.text.length > 60) return;
+    const timer = setTimeout(() => (outcome.value = null), 4000);
+    return () => clearTimeout(timer);
+  }, [ended]);
+  return (
+    <div class="activity" role="status">
+      {running && (
+        <div class="toast running">
+          <span>{running.stage}…</span>
+          <progress value={running.fraction} aria-hidden="true" />
+          <button type="button" onClick={running.cancel}>
+            Cancel
+          </button>
+        </div>
+      )}
+      {ended && (
+        <div class={ended.failed ? "toast problem" : "toast"}>
+          <span>{ended.text}</span>
+          <Dismiss onClick={() => (outcome.value = null)} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+import type { Linkage, Recipe } from "../../protocol/common";
+import type { Analysis } from "../../protocol/results";
+import { changeRecipe } from "../../state/workbench";
+import { Choice, Fold, NumberField, NumberInput, Segments } from "./controls";
+import { LINKAGES, METRICS } from "./wording";
+
+const ALGORITHMS = [
+  ["kmeans", "k-means"],
+  ["tree", "Tree"],
+] as const;
+const SLIDER_REACH = 15;
+
+interface MethodProps {
+  /** The user's choices over the engine's defaults. */
+  recipe: Recipe;
+  analysis: Analysis | undefined;
+}
+
+export function MethodPanel({ recipe, analysis }: MethodProps) {
+  const tree = recipe.algorithm === "tree";
+  const k = typeof recipe.k === "number" ? recipe.k : (analysis?.clusters.length ?? 3);
+  const reach = Math.min(analysis?.max_k ?? SLIDER_REACH, Math.max(SLIDER_REACH, k));
+  return (
+    <section class="panel method-panel" aria-labelledby="method-title">
+      <h2 id="method-title">Method</h2>
+      <Segments
+        label="Method"
+        value={recipe.algorithm ?? "kmeans"}
+        options={ALGORITHMS}
+        onChange={(algorithm) => changeRecipe({ algorithm })}
+      />
+      <div class="field">
+        <label for="k">Clusters (k)</label>
+        <div class="slider">
+          <input
+            id="k"
+            type="range"
+            min={1}
+            max={reach}
+            value={k}
+            onInput={(event) => changeRecipe({ k: event.currentTarget.valueAsNumber })}
+          />
+          <NumberInput label="Number of clusters" min={1} value={k} onChange={(k) => changeRecipe({ k })} />
+        </div>
+      </div>
+      {tree && <TreeChoices recipe={recipe} />}
+      <Fold title="More">
+        {tree && (
+          <NumberField
+            label="Cut at height"
+            min={0}
+            step="any"
+            value={recipe.height}
+            placeholder={analysis?.tree?.cut_height.toPrecision(3)}
+            onChange={(height) => changeRecipe({ height })}
+          />
+        )}
+        <NumberField
+          label="Random seed"
+          min={0}
+          value={recipe.seed}
+          onChange={(seed) => changeRecipe({ seed })}
+        />
+        <p class="help">The same table, choices and seed always give the same result.</p>
+      </Fold>
+    </section>
+  );
+}
+
+function TreeChoices({ recipe: { metric = "euclidean", linkage = "ward" } }: { recipe: Recipe }) {
+  const needsEuclid = (each: Linkage) => ["ward", "centroid", "median"].includes(each);
+  return (
+    <>
+      <Choice
+        label="Distance"
+        value={metric}
+        options={METRICS.filter(([each]) => (each === "precomputed") === (metric === "precomputed"))}
+        onChange={(metric) => changeRecipe({ metric, ...(needsEuclid(linkage) && { linkage: undefined }) })}
+      />
+      <Choice
+        label="Linkage"
+        value={linkage}
+        options={LINKAGES}
+        unavailable={(each) => needsEuclid(each) && metric !== "euclidean" && metric !== "precomputed"}
+        onChange={(linkage) => changeRecipe({ linkage })}
+      />
+    </>
+  );
+}

@@ -1,0 +1,64 @@
+import type { Receipt } from "../../protocol/results";
+import type { Shown } from "../../state/session";
+import { counted } from "./wording";
+
+const MOST_SHARES = 8;
+
+/** What was assumed, and the receipt for what was done to the table. */
+export function Notes({ shown: { analysis } }: { shown: Shown }) {
+  const { receipt, notes } = analysis;
+  return (
+    <div class="notes">
+      <section aria-labelledby="notes-title">
+        <h2 id="notes-title">What was done to the table</h2>
+        <ul>
+          {notes.map((note) => (
+            <li key={note}>{note}</li>
+          ))}
+        </ul>
+      </section>
+      {receipt.features.length > 1 && <Shares features={receipt.features} />}
+    </div>
+  );
+}
+
+function Shares({ features }: Pick<Receipt, "features">) {
+  const ranked = features.toSorted((a, b) => Math.round(1000 * b.share) - Math.round(1000 * a.share));
+  const listed = ranked.length > MOST_SHARES + 1 ? ranked.slice(0, MOST_SHARES) : ranked;
+  const rest = ranked.slice(listed.length);
+  const percent = (share: number) => `${(100 * share).toFixed(share < 0.01 ? 1 : 0)}%`;
+  return (
+    <section aria-labelledby="shares-title">
+      <h2 id="shares-title">Each column’s share of the distance</h2>
+      <table class="shares">
+        <tbody>
+          {listed.map(({ name, share, filled, logged, weight }) => (
+            <tr key={name}>
+              <th scope="row" title={name}>
+                {name}{" "}
+                <span class="help">
+                  {[
+                    logged && "log",
+                    weight !== 1 && `× ${weight}`,
+                    filled && `${filled.toLocaleString("en")} filled`,
+                  ]
+                    .filter(Boolean)
+                    .join(", ")}
+                </span>
+              </th>
+              <td>
+                <div class="share" style={{ width: `${100 * share}%` }} />
+              </td>
+              <td>{percent(share)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {rest.length > 0 && (
+        <p class="help">
+          {counted(rest.length, "other column")}: at most {percent(rest[0].share)} each.
+        </p>
+      )}
+    </section>
+  );
+}

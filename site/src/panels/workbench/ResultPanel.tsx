@@ -1,0 +1,87 @@
+import { useMemo } from "preact/hooks";
+import type { Analysis } from "../../protocol/results";
+import { clusterName } from "../../protocol/texts";
+import { select, selection } from "../../state/selection";
+import { renameCluster, shownWork, work } from "../../state/workbench";
+import { clusterColour, symbolPath } from "../../views/palette";
+import { FileButton } from "./controls";
+import { assignRows, copyNames } from "./takeaway";
+import { counted } from "./wording";
+
+const MOST_LISTED = 200;
+
+export function Swatch({ colour }: { colour: number }) {
+  return (
+    <svg class="swatch" viewBox="-8 -8 16 16" aria-hidden="true">
+      <path d={symbolPath(colour, 85)} fill={clusterColour(colour)} />
+    </svg>
+  );
+}
+
+export function ResultPanel({ analysis }: { analysis: Analysis }) {
+  const { clusters, labels, tree } = analysis;
+  const names = shownWork.value?.names ?? [];
+  const flags = selection.value;
+  const selectedCounts = useMemo(() => {
+    const counts = new Int32Array(clusters.length);
+    if (flags) for (let point = 0; point < labels.length; point++) counts[labels[point]] += flags[point];
+    return counts;
+  }, [flags, analysis]);
+  const members = (index: number) => {
+    const inside = new Uint8Array(labels.length);
+    for (let point = 0; point < labels.length; point++) inside[point] = +(labels[point] === index);
+    return inside;
+  };
+
+  return (
+    <section class="panel result-panel" aria-labelledby="result-title">
+      <h2 id="result-title">Result</h2>
+      <ul class="clusters">
+        {clusters.slice(0, MOST_LISTED).map(({ number, size, colour }, index) => {
+          const name = clusterName(names, index);
+          const selected = selectedCounts[index] === size;
+          return (
+            <li key={number}>
+              <Swatch colour={colour} />
+              <input
+                aria-label={`Name of cluster ${number}`}
+                title="Type to rename"
+                placeholder={`Cluster ${number}`}
+                value={names[index] ?? ""}
+                readOnly={shownWork.value !== work.value}
+                onInput={(event) => renameCluster(index, event.currentTarget.value)}
+              />
+              <button
+                type="button"
+                class="quiet"
+                aria-pressed={selected}
+                aria-label={`${counted(size, "row")} of ${name}`}
+                title="Select these rows"
+                onClick={() => select(selected ? null : members(index))}
+              >
+                {counted(size, "row")}
+              </button>
+              <button
+                type="button"
+                class="quiet"
+                aria-label={`Copy the names in ${name}`}
+                title="Copy the rows’ names"
+                onClick={() => copyNames(members(index))}
+              >
+                Copy
+              </button>
+            </li>
+          );
+        })}
+      </ul>
+      <p class="help">
+        {clusters.length > MOST_LISTED && `The largest ${MOST_LISTED} are listed. `}Click a name to change it.
+      </p>
+      {!tree && (
+        <FileButton name="new-rows" onFiles={assignRows}>
+          Assign new rows…
+        </FileButton>
+      )}
+    </section>
+  );
+}

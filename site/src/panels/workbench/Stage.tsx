@@ -1,0 +1,89 @@
+import { useState } from "preact/hooks";
+import { sampleById } from "../../sources/samples";
+import { canUndo, undo } from "../../state/history";
+import { select, selection } from "../../state/selection";
+import { type Shown, same } from "../../state/session";
+import { assessment } from "../../state/verdict";
+import type { Work } from "../../state/work";
+import { changeDisplay, changeRecipe, openEditor, shownWork, work } from "../../state/workbench";
+import { ResultFigure } from "../ResultFigure";
+import { DownloadMenu } from "./DownloadMenu";
+import { Toolbar } from "./Toolbar";
+import { figureRef } from "./takeaway";
+import { counted } from "./wording";
+
+/** The table's title, and what can be done with it. */
+export function Heading({ shown }: { shown: Shown | null }) {
+  const [embedding, setEmbedding] = useState(false);
+  const of = shownWork.value ?? work.value;
+  const sample = sampleById(of?.source.sample);
+  return (
+    <div class="heading">
+      <div>
+        <h1>{sample?.title ?? of?.data.file.name ?? "Covey"}</h1>
+        <p class="help">
+          {sample?.blurb ?? (!of && "Finds the groups in a table, and says whether to believe them.")}{" "}
+          <span role="status">{shown && summary(shown)}</span>
+        </p>
+      </div>
+      <div class="row">
+        <button type="button" class="quiet" disabled={!canUndo.value} onClick={undo}>
+          Undo
+        </button>
+        <button type="button" disabled={!of} onClick={openEditor}>
+          Check and edit
+        </button>
+        <button type="button" disabled={!shown} onClick={() => setEmbedding(true)}>
+          Embed
+        </button>
+        {shown && <DownloadMenu tree={Boolean(shown.analysis.tree)} />}
+      </div>
+    </div>
+  );
+}
+
+function summary({ analysis: { rows, row_count, clusters } }: Shown): string {
+  const share = rows.length < row_count ? `${rows.length.toLocaleString("en")} of ` : "";
+  return `${share}${counted(row_count, "row")} in ${counted(clusters.length, "cluster")}.`;
+}
+
+/** The figure, with its own controls above and its caption below. */
+export function Stage({ shown, of }: { shown: Shown; of: Work }) {
+  const [matches, setMatches] = useState<Int32Array | null>(null);
+  const { drawing } = shown;
+  const example = sampleById(shown.sample)?.example;
+  const offered = example && drawing.kind === "scatter" && !same(example.display.axes, shown.display.axes);
+  const notes =
+    drawing.kind === "scatter"
+      ? drawing.scatter.notes
+      : drawing.kind === "heatmap"
+        ? drawing.heatmap.notes
+        : [];
+  return (
+    <>
+      <Toolbar shown={shown} onMatches={setMatches} />
+      <ResultFigure
+        shown={shown}
+        names={of.names}
+        files={of.pictures}
+        address={of.source.data}
+        selection={selection.value}
+        onSelect={select}
+        matches={matches}
+        doubtful={assessment.value?.doubtful}
+        support={assessment.value?.support}
+        onCut={(height) => changeRecipe({ height })}
+        onDisplay={changeDisplay}
+        viewRef={figureRef}
+      />
+      <p class="caption help">
+        {notes.join(" ")}{" "}
+        {offered && (
+          <button type="button" class="link" onClick={() => changeDisplay(example.display)}>
+            Try: {example.title}
+          </button>
+        )}
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+import { engine } from "../../engine/client";
+import { EngineNotice } from "../../engine/EngineNotice";
+import { OfflineNotice } from "../../engine/OfflineNotice";
+import { sampleById } from "../../sources/samples";
+import { select } from "../../state/selection";
+import { setAssessment } from "../../state/verdict";
+import {
+  changeRecipe,
+  changeSubject,
+  closeEditor,
+  editing,
+  session,
+  shownWork,
+  subjectOf,
+  work,
+} from "../../state/workbench";
+import { Masthead } from "../Masthead";
+import { DataPanel } from "./DataPanel";
+import { DropTarget } from "./DropTarget";
+import { Activity, Messages } from "./Messages";
+import { MethodPanel } from "./MethodPanel";
+import { Notes } from "./Notes";
+import { ResultPanel } from "./ResultPanel";
+import { RowsTable } from "./RowsTable";
+import { Heading, Stage } from "./Stage";
+import "./layout.css";
+import "./panels.css";
+import "./tables.css";
+
+export function Workbench() {
+  const [now, of, shown] = [work.value, shownWork.value, session.shown.value];
+  // What the engine settled for another table says nothing about this one.
+  const analysis = shown && shown.subject.data.file === now?.data.file ? shown.analysis : undefined;
+  const recipe = { ...analysis?.recipe, height: undefined, ...now?.recipe };
+  if (recipe.height !== undefined) recipe.k = undefined;
+  const credit = sampleById(shown?.sample)?.credit;
+
+  return (
+    <>
+      <Masthead page="index">
+        <OfflineNotice />
+      </Masthead>
+      <main class="workbench">
+        <div class="stage">
+          <Heading shown={shown} />
+          <Messages />
+          {shown && of ? <Stage shown={shown} of={of} /> : <div class="result-figure" />}
+        </div>
+        <div class="sidebar">
+          <DataPanel work={now} recipe={recipe} analysis={analysis} />
+          <MethodPanel recipe={recipe} analysis={analysis} />
+          {shown && <ResultPanel analysis={shown.analysis} />}
+        </div>
+        {shown && of && (
+          <div class="findings">
+            <RowsTable shown={shown} names={of.names} />
+            <Notes shown={shown} />
+            {credit && <p class="help">Data: {credit}</p>}
+          </div>
+        )}
+        <div class="floating">
+          <EngineNotice />
+          <Activity engineReady={engine.status.value.state === "ready"} />
+        </div>
+      </main>
+      <DropTarget />
+    </>
+  );
+}

@@ -1,0 +1,74 @@
+// What the user can take away: files from the engine, figures from the page, names on the clipboard.
+import { engine } from "../../engine/client";
+import type { Download, Format } from "../../protocol/exports";
+import { runErrand } from "../../state/errands";
+import { snapshot } from "../../state/opening";
+import { pointsOf } from "../../state/selection";
+import { assessment } from "../../state/verdict";
+import type { Work } from "../../state/work";
+import { session, shownWork, subjectOf, work } from "../../state/workbench";
+import { pngFile, svgFile } from "../../views/save";
+import { download } from "../download";
+import { counted } from "./wording";
+
+/** The figure on screen. */
+export const figureRef: { current: { toSvg(): SVGSVGElement } | null } = { current: null };
+
+const asFile = ({ content, name, type }: Download) => new File([content], name, { type });
+
+/** What the user last asked for, even if it is still running; but if that failed, what they see. */
+const wanted = () => (session.error.peek() ? shownWork.peek() : work.peek()) as Work;
+
+export function saveData(format: Format): void {
+  const now = wanted();
+  const { names, pictures, display } = now;
+  const confidence = (now === shownWork.peek() && assessment.peek()?.confidence) || undefined;
+  const request = { ...subjectOf(now), names, pictures, display, format, confidence };
+  runErrand("Writing the file", async (options) =>
+    download(asFile(await engine.call("exports.file", request, options))),
+  );
+}
+
+export function saveFigure(suffix: "svg" | "png"): void {
+  const [shown, view] = [session.shown.peek(), figureRef.current];
+  if (!shown || !view) return;
+  const name = `${shown.subject.data.file.name.replace(/\.\w+(\.gz)?$/, "")}-${shown.drawing.kind}.${suffix}`;
+  runErrand("Drawing the figure", async () => {
+    const picture = await { svg: svgFile, png: pngFile }[suffix](view.toSvg());
+    download(new File([picture], name, { type: picture.type }));
+  });
+}
+
+export function copyNames(flags: Uint8Array): void {
+  const subject = session.shown.peek()?.subject;
+  if (!subject) return;
+  const points = pointsOf(flags);
+  runErrand("Copying the names", async (options) => {
+    const names = engine.call("exports.names", { ...subject, points }, options);
+    const text = names.then((lines) => new Blob([lines], { type: "text/plain" }));
+    try {
+      // A promise, because Safari allows the write only during the click itself.
+      await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
+      return `Copied ${counted(points.length, "name")}.`;
+    } catch {
+      download(new File([await text], "names.txt"));
+      return "This browser would not let Covey use the clipboard, so the names are in your downloads.";
+    }
+  });
+}
+
+export function assignRows([given]: File[]): void {
+  const now = wanted();
+  runErrand("Assigning the new rows", async (options) => {
+    const format = /\.(xlsx?|ods)$/i.test(given.name) ? "xlsx" : "csv";
+    const request = { ...subjectOf(now), names: now.names, file: await snapshot(given), format } as const;
+    const { download: table, sizes, left_out, notes } = await engine.call("exports.assign", request, options);
+    download(asFile(table));
+    const assigned = counted(
+      sizes.reduce((sum, size) => sum + size, 0),
+      "row",
+    );
+    const rest = left_out ? `, and ${left_out.toLocaleString("en")} left out` : "";
+    return [`${assigned} assigned${rest}: see “${table.name}” in your downloads.`, ...notes].join(" ");
+  });
+}

@@ -1,0 +1,69 @@
+// The browser's history is the workbench's undo stack: each change is an entry, spelled in the fragment.
+import { signal } from "@preact/signals";
+import { formatFragment } from "./fragment";
+import type { Work } from "./work";
+
+/** Changes of one kind this close together, such as a drag, make one entry. */
+const GESTURE_MS = 700;
+/** Safari refuses more than 100 history writes in ten seconds. */
+const WRITE_MS = 150;
+
+/** What the fragment cannot hold, such as files and edits, for the entries made since this page loaded. */
+const entries = new Map<number, { work: Work; depth: number }>();
+let current = 0;
+let gesture = { kind: "", at: 0 };
+let pendingWrite: ReturnType<typeof setTimeout> | undefined;
+
+export const canUndo = signal(false);
+
+function write(method: "pushState" | "replaceState"): void {
+  clearTimeout(pendingWrite);
+  pendingWrite = undefined;
+  const entry = entries.get(current);
+  if (entry) history[method]({ entry: current }, "", `#${formatFragment(entry.work)}`);
+}
+
+function enter(work: Work, depth: number): void {
+  current = Math.random();
+  entries.set(current, { work, depth });
+  canUndo.value = depth > 0;
+}
+
+const depth = () => entries.get(current)?.depth ?? -1;
+
+/** Adds an entry for `work`, unless it continues a gesture of the same `kind`. */
+export function record(work: Work, kind = ""): void {
+  const continues = kind && kind === gesture.kind && performance.now() - gesture.at < GESTURE_MS;
+  gesture = { kind, at: performance.now() };
+  if (continues) {
+    entries.set(current, { work, depth: depth() });
+    pendingWrite ??= setTimeout(write, WRITE_MS, "replaceState");
+    return;
+  }
+  if (pendingWrite) write("replaceState");
+  enter(work, depth() + 1);
+  write("pushState");
+}
+
+/** Makes `work` the current entry. */
+export function rewrite(work: Work): void {
+  gesture.kind = "";
+  enter(work, Math.max(0, depth()));
+  write("replaceState");
+}
+
+export function undo(): void {
+  if (canUndo.peek()) history.back();
+}
+
+/** Calls `arrive` when the user goes back, forward or to a typed fragment, with the work if it is known. */
+export function onNavigate(arrive: (work: Work | undefined) => void): void {
+  addEventListener("popstate", ({ state }) => {
+    clearTimeout(pendingWrite);
+    pendingWrite = undefined;
+    gesture.kind = "";
+    current = state?.entry;
+    canUndo.value = depth() > 0;
+    arrive(entries.get(current)?.work);
+  });
+}

@@ -1,0 +1,98 @@
+// The ways in: a link, files, pasted text, stored work.
+import { engine } from "../engine/client";
+import { checkSize } from "../sources/limit";
+import { openLink } from "../sources/link";
+import { SAMPLES, sampleById } from "../sources/samples";
+import { type Link, parseFragment, type Source } from "./fragment";
+import { rewrite } from "./history";
+import { loadWork } from "./storage";
+import { newWork, OWN, type Work, withData } from "./work";
+import { commit, run, session, setAside, work } from "./workbench";
+
+const isPicture = (file: File) => file.type.startsWith("image/");
+
+/** A project brings its own Recipe, names and pictures. Those of `opened` win over them. */
+async function unpackProject(opened: Work, signal: AbortSignal): Promise<Work> {
+  const { file } = opened.data;
+  if (!/\.covey$/i.test(file.name)) return opened;
+  const project = await engine.call("exports.open_project", { file }, { signal });
+  const untouched = Object.keys(opened.recipe).length === 0;
+  return {
+    ...opened,
+    ...(untouched && { recipe: project.recipe, names: project.names, display: project.display }),
+    pictures: project.pictures.map(({ content, name, type }) => new File([content], name, { type })),
+  };
+}
+
+async function fromLink(link: Link, signal: AbortSignal): Promise<Work> {
+  if (link.source.work) return { ...(await loadWork(link.source.work)), ...link };
+  const { data, recipe } = await openLink(link, signal);
+  const source =
+    link.source.data || link.source.table ? link.source : { sample: link.source.sample ?? SAMPLES[0].id };
+  const colour = sampleById(source.sample)?.colour;
+  const display = { ...(colour && { colour }), ...link.display };
+  return unpackProject(newWork(data, { ...link, source, recipe, display }), signal);
+}
+
+async function open(load: (signal: AbortSignal) => Promise<Work>, then: (opened: Work) => void = commit) {
+  setAside.value = null;
+  const opened = await session.attempt("Opening the table", load);
+  if (opened) then(opened);
+}
+
+export function openFragment(): Promise<void> {
+  return open(
+    (signal) => fromLink(parseFragment(location.hash), signal),
+    (opened) => {
+      rewrite(opened);
+      run(opened);
+    },
+  );
+}
+
+export const openSource = (source: Source) =>
+  open((signal) => fromLink({ source, recipe: {}, display: {}, names: [] }, signal));
+
+export const openStored = (id: string) => open(() => loadWork(id));
+
+/** Fetches the table from its address again, and keeps the choices. */
+export function reloadSource(now: Work): Promise<void> {
+  return open((signal) =>
+    fromLink({ source: now.source, recipe: now.recipe, display: now.display, names: [] }, signal),
+  );
+}
+
+/** A copy, because a file picked from disk can no longer be read once it is saved again. */
+export async function snapshot(file: File): Promise<File> {
+  checkSize(file.size, file.name);
+  const content = await file.arrayBuffer().catch(() => {
+    throw new Error(`“${file.name}” could not be read. If it is a folder, drop the files that are in it.`);
+  });
+  return new File([content], file.name, { type: file.type });
+}
+
+/** Of several tables the largest is clustered and the others describe it. Images alone join the open table. */
+export function openFiles(given: File[]): Promise<void> {
+  return open(async (signal) => {
+    const files = await Promise.all(given.map(snapshot));
+    const pictures = files.filter(isPicture);
+    const [file, ...annotations] = files.filter((each) => !isPicture(each)).sort((a, b) => b.size - a.size);
+    const now = work.peek();
+    if (file) {
+      const opened = await unpackProject(newWork({ file, annotations }, { pictures }), signal);
+      return pictures.length ? { ...opened, recipe: { algorithm: "tree", ...opened.recipe } } : opened;
+    }
+    if (!now || now.source.sample)
+      throw new Error("Those are pictures. Drop them together with their table.");
+    return { ...now, source: OWN, pictures: [...now.pictures, ...pictures] };
+  });
+}
+
+export const openText = (text: string) => openFiles([new File([text], "pasted table.txt")]);
+
+export function addAnnotations(now: Work, files: File[]): Promise<void> {
+  return open(async () => {
+    const annotations = await Promise.all(files.map(snapshot));
+    return withData(now, { ...now.data, annotations });
+  });
+}

@@ -1,0 +1,77 @@
+// What the user has set up in the workbench, and how one change bears on the rest of it.
+import type { Data, Recipe } from "../protocol/common";
+import type { Display, Link, Source } from "./fragment";
+import { same } from "./session";
+
+export interface Work extends Link {
+  data: Data;
+  /** Image files that came with the table. */
+  pictures: File[];
+}
+
+/** A table of the user's own, which no link can name until it is stored. */
+export const OWN: Source = {};
+
+export function newWork(data: Data, rest: Partial<Work> = {}): Work {
+  return { source: OWN, recipe: {}, display: {}, names: [], pictures: [], data, ...rest };
+}
+
+function without<Values extends object>(values: Values, fields: readonly (keyof Values)[]): Values {
+  const kept = Object.entries(values).filter(
+    ([field, value]) => value !== undefined && !fields.includes(field as keyof Values),
+  );
+  return Object.fromEntries(kept) as Values;
+}
+
+const differs = (a: Recipe, b: Recipe, fields: readonly (keyof Recipe)[]) =>
+  fields.some((field) => !same(a[field], b[field]));
+
+/** Choices that name columns, and so mean nothing once the table has other columns. */
+const BY_COLUMN = ["columns", "label", "roles", "weights", "truth"] as const;
+const TREE_ONLY = ["linkage", "metric", "height"] as const;
+
+/** Applies `change`, and drops the earlier choices that it leaves without meaning. */
+export function withRecipe(work: Work, change: Recipe): Work {
+  let { recipe, display } = work;
+  const next = { ...recipe, ...change };
+  if (differs(recipe, next, ["transpose", "sheet"])) {
+    recipe = without(recipe, Array.isArray(recipe.log) ? [...BY_COLUMN, "log"] : BY_COLUMN);
+    display = without(display, ["axes", "colour", "strips"]);
+  }
+  if (change.algorithm === "kmeans") {
+    recipe = without(recipe, recipe.blanks === "pairwise" ? [...TREE_ONLY, "blanks"] : TREE_ONLY);
+  }
+  if (differs(recipe, next, ["algorithm"])) display = without(display, ["figure"]);
+  if (change.k !== undefined) recipe = without(recipe, ["height"]);
+  if (change.height !== undefined) recipe = without(recipe, ["k"]);
+  recipe = without({ ...recipe, ...change }, []);
+
+  const sameTree = same(without(recipe, CUT_AND_TEXT), without(work.recipe, CUT_AND_TEXT));
+  return renamed(work, { ...work, recipe, display: sameTree ? display : unflipped(display) });
+}
+
+/** Choices that leave the tree as it is. */
+const CUT_AND_TEXT = ["k", "height", "truth"] as const;
+const unflipped = (display: Display) => without(display, ["flipped", "flipped_columns"]);
+
+export function withData(work: Work, data: Data): Work {
+  if (data === work.data) return work;
+  const sameCells = data.file === work.data.file && same(data.edits ?? [], work.data.edits ?? []);
+  const changed = { ...work, source: OWN, data };
+  return sameCells ? changed : renamed(work, { ...changed, display: unflipped(work.display) });
+}
+
+/** The names given to each clustering of a table, so that they return with it. */
+const namings = new WeakMap<File, Map<string, string[]>>();
+
+/** Names describe one clustering: on another, "Big spenders" could be anyone. */
+function renamed(before: Work, after: Work): Work {
+  const known = namings.get(before.data.file) ?? new Map<string, string[]>();
+  namings.set(before.data.file, known);
+  known.set(clustering(before), before.names);
+  return { ...after, names: known.get(clustering(after)) ?? [] };
+}
+
+function clustering({ data, recipe }: Work): string {
+  return JSON.stringify([data.edits ?? [], Object.entries(without(recipe, ["truth"])).sort()]);
+}

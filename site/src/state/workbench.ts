@@ -1,0 +1,150 @@
+// The workbench's one piece of state, the Work, and the ways to change it.
+import { batch, computed, signal } from "@preact/signals";
+import type { Recipe, Subject } from "../protocol/common";
+import type { Display } from "./fragment";
+import { record, rewrite } from "./history";
+import { Session, same } from "./session";
+import { ownId, saveWork } from "./storage";
+import { OWN, type Work, withData, withRecipe } from "./work";
+
+export const session = new Session();
+
+/** What the controls show. */
+export const work = signal<Work | null>(null);
+const lastGood = signal<Work | null>(null);
+
+/** Work that was put aside, and that the user may want back: a refused table, or a cancelled run. */
+export const setAside = signal<{ work: Work; problem?: string } | null>(null);
+export const editing = signal(false);
+export const storageFailed = signal(false);
+
+/** The work that the figure shows. It lags `work` while a run is going, and after one fails. */
+export const shownWork = computed(() => {
+  const subject = session.shown.value?.subject;
+  const now = work.value;
+  return subject?.data === now?.data && same(subject?.recipe, now?.recipe) ? now : lastGood.value;
+});
+
+export const pageState = computed(() => (setAside.value?.problem ? "error" : session.state.value));
+
+export const subjectOf = ({ data, recipe }: Work): Subject => ({ data, recipe });
+
+const forgotten = new WeakSet<File>();
+
+/** Stops storing the open table, which would otherwise return with the next change. */
+export function stopStoring(): void {
+  const file = work.peek()?.data.file;
+  if (file) forgotten.add(file);
+}
+
+function store(next: Work): void {
+  if (next.source.work !== ownId(next) || forgotten.has(next.data.file)) return;
+  saveWork(next).then(
+    () => (storageFailed.value = false),
+    () => (storageFailed.value = true),
+  );
+}
+
+/** A new file that fails is put aside, so that the controls go back to the figure on screen. */
+function setAsideIfRefused(): void {
+  const [failed, good, problem] = [work.peek(), lastGood.peek(), session.error.peek()];
+  if (!failed || !good || !problem || editing.peek()) return;
+  if (failed.data.file === good.data.file || failed.data.edits?.length) return;
+  batch(() => {
+    goBack();
+    setAside.value = { work: failed, problem };
+  });
+}
+
+/** Shows `next`, leaving the history as it is. */
+export async function run(next: Work): Promise<void> {
+  batch(() => {
+    work.value = next;
+    setAside.value = null;
+    if (next.source.sample) lastGood.value ??= next;
+  });
+  store(next);
+  const request = { subject: subjectOf(next), display: next.display, sample: next.source.sample };
+  const shown = await session.show(request);
+  if (work.peek() !== next) return;
+  if (shown) lastGood.value = next;
+  else setAsideIfRefused();
+}
+
+/** Own tables get the id under which they are stored. */
+function addressed(next: Work): Work {
+  return next.source === OWN || next.source.work ? { ...next, source: { work: ownId(next) } } : next;
+}
+
+/** Shows `next` as a step that can be undone. Steps of one `gesture` in quick succession count as one. */
+export function commit(next: Work, gesture?: string): void {
+  const step = addressed(next);
+  record(step, gesture);
+  run(step);
+}
+
+function update(change: (now: Work) => Work, gesture: string): void {
+  const now = work.peek();
+  if (now) commit(change(now), gesture);
+}
+
+export function changeRecipe(change: Recipe): void {
+  update((now) => withRecipe(now, change), Object.keys(change).join());
+}
+
+export function changeDisplay(change: Display): void {
+  update((now) => ({ ...now, display: { ...now.display, ...change } }), "");
+}
+
+/** Takes over the table and Recipe as the table's dialog left them. */
+export function changeSubject({ data, recipe }: Subject): void {
+  update((now) => {
+    const fields = Object.keys({ ...now.recipe, ...recipe }) as (keyof Recipe)[];
+    const changed = fields.filter((field) => !same(now.recipe[field], recipe[field]));
+    return withRecipe(
+      withData(now, data),
+      Object.fromEntries(changed.map((field) => [field, recipe[field]])),
+    );
+  }, "table");
+}
+
+export function renameCluster(index: number, name: string): void {
+  update((now) => {
+    const count = session.shown.peek()?.analysis.clusters.length ?? 0;
+    const names = Array.from({ length: count }, (_, each) =>
+      each === index ? name : (now.names[each] ?? ""),
+    );
+    return { ...now, names };
+  }, `name ${index}`);
+}
+
+/** Returns the controls to the result on screen. Edited cells stay. */
+export function goBack(): void {
+  const [now, good] = [work.peek(), lastGood.peek()];
+  if (!now || !good) return;
+  const back = now.data.file === good.data.file ? withData(good, now.data) : good;
+  const step = back === good ? good : addressed(back);
+  rewrite(step);
+  run(step);
+}
+
+export function cancel(): void {
+  const stopped = work.peek();
+  batch(() => {
+    session.cancel();
+    if (!stopped || !lastGood.peek()) session.fail("Cancelled. Change a choice, or open a table, to go on.");
+    else goBack();
+    if (stopped && stopped !== work.peek()) setAside.value = { work: stopped };
+  });
+}
+
+export function openEditor(): void {
+  const refused = setAside.peek();
+  editing.value = true;
+  if (refused?.problem) commit(refused.work);
+}
+
+export function closeEditor(): void {
+  editing.value = false;
+  setAsideIfRefused();
+}
