@@ -16,12 +16,15 @@ export function newWork(data: Data, rest: Partial<Work> = {}): Work {
   return { source: OWN, recipe: {}, display: {}, names: [], pictures: [], data, ...rest };
 }
 
-function without<Values extends object>(values: Values, fields: readonly (keyof Values)[]): Values {
+export function without<Values extends object>(values: Values, fields: readonly (keyof Values)[]): Values {
   const kept = Object.entries(values).filter(
     ([field, value]) => value !== undefined && !fields.includes(field as keyof Values),
   );
   return Object.fromEntries(kept) as Values;
 }
+
+export const unlessEmpty = <Values extends object>(values: Values) =>
+  Object.keys(values).length ? values : undefined;
 
 const differs = (a: Recipe, b: Recipe, fields: readonly (keyof Recipe)[]) =>
   fields.some((field) => !same(a[field], b[field]));
@@ -44,10 +47,28 @@ export function withRecipe(work: Work, change: Recipe): Work {
   if (differs(recipe, next, ["algorithm"])) display = without(display, ["figure"]);
   if (change.k !== undefined) recipe = without(recipe, ["height"]);
   if (change.height !== undefined) recipe = without(recipe, ["k"]);
-  recipe = without({ ...recipe, ...change }, []);
+  recipe = without(followingRoles({ ...recipe, ...change }, change, work.recipe), []);
 
   const sameTree = same(without(recipe, CUT_AND_TEXT), without(work.recipe, CUT_AND_TEXT));
   return renamed(work, { ...work, recipe, display: sameTree ? display : unflipped(display) });
+}
+
+/** Brings the other choices that name a column into line with its new role. */
+function followingRoles(recipe: Recipe, change: Recipe, before: Recipe): Recipe {
+  const recast = Object.entries(change.roles ?? {}).filter(([name, role]) => before.roles?.[name] !== role);
+  if (change.label) recast.push([change.label, "label"]);
+  if (!recast.length) return recipe;
+  const added = recast.filter(([, role]) => role === "feature").map(([name]) => name);
+  const stays = (name: string) => added.includes(name) || !recast.some(([other]) => other === name);
+  const { columns, weights = {}, roles = {}, log, truth } = recipe;
+  return {
+    ...recipe,
+    columns: columns && [...new Set([...columns, ...added])].filter(stays),
+    weights: unlessEmpty(without(weights, Object.keys(weights).filter((name) => !stays(name)))),
+    roles: unlessEmpty(without(roles, change.label ? [change.label] : [])),
+    log: Array.isArray(log) ? unlessEmpty(log.filter(stays)) : log,
+    truth: truth && added.includes(truth) ? undefined : truth,
+  };
 }
 
 /** Choices that leave the tree as it is. */

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Recipe } from "../../protocol/common";
 import type { ColumnUse } from "../../protocol/results";
+import { unlessEmpty, without } from "../../state/work";
 import { changeRecipe } from "../../state/workbench";
 import { Choice, columnOptions, NumberInput } from "./controls";
 import { counted } from "./wording";
@@ -19,38 +20,14 @@ export function ColumnChoices({ recipe, columns }: { recipe: Recipe; columns: Co
     recipe.log === true
       ? columns.filter((column) => column.numeric && isFeature(column)).map(({ name }) => name)
       : recipe.log || [];
-  const toggled = (names: string[], name: string, on: boolean) =>
-    on ? [...names, name] : names.filter((each) => each !== name);
-  const orNothing = <Values extends object>(values: Values) =>
-    Object.keys(values).length ? values : undefined;
-  const weightsWithout = (name: string) =>
-    Object.fromEntries(Object.entries(recipe.weights ?? {}).filter(([each]) => each !== name));
+  const weights = new Map(Object.entries(recipe.weights ?? {}));
 
-  /** A column that is no longer a feature has no weight or log either. */
-  const retired = (name: string): Recipe => ({
-    weights: orNothing(weightsWithout(name)),
-    log: Array.isArray(recipe.log) ? orNothing(toggled(recipe.log, name, false)) : recipe.log,
-  });
   const setFeature = (name: string, on: boolean) =>
-    changeRecipe({
-      ...(recipe.columns
-        ? { columns: toggled(recipe.columns, name, on) }
-        : { roles: { ...recipe.roles, [name]: on ? "feature" : "describe" } }),
-      ...(!on && retired(name)),
-    });
-  const setLabel = (name: string) =>
-    changeRecipe({
-      label: name || undefined,
-      columns: recipe.columns && toggled(recipe.columns, name, false),
-      roles: orNothing(
-        Object.fromEntries(Object.entries(recipe.roles ?? {}).filter(([each]) => each !== name)),
-      ),
-      ...retired(name),
-    });
+    changeRecipe({ roles: { ...recipe.roles, [name]: on ? "feature" : "describe" } });
+  const setLog = (name: string, on: boolean) =>
+    changeRecipe({ log: unlessEmpty(on ? [...logged, name] : logged.filter((each) => each !== name)) });
   const setWeight = (name: string, weight = 1) =>
-    changeRecipe({
-      weights: orNothing({ ...weightsWithout(name), ...(weight !== 1 && { [name]: weight }) }),
-    });
+    changeRecipe({ weights: unlessEmpty(without({ ...recipe.weights, [name]: weight }, weight === 1 ? [name] : [])) });
   const reset = (columns?: string[]) =>
     changeRecipe({ columns, roles: undefined, weights: undefined, log: recipe.log === true || undefined });
   const names = columns.map(({ name }) => name);
@@ -91,9 +68,7 @@ export function ColumnChoices({ recipe, columns }: { recipe: Recipe; columns: Co
                       type="checkbox"
                       aria-label={`Log of ${name}`}
                       checked={logged.includes(name)}
-                      onChange={({ currentTarget }) =>
-                        changeRecipe({ log: orNothing(toggled(logged, name, currentTarget.checked)) })
-                      }
+                      onChange={(event) => setLog(name, event.currentTarget.checked)}
                     />
                   )}
                 </td>
@@ -103,7 +78,7 @@ export function ColumnChoices({ recipe, columns }: { recipe: Recipe; columns: Co
                       label={`Weight of ${name}`}
                       min={0}
                       step="any"
-                      value={new Map(Object.entries(recipe.weights ?? {})).get(name) ?? 1}
+                      value={weights.get(name) ?? 1}
                       onChange={(weight) => setWeight(name, weight)}
                     />
                   )}
@@ -128,7 +103,7 @@ export function ColumnChoices({ recipe, columns }: { recipe: Recipe; columns: Co
         label="Name rows by"
         value={label}
         options={[["", label ? "Automatic" : "Row number"], ...columnOptions(names, label)]}
-        onChange={setLabel}
+        onChange={(name) => changeRecipe({ label: name || undefined })}
       />
     </>
   );

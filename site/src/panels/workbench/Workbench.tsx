@@ -53,8 +53,8 @@ export function Workbench() {
         </div>
         {shown && of && (
           <div class="findings">
-            <RowsTable shown={shown} names={of.names} />
             <Notes shown={shown} />
+            <RowsTable shown={shown} names={of.names} />
             {credit && <p class="help">Data: {credit}</p>}
           </div>
         )}

@@ -1,0 +1,78 @@
+"""Using the workbench as a person does."""
+
+import csv
+import io
+from pathlib import Path
+
+from browser.helpers import wait_for_state
+
+
+def upload(page, name, content, *, state="ready", picker="table"):
+    content = content.encode() if isinstance(content, str) else content
+    page.set_input_files(f"input[name={picker}]", {"name": name, "mimeType": "", "buffer": content})
+    wait_for_state(page, state)
+
+
+def as_csv(header, rows):
+    text = io.StringIO()
+    csv.writer(text).writerows([header, *rows])
+    return text.getvalue()
+
+
+def go(page, fragment, state="ready"):
+    """Follows a link within the page, which keeps Python running."""
+    page.evaluate("(fragment) => { location.hash = fragment }", fragment)
+    wait_for_state(page, state)
+
+
+def press(page, name, state="ready"):
+    page.get_by_role("button", name=name, exact=True).click()
+    wait_for_state(page, state)
+
+
+def choose(page, label, value, state="ready"):
+    page.get_by_role("combobox", name=label, exact=True).select_option(value)
+    wait_for_state(page, state)
+
+
+def enter(page, label, value, state="ready"):
+    field = page.get_by_label(label, exact=True)
+    field.fill(str(value))
+    field.blur()
+    wait_for_state(page, state)
+
+
+def tick(page, label, on=True):
+    page.get_by_role("checkbox", name=label, exact=True).set_checked(on)
+    wait_for_state(page)
+
+
+def unfold(page, title):
+    fold = page.locator(".fold", has=page.locator("summary", has_text=title))
+    if fold.get_attribute("open") is None:
+        fold.locator("summary").click()
+
+
+def download(page, item):
+    """The bytes of an item in the Download menu."""
+    page.get_by_role("button", name="Download").click()
+    with page.expect_download() as saved:
+        page.locator(".menu-items").get_by_role("button", name=item).click()
+    return Path(saved.value.path()).read_bytes()
+
+
+def records(content):
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))
+
+
+def downloaded_clusters(page):
+    return [int(row["cluster"]) if row["cluster"] else None for row in records(download(page, "Table CSV"))]
+
+
+def listed_sizes(page):
+    texts = page.locator(".clusters [aria-pressed]").all_inner_texts()
+    return [int(text.split()[0].replace(",", "")) for text in texts]
+
+
+def figure_description(page):
+    return page.locator(".stage [data-view] svg[role=img]").get_attribute("aria-label")
