@@ -29,7 +29,7 @@ def annotated(table: Table, other: Table) -> Table:
         raise CoveyError(f"{other.name} has only names. Add a column that says something about each.")
 
     names = sides[side]
-    notes = [*table.notes, f"{other.name} describes {(rows >= 0).sum():,} of the {len(names):,} {side}."]
+    notes = [*table.remarks, f"{other.name} describes {(rows >= 0).sum():,} of the {len(names):,} {side}."]
     if (rows < 0).any():
         notes[-1] += f" It does not name {listed([quoted(names[i]) for i in np.flatnonzero(rows < 0)])}."
     if len(set(key.texts())) < other.row_count:
@@ -37,12 +37,12 @@ def annotated(table: Table, other: Table) -> Table:
     if side == "rows":
         titles = distinct_names(column.name for column in [*table.columns, *details])[len(table.columns) :]
         added = [_reordered(column, title, rows) for column, title in zip(details, titles, strict=True)]
-        return replace(table, columns=[*table.columns, *added], notes=notes, origin=None)
+        return replace(table, columns=[*table.columns, *added], remarks=notes, origin=None)
     about = dict(table.column_annotations)
     titles = distinct_names([*about, *(column.name for column in details)])[len(about) :]
     for column, title in zip(details, titles, strict=True):
         about[title] = dict(zip(names, _reordered(column, title, rows).texts(), strict=True))
-    return replace(table, column_annotations=about, notes=notes)
+    return replace(table, column_annotations=about, remarks=notes)
 
 
 def _match(names: list[str], key: Column) -> np.ndarray:

@@ -7,12 +7,12 @@ import numpy as np
 
 from covey.arrays import Flags
 from covey.tables.cells import Cells
-from covey.tables.kinds import Contents, ambiguous_row, find_contents, find_decimal, text_kind
+from covey.tables.kinds import Contents, ambiguous_row, find_contents, find_decimal, has_zero_ahead, text_kind
 from covey.tables.matrix import as_distances
 from covey.tables.numbers import STAGE, is_number
-from covey.tables.roles import find_roles
+from covey.tables.roles import find_roles, names_a_measure
 from covey.tables.table import Column, Origin, Reading, Table, distinct_names
-from covey.tables.wording import listed, quoted
+from covey.tables.wording import flag, listed, quoted
 from covey.work import Work, as_part
 
 
@@ -36,7 +36,8 @@ def build_table(
     decimal = origin.decimal or find_decimal(columns)
     found: list[Contents] = []
     for place, cells in enumerate(columns):
-        work = find_contents(cells, decimal or ".", may_differ=not origin.decimal)
+        is_measure = origin.roles.get(place) == "feature" or names_a_measure(names[place])
+        work = find_contents(cells, decimal or ".", may_differ=not origin.decimal, is_measure=is_measure)
         found.append((yield from as_part(work, STAGE, place / len(columns), (place + 1) / len(columns))))
     typed = [
         Column(title, cells, contents.kind, "feature", contents.numbers, contents.decimal)
@@ -50,8 +51,7 @@ def build_table(
         placed = square
     else:
         unnamed_first = any(origin.names) and not origin.names[0].strip()
-        placed, role_notes = find_roles(typed, origin.roles, unnamed_first=unnamed_first)
-        remarks += role_notes
+        placed = find_roles(typed, origin.roles, unnamed_first=unnamed_first)
 
     checker = _Checker(origin, reading, placed, notes + remarks, unsure=decimal is None)
     strays = {title: contents.strays for title, contents in zip(names, found, strict=True)}
@@ -61,7 +61,7 @@ def build_table(
     checked = [checker.check(column, strays.get(column.name)) for column in placed]
     if checker.thousands:
         checker.notes.append(
-            f"Commas separate thousands in {listed(checker.thousands)}. If not, set --decimal."
+            f"Commas separate thousands in {listed(checker.thousands)}. If not, choose the decimal mark."
         )
     if square:  # The label may be new, and the columns in another order.
         origin = replace(origin, names=[column.name for column in checked])
@@ -86,6 +86,12 @@ class _Checker:
         self.doubted = [mark for mark in marks if unsure and mark.encode() in buffer]
 
     def check(self, column: Column, strays: Flags | None) -> Column:
+        is_code = column.role == "label" or (
+            column.role == "ignore" and column.numbers is not None and column.missing * 2 < len(column.cells)
+        )
+        # An invoice number may have a letter in it, and a code like 07 must keep its zero.
+        if is_code and column.numbers is not None and (strays is not None or has_zero_ahead(column.cells, 2)):
+            return replace(column, kind=text_kind(column.cells), numbers=None)
         if strays is not None and strays.any():
             return self.check_strays(column, strays)
         if column.numbers is None or not self.doubted:
@@ -106,7 +112,8 @@ class _Checker:
                 return replace(
                     column,
                     fault=f"{self.cell(column, int(marked[index]))}, where “{mark}” could mark decimals or "
-                    "thousands. Choose the decimal mark (--decimal).",
+                    f"thousands. Choose the decimal mark{flag('--decimal')}.",
+                    fault_row=int(marked[index]),
                 )
         return column
 
@@ -119,8 +126,7 @@ class _Checker:
                     f"{cell}. With {len(rows):,} such cells, the column is not read as numbers."
                 )
             return column
-        if column.role != "feature":  # Say, an invoice number with a letter in it.
-            return replace(column, kind=text_kind(column.cells), numbers=None)
+
         text = column.texts(rows[:1])[0]
         if not is_number(text):
             problem = "is not a number"
@@ -135,7 +141,8 @@ class _Checker:
         return replace(
             column,
             fault=f"{cell}, which {problem}.{others} Correct it, leave the column out, "
-            "or read such cells as blanks (--strays blank).",
+            f"or read such cells as blanks{flag('--strays blank')}.",
+            fault_row=int(rows[0]),
         )
 
     def cell(self, column: Column, row: int) -> str:

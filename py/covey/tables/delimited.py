@@ -14,6 +14,7 @@ from covey.errors import CoveyError
 from covey.tables.cells import Cells, offset_type
 from covey.tables.grid import Grid, check_cells
 from covey.tables.numbers import STAGE, is_number
+from covey.tables.wording import flag
 from covey.work import Progress, Work
 
 # What spreadsheets save. Left to choose among all encodings, chardet misreads small tables.
@@ -40,7 +41,7 @@ def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise CoveyError(
             f"Line {line:,} is not text in the encoding {encoding}. "
-            "Choose another encoding (--encoding), or save the file again as UTF-8."
+            f"Choose another encoding{flag('--encoding')}, or save the file again as UTF-8."
         ) from error
     except (LookupError, ValueError) as error:
         raise CoveyError(f"There is no encoding called “{encoding}”. Try utf-8, utf-16 or cp1252.") from error

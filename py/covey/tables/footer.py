@@ -10,7 +10,7 @@ from covey.tables.header import SEARCHED_COLUMNS
 from covey.tables.numbers import is_number, parse
 
 _FOOTNOTE = re.compile(
-    r"[*†©#!]|\(?\d+ rows?\b|(data )?(sources?|notes?|quelle|fuente)\s*:"
+    r"[*†©#!]|[=_]{3}|-{4}|(foot)?notes$|\(?\d+ rows?\b|(data )?(sources?|notes?|quelle|fuente)\s*:"
     r"|(copyright|generated|exported|downloaded|last updated|end of)\b",
     re.IGNORECASE,
 )

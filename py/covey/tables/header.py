@@ -53,9 +53,7 @@ def find_top(grid: Grid, rows: Ints, numeric: list[int], line: int | None) -> To
     else:
         header = int(np.searchsorted(grid.lines[rows], line))
         if header == len(rows) or grid.lines[rows[header]] != line:
-            raise CoveyError(
-                f"Line {line:,} is empty, so it cannot be the header. Choose another (--header)."
-            )
+            raise CoveyError(f"Line {line:,} is empty, so it cannot be the header. Choose another.")
         first = header + 1
     if header is None:
         return Top([""] * grid.cells.starts.shape[1], None, first)

@@ -22,7 +22,6 @@ _DAY = (
 )
 _TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([AP]M)? ?(Z|UTC|GMT|[-+]\d\d:?(\d\d)?)?"
 _DATE = re.compile(rf"({_DAY})([T ,]+{_TIME})?|{_TIME}", re.IGNORECASE)
-_PADDED = re.compile(r"0\d{2,}|\+?\d{16,}")
 _EITHER = re.compile(r"\D*[1-9]\d{0,2}([.,])\d{3}\D*")
 
 
@@ -65,8 +64,11 @@ def ambiguous_row(cells: Cells, mark: str) -> int | None:
     return first
 
 
-def find_contents(cells: Cells, decimal: str, *, may_differ: bool) -> Work[Contents]:
-    """With `may_differ`, a column that only reads with the other decimal mark gets that one."""
+def find_contents(cells: Cells, decimal: str, *, may_differ: bool, is_measure: bool) -> Work[Contents]:
+    """With `may_differ`, a column that only reads with the other decimal mark gets that one.
+
+    If the column `is_measure`, 007 is seven.
+    """
     sample = cells[:: max(1, len(cells) // SAMPLE)]
     if np.isnan(plain_numbers(sample, decimal)).any():
         texts = [text.strip() for text in sample.texts()]
@@ -87,7 +89,7 @@ def find_contents(cells: Cells, decimal: str, *, may_differ: bool) -> Work[Conte
     count, stray_count = int(np.count_nonzero(~np.isnan(numbers))), int(np.count_nonzero(strays))
     if not count:
         return Contents(text_kind(cells))
-    if _is_padded(cells, numbers):
+    if not is_measure and _are_codes(cells, numbers):
         return Contents("category" if text_kind(cells) == "category" else "text")
     if not stray_count:
         return Contents("number", numbers, decimal)
@@ -108,14 +110,19 @@ def _is_mixed(cells: Cells, numbers: Floats, strays: Flags, count: int) -> bool:
     return len(words) > 3 and int(strays.sum()) * 4 > count
 
 
-def _is_padded(cells: Cells, numbers: Floats) -> bool:
-    """Whether the digits are codes like 00123, which a number would not keep."""
-    if (numbers % 1 > 0).any():
+def _are_codes(cells: Cells, numbers: Floats) -> bool:
+    """Whether the cells have digits that a number would not keep, as 00123 and card numbers do."""
+    if (numbers[:50] % 1 > 0).any():
         return False
-    lengths = cells.lengths
-    zeros = np.frombuffer(cells.buffer, np.uint8).take(cells.starts, mode="clip") == ord("0")
-    suspects = cells[(zeros & (lengths > 2)) | (lengths > 15)]
-    return any(map(_PADDED.fullmatch, suspects.sample(20)))
+    too_long = any(text.strip().isdigit() for text in cells[np.abs(numbers) >= 1e15].sample(20))
+    return too_long or (has_zero_ahead(cells, 3) and not (numbers % 1 > 0).any())
+
+
+def has_zero_ahead(cells: Cells, digits: int) -> bool:
+    """Whether a cell is at least so many digits, of which the first is a zero."""
+    codes = np.frombuffer(cells.buffer, np.uint8)
+    long = cells[cells.lengths >= digits]
+    return any(map(str.isdigit, long[codes[long.starts] == ord("0")].sample(20)))
 
 
 def text_kind(cells: Cells) -> Kind:

@@ -10,7 +10,7 @@ from covey.tables.cells import Cells
 from covey.tables.footer import count_footnotes, find_comments, find_repeats, find_totals
 from covey.tables.grid import Grid
 from covey.tables.header import SEARCHED_COLUMNS, Top, find_top, numeric_columns
-from covey.tables.wording import named, quoted
+from covey.tables.wording import flag, named, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +104,7 @@ def _top_notes(grid: Grid, rows: Ints, top: Top, *, guessed: bool) -> list[str]:
         if guessed:
             notes.append(
                 f"Line {grid.lines[rows[top.first]]} looks like data, so the columns have no names. "
-                "If it is the header, say so (--header)."
+                "If it names them, choose it as the header line."
             )
         return notes
     if top.first > top.header + 1:
@@ -134,8 +134,8 @@ def _fit_names(grid: Grid, body: Ints, names: list[str], header: int | None, not
             raise CoveyError(
                 f"Line {grid.lines[row]:,} has {grid.widths[row]:,} cells, but "
                 f"{'most lines have' if header is None else 'the header has'} {width:,}. Put quotes around "
-                "any value that holds the separator, or choose another separator or header line "
-                "(--separator, --header)."
+                "any value that holds the separator, or choose another separator or header line"
+                f"{flag('--separator, --header')}."
             )
     shorter = body[widths < min(width, usual)]
     if len(shorter):

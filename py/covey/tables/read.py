@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from covey.tables.layout import find_layout
 from covey.tables.numbers import STAGE
 from covey.tables.packed import unpack
 from covey.tables.records import IS_JSON, frame_grid, json_grid, values_grid
-from covey.tables.table import Origin, Reading, Table
+from covey.tables.table import Findings, Origin, Reading, Table
 from covey.tables.wording import listed, quoted
 from covey.tables.workbook import SIGNATURES, Workbook
 from covey.work import Work, as_part, finish
@@ -31,18 +31,6 @@ _NOT_TABLES = {
     "a statistics package's own file": rb"\$FL2|<stata_dta|\x93NUMPY|RD[AX]\d\n|X\n\0",
     "an archive that Covey cannot unpack": rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd",
 }
-
-
-@dataclass
-class Findings:
-    """What was learnt about a file, however far reading it got. It helps to correct a failure."""
-
-    reading: Reading = field(default_factory=Reading)
-    sheets: list[str] = field(default_factory=list)
-    choices: tuple[str, ...] = ()
-    """The fields of a Reading that apply to this format."""
-    opening: list[tuple[int, str]] = field(default_factory=list)
-    """The first lines, with their numbers."""
 
 
 def read_table(source: Any, **reading: Any) -> Table:
@@ -67,7 +55,13 @@ def read_bytes(
 ) -> Work[Table]:
     """`findings`, if given, is filled in along the way."""
     found = findings or Findings()
-    found.reading = reading = _checked(reading or Reading())
+    found.reading = _checked(reading or Reading())
+    table = yield from _read(content, name, found)
+    return replace(table, findings=found, sheets=found.sheets)
+
+
+def _read(content: bytes, name: str, found: Findings) -> Work[Table]:
+    reading = found.reading
     check_bytes(len(content), name)
     content = yield from unpack(content)
     for what, signature in _NOT_TABLES.items():
@@ -116,7 +110,7 @@ def _read_workbook(content: bytes, name: str, found: Findings) -> Work[Table]:
     found.reading = replace(found.reading, sheet=sheet, separator=None, encoding=None)
     rows = enumerate(grid.lines[:_OPENING_LINES].tolist())
     found.opening = [(line, " | ".join(grid.cells[row, :30].texts())[:300]) for row, line in rows]
-    return replace((yield from _table(name, grid, found.reading, notes, start=0.7)), sheets=book.sheets)
+    return (yield from _table(name, grid, found.reading, notes, start=0.7))
 
 
 def _read_values(source: Any, reading: Reading) -> Work[Table]:

@@ -52,6 +52,8 @@ def values_grid(data: Any, decimal: str | None) -> Work[tuple[list[str] | None, 
     else:
         rows = [row if isinstance(row, list | tuple) else [row] for row in data]
         width = max(map(len, rows))
+        if any(isinstance(value, list | dict) for value in next(iter(rows))):
+            raise CoveyError("This data is nested lists, not a table. Give a list of records.")
     if not width or (names is not None and len(names) != width):
         raise CoveyError("The rows of this data do not fit its columns. Give a list of records.")
     return names, (yield from grid_of_values(rows, len(data), width, decimal))
@@ -63,7 +65,7 @@ def _unwrap(data: Mapping[Any, Any]) -> tuple[list[str] | None, Any]:
             return [str(name) for name in names], rows
     lists = [v for v in data.values() if isinstance(v, list) and v and isinstance(v[0], Mapping | list)]
     if lists:
-        return None, max(lists, key=len)
+        return None, max(lists, key=lambda rows: (isinstance(rows[0], Mapping), len(rows)))
     if data and all(isinstance(column, Mapping) for column in data.values()):
         inner = list({key: None for column in data.values() for key in column})
         if len(inner) <= len(data) and not all(str(key).isdigit() for key in inner):

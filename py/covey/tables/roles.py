@@ -8,7 +8,6 @@ import numpy as np
 
 from covey.arrays import Floats
 from covey.tables.table import Column, Role
-from covey.tables.wording import listed, quoted
 
 _THING = (
     "row|record|line|serial|seq|case|entry|obs|observation|customer|cust|client|user|member|account|acct|order"
@@ -25,14 +24,15 @@ _ID_IF_DISTINCT = re.compile(rf"{_THING}|#|no|nr|n°|number|key|idx|index|name|u
 _POSTCODE = re.compile(
     r"(.* )?(zip|zip ?code|post ?code|postal( ?code)?|plz|pin ?code|cep|(tele)?phone|fax)( no| number)?"
 )
-_CLASS = re.compile(r"(.* )?(class|label|target|cluster)( id| label| no| number)?|labels|classes|clusters")
+_CLASS = re.compile(r"(.* )?(class|label|cluster)( id| label| no| number)?|target|labels|classes|clusters")
 _CLASS_IF_FEW = re.compile(r"species|cultivar|variety|group|category|segment|type|outcome|diagnosis|truth")
 _TIME = re.compile(
     r"(.* )?(date|datetime|timestamp|time|dob|created|updated|day|month|period)( .*)?|.* (at|on)"
 )
 _MEASURE = re.compile(
     r"[xyzt]\d?|(.* )?(value|age|dose|depth|height|weight|length|width|size|distance|score|count|price|income"
-    r"|amount|temperature|temp|time|hours|days|years|level|rating)( .*)?|[a-d]|[vf] ?\d+"
+    r"|amount|temperature|temp|time|hours|days|years|level|rating"
+    r"|direction|angle|bearing|speed|revenue|gdp)( .*)?|[a-d]|[vf] ?\d+"
 )
 _NAME = re.compile(r"(.* )?(name|names|label|title|symbol)|gene|sample|country|city|state")
 _PICTURE = re.compile(
@@ -43,23 +43,26 @@ _PICTURE_NAME = re.compile(
 )
 
 _WHY = {
-    "id": "an ID",
-    "counter": "a row counter",
-    "postcode": "a postcode or phone number",
-    "date": "a date",
-    "class": "a known class",
-    "sparse": "more than half blank",
-    "padded": "a code with leading zeros or over 15 digits",
+    "id": "looks like an ID",
+    "counter": "looks like a row counter",
+    "postcode": "looks like a postcode or a phone number",
+    "date": "looks like a date",
+    "class": "is named like a known class",
+    "sparse": "is more than half blank",
+    "padded": "looks like a code, with leading zeros or over 15 digits",
 }
 
 
-def find_roles(
-    columns: Sequence[Column], fixed: Mapping[int, Role], *, unnamed_first: bool
-) -> tuple[list[Column], list[str]]:
-    """The columns with their roles, and notes on the numbers that are not features."""
+def names_a_measure(name: str) -> bool:
+    words = _words(name)
+    return len(words) > 2 and bool(_MEASURE.fullmatch(words)) and not _ID.fullmatch(words)
+
+
+def find_roles(columns: Sequence[Column], fixed: Mapping[int, Role], *, unnamed_first: bool) -> list[Column]:
+    """The columns, which come as features, with their roles."""
     words = [_words(column.name) for column in columns]
     numeric = sum(column.numbers is not None for column in columns)
-    dated = "month" in words and ("day" in words or "year" in words)
+    dated = len({"year", "quarter", "month", "day"}.intersection(words)) > 1
     roles: list[Role] = []
     reasons: dict[int, str] = {}
     for place, (column, name) in enumerate(zip(columns, words, strict=True)):
@@ -67,7 +70,7 @@ def find_roles(
             roles.append(fixed[place])
         elif column.numbers is None:
             roles.append(_text_role(column, name))
-            if all(text.strip().isdigit() for text in column.cells.sample(10)):
+            if column.kind != "date" and all(text.strip().isdigit() for text in column.cells.sample(10)):
                 reasons[place] = "postcode" if _POSTCODE.fullmatch(name) else "padded"
         else:
             name = "unnamed 0" if unnamed_first and not place else name
@@ -76,23 +79,17 @@ def find_roles(
             if reason:
                 reasons[place] = reason
 
-    notes = []
     if "feature" not in roles:
         for place in _last_resort(columns, words, roles, reasons, fixed):
             roles[place] = "feature"
-            reasons.pop(place, None)
     if "label" not in roles:
         label = _find_label(columns, words, roles, reasons, fixed)
         if label is not None:
             roles[label] = "label"
-    for reason, why in _WHY.items():
-        names = [quoted(columns[place].name) for place in reasons if reasons[place] == reason]
-        if names:
-            each = "is not a feature: it" if len(names) == 1 else "are not features: each"
-            notes.append(f"{listed(names)} {each} {'is' if reason == 'sparse' else 'looks like'} {why}.")
     return [
-        c if c.role == role else replace(c, role=role) for c, role in zip(columns, roles, strict=True)
-    ], notes
+        replace(column, role=role, aside=_WHY.get(reasons.get(place, ""))) if role != "feature" else column
+        for place, (column, role) in enumerate(zip(columns, roles, strict=True))
+    ]
 
 
 def _words(name: str) -> str:
@@ -128,7 +125,7 @@ def _why_no_feature(numbers: Floats, name: str, place: int, numeric: int, dated:
         return None
     if name in ("year", "yr", "jahr", "année", "año") and low >= 1000 and high <= 2200:
         return "date"
-    if dated and name in ("month", "day") and high <= 31:
+    if dated and name in ("quarter", "month", "day") and high <= 31:
         return "date"
     if _POSTCODE.fullmatch(name) and high >= 1000:
         return "postcode"
@@ -197,7 +194,7 @@ def _find_label(
         if distinct < 0.8 or sum(map(len, texts)) > 100 * len(texts):
             continue
         if column.kind == "date" or reason == "date":
-            rank = 3
+            rank: float = 3
         elif column.numbers is not None:
             rank = 4 if reason == "counter" else 2 if (np.diff(column.numbers) == 1).all() else 1
         else:

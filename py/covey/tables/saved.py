@@ -19,10 +19,17 @@ def describe_table(table: Table) -> dict[str, Any]:
     return {
         "name": table.name,
         "columns": [
-            {"name": c.name, "kind": c.kind, "role": c.role, "decimal": c.decimal, "fault": c.fault}
+            {
+                "name": c.name,
+                "kind": c.kind,
+                "role": c.role,
+                "decimal": c.decimal,
+                "fault": c.fault,
+                "aside": c.aside,
+            }
             for c in table.columns
         ],
-        "notes": list(table.notes),
+        "notes": list(table.remarks),
         "is_distances": table.is_distances,
         "left_out": sorted(table.left_out),
         "column_annotations": {name: dict(texts) for name, texts in table.column_annotations.items()},
@@ -60,8 +67,9 @@ def restore_table(description: Any, cells: Sequence[Cells | Sequence[str]]) -> W
 
 
 def _column(about: Mapping[str, Any], cells: Cells) -> Work[Column]:
-    name, kind, role, decimal, fault = (about[key] for key in ("name", "kind", "role", "decimal", "fault"))
+    name, kind, role, decimal = (about[key] for key in ("name", "kind", "role", "decimal"))
+    fault, aside = (str(about[key]) if about.get(key) else None for key in ("fault", "aside"))
     if kind not in get_args(Kind) or role not in get_args(Role) or decimal not in (".", ","):
         raise ValueError("a column has an unknown kind, role or decimal mark")
     numbers = (yield from read_numbers(cells, decimal))[0] if kind == "number" else None
-    return Column(str(name), cells, kind, role, numbers, decimal, str(fault) if fault else None)
+    return Column(str(name), cells, kind, role, numbers, decimal, fault, aside=aside)

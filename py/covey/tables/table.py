@@ -12,6 +12,7 @@ from covey.arrays import Flags, Floats, Ints
 from covey.errors import CoveyError
 from covey.tables.blanks import blank_texts
 from covey.tables.cells import Cells
+from covey.tables.wording import listed, quoted
 
 Role = Literal["feature", "describe", "label", "picture", "ignore"]
 Kind = Literal["number", "category", "text", "date"]
@@ -30,6 +31,18 @@ class Reading:
     decimal: str | None = None
     strays: str | None = None
     """What to do about a word or an infinity in a feature of numbers: "refuse" (the default) or "blank"."""
+
+
+@dataclass
+class Findings:
+    """What was learnt about a file, however far reading it got. It helps to correct a failure."""
+
+    reading: Reading = field(default_factory=Reading)
+    sheets: list[str] = field(default_factory=list)
+    choices: tuple[str, ...] = ()
+    """The fields of a Reading that apply to this format."""
+    opening: list[tuple[int, str]] = field(default_factory=list)
+    """The first lines, with their numbers."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +69,10 @@ class Column:
     decimal: str = "."
     fault: str | None = None
     """Why `numbers` cannot be trusted: a stray word, say. It matters only if the column is a feature."""
+
+    fault_row: int = 0
+    aside: str | None = None
+    """Why its numbers were not made a feature: "looks like an ID"."""
 
     def check(self) -> None:
         """Refuses a column that is not fit to be a feature, naming the cell and the ways on."""
@@ -102,7 +119,8 @@ class Table:
     name: str
     columns: Sequence[Column] = field(repr=False)
     """At least one. Their names are distinct and not empty."""
-    notes: Sequence[str] = ()
+    remarks: Sequence[str] = ()
+    """The notes that hold whatever the columns' roles are."""
     reading: Reading = field(default_factory=Reading)
     """As settled. None where a choice does not apply, or the file gave no evidence."""
     sheets: Sequence[str] = ()
@@ -113,6 +131,22 @@ class Table:
     column_annotations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """For each annotation, its text by column name."""
     origin: Origin | None = field(default=None, repr=False)
+    findings: Findings = field(default_factory=Findings, repr=False)
+
+    @property
+    def notes(self) -> list[str]:
+        """What was skipped or assumed, in sentences that stay true when a role is changed."""
+        aside: dict[str, list[str]] = {}
+        for column in self.columns:
+            if column.aside and column.role != "feature":
+                aside.setdefault(column.aside, []).append(quoted(column.name))
+        return [
+            *self.remarks,
+            *(
+                f"{listed(names)} {'are not features: each' if names[1:] else 'is not a feature: it'} {why}."
+                for why, names in aside.items()
+            ),
+        ]
 
     @property
     def row_count(self) -> int:

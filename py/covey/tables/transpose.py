@@ -38,6 +38,7 @@ def transposed(table: Table, label: str | None) -> Table:
     return replace(
         table,
         columns=columns,
+        remarks=table.notes,
         left_out=frozenset(),
         column_annotations={
             column.name: dict(zip(names, column.texts(rows), strict=True))

@@ -1,6 +1,12 @@
 """Users' text inside a sentence."""
 
+import sys
 from collections.abc import Sequence
+
+
+def flag(spelling: str) -> str:
+    """The command's way to make a choice. The page has a control for it instead."""
+    return "" if sys.platform == "emscripten" else f" ({spelling})"
 
 
 def quoted(text: str) -> str:

@@ -1,0 +1,205 @@
+// biome-ignore-all lint/a11y: one focusable ARIA grid takes the keys for all its cells
+import { useId, useLayoutEffect, useState } from "preact/hooks";
+import type { Edit, Role, Subject } from "../../protocol/common";
+import type { PreviewTable } from "../../protocol/tables";
+import { useVirtualRows } from "../useVirtualRows";
+import type { Place } from "./changes";
+import { CellEditor, ColumnRole } from "./GridParts";
+import { useCells } from "./useCells";
+
+const ROW = 32;
+const HEAD = 88;
+const COLUMN = 152;
+const SIDE = 72;
+
+interface Props {
+  subject: Subject;
+  table: PreviewTable;
+  /** Ahead of `table` while rows and columns that were just added are on their way. */
+  size: Place;
+  active: Place;
+  onMove(place: Place): void;
+  onEdit(edit: Edit): void;
+  onPaste(text: string, corner: Place): void;
+  onRename(column: number, name: string): void;
+  onRole(name: string, role: Role): void;
+}
+
+const clamp = (value: number, count: number) => Math.max(-1, Math.min(value, count - 1));
+
+/** A spreadsheet that draws only the rows and columns in sight. */
+export function Grid({ subject, table, size, onMove, onEdit, ...props }: Props) {
+  const id = useId();
+  const { ref, start, stop, above, below, scrollTo } = useVirtualRows(size.row, ROW);
+  const [left, setLeft] = useState(0);
+  const [editing, setEditing] = useState<string | null>(null);
+  const first = Math.max(0, Math.min(left, size.column) - 1);
+  const last = Math.min(size.column, first + Math.ceil(innerWidth / COLUMN) + 3);
+  const columns = Array.from({ length: last - first }, (_, index) => first + index);
+  const cells = useCells(subject, [start, stop], [first, last]);
+  const active = { row: clamp(props.active.row, size.row), column: clamp(props.active.column, size.column) };
+  const idOf = ({ row, column }: Place) => `${id}-${row}-${column}`;
+  const textOf = ({ row, column }: Place) =>
+    row < 0 ? table.columns[column]?.name : cells.text(row, column);
+
+  useLayoutEffect(() => {
+    const grid = ref.current as HTMLElement;
+    const [frame, box] = [grid, document.getElementById(idOf({ row: active.row, column: -1 }))].map(
+      (element) => element?.getBoundingClientRect(),
+    );
+    if (active.row >= 0) {
+      const fitting = (grid.clientHeight - HEAD) / ROW - 1;
+      if (box && frame ? box.top < frame.top + HEAD : active.row < start) scrollTo(active.row);
+      else if (!box || !frame || box.bottom > frame.top + grid.clientHeight) scrollTo(active.row - fitting);
+    }
+    const x = active.column * COLUMN;
+    if (x >= 0)
+      grid.scrollLeft = Math.min(x, Math.max(grid.scrollLeft, x + COLUMN + SIDE - grid.clientWidth));
+  }, [props.active]);
+
+  function set(place: Place, text: string) {
+    // A one-line editor drops a cell's line breaks, which alone is no edit.
+    if (text === textOf(place)?.replace(/[\r\n]/g, "")) return;
+    if (place.row < 0) props.onRename(place.column, text);
+    else onEdit({ kind: "set", ...place, text });
+  }
+
+  function activate(place: Place) {
+    if (place.column >= 0) setEditing(textOf(place) ?? null);
+    else if (place.row >= 0) onEdit({ kind: "leave_out", row: place.row, out: !cells.isLeftOut(place.row) });
+  }
+
+  const step = (down: number, across: number) =>
+    onMove({ row: clamp(active.row + down, size.row), column: clamp(active.column + across, size.column) });
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.target !== ref.current) return;
+    const command = event.ctrlKey || event.metaKey;
+    const page = Math.max(1, stop - start - 9);
+    const moves: Record<string, [number, number]> = {
+      ArrowDown: [1, 0],
+      ArrowUp: [-1, 0],
+      ArrowRight: [0, 1],
+      ArrowLeft: [0, -1],
+      PageDown: [page, 0],
+      PageUp: [-page, 0],
+      Home: [command ? -active.row : 0, -active.column],
+      End: [command ? size.row : 0, size.column],
+    };
+    const inCell = active.column >= 0;
+    if (moves[event.key]) step(...moves[event.key]);
+    else if (["Enter", "F2", " "].includes(event.key)) activate(active);
+    else if (["Delete", "Backspace"].includes(event.key) && inCell && active.row >= 0) set(active, "");
+    else if (event.key.length === 1 && !command && inCell) setEditing(event.key);
+    else return;
+    event.preventDefault();
+  }
+
+  function onClipboard(event: ClipboardEvent) {
+    if (editing !== null || active.column < 0) return;
+    event.preventDefault();
+    if (event.type === "copy") event.clipboardData?.setData("text/plain", textOf(active) ?? "");
+    else props.onPaste(event.clipboardData?.getData("text/plain") ?? "", active);
+  }
+
+  const isActive = ({ row, column }: Place) => row === active.row && column === active.column;
+  const cell = (place: Place) => ({
+    id: idOf(place),
+    "aria-colindex": place.column + 2,
+    "aria-selected": isActive(place),
+    onClick({ target }: MouseEvent) {
+      if (target instanceof HTMLInputElement || (target as Element).closest("select")) return;
+      if (isActive(place) || place.column < 0) activate(place);
+      onMove(place);
+    },
+  });
+  const content = (place: Place) =>
+    editing !== null && isActive(place) ? (
+      <CellEditor
+        label={`${place.row < 0 ? "Name" : `Row ${place.row + 1}`} of ${table.columns[place.column]?.name ?? "the new column"}`}
+        start={editing}
+        onEnd={(text, onward) => {
+          setEditing(null);
+          if (text !== null) set(place, text);
+          if (!onward) return;
+          ref.current?.focus({ preventScroll: true });
+          step(...onward);
+        }}
+      />
+    ) : (
+      <span class="cell-text" title={textOf(place)?.slice(0, 300)}>
+        {textOf(place)?.slice(0, 80)}
+      </span>
+    );
+  const spacer = <div style={{ width: `${first * COLUMN}px` }} />;
+  const inSight = columns.includes(active.column) || active.column < 0;
+
+  return (
+    <div
+      ref={ref}
+      class="table-grid"
+      role="grid"
+      tabIndex={0}
+      aria-label="Cells"
+      aria-rowcount={size.row + 1}
+      aria-colcount={size.column + 1}
+      aria-activedescendant={
+        inSight && (active.row < 0 || (active.row >= start && active.row < stop)) ? idOf(active) : undefined
+      }
+      style={`--row: ${ROW}px; --head: ${HEAD}px; --column: ${COLUMN}px; --side: ${SIDE}px; --width: ${SIDE + size.column * COLUMN}px`}
+      onScroll={(event) => setLeft(Math.floor(event.currentTarget.scrollLeft / COLUMN))}
+      onKeyDown={onKeyDown}
+      onCopy={onClipboard}
+      onPaste={onClipboard}
+    >
+      <div role="row" aria-rowindex={1} class="names">
+        <div role="columnheader" class="side" {...cell({ row: -1, column: -1 })}>
+          Use row
+        </div>
+        {spacer}
+        {columns.map((column) => (
+          <div key={column} role="columnheader" {...cell({ row: -1, column })}>
+            {content({ row: -1, column })}
+            {table.columns[column] && (
+              <ColumnRole
+                column={table.columns[column]}
+                disabled={table.is_distances}
+                tabbable={column === active.column}
+                onChange={(role) => props.onRole(table.columns[column].name, role)}
+              />
+            )}
+          </div>
+        ))}
+      </div>
+      <div style={{ height: `${above}px` }} />
+      {Array.from({ length: Math.max(0, stop - start) }, (_, index) => start + index).map((row) => (
+        <div
+          key={row}
+          role="row"
+          aria-rowindex={row + 2}
+          class={cells.isLeftOut(row) ? "left-out" : undefined}
+        >
+          <div role="rowheader" class="side" {...cell({ row, column: -1 })}>
+            <span role="checkbox" aria-checked={!cells.isLeftOut(row)} aria-label={`Use row ${row + 1}`} />
+            {row + 1}
+          </div>
+          {spacer}
+          {columns.map((column) => (
+            <div
+              key={column}
+              role="gridcell"
+              data-kind={table.columns[column]?.kind}
+              data-role={table.columns[column]?.role}
+              class={cells.isEdited(row, column) ? "edited" : undefined}
+              aria-invalid={cells.isStray(row, column) || undefined}
+              {...cell({ row, column })}
+            >
+              {content({ row, column })}
+            </div>
+          ))}
+        </div>
+      ))}
+      <div style={{ height: `${below}px` }} />
+    </div>
+  );
+}

@@ -1,0 +1,95 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Role } from "../../protocol/common";
+import type { PreviewColumn } from "../../protocol/tables";
+
+const ROLES: Record<Role, string> = {
+  feature: "Cluster on it",
+  describe: "Describes",
+  label: "Names the rows",
+  picture: "Picture",
+  ignore: "Not used",
+};
+const KINDS = { number: "Numbers", category: "Categories", text: "Text", date: "Dates" };
+
+interface RoleProps {
+  column: PreviewColumn;
+  disabled: boolean;
+  /** Only the active column's menu is in the tab order, since a table may have thousands. */
+  tabbable: boolean;
+  onChange(role: Role): void;
+}
+
+export function ColumnRole({ column, disabled, tabbable, onChange }: RoleProps) {
+  return (
+    <>
+      <span class="help">
+        {KINDS[column.kind]}
+        {column.missing > 0 && ` · ${column.missing.toLocaleString("en")} blank`}
+      </span>
+      <select
+        aria-label={`Role of ${column.name}`}
+        data-role={column.role}
+        value={column.role}
+        disabled={disabled}
+        tabIndex={tabbable ? 0 : -1}
+        onChange={(event) => onChange(event.currentTarget.value as Role)}
+      >
+        {Object.entries(ROLES).map(([role, text]) => (
+          <option key={role} value={role}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </>
+  );
+}
+
+interface EditorProps {
+  label: string;
+  start: string;
+  /** `text` is null if the edit was abandoned. `step` is where the key that ended it leads. */
+  onEnd(text: string | null, step?: [down: number, across: number]): void;
+}
+
+export function CellEditor({ label, start, onEnd }: EditorProps) {
+  const input = useRef<HTMLInputElement>(null);
+  const ended = useRef(false);
+  const end: EditorProps["onEnd"] = (...outcome) => {
+    if (ended.current) return;
+    ended.current = true;
+    onEnd(...outcome);
+  };
+  useLayoutEffect(() => {
+    const element = input.current as HTMLInputElement;
+    element.value = start;
+    element.focus({ preventScroll: true });
+    // Scrolling away removes the editor without a blur, which must not lose what was typed.
+    return () => end(element.value);
+  }, []);
+
+  function onKeyDown(event: KeyboardEvent) {
+    const back = event.shiftKey ? -1 : 1;
+    const steps: Record<string, [number, number]> = {
+      Enter: [back, 0],
+      Tab: [0, back],
+      ArrowDown: [1, 0],
+      ArrowUp: [-1, 0],
+      Escape: [0, 0],
+    };
+    event.stopPropagation();
+    if (!steps[event.key] || event.isComposing) return;
+    event.preventDefault();
+    end(event.key === "Escape" ? null : (input.current as HTMLInputElement).value, steps[event.key]);
+  }
+
+  return (
+    <input
+      ref={input}
+      aria-label={label}
+      autocomplete="off"
+      autocapitalize="off"
+      onKeyDown={onKeyDown}
+      onBlur={(event) => end(event.currentTarget.value)}
+    />
+  );
+}

@@ -1,0 +1,95 @@
+// Each thing that the dialog can do, as a function from one Subject to the next.
+import type { Data, Edit, Recipe, Role, Subject } from "../../protocol/common";
+import type { PreviewColumn } from "../../protocol/tables";
+
+export function emptyTable(): Data {
+  const rows = [1, 2, 3, 4, 5].map((row) => `Item ${row},,\n`);
+  return { file: new File(["Name,A,B\n", ...rows], "My table.csv") };
+}
+
+export function withEdits({ data, recipe }: Subject, edits: Edit[]): Subject {
+  return { data: { ...data, edits: [...(data.edits ?? []), ...edits] }, recipe };
+}
+
+/** A Recipe holds only what was chosen, so "automatic" is a field that is absent. */
+function defined(recipe: Recipe): Recipe {
+  return Object.fromEntries(Object.entries(recipe).filter(([, value]) => value !== undefined));
+}
+
+/** Whether the choice can move rows and columns, to which edits and roles are tied. */
+export const movesCells = (choice: Recipe) =>
+  ["sheet", "separator", "header"].some((field) => field in choice);
+
+export function withReading({ data, recipe }: Subject, choice: Recipe): Subject {
+  const next = { ...recipe, ...("sheet" in choice && { header: undefined }), ...choice };
+  if (!movesCells(choice) && !("encoding" in choice)) return { data, recipe: defined(next) };
+  const { columns, label, roles, weights, truth, log, ...unnamed } = next;
+  return {
+    data: movesCells(choice) ? { ...data, edits: [] } : data,
+    recipe: defined({ ...unnamed, log: log === true || undefined }),
+  };
+}
+
+export function withRole({ data, recipe }: Subject, all: PreviewColumn[], name: string, role: Role): Subject {
+  const unless = (chosen?: string) => (chosen === name ? undefined : chosen);
+  const rivals = role === "label" || role === "picture";
+  const kept = Object.entries(recipe.roles ?? {}).filter(([, other]) => !rivals || other !== role);
+  const stays = (other: string) => other !== name || role === "feature";
+  const isFeature = (column: PreviewColumn) => (column.name === name ? role : column.role) === "feature";
+  const next: Recipe = {
+    ...recipe,
+    roles: Object.fromEntries([...kept, [name, role]]),
+    columns: recipe.columns && all.filter(isFeature).map((column) => column.name),
+    label: role === "label" ? undefined : unless(recipe.label),
+    truth: role === "feature" ? unless(recipe.truth) : recipe.truth,
+    weights:
+      recipe.weights && Object.fromEntries(Object.entries(recipe.weights).filter(([key]) => stays(key))),
+    log: Array.isArray(recipe.log) ? recipe.log.filter(stays) : recipe.log,
+  };
+  return { data, recipe: defined(next) };
+}
+
+/** Renames the column in the table, and wherever the Recipe mentions it. */
+export function withName(subject: Subject, column: number, old: string, name: string): Subject {
+  const { data, recipe } = withEdits(subject, [{ kind: "rename", column, name }]);
+  const swap = (text: string) => (text === old ? name : text);
+  const rekey = <T>(record?: Record<string, T>) =>
+    record && Object.fromEntries(Object.entries(record).map(([key, value]) => [swap(key), value]));
+  const next: Recipe = {
+    ...recipe,
+    columns: recipe.columns?.map(swap),
+    label: recipe.label && swap(recipe.label),
+    truth: recipe.truth && swap(recipe.truth),
+    roles: rekey(recipe.roles),
+    weights: rekey(recipe.weights),
+    log: Array.isArray(recipe.log) ? recipe.log.map(swap) : recipe.log,
+  };
+  return { data, recipe: defined(next) };
+}
+
+export interface Place {
+  /** -1 for the columns' names. */
+  row: number;
+  /** -1 for the rows' numbers. */
+  column: number;
+}
+
+/** The edits that put a block of texts at `corner`, in a table of `size` that grows to hold it. */
+export function pasted(block: string[][], corner: Place, size: Place): Edit[] {
+  const times = (count: number, edit: Edit) => Array<Edit>(Math.max(0, count)).fill(edit);
+  const width = Math.max(...block.map((texts) => texts.length));
+  return [
+    ...times(corner.row + block.length - size.row, { kind: "add_row" }),
+    ...times(corner.column + width - size.column, { kind: "add_column", name: "" }),
+    ...block.flatMap((texts, down) =>
+      texts.map(
+        (text, across): Edit => ({
+          kind: "set",
+          row: corner.row + down,
+          column: corner.column + across,
+          text,
+        }),
+      ),
+    ),
+  ];
+}

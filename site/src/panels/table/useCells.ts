@@ -1,0 +1,35 @@
+import { useMemo } from "preact/hooks";
+import type { Subject } from "../../protocol/common";
+import type { Span } from "../../protocol/tables";
+import { useAnswer } from "./useAnswer";
+
+/** Widened to whole steps, so that a short scroll asks for nothing. */
+function around([start, stop]: Span, step: number): Span {
+  return [Math.max(0, Math.floor(start / step - 1) * step), Math.ceil(stop / step + 1) * step];
+}
+
+/** The cells in sight. An edit shows at once, without waiting for the engine. */
+export function useCells(subject: Subject, rowsInSight: Span, columnsInSight: Span) {
+  const [rows, columns] = [around(rowsInSight, 25), around(columnsInSight, 4)];
+  const wanted = useMemo(() => ({ ...subject, rows, columns }), [subject, ...rows, ...columns]);
+  const { request, answer } = useAnswer("tables.cells", wanted);
+
+  const typed = useMemo(() => {
+    const [texts, out] = [new Map<string, string>(), new Map<number, boolean>()];
+    for (const edit of subject.data.edits ?? []) {
+      if (edit.kind === "set") texts.set(`${edit.row},${edit.column}`, edit.text);
+      if (edit.kind === "leave_out") out.set(edit.row, edit.out);
+    }
+    return { texts, out };
+  }, [subject.data.edits]);
+
+  const [top, left] = request ? [request.rows[0], request.columns[0]] : [0, 0];
+  return {
+    /** Undefined until it has come from the engine. */
+    text: (row: number, column: number): string | undefined =>
+      typed.texts.get(`${row},${column}`) ?? answer?.texts[column - left]?.[row - top],
+    isEdited: (row: number, column: number) => typed.texts.has(`${row},${column}`),
+    isStray: (row: number, column: number) => answer?.strays[column - left]?.includes(row) ?? false,
+    isLeftOut: (row: number) => typed.out.get(row) ?? answer?.left_out.includes(row) ?? false,
+  };
+}
