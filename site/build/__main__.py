@@ -4,8 +4,10 @@ import sys
 
 from assemble import build_site
 from cache import PACKAGE, BuildError
+from checkout import install_node_modules
 
 sys.path.insert(0, str(PACKAGE.parent))
+install_node_modules()
 try:
     build_site()
 except BuildError as error:

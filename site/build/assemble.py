@@ -25,7 +25,7 @@ def build_site(target: Path = STATIC) -> Path:
     pages = bundle_pages({"RUNTIME": runtime.manifest, "FIRST_ANSWERS": first.name})
     # The name of the pages' folder stands for all the others, since the pages hold their addresses.
     version = digest([pages.name, ROOT / "LICENSE", *files_in(SITE / "public"), *files_in(BUILD)])
-    stamp = target / "version.txt"
+    stamp = target / "covey-build.txt"
     if stamp.exists() and stamp.read_text() == version:
         return target
 

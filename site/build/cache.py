@@ -9,8 +9,8 @@ import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-SITE = ROOT / "site"
+from checkout import ROOT, SITE
+
 PACKAGE = ROOT / "py" / "covey"
 BUILD = SITE / "build"
 MODULES = SITE / "node_modules"

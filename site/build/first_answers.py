@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from cache import SITE, cached, files_in
+from cache import SITE, BuildError, cached, files_in
 from runtime import package_sources
 
 SAMPLES = SITE / "samples"
@@ -44,8 +44,7 @@ def _answer_all(folder: Path) -> None:
             pass
         reply, _ = wire.decode(replies[-1])
         if reply["kind"] != "answer":
-            print(f"No first answer for {key}: {reply.get('traceback') or reply.get('message')}"[-300:])
-            continue
+            raise BuildError(f"No first answer for {key}: {reply.get('traceback') or reply.get('message')}")
         path = folder / f"{key}.bin"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(gzip.compress(replies[-1], mtime=0))

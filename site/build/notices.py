@@ -5,9 +5,9 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from cache import ROOT
+from cache import BUILD, MODULES, ROOT
 from first_answers import SAMPLES
-from runtime import PYSCRIPT, wheels
+from runtime import wheels
 
 
 def write_notices(path: Path, bundled: list[Path]) -> None:
@@ -20,7 +20,11 @@ def _notices(bundled: list[Path]) -> Iterator[tuple[str, str]]:
     yield "Covey", (ROOT / "LICENSE").read_text("utf-8")
     samples = json.loads((SAMPLES / "catalogue.json").read_bytes())
     yield "Sample tables", "\n".join(f"{sample['title']}: {sample['credit']}" for sample in samples)
-    yield "PyScript", (PYSCRIPT / "LICENSE").read_text("utf-8")
+    yield "Pyodide, Python and Emscripten", (BUILD / "runtime-notices.txt").read_text("utf-8")
+    for name in _with_dependencies("@pyscript/core"):
+        manifest = json.loads((MODULES / name / "package.json").read_bytes())
+        texts = [path.read_text("utf-8") for path in (MODULES / name).glob("LICENSE*")]
+        yield f"{name} {manifest['version']}", "\n".join(texts) or manifest["license"]
     for wheel in wheels():
         with zipfile.ZipFile(wheel) as archive:
             names = [
@@ -31,3 +35,12 @@ def _notices(bundled: list[Path]) -> Iterator[tuple[str, str]]:
     for listing in (path for folder in bundled for path in sorted(folder.glob("licenses/*.json"))):
         for package in json.loads(listing.read_bytes()):
             yield f"{package['name']} {package['version']}", package.get("text") or package["identifier"]
+
+
+def _with_dependencies(name: str) -> list[str]:
+    """PyScript comes already bundled, so Vite cannot list its parts."""
+    names = [name]
+    for found in names:
+        needs = json.loads((MODULES / found / "package.json").read_bytes()).get("dependencies", {})
+        names.extend(need for need in needs if need not in names)
+    return names

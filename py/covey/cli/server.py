@@ -17,6 +17,7 @@ from covey.limits import TAB
 
 MESSAGE_BYTES = TAB.file_bytes + 50_000_000
 
+_BYTES = "application/octet-stream"
 # Not from `mimetypes`, which reads the Windows registry, where .js is often plain text.
 _TYPES = {
     ".css": "text/css",
@@ -27,6 +28,10 @@ _TYPES = {
     ".svg": "image/svg+xml",
     ".txt": "text/plain; charset=utf-8",
 }
+
+
+def content_type(name: str) -> str:
+    return _TYPES.get(Path(name).suffix, _BYTES)
 
 
 class LocalServer(ThreadingHTTPServer):
@@ -96,7 +101,7 @@ class _Handler(BaseHTTPRequestHandler):
                 "max-age=31536000, immutable" if path.startswith(("runtime/", "assets/")) else "no-cache"
             )
             headers |= {"Cache-Control": caching, "Access-Control-Allow-Origin": "*"}
-        self._begin(HTTPStatus.OK, None if private else _TYPES.get(file.suffix), headers)
+        self._begin(HTTPStatus.OK, _BYTES if private else content_type(path or "index.html"), headers)
         if self.command == "GET":
             self.wfile.write(content)
 
@@ -124,7 +129,7 @@ class _Handler(BaseHTTPRequestHandler):
         except (ValueError, LookupError, TypeError, AttributeError):
             return self._refuse(HTTPStatus.BAD_REQUEST, "that is not a message for the engine")
         try:
-            self._begin(HTTPStatus.OK, None, {"Cache-Control": "no-store"})
+            self._begin(HTTPStatus.OK, _BYTES, {"Cache-Control": "no-store"})
             running = True
             while running:
                 with lock:
@@ -141,9 +146,9 @@ class _Handler(BaseHTTPRequestHandler):
                 if job is not None:
                     engine.cancel(job.id)
 
-    def _begin(self, status: HTTPStatus, content_type: str | None, headers: dict[str, str]) -> None:
+    def _begin(self, status: HTTPStatus, kind: str, headers: dict[str, str]) -> None:
         self.send_response(status)
-        self.send_header("Content-Type", content_type or "application/octet-stream")
+        self.send_header("Content-Type", kind)
         self.send_header("X-Content-Type-Options", "nosniff")
         for name, value in headers.items():
             self.send_header(name, value)

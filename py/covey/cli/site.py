@@ -10,12 +10,13 @@ import click
 from covey.errors import CoveyError
 
 STATIC = Path(__file__).parents[1] / "static"
+STAMP = "covey-build.txt"
 # An unusual port: a browser keeps the offline copy and the saved work under the address.
 DEFAULT_PORT = 8642
 
 
 def built_site() -> Path:
-    if not (STATIC / "version.txt").exists():
+    if not (STATIC / STAMP).exists():
         raise CoveyError("The site is not built yet. In the checkout, run: python serve.py")
     return STATIC
 
@@ -42,9 +43,25 @@ def serve(file: Path | None, port: int, no_open: bool) -> None:
 @click.option("--single-file", is_flag=True, help="Write one HTML file that runs from disk, in place of DIR.")
 def export(target: Path, single_file: bool) -> None:
     """Write the whole static site to DIR, ready for any host."""
+    from covey.cli.single_file import single_page
+
     site = built_site()
     try:
-        shutil.copytree(site, target, copy_function=shutil.copyfile, dirs_exist_ok=True)
+        if single_file:
+            target.write_bytes(single_page(site))
+        else:
+            _copy_site(site, target)
     except OSError as error:
         raise CoveyError(f"Could not write {target}: {error.strerror or error}.") from error
     click.echo(f"Wrote {target}")
+
+
+def _copy_site(site: Path, target: Path) -> None:
+    """An earlier export is updated. Its old runtime stays, for pages that are still open."""
+    if not (target / STAMP).exists():
+        files = (path.relative_to(site) for path in sorted(site.rglob("*")) if path.is_file())
+        if taken := next((target / name for name in files if (target / name).exists()), None):
+            raise CoveyError(f"{taken} is not Covey's, and would be overwritten. Export to a new folder.")
+    target.mkdir(parents=True, exist_ok=True)
+    shutil.copy(site / STAMP, target)
+    shutil.copytree(site, target, copy_function=shutil.copyfile, dirs_exist_ok=True)

@@ -1,0 +1,58 @@
+"""The whole site as one HTML file. `site/src/engine/single-file.ts` unpacks it in the browser."""
+
+import base64
+import hashlib
+import json
+import re
+from pathlib import Path
+
+from covey.cli.server import content_type
+
+# What only a served site uses.
+_LEFT_OUT = re.compile(r"runtime/pyscript-|(service-worker|single-file|covey)\.|manifest\.json|icon-\d+\.png")
+
+
+def single_page(site: Path) -> bytes:
+    paths = (path for path in sorted(site.rglob("*")) if path.is_file())
+    files = {path.relative_to(site).as_posix(): path.read_bytes() for path in paths}
+    modules, holders = {}, []
+    for name, content in files.items():
+        if name.startswith("assets/") and name.endswith(".js"):
+            # A data: address has no folder to be relative to, so the modules find each other by name.
+            content = re.sub(rb"""(from|import\(?)(["'`])\./""", rb"\1\2covey/", content)
+            modules[name.replace("assets/", "covey/")] = _address(name, content)
+        elif not _LEFT_OUT.match(name):
+            holders.append(
+                f'<script type="text/plain" data-path="{name}">{_address(name, content)}</script>\n'
+            )
+    import_map, starter = json.dumps({"imports": modules}), files["single-file.js"].decode().strip()
+    return f"""<!doctype html>
+<html lang="en" data-state="loading">
+<head>
+<meta charset="utf-8" />
+<meta http-equiv="Content-Security-Policy" content="{_policy(files["index.html"], [import_map, starter])}" />
+<meta name="viewport" content="width=device-width, initial-scale=1" />
+<meta name="color-scheme" content="light dark" />
+<title>Covey</title>
+<link rel="icon" href="{_address("icon.svg", files["icon.svg"])}" />
+<script type="importmap">{import_map}</script>
+</head>
+<body>
+<noscript>Covey needs JavaScript.</noscript>
+{"".join(holders)}<script type="module">{starter}</script>
+</body>
+</html>
+""".encode()
+
+
+def _address(name: str, content: bytes) -> str:
+    return f"data:{content_type(name).replace(' ', '')};base64,{base64.b64encode(content).decode()}"
+
+
+def _policy(page: bytes, inline_scripts: list[str]) -> str:
+    """The site's policy, with data: addresses for its files. Without PyScript, nothing needs eval."""
+    policy: str = re.findall(r'Content-Security-Policy" content="([^"]+)', page.decode())[0]
+    digests = (base64.b64encode(hashlib.sha256(code.encode()).digest()).decode() for code in inline_scripts)
+    hashes = " ".join(f"'sha256-{digest}'" for digest in digests)
+    policy = re.sub(r"script-src [^;]+", f"script-src data: 'wasm-unsafe-eval' {hashes}", policy)
+    return policy.replace("style-src ", "style-src data: ").replace("frame-src ", "frame-src file: ")

@@ -1,0 +1,51 @@
+"""`covey export`, and what the built site holds."""
+
+import re
+
+import pytest
+from click.testing import CliRunner
+
+from covey.cli.main import main
+
+
+def covey(*arguments):
+    return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+
+
+def test_export_updates_an_earlier_export_and_leaves_other_files_alone(built_site, tmp_path):
+    (tmp_path / "CNAME").write_text("mine")
+    assert covey("export", tmp_path).exit_code == 0
+    (tmp_path / "index.html").write_text("older")
+    assert covey("export", tmp_path).exit_code == 0
+    assert (tmp_path / "index.html").read_bytes() == (built_site / "index.html").read_bytes()
+    assert (tmp_path / "CNAME").read_text() == "mine"
+
+
+def test_export_never_overwrites_someones_own_page(built_site, tmp_path):
+    (tmp_path / "index.html").write_text("my course")
+    result = covey("export", tmp_path)
+    assert (result.exit_code, "index.html is not Covey's" in result.stderr) == (1, True)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["my course"]
+
+
+@pytest.mark.parametrize(
+    "arguments", [["export", "file/site"], ["export", "--single-file", "."], ["serve", "x"]]
+)
+def test_a_path_that_cannot_be_used_gets_one_message(built_site, tmp_path, monkeypatch, arguments):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "file").touch()
+    result = covey(*arguments)
+    assert (result.exit_code, len(result.stderr.splitlines())) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Covey", "@pyscript/core", "Pyodide", "numpy", "chardet", "python_calamine", "d3-delaunay", "preact"],
+)
+def test_the_site_carries_the_licence_of_what_it_bundles(built_site, name):
+    notices = (built_site / "NOTICES.txt").read_text("utf-8")
+    assert len(re.search(rf"(?ms)^={{78}}\n{name}\b[^\n]*\n={{78}}\n(.*?)^={{78}}\n", notices)[1]) > 500
+
+
+def test_no_file_of_the_site_needs_a_type_that_hosts_get_wrong(built_site):
+    assert not {path.suffix for path in built_site.rglob("*")} & {".mjs", ".wasm", ".gz", ".webmanifest"}
