@@ -1,10 +1,16 @@
 import type { ArrayOperations } from "./arrays";
+import type { AssessOperations } from "./assess";
 import type { ExportOperations } from "./exports";
 import type { ResultOperations } from "./results";
 import type { TableOperations } from "./tables";
 
 /** Everything the engine can be asked. Each file in this folder adds its own operations. */
-export interface Operations extends ArrayOperations, ResultOperations, TableOperations, ExportOperations {}
+export interface Operations
+  extends ArrayOperations,
+    AssessOperations,
+    ResultOperations,
+    TableOperations,
+    ExportOperations {}
 
 export type Operation = keyof Operations;
 export type Request<Name extends Operation> = Parameters<Operations[Name]>[0];

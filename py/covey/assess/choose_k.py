@@ -1,0 +1,135 @@
+"""How many clusters? Tries each k, and suggests the most that gaps keep apart."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.assess.elsewhere import look_elsewhere
+from covey.assess.gaps import LEVEL, Gaps, find_gaps, survey
+from covey.assess.sample import Sample, centres, draw_sample
+from covey.assess.scores import SCORED_ROWS, silhouettes
+from covey.assess.stability import Bootstrap
+from covey.assess.verdict import RESAMPLED_ROWS, find_obstacle
+from covey.hierarchy.cut import cut_tree
+from covey.kmeans.fit import distinct_rows, fit_kmeans
+from covey.prepare.prepare import Prepared
+from covey.work import Progress, Work, as_part
+
+STAGE = "Trying each number of clusters"
+_USUAL, _MOST = 10, 30
+_RESAMPLES = 10
+_HALVES = 6
+_CLEAN_SHARE = 0.75
+
+
+@dataclass(frozen=True)
+class Trial:
+    k: int
+    spread: float | None
+    """The share of the sum of squares that is left within the clusters. The elbow is in this."""
+    silhouette: float | None
+    stability: float | None
+    """The clusters' mean."""
+    groups: int
+    """How many sets of clusters are parted from each other by gaps."""
+    has_gap: bool
+
+
+@dataclass(frozen=True)
+class Sweep:
+    k: int
+    """The suggestion. Without natural groups, the k with the best silhouette."""
+    natural: bool
+    label: str
+    sentence: str
+    trials: list[Trial]
+    notes: list[str]
+
+
+def suggest_k(prepared: Prepared, linkage: Floats | None = None) -> Work[Sweep]:
+    sample = draw_sample(prepared, SCORED_ROWS)
+    ground = yield from as_part(survey(sample), STAGE, 0, 0)
+    distances = yield from as_part(sample.distances(), STAGE, 0, 0)
+    resampled = draw_sample(prepared, RESAMPLED_ROWS["tree"])
+    most = distinct_rows(np.nan_to_num(sample.matrix()), min(_MOST, max(2, len(sample) // 2)))
+    trials = [Trial(1, 1.0 if ground.space else None, None, None, 1, False)]
+    last, tried = min(most, _USUAL), {}
+    while (k := len(trials) + 1) <= last:
+        done = (k - 2) / last
+        labels = yield from as_part(_labels_for(sample, linkage, k), STAGE, done, done)
+        own = labels[sample.points]
+        # The best of many tries is a likelier fluke than one, so each must pass a stricter test.
+        gaps = yield from as_part(find_gaps(ground, own, k, LEVEL / 2, _HALVES), STAGE, done, done)
+        widths = yield from as_part(silhouettes(distances, own), STAGE, done, done)
+        stability = yield from as_part(_stability(resampled, labels), STAGE, done, done)
+        spread = _spread(ground.space.points, own, k) if ground.space else None
+        groups = len(gaps.groups)
+        trials.append(Trial(k, spread, float(widths.mean()), stability, groups, gaps.found))
+        tried[k] = own, gaps
+        # Go on for as long as more clusters still find more groups.
+        if groups > max(trial.groups for trial in trials[:-1]) or (gaps.found and _best(trials).k == k):
+            last = min(most, max(last, k + 3))
+        yield Progress(STAGE, done)
+
+    notes = sample.note("The sweep")
+    if not tried:
+        return Sweep(1, False, "No natural groups", "All the rows are alike.", trials, notes)
+    if any(trial.has_gap for trial in trials):
+        k, sentence = _natural(trials)
+        return Sweep(k, True, f"k = {k}", sentence, trials, notes)
+    k = _best(trials).k
+    own, gaps = tried[k]
+    hint = yield from as_part(look_elsewhere(ground, own, gaps), STAGE, 1, 1)
+    fallback = f"If you need a split anyway, k = {k} has the tightest clusters (the best silhouette)."
+    if hint or _divided_by_category(gaps) or find_obstacle(prepared, gaps, len(sample), k):
+        label, finding = "No clear number", "No number of clusters could be shown to follow a gap."
+    else:
+        label, finding = "No natural groups", f"No natural groups: no gap was found for any k up to {last}."
+    return Sweep(k, False, label, f"{finding} {fallback}", trials, notes)
+
+
+def _natural(trials: list[Trial]) -> tuple[int, str]:
+    """The k that finds the most groups without cutting many up, or a larger one with tighter clusters."""
+    tightest = _best([trial for trial in trials if trial.has_gap])
+    clean = [trial for trial in trials if trial.groups >= _CLEAN_SHARE * trial.k]
+    chosen = max(clean, key=lambda trial: (trial.groups, trial.silhouette or 0, -trial.k))
+    if tightest.k > chosen.k:
+        chosen, why = tightest, "of those that show a gap, it has the tightest clusters"
+    elif chosen.groups == chosen.k:
+        why = "it is the most clusters that all have gaps between them"
+    else:
+        why = f"its clusters form {chosen.groups} groups with gaps between them"
+    return chosen.k, f"k = {chosen.k} is suggested: {why}."
+
+
+def _best(trials: list[Trial]) -> Trial:
+    return max(trials, key=lambda trial: -2 if trial.silhouette is None else trial.silhouette)
+
+
+def _divided_by_category(gaps: Gaps) -> bool:
+    return any(pair.finding == "category" for pair in gaps.pairs)
+
+
+def _labels_for(sample: Sample, linkage: Floats | None, k: int) -> Work[Ints]:
+    """One a point. For k-means, only the sample's are filled in."""
+    if linkage is not None:
+        yield Progress(STAGE, 0)
+        return cut_tree(linkage, k).labels
+    labels = np.zeros(len(sample.prepared.rows), np.int64)
+    labels[sample.points] = (
+        yield from fit_kmeans(sample.matrix(), k, seed=sample.prepared.recipe.seed)
+    ).labels
+    return labels
+
+
+def _stability(sample: Sample, labels: Ints) -> Work[float]:
+    bootstrap = Bootstrap(sample, labels)
+    for _ in range(_RESAMPLES):
+        yield from bootstrap.resample()
+    return float(np.mean([value for value in bootstrap.stability if value is not None]))
+
+
+def _spread(points: Floats, labels: Ints, k: int) -> float:
+    whole = np.square(points - points.mean(axis=0)).sum()
+    return float(np.square(points - centres(points, labels, k)[labels]).sum() / (whole or 1))

@@ -1,0 +1,145 @@
+"""The verdict in words: two or three sentences, each of which says only what was measured."""
+
+from collections.abc import Sequence
+
+from covey.assess.elsewhere import Hint
+from covey.assess.gaps import Gaps
+from covey.assess.stability import HIGHLY_STABLE, STABLE, TRUSTED
+from covey.prepare.wording import quoted, shortened
+
+_MOST_NAMED = 6
+
+
+def cluster_name(names: Sequence[str], cluster: int) -> str:
+    return shortened(names[cluster]) if cluster < len(names) and names[cluster] else f"Cluster {cluster + 1}"
+
+
+class Wording:
+    """`names` are the user's, one a cluster, with "" for one that goes by its number."""
+
+    def __init__(self, names: Sequence[str], stability: Sequence[float | None]) -> None:
+        self._names, self._stability = names, stability
+
+    def of_groups(self, gaps: Gaps) -> list[str]:
+        alone = [group[0] for group in gaps.groups if len(group) == 1]
+        joined = [group for group in gaps.groups if len(group) > 1]
+        if len(gaps.groups) == 1:
+            clearest = min(gaps.pairs, key=lambda pair: pair.chance)
+            return [
+                f"There is a gap between {self._list([clearest.first, clearest.second])}.",
+                "No cluster stands wholly apart: each has a neighbour with no clear gap between them.",
+                *self.of_stability(),
+            ]
+        if not joined:
+            apart = f"{self._subject(alone)} are distinct groups, with gaps between them."
+            return [apart, *self.of_stability(), *self.of_small(gaps)]
+        first = []
+        if alone:
+            first = [
+                f"{self._subject(alone)} {'are distinct groups' if alone[1:] else 'is a distinct group'}."
+            ]
+        if len(joined) > 1:
+            sets = "; ".join(self._list(group) for group in joined[:3]) + "; and more" * (len(joined) > 3)
+            sizes = f"The {'other ' * bool(alone)}clusters fall into {len(joined)} distinct groups ({sets})"
+            return [*first, f"{sizes}, each split without a clear gap.", *self.of_stability()]
+        (group,) = joined
+        return [*first, self._of_split(gaps, group), *self.of_stability(said=group), *self.of_small(gaps)]
+
+    def of_no_gap(self, gaps: Gaps) -> list[str]:
+        first = "No gap was found between these clusters, so they may be slices of one continuous cloud."
+        if not gaps.pairs:
+            return [
+                "No gap was found among the bulk of the rows.",
+                *self.of_small(gaps),
+                *self.of_stability(),
+            ]
+        if self._lowest(range(len(self._stability))) >= STABLE:
+            second = ["The split is repeatable, but pure noise often splits repeatably too."]
+            return [first, *second, *self.of_small(gaps)]
+        return [first, *self.of_stability(), *self.of_small(gaps)]
+
+    def of_hint(self, hint: Hint) -> list[str]:
+        what = {
+            "column": f"{quoted([hint.column or ''])} has a gap of its own. "
+            "Try that column alone, or another scaling.",
+            "shape": "the rows seem to fall into separate pieces of another shape. "
+            "Try a tree with single linkage.",
+            "inside": "there is one inside the largest cluster. Try more clusters, or another method.",
+        }[hint.kind]
+        first = "No gap was found between these clusters"
+        if len(self._stability) == 1:
+            first = "All the rows are in one cluster"
+            what = "there is a gap inside it. Try more clusters." if hint.kind == "inside" else what
+        finding, advice = what.rsplit(". ", 1)
+        return [f"{first}, but {finding}.", advice, *self.of_stability()]
+
+    def of_categories(self, gaps: Gaps) -> list[str]:
+        columns = list(dict.fromkeys(pair.column for pair in gaps.pairs if pair.column))
+        them = "that column" if len(columns) == 1 else "those columns"
+        return [
+            f"The only gaps found just repeat the categories of {quoted(columns)}.",
+            f"Leave {them} out to see whether the rest of the table has groups.",
+            *self.of_stability(),
+        ]
+
+    def of_small(self, gaps: Gaps) -> list[str]:
+        verb = "have" if gaps.small[1:] else "has"
+        return [f"{self._subject(gaps.small)} {verb} too few rows to test for a gap."] * bool(gaps.small)
+
+    def of_stability(self, said: Sequence[int] = ()) -> list[str]:
+        """On the clusters that have not been `said` to be stable or not already."""
+        known = [c for c, value in enumerate(self._stability) if value is not None and c not in said]
+        if not known or len(self._stability) == 1:
+            return []
+        for limit, one, many in (
+            (TRUSTED, "is not to be trusted: it often falls", "are not to be trusted: they often fall"),
+            (
+                STABLE,
+                "is only partly stable: it sometimes falls",
+                "are only partly stable: they sometimes fall",
+            ),
+        ):
+            if weak := [cluster for cluster in known if self._lowest([cluster]) < limit]:
+                return [
+                    f"{self._subject(weak)} {many if weak[1:] else one} apart when the rows are resampled."
+                ]
+        if said:
+            return []
+        how = "highly stable" if self._lowest(known) >= HIGHLY_STABLE else "stable"
+        return [f"Every cluster is {how}: it comes back when the rows are resampled."]
+
+    def _of_split(self, gaps: Gaps, group: list[int]) -> str:
+        inside = [pair for pair in gaps.pairs if pair.first in group and pair.second in group]
+        subject, lowest = self._subject(group), self._lowest(group)
+        if all(pair.finding == "category" for pair in inside):
+            columns = list(dict.fromkeys(str(pair.column) for pair in inside))
+            return f"{subject} are set apart only by the categories of {quoted(columns)}."
+        findings = {pair.finding for pair in inside}
+        gap = "no gap was found between them" if findings == {"none"} else "they are not all parted by gaps"
+        if "unknown" in findings:
+            gap = "no empty space parts them, and a subtler gap cannot be tested here"
+        if lowest >= STABLE:
+            return f"{subject} are a repeatable split, but {gap}."
+        if lowest < 0:
+            return f"{subject} are neighbours, and {gap}."
+        return f"{subject} are a split that shifts when the rows are resampled, and {gap}."
+
+    def _lowest(self, clusters: Sequence[int]) -> float:
+        """-1 if any is not known yet."""
+        return min(-1 if value is None else value for value in map(self._stability.__getitem__, clusters))
+
+    def _subject(self, clusters: Sequence[int]) -> str:
+        if len(clusters) == len(self._stability) > 2:
+            return f"All {len(clusters)} clusters"
+        text = self._list(clusters)
+        return text[:1].upper() + text[1:]
+
+    def _list(self, clusters: Sequence[int]) -> str:
+        if len(clusters) > _MOST_NAMED:
+            return f"{len(clusters)} of the {len(self._stability)} clusters"
+        named = {
+            c: f"“{shortened(self._names[c])}”" for c in clusters if c < len(self._names) and self._names[c]
+        }
+        parts = [named.get(c, f"{'cluster ' * bool(named)}{c + 1}") for c in clusters]
+        text = " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+        return text if named else f"cluster{'s' * (len(clusters) > 1)} {text}"

@@ -1,0 +1,115 @@
+"""Clusters resampled rows again and again, and sees what comes back.
+
+Hennig, "Cluster-wise assessment of cluster stability", Computational Statistics & Data Analysis 52
+(2007). It exposes clusters that hang on a few rows, but noise can split repeatably too.
+"""
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.assess.agreement import cross_table, jaccards
+from covey.assess.branches import best_matches, spans, top_branches
+from covey.assess.sample import Sample, Stream, centres
+from covey.kmeans.lloyd import nearest
+from covey.work import Progress, Work, as_part
+
+STAGE = "Resampling the rows"
+RESAMPLES = 100
+HIGHLY_STABLE, STABLE, TRUSTED = 0.85, 0.75, 0.6
+_FULLY_SCORED_ROWS = 50_000
+_FEWER_RESAMPLES = 20
+_PRODUCTS_A_STEP = 20_000_000
+
+
+class _Mean:
+    """Running means that skip NaN."""
+
+    def __init__(self, count: int) -> None:
+        self._totals, self._counts = np.zeros(count), np.zeros(count)
+
+    def add(self, values: Floats, where: Ints | slice = slice(None)) -> None:
+        self._totals[where] += np.nan_to_num(values)
+        self._counts[where] += ~np.isnan(values)
+
+    @property
+    def value(self) -> Floats:
+        return np.where(self._counts > 0, self._totals / np.maximum(1, self._counts), np.nan)
+
+
+class Bootstrap:
+    """Call `resample` as often as wanted. `labels` and `linkage` are over all the points."""
+
+    def __init__(self, sample: Sample, labels: Ints, linkage: Floats | None = None) -> None:
+        self.turns = 0
+        self._sample, self._labels, self._linkage = sample, labels, linkage
+        self._own, self._k = labels[sample.points], int(labels.max()) + 1
+        is_kmeans = sample.prepared.recipe.algorithm == "kmeans"
+        self._start = centres(sample.matrix(), self._own, self._k) if is_kmeans else None
+        self._branches = None if linkage is None else top_branches(linkage, sample.points)
+        self._jaccard, self._stayed = _Mean(self._k), _Mean(len(sample))
+        self._support = _Mean(0 if self._branches is None else len(self._branches))
+        self._fits: list[tuple[Floats, Ints]] = []
+
+    def resample(self) -> Work[None]:
+        count = len(self._sample)
+        drawn = np.sort(self._sample.random(Stream.RESAMPLE, self.turns).integers(count, count))
+        done = self.turns / RESAMPLES
+        refit = yield from as_part(
+            self._sample.refit(drawn, self._k, self.turns, self._start), STAGE, done, done
+        )
+        once = np.diff(drawn, prepend=-1) > 0
+        own, found = self._own[drawn[once]], refit.labels[once]
+        table = cross_table(own, found, self._k, self._k)
+        likeness = jaccards(table)
+        self._jaccard.add(np.where(table.any(axis=1), likeness.max(axis=1), np.nan))
+        stands_for = likeness.argmax(axis=0)
+        if refit.centroids is not None:
+            self._fits.append((refit.centroids, stands_for))
+        else:
+            self._stayed.add((stands_for[found] == own) * 1.0, drawn[once])
+        if self._branches is not None and refit.linkage is not None:
+            self._support.add(best_matches(self._branches[:, drawn], refit.linkage, once))
+        self.turns += 1
+        yield Progress(STAGE, self.turns / RESAMPLES)
+
+    @property
+    def stability(self) -> list[float | None]:
+        """Each cluster's mean Jaccard with the likest cluster of each resample."""
+        return [None if np.isnan(value) else value for value in self._jaccard.value.tolist()]
+
+    @property
+    def support(self) -> Floats | None:
+        """The same for each merge, or NaN where it is not known."""
+        if self._linkage is None:
+            return None
+        known = self._support.value
+        return np.concatenate([np.full(len(self._linkage) - len(known), np.nan), known])
+
+    def confidence(self) -> Work[tuple[Floats, list[str]]]:
+        """The share of resamples that put each point in its own cluster, and notes on any short cut."""
+        if self._linkage is None:
+            return (yield from self._confidence_by_centroids())
+        stayed = np.nan_to_num(self._stayed.value, nan=1)
+        if not self._sample.partial:
+            return stayed, []
+        places, confidence = spans(self._linkage)[0][: len(self._labels)], np.ones(len(self._labels))
+        for cluster in range(self._k):
+            yield Progress(STAGE, 1)
+            known = np.flatnonzero(self._own == cluster)
+            known = known[np.argsort(places[self._sample.points[known]], kind="stable")]
+            if len(known):
+                members, beside = self._labels == cluster, places[self._sample.points[known]]
+                confidence[members] = np.interp(places[members], beside, stayed[known])
+        return confidence, ["The other rows take their confidence from those beside them in the tree."]
+
+    def _confidence_by_centroids(self) -> Work[tuple[Floats, list[str]]]:
+        matrix = self._sample.prepared.matrix
+        fewer = len(matrix) > _FULLY_SCORED_ROWS
+        fits, stayed = self._fits[: _FEWER_RESAMPLES if fewer else None], np.zeros(len(matrix))
+        step = max(1, _PRODUCTS_A_STEP // ((self._k + 10) * (matrix.shape[1] + 10)))
+        for start in range(0, len(matrix), step):
+            part = slice(start, start + step)
+            for centroids, stands_for in fits:
+                stayed[part] += stands_for[nearest(matrix[part], centroids)[0]] == self._labels[part]
+                yield Progress(STAGE, 1)
+        return stayed / len(fits), [f"Each row's confidence comes from {len(fits)} of the resamples."] * fewer

@@ -1,0 +1,121 @@
+"""Should these clusters be believed? Gaps say whether they are groups; stability, whether they last."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from covey.arrays import Flags, Floats, Ints
+from covey.assess.elsewhere import Hint, look_elsewhere
+from covey.assess.gaps import FEWEST_ROWS, Gaps, find_gaps, survey
+from covey.assess.sample import MOST_CLUSTERS, draw_sample
+from covey.assess.sentences import Wording
+from covey.assess.stability import RESAMPLES, STAGE, Bootstrap
+from covey.prepare.prepare import Prepared
+from covey.work import Progress, Work
+
+GAP_ROWS = 3000
+RESAMPLED_ROWS = {"kmeans": 2000, "tree": 1000}
+FEWEST_FOR_NONE = 60
+DOUBTFUL_BELOW = 0.75
+_RESAMPLES_A_PARTIAL = 25
+
+Structure = Literal["groups", "none", "unknown"]
+
+
+@dataclass(frozen=True)
+class Assessment:
+    structure: Structure
+    gaps: Gaps
+    hint: Hint | None
+    """A gap that the clusters do not follow."""
+    obstacle: str | None
+    """Why finding no gap would mean nothing here."""
+    stability: list[float | None]
+    """Each cluster's mean Jaccard over the resamples so far."""
+    notes: list[str]
+    resamples: int = 0
+    confidence: Floats | None = None
+    """For each point, the share of resamples that kept it in its cluster."""
+    doubtful: Flags | None = None
+    support: Floats | None = None
+    """For each merge of a tree, its branch's mean Jaccard, or NaN."""
+    done: bool = False
+    headline: str = ""
+    sentences: list[str] = field(default_factory=list)
+
+    def worded(self, names: Sequence[str] = ()) -> "Assessment":
+        """With the clusters called by the user's names."""
+        say, gaps = Wording(names, self.stability), self.gaps
+        if self.structure == "groups":
+            whole = all(len(group) == 1 for group in gaps.groups) and not gaps.small
+            headline, sentences = "Distinct groups" if whole else "Some real gaps", say.of_groups(gaps)
+        elif self.structure == "none":
+            headline, sentences = "No gap found", say.of_no_gap(gaps)
+        elif self.hint:
+            headline, sentences = "These clusters miss a gap", say.of_hint(self.hint)
+        elif self.obstacle:
+            headline, sentences = "Cannot tell", [self.obstacle, *say.of_stability()]
+        else:
+            headline, sentences = "Only repeats a column", say.of_categories(gaps)
+        return replace(self, headline=headline, sentences=sentences[:3])
+
+
+def assess(prepared: Prepared, labels: Ints, linkage: Floats | None = None) -> Work[Assessment]:
+    """Reports the gaps first, then the stability as it firms up, as partial answers."""
+    verdict = yield from judge_gaps(prepared, labels)
+    if len(verdict.stability) > MOST_CLUSTERS:
+        return replace(verdict, done=True)
+    sample = draw_sample(prepared, RESAMPLED_ROWS[str(prepared.recipe.algorithm)], labels)
+    verdict = replace(verdict, notes=[*verdict.notes, *sample.note("Stability")])
+    yield Progress(STAGE, 0, verdict)
+    bootstrap = Bootstrap(sample, labels, linkage)
+    while bootstrap.turns < RESAMPLES:
+        yield from bootstrap.resample()
+        if bootstrap.turns % _RESAMPLES_A_PARTIAL == 0:
+            verdict = replace(verdict, stability=bootstrap.stability, resamples=bootstrap.turns).worded()
+            yield Progress(STAGE, bootstrap.turns / RESAMPLES, verdict)
+    confidence, notes = yield from bootstrap.confidence()
+    return replace(
+        verdict,
+        confidence=confidence,
+        doubtful=confidence < DOUBTFUL_BELOW,
+        support=bootstrap.support,
+        notes=[*verdict.notes, *notes],
+        done=True,
+    )
+
+
+def judge_gaps(prepared: Prepared, labels: Ints) -> Work[Assessment]:
+    """The verdict before any resampling. Its `structure` is final."""
+    k = int(labels.max()) + 1
+    unknown: list[float | None] = [None] * k
+    if k > MOST_CLUSTERS:
+        too_many = f"There are too many clusters to check. Ask for {MOST_CLUSTERS} or fewer."
+        return Assessment("unknown", Gaps([], [], [], False), None, too_many, unknown, []).worded()
+    sample = draw_sample(prepared, GAP_ROWS)
+    ground = yield from survey(sample)
+    gaps = yield from find_gaps(ground, labels[sample.points], k)
+    notes = sample.note("The gap test")
+    if gaps.found:
+        return Assessment("groups", gaps, None, None, unknown, notes).worded()
+    if any(pair.finding == "category" for pair in gaps.pairs):
+        return Assessment("unknown", gaps, None, None, unknown, notes).worded()
+    hint = yield from look_elsewhere(ground, labels[sample.points], gaps)
+    obstacle = find_obstacle(prepared, gaps, len(sample), k)
+    return Assessment(
+        "unknown" if hint or obstacle else "none", gaps, hint, obstacle, unknown, notes
+    ).worded()
+
+
+def find_obstacle(prepared: Prepared, gaps: Gaps, rows: int, k: int) -> str | None:
+    if k == 1:
+        return "All the rows are in one cluster, which has no neighbour to be tested against."
+    if rows < max(FEWEST_FOR_NONE, FEWEST_ROWS * k):
+        return f"{rows:,} rows are too few to tell whether there are gaps between {k} clusters."
+    if prepared.recipe.metric == "precomputed":
+        return "No empty space parts these clusters, and distances alone allow no test for a subtler gap."
+    if not gaps.round and not gaps.pairs:
+        return "Single linkage has only peeled stray rows off the bulk, which leaves no two groups to test."
+    if not gaps.round:
+        return "These clusters are not round, so only wide empty space between them would show as a gap."
+    return None

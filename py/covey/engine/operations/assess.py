@@ -1,0 +1,76 @@
+"""The verdict, and each of its checks apart, so that the page asks only for what it shows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from covey.analysis.result import Result
+from covey.assess.choose_k import Sweep, suggest_k
+from covey.assess.profiles import Profiles, describe
+from covey.assess.scores import Scores, score
+from covey.assess.settings import Settings, try_settings
+from covey.assess.truth import Truth, compare
+from covey.assess.verdict import Assessment, assess
+from covey.engine.operation import operation
+from covey.engine.stages import Values, cache_for, result_for
+from covey.work import Work, as_part
+
+T = TypeVar("T")
+
+
+@operation
+def verdict(data: Values, recipe: Values, names: Sequence[str] = ()) -> Work[Assessment]:
+    work = _kept("verdict", data, recipe, lambda r: assess(r.prepared, r.labels, r.linkage))
+    try:
+        while True:
+            progress = next(work)
+            early = progress.partial
+            yield (
+                replace(progress, partial=early.worded(names)) if isinstance(early, Assessment) else progress
+            )
+    except StopIteration as end:
+        answer: Assessment = end.value
+        return answer.worded(names)
+    finally:
+        work.close()
+
+
+@operation
+def settings(data: Values, recipe: Values) -> Work[Settings]:
+    has_gap = (yield from as_part(verdict(data, recipe), "Checking the clusters", 0, 0)).gaps.found
+    return (yield from _kept("settings", data, recipe, lambda r: try_settings(r.prepared, r.labels, has_gap)))
+
+
+@operation
+def sweep(data: Values, recipe: Values) -> Work[Sweep]:
+    return _kept("sweep", data, recipe, lambda r: suggest_k(r.prepared, r.linkage), any_k=True)
+
+
+@operation
+def scores(data: Values, recipe: Values) -> Work[Scores]:
+    return _kept("scores", data, recipe, lambda r: score(r.prepared, r.labels, r.linkage))
+
+
+@operation
+def truth(data: Values, recipe: Values, column: str | None = None) -> Work[Truth]:
+    result = yield from result_for(data, recipe)
+    return (yield from compare(result.prepared, result.labels, column))
+
+
+@operation
+def profiles(data: Values, recipe: Values) -> Work[Profiles]:
+    typical = (yield from scores(data, recipe)).typical
+    result = yield from result_for(data, recipe)
+    return (yield from describe(result.prepared, result.labels, typical))
+
+
+def _kept(
+    stage: str, data: Values, recipe: Values, check: Callable[[Result], Work[T]], any_k: bool = False
+) -> Work[T]:
+    result = yield from result_for(data, recipe)
+    choices = result.recipe.to_values() | (dict.fromkeys(["k", "height"]) if any_k else {})
+    # The digest covers the numbers, but the checks also quote the columns by name.
+    names = tuple(feature.column for feature in result.prepared.features)
+    key = result.key, names, repr(sorted(item for item in choices.items() if item[1] is not None))
+    cache = yield from cache_for(data, recipe)
+    return (yield from cache.get(stage, key, 3 * len(result.labels), lambda: check(result)))
