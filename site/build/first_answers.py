@@ -16,6 +16,7 @@ Question = tuple[str, str, dict[str, object]]
 
 def questions() -> Iterator[Question]:
     from covey.engine.wire import File
+    from covey.lessons.figures import FIGURES
 
     for sample in json.loads((SAMPLES / "catalogue.json").read_bytes()):
         name = f"{sample['id']}.csv"
@@ -26,6 +27,8 @@ def questions() -> Iterator[Question]:
             key = f"sample/{sample['id']}/{variant}"
             yield key, "results.analyse", {"data": data, "recipe": recipe}
             yield f"{key}/scatter", "results.scatter", {"data": data, "recipe": recipe, **colour}
+    for figure in FIGURES:
+        yield f"lesson-{figure}", "lessons.figure", {"name": figure, "settings": {}}
 
 
 def build_first_answers() -> Path:

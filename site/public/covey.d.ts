@@ -59,3 +59,34 @@ export interface Engine {
 
 /** Loads Python in a worker, which every caller and `<covey-view>` on the page shares. */
 export function start(): Promise<Engine>;
+
+/** The clusters that a `<covey-view>` shows. */
+export interface ViewResult {
+  /** One a row of the table; null for a row that was left out. */
+  names: (string | null)[];
+  /** One a row of the table, from 1; null for a row that was left out. */
+  clusters: (number | null)[];
+  /** For k-means: the sum of squared distances to the centroids, in the clustered space. */
+  inertia: number | null;
+  /** For a tree: the linkage matrix over the clustered rows, with each merge's children in drawn order. */
+  linkage: Float64Array | null;
+  /** What was skipped, filled, scaled or tied, in plain sentences. */
+  notes: string[];
+  /** Every choice, with its default settled. */
+  recipe: Record<string, unknown>;
+}
+
+export interface CoveyView extends HTMLElement {
+  /** Null until the engine has answered, and for a lesson. */
+  readonly result: ViewResult | null;
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "covey-view": CoveyView;
+  }
+  interface GlobalEventHandlersEventMap {
+    "covey-result": CustomEvent<ViewResult>;
+    "covey-error": CustomEvent<{ message: string }>;
+  }
+}

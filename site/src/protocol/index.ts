@@ -1,6 +1,7 @@
 import type { ArrayOperations } from "./arrays";
 import type { AssessOperations } from "./assess";
 import type { ExportOperations } from "./exports";
+import type { LessonOperations } from "./lessons";
 import type { ResultOperations } from "./results";
 import type { TableOperations } from "./tables";
 
@@ -9,6 +10,7 @@ export interface Operations
   extends ArrayOperations,
     AssessOperations,
     ResultOperations,
+    LessonOperations,
     TableOperations,
     ExportOperations {}
 

@@ -1,0 +1,14 @@
+"""What the lessons ask for."""
+
+from covey.engine.operation import operation
+from covey.errors import CoveyError
+from covey.lessons.figures import FIGURES
+from covey.lessons.settings import Settings
+
+
+@operation
+def figure(name: str, settings: dict[str, str]) -> object:
+    """Everything that one figure shows under these settings, every step included."""
+    if name not in FIGURES:
+        raise CoveyError(f"There is no lesson called “{name}”. The lessons are {', '.join(FIGURES)}.")
+    return FIGURES[name](Settings(settings))

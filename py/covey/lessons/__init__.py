@@ -1,0 +1,1 @@
+"""Every point set, step and worked number that the lessons show."""

@@ -1,0 +1,117 @@
+"""Three experiments in which k-means fails."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.kmeans.fit import kmeans
+from covey.kmeans.lloyd import update
+from covey.lessons.points import draw_points
+from covey.lessons.settings import Settings
+from covey.lessons.steps import Frame, error_of, first_centroids, run
+from covey.randomness import Random
+
+_TRIES = 40
+_MOST_K = 9
+
+
+@dataclass(frozen=True)
+class Split:
+    centroids: Floats
+    labels: Ints
+    objective: float
+
+
+@dataclass(frozen=True)
+class Shapes:
+    points: Floats
+    shape: str
+    drawn: Split
+    found: Split
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Starts:
+    points: Floats
+    runs: tuple[list[Frame], list[Frame]]
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Elbow:
+    points: Floats
+    shape: str
+    splits: list[Split]
+    """One for each k, from 1."""
+    sentences: list[str]
+
+
+def shapes(settings: Settings) -> Shapes:
+    shape = settings.choice("shape", ("rings", "stripes", "unequal"))
+    points, groups = draw_points(shape, settings.count("seed"))
+    means = update(points, groups, points[:2])
+    drawn = Split(means, groups, error_of(points, means, groups))
+    found = _recoloured(_best(points, 2), drawn)
+    sentence = (
+        f"The groups you see have E = {drawn.objective:.0f}. "
+        f"The split that k-means finds has E = {found.objective:.0f}, so by its own measure it did better."
+    )
+    return Shapes(points, shape, drawn, found, sentence)
+
+
+def starts(settings: Settings) -> Starts:
+    """An unlucky and a lucky run, picked from many. `attempt` picks another pair."""
+    seed, attempt = settings.count("seed"), settings.count("attempt")
+    points, _ = draw_points("five", seed)
+    tries = {
+        start: [first_centroids(points, 5, start, Random(seed, 1, index)) for index in range(_TRIES)]
+        for start in ("random", "k-means++")
+    }
+    ends = {
+        start: np.array([kmeans(points, 5, init=first).inertia for first in tries[start]]) for start in tries
+    }
+    stuck = {start: ends[start] > 1.01 * ends["random"].min() for start in tries}
+
+    def pick(flags: Ints) -> list[Frame]:
+        return run(points, tries["random"][flags[attempt % len(flags)]], "")
+
+    sentence = (
+        f"Of {_TRIES} random starts on these points, {stuck['random'].sum()} get stuck above the best E. "
+        f"Of {_TRIES} k-means++ starts, {stuck['k-means++'].sum() or 'none'} "
+        f"{'does' if stuck['k-means++'].sum() < 2 else 'do'}."
+    )
+    return Starts(
+        points, (pick(np.flatnonzero(stuck["random"])), pick(np.flatnonzero(~stuck["random"]))), sentence
+    )
+
+
+def elbow(settings: Settings) -> Elbow:
+    shape = settings.choice("shape", ("four", "uniform"))
+    points, _ = draw_points(shape, settings.count("seed"))
+    splits = [_best(points, 1)]
+    sentences = [f"With one cluster, E is {splits[0].objective:.0f}."]
+    for k in range(2, _MOST_K + 1):
+        splits.append(_recoloured(_best(points, k), splits[-1]))
+        before, after = splits[-2].objective, splits[-1].objective
+        sentences.append(f"Going from k = {k - 1} to {k} lowers E by {before - after:.0f}, to {after:.0f}.")
+    return Elbow(points, shape, splits, sentences)
+
+
+def _best(points: Floats, k: int) -> Split:
+    fit = kmeans(points, k)
+    return Split(fit.centroids, fit.labels, fit.inertia)
+
+
+def _recoloured(split: Split, before: Split) -> Split:
+    """Renumbered so that each earlier cluster's colour goes to the one that shares most of its points."""
+    k = len(split.centroids)
+    shared = np.zeros((k, k))
+    np.add.at(shared, (before.labels, split.labels), 1)
+    order = np.zeros(k, np.int64)
+    for _ in range(k):
+        old, new = np.unravel_index(shared.argmax(), shared.shape)
+        order[old] = new
+        shared[old] = shared[:, new] = -1
+    return Split(split.centroids[order], np.argsort(order).astype(np.int64)[split.labels], split.objective)

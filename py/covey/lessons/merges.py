@@ -1,0 +1,158 @@
+"""A tree, one merge at a time, with the distances that its linkage measured."""
+
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.hierarchy.build import linkage
+from covey.hierarchy.order import leaves
+from covey.lessons.points import draw_points
+from covey.lessons.settings import Settings
+
+MOST_POINTS = 60
+_MEASURES = {
+    "single": "Their closest points are {:.2f} apart.",
+    "complete": "Their farthest points are {:.2f} apart.",
+    "average": "Their points are {:.2f} apart on average.",
+    "weighted": "Their points are {:.2f} apart on average, each branch counting for half.",
+    "ward": "Joining their means adds the least to E: {1:.2f}, drawn at a height of √(2 × {1:.2f}) = {0:.2f}.",
+}
+
+
+@dataclass(frozen=True)
+class Group:
+    members: Ints
+    shares: Floats
+    """Each member's weight under WPGMA: it halves at every merge."""
+
+    @staticmethod
+    def of(point: int) -> "Group":
+        return Group(np.array([point]), np.ones(1))
+
+    def join(self, other: "Group") -> "Group":
+        return Group(np.r_[self.members, other.members], np.r_[self.shares, other.shares] / 2)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A dendrogram as numbers. Nodes are numbered as in SciPy: the leaves, then one for each merge."""
+
+    linkage: Floats
+    places: Floats
+    """Each node's place along the row of leaves, from 0."""
+
+
+@dataclass(frozen=True)
+class Step:
+    colours: Ints
+    """One a node made so far: its cluster's colour, or -1 for a point that is still alone."""
+    rulers: Floats
+    """What the last merge measured, as rows of x1, y1, x2, y2 and a weight up to 1."""
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Merges:
+    points: Floats
+    most_points: int
+    names: list[str]
+    shape: str
+    linkage: str
+    tree: Layout
+    steps: list[Step]
+    opening_step: int
+
+
+def trees(settings: Settings) -> Merges:
+    return _merges(settings, ("few", "bridge", "lines"), opening_clusters=MOST_POINTS)
+
+
+def chaining(settings: Settings) -> Merges:
+    return _merges(settings, ("bridge", "few", "lines"), opening_clusters=2)
+
+
+def lay_out(Z: Floats) -> Layout:
+    count = len(Z) + 1
+    places = np.zeros(2 * count - 1)
+    if len(Z):
+        places[leaves(Z)] = np.arange(count)
+    for node, children in enumerate(Z[:, :2].astype(np.int64), count):
+        places[node] = places[children].mean()
+    return Layout(Z, places)
+
+
+def pair_distances(points: Floats, a: Group, b: Group) -> Floats:
+    """The distance from each member of `a` (rows) to each member of `b` (columns)."""
+    return np.sqrt(((points[a.members, None] - points[b.members]) ** 2).sum(axis=2))
+
+
+def pair_weights(method: str, distances: Floats, a: Group, b: Group) -> Floats:
+    """How much each pair counts: the linkage's distance is the sum of `distances` times these."""
+    if method == "weighted":
+        return np.outer(a.shares, b.shares)
+    if method == "average":
+        return np.full(distances.shape, 1 / distances.size)
+    weights = np.zeros(distances.shape)
+    weights.flat[distances.argmin() if method == "single" else distances.argmax()] = 1
+    return weights
+
+
+def _merges(settings: Settings, shapes: tuple[str, ...], opening_clusters: int) -> Merges:
+    shape = settings.choice("shape", shapes)
+    method = settings.choice("linkage", _MEASURES)
+    points = settings.places("points", MOST_POINTS)
+    if points is None:
+        points, _ = draw_points(shape, settings.count("seed"))
+    count = len(points)
+    names = list(ascii_uppercase[:count]) if count <= len(ascii_uppercase) else []
+    Z = linkage(points, method) if count > 1 else np.empty((0, 4))
+    steps = _steps(points, names, method, Z)
+    return Merges(
+        points, MOST_POINTS, names, shape, method, lay_out(Z), steps, max(count - opening_clusters, 0)
+    )
+
+
+def _steps(points: Floats, names: list[str], method: str, Z: Floats) -> list[Step]:
+    count = len(points)
+    groups = [Group.of(point) for point in range(count)]
+    colours = np.full(count, -1)
+    roots = np.arange(count)
+    opening = f"Each of the {count} points starts as a cluster of its own."
+    steps = [
+        Step(colours, np.empty((0, 5)), opening if count > 1 else "Add points: a tree needs at least two.")
+    ]
+    for node, (left, right, height, _) in enumerate(Z, count):
+        pair = sorted((int(left), int(right)), key=lambda child: -len(groups[child].members))
+        a, b = groups[pair[0]], groups[pair[1]]
+        groups.append(a.join(b))
+        # The larger cluster keeps its colour, and two lone points take the first that is free.
+        colour = colours[pair[0]] if len(a.members) > 1 else min(set(range(count)) - set(colours))
+        roots = np.append(np.where(np.isin(roots, pair), node, roots), node)
+        colours = np.where(roots == node, colour, np.append(colours, colour))
+        measure = _MEASURES[method].format(height, height**2 / 2)
+        if len(a.members) == 1:
+            measure = f"They are {height:.2f} apart."
+        ending = " One cluster is left: the tree is complete." if node == 2 * count - 2 else ""
+        sentence = f"{_merged(a, b, names)} {measure}{ending}"
+        steps.append(Step(colours, _rulers(points, method, a, b), sentence))
+    return steps
+
+
+def _merged(a: Group, b: Group, names: list[str]) -> str:
+    sizes = len(a.members), len(b.members)
+    if names and sum(sizes) <= 12:
+        first, second = ("".join(names[point] for point in sorted(group.members)) for group in (a, b))
+        return f"Merged {first} and {second}."
+    if sizes[1] > 1:
+        return f"Merged clusters of {sizes[0]} and {sizes[1]} points."
+    return f"Merged a lone point into a cluster of {sizes[0]}." if sizes[0] > 1 else "Merged two lone points."
+
+
+def _rulers(points: Floats, method: str, a: Group, b: Group) -> Floats:
+    if method == "ward":
+        return np.array([[*points[a.members].mean(axis=0), *points[b.members].mean(axis=0), 1]])
+    weights = pair_weights(method, pair_distances(points, a, b), a, b)
+    rows, columns = np.nonzero(weights)
+    return np.column_stack([points[a.members[rows]], points[b.members[columns]], weights[rows, columns]])

@@ -1,0 +1,72 @@
+"""Seeded sets of points on the lessons' board."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.randomness import Random
+
+BOARD = (15, 10)
+_MARGIN = 0.4
+
+
+def _scattered(random: Random, count: int) -> Floats:
+    return _MARGIN + random.uniform(2 * count).reshape(count, 2) * (np.array(BOARD) - 2 * _MARGIN)
+
+
+def _blur(random: Random, places: Floats, spread: float) -> Floats:
+    # Clipped, so that no stray blurs the gap that a lesson is about.
+    return places + spread * np.clip(random.normal(places.size), -2.3, 2.3).reshape(places.shape)
+
+
+def _blobs(random: Random, centres: Sequence[tuple[float, float]], count: int, spread: float) -> list[Floats]:
+    return [_blur(random, np.tile(centre, (count, 1)), spread) for centre in centres]
+
+
+def _line(
+    random: Random, start: tuple[float, float], end: tuple[float, float], count: int, spread: float
+) -> Floats:
+    return _blur(random, np.linspace(start, end, count), spread)
+
+
+def _ring(random: Random, radius: float, count: int, spread: float) -> Floats:
+    angles = np.arange(count) * 2 * np.pi / count
+    return _blur(
+        random, np.array(BOARD) / 2 + radius * np.column_stack([np.cos(angles), np.sin(angles)]), spread
+    )
+
+
+# Each gives its points as the groups that they were drawn in.
+_SHAPES: dict[str, Callable[[Random], list[Floats]]] = {
+    "uniform": lambda random: [_scattered(random, 50)],
+    "three": lambda random: _blobs(random, [(3.2, 3), (7.2, 7.2), (11.8, 3.8)], 20, 1.05),
+    "four": lambda random: _blobs(random, [(2.8, 7.4), (3.8, 2.4), (11, 7.6), (12.2, 2.6)], 25, 0.85),
+    "five": lambda random: _blobs(
+        random, [(2, 7.8), (2.6, 2.4), (7.4, 5.2), (12.4, 8), (12.8, 2.6)], 20, 0.65
+    ),
+    "rings": lambda random: [_ring(random, 4.2, 80, 0.16), _ring(random, 1.3, 40, 0.2)],
+    "stripes": lambda random: [_line(random, (1, y), (14, y + 1.4), 60, 0.28) for y in (2.7, 5.9)],
+    "unequal": lambda random: _blobs(random, [(6, 5)], 160, 1.8) + _blobs(random, [(12, 5)], 10, 0.3),
+    "few": lambda random: _blobs(random, [(3.2, 6.6), (7.4, 2.8), (11.8, 6.4)], 4, 1.15),
+    "bridge": lambda random: [
+        *_blobs(random, [(3, 4), (11.6, 4)], 18, 0.75),
+        _line(random, (4.6, 4.2), (10, 4.2), 9, 0.1),
+        *_blobs(random, [(13.4, 8.6)], 1, 0.2),
+    ],
+    "lines": lambda random: [_line(random, (1.4, y), (13.6, y + 1), 18, 0.14) for y in (3.2, 5.8)],
+    "noise": lambda random: [_scattered(random, 300)],
+    "groups": lambda random: _blobs(random, [(3, 3), (7.3, 7.2), (12, 3.4)], 100, 0.95),
+}
+
+
+def draw_points(shape: str, seed: int) -> tuple[Floats, Ints]:
+    """The points, and the group that each was drawn in.
+
+    They are rounded to hundredths, which a link spells exactly and every platform agrees on.
+    """
+    groups = _SHAPES[shape](Random(seed))
+    points = np.clip(np.concatenate(groups), _MARGIN, np.array(BOARD) - _MARGIN)
+    return points.round(2), np.repeat(
+        np.arange(len(groups), dtype=np.int64), [len(group) for group in groups]
+    )

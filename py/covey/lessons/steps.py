@@ -1,0 +1,147 @@
+"""Plain Lloyd, with every half-step kept as a frame."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.errors import CoveyError
+from covey.kmeans.fit import distinct_rows
+from covey.kmeans.lloyd import nearest, objective, update
+from covey.kmeans.start import plus_plus, random_rows
+from covey.lessons.points import BOARD, draw_points
+from covey.lessons.settings import Settings
+from covey.randomness import Random
+from covey.work import finish
+
+MOST_POINTS = 300
+_NONE = np.empty(0, np.int64)
+_STARTS = {
+    "random": "Put {} on points picked at random.",
+    "k-means++": "Put {} on points picked by k-means++, which favours points far from those already picked.",
+    "hand": "Lined up {}. Drag them to where you want to start.",
+}
+
+
+@dataclass(frozen=True)
+class Frame:
+    kind: Literal["points", "start", "assign", "update", "converged"]
+    sentence: str
+    centroids: Floats
+    labels: Ints
+    """Empty until the first assignment."""
+    changed: Ints
+    """The points that this step moved to another cluster."""
+    objective: float | None = None
+
+
+@dataclass(frozen=True)
+class Steps:
+    points: Floats
+    most_points: int
+    shape: str
+    k: int
+    most_k: int
+    start: str
+    frames: list[Frame]
+    """The bare points, the start, then assign and update by turns. Only the first if there are no points."""
+
+
+def kmeans(settings: Settings) -> Steps:
+    shape = settings.choice("shape", ("uniform", "three", "five", "rings", "stripes", "unequal"))
+    start = settings.choice("start", _STARTS)
+    seed = settings.count("seed")
+    points = settings.places("points", MOST_POINTS)
+    if points is None:
+        points, _ = draw_points(shape, seed)
+    centroids = settings.places("centroids", MOST_POINTS)
+    wanted = settings.whole("k", 3 if centroids is None else len(centroids) or 1, 1, MOST_POINTS)
+    if centroids is not None and len(centroids) != wanted:
+        raise CoveyError(
+            f"k is {wanted}, but {len(centroids)} centroids are given. Give one for each cluster."
+        )
+
+    if not len(points):
+        frame = Frame(
+            "points", "The board is empty. Click or drag on it to add points.", points, _NONE, _NONE
+        )
+        return Steps(points, MOST_POINTS, shape, wanted, 0, start, [frame])
+    # Erasing points may leave too few for k, which then follows them down.
+    most_k = distinct_rows(points, len(points))
+    k = min(wanted, most_k)
+    if centroids is None:
+        centroids = first_centroids(points, k, start, Random(seed, 1, settings.count("attempt")))
+        sentence = _STARTS[start].format(_count(k, "centroid"))
+    else:
+        sentence = f"Starting from {_count(k, 'centroid')} as placed on the board."
+    opening = f"{_count(len(points), 'point')}, and no clusters yet. Press Initialize to place the centroids."
+    frames = [Frame("points", opening, points[:0], _NONE, _NONE), *run(points, centroids[:k], sentence)]
+    return Steps(points, MOST_POINTS, shape, k, most_k, start, frames)
+
+
+def first_centroids(points: Floats, k: int, start: str, random: Random) -> Floats:
+    if start == "hand":
+        across = np.linspace(0, BOARD[0], k + 2)[1:-1].round(2)
+        return np.column_stack([across, np.full(k, BOARD[1] / 2)])
+    return random_rows(points, k, random) if start == "random" else finish(plus_plus(points, k, random))
+
+
+def run(points: Floats, centroids: Floats, opening: str) -> list[Frame]:
+    """The frames from the start until an assignment changes nothing."""
+    labels, squared = nearest(points, centroids)
+    error = objective(squared)
+    frames = [
+        Frame("start", opening, centroids, _NONE, _NONE),
+        Frame(
+            "assign",
+            f"Each point joined its nearest centroid. E is {error:.1f}.",
+            centroids,
+            labels,
+            _NONE,
+            error,
+        ),
+    ]
+    while True:
+        centroids, before = update(points, labels, centroids), error
+        error = error_of(points, centroids, labels)
+        empty = len(centroids) - len(np.unique(labels))
+        if empty:
+            # The point that an empty cluster takes is already its centroid, so it adds nothing to E.
+            taken = (points[:, None] == centroids[np.setdiff1d(np.arange(len(centroids)), labels)]).all(
+                axis=2
+            )
+            kept = ~taken.any(axis=1)
+            error = error_of(points[kept], centroids, labels[kept])
+        frames.append(Frame("update", _updated(empty, before, error), centroids, labels, _NONE, error))
+
+        assigned, squared = nearest(points, centroids)
+        changed = np.flatnonzero(assigned != labels).astype(np.int64)
+        labels, before, error = assigned, error, objective(squared)
+        if not len(changed):
+            sentence = f"No point changed cluster, so k-means has converged, with E = {error:.1f}."
+            return [*frames, Frame("converged", sentence, centroids, labels, changed, error)]
+        sentence = (
+            f"{_count(len(changed), 'point')} (ringed) switched to a nearer centroid. {_fell(before, error)}"
+        )
+        frames.append(Frame("assign", sentence, centroids, labels, changed, error))
+
+
+def error_of(points: Floats, centroids: Floats, labels: Ints) -> float:
+    """E for these clusters, whether or not each point is with its nearest centroid."""
+    return objective(np.square(points - centroids[labels]).sum(axis=1))
+
+
+def _updated(empty: int, before: float, after: float) -> str:
+    jumped = f" {_count(empty, 'centroid')} had none, and took over a badly served point." if empty else ""
+    return f"Each centroid moved to the mean of its points.{jumped} {_fell(before, after)}"
+
+
+def _fell(before: float, after: float) -> str:
+    if f"{before:.1f}" != f"{after:.1f}":
+        return f"E fell from {before:.1f} to {after:.1f}."
+    return "E fell by less than 0.1." if after < before else f"E stayed at {after:.1f}."
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,145 @@
+"""Small worked examples of scaling, distance and linkage."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from covey.arrays import Floats
+from covey.distances.pairwise import distances
+from covey.hierarchy.build import linkage
+from covey.lessons.merges import Group, Layout, lay_out, pair_distances, pair_weights
+from covey.lessons.settings import Settings
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A small table, as text. Each row starts with its heading."""
+
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+    marked: tuple[int, int] | None = None
+    """The row and column of the cell to look at."""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Scaling:
+    scale: str
+    grids: list[Grid]
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Profiles:
+    metric: str
+    names: list[str]
+    values: Floats
+    """One row a gene: as measured, or z-scored by row, which is how Pearson distance sees them."""
+    grid: Grid
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Linkages:
+    linkage: str
+    names: list[str]
+    grids: list[Grid]
+    tree: Layout
+    sentence: str
+
+
+def scaling(settings: Settings) -> Scaling:
+    scale = settings.choice("scale", ("none", "z"))
+    names = list("ABCD")
+    X = np.array([[25.0, 40_000], [27, 46_000], [60, 41_000], [48, 73_000]])
+    means, deviations = X.mean(axis=0), X.std(axis=0)
+    values, digits = (X, 0) if scale == "none" else ((X - means) / deviations, 2)
+    rows = [
+        [name, *(_number(value, digits) for value in row)] for name, row in zip(names, values, strict=True)
+    ]
+    if scale == "none":
+        columns = ["Age", "Income"]
+        note = f"Means {means[0]:.0f} and {means[1]:,.0f}; SDs {deviations[0]:.1f} and {deviations[1]:,.0f}."
+    else:
+        columns = ["Age (z)", "Income (z)"]
+        note = f"A’s age: ({X[0, 0]:.0f} − {means[0]:.0f}) / {deviations[0]:.1f} = {rows[0][1]}."
+    between = distances(values)
+    a, b = _closest(between, len(names))
+    gaps = " + ".join(f"{_number(gap, digits)}²" for gap in np.abs(values[a] - values[b]))
+    sentence = (
+        f"{names[a]} and {names[b]} are closest, at √({gaps}) = {_number(between.min(), digits)}. "
+        f"They differ by {abs(X[a, 0] - X[b, 0]):.0f} years and {abs(X[a, 1] - X[b, 1]):,.0f} of income."
+    )
+    grids = [
+        Grid("Four customers", columns, rows, note=note),
+        _matrix("Euclidean distances", names, between, digits),
+    ]
+    return Scaling(scale, grids, sentence)
+
+
+def profiles(settings: Settings) -> Profiles:
+    metric = settings.choice("metric", ("euclidean", "pearson"))
+    names = list("ABC")
+    X = np.array([[1.0, 2, 4, 3], [6, 7, 10, 9], [4, 3, 1, 2]])
+    between = distances(X, metric)
+    a, b = _closest(between, len(names))
+    closest = f"{names[a]} and {names[b]} are closest"
+    if metric == "euclidean":
+        gaps = " + ".join(f"{gap:.0f}²" for gap in np.abs(X[a] - X[b]))
+        sentence = f"{closest}, at √({gaps}) = {between.min():.2f}, although one rises as the other falls."
+    else:
+        r = 1 - between.min()
+        sentence = f"{closest}: their correlation is r = {r:.2f}, so their distance is 1 − r = {1 - r:.2f}."
+        X = (X - X.mean(axis=1, keepdims=True)) / X.std(axis=1, keepdims=True)
+    return Profiles(metric, names, X, _matrix(f"{metric.title()} distances", names, between, 2), sentence)
+
+
+def linkages(settings: Settings) -> Linkages:
+    method = settings.choice("linkage", ("single", "weighted"))
+    names = list("ABCD")
+    X = np.array([[0.0], [1], [4], [12]])
+    Z = linkage(X, method)
+    groups = {point: Group.of(point) for point in range(len(X))}
+
+    def name(group: Group) -> str:
+        return "".join(names[point] for point in sorted(group.members))
+
+    def between(a: Group, b: Group) -> float:
+        pairs = pair_distances(X, a, b)
+        return float((pairs * pair_weights(method, pairs, a, b)).sum())
+
+    def working(a: Group, b: Group, other: Group) -> str:
+        x, y = between(a, other), between(b, other)
+        rule = f"min({x:g}, {y:g})" if method == "single" else f"({x:g} + {y:g}) / 2"
+        return f"{name(a.join(b))} to {name(other)}: {rule} = {between(a.join(b), other):g}"
+
+    grids = []
+    note = "On a line: " + ", ".join(f"{names[point]} = {x:g}" for point, x in enumerate(X[:, 0]))
+    for node, (left, right, height, _) in enumerate(Z, len(X)):
+        standing = sorted(groups.values(), key=name)
+        condensed = np.array([between(a, b) for a, b in combinations(standing, 2)])
+        a, b = sorted((groups.pop(int(left)), groups.pop(int(right))), key=name)
+        title = f"Merge {name(a)} and {name(b)} at {height:g}"
+        grids.append(_matrix(title, [name(group) for group in standing], condensed, None, note))
+        note = "\n".join(working(a, b, other) for other in groups.values())
+        groups[node] = a.join(b)
+    sentence = "The merges happen at heights {:g}, {:g} and {:g}.".format(*Z[:, 2])
+    return Linkages(method, names, grids, lay_out(Z), sentence)
+
+
+def _closest(condensed: Floats, count: int) -> tuple[int, int]:
+    return list(combinations(range(count), 2))[condensed.argmin()]
+
+
+def _matrix(title: str, names: list[str], condensed: Floats, digits: int | None, note: str = "") -> Grid:
+    """The upper triangle of a distance matrix, with its smallest cell marked."""
+    rows = [[name, *[""] * (len(names) - 1)] for name in names[:-1]]
+    for (a, b), distance in zip(combinations(range(len(names)), 2), condensed, strict=True):
+        rows[a][b] = _number(distance, digits)
+    return Grid(title, names[1:], rows, _closest(condensed, len(names)), note)
+
+
+def _number(value: float, digits: int | None) -> str:
+    return (f"{value:g}" if digits is None else f"{value:,.{digits}f}").replace("-", "−")

@@ -1,0 +1,120 @@
+// <covey-view>: a figure or a lesson in someone else's page.
+import { render } from "preact";
+import type * as Public from "../../public/covey";
+import { SETTINGS } from "../lessons/settings";
+import type { State } from "../lessons/useAnswer";
+import type { Analysis } from "../protocol/results";
+import { pointName } from "../protocol/texts";
+import { LINK_FIELDS } from "../state/fragment";
+import { Embedded, type Fields } from "./Embedded";
+import { isTaken } from "./keys";
+import { shadowStyles } from "./shadow";
+
+const FIELDS = new Set<string>(["lesson", ...LINK_FIELDS, ...SETTINGS]);
+const SOURCES = ["lesson", "sample", "data", "table"];
+
+/** Text as it was before it was indented to suit the page. */
+function dedented(text: string): string {
+  const lines = text
+    .replace(/^\s*\n/, "")
+    .trimEnd()
+    .split("\n");
+  const indents = lines.filter((line) => line.trim()).map((line) => line.search(/[^ \t]/));
+  const indent = indents.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY);
+  return lines.map((line) => line.slice(indent)).join("\n");
+}
+
+/** The analysis with one entry for each row of the table, as the command's JSON has it. */
+function resultOf(analysis: Analysis): Public.ViewResult {
+  const { rows, labels, row_count, tree, inertia, notes, recipe } = analysis;
+  const names = Array<string | null>(row_count).fill(null);
+  const clusters = Array<number | null>(row_count).fill(null);
+  rows.forEach((row, point) => {
+    names[row] = pointName(analysis, point);
+    clusters[row] = analysis.clusters[labels[point]].number;
+  });
+  return {
+    names,
+    clusters,
+    inertia,
+    linkage: tree?.linkage.slice() ?? null,
+    notes: [...notes],
+    recipe: { ...recipe },
+  };
+}
+
+class CoveyView extends HTMLElement implements Public.CoveyView {
+  result: Public.ViewResult | null = null;
+  #root = this.attachShadow({ mode: "open" });
+  #seen = false;
+  #shown = "";
+  #changes = new MutationObserver(() => this.#show());
+  #sight = new IntersectionObserver(
+    (entries) => {
+      this.#seen ||= entries.some((entry) => entry.isIntersecting);
+      this.#show();
+    },
+    { rootMargin: "200px" },
+  );
+
+  constructor() {
+    super();
+    this.#root.adoptedStyleSheets = [shadowStyles()];
+    // A deck sees only the element, so it cannot tell that a control inside has the focus.
+    this.addEventListener("keydown", (event) => isTaken(event) && event.stopPropagation());
+  }
+
+  connectedCallback() {
+    this.dataset.state ??= "loading";
+    // Without this, reveal.js takes a stroke across the figure for a swipe.
+    this.dataset.preventSwipe = "";
+    this.#sight.observe(this);
+    this.#changes.observe(this, { attributes: true, childList: true, characterData: true, subtree: true });
+  }
+
+  disconnectedCallback() {
+    this.#sight.disconnect();
+    this.#changes.disconnect();
+    this.#seen = false;
+    this.#shown = "";
+    render(null, this.#root);
+  }
+
+  #show() {
+    if (!this.#seen) return;
+    const fields: Fields = Array.from(this.attributes, ({ name, value }): Fields[0] => [
+      name === "src" ? "data" : name.replaceAll("-", "_"),
+      value,
+    ]).filter(([name]) => FIELDS.has(name));
+    const text = fields.some(([name]) => SOURCES.includes(name)) ? "" : dedented(this.textContent ?? "");
+    const key = JSON.stringify([fields, text]);
+    if (key === this.#shown) return;
+    this.#shown = key;
+    this.result = null;
+    render(
+      <Embedded
+        key={key}
+        fields={fields}
+        file={text ? new File([text], "table.csv") : undefined}
+        hosted
+        onState={(state, error) => this.#report(state, error)}
+        onResult={(analysis) => {
+          this.result = resultOf(analysis);
+          this.#fire("covey-result", this.result);
+        }}
+      />,
+      this.#root,
+    );
+  }
+
+  #report(state: State, message: string | null) {
+    this.dataset.state = state;
+    if (message) this.#fire("covey-error", { message });
+  }
+
+  #fire(name: string, detail: object) {
+    this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true, composed: true }));
+  }
+}
+
+if (!customElements.get("covey-view")) customElements.define("covey-view", CoveyView);

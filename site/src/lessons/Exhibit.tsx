@@ -1,0 +1,53 @@
+// The page's state, and a figure as it stands in a lesson: with its caption, Reset and Embed.
+import { computed, signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { EmbedDialog } from "../embed/EmbedDialog";
+import { engine } from "../engine/client";
+import { parseAddress } from "./address";
+import { FIGURES, type FigureName } from "./catalogue";
+import { LessonFigure } from "./LessonFigure";
+import type { Settings } from "./settings";
+import type { State } from "./useAnswer";
+
+export const address = signal(parseAddress(location.hash));
+export const lesson = computed(() => FIGURES[address.value.figure].lesson);
+const states = signal<Partial<Record<FigureName, State>>>({});
+
+/** The least settled state among the figures on show. */
+export const pageState = computed(() => {
+  if (engine.status.value.state === "failed") return "error";
+  const all = Object.values(states.value);
+  return (
+    (["error", "loading", "working", "ready"] as const).find((state) => all.includes(state)) ?? "loading"
+  );
+});
+
+export function Exhibit({ name, children }: { name: FigureName; children: ComponentChildren }) {
+  const [embedding, setEmbedding] = useState(false);
+  const settings = address.value.settings[name] ?? {};
+  const change = (own: Settings) => {
+    address.value = { figure: name, settings: { ...address.value.settings, [name]: own } };
+  };
+  const report = (state?: State) => {
+    states.value = { ...states.peek(), [name]: state };
+  };
+  useEffect(() => () => report(), []);
+
+  const { title } = FIGURES[name];
+  return (
+    <figure class="exhibit" data-figure={name} aria-label={title}>
+      <LessonFigure name={name} settings={settings} onChange={change} onState={report} />
+      <figcaption>
+        <span>{children}</span>
+        <button type="button" class="quiet" aria-label={`Reset: ${title}`} onClick={() => change({})}>
+          Reset
+        </button>
+        <button type="button" class="quiet" aria-label={`Embed: ${title}`} onClick={() => setEmbedding(true)}>
+          Embed
+        </button>
+        {embedding && <EmbedDialog target={{ lesson: name, settings }} onClose={() => setEmbedding(false)} />}
+      </figcaption>
+    </figure>
+  );
+}

@@ -1,0 +1,47 @@
+import type { ComponentType } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Lessons } from "../protocol/lessons";
+import { FIGURES } from "./catalogue";
+import { type Change, type FigureProps, type Settings, settingsOf } from "./settings";
+import { type State, useAnswer } from "./useAnswer";
+import "./figures.css";
+import "./marks.css";
+
+interface LessonFigureProps {
+  /** Give the component this as its key too. */
+  name: keyof Lessons;
+  settings: Settings;
+  onChange(settings: Settings): void;
+  onState(state: State, error: string | null): void;
+}
+
+/** One interactive figure, complete in itself: the same in a lesson and in an embed. */
+export function LessonFigure({ name, settings, onChange, onState }: LessonFigureProps) {
+  const { Component, position = "step" } = FIGURES[name];
+  const Body = Component as ComponentType<FigureProps<keyof Lessons>>;
+  // An answer holds every step, so moving through them asks nothing of the engine.
+  const { answer, fresh, error, state } = useAnswer(name, settingsOf({ ...settings, [position]: null }));
+  const drawn = useRef<Settings>({});
+  if (fresh) drawn.current = settings;
+  useLayoutEffect(() => onState(state, error), [state, error]);
+
+  const change = (change: Change) => onChange(settingsOf({ ...settings, ...change }));
+  return (
+    <div class="lesson-figure" data-view={`lesson-${name}`} data-state={state} aria-busy={!fresh && !error}>
+      {error && (
+        <p class="problem row" role="alert">
+          {error}
+          {Object.keys(settings).length > 0 && (
+            <button type="button" onClick={() => onChange({})}>
+              Start afresh
+            </button>
+          )}
+        </p>
+      )}
+      {answer && <Body answer={answer} settings={settings} drawn={drawn.current} change={change} />}
+      <p class="waiting" aria-hidden="true">
+        {state === "loading" ? "Starting Python…" : "Computing…"}
+      </p>
+    </div>
+  );
+}

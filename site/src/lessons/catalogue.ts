@@ -1,0 +1,37 @@
+import type { ComponentType } from "preact";
+import type { Lessons } from "../protocol/lessons";
+import { Elbow } from "./figures/Elbow";
+import { KMeans } from "./figures/KMeans";
+import { Merges } from "./figures/Merges";
+import { Noise } from "./figures/Noise";
+import { Shapes } from "./figures/Shapes";
+import { Starts } from "./figures/Starts";
+import { Linkages, Profiles, Scaling } from "./figures/Worked";
+import type { FigureProps, Settings } from "./settings";
+
+export type FigureName = keyof Lessons;
+
+interface Entry<Name extends FigureName> {
+  title: string;
+  /** The lesson that it stands in, which goes by the name of its first figure. */
+  lesson: "kmeans" | "trees";
+  Component: ComponentType<FigureProps<Name>>;
+  /** The setting that moves through an answer without changing it: `step` unless given. */
+  position?: keyof Settings;
+}
+
+export const FIGURES: { [Name in FigureName]: Entry<Name> } = {
+  kmeans: { title: "k-means, step by step", lesson: "kmeans", Component: KMeans },
+  shapes: { title: "Clusters that are not round", lesson: "kmeans", Component: Shapes },
+  starts: { title: "A bad start", lesson: "kmeans", Component: Starts },
+  elbow: { title: "The wrong k", lesson: "kmeans", Component: Elbow, position: "k" },
+  trees: { title: "A tree, merge by merge", lesson: "trees", Component: Merges },
+  linkages: { title: "Single linkage and WPGMA, worked", lesson: "trees", Component: Linkages },
+  chaining: { title: "Chaining", lesson: "trees", Component: Merges },
+  scaling: { title: "z-scores, worked", lesson: "trees", Component: Scaling },
+  profiles: { title: "Euclidean and Pearson distance, worked", lesson: "trees", Component: Profiles },
+  noise: { title: "Clusters in noise", lesson: "trees", Component: Noise },
+};
+
+export const isFigure = (name: string | null | undefined): name is FigureName =>
+  Object.hasOwn(FIGURES, name ?? "");

@@ -1,0 +1,141 @@
+import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { another, type Change, type Settings } from "./settings";
+
+interface ActionProps {
+  /** Unlike a disabled button, one that is off keeps the keyboard's focus. */
+  off?: boolean;
+  primary?: boolean;
+  onClick(): void;
+  children: ComponentChildren;
+}
+
+export function Action({ off, primary, onClick, children }: ActionProps) {
+  return (
+    <button
+      type="button"
+      class={primary && !off ? "primary" : undefined}
+      aria-disabled={off}
+      onClick={() => off || onClick()}
+    >
+      {children}
+    </button>
+  );
+}
+
+interface ChoiceProps {
+  label: string;
+  /** Titles by value. */
+  options: Record<string, string>;
+  value: string;
+  onChange(value: string): void;
+}
+
+export function Choice({ label, options, value, onChange }: ChoiceProps) {
+  return (
+    <fieldset class="segmented" aria-label={label}>
+      {Object.entries(options).map(([option, title]) => (
+        <button key={option} type="button" aria-pressed={option === value} onClick={() => onChange(option)}>
+          {title}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+interface SliderProps {
+  label: string;
+  value: number;
+  min: number;
+  max: number;
+  onChange(value: number): void;
+}
+
+export function Slider({ label, onChange, ...range }: SliderProps) {
+  return (
+    <label class="lesson-slider">
+      {label}
+      <input type="range" {...range} onInput={(event) => onChange(event.currentTarget.valueAsNumber)} />
+      <b aria-hidden="true">{range.value}</b>
+    </label>
+  );
+}
+
+interface PointsMenuProps {
+  /** Titles by shape. */
+  shapes: Record<string, string>;
+  shape: string;
+  settings: Settings;
+  change(change: Change): void;
+}
+
+/** Ready sets of points, another seed, or an empty board. */
+export function PointsMenu({ shapes, shape, settings, change }: PointsMenuProps) {
+  const afresh = (choice: Change) => change({ points: null, centroids: null, step: null, ...choice });
+  const own = settings.points !== undefined;
+  return (
+    <div class="row points-menu">
+      <select
+        aria-label="Points"
+        value={own ? "own" : (settings.shape ?? shape)}
+        onChange={(event) => afresh({ shape: event.currentTarget.value })}
+      >
+        {Object.entries(shapes).map(([name, title]) => (
+          <option key={name} value={name}>
+            {title}
+          </option>
+        ))}
+        {own && <option value="own">Your points</option>}
+      </select>
+      <Action onClick={() => afresh({ seed: another(settings.seed) })}>New points</Action>
+      <Action onClick={() => afresh({ points: "" })}>Clear</Action>
+    </div>
+  );
+}
+
+interface Steps {
+  step: number;
+  /** Where Play starts again from, once it has reached `last`. */
+  first: number;
+  last: number;
+  /** Milliseconds a step. */
+  pace: number;
+  /** False while the engine is still working out the steps. */
+  known: boolean;
+  change(change: Change): void;
+}
+
+/** Whether the steps are playing, and a `change` for other controls, which stops them. */
+export function usePlayer({ step, first, last, pace, known, change }: Steps) {
+  const [playing, setPlaying] = useState(false);
+  useEffect(() => {
+    if (!playing || !known) return;
+    if (step >= last) return setPlaying(false);
+    const timer = setTimeout(() => change({ step: step + 1 }), pace);
+    return () => clearTimeout(timer);
+  }, [playing, known, step, last]);
+
+  function toggle() {
+    if (!playing) change({ step: step < last || !known ? step + 1 : first });
+    setPlaying(!playing);
+  }
+  function interrupt(other: Change) {
+    setPlaying(false);
+    change(other);
+  }
+  const play = (
+    <Action off={last <= first} onClick={toggle}>
+      <span class="play">{playing ? "Pause" : "Play"}</span>
+    </Action>
+  );
+  return { play, interrupt };
+}
+
+/** The one sentence that says what just happened. */
+export function Sentence({ done, children }: { done?: boolean; children: ComponentChildren }) {
+  return (
+    <p class={done ? "sentence done" : "sentence"} role="status">
+      {children}
+    </p>
+  );
+}

@@ -1,0 +1,42 @@
+import { Board } from "../Board";
+import { Chart, Series } from "../Chart";
+import { Choice, Sentence, Slider } from "../controls";
+import { type FigureProps, placesOf, within } from "../settings";
+
+const SHAPES = { four: "Four groups", uniform: "No groups" };
+
+export function Elbow({ answer, settings, change }: FigureProps<"elbow">) {
+  const { splits } = answer;
+  const k = within(settings.k, 3, 1, splits.length);
+  const { labels, centroids } = splits[k - 1];
+  const objectives = splits.map(({ objective }) => objective);
+  return (
+    <>
+      <div class="row actions">
+        <Slider label="Clusters, k" value={k} min={1} max={splits.length} onChange={(k) => change({ k })} />
+        <Choice
+          label="Points"
+          options={SHAPES}
+          value={settings.shape ?? answer.shape}
+          onChange={(shape) => change({ shape })}
+        />
+      </div>
+      <div class="pair">
+        <Board
+          label={`The points in ${k} clusters`}
+          points={placesOf(answer.points)}
+          colours={labels}
+          centroids={placesOf(centroids)}
+        />
+        <Chart
+          label={`E for each k from 1: ${objectives.map(Math.round).join(", ")}`}
+          x={{ title: "k", domain: [1, splits.length] }}
+          y={{ title: "E", domain: [0, objectives[0]] }}
+        >
+          {(scales) => <Series {...scales} values={objectives} current={k - 1} />}
+        </Chart>
+      </div>
+      <Sentence>{answer.sentences[k - 1]}</Sentence>
+    </>
+  );
+}

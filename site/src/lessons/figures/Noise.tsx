@@ -1,0 +1,53 @@
+import { Board } from "../Board";
+import { Action, Choice, Sentence, Slider } from "../controls";
+import { GrowingTree } from "../GrowingTree";
+import { another, type FigureProps, placesOf, within } from "../settings";
+
+const SHAPES = { noise: "Pure noise", groups: "Real groups" };
+
+export function Noise({ answer, settings, change }: FigureProps<"noise">) {
+  const { verdict, colours, most_k } = answer;
+  const k = within(settings.k, answer.k, 2, most_k);
+  return (
+    <>
+      <div class="row actions">
+        <Slider
+          label="Clusters, k"
+          value={k}
+          min={2}
+          max={most_k}
+          onChange={(k) => change({ k, check: null })}
+        />
+        <Choice
+          label="Points"
+          options={SHAPES}
+          value={settings.shape ?? answer.shape}
+          onChange={(shape) => change({ shape, check: null })}
+        />
+        <Action onClick={() => change({ seed: another(settings.seed), check: null })}>New points</Action>
+      </div>
+      <div class="pair">
+        <Board
+          label={`The points in ${answer.k} clusters`}
+          points={placesOf(answer.points)}
+          colours={colours}
+        />
+        <GrowingTree tree={answer.tree} colours={colours} cut={answer.cut_height} />
+      </div>
+      <div class="foot">
+        <Sentence>
+          {verdict ? (
+            <span class="lesson-verdict" data-structure={verdict.structure}>
+              <strong>{verdict.headline}</strong> {verdict.sentences.join(" ")}
+            </span>
+          ) : (
+            answer.sentence
+          )}
+        </Sentence>
+        <Action primary off={settings.check === "true"} onClick={() => change({ check: "true" })}>
+          Are they real?
+        </Action>
+      </div>
+    </>
+  );
+}

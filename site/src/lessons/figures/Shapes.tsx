@@ -1,0 +1,40 @@
+import { Board, Pane } from "../Board";
+import { Choice, Sentence } from "../controls";
+import { type FigureProps, placesOf } from "../settings";
+
+const SHAPES = { rings: "Rings", stripes: "Stripes", unequal: "Large and small" };
+
+export function Shapes({ answer, settings, change }: FigureProps<"shapes">) {
+  const { drawn, found } = answer;
+  const points = placesOf(answer.points);
+  return (
+    <>
+      <div class="row actions">
+        <Choice
+          label="Points"
+          options={SHAPES}
+          value={settings.shape ?? answer.shape}
+          onChange={(shape) => change({ shape })}
+        />
+      </div>
+      <div class="pair">
+        <Pane title="The groups you see" objective={drawn.objective}>
+          <Board
+            label="The points, in the two groups that they were drawn in"
+            points={points}
+            colours={drawn.labels}
+          />
+        </Pane>
+        <Pane title="What k-means finds" objective={found.objective}>
+          <Board
+            label="The same points, cut in two by a straight border"
+            points={points}
+            colours={found.labels}
+            centroids={placesOf(found.centroids)}
+          />
+        </Pane>
+      </div>
+      <Sentence>{answer.sentence}</Sentence>
+    </>
+  );
+}

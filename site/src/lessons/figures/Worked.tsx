@@ -1,0 +1,120 @@
+// The worked examples: each has two variants, a few small tables and a sentence.
+import type { ComponentChildren } from "preact";
+import type { Grid } from "../../protocol/lessons";
+import { Chart, Series } from "../Chart";
+import { Choice, Sentence } from "../controls";
+import { GrowingTree } from "../GrowingTree";
+import type { FigureProps } from "../settings";
+
+function Table({ title, columns, rows, marked, note }: Grid) {
+  return (
+    <div class="grid">
+      <table>
+        <caption>{title}</caption>
+        <thead>
+          <tr>
+            <td />
+            {columns.map((name) => (
+              <th key={name} scope="col">
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(([name, ...cells], row) => (
+            <tr key={name}>
+              <th scope="row">{name}</th>
+              {cells.map((cell, index) => (
+                <td key={columns[index]}>
+                  {marked?.[0] === row && marked[1] === index + 1 ? <mark>{cell}</mark> : cell}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {note && <p class="help">{note}</p>}
+    </div>
+  );
+}
+
+const tables = (grids: Grid[]) => grids.map((grid) => <Table key={grid.title} {...grid} />);
+
+interface ExampleProps extends Readonly<Parameters<typeof Choice>[0]> {
+  sentence: string;
+  children: ComponentChildren;
+}
+
+function Example({ sentence, children, ...choice }: ExampleProps) {
+  return (
+    <>
+      <div class="row actions">
+        <Choice {...choice} />
+      </div>
+      <div class="worked">{children}</div>
+      <Sentence>{sentence}</Sentence>
+    </>
+  );
+}
+
+export function Scaling({ answer, settings, change }: FigureProps<"scaling">) {
+  return (
+    <Example
+      label="Scaling"
+      options={{ none: "As measured", z: "As z-scores" }}
+      value={settings.scale ?? answer.scale}
+      onChange={(scale) => change({ scale })}
+      sentence={answer.sentence}
+    >
+      {tables(answer.grids)}
+    </Example>
+  );
+}
+
+export function Profiles({ answer, settings, change }: FigureProps<"profiles">) {
+  const { names, values, metric } = answer;
+  const times = values.length / names.length;
+  const rows = names.map((_, row) => [...values.subarray(row * times, (row + 1) * times)]);
+  const title = metric === "pearson" ? "Activity, z-scored by gene" : "Activity";
+  const spelled = rows.map(
+    (row, gene) => `${names[gene]}: ${row.map((value) => Number(value.toFixed(2))).join(", ")}`,
+  );
+  return (
+    <Example
+      label="Distance"
+      options={{ euclidean: "Euclidean", pearson: "Pearson" }}
+      value={settings.metric ?? metric}
+      onChange={(metric) => change({ metric })}
+      sentence={answer.sentence}
+    >
+      <Chart
+        label={`${title}, day by day. ${spelled.join("; ")}`}
+        x={{ title: "Day", domain: [1, times] }}
+        y={{ title, domain: [Math.min(0, ...values), Math.max(...values)] }}
+      >
+        {(scales) =>
+          rows.map((row, gene) => (
+            <Series key={names[gene]} {...scales} values={row} colour={gene} name={names[gene]} />
+          ))
+        }
+      </Chart>
+      <Table {...answer.grid} />
+    </Example>
+  );
+}
+
+export function Linkages({ answer, settings, change }: FigureProps<"linkages">) {
+  return (
+    <Example
+      label="Linkage"
+      options={{ single: "Single", weighted: "WPGMA" }}
+      value={settings.linkage ?? answer.linkage}
+      onChange={(linkage) => change({ linkage })}
+      sentence={answer.sentence}
+    >
+      {tables(answer.grids)}
+      <GrowingTree tree={answer.tree} names={answer.names} />
+    </Example>
+  );
+}

@@ -1,0 +1,5 @@
+import { render } from "preact";
+import "../styles/base.css";
+import { Learn } from "../lessons/Learn";
+
+render(<Learn />, document.body);
