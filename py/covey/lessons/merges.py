@@ -17,7 +17,7 @@ _MEASURES = {
     "complete": "Their farthest points are {:.2f} apart.",
     "average": "Their points are {:.2f} apart on average.",
     "weighted": "Their points are {:.2f} apart on average, each branch counting for half.",
-    "ward": "Joining their means adds the least to E: {1:.2f}, drawn at a height of √(2 × {1:.2f}) = {0:.2f}.",
+    "ward": "That adds the least to E: {1:.2f}. The height is √(2 × {1:.2f}) = {0:.2f}.",
 }
 
 

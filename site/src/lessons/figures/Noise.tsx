@@ -38,7 +38,7 @@ export function Noise({ answer, settings, change }: FigureProps<"noise">) {
         <Sentence>
           {verdict ? (
             <span class="lesson-verdict" data-structure={verdict.structure}>
-              <strong>{verdict.headline}</strong> {verdict.sentences.join(" ")}
+              <strong>{verdict.headline}.</strong> {verdict.sentences.join(" ")}
             </span>
           ) : (
             answer.sentence
