@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.assess.verdict import assess
 from covey.hierarchy.build import build_tree
 from covey.hierarchy.cut import cut_tree
 from covey.lessons.merges import Layout, lay_out
@@ -54,6 +53,9 @@ def noise(settings: Settings) -> Work[Noise]:
 
     verdict = None
     if settings.choice("check", ("false", "true")) == "true":
+        # Only this button needs it, so the lessons start without it.
+        from covey.assess.verdict import assess
+
         assessment = yield from assess(prepared, cut.labels, Z)
         verdict = Verdict(assessment.structure, assessment.headline, assessment.sentences)
     *sizes, last = (int(np.sum(cut.labels == label)) for label in range(k))
