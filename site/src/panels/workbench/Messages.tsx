@@ -37,6 +37,11 @@ export function Messages() {
           <span>
             {error} {stale && "The figure shows the last good result."}
           </span>
+          {work.value && work.value !== shownWork.value && (
+            <button type="button" onClick={openEditor}>
+              See how the table was read
+            </button>
+          )}
           {shownWork.value && (
             <button type="button" onClick={goBack}>
               {stale ? "Go back to it" : "Carry on"}

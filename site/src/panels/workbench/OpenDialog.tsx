@@ -4,6 +4,7 @@ import { forgetAllWork, forgetWork, listWork, type Stored } from "../../state/st
 import { newWork } from "../../state/work";
 import { commit, editing, stopStoring, work } from "../../state/workbench";
 import { Dialog } from "../Dialog";
+import { emptyTable } from "../table/TableDialog";
 
 /** The ways in other than a file. */
 export function OpenDialog({ onClose }: { onClose(): void }) {
@@ -11,6 +12,11 @@ export function OpenDialog({ onClose }: { onClose(): void }) {
     event.preventDefault();
     open(String(new FormData(event.currentTarget as HTMLFormElement).get("text")));
     onClose();
+  };
+  const startEmpty = () => {
+    onClose();
+    editing.value = true;
+    commit(newWork(emptyTable()));
   };
   return (
     <Dialog title="Open a table" onClose={onClose}>
@@ -32,6 +38,9 @@ export function OpenDialog({ onClose }: { onClose(): void }) {
         <textarea id="pasted" name="text" rows={4} required wrap="off" spellcheck={false} />
         <div class="row">
           <button type="submit">Cluster these cells</button>
+          <button type="button" class="quiet" onClick={startEmpty}>
+            Start from an empty table
+          </button>
         </div>
       </form>
       <StoredList onClose={onClose} />

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { EmbedDialog } from "../../embed/EmbedDialog";
 import { sampleById } from "../../sources/samples";
 import { canUndo, undo } from "../../state/history";
 import { select, selection } from "../../state/selection";
@@ -38,6 +39,9 @@ export function Heading({ shown }: { shown: Shown | null }) {
         </button>
         {shown && <DownloadMenu tree={Boolean(shown.analysis.tree)} />}
       </div>
+      {embedding && of && (
+        <EmbedDialog target={{ link: of, file: of.data.file }} onClose={() => setEmbedding(false)} />
+      )}
     </div>
   );
 }

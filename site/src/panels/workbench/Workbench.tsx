@@ -15,6 +15,7 @@ import {
   work,
 } from "../../state/workbench";
 import { Masthead } from "../Masthead";
+import { TableDialog } from "../table/TableDialog";
 import { DataPanel } from "./DataPanel";
 import { DropTarget } from "./DropTarget";
 import { Activity, Messages } from "./Messages";
@@ -64,6 +65,9 @@ export function Workbench() {
         </div>
       </main>
       <DropTarget />
+      {editing.value && now && (
+        <TableDialog subject={subjectOf(now)} onChange={changeSubject} onClose={closeEditor} />
+      )}
     </>
   );
 }
