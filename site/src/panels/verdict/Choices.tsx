@@ -1,0 +1,117 @@
+// The two questions about what the user could have chosen instead.
+import type { Scores, Setting, Settings, Sweep } from "../../protocol/assess";
+import type { ClusterProps } from "../../views/chart";
+import { mountSettings } from "../../views/settings";
+import { mountSilhouette } from "../../views/silhouette";
+import { mountSweep, type SweepProps } from "../../views/sweep";
+import { Figure } from "../Figure";
+import { Chart, Notes, Question } from "./Question";
+import type { Pending } from "./useAnswer";
+
+interface OtherChoicesProps extends ClusterProps {
+  settings: Pending<Settings>;
+  onPick?(setting: Setting): void;
+}
+
+export function OtherChoices({ settings, ...shared }: OtherChoicesProps) {
+  return (
+    <Question
+      title="Does it survive other choices?"
+      about={`Each stripe is the same rows, clustered with one thing changed. A cluster that keeps appearing is a solid column of colour. “Alike” is 1 for the same clusters and 0 for unrelated ones (adjusted Rand).${shared.onPick ? " Choose a stripe to use its setting." : ""}`}
+      answer={settings}
+    >
+      {(value) => (
+        <>
+          <p>{value.sentences.join(" ") || "Trying other settings…"}</p>
+          {value.tried.length > 0 && <Figure mount={mountSettings} props={{ ...shared, settings: value }} />}
+          <Notes notes={value.notes} />
+        </>
+      )}
+    </Question>
+  );
+}
+
+const MEASURES: [SweepProps["measure"], string, string][] = [
+  ["groups", "Groups parted by gaps", "most is best"],
+  ["spread", "Spread left", "look for an elbow"],
+  ["silhouette", "Silhouette", "higher is tighter"],
+  ["stability", "Stability", "higher is firmer"],
+];
+
+interface HowManyProps extends ClusterProps {
+  sweep: Pending<Sweep>;
+  scores: Pending<Scores>;
+  onPick?(k: number): void;
+}
+
+export function HowMany({ sweep, scores, onPick, ...shared }: HowManyProps) {
+  const present = shared.clusters.length;
+  return (
+    <Question
+      title="How many clusters?"
+      about="Each k is tried in turn. The suggestion follows the gaps, since an elbow and a best silhouette turn up in noise too. A row's silhouette is near 1 deep inside its cluster, 0 on a border, and negative if it is nearer to another cluster."
+      answer={sweep}
+    >
+      {({ k, natural, sentence, trials, notes }) => (
+        <>
+          <p class="row">
+            {sentence}
+            {onPick && k !== present && (
+              <button type="button" onClick={() => onPick(k)}>
+                Use k = {k}
+              </button>
+            )}
+          </p>
+          <div class="question-grid question-pairs">
+            {MEASURES.filter(([measure]) => trials.some((trial) => trial[measure] !== null)).map(
+              ([measure, title, hint]) => (
+                <figure key={measure}>
+                  <figcaption>
+                    <strong>{title}</strong> <span class="help">{hint}</span>
+                  </figcaption>
+                  <Chart
+                    mount={mountSweep}
+                    props={{ trials, measure, title, present, suggested: natural ? k : null, onPick }}
+                    height={150}
+                  />
+                </figure>
+              ),
+            )}
+          </div>
+          <Notes
+            notes={[
+              present <= trials.length && "The ring marks your k.",
+              natural && "The band marks the suggestion.",
+              ...notes,
+            ]}
+          />
+          {scores.value && <Silhouettes {...shared} scores={scores.value} />}
+          {scores.error && <p class="problem">{scores.error}</p>}
+        </>
+      )}
+    </Question>
+  );
+}
+
+function Silhouettes({ scores, ...shared }: ClusterProps & { scores: Scores }) {
+  const { silhouette: mean, profile, means, cophenetic, notes } = scores;
+  return (
+    <>
+      {mean !== null && (
+        <figure>
+          <figcaption>
+            <strong>Each row's silhouette</strong> <span class="help">mean {mean.toFixed(2)}, dashed</span>
+          </figcaption>
+          <Chart mount={mountSilhouette} props={{ ...shared, profile, means, mean }} height={190} />
+        </figure>
+      )}
+      {cophenetic !== null && (
+        <p>
+          The heights at which rows join in the tree follow their real distances with a correlation of{" "}
+          {cophenetic.toFixed(2)} (the cophenetic correlation; 1 is a faithful tree).
+        </p>
+      )}
+      <Notes notes={notes} />
+    </>
+  );
+}

@@ -1,0 +1,150 @@
+// The two questions about what the clusters stand for.
+import { sum } from "d3";
+import type { Match, Profiles, Truth } from "../../protocol/assess";
+import { clusterName } from "../../protocol/texts";
+import type { ClusterProps } from "../../views/chart";
+import { counted, formatCount } from "../../views/marks";
+import { clusterColour } from "../../views/palette";
+import { mountProfile, profileHeight } from "../../views/profile";
+import type { Selection } from "../../views/view";
+import { Chart, ClusterLabel, Notes, Question } from "./Question";
+import type { Pending } from "./useAnswer";
+
+interface KnownProps extends ClusterProps {
+  truth: Pending<Truth>;
+  points: number;
+  onColumn?(column: string): void;
+  onSelect?(selection: Selection): void;
+}
+
+export function Known({ truth, points, onColumn, onSelect, ...shared }: KnownProps) {
+  const selectAll = (chosen: Int32Array) => {
+    const flags = new Uint8Array(points);
+    for (const point of chosen) flags[point] = 1;
+    onSelect?.(flags);
+  };
+  return (
+    <Question
+      title="Does it match what I know?"
+      about="Compares the clusters with a column of known classes. A match with a column that was not clustered on is independent evidence. A mismatch may only mean that the clusters are about something else."
+      answer={truth}
+    >
+      {({ choices, match, problem }) => (
+        <>
+          {onColumn && choices.length > 1 && (
+            <label class="row">
+              Compare with
+              <select value={match?.column} onChange={(event) => onColumn(event.currentTarget.value)}>
+                {choices.map((choice) => (
+                  <option key={choice}>{choice}</option>
+                ))}
+              </select>
+            </label>
+          )}
+          <p>{match?.sentence ?? problem ?? "This table has no column of classes to compare with."}</p>
+          {match && <CrossTable {...shared} match={match} />}
+          {match && match.examples.length > 0 && (
+            <details class="question-rows">
+              <summary>The rows that differ</summary>
+              <ul>
+                {match.examples.map(({ name, level, cluster }, index) => (
+                  <li key={index}>
+                    {name}: {level}, in {clusterName(shared.names, cluster)}
+                  </li>
+                ))}
+                {match.disagreeing.length > match.examples.length && <li>and more</li>}
+              </ul>
+            </details>
+          )}
+          {match && match.examples.length > 0 && onSelect && (
+            <p>
+              <button type="button" onClick={() => selectAll(match.disagreeing)}>
+                Select the rows that differ
+              </button>
+            </p>
+          )}
+        </>
+      )}
+    </Question>
+  );
+}
+
+function CrossTable({ match, ...shared }: ClusterProps & { match: Match }) {
+  const shade = (cluster: number, count: number) => {
+    const strength = (45 * count) / (sum(match.counts[cluster]) || 1);
+    return `color-mix(in srgb, ${clusterColour(shared.clusters[cluster].colour)} ${strength}%, transparent)`;
+  };
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls, and the keyboard must reach it
+    <section class="cross-table" tabIndex={0} aria-label={`Clusters against ${match.column}`}>
+      <table>
+        <tr>
+          <td />
+          {match.levels.map((level) => (
+            <th key={level} scope="col">
+              {level.slice(0, 60)}
+            </th>
+          ))}
+        </tr>
+        {match.counts.map((counts, cluster) => (
+          <tr key={cluster}>
+            <th scope="row">
+              <ClusterLabel {...shared} index={cluster} />
+            </th>
+            {counts.map((count, level) => (
+              <td key={level} style={{ background: shade(cluster, count) }}>
+                {count ? formatCount(count) : "·"}
+              </td>
+            ))}
+          </tr>
+        ))}
+      </table>
+    </section>
+  );
+}
+
+export function Portraits({ profiles, ...shared }: ClusterProps & { profiles: Pending<Profiles> }) {
+  return (
+    <Question
+      title="What is each cluster?"
+      about="The means that set each cluster furthest apart, and its most central rows. There are no p-values: clusters always differ in the columns that they were made from."
+      answer={profiles}
+    >
+      {({ clusters, chart, notes }) => (
+        <>
+          <div class="question-grid question-pairs">
+            {clusters.map(({ size, traits, typical }, index) => (
+              <div class="portrait" key={index}>
+                <h4>
+                  <ClusterLabel {...shared} index={index} /> <span class="help">{counted(size, "row")}</span>
+                </h4>
+                <ul>
+                  {traits.map(({ text, effect, is_feature }) => (
+                    <li key={text} class={effect > 0 ? "higher" : "lower"}>
+                      {text}
+                      {!is_feature && <span class="help"> (not clustered on)</span>}
+                    </li>
+                  ))}
+                </ul>
+                <Notes
+                  notes={[
+                    !traits.length && chart.length > 0 && "Close to the overall mean in every column.",
+                    typical.length > 0 && `Typical: ${typical.map((name) => name.slice(0, 60)).join(", ")}.`,
+                  ]}
+                />
+              </div>
+            ))}
+          </div>
+          {chart.length > 0 && (
+            <Chart
+              mount={mountProfile}
+              props={{ ...shared, rows: chart }}
+              height={profileHeight(chart.length)}
+            />
+          )}
+          <Notes notes={notes} />
+        </>
+      )}
+    </Question>
+  );
+}

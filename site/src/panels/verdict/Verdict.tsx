@@ -1,0 +1,74 @@
+import { useEffect, useState } from "preact/hooks";
+import type { Assessment, Sweep } from "../../protocol/assess";
+import type { Recipe, Subject } from "../../protocol/common";
+import type { Analysis } from "../../protocol/results";
+import type { Selection } from "../../views/view";
+import { EvidenceDialog } from "./EvidenceDialog";
+import { Headline } from "./Headline";
+import { useAnswer } from "./useAnswer";
+
+export interface VerdictProps {
+  /** What `analysis` answers. */
+  subject: Subject;
+  analysis: Analysis;
+  names: readonly string[];
+  onAssessment(assessment: Assessment | null): void;
+  onAdopt(change: Recipe): void;
+  onSelect(selection: Selection): void;
+}
+
+/** Says whether to believe the clusters. It starts by itself, and never holds up other work. */
+export function Verdict(props: VerdictProps) {
+  const { subject, analysis, names, onAssessment, onAdopt } = props;
+  const verdict = useAnswer("assess.verdict", { ...subject, names }, analysis, JSON.stringify(names));
+  const sweep = useAnswer("assess.sweep", subject, analysis);
+  const [open, setOpen] = useState(false);
+  const { value, error } = verdict;
+  useEffect(() => onAssessment(value ?? null), [value]);
+
+  const done = value?.done || error !== undefined;
+  return (
+    <section
+      class="verdict"
+      aria-label="Verdict"
+      data-verdict={done ? (value?.structure ?? "error") : "working"}
+    >
+      <div class="verdict-words">
+        <Headline verdict={value} waiting={error ? "Could not be checked" : "Checking these clusters…"} />
+        <p>{error ?? value?.sentences.join(" ")}</p>
+        {/* Only the final words are announced, not each refinement. */}
+        <span class="visually-hidden" role="status">
+          {value?.done && `Verdict: ${value.headline}. ${value.sentences.join(" ")}`}
+        </span>
+      </div>
+      <div class="verdict-actions">
+        <button type="button" onClick={() => setOpen(true)}>
+          See the evidence
+        </button>
+        <Suggestion sweep={sweep.value} k={analysis.clusters.length} onAdopt={onAdopt} />
+      </div>
+      {!done && (
+        <div class="verdict-progress" style={{ width: `${value ? 20 + 0.8 * value.resamples : 5}%` }} />
+      )}
+      {open && <EvidenceDialog {...props} verdict={verdict} sweep={sweep} onClose={() => setOpen(false)} />}
+    </section>
+  );
+}
+
+function Suggestion({ sweep, k, onAdopt }: { sweep?: Sweep; k: number; onAdopt(change: Recipe): void }) {
+  if (!sweep?.natural || sweep.k === k) {
+    return (
+      <span class="help">{sweep && (sweep.natural ? `k = ${k} is the suggested number` : sweep.label)}</span>
+    );
+  }
+  return (
+    <button
+      type="button"
+      class="quiet"
+      title={sweep.sentence}
+      onClick={() => onAdopt({ k: sweep.k, height: undefined })}
+    >
+      Try the suggested k = {sweep.k}
+    </button>
+  );
+}
