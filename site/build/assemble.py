@@ -9,10 +9,11 @@ from pathlib import Path
 import kernels
 from bundles import bundle_pages
 from cache import BUILD, PACKAGE, ROOT, SITE, digest, files_in
-from first_answers import SAMPLES, build_first_answers
+from first_answers import build_first_answers
 from heads import with_head
 from notices import write_notices
 from runtime import build_runtime
+from samples import build_samples
 
 STATIC = PACKAGE / "static"
 
@@ -34,14 +35,12 @@ def build_site(target: Path = STATIC) -> Path:
         (pages, target),
         (SITE / "public", target),
         (first, target / first.name),
+        (build_samples(), target / "samples"),
         *((folder, target / "runtime" / folder.name) for folder in runtime.folders),
     ]:
         # Fresh dates, so that a browser never takes a changed file for the one it has.
         ignore = shutil.ignore_patterns("licenses")
         shutil.copytree(source, place, copy_function=shutil.copyfile, ignore=ignore, dirs_exist_ok=True)
-    (target / "samples").mkdir()
-    for sample in SAMPLES.glob("*.csv"):
-        shutil.copyfile(sample, target / "samples" / sample.name)
     for page in target.glob("*.html"):
         page.write_bytes(with_head(page.read_text("utf-8")).encode())
     write_notices(target / "NOTICES.txt", [pages, *runtime.folders])

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cache import SITE, BuildError, cached, files_in
 from runtime import package_sources
+from samples import build_samples
 
 SAMPLES = SITE / "samples"
 
@@ -20,7 +21,7 @@ def questions() -> Iterator[Question]:
 
     for sample in json.loads((SAMPLES / "catalogue.json").read_bytes()):
         name = f"{sample['id']}.csv"
-        data = {"file": File(name, (SAMPLES / name).read_bytes(), key=name)}
+        data = {"file": File(name, (build_samples() / name).read_bytes(), key=name)}
         colour = {"colour": sample["colour"]} if "colour" in sample else {}
         for variant in ("default", "kmeans", "tree"):
             recipe = sample.get("recipe", {}) | ({} if variant == "default" else {"algorithm": variant})
@@ -32,7 +33,9 @@ def questions() -> Iterator[Question]:
 
 
 def build_first_answers() -> Path:
-    return cached("first", [Path(__file__), *package_sources(), *files_in(SAMPLES)], _answer_all)
+    return cached(
+        "first", [Path(__file__), *package_sources(), *files_in(SAMPLES), build_samples().name], _answer_all
+    )
 
 
 def _answer_all(folder: Path) -> None:

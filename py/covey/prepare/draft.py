@@ -117,7 +117,7 @@ class Draft:
 
     def leave_out_unusable(self, *, incomplete: bool) -> Work[None]:
         """Leaves out the rows that the user did, those with no values and, if asked, those with a blank."""
-        yield from self.leave_out(np.isin(self.rows, list(self.table.left_out)), "left out by you")
+        yield from self.leave_out(np.isin(self.rows, list(self.table.left_out)), "by your choice")
         blanks = yield from self._blanks_by_row()
         empty = blanks == len(self.column_starts)
         yield from self.leave_out(empty, "no values")

@@ -6,7 +6,7 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.prepare.draft import Feature, LeftOut, row_names
-from covey.prepare.wording import EXAMPLES, counted, listed, quoted, were
+from covey.prepare.wording import EXAMPLES, counted, listed, quoted, shortened, were
 from covey.tables.table import Table
 
 # How many times a typical column's size one must be before it drowns out the rest.
@@ -14,11 +14,11 @@ _DOMINANT = 10
 
 
 def left_out_notes(table: Table, left_out: Sequence[LeftOut]) -> list[str]:
-    return [
-        f"{were(len(group.rows), 'row')} left out ({group.reason}): "
-        f"{listed(row_names(table, group.rows[:EXAMPLES]), len(group.rows))}."
-        for group in left_out
-    ]
+    notes = []
+    for group in left_out:
+        names, count = list(map(shortened, row_names(table, group.rows[:EXAMPLES]))), len(group.rows)
+        notes.append(f"{were(count, 'row')} left out ({group.reason}): {listed(names, count)}.")
+    return notes
 
 
 def filled_note(filled: Ints, filling: str) -> list[str]:

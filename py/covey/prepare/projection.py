@@ -69,7 +69,8 @@ def classical_scaling(distances: Floats) -> Work[Plane]:
 
     def multiply(block: Floats) -> Work[Floats]:
         product = yield from _product(squared, block - block.mean(axis=0))
-        return np.asarray(product.mean(axis=0) - product) / 2
+        centred: Floats = (product.mean(axis=0) - product) / 2
+        return centred
 
     if size <= _SMALL_SIDE:
         values, vectors = _largest_two((yield from stretch(multiply(np.eye(size)), 0, 1, STAGE)))

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from difflib import get_close_matches
 
+from covey.tables.wording import quoted as in_quotes
+
 EXAMPLES = 3
 
 
@@ -16,7 +18,7 @@ def counted(count: int, noun: str) -> str:
 
 def listed(names: Sequence[str], count: int | None = None) -> str:
     """Such as "a, b, c and 12 more". `count` is the total, if `names` is only the first few."""
-    parts = [shortened(name) for name in names[:EXAMPLES]]
+    parts = list(names[:EXAMPLES])
     rest = (len(names) if count is None else count) - len(parts)
     if rest:
         parts.append(f"{rest:,} more")
@@ -24,7 +26,7 @@ def listed(names: Sequence[str], count: int | None = None) -> str:
 
 
 def quoted(names: Sequence[str]) -> str:
-    return listed([f"“{shortened(name)[:58]}”" for name in names[:EXAMPLES]], len(names))
+    return listed([in_quotes(name) for name in names[:EXAMPLES]], len(names))
 
 
 def nearest_hint(name: str, choices: Sequence[str]) -> str:
