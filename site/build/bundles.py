@@ -8,6 +8,7 @@ from cache import BUILD, SITE, cached, files_in, run
 # Served at the site's root as <name>.js, and <name>.css if it has styles: (source, module format).
 SCRIPTS = {
     "covey": ("src/embed/covey.ts", "es"),
+    "report": ("src/report/main.tsx", "iife"),
     "single-file": ("src/engine/single-file.ts", "es"),
     "service-worker": ("src/engine/service-worker.ts", "iife"),
 }

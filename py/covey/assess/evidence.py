@@ -44,7 +44,7 @@ class Evidence:
             for cluster, value in enumerate(verdict.stability)
             if value is not None
         ]
-        doubtful = [] if verdict.doubtful is None else [f"Doubtful rows: {int(verdict.doubtful.sum()):,}"]
+        doubtful = [] if verdict.doubtful is None else [f"Doubtful rows: {verdict.doubtful_count:,}"]
         scores = {"Mean silhouette": self.scores.silhouette, "Cophenetic correlation": self.scores.cophenetic}
         sections = {
             "Are there gaps?": _few(gaps),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.assess.branches import spans
+from covey.assess.branches import joins
 from covey.assess.sample import MOST_CLUSTERS, draw_sample
 from covey.prepare.prepare import Prepared
 from covey.work import Progress, Work, as_part
@@ -58,13 +58,7 @@ def silhouettes(distances: Floats, labels: Ints) -> Work[Floats]:
 
 def cophenetic(linkage: Floats, points: Ints, distances: Floats) -> Work[float | None]:
     """The correlation of the distances between `points` with the heights at which they join."""
-    starts, _ = spans(linkage)
-    # Two leaves join at the latest of the merges that part neighbours between them.
-    parting = np.zeros(len(linkage) + 1, np.int64)
-    parting[starts[linkage[:, 1].astype(np.int64)]] = np.arange(len(linkage))
-    order = np.argsort(starts[points], kind="stable")
-    places = starts[points[order]]
-    between = np.maximum.reduceat(parting[: places[-1] + 1], (places[:-1] + 1).astype(np.intp))
+    order, between = joins(linkage, points)
     heights, direct = [], []
     for row in range(len(between)):
         heights.append(linkage[np.maximum.accumulate(between[row:]), 2])

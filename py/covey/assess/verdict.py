@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+import numpy as np
+
 from covey.arrays import Flags, Floats, Ints
 from covey.assess.elsewhere import Hint, look_elsewhere
 from covey.assess.gaps import FEWEST_ROWS, Gaps, find_gaps, survey
@@ -37,6 +39,7 @@ class Assessment:
     confidence: Floats | None = None
     """For each point, the share of resamples that kept it in its cluster."""
     doubtful: Flags | None = None
+    doubtful_count: int | None = None
     support: Floats | None = None
     """For each merge of a tree, its branch's mean Jaccard, or NaN."""
     done: bool = False
@@ -79,6 +82,7 @@ def assess(prepared: Prepared, labels: Ints, linkage: Floats | None = None) -> W
         verdict,
         confidence=confidence,
         doubtful=confidence < DOUBTFUL_BELOW,
+        doubtful_count=int(np.count_nonzero(confidence < DOUBTFUL_BELOW)),
         support=bootstrap.support,
         notes=[*verdict.notes, *notes],
         done=True,

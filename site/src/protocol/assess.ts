@@ -28,6 +28,7 @@ export interface Assessment {
   /** For each point, the share of resamples that kept it in its cluster. Null until `done`. */
   confidence: Float64Array | null;
   doubtful: Uint8Array | null;
+  doubtful_count: number | null;
   /** For each merge, its branch's mean Jaccard, or NaN. */
   support: Float64Array | null;
   notes: string[];
@@ -132,4 +133,8 @@ export interface AssessOperations {
   /** Without `column`: the Recipe's truth, else the describing category that matches best. */
   "assess.truth": (request: Subject & { column?: string }) => Truth;
   "assess.profiles": (request: Subject) => Profiles;
+  /** An HTML file. `script` and `style` are the site's report.js and report.css. */
+  "assess.report": (
+    request: Subject & { names: readonly string[]; script: string; style: string },
+  ) => Uint8Array<ArrayBuffer>;
 }

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from covey.analysis.result import Result
 from covey.assess.choose_k import Sweep, suggest_k
+from covey.assess.evidence import Evidence
 from covey.assess.profiles import Profiles, describe
 from covey.assess.scores import Scores, score
 from covey.assess.settings import Settings, try_settings
@@ -16,6 +17,7 @@ from covey.engine.stages import Values, cache_for, result_for
 from covey.work import Work, as_part
 
 T = TypeVar("T")
+_CHECKING = "Checking the clusters"
 
 
 @operation
@@ -37,7 +39,7 @@ def verdict(data: Values, recipe: Values, names: Sequence[str] = ()) -> Work[Ass
 
 @operation
 def settings(data: Values, recipe: Values) -> Work[Settings]:
-    has_gap = (yield from as_part(verdict(data, recipe), "Checking the clusters", 0, 0)).gaps.found
+    has_gap = (yield from as_part(verdict(data, recipe), _CHECKING, 0, 0)).gaps.found
     return (yield from _kept("settings", data, recipe, lambda r: try_settings(r.prepared, r.labels, has_gap)))
 
 
@@ -62,6 +64,26 @@ def profiles(data: Values, recipe: Values) -> Work[Profiles]:
     typical = (yield from scores(data, recipe)).typical
     result = yield from result_for(data, recipe)
     return (yield from describe(result.prepared, result.labels, typical))
+
+
+@operation
+def report(data: Values, recipe: Values, names: Sequence[str], script: str, style: str) -> Work[bytes]:
+    from covey.export.methods import methods_text
+    from covey.export.report import Views, write_report
+
+    evidence = Evidence(
+        (yield from as_part(verdict(data, recipe), _CHECKING, 0, 0.3)),
+        (yield from as_part(settings(data, recipe), _CHECKING, 0.3, 0.6)),
+        (yield from as_part(sweep(data, recipe), _CHECKING, 0.6, 0.9)),
+        (yield from scores(data, recipe)),
+        (yield from truth(data, recipe)),
+        (yield from profiles(data, recipe)),
+    )
+    result, cache = (yield from result_for(data, recipe)), (yield from cache_for(data, recipe))
+    views = Views(script, style)
+    return (
+        yield from write_report(result, names, methods_text(result), evidence=evidence, views=views, cache=cache)
+    )
 
 
 def _kept(

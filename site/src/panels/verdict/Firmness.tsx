@@ -76,10 +76,10 @@ export function Stability({
       about="The rows are drawn again at random 100 times (the bootstrap) and clustered afresh. A stable cluster keeps its members: its overlap (Jaccard) stays near 1. Stable is not the same as real, since noise can split the same way every time."
       answer={verdict}
     >
-      {({ stability, doubtful, resamples, done, notes }) => {
+      {({ stability, doubtful, doubtful_count, resamples, done, notes }) => {
         if (done && !resamples) return <p>There are too many clusters to resample.</p>;
         const shown = stability.slice(0, MOST_BARS);
-        const count = doubtful ? sum(doubtful) : 0;
+        const count = doubtful_count ?? 0;
         return (
           <>
             <Chart
@@ -88,8 +88,8 @@ export function Stability({
               height={stabilityHeight(shown.length)}
             />
             <p class="row">
-              {!doubtful && `${resamples} resamples so far…`}
-              {doubtful &&
+              {!done && `${resamples} resamples so far…`}
+              {done &&
                 !count &&
                 "No row is doubtful: each stayed in its cluster at least three times in four."}
               {count > 0 &&

@@ -1,0 +1,103 @@
+"""What a report holds. It mirrors `Report` in site/src/report/data.ts.
+
+The checks speak for the whole table. The figures show only as many rows as can be seen on a page.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from covey.analysis.cache import Cache
+from covey.analysis.drawn_tree import drawn_linkage
+from covey.analysis.heatmap import Heatmap, heatmap
+from covey.analysis.result import Result
+from covey.analysis.scatter import scatter
+from covey.analysis.shading import Shading
+from covey.arrays import Ints
+from covey.assess.branches import pruned
+from covey.assess.evidence import Evidence
+from covey.assess.sample import MOST_CLUSTERS, draw_sample
+from covey.prepare.draft import row_names
+from covey.prepare.wording import shortened
+from covey.work import Work
+
+_DRAWN_ROWS = 2000
+_HEATMAP_CELLS = 100_000
+_PICTURE_BYTES = 1_000_000
+_RECEIPT_COLUMNS = 200
+
+
+def report_data(result: Result, evidence: Evidence, names: Sequence[str], cache: Cache) -> Work[dict[str, Any]]:
+    prepared, verdict = result.prepared, evidence.verdict.worded(names)
+    sample = draw_sample(prepared, _DRAWN_ROWS, result.labels if len(result.sizes) <= MOST_CLUSTERS else None)
+    points, rows = sample.points, prepared.rows[sample.points]
+    # Of very many clusters, only those that are drawn need a name and a colour, but numbers must hold.
+    clusters = list(zip(result.sizes, result.colours, strict=True))[: int(result.labels[points].max()) + 1]
+
+    tree = support = None
+    if result.cut and (linkage := (yield from drawn_linkage(result, cache))) is not None:
+        linkage, merges = pruned(linkage, points)
+        nodes = result.cut.node_clusters[np.concatenate([points, len(result.labels) + merges])]
+        tree = {"key": result.key, "linkage": linkage, "node_clusters": nodes, "cut_height": result.cut.height}
+        support = None if verdict.support is None else verdict.support[merges]
+
+    plot = yield from scatter(result, cache, None, None)
+    misplaced = np.flatnonzero(np.isin(points, plot.misplaced))
+    width = len(prepared.features) or len(result.labels)
+    fits = len(points) * width <= _HEATMAP_CELLS * (1 if sample.partial else 2)
+    grid = _some_rows((yield from heatmap(result, cache, None)), points, result.labels) if fits else None
+
+    features = sorted(prepared.receipt.features, key=lambda line: -line.share)[:_RECEIPT_COLUMNS]
+    match = evidence.truth.match
+    return {
+        "analysis": {
+            "recipe": {name: getattr(result.recipe, name) for name in ("algorithm", "linkage", "metric")},
+            "row_count": prepared.table.row_count,
+            "rows": rows,
+            "labels": result.labels[points],
+            "clusters": [{"number": n, "size": size, "colour": c} for n, (size, c) in enumerate(clusters, 1)],
+            "tree": tree,
+            "has_features": bool(prepared.features),
+            "notes": result.notes,
+            "receipt": replace(prepared.receipt, features=features),
+        },
+        "title": prepared.table.name,
+        "clustered": len(result.labels),
+        "cluster_count": len(result.sizes),
+        "names": list(names),
+        "row_names": prepared.table.label and list(map(shortened, row_names(prepared.table, rows))),
+        "pictures": _pictures(result, rows),
+        "scatter": replace(plot, x=plot.x[points], y=plot.y[points], misplaced=misplaced, choices=[]),
+        "heatmap": grid,
+        "doubtful": None if verdict.doubtful is None else verdict.doubtful[points],
+        "evidence": replace(
+            evidence,
+            verdict=replace(verdict, confidence=None, doubtful=None, support=support),
+            truth=replace(evidence.truth, match=match and replace(match, disagreeing=match.disagreeing[:101])),
+        ),
+        "notes": sample.note("Each figure")
+        + ["The heatmap is left out, since it would make this file large."] * (not fits),
+    }
+
+
+def _some_rows(grid: Heatmap, points: Ints, labels: Ints) -> Heatmap:
+    def some(strip: Shading) -> Shading:
+        field = "codes" if strip.kind == "category" else "values"
+        return replace(strip, **{field: getattr(strip, field)[points]})
+
+    return replace(
+        grid,
+        values=grid.values[points],
+        row_order=None if grid.row_order is None else np.argsort(labels[points], kind="stable"),
+        row_strips=[some(strip) for strip in grid.row_strips],
+        strip_choices=[],
+    )
+
+
+def _pictures(result: Result, rows: Ints) -> list[str] | None:
+    """Only those held in the table itself: a report asks nothing of the network."""
+    column = next((column for column in result.prepared.table.columns if column.role == "picture"), None)
+    pictures = [text if text.startswith("data:image/") else "" for text in column.texts(rows)] if column else []
+    return pictures if 0 < sum(map(len, pictures)) <= _PICTURE_BYTES else None

@@ -1,0 +1,41 @@
+import type { Analysis } from "../protocol/results";
+import { formatCount } from "../views/marks";
+
+const MOST_COLUMNS = 20;
+
+/** What was left out, filled and scaled, and how much each column counts. */
+export function Receipt({ analysis: { receipt, notes } }: { analysis: Analysis }) {
+  return (
+    <section class="report-part">
+      <h3>What was done to the table</h3>
+      <ul>
+        {[...new Set(notes)].map((note) => (
+          <li key={note}>{note}</li>
+        ))}
+      </ul>
+      {receipt.features.length > 0 && (
+        <table>
+          {receipt.features.length > MOST_COLUMNS && (
+            <caption class="help">The {MOST_COLUMNS} columns that count most.</caption>
+          )}
+          <tr>
+            {["Column", "Share of the distance", "Weight", "Log", "Blanks filled"].map((title) => (
+              <th key={title} scope="col">
+                {title}
+              </th>
+            ))}
+          </tr>
+          {receipt.features.slice(0, MOST_COLUMNS).map(({ name, share, weight, logged, filled }) => (
+            <tr key={name}>
+              <th scope="row">{name.slice(0, 100)}</th>
+              <td>{(100 * share).toFixed(1)}%</td>
+              <td>{weight}</td>
+              <td>{logged ? "yes" : "no"}</td>
+              <td>{formatCount(filled)}</td>
+            </tr>
+          ))}
+        </table>
+      )}
+    </section>
+  );
+}

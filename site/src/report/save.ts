@@ -1,0 +1,16 @@
+import { fetchAsset } from "../engine/assets";
+import { type CallOptions, engine } from "../engine/client";
+import type { Subject } from "../protocol/common";
+
+/** The report on `subject`, as one HTML file. */
+export async function saveReport(
+  subject: Subject,
+  names: readonly string[],
+  options: Omit<CallOptions, "onPartial"> = {},
+): Promise<File> {
+  const read = async (path: string) => (await fetchAsset(path, options.signal)).text();
+  const [script, style] = await Promise.all([read("report.js"), read("report.css")]);
+  const content = await engine.call("assess.report", { ...subject, names, script, style }, options);
+  const stem = subject.data.file.name.replace(/\.\w+(\.gz)?$/, "");
+  return new File([content], `${stem}-report.html`, { type: "text/html" });
+}
