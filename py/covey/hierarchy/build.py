@@ -161,5 +161,7 @@ def _from_matrix(
 
 
 def _merge_all(clusters: Clusters, method: Method) -> Work[Merges]:
-    yield from merge_reciprocal(clusters) if method.reducible else merge_greedily(clusters)
+    yield from as_part(clusters.start(), BUILDING, 0, 0.2)
+    merge = merge_reciprocal if method.reducible else merge_greedily
+    yield from as_part(merge(clusters), BUILDING, 0.2, 1)
     return clusters.merges()

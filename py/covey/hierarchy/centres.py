@@ -12,17 +12,25 @@ import numpy as np
 from covey.arrays import Floats
 from covey.hierarchy.clusters import Clusters
 from covey.hierarchy.kd_tree import KdTree
+from covey.hierarchy.merges import BUILDING
 from covey.hierarchy.methods import Method
 from covey.kernels.neighbours import LIGHTNESS, SPREAD, Indices, merge_centres, search, with_extras
-from covey.work import Work
+from covey.work import Progress, Work
 
-_MERGE_CELLS = 200_000
+# How many numbers may be gone through between two reports of progress.
+_SEARCH_CELLS = 40_000_000
+_MERGE_CELLS = 100_000
+# Costs, counted in searches within a round: of a merge on its own, and of a round's own upkeep.
+_LONE_MERGE = 12
+_ROUND = 24
+_ROWS_A_SEARCH = 200
 
 
 class CentreClusters(Clusters):
     def __init__(self, rows: Floats, sizes: Floats, method: Method) -> None:
         """Each of the distinct `rows` stands for `sizes` copies."""
-        super().__init__(sizes, rows.shape[1])
+        super().__init__(len(rows), _SEARCH_CELLS // rows.size)
+        self._sizes = sizes
         self._rows = with_extras(rows)
         _shift_near_zero(self._rows[:, :LIGHTNESS])
         ward = method.name == "ward"
@@ -30,17 +38,25 @@ class CentreClusters(Clusters):
             self._rows[:, LIGHTNESS] /= sizes
         self._rules = method.halfway, ward, not method.euclidean
         self._order = np.arange(self.count, dtype=np.int32)
+        self._queries = np.empty_like(self._order)
         self._rebuild_at = self.count
-        self._merges_a_step = max(1, _MERGE_CELLS // self._rows.shape[1])
+
+    def start(self) -> Work[None]:
+        yield from self.tidy()
+        yield from self._search(self._order)
+
+    def search_one(self, cluster: int) -> None:
+        self._queries[0] = cluster
+        self._find(0, 1)
 
     def live(self) -> Indices:
-        return self._order.compress(self._rows[self._order, SPREAD] < np.inf)
+        # In the tree's order, so that searches made together look in the same places.
+        return self._order.compress(self._sizes.take(self._order) > 0)
 
     def tidy(self) -> Work[None]:
         yield self.progress()
         if self.remaining > self._rebuild_at:
             return
-        # Merges leave holes in the panels, and a search pays for holes as for clusters.
         self._rebuild_at = self.remaining * 2 // 3 if self.remaining > 256 else 0
         self._order = self.live()
         tree = KdTree(self._rows, self._order)
@@ -51,14 +67,29 @@ class CentreClusters(Clusters):
         self._find = partial(find, True, tree.visits_a_step)
         self._join = partial(merge_centres.bind(*tree.arrays, self._pairs, self._sizes), *self._rules)
 
-    def _search_some(self, first: int, stop: int) -> int:
-        reached: int = self._find(first, stop)
-        return reached
+    def _apply_round(self, kept: Indices, gone: Indices) -> Work[bool]:
+        step = max(1, _MERGE_CELLS // self._rows.shape[1])
+        for first in range(self.merged - len(kept), self.merged, step):
+            self._join(first, min(first + step, self.merged))
+            yield self.progress()
+        yield from self.tidy()
+        changed = np.zeros(self.count, dtype=np.bool_)
+        changed[kept] = changed[gone] = True
+        live = self.live()
+        stale = live[changed[self.neighbours[live]]]
+        for _ in self._search(stale):
+            yield self.progress()
+        return len(stale) + _ROUND + len(self._order) // _ROWS_A_SEARCH < _LONE_MERGE * len(kept)
 
-    def _merge_some(self, first: int, stop: int) -> int:
-        stop = min(stop, first + self._merges_a_step)
-        self._join(first, stop)
-        return stop
+    def _apply_one(self, kept: int, gone: int) -> None:
+        self._join(self.merged - 1, self.merged)
+
+    def _search(self, clusters: Indices) -> Work[None]:
+        self._queries[: len(clusters)] = clusters
+        first = 0
+        while first < len(clusters):
+            first = self._find(first, len(clusters))
+            yield Progress(BUILDING, first / len(clusters))
 
 
 def _shift_near_zero(rows: Floats) -> None:

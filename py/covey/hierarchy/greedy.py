@@ -13,8 +13,6 @@ from covey.work import Work
 
 
 def merge_greedily(clusters: Clusters) -> Work[None]:
-    yield from clusters.tidy()
-    yield from clusters.search(clusters.live())
     steps = Stepwise(clusters)
     heap = list(zip(clusters.gaps.tolist(), range(clusters.count), strict=True))
     yield clusters.progress()

@@ -8,7 +8,7 @@ from covey.arrays import Floats, Ints
 from covey.work import Progress, Work
 
 BUILDING = "Building the tree"
-_BLOCK = 20_000
+_BLOCK = 5_000
 
 
 class Merges(NamedTuple):

@@ -1,22 +1,19 @@
 """One merge at a time, searching for a cluster's neighbour only when it is needed and out of date."""
 
-from collections.abc import Iterable
-
 from covey.hierarchy.clusters import Clusters
 
 _NEVER = -1
 
 
 class Stepwise:
-    def __init__(self, clusters: Clusters, stale: Iterable[int] = ()) -> None:
-        """All of `clusters` but the `stale` know their neighbours."""
+    def __init__(self, clusters: Clusters) -> None:
+        """All of `clusters` must know their neighbours."""
         self.clusters = clusters
-        # Times are counts of merges. Views of memory are read faster than arrays, an item at a time.
+        # Times are counts of merges.
         self._changed = [0] * clusters.count
         self._searched = [0] * clusters.count
-        for cluster in stale:
-            self._searched[cluster] = _NEVER
         self._gone = bytearray(clusters.count)
+        # An item at a time, views of memory are read faster than arrays.
         self._neighbours, self._gaps = clusters.neighbours.data, clusters.gaps.data
         self._searches = 0
 

@@ -18,44 +18,74 @@ INLINE double joined(Size method, double to_a, double to_b, double between, doub
   }
 }
 
-#define AT(i, j) matrix[(i) < (j) ? starts[i] + (j) : starts[j] + (i)]
+// In a condensed matrix of `count` clusters, the distance between i < j is ROW(i, count)[j].
+// NaN marks the distances of a cluster that is gone.
+#define ROW(i, count) (matrix + (i) * (2 * (count) - (i) - 3) / 2 - 1)
+#define AT(i, j) (*((i) < (j) ? ROW(i, count) + (j) : ROW(j, count) + (i)))
+#define OFFER(i, j, gap) \
+  if (gap <= gaps[i] && (gap < gaps[i] || (i ^ j) < (i ^ neighbours[i]))) gaps[i] = gap, neighbours[i] = j
 
-// The nearest of the `count` live clusters to each of the queries from `first` to `stop`.
-// With the queries in the inner loop, walks down neighbouring columns share their cache lines.
-EXPORT void scan_matrix(const double *matrix, const int64_t *starts, const int32_t *live, const int32_t *queries,
-                        int32_t *neighbours, double *gaps, Size pair_count, Size n, Size count, Size first, Size stop) {
-  for (Size i = first; i < stop; i++) gaps[queries[i]] = INFINITY;
-  for (Size at = 0; at < count; at++)
-    for (Size i = first, k = live[at]; i < stop; i++) {
-      Size q = queries[i];
-      if (q == k) continue;
-      double gap = AT(q, k);
-      if (gap <= gaps[q] && (gap < gaps[q] || (q ^ k) < (q ^ neighbours[q]))) gaps[q] = gap, neighbours[q] = k;
-    }
+EXPORT void scan_row(const double *matrix, int32_t *neighbours, double *gaps, Size pair_count, Size n, Size count,
+                     Size i) {
+  gaps[i] = INFINITY;
+  for (Size j = 0; j < i; j++) OFFER(i, j, ROW(j, count)[i]);
+  for (Size j = i + 1; j < count; j++) OFFER(i, j, ROW(i, count)[j]);
 }
 
-// Applies the merges from `first` to `stop`, which share no cluster. Each union takes its first member's place.
-EXPORT void update_matrix(double *matrix, const int64_t *starts, int32_t *live, const int32_t *pairs,
-                          const double *heights, double *sizes, int32_t *parts, Size pair_count, Size n,
-                          Size method, Size count, Size first, Size stop) {
-  enum { BYSTANDER, KEPT, GONE };
-  for (Size m = first; m < stop; m++) parts[pairs[2 * m]] = KEPT, parts[pairs[2 * m + 1]] = GONE;
-#define JOINED(m, to_a, to_b, k) \
-  joined(method, to_a, to_b, heights[m], sizes[pairs[2 * (m)]], sizes[pairs[2 * (m) + 1]], k)
-#define TO(m, k) JOINED(m, AT(pairs[2 * (m)], k), AT(pairs[2 * (m) + 1], k), sizes[k])
-  for (Size at = 0, kept = 0; at < count; at++) {
-    Size k = live[at];
-    if (parts[k] != GONE) live[kept++] = k;
-    if (parts[k] == BYSTANDER)
-      for (Size m = first; m < stop; m++) AT(pairs[2 * m], k) = TO(m, k);
+// Merges b into a, where it stands.
+EXPORT void update_row(double *matrix, double *sizes, Size pair_count, Size n, Size method, Size count, Size a,
+                       Size b) {
+  double between = AT(a, b);
+  AT(a, b) = __builtin_nan("");
+  for (Size k = 0; k < count; k++) {
+    if (k == a || k == b) continue;
+    AT(a, k) = joined(method, AT(a, k), AT(b, k), between, sizes[a], sizes[b], sizes[k]);
+    AT(b, k) = __builtin_nan("");
   }
-  for (Size m = first; m < stop; m++) {
-    Size a = pairs[2 * m], b = pairs[2 * m + 1];
-    for (Size later = m + 1; later < stop; later++) {
-      Size c = pairs[2 * later], e = pairs[2 * later + 1];
-      AT(a, c) = JOINED(later, TO(m, c), TO(m, e), sizes[a] + sizes[b]);
+  sizes[a] += sizes[b];
+}
+
+// Brings the row of cluster a up to date with the merges from m on, which are those of a and of later clusters.
+INLINE void merge_along(double *matrix, const double *sizes, const int32_t *pairs, const double *heights, Size method,
+                        Size count, Size a, Size m, Size merges) {
+  double *row = ROW(a, count), size = sizes[a];
+  if (m < merges && pairs[2 * m] == a) {
+    Size b = pairs[2 * m + 1];
+    double between = heights[m++], other = sizes[b];
+    for (Size k = a + 1; k < b; k++) row[k] = joined(method, row[k], row[k], between, size, other, sizes[k]);
+    for (Size k = b + 1; k < count; k++) row[k] = joined(method, row[k], ROW(b, count)[k], between, size, other, sizes[k]);
+    size += other;
+  }
+  for (; m < merges; m++) {
+    Size c = pairs[2 * m], e = pairs[2 * m + 1];
+    row[c] = joined(method, row[c], row[e], heights[m], sizes[c], sizes[e], size);
+  }
+}
+
+// Rewrites the matrix in one pass through memory, as the `left` survivors of some merges, and finds their
+// neighbours on the way. Each pair's first cluster survives; pairs rise. Does the rows from `first` to `stop`.
+EXPORT void compact(double *matrix, int32_t *neighbours, double *gaps, const double *sizes, const int32_t *survivors,
+                    const int32_t *pairs, const double *heights, Size pair_count, Size n, Size method, Size count,
+                    Size left, Size merges, Size first, Size stop) {
+  for (Size i = first, m = 0; i < stop; i++) {
+    while (m < merges && pairs[2 * m] < survivors[i]) m++;
+#pragma unroll
+    for (Size each = SINGLE; each <= WARD; each++)  // One copy of the loops a method keeps them free of branches.
+      if (each == method) merge_along(matrix, sizes, pairs, heights, each, count, survivors[i], m, merges);
+    double *row = ROW(survivors[i], count), *out = ROW(i, left);
+    for (Size j = i + 1; j < left;) {
+      for (Pair least = both(gaps[i]); j + 4 <= left; j += 4) {
+        Pair x = {row[survivors[j]], row[survivors[j + 1]]}, y = {row[survivors[j + 2]], row[survivors[j + 3]]};
+        const Pair *theirs = (const Pair *)(gaps + j);
+        if (any((x <= greater(least, theirs[0])) | (y <= greater(least, theirs[1])))) break;
+        ((Pair *)(out + j))[0] = x, ((Pair *)(out + j))[1] = y;
+      }
+      for (Size end = j + 4; j < end && j < left; j++) {
+        double gap = out[j] = row[survivors[j]];
+        OFFER(i, j, gap);
+        OFFER(j, i, gap);
+      }
     }
-    sizes[a] += sizes[b], parts[a] = BYSTANDER;
   }
 }
 

@@ -5,17 +5,18 @@ from covey.kernels.loader import Kernel
 # In the order of the enum in matrices.c.
 METHODS = ("single", "complete", "average", "weighted", "ward", "centroid", "median")
 
-_RANGE = ("size count <= n", "size first < n", "size stop <= n")
+_MATRIX = "out f64 matrix[pair_count]"
+_NEAREST = ("out i32 neighbours[n]", "out f64 gaps[n]")
 
-scan_matrix = Kernel(
-    "scan_matrix",
-    *("f64 matrix[pair_count]", "i64 starts[n]", "i32 live[n]", "i32 queries[n]"),
-    *("out i32 neighbours[n]", "out f64 gaps[n]", *_RANGE),
+scan_row = Kernel("scan_row", _MATRIX, *_NEAREST, "size count <= n", "size i < n")
+update_row = Kernel(
+    "update_row", _MATRIX, "out f64 sizes[n]", "size method", "size count <= n", "size a < n", "size b < n"
 )
-update_matrix = Kernel(
-    "update_matrix",
-    *("out f64 matrix[pair_count]", "i64 starts[n]", "out i32 live[n]", "i32 pairs[n,2]", "f64 heights[n]"),
-    *("out f64 sizes[n]", "out i32 parts[n]", "size method", *_RANGE),
+compact = Kernel(
+    "compact",
+    *(_MATRIX, *_NEAREST, "f64 sizes[n]", "i32 survivors[n]", "i32 pairs[n,2]", "f64 heights[n]"),
+    *("size method", "size count <= n", "size left <= n", "size merges < n"),
+    *("size first < n", "size stop <= n"),
 )
 min_plus = Kernel(
     "min_plus",

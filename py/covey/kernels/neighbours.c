@@ -78,7 +78,7 @@ EXPORT void merge_centres(double *rows, const int32_t *order, double *panels, do
     for (Size c = 0; c < d; c++) squares += (b[c] - a[c]) * (b[c] - a[c]), a[c] += share * (b[c] - a[c]);
     if (ward) a[d + LIGHTNESS] = 0.5 / sizes[kept];
     if (spreads) a[d + SPREAD] += share * (b[d + SPREAD] - a[d + SPREAD] + (1 - share) * squares);
-    b[d + SPREAD] = INFINITY;
+    b[d + SPREAD] = INFINITY, sizes[gone] = 0;
     Size leaf = slots[kept] / LANES, other = slots[gone] / LANES;
     refit(rows, order, panels, boxes, n, width, count, panel_count, leaves, leaf, leaf + 1);
     if (other != leaf) refit(rows, order, panels, boxes, n, width, count, panel_count, leaves, other, other + 1);
