@@ -29,9 +29,9 @@ class Random:
         return np.argsort(self._bits.random_raw(n), kind="stable").astype(np.int64)
 
     def weighted(self, weights: Floats, n: int) -> Ints:
-        """`n` indices, each drawn in proportion to its weight. Some weight must be positive."""
+        """`n` indices, each drawn in proportion to its weight. If all are zero, the first."""
         totals = np.cumsum(weights)
-        return np.searchsorted(totals, (1 - self.uniform(n)) * totals[-1]).astype(np.int64)
+        return np.asarray(totals.searchsorted((1 - self.uniform(n)) * totals[-1]), np.int64)
 
     def normal(self, n: int) -> Floats:
         """`n` standard normal numbers, by Marsaglia's polar method."""

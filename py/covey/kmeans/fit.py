@@ -1,4 +1,4 @@
-"""The entry point of k-means."""
+"""The entry point of k-means: checks the request, shares out the effort and settles the answer."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -8,22 +8,30 @@ from numpy.typing import ArrayLike
 
 from covey.arrays import Floats, Ints, as_matrix
 from covey.errors import CoveyError
-from covey.kmeans.lloyd import nearest, objective, update
+from covey.kmeans.meter import Meter, distances
+from covey.kmeans.partition import Partition
+from covey.kmeans.search import Budget, Solution, descend, room_for, search
 from covey.kmeans.start import plus_plus, random_rows
 from covey.randomness import Random
-from covey.work import Progress, Work, as_part, finish
+from covey.work import Work, finish
 
 Effort = Literal["best", "quick"]
-STAGE = "Finding clusters"
+
+MAX_STEPS = 1000
+_LARGEST = 1e140
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class KMeansFit:
     labels: Ints
+    """Each row's nearest centroid, from 0."""
     centroids: Floats
     inertia: float
+    """The objective: the sum of squared distances from the rows to their centroids."""
     converged: bool
+    """Whether each centroid is also the mean of its rows."""
     steps: int
+    """The steps of the last descent."""
 
 
 def kmeans(
@@ -32,10 +40,17 @@ def kmeans(
     *,
     seed: int = 0,
     init: str | ArrayLike = "k-means++",
-    max_steps: int = 300,
+    max_steps: int = MAX_STEPS,
     restarts: int | None = None,
     effort: Effort = "best",
 ) -> KMeansFit:
+    """Divides the rows of `X` (rows x columns, used unscaled) into `k` non-empty clusters.
+
+    With `init` "k-means++" or "random", it takes the best of `restarts` seeded starts and, unless
+    `effort` is "quick", searches on from there. Clusters are numbered by falling size.
+    With centroids (k x columns) as `init`, it takes plain Lloyd's steps and keeps their order.
+    No descent takes more than `max_steps`.
+    """
     return finish(
         fit_kmeans(X, k, seed=seed, init=init, max_steps=max_steps, restarts=restarts, effort=effort)
     )
@@ -47,41 +62,136 @@ def fit_kmeans(
     *,
     seed: int = 0,
     init: str | ArrayLike = "k-means++",
-    max_steps: int = 300,
+    max_steps: int = MAX_STEPS,
     restarts: int | None = None,
     effort: Effort = "best",
 ) -> Work[KMeansFit]:
-    X = as_matrix(X)
-    distinct = distinct_rows(X, k)
-    if not 1 <= k <= distinct:
-        raise CoveyError(f"k = {k} is impossible: there are only {distinct} distinct rows.")
+    """`kmeans`, reporting its progress."""
+    X = _bounded(as_matrix(X))
+    k, max_steps = _whole("k", k, 1), _whole("max_steps", max_steps, 0)
+    distinct = distinct_rows(X, k + 1)
+    if k > distinct:
+        rows = "is only 1 distinct row" if distinct == 1 else f"are only {distinct:,} distinct rows"
+        raise CoveyError(f"There {rows}, too few for {k:,} clusters. Choose a k of {distinct:,} or less.")
+    meter = Meter()
     if not isinstance(init, str):
-        return (yield from _lloyd(X, as_matrix(init), max_steps))
+        partition = Partition(X, k, meter)
+        meter.expect(1, min(max_steps, 50) * _pass_cost(X, k))
+        yield from partition.place(_given(init, k, X.shape[1]))
+        return (yield from _finished(partition, *(yield from partition.lloyd(max_steps))))
+    if init not in ("k-means++", "random"):
+        raise CoveyError(f'init must be "k-means++", "random" or centroids, not {init!r}.')
+    if effort not in ("best", "quick"):
+        raise CoveyError(f'effort must be "best" or "quick", not {effort!r}.')
+    restarts = (3 if effort == "quick" else 1) if restarts is None else _whole("restarts", restarts, 1)
+    thorough = effort == "best" and 1 < k < distinct
     random = Random(seed)
-    restarts = restarts or (10 if effort == "best" else 3)
-    fits = []
-    for run in range(restarts):
-        start = random_rows(X, k, random) if init == "random" else finish(plus_plus(X, k, random))
-        fits.append(
-            (yield from as_part(_lloyd(X, start, max_steps), STAGE, run / restarts, (run + 1) / restarts))
-        )
-    best = min(fits, key=lambda fit: fit.inertia)
-    _, first, sizes = np.unique(best.labels, return_index=True, return_counts=True)
-    centroids = best.centroids[np.lexsort((first, -sizes))]
-    return KMeansFit(nearest(X, centroids)[0], centroids, best.inertia, best.converged, best.steps)
+
+    # A sample shows where the centroids belong nearly as well as a long table does.
+    enough = max(25_000, 250 * k)
+    sample = X[random.integers(len(X), enough)] if thorough and len(X) > 2 * enough else X
+    partition = Partition(sample, room_for(k), meter)
+    budget = _budget(sample, k)
+    meter.expect(0.9 if sample is X else 0.3, thorough * budget.work + 10 * restarts * _pass_cost(sample, k))
+    best = yield from _best_start(partition, k, init, restarts, random, max_steps)
+    if thorough:
+        best = yield from search(partition, best, random, budget, max_steps)
+    if sample is not X:
+        partition = Partition(X, room_for(k), meter)
+        meter.expect(0.8, 20 * _pass_cost(X, k))
+        yield from partition.place(best.centroids)
+        # The sample may have missed small, far groups. This goes on only while it finds such faults.
+        best = yield from descend(partition, max_steps)
+        best = yield from search(partition, best, random, Budget(1, budget.patience), max_steps)
+    meter.expect(1, 10 * _pass_cost(X, k))
+    return (yield from _polished(partition, best, max_steps))
 
 
 def distinct_rows(X: Floats, enough: int) -> int:
     """How many different rows X has, counting no further than `enough`."""
-    return min(enough, len(np.unique(X, axis=0)))
+    seen: set[bytes] = set()
+    first, count = 0, 2 * enough
+    while first < len(X) and len(seen) < enough:
+        # Adding zero makes -0.0 the same as 0.0.
+        block = np.add(X[first : first + count], 0.0, order="C")
+        seen.update(block.view(f"V{block[0].nbytes}").ravel().tolist())
+        first, count = first + count, min(4 * count, 65_536)
+    return min(len(seen), enough)
 
 
-def _lloyd(X: Floats, centroids: Floats, max_steps: int) -> Work[KMeansFit]:
-    labels, errors = nearest(X, centroids)
-    steps, converged = 0, False
-    while steps < max_steps and not converged:
-        centroids, before = update(X, labels, centroids), labels
-        labels, errors = nearest(X, centroids)
-        steps, converged = steps + 1, bool((labels == before).all())
-        yield Progress(STAGE, steps / max_steps)
-    return KMeansFit(labels, centroids, objective(errors), converged, steps)
+def _pass_cost(X: Floats, k: int) -> float:
+    return distances(len(X) * min(k + 4, 24), X.shape[1])
+
+
+def _budget(X: Floats, k: int) -> Budget:
+    """Work that grows with k for a small table, and buys a few dozen trials on a larger one."""
+    return Budget(max(1.2e7 * min(k, 200), min(150 * _pass_cost(X, k), 4e9)), patience=k * (k + 6))
+
+
+def _best_start(
+    partition: Partition, k: int, init: str, restarts: int, random: Random, max_steps: int
+) -> Work[Solution]:
+    X, best = partition.X, None
+    for _ in range(restarts):
+        start = (
+            random_rows(X, k, random)
+            if init == "random"
+            else (yield from plus_plus(X, k, random, partition.meter))
+        )
+        yield from partition.place(start)
+        found = yield from descend(partition, max_steps, settled=1e-3)
+        if best is None or found.objective < best.objective:
+            best = found
+    assert best is not None
+    return best
+
+
+def _polished(partition: Partition, best: Solution, max_steps: int) -> Work[KMeansFit]:
+    """`best` taken to convergence, with its clusters numbered by falling size, ties by first row."""
+    yield from partition.place(best.centroids, best.labels)
+    steps = yield from partition.hartigan(max_steps)
+    # Hartigan's steps keep running sums. Summing afresh makes the answer depend on the labels alone.
+    yield from partition.recentre()
+    converged = yield from partition.place(partition.centroids)
+    if not converged:
+        more, converged = yield from partition.lloyd(max_steps - steps)
+        steps += more
+    labels, k = partition.labels, partition.k
+    first_rows = np.full(k, len(labels))
+    np.minimum.at(first_rows, labels, np.arange(len(labels)))
+    order = np.lexsort((first_rows, -np.bincount(labels, minlength=k)))
+    partition.adopt(partition.centroids[order], np.argsort(order).take(labels))
+    return (yield from _finished(partition, steps, converged))
+
+
+def _finished(partition: Partition, steps: int, converged: bool) -> Work[KMeansFit]:
+    """The fit, with every label naming the nearest centroid and no cluster empty."""
+    converged &= yield from partition.place(partition.centroids)
+    while not (sizes := np.bincount(partition.labels, minlength=partition.k)).all():
+        if not partition.objective:
+            raise CoveyError("The rows differ too little to be told apart. Scale the columns, or lower k.")
+        partition.centroids[sizes.argmin()] = partition.X[partition.errors.argmax()]
+        yield from partition.place(partition.centroids)
+        converged = False
+    labels = partition.labels.astype(np.int64)
+    return KMeansFit(labels, partition.centroids.copy(), partition.objective, converged, steps)
+
+
+def _whole(name: str, value: object, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
+        raise CoveyError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+    return int(value)
+
+
+def _bounded(values: Floats) -> Floats:
+    if max(values.max(), -values.min()) > _LARGEST:
+        raise CoveyError(f"Numbers beyond {_LARGEST:g} are too large to square and add. Scale the columns.")
+    return values
+
+
+def _given(init: ArrayLike, k: int, columns: int) -> Floats:
+    centroids = _bounded(as_matrix(init))
+    if centroids.shape != (k, columns):
+        rows, width = centroids.shape
+        raise CoveyError(f"init must hold {k} centroids of {columns} columns, not {rows} of {width}.")
+    return centroids

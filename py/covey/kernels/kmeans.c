@@ -1,0 +1,151 @@
+// The loops of k-means. A sweep skips the rows whose margin the centroids cannot yet have used up
+// (Hamerly, 2010), and tries a row's neighbouring centroids before it tries them all.
+#include "loops.h"
+
+#define NEIGHBOURS 12
+#define SAFETY 1e-12  // More than the rounding error of any bound.
+
+typedef struct {
+    double size, shift;
+    double pull;                  // What a joining row adds to the objective, over its squared distance.
+    double drift[2];              // The margin that its rows may have lost: to neighbours, to any centroid.
+    double gaps[NEIGHBOURS + 1];  // Rising distances to its neighbours, then to the nearest of the rest.
+} Cluster;
+typedef int32_t Neighbours[NEIGHBOURS];
+
+INLINE double lesser(double a, double b) { return b < a ? b : a; }
+INLINE double greater(double a, double b) { return a < b ? b : a; }
+
+// The squared distances from x to `count` points. Even and odd columns are summed apart, each in order.
+INLINE void measure(const double *x, const double **points, int count, Size d, double *squared) {
+    Pair sums[4] = {0};
+    Size c = 0;
+    _Pragma("nounroll") for (; c + 1 < d; c += 2)
+        for (int p = 0; p < count; p++) {
+            Pair step = *(const Pair *)(x + c) - *(const Pair *)(points[p] + c);
+            sums[p] += step * step;
+        }
+    for (int p = 0; p < count; p++) squared[p] = sums[p][0] + sums[p][1];
+    if (c < d)
+        for (int p = 0; p < count; p++) squared[p] += (x[c] - points[p][c]) * (x[c] - points[p][c]);
+}
+
+INLINE double between(const double *x, const double *point, Size d) {
+    double squared;
+    measure(x, &point, 1, d, &squared);
+    return squared;
+}
+
+// The objective if row `centre` joined the centroids. With `keep`, it does, and `errors` are lowered.
+EXPORT double kmeans_cover(const double *X, double *errors, Size n, Size d, Size centre, Size keep) {
+    double total = 0;
+    for (Size i = 0; i < n; i++) {
+        double error = lesser(errors[i], between(X + i * d, X + centre * d, d));
+        if (keep) errors[i] = error;
+        total += error;
+    }
+    return total;
+}
+
+EXPORT void kmeans_sum(const double *X, const int32_t *labels, double *sums, Size n, Size d, Size room) {
+    for (Size c = 0; c < room * d; c++) sums[c] = 0;
+    for (Size i = 0; i < n; i++)
+        if (labels[i] >= 0 && labels[i] < room)
+            _Pragma("nounroll") for (Size c = 0; c < d; c++) sums[labels[i] * d + c] += X[i * d + c];
+}
+
+// Charges the centroids' moves since `anchors` to the drifts. With `relist`, finds the neighbours afresh.
+EXPORT void kmeans_survey(const double *centroids, double *anchors, Cluster *clusters, Neighbours *neighbours,
+                          Size room, Size d, Size k, Size relist) {
+    double longest = 0;
+    for (Size a = 0; a < k; a++) {
+        clusters[a].shift = __builtin_sqrt(between(centroids + a * d, anchors + a * d, d));
+        longest = greater(longest, clusters[a].shift);
+        for (Size c = a * d; c < (a + 1) * d; c++) anchors[c] = centroids[c];
+    }
+    for (Size a = 0; a < k; a++) {
+        double *gaps = clusters[a].gaps, horizon = gaps[NEIGHBOURS], shift = clusters[a].shift;
+        if (relist) {
+            int32_t list[NEIGHBOURS + 1];
+            for (int m = 0; m <= NEIGHBOURS; m++) gaps[m] = INFINITY, list[m] = a ? 0 : k > 1;
+            for (Size b = 0, listed = 0; b < k; b++) {
+                double gap = between(centroids + a * d, centroids + b * d, d);
+                if (!(gap < gaps[NEIGHBOURS]) || b == a) continue;
+                Size m = listed < NEIGHBOURS ? listed++ : NEIGHBOURS;
+                for (; m && gap < gaps[m - 1]; m--) gaps[m] = gaps[m - 1], list[m] = list[m - 1];
+                gaps[m] = gap, list[m] = b;
+            }
+            for (int m = 0; m <= NEIGHBOURS; m++) gaps[m] = __builtin_sqrt(gaps[m]);
+            for (int m = 0; m < NEIGHBOURS; m++) neighbours[a][m] = list[m];
+        }
+        double nearby = k > NEIGHBOURS + 1 ? shift + horizon - gaps[NEIGHBOURS] : 0;
+        for (int m = 0; m < NEIGHBOURS; m++) nearby = greater(nearby, clusters[neighbours[a][m]].shift);
+        clusters[a].drift[0] = (clusters[a].drift[0] + shift + nearby) * (1 + SAFETY);
+        clusters[a].drift[1] = (clusters[a].drift[1] + shift + longest) * (1 + SAFETY);
+    }
+}
+
+typedef struct { double cost, runner_up; Size label; } Choice;
+
+// Offers a row four other clusters. A tie goes to the first.
+INLINE void offer(Choice *best, const double *x, const int32_t *four, const double *centroids,
+                  const Cluster *clusters, Size d) {
+    const double *points[4];
+    double costs[4];
+    for (int p = 0; p < 4; p++) points[p] = centroids + four[p] * d;
+    measure(x, points, 4, d, costs);
+    for (int p = 0; p < 4; p++) costs[p] *= clusters[four[p]].pull;
+    double least = lesser(lesser(costs[0], costs[1]), lesser(costs[2], costs[3]));
+    if (least > best->cost) best->runner_up = lesser(best->runner_up, least);
+    else for (int p = 0; p < 4; p++) {
+        if (four[p] == best->label) continue;
+        best->runner_up = lesser(best->runner_up, greater(best->cost, costs[p]));
+        if (costs[p] < best->cost || (costs[p] == best->cost && four[p] < best->label))
+            best->cost = costs[p], best->label = four[p];
+    }
+}
+
+INLINE void transfer(const double *x, double sign, Cluster *cluster, double *sum, double *centroid, Size d) {
+    cluster->size += sign, cluster->pull = cluster->size / (cluster->size + 1);
+    _Pragma("nounroll") for (Size c = 0; c < d; c++) centroid[c] = (sum[c] += sign * x[c]) / cluster->size;
+}
+
+// Gives rows their cheapest cluster. With `eager`, the cost is the true change in the objective and the
+// means follow each row at once (Hartigan); without, it is the distance to fixed centroids (Lloyd).
+// A row's margin holds until the drift that it `watches` reaches its `expiry`.
+EXPORT void kmeans_sweep(const double *X, int32_t *labels, uint8_t *watches, double *expiry, double *errors,
+                         double *runners_up, double *centroids, double *sums, Cluster *clusters,
+                         const Neighbours *neighbours, double *totals, Size n, Size d, Size room, Size k,
+                         Size first, Size stop, Size eager) {
+    double moves = 0, gain = 0;
+    Size blocks = 0;
+    for (Size i = first; i < stop; i++) {
+        Size a = labels[i], m = 0;
+        Cluster *own = clusters + a;
+        if (expiry[i] > own->drift[watches[i]] || (eager && own->size < 2)) continue;
+        const double *x = X + i * d;
+        double squared = between(x, centroids + a * d, d), distance = __builtin_sqrt(squared);
+        double stay = eager ? squared * own->size / (own->size - 1) * (1 - SAFETY) : squared;
+        double reach = 2 * distance * (1 + SAFETY);
+        Choice best = {stay, INFINITY, a};
+        do offer(&best, x, neighbours[a] + m, centroids, clusters, d), m += 4;
+        while (m < NEIGHBOURS && own->gaps[m] <= reach);
+        double unseen = own->gaps[m] * (1 - SAFETY) - distance;
+        if ((watches[i] = own->gaps[m] <= reach))
+            for (int32_t b = 0; b < k - 1; b += 4, m += 4, unseen = INFINITY) {
+                int32_t four[4] = {b, b + 1, b + 2, b + 3};
+                for (int p = 0; p < 4; p++) four[p] = four[p] < k - 1 ? four[p] + (four[p] >= a) : !a;
+                offer(&best, x, four, centroids, clusters, d);
+            }
+        blocks += 1 + m / 4, errors[i] = best.cost, runners_up[i] = best.runner_up;
+        double margin = lesser(__builtin_sqrt(best.runner_up) * (1 - SAFETY), unseen) - __builtin_sqrt(stay);
+        expiry[i] = best.label == a ? own->drift[watches[i]] + margin : -1;
+        if (best.label == a || (eager && best.cost == stay)) continue;
+        Size b = labels[i] = best.label;
+        moves++, gain += stay - best.cost;
+        if (!eager) continue;
+        transfer(x, -1, own, sums + a * d, centroids + a * d, d);
+        transfer(x, 1, clusters + b, sums + b * d, centroids + b * d, d);
+    }
+    totals[0] += moves, totals[1] += gain, totals[2] += blocks;
+}

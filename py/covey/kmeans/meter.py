@@ -1,0 +1,38 @@
+"""Effort, counted in work so that a slow machine gives the same answer as a fast one."""
+
+from covey.work import Progress
+
+# A unit of work is about what one column adds to one distance: under a nanosecond.
+CALL = 20_000
+"""The cost of a call from Python into the loops, with what surrounds it."""
+STINT = 50_000_000
+"""The work between two reports of progress."""
+
+
+def distances(count: float, columns: int) -> float:
+    """The cost of measuring `count` distances."""
+    return count * (columns + 10)
+
+
+class Meter:
+    def __init__(self) -> None:
+        self.spent = 0.0
+        self._reported = 0.0
+        self.expect(0, STINT)
+
+    def expect(self, stop: float, work: float) -> None:
+        """Lets the progress creep towards `stop` over the coming `work`, which is only a guess."""
+        self._leg = (self._fraction() if self.spent else 0.0), stop, self.spent, work
+
+    def charge(self, work: float) -> tuple[Progress, ...]:
+        """Counts `work`, and gives a report if one is due: `yield from meter.charge(work)`."""
+        self.spent += work
+        if self.spent - self._reported < STINT:
+            return ()
+        self._reported = self.spent
+        return (Progress("Finding clusters", self._fraction()),)
+
+    def _fraction(self) -> float:
+        start, stop, begun, work = self._leg
+        done = self.spent - begun
+        return start + (stop - start) * done / (done + work / 2)
