@@ -13,11 +13,12 @@ import {
   pointTarget,
 } from "./clusters";
 import { changed, cover, createFrame } from "./frame";
+import { LEAST_LABEL_STEP, widestName } from "./labels";
 import { type Key, showLegend } from "./legend";
 import { contains, counted, formatValue, type Group, place } from "./marks";
 import { type Target, trackPointer } from "./pointing";
 import { onPaper } from "./save";
-import { BAND, boxOf, LEAST_LABEL_STEP, turned, widestName } from "./track";
+import { BAND, boxOf, turned } from "./track";
 import { type Action, createActions } from "./tree/actions";
 import { branchAt, highlightBranch, jointOf } from "./tree/branches";
 import { createCutHandle } from "./tree/cut";

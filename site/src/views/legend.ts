@@ -112,7 +112,7 @@ function showKey(row: Group, { title, ramp, entries, more }: Key): void {
       );
       layer(item, "key-label", "span").text(entry.label.slice(0, 100));
       layer(item, "key-count", "span")
-        .text(entry.count === undefined ? "" : ` ${formatCount(entry.count)}`)
+        .text(entry.count === undefined ? "" : ` (${formatCount(entry.count)})`)
         .attr("title", entry.count === undefined ? null : counted(entry.count, "row"));
     });
 }

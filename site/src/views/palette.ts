@@ -16,7 +16,7 @@ import {
 // Tuned to stay apart under protanopia, deuteranopia and tritanopia, the earliest most of all, and kept
 // to middle lightness to stand out on both backgrounds.
 const CLUSTERS = [
-  "#4a61bd",
+  "#3a66cb",
   "#eb9213",
   "#2c9e8d",
   "#b83923",

@@ -1,6 +1,6 @@
 // A track is a line of equal slots (a tree's leaves, a heatmap's rows) and the part of it that is in view.
 // What is drawn along one is written once for both directions, in pixels `along` and `across` it.
-import { type Box, FONT_SIZE, fitText, type Group, layer, rounded, textWidth } from "./marks";
+import { type Box, type Group, layer, rounded, textWidth } from "./marks";
 import { inkOn } from "./palette";
 import type { Direction, Span } from "./viewport";
 
@@ -143,74 +143,6 @@ export function drawClusterBand(
     .attr("y", 3.6)
     .attr("fill", ({ value }) => inkOn(colour(value)))
     .text(({ text }) => text);
-}
-
-/** The narrowest slot that can have its own label. */
-export const LEAST_LABEL_STEP = 8.5;
-
-export interface Label {
-  /** In slots. */
-  position: number;
-  text: string;
-  strong?: boolean;
-  faded?: boolean;
-}
-
-/** The widest of up to a few hundred names, evenly spread. */
-export function widestName(count: number, name: (index: number) => string): number {
-  let widest = 0;
-  for (let index = count - 1; index >= 0; index -= Math.ceil(count / 300)) {
-    widest = Math.max(widest, textWidth(name(index)));
-  }
-  return Math.ceil(widest);
-}
-
-/** Labels below a track are level if they fit so, slanted if they are far enough apart, or else upright. */
-function angleOf(track: Track, widest: number): number {
-  return track.direction === "y" || widest + 8 <= track.step ? 0 : track.step >= 15 ? 55 : 90;
-}
-
-function sizeOf({ step }: Track): number {
-  return step < LEAST_LABEL_STEP ? FONT_SIZE : Math.min(FONT_SIZE, Math.round(2 * step) / 2);
-}
-
-/** How much room across the track these labels want, up to `most`. */
-export function labelRoom(track: Track, widest: number, most: number): number {
-  const length = (1.08 * widest * sizeOf(track)) / FONT_SIZE;
-  const angle = (angleOf(track, widest) * Math.PI) / 180;
-  const room = track.direction === "y" ? length : length * Math.sin(angle) + 12 * Math.cos(angle);
-  return Math.ceil(Math.min(most, room + 6));
-}
-
-/** Writes labels below a track that runs in x, or to the right of one that runs in y. */
-export function drawLabels(parent: Group, track: Track, [near, far]: Span, widest: number, labels: Label[]) {
-  const angle = angleOf(track, widest);
-  const size = sizeOf(track);
-  const level = track.direction === "x" && !angle;
-  const [sin, cos] = [Math.sin, Math.cos].map((part) => part((angle * Math.PI) / 180));
-  const room = (along: number) =>
-    level ? track.step : angle ? Math.min((far - near - 4 - 6 * cos) / sin, along / cos) : far - near - 4;
-  parent
-    .attr("font-size", size)
-    .attr("text-anchor", level ? "middle" : angle ? "end" : "start")
-    .selectAll("text")
-    .data(
-      labels.filter(
-        ({ position }) => track.along(position) >= track.from && track.along(position) <= track.to,
-      ),
-    )
-    .join("text")
-    .attr("transform", ({ position }) => {
-      const at = turned(track, track.along(position), near + (level ? 10 : 4)).map(rounded);
-      return `translate(${at})${angle ? ` rotate(${-angle})` : ""}`;
-    })
-    .attr("y", rounded(0.35 * size))
-    .attr("font-weight", ({ strong }) => (strong ? 700 : null))
-    .attr("fill", ({ strong }) => (strong ? "var(--accent)" : null))
-    .attr("opacity", ({ faded }) => (faded ? 0.4 : null))
-    .text(({ text, position, strong }) =>
-      fitText(text, room(track.along(position)), strong ? 1.08 * size : size),
-    );
 }
 
 /** Small triangles that point back across the track at search hits, and hollow dots at doubtful rows. */

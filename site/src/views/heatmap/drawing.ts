@@ -6,6 +6,7 @@ import { clusterName, pointName } from "../../protocol/texts";
 import { colourOf } from "../clusters";
 import type { ColumnColouring } from "../colouring";
 import type { Sheet } from "../frame";
+import { drawLabels, LEAST_LABEL_STEP, labelRoom } from "../labels";
 import { type Box, counted, fitText, type Group, layer, rounded, textWidth } from "../marks";
 import {
   BAND,
@@ -13,11 +14,8 @@ import {
   boxPath,
   drawClusterBand,
   drawFlags,
-  drawLabels,
   drawRuns,
   flaggedSlots,
-  LEAST_LABEL_STEP,
-  labelRoom,
   runsOf,
   type Track,
   trackOf,
@@ -65,7 +63,7 @@ export interface Drawn extends Plan {
 
 export const STRIP = 13;
 const FLAG_LANE = 9;
-const WIDEST_COLUMN = 110;
+const WIDEST_COLUMN = 220;
 
 /** Shares out the sheet. Names get room only when they can be read. */
 export function planHeatmap(

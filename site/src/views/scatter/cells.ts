@@ -41,7 +41,7 @@ export function centroidRadius(cells: Cell[]): number {
 /** `tinted` is false while colour means something other than the cluster. */
 export function drawCells(parent: Group, props: ResultProps, cells: Cell[], tinted: boolean): void {
   layer(parent, "cells")
-    .attr("fill-opacity", 0.09)
+    .attr("fill-opacity", 0.1)
     .attr("stroke", "var(--edge)")
     .attr("stroke-opacity", 0.6)
     .attr("stroke-width", 0.8)

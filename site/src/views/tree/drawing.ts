@@ -5,17 +5,14 @@ import { clusterName, pointName } from "../../protocol/texts";
 import { BOTTOM_AXIS_HEIGHT, drawAxis, leftAxisWidth } from "../axis";
 import { colourOf } from "../clusters";
 import type { Sheet } from "../frame";
+import { drawLabels, type Label, LEAST_LABEL_STEP, labelRoom } from "../labels";
 import { counted, type Group, layer, rounded } from "../marks";
 import {
   BAND,
   boxOf,
   drawClusterBand,
   drawFlags,
-  drawLabels,
   flaggedSlots,
-  type Label,
-  LEAST_LABEL_STEP,
-  labelRoom,
   runsOf,
   type Track,
   trackOf,
