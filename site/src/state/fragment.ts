@@ -79,7 +79,7 @@ const RECIPE: Spelling<Recipe> = {
 };
 const DISPLAY: Spelling<Display> = {
   figure: text,
-  axes: list,
+  axes: (value) => (list(value).length === 2 ? list(value) : undefined),
   colour: text,
   strips: list,
   flipped: nodes,
@@ -125,6 +125,11 @@ export function linkFields({ source, recipe, display, names }: Link): [string, s
   return Object.entries(values)
     .filter(([, value]) => value !== undefined && value !== null)
     .map(([name, value]) => [name, spell(value)]);
+}
+
+/** A Display from a stranger's file, with every field made to be of its kind. */
+export function asDisplay(values: object): Display {
+  return read(DISPLAY, new Map(Object.entries(values).map(([name, value]) => [name, spell(value)])));
 }
 
 /** The fragment, without its `#`. */

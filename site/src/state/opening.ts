@@ -3,7 +3,7 @@ import { engine } from "../engine/client";
 import { checkSize } from "../sources/limit";
 import { openLink } from "../sources/link";
 import { SAMPLES, sampleById } from "../sources/samples";
-import { type Link, parseFragment, type Source } from "./fragment";
+import { asDisplay, type Link, parseFragment, type Source } from "./fragment";
 import { rewrite } from "./history";
 import { loadWork } from "./storage";
 import { newWork, OWN, type Work, withData } from "./work";
@@ -19,7 +19,7 @@ async function unpackProject(opened: Work, signal: AbortSignal): Promise<Work> {
   const untouched = Object.keys(opened.recipe).length === 0;
   return {
     ...opened,
-    ...(untouched && { recipe: project.recipe, names: project.names, display: project.display }),
+    ...(untouched && { recipe: project.recipe, names: project.names, display: asDisplay(project.display) }),
     pictures: project.pictures.map(({ content, name, type }) => new File([content], name, { type })),
   };
 }

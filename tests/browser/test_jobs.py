@@ -1,0 +1,152 @@
+"""The analyst's job and the biologist's, from a dropped file to the downloads."""
+
+import io
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import openpyxl
+from Bio import Phylo
+from click.testing import CliRunner
+from playwright.sync_api import expect
+from scipy.cluster.hierarchy import fcluster
+from sklearn.metrics import adjusted_rand_score
+
+from browser.job_tables import customers, expression
+from browser.workbench import (
+    as_csv,
+    download,
+    enter,
+    figure_description,
+    go,
+    listed_sizes,
+    press,
+    records,
+    tick,
+    unfold,
+    upload,
+)
+from covey.cli.main import main
+
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
+
+# The scroller is made tall, and its other columns are hidden, so that few screens hold every row.
+SCROLL_THROUGH = """async (count) => {
+    const style = document.head.appendChild(document.createElement("style"));
+    style.textContent = ".rows-scroller { max-height: 45000px } .rows tr > :nth-child(n+3) { display: none }";
+    const scroller = document.querySelector(".rows-scroller");
+    const clusters = [];
+    while (clusters.length < count) {
+        scroller.scrollTop = 30 * clusters.length;
+        await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+        for (const { cells } of scroller.querySelectorAll("tbody tr")) {
+            if (+cells[0].textContent === clusters.length + 1) clusters.push(cells[1].textContent.trim());
+        }
+    }
+    style.remove();
+    return clusters;
+}"""
+
+
+def clusters_in_figure(page, cluster_names):
+    """Each row's name with its cluster's number, by picking the clusters in the figure's own legend."""
+    found = {}
+    for number, name in enumerate(cluster_names, 1):
+        page.locator(".stage [data-view]").get_by_role("button", name=name).click()
+        press(page, "Copy names")
+        expect(page.locator(".activity")).to_contain_text(f"Copied {listed_sizes(page)[number - 1]:,} names")
+        found |= dict.fromkeys(page.evaluate("navigator.clipboard.readText()").splitlines(), number)
+    return found
+
+
+def workbook_column(content, name):
+    header, *rows = openpyxl.load_workbook(io.BytesIO(content), read_only=True).worksheets[0].values
+    return [row[header.index(name)] for row in rows]
+
+
+def run_command(*arguments):
+    run = CliRunner().invoke(main, [*map(str, arguments), "--json"], catch_exceptions=False)
+    assert run.exit_code == 0, run.output
+    return json.loads(run.stdout)
+
+
+def test_the_analyst_gets_every_customer_back_with_a_named_segment(open_page, tmp_path):
+    workbook, ids, segments = customers(30_000)
+    page = open_page(permissions=CLIPBOARD)
+    upload(page, "customers.xlsx", workbook)
+    unfold(page, "Columns")
+    expect(page.locator(".columns .check :checked")).to_have_count(10)
+    tick(page, "Lucky number", False)
+    tick(page, "Plan")
+    enter(page, "Weight of Annual spend", 1.5)
+    enter(page, "Number of clusters", 4)
+    names = ["Students", "Big baskets", "Seniors", "Families"]
+    for number, name in enumerate(names, 1):
+        enter(page, f"Name of cluster {number}", name)
+
+    rows = records(download(page, "Table CSV"))
+    clusters = [int(row["cluster"]) for row in rows]
+    assert [row["Customer ID"] for row in rows] == ids
+    assert {row["Region"] for row in rows} == {"EU", "NA", "APAC", "LATAM", ""}
+    assert adjusted_rand_score(segments, clusters) > 0.99
+    named = [names[cluster - 1] for cluster in clusters]
+    assert [row["cluster_name"] for row in rows] == named
+    assert page.evaluate(SCROLL_THROUGH, len(ids)) == named
+    assert clusters_in_figure(page, names) == dict(zip(ids, clusters, strict=True))
+    assert workbook_column(download(page, "Workbook"), "cluster") == clusters
+
+    project = tmp_path / "segments.covey"
+    project.write_bytes(download(page, "Project"))
+    assert run_command("kmeans", project)["clusters"] == clusters
+    before = figure_description(page)
+    go(page, "sample=iris")
+    upload(page, project.name, project.read_bytes())
+    assert figure_description(page) == before
+
+    next_month, _, new_segments = customers(1_000, seed=1)
+    with page.expect_download() as assigned:
+        upload(page, "next month.xlsx", next_month, picker="new-rows")
+    new_names = workbook_column(Path(assigned.value.path()).read_bytes(), "cluster_name")
+    assert np.mean(np.take(names, new_segments) == new_names) > 0.99
+
+
+def test_the_biologist_leaves_with_gene_lists_and_a_figure(open_page):
+    counts, modules, tissues = expression()
+    page = open_page(permissions=CLIPBOARD)
+    upload(page, "counts.tsv", counts)
+    unfold(page, "Prepare")
+    tick(page, "Take logs (log₂)")
+    enter(page, "Most variable rows to keep", 2000)
+    tick(page, "Z-score each row")
+    press(page, "Tree")
+    enter(page, "Number of clusters", 4)
+    samples = [[f"S{sample:02}", ["liver", "lung", "skin"][tissue]] for sample, tissue in enumerate(tissues)]
+    upload(page, "samples.csv", as_csv(["sample", "tissue"], samples), picker="annotations")
+    press(page, "Heatmap")
+
+    rows = records(download(page, "Table CSV"))
+    genes = {row["gene"]: int(row["cluster"]) for row in rows if row["cluster"]}
+    assert [bool(row["cluster"]) for row in rows] == (modules >= 0).tolist()
+    assert adjusted_rand_score(modules[modules >= 0], list(genes.values())) == 1
+    shown = page.evaluate(SCROLL_THROUGH, len(rows))
+    assert [text.split(":")[0] for text in shown] == [
+        f"Cluster {row['cluster']}" if row["cluster"] else "Left out" for row in rows
+    ]
+    assert clusters_in_figure(page, [f"Cluster {number}" for number in range(1, 5)]) == genes
+    in_workbook = workbook_column(download(page, "Workbook"), "cluster")
+    assert in_workbook == [genes.get(row["gene"]) for row in rows]
+
+    linkage = np.loadtxt(io.BytesIO(download(page, "Linkage matrix")), delimiter=",", skiprows=1)
+    assert adjusted_rand_score(fcluster(linkage, 4, "maxclust"), list(genes.values())) == 1
+    tree = Phylo.read(io.StringIO(download(page, "Tree Newick").decode()), "newick")
+    clades = [{leaf.name for leaf in clade.get_terminals()} for clade in tree.get_nonterminals("level")[:15]]
+    for number in range(1, 5):
+        assert {gene for gene, cluster in genes.items() if cluster == number} in clades
+    words = set(ElementTree.fromstring(download(page, "Drawing")).itertext())
+    assert {"liver", "lung", "skin", "S00", "S47"} <= words
+    assert download(page, "Image").startswith(b"\x89PNG")
+
+    tick(page, "Cluster the columns (transpose)")
+    enter(page, "Number of clusters", 3)
+    assert adjusted_rand_score(tissues, [row["cluster"] for row in records(download(page, "Table CSV"))]) == 1

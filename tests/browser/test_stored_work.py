@@ -1,0 +1,78 @@
+"""A reload, a crash or a second tab loses nothing."""
+
+import pytest
+from playwright.sync_api import expect
+
+from browser.helpers import wait_for_state
+from browser.workbench import as_csv, download, enter, figure_description, go, listed_sizes, press, upload
+
+TABLE = as_csv(["town", "a", "b"], [[f"town {row}", row % 7 * 1.5, row * row % 11] for row in range(30)])
+
+STORED_NAMES = """() => new Promise((resolve) => {
+    indexedDB.open("covey").onsuccess = ({ target: { result } }) => {
+        result.transaction("work").objectStore("work").getAll().onsuccess = ({ target }) =>
+            resolve(target.result.map((record) => record.names?.[0] ?? record.name));
+    };
+})"""
+
+
+def name_first_cluster(page, name):
+    enter(page, "Name of cluster 1", name)
+    expect(page).to_have_url(lambda url: f"names={name}" in url)
+    while name not in page.evaluate(STORED_NAMES):
+        page.wait_for_timeout(50)
+
+
+def test_work_outlives_its_tab_and_two_tabs_keep_their_own(open_page, site):
+    first = open_page()
+    upload(first, "towns.csv", TABLE)
+    press(first, "Tree")
+    name_first_cluster(first, "North")
+    before = figure_description(first)
+
+    second = first.context.new_page()
+    second.goto(first.url)
+    wait_for_state(second)
+    assert figure_description(second) == before
+    enter(second, "Number of clusters", 5)
+    name_first_cluster(second, "South")
+    name_first_cluster(first, "Northern")
+    first.close()
+
+    second.goto(site.url + "index.html")
+    second.get_by_role("button", name="Open it again").click()
+    wait_for_state(second)
+    assert figure_description(second) == before.replace("North", "Northern")
+    press(second, "Other ways…")
+    second.get_by_role("button", name="towns.csv", exact=True).last.click()
+    expect(second.get_by_label("Name of cluster 1")).to_have_value("South")
+    assert len(listed_sizes(second)) == 5
+
+    press(second, "Other ways…")
+    press(second, "Forget all stored data")
+    expect(second.get_by_role("dialog")).to_contain_text("Nothing is stored")
+    press(second, "Close")
+    enter(second, "Number of clusters", 2)
+    assert second.evaluate(STORED_NAMES) == []
+    go(second, "work=unknown", state="error")
+    expect(second.get_by_role("alert")).to_contain_text("not stored in this browser")
+
+
+BROKEN_STORAGE = {
+    "full": "IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError') }",
+    "denied": """Object.defineProperty(window, "indexedDB", {
+        get() { throw new DOMException('', 'SecurityError') } })""",
+}
+
+
+@pytest.mark.parametrize("kind", BROKEN_STORAGE)
+def test_without_storage_the_page_works_and_offers_a_project_file(open_page, kind):
+    page = open_page(script=BROKEN_STORAGE[kind])
+    upload(page, "towns.csv", TABLE)
+    expect(page.locator(".messages")).to_contain_text("a reload would lose this table")
+    enter(page, "Name of cluster 1", "North")
+    before = figure_description(page)
+    project = download(page, "Project")
+    go(page, "sample=wine")
+    upload(page, "towns.covey", project)
+    assert figure_description(page) == before

@@ -1,0 +1,179 @@
+"""The workbench on a user's own file, with the real worker."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import covey
+from browser.helpers import axe_violations, wait_for_state
+from browser.workbench import (
+    as_csv,
+    choose,
+    downloaded_clusters,
+    enter,
+    figure_description,
+    go,
+    listed_sizes,
+    press,
+    tick,
+    unfold,
+    upload,
+)
+
+
+def birds(count=90, columns=3):
+    random = np.random.default_rng(5)
+    values = random.normal(size=(count, columns)) + 5 * random.normal(size=(4, columns))[np.arange(count) % 4]
+    header = ["bird", *(f"m{column}" for column in range(columns))]
+    return as_csv(header, [[f"bird {row}", *cells] for row, cells in enumerate(values.round(3).tolist())])
+
+
+@pytest.fixture(scope="module")
+def shared(open_shared_page):
+    return open_shared_page(permissions=["clipboard-read", "clipboard-write"])
+
+
+@pytest.fixture
+def page(shared):
+    shared.set_viewport_size({"width": 1440, "height": 900})
+    upload(shared, "birds.csv", birds())
+    return shared
+
+
+@pytest.fixture
+def in_cpython(tmp_path):
+    (tmp_path / "birds.csv").write_text(birds())
+    table = covey.read_table(tmp_path / "birds.csv")
+    return lambda **choices: list(covey.analyse(table, covey.Recipe(**choices)).clusters)
+
+
+def test_it_opens_on_iris_and_one_click_shows_two_columns_by_species(page):
+    go(page, "")
+    assert listed_sizes(page) == [53, 50, 47]
+    press(page, "Try: Sepal length against petal length, by species")
+    assert "Petal length (cm) against Sepal length (cm), coloured by Species" in figure_description(page)
+
+
+def test_both_methods_give_the_clusters_of_cpython(page, in_cpython):
+    assert downloaded_clusters(page) == in_cpython(algorithm="kmeans", k=3)
+    enter(page, "Number of clusters", 5)
+    press(page, "Tree")
+    expect(page.locator("[data-view=dendrogram]")).to_be_visible()
+    assert downloaded_clusters(page) == in_cpython(algorithm="tree", k=5)
+    choose(page, "Distance", "manhattan")
+    choose(page, "Linkage", "complete")
+    expected = in_cpython(algorithm="tree", k=5, metric="manhattan", linkage="complete")
+    assert downloaded_clusters(page) == expected
+    press(page, "k-means")
+    assert downloaded_clusters(page) == in_cpython(algorithm="kmeans", k=5)
+
+
+def test_features_weights_and_scaling_reach_the_result(page, in_cpython):
+    unfold(page, "Columns")
+    unfold(page, "Prepare")
+    enter(page, "Weight of m1", 7)
+    tick(page, "m1", False)
+    enter(page, "Weight of m0", 9)
+    choose(page, "Scaling", "range")
+    enter(page, "Number of clusters", 6)
+    expected = in_cpython(k=6, columns=["m0", "m2"], weights={"m0": 9}, scale="range")
+    assert downloaded_clusters(page) == expected
+    expect(page.locator(".shares tr").first).to_contain_text("m0 × 9")
+
+
+@pytest.mark.parametrize("kind", ["drop", "paste"])
+def test_a_table_is_clustered_with_no_click(page, kind):
+    page.evaluate(
+        """([kind, text]) => {
+            const transfer = new DataTransfer();
+            if (kind === "drop") transfer.items.add(new File([text], "dropped.csv"));
+            else transfer.setData("text/plain", text.replaceAll(",", "\\t"));
+            const [Type, field] = kind === "drop" ? [DragEvent, "dataTransfer"] : [ClipboardEvent, "clipboardData"];
+            document.body.dispatchEvent(new Type(kind, { [field]: transfer, bubbles: true, cancelable: true }));
+        }""",
+        [kind, birds(40)],
+    )
+    wait_for_state(page)
+    assert "40 rows" in figure_description(page)
+
+
+def test_a_selection_shows_in_the_list_the_rows_and_the_other_method(page, in_cpython):
+    members = [f"bird {row}" for row, cluster in enumerate(in_cpython(k=3)) if cluster == 2]
+    page.locator(".stage [data-view]").get_by_role("button", name="Cluster 2").click()
+    expect(page.locator(".clusters [aria-pressed=true]")).to_have_text(f"{len(members)} rows")
+    expect(page.locator(".rows tbody tr").first).to_contain_text(members[0])
+    press(page, "Tree")
+    expect(page.locator("#rows-title")).to_have_text(f"{len(members)} rows selected")
+    press(page, "Copy names")
+    expect(page.locator(".activity")).to_contain_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()").splitlines() == members
+
+
+def test_search_selects_the_rows_that_it_finds(page):
+    press(page, "Tree")
+    page.get_by_label("Find a row").fill("BIRD 8")
+    expect(page.locator("#rows-title")).to_have_text("11 rows selected")
+
+
+def test_the_cut_moves_by_keyboard_and_k_follows(page):
+    press(page, "Tree")
+    page.get_by_role("slider", name="Cut height").press("ArrowDown")
+    expect(page.get_by_label("Number of clusters")).to_have_value("4")
+    assert "height=" in page.url
+
+
+def test_a_bad_file_is_named_and_the_last_result_stays_in_use(page):
+    before = figure_description(page)
+    upload(page, "typo.csv", birds().replace("bird 7,", "bird 7,oops", 1), state="error")
+    expect(page.get_by_role("alert")).to_contain_text("m0")
+    expect(page.get_by_role("alert")).to_contain_text("oops")
+    assert figure_description(page) == before
+    enter(page, "Number of clusters", 2)
+    assert sum(listed_sizes(page)) == 90
+    assert len(listed_sizes(page)) == 2
+
+
+def test_an_impossible_choice_is_explained_and_can_be_taken_back(page):
+    before = figure_description(page)
+    enter(page, "Number of clusters", 500, state="error")
+    expect(page.get_by_role("alert")).to_contain_text("90")
+    assert figure_description(page) == before
+    press(page, "Go back to it")
+    expect(page.get_by_label("Number of clusters")).to_have_value("3")
+
+
+def test_names_stay_with_the_clustering_that_they_describe(page):
+    enter(page, "Name of cluster 1", "Waders")
+    enter(page, "Number of clusters", 4)
+    expect(page.get_by_label("Name of cluster 1")).to_have_value("")
+    enter(page, "Number of clusters", 3)
+    expect(page.get_by_label("Name of cluster 1")).to_have_value("Waders")
+
+
+def test_the_page_answers_clicks_and_cancel_during_a_large_tree(page):
+    upload(page, "many.csv", birds(5000, 120))
+    before = figure_description(page)
+    fragment = page.url.split("#")[1]
+    go(page, f"{fragment}&algorithm=tree&metric=chebyshev&linkage=complete", state="working")
+    page.get_by_role("button", name="Download").click()
+    expect(page.locator(".menu-items")).to_be_visible()
+    # Dispatched, since the button stays hidden for the first moments of a run.
+    page.locator(".running button").dispatch_event("click")
+    wait_for_state(page)
+    expect(page.locator(".messages")).to_contain_text("Cancelled")
+    assert figure_description(page) == before
+    press(page, "Run it again")
+    assert "Dendrogram of 5,000 rows" in figure_description(page)
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1440, "light"), (390, "dark")])
+def test_axe_finds_no_serious_fault_and_nothing_overflows(page, width, scheme):
+    page.set_viewport_size({"width": width, "height": 900})
+    page.emulate_media(color_scheme=scheme)
+    for title in ("Columns", "Prepare", "More"):
+        unfold(page, title)
+    for button in ("k-means", "Tree", "Heatmap", "Download", "Other ways…"):
+        press(page, button)
+        assert axe_violations(page) == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        page.keyboard.press("Escape")
