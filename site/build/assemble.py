@@ -8,7 +8,8 @@ from pathlib import Path
 
 import kernels
 from bundles import bundle_pages
-from cache import BUILD, PACKAGE, ROOT, SITE, digest, files_in
+from cache import BUILD, PACKAGE, digest, files_in
+from checkout import ROOT, SITE
 from first_answers import build_first_answers
 from heads import with_head
 from notices import write_notices

@@ -3,7 +3,8 @@
 import json
 from pathlib import Path
 
-from cache import BUILD, SITE, cached, files_in, run
+from cache import BUILD, cached, files_in, run
+from checkout import SITE
 
 # Served at the site's root as <name>.js, and <name>.css if it has styles: (source, module format).
 SCRIPTS = {

@@ -5,7 +5,8 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from cache import SITE, BuildError, cached, files_in
+from cache import BuildError, cached, files_in
+from checkout import SITE
 from runtime import package_sources
 from samples import build_samples
 

@@ -5,7 +5,8 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from cache import BUILD, MODULES, ROOT
+from cache import BUILD, MODULES
+from checkout import ROOT
 from first_answers import SAMPLES
 from runtime import wheels
 

@@ -13,7 +13,8 @@ from pathlib import Path
 
 import kernels
 from bundles import bundle_boot
-from cache import BUILD, MODULES, PACKAGE, SITE, cached, files_in, run
+from cache import BUILD, MODULES, PACKAGE, cached, files_in, run
+from checkout import SITE
 
 WHEEL_PINS = BUILD / "browser-wheels.txt"
 PYODIDE = MODULES / "pyodide"

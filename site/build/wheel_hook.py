@@ -9,7 +9,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
-class WheelHook(BuildHookInterface[Any, Any]):
+class WheelHook(BuildHookInterface[Any]):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if subprocess.call([sys.executable, Path(self.root, "site", "build")]):
             sys.exit("Could not build Covey's site, for the reason above.")

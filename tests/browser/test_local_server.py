@@ -1,0 +1,55 @@
+"""`covey serve FILE`, in a browser that has no workers or no WebAssembly."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+from browser.helpers import ROOT, axe_violations
+from browser.own_table import OWN_TABLE, library_clusters
+from browser.workbench import downloaded_clusters, press
+from playwright.sync_api import expect
+
+LACKS = {"web workers": "delete window.Worker", "WebAssembly": "delete window.WebAssembly"}
+
+
+@pytest.fixture(scope="module")
+def served_url(built_site, tmp_path_factory):
+    table = tmp_path_factory.mktemp("own") / "my table #1.csv"
+    table.write_bytes(OWN_TABLE.encode())
+    command = [sys.executable, "-m", "covey", "serve", table, "--port", "0", "--no-open"]
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "py")}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
+        yield re.search(r"http\S+", server.stdout.readline())[0]
+        server.terminate()
+
+
+@pytest.mark.parametrize("lacking", LACKS)
+def test_the_page_asks_before_sending_and_the_server_gives_the_workers_clusters(open_page, served_url, lacking):
+    page = open_page("about:blank", ready=False, script=LACKS[lacking], allow_origins=[served_url])
+    posts = []
+    page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    page.goto(served_url)
+    offer = page.locator("[data-engine=offer]")
+    expect(offer).to_contain_text(re.compile(f"needs {lacking}.*Your data would be sent"))
+    assert (posts, axe_violations(page)) == ([], [])
+    press(page, "Compute on the local server")
+    assert downloaded_clusters(page) == library_clusters()
+    press(page, "Tree")
+    assert downloaded_clusters(page) == library_clusters(algorithm="tree", k=3)
+
+
+def test_a_browser_with_a_worker_gives_the_same_clusters_and_sends_the_server_nothing(open_page, served_url):
+    page = open_page(served_url)
+    posts = []
+    page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    assert downloaded_clusters(page) == library_clusters()
+    assert posts == []
+
+
+def test_on_a_static_host_the_page_says_what_is_missing_and_still_shows_the_sample(open_page):
+    page = open_page(ready=False, script=LACKS["WebAssembly"])
+    expect(page.locator("html")).to_have_attribute("data-state", "error")
+    expect(page.locator("[data-engine=failed]")).to_contain_text(re.compile("needs WebAssembly.*covey serve"))
+    expect(page.locator("[data-view=scatter]")).to_be_visible()

@@ -1,0 +1,117 @@
+"""The site with its server gone, an update across two builds, and the single file."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+from browser.helpers import ROOT, SUB_PATH, wait_for_state
+from browser.hosting import Host
+from browser.own_table import OWN_TABLE, library_clusters, library_sizes
+from browser.workbench import download, downloaded_clusters, go, listed_sizes, press, upload
+from click.testing import CliRunner
+from playwright.sync_api import expect
+
+from covey.cli.main import main
+
+
+def use_every_optional_package(page):
+    workbook = io.BytesIO()
+    pd.read_csv(io.StringIO(OWN_TABLE)).to_excel(workbook, index=False)
+    upload(page, "windows.csv", OWN_TABLE.replace("length", "Länge (größte)").encode("cp1252"))
+    upload(page, "mine.xlsx", workbook.getvalue())
+    assert pd.read_excel(io.BytesIO(download(page, "Excel")))["cluster"].tolist() == library_clusters()
+
+
+def wait_for_offline(page, state):
+    page.wait_for_selector(f"[data-offline={state}]")
+
+
+def test_after_one_visit_every_page_sample_and_format_works_with_the_server_gone(open_page, site_folder):
+    with Host(site_folder, prefix=SUB_PATH, headers={"Cache-Control": "no-store"}) as host:
+        page = open_page(host.url, service_workers="allow")
+        wait_for_offline(page, "ready")
+        errors = page.context.new_cdp_session(page).send("Page.getInstallabilityErrors")["installabilityErrors"]
+        assert {error["errorId"] for error in errors} <= {"in-incognito"}
+
+    page.reload()
+    wait_for_state(page)
+    expect(page.get_by_text("Works offline")).to_be_visible()
+    go(page, "sample=dragons")
+    use_every_optional_package(page)
+    files = [path.relative_to(site_folder).as_posix() for path in site_folder.rglob("*") if path.is_file()]
+    wanted = sorted(set(files) - {"service-worker.js", "covey-build.txt"})
+    assert page.evaluate("(urls) => Promise.all(urls.map(async (url) => (await fetch(url)).ok)).then((oks) => oks.every(Boolean))", wanted)
+    page.goto(f"{host.url}learn.html?from=a-newsletter")
+    wait_for_state(page)
+
+
+@pytest.fixture
+def second_build(built_site, tmp_path):
+    """The site built from a copy of the checkout in which one word of the page has changed."""
+    copy = tmp_path / "checkout"
+    ignore = shutil.ignore_patterns("node_modules", "static", "__pycache__")
+    for folder in ("site", "py"):
+        shutil.copytree(ROOT / folder, copy / folder, ignore=ignore)
+    shutil.copy(ROOT / "LICENSE", copy)
+    (copy / "site/node_modules").symlink_to(ROOT / "site/node_modules")
+    notice = copy / "site/src/engine/OfflineNotice.tsx"
+    notice.write_bytes(notice.read_bytes().replace(b'"Works offline"', b'"Second build"'))
+    cache = {"COVEY_CACHE": str(ROOT / ".cache")} | dict(os.environ)
+    subprocess.run([sys.executable, copy / "site/build"], env=cache, check=True)
+    return copy / "py/covey/static"
+
+
+def test_an_update_waits_for_the_user_and_never_mixes_two_builds(open_page, site_folder, second_build, tmp_path):
+    served = shutil.copytree(site_folder, tmp_path / "served")
+    check_for_update = """async () => {
+        const { installing } = await (await navigator.serviceWorker.ready).update();
+        while (installing.state === "installing") await new Promise((next) => (installing.onstatechange = next));
+        return installing.state;
+    }"""
+    with Host(served, headers={"Cache-Control": "no-store"}) as host:
+        page = open_page(host.url, service_workers="allow", allow_errors=["integrity", "Failed to fetch"])
+        wait_for_offline(page, "ready")
+        upload(page, "mine.csv", OWN_TABLE)
+        page.evaluate("window.notReloaded = true")
+
+        # Halfway through an upload, the new scripts are there but the pages are still the old ones.
+        shutil.copytree(second_build, served, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.html"))
+        assert page.evaluate(check_for_update) == "redundant"
+
+        shutil.rmtree(served)
+        shutil.copytree(second_build, served)
+        assert page.evaluate(check_for_update) == "installed"
+        wait_for_offline(page, "update")
+        assert page.evaluate("window.notReloaded && fetch('index.html').then((page) => page.text())") == (
+            site_folder / "index.html"
+        ).read_text("utf-8")
+
+    other_tab = page.context.new_page()
+    other_tab.goto(host.url + "NOTICES.txt")
+    page.get_by_role("button", name="Reload to update").click()
+    wait_for_offline(page, "other-tabs")
+    other_tab.close()
+    page.get_by_role("button", name="Reload to update").click()
+    expect(page.get_by_text("Second build")).to_be_visible()
+    wait_for_state(page)
+    assert listed_sizes(page) == library_sizes()
+
+
+def test_the_single_file_runs_the_workbench_and_the_lessons_from_disk(open_page, built_site, tmp_path):
+    file = tmp_path / "my covey.html"
+    CliRunner().invoke(main, ["export", "--single-file", str(file)], catch_exceptions=False)
+    page = open_page(file.as_uri(), offline=True)
+    use_every_optional_package(page)
+    press(page, "Tree")
+    assert downloaded_clusters(page) == library_clusters(algorithm="tree", k=3)
+
+    page.get_by_role("link", name="Learn").click()
+    page.wait_for_url("**?page=learn")
+    wait_for_state(page)
+    expect(page.get_by_role("button", name="Initialize").first).to_be_enabled()
+    page.get_by_role("link", name="Workbench", exact=True).click()
+    expect(page.locator(".workbench [data-view]").first).to_be_visible()
