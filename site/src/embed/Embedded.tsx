@@ -5,7 +5,7 @@ import { EngineNotice } from "../engine/EngineNotice";
 import { FIGURES, isFigure } from "../lessons/catalogue";
 import { LessonFigure } from "../lessons/LessonFigure";
 import { formatFields, settingsOf } from "../lessons/settings";
-import type { State } from "../lessons/useAnswer";
+import type { State } from "../lessons/useLesson";
 import type { Analysis } from "../protocol/results";
 import { EmbeddedResult } from "./EmbeddedResult";
 import "./embed.css";

@@ -2,7 +2,7 @@
 import { render } from "preact";
 import type * as Public from "../../public/covey";
 import { SETTINGS } from "../lessons/settings";
-import type { State } from "../lessons/useAnswer";
+import type { State } from "../lessons/useLesson";
 import type { Analysis } from "../protocol/results";
 import { pointName } from "../protocol/texts";
 import { LINK_FIELDS } from "../state/fragment";

@@ -8,7 +8,7 @@ import { parseAddress } from "./address";
 import { FIGURES, type FigureName } from "./catalogue";
 import { LessonFigure } from "./LessonFigure";
 import type { Settings } from "./settings";
-import type { State } from "./useAnswer";
+import type { State } from "./useLesson";
 
 export const address = signal(parseAddress(location.hash));
 export const lesson = computed(() => FIGURES[address.value.figure].lesson);

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Lessons } from "../protocol/lessons";
 import { FIGURES } from "./catalogue";
 import { type Change, type FigureProps, type Settings, settingsOf } from "./settings";
-import { type State, useAnswer } from "./useAnswer";
+import { type State, useLesson } from "./useLesson";
 import "./figures.css";
 import "./marks.css";
 
@@ -20,7 +20,7 @@ export function LessonFigure({ name, settings, onChange, onState }: LessonFigure
   const { Component, position = "step" } = FIGURES[name];
   const Body = Component as ComponentType<FigureProps<keyof Lessons>>;
   // An answer holds every step, so moving through them asks nothing of the engine.
-  const { answer, fresh, error, state } = useAnswer(name, settingsOf({ ...settings, [position]: null }));
+  const { answer, fresh, error, state } = useLesson(name, settingsOf({ ...settings, [position]: null }));
   const drawn = useRef<Settings>({});
   if (fresh) drawn.current = settings;
   useLayoutEffect(() => onState(state, error), [state, error]);

@@ -3,10 +3,10 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import type { Edit, Recipe, Subject } from "../../protocol/common";
 import type { Fault } from "../../protocol/tables";
 import { Dialog } from "../Dialog";
+import { useAnswer } from "../useAnswer";
 import { movesCells, type Place, pasted, withEdits, withName, withReading, withRole } from "./changes";
 import { Grid } from "./Grid";
 import { Opening, ReadingFields } from "./ReadingFields";
-import { useAnswer } from "./useAnswer";
 import "./table.css";
 
 export { emptyTable } from "./changes";

@@ -1,7 +1,7 @@
 import { useMemo } from "preact/hooks";
 import type { Subject } from "../../protocol/common";
 import type { Span } from "../../protocol/tables";
-import { useAnswer } from "./useAnswer";
+import { useAnswer } from "../useAnswer";
 
 /** Widened to whole steps, so that a short scroll asks for nothing. */
 function around([start, stop]: Span, step: number): Span {

@@ -1,7 +1,6 @@
-import { useEffect, useState } from "preact/hooks";
-import { engine, isAbort } from "../../engine/client";
 import type { Answer, Operation, Request } from "../../protocol";
 import type { Analysis } from "../../protocol/results";
+import { useAnswer as useLatest } from "../useAnswer";
 
 export interface Pending<T> {
   /** The latest partial answer, then the whole one. */
@@ -10,7 +9,7 @@ export interface Pending<T> {
 }
 
 /** Dragging the cut or the slider makes results faster than they are worth checking. */
-const SETTLING_MS = 120;
+const settled = () => new Promise((resolve) => setTimeout(resolve, 120));
 
 /**
  * Asks in the background about the result `analysis`, and again if `detail` changes. The answer
@@ -22,19 +21,6 @@ export function useAnswer<Name extends Operation>(
   analysis: Analysis,
   detail = "",
 ): Pending<Answer<Name>> {
-  const [state, setState] = useState<Pending<Answer<Name>> & { of?: Analysis }>({});
-  useEffect(() => {
-    const controller = new AbortController();
-    const { signal } = controller;
-    const show = (value: Answer<Name>) => signal.aborted || setState({ of: analysis, value });
-    const fail = (error: Error) => isAbort(error) || setState({ of: analysis, error: error.message });
-    const ask = () =>
-      engine.call(name, request, { signal, background: true, onPartial: show }).then(show, fail);
-    const timer = setTimeout(ask, SETTLING_MS);
-    return () => {
-      clearTimeout(timer);
-      controller.abort();
-    };
-  }, [analysis, detail]);
-  return state.of === analysis ? state : {};
+  const asked = useLatest(name, request, { inputs: [analysis, detail], background: true, after: settled });
+  return asked.inputs?.[0] === analysis ? { value: asked.answer, error: asked.error } : {};
 }
