@@ -64,7 +64,12 @@ function followingRoles(recipe: Recipe, change: Recipe, before: Recipe): Recipe 
   return {
     ...recipe,
     columns: columns && [...new Set([...columns, ...added])].filter(stays),
-    weights: unlessEmpty(without(weights, Object.keys(weights).filter((name) => !stays(name)))),
+    weights: unlessEmpty(
+      without(
+        weights,
+        Object.keys(weights).filter((name) => !stays(name)),
+      ),
+    ),
     roles: unlessEmpty(without(roles, change.label ? [change.label] : [])),
     log: Array.isArray(log) ? unlessEmpty(log.filter(stays)) : log,
     truth: truth && added.includes(truth) ? undefined : truth,

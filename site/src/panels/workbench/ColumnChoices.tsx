@@ -27,7 +27,9 @@ export function ColumnChoices({ recipe, columns }: { recipe: Recipe; columns: Co
   const setLog = (name: string, on: boolean) =>
     changeRecipe({ log: unlessEmpty(on ? [...logged, name] : logged.filter((each) => each !== name)) });
   const setWeight = (name: string, weight = 1) =>
-    changeRecipe({ weights: unlessEmpty(without({ ...recipe.weights, [name]: weight }, weight === 1 ? [name] : [])) });
+    changeRecipe({
+      weights: unlessEmpty(without({ ...recipe.weights, [name]: weight }, weight === 1 ? [name] : [])),
+    });
   const reset = (columns?: string[]) =>
     changeRecipe({ columns, roles: undefined, weights: undefined, log: recipe.log === true || undefined });
   const names = columns.map(({ name }) => name);

@@ -1,5 +1,5 @@
 import { Menu } from "./Menu";
-import { saveData, saveFigure } from "./takeaway";
+import { saveData, saveFigure, saveWholeReport } from "./takeaway";
 
 interface Item {
   title: string;
@@ -17,7 +17,10 @@ const GROUPS: Record<string, Item[]> = {
     { title: "Drawing", detail: "SVG", save: () => saveFigure("svg") },
     { title: "Image", detail: "PNG", save: () => saveFigure("png") },
   ],
-  "To share or return to": [{ title: "Project", detail: ".covey", save: () => saveData("covey") }],
+  "To share or return to": [
+    { title: "Report", detail: "HTML", save: saveWholeReport },
+    { title: "Project", detail: ".covey", save: () => saveData("covey") },
+  ],
   "To cite or repeat": [
     { title: "Methods paragraph", detail: "text", save: () => saveData("methods") },
     { title: "Script", detail: "Python", save: () => saveData("script") },

@@ -16,6 +16,7 @@ import {
 } from "../../state/workbench";
 import { Masthead } from "../Masthead";
 import { TableDialog } from "../table/TableDialog";
+import { Verdict } from "../verdict/Verdict";
 import { DataPanel } from "./DataPanel";
 import { DropTarget } from "./DropTarget";
 import { Activity, Messages } from "./Messages";
@@ -54,6 +55,14 @@ export function Workbench() {
         </div>
         {shown && of && (
           <div class="findings">
+            <Verdict
+              subject={shown.subject}
+              analysis={shown.analysis}
+              names={of.names}
+              onAssessment={(assessment) => setAssessment(shown.analysis, assessment)}
+              onAdopt={changeRecipe}
+              onSelect={select}
+            />
             <Notes shown={shown} />
             <RowsTable shown={shown} names={of.names} />
             {credit && <p class="help">Data: {credit}</p>}

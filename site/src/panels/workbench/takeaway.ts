@@ -1,6 +1,7 @@
 // What the user can take away: files from the engine, figures from the page, names on the clipboard.
 import { engine } from "../../engine/client";
 import type { Download, Format } from "../../protocol/exports";
+import { saveReport } from "../../report/save";
 import { runErrand } from "../../state/errands";
 import { snapshot } from "../../state/opening";
 import { pointsOf } from "../../state/selection";
@@ -26,6 +27,13 @@ export function saveData(format: Format): void {
   const request = { ...subjectOf(now), names, pictures, display, format, confidence };
   runErrand("Writing the file", async (options) =>
     download(asFile(await engine.call("exports.file", request, options))),
+  );
+}
+
+export function saveWholeReport(): void {
+  const now = wanted();
+  runErrand("Writing the report", async (options) =>
+    download(await saveReport(subjectOf(now), now.names, options)),
   );
 }
 
