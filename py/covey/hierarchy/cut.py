@@ -93,7 +93,7 @@ def _colours(tree: Floats, children: Nodes, undone: Nodes) -> Nodes:
     """A colour for each child of the `undone` merges, latest first. The smaller child's is new."""
     count = len(tree) + 1
     early, late = np.sort(children[undone], axis=1).T
-    early_size, late_size = (np.where(nodes < count, 1, tree[nodes - count, 3]) for nodes in (early, late))
+    early_size, late_size = (np.where(n < count, 1, tree[(n - count).clip(0), 3]) for n in (early, late))
     larger = np.where(early_size >= late_size, early, late)
     # Number the undone merges from 1, and follow each up to the merge whose smaller child it descends from.
     numbers = np.zeros(2 * count - 1, dtype=np.intp)
