@@ -1,0 +1,113 @@
+"""The jobs of the peer table: what Covey is asked, what each peer does, and when two answers agree."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import fastcluster
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.metrics import pairwise_distances_argmin_min
+
+
+@dataclass(frozen=True)
+class Peer:
+    name: str
+    target: float
+    """The most that Covey's time over the peer's may be, on the blobs."""
+    agrees: Callable
+    """Of the rows, Covey's answer and the peer's."""
+    native: Callable | None = None
+    """Of the rows. A peer without this runs in the tab, as the job of its name in tab.js."""
+
+
+@dataclass(frozen=True)
+class Job:
+    title: str
+    rows: int
+    columns: int
+    operation: str
+    request: dict
+    peers: tuple[Peer, ...] = ()
+    megabytes: float = np.inf
+
+    @property
+    def name(self):
+        return f"{self.title}, {self.rows:,} x {self.columns}"
+
+    def content(self, X):
+        if self.operation != "csv":
+            return X.tobytes()
+        lines = [",".join(f"x{column}" for column in range(self.columns))]
+        return "\n".join(lines + [",".join(map("{:.4f}".format, row)) for row in X.tolist()]).encode()
+
+
+def same_heights(_, ours, theirs):
+    return np.allclose(ours.reshape(-1, 4)[:, 2], np.sort(theirs), rtol=1e-9, atol=1e-12)
+
+
+def same_tree(X, ours, theirs):
+    return same_heights(X, ours, theirs[:, 2]) and _branches(ours.reshape(-1, 4)) == _branches(theirs)
+
+
+def _branches(tree):
+    """A fingerprint of the rows under each merge, but for merges of copies, whose order is free."""
+    marks = np.random.default_rng(0).integers(0, 2**62, len(tree) + 1).tolist()
+    for a, b in tree[:, :2].astype(int).tolist():
+        marks.append(marks[a] + marks[b])
+    return {mark for mark, height in zip(marks[len(tree) + 1 :], tree[:, 2], strict=True) if height > 1e-12}
+
+
+def same_numbers(_, ours, theirs):
+    return ours.size == theirs.size and np.allclose(ours, theirs.ravel(), rtol=1e-9, atol=1e-9)
+
+
+def objective(X, centroids):
+    return np.square(pairwise_distances_argmin_min(X, centroids.reshape(-1, X.shape[1]))[1]).sum()
+
+
+def no_worse(X, ours, theirs):
+    return objective(X, ours) <= objective(X, theirs) * (1 + 1e-9)
+
+
+def tree(method, rows, columns, *peers):
+    return Job(method.title(), rows, columns, "linkage", {"method": method}, peers)
+
+
+def vector(method, target):
+    native = lambda X: fastcluster.linkage_vector(X, method)  # noqa: E731
+    return Peer("fastcluster.linkage_vector", target, same_tree, native)
+
+
+def matrix(method, metric="euclidean"):
+    return Peer("fastcluster.linkage", 1, same_tree, lambda X: fastcluster.linkage(X, method, metric))
+
+
+def pearson(method):
+    request, peer = {"method": method, "metric": "pearson"}, matrix(method, "correlation")
+    return Job(f"Pearson with {method}", 20_000, 48, "linkage", request, (peer,), megabytes=500)
+
+
+def lloyd(X):
+    return KMeans(32, init=X[:32], n_init=1, max_iter=20, tol=0).fit(X).cluster_centers_
+
+
+def ten_starts(X):
+    return KMeans(32, n_init=10, random_state=0).fit(X).cluster_centers_
+
+
+LLOYD_PEERS = Peer("ml-kmeans", 0.1, same_numbers), Peer("scikit-learn", 1.5, same_numbers, lloyd)
+DEFAULT_PEER = Peer("scikit-learn, `n_init=10`", 3, no_worse, ten_starts)
+JOBS = [
+    tree("ward", 50_000, 2, vector("ward", 0.1)),
+    tree("ward", 50_000, 8, vector("ward", 0.33)),
+    tree("single", 50_000, 8, vector("single", 0.5)),
+    *(tree(method, 10_000, 32, matrix(method)) for method in ("average", "complete", "weighted")),
+    tree("average", 5_000, 32, Peer("druidjs", 0.2, same_heights)),
+    pearson("average"),
+    pearson("weighted"),
+    Job("20 Lloyd steps, k = 32", 100_000, 16, "kmeans", {"k": 32, "steps": 20}, LLOYD_PEERS),
+    Job("Default k-means, k = 32", 100_000, 16, "kmeans", {"k": 32}, (DEFAULT_PEER,)),
+    Job("Reading a CSV", 100_000, 20, "csv", {}, (Peer("d3.csvParse", 1.5, same_numbers),)),
+    tree("ward", 200_000, 4),
+    Job("Default k-means, k = 20", 1_000_000, 8, "kmeans", {"k": 20}),
+]

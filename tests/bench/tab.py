@@ -1,0 +1,71 @@
+"""Runs and times the jobs of tab.js in a fresh tab."""
+
+import base64
+import json
+import subprocess
+import time
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import numpy as np
+
+from browser.helpers import ROOT
+
+
+class Run(NamedTuple):
+    seconds: float
+    answer: np.ndarray
+    silence: float = 0.0
+    """The longest time with no report of progress."""
+
+
+def best_of(run):
+    """The first of up to three runs, and the quickest. A job of over two seconds runs once."""
+    runs = [run()]
+    while len(runs) < 3 and runs[-1].seconds < 2:
+        runs.append(run())
+    return runs[0], min(runs, key=lambda each: each.seconds)
+
+
+def natively(bench, work):
+    clock = time.process_time if bench.cpu else time.perf_counter
+    started = clock()
+    answer = work()
+    return Run(clock() - started, answer)
+
+
+@contextmanager
+def open_tab(bench):
+    if not (bench.folder / "tab.js").exists():
+        job = {"folder": str(bench.folder), "script": str(ROOT / "tests/bench/tab.js"), "name": "tab"}
+        bundle = ["node", ROOT / "site/build/bundle.mjs"]
+        subprocess.run(bundle, input=json.dumps([job | {"format": "es"}]), text=True, check=True)
+    with bench.open() as page:
+        page.evaluate("async () => { window.tab = await import('./tab.js') }")
+        page.evaluate("url => tab.start(url)", bench.site.url + "covey.js")
+        yield Tab(bench, page)
+
+
+class Tab:
+    def __init__(self, bench, page):
+        self._bench, self._page, self._process = bench, page, bench.tab()
+
+    def load(self, content, columns):
+        (self._bench.folder / "input").write_bytes(content)
+        self._page.evaluate("columns => tab.load('input', columns)", columns)
+
+    def run(self, name, request):
+        self._page.evaluate("job => tab.prepare(...job)", [name, request])
+        before = sum(self._process.cpu_times()[:2])
+        seconds, silence = self._page.evaluate("tab.run()")
+        if self._bench.cpu:
+            busy = min(seconds, sum(self._process.cpu_times()[:2]) - before + 0.005)
+            seconds, silence = busy, silence * busy / seconds
+        return Run(seconds, np.frombuffer(base64.b64decode(self._page.evaluate("tab.result()"))), silence)
+
+    def cancel(self, name, request, delay):
+        return self._page.evaluate("job => tab.cancel(...job)", [name, request, delay])
+
+    def megabytes(self):
+        """All that the tab's process holds. WebAssembly gives no memory back, so this is Covey's peak."""
+        return self._process.memory_info().rss / 1e6
