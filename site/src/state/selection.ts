@@ -28,12 +28,6 @@ export function select(flags: Selection): void {
   chosen.value = { flags, in: session.shown.peek() };
 }
 
-export function flagsOf(points: Iterable<number>, count: number): Uint8Array {
-  const flags = new Uint8Array(count);
-  for (const point of points) flags[point] = 1;
-  return flags;
-}
-
 export function pointsOf(flags: Uint8Array): Int32Array {
   const points = new Int32Array(flags.length);
   let count = 0;

@@ -1,11 +1,13 @@
 // What the figures of a result say and do alike about clusters, points and the selection.
+
+import type { Analysis } from "../protocol/results";
 import { clusterName, pointName } from "../protocol/texts";
 import { type Entry, type Key, MOST_ENTRIES } from "./legend";
 import { counted, formatCount } from "./marks";
 import { clusterColour, symbolPath } from "./palette";
 import type { Target } from "./pointing";
 import type { Tip } from "./tooltip";
-import type { ResultProps } from "./view";
+import type { ResultProps, Selection } from "./view";
 
 export function colourOf({ analysis }: ResultProps, cluster: number): string {
   return clusterColour(analysis.clusters[cluster].colour);
@@ -29,6 +31,14 @@ export function flagsWhere(codes: Int32Array, code: number): Uint8Array {
   return flags;
 }
 
+/** How many points of each cluster are selected. */
+export function selectedCounts({ clusters, labels }: Analysis, selection: Selection): Int32Array {
+  const counts = new Int32Array(clusters.length);
+  if (selection)
+    for (let point = 0; point < labels.length; point++) counts[labels[point]] += selection[point];
+  return counts;
+}
+
 /** Selects `flags`, or with `add` adds them. Picking the same points again lets them go. */
 export function pick({ selection, onSelect }: ResultProps, flags: Uint8Array, add: boolean): void {
   let [fresh, others] = [0, 0];
@@ -46,10 +56,7 @@ export function pick({ selection, onSelect }: ResultProps, flags: Uint8Array, ad
 export function clusterKey(current: () => ResultProps, { shapes = false, colours = true } = {}): Key {
   const props = current();
   const { clusters, labels } = props.analysis;
-  const selected = new Int32Array(clusters.length);
-  const { selection } = props;
-  if (selection)
-    for (let point = 0; point < labels.length; point++) selected[labels[point]] += selection[point];
+  const selected = selectedCounts(props.analysis, props.selection);
   return {
     entries: clusters.slice(0, MOST_ENTRIES).map((cluster, index) => ({
       label: clusterName(props.names, index),

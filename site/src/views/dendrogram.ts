@@ -180,8 +180,8 @@ export function mountDendrogram(root: HTMLElement): SavableView<DendrogramProps>
     const marks = doubtfulEntries(current);
     if (props.support) {
       marks.push({
-        label: "Numbers: branch support, 0 to 1",
-        help: "How much of a branch comes back together when the rows are resampled (mean Jaccard overlap)",
+        label: "Branch support",
+        help: "From 0 to 1: how much of a branch comes back together when the rows are resampled (mean Jaccard)",
         colour: "var(--muted)",
         shape: "M0,-6V0M-5,6V0H5V6",
         hollow: true,

@@ -3,8 +3,8 @@ import type { Recipe } from "../../protocol/common";
 import type { ColumnUse } from "../../protocol/results";
 import { unlessEmpty, without } from "../../state/work";
 import { changeRecipe } from "../../state/workbench";
+import { counted } from "../../views/marks";
 import { Choice, columnOptions, NumberInput } from "./controls";
-import { counted } from "./wording";
 
 const MOST_LISTED = 80;
 

@@ -5,10 +5,11 @@ import { SAMPLES } from "../../sources/samples";
 import { addAnnotations, openFiles, openSource, reloadSource } from "../../state/opening";
 import type { Work } from "../../state/work";
 import { changeRecipe } from "../../state/workbench";
+import { counted } from "../../views/marks";
 import { ColumnChoices } from "./ColumnChoices";
 import { Check, Choice, FileButton, Fold, NumberField } from "./controls";
 import { OpenDialog } from "./OpenDialog";
-import { BLANKS, counted, SCALES } from "./wording";
+import { BLANKS, SCALES } from "./wording";
 
 interface DataProps {
   work: Work | null;

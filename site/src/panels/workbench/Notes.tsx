@@ -1,6 +1,6 @@
 import type { Receipt } from "../../protocol/results";
 import type { Shown } from "../../state/session";
-import { counted } from "./wording";
+import { counted } from "../../views/marks";
 
 const MOST_SHARES = 8;
 

@@ -3,10 +3,11 @@ import type { Analysis } from "../../protocol/results";
 import { clusterName } from "../../protocol/texts";
 import { select, selection } from "../../state/selection";
 import { renameCluster, shownWork, work } from "../../state/workbench";
+import { flagsWhere, selectedCounts } from "../../views/clusters";
+import { counted } from "../../views/marks";
 import { clusterColour, symbolPath } from "../../views/palette";
 import { FileButton } from "./controls";
 import { assignRows, copyNames } from "./takeaway";
-import { counted } from "./wording";
 
 const MOST_LISTED = 200;
 
@@ -22,16 +23,8 @@ export function ResultPanel({ analysis }: { analysis: Analysis }) {
   const { clusters, labels, tree } = analysis;
   const names = shownWork.value?.names ?? [];
   const flags = selection.value;
-  const selectedCounts = useMemo(() => {
-    const counts = new Int32Array(clusters.length);
-    if (flags) for (let point = 0; point < labels.length; point++) counts[labels[point]] += flags[point];
-    return counts;
-  }, [flags, analysis]);
-  const members = (index: number) => {
-    const inside = new Uint8Array(labels.length);
-    for (let point = 0; point < labels.length; point++) inside[point] = +(labels[point] === index);
-    return inside;
-  };
+  const counts = useMemo(() => selectedCounts(analysis, flags), [flags, analysis]);
+  const members = (index: number) => flagsWhere(labels, index);
 
   return (
     <section class="panel result-panel" aria-labelledby="result-title">
@@ -39,7 +32,7 @@ export function ResultPanel({ analysis }: { analysis: Analysis }) {
       <ul class="clusters">
         {clusters.slice(0, MOST_LISTED).map(({ number, size, colour }, index) => {
           const name = clusterName(names, index);
-          const selected = selectedCounts[index] === size;
+          const selected = counts[index] === size;
           return (
             <li key={number}>
               <Swatch colour={colour} />

@@ -3,14 +3,15 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { engine } from "../../engine/client";
 import type { RowWindow } from "../../protocol/results";
 import { clusterName } from "../../protocol/texts";
-import { flagsOf, pointsOf, select, selection } from "../../state/selection";
+import { pointsOf, select, selection } from "../../state/selection";
 import type { Shown } from "../../state/session";
 import { assessment } from "../../state/verdict";
+import { flagsOf } from "../../views/clusters";
+import { counted } from "../../views/marks";
 import type { Selection } from "../../views/view";
 import { useVirtualRows } from "../useVirtualRows";
 import { Swatch } from "./ResultPanel";
 import { copyNames } from "./takeaway";
-import { counted } from "./wording";
 
 const ROW_HEIGHT = 30;
 const MOST_COLUMNS = 30;

@@ -7,11 +7,11 @@ import { type Shown, same } from "../../state/session";
 import { assessment } from "../../state/verdict";
 import type { Work } from "../../state/work";
 import { changeDisplay, changeRecipe, openEditor, shownWork, work } from "../../state/workbench";
+import { counted } from "../../views/marks";
 import { ResultFigure } from "../ResultFigure";
 import { DownloadMenu } from "./DownloadMenu";
 import { Toolbar } from "./Toolbar";
 import { figureRef } from "./takeaway";
-import { counted } from "./wording";
 
 /** The table's title, and what can be done with it. */
 export function Heading({ shown }: { shown: Shown | null }) {

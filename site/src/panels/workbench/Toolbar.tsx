@@ -2,9 +2,10 @@ import { useEffect, useState } from "preact/hooks";
 import { engine } from "../../engine/client";
 import type { Heatmap, Scatter } from "../../protocol/results";
 import type { Display, FigureKind } from "../../state/fragment";
-import { flagsOf, select } from "../../state/selection";
+import { select } from "../../state/selection";
 import { figuresOf, type Shown } from "../../state/session";
 import { changeDisplay } from "../../state/workbench";
+import { flagsOf } from "../../views/clusters";
 import { Check, Choice, columnOptions, Segments } from "./controls";
 import { Menu } from "./Menu";
 
@@ -77,7 +78,7 @@ function Axes({ scatter: { axes, choices } }: { scatter: Scatter }) {
           value={chosen[axis]}
           options={[
             ...(choices.length > 2 || !chosen[axis]
-              ? [["", `Principal component ${axis + 1}`] as const]
+              ? [["", `PC ${axis + 1} (principal component)`] as const]
               : []),
             ...columnOptions(choices, chosen[axis]),
           ]}

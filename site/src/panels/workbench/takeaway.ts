@@ -5,12 +5,11 @@ import { saveReport } from "../../report/save";
 import { runErrand } from "../../state/errands";
 import { snapshot } from "../../state/opening";
 import { pointsOf } from "../../state/selection";
-import { assessment } from "../../state/verdict";
 import type { Work } from "../../state/work";
 import { session, shownWork, subjectOf, work } from "../../state/workbench";
+import { counted } from "../../views/marks";
 import { pngFile, svgFile } from "../../views/save";
 import { download } from "../download";
-import { counted } from "./wording";
 
 /** The figure on screen. */
 export const figureRef: { current: { toSvg(): SVGSVGElement } | null } = { current: null };
@@ -23,8 +22,7 @@ const wanted = () => (session.error.peek() ? shownWork.peek() : work.peek()) as 
 export function saveData(format: Format): void {
   const now = wanted();
   const { names, pictures, display } = now;
-  const confidence = (now === shownWork.peek() && assessment.peek()?.confidence) || undefined;
-  const request = { ...subjectOf(now), names, pictures, display, format, confidence };
+  const request = { ...subjectOf(now), names, pictures, display, format };
   runErrand("Writing the file", async (options) =>
     download(asFile(await engine.call("exports.file", request, options))),
   );

@@ -38,7 +38,3 @@ export const BLANKS: Options<Recipe["blanks"]> = [
   ["drop", "Leave the row out", "Such rows stay in exports, with the reason."],
   ["pairwise", "Skip pair by pair (trees)", "Two rows are compared on the columns that both have."],
 ];
-
-/** "1 row", "30,000 rows". */
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

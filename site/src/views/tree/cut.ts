@@ -4,6 +4,7 @@ import { cover, type Frame } from "../frame";
 import { counted, formatValue } from "../marks";
 import { boxOf, turned } from "../track";
 import type { PlacedTree } from "./branches";
+import { SUPPORT_WIDTH } from "./drawing";
 
 export interface CutHandle {
   /** Call on each draw. With no tree, the handle is hidden. */
@@ -12,6 +13,8 @@ export interface CutHandle {
 }
 
 const THICKNESS = 12;
+/** Half the height of the grip. */
+const GRIP = 13;
 /** How many merges each key moves the cut up by. */
 const STEPS: Record<string, number> = {
   ArrowUp: 1,
@@ -30,6 +33,23 @@ function stepped(heights: Float64Array, height: number, steps: number): number {
   return below === heights.length
     ? 1.02 * heights[below - 1]
     : ((heights[below - 1] ?? 0) + heights[below]) / 2;
+}
+
+/** Where along the line, from its far end, a grip `width` wide hides no branch. */
+function clearPlace({ track, elbows }: PlacedTree, line: number, width: number): number {
+  const blocked = elbows
+    .filter(({ fromAcross, across, folded }) => fromAcross < line + GRIP && (folded || across > line - GRIP))
+    .map(({ fromAlong, fromAcross, along }) => {
+      const barStart = fromAcross > line - GRIP ? fromAlong : along;
+      return [Math.min(barStart, along) - 4, Math.max(barStart, along) + SUPPORT_WIDTH];
+    })
+    .sort((a, b) => b[1] - a[1]);
+  let end = track.to;
+  for (const [start, stop] of blocked) {
+    if (end - width >= stop) break;
+    end = Math.min(end, start);
+  }
+  return end - width < track.from ? 0 : track.to - end;
 }
 
 export function createCutHandle(frame: Frame, onCut: (height: number) => void): CutHandle {
@@ -78,6 +98,7 @@ export function createCutHandle(frame: Frame, onCut: (height: number) => void): 
     .on("lostpointercapture", () => {
       grabbedAt = null;
       frame.head.style("height", null);
+      frame.drawSoon();
     })
     .on("keydown", (event: KeyboardEvent) => {
       // Sideways arrows move the line the way they point, or else as on any slider.
@@ -107,11 +128,10 @@ export function createCutHandle(frame: Frame, onCut: (height: number) => void): 
         .attr("aria-valuetext", `Height ${formatValue(height)}${clusters === null ? "" : `, ${text}`}`)
         .attr("title", `Cut at ${formatValue(height)}. Drag to move.`);
       grip.text(height > across.domain()[1] ? `${text}, cut higher up` : text);
-      if (!level) {
-        // The grip stays inside the plot when the line is at its edge.
-        const half = (grip.node() as HTMLElement).offsetWidth / 2;
-        grip.style("--shift", `${Math.max(0, half - linePixel())}px`);
-      }
+      const { offsetWidth } = grip.node() as HTMLElement;
+      // An upright line's grip stays inside the plot. A level one's holds still under the pointer.
+      if (!level) grip.style("--shift", `${Math.max(0, offsetWidth / 2 - linePixel())}px`);
+      else if (grabbedAt === null) grip.style("--shift", `${clearPlace(tree, linePixel(), offsetWidth)}px`);
     },
     dragging: () => grabbedAt !== null,
   };

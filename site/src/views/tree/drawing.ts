@@ -47,6 +47,7 @@ export interface Drawn extends PlacedTree {
 
 const FLAG_LANE = 10;
 const GRIP_ROOM = 28;
+export const SUPPORT_WIDTH = 26;
 
 export function heightTitle({ analysis: { recipe } }: ResultProps): string {
   const NAMES: Record<string, string> = {
@@ -105,7 +106,7 @@ export function drawDendrogram(sheet: Sheet, scene: Scene, direction: Direction,
   const colour = (node: number) =>
     tree.node_clusters[node] < 0 ? null : colourOf(props, tree.node_clusters[node]);
   drawBranches(sheet.svg, "branches", placed, { colour, selected: scene.selected, cut: tree.cut_height });
-  drawSupport(layer(sheet.svg, "support"), placed, props.support);
+  drawSupport(layer(sheet.svg, "support"), placed, across(scene.cut), props.support);
   drawCutLine(sheet.svg, placed, scene.cut);
   const runs = runsOf(track, (node) => tree.node_clusters[node]);
   drawClusterBand(sheet.svg, track, band, runs, (index) => ({
@@ -177,15 +178,17 @@ function drawCutLine(parent: Group, { track, across }: PlacedTree, height: numbe
 function drawSupport(
   group: Group,
   { layout, track, across, elbows }: PlacedTree,
+  cutLine: number,
   support?: Float64Array | null,
 ) {
-  const [width, height] = turned(track, 26, 13);
+  const [width, height] = turned(track, SUPPORT_WIDTH, 13);
   const shown = elbows.filter(
     (elbow) =>
       elbow.node !== layout.root &&
       (support?.[elbow.node - layout.leaves] ?? Number.NaN) >= 0 &&
       layout.span[elbow.node] * track.step >= 2 * width &&
       elbow.across - Math.max(elbow.fromAcross, across.range()[1]) >= height &&
+      (cutLine > elbow.across || cutLine < elbow.across - height) &&
       elbow.along > track.from + 12 &&
       elbow.along < track.to - width,
   );
