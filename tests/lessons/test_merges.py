@@ -1,3 +1,6 @@
+import re
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -53,10 +56,19 @@ def test_zero_one_coincident_and_collinear_points_have_their_steps(points, steps
     assert len(merges.trees(Settings({"points": points})).steps) == steps
 
 
-@pytest.mark.parametrize(("method", "heights"), [("single", [1, 3, 8]), ("weighted", [1, 3.5, 9.75])])
+@pytest.mark.parametrize(
+    ("method", "heights"),
+    [
+        ("single", [1, 3, 8]),
+        ("weighted", [1, 3.5, 9.75]),
+        ("complete", [1, 4, 12]),
+        ("average", [1, 3.5, 10.33]),
+    ],
+)
 def test_the_worked_tables_give_the_heights_of_the_tree(method, heights):
     shown = worked.linkages(Settings({"linkage": method}))
-    assert [min(cells(grid)) for grid in shown.grids] == heights == shown.tree.linkage[:, 2].tolist()
+    assert [min(cells(grid)) for grid in shown.grids] == heights == shown.tree.linkage[:, 2].round(2).tolist()
+    assert shown.tree.places[:4].tolist() == [0, 1, 2, 3]
 
 
 def test_z_scores_change_which_customers_are_closest():
@@ -85,3 +97,30 @@ def test_the_verdict_rejects_noise_and_accepts_groups(shape, k, structure):
     shown = finish(noise.noise(Settings({"shape": shape, "k": str(k), "check": "true"})))
     assert shown.verdict.structure == structure
     assert len(set(shown.colours[: len(shown.points)])) == k
+
+
+def test_every_sum_that_a_worked_example_shows_is_right_as_printed():
+    texts = [
+        grid.note for method in LINKAGES[:4] for grid in worked.linkages(Settings({"linkage": method})).grids
+    ]
+    for scale in ("none", "z"):
+        shown = worked.scaling(Settings({"scale": scale}))
+        texts += [shown.sentence, shown.grids[0].note]
+    texts.append(worked.profiles(Settings({})).sentence)
+    signs = {"√": "sqrt", "²": "**2", "×": "*", "−": "-"}
+    text = re.sub(r",(?=\d)", "", "\n".join(texts)).translate(str.maketrans(signs))
+    sums = re.findall(r"(?:: |at )(.+) = (-?\d+(?:\.(\d+))?)", text)
+    assert len(sums) == 16
+    for left, right, decimals in sums:
+        assert round(eval(left, {"sqrt": np.sqrt}), len(decimals)) == float(right)
+
+
+@pytest.mark.parametrize("method", LINKAGES)
+def test_the_larger_cluster_keeps_its_colour_and_the_last_has_the_first(method):
+    shown = merges.chaining(Settings({"linkage": method}))
+    colours = [step.colours[: len(shown.points)] for step in shown.steps]
+    for before, after in pairwise(colours):
+        changed = before != after
+        assert changed.sum() == 2 or changed.sum() <= (after == after[changed][0]).sum() / 2
+    assert set(colours[-1]) == {0}
+    assert set(colours[-2]) == {0, -1 if method == "single" else 1}

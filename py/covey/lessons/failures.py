@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Flags, Floats, Ints
 from covey.kmeans.fit import kmeans
 from covey.kmeans.lloyd import update
 from covey.lessons.points import draw_points
@@ -74,17 +74,16 @@ def starts(settings: Settings) -> Starts:
     }
     stuck = {start: ends[start] > 1.01 * ends["random"].min() for start in tries}
 
-    def pick(flags: Ints) -> list[Frame]:
-        return run(points, tries["random"][flags[attempt % len(flags)]], "")
+    def pick(among: Flags) -> list[Frame]:
+        indices = np.flatnonzero(among)
+        return run(points, tries["random"][indices[attempt % len(indices)]], "")
 
+    counts = {start: int(flags.sum()) for start, flags in stuck.items()}
     sentence = (
-        f"Of {_TRIES} random starts on these points, {stuck['random'].sum()} get stuck above the best E. "
-        f"Of {_TRIES} k-means++ starts, {stuck['k-means++'].sum() or 'none'} "
-        f"{'does' if stuck['k-means++'].sum() < 2 else 'do'}."
+        f"On these points, {counts['random']} of {_TRIES} random starts get stuck above the best E, "
+        f"against {counts['k-means++'] or 'none'} of {_TRIES} starts by k-means++."
     )
-    return Starts(
-        points, (pick(np.flatnonzero(stuck["random"])), pick(np.flatnonzero(~stuck["random"]))), sentence
-    )
+    return Starts(points, (pick(stuck["random"]), pick(~stuck["random"])), sentence)
 
 
 def elbow(settings: Settings) -> Elbow:
@@ -95,7 +94,8 @@ def elbow(settings: Settings) -> Elbow:
     for k in range(2, _MOST_K + 1):
         splits.append(_recoloured(_best(points, k), splits[-1]))
         before, after = splits[-2].objective, splits[-1].objective
-        sentences.append(f"Going from k = {k - 1} to {k} lowers E by {before - after:.0f}, to {after:.0f}.")
+        fall = f"from {before:.0f} to {after:.0f}, by {1 - after / before:.0%}"
+        sentences.append(f"Going from k = {k - 1} to {k} lowers E {fall}.")
     return Elbow(points, shape, splits, sentences)
 
 

@@ -17,7 +17,7 @@ _MEASURES = {
     "complete": "Their farthest points are {:.2f} apart.",
     "average": "Their points are {:.2f} apart on average.",
     "weighted": "Their points are {:.2f} apart on average, each branch counting for half.",
-    "ward": "That adds the least to E: {1:.2f}. The height is √(2 × {1:.2f}) = {0:.2f}.",
+    "ward": "That adds the least to E, {1:.2f}, so the height is √(2\xa0×\xa0{1:.2f})\xa0=\xa0{0:.2f}.",
 }
 
 
@@ -73,8 +73,16 @@ def chaining(settings: Settings) -> Merges:
     return _merges(settings, ("bridge", "few", "lines"), opening_clusters=2)
 
 
-def lay_out(Z: Floats) -> Layout:
+def lay_out(Z: Floats, points: Floats) -> Layout:
+    """Each merge draws first the child that lies farther left, so that the tree reads like the board."""
     count = len(Z) + 1
+    Z = Z.copy()
+    sums = [*points[:, 0]]
+    sizes = np.r_[np.ones(count), Z[:, 3]]
+    for merge, (a, b) in zip(Z, Z[:, :2].astype(np.int64), strict=True):
+        if sums[a] / sizes[a] > sums[b] / sizes[b]:
+            merge[:2] = b, a
+        sums.append(sums[a] + sums[b])
     places = np.zeros(2 * count - 1)
     if len(Z):
         places[leaves(Z)] = np.arange(count)
@@ -109,35 +117,45 @@ def _merges(settings: Settings, shapes: tuple[str, ...], opening_clusters: int) 
     names = list(ascii_uppercase[:count]) if count <= len(ascii_uppercase) else []
     Z = linkage(points, method) if count > 1 else np.empty((0, 4))
     steps = _steps(points, names, method, Z)
-    return Merges(
-        points, MOST_POINTS, names, shape, method, lay_out(Z), steps, max(count - opening_clusters, 0)
-    )
+    opening_step = max(count - opening_clusters, 0)
+    return Merges(points, MOST_POINTS, names, shape, method, lay_out(Z, points), steps, opening_step)
 
 
 def _steps(points: Floats, names: list[str], method: str, Z: Floats) -> list[Step]:
     count = len(points)
     groups = [Group.of(point) for point in range(count)]
-    colours = np.full(count, -1)
+    pairs = []
+    for children in Z[:, :2].astype(np.int64).tolist():
+        larger, smaller = sorted(children, key=lambda child: -len(groups[child].members))
+        pairs.append((larger, smaller))
+        groups.append(groups[larger].join(groups[smaller]))
+    colours = _colours(count, pairs)
     roots = np.arange(count)
-    opening = f"Each of the {count} points starts as a cluster of its own."
-    steps = [
-        Step(colours, np.empty((0, 5)), opening if count > 1 else "Add points: a tree needs at least two.")
-    ]
-    for node, (left, right, height, _) in enumerate(Z, count):
-        pair = sorted((int(left), int(right)), key=lambda child: -len(groups[child].members))
+    opening = f"Each of the {count} points starts as a cluster of its own. Press Merge."
+    if count < 2:
+        opening = "A tree needs at least two points. Click or tap the board to add some."
+    steps = [Step(colours[roots], np.empty((0, 5)), opening)]
+    for node, (pair, height) in enumerate(zip(pairs, Z[:, 2], strict=True), count):
         a, b = groups[pair[0]], groups[pair[1]]
-        groups.append(a.join(b))
-        # The larger cluster keeps its colour, and two lone points take the first that is free.
-        colour = colours[pair[0]] if len(a.members) > 1 else min(set(range(count)) - set(colours))
         roots = np.append(np.where(np.isin(roots, pair), node, roots), node)
-        colours = np.where(roots == node, colour, np.append(colours, colour))
         measure = _MEASURES[method].format(height, height**2 / 2)
         if len(a.members) == 1:
             measure = f"They are {height:.2f} apart."
-        ending = " One cluster is left: the tree is complete." if node == 2 * count - 2 else ""
-        sentence = f"{_merged(a, b, names)} {measure}{ending}"
-        steps.append(Step(colours, _rulers(points, method, a, b), sentence))
+        left = 2 * count - 1 - node
+        ending = f"{left} clusters are left." if left > 1 else "One cluster is left: the tree is complete."
+        sentence = f"{_merged(a, b, names)} {measure} {ending}"
+        steps.append(Step(colours[roots], _rulers(points, method, a, b), sentence))
     return steps
+
+
+def _colours(count: int, pairs: list[tuple[int, int]]) -> Ints:
+    """One a node. The larger of a pair keeps its colour, and those that last longest get the first."""
+    colours = np.zeros(count + len(pairs), np.int64)
+    for node, (larger, smaller) in reversed(list(enumerate(pairs, count))):
+        colours[larger] = colours[node]
+        colours[smaller] = colours[count:].max() + 1
+    colours[:count] = -1
+    return colours
 
 
 def _merged(a: Group, b: Group, names: list[str]) -> str:

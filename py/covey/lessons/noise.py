@@ -1,6 +1,6 @@
 """Clusters cut from noise, and the verdict on them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,9 +14,10 @@ from covey.prepare.prepare import prepare
 from covey.prepare.recipe import Recipe
 from covey.tables.read import read_bytes
 from covey.tables.table import Reading
-from covey.work import Work
+from covey.work import Progress, Work, as_part
 
 _MOST_K = 8
+_STAGE = "Checking the clusters"
 
 
 @dataclass(frozen=True)
@@ -35,9 +36,12 @@ class Noise:
     tree: Layout
     colours: Ints
     """One a node: its cluster's colour, or -1 above the cut."""
+    centres: Floats
+    """Where to write each cluster's number, by which the verdict calls it."""
+    cluster_colours: Ints
     cut_height: float
     sentence: str
-    verdict: Verdict | None
+    verdict: Verdict | None = None
 
 
 def noise(settings: Settings) -> Work[Noise]:
@@ -51,14 +55,18 @@ def noise(settings: Settings) -> Work[Noise]:
     Z = yield from build_tree(prepared.matrix, "ward", "euclidean")
     cut = cut_tree(Z, k=k)
 
-    verdict = None
-    if settings.choice("check", ("false", "true")) == "true":
-        # Only this button needs it, so the lessons start without it.
-        from covey.assess.verdict import assess
-
-        assessment = yield from assess(prepared, cut.labels, Z)
-        verdict = Verdict(assessment.structure, assessment.headline, assessment.sentences)
-    *sizes, last = (int(np.sum(cut.labels == label)) for label in range(k))
+    *sizes, last = np.bincount(cut.labels).tolist()
     sentence = f"Ward’s linkage finds {k} tidy clusters, of {', '.join(map(str, sizes))} and {last} points."
     colours = np.where(cut.node_clusters < 0, -1, cut.colours[cut.node_clusters])
-    return Noise(points, shape, k, _MOST_K, lay_out(Z), colours, cut.height, sentence, verdict)
+    centres = np.array([points[cut.labels == label].mean(axis=0) for label in range(k)])
+    tree = lay_out(Z, points)
+    shown = Noise(points, shape, k, _MOST_K, tree, colours, centres, cut.colours, cut.height, sentence)
+    if settings.choice("check", ("false", "true")) == "false":
+        return shown
+
+    # The picture need not wait for the verdict, and the lessons start without its modules.
+    yield Progress(_STAGE, 0, shown)
+    from covey.assess.verdict import assess
+
+    found = yield from as_part(assess(prepared, cut.labels, Z), _STAGE, 0, 1)
+    return replace(shown, verdict=Verdict(found.structure, found.headline, found.sentences))

@@ -41,7 +41,7 @@ def _ring(random: Random, radius: float, count: int, spread: float) -> Floats:
 _SHAPES: dict[str, Callable[[Random], list[Floats]]] = {
     "uniform": lambda random: [_scattered(random, 50)],
     "three": lambda random: _blobs(random, [(3.2, 3), (7.2, 7.2), (11.8, 3.8)], 20, 1.05),
-    "four": lambda random: _blobs(random, [(2.8, 7.4), (3.8, 2.4), (11, 7.6), (12.2, 2.6)], 25, 0.85),
+    "four": lambda random: _blobs(random, [(4.2, 7.6), (5, 2.2), (10, 7.8), (10.8, 2.4)], 25, 0.75),
     "five": lambda random: _blobs(
         random, [(2, 7.8), (2.6, 2.4), (7.4, 5.2), (12.4, 8), (12.8, 2.6)], 20, 0.65
     ),

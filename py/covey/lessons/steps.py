@@ -16,11 +16,13 @@ from covey.randomness import Random
 from covey.work import finish
 
 MOST_POINTS = 300
+_STREAM = 12
+"""Any would do. With this one, the opening run takes several rounds and its centroids travel far."""
 _NONE = np.empty(0, np.int64)
 _STARTS = {
-    "random": "Put {} on points picked at random.",
-    "k-means++": "Put {} on points picked by k-means++, which favours points far from those already picked.",
-    "hand": "Lined up {}. Drag them to where you want to start.",
+    "random": "Placed {}, each on a point picked at random.",
+    "k-means++": "Placed {} by k-means++, which favours points far from those already picked.",
+    "hand": "Lined up {}. Drag each to where it should start, then press Assign.",
 }
 
 
@@ -64,14 +66,14 @@ def kmeans(settings: Settings) -> Steps:
 
     if not len(points):
         frame = Frame(
-            "points", "The board is empty. Click or drag on it to add points.", points, _NONE, _NONE
+            "points", "The board is empty. Click, tap or drag on it to add points.", points, _NONE, _NONE
         )
         return Steps(points, MOST_POINTS, shape, wanted, 0, start, [frame])
     # Erasing points may leave too few for k, which then follows them down.
     most_k = distinct_rows(points, len(points))
     k = min(wanted, most_k)
     if centroids is None:
-        centroids = first_centroids(points, k, start, Random(seed, 1, settings.count("attempt")))
+        centroids = first_centroids(points, k, start, Random(seed, _STREAM, settings.count("attempt")))
         sentence = _STARTS[start].format(_count(k, "centroid"))
     else:
         sentence = f"Starting from {_count(k, 'centroid')} as placed on the board."
@@ -119,7 +121,7 @@ def run(points: Floats, centroids: Floats, opening: str) -> list[Frame]:
         changed = np.flatnonzero(assigned != labels).astype(np.int64)
         labels, before, error = assigned, error, objective(squared)
         if not len(changed):
-            sentence = f"No point changed cluster, so k-means has converged, with E = {error:.1f}."
+            sentence = f"Converged: no point changed cluster, so nothing can move again. E = {error:.1f}."
             return [*frames, Frame("converged", sentence, centroids, labels, changed, error)]
         sentence = (
             f"{_count(len(changed), 'point')} (ringed) switched to a nearer centroid. {_fell(before, error)}"

@@ -11,6 +11,13 @@ from covey.hierarchy.build import linkage
 from covey.lessons.merges import Group, Layout, lay_out, pair_distances, pair_weights
 from covey.lessons.settings import Settings
 
+_RULES = {
+    "single": "Single linkage keeps the smaller of the two old distances.",
+    "weighted": "WPGMA takes the plain mean of the two old distances.",
+    "complete": "Complete linkage keeps the larger of the two old distances.",
+    "average": "Average linkage weighs the two old distances by their clusters’ sizes.",
+}
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -45,6 +52,8 @@ class Profiles:
 class Linkages:
     linkage: str
     names: list[str]
+    positions: Floats
+    """Where each point lies on a line."""
     grids: list[Grid]
     tree: Layout
     sentence: str
@@ -53,7 +62,8 @@ class Linkages:
 def scaling(settings: Settings) -> Scaling:
     scale = settings.choice("scale", ("none", "z"))
     names = list("ABCD")
-    X = np.array([[25.0, 40_000], [27, 46_000], [60, 41_000], [48, 73_000]])
+    # Both means and both SDs are whole, so the sums can be checked by hand.
+    X = np.array([[23.0, 48_000], [29, 36_000], [61, 52_000], [47, 64_000]])
     means, deviations = X.mean(axis=0), X.std(axis=0)
     values, digits = (X, 0) if scale == "none" else ((X - means) / deviations, 2)
     rows = [
@@ -61,10 +71,10 @@ def scaling(settings: Settings) -> Scaling:
     ]
     if scale == "none":
         columns = ["Age", "Income"]
-        note = f"Means {means[0]:.0f} and {means[1]:,.0f}; SDs {deviations[0]:.1f} and {deviations[1]:,.0f}."
+        note = f"Means {means[0]:.0f} and {means[1]:,.0f}; SDs {deviations[0]:.0f} and {deviations[1]:,.0f}."
     else:
         columns = ["Age (z)", "Income (z)"]
-        note = f"A’s age: ({X[0, 0]:.0f} − {means[0]:.0f}) / {deviations[0]:.1f} = {rows[0][1]}."
+        note = f"A’s age: ({X[0, 0]:.0f} − {means[0]:.0f}) / {deviations[0]:.0f} = {rows[0][1]}."
     between = distances(values)
     a, b = _closest(between, len(names))
     gaps = " + ".join(f"{_number(gap, digits)}²" for gap in np.abs(values[a] - values[b]))
@@ -97,7 +107,7 @@ def profiles(settings: Settings) -> Profiles:
 
 
 def linkages(settings: Settings) -> Linkages:
-    method = settings.choice("linkage", ("single", "weighted"))
+    method = settings.choice("linkage", _RULES)
     names = list("ABCD")
     X = np.array([[0.0], [1], [4], [12]])
     Z = linkage(X, method)
@@ -112,21 +122,27 @@ def linkages(settings: Settings) -> Linkages:
 
     def working(a: Group, b: Group, other: Group) -> str:
         x, y = between(a, other), between(b, other)
-        rule = f"min({x:g}, {y:g})" if method == "single" else f"({x:g} + {y:g}) / 2"
-        return f"{name(a.join(b))} to {name(other)}: {rule} = {between(a.join(b), other):g}"
+        m, n = len(a.members), len(b.members)
+        rule = {"single": f"min({x:g}, {y:g})", "complete": f"max({x:g}, {y:g})"}.get(method)
+        if method == "average" and m != n:
+            rule = f"({m} × {x:g} + {n} × {y:g}) / {m + n}"
+        result = _number(between(a.join(b), other), None)
+        return f"{name(a.join(b))} to {name(other)}: {rule or f'({x:g} + {y:g}) / 2'} = {result}"
 
     grids = []
-    note = "On a line: " + ", ".join(f"{names[point]} = {x:g}" for point, x in enumerate(X[:, 0]))
-    for node, (left, right, height, _) in enumerate(Z, len(X)):
+    note = "The distances along the line."
+    for node, (left, right) in enumerate(Z[:, :2], len(X)):
         standing = sorted(groups.values(), key=name)
         condensed = np.array([between(a, b) for a, b in combinations(standing, 2)])
         a, b = sorted((groups.pop(int(left)), groups.pop(int(right))), key=name)
-        title = f"Merge {name(a)} and {name(b)} at {height:g}"
+        title = f"{len(grids) + 1}. Merge {name(a)} and {name(b)}"
         grids.append(_matrix(title, [name(group) for group in standing], condensed, None, note))
         note = "\n".join(working(a, b, other) for other in groups.values())
         groups[node] = a.join(b)
-    sentence = "The merges happen at heights {:g}, {:g} and {:g}.".format(*Z[:, 2])
-    return Linkages(method, names, grids, lay_out(Z), sentence)
+    sentence = "{} The merges are at heights {}, {} and {}.".format(
+        _RULES[method], *(_number(height, None) for height in Z[:, 2])
+    )
+    return Linkages(method, names, X[:, 0], grids, lay_out(Z, X), sentence)
 
 
 def _closest(condensed: Floats, count: int) -> tuple[int, int]:
@@ -142,4 +158,4 @@ def _matrix(title: str, names: list[str], condensed: Floats, digits: int | None,
 
 
 def _number(value: float, digits: int | None) -> str:
-    return (f"{value:g}" if digits is None else f"{value:,.{digits}f}").replace("-", "−")
+    return (f"{round(value, 2):g}" if digits is None else f"{value:,.{digits}f}").replace("-", "−")

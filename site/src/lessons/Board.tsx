@@ -11,6 +11,8 @@ interface Marks {
   colours?: ArrayLike<number>;
   ringed?: Iterable<number>;
   names?: readonly string[];
+  /** Each cluster's place and colour, to write its number there. */
+  numbers?: { places: readonly Place[]; colours: ArrayLike<number> };
   /** Rows of x1, y1, x2, y2 and a weight up to 1. */
   rulers?: Float64Array;
   /** The centroids at each step so far. */
@@ -25,6 +27,8 @@ interface BoardProps extends Editable, Marks {
 
 const KEYS = "Press Enter for a cursor, move it with the arrows, and press Enter to add or remove a point.";
 
+const spoken = (place: Place) => place.map((value) => value.toFixed(2)).join(", ");
+
 export const colourOf = (index: number | undefined) =>
   index === undefined || index < 0 ? "var(--edge)" : clusterColour(index);
 
@@ -35,13 +39,13 @@ export function Board(board: BoardProps) {
   const points = stroke && !moving ? stroke.places : board.points;
   const centroids = useGlide(moving ? stroke.places : (board.centroids ?? []), moving);
   // What the engine worked out no longer holds once the reader is changing the board.
-  const { colours = [], ringed = [], names = [], rulers, trails = [] }: Marks = stroke ? {} : board;
+  const { colours = [], ringed = [], names = [], numbers, rulers, trails = [] }: Marks = stroke ? {} : board;
 
   function draw(width: number, height: number) {
     const unit = width / BOARD[0];
     const at = ([x, y]: Place): Point => [x * unit, height - y * unit];
     const radius = Math.sqrt(unit) * (points.length > 100 ? 0.58 : 0.78);
-    const size = Math.sqrt(unit) * (centroids.length > 12 ? 1.15 : 1.75);
+    const size = Math.sqrt(unit) * (centroids.length > 12 ? 1.3 : 1.75);
     const cells = voronoiCells(centroids.map(at), {
       left: -2,
       top: -2,
@@ -104,14 +108,16 @@ export function Board(board: BoardProps) {
               "data-centroid": index,
               role: "button",
               tabindex: 0,
-              "aria-label": `Centroid ${index + 1}, at ${centroid.map((value) => value.toFixed(1)).join(", ")}. The arrows move it.`,
+              "aria-label": `Centroid ${index + 1}, at ${spoken(centroid)}. The arrows move it.`,
             })}
           >
             <circle class="reach" r={size + 7} />
-            <circle r={size} fill={colourOf(index)} />
-            <text dy="0.35em" font-size={size * 1.15} fill={inkOn(clusterColour(index))}>
-              {index + 1}
-            </text>
+            <Badge index={index} colour={index} size={size} />
+          </g>
+        ))}
+        {numbers?.places.map((place, index) => (
+          <g key={index} class="centroid" transform={`translate(${at(place)})`}>
+            <Badge index={index} colour={numbers.colours[index]} size={size} />
           </g>
         ))}
         {cursor && (
@@ -132,10 +138,26 @@ export function Board(board: BoardProps) {
           {KEYS}
         </p>
       )}
+      {painting && (
+        <span class="visually-hidden" aria-live="polite">
+          {cursor && `Cursor at ${spoken(cursor)}. ${points.length} points.`}
+        </span>
+      )}
       {painting && points.length >= painting.most && (
         <p class="board-note">The board is full, at {painting.most} points.</p>
       )}
     </div>
+  );
+}
+
+function Badge({ index, colour, size }: Record<"index" | "colour" | "size", number>) {
+  return (
+    <>
+      <circle r={size} fill={clusterColour(colour)} />
+      <text dy="0.35em" font-size={size * 1.15} fill={inkOn(clusterColour(colour))}>
+        {index + 1}
+      </text>
+    </>
   );
 }
 

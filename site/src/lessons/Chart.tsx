@@ -23,13 +23,16 @@ interface ChartProps {
   children(scales: Scales): ComponentChildren;
 }
 
+const DIGIT_PX = 7.5;
+
 /** Axes for the lessons' small charts. */
 export function Chart({ view = "chart", label, x: across, y: up, children }: ChartProps) {
   function draw(width: number, height: number) {
-    const [left, bottom] = [38, height - (across.title ? 34 : 20)];
+    const bottom = height - (across.title ? 36 : 22);
     const count = Math.max(2, height / 60);
-    const x = scaleLinear(across.domain, across.title ? [left + 10, width - 20] : [left, width]);
     const y = scaleLinear(up.domain, [bottom, 28]).nice(count);
+    const left = 8 + DIGIT_PX * Math.max(...y.ticks(count).map((tick) => y.tickFormat(count)(tick).length));
+    const x = scaleLinear(across.domain, across.title ? [left + 10, width - 20] : [left, width]);
     return (
       <>
         <g class="axes">
@@ -54,7 +57,7 @@ export function Chart({ view = "chart", label, x: across, y: up, children }: Cha
                     {tick}
                   </text>
                 ))}
-              <text class="title" x={(left + width) / 2} y={31}>
+              <text class="title" x={(left + width) / 2} y={32}>
                 {across.title}
               </text>
             </g>

@@ -1,7 +1,7 @@
 // The page's state, and a figure as it stands in a lesson: with its caption, Reset and Embed.
 import { computed, signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { EmbedDialog } from "../embed/EmbedDialog";
 import { engine } from "../engine/client";
 import { parseAddress } from "./address";
@@ -34,16 +34,37 @@ export function Exhibit({ name, children }: { name: FigureName; children: Compon
   };
   useEffect(() => () => report(), []);
 
+  const figure = useRef<HTMLElement>(null);
+  /** For a projector: the figure keeps its layout and is magnified, text and all. */
+  function present() {
+    const element = figure.current as HTMLElement;
+    if (document.fullscreenElement) return document.exitFullscreen();
+    const { offsetWidth: width, offsetHeight: height } = element;
+    element.style.setProperty("--width", `${width}px`);
+    element.style.setProperty("--zoom", `${0.94 * Math.min(screen.width / width, screen.height / height)}`);
+    return element.requestFullscreen();
+  }
+
   const { title } = FIGURES[name];
   return (
-    <figure class="exhibit" data-figure={name} aria-label={title}>
+    <figure ref={figure} class="exhibit" data-figure={name} aria-label={title}>
       <LessonFigure name={name} settings={settings} onChange={change} onState={report} />
       <figcaption>
         <span>{children}</span>
+        {document.fullscreenEnabled && (
+          <button type="button" class="quiet present" aria-label={`Full screen: ${title}`} onClick={present}>
+            Full screen
+          </button>
+        )}
         <button type="button" class="quiet" aria-label={`Reset: ${title}`} onClick={() => change({})}>
           Reset
         </button>
-        <button type="button" class="quiet" aria-label={`Embed: ${title}`} onClick={() => setEmbedding(true)}>
+        <button
+          type="button"
+          class="quiet embed"
+          aria-label={`Embed: ${title}`}
+          onClick={() => setEmbedding(true)}
+        >
           Embed
         </button>
         {embedding && <EmbedDialog target={{ lesson: name, settings }} onClose={() => setEmbedding(false)} />}

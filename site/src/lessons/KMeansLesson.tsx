@@ -9,27 +9,25 @@ export function KMeansLesson() {
         each centroid to the middle of its points. Repeat until nothing changes. That is the whole method.
       </p>
       <Exhibit name="kmeans">
-        Click or drag on the board to add points; start on a point to erase. Drag a centroid to start again
-        from there. The shaded region nearest to each centroid is its <dfn>Voronoi cell</dfn>.
+        Each shaded <dfn>Voronoi cell</dfn> is the region nearest to one centroid. Thin lines join points to
+        their centroids, and dotted trails show where the centroids have been. <b>Drag a centroid</b> to start
+        from there. <b>Click or paint</b> to add points; start on a point to erase.
       </Exhibit>
 
       <h2>What it is trying to do</h2>
       <p>
         We want <var>k</var> tight groups. To score a grouping, measure from each point <var>x</var> to its
-        cluster’s centroid <var>c</var>, square that distance, and add up:
+        cluster’s centroid <var>c</var>, square that distance, and add up over all the points. The total is
+        called the <dfn>objective</dfn>:
       </p>
       <p class="formula">
-        <var>E</var> = ‖<var>x</var>
-        <sub>1</sub> − <var>c</var>(<var>x</var>
-        <sub>1</sub>)‖² + ⋯ + ‖<var>x</var>
-        <sub>n</sub> − <var>c</var>(<var>x</var>
-        <sub>n</sub>)‖²
+        <var>E</var> = <span class="sum">∑</span> ‖<var>x</var> − <var>c</var>‖²
       </p>
       <p>
         The problem is to find the grouping with the smallest <var>E</var>. Trying them all is hopeless: 50
         points can be split into three groups in more than 10<sup>23</sup> ways. Nor is a quick, exact method
-        known, because the problem is <dfn>NP-hard</dfn>. It stays so for points in a plane when <var>k</var>{" "}
-        may grow, and for just two clusters when the number of dimensions may.
+        known, because the problem is <dfn>NP-hard</dfn>. That holds even in a plane, if <var>k</var> can be
+        large, and even for two clusters, if there can be many dimensions.
       </p>
       <p>
         So the two steps above, known as <dfn>Lloyd’s algorithm</dfn>, each solve half of it. With the
@@ -92,7 +90,7 @@ export function KMeansLesson() {
               trouble.
             </li>
             <li>
-              <b>Any dimension.</b> Distances and means work as well for fifty columns as for two.
+              <b>Any dimension.</b> The same two steps serve for fifty columns as for two.
             </li>
           </ul>
         </section>

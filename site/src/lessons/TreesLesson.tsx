@@ -9,8 +9,9 @@ export function TreesLesson() {
         left. The record of those merges is a tree, called a <dfn>dendrogram</dfn>.
       </p>
       <Exhibit name="trees">
-        The lines on the board are what the last merge measured, and the new join is drawn at that height.
-        Click the board to add a point, or a point to remove it.
+        The lines on the board are what the last merge measured (for Ward, the line joins the two means). The
+        dendrogram draws the new join at the linkage’s distance. <b>Click the board</b> to add a point, or a
+        point to remove it.
       </Exhibit>
       <p>
         Read a dendrogram by its heights: the higher two branches join, the farther apart they were. The order
@@ -37,15 +38,17 @@ export function TreesLesson() {
         </dd>
         <dt>Ward</dt>
         <dd>
-          How much merging them would raise <var>E</var>, the score that k-means lowers.
+          How much merging them would raise <var>E</var>, the score that k-means lowers. The height drawn is
+          √(2 × that rise), which for two points is their distance.
         </dd>
       </dl>
       <p>
-        With four points you can do it by hand. Find the smallest distance in the table, merge that pair, and
-        work out the new cluster’s distance to each of the others.
+        With four points on a line you can do it by hand. Find the smallest distance in the table, merge that
+        pair, and work out the new cluster’s distance to each of the others.
       </p>
       <Exhibit name="linkages">
-        Single linkage keeps the smaller of the two old distances. WPGMA takes their mean.
+        The marked cell is the smallest, so that pair merges next. Average and WPGMA part ways at the last
+        step, where AB has two points and C has one.
       </Exhibit>
 
       <h2>Chaining</h2>
@@ -93,8 +96,8 @@ export function TreesLesson() {
         convincing. Then ask whether they are real.
       </p>
       <Exhibit name="noise">
-        This is the verdict that the workbench gives with every result. Switch to “Real groups” to see it
-        change.
+        The workbench gives this verdict with every result. Once it shows, try other values of <var>k</var>,
+        and then “Real groups”. Like any test, it can be fooled now and then.
       </Exhibit>
       <p>
         Tidy colours prove nothing. Even getting the same split twice proves little, because noise often

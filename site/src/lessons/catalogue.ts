@@ -26,7 +26,7 @@ export const FIGURES: { [Name in FigureName]: Entry<Name> } = {
   starts: { title: "A bad start", lesson: "kmeans", Component: Starts },
   elbow: { title: "The wrong k", lesson: "kmeans", Component: Elbow, position: "k" },
   trees: { title: "A tree, merge by merge", lesson: "trees", Component: Merges },
-  linkages: { title: "Single linkage and WPGMA, worked", lesson: "trees", Component: Linkages },
+  linkages: { title: "Linkages, worked", lesson: "trees", Component: Linkages },
   chaining: { title: "Chaining", lesson: "trees", Component: Merges },
   scaling: { title: "z-scores, worked", lesson: "trees", Component: Scaling },
   profiles: { title: "Euclidean and Pearson distance, worked", lesson: "trees", Component: Profiles },

@@ -6,7 +6,7 @@ interface ActionProps {
   /** Unlike a disabled button, one that is off keeps the keyboard's focus. */
   off?: boolean;
   primary?: boolean;
-  onClick(): void;
+  onClick(event: MouseEvent): void;
   children: ComponentChildren;
 }
 
@@ -16,7 +16,7 @@ export function Action({ off, primary, onClick, children }: ActionProps) {
       type="button"
       class={primary && !off ? "primary" : undefined}
       aria-disabled={off}
-      onClick={() => off || onClick()}
+      onClick={(event) => off || onClick(event)}
     >
       {children}
     </button>
@@ -48,16 +48,35 @@ interface SliderProps {
   value: number;
   min: number;
   max: number;
+  /** Adds − and +, for a range too long to set exactly by finger. */
+  fine?: boolean;
   onChange(value: number): void;
 }
 
-export function Slider({ label, onChange, ...range }: SliderProps) {
+export function Slider({ label, fine, onChange, ...range }: SliderProps) {
+  const { value, min, max } = range;
+  // The slider takes the arrow keys, so these need no stop of their own.
+  const nudge = (by: number, sign: string, word: string) =>
+    fine && (
+      <button
+        type="button"
+        tabindex={-1}
+        aria-label={`${label}: one ${word}`}
+        onClick={() => value + by >= min && value + by <= max && onChange(value + by)}
+      >
+        {sign}
+      </button>
+    );
   return (
-    <label class="lesson-slider">
-      {label}
-      <input type="range" {...range} onInput={(event) => onChange(event.currentTarget.valueAsNumber)} />
-      <b aria-hidden="true">{range.value}</b>
-    </label>
+    <div class="lesson-slider">
+      <label>
+        {label}
+        <input type="range" {...range} onInput={(event) => onChange(event.currentTarget.valueAsNumber)} />
+      </label>
+      {nudge(-1, "−", "fewer")}
+      <b aria-hidden="true">{value}</b>
+      {nudge(1, "+", "more")}
+    </div>
   );
 }
 

@@ -15,7 +15,7 @@ export interface Editable {
 }
 
 /** A pointer that is down, and the points or centroids as it has left them so far. */
-type Stroke = { places: readonly Place[]; began: Place; changed: boolean } & (
+type Stroke = { places: readonly Place[]; began: Place; reach: number; changed: boolean } & (
   | { kind: "add" | "erase" }
   | { kind: "move"; centroid: number }
 );
@@ -28,6 +28,8 @@ const ARROWS: Record<string, Place> = {
 };
 /** In the board's units. */
 const [KEY_STEP, REACH, SPACING] = [0.25, 0.22, 0.45];
+/** On a phone, REACH is a few pixels, which no finger can hit. */
+const FINGER_PX = 13;
 
 const apart = (a: Place, b: Place) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 const onBoard = (x: number, y: number): Place => [
@@ -58,12 +60,14 @@ export function useBoardInput({ points, centroids = [], painting, onCentroids }:
 
   function extended(stroke: Stroke, place: Place): Stroke {
     let { places } = stroke;
+    // A hand that trembles has still only clicked.
+    if (stroke.kind === "erase" && apart(place, stroke.began) < stroke.reach) return stroke;
     if (stroke.kind === "move") {
       // A click on a centroid is not a move.
-      if (stroke.changed || apart(place, stroke.began) > REACH / 2)
+      if (stroke.changed || apart(place, stroke.began) > stroke.reach / 2)
         places = places.with(stroke.centroid, place);
     } else if (stroke.kind === "erase") {
-      const kept = places.filter((point) => apart(point, place) > (place === stroke.began ? REACH : SPACING));
+      const kept = places.filter((point) => apart(point, place) > Math.max(stroke.reach, SPACING));
       if (kept.length < places.length) places = kept;
     } else if (places.length < (painting?.most ?? 0)) {
       if (!stroke.changed || apart(places[places.length - 1], place) > SPACING) places = [...places, place];
@@ -71,11 +75,13 @@ export function useBoardInput({ points, centroids = [], painting, onCentroids }:
     return { ...stroke, places, changed: stroke.changed || places !== stroke.places };
   }
 
-  function begun(place: Place, centroid?: number): Stroke {
-    const start = { began: place, changed: false };
+  function begun(place: Place, reach = REACH, centroid?: number): Stroke {
+    const start = { began: place, reach, changed: false };
     if (centroid !== undefined) return { ...start, kind: "move", centroid, places: centroids };
-    const kind = points.some((point) => apart(point, place) <= REACH) ? "erase" : "add";
-    return extended({ ...start, kind, places: points }, place);
+    const distances = points.map((point) => apart(point, place));
+    const least = Math.min(...distances);
+    if (least > reach) return extended({ ...start, kind: "add", places: points }, place);
+    return { ...start, kind: "erase", changed: true, places: points.toSpliced(distances.indexOf(least), 1) };
   }
 
   function commit(stroke: Stroke | null) {
@@ -108,7 +114,9 @@ export function useBoardInput({ points, centroids = [], painting, onCentroids }:
     onPointerDown(event: TargetedPointerEvent<SVGSVGElement>) {
       if (event.button || !event.isPrimary) return;
       event.currentTarget.setPointerCapture(event.pointerId);
-      setStroke(begun(placeOf(event), centroidOf(event)));
+      const finger = (FINGER_PX * BOARD[0]) / event.currentTarget.getBoundingClientRect().width;
+      const reach = event.pointerType === "touch" ? Math.max(REACH, finger) : REACH;
+      setStroke(begun(placeOf(event), reach, centroidOf(event)));
     },
     onPointerMove(event: TargetedPointerEvent<SVGSVGElement>) {
       if (latest.current && event.isPrimary) setStroke(extended(latest.current, placeOf(event)));

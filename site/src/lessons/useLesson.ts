@@ -22,7 +22,8 @@ export function useLesson(name: keyof Lessons, settings: Settings) {
   live.current = asked.answer ?? live.current;
 
   const error = (asked.fresh && asked.error) || null;
-  const state: State = error ? "error" : !live.current ? "loading" : asked.fresh ? "ready" : "working";
-  const fresh = state === "ready" || (untouched && early !== undefined);
+  const done = asked.fresh && !asked.partial;
+  const state: State = error ? "error" : !live.current ? "loading" : done ? "ready" : "working";
+  const fresh = !error && (asked.fresh || (untouched && early !== undefined));
   return { answer: live.current ?? early, fresh, error, state };
 }

@@ -8,6 +8,7 @@ export interface Asked<Name extends Operation> {
   inputs?: readonly unknown[];
   /** The latest partial answer, then the whole one. */
   answer?: Answer<Name>;
+  partial?: boolean;
   error?: string;
   /** False while these are about earlier inputs. */
   fresh: boolean;
@@ -31,10 +32,15 @@ export function useAnswer<Name extends Operation>(
   useEffect(() => {
     const stop = new AbortController();
     const { signal } = stop;
-    const show = (answer: Answer<Name>) => signal.aborted || setAsked({ request, inputs, answer });
+    const show = (outcome: Partial<Asked<Name>>) =>
+      signal.aborted || setAsked({ request, inputs, ...outcome });
+    const onPartial = (answer: Answer<Name>) => show({ answer, partial: true });
     Promise.resolve(after?.())
-      .then(() => engine.call(name, request, { signal, background, onPartial: show }))
-      .then(show, (error) => signal.aborted || setAsked({ request, inputs, error: error.message }));
+      .then(() => engine.call(name, request, { signal, background, onPartial }))
+      .then(
+        (answer) => show({ answer }),
+        (error) => show({ error: error.message }),
+      );
     return () => stop.abort();
   }, [name, ...inputs]);
   return { ...asked, fresh: asked.inputs?.every((input, index) => input === inputs[index]) ?? false };

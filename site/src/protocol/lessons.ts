@@ -63,7 +63,14 @@ export interface Lessons {
   starts: { points: Float64Array; runs: [Frame[], Frame[]]; sentence: string };
   elbow: Scene & { splits: Split[]; sentences: string[] };
   trees: Merges;
-  linkages: { linkage: string; names: string[]; grids: Grid[]; tree: Layout; sentence: string };
+  linkages: {
+    linkage: string;
+    names: string[];
+    positions: Float64Array;
+    grids: Grid[];
+    tree: Layout;
+    sentence: string;
+  };
   chaining: Merges;
   scaling: { scale: string; grids: Grid[]; sentence: string };
   profiles: { metric: string; names: string[]; values: Float64Array; grid: Grid; sentence: string };
@@ -73,6 +80,9 @@ export interface Lessons {
     tree: Layout;
     /** One a node: its cluster's colour, or -1 above the cut. */
     colours: Int32Array;
+    /** Where to write each cluster's number. */
+    centres: Float64Array;
+    cluster_colours: Int32Array;
     cut_height: number;
     sentence: string;
     verdict: { structure: "groups" | "none" | "unknown"; headline: string; sentences: string[] } | null;

@@ -30,8 +30,8 @@ export function Elbow({ answer, settings, change }: FigureProps<"elbow">) {
         />
         <Chart
           label={`E for each k from 1: ${objectives.map(Math.round).join(", ")}`}
-          x={{ title: "k", domain: [1, splits.length] }}
-          y={{ title: "E", domain: [0, objectives[0]] }}
+          x={{ title: "Clusters, k", domain: [1, splits.length] }}
+          y={{ title: "The lowest E found", domain: [0, objectives[0]] }}
         >
           {(scales) => <Series {...scales} values={objectives} current={k - 1} />}
         </Chart>

@@ -12,14 +12,14 @@ import {
 } from "../settings";
 
 const SHAPES = {
-  uniform: "Uniform random",
+  uniform: "Uniform",
   three: "Three groups",
   five: "Five groups",
   rings: "Rings",
   stripes: "Stripes",
   unequal: "Large and small",
 };
-const STARTS = { random: "Random points", "k-means++": "k-means++", hand: "By hand" };
+const STARTS = { random: "Random", "k-means++": "k-means++", hand: "By hand" };
 
 export function KMeans({ answer, settings, drawn, change }: FigureProps<"kmeans">) {
   const { frames } = answer;
@@ -32,21 +32,30 @@ export function KMeans({ answer, settings, drawn, change }: FigureProps<"kmeans"
 
   const newPoints = pendingPlaces(settings.points, drawn.points);
   const newCentroids = step ? pendingPlaces(settings.centroids, drawn.centroids) : undefined;
+  const points = newPoints ?? placesOf(answer.points);
   const centroids = newCentroids ?? placesOf(frame.centroids);
   const k = within(settings.k, answer.k, 1, answer.most_k || answer.k);
   const restart = { centroids: null, step: Math.min(step, 1) };
   const from = (places: readonly Place[]) => ({ centroids: formatPlaces(places), k: places.length, step: 1 });
   const next = (kind: "assign" | "update") => {
     const due = step > 0 && step < last && (step % 2 ? "assign" : "update") === kind;
-    return { off: !due, primary: true, onClick: () => interrupt({ step: step + 1 }) };
+    function onClick({ currentTarget, detail }: MouseEvent) {
+      interrupt({ step: step + 1 });
+      // The focus follows the step that is due, so that one key goes through a whole run.
+      const other = (currentTarget as Element)[
+        kind === "assign" ? "nextElementSibling" : "previousElementSibling"
+      ];
+      if (!detail && step + 1 < last) (other as HTMLElement).focus();
+    }
+    return { off: !due, primary: true, onClick };
   };
   // The first press shows the start that is already worked out; each further press draws another.
   const initialize = () =>
     interrupt(step ? { step: 1, centroids: null, attempt: another(settings.attempt) } : { step: 1 });
-  const paint = (points: readonly Place[]) =>
+  const paint = (painted: readonly Place[]) =>
     interrupt({
-      points: formatPlaces(points),
-      ...(step && points.length && centroids.length ? from(centroids) : { centroids: null, step: null }),
+      points: formatPlaces(painted),
+      ...(step && painted.length && centroids.length ? from(centroids) : { centroids: null, step: null }),
     });
 
   return (
@@ -65,8 +74,8 @@ export function KMeans({ answer, settings, drawn, change }: FigureProps<"kmeans"
         </span>
       </div>
       <Board
-        label="The points, their centroids and each centroid’s cell"
-        points={newPoints ?? placesOf(answer.points)}
+        label={`${points.length} points, and ${centroids.length} centroids with their Voronoi cells`}
+        points={points}
         {...(newPoints || newCentroids ? {} : { colours: frame.labels, ringed: frame.changed })}
         centroids={centroids}
         spokes
@@ -81,6 +90,7 @@ export function KMeans({ answer, settings, drawn, change }: FigureProps<"kmeans"
           value={k}
           min={1}
           max={answer.most_k || k}
+          fine
           onChange={(k) => interrupt({ k, ...restart })}
         />
         <div class="field">

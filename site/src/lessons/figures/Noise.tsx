@@ -8,29 +8,25 @@ const SHAPES = { noise: "Pure noise", groups: "Real groups" };
 export function Noise({ answer, settings, change }: FigureProps<"noise">) {
   const { verdict, colours, most_k } = answer;
   const k = within(settings.k, answer.k, 2, most_k);
+  const checking = settings.check === "true";
   return (
     <>
       <div class="row actions">
-        <Slider
-          label="Clusters, k"
-          value={k}
-          min={2}
-          max={most_k}
-          onChange={(k) => change({ k, check: null })}
-        />
+        <Slider label="Clusters, k" value={k} min={2} max={most_k} onChange={(k) => change({ k })} />
         <Choice
           label="Points"
           options={SHAPES}
           value={settings.shape ?? answer.shape}
-          onChange={(shape) => change({ shape, check: null })}
+          onChange={(shape) => change({ shape })}
         />
-        <Action onClick={() => change({ seed: another(settings.seed), check: null })}>New points</Action>
+        <Action onClick={() => change({ seed: another(settings.seed) })}>New points</Action>
       </div>
       <div class="pair">
         <Board
           label={`The points in ${answer.k} clusters`}
           points={placesOf(answer.points)}
           colours={colours}
+          numbers={{ places: placesOf(answer.centres), colours: answer.cluster_colours }}
         />
         <GrowingTree tree={answer.tree} colours={colours} cut={answer.cut_height} />
       </div>
@@ -38,14 +34,14 @@ export function Noise({ answer, settings, change }: FigureProps<"noise">) {
         <Sentence>
           {verdict ? (
             <span class="lesson-verdict" data-structure={verdict.structure}>
-              <strong>{verdict.headline}.</strong> {verdict.sentences.join(" ")}
+              <strong>{verdict.headline}</strong> {verdict.sentences.join(" ")}
             </span>
           ) : (
-            answer.sentence
+            `${answer.sentence}${checking ? " Checking them…" : ""}`
           )}
         </Sentence>
-        <Action primary off={settings.check === "true"} onClick={() => change({ check: "true" })}>
-          Are they real?
+        <Action primary={!checking} onClick={() => change({ check: checking ? null : "true" })}>
+          {checking ? "Hide the verdict" : "Are they real?"}
         </Action>
       </div>
     </>

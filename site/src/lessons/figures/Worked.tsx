@@ -1,9 +1,11 @@
 // The worked examples: each has two variants, a few small tables and a sentence.
+import { scaleLinear } from "d3";
 import type { ComponentChildren } from "preact";
 import type { Grid } from "../../protocol/lessons";
 import { Chart, Series } from "../Chart";
 import { Choice, Sentence } from "../controls";
 import { GrowingTree } from "../GrowingTree";
+import { Stage } from "../Stage";
 import type { FigureProps } from "../settings";
 
 function Table({ title, columns, rows, marked, note }: Grid) {
@@ -104,15 +106,48 @@ export function Profiles({ answer, settings, change }: FigureProps<"profiles">) 
   );
 }
 
+function Line({ names, positions }: { names: string[]; positions: number[] }) {
+  const spelled = positions.map((position, index) => `${names[index]} at ${position}`);
+  return (
+    <Stage view="line" label={`Points on a line: ${spelled.join(", ")}`}>
+      {(width) => {
+        const x = scaleLinear([0, Math.max(...positions)], [10, width - 10]);
+        return (
+          <g transform="translate(0,28)">
+            <g class="axes">
+              <path
+                d={`M0,0H${width}${x
+                  .ticks(12)
+                  .map((tick) => `M${x(tick)},-4v8`)
+                  .join("")}`}
+              />
+            </g>
+            {positions.map((position, index) => (
+              <g key={position} class="leaf" transform={`translate(${x(position)})`}>
+                <text y={-11} font-weight={600}>
+                  {names[index]}
+                </text>
+                <circle r={4.5} />
+                <text y={20}>{position}</text>
+              </g>
+            ))}
+          </g>
+        );
+      }}
+    </Stage>
+  );
+}
+
 export function Linkages({ answer, settings, change }: FigureProps<"linkages">) {
   return (
     <Example
       label="Linkage"
-      options={{ single: "Single", weighted: "WPGMA" }}
+      options={{ single: "Single", complete: "Complete", average: "Average", weighted: "WPGMA" }}
       value={settings.linkage ?? answer.linkage}
       onChange={(linkage) => change({ linkage })}
       sentence={answer.sentence}
     >
+      <Line names={answer.names} positions={[...answer.positions]} />
       {tables(answer.grids)}
       <GrowingTree tree={answer.tree} names={answer.names} />
     </Example>
