@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from covey.arrays import Flags, Floats, Ints
 from covey.errors import CoveyError
-from covey.hierarchy.walk import Nodes, as_tree, children_of, follow
+from covey.hierarchy.walk import Nodes, as_tree, children_of, follow, node_sizes
 
 # Heights that differ by no more than this share of their size differ only by rounding.
 _TIE = 1e-10
@@ -93,8 +93,8 @@ def _colours(tree: Floats, children: Nodes, undone: Nodes) -> Nodes:
     """A colour for each child of the `undone` merges, latest first. The smaller child's is new."""
     count = len(tree) + 1
     early, late = np.sort(children[undone], axis=1).T
-    early_size, late_size = (np.where(n < count, 1, tree[(n - count).clip(0), 3]) for n in (early, late))
-    larger = np.where(early_size >= late_size, early, late)
+    sizes = node_sizes(tree)
+    larger = np.where(sizes[early] >= sizes[late], early, late)
     # Number the undone merges from 1, and follow each up to the merge whose smaller child it descends from.
     numbers = np.zeros(2 * count - 1, dtype=np.intp)
     numbers[undone + count] = splits = np.arange(1, len(undone) + 1)

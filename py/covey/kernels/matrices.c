@@ -52,7 +52,7 @@ INLINE void merge_along(double *matrix, const double *sizes, const int32_t *pair
   if (m < merges && pairs[2 * m] == a) {
     Size b = pairs[2 * m + 1];
     double between = heights[m++], other = sizes[b];
-    for (Size k = a + 1; k < b; k++) row[k] = joined(method, row[k], row[k], between, size, other, sizes[k]);
+    for (Size k = a + 1; k < b; k++) row[k] = joined(method, row[k], ROW(k, count)[b], between, size, other, sizes[k]);
     for (Size k = b + 1; k < count; k++) row[k] = joined(method, row[k], ROW(b, count)[k], between, size, other, sizes[k]);
     size += other;
   }
