@@ -1,0 +1,81 @@
+"""Files to take away, projects and new rows. site/src/protocol/exports.ts describes each answer."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from covey.arrays import Floats, Ints
+from covey.engine.operation import operation
+from covey.engine.stages import Values, cache_for, project_for, result_for
+from covey.engine.wire import File
+from covey.errors import CoveyError
+from covey.export.assign import assign_file
+from covey.export.detect import is_project
+from covey.export.formats import FORMATS, SHEET_WRITERS, Export
+from covey.export.naming import name_for
+from covey.export.pictures import picture
+from covey.export.project import Keepsakes, NamedFile
+from covey.export.script import Source
+from covey.prepare.draft import row_names
+from covey.prepare.numerics import in_parts
+from covey.tables.table import Reading
+from covey.work import Work
+
+
+@operation
+def file(
+    data: Values,
+    recipe: Values,
+    format: str,
+    names: Sequence[str] = (),
+    pictures: Sequence[File] = (),
+    display: Values | None = None,
+    confidence: Floats | None = None,
+    has_file: bool = True,
+) -> Work[NamedFile]:
+    result, given = (yield from result_for(data, recipe)), data["file"]
+    source = Source(
+        given.name,
+        is_project(given.content, given.name),
+        None if has_file else given.content,
+        data.get("edits") or (),
+        [other.name for other in data.get("annotations") or ()],
+    )
+    kept = [picture(each.name, each.content) for each in pictures]
+    if confidence is not None and len(confidence) != len(result.labels):
+        confidence = None
+    export = Export(result, source, Keepsakes(names, kept, display or {}), confidence, (yield from cache_for(data, recipe)))
+    chosen = FORMATS[format]
+    return NamedFile(name_for(given.name, chosen.ending), chosen.media_type, (yield from chosen.content(export)))
+
+
+@operation
+def names(data: Values, recipe: Values, points: Ints) -> Work[str]:
+    prepared = (yield from result_for(data, recipe)).prepared
+    rows, lines = prepared.rows[points], []
+
+    def spell(part: slice) -> None:
+        lines.extend(" ".join(name.splitlines()) for name in row_names(prepared.table, rows[part]))
+
+    yield from in_parts(len(rows), 8, spell, "Copying the names")
+    return "\n".join(lines)
+
+
+@operation
+def open_project(file: File) -> Work[dict[str, Any]]:
+    project = yield from project_for(file)
+    if project is None:
+        raise CoveyError(f"{file.name} is not a Covey project. Open it as a table.")
+    return {"recipe": project.recipe.to_values(), **vars(project.keepsakes)}
+
+
+@operation
+def assign(data: Values, recipe: Values, file: File, format: str, names: Sequence[str] = ()) -> Work[dict[str, Any]]:
+    result = yield from result_for(data, recipe)
+    assigned = yield from assign_file(result, file.content, file.name, Reading())
+    content = yield from SHEET_WRITERS[format](assigned.sheet(names))
+    return {
+        "download": NamedFile(name_for(file.name, FORMATS[format].ending), FORMATS[format].media_type, content),
+        "sizes": assigned.sizes,
+        "left_out": assigned.points.table.row_count - len(assigned.labels),
+        "notes": assigned.notes,
+    }

@@ -1,0 +1,1 @@
+"""What a user takes away: the table with its clusters, trees, a methods paragraph, a script, a project."""

@@ -1,0 +1,102 @@
+"""The table of formats, and the one way to make any of them from a result."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from covey.analysis.cache import Cache
+from covey.analysis.drawn_tree import drawn_linkage
+from covey.analysis.result import Result
+from covey.arrays import Floats
+from covey.errors import CoveyError
+from covey.export.delimited import delimited
+from covey.export.methods import methods_text
+from covey.export.project import Keepsakes
+from covey.export.project_file import write_project
+from covey.export.script import Source, script
+from covey.export.sheet import Sheet, cluster_names, clustered_sheet
+from covey.export.trees import linkage_csv, newick
+from covey.export.workbook import workbook
+from covey.prepare.draft import row_names
+from covey.work import Progress, Work
+
+
+@dataclass(frozen=True)
+class Export:
+    """All that any format needs."""
+
+    result: Result
+    source: Source
+    keepsakes: Keepsakes = field(default_factory=Keepsakes)
+    confidence: Floats | None = None
+    """One a point, if the result's own verdict does not have it."""
+    cache: Cache = field(default_factory=Cache)
+
+    def sheet(self) -> Sheet:
+        result = self.result
+        names = cluster_names(self.keepsakes.names, len(result.sizes))
+        confidence = result.verdict.confidence if result.verdict else self.confidence
+        return clustered_sheet(result.prepared, result.labels, names, confidence, transposed=result.recipe.transpose)
+
+
+@dataclass(frozen=True)
+class Format:
+    suffix: str
+    """Picks the format of a path."""
+    ending: str
+    """Follows the table's own name in a download."""
+    media_type: str
+    write: Callable[[Export], Work[bytes]]
+    needs_tree: bool = False
+
+    def check(self, algorithm: str | None) -> None:
+        if self.needs_tree and algorithm != "tree":
+            raise CoveyError(f"A {self.suffix} file holds a tree, and k-means builds none. Use a tree.")
+
+    def content(self, export: Export) -> Work[bytes]:
+        self.check(export.result.recipe.algorithm)
+        return self.write(export)
+
+
+def _newick(export: Export) -> Work[bytes]:
+    prepared, linkage = export.result.prepared, (yield from drawn_linkage(export.result, export.cache))
+    assert linkage is not None
+    return (yield from newick(linkage, row_names(prepared.table, prepared.rows)))
+
+
+def _linkage(export: Export) -> Work[bytes]:
+    assert export.result.linkage is not None
+    return linkage_csv(export.result.linkage)
+
+
+def _report(export: Export) -> Work[bytes]:
+    from covey.export.report import write_report
+
+    return write_report(export.result, export.keepsakes.names, methods_text(export.result), cache=export.cache)
+
+
+def _text(text: str) -> Work[bytes]:
+    yield Progress("Writing the file", 1)
+    return text.encode(errors="replace")
+
+
+SHEET_WRITERS: dict[str, Callable[[Sheet], Work[bytes]]] = {
+    "csv": delimited,
+    "tsv": lambda sheet: delimited(sheet, "\t"),
+    "xlsx": workbook,
+}
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_TSV = "text/tab-separated-values"
+
+FORMATS = {
+    "csv": Format(".csv", "-clusters.csv", "text/csv", lambda e: SHEET_WRITERS["csv"](e.sheet())),
+    "tsv": Format(".tsv", "-clusters.tsv", _TSV, lambda e: SHEET_WRITERS["tsv"](e.sheet())),
+    "xlsx": Format(".xlsx", "-clusters.xlsx", _XLSX, lambda e: SHEET_WRITERS["xlsx"](e.sheet())),
+    "nwk": Format(".nwk", ".nwk", "text/x-nh", _newick, needs_tree=True),
+    "linkage": Format(".linkage.csv", ".linkage.csv", "text/csv", _linkage, needs_tree=True),
+    "html": Format(".html", "-report.html", "text/html", _report),
+    "covey": Format(".covey", ".covey", "application/x-covey", lambda e: write_project(e.result, e.keepsakes)),
+    "methods": Format(".txt", "-methods.txt", "text/plain", lambda e: _text(methods_text(e.result) + "\n")),
+    "script": Format(
+        ".py", "-clusters.py", "text/x-python", lambda e: _text(script(e.result, e.source, e.keepsakes.names))
+    ),
+}

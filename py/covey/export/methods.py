@@ -1,0 +1,120 @@
+"""A paragraph for a paper's methods: all that it takes to get the same clusters."""
+
+from collections.abc import Iterator, Sequence
+
+from covey import __version__
+from covey.analysis.result import Result
+from covey.hierarchy.methods import method_named
+from covey.prepare.settle import metric_of
+from covey.prepare.wording import counted, shortened, were
+
+_MOST_LISTED = 12
+_SCALINGS = {
+    "z": "Each column was z-scored (with the population standard deviation).",
+    "range": "Each column was scaled to run from 0 to 1.",
+    "robust": "Each column was centred on its median and divided by its interquartile range.",
+    "none": "The columns were not scaled.",
+}
+_GLOSSES = {
+    "ward": " (ward.D2 in R)",
+    "average": " (UPGMA)",
+    "weighted": " (WPGMA)",
+    "centroid": " (UPGMC)",
+    "median": " (WPGMC)",
+    "pearson": " (1 − r)",
+    "spearman": " (1 − ρ)",
+    "cosine": " (1 − the cosine)",
+}
+
+
+def methods_text(result: Result) -> str:
+    """What was done to the table and what came of it, in the past tense."""
+    return " ".join([*_data(result), *_preparation(result), *_clustering(result), *_checks(result)])
+
+
+def _data(result: Result) -> Iterator[str]:
+    prepared, name = result.prepared, shortened(result.prepared.table.name)
+    things = counted(len(prepared.rows), "column" if result.recipe.transpose else "row")
+    if len(prepared.rows) < prepared.table.row_count:
+        things = f"{len(prepared.rows):,} of the {prepared.table.row_count:,} {things.split()[1]}"
+    columns = [line.name for line in prepared.receipt.features]
+    by = f", using {counted(len(columns), 'feature')}" if columns else ""
+    by += f" ({_all_of(columns)})" if 0 < len(columns) <= _MOST_LISTED else ""
+    yield f"We clustered {things} of {name} with Covey {__version__}{by}."
+    if result.recipe.transpose:
+        yield "The table was transposed first, so that each of its columns became a row."
+    if prepared.left_out:
+        reasons = "; ".join(f"{len(group.rows):,}: {group.reason}" for group in prepared.left_out)
+        count = prepared.table.row_count - len(prepared.rows)
+        yield f"{were(count, 'row')} left out ({reasons.replace('by your choice', 'by hand')})."
+
+
+def _preparation(result: Result) -> Iterator[str]:
+    prepared, recipe = result.prepared, result.recipe
+    lines = prepared.receipt.features
+    if not lines:
+        return
+    if logged := [line.name for line in lines if line.logged]:
+        which = "All values" if len(logged) == len(lines) else f"The values of {_all_of(logged)}"
+        yield f"{which} were transformed to {'log2(x + 1)' if prepared.transform.log_shift else 'log2(x)'}."
+    if recipe.top and recipe.top in (len(prepared.rows), len(lines)):
+        kept = "rows" if recipe.top == len(prepared.rows) else "features"
+        yield f"The {recipe.top:,} {kept} with the largest standard deviation were kept."
+    categories = list(dict.fromkeys(f.column for f in prepared.features if f.level is not None))
+    if filled := sum(line.filled for line in lines):
+        shares = ", or in a category with the shares of its levels" * bool(categories)
+        yield f"{were(filled, 'missing value')} filled with the column's median{shares}."
+    if recipe.blanks == "pairwise" or recipe.metric == "gower":
+        yield "Two rows were compared on the columns in which neither had a missing value."
+    if recipe.row_z:
+        yield "Each row was z-scored."
+    if recipe.metric not in ("gower", "jaccard") and len(categories) < len(lines):
+        yield _SCALINGS[str(recipe.scale)]
+    if categories:
+        yield f"Each category ({_all_of(categories)}) was one-hot encoded and scaled to count as one column."
+    if weights := [f"{shortened(line.name)} by {line.weight:g}" for line in lines if line.weight != 1]:
+        yield f"We weighted {_all_of(weights)}."
+
+
+def _clustering(result: Result) -> Iterator[str]:
+    recipe, sizes = result.recipe, result.sizes
+    clusters = counted(len(sizes), "cluster")
+    if len(sizes) <= _MOST_LISTED:
+        clusters += f" of {_all_of([f'{size:,}' for size in sizes])} rows"
+    if result.fit:
+        yield (
+            f"k-means (k-means++ starts refined by local search, seed {recipe.seed}) gave {clusters}, "
+            f"with a within-cluster sum of squares of {result.fit.inertia:,.6g}."
+        )
+    else:
+        method, metric = method_named(str(recipe.linkage)), metric_of(recipe)
+        title = method.title if method.name == "ward" else method.title.lower()
+        yield (
+            f"A tree was built by agglomerative clustering with {title}{_GLOSSES.get(method.name, '')} "
+            f"on {metric.title}{_GLOSSES.get(metric.name, '')}."
+        )
+        at = "into" if recipe.height is None else f"at a height of {recipe.height:g}, which gave"
+        yield f"It was cut {at} {clusters}."
+    if result.asked.k == "auto":
+        yield "The number of clusters was Covey's suggestion, from gap tests and silhouettes over a range of k."
+
+
+def _checks(result: Result) -> Iterator[str]:
+    if not (verdict := result.verdict):
+        return
+    yield {
+        "groups": "Tests on held-out rows found a gap between at least two of the clusters.",
+        "none": "Tests on held-out rows found no gap between the clusters.",
+        "unknown": "Whether there are gaps between the clusters could not be established.",
+    }[verdict.structure]
+    if known := [value for value in verdict.stability if value is not None]:
+        yield (
+            f"Over {verdict.resamples:,} bootstrap resamples, the clusters' mean Jaccard similarity "
+            f"ranged from {min(known):.2f} to {max(known):.2f}."
+        )
+
+
+def _all_of(names: Sequence[str]) -> str:
+    shown = [shortened(name) for name in names[:_MOST_LISTED]]
+    shown += [f"{len(names) - len(shown):,} more"] * (len(names) > len(shown))
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

@@ -1,0 +1,164 @@
+"""A sheet as XLSX.
+
+The XML is written here a column at a time: libraries make an object or a call for each cell, which
+takes minutes for a million rows in a tab.
+"""
+
+import io
+import re
+import zipfile
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from covey.errors import CoveyError
+from covey.export.archive import open_member
+from covey.export.sheet import Sheet, cell_bytes, has_byte
+from covey.tables.cells import Cells
+from covey.tables.numbers import parse, plain_numbers
+from covey.tables.table import Column
+from covey.tables.wording import quoted
+from covey.work import Work
+
+MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_575, 16_384, 32_767
+
+_SCHEMAS = "http://schemas.openxmlformats.org"
+_MAIN, _LINK = f"{_SCHEMAS}/spreadsheetml/2006/main", f"{_SCHEMAS}/officeDocument/2006/relationships"
+_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+# The attribute that gives a cell each of the `cellXfs` below. The second keeps text as text when edited.
+_BOLD, _TEXT, _DAY, _MOMENT = (b' s="%d"' % style for style in (1, 2, 3, 4))
+_PARTS = {
+    "[Content_Types].xml": f"""<Types xmlns="{_SCHEMAS}/package/2006/content-types">
+<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>
+<Default Extension="xml" ContentType="application/xml"/>
+<Override PartName="/xl/workbook.xml" ContentType="{_TYPE}.sheet.main+xml"/>
+<Override PartName="/xl/worksheets/sheet1.xml" ContentType="{_TYPE}.worksheet+xml"/>
+<Override PartName="/xl/styles.xml" ContentType="{_TYPE}.styles+xml"/></Types>""",
+    "_rels/.rels": f"""<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">
+<Relationship Id="rId1" Type="{_LINK}/officeDocument" Target="xl/workbook.xml"/></Relationships>""",
+    "xl/workbook.xml": f"""<workbook xmlns="{_MAIN}" xmlns:r="{_LINK}"><bookViews><workbookView/></bookViews>
+<sheets><sheet name="Clusters" sheetId="1" r:id="rId1"/></sheets></workbook>""",
+    "xl/_rels/workbook.xml.rels": f"""<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">
+<Relationship Id="rId1" Type="{_LINK}/worksheet" Target="worksheets/sheet1.xml"/>
+<Relationship Id="rId2" Type="{_LINK}/styles" Target="styles.xml"/></Relationships>""",
+    "xl/styles.xml": f"""<styleSheet xmlns="{_MAIN}">
+<numFmts count="2"><numFmt numFmtId="164" formatCode="yyyy-mm-dd"/>
+<numFmt numFmtId="165" formatCode="yyyy-mm-dd hh:mm:ss"/></numFmts>
+<fonts count="2"><font><sz val="11"/><name val="Calibri"/></font>
+<font><b/><sz val="11"/><name val="Calibri"/></font></fonts>
+<fills count="2"><fill><patternFill patternType="none"/></fill>
+<fill><patternFill patternType="gray125"/></fill></fills>
+<borders count="1"><border/></borders><cellStyleXfs count="1"><xf/></cellStyleXfs>
+<cellXfs count="5"><xf xfId="0"/><xf xfId="0" fontId="1" applyFont="1"/><xf xfId="0" quotePrefix="1"/>
+<xf xfId="0" numFmtId="164" applyNumberFormat="1"/><xf xfId="0" numFmtId="165" applyNumberFormat="1"/></cellXfs>
+<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>""",
+}
+
+_READY = {b"": b"<c/>", b"TRUE": b'<c t="b"><v>1</v></c>', b"FALSE": b'<c t="b"><v>0</v></c>'}
+_ESCAPES = {b"&": b"&amp;", b"<": b"&lt;", b">": b"&gt;", b"\r": b"&#13;"}
+# What XML cannot hold is spelt _xHHHH_, and so an underscore that looks like the start of that is too.
+_SPECIAL = re.compile(rb"[&<>\0-\x08\x0b-\x1f]|_(?=x[0-9A-Fa-f]{4}_)|\xef\xbf[\xbe\xbf]")
+_ISO_DATE = re.compile(rb"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?")
+_DIGITS = b"0123456789"
+
+
+def workbook(sheet: Sheet) -> Work[bytes]:
+    check_fits(sheet.row_count, len(sheet.columns))
+    headings = [_text(text, _BOLD) for text in cell_bytes(Cells.of(sheet.headings))]
+    content, written = io.BytesIO(), 1
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, xml in _PARTS.items():
+            with open_member(archive, name) as member:
+                member.write((_DECLARATION + xml).encode())
+        most_bytes = sum(5 * int(c.cells.lengths.sum(dtype=np.int64)) + 80 * len(c.cells) for c in sheet.columns)
+        with open_member(archive, "xl/worksheets/sheet1.xml", most_bytes) as member:
+
+            def write(block: list[list[bytes]]) -> None:
+                nonlocal written
+                numbers = range(written + 1, written + 1 + len(block[0]))
+                rows = zip(numbers, map(b"".join, zip(*block, strict=True)), strict=True)
+                member.write(b"".join(map(b'<row r="%d">%b</row>'.__mod__, rows)))
+                written += len(numbers)
+
+            member.write(_opening(sheet).encode() + b'<row r="1">%b</row>' % b"".join(headings))
+            yield from sheet.spell(_spell, write)
+            member.write(b"</sheetData></worksheet>")
+    return content.getvalue()
+
+
+def check_fits(rows: int, columns: int) -> None:
+    for count, most, what in ((rows, MOST_ROWS, "rows"), (columns, MOST_COLUMNS, "columns")):
+        if count > most:
+            raise CoveyError(
+                f"This table has {count:,} {what}, and a workbook holds only {most:,}. Save it as CSV instead."
+            )
+
+
+def _opening(sheet: Sheet) -> str:
+    widths = (
+        min(40, 3 + max(len(heading), int(column.cells[:200].lengths.max())))
+        for heading, column in zip(sheet.headings, sheet.columns, strict=True)
+    )
+    columns = "".join(
+        f'<col min="{place}" max="{place}" width="{width}" customWidth="1"/>' for place, width in enumerate(widths, 1)
+    )
+    return (
+        f'{_DECLARATION}<worksheet xmlns="{_MAIN}">'
+        f'<dimension ref="A1:{_letters(len(sheet.columns))}{sheet.row_count + 1}"/>'
+        '<sheetViews><sheetView workbookViewId="0">'
+        '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
+        f"<cols>{columns}</cols><sheetData>"
+    )
+
+
+def _letters(number: int) -> str:
+    return _letters((number - 1) // 26) + chr(ord("A") + (number - 1) % 26) if number else ""
+
+
+def _spell(column: Column, rows: slice) -> list[bytes]:
+    cells = column.cells[rows]
+    if column.numbers is None:
+        return _spell_slowly(column, cells)
+    other = np.isnan(plain_numbers(cells, column.decimal)) | has_byte(cells, 0, b" +")
+    other |= has_byte(cells, 0, b"0") & has_byte(cells, 1, _DIGITS)
+    plain = cell_bytes(Cells(cells.buffer, cells.starts, np.where(other, cells.starts, cells.stops)))
+    spelt = (b"<c><v>%b</v></c>" % b"</v></c>\0<c><v>".join(plain)).replace(b",", b".").split(b"\0")
+    for row, xml in zip(np.flatnonzero(other).tolist(), _spell_slowly(column, cells[other]), strict=True):
+        spelt[row] = xml
+    return spelt
+
+
+def _spell_slowly(column: Column, cells: Cells) -> list[bytes]:
+    texts = cell_bytes(cells)
+    spelt = {text: _READY.get(text) or _typed(text, column) or _text(text) for text in set(texts)}
+    return list(map(spelt.__getitem__, texts))
+
+
+def _typed(text: bytes, column: Column) -> bytes | None:
+    """A number or a date, where that loses nothing: neither a unit nor a leading zero."""
+    if column.numbers is not None and not re.match(rb"\s*0\d", text):
+        number, unit = parse(text.decode(), column.decimal) or (np.nan, "")
+        return b"<c><v>%r</v></c>" % number if np.isfinite(number) and not unit else None
+    if column.kind == "date" and (date := _ISO_DATE.fullmatch(text)):
+        with suppress(ValueError):
+            days = (datetime.fromisoformat(text.decode()) - datetime(1899, 12, 30)) / timedelta(days=1)
+            if days > 60:  # Spreadsheets disagree about the days before March 1900.
+                return b"<c%b><v>%r</v></c>" % (_MOMENT if date[1] else _DAY, days)
+    return None
+
+
+def _text(text: bytes, style: bytes = b"") -> bytes:
+    if len(text) > MOST_CHARACTERS and len(text.decode().encode("utf-16-le")) > 2 * MOST_CHARACTERS:
+        raise CoveyError(
+            f"The cell {quoted(text.decode())} is longer than the {MOST_CHARACTERS:,} characters that a "
+            "workbook's cell holds. Save the table as CSV instead."
+        )
+    style = style or (_TEXT if text[:1] in b"-+=@0" else b"")
+    space = b"" if text.strip() == text else b' xml:space="preserve"'
+    return b'<c t="inlineStr"%b><is><t%b>%b</t></is></c>' % (style, space, _SPECIAL.sub(_escaped, text))
+
+
+def _escaped(special: re.Match[bytes]) -> bytes:
+    return _ESCAPES.get(special[0]) or b"_x%04X_" % ord(special[0].decode())
