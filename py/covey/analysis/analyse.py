@@ -13,7 +13,7 @@ from covey.arrays import Floats
 from covey.errors import CoveyError
 from covey.hierarchy.build import build_tree
 from covey.hierarchy.cut import cut_tree
-from covey.kmeans.fit import distinct_rows, fit_kmeans
+from covey.kmeans.fit import KMeansFit, distinct_rows, fit_kmeans
 from covey.prepare.draft import row_names
 from covey.prepare.numerics import in_parts, stretch
 from covey.prepare.prepare import Prepared, prepare
@@ -60,6 +60,19 @@ def _run(table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
     )
     prepared = replace(prepared, recipe=replace(prepared.recipe, **late))
     linkage = (yield from cache.get("tree", key, cells, lambda: _tree(prepared))) if is_tree else None
+    return (yield from cluster(table, recipe, prepared, key, cache, linkage))
+
+
+def cluster(
+    table: Table,
+    asked: Recipe,
+    prepared: Prepared,
+    key: str,
+    cache: Cache,
+    linkage: Floats | None = None,
+    fit: KMeansFit | None = None,
+) -> Work[Result]:
+    """Cuts `linkage`, or else runs k-means, unless a saved project has its `fit` already."""
     prepared = yield from _with_k(prepared, linkage)
     recipe, notes = prepared.recipe, list(prepared.notes)
     k = recipe.k if isinstance(recipe.k, int) else None
@@ -72,17 +85,19 @@ def _run(table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
                 f"The cut into {counted(k or 0, 'cluster')} falls between merges of equal height, "
                 "so another split would be just as good."
             )
-        result = Result(prepared, key, cut.labels, notes, linkage=linkage, cut=cut)
+        result = Result(table, asked, prepared, key, cut.labels, notes, linkage=linkage, cut=cut)
     else:
-        fit = yield from cache.get(
-            "fit",
-            (key, k, recipe.seed),
-            cells // 4,
-            lambda: fit_kmeans(prepared.matrix, k or 1, seed=recipe.seed),
+        fit = fit or (
+            yield from cache.get(
+                "fit",
+                (key, k, recipe.seed),
+                cells_of(table) // 4,
+                lambda: fit_kmeans(prepared.matrix, k or 1, seed=recipe.seed),
+            )
         )
         if not fit.converged:
             notes.append(f"k-means was stopped after {fit.steps:,} steps, while some rows were still moving.")
-        result = Result(prepared, key, fit.labels, notes, fit=fit)
+        result = Result(table, asked, prepared, key, fit.labels, notes, fit=fit)
     if not recipe.check:
         return result
     from covey.assess.verdict import assess

@@ -13,6 +13,7 @@ from covey.kmeans.fit import KMeansFit
 from covey.prepare.draft import Draft, gather, row_names
 from covey.prepare.prepare import Prepared
 from covey.prepare.recipe import Recipe
+from covey.tables.table import Table
 from covey.work import finish
 
 if TYPE_CHECKING:
@@ -23,6 +24,10 @@ if TYPE_CHECKING:
 class Result:
     """A point is a row that was clustered: `prepared.rows` gives its row in the table."""
 
+    table: Table = field(repr=False)
+    """As it was given, where `prepared.table` has the Recipe's roles and any transposing."""
+    asked: Recipe = field(repr=False)
+    """As it was given, where `recipe` is settled."""
     prepared: Prepared = field(repr=False)
     key: str = field(repr=False)
     """Stands for the points and the method: the same whatever k, the cut or the seed."""

@@ -1,23 +1,24 @@
 """`covey inspect`: how a file is read."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 import numpy as np
 
-from covey.cli.options import json_option, reading_options
+from covey.cli.files import open_input
+from covey.cli.options import PATH, json_option, reading_options
 from covey.cli.terminal import print_json, print_section, print_table, rounded, say
-from covey.tables.read import read_table
-from covey.tables.table import Column
+from covey.tables.table import Column, Reading
 
 
 @click.command()
-@click.argument("file")
+@click.argument("file", type=PATH)
 @reading_options
 @json_option
-def inspect(file: str, as_json: bool, **reading: Any) -> None:
+def inspect(file: Path, as_json: bool, **reading: Any) -> None:
     """Show how FILE is read: its rows, and each column's role."""
-    table = read_table(file, **reading)
+    table = open_input(file, Reading(**reading))[0]
     faults = [column.fault for column in table.columns if column.fault and column.role == "feature"]
     notes = list(dict.fromkeys([*table.notes, *faults]))
     if as_json:

@@ -2,17 +2,24 @@
 
 import click
 
+from covey import __version__
+from covey.cli.assign import assign
+from covey.cli.cluster import kmeans, tree
 from covey.cli.inspect import inspect
 from covey.cli.site import export, serve
+from covey.cli.terminal import printable
 from covey.errors import CoveyError
 
 
 class Commands(click.Group):
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(self.commands)
+
     def invoke(self, context: click.Context) -> object:
         try:
             return super().invoke(context)
         except CoveyError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(printable(str(error))) from error
         except MemoryError as error:
             raise click.ClickException(
                 "This machine ran out of memory. Use fewer rows or columns."
@@ -20,10 +27,14 @@ class Commands(click.Group):
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="covey")
 def main() -> None:
     """Finds the groups in a table, shows them, and says whether to believe them."""
 
 
+main.add_command(kmeans)
+main.add_command(tree)
+main.add_command(assign)
 main.add_command(inspect)
 main.add_command(serve)
 main.add_command(export)

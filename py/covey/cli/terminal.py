@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import textwrap
 import time
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
@@ -33,8 +34,15 @@ def print_section(title: str, lines: Sequence[str]) -> None:
     if lines:
         say()
         say(title, "bold")
+        console = Console()
         for line in lines:
-            say(f"  {line}")
+            # In a pipe a line stays whole, so that it can be searched for.
+            for part in (
+                textwrap.wrap(printable(line), max(20, console.width - 4), subsequent_indent="  ")
+                if console.is_terminal
+                else [line]
+            ):
+                say(f"  {part}")
 
 
 def print_table(left: Sequence[str], right: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

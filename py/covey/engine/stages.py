@@ -5,18 +5,22 @@ The page holds all state, so anything here can be dropped at any time and made a
 
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from covey.analysis.analyse import run_analysis
 from covey.analysis.cache import Cache, cells_of
 from covey.analysis.result import Result
 from covey.engine.wire import File
+from covey.export.detect import is_project
 from covey.prepare.recipe import Recipe
 from covey.tables.annotations import annotated
 from covey.tables.edits import apply_edits
 from covey.tables.read import read_bytes
 from covey.tables.table import Reading, Table
 from covey.work import Work
+
+if TYPE_CHECKING:
+    from covey.export.project import Project
 
 Values = Mapping[str, Any]
 
@@ -26,7 +30,7 @@ _files = Cache()
 
 def table_for(data: Values, recipe: Values) -> Work[Table]:
     """The table as read, with the page's edits and annotations, and before the Recipe's roles."""
-    table, cache = yield from _opened(data["file"], Recipe.from_values(recipe).reading)
+    table, cache, _ = yield from _opened(data["file"], Recipe.from_values(recipe).reading)
     edits, others = data.get("edits") or [], data.get("annotations") or []
     if not edits and not others:
         return table
@@ -36,7 +40,13 @@ def table_for(data: Values, recipe: Values) -> Work[Table]:
 
 def result_for(data: Values, recipe: Values) -> Work[Result]:
     table = yield from table_for(data, recipe)
-    return (yield from run_analysis(table, Recipe.from_values(recipe), (yield from cache_for(data, recipe))))
+    asked = Recipe.from_values(recipe)
+    _, cache, project = yield from _opened(data["file"], asked.reading)
+    return (yield from (project.analyse if project else run_analysis)(table, asked, cache))
+
+
+def project_for(file: File) -> Work["Project | None"]:
+    return (yield from _opened(file, Reading()))[2]
 
 
 def cache_for(data: Values, recipe: Values) -> Work[Cache]:
@@ -44,12 +54,19 @@ def cache_for(data: Values, recipe: Values) -> Work[Cache]:
     return (yield from _opened(data["file"], Recipe.from_values(recipe).reading))[1]
 
 
-def _opened(file: File, reading: Reading) -> Work[tuple[Table, Cache]]:
-    def read() -> Work[tuple[Table, Cache]]:
-        return (yield from read_bytes(file.content, file.name, reading)), Cache()
+def _opened(file: File, reading: Reading) -> Work[tuple[Table, Cache, "Project | None"]]:
+    saved = is_project(file.content, file.name)
+
+    def read() -> Work[tuple[Table, Cache, "Project | None"]]:
+        if not saved:
+            return (yield from read_bytes(file.content, file.name, reading)), Cache(), None
+        from covey.export.project_file import read_project
+
+        project = yield from read_project(file.content, file.name)
+        return project.table, Cache(), project
 
     # A packed file can hold a cell in a byte, and each cell leads to several more in its cache.
-    return _files.get("file", (file.key, file.name, reading), len(file.content), read)
+    return _files.get("file", (file.key, file.name, saved or reading), len(file.content), read)
 
 
 def _changed(table: Table, edits: list[Values], others: list[File]) -> Work[Table]:

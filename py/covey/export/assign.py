@@ -84,8 +84,8 @@ def assign_table(result: Result, table: Table) -> Work[Assignment]:
     if usual and len(far := points.rows[errors > _FAR * usual]):
         examples = listed([quoted(name) for name in row_names(points.table, far[:3])], len(far))
         notes.append(
-            f"{counted(len(far), 'row')} ({examples}) got the nearest cluster, but {'lies' if len(far) == 1 else 'lie'} "
-            "far from all of them. Check that the units are the same as before."
+            f"{counted(len(far), 'row')} ({examples}) got the nearest cluster despite being far from "
+            "all of them. Check that the units are the same as before."
         )
     sizes = np.bincount(labels.astype(np.intp), minlength=len(centroids)).tolist()
     return Assignment(points, labels, sizes, notes, transform.transpose)

@@ -36,7 +36,9 @@ def delimited(sheet: Sheet, separator: str | None = None) -> Work[bytes]:
 
     headings = spell(Column("", Cells.of(sheet.headings), "text", "label"), slice(None))
     parts = [between.join(headings)]
-    yield from sheet.spell(spell, lambda block: parts.append(b"\n".join(map(between.join, zip(*block, strict=True)))))
+    yield from sheet.spell(
+        spell, lambda block: parts.append(b"\n".join(map(between.join, zip(*block, strict=True))))
+    )
     if not all(map(bytes.isascii, parts)):  # Without this mark, Excel garbles all but ASCII.
         parts[0] = codecs.BOM_UTF8 + parts[0]
     return b"\n".join([*parts, b""])

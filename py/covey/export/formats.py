@@ -35,7 +35,9 @@ class Export:
         result = self.result
         names = cluster_names(self.keepsakes.names, len(result.sizes))
         confidence = result.verdict.confidence if result.verdict else self.confidence
-        return clustered_sheet(result.prepared, result.labels, names, confidence, transposed=result.recipe.transpose)
+        return clustered_sheet(
+            result.prepared, result.labels, names, confidence, transposed=result.recipe.transpose
+        )
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,9 @@ def _linkage(export: Export) -> Work[bytes]:
 def _report(export: Export) -> Work[bytes]:
     from covey.export.report import write_report
 
-    return write_report(export.result, export.keepsakes.names, methods_text(export.result), cache=export.cache)
+    return write_report(
+        export.result, export.keepsakes.names, methods_text(export.result), cache=export.cache
+    )
 
 
 def _text(text: str) -> Work[bytes]:
@@ -94,7 +98,9 @@ FORMATS = {
     "nwk": Format(".nwk", ".nwk", "text/x-nh", _newick, needs_tree=True),
     "linkage": Format(".linkage.csv", ".linkage.csv", "text/csv", _linkage, needs_tree=True),
     "html": Format(".html", "-report.html", "text/html", _report),
-    "covey": Format(".covey", ".covey", "application/x-covey", lambda e: write_project(e.result, e.keepsakes)),
+    "covey": Format(
+        ".covey", ".covey", "application/x-covey", lambda e: write_project(e.result, e.keepsakes)
+    ),
     "methods": Format(".txt", "-methods.txt", "text/plain", lambda e: _text(methods_text(e.result) + "\n")),
     "script": Format(
         ".py", "-clusters.py", "text/x-python", lambda e: _text(script(e.result, e.source, e.keepsakes.names))

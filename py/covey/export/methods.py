@@ -96,7 +96,7 @@ def _clustering(result: Result) -> Iterator[str]:
         at = "into" if recipe.height is None else f"at a height of {recipe.height:g}, which gave"
         yield f"It was cut {at} {clusters}."
     if result.asked.k == "auto":
-        yield "The number of clusters was Covey's suggestion, from gap tests and silhouettes over a range of k."
+        yield "The number of clusters was Covey's suggestion, from gap tests and silhouettes."
 
 
 def _checks(result: Result) -> Iterator[str]:

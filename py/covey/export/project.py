@@ -60,7 +60,9 @@ class Project:
         if not self._has_the_cells_of(table) or not self._prepares_like(recipe):
             return (yield from run_analysis(table, recipe, cache))
         key = table, repr(recipe)
-        return (yield from cache.get("result", key, cells_of(table), lambda: self._cluster(table, recipe, cache)))
+        return (
+            yield from cache.get("result", key, cells_of(table), lambda: self._cluster(table, recipe, cache))
+        )
 
     def _cluster(self, table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
         prepared, saved = self.prepared, self.saved
@@ -77,7 +79,7 @@ class Project:
         return table.left_out == self.table.left_out and all(old is new for old, new in pairs)
 
     def _prepares_like(self, recipe: Recipe) -> bool:
-        unset = dict.fromkeys(self._late(recipe))
+        unset: dict[str, Any] = dict.fromkeys(self._late(recipe))
         return replace(recipe, **unset) == replace(self.recipe, **unset)
 
     def _late(self, recipe: Recipe) -> list[str]:

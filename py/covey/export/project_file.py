@@ -11,8 +11,6 @@ from dataclasses import replace
 from hashlib import blake2b
 from typing import Any
 
-import numpy as np
-
 from covey import __version__, limits
 from covey.analysis.result import Result
 from covey.errors import CoveyError
@@ -37,7 +35,9 @@ _SAVING, _OPENING = "Saving the project", "Opening the project"
 
 def write_project(result: Result, keepsakes: Keepsakes) -> Work[bytes]:
     table, settled = result.table, result.recipe
-    recipe = replace(result.asked, algorithm=settled.algorithm, k=settled.k, height=settled.height, check=False)
+    recipe = replace(
+        result.asked, algorithm=settled.algorithm, k=settled.k, height=settled.height, check=False
+    )
     about_result, members = describe_result(result)
     members["cells.txt"], members["lengths.u32"] = yield from as_part(pack_cells(table), _SAVING, 0, 0.4)
     members |= {f"pictures/{place}": picture.content for place, picture in enumerate(keepsakes.pictures)}
@@ -49,7 +49,8 @@ def write_project(result: Result, keepsakes: Keepsakes) -> Work[bytes]:
         "names": list(keepsakes.names),
         "display": dict(keepsakes.display),
         "pictures": [{"name": picture.name, "type": picture.type} for picture in keepsakes.pictures],
-        "table": describe_table(table) | {"headings": headings_of(table), "separator": table.reading.separator},
+        "table": describe_table(table)
+        | {"headings": headings_of(table), "separator": table.reading.separator},
         "result": about_result,
     }
     members = {_INDEX: json.dumps(index, allow_nan=False).encode(), **members}
@@ -87,7 +88,9 @@ def read_project(content: bytes, name: str) -> Work[Project]:
         for member in archive.infolist():
             if member.filename in _ARRAYS or member.filename.startswith("pictures/"):
                 stretch = (0.4 * size / total for size in (done, done + member.file_size))
-                members[member.filename] = yield from as_part(read_member(archive, member.filename), _OPENING, *stretch)
+                members[member.filename] = yield from as_part(
+                    read_member(archive, member.filename), _OPENING, *stretch
+                )
                 done += member.file_size
         checksums = [member.CRC for member in archive.infolist()]
         key = blake2b(repr(checksums).encode(), digest_size=16).hexdigest()
@@ -138,7 +141,7 @@ def _check_unpacked(size: int) -> None:
 def _refusing_damage(name: str) -> Iterator[None]:
     def refusal(detail: str) -> CoveyError:
         return CoveyError(
-            f"{name} is damaged, or is not a Covey project{detail}. Use another copy, or open the table itself."
+            f"{name} is damaged, or is not a Covey project{detail}. Use another copy, or the table itself."
         )
 
     try:

@@ -29,7 +29,9 @@ from covey.work import Work
 
 _NUMBERS = ("fill", "offset", "factor", "weight")
 _FEATURE_FIELDS = ("column", "level", "coded", "log", *_NUMBERS)
-assert set(_FEATURE_FIELDS) == {field.name for field in fields(Feature)}, "The format must keep all of a Feature."
+assert set(_FEATURE_FIELDS) == {field.name for field in fields(Feature)}, (
+    "The format must keep all of a Feature."
+)
 
 
 def describe_result(result: Result) -> tuple[dict[str, Any], dict[str, bytes]]:
@@ -88,7 +90,9 @@ class SavedResult:
         else:
             centroids = np.frombuffer(arrays["centroids.f64"], "<f8").reshape(-1, len(features)).copy()
             about = description["fit"]
-            fit = KMeansFit(labels, centroids, float(about["inertia"]), bool(about["converged"]), int(about["steps"]))
+            fit = KMeansFit(
+                labels, centroids, float(about["inertia"]), bool(about["converged"]), int(about["steps"])
+            )
             _require(recipe.algorithm and not recipe.metric and recipe.blanks != "pairwise")
             sizes = np.bincount(labels.astype(np.intp))
             _require(recipe.k == len(centroids) == len(sizes) and sizes.all())
@@ -113,7 +117,9 @@ class SavedResult:
 
     def _draft(self, table: Table) -> Work[Draft]:
         table, transform = arranged(table, self.recipe), self.transform
-        table = replace(table, columns=[replace(c, role=self.roles.get(c.name, c.role)) for c in table.columns])
+        table = replace(
+            table, columns=[replace(c, role=self.roles.get(c.name, c.role)) for c in table.columns]
+        )
         numeric = {c.name: c.numbers is not None for c in table.columns if c.role == "feature"}
         _require(numeric == {feature.column: feature.numeric for feature in transform.features})
         _require(table.row_count == len(self.clusters))
@@ -134,7 +140,9 @@ def _features(lists: Any) -> list[Feature]:
     numbers = np.array([lists[name] for name in _NUMBERS], np.float64)
     _require(np.isfinite(numbers).all() and numbers[2:].all())
     return [
-        Feature(str(column), None if level is None else str(level), bool(coded), bool(log), *map(float, fitted))
+        Feature(
+            str(column), None if level is None else str(level), bool(coded), bool(log), *map(float, fitted)
+        )
         for column, level, coded, log, *fitted in zip(*(lists[name] for name in _FEATURE_FIELDS), strict=True)
     ]
 

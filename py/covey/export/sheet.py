@@ -28,7 +28,9 @@ class Sheet:
         return len(self.columns[0].cells)
 
     def spell(
-        self, spell_cells: Callable[[Column, slice], list[bytes]], write: Callable[[list[list[bytes]]], object]
+        self,
+        spell_cells: Callable[[Column, slice], list[bytes]],
+        write: Callable[[list[list[bytes]]], object],
     ) -> Work[None]:
         """Hands `write` one block of rows after another, as a list for each column."""
         step = min(max(_BLOCK_CELLS // len(self.columns), _FEWEST_ROWS), _MOST_ROWS)
@@ -79,7 +81,9 @@ def headings_of(table: Table) -> list[str]:
 
 def cell_bytes(cells: Cells) -> list[bytes]:
     buffer = cells.buffer
-    return [buffer[start:stop] for start, stop in zip(cells.starts.tolist(), cells.stops.tolist(), strict=True)]
+    return [
+        buffer[start:stop] for start, stop in zip(cells.starts.tolist(), cells.stops.tolist(), strict=True)
+    ]
 
 
 def has_byte(cells: Cells, place: int, among: bytes) -> Flags:
@@ -91,7 +95,9 @@ def has_byte(cells: Cells, place: int, among: bytes) -> Flags:
     return found
 
 
-def _added_columns(points: Points, labels: Ints, names: Sequence[str], confidence: Floats | None) -> list[Column]:
+def _added_columns(
+    points: Points, labels: Ints, names: Sequence[str], confidence: Floats | None
+) -> list[Column]:
     def column(name: str, values: Sequence[str] | Floats | Ints, codes: Ints) -> Column:
         """Each row has the value that its code points to, or a blank for -1."""
         if not isinstance(values, np.ndarray):
@@ -126,7 +132,9 @@ def _added_columns(points: Points, labels: Ints, names: Sequence[str], confidenc
 def _with_decimal_comma(column: Column) -> Column:
     if column.numbers is None:
         return column
-    return replace(column, cells=replace(column.cells, buffer=column.cells.buffer.replace(b".", b",")), decimal=",")
+    return replace(
+        column, cells=replace(column.cells, buffer=column.cells.buffer.replace(b".", b",")), decimal=","
+    )
 
 
 def _unclashed(added: list[str], own: Sequence[str]) -> list[str]:

@@ -49,6 +49,8 @@ def linkage_csv(linkage: Floats) -> Work[bytes]:
     lines = ["first,second,height,size\n"]
     for start in range(0, len(linkage), _BLOCK):
         merges = linkage[start : start + _BLOCK].tolist()
-        lines += (f"{first:.0f},{second:.0f},{height!r},{size:.0f}\n" for first, second, height, size in merges)
+        lines += (
+            f"{first:.0f},{second:.0f},{height!r},{size:.0f}\n" for first, second, height, size in merges
+        )
         yield Progress(STAGE, start / len(linkage))
     return "".join(lines).encode()

@@ -52,7 +52,8 @@ _PARTS = {
 <fill><patternFill patternType="gray125"/></fill></fills>
 <borders count="1"><border/></borders><cellStyleXfs count="1"><xf/></cellStyleXfs>
 <cellXfs count="5"><xf xfId="0"/><xf xfId="0" fontId="1" applyFont="1"/><xf xfId="0" quotePrefix="1"/>
-<xf xfId="0" numFmtId="164" applyNumberFormat="1"/><xf xfId="0" numFmtId="165" applyNumberFormat="1"/></cellXfs>
+<xf xfId="0" numFmtId="164" applyNumberFormat="1"/><xf xfId="0" numFmtId="165" applyNumberFormat="1"/>
+</cellXfs>
 <cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>""",
 }
 
@@ -72,7 +73,9 @@ def workbook(sheet: Sheet) -> Work[bytes]:
         for name, xml in _PARTS.items():
             with open_member(archive, name) as member:
                 member.write((_DECLARATION + xml).encode())
-        most_bytes = sum(5 * int(c.cells.lengths.sum(dtype=np.int64)) + 80 * len(c.cells) for c in sheet.columns)
+        most_bytes = sum(
+            5 * int(c.cells.lengths.sum(dtype=np.int64)) + 80 * len(c.cells) for c in sheet.columns
+        )
         with open_member(archive, "xl/worksheets/sheet1.xml", most_bytes) as member:
 
             def write(block: list[list[bytes]]) -> None:
@@ -92,7 +95,7 @@ def check_fits(rows: int, columns: int) -> None:
     for count, most, what in ((rows, MOST_ROWS, "rows"), (columns, MOST_COLUMNS, "columns")):
         if count > most:
             raise CoveyError(
-                f"This table has {count:,} {what}, and a workbook holds only {most:,}. Save it as CSV instead."
+                f"This table has {count:,} {what}, and a workbook holds only {most:,}. Save it as CSV."
             )
 
 
@@ -102,7 +105,8 @@ def _opening(sheet: Sheet) -> str:
         for heading, column in zip(sheet.headings, sheet.columns, strict=True)
     )
     columns = "".join(
-        f'<col min="{place}" max="{place}" width="{width}" customWidth="1"/>' for place, width in enumerate(widths, 1)
+        f'<col min="{place}" max="{place}" width="{width}" customWidth="1"/>'
+        for place, width in enumerate(widths, 1)
     )
     return (
         f'{_DECLARATION}<worksheet xmlns="{_MAIN}">'

@@ -34,11 +34,13 @@ _NOT_TABLES = {
 
 
 def read_table(source: Any, **reading: Any) -> Table:
-    """Reads a file, a DataFrame, a mapping of columns or a list of rows.
+    """Reads a file or its bytes, a DataFrame, a mapping of columns or a list of rows.
 
     The keywords are those of `Reading`: sheet, separator, encoding, header, decimal and strays.
     """
     how = Reading(**reading)
+    if isinstance(source, bytes):
+        return finish(read_bytes(source, "table", how))
     if not isinstance(source, str | os.PathLike):
         return finish(_read_values(source, how))
     path = Path(source)

@@ -19,7 +19,14 @@ export type Format = "csv" | "xlsx" | "nwk" | "linkage" | "methods" | "script" |
 
 export interface ExportOperations {
   "exports.file": (
-    request: Subject & Keepsakes & { format: Format /** One a point. */; confidence?: Float64Array },
+    request: Subject &
+      Keepsakes & {
+        format: Format;
+        /** One a point. */
+        confidence?: Float64Array;
+        /** False for a sample or a pasted table, which a script must then hold itself. */
+        has_file?: boolean;
+      },
   ) => Download;
   /** The names of these points, one a line. */
   "exports.names": (request: Subject & { points: Int32Array }) => string;

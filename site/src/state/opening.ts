@@ -88,7 +88,8 @@ export function openFiles(given: File[]): Promise<void> {
   });
 }
 
-export const openText = (text: string) => openFiles([new File([text], "pasted table.txt")]);
+export const PASTED = "pasted table.txt";
+export const openText = (text: string) => openFiles([new File([text], PASTED)]);
 
 export function addAnnotations(now: Work, files: File[]): Promise<void> {
   return open(async () => {

@@ -17,6 +17,7 @@ from covey.export.project import Keepsakes, NamedFile
 from covey.export.script import Source
 from covey.prepare.draft import row_names
 from covey.prepare.numerics import in_parts
+from covey.tables.packed import unpack
 from covey.tables.table import Reading
 from covey.work import Work
 
@@ -33,25 +34,35 @@ def file(
     has_file: bool = True,
 ) -> Work[NamedFile]:
     result, given = (yield from result_for(data, recipe)), data["file"]
+    saved = is_project(given.content, given.name)
     source = Source(
         given.name,
-        is_project(given.content, given.name),
-        None if has_file else given.content,
+        saved,
+        None if has_file or saved else (yield from unpack(given.content)),
         data.get("edits") or (),
         [other.name for other in data.get("annotations") or ()],
     )
     kept = [picture(each.name, each.content) for each in pictures]
     if confidence is not None and len(confidence) != len(result.labels):
         confidence = None
-    export = Export(result, source, Keepsakes(names, kept, display or {}), confidence, (yield from cache_for(data, recipe)))
+    export = Export(
+        result,
+        source,
+        Keepsakes(names, kept, display or {}),
+        confidence,
+        (yield from cache_for(data, recipe)),
+    )
     chosen = FORMATS[format]
-    return NamedFile(name_for(given.name, chosen.ending), chosen.media_type, (yield from chosen.content(export)))
+    return NamedFile(
+        name_for(given.name, chosen.ending), chosen.media_type, (yield from chosen.content(export))
+    )
 
 
 @operation
 def names(data: Values, recipe: Values, points: Ints) -> Work[str]:
     prepared = (yield from result_for(data, recipe)).prepared
-    rows, lines = prepared.rows[points], []
+    rows = prepared.rows[points]
+    lines: list[str] = []
 
     def spell(part: slice) -> None:
         lines.extend(" ".join(name.splitlines()) for name in row_names(prepared.table, rows[part]))
@@ -69,12 +80,16 @@ def open_project(file: File) -> Work[dict[str, Any]]:
 
 
 @operation
-def assign(data: Values, recipe: Values, file: File, format: str, names: Sequence[str] = ()) -> Work[dict[str, Any]]:
+def assign(
+    data: Values, recipe: Values, file: File, format: str, names: Sequence[str] = ()
+) -> Work[dict[str, Any]]:
     result = yield from result_for(data, recipe)
     assigned = yield from assign_file(result, file.content, file.name, Reading())
     content = yield from SHEET_WRITERS[format](assigned.sheet(names))
     return {
-        "download": NamedFile(name_for(file.name, FORMATS[format].ending), FORMATS[format].media_type, content),
+        "download": NamedFile(
+            name_for(file.name, FORMATS[format].ending), FORMATS[format].media_type, content
+        ),
         "sizes": assigned.sizes,
         "left_out": assigned.points.table.row_count - len(assigned.labels),
         "notes": assigned.notes,

@@ -3,7 +3,7 @@ import { engine } from "../../engine/client";
 import type { Download, Format } from "../../protocol/exports";
 import { saveReport } from "../../report/save";
 import { runErrand } from "../../state/errands";
-import { snapshot } from "../../state/opening";
+import { PASTED, snapshot } from "../../state/opening";
 import { pointsOf } from "../../state/selection";
 import type { Work } from "../../state/work";
 import { session, shownWork, subjectOf, work } from "../../state/workbench";
@@ -22,7 +22,8 @@ const wanted = () => (session.error.peek() ? shownWork.peek() : work.peek()) as 
 export function saveData(format: Format): void {
   const now = wanted();
   const { names, pictures, display } = now;
-  const request = { ...subjectOf(now), names, pictures, display, format };
+  const has_file = !(now.source.sample || now.source.table || now.data.file.name === PASTED);
+  const request = { ...subjectOf(now), names, pictures, display, format, has_file };
   runErrand("Writing the file", async (options) =>
     download(asFile(await engine.call("exports.file", request, options))),
   );

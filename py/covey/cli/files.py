@@ -1,0 +1,51 @@
+"""The files that a command reads and writes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from covey.cli.terminal import printable, watch
+from covey.errors import CoveyError
+from covey.export.detect import is_project
+from covey.export.files import format_of, read_file, write_whole
+from covey.export.project import Project
+from covey.export.project_file import read_project
+from covey.tables.read import read_bytes
+from covey.tables.table import Reading, Table
+
+
+def open_input(path: Path, reading: Reading) -> tuple[Table, Project | None]:
+    content = read_file(path)
+    if not is_project(content, path.name):
+        return watch(read_bytes(content, path.name, reading)), None
+    if reading != Reading():
+        raise CoveyError(
+            f"{path} is a project, whose table is already read. Drop the flags for reading a file."
+        )
+    project = watch(read_project(content, path.name))
+    return project.table, project
+
+
+def plan_outputs(outputs: Sequence[Path], inputs: Sequence[Path], formats: Sequence[str]) -> dict[Path, str]:
+    """Each output's format. Whatever can be seen to be wrong is refused now, before the long work."""
+    try:
+        plan = {path: format_of(path, formats) for path in outputs}
+    except CoveyError as error:
+        raise click.UsageError(printable(str(error))) from error
+    for path in outputs:
+        try:
+            if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+                raise CoveyError(
+                    f"{path} is an input, and would be overwritten. Give the output another name."
+                )
+            if not path.parent.is_dir():
+                raise CoveyError(f"There is no folder {path.parent} to write {path.name} in. Make it first.")
+        except OSError as error:
+            raise CoveyError(f"{path} cannot be written ({error.strerror}). Choose another name.") from error
+    return plan
+
+
+def write_outputs(contents: dict[Path, bytes]) -> None:
+    for path, content in contents.items():
+        write_whole(path, content)

@@ -1,0 +1,107 @@
+"""What a person reads in the terminal after a clustering."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from covey.analysis.result import Result
+from covey.assess.profiles import describe
+from covey.assess.truth import Match
+from covey.cli.terminal import print_section, print_table, say, watch
+from covey.export.assign import Assignment
+from covey.export.project import Project
+from covey.export.sheet import cluster_names
+from covey.hierarchy.methods import method_named
+from covey.prepare.draft import row_names
+from covey.prepare.settle import metric_of
+from covey.prepare.wording import counted, listed, shortened
+
+_MOST_CLUSTERS, _MOST_LEVELS, _TRAITS, _MOST_COLUMNS = 20, 8, 2, 8
+
+
+def print_result(result: Result, names: Sequence[str], match: Match | None, outputs: Sequence[Path]) -> None:
+    prepared, sizes = result.prepared, result.sizes
+    rows = _some_of(
+        len(prepared.rows), prepared.table.row_count, "column" if result.recipe.transpose else "row"
+    )
+    say(f"{prepared.table.name}: {rows} in {counted(len(sizes), 'cluster')}", "bold")
+    say(_method(result))
+    titles = [shortened(name) for name in cluster_names(names, len(sizes))[:_MOST_CLUSTERS]]
+    _print_clusters(result, titles)
+    if result.verdict:
+        verdict = result.verdict.worded(names)
+        print_section(f"Verdict: {verdict.headline}", [*verdict.sentences, *verdict.notes])
+    if match:
+        print_section(f"Against {shortened(match.column)}", [match.sentence])
+        if len(match.levels) <= _MOST_LEVELS:
+            counts = (
+                [title, *(f"{n:,}" for n in row)] for title, row in zip(titles, match.counts, strict=False)
+            )
+            print_table([""], list(map(shortened, match.levels)), counts)
+    print_section("Notes", result.notes)
+    _print_ending(
+        outputs, [] if result.verdict else ["Add --check to learn whether to believe these clusters."]
+    )
+
+
+def print_assignment(assigned: Assignment, project: Project, outputs: Sequence[Path]) -> None:
+    table, before = assigned.points.table, project.result.sizes
+    rows = _some_of(len(assigned.labels), table.row_count, "column" if assigned.transposed else "row")
+    say(f"{table.name}: {rows} assigned to the clusters of {project.table.name}", "bold")
+    lines = (
+        [shortened(name), f"{size:,}", _share(size, len(assigned.labels)), _share(old, sum(before))]
+        for name, size, old in zip(
+            cluster_names(project.names, len(before)), assigned.sizes, before, strict=True
+        )
+    )
+    print_table([""], ["Rows", "Share", "Share before"], lines)
+    print_section("Notes", assigned.notes)
+    _print_ending(outputs, [])
+
+
+def _method(result: Result) -> str:
+    recipe, columns = result.recipe, [shortened(line.name) for line in result.prepared.receipt.features]
+    if result.fit:
+        how = f"k-means (seed {recipe.seed})"
+    else:
+        how = f"{method_named(str(recipe.linkage)).title} with {metric_of(recipe).title}"
+    if not columns:
+        return how
+    features = ", ".join(columns) if len(columns) <= _MOST_COLUMNS else counted(len(columns), "feature")
+    return f"{how} on {features}"
+
+
+def _print_clusters(result: Result, titles: Sequence[str]) -> None:
+    prepared, sizes = result.prepared, result.sizes
+    profiles = watch(describe(prepared, result.labels, [])).clusters
+    for cluster, title in enumerate(titles):
+        facts = [counted(sizes[cluster], "row"), _share(sizes[cluster], len(result.labels))]
+        if result.verdict and (stability := result.verdict.stability[cluster]) is not None:
+            facts.append(f"stability {stability:.2f}")
+        lines = [trait.text for trait in profiles[cluster].traits[:_TRAITS]]
+        if prepared.table.label:
+            first = prepared.rows[np.flatnonzero(result.labels == cluster)[:3]]
+            lines.append(
+                f"includes {listed(list(map(shortened, row_names(prepared.table, first))), sizes[cluster])}"
+            )
+        print_section(f"{title}: {', '.join(facts)}", lines or ["no column sets it apart"])
+    if smaller := sizes[len(titles) :]:
+        say()
+        say(f"And {counted(len(smaller), 'more cluster')}, with {counted(sum(smaller), 'row')} in all.")
+
+
+def _print_ending(outputs: Sequence[Path], hints: list[str]) -> None:
+    say()
+    for path in outputs:
+        say(f"Wrote {path}")
+    for hint in hints + ["Add -o clusters.csv to get every row back with its cluster."] * (not outputs):
+        say(hint, "dim")
+
+
+def _some_of(count: int, total: int, noun: str) -> str:
+    return f"{count:,} of " * (count < total) + counted(total, noun)
+
+
+def _share(count: int, total: int) -> str:
+    return "<1%" if 0 < count < total / 200 else f"{count / total:.0%}"

@@ -1,0 +1,83 @@
+"""Exports and projects on disk."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from covey.analysis.result import Result
+from covey.errors import CoveyError
+from covey.export.assign import Assignment
+from covey.export.formats import FORMATS, SHEET_WRITERS, Export
+from covey.export.project import Keepsakes, Project
+from covey.export.project_file import read_project
+from covey.export.script import Source
+from covey.tables.grid import check_bytes
+from covey.work import finish
+
+Location = str | os.PathLike[str]
+
+
+def save(result: Result | Assignment, path: Location, names: Sequence[str] = ()) -> None:
+    """Writes `result` in the format that the suffix of `path` picks. `names` has one for each cluster."""
+    target = Path(path)
+    check_names(names, len(result.sizes))
+    if isinstance(result, Assignment):
+        work = SHEET_WRITERS[format_of(target, list(SHEET_WRITERS))](result.sheet(names))
+    else:
+        work = FORMATS[format_of(target)].content(Export(result, Source(result.table.name), Keepsakes(names)))
+    write_whole(target, finish(work))
+
+
+def open_project(path: Location) -> Project:
+    """A `.covey` file, with its `table`, `recipe`, `names` and `result` as they were saved."""
+    return finish(read_project(read_file(Path(path)), Path(path).name))
+
+
+def format_of(path: Path, among: Sequence[str] = tuple(FORMATS)) -> str:
+    fitting = [name for name in among if path.name.lower().endswith(FORMATS[name].suffix)]
+    if not fitting:
+        suffixes = " ".join(FORMATS[name].suffix for name in among)
+        raise CoveyError(f"The suffix of {path} must say what to write. Use one of: {suffixes}")
+    return max(fitting, key=lambda name: len(FORMATS[name].suffix))
+
+
+def check_names(names: Sequence[str], k: int) -> None:
+    if isinstance(names, str) or not all(isinstance(name, str) for name in names):
+        raise CoveyError("The names must be a list of texts, one for each cluster.")
+    if len(names) > k:
+        raise CoveyError(f"There are more names ({len(names):,}) than clusters ({k:,}). Give one for each.")
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        check_bytes(path.stat().st_size, path.name)
+        return path.read_bytes()
+    except OSError as error:
+        raise CoveyError(f"{path} cannot be opened ({error.strerror}). Check the file's name.") from error
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """The new file takes the place of the old only once all of it is on the disk."""
+    target = Path(os.path.realpath(path))
+    partial = target.with_name(f".covey-{secrets.token_hex(8)}.part")
+    try:
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise CoveyError(f"{path} is read-only, or is not a file. Choose another name.")
+        with partial.open("xb") as stream:
+            if target.exists():
+                shutil.copymode(target, partial)
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(target)
+    except OSError as error:
+        raise CoveyError(
+            f"{path} could not be written ({error.strerror}), so it is as it was. "
+            "Check that its folder exists and has room, and that no other program has it open."
+        ) from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()
