@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from covey.analysis.cache import Cache
 from covey.analysis.drawn_tree import drawn_linkage
 from covey.analysis.result import Result
-from covey.arrays import Floats
 from covey.errors import CoveyError
 from covey.export.delimited import delimited
 from covey.export.methods import methods_text
@@ -27,14 +26,12 @@ class Export:
     result: Result
     source: Source
     keepsakes: Keepsakes = field(default_factory=Keepsakes)
-    confidence: Floats | None = None
-    """One a point, if the result's own verdict does not have it."""
     cache: Cache = field(default_factory=Cache)
 
     def sheet(self) -> Sheet:
         result = self.result
         names = cluster_names(self.keepsakes.names, len(result.sizes))
-        confidence = result.verdict.confidence if result.verdict else self.confidence
+        confidence = result.verdict.confidence if result.verdict else None
         return clustered_sheet(
             result.prepared, result.labels, names, confidence, transposed=result.recipe.transpose
         )

@@ -22,8 +22,6 @@ export interface ExportOperations {
     request: Subject &
       Keepsakes & {
         format: Format;
-        /** One a point. */
-        confidence?: Float64Array;
         /** False for a sample or a pasted table, which a script must then hold itself. */
         has_file?: boolean;
       },

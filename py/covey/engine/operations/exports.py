@@ -1,10 +1,13 @@
 """Files to take away, projects and new rows. site/src/protocol/exports.ts describes each answer."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Ints
 from covey.engine.operation import operation
+from covey.engine.operations.assess import verdict
 from covey.engine.stages import Values, cache_for, project_for, result_for
 from covey.engine.wire import File
 from covey.errors import CoveyError
@@ -19,7 +22,9 @@ from covey.prepare.draft import row_names
 from covey.prepare.numerics import in_parts
 from covey.tables.packed import unpack
 from covey.tables.table import Reading
-from covey.work import Work
+from covey.work import Work, as_part
+
+_WITH_THE_VERDICT = ("csv", "xlsx", "methods")
 
 
 @operation
@@ -30,10 +35,15 @@ def file(
     names: Sequence[str] = (),
     pictures: Sequence[File] = (),
     display: Values | None = None,
-    confidence: Floats | None = None,
     has_file: bool = True,
 ) -> Work[NamedFile]:
     result, given = (yield from result_for(data, recipe)), data["file"]
+    if format in _WITH_THE_VERDICT:
+        # Waited for, so that a file's columns do not depend on how soon it was asked for. But the
+        # rows come back even if they cannot be checked.
+        with suppress(CoveyError):
+            checked = yield from as_part(verdict(data, recipe), "Checking the clusters", 0, 1)
+            result = replace(result, verdict=checked)
     saved = is_project(given.content, given.name)
     source = Source(
         given.name,
@@ -43,14 +53,8 @@ def file(
         [other.name for other in data.get("annotations") or ()],
     )
     kept = [picture(each.name, each.content) for each in pictures]
-    if confidence is not None and len(confidence) != len(result.labels):
-        confidence = None
     export = Export(
-        result,
-        source,
-        Keepsakes(names, kept, display or {}),
-        confidence,
-        (yield from cache_for(data, recipe)),
+        result, source, Keepsakes(names, kept, display or {}), (yield from cache_for(data, recipe))
     )
     chosen = FORMATS[format]
     return NamedFile(
