@@ -88,8 +88,8 @@ def test_a_table_is_clustered_with_no_click(page, kind):
             const transfer = new DataTransfer();
             if (kind === "drop") transfer.items.add(new File([text], "dropped.csv"));
             else transfer.setData("text/plain", text.replaceAll(",", "\\t"));
-            const [Type, field] = kind === "drop" ? [DragEvent, "dataTransfer"] : [ClipboardEvent, "clipboardData"];
-            document.body.dispatchEvent(new Type(kind, { [field]: transfer, bubbles: true, cancelable: true }));
+            const fields = { dataTransfer: transfer, clipboardData: transfer, bubbles: true };
+            document.body.dispatchEvent(new (kind === "drop" ? DragEvent : ClipboardEvent)(kind, fields));
         }""",
         [kind, birds(40)],
     )

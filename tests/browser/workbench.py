@@ -75,4 +75,21 @@ def listed_sizes(page):
 
 
 def figure_description(page):
+    """The figure in words, once the verdict has marked its doubtful rows."""
+    wait_for_verdict(page)
     return page.locator(".stage [data-view] svg[role=img]").get_attribute("aria-label")
+
+
+def drag_cut(page, pixels, steps=5):
+    """Drags a level cut line down by its grip."""
+    grip = page.locator(".figure-cut span").bounding_box()
+    x, y = grip["x"] + grip["width"] / 2, grip["y"] + grip["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x, y + pixels, steps=steps)
+    page.mouse.up()
+    wait_for_state(page)
+
+
+def wait_for_verdict(page):
+    page.wait_for_selector("[data-verdict]:not([data-verdict=working])")

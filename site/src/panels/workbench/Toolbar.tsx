@@ -78,7 +78,7 @@ function Axes({ scatter: { axes, choices } }: { scatter: Scatter }) {
           value={chosen[axis]}
           options={[
             ...(choices.length > 2 || !chosen[axis]
-              ? [["", `PC ${axis + 1} (principal component)`] as const]
+              ? [["", `Component ${axis + 1}`] as const]
               : []),
             ...columnOptions(choices, chosen[axis]),
           ]}
