@@ -1,41 +1,42 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { siteUrl } from "../engine/assets";
 import { ResultFigure } from "../panels/ResultFigure";
-import type { Data } from "../protocol/common";
 import { openLink } from "../sources/link";
-import { type Display, formatFragment, type Link, parseLink } from "../state/fragment";
+import { unpackProject } from "../sources/project";
+import { formatFragment, type Link, linkFields, parseLink } from "../state/fragment";
 import { Session } from "../state/session";
+import { newWork, type Work, withRecipe } from "../state/work";
 import type { Selection } from "../views/view";
 import type { EmbeddedProps } from "./Embedded";
+import { Outward } from "./Outward";
 
 const NO_TABLE =
   "There is no table to show. Name a sample, a lesson or a table’s address, or give the CSV itself.";
 
-export function EmbeddedResult({ fields, file, onState, onResult }: Omit<EmbeddedProps, "hosted">) {
+const STORED =
+  "This link is to work stored in one browser, which an embed never opens. Use the workbench’s Embed button.";
+
+async function open(link: Link, signal: AbortSignal): Promise<Work> {
+  const { source } = link;
+  if (source.work) throw new Error(STORED);
+  if (!source.sample && !source.data && !source.table) throw new Error(NO_TABLE);
+  const { data, recipe } = await openLink(link, signal);
+  return unpackProject(newWork(data, { ...link, recipe }), signal);
+}
+
+export function EmbeddedResult({ fields, onState, onResult, onChange }: EmbeddedProps) {
   const session = useMemo(() => new Session(), []);
-  const [link, setLink] = useState<Link>(() => parseLink(fields));
-  const [data, setData] = useState<Data | undefined>(file && { file });
+  const [work, setWork] = useState<Work>();
   const [selection, setSelection] = useState<Selection>(null);
-  const { source, recipe, display, names } = link;
 
   useEffect(() => {
-    if (source.work)
-      session.fail(
-        "This link is to work stored in one browser, which an embed never opens. Use the workbench’s Embed button.",
-      );
-    else if (!file && !source.sample && !source.data && !source.table) session.fail(NO_TABLE);
-    else if (data) session.show({ subject: { data, recipe }, display, sample: source.sample });
-    else {
-      session
-        .attempt("Fetching the table", (signal) => openLink(link, signal))
-        .then((subject) => {
-          if (!subject) return;
-          setLink({ ...link, recipe: subject.recipe });
-          setData(subject.data);
-        });
-    }
+    if (work) {
+      const { data, recipe, display, source } = work;
+      const sample = source.data || source.table ? undefined : source.sample;
+      session.show({ subject: { data, recipe }, display, sample });
+    } else session.attempt("Fetching the table", (signal) => open(parseLink(fields), signal)).then(setWork);
     return () => session.cancel();
-  }, [link, data]);
+  }, [work]);
 
   const [shown, error, progress] = [session.shown.value, session.error.value, session.progress.value];
   const state = session.state.value;
@@ -44,10 +45,9 @@ export function EmbeddedResult({ fields, file, onState, onResult }: Omit<Embedde
   }, [shown?.analysis]);
   useLayoutEffect(() => onState?.(state, error), [state, error]);
 
-  function cut(height: number) {
-    setSelection(null);
-    // The names were given to the clusters of another cut.
-    setLink({ ...link, names: [], recipe: { ...recipe, k: undefined, height } });
+  function change(next: Work) {
+    setWork(next);
+    onChange?.(linkFields(next));
   }
   const drawing = shown?.drawing;
   const figureNotes =
@@ -64,15 +64,19 @@ export function EmbeddedResult({ fields, file, onState, onResult }: Omit<Embedde
           {error}
         </p>
       )}
-      {shown && (
+      {shown && work && (
         <ResultFigure
           shown={shown}
-          names={names}
-          address={source.data}
+          names={work.names}
+          files={work.pictures}
+          address={work.source.data}
           selection={selection}
           onSelect={setSelection}
-          onCut={cut}
-          onDisplay={(change: Display) => setLink({ ...link, display: { ...display, ...change } })}
+          onCut={(height) => {
+            setSelection(null);
+            change(withRecipe(work, { height }));
+          }}
+          onDisplay={(display) => change({ ...work, display: { ...work.display, ...display } })}
         />
       )}
       <div class="embedded-foot">
@@ -87,23 +91,10 @@ export function EmbeddedResult({ fields, file, onState, onResult }: Omit<Embedde
           </details>
         )}
         <span role="status">{progress && (shown?.live || !shown) && `${progress.stage}…`}</span>
-        {shown && !file && (
-          <a
-            href={`${siteUrl("index.html")}#${formatFragment(absolute(link))}`}
-            target="_blank"
-            rel="noreferrer"
-          >
-            Open in Covey
-          </a>
+        {shown && work && (
+          <Outward href={`${siteUrl("index.html")}#${formatFragment(work)}`}>Open in Covey</Outward>
         )}
       </div>
     </>
   );
-}
-
-/** The workbench would read a relative address against its own page. */
-export function absolute(link: Link): Link {
-  const { data } = link.source;
-  if (!data || !URL.canParse(data, document.baseURI) || /^(www\.|docs\.google)/.test(data)) return link;
-  return { ...link, source: { data: new URL(data, document.baseURI).href } };
 }

@@ -5,10 +5,12 @@ import { SETTINGS } from "../lessons/settings";
 import type { State } from "../lessons/useLesson";
 import type { Analysis } from "../protocol/results";
 import { pointName } from "../protocol/texts";
+import { packFile } from "../sources/link";
 import { LINK_FIELDS } from "../state/fragment";
 import { Embedded, type Fields } from "./Embedded";
 import { isTaken } from "./keys";
 import { shadowStyles } from "./shadow";
+import { absolute } from "./snippets";
 
 const FIELDS = new Set<string>(["lesson", ...LINK_FIELDS, ...SETTINGS]);
 const SOURCES = ["lesson", "sample", "data", "table"];
@@ -59,7 +61,9 @@ class CoveyView extends HTMLElement implements Public.CoveyView {
 
   constructor() {
     super();
-    this.#root.adoptedStyleSheets = [shadowStyles()];
+    this.#root.adoptedStyleSheets = [shadowStyles(false)];
+    // The host's style has a transition on its colour for this.
+    this.addEventListener("transitionend", () => this.#matchPage());
     // A deck sees only the element, so it cannot tell that a control inside has the focus.
     this.addEventListener("keydown", (event) => isTaken(event) && event.stopPropagation());
   }
@@ -80,22 +84,31 @@ class CoveyView extends HTMLElement implements Public.CoveyView {
     render(null, this.#root);
   }
 
-  #show() {
+  /** Light text around it means a dark page, whatever the reader's system prefers. */
+  #matchPage() {
+    const lightness = Number.parseFloat(getComputedStyle(this).caretColor.replace("lch(", ""));
+    this.#root.adoptedStyleSheets = [shadowStyles(lightness > 60)];
+  }
+
+  async #show() {
     if (!this.#seen) return;
     const fields: Fields = Array.from(this.attributes, ({ name, value }): Fields[0] => [
       name === "src" ? "data" : name.replaceAll("-", "_"),
-      value,
+      name === "src" ? absolute(value) : value,
     ]).filter(([name]) => FIELDS.has(name));
     const text = fields.some(([name]) => SOURCES.includes(name)) ? "" : dedented(this.textContent ?? "");
     const key = JSON.stringify([fields, text]);
     if (key === this.#shown) return;
     this.#shown = key;
     this.result = null;
+    this.dataset.state = "loading";
+    this.#matchPage();
+    if (text) fields.push(...Object.entries(await packFile(new File([text], "table.csv"))));
+    if (key !== this.#shown) return;
     render(
       <Embedded
         key={key}
         fields={fields}
-        file={text ? new File([text], "table.csv") : undefined}
         hosted
         onState={(state, error) => this.#report(state, error)}
         onResult={(analysis) => {

@@ -9,10 +9,14 @@ export interface Example {
 export const examples = (site: string): Example[] => [
   {
     title: "k-means on a sample",
-    blurb:
-      "Each attribute is one choice of the workbench. Two columns make the axes, and a third gives the colours.",
+    blurb: "Each attribute is one choice of the workbench. Point at a penguin to see its row.",
+    html: `<covey-view sample="penguins" k="3"></covey-view>`,
+  },
+  {
+    title: "Clusters against what is known",
+    blurb: "Two columns make the axes, and a third gives the colours. The shapes are the clusters.",
     html: `<covey-view sample="iris" k="3" colour="Species"
-            axes="Sepal length (cm),Petal length (cm)"></covey-view>`,
+            axes="Petal length (cm),Petal width (cm)"></covey-view>`,
   },
   {
     title: "A tree from an address",

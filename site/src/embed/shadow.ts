@@ -10,16 +10,21 @@ const SHEETS = import.meta.glob<string>(
   { query: "?inline", import: "default", eager: true },
 );
 
-let sheet: CSSStyleSheet | undefined;
+const made = new Map<boolean, CSSStyleSheet>();
 
-export function shadowStyles(): CSSStyleSheet {
+export function shadowStyles(dark: boolean): CSSStyleSheet {
+  let sheet = made.get(dark);
   if (!sheet) {
-    sheet = new CSSStyleSheet();
     // The base goes first, so that the rest override it.
     const { "../styles/base.css": base, ...rest } = SHEETS;
-    // A shadow root does not shield rem from the host page, which may have set it to anything.
-    const css = [base, ...Object.values(rest)].join("\n");
-    sheet.replaceSync(css.replace(/([\d.]+)rem\b/g, (_, size) => `${size * 16}px`));
+    const css = [base, ...Object.values(rest)]
+      .join("\n")
+      // A shadow root does not shield rem from the host page, which may have set it to anything.
+      .replace(/([\d.]+)rem\b/g, (_, size) => `${size * 16}px`)
+      .replace(/\(prefers-color-scheme: ?dark\)/g, dark ? "(width >= 0)" : "(width < 0)");
+    sheet = new CSSStyleSheet();
+    sheet.replaceSync(css);
+    made.set(dark, sheet);
   }
   return sheet;
 }

@@ -1,5 +1,6 @@
 import type { ComponentType } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { engine } from "../engine/client";
 import type { Lessons } from "../protocol/lessons";
 import { FIGURES } from "./catalogue";
 import { type Change, type FigureProps, type Settings, settingsOf } from "./settings";
@@ -12,7 +13,7 @@ interface LessonFigureProps {
   name: keyof Lessons;
   settings: Settings;
   onChange(settings: Settings): void;
-  onState(state: State, error: string | null): void;
+  onState?(state: State, error: string | null): void;
 }
 
 /** One interactive figure, complete in itself: the same in a lesson and in an embed. */
@@ -23,8 +24,9 @@ export function LessonFigure({ name, settings, onChange, onState }: LessonFigure
   const { answer, fresh, error, state } = useLesson(name, settingsOf({ ...settings, [position]: null }));
   const drawn = useRef<Settings>({});
   if (fresh) drawn.current = settings;
-  useLayoutEffect(() => onState(state, error), [state, error]);
+  useLayoutEffect(() => onState?.(state, error), [state, error]);
 
+  const failed = engine.status.value.state === "failed";
   const change = (change: Change) => onChange(settingsOf({ ...settings, ...change }));
   return (
     <div class="lesson-figure" data-view={`lesson-${name}`} data-state={state} aria-busy={!fresh && !error}>
@@ -40,7 +42,11 @@ export function LessonFigure({ name, settings, onChange, onState }: LessonFigure
       )}
       {answer && <Body answer={answer} settings={settings} drawn={drawn.current} change={change} />}
       <p class="waiting" aria-hidden="true">
-        {state === "loading" ? "Starting Python…" : "Computing…"}
+        {failed
+          ? "This needs Python, which is not running"
+          : state === "loading"
+            ? "Starting Python…"
+            : "Computing…"}
       </p>
     </div>
   );

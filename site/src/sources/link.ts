@@ -1,18 +1,20 @@
 // From a link to the table that it names, and from a small table to a link that holds it.
 import { fetchAsset } from "../engine/assets";
 import type { Subject } from "../protocol/common";
-import type { Link, Source } from "../state/fragment";
+import type { Link } from "../state/fragment";
 import { fetchTable } from "./address";
+import { isProject } from "./project";
 import { SAMPLES, sampleById } from "./samples";
 
-/** The file, gzipped, in characters that a fragment need not escape. */
-export async function packFile(file: File): Promise<Source> {
-  const zipped = await new Response(file.stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
+/** The file, compressed, in characters that a fragment need not escape. A project is compressed already. */
+export async function packFile(file: File): Promise<{ table: string; name: string }> {
+  const stream = isProject(file) ? file : file.stream().pipeThrough(new CompressionStream("gzip"));
+  const zipped = await new Response(stream).arrayBuffer();
   const base64 = btoa(Array.from(new Uint8Array(zipped), (byte) => String.fromCharCode(byte)).join(""));
   return { table: base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", ""), name: file.name };
 }
 
-/** The file stays gzipped: the engine unpacks it, within its limits. */
+/** The file stays compressed: the engine unpacks it, within its limits. */
 function packedFile(table: string, name = "table.csv"): File {
   try {
     const zipped = atob(table.replaceAll("-", "+").replaceAll("_", "/"));

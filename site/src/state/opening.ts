@@ -1,28 +1,15 @@
 // The ways in: a link, files, pasted text, stored work.
-import { engine } from "../engine/client";
 import { checkSize } from "../sources/limit";
 import { openLink } from "../sources/link";
+import { unpackProject } from "../sources/project";
 import { SAMPLES, sampleById } from "../sources/samples";
-import { asDisplay, type Link, parseFragment, type Source } from "./fragment";
+import { type Link, parseFragment, type Source } from "./fragment";
 import { rewrite } from "./history";
 import { loadWork } from "./storage";
 import { newWork, OWN, type Work, withData } from "./work";
 import { commit, run, session, setAside, work } from "./workbench";
 
 const isPicture = (file: File) => file.type.startsWith("image/");
-
-/** A project brings its own Recipe, names and pictures. Those of `opened` win over them. */
-async function unpackProject(opened: Work, signal: AbortSignal): Promise<Work> {
-  const { file } = opened.data;
-  if (!/\.covey$/i.test(file.name)) return opened;
-  const project = await engine.call("exports.open_project", { file }, { signal });
-  const untouched = Object.keys(opened.recipe).length === 0;
-  return {
-    ...opened,
-    ...(untouched && { recipe: project.recipe, names: project.names, display: asDisplay(project.display) }),
-    pictures: project.pictures.map(({ content, name, type }) => new File([content], name, { type })),
-  };
-}
 
 async function fromLink(link: Link, signal: AbortSignal): Promise<Work> {
   if (link.source.work) return { ...(await loadWork(link.source.work)), ...link };

@@ -40,7 +40,7 @@ export function Heading({ shown }: { shown: Shown | null }) {
         {shown && <DownloadMenu tree={Boolean(shown.analysis.tree)} />}
       </div>
       {embedding && of && (
-        <EmbedDialog target={{ link: of, file: of.data.file }} onClose={() => setEmbedding(false)} />
+        <EmbedDialog target={{ work: of }} onClose={() => setEmbedding(false)} />
       )}
     </div>
   );

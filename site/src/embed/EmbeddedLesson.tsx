@@ -1,0 +1,42 @@
+import { useEffect, useState } from "preact/hooks";
+import { siteUrl } from "../engine/assets";
+import { addressFields, formatAddress } from "../lessons/address";
+import { FIGURES, isFigure } from "../lessons/catalogue";
+import { LessonFigure } from "../lessons/LessonFigure";
+import { type Settings, settingsOf } from "../lessons/settings";
+import type { EmbeddedProps } from "./Embedded";
+import { Outward } from "./Outward";
+
+export function EmbeddedLesson({ fields, onState, onChange }: EmbeddedProps) {
+  const given = Object.fromEntries(fields);
+  const [settings, setSettings] = useState(() => settingsOf(given));
+  const figure = given.lesson || "kmeans";
+  const unknown = `There is no lesson called “${figure}”. The lessons are ${Object.keys(FIGURES).join(", ")}.`;
+  useEffect(() => {
+    if (!isFigure(figure)) onState?.("error", unknown);
+  }, []);
+  if (!isFigure(figure)) {
+    return (
+      <p class="problem" role="alert">
+        {unknown}
+      </p>
+    );
+  }
+
+  const addressOf = (own: Settings) => ({ figure, settings: { [figure]: own } });
+  function change(own: Settings) {
+    setSettings(own);
+    onChange?.(addressFields(addressOf(own)));
+  }
+  return (
+    <>
+      <LessonFigure name={figure} settings={settings} onChange={change} onState={onState} />
+      <div class="embedded-foot">
+        <button type="button" class="quiet" onClick={() => change(settingsOf(given))}>
+          Reset
+        </button>
+        <Outward href={siteUrl("learn.html") + formatAddress(addressOf(settings))}>Read the lesson</Outward>
+      </div>
+    </>
+  );
+}
