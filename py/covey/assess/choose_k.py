@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.assess.elsewhere import look_elsewhere
-from covey.assess.gaps import LEVEL, Gaps, find_gaps, survey
-from covey.assess.sample import Sample, centres, draw_sample
+from covey.assess.gaps import LEVEL, find_gaps
+from covey.assess.ground import survey
+from covey.assess.sample import Sample, draw_sample
 from covey.assess.scores import SCORED_ROWS, silhouettes
 from covey.assess.stability import Bootstrap
-from covey.assess.verdict import RESAMPLED_ROWS, find_obstacle
+from covey.assess.verdict import RESAMPLED_ROWS, doubts
 from covey.hierarchy.cut import cut_tree
 from covey.kmeans.fit import distinct_rows, fit_kmeans
 from covey.prepare.prepare import Prepared
@@ -19,14 +19,15 @@ from covey.work import Progress, Work, as_part
 STAGE = "Trying each number of clusters"
 _USUAL, _MOST = 10, 30
 _RESAMPLES = 10
-_HALVES = 6
+_SPLITS = 3
 _CLEAN_SHARE = 0.75
+_ROWS_A_STEP = 250
 
 
 @dataclass(frozen=True)
 class Trial:
     k: int
-    spread: float | None
+    spread: float
     """The share of the sum of squares that is left within the clusters. The elbow is in this."""
     silhouette: float | None
     stability: float | None
@@ -53,17 +54,18 @@ def suggest_k(prepared: Prepared, linkage: Floats | None = None) -> Work[Sweep]:
     distances = yield from as_part(sample.distances(), STAGE, 0, 0)
     resampled = draw_sample(prepared, RESAMPLED_ROWS["tree"])
     most = distinct_rows(np.nan_to_num(sample.matrix()), min(_MOST, max(2, len(sample) // 2)))
-    trials = [Trial(1, 1.0 if ground.space else None, None, None, 1, False)]
+    trials = [Trial(1, 1.0, None, None, 1, False)]
+    whole = yield from _scatter(distances, np.zeros(len(sample), np.int64))
     last, tried = min(most, _USUAL), {}
     while (k := len(trials) + 1) <= last:
         done = (k - 2) / last
         labels = yield from as_part(_labels_for(sample, linkage, k), STAGE, done, done)
         own = labels[sample.points]
         # The best of many tries is a likelier fluke than one, so each must pass a stricter test.
-        gaps = yield from as_part(find_gaps(ground, own, k, LEVEL / 2, _HALVES), STAGE, done, done)
+        gaps = yield from as_part(find_gaps(ground, own, k, LEVEL / 2, _SPLITS), STAGE, done, done)
         widths = yield from as_part(silhouettes(distances, own), STAGE, done, done)
         stability = yield from as_part(_stability(resampled, labels), STAGE, done, done)
-        spread = _spread(ground.space.points, own, k) if ground.space else None
+        spread = (yield from as_part(_scatter(distances, own), STAGE, done, done)) / (whole or 1)
         groups = len(gaps.groups)
         trials.append(Trial(k, spread, float(widths.mean()), stability, groups, gaps.found))
         tried[k] = own, gaps
@@ -80,9 +82,9 @@ def suggest_k(prepared: Prepared, linkage: Floats | None = None) -> Work[Sweep]:
         return Sweep(k, True, f"k = {k}", sentence, trials, notes)
     k = _best(trials).k
     own, gaps = tried[k]
-    hint = yield from as_part(look_elsewhere(ground, own, gaps), STAGE, 1, 1)
+    hint, obstacle = yield from as_part(doubts(ground, own, gaps, k), STAGE, 1, 1)
     fallback = f"If you need a split anyway, k = {k} has the tightest clusters (the best silhouette)."
-    if hint or _divided_by_category(gaps) or find_obstacle(prepared, gaps, len(sample), k):
+    if hint or obstacle or gaps.has("category"):
         label, finding = "No clear number", "No number of clusters could be shown to follow a gap."
     else:
         label, finding = "No natural groups", f"No natural groups: no gap was found for any k up to {last}."
@@ -107,10 +109,6 @@ def _best(trials: list[Trial]) -> Trial:
     return max(trials, key=lambda trial: -2 if trial.silhouette is None else trial.silhouette)
 
 
-def _divided_by_category(gaps: Gaps) -> bool:
-    return any(pair.finding == "category" for pair in gaps.pairs)
-
-
 def _labels_for(sample: Sample, linkage: Floats | None, k: int) -> Work[Ints]:
     """One a point. For k-means, only the sample's are filled in."""
     if linkage is not None:
@@ -130,6 +128,12 @@ def _stability(sample: Sample, labels: Ints) -> Work[float]:
     return float(np.mean([value for value in bootstrap.stability if value is not None]))
 
 
-def _spread(points: Floats, labels: Ints, k: int) -> float:
-    whole = np.square(points - points.mean(axis=0)).sum()
-    return float(np.square(points - centres(points, labels, k)[labels]).sum() / (whole or 1))
+def _scatter(distances: Floats, labels: Ints) -> Work[float]:
+    """The sum of squares about each cluster's centre, which the distances give without coordinates."""
+    sizes, total = np.bincount(labels.astype(np.intp))[labels], 0.0
+    for start in range(0, len(labels), _ROWS_A_STEP):
+        part = slice(start, start + _ROWS_A_STEP)
+        within = np.square(distances[part]) * (labels[part, None] == labels)
+        total += float((within.sum(axis=1) / sizes[part]).sum())
+        yield Progress(STAGE, 0)
+    return total / 2

@@ -5,13 +5,16 @@ from typing import Literal
 
 import numpy as np
 
-from covey.arrays import Ints
+from covey.arrays import Floats, Ints
 from covey.assess.branches import spans
+from covey.assess.columns import humped_columns
 from covey.assess.dip import dip_chance
-from covey.assess.gaps import FEWEST_ROWS, Gaps, Ground, find_gaps, survey
+from covey.assess.gaps import FEWEST_ROWS, Gaps, find_gaps
+from covey.assess.ground import Ground, survey
 from covey.assess.moat import moat_chance
+from covey.assess.route import dot
 from covey.assess.sample import Sample
-from covey.assess.space import STAGE, Space
+from covey.assess.space import STAGE
 from covey.hierarchy.build import build_tree
 from covey.work import Progress, Work, as_part
 
@@ -19,40 +22,57 @@ _LEVEL = 0.01
 # The moat's chance is a loose bound, and a false alarm here only turns "none" into "unknown".
 _MOAT_LEVEL = 0.25
 _SPLITS = 3
+_MOST_DIRECTIONS = 30
 
 
 @dataclass(frozen=True)
 class Hint:
-    kind: Literal["column", "shape", "inside"]
+    kind: Literal["column", "direction", "shape", "inside"]
     column: str | None = None
 
 
 def look_elsewhere(ground: Ground, labels: Ints, gaps: Gaps) -> Work[Hint | None]:
+    """`labels` are the surveyed sample's."""
     space = ground.space
-    if space and (columns := (yield from humped_columns(space))):
-        return Hint("column", columns[0])
-    if (space and _is_hollow(space)) or (yield from _falls_apart(ground)):
+    if (yield from _falls_apart(ground)):
         return Hint("shape")
-    if space and not gaps.pairs and (yield from _splits_in_two(ground, labels, gaps)):
+    if space is None:
+        return None
+    graded = space.points[:, list(space.graded.values())]
+    if _is_hollow(graded):
+        return Hint("shape")
+    if gaps.has("aside"):
+        return Hint("inside")
+    # Any curve has humps when seen from the side.
+    if gaps.has("bridged") or gaps.has("gap"):
+        return None
+    if columns := (yield from humped_columns(ground)):
+        return Hint("column", columns[0])
+    if (yield from _has_humped_direction(graded)):
+        return Hint("direction")
+    if not gaps.pairs and (yield from _splits_in_two(ground, labels[ground.kept], gaps)):
         return Hint("inside")
     return None
 
 
-def humped_columns(space: Space) -> Work[list[str]]:
-    """The columns whose own values have a gap, clearest first."""
-    chances = {}
-    for name, axis in space.graded.items():
-        chances[name] = dip_chance(space.points[:, axis]) * len(space.graded)
-        yield Progress(STAGE, 1)
-    return sorted((name for name, chance in chances.items() if chance <= _LEVEL), key=chances.__getitem__)
-
-
-def _is_hollow(space: Space) -> bool:
+def _is_hollow(points: Floats) -> bool:
     """Whether the distances from the middle have two humps, as those of nested rings do."""
-    points = space.points[:, list(space.graded.values())]
     if points.shape[1] < 2:
         return False
     return dip_chance(np.sqrt(np.square(points - points.mean(axis=0)).sum(axis=1))) <= _LEVEL
+
+
+def _has_humped_direction(points: Floats) -> Work[bool]:
+    """Tries each principal axis: two long groups that lie side by side are parted along a lesser one."""
+    if not 1 < points.shape[1] <= _MOST_DIRECTIONS:
+        return False
+    points = points - points.mean(axis=0)
+    variances, axes = np.linalg.eigh(points.T @ points)
+    for axis in axes.T[variances > 1e-9 * variances[-1]]:
+        yield Progress(STAGE, 1)
+        if dip_chance(dot(points, axis)) * len(axes) <= _LEVEL:
+            return True
+    return False
 
 
 def _falls_apart(ground: Ground) -> Work[bool]:

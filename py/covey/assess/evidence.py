@@ -21,6 +21,12 @@ from covey.prepare.wording import counted, listed, quoted
 from covey.work import Work
 
 _MOST_LINES = 12
+_FINDINGS = {
+    "none": "no gap found",
+    "bridged": "no gap found (the rows go round the valley)",
+    "aside": "no gap found (the valley is inside one of them)",
+    "unknown": "cannot tell",
+}
 
 
 @dataclass(frozen=True)
@@ -125,7 +131,7 @@ def _finding(gap: Gap) -> str:
         return "a gap (p < 0.001)" if gap.chance < 0.001 else f"a gap (p = {gap.chance:.3f})"
     if gap.finding == "category":
         return f"only the categories of {quoted([gap.column or ''])}"
-    return "no gap found" if gap.finding == "none" else "cannot tell"
+    return _FINDINGS[gap.finding]
 
 
 def _few(lines: list[str]) -> list[str]:

@@ -1,28 +1,29 @@
 """Tests each pair of neighbouring clusters for a real gap."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
 from covey.assess.agreement import cross_table, jaccards
-from covey.assess.crossing import BINS, cross
+from covey.assess.border import inspect_border
+from covey.assess.crossing import cross, thinning_chance
+from covey.assess.ground import Ground, neighbours
 from covey.assess.moat import moat_chance
-from covey.assess.sample import Sample, Stream, centres, square
-from covey.assess.space import STAGE, Category, Space, space_of
-from covey.distances.pairwise import condensed
+from covey.assess.route import BINS
+from covey.assess.sample import Sample, Stream, centres
+from covey.assess.space import STAGE, Category, Space
 from covey.kmeans.lloyd import nearest
 from covey.work import Progress, Work, as_part
 
 LEVEL = 0.05
 FEWEST_ROWS = 10
 """A smaller cluster cannot show a hump in half of its rows."""
-HALVES = 10
-_NEAREST = 3
-_MEASURED_ROWS = 1000
+SPLITS = 5
 
-Finding = Literal["gap", "none", "category", "unknown"]
+Finding = Literal["gap", "none", "category", "bridged", "aside", "unknown"]
+"""For "bridged" and "aside", see `inspect_border`."""
 
 
 @dataclass(frozen=True)
@@ -39,17 +40,6 @@ class Gap:
 
 
 @dataclass(frozen=True)
-class Ground:
-    """What the tests need of a sample, however it is clustered."""
-
-    sample: Sample
-    space: Space | None
-    measured: Ints
-    distances: Floats
-    """Between the rows of the sample that are in `measured`."""
-
-
-@dataclass(frozen=True)
 class Gaps:
     pairs: list[Gap]
     groups: list[list[int]]
@@ -61,100 +51,89 @@ class Gaps:
 
     @property
     def found(self) -> bool:
-        return any(pair.finding == "gap" for pair in self.pairs)
+        """A gap that the rows can go round by way of other clusters, as in a horseshoe, is not enough."""
+        return len(self.groups) > 1
+
+    def has(self, finding: Finding) -> bool:
+        return any(pair.finding == finding for pair in self.pairs)
 
 
-def survey(sample: Sample) -> Work[Ground]:
-    space = yield from space_of(sample)
-    measured = np.sort(sample.random(Stream.SAMPLE).permutation(len(sample))[:_MEASURED_ROWS])
-    if space is None:
-        return Ground(sample, None, measured, sample.matrix(measured))
-    flat = yield from as_part(condensed(space.points[measured], "euclidean"), STAGE, 0, 0)
-    return Ground(sample, space, measured, (yield from as_part(square(flat, len(measured)), STAGE, 0, 0)))
-
-
-def find_gaps(ground: Ground, labels: Ints, k: int, level: float = LEVEL, halves: int = HALVES) -> Work[Gaps]:
-    """`labels` are the sample's. `level` is the accepted risk of calling any gap where there is none."""
-    space = ground.space
+def find_gaps(ground: Ground, labels: Ints, k: int, level: float = LEVEL, splits: int = SPLITS) -> Work[Gaps]:
+    """`labels` are the surveyed sample's. `level` is the accepted risk of calling a gap that is not there."""
+    space, labels = ground.space, labels[ground.kept]
     sizes = np.bincount(labels.astype(np.intp), minlength=k)
     tested = np.flatnonzero(sizes >= FEWEST_ROWS).tolist()
-    pairs = yield from _neighbours(ground, labels, tested)
-    dividers = [_divider(space, labels == a, labels == b) for a, b in pairs]
+    links = yield from neighbours(ground, labels, tested)
+    pairs = []
+    for a, b in links:
+        pairs.append(_Pair(a, b, _divider(space, labels == a, labels == b)))
+        yield Progress(STAGE, 0)
     is_round = space is not None and _is_round(ground.sample, space, labels, tested)
-    routes: list[tuple[float, Ints | None]] = [(1.0, None)] * len(pairs)
     if space and is_round and pairs:
-        routes = yield from _walk_routes(ground.sample, space, labels, k, pairs, dividers, halves)
+        for split in range(splits):
+            walk = _walk_routes(ground.sample, space, labels, k, pairs, split)
+            yield from as_part(walk, STAGE, split / splits, (split + 1) / splits)
 
     gaps, measured = [], labels[ground.measured]
-    corrected = _holm([chance for chance, _ in routes])
-    for (a, b), divider, (_, counts), chance in zip(pairs, dividers, routes, corrected, strict=True):
-        if not divider:
-            chance = min(chance, moat_chance(ground.distances, measured == a, measured == b))
-        otherwise: Finding = "category" if divider else "none" if is_round else "unknown"
-        finding: Finding = "gap" if chance <= level else otherwise
-        gaps.append(Gap(a, b, finding, chance, divider.name if divider else None, counts))
+    for pair, chance in zip(pairs, _holm([pair.median.chance for pair in pairs]), strict=True):
+        a, b, divider = pair.first, pair.second, pair.divider
+        moat = 1.0 if divider else moat_chance(ground.distances, measured == a, measured == b)
+        finding: Finding = "category" if divider else "none" if is_round else "unknown"
+        if moat <= level:
+            finding = "gap"
+        elif space and chance <= level:
+            finding = inspect_border(pair.points(space), labels == a, labels == b, space.on_sphere)
+        column = divider.name if divider else None
+        gaps.append(Gap(a, b, finding, min(chance, moat), column, pair.median.counts))
         yield Progress(STAGE, 1)
     groups = _joined(tested, [(gap.first, gap.second) for gap in gaps if gap.finding != "gap"])
     return Gaps(gaps, groups, np.flatnonzero(sizes < FEWEST_ROWS).tolist(), is_round)
 
 
+@dataclass(frozen=True)
+class _Try:
+    chance: float
+    counts: Ints | None
+
+
+@dataclass(frozen=True)
+class _Pair:
+    first: int
+    second: int
+    divider: Category | None
+    tries: list[_Try] = field(default_factory=list)
+
+    @property
+    def median(self) -> _Try:
+        ranked = sorted(self.tries, key=lambda one: (one.chance, one.counts is None))
+        return ranked[len(ranked) // 2] if ranked else _Try(1.0, None)
+
+    def points(self, space: Space) -> Floats:
+        """Without the category that divides the two, so that only the other columns can show a gap."""
+        return space.points * ~self.divider.axes if self.divider and not space.on_sphere else space.points
+
+
 def _walk_routes(
-    sample: Sample,
-    space: Space,
-    labels: Ints,
-    k: int,
-    pairs: list[tuple[int, int]],
-    dividers: list[Category | None],
-    halves: int,
-) -> Work[list[tuple[float, Ints | None]]]:
-    """Each pair's median p-value over the halves, with the counts of the half that gave it."""
-    tries: list[list[tuple[float, Ints | None]]] = [[] for _ in pairs]
-    for turn in range(halves):
-        order = sample.random(Stream.HALVES, turn // 2).permutation(len(sample))
-        fitted, tested = np.sort(order[turn % 2 :: 2]), order[1 - turn % 2 :: 2]
-        refit = yield from as_part(sample.refit(fitted, k, turn), STAGE, turn / halves, turn / halves)
-        twins = jaccards(cross_table(labels[fitted], refit.labels, k)).argmax(axis=1)
-        for (a, b), divider, found in zip(pairs, dividers, tries, strict=True):
-            points = space.points
-            if divider and not space.on_sphere:
-                points = points * ~divider.axes
-            first, second = refit.labels == twins[a], refit.labels == twins[b]
+    sample: Sample, space: Space, labels: Ints, k: int, pairs: list[_Pair], split: int
+) -> Work[None]:
+    """Halves the rows, and gives each pair one more try."""
+    order = sample.random(Stream.HALVES, split).permutation(len(sample))
+    halves = np.sort(order[::2]), np.sort(order[1::2])
+    refits = []
+    for turn, fitted in enumerate(halves):
+        found = (yield from as_part(sample.refit(fitted, k, 2 * split + turn), STAGE, 0, 0)).labels
+        refits.append((found, jaccards(cross_table(labels[fitted], found, k)).argmax(axis=1)))
+    for pair in pairs:
+        a, b, points = pair.first, pair.second, pair.points(space)
+        crossings, counts = [], np.zeros((3, BINS), np.int64)
+        whose = np.where(labels == a, 0, np.where(labels == b, 1, 2))
+        for (found, twins), fitted, tested in zip(refits, halves, halves[::-1], strict=True):
+            first, second = found == twins[a], found == twins[b]
             if crossing := cross(points[fitted], first, second, points[tested], space.on_sphere):
-                whose = np.where(labels[tested] == a, 0, np.where(labels[tested] == b, 1, 2))
-                found.append((crossing.chance, cross_table(whose, crossing.bins + 1, 3, BINS + 1)[:, 1:]))
-            else:
-                found.append((1.0, None))
-            yield Progress(STAGE, turn / halves)
-    return [sorted(found, key=lambda one: (one[0], one[1] is None))[(halves - 1) // 2] for found in tries]
-
-
-def _neighbours(ground: Ground, labels: Ints, tested: list[int]) -> Work[list[tuple[int, int]]]:
-    """Each cluster's few nearest that have no third in between, and enough more to link them all."""
-    if len(tested) < 2:
-        return []
-    apart, measured = np.zeros((len(tested), len(tested))), labels[ground.measured]
-    if ground.space:
-        middles = centres(ground.space.points, labels, max(tested) + 1)[tested]
-    for row, cluster in enumerate(tested):
-        if ground.space:
-            apart[row] = np.square(middles - middles[row]).sum(axis=1)
-        else:
-            reach = ground.distances[measured == cluster].min(axis=0, initial=np.inf)
-            apart[row] = [reach[measured == other].min(initial=np.inf) for other in tested]
-        yield Progress(STAGE, 0)
-    np.fill_diagonal(apart, np.inf)
-    links = {
-        (row, other)
-        for row in range(len(tested))
-        for other in np.argsort(apart[row], kind="stable")[: min(_NEAREST, len(tested) - 1)].tolist()
-        if not (ground.space and (apart[row] + apart[other] < apart[row, other]).any())
-    }
-    linked = [0]
-    while rest := sorted(set(range(len(tested))) - set(linked)):
-        row, other = divmod(int(apart[np.ix_(linked, rest)].argmin()), len(rest))
-        links.add((linked[row], rest[other]))
-        linked.append(rest[other])
-    return sorted({(tested[min(link)], tested[max(link)]) for link in links if link[0] != link[1]})
+                crossings.append(crossing)
+                counts += cross_table(whose[tested], crossing.bins + 1, 3, BINS + 1)[:, 1:]
+            yield Progress(STAGE, 0)
+        pair.tries.append(_Try(thinning_chance(crossings), counts if crossings else None))
 
 
 def _divider(space: Space | None, first: Flags, second: Flags) -> Category | None:

@@ -27,6 +27,7 @@ class Stream(IntEnum):
     SPREAD = 701
     HALVES = 702
     RESAMPLE = 703
+    COPIES = 704
 
 
 @dataclass(frozen=True)

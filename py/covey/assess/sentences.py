@@ -8,6 +8,7 @@ from covey.assess.stability import HIGHLY_STABLE, STABLE, TRUSTED
 from covey.prepare.wording import quoted, shortened
 
 _MOST_NAMED = 6
+_NO_GAP = {"none", "bridged", "aside"}
 
 
 def cluster_name(names: Sequence[str], cluster: int) -> str:
@@ -23,13 +24,6 @@ class Wording:
     def of_groups(self, gaps: Gaps) -> list[str]:
         alone = [group[0] for group in gaps.groups if len(group) == 1]
         joined = [group for group in gaps.groups if len(group) > 1]
-        if len(gaps.groups) == 1:
-            clearest = min(gaps.pairs, key=lambda pair: pair.chance)
-            return [
-                f"There is a gap between {self._list([clearest.first, clearest.second])}.",
-                "No cluster stands wholly apart: each has a neighbour with no clear gap between them.",
-                *self.of_stability(),
-            ]
         if not joined:
             apart = f"{self._subject(alone)} are distinct groups, with gaps between them."
             return [apart, *self.of_stability(), *self.of_small(gaps)]
@@ -59,18 +53,23 @@ class Wording:
         return [first, *self.of_stability(), *self.of_small(gaps)]
 
     def of_hint(self, hint: Hint) -> list[str]:
-        what = {
-            "column": f"{quoted([hint.column or ''])} has a gap of its own. "
-            "Try that column alone, or another scaling.",
-            "shape": "the rows seem to fall into separate pieces of another shape. "
-            "Try a tree with single linkage.",
-            "inside": "there is one inside the largest cluster. Try more clusters, or another method.",
+        finding, advice = {
+            "column": (
+                f"{quoted([hint.column or ''])} has two humps of its own",
+                "Try that column alone, or another scaling.",
+            ),
+            "direction": (
+                "the rows have two humps when seen from another side",
+                "Try more clusters, or a tree with single linkage.",
+            ),
+            "shape": (
+                "the rows seem to fall into separate pieces of another shape",
+                "Try a tree with single linkage.",
+            ),
+            "inside": ("there is a gap inside a cluster", "Try more clusters, or another method."),
         }[hint.kind]
-        first = "No gap was found between these clusters"
-        if len(self._stability) == 1:
-            first = "All the rows are in one cluster"
-            what = "there is a gap inside it. Try more clusters." if hint.kind == "inside" else what
-        finding, advice = what.rsplit(". ", 1)
+        one = len(self._stability) == 1
+        first = "All the rows are in one cluster" if one else "No gap was found between these clusters"
         return [f"{first}, but {finding}.", advice, *self.of_stability()]
 
     def of_categories(self, gaps: Gaps) -> list[str]:
@@ -83,8 +82,8 @@ class Wording:
         ]
 
     def of_small(self, gaps: Gaps) -> list[str]:
-        verb = "have" if gaps.small[1:] else "has"
-        return [f"{self._subject(gaps.small)} {verb} too few rows to test for a gap."] * bool(gaps.small)
+        verb = "are" if gaps.small[1:] else "is"
+        return [f"{self._subject(gaps.small)} {verb} too small to test for a gap."] * bool(gaps.small)
 
     def of_stability(self, said: Sequence[int] = ()) -> list[str]:
         """On the clusters that have not been `said` to be stable or not already."""
@@ -115,7 +114,7 @@ class Wording:
             columns = list(dict.fromkeys(str(pair.column) for pair in inside))
             return f"{subject} are set apart only by the categories of {quoted(columns)}."
         findings = {pair.finding for pair in inside}
-        gap = "no gap was found between them" if findings == {"none"} else "they are not all parted by gaps"
+        gap = "no gap was found between them" if findings <= _NO_GAP else "they are not all parted by gaps"
         if "unknown" in findings:
             gap = "no empty space parts them, and a subtler gap cannot be tested here"
         if lowest >= STABLE:

@@ -7,10 +7,10 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.assess.agreement import adjusted_rand, cross_table, jaccards
-from covey.assess.elsewhere import humped_columns
-from covey.assess.gaps import LEVEL, find_gaps, survey
+from covey.assess.columns import humped_columns
+from covey.assess.gaps import LEVEL, find_gaps
+from covey.assess.ground import survey
 from covey.assess.sample import MOST_CLUSTERS, Sample, draw_sample
-from covey.assess.space import space_of
 from covey.assess.stability import STABLE
 from covey.errors import CoveyError
 from covey.hierarchy.cut import cut_tree
@@ -24,7 +24,7 @@ from covey.work import Progress, Work, as_part
 
 STAGE = "Trying other settings"
 _ROWS = 1000
-_HALVES = 6
+_SPLITS = 3
 _LEFT_OUT, _MOST_COLUMNS = 10, 50
 _SCALES = {"z": "Z-scores", "none": "No scaling", "range": "Range scaling", "robust": "Robust scaling"}
 _LINKAGES = ("ward", "average", "complete", "single")
@@ -116,8 +116,7 @@ def _changes(sample: Sample) -> Work[list[tuple[str, str, Change]]]:
         for name in filter(weighty.__contains__, names):
             rest = [other for other in names if other != name]
             changes.append(("Columns", f"Without {shortened(name)}", {"columns": rest}))
-        space = yield from space_of(sample)
-        for name in (yield from humped_columns(space))[:3] if space else ():
+        for name in (yield from humped_columns((yield from survey(sample))))[:3]:
             changes.append(("Columns", f"Only {shortened(name)}", {"columns": [name]}))
     return changes
 
@@ -163,7 +162,7 @@ def _rerun(
         found = cut_tree((yield from again.tree(np.arange(len(again)))), k).labels
     else:
         found = (yield from fit_kmeans(again.matrix(), k, seed=recipe.seed)).labels
-    gaps = yield from find_gaps((yield from survey(again)), found, k, level, _HALVES)
+    gaps = yield from find_gaps((yield from survey(again)), found, k, level, _SPLITS)
     return rows, found, gaps.found
 
 

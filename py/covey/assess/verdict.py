@@ -8,7 +8,9 @@ import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
 from covey.assess.elsewhere import Hint, look_elsewhere
-from covey.assess.gaps import FEWEST_ROWS, Gaps, find_gaps, survey
+from covey.assess.gaps import FEWEST_ROWS, Gaps, find_gaps
+from covey.assess.ground import Ground, survey
+from covey.assess.rare import with_rare_groups
 from covey.assess.sample import MOST_CLUSTERS, draw_sample
 from covey.assess.sentences import Wording
 from covey.assess.stability import RESAMPLES, STAGE, Bootstrap
@@ -20,6 +22,7 @@ RESAMPLED_ROWS = {"kmeans": 2000, "tree": 1000}
 FEWEST_FOR_NONE = 60
 DOUBTFUL_BELOW = 0.75
 _RESAMPLES_A_PARTIAL = 25
+_NO_COORDINATES = "No empty space parts these clusters, and distances alone allow no test for a subtler gap."
 
 Structure = Literal["groups", "none", "unknown"]
 
@@ -55,7 +58,7 @@ class Assessment:
         elif self.structure == "none":
             headline, sentences = "No gap found", say.of_no_gap(gaps)
         elif self.hint:
-            headline, sentences = "These clusters miss a gap", say.of_hint(self.hint)
+            headline, sentences = "Groups may be hidden", say.of_hint(self.hint)
         elif self.obstacle:
             headline, sentences = "Cannot tell", [self.obstacle, *say.of_stability()]
         else:
@@ -100,26 +103,45 @@ def judge_gaps(prepared: Prepared, labels: Ints) -> Work[Assessment]:
     ground = yield from survey(sample)
     gaps = yield from find_gaps(ground, labels[sample.points], k)
     notes = sample.note("The gap test")
+    if len(ground.kept) < len(sample):
+        notes.append("The gap test counts each repeated row once.")
+    if sample.partial:
+        gaps = yield from with_rare_groups(prepared, labels, gaps)
     if gaps.found:
         return Assessment("groups", gaps, None, None, unknown, notes).worded()
-    if any(pair.finding == "category" for pair in gaps.pairs):
-        return Assessment("unknown", gaps, None, None, unknown, notes).worded()
-    hint = yield from look_elsewhere(ground, labels[sample.points], gaps)
-    obstacle = find_obstacle(prepared, gaps, len(sample), k)
-    return Assessment(
-        "unknown" if hint or obstacle else "none", gaps, hint, obstacle, unknown, notes
-    ).worded()
+    hint, obstacle = yield from doubts(ground, labels[sample.points], gaps, k)
+    structure: Structure = "unknown" if hint or obstacle or gaps.has("category") else "none"
+    return Assessment(structure, gaps, hint, obstacle, unknown, notes).worded()
 
 
-def find_obstacle(prepared: Prepared, gaps: Gaps, rows: int, k: int) -> str | None:
+def doubts(ground: Ground, labels: Ints, gaps: Gaps, k: int) -> Work[tuple[Hint | None, str | None]]:
+    """Where no gap parts the clusters: a sign of one elsewhere, or else why finding none means little."""
+    if gaps.has("category"):
+        return None, None
+    rows = len(ground.sample)
+    if k > 1 and rows < max(FEWEST_FOR_NONE, FEWEST_ROWS * k):
+        return None, f"{rows:,} rows are too few to tell whether there are gaps between {k} clusters."
+    if gaps.has("unknown") and ground.space is None:
+        return None, _NO_COORDINATES
+    if gaps.has("unknown"):
+        return (
+            None,
+            "These clusters are not round, so only wide empty space would show as a gap.",
+        )
+    if hint := (yield from look_elsewhere(ground, labels, gaps)):
+        return hint, None
     if k == 1:
-        return "All the rows are in one cluster, which has no neighbour to be tested against."
-    if rows < max(FEWEST_FOR_NONE, FEWEST_ROWS * k):
-        return f"{rows:,} rows are too few to tell whether there are gaps between {k} clusters."
-    if prepared.recipe.metric == "precomputed":
-        return "No empty space parts these clusters, and distances alone allow no test for a subtler gap."
-    if not gaps.round and not gaps.pairs:
-        return "Single linkage has only peeled stray rows off the bulk, which leaves no two groups to test."
+        return None, "All the rows are in one cluster, which has no neighbour to be tested against."
+    if ground.space is None:
+        return None, _NO_COORDINATES
     if not gaps.round:
-        return "These clusters are not round, so only wide empty space between them would show as a gap."
-    return None
+        return (
+            None,
+            "Single linkage has only peeled stray rows off the bulk: there are no two groups to test.",
+        )
+    if gaps.has("bridged") or gaps.has("gap"):
+        return None, (
+            "No cluster stands wholly apart. The rows thin out between some, "
+            "but run on unbroken another way, as they would along a curve."
+        )
+    return None, None
