@@ -30,7 +30,7 @@ def inspect_border(
     steps = (route.positions[members] + 0.5) * (BINS / 2)
     left, valley, right = ((steps >= band.start) & (steps < band.stop) for band in route.bands)
     if min(left.sum(), right.sum()) > _NEIGHBOURS and valley.sum() >= _FEWEST_ON_A_BRIDGE:
-        plane = _flattened(points[members], route.positions[members])
+        plane = _flattened(points[members], points[second].mean(axis=0) - points[first].mean(axis=0))
         near, middle, far = (_room(plane, band) for band in (left, valley, right))
         first_hump, held, second_hump = route.held(slice(None))
         # Where the rows only thin out, their density falls as their count does. A few rows prove little.
@@ -42,10 +42,10 @@ def inspect_border(
     return "aside" if astray > _MOST_ASTRAY else "gap"
 
 
-def _flattened(points: Floats, positions: Floats) -> Floats:
-    """Two lines of equal spread: along the route, and the way in which the rows stray most from it."""
-    along = unit(positions - positions.mean())
+def _flattened(points: Floats, step: Floats) -> Floats:
+    """Two lines of equal spread: along `step`, and the way in which the rows stray most from that."""
     rest = points - points.mean(axis=0)
+    along = unit(dot(rest, step))
     rest = rest - along[:, None] * dot(rest.T, along)
     # Starting from the bend finds an arch at once, even among columns of wider noise.
     across = along * along
