@@ -65,7 +65,8 @@ def lines_by_the_axis(page):
     """Each line of a tree that lies on its side, as the heights at its two ends, read off its own axis."""
     values = [float(text) for text in figure(page, ".axis-bottom .tick").all_text_contents()]
     pixels = [points_of(place)[0, 0] for place in attributes(page, ".axis-bottom .tick", "transform")]
-    height = np.poly1d(np.polyfit(pixels, values, 1))
+    # D3 moves its ticks half a pixel, to keep them crisp.
+    height = np.poly1d(np.polyfit(np.subtract(pixels, 0.5), values, 1))
     lines = "".join(attributes(page, ".branches .lines path", "d")).split("M")[1:]
     return {tuple(abs(round(end, 1)) for end in height(points_of(line)[[0, -1], 0])) for line in lines}
 
