@@ -9,7 +9,6 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from Bio import Phylo
 from playwright.sync_api import expect
 
 from browser.helpers import ROOT, wait_for_state
@@ -24,6 +23,7 @@ from browser.workbench import (
     listed_sizes,
     press,
     upload,
+    wait_for_verdict,
 )
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -90,8 +90,7 @@ def test_a_chain_of_thousands_draws_saves_and_exports(page):
     assert "Dendrogram of 3,000 rows" in figure_description(page)
     assert "".join(attributes(page, ".branches .lines path", "d")).count("M") > 1000
     assert ElementTree.fromstring(download(page, "Drawing")).tag == f"{SVG}svg"
-    tree = Phylo.NewickIO.tokenizer.findall(download(page, "Tree Newick").decode())
-    assert tree.count(",") == 2999
+    assert download(page, "Tree Newick").count(b",") == 2999
 
 
 def test_a_cluster_has_one_colour_in_every_figure(page):
@@ -106,6 +105,7 @@ def test_a_cluster_has_one_colour_in_every_figure(page):
         from_the_top = list(dict.fromkeys(of_row[row] for row in leaf_order(page, labels)))
         assert attributes(page, ".band .colours path", "fill") == from_the_top
     press(page, "Scatter")
+    wait_for_verdict(page)
     marks = zip(*(attributes(page, ".points path", name) for name in ("fill", "stroke")), strict=True)
     assert [stroke or fill for fill, stroke in marks] == list(of_row.values())
 
@@ -147,12 +147,13 @@ def test_cells_fill_the_plot_at_equal_scales_whatever_the_units(page, size):
 
 def test_points_in_another_clusters_cell_are_counted_and_ringed(page):
     go(page, "sample=wine&k=5")
+    wait_for_verdict(page)
     places = np.array([points_of(place)[0] for place in attributes(page, ".points path", "transform")])
     centres = np.array([points_of(place)[0] for place in attributes(page, ".centroids > g", "transform")])
     nearest = np.linalg.norm(places[:, None] - centres, axis=2).argmin(axis=1)
     marks = zip(*(attributes(page, ".points path", name) for name in ("fill", "stroke")), strict=True)
     colours = attributes(page, ".centroids .disc", "fill")
-    misplaced = np.count_nonzero(nearest != [colours.index(stroke or fill) for fill, stroke in marks])
+    misplaced = sum(colours[cell] != (stroke or fill) for cell, (fill, stroke) in zip(nearest, marks, strict=True))
     assert misplaced > 0
     expect(figure(page, ".misplaced circle")).to_have_count(misplaced)
     expect(page.locator(".caption")).to_contain_text(str(misplaced))

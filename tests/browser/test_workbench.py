@@ -142,12 +142,21 @@ def test_an_impossible_choice_is_explained_and_can_be_taken_back(page):
     expect(page.get_by_label("Number of clusters")).to_have_value("3")
 
 
-def test_names_stay_with_the_clustering_that_they_describe(page):
+def test_a_name_follows_its_rows_and_never_passes_to_others(page):
+    def named_sizes():
+        names = page.locator(".clusters input").evaluate_all("all => all.map((input) => input.value)")
+        return {name: size for name, size in zip(names, listed_sizes(page), strict=True) if name}
+
     enter(page, "Name of cluster 1", "Waders")
+    enter(page, "Name of cluster 3", "Owls")
+    before = named_sizes()
     enter(page, "Number of clusters", 4)
-    expect(page.get_by_label("Name of cluster 1")).to_have_value("")
+    assert named_sizes() == {"Owls": before["Owls"]}
+    press(page, "Tree")
+    assert named_sizes() == {"Owls": before["Owls"]}
+    press(page, "k-means")
     enter(page, "Number of clusters", 3)
-    expect(page.get_by_label("Name of cluster 1")).to_have_value("Waders")
+    assert named_sizes() == before
 
 
 def test_the_page_answers_clicks_and_cancel_during_a_large_tree(page):
@@ -157,6 +166,7 @@ def test_the_page_answers_clicks_and_cancel_during_a_large_tree(page):
     go(page, f"{fragment}&algorithm=tree&metric=chebyshev&linkage=complete", state="working")
     page.get_by_role("button", name="Download").click()
     expect(page.locator(".menu-items")).to_be_visible()
+    page.keyboard.press("Escape")
     # Dispatched, since the button stays hidden for the first moments of a run.
     page.locator(".running button").dispatch_event("click")
     wait_for_state(page)

@@ -64,11 +64,6 @@ class Result:
         return list(np.bincount(self.labels.astype(np.intp)).tolist())
 
     @property
-    def colours(self) -> list[int]:
-        """Each cluster's index in the palette."""
-        return list(map(int, self.cut.colours if self.cut else range(len(self.sizes))))
-
-    @property
     def inertia(self) -> float | None:
         """For k-means, the sum of squared distances to the centroids, in the clustered space."""
         return self.fit.inertia if self.fit else None

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from covey.analysis.cache import Cache
+from covey.analysis.drawn_clusters import drawn_clusters
 from covey.analysis.drawn_tree import drawn_linkage
 from covey.analysis.heatmap import Heatmap, heatmap
 from covey.analysis.result import Result
@@ -34,7 +35,7 @@ def report_data(result: Result, evidence: Evidence, names: Sequence[str], cache:
     sample = draw_sample(prepared, _DRAWN_ROWS, result.labels if len(result.sizes) <= MOST_CLUSTERS else None)
     points, rows = sample.points, prepared.rows[sample.points]
     # Of very many clusters, only those that are drawn need a name and a colour, but numbers must hold.
-    clusters = list(zip(result.sizes, result.colours, strict=True))[: int(result.labels[points].max()) + 1]
+    clusters, drawn = drawn_clusters(result), int(result.labels[points].max()) + 1
 
     tree = support = None
     if result.cut and (linkage := (yield from drawn_linkage(result, cache))) is not None:
@@ -57,7 +58,7 @@ def report_data(result: Result, evidence: Evidence, names: Sequence[str], cache:
             "row_count": prepared.table.row_count,
             "rows": rows,
             "labels": result.labels[points],
-            "clusters": [{"number": n, "size": size, "colour": c} for n, (size, c) in enumerate(clusters, 1)],
+            "clusters": {"count": drawn, "sizes": clusters.sizes[:drawn], "colours": clusters.colours[:drawn]},
             "tree": tree,
             "has_features": bool(prepared.features),
             "notes": result.notes,

@@ -33,7 +33,7 @@ function resultOf(analysis: Analysis): Public.ViewResult {
   const clusters = Array<number | null>(row_count).fill(null);
   rows.forEach((row, point) => {
     names[row] = pointName(analysis, point);
-    clusters[row] = analysis.clusters[labels[point]].number;
+    clusters[row] = labels[point] + 1;
   });
   return {
     names,

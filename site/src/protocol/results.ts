@@ -1,12 +1,14 @@
 // A "point" is a row that was clustered. Arrays here have one entry a point, unless they say otherwise.
 import type { Recipe, Role, Subject, Texts } from "./common";
 
-export interface Cluster {
-  /** From 1, by falling size. */
-  number: number;
-  size: number;
-  /** An index into the palette. */
-  colour: number;
+/** One entry a cluster, by falling size. A cluster's number is its index plus one. */
+export interface Clusters {
+  count: number;
+  sizes: Int32Array;
+  /** Indices into the palette. */
+  colours: Int32Array;
+  /** The same for any cluster of the same rows. */
+  keys: Float64Array;
 }
 
 /** Nodes are numbered as in SciPy: the n leaves, then one for each merge. */
@@ -48,7 +50,7 @@ export interface Analysis {
   pictures: Texts | null;
   /** Each point's index in `clusters`. */
   labels: Int32Array;
-  clusters: Cluster[];
+  clusters: Clusters;
   max_k: number;
   inertia: number | null;
   tree: Tree | null;

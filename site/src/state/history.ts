@@ -31,13 +31,18 @@ function enter(work: Work, depth: number): void {
 
 const depth = () => entries.get(current)?.depth ?? -1;
 
+/** Changes what the current entry holds. The address follows in a moment. */
+export function amend(work: Work): void {
+  entries.set(current, { work, depth: depth() });
+  pendingWrite ??= setTimeout(write, WRITE_MS, "replaceState");
+}
+
 /** Adds an entry for `work`, unless it continues a gesture of the same `kind`. */
 export function record(work: Work, kind = ""): void {
   const continues = kind && kind === gesture.kind && performance.now() - gesture.at < GESTURE_MS;
   gesture = { kind, at: performance.now() };
   if (continues) {
-    entries.set(current, { work, depth: depth() });
-    pendingWrite ??= setTimeout(write, WRITE_MS, "replaceState");
+    amend(work);
     return;
   }
   if (pendingWrite) write("replaceState");

@@ -33,7 +33,7 @@ const differs = (a: Recipe, b: Recipe, fields: readonly (keyof Recipe)[]) =>
 const BY_COLUMN = ["columns", "label", "roles", "weights", "truth"] as const;
 const TREE_ONLY = ["linkage", "metric", "height"] as const;
 
-/** Applies `change`, and drops the earlier choices that it leaves without meaning. */
+/** Applies `change`, and drops what it leaves without meaning. Names return with the result: see names.ts. */
 export function withRecipe(work: Work, change: Recipe): Work {
   let { recipe, display } = work;
   const next = { ...recipe, ...change };
@@ -50,7 +50,7 @@ export function withRecipe(work: Work, change: Recipe): Work {
   recipe = without(followingRoles({ ...recipe, ...change }, change, work.recipe), []);
 
   const sameTree = same(without(recipe, CUT_AND_TEXT), without(work.recipe, CUT_AND_TEXT));
-  return renamed(work, { ...work, recipe, display: sameTree ? display : unflipped(display) });
+  return { ...work, recipe, display: sameTree ? display : unflipped(display), names: [] };
 }
 
 /** Brings the other choices that name a column into line with its new role. */
@@ -84,20 +84,5 @@ export function withData(work: Work, data: Data): Work {
   if (data === work.data) return work;
   const sameCells = data.file === work.data.file && same(data.edits ?? [], work.data.edits ?? []);
   const changed = { ...work, source: OWN, data };
-  return sameCells ? changed : renamed(work, { ...changed, display: unflipped(work.display) });
-}
-
-/** The names given to each clustering of a table, so that they return with it. */
-const namings = new WeakMap<File, Map<string, string[]>>();
-
-/** Names describe one clustering: on another, "Big spenders" could be anyone. */
-function renamed(before: Work, after: Work): Work {
-  const known = namings.get(before.data.file) ?? new Map<string, string[]>();
-  namings.set(before.data.file, known);
-  known.set(clustering(before), before.names);
-  return { ...after, names: known.get(clustering(after)) ?? [] };
-}
-
-function clustering({ data, recipe }: Work): string {
-  return JSON.stringify([data.edits ?? [], Object.entries(without(recipe, ["truth"])).sort()]);
+  return sameCells ? changed : { ...changed, display: unflipped(work.display), names: [] };
 }

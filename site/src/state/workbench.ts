@@ -2,7 +2,8 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Recipe, Subject } from "../protocol/common";
 import type { Display } from "./fragment";
-import { record, rewrite } from "./history";
+import { amend, record, rewrite } from "./history";
+import { withNames } from "./names";
 import { Session, same } from "./session";
 import { ownId, saveWork } from "./storage";
 import { OWN, type Work, withData, withRecipe } from "./work";
@@ -67,8 +68,14 @@ export async function run(next: Work): Promise<void> {
   const request = { subject: subjectOf(next), display: next.display, sample: next.source.sample };
   const shown = await session.show(request);
   if (work.peek() !== next) return;
-  if (shown) lastGood.value = next;
-  else setAsideIfRefused();
+  if (!shown) return setAsideIfRefused();
+  const named = withNames(next, shown.analysis);
+  batch(() => {
+    work.value = lastGood.value = named;
+  });
+  if (named === next) return;
+  amend(named);
+  store(named);
 }
 
 /** Own tables get the id under which they are stored. */
@@ -110,8 +117,7 @@ export function changeSubject({ data, recipe }: Subject): void {
 
 export function renameCluster(index: number, name: string): void {
   update((now) => {
-    const count = session.shown.peek()?.analysis.clusters.length ?? 0;
-    const names = Array.from({ length: count }, (_, each) =>
+    const names = Array.from({ length: Math.max(now.names.length, index + 1) }, (_, each) =>
       each === index ? name : (now.names[each] ?? ""),
     );
     return { ...now, names };

@@ -1,5 +1,5 @@
 // What the verdict's small charts share.
-import type { Cluster } from "../protocol/results";
+import type { Clusters } from "../protocol/results";
 import { clusterName } from "../protocol/texts";
 import { createFrame, type Frame, type Sheet } from "./frame";
 import type { Entry } from "./legend";
@@ -7,7 +7,7 @@ import { clusterColour, symbolPath } from "./palette";
 import type { Mount } from "./view";
 
 export interface ClusterProps {
-  clusters: readonly Cluster[];
+  clusters: Clusters;
   names: readonly string[];
 }
 
@@ -35,6 +35,6 @@ export function chart<Props>(
 }
 
 export function clusterEntry({ clusters, names }: ClusterProps, index: number): Entry {
-  const { colour } = clusters[index];
+  const colour = clusters.colours[index];
   return { label: clusterName(names, index), colour: clusterColour(colour), shape: symbolPath(colour, 60) };
 }

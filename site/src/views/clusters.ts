@@ -10,7 +10,7 @@ import type { Tip } from "./tooltip";
 import type { ResultProps, Selection } from "./view";
 
 export function colourOf({ analysis }: ResultProps, cluster: number): string {
-  return clusterColour(analysis.clusters[cluster].colour);
+  return clusterColour(analysis.clusters.colours[cluster]);
 }
 
 export function flagsOf(points: Iterable<number>, length: number): Uint8Array {
@@ -33,7 +33,7 @@ export function flagsWhere(codes: Int32Array, code: number): Uint8Array {
 
 /** How many points of each cluster are selected. */
 export function selectedCounts({ clusters, labels }: Analysis, selection: Selection): Int32Array {
-  const counts = new Int32Array(clusters.length);
+  const counts = new Int32Array(clusters.count);
   if (selection)
     for (let point = 0; point < labels.length; point++) counts[labels[point]] += selection[point];
   return counts;
@@ -58,15 +58,15 @@ export function clusterKey(current: () => ResultProps, { shapes = false, colours
   const { clusters, labels } = props.analysis;
   const selected = selectedCounts(props.analysis, props.selection);
   return {
-    entries: clusters.slice(0, MOST_ENTRIES).map((cluster, index) => ({
+    entries: Array.from(clusters.sizes.subarray(0, MOST_ENTRIES), (size, index) => ({
       label: clusterName(props.names, index),
-      colour: colours ? clusterColour(cluster.colour) : "var(--muted)",
-      shape: shapes ? symbolPath(cluster.colour, 64) : undefined,
-      count: cluster.size,
-      picked: selected[index] === cluster.size,
+      colour: colours ? clusterColour(clusters.colours[index]) : "var(--muted)",
+      shape: shapes ? symbolPath(clusters.colours[index], 64) : undefined,
+      count: size,
+      picked: selected[index] === size,
       onPick: (add) => pick(current(), flagsWhere(labels, index), add),
     })),
-    more: Math.max(0, clusters.length - MOST_ENTRIES),
+    more: Math.max(0, clusters.count - MOST_ENTRIES),
   };
 }
 
@@ -108,7 +108,7 @@ export function clusterTarget(props: ResultProps, cluster: number, lines: string
     tip: {
       title: clusterName(names, cluster),
       colour: colourOf(props, cluster),
-      lines: [counted(analysis.clusters[cluster].size, "row"), ...lines],
+      lines: [counted(analysis.clusters.sizes[cluster], "row"), ...lines],
     },
     pick: (add) => pick(props, flagsWhere(analysis.labels, cluster), add),
   };
@@ -122,13 +122,14 @@ export function describeClusters({
   doubtful,
 }: ResultProps): string {
   const LISTED = 8;
-  const sizes = clusters
-    .slice(0, LISTED)
-    .map(({ size }, index) => `${clusterName(names, index)} has ${counted(size, "row")}`);
-  if (clusters.length > LISTED) sizes.push("the rest are no larger");
+  const sizes = Array.from(
+    clusters.sizes.subarray(0, LISTED),
+    (size, index) => `${clusterName(names, index)} has ${counted(size, "row")}`,
+  );
+  if (clusters.count > LISTED) sizes.push("the rest are no larger");
   const doubts = countFlags(doubtful);
   return [
-    `${counted(clusters.length, "cluster")}: ${sizes.join(", ")}.`,
+    `${counted(clusters.count, "cluster")}: ${sizes.join(", ")}.`,
     ...(doubts ? [`${formatCount(doubts)} marked as doubtful.`] : []),
     ...(selection ? [`${counted(countFlags(selection), "row")} selected.`] : []),
   ].join(" ");

@@ -26,7 +26,7 @@ const visibleViridis = (fraction: number) => interpolateViridis(0.16 + 0.78 * fr
 export function colourByCluster({ labels, clusters }: Analysis): Colouring {
   const codes = new Uint8Array(labels.length);
   for (let point = 0; point < codes.length; point++)
-    codes[point] = clusters[labels[point]].colour % DISTINCT_COLOURS;
+    codes[point] = clusters.colours[labels[point]] % DISTINCT_COLOURS;
   return { codes, palette: Array.from({ length: DISTINCT_COLOURS }, (_, index) => clusterColour(index)) };
 }
 

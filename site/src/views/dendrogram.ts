@@ -70,7 +70,7 @@ export function mountDendrogram(root: HTMLElement): SavableView<DendrogramProps>
     drawn = drawDendrogram(sheet, scene, direction, viewport.span(direction));
     cover(walker, boxOf(drawn.track, [0, drawn.far]));
     const settled = scene.cut === scene.tree.cut_height;
-    cutHandle.place(props.onCut ? drawn : null, scene.cut, settled ? props.analysis.clusters.length : null);
+    cutHandle.place(props.onCut ? drawn : null, scene.cut, settled ? props.analysis.clusters.count : null);
     showActions(active < 0 ? [] : actionsFor(active), active < 0 ? undefined : jointOf(drawn, active));
   });
   const viewport = createViewport(frame);

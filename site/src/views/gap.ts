@@ -17,7 +17,7 @@ export const mountGap = chart<GapProps>("gap", ({ svg, width, height }, props, f
   const { gap, counts, clusters, names } = props;
   const bins = counts.length / 3;
   const ends = [gap.first, gap.second];
-  const colours = [...ends.map((end) => clusterColour(clusters[end].colour)), BLANK];
+  const colours = [...ends.map((end) => clusterColour(clusters.colours[end])), BLANK];
   const totals = range(bins).map((bin) => counts[bin] + counts[bins + bin] + counts[2 * bins + bin]);
   const x = scaleLinear([0, bins], [0, width]);
   const y = scaleLinear([0, max(totals) || 1], [height - FOOT, 2]);

@@ -33,7 +33,7 @@ function drawStripe(row: Group, labels: Int32Array, { clusters }: ClusterProps):
     .attr("width", ([start, stop]) => stop - start)
     .attr("height", 1)
     .attr("fill", ([start]) =>
-      clusters[labels[start]] ? clusterColour(clusters[labels[start]].colour) : BLANK,
+      labels[start] < clusters.colours.length ? clusterColour(clusters.colours[labels[start]]) : BLANK,
     );
 }
 

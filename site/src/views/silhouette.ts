@@ -33,7 +33,7 @@ export const mountSilhouette = chart<SilhouetteProps>("silhouette", (sheet, prop
     svg
       .append("path")
       .attr("d", shape([...values, 0]))
-      .attr("fill", clusterColour(clusters[cluster].colour));
+      .attr("fill", clusterColour(clusters.colours[cluster]));
     const name = clusterName(names, cluster);
     const label = room > 60 ? fitText(name, room) : String(cluster + 1);
     [label, means[cluster].toFixed(2)].forEach((text, line) => {

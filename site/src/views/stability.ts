@@ -63,7 +63,7 @@ export const mountStability = chart<StabilityProps>("stability", ({ svg, width, 
       .attr("y", -6)
       .attr("width", x(value ?? 0) - left)
       .attr("height", 12)
-      .attr("fill", clusterColour(clusters[index].colour));
+      .attr("fill", clusterColour(clusters.colours[index]));
   });
   const values = stability.map((value, index) => `${labels[index]} ${value?.toFixed(2) ?? "not known"}`);
   frame.describe(`Stability from 0 to 1: ${values.join(", ")}.`);

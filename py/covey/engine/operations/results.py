@@ -8,6 +8,7 @@ import numpy as np
 from covey.analysis import heatmap as heatmaps
 from covey.analysis import scatter as scatters
 from covey.analysis.cache import Cache
+from covey.analysis.drawn_clusters import drawn_clusters
 from covey.analysis.drawn_tree import drawn_linkage
 from covey.analysis.result import Result
 from covey.arrays import Ints
@@ -33,15 +34,13 @@ def analyse(data: Values, recipe: Values) -> Work[dict[str, Any]]:
     about = yield from cache.get(
         "about", (prepared.table, result.key), prepared.matrix.size, lambda: _about_table(prepared)
     )
+    clusters = drawn_clusters(result)
     return {
         **about,
         "recipe": result.recipe.to_values(),
         "labels": result.labels,
-        "clusters": [
-            {"number": number, "size": size, "colour": colour}
-            for number, (size, colour) in enumerate(zip(result.sizes, result.colours, strict=True), 1)
-        ],
-        "max_k": max(about["max_k"], len(result.sizes)),
+        "clusters": clusters,
+        "max_k": max(about["max_k"], clusters.count),
         "inertia": result.inertia,
         "tree": (yield from _tree(result, cache)),
         "notes": result.notes,

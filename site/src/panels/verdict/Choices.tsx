@@ -45,7 +45,7 @@ interface HowManyProps extends ClusterProps {
 }
 
 export function HowMany({ sweep, scores, onPick, ...shared }: HowManyProps) {
-  const present = shared.clusters.length;
+  const present = shared.clusters.count;
   return (
     <Question
       title="How many clusters?"

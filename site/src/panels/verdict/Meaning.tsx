@@ -72,7 +72,7 @@ export function Known({ truth, points, onColumn, onSelect, ...shared }: KnownPro
 function CrossTable({ match, ...shared }: ClusterProps & { match: Match }) {
   const shade = (cluster: number, count: number) => {
     const strength = (45 * count) / (sum(match.counts[cluster]) || 1);
-    return `color-mix(in srgb, ${clusterColour(shared.clusters[cluster].colour)} ${strength}%, transparent)`;
+    return `color-mix(in srgb, ${clusterColour(shared.clusters.colours[cluster])} ${strength}%, transparent)`;
   };
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls, and the keyboard must reach it

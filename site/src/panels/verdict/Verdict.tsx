@@ -45,7 +45,7 @@ export function Verdict(props: VerdictProps) {
         <button type="button" onClick={() => setOpen(true)}>
           See the evidence
         </button>
-        <Suggestion sweep={sweep.value} k={analysis.clusters.length} onAdopt={onAdopt} />
+        <Suggestion sweep={sweep.value} k={analysis.clusters.count} onAdopt={onAdopt} />
       </div>
       {!done && (
         <div class="verdict-progress" style={{ width: `${value ? 20 + 0.8 * value.resamples : 5}%` }} />

@@ -18,7 +18,7 @@ interface MethodProps {
 
 export function MethodPanel({ recipe, analysis }: MethodProps) {
   const tree = recipe.algorithm === "tree";
-  const k = typeof recipe.k === "number" ? recipe.k : (analysis?.clusters.length ?? 3);
+  const k = typeof recipe.k === "number" ? recipe.k : (analysis?.clusters.count ?? 3);
   const reach = Math.min(analysis?.max_k ?? SLIDER_REACH, Math.max(SLIDER_REACH, k));
   return (
     <section class="panel method-panel" aria-labelledby="method-title">

@@ -30,12 +30,13 @@ export function ResultPanel({ analysis }: { analysis: Analysis }) {
     <section class="panel result-panel" aria-labelledby="result-title">
       <h2 id="result-title">Result</h2>
       <ul class="clusters">
-        {clusters.slice(0, MOST_LISTED).map(({ number, size, colour }, index) => {
+        {Array.from(clusters.sizes.subarray(0, MOST_LISTED), (size, index) => {
+          const number = index + 1;
           const name = clusterName(names, index);
           const selected = counts[index] === size;
           return (
             <li key={number}>
-              <Swatch colour={colour} />
+              <Swatch colour={clusters.colours[index]} />
               <input
                 aria-label={`Name of cluster ${number}`}
                 title="Type to rename"
@@ -68,7 +69,7 @@ export function ResultPanel({ analysis }: { analysis: Analysis }) {
         })}
       </ul>
       <p class="help">
-        {clusters.length > MOST_LISTED && `The largest ${MOST_LISTED} are listed. `}Click a name to change it.
+        {clusters.count > MOST_LISTED && `The largest ${MOST_LISTED} are listed. `}Click a name to change it.
       </p>
       {!tree && (
         <FileButton name="new-rows" onFiles={assignRows}>

@@ -125,7 +125,7 @@ export function RowsTable({ shown, names }: { shown: Shown; names: readonly stri
                   </th>
                   {cluster >= 0 ? (
                     <td>
-                      <Swatch colour={analysis.clusters[cluster].colour} /> {clusterName(names, cluster)}
+                      <Swatch colour={analysis.clusters.colours[cluster]} /> {clusterName(names, cluster)}
                     </td>
                   ) : (
                     <td class="help" title={reason ?? undefined}>

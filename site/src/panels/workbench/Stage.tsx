@@ -39,16 +39,14 @@ export function Heading({ shown }: { shown: Shown | null }) {
         </button>
         {shown && <DownloadMenu tree={Boolean(shown.analysis.tree)} />}
       </div>
-      {embedding && of && (
-        <EmbedDialog target={{ work: of }} onClose={() => setEmbedding(false)} />
-      )}
+      {embedding && of && <EmbedDialog target={{ work: of }} onClose={() => setEmbedding(false)} />}
     </div>
   );
 }
 
 function summary({ analysis: { rows, row_count, clusters } }: Shown): string {
   const share = rows.length < row_count ? `${rows.length.toLocaleString("en")} of ` : "";
-  return `${share}${counted(row_count, "row")} in ${counted(clusters.length, "cluster")}.`;
+  return `${share}${counted(row_count, "row")} in ${counted(clusters.count, "cluster")}.`;
 }
 
 /** The figure, with its own controls above and its caption below. */

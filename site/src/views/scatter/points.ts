@@ -48,7 +48,7 @@ function drawShapes(parent: Group, points: Points, plane: Plane, shown: number[]
   const area = Math.max(9, Math.min(56, (plane.box.width * plane.box.height) / 30 / shown.length + 8));
   const shapes = new Map<number, string>();
   function shape(point: number): string {
-    const { colour } = analysis.clusters[analysis.labels[point]];
+    const colour = analysis.clusters.colours[analysis.labels[point]];
     if (!shapes.has(colour)) shapes.set(colour, symbolPath(colour, area));
     return shapes.get(colour) as string;
   }

@@ -8,7 +8,7 @@ import type { TreeLayout } from "./layout";
 /** What to say about a merge in the tree of the rows. */
 export function branchTip(props: ResultProps, layout: TreeLayout, node: number, more: string[]): Tip {
   const cluster = props.analysis.tree?.node_clusters[node] ?? -1;
-  const whole = cluster >= 0 && props.analysis.clusters[cluster].size === layout.size[node];
+  const whole = cluster >= 0 && props.analysis.clusters.sizes[cluster] === layout.size[node];
   return {
     title: `Branch of ${counted(layout.size[node], "row")}`,
     colour: cluster < 0 ? undefined : colourOf(props, cluster),
