@@ -30,6 +30,7 @@ from covey.export.files import check_names
 from covey.export.formats import FORMATS, Export
 from covey.export.project import Keepsakes, Project
 from covey.export.script import Source
+from covey.export.workbook import check_fits
 from covey.prepare.recipe import Recipe
 from covey.tables.annotations import annotated
 from covey.tables.table import Reading
@@ -86,13 +87,13 @@ def _cluster(
 ) -> None:
     given = {name: value for name, value in flags.items() if value is not None}
     recipe, cache = Recipe.from_values(given), Cache()
-    plan = plan_outputs(outputs, [file, *annotations], list(FORMATS))
-    for name in plan.values():
-        FORMATS[name].check(recipe.algorithm)
+    plan = plan_outputs(outputs, [file, *annotations], _formats(given["algorithm"]))
     table, project = open_input(file, recipe.reading)
     for other in annotations:
         table = annotated(table, open_input(other, Reading())[0])
-    recipe = _changed(project.recipe, given) if project else recipe
+    recipe = project.changed(given) if project else recipe
+    if "xlsx" in plan.values() and not recipe.transpose:
+        check_fits(table)
     recipe = replace(recipe, check=recipe.check or "html" in plan.values())
     result = watch((project.analyse if project else run_analysis)(table, recipe, cache))
     keepsakes = _keepsakes(result, project, names)
@@ -104,15 +105,6 @@ def _cluster(
         print_json(result_values(result, keepsakes.names, match))
     else:
         print_result(result, keepsakes.names, match, outputs)
-
-
-def _changed(saved: Recipe, given: dict[str, Any]) -> Recipe:
-    values = saved.to_values()
-    if "k" in given or "height" in given:
-        values |= {"k": None, "height": None}
-    if given["algorithm"] == "kmeans":
-        values |= dict.fromkeys(["linkage", "metric", "height", *["blanks"] * (saved.blanks == "pairwise")])
-    return Recipe.from_values(values | given)
 
 
 def _keepsakes(result: Result, project: Project | None, names: list[str] | None) -> Keepsakes:

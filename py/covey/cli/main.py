@@ -1,5 +1,8 @@
 """The list of commands, and how they fail: status 1 on bad input, 2 on bad usage."""
 
+import io
+import sys
+
 import click
 
 from covey import __version__
@@ -30,6 +33,8 @@ class Commands(click.Group):
 @click.version_option(__version__, prog_name="covey")
 def main() -> None:
     """Finds the groups in a table, shows them, and says whether to believe them."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Not every terminal or pipe takes every character.
+        sys.stdout.reconfigure(errors="replace")
 
 
 main.add_command(kmeans)

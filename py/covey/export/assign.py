@@ -10,6 +10,7 @@ import numpy as np
 from covey.analysis.result import Result
 from covey.arrays import Floats, Ints
 from covey.errors import CoveyError
+from covey.export.detect import is_project
 from covey.export.sheet import Sheet, cluster_names, clustered_sheet
 from covey.kmeans.meter import Meter
 from covey.kmeans.partition import Partition
@@ -64,6 +65,8 @@ def assign(result: Result, table: Table) -> Assignment:
 def assign_file(result: Result, content: bytes, name: str, reading: Reading) -> Work[Assignment]:
     """A choice that the first file needed, such as its sheet, holds for this one too if it fits."""
     _centroids(result)
+    if is_project(content, name):
+        raise CoveyError(f"{name} is a project. Give the new rows as a table, such as a CSV or a workbook.")
     given = {choice: value for choice, value in asdict(reading).items() if value is not None}
     if (as_before := replace(result.asked.reading, **given)) != reading:
         with suppress(CoveyError):

@@ -37,11 +37,12 @@ def open_project(path: Location) -> Project:
 
 
 def format_of(path: Path, among: Sequence[str] = tuple(FORMATS)) -> str:
-    fitting = [name for name in among if path.name.lower().endswith(FORMATS[name].suffix)]
-    if not fitting:
+    fitting = [name for name, each in FORMATS.items() if path.name.lower().endswith(each.suffix)]
+    chosen = max(fitting, key=lambda name: len(FORMATS[name].suffix), default="")
+    if chosen not in among:
         suffixes = " ".join(FORMATS[name].suffix for name in among)
-        raise CoveyError(f"The suffix of {path} must say what to write. Use one of: {suffixes}")
-    return max(fitting, key=lambda name: len(FORMATS[name].suffix))
+        raise CoveyError(f"The suffix of {path} picks the format, and here it must be one of: {suffixes}")
+    return chosen
 
 
 def check_names(names: Sequence[str], k: int) -> None:

@@ -47,12 +47,9 @@ class Format:
     write: Callable[[Export], Work[bytes]]
     needs_tree: bool = False
 
-    def check(self, algorithm: str | None) -> None:
-        if self.needs_tree and algorithm != "tree":
-            raise CoveyError(f"A {self.suffix} file holds a tree, and k-means builds none. Use a tree.")
-
     def content(self, export: Export) -> Work[bytes]:
-        self.check(export.result.recipe.algorithm)
+        if self.needs_tree and export.result.linkage is None:
+            raise CoveyError(f"A {self.suffix} file holds a tree, and k-means builds none. Use a tree.")
         return self.write(export)
 
 

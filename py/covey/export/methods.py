@@ -44,7 +44,7 @@ def _data(result: Result) -> Iterator[str]:
     if result.recipe.transpose:
         yield "The table was transposed first, so that each of its columns became a row."
     if prepared.left_out:
-        reasons = "; ".join(f"{len(group.rows):,}: {group.reason}" for group in prepared.left_out)
+        reasons = "; ".join(f"{group.reason}: {len(group.rows):,}" for group in prepared.left_out)
         count = prepared.table.row_count - len(prepared.rows)
         yield f"{were(count, 'row')} left out ({reasons.replace('by your choice', 'by hand')})."
 

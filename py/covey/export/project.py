@@ -54,9 +54,23 @@ class Project:
         """As it was saved. Nothing is clustered again."""
         return finish(self.analyse(self.table, self.recipe, Cache()))
 
+    def changed(self, choices: Mapping[str, Any]) -> Recipe:
+        """The project's Recipe with these choices, and without those that they leave no room for."""
+        values = self.recipe.to_values()
+        if "k" in choices or "height" in choices:
+            values |= {"k": None, "height": None}
+        if choices.get("algorithm") == "kmeans":
+            values |= dict.fromkeys(
+                ["linkage", "metric", "height", *["blanks"] * (self.recipe.blanks == "pairwise")]
+            )
+        return Recipe.from_values(values | dict(choices))
+
     def analyse(self, table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
         """`run_analysis`, but from the saved matrix, tree and centroids for as long as they apply."""
-        recipe = replace(recipe, algorithm=recipe.algorithm or self.recipe.algorithm)
+        if recipe.algorithm is None:  # As from a link that names the file and little else.
+            recipe = self.changed(
+                {name: value for name, value in recipe.to_values().items() if name != "seed" or value}
+            )
         if not self._has_the_cells_of(table) or not self._prepares_like(recipe):
             return (yield from run_analysis(table, recipe, cache))
         key = table, repr(recipe)

@@ -1,5 +1,6 @@
 """The `.covey` file, which docs/exports.md describes. Every later release must read what this one writes."""
 
+import gzip
 import io
 import json
 import re
@@ -67,6 +68,9 @@ def write_project(result: Result, keepsakes: Keepsakes) -> Work[bytes]:
 
 
 def read_project(content: bytes, name: str) -> Work[Project]:
+    if content.startswith(b"\x1f\x8b"):  # As a link holds it.
+        with _refusing_damage(name):
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.current().file_bytes + 1)
     check_bytes(len(content), name)
     with _refusing_damage(name):
         archive = zipfile.ZipFile(io.BytesIO(content))
@@ -103,7 +107,7 @@ def read_project(content: bytes, name: str) -> Work[Project]:
 
 
 def _table(about: Any, members: Mapping[str, bytes], recipe: Recipe) -> Work[Table]:
-    cells = unpack_cells(members["cells.txt"], members["lengths.u32"], len(about["columns"]))
+    cells = yield from unpack_cells(members["cells.txt"], members["lengths.u32"], len(about["columns"]))
     table = yield from restore_table(about, cells)
     # With this origin, an edit finds the same roles and the same numbers again.
     roles = dict(enumerate(column.role for column in table.columns))

@@ -12,6 +12,7 @@ import numpy as np
 
 from covey.analysis.result import Result
 from covey.arrays import Floats, Ints
+from covey.errors import CoveyError
 from covey.hierarchy.cut import cut_tree
 from covey.hierarchy.methods import method_named
 from covey.hierarchy.walk import as_tree
@@ -73,6 +74,13 @@ class SavedResult:
     @staticmethod
     def read(description: Any, arrays: Mapping[str, bytes]) -> "SavedResult":
         """Raises one of Python's own errors if anything is missing or does not fit the rest."""
+        try:
+            return SavedResult._read(description, arrays)
+        except CoveyError as error:  # Its remedy is meant for someone who called the function.
+            raise ValueError("its result cannot be read") from error
+
+    @staticmethod
+    def _read(description: Any, arrays: Mapping[str, bytes]) -> "SavedResult":
         recipe = Recipe.from_values(description["recipe"])
         clusters = np.frombuffer(arrays["clusters.i32"], "<i4").astype(np.int64)
         labels, reasons = clusters[clusters > 0] - 1, list(map(str, description["reasons"]))

@@ -17,7 +17,7 @@ from covey.export.archive import open_member
 from covey.export.sheet import Sheet, cell_bytes, has_byte
 from covey.tables.cells import Cells
 from covey.tables.numbers import parse, plain_numbers
-from covey.tables.table import Column
+from covey.tables.table import Column, Table
 from covey.tables.wording import quoted
 from covey.work import Work
 
@@ -66,7 +66,7 @@ _DIGITS = b"0123456789"
 
 
 def workbook(sheet: Sheet) -> Work[bytes]:
-    check_fits(sheet.row_count, len(sheet.columns))
+    _check_size(sheet.row_count, len(sheet.columns))
     headings = [_text(text, _BOLD) for text in cell_bytes(Cells.of(sheet.headings))]
     content, written = io.BytesIO(), 1
     with zipfile.ZipFile(content, "w") as archive:
@@ -91,7 +91,12 @@ def workbook(sheet: Sheet) -> Work[bytes]:
     return content.getvalue()
 
 
-def check_fits(rows: int, columns: int) -> None:
+def check_fits(table: Table) -> None:
+    """Refuses a table that is plainly too large, before any work is spent on it."""
+    _check_size(table.row_count, len(table.columns))
+
+
+def _check_size(rows: int, columns: int) -> None:
     for count, most, what in ((rows, MOST_ROWS, "rows"), (columns, MOST_COLUMNS, "columns")):
         if count > most:
             raise CoveyError(

@@ -18,6 +18,7 @@ from covey.export.naming import name_for
 from covey.export.pictures import picture
 from covey.export.project import Keepsakes, NamedFile
 from covey.export.script import Source
+from covey.export.workbook import check_fits
 from covey.prepare.draft import row_names
 from covey.prepare.numerics import in_parts
 from covey.tables.packed import unpack
@@ -38,6 +39,8 @@ def file(
     has_file: bool = True,
 ) -> Work[NamedFile]:
     result, given = (yield from result_for(data, recipe)), data["file"]
+    if format == "xlsx":
+        check_fits(result.prepared.table)
     if format in _WITH_THE_VERDICT:
         # Waited for, so that a file's columns do not depend on how soon it was asked for. But the
         # rows come back even if they cannot be checked.

@@ -1,0 +1,120 @@
+"""New rows go into old clusters, with the old scaling."""
+
+import numpy as np
+import pytest
+from sklearn.metrics import pairwise_distances_argmin
+from sklearn.preprocessing import StandardScaler
+
+import covey
+from covey.engine.operations import exports
+from covey.work import finish
+from export.helpers import RECIPES, analysed, as_csv, column, csv_rows, data, download, file, shoppers
+
+KMEANS = {name: recipe for name, recipe in RECIPES.items() if list(RECIPES).index(name) < 6}
+
+
+def assign(rows, recipe=None):
+    return covey.assign(analysed(data(shoppers()), recipe), covey.read_table(as_csv(rows).encode()))
+
+
+@pytest.mark.parametrize("recipe", KMEANS.values(), ids=KMEANS)
+def test_the_training_file_gets_its_own_labels_back_from_a_project(recipe, tmp_path):
+    result = analysed(data(shoppers()), recipe)
+    covey.save(result, tmp_path / "p.covey")
+    assigned = covey.assign(covey.open_project(tmp_path / "p.covey").result, result.table)
+    assert [new for new, old in zip(assigned.clusters, result.clusters, strict=True) if old] == [
+        old for old in result.clusters if old
+    ]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_even_on_a_lattice_full_of_ties(seed):
+    table = covey.read_table(np.random.default_rng(seed).integers(4, size=(80, 2)) + 0.5)
+    result = covey.analyse(table, covey.Recipe(k=3 + seed, scale="none", seed=seed))
+    assert covey.assign(result, table).clusters == result.clusters
+
+
+def test_new_rows_are_scaled_by_the_old_means_and_sds():
+    random = np.random.default_rng(0)
+    old, new = random.normal(size=(200, 3)) * [1, 50, 0.1], random.normal(0.5, 0.5, (100, 3)) * [1, 50, 0.1]
+    result, scaler = covey.analyse(covey.read_table(old), covey.Recipe(k=6)), StandardScaler().fit(old)
+    expected = pairwise_distances_argmin(scaler.transform(new), scaler.transform(result.centroids)) + 1
+    assert covey.assign(result, covey.read_table(new)).clusters == expected.tolist()
+
+
+def test_a_row_alone_lands_where_it_does_among_others():
+    header, *rows = shoppers(12, seed=1)
+    together = assign([header, *rows]).clusters
+    assert len(set(together)) == 4
+    assert [assign([header, row]).clusters[0] for row in rows if row[4]] == [
+        each for each in together if each
+    ]
+
+
+def test_columns_may_be_reordered_and_extra_ones_come_back_unused():
+    table = shoppers(seed=1)
+    shuffled = [[*row[::-1], place * 1e6 if place else "noise"] for place, row in enumerate(table)]
+    answer = finish(exports.assign(data(shoppers()), {}, file(shuffled, "new.csv"), "csv", ["A", "B", "C"]))
+    rows, expected = csv_rows(answer["download"].content), assign(table)
+    assert [row[:6] for row in rows] == [list(map(str, row)) for row in shuffled]
+    assert column(rows, "cluster_name") == [" ABC"[each or 0].strip() for each in expected.clusters]
+    assert (answer["sizes"], answer["left_out"], answer["download"].name) == (
+        expected.sizes,
+        1,
+        "new-clusters.csv",
+    )
+
+
+def test_a_blank_gets_the_old_median():
+    result = analysed(data(shoppers()))
+    median = np.nanmedian(result.table.columns[2].numbers)
+    assigned = assign(
+        [shoppers()[0], ["a", 44, "", 12, ""], ["b", 44, median, 12, ""], ["c", 44, 99, 12, ""]]
+    )
+    assert np.array_equal(*assigned.points.matrix[:2])
+    assert assigned.points.filled.tolist() == [1, 0, 0]
+
+
+def test_a_column_that_is_blank_throughout_is_filled_and_noted():
+    assigned = assign([shoppers()[0], ["a", 25, "", 30, "free"], ["b", 65, "", 4, "basic"]])
+    assert len(set(assigned.clusters)) == 2 and "filled" in " ".join(assigned.notes)
+
+
+def test_an_unseen_category_is_named_and_the_numbers_decide():
+    rows = [shoppers()[0], ["a", 45, 5000, 12, "platinum"], ["b", 45, 5000, 12, "gold"]]
+    assigned = assign(rows, {"roles": {"plan": "feature"}})
+    assert assigned.clusters[0] == assigned.clusters[1]
+    assert "“platinum”" in " ".join(assigned.notes)
+
+
+def test_rows_in_other_units_are_pointed_out_and_usual_ones_are_not():
+    assert "far from" not in " ".join(assign(shoppers()).notes)
+    rows = [shoppers()[0], ["cents", 45, 500_000, 12, "gold"], ["usual", 45, 5000, 12, "gold"]]
+    assert "1 row (“cents”) got the nearest cluster despite being far" in " ".join(assign(rows).notes)
+
+
+def test_a_value_with_no_log_leaves_out_only_its_row():
+    assigned = assign([shoppers()[0], ["a", 45, -5, 12, ""], ["b", 45, 5000, 12, ""]], {"log": True})
+    assert assigned.clusters[0] is None and assigned.clusters[1]
+
+
+@pytest.mark.parametrize(
+    "rows, recipe, words",
+    [
+        ([["shopper", "age", "visits"], ["a", 1, 2]], {}, "lacks “spend”"),
+        ([shoppers()[0], ["a", 1, "lots", 2, ""]], {}, "“spend” must hold numbers"),
+        ([shoppers()[0], ["a", "", "", "", "free"]], {}, "No row .* can be assigned"),
+        (shoppers(), {"algorithm": "tree"}, "only k-means"),
+    ],
+)
+def test_what_cannot_be_assigned_is_refused_with_its_cause(rows, recipe, words):
+    with pytest.raises(covey.CoveyError, match=words):
+        assign(rows, recipe)
+
+
+def test_a_choice_that_reading_the_first_file_needed_holds_for_the_next_if_it_fits():
+    doubtful = "name;a;b\nx;1,000;2,000\ny;1,100;2,500\nz;9,000;9,500\nw;9,100;9,000\n"
+    recipe = {"separator": ";", "decimal": ",", "k": 2}
+    project = data(download(data(doubtful), "covey", recipe).content, "p.covey")
+    for new, sizes in ((doubtful, [2, 2]), ("name,a,b\nv,9.25,9.5\n", [0, 1])):
+        assert finish(exports.assign(project, recipe, file(new), "csv"))["sizes"] == sizes
