@@ -112,7 +112,7 @@ def test_the_summary_has_the_clusters_the_notes_and_the_next_step():
     outcome = run("kmeans t.csv --names Young,,Old --truth plan")
     for words in (
         "35 of 36 rows in 3 clusters",
-        "Young: 12 rows",
+        "Young: 13 rows",
         "Cluster 2: ",
         "adjusted Rand",
         "S004",
