@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.arrays import Floats, Ints
+from covey.assess.branches import runs_of
 from covey.assess.gaps import LEVEL, find_gaps
 from covey.assess.ground import survey
 from covey.assess.sample import Sample, draw_sample
 from covey.assess.scores import SCORED_ROWS, silhouettes
 from covey.assess.stability import Bootstrap
 from covey.assess.verdict import RESAMPLED_ROWS, doubts
-from covey.hierarchy.cut import cut_tree
 from covey.kmeans.fit import distinct_rows, fit_kmeans
 from covey.prepare.prepare import Prepared
 from covey.work import Progress, Work, as_part
@@ -50,21 +50,24 @@ class Sweep:
 
 def suggest_k(prepared: Prepared, linkage: Floats | None = None) -> Work[Sweep]:
     sample = draw_sample(prepared, SCORED_ROWS)
+    yield Progress(STAGE, 0)
+    runs = None if linkage is None else (yield from as_part(runs_of(linkage), STAGE, 0, 0))
+    joins = runs and runs.joins(sample.points)
     ground = yield from as_part(survey(sample), STAGE, 0, 0)
     distances = yield from as_part(sample.distances(), STAGE, 0, 0)
     resampled = draw_sample(prepared, RESAMPLED_ROWS["tree"])
+    among = np.searchsorted(sample.points, resampled.points)
     most = distinct_rows(np.nan_to_num(sample.matrix()), min(_MOST, max(2, len(sample) // 2)))
     trials = [Trial(1, 1.0, None, None, 1, False)]
     whole = yield from _scatter(distances, np.zeros(len(sample), np.int64))
     last, tried = min(most, _USUAL), {}
     while (k := len(trials) + 1) <= last:
         done = (k - 2) / last
-        labels = yield from as_part(_labels_for(sample, linkage, k), STAGE, done, done)
-        own = labels[sample.points]
+        own = yield from as_part(_labels_for(sample, joins, k), STAGE, done, done)
         # The best of many tries is a likelier fluke than one, so each must pass a stricter test.
         gaps = yield from as_part(find_gaps(ground, own, k, LEVEL / 2, _SPLITS), STAGE, done, done)
         widths = yield from as_part(silhouettes(distances, own), STAGE, done, done)
-        stability = yield from as_part(_stability(resampled, labels), STAGE, done, done)
+        stability = yield from as_part(_stability(resampled, own[among], k), STAGE, done, done)
         spread = (yield from as_part(_scatter(distances, own), STAGE, done, done)) / (whole or 1)
         groups = len(gaps.groups)
         trials.append(Trial(k, spread, float(widths.mean()), stability, groups, gaps.found))
@@ -109,20 +112,17 @@ def _best(trials: list[Trial]) -> Trial:
     return max(trials, key=lambda trial: -2 if trial.silhouette is None else trial.silhouette)
 
 
-def _labels_for(sample: Sample, linkage: Floats | None, k: int) -> Work[Ints]:
-    """One a point. For k-means, only the sample's are filled in."""
-    if linkage is not None:
-        yield Progress(STAGE, 0)
-        return cut_tree(linkage, k).labels
-    labels = np.zeros(len(sample.prepared.rows), np.int64)
-    labels[sample.points] = (
-        yield from fit_kmeans(sample.matrix(), k, seed=sample.prepared.recipe.seed)
-    ).labels
+def _labels_for(sample: Sample, joins: tuple[Ints, Ints] | None, k: int) -> Work[Ints]:
+    """The sample's. `joins` are those of its points in the whole tree, which need not be cut itself."""
+    if joins is None:
+        return (yield from fit_kmeans(sample.matrix(), k, seed=sample.prepared.recipe.seed)).labels
+    (order, between), labels = joins, np.zeros(len(sample), np.int64)
+    labels[order[1:]] = np.cumsum(between >= len(sample.prepared.rows) - k)
     return labels
 
 
-def _stability(sample: Sample, labels: Ints) -> Work[float]:
-    bootstrap = Bootstrap(sample, labels)
+def _stability(sample: Sample, labels: Ints, k: int) -> Work[float]:
+    bootstrap = Bootstrap(sample, labels, k)
     for _ in range(_RESAMPLES):
         yield from bootstrap.resample()
     return float(np.mean([value for value in bootstrap.stability if value is not None]))

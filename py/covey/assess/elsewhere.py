@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.assess.branches import spans
+from covey.assess.branches import runs_of
 from covey.assess.columns import humped_columns
 from covey.assess.dip import dip_chance
 from covey.assess.gaps import FEWEST_ROWS, Gaps, find_gaps
@@ -81,12 +81,10 @@ def _falls_apart(ground: Ground) -> Work[bool]:
     if count < 2 * FEWEST_ROWS or (ground.space and ground.space.categories):
         return False
     linkage = yield from as_part(build_tree(ground.distances, "single", "precomputed"), STAGE, 1, 1)
-    starts, sizes = spans(linkage)
+    runs = yield from as_part(runs_of(linkage), STAGE, 1, 1)
     children = linkage[:, :2].astype(np.int64)
-    for pair in children[sizes[children].min(axis=1) >= FEWEST_ROWS][-_SPLITS:]:
-        first, second = (
-            (starts[:count] >= starts[c]) & (starts[:count] < starts[c] + sizes[c]) for c in pair
-        )
+    for pair in children[runs.sizes[children].min(axis=1) >= FEWEST_ROWS][-_SPLITS:]:
+        first, second = runs.under(pair, np.arange(count, dtype=np.int64))
         if moat_chance(ground.distances, first, second) <= _MOAT_LEVEL:
             return True
     return False

@@ -20,10 +20,12 @@ from covey.work import Progress, Work, as_part
 LEVEL = 0.05
 FEWEST_ROWS = 10
 """A smaller cluster cannot show a hump in half of its rows."""
+ENOUGH_ROWS = 20
+"""In a smaller cluster, finding no gap means little."""
 SPLITS = 5
 
-Finding = Literal["gap", "none", "category", "bridged", "aside", "unknown"]
-"""For "bridged" and "aside", see `inspect_border`."""
+Finding = Literal["gap", "none", "scant", "category", "bridged", "aside", "unknown"]
+"""It is "scant" where no gap was found, but among few rows. For "bridged" and "aside", see `inspect_border`."""
 
 
 @dataclass(frozen=True)
@@ -75,10 +77,12 @@ def find_gaps(ground: Ground, labels: Ints, k: int, level: float = LEVEL, splits
             yield from as_part(walk, STAGE, split / splits, (split + 1) / splits)
 
     gaps, measured = [], labels[ground.measured]
-    for pair, chance in zip(pairs, _holm([pair.median.chance for pair in pairs]), strict=True):
+    for pair, chance in zip(pairs, _corrected([pair.median.chance for pair in pairs]), strict=True):
         a, b, divider = pair.first, pair.second, pair.divider
         moat = 1.0 if divider else moat_chance(ground.distances, measured == a, measured == b)
         finding: Finding = "category" if divider else "none" if is_round else "unknown"
+        if finding == "none" and min(sizes[a], sizes[b]) < ENOUGH_ROWS:
+            finding = "scant"
         if moat <= level:
             finding = "gap"
         elif space and chance <= level:
@@ -161,10 +165,11 @@ def _is_round(sample: Sample, space: Space, labels: Ints, tested: list[int]) -> 
     return all((closest[labels == cluster] == cluster).mean() >= 0.95 for cluster in tested)
 
 
-def _holm(chances: list[float]) -> list[float]:
-    corrected, highest = [1.0] * len(chances), 0.0
-    for rank, index in enumerate(sorted(range(len(chances)), key=chances.__getitem__)):
-        corrected[index] = highest = min(1.0, max(highest, chances[index] * (len(chances) - rank)))
+def _corrected(chances: list[float]) -> list[float]:
+    """Benjamini and Hochberg's correction. Where no pair has a gap, it bounds the risk of calling any."""
+    corrected, lowest = [1.0] * len(chances), 1.0
+    for rank, index in reversed(list(enumerate(np.argsort(chances, kind="stable").tolist(), 1))):
+        corrected[index] = lowest = min(lowest, chances[index] * len(chances) / rank)
     return corrected
 
 

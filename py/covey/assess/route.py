@@ -37,9 +37,11 @@ def lay_route(points: Floats, first: Flags, second: Flags, on_sphere: bool) -> R
     if located is None:
         return None
     positions, offsets = located
+    # A row pulls its own centre towards it, so a newcomer lies further off, most of all in a small cluster.
+    sizes = np.where(first, first.sum(), second.sum())
+    members = np.sort((offsets[fitted] * (sizes + 1) / np.maximum(1, sizes - 1))[first | second])
     # All rows in the tube count, whatever their cluster: members alone thin out where a third one begins.
-    members = np.sort(offsets[fitted][first | second])
-    inside = (offsets <= members[int(_TUBE_SHARE * (len(members) - 1))]) & (abs(positions - 0.5) < 1)
+    inside = (offsets <= members[int(_TUBE_SHARE * len(members))]) & (abs(positions - 0.5) < 1)
     bins = np.where(inside, np.clip((positions + 0.5) * (BINS / 2), 0, BINS - 1), -1).astype(np.int64)
     return Route(positions, bins, _likeliest_valley(_counts(bins[fitted])))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.assess.branches import joins
+from covey.assess.branches import runs_of
 from covey.assess.sample import MOST_CLUSTERS, draw_sample
 from covey.prepare.prepare import Prepared
 from covey.work import Progress, Work, as_part
@@ -31,6 +31,7 @@ class Scores:
 def score(prepared: Prepared, labels: Ints, linkage: Floats | None = None) -> Work[Scores]:
     k = int(labels.max()) + 1
     sample = draw_sample(prepared, SCORED_ROWS, labels if k <= MOST_CLUSTERS else None)
+    yield Progress(STAGE, 0)
     distances = yield from as_part(sample.distances(), STAGE, 0, 0.5)
     fidelity = None if linkage is None else (yield from cophenetic(linkage, sample.points, distances))
     notes = sample.note("Each score")
@@ -58,7 +59,7 @@ def silhouettes(distances: Floats, labels: Ints) -> Work[Floats]:
 
 def cophenetic(linkage: Floats, points: Ints, distances: Floats) -> Work[float | None]:
     """The correlation of the distances between `points` with the heights at which they join."""
-    order, between = joins(linkage, points)
+    order, between = (yield from as_part(runs_of(linkage), STAGE, 0.5, 0.5)).joins(points)
     heights, direct = [], []
     for row in range(len(between)):
         heights.append(linkage[np.maximum.accumulate(between[row:]), 2])

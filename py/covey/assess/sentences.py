@@ -8,7 +8,6 @@ from covey.assess.stability import HIGHLY_STABLE, STABLE, TRUSTED
 from covey.prepare.wording import quoted, shortened
 
 _MOST_NAMED = 6
-_NO_GAP = {"none", "bridged", "aside"}
 
 
 def cluster_name(names: Sequence[str], cluster: int) -> str:
@@ -114,9 +113,14 @@ class Wording:
             columns = list(dict.fromkeys(str(pair.column) for pair in inside))
             return f"{subject} are set apart only by the categories of {quoted(columns)}."
         findings = {pair.finding for pair in inside}
-        gap = "no gap was found between them" if findings <= _NO_GAP else "they are not all parted by gaps"
         if "unknown" in findings:
             gap = "no empty space parts them, and a subtler gap cannot be tested here"
+        elif findings <= {"scant", "gap"}:
+            gap = "they have too few rows for every gap between them to show"
+        elif findings & {"gap", "category"}:
+            gap = "they are not all parted by gaps"
+        else:
+            gap = "no gap was found between them"
         if lowest >= STABLE:
             return f"{subject} are a repeatable split, but {gap}."
         if lowest < 0:

@@ -67,7 +67,7 @@ def try_settings(prepared: Prepared, labels: Ints, has_gap: bool) -> Work[Settin
         nothing = f"Other settings can be compared for 2 to {MOST_CLUSTERS} clusters."
         return Settings(labels[:0], [], [], [nothing], [])
     sample = draw_sample(prepared, _ROWS, labels)
-    own, table = labels[sample.points], _table_of(sample)
+    own, table = labels[sample.points], (yield from _table_of(sample))
     changes = yield from as_part(_changes(sample), STAGE, 0, 0)
     tried: list[Setting] = []
     for index, (family, title, change) in enumerate(changes):
@@ -131,14 +131,14 @@ def _to_kmeans(recipe: Recipe) -> tuple[str, str, Change]:
     return "Method", "k-means", change if metric_of(recipe).z_scored else change | {"scale": None}
 
 
-def _table_of(sample: Sample) -> Table:
+def _table_of(sample: Sample) -> Work[Table]:
     """The sample's rows of the feature columns, so that each setting prepares only those."""
-    table, rows = sample.prepared.table, sample.prepared.rows[sample.points]
-    columns = [
-        replace(c, cells=c.cells[rows], numbers=None if c.numbers is None else c.numbers[rows])
-        for c in table.columns
-        if c.role == "feature" and sample.prepared.features
-    ]
+    table, rows, columns = sample.prepared.table, sample.prepared.rows[sample.points], []
+    for column in table.columns if sample.prepared.features else ():
+        if column.role == "feature":
+            numbers = None if column.numbers is None else column.numbers[rows]
+            columns.append(replace(column, cells=column.cells[rows], numbers=numbers))
+            yield Progress(STAGE, 0)
     return replace(table, columns=columns, left_out=frozenset())
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.assess.agreement import cross_table, jaccards
-from covey.assess.branches import best_matches, spans, top_branches
+from covey.assess.branches import Runs, best_matches, runs_of
 from covey.assess.sample import Sample, Stream, centres
 from covey.kmeans.lloyd import nearest
 from covey.work import Progress, Work, as_part
@@ -37,15 +37,14 @@ class _Mean:
 
 
 class Bootstrap:
-    """Call `resample` as often as wanted. `labels` and `linkage` are over all the points."""
+    """Call `resample` as often as wanted. `own` are the sample's labels, and `runs` the whole tree's."""
 
-    def __init__(self, sample: Sample, labels: Ints, linkage: Floats | None = None) -> None:
+    def __init__(self, sample: Sample, own: Ints, k: int, runs: Runs | None = None) -> None:
         self.turns = 0
-        self._sample, self._labels, self._linkage = sample, labels, linkage
-        self._own, self._k = labels[sample.points], int(labels.max()) + 1
+        self._sample, self._own, self._k, self._runs = sample, own, k, runs
         is_kmeans = sample.prepared.recipe.algorithm == "kmeans"
         self._start = centres(sample.matrix(), self._own, self._k) if is_kmeans else None
-        self._branches = None if linkage is None else top_branches(linkage, sample.points)
+        self._branches = None if runs is None else runs.top_branches(sample.points)
         self._jaccard, self._stayed = _Mean(self._k), _Mean(len(sample))
         self._support = _Mean(0 if self._branches is None else len(self._branches))
         self._fits: list[tuple[Floats, Ints]] = []
@@ -68,7 +67,8 @@ class Bootstrap:
         else:
             self._stayed.add((stands_for[found] == own) * 1.0, drawn[once])
         if self._branches is not None and refit.linkage is not None:
-            self._support.add(best_matches(self._branches[:, drawn], refit.linkage, once))
+            other = yield from as_part(runs_of(refit.linkage), STAGE, done, done)
+            self._support.add(best_matches(self._branches[:, drawn], other, once))
         self.turns += 1
         yield Progress(STAGE, self.turns / RESAMPLES)
 
@@ -80,29 +80,29 @@ class Bootstrap:
     @property
     def support(self) -> Floats | None:
         """The same for each merge, or NaN where it is not known."""
-        if self._linkage is None:
+        if self._runs is None:
             return None
         known = self._support.value
-        return np.concatenate([np.full(len(self._linkage) - len(known), np.nan), known])
+        return np.concatenate([np.full(len(self._runs.linkage) - len(known), np.nan), known])
 
-    def confidence(self) -> Work[tuple[Floats, list[str]]]:
+    def confidence(self, labels: Ints) -> Work[tuple[Floats, list[str]]]:
         """The share of resamples that put each point in its own cluster, and notes on any short cut."""
-        if self._linkage is None:
-            return (yield from self._confidence_by_centroids())
+        if self._runs is None:
+            return (yield from self._confidence_by_centroids(labels))
         stayed = np.nan_to_num(self._stayed.value, nan=1)
         if not self._sample.partial:
             return stayed, []
-        places, confidence = spans(self._linkage)[0][: len(self._labels)], np.ones(len(self._labels))
+        places, confidence = self._runs.starts[: len(labels)], np.ones(len(labels))
         for cluster in range(self._k):
             yield Progress(STAGE, 1)
             known = np.flatnonzero(self._own == cluster)
             known = known[np.argsort(places[self._sample.points[known]], kind="stable")]
             if len(known):
-                members, beside = self._labels == cluster, places[self._sample.points[known]]
+                members, beside = labels == cluster, places[self._sample.points[known]]
                 confidence[members] = np.interp(places[members], beside, stayed[known])
         return confidence, ["The other rows take their confidence from those beside them in the tree."]
 
-    def _confidence_by_centroids(self) -> Work[tuple[Floats, list[str]]]:
+    def _confidence_by_centroids(self, labels: Ints) -> Work[tuple[Floats, list[str]]]:
         matrix = self._sample.prepared.matrix
         fewer = len(matrix) > _FULLY_SCORED_ROWS
         fits, stayed = self._fits[: _FEWER_RESAMPLES if fewer else None], np.zeros(len(matrix))
@@ -110,6 +110,6 @@ class Bootstrap:
         for start in range(0, len(matrix), step):
             part = slice(start, start + step)
             for centroids, stands_for in fits:
-                stayed[part] += stands_for[nearest(matrix[part], centroids)[0]] == self._labels[part]
+                stayed[part] += stands_for[nearest(matrix[part], centroids)[0]] == labels[part]
                 yield Progress(STAGE, 1)
         return stayed / len(fits), [f"Each row's confidence comes from {len(fits)} of the resamples."] * fewer

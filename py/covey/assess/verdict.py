@@ -7,19 +7,20 @@ from typing import Literal
 import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
+from covey.assess.branches import runs_of
 from covey.assess.elsewhere import Hint, look_elsewhere
-from covey.assess.gaps import FEWEST_ROWS, Gaps, find_gaps
+from covey.assess.gaps import ENOUGH_ROWS, Gaps, find_gaps
 from covey.assess.ground import Ground, survey
 from covey.assess.rare import with_rare_groups
 from covey.assess.sample import MOST_CLUSTERS, draw_sample
 from covey.assess.sentences import Wording
 from covey.assess.stability import RESAMPLES, STAGE, Bootstrap
 from covey.prepare.prepare import Prepared
-from covey.work import Progress, Work
+from covey.work import Progress, Work, as_part
 
 GAP_ROWS = 3000
 RESAMPLED_ROWS = {"kmeans": 2000, "tree": 1000}
-FEWEST_FOR_NONE = 60
+_FEWEST_FOR_NONE = 80
 DOUBTFUL_BELOW = 0.75
 _RESAMPLES_A_PARTIAL = 25
 _NO_COORDINATES = "No empty space parts these clusters, and distances alone allow no test for a subtler gap."
@@ -74,13 +75,14 @@ def assess(prepared: Prepared, labels: Ints, linkage: Floats | None = None) -> W
     sample = draw_sample(prepared, RESAMPLED_ROWS[str(prepared.recipe.algorithm)], labels)
     verdict = replace(verdict, notes=[*verdict.notes, *sample.note("Stability")])
     yield Progress(STAGE, 0, verdict)
-    bootstrap = Bootstrap(sample, labels, linkage)
+    runs = None if linkage is None else (yield from as_part(runs_of(linkage), STAGE, 0, 0))
+    bootstrap = Bootstrap(sample, labels[sample.points], len(verdict.stability), runs)
     while bootstrap.turns < RESAMPLES:
         yield from bootstrap.resample()
         if bootstrap.turns % _RESAMPLES_A_PARTIAL == 0:
             verdict = replace(verdict, stability=bootstrap.stability, resamples=bootstrap.turns).worded()
             yield Progress(STAGE, bootstrap.turns / RESAMPLES, verdict)
-    confidence, notes = yield from bootstrap.confidence()
+    confidence, notes = yield from bootstrap.confidence(labels)
     return replace(
         verdict,
         confidence=confidence,
@@ -119,7 +121,7 @@ def doubts(ground: Ground, labels: Ints, gaps: Gaps, k: int) -> Work[tuple[Hint 
     if gaps.has("category"):
         return None, None
     rows = len(ground.sample)
-    if k > 1 and rows < max(FEWEST_FOR_NONE, FEWEST_ROWS * k):
+    if k > 1 and rows < max(_FEWEST_FOR_NONE, ENOUGH_ROWS * k):
         return None, f"{rows:,} rows are too few to tell whether there are gaps between {k} clusters."
     if gaps.has("unknown") and ground.space is None:
         return None, _NO_COORDINATES
@@ -141,7 +143,7 @@ def doubts(ground: Ground, labels: Ints, gaps: Gaps, k: int) -> Work[tuple[Hint 
         )
     if gaps.has("bridged") or gaps.has("gap"):
         return None, (
-            "No cluster stands wholly apart. The rows thin out between some, "
-            "but run on unbroken another way, as they would along a curve."
+            "The rows thin out in places, but no cluster is cut off from the rest. "
+            "That happens along a curve, and where groups overlap."
         )
     return None, None

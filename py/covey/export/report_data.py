@@ -17,7 +17,7 @@ from covey.analysis.result import Result
 from covey.analysis.scatter import scatter
 from covey.analysis.shading import Shading
 from covey.arrays import Ints
-from covey.assess.branches import pruned
+from covey.assess.branches import pruned, runs_of
 from covey.assess.evidence import Evidence
 from covey.assess.sample import MOST_CLUSTERS, draw_sample
 from covey.prepare.draft import row_names
@@ -39,7 +39,7 @@ def report_data(result: Result, evidence: Evidence, names: Sequence[str], cache:
 
     tree = support = None
     if result.cut and (linkage := (yield from drawn_linkage(result, cache))) is not None:
-        linkage, merges = pruned(linkage, points)
+        linkage, merges = pruned((yield from runs_of(linkage)), points)
         nodes = result.cut.node_clusters[np.concatenate([points, len(result.labels) + merges])]
         tree = {"key": result.key, "linkage": linkage, "node_clusters": nodes, "cut_height": result.cut.height}
         support = None if verdict.support is None else verdict.support[merges]
