@@ -25,6 +25,7 @@ from covey.work import Work, as_part
 STAGE = "Laying out the heatmap"
 # Above this many columns, their tree is built by a linkage that needs no matrix of distances.
 _MATRIX_COLUMNS = 5000
+_COMPARED_ROWS = 50_000
 _COLOUR_SAMPLE = 100_000
 
 
@@ -77,9 +78,9 @@ def heatmap(result: Result, cache: Cache, strips: Sequence[str] | None) -> Work[
     )
 
 
-def _scaled(prepared: Prepared, lines: list[int]) -> Floats:
+def _scaled(prepared: Prepared, lines: list[int], step: int = 1) -> Floats:
     """The matrix without its weights, which say how much a column counts and not what it holds."""
-    values = prepared.matrix[:, lines] / [prepared.features[line].weight for line in lines]
+    values = prepared.matrix[::step, lines] / [prepared.features[line].weight for line in lines]
     if prepared.recipe.metric == "gower":
         values -= np.fmin.reduce(values)
         values /= np.fmax(np.fmax.reduce(values), 1e-300)
@@ -102,11 +103,12 @@ def _column_tree(prepared: Prepared, lines: list[int]) -> Work[tuple[Floats | No
     """By the rows' own linkage and distance, wherever those make sense for columns."""
     if len(lines) < 2:
         return None, []
-    columns = np.empty((len(lines), len(prepared.rows)))
+    step = -(-len(prepared.rows) // _COMPARED_ROWS)
+    columns = np.empty((len(lines), len(prepared.rows[::step])))
     yield from in_parts(
         len(columns),
         columns.shape[1],
-        lambda part: np.copyto(columns[part], without_blanks(_scaled(prepared, lines[part])).T),
+        lambda part: np.copyto(columns[part], without_blanks(_scaled(prepared, lines[part], step)).T),
         STAGE,
     )
     recipe = prepared.recipe
@@ -118,10 +120,11 @@ def _column_tree(prepared: Prepared, lines: list[int]) -> Work[tuple[Floats | No
         method, metric = ("average", metric) if metric in ("pearson", "cosine") else ("ward", "euclidean")
     linkage = yield from as_part(build_tree(columns, method, metric), STAGE, 0, 0.8)
     linkage = yield from as_part(arrange(linkage, columns, metric), STAGE, 0.8, 1)
-    if (method, metric) == (recipe.linkage, recipe.metric):
+    if (method, metric, step) == (recipe.linkage, recipe.metric, 1):
         return linkage, []
+    some = f", over one row in {step}" if step > 1 else ""
     return linkage, [
-        f"The tree of the columns: {method_named(method).title} and {metric_named(metric).title}."
+        f"The tree of the columns: {method_named(method).title} and {metric_named(metric).title}{some}."
     ]
 
 

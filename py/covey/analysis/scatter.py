@@ -15,7 +15,7 @@ from covey.prepare.numerics import in_parts
 from covey.prepare.prepare import Prepared
 from covey.prepare.projection import STAGE, Plane, classical_scaling, principal_components
 from covey.prepare.wording import counted, quoted
-from covey.work import Work
+from covey.work import Work, as_part
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def scatter(result: Result, cache: Cache, axes: Sequence[str] | None, colour: st
     column = next((column for column in prepared.table.columns if column.name == colour), None)
     if colour and not column:
         notes.append(f"The table has no column {quoted([colour])}, so the colours show the clusters.")
-    shading = shading_of(column, prepared.rows) if column else None
+    shading = (yield from as_part(shading_of(column, prepared.rows), STAGE, 1, 1)) if column else None
     return Scatter(points[:, 0], points[:, 1], titles, centroids, misplaced, shading, list(lines), notes)
 
 

@@ -34,7 +34,7 @@ class Numbers:
 Shading = Categories | Numbers
 
 
-def shading_of(column: Column, rows: Ints) -> Shading:
+def shading_of(column: Column, rows: Ints) -> Work[Shading]:
     """A few whole numbers that are not a feature, such as class numbers, are taken for categories."""
     if column.numbers is not None:
         values = column.numbers[rows]
@@ -42,7 +42,7 @@ def shading_of(column: Column, rows: Ints) -> Shading:
         is_code = column.role != "feature" and (known == np.round(known)).all()
         if not is_code or any(len(np.unique(some)) > MOST_LEVELS for some in (known[:1000], known)):
             return Numbers(column.name, values)
-    levels, codes = column.levels()
+    levels, codes = yield from column.find_levels()
     codes = codes[rows].astype(np.intp)
     counts = np.bincount(codes[codes >= 0], minlength=len(levels))
     shown = np.flatnonzero(counts)
@@ -61,4 +61,4 @@ def annotation_shading(name: str, texts: Mapping[str, str], columns: Sequence[st
     numbers, _ = yield from read_numbers(cells, ".")
     if (np.isnan(numbers) == column.blank).all():
         column = Column(name, cells, "number", "describe", numbers)
-    return shading_of(column, np.arange(len(columns)))
+    return (yield from shading_of(column, np.arange(len(columns))))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from covey.analysis.shading import MOST_LEVELS, Shading, annotation_shading, shading_of
 from covey.prepare.prepare import Prepared
 from covey.prepare.wording import quoted
-from covey.work import Progress, Work
+from covey.work import Work, as_part
 
 _SHOWN_UNASKED = 3
 _GLANCE = 2000
@@ -44,8 +44,7 @@ def strips_for(prepared: Prepared, column_names: Sequence[str], wanted: Sequence
 
     rows, columns = [], []
     for column in describing:
-        yield Progress("Laying out the heatmap", 1)
-        rows.append(shading_of(column, prepared.rows))
+        rows.append((yield from as_part(shading_of(column, prepared.rows), "Laying out the heatmap", 1, 1)))
     for name in about:
         columns.append((yield from annotation_shading(name, annotations[name], column_names)))
     lost = [name for name in wanted or () if name not in choices]

@@ -38,6 +38,9 @@ def without_idle_columns(table: Table, recipe: Recipe) -> Work[tuple[Table, list
             if column.name not in asked and 2 * np.count_nonzero(column.blank & kept) > rows:
                 sparse.append(column.name)
 
+    for column in columns:
+        if column.numbers is None:
+            yield from column.find_levels()
     yield from in_parts(len(columns), table.row_count + 200, examine)
     notes = []
     if sparse:

@@ -5,7 +5,8 @@ import re
 import numpy as np
 
 from covey.arrays import Flags
-from covey.tables.cells import Cells
+from covey.tables.cells import TEXT_BLOCK, Cells
+from covey.work import Progress, Work
 
 _SPREADSHEET_ERRORS = "#n/a|#na|#div/0!|#value!|#ref!|#num!|#name?|#null!|#spill!|#nv|#wert!|#zahl!|#n/d"
 _MARKS = r"|na|n/a|n.a.|n.a|nan|-nan|nat|null|<na>|(null)|\n|-|--|---|–|—|.|..|...|…|?"
@@ -21,16 +22,23 @@ _OPENERS[[*b" \tN\xc2", *(word.encode()[0] for word in ANYWHERE if word)]] = Tru
 _PLACE_CODE = re.compile(r"(?!NA|NO|OK)[A-Z]{2}|EMEA|APAC|LATAM")
 
 
-def blank_texts(cells: Cells) -> Flags:
+def blank_texts(cells: Cells) -> Work[Flags]:
     """Which cells of a column of text are blank."""
-    lengths = cells.lengths
-    blank: Flags = lengths == 0
-    rows = np.flatnonzero(~blank & (lengths <= _LONGEST))
-    rows = rows[_OPENERS[np.frombuffer(cells.buffer, np.uint8)[cells.starts[rows]]]]
-    texts = cells[rows].texts()
     # "Na" is sodium and "Nan" a name; beside other place codes, "NA" is Namibia or North America.
-    spellings = {text for text in set(texts) if text.strip().lower() in ANYWHERE} - {"Na", "Nan", "Nat"}
-    if "NA" in spellings and any(map(_PLACE_CODE.fullmatch, cells.sample(200))):
-        spellings.remove("NA")
-    blank[rows] = [text in spellings for text in texts]
+    words = {"Na", "Nan", "Nat"}
+    if any(map(_PLACE_CODE.fullmatch, cells.sample(200))):
+        words.add("NA")
+    blank = np.empty(len(cells), np.bool_)
+    for start in range(0, len(cells), TEXT_BLOCK):
+        yield Progress("Reading the table", start / len(cells))
+        block = cells[start : start + TEXT_BLOCK]
+        found = block.lengths == 0
+        rows = np.flatnonzero(~found & (block.lengths <= _LONGEST))
+        rows = rows[_OPENERS[np.frombuffer(cells.buffer, np.uint8)[block.starts[rows]]]]
+        texts = block[rows].texts()
+        spellings = {
+            text for text in set(texts) if text.strip().lower() in ANYWHERE and text.strip() not in words
+        }
+        found[rows] = [text in spellings for text in texts]
+        blank[start : start + TEXT_BLOCK] = found
     return blank

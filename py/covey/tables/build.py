@@ -5,15 +5,25 @@ from dataclasses import replace
 
 import numpy as np
 
-from covey.arrays import Flags
+from covey.arrays import Flags, Floats
 from covey.tables.cells import Cells
-from covey.tables.kinds import Contents, ambiguous_row, find_contents, find_decimal, has_zero_ahead, text_kind
+from covey.tables.kinds import (
+    Contents,
+    almost_numbers,
+    ambiguous_row,
+    find_contents,
+    find_decimal,
+    has_zero_ahead,
+    text_kind,
+)
 from covey.tables.matrix import as_distances
 from covey.tables.numbers import STAGE, is_number
 from covey.tables.roles import find_roles, names_a_measure
 from covey.tables.table import Column, Origin, Reading, Table, distinct_names
 from covey.tables.wording import flag, listed, quoted
-from covey.work import Work, as_part
+from covey.work import Progress, Work, as_part
+
+_BLANK_CODES = {sign * (10.0**digits - 1) for digits in range(2, 9) for sign in (-1, 1)}
 
 
 def build_table(
@@ -44,21 +54,35 @@ def build_table(
         for title, cells, contents in zip(names, columns, found, strict=True)
     ]
     if decimal == "," and not origin.decimal:
-        notes.append("The decimal mark is a comma.")
+        grouped = [
+            quoted(column.name)
+            for column in typed[:100]
+            if column.decimal == "," and column.numbers is not None
+            if ambiguous_row(column.cells[:200], ".") is not None
+        ]
+        points = f", and points separate thousands in {listed(grouped)}" if grouped else ""
+        notes.append(f"The decimal mark is a comma{points}.")
 
     square, remarks = as_distances(typed, has_names=any(origin.names))
     if square:
         placed = square
     else:
         unnamed_first = any(origin.names) and not origin.names[0].strip()
-        placed = find_roles(typed, origin.roles, unnamed_first=unnamed_first)
+        placed = yield from as_part(find_roles(typed, origin.roles, unnamed_first=unnamed_first), STAGE, 1, 1)
 
     checker = _Checker(origin, reading, placed, notes + remarks, unsure=decimal is None)
     strays = {title: contents.strays for title, contents in zip(names, found, strict=True)}
     for flags in strays.values():
         if flags is not None:
             flags[sorted(left_out)] = False
-    checked = [checker.check(column, strays.get(column.name)) for column in placed]
+    checked = []
+    for row, column in enumerate(placed, -1):
+        flags = strays.get(column.name)
+        if square and row >= 0 and flags is not None:
+            flags[row] = False  # People put a cross on the diagonal.
+        yield Progress(STAGE, 1)
+        checked.append(checker.check(column, flags))
+        yield from as_part(checked[-1].find_blank(), STAGE, 1, 1)
     if checker.thousands:
         checker.notes.append(
             f"Commas separate thousands in {listed(checker.thousands)}. If not, choose the decimal mark."
@@ -94,7 +118,15 @@ class _Checker:
             return replace(column, kind=text_kind(column.cells), numbers=None)
         if strays is not None and strays.any():
             return self.check_strays(column, strays)
-        if column.numbers is None or not self.doubted:
+        if column.numbers is None:
+            if column.kind != "date" and (example := almost_numbers(column.cells)):
+                self.notes.append(
+                    f"{quoted(column.name)} is not read as numbers: it has values like {quoted(example)}."
+                )
+            return column
+        if column.role == "feature":
+            self.check_for_blank_codes(column, column.numbers)
+        if not self.doubted:
             return column
         # Bare digits hold no mark, so only cells longer than their number's digits need a look.
         digits = np.searchsorted(10.0 ** np.arange(1, 16), np.abs(column.numbers), side="right") + 1
@@ -116,6 +148,18 @@ class _Checker:
                     fault_row=int(marked[index]),
                 )
         return column
+
+    def check_for_blank_codes(self, column: Column, numbers: Floats) -> None:
+        low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+        for code in _BLANK_CODES.intersection([low, high]):
+            rest = numbers[~np.isnan(numbers) & (numbers != code)]
+            if len(rest) >= 5 and ((code < 0 and rest.min() >= 0) or np.abs(rest).max() * 5 < abs(code)):
+                rows = np.flatnonzero(numbers == code)
+                others = f", as do {len(rows) - 1:,} more rows" if len(rows) > 2 else ""
+                self.notes.append(
+                    f"{self.cell(column, int(rows[0]))}{others}. That was read as a number, but it looks "
+                    "like a code for a blank. If it is, empty those cells."
+                )
 
     def check_strays(self, column: Column, strays: Flags) -> Column:
         rows = np.flatnonzero(strays)

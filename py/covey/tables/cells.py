@@ -7,6 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+TEXT_BLOCK = 40_000
+"""How many cells can be made Python texts between two reports of progress."""
+
 Offsets = NDArray[np.signedinteger[Any]]
 
 
@@ -34,14 +37,12 @@ class Cells:
 
     @staticmethod
     def join(parts: Sequence["Cells"]) -> "Cells":
-        """The parts end to end. Each buffer is copied at most once."""
-        buffers = {id(part.buffer): part.buffer for part in parts}
-        edges = np.cumsum([0, *map(len, buffers.values())], dtype=np.int64)
-        shifts = dict(zip(buffers, edges.astype(offset_type(edges[-1])), strict=False))
+        """The parts end to end."""
+        buffer, shifts = joined_buffers(parts)
         return Cells(
-            b"".join(buffers.values()),
-            np.concatenate([part.starts + shifts[id(part.buffer)] for part in parts]),
-            np.concatenate([part.stops + shifts[id(part.buffer)] for part in parts]),
+            buffer,
+            np.concatenate([part.starts + shift for part, shift in zip(parts, shifts, strict=True)]),
+            np.concatenate([part.stops + shift for part, shift in zip(parts, shifts, strict=True)]),
         )
 
     def __len__(self) -> int:
@@ -65,3 +66,11 @@ class Cells:
     def sample(self, count: int) -> list[str]:
         """Up to about `count` texts, evenly spread."""
         return self[:: max(1, len(self) // count)].texts()
+
+
+def joined_buffers(parts: Sequence[Cells]) -> tuple[bytes, list[np.signedinteger[Any]]]:
+    """One buffer that holds each of the parts' buffers once, and where in it each part's starts."""
+    buffers = {id(part.buffer): part.buffer for part in parts}
+    edges = np.cumsum([0, *map(len, buffers.values())], dtype=np.int64)
+    shifts = dict(zip(buffers, edges.astype(offset_type(edges[-1])), strict=False))
+    return b"".join(buffers.values()), [shifts[id(part.buffer)] for part in parts]

@@ -5,14 +5,14 @@ import csv
 import re
 from collections import Counter, deque
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 
 import numpy as np
 
 from covey.arrays import Ints
 from covey.errors import CoveyError
 from covey.tables.cells import Cells, offset_type
-from covey.tables.grid import Grid, check_cells
+from covey.tables.grid import Grid, GridBuilder
 from covey.tables.numbers import STAGE, is_number
 from covey.tables.wording import flag
 from covey.work import Progress, Work
@@ -22,8 +22,10 @@ _ENCODINGS = (
     "utf-8 utf-16 utf-16-le utf-16-be utf-32 cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 "
     "cp932 gb18030 big5hkscs cp949 mac-roman"
 )
-_BLOCK_BYTES = 500_000
-_LINE_END = re.compile(rb"\r*\n|\r")
+_BLOCK_BYTES = 250_000
+_OPENING_BYTES = 2_000_000
+_LINE_END = re.compile(rb"[\r\n](?:(?<=\r)\n)?")
+_FENCE = re.compile(rb"```\w*(?=[\r\n])")
 _EXCEL_HINT = re.compile(rb'"?sep=([ -~\t])"?[,;\t]*[\r\n]')
 
 # A picture in a cell is longer than the module's default allows.
@@ -66,10 +68,15 @@ def _encoding_of(content: bytes) -> str:
     return found
 
 
+def without_fence(text: bytes) -> bytes:
+    """A table copied from Markdown comes between two lines of backticks."""
+    opening = _FENCE.match(text)
+    return text[opening.end() :].rstrip().removesuffix(b"```") if opening else text
+
+
 def first_lines(text: bytes, count: int) -> list[str]:
-    return [
-        line.decode() for line in islice(chain.from_iterable(map(bytes.splitlines, _blocks(text))), count)
-    ]
+    lines = _LINE_END.split(text[:_OPENING_BYTES].rstrip(b"\r\n"), count)
+    return [line.decode(errors="ignore") for line in lines[:count]]
 
 
 def find_separator(text: bytes) -> str:
@@ -83,9 +90,19 @@ def find_separator(text: bytes) -> str:
         spaced = all(" " in line.strip() for line in lines)
         if not spaced:
             return ";" if any("," in line for line in lines) else ","
+    if lines and all(re.fullmatch(r"[^;]*;+", line) for line in lines):
+        return ";"
     scores = {separator: _evenness(lines, separator) for separator in "\t;|, "}
     best = max(scores, key=scores.__getitem__)
+    if best == "\t" and _is_aligned(lines[len(lines) // 4 :]):
+        return " "
     return best if scores[best] > 0.5 else ","
+
+
+def _is_aligned(lines: list[str]) -> bool:
+    """Whether tabs are doubled only to line the columns up."""
+    tabs = {line.strip().count("\t") for line in lines}
+    return len(tabs) > 1 and {len(line.split()) for line in lines} == {min(tabs) + 1}
 
 
 def _evenness(lines: list[str], separator: str) -> float:
@@ -110,26 +127,41 @@ def _evenness(lines: list[str], separator: str) -> float:
 
 
 def split(text: bytes, separator: str) -> Work[Grid]:
-    """NumPy splits the blocks that have no quotes, and the csv module splits the rest."""
+    """NumPy splits the blocks whose quotes are regular, and the csv module splits the rest."""
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
         raise CoveyError("The separator must be one plain character, such as a comma, a semicolon or a tab.")
     padded = separator == " " or f'{separator} "'.encode() in text[:_BLOCK_BYTES]
-    parts, widths, lines = [Cells.of([])], [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
-    line, size, count = 0, 0, 0
+    builder, lines, line, size = GridBuilder(), [np.zeros(0, np.int64)], 0, 0
     blocks = _blocks(text)
     for block in blocks:
         yield Progress(STAGE, size / len(text))
-        if b'"' in block or separator == " ":
-            cells, counts, ends = _split_quoted(block, blocks, separator, padded, line)
+        if separator != " " and (plain := _split_plain(block, separator)):
+            cells, widths = plain
+            ends = np.arange(1, len(widths) + 1, dtype=np.int64)
         else:
-            cells, counts = _split_plain(block, separator)
-            ends = np.arange(1, len(counts) + 1, dtype=np.int64)
-        parts.append(cells)
-        widths.append(counts)
+            cells, widths, ends = _split_quoted(block, blocks, separator, padded, line)
+        builder.extend(cells, widths)
         lines.append(line + 1 + np.concatenate([np.zeros(1, np.int64), ends[:-1]]))
-        line, size, count = line + int(ends[-1]), size + len(block), count + len(cells)
-        check_cells(count)
-    return Grid.of(Cells.join(parts), np.concatenate(widths), np.concatenate(lines))
+        line, size = line + int(ends[-1]), size + len(block)
+    return (yield from builder.grid(np.concatenate(lines)))
+
+
+def split_again(grid: Grid, notes: list[str]) -> Work[Grid]:
+    """A spreadsheet that expects another separator puts each whole line in one cell, and saves it so."""
+    sample = grid.cells[:200]
+    if not sample.starts.size or sample[:, 1:].lengths.any() or grid.cells[:, 1:].lengths.any():
+        return grid
+    lines = [line for line in sample[:, 0].texts() if line.strip()]
+    separator = find_separator("\n".join(lines).encode())
+    if separator == " " or len(lines) < 2 or all(map(is_number, lines[1:])) or separator not in lines[0]:
+        return grid
+    if (
+        _evenness("\n".join(lines).splitlines(), separator) <= 1
+    ):  # Even rows score 1, and numbers add to that.
+        return grid
+    notes.append(f"Each row was all in one cell, so it was split at “{separator}”.")
+    text = "\n" * (int(grid.lines[0]) - 1) + "\n".join(grid.cells[:, 0].texts())
+    return (yield from split(text.encode(), separator))
 
 
 def _blocks(text: bytes) -> Iterator[bytes]:
@@ -141,12 +173,24 @@ def _blocks(text: bytes) -> Iterator[bytes]:
         start = stop
 
 
-def _split_plain(block: bytes, separator: str) -> tuple[Cells, Ints]:
+def _split_plain(block: bytes, separator: str) -> tuple[Cells, Ints] | None:
+    """None if a quote stands inside an unquoted cell, or a quoted cell holds a line break."""
     if b"\r" in block:
         block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     block = block if block.endswith(b"\n") else block + b"\n"
     codes = np.frombuffer(block, np.uint8)
-    stops = np.flatnonzero((codes == ord(separator)) | (codes == ord("\n"))).astype(offset_type(len(block)))
+    is_end = (codes == ord(separator)) | (codes == ord("\n"))
+    if b'"' in block:
+        is_quote = codes == ord('"')
+        quotes, inside = np.flatnonzero(is_quote), np.logical_xor.accumulate(is_quote)
+        opening, closing, is_edge = quotes[::2], quotes[1::2], is_end | is_quote
+        if (inside & (codes == ord("\n"))).any() or not (is_edge[opening - 1] & is_edge[closing + 1]).all():
+            return None
+        kept = ~is_quote
+        kept[opening[is_quote[opening - 1]]] = True  # Two quotes in a row stand for one.
+        codes, is_end = codes[kept], (is_end & ~inside)[kept]
+        block = codes.tobytes()
+    stops = np.flatnonzero(is_end).astype(offset_type(len(block)))
     starts = np.concatenate([np.zeros(1, stops.dtype), stops[:-1] + 1])
     widths = np.diff(np.flatnonzero(codes[stops] == ord("\n")), prepend=-1)
     return Cells(block, starts, stops), widths.astype(np.int64)

@@ -8,10 +8,11 @@ import numpy as np
 
 from covey.errors import CoveyError
 from covey.tables.build import build_table
-from covey.tables.cells import Cells
+from covey.tables.cells import Cells, joined_buffers
 from covey.tables.grid import check_cells
+from covey.tables.numbers import STAGE
 from covey.tables.table import Origin, Table
-from covey.work import Work, finish
+from covey.work import Progress, Work, finish
 
 
 def edited(table: Table, edits: Sequence[Mapping[str, Any]]) -> Table:
@@ -50,7 +51,7 @@ def apply_edits(table: Table, edits: Sequence[Mapping[str, Any]]) -> Work[Table]
         return replace(table, left_out=frozenset(left_out))
 
     check_cells(rows * len(names))
-    columns = _changed_cells(table, rows, len(names), changes)
+    columns = yield from _changed_cells(table, rows, len(names), changes)
     origin = replace(origin, names=names)
     built = yield from build_table(table.name, columns, origin, table.reading, frozenset(left_out))
     renamed = {old.name: new.name for old, new in zip(table.columns, built.columns, strict=False)}
@@ -65,12 +66,15 @@ def _has_faults(table: Table) -> bool:
     return any(column.fault for column in table.columns)
 
 
-def _changed_cells(table: Table, rows: int, width: int, changes: dict[tuple[int, int], str]) -> list[Cells]:
-    joined = Cells.join([*(column.cells for column in table.columns), Cells.of(list(changes.values()))])
-    old = len(table.columns) * table.row_count
-    spans = np.zeros((2, width, rows), joined.starts.dtype)
+def _changed_cells(
+    table: Table, rows: int, width: int, changes: dict[tuple[int, int], str]
+) -> Work[list[Cells]]:
+    typed, old = Cells.of(list(changes.values())), [column.cells for column in table.columns]
+    buffer, shifts = joined_buffers([*old, typed])
+    spans = np.zeros((2, width, rows), shifts[0].dtype)
+    for place, (cells, shift) in enumerate(zip(old, shifts, strict=False)):
+        yield Progress(STAGE, 0)
+        spans[:, place, : len(cells)] = cells.starts + shift, cells.stops + shift
     places = np.array(list(changes), np.intp).reshape(-1, 2)
-    for span, offsets in zip(spans, (joined.starts, joined.stops), strict=True):
-        span[: len(table.columns), : table.row_count] = offsets[:old].reshape(-1, table.row_count)
-        span[places[:, 1], places[:, 0]] = offsets[old:]
-    return [Cells(joined.buffer, starts, stops) for starts, stops in zip(*spans, strict=True)]
+    spans[:, places[:, 1], places[:, 0]] = typed.starts + shifts[-1], typed.stops + shifts[-1]
+    return [Cells(buffer, starts, stops) for starts, stops in zip(*spans, strict=True)]

@@ -10,7 +10,7 @@ import numpy as np
 from covey import limits
 from covey.arrays import Ints
 from covey.errors import CoveyError
-from covey.tables.cells import Cells
+from covey.tables.cells import Cells, Offsets, offset_type
 from covey.tables.numbers import STAGE
 from covey.work import Progress, Work
 
@@ -25,18 +25,6 @@ class Grid:
     """How many cells each row has in the file."""
     lines: Ints
     """Each row's line in the file, from 1."""
-
-    @staticmethod
-    def of(cells: Cells, widths: Ints, lines: Ints) -> "Grid":
-        """From all the rows' cells, end to end."""
-        shape = len(widths), int(widths.max(initial=0))
-        check_cells(shape[0] * shape[1])
-        if len(cells) == shape[0] * shape[1]:
-            return Grid(cells.reshape(*shape), widths, lines)
-        present = np.arange(shape[1]) < widths[:, None]
-        starts, stops = np.zeros(shape, cells.starts.dtype), np.zeros(shape, cells.stops.dtype)
-        starts[present], stops[present] = cells.starts, cells.stops
-        return Grid(Cells(cells.buffer, starts, stops), widths, lines)
 
     def texts(self, row: int) -> list[str]:
         return [text.strip() for text in self.cells[row].texts()]
@@ -60,25 +48,61 @@ def check_bytes(size: int, what: str) -> None:
         )
 
 
+class GridBuilder:
+    """Gathers a grid's cells a block at a time."""
+
+    def __init__(self, decimal: str | None = None) -> None:
+        self._decimal = decimal or "."
+        self._buffers: list[bytes] = []
+        self._starts: list[Offsets] = [np.zeros(0, np.int32)]
+        self._stops: list[Offsets] = [np.zeros(0, np.int32)]
+        self._widths = [np.zeros(0, np.int64)]
+        self._size = self._count = 0
+
+    def extend(self, cells: Cells, widths: Ints) -> None:
+        """Adds rows, given their cells end to end and the number in each."""
+        shift = offset_type(self._size + len(cells.buffer))(self._size)
+        self._size, self._count = self._size + len(cells.buffer), self._count + len(cells)
+        check_cells(self._count)
+        self._buffers.append(cells.buffer)
+        self._starts.append(cells.starts + shift)
+        self._stops.append(cells.stops + shift)
+        self._widths.append(widths)
+
+    def add(self, rows: Iterable[Sequence[object]], count: int, width: int) -> Work[None]:
+        """Adds `count` rows of typed values, as a workbook or a DataFrame holds them, written out as text."""
+        check_cells(count * width)
+        remaining, done = iter(rows), 0
+        while block := list(islice(remaining, 1 + _BLOCK_CELLS // max(width, 1))):
+            texts = [spell(value, self._decimal) for value in chain.from_iterable(block)]
+            # A workbook stores a repeated text once, so it can be far larger as a table than as a file.
+            check_bytes(self._size + sum(map(len, texts)), "The text in this table")
+            self.extend(Cells.of(texts), np.array([len(row) for row in block], np.int64))
+            done += len(block)
+            yield Progress(STAGE, done / max(count, done))
+
+    def grid(self, lines: Ints | None = None) -> Work[Grid]:
+        widths = np.concatenate(self._widths)
+        shape = len(widths), int(widths.max(initial=0))
+        check_cells(shape[0] * shape[1])
+        buffer, self._buffers = b"".join(self._buffers), []
+        starts, stops = (np.zeros(shape, offset_type(len(buffer))) for _ in range(2))
+        row = 0
+        for begins, ends, counts in zip(self._starts, self._stops, self._widths, strict=True):
+            yield Progress(STAGE, 1)
+            block, present = slice(row, row + len(counts)), np.arange(shape[1]) < counts[:, None]
+            starts[block][present], stops[block][present] = begins, ends
+            row = block.stop
+        numbers = np.arange(1, len(widths) + 1, dtype=np.int64) if lines is None else lines
+        return Grid(Cells(buffer, starts, stops), widths, numbers)
+
+
 def grid_of_values(
     rows: Iterable[Sequence[object]], count: int, width: int, decimal: str | None
 ) -> Work[Grid]:
-    """`count` rows of typed values, as a workbook or a DataFrame holds them, written out as text."""
-    check_cells(count * width)
-    parts, size = [Cells.of([])], 0
-    widths: list[int] = []
-    remaining = iter(rows)
-    while block := list(islice(remaining, 1 + _BLOCK_CELLS // max(width, 1))):
-        texts = [spell(value, decimal or ".") for value in chain.from_iterable(block)]
-        # A workbook stores a repeated text once, so it can be far larger as a table than as a file.
-        size += sum(map(len, texts))
-        check_bytes(size, "The text in this table")
-        parts.append(Cells.of(texts))
-        widths += map(len, block)
-        yield Progress(STAGE, len(widths) / max(count, len(widths)))
-    return Grid.of(
-        Cells.join(parts), np.array(widths, np.int64), np.arange(1, len(widths) + 1, dtype=np.int64)
-    )
+    builder = GridBuilder(decimal)
+    yield from builder.add(rows, count, width)
+    return (yield from builder.grid())
 
 
 def spell(value: object, decimal: str) -> str:

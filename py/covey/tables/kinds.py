@@ -10,7 +10,7 @@ import numpy as np
 from covey.arrays import Flags, Floats
 from covey.tables.blanks import AMONG_NUMBERS
 from covey.tables.cells import Cells
-from covey.tables.numbers import is_number, parse, plain_numbers, read_numbers
+from covey.tables.numbers import EITHER_MARK, is_number, parse, plain_numbers, read_numbers
 from covey.tables.table import Kind
 from covey.work import Work
 
@@ -20,9 +20,12 @@ _DAY = (
     r"\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d{4}|\d\d)|\d{4}[-/][01]\d|[01]?\d/\d{4}|\d{4}[- ]?Q[1-4]"
     rf"|(\d\d?[-. ]+)?{_MONTH}[- ]\d{{2,4}}|(\w{{3,9}},? )?{_MONTH} \d\d?(st|nd|rd|th)?,? \d{{4}}"
 )
-_TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([AP]M)? ?(Z|UTC|GMT|[-+]\d\d:?(\d\d)?)?"
+_TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([AP]M)? ?(Z|[A-Z]{3,4})?([-+]\d\d?:?(\d\d)?)?"
 _DATE = re.compile(rf"({_DAY})([T ,]+{_TIME})?|{_TIME}", re.IGNORECASE)
-_EITHER = re.compile(r"\D*[1-9]\d{0,2}([.,])\d{3}\D*")
+_MONTH_AND_YEAR = re.compile(r"(0[1-9]|1[0-2])\.(19|20)\d\d")
+_ALMOST_NUMBER = re.compile(
+    r"[<>≤≥~≈]?=? ?[-+]?[$€£]?\d[\d,]*(\.\d+)?( ?[^\d\s,._-][^\d]{0,11}| ?[±/] ?[\d.,]+)?"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +62,7 @@ def ambiguous_row(cells: Cells, mark: str) -> int | None:
         for row, text in zip(block.tolist(), cells[block].texts(), strict=True):
             if mark in text and _only_mark(text):
                 return None
-            if first is None and mark in text and _EITHER.fullmatch(text):
+            if first is None and mark in text and EITHER_MARK.fullmatch(text):
                 first = row
     return first
 
@@ -70,6 +73,12 @@ def find_contents(cells: Cells, decimal: str, *, may_differ: bool, is_measure: b
     If the column `is_measure`, 007 is seven.
     """
     sample = cells[:: max(1, len(cells) // SAMPLE)]
+    if (
+        len(sample) > 2
+        and (sample.lengths == 7).all()
+        and all(map(_MONTH_AND_YEAR.fullmatch, sample.texts()))
+    ):
+        return Contents("date")
     if np.isnan(plain_numbers(sample, decimal)).any():
         texts = [text.strip() for text in sample.texts()]
         filled = [text for text in texts if text.lower() not in AMONG_NUMBERS]
@@ -114,8 +123,19 @@ def _are_codes(cells: Cells, numbers: Floats) -> bool:
     """Whether the cells have digits that a number would not keep, as 00123 and card numbers do."""
     if (numbers[:50] % 1 > 0).any():
         return False
+    if any(text.startswith(('="0', "'0")) and len(text) > 4 for text in cells.sample(50)):
+        return not (numbers % 1 > 0).any()
     too_long = any(text.strip().isdigit() for text in cells[np.abs(numbers) >= 1e15].sample(20))
     return too_long or (has_zero_ahead(cells, 3) and not (numbers % 1 > 0).any())
+
+
+def almost_numbers(cells: Cells) -> str | None:
+    """An example, if a column of text is nearly all like "7.5k", "<0.01" or "12.5 ± 0.2"."""
+    filled = [text for text in map(str.strip, cells.sample(50)) if text.lower() not in AMONG_NUMBERS]
+    like = [text for text in filled if _ALMOST_NUMBER.fullmatch(text)]
+    return (
+        next((text for text in like if not is_number(text)), None) if len(like) > 0.8 * len(filled) else None
+    )
 
 
 def has_zero_ahead(cells: Cells, digits: int) -> bool:

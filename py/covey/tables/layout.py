@@ -7,10 +7,16 @@ import numpy as np
 from covey.arrays import Flags, Ints
 from covey.errors import CoveyError
 from covey.tables.cells import Cells
-from covey.tables.footer import count_footnotes, find_comments, find_repeats, find_totals
+from covey.tables.footer import count_footnotes, find_comments, find_repeats, find_rules, find_second_table
 from covey.tables.grid import Grid
-from covey.tables.header import SEARCHED_COLUMNS, Top, find_top, numeric_columns
+from covey.tables.header import Top, find_top
+from covey.tables.header_search import SEARCHED_COLUMNS, numeric_columns
+from covey.tables.numbers import STAGE
+from covey.tables.totals import find_totals
 from covey.tables.wording import flag, named, quoted
+from covey.work import Progress, Work
+
+_BLOCK_ROWS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,15 +27,23 @@ class Layout:
     header: int
     """The header's line, or 0."""
     notes: list[str]
+    annotations: dict[str, list[str]]
+    """For each annotation of the columns, a text a column."""
 
 
-def find_layout(grid: Grid, header_line: int | None, *, ragged: bool) -> Layout:
+def find_layout(grid: Grid, header_line: int | None, *, ragged: bool) -> Work[Layout]:
     """In a `ragged` grid, as from a CSV, a row's length is evidence: a long one has slipped."""
-    blank = _blank_rows(grid)
+    blank = np.zeros(len(grid.widths), np.bool_)
+    for start in range(0, len(blank), _BLOCK_ROWS):
+        yield Progress(STAGE, 0)
+        blank[start : start + _BLOCK_ROWS] = _blank_rows(grid.cells[start : start + _BLOCK_ROWS])
     rows = np.flatnonzero(~blank).astype(np.int64)
+    rows = rows[~find_rules(grid, rows)]
     if not len(rows):
         raise CoveyError("There is no table here: every cell is empty. Choose another file or sheet.")
+    yield Progress(STAGE, 0)
     numeric = numeric_columns(grid, rows)
+    yield Progress(STAGE, 0)
     top = find_top(grid, rows, numeric, header_line)
     if top.first == len(rows):
         raise CoveyError("The table has a header but no rows. Add some, or choose another header line.")
@@ -45,11 +59,15 @@ def find_layout(grid: Grid, header_line: int | None, *, ragged: bool) -> Layout:
             notes.append(f"Skipped {named('line', grid.lines[body[found]].tolist())}: {what} ({opening}).")
             body = body[~found]
 
+    yield Progress(STAGE, 0)
+    if header is not None:
+        skip(find_second_table(grid, body, numeric, header), "a second table")
     skip(np.arange(len(body)) >= len(body) - count_footnotes(grid, body, numeric), "text below the table")
     skip(find_comments(grid, body), "a comment")
     if header is not None:
         skip(find_repeats(grid, body, header), "the header again")
-    skip(find_totals(grid, body, numeric), "a total or mean of other rows")
+    yield Progress(STAGE, 0)
+    skip((yield from find_totals(grid, body, numeric)), "a total or summary of other rows")
 
     names = top.names
     if ragged:
@@ -64,19 +82,21 @@ def find_layout(grid: Grid, header_line: int | None, *, ragged: bool) -> Layout:
 
     cells = grid.cells[body[0] : body[-1] + 1] if body[-1] - body[0] < len(body) else grid.cells[body]
     used = [c for c, name in enumerate(names) if name or _has_text(cells[:, c])]
+    about = {title: [texts[c] for c in used] for title, texts in top.annotations.items()}
     line = 0 if header is None else int(grid.lines[header])
-    return Layout([names[c] for c in used], [cells[:, c] for c in used], grid.lines[body], line, notes)
+    columns = [cells[:, c] for c in used]
+    return Layout([names[c] for c in used], columns, grid.lines[body], line, notes, about)
 
 
-def _blank_rows(grid: Grid) -> Flags:
+def _blank_rows(block: Cells) -> Flags:
     """Narrows the candidates a column at a time, so that a full table costs one column."""
-    codes = np.frombuffer(grid.cells.buffer or b" ", np.uint8)
-    rows = np.arange(len(grid.widths))
+    codes = np.frombuffer(block.buffer or b" ", np.uint8)
+    rows = np.arange(len(block))
     spaced = np.zeros(len(rows), np.bool_)
-    for column in range(grid.cells.starts.shape[1]):
+    for column in range(block.starts.shape[1]):
         if not len(rows):
             break
-        cells = grid.cells[rows, column]
+        cells = block[rows, column]
         filled = cells.lengths > 0
         # A cell of spaces both starts and ends with one. 0x1A ends some old files.
         ends = np.maximum(codes.take(cells.starts, mode="clip"), codes.take(cells.stops - 1, mode="clip"))
@@ -85,7 +105,7 @@ def _blank_rows(grid: Grid) -> Flags:
     blank = np.zeros(len(spaced), np.bool_)
     blank[rows] = True
     doubtful = rows[spaced[rows]]
-    blank[doubtful] = [not "".join(grid.texts(row)).strip("\x1a\0") for row in doubtful]
+    blank[doubtful] = [not "".join(block[row].texts()).strip().strip("\x1a\0") for row in doubtful]
     return blank
 
 
@@ -120,10 +140,13 @@ def _fit_names(grid: Grid, body: Ints, names: list[str], header: int | None, not
     widths = grid.widths[body]
     usual = int(np.bincount(widths.astype(np.intp)).argmax())
     width = usual if header is None else int(grid.widths[header])
+    if header is not None and width == usual + 1 and not names[usual] and grid.texts(header)[usual]:
+        width = usual  # The header's first cell was a comment's mark.
     if (
         header is not None
         and widths.min() == widths.max() == width + 1
         and _has_text(grid.cells[body, width])
+        and _could_be_from_r(grid.cells[body[:200]])
     ):
         notes.append("The header is one name short, as R writes it, so the first column names the rows.")
         return ["", *names[:width]]
@@ -142,3 +165,14 @@ def _fit_names(grid: Grid, body: Ints, names: list[str], header: int | None, not
         lines = named("line", grid.lines[shorter].tolist())
         notes.append(f"Cells are missing from {lines}. They were taken to be the last ones, and blank.")
     return names[:width]
+
+
+def _could_be_from_r(rows: Cells) -> bool:
+    """R's row names differ from each other. A column of threes beside one of digits is 1,200 unquoted."""
+    if len(set(rows[:, 0].texts())) < len(rows):
+        return False
+    lengths = rows.lengths[:, 1:SEARCHED_COLUMNS]
+    threes = np.flatnonzero((lengths[:, 1:] == 3).all(axis=0) & (lengths[:, :-1] <= 3).all(axis=0)) + 1
+    return not any("".join(rows[:, column : column + 2].texts()).isdigit() for column in threes) or bool(
+        rows.buffer[rows.stops[0, 0] : rows.starts[0, 1]] != b","
+    )

@@ -15,18 +15,20 @@ from covey.tables.wording import quoted
 def as_distances(columns: Sequence[Column], *, has_names: bool) -> tuple[list[Column] | None, list[str]]:
     """The label and then one feature a row, if the columns are distances between the rows; and notes."""
     size = len(columns[0].cells)
-    if size < 2 or not has_names or len(columns) not in (size, size + 1):
+    if size < 2 or len(columns) not in (size, size + 1):
         return None, []
     if len(columns) == size:
         if size < 3:
             return None, []
-        names = [column.name for column in columns]
+        names = [column.name if has_names else f"Row {row}" for row, column in enumerate(columns, 1)]
         label, square = (
             Column(distinct_names([*names, "Name"])[-1], Cells.of(names), "text", "label"),
             columns,
         )
-    else:
+    elif has_names:
         label, square = columns[0], _in_row_order(columns[0], columns[1:])
+    else:
+        label, square = columns[0], columns[1:] if size > 2 and columns[0].numbers is None else []
     # An empty column is the last of a lower triangle.
     if not square or any(column.numbers is None and column.missing < size for column in square):
         return None, []
@@ -36,7 +38,7 @@ def as_distances(columns: Sequence[Column], *, has_names: bool) -> tuple[list[Co
     diagonal = np.nan_to_num(values.diagonal())
     whole = mirrored(values)
     symmetric = np.allclose(whole, whole.T, rtol=1e-6, atol=0, equal_nan=True)
-    is_named = label is columns[0]
+    is_named = has_names and label is columns[0]
     if np.abs(diagonal).max() > 1e-7 * np.abs(np.nan_to_num(whole)).max():
         similar = is_named and symmetric and np.allclose(diagonal, diagonal[0])
         return None, [

@@ -7,7 +7,7 @@ from collections import Counter
 
 import numpy as np
 
-from covey.arrays import Flags, Floats
+from covey.arrays import Flags, Floats, Ints
 from covey.kernels.loader import Kernel
 from covey.tables.blanks import AMONG_NUMBERS
 from covey.tables.cells import Cells
@@ -22,7 +22,7 @@ _plain_numbers = Kernel(
 
 _CURRENCY = (
     r"(?:US|CA|AU|NZ|HK|[ACRS])?\$|[€£¥₹₩₽₺₪₫฿₦₱₴¢]|USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|SEK|NOK|DKK|PLN|BRL"
-    r"|kr\.?|Rs\.?|zł|Kč|Ft|円|元"
+    r"|CZK|HUF|RUB|MXN|ZAR|NZD|SGD|HKD|KRW|TRY|kr\.?|Rs\.?|Rp|RM|TL|lei|zł|Kč|Ft|руб\.?|грн|лв\.?|円|元|원"
 )
 # A closed list, because "12B" and "3rd" are not measurements.
 _UNITS = (
@@ -32,8 +32,15 @@ _UNITS = (
 )
 _IS_CURRENCY = re.compile(_CURRENCY).fullmatch
 _INFINITY = re.compile(r"[-+]?(inf|infinity|∞)", re.IGNORECASE)
-_BLANK_AMOUNT = re.compile(rf"(?:{_CURRENCY}) *-|- *(?:{_CURRENCY})")
-_FOREIGN = str.maketrans("−–’", "--'")
+# Excel's accounting format writes zero as a dash beside the currency's sign.
+_NO_MONEY = re.compile(rf"(?:{_CURRENCY}) *-|- *(?:{_CURRENCY})")
+_MULTIPLE = re.compile(rf"(-?(?:{_CURRENCY}) ?[\d.,]+) ?([kKmMB]|[mb]n)")
+_MULTIPLES = {"k": 1e3, "m": 1e6, "b": 1e9}
+# ="12" and '12 keep a spreadsheet from reformatting a number.
+_GUARDED = re.compile(r"=\"(.*)\"|'([^']*)'?")
+_INVISIBLE = "\u200b\u200e\u200f\u202a\u202b\u202c\u2060\ufeff\u061c"
+_FOREIGN = str.maketrans("−–’٫٬٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "--'.," + "0123456789" * 2, _INVISIBLE)
+EITHER_MARK = re.compile(r"\D*[1-9]\d{0,2}([.,])\d{3}\D*")
 
 
 def _pattern(decimal: str) -> re.Pattern[str]:
@@ -41,7 +48,7 @@ def _pattern(decimal: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:{gap}\d{{3}})+|[1-9]\d?(?:{gap}\d\d)+{gap}\d{{3}}"  # The second is Indian.
     return re.compile(
         rf"(?P<open>\( *)?(?P<sign>[-+] ?)?(?:(?P<prefix>{_CURRENCY}) *(?P<inner>[-(])?)?"
-        rf"(?P<whole>{grouped}|\d+|(?={mark}\d))(?:{mark}(?P<fraction>\d*))?(?P<exponent>[eE][-+]?\d+)?"
+        rf"(?P<whole>{grouped}|\d+|(?={mark}\d))(?:{mark}(?P<fraction>\d*))?(?P<exponent>[eE][-+]?\d+|D[-+]\d+)?"
         rf"(?P<after>-)?(?: *?(?P<suffix>{_CURRENCY}|{_UNITS}))? *(?P<close>\))?",
         re.ASCII,
     )
@@ -57,15 +64,30 @@ def parse(text: str, decimal: str) -> tuple[float, str] | None:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_FOREIGN)
     match = _PATTERNS[decimal].fullmatch(text) if len(text) < 400 else None
-    if not match:
-        if text.lower() in AMONG_NUMBERS or _BLANK_AMOUNT.fullmatch(text):
-            return math.nan, ""
-        return (math.inf, "") if _INFINITY.fullmatch(text) else None
+    if not match or (match["prefix"] and match["suffix"]):
+        return _parse_unusual(text, decimal) or (match and _parse_match(match))
+    return _parse_match(match)
+
+
+def _parse_unusual(text: str, decimal: str) -> tuple[float, str] | None:
+    if text.lower() in AMONG_NUMBERS:
+        return math.nan, ""
+    if text[0] in "='" and (guarded := _GUARDED.fullmatch(text)):
+        return parse((guarded[1] or guarded[2] or "").lstrip("='"), decimal)
+    if multiple := _MULTIPLE.fullmatch(text):
+        amount = parse(multiple[1], decimal)
+        return amount and (amount[0] * _MULTIPLES[multiple[2][0].lower()], amount[1])
+    if _NO_MONEY.fullmatch(text):
+        return 0.0, ""
+    return (math.inf, "") if _INFINITY.fullmatch(text) else None
+
+
+def _parse_match(match: re.Match[str]) -> tuple[float, str] | None:
     opened, sign, prefix, inner, whole, fraction, exponent, after, suffix, closed = match.groups("")
     signs = (opened + sign + inner + after).strip()
     if len(signs) > 1 or (signs == "(") != bool(closed):
         return None
-    value = float(f"{whole.translate(_GAPS)}.{fraction}0{exponent}")
+    value = float(f"{whole.translate(_GAPS)}.{fraction}0{exponent.replace('D', 'e')}")
     unit = prefix + suffix.strip()
     return (value if signs in ("", "+") else -value), (unit.removesuffix("s") if len(unit) > 2 else unit)
 
@@ -112,8 +134,20 @@ def read_numbers(cells: Cells, decimal: str) -> Work[tuple[Floats, Flags]]:
     strays = np.isinf(values)
     if len(units) > 1:
         strays |= _in_another_unit(values, unit_of, list(units))
+    strays |= _with_the_other_mark(cells, values, fancy)
     values[strays] = np.nan
     return values, strays
+
+
+def _with_the_other_mark(cells: Cells, values: Floats, fancy: Ints) -> Flags:
+    """A rare 1,125 among numbers like 3.5 may be a slip of the finger, so it is not taken for thousands."""
+    slips = np.zeros(len(values), np.bool_)
+    large = fancy[np.abs(values[fancy]) >= 1000]
+    if 0 < len(large) <= min(1000, len(values) / 4):
+        slips[large] = [bool(EITHER_MARK.fullmatch(text)) for text in cells[large].texts()]
+        rest = np.abs(values[~slips & np.isfinite(values)])
+        slips &= rest.max(initial=0) < 100 and np.count_nonzero(rest % 1) * 2 > len(rest)
+    return slips
 
 
 def _in_another_unit(values: Floats, unit_of: np.ndarray, units: list[str]) -> Flags:

@@ -9,15 +9,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
 
-from covey import limits
 from covey.errors import CoveyError
-from covey.tables.grid import check_bytes, check_cells
+from covey.tables.grid import check_bytes
 from covey.work import Progress, Work
 
-_BLOCK_BYTES = 4_000_000
+_BLOCK_BYTES = 2_000_000
 _UNPACKED = "Unpacked, this file"
-_EXTENT = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,9})"')
-_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 
 
 def unpack(content: bytes) -> Work[bytes]:
@@ -31,9 +28,6 @@ def unpack(content: bytes) -> Work[bytes]:
         check_bytes(sum(member.file_size for member in archive.infolist()), _UNPACKED)
         names = [name for name in archive.namelist() if not re.search(r"/$|(^|/)(\.|__MACOSX)", name)]
         if any(name == "content.xml" or name.startswith("xl/") for name in names):
-            for member in archive.infolist():
-                # zipfile stops at the stated size and then fails the checksum, so a lie ends here.
-                _check_extent((yield from _read(archive.open(member))))
             return content
         if len(names) != 1:
             raise CoveyError(f"This zip file holds {len(names):,} files. Unzip it, and choose one table.")
@@ -41,6 +35,17 @@ def unpack(content: bytes) -> Work[bytes]:
         if inner.startswith(b"PK\x03\x04"):
             raise CoveyError("This zip file holds a workbook or another zip file. Unzip it first.")
         return inner
+
+
+def members_of(content: bytes) -> Work[dict[str, bytes]]:
+    """The files in a zip that `unpack` has passed."""
+    members = {}
+    with _refusing_damage():
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        for member in archive.infolist():
+            # zipfile stops at the stated size and then fails the checksum, so a lie ends here.
+            members[member.filename] = yield from _read(archive.open(member))
+    return members
 
 
 def _read(stream: IO[bytes]) -> Work[bytes]:
@@ -51,22 +56,6 @@ def _read(stream: IO[bytes]) -> Work[bytes]:
         blocks.append(block)
         yield Progress("Unpacking the file", size / (size + 10 * _BLOCK_BYTES))
     return b"".join(blocks)
-
-
-def _check_extent(sheet: bytes) -> None:
-    """Refuses a sheet with a value so far from the others that the rectangle would not fit in memory."""
-    extent, limit = _EXTENT.search(sheet, 0, 4000), limits.current().cells
-    if extent and _column_number(extent[1]) * int(extent[2]) > limit:
-        # The extent counts cells that are only formatted, so look at the values themselves.
-        width = 0
-        for cell in _FILLED_CELL.finditer(sheet):
-            width = max(width, _column_number(cell[1]))
-            if width * int(cell[2]) > limit:
-                check_cells(width * int(cell[2]))
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 @contextmanager
@@ -81,6 +70,7 @@ def _refusing_damage() -> Iterator[None]:
         ValueError,
         RuntimeError,
         OverflowError,
+        NotImplementedError,
         zlib.error,
         zipfile.BadZipFile,
     ) as error:

@@ -9,16 +9,16 @@ from typing import Any
 
 from covey.errors import CoveyError
 from covey.tables.build import build_table
-from covey.tables.delimited import as_utf8, find_separator, first_lines, split
+from covey.tables.delimited import as_utf8, find_separator, first_lines, split, split_again, without_fence
 from covey.tables.gct import IS_GCT, gct_table
 from covey.tables.grid import Grid, check_bytes
 from covey.tables.layout import find_layout
 from covey.tables.numbers import STAGE
 from covey.tables.packed import unpack
 from covey.tables.records import IS_JSON, frame_grid, json_grid, values_grid
-from covey.tables.table import Findings, Origin, Reading, Table
+from covey.tables.table import Findings, Origin, Reading, Table, distinct_names
 from covey.tables.wording import listed, quoted
-from covey.tables.workbook import SIGNATURES, Workbook
+from covey.tables.workbook import SIGNATURES, open_workbook
 from covey.work import Work, as_part, finish
 
 _OPENING_LINES = 30
@@ -74,6 +74,7 @@ def _read(content: bytes, name: str, found: Findings) -> Work[Table]:
 
     found.choices = ("encoding",)
     text, encoding = as_utf8(content, reading.encoding)
+    text = without_fence(text)
     if not text or text.isspace():
         raise CoveyError(f"{name} is empty. Choose a file with a table in it.")
     found.reading = reading = replace(reading, encoding=encoding, sheet=None)
@@ -85,8 +86,11 @@ def _read(content: bytes, name: str, found: Findings) -> Work[Table]:
 
     found.choices = ("separator", "encoding", "decimal", *["header"] * (not IS_GCT(text)))
     separator = reading.separator or find_separator(text)
+    is_chosen = reading.separator is not None
     found.reading = reading = replace(reading, separator=separator)
     grid = yield from as_part(split(text, separator), STAGE, 0, 0.5)
+    if not is_chosen:
+        grid = yield from as_part(split_again(grid, notes), STAGE, 0.5, 0.5)
     if IS_GCT(text):
         return (yield from as_part(gct_table(grid, name, reading), STAGE, 0.5, 1))
     return (yield from _table(name, grid, reading, notes))
@@ -104,12 +108,13 @@ def _checked(reading: Reading) -> Reading:
 
 
 def _read_workbook(content: bytes, name: str, found: Findings) -> Work[Table]:
-    book = Workbook(content)
+    book = yield from as_part(open_workbook(content), STAGE, 0, 0.05)
     found.sheets, found.choices = book.sheets, ("sheet", "header", "decimal")
-    sheet, grid = yield from as_part(book.grid(found.reading.sheet, found.reading.decimal), STAGE, 0, 0.7)
+    sheet, grid = yield from as_part(book.grid(found.reading.sheet, found.reading.decimal), STAGE, 0.05, 0.7)
     others = [quoted(other) for other in book.sheets if other != sheet and not found.reading.sheet]
     notes = [f"Read the sheet {quoted(sheet)}. The workbook also has {listed(others)}."] if others else []
     found.reading = replace(found.reading, sheet=sheet, separator=None, encoding=None)
+    grid = yield from as_part(split_again(grid, notes), STAGE, 0.7, 0.7)
     rows = enumerate(grid.lines[:_OPENING_LINES].tolist())
     found.opening = [(line, " | ".join(grid.cells[row, :30].texts())[:300]) for row, line in rows]
     return (yield from _table(name, grid, found.reading, notes, start=0.7))
@@ -141,11 +146,23 @@ def _table(
     start: float = 0.5,
 ) -> Work[Table]:
     """With `names`, every row of the grid is data."""
+    about: dict[str, list[str]] = {}
     if names is None:
-        layout = find_layout(grid, reading.header, ragged=reading.separator is not None)
+        work = find_layout(grid, reading.header, ragged=reading.separator is not None)
+        layout = yield from as_part(work, STAGE, start, start)
+        about = layout.annotations
         columns, reading = layout.columns, replace(reading, header=layout.header)
         origin = Origin(layout.names, notes + layout.notes, {}, layout.lines, reading.decimal)
     else:
         columns = [grid.cells[:, place] for place in range(len(names))]
         origin = Origin(names, notes, decimal=reading.decimal)
-    return (yield from as_part(build_table(name, columns, origin, reading), STAGE, start, 1))
+    table = yield from as_part(build_table(name, columns, origin, reading), STAGE, start, 1)
+    titles = distinct_names(origin.names)
+    features = {column.name for column in table.columns if column.role == "feature"}
+    return replace(
+        table,
+        column_annotations={
+            key: {title: text for title, text in zip(titles, texts, strict=True) if title in features}
+            for key, texts in about.items()
+        },
+    )

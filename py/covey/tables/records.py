@@ -7,15 +7,20 @@ from typing import Any
 
 from covey.errors import CoveyError
 from covey.tables.grid import Grid, grid_of_values
-from covey.work import Work
+from covey.tables.numbers import STAGE, is_number
+from covey.work import Progress, Work, as_part
 
-IS_JSON = re.compile(rb'\s*(\{\s*["}]|\[\s*([\[{\]]|-?\d[-+.,eE\d\s]*\]\s*$))').match
+IS_JSON = re.compile(
+    rb'\s*(?://[^\n]*\n\s*)?(\{\s*["}]|\[\s*([\[{\]]|".*\]\s*\n\s*\[|-?\d[-+.,eE\d\s]*\]\s*$))'
+).match
+_SPACE = re.compile(r"\s*")
 
 
 def json_grid(text: bytes, decimal: str | None) -> Work[tuple[list[str] | None, Grid]]:
     """The columns' names, unless the rows are bare lists, and the rows."""
     try:
-        return (yield from values_grid(_load(text.decode()), decimal))
+        data = yield from as_part(_load(text.decode()), STAGE, 0, 0.3)
+        return (yield from as_part(values_grid(data, decimal), STAGE, 0.3, 1))
     except json.JSONDecodeError as error:
         raise CoveyError(
             f"This is not valid JSON: {error.msg.lower()} at line {error.lineno:,}, column {error.colno:,}. "
@@ -25,28 +30,50 @@ def json_grid(text: bytes, decimal: str | None) -> Work[tuple[list[str] | None, 
         raise CoveyError("This JSON is nested too deeply to be a table. Save a list of records.") from error
 
 
-def _load(text: str) -> Any:
-    """The one value in `text`, or a list of them if it has one a line."""
+def _load(text: str) -> Work[Any]:
+    """The one value in `text`, or a list of them if it has one a line. A list is decoded item by item."""
     # Whole numbers stay text, so that long IDs keep their digits.
-    decoder, space = json.JSONDecoder(parse_int=str), re.compile(r"\s*")
-    values, position = [], len(text) - len(text.lstrip())
-    while position < len(text):
+    decoder = json.JSONDecoder(parse_int=str)
+    values, position = [], _skip(text, 0)
+    is_list = text.startswith("[", position) and not re.match(r"\s*\[.*\]\s*\n\s*\[", text[:10_000])
+    position = _skip(text, position + is_list)
+    while position < len(text) and not (is_list and text[position] == "]"):
         value, end = decoder.raw_decode(text, position)
         values.append(value)
-        position = space.match(text, end).end()  # type: ignore[union-attr]
-    return values[0] if len(values) == 1 else values
+        position = _skip(text, end)
+        if is_list and not text.startswith((",", "]"), position):
+            raise json.JSONDecodeError("Expecting a comma or a closing bracket", text, position)
+        position = _skip(text, position + text.startswith(",", position))
+        if len(values) % 200 == 0:
+            yield Progress(STAGE, position / len(text))
+    if is_list and (position == len(text) or _skip(text, position + 1) < len(text)):
+        raise json.JSONDecodeError("Expecting one closing bracket", text, position)
+    return values[0] if len(values) == 1 and not is_list else values
+
+
+def _skip(text: str, position: int) -> int:
+    return _SPACE.match(text, position).end()  # type: ignore[union-attr]
 
 
 def values_grid(data: Any, decimal: str | None) -> Work[tuple[list[str] | None, Grid]]:
     """From records, lists of cells, or a mapping of columns, however pandas or a web service wraps them."""
     names = None
+    match data:
+        case [dict(), [dict(), *_] as inner]:  # The World Bank puts a page's details before its records.
+            data = inner
     if isinstance(data, Mapping):
         names, data = _unwrap(data)
     if not isinstance(data, list) or not data:
         raise CoveyError('There are no rows in this data. Give a list of records, like [{"a": 1, "b": 2}].')
     if all(isinstance(row, Mapping) for row in data):
-        records = [dict(_flatten(record, "")) for record in data]
-        names = list({name: None for record in records for name in record})
+        records: list[dict[str, Any]] = []
+        seen: dict[str, Any] = {}
+        for record in data:
+            records.append(dict(_flatten(record, "")))
+            seen |= records[-1]
+            if len(records) % 200 == 0:
+                yield Progress(STAGE, 0)
+        names = list(seen)
         rows: Iterable[Any] = ([record.get(name) for name in names] for record in records)
         width = len(names)
     else:
@@ -62,8 +89,12 @@ def values_grid(data: Any, decimal: str | None) -> Work[tuple[list[str] | None, 
 def _unwrap(data: Mapping[Any, Any]) -> tuple[list[str] | None, Any]:
     match data:
         case {"columns": list(names), "data": [list(), *_] as rows}:
+            index = data.get("index")
+            if isinstance(index, list) and len(index) == len(rows) and all(type(row) is list for row in rows):
+                return ["", *map(str, names)], [[key, *row] for key, row in zip(index, rows, strict=True)]
             return [str(name) for name in names], rows
-    lists = [v for v in data.values() if isinstance(v, list) and v and isinstance(v[0], Mapping | list)]
+    inside = [value for inner in data.values() if isinstance(inner, Mapping) for value in inner.values()]
+    lists = list(filter(_is_rows, data.values())) or list(filter(_is_rows, inside))
     if lists:
         return None, max(lists, key=lambda rows: (isinstance(rows[0], Mapping), len(rows)))
     if data and all(isinstance(column, Mapping) for column in data.values()):
@@ -80,10 +111,16 @@ def _unwrap(data: Mapping[Any, Any]) -> tuple[list[str] | None, Any]:
     return None, [data] if data else []
 
 
+def _is_rows(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], Mapping | list)
+
+
 def _flatten(record: Mapping[Any, Any], prefix: str) -> Iterable[tuple[str, Any]]:
     for key, value in record.items():
         if isinstance(value, dict):
             yield from _flatten(value, f"{prefix}{key}.")
+        elif isinstance(value, list) and value and all(is_number(str(part)) for part in value[:3]):
+            yield from ((f"{prefix}{key}.{place}", part) for place, part in enumerate(value, 1))
         else:
             yield f"{prefix}{key}", ", ".join(map(str, value)) if isinstance(value, list) else value
 

@@ -7,7 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from covey.arrays import Floats
+from covey.tables.numbers import STAGE
 from covey.tables.table import Column, Role
+from covey.work import Progress, Work
 
 _THING = (
     "row|record|line|serial|seq|case|entry|obs|observation|customer|cust|client|user|member|account|acct|order"
@@ -18,22 +20,44 @@ _THING = (
 _ID = re.compile(
     rf"(.* )?(id|ids|uuid|guid|identifier|sku|isbn|ean|upc|barcode|ssn|pmid|entrez(gene)?|code|fips)( \d)?"
     rf"|(id|fips) .*|({_THING}) ?(id|no|nr|num|number|#|key|index|idx)|rownames?|row names?"
-    r"|\w{3,}(?<=[^aeiloprumv])id"
+    r"|\w{3,}(?<=[^aeiloprumv])id|\w{3,}(nummer|nr)|seqn|matricule|identifiant|c[oó]digo|n[uú]m[eé]ro"
 )
 _ID_IF_DISTINCT = re.compile(rf"{_THING}|#|no|nr|n°|number|key|idx|index|name|unnamed \d+|level 0|column 1")
 _POSTCODE = re.compile(
-    r"(.* )?(zip|zip ?code|post ?code|postal( ?code)?|plz|pin ?code|cep|(tele)?phone|fax)( no| number)?"
+    r"(.* )?(zip\d?|zip ?code|code postal|postleitzahl|mobile|tel|post ?code|postal( ?code)?|plz"
+    r"|pin ?code|cep|(tele)?phone|fax)( no| number)?"
 )
 _CLASS = re.compile(r"(.* )?(class|label|cluster)( id| label| no| number)?|target|labels|classes|clusters")
-_CLASS_IF_FEW = re.compile(r"species|cultivar|variety|group|category|segment|type|outcome|diagnosis|truth")
+_CLASS_IF_FEW = re.compile(
+    r"(class|label|cluster|target) (?!size|count)\w+"
+    r"|species|cultivar|variety|group|category|segment|type|outcome|diagnosis|truth"
+)
 _TIME = re.compile(
     r"(.* )?(date|datetime|timestamp|time|dob|created|updated|day|month|period)( .*)?|.* (at|on)"
+)
+_DATE = re.compile(r"\b(date|datetime|timestamp|dob|epoch|birthday|fecha)\b|datum\b")
+_EVENT = re.compile(
+    r"(.* )?(joined|born|hired|signed up|sign ?up|registered|opened|closed|created|updated|since|expiry"
+    r"|expires|due|start|end|started|ended|shipped|ordered|last (seen|visit|login|order|purchase)|day|data)"
 )
 _MEASURE = re.compile(
     r"[xyzt]\d?|(.* )?(value|age|dose|depth|height|weight|length|width|size|distance|score|count|price|income"
     r"|amount|temperature|temp|time|hours|days|years|level|rating"
     r"|direction|angle|bearing|speed|revenue|gdp)( .*)?|[a-d]|[vf] ?\d+"
 )
+_CHROMOSOME = {"chr", "chrom", "# chrom", "chromosome", "seqnames"}
+_POSITION = {
+    "start",
+    "end",
+    "stop",
+    "pos",
+    "position",
+    "length",
+    "width",
+    "strand",
+    "chrom start",
+    "chrom end",
+}
 _NAME = re.compile(r"(.* )?(name|names|label|title|symbol)|gene|sample|country|city|state")
 _PICTURE = re.compile(
     r"data:image/.*|.*\.(png|jpe?g|gif|webp|svg|avif|bmp)([?#].*)?", re.IGNORECASE | re.DOTALL
@@ -48,6 +72,7 @@ _WHY = {
     "postcode": "looks like a postcode or a phone number",
     "date": "looks like a date",
     "class": "is named like a known class",
+    "position": "looks like a place on a chromosome",
     "sparse": "is more than half blank",
     "padded": "looks like a code, with leading zeros or over 15 digits",
 }
@@ -58,14 +83,18 @@ def names_a_measure(name: str) -> bool:
     return len(words) > 2 and bool(_MEASURE.fullmatch(words)) and not _ID.fullmatch(words)
 
 
-def find_roles(columns: Sequence[Column], fixed: Mapping[int, Role], *, unnamed_first: bool) -> list[Column]:
+def find_roles(
+    columns: Sequence[Column], fixed: Mapping[int, Role], *, unnamed_first: bool
+) -> Work[list[Column]]:
     """The columns, which come as features, with their roles."""
     words = [_words(column.name) for column in columns]
     numeric = sum(column.numbers is not None for column in columns)
     dated = len({"year", "quarter", "month", "day"}.intersection(words)) > 1
+    located = not _CHROMOSOME.isdisjoint(words)
     roles: list[Role] = []
     reasons: dict[int, str] = {}
     for place, (column, name) in enumerate(zip(columns, words, strict=True)):
+        yield Progress(STAGE, place / len(columns))
         if place in fixed:
             roles.append(fixed[place])
         elif column.numbers is None:
@@ -73,8 +102,12 @@ def find_roles(columns: Sequence[Column], fixed: Mapping[int, Role], *, unnamed_
             if column.kind != "date" and all(text.strip().isdigit() for text in column.cells.sample(10)):
                 reasons[place] = "postcode" if _POSTCODE.fullmatch(name) else "padded"
         else:
-            name = "unnamed 0" if unnamed_first and not place else name
+            # readr calls a column with no name "...1".
+            is_unnamed = not place and (unnamed_first or column.name == "...1")
+            name = "unnamed 0" if is_unnamed else name
             reason = _why_no_feature(column.numbers, name, place, numeric, dated)
+            if located and (name in _CHROMOSOME or name in _POSITION):
+                reason = "position"
             roles.append("feature" if not reason else "describe" if reason in ("class", "date") else "ignore")
             if reason:
                 reasons[place] = reason
@@ -112,16 +145,18 @@ def _why_no_feature(numbers: Floats, name: str, place: int, numeric: int, dated:
     values = numbers[~np.isnan(numbers)]
     if len(values) * 2 < len(numbers):
         return "sparse"
-    if _CLASS.fullmatch(name) and not re.search(r"\b(of|per|in|to)\b", name):
+    is_whole = not ((values[:50] % 1).any() or (values % 1).any())
+    # "Middle class" may be a share of people.
+    if (
+        _CLASS.fullmatch(name)
+        and (is_whole or " " not in name)
+        and not re.search(r"\b(of|per|in|to)\b", name)
+    ):
         return "class"
     low, high = values.min(), values.max()
-    # Days since 1900, YYYYMMDD, and seconds or milliseconds since 1970.
-    stamps = ((20_000, 60_000), (19_000_101, 21_001_231), (4e8, 4e9), (4e11, 4e12))
-    if _TIME.fullmatch(name):
-        is_date = re.search(r"\b(date|datetime|timestamp|dob)\b", name)
-        if any(start <= low and high <= stop for start, stop in stamps[0 if is_date else 1 :]):
-            return "date"
-    if (values[:50] % 1).any() or (values % 1).any() or low < 0:
+    if _are_dates(values, name, low, high):
+        return "date"
+    if not is_whole or low < 0:
         return None
     if name in ("year", "yr", "jahr", "année", "año") and low >= 1000 and high <= 2200:
         return "date"
@@ -144,7 +179,24 @@ def _why_no_feature(numbers: Floats, name: str, place: int, numeric: int, dated:
         from_r = name == "x" and low == 1 and not place and numeric > 3
         if from_r or (not _MEASURE.fullmatch(name) and (low <= 1 or not place)):
             return "counter"
-    return None
+    # What is left of a counter after some rows were removed.
+    is_dense = not place and len(values) >= 30 and high - low < 3 * len(values)
+    return "id" if is_dense and not _MEASURE.fullmatch(name) and (np.diff(values) > 0).all() else None
+
+
+def _are_dates(values: Floats, name: str, low: float, high: float) -> bool:
+    if low >= 19_000_101 and high <= 21_001_231:
+        some = values[:500]
+        is_valid = np.isin(some // 100 % 100, range(1, 13)) & np.isin(some % 100, range(1, 32))
+        if is_valid.all() and (len(some) >= 5 or _TIME.fullmatch(name)):
+            return True
+    # Spreadsheets count days since 1900, and computers seconds or milliseconds since 1970.
+    spans = [(4e8, 4e9), (4e11, 4e12)] if _TIME.fullmatch(name) or _DATE.search(name) else []
+    if _DATE.search(name):
+        spans.append((10_000, 60_000))
+    elif _EVENT.fullmatch(name):
+        spans += [(32_000, 50_000), (9e8, 2.2e9)]
+    return any(start <= low and high <= stop for start, stop in spans)
 
 
 def _last_resort(
@@ -186,7 +238,7 @@ def _find_label(
         if (
             place in fixed
             or roles[place] in ("feature", "picture")
-            or reason in ("class", "sparse", "postcode")
+            or reason in ("class", "sparse", "postcode", "position")
         ):
             continue
         texts = column.cells.sample(500)
@@ -199,6 +251,6 @@ def _find_label(
             rank = 4 if reason == "counter" else 2 if (np.diff(column.numbers) == 1).all() else 1
         else:
             rank = 0 if not place or _NAME.fullmatch(name) else 1 if place < 3 or _ID.fullmatch(name) else 2.5
-            rank += 0.5 * bool(_ID.fullmatch(name) or reason) * (not rank)
+            rank += 0.4 * bool(_ID.fullmatch(name) or reason)
         ranked.append((rank, place))
     return min(ranked)[1] if ranked else None

@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -11,8 +10,9 @@ import numpy as np
 from covey.arrays import Flags, Floats, Ints
 from covey.errors import CoveyError
 from covey.tables.blanks import blank_texts
-from covey.tables.cells import Cells
+from covey.tables.cells import TEXT_BLOCK, Cells
 from covey.tables.wording import listed, quoted
+from covey.work import Progress, Work, finish
 
 Role = Literal["feature", "describe", "label", "picture", "ignore"]
 Kind = Literal["number", "category", "text", "date"]
@@ -58,6 +58,12 @@ class Origin:
     decimal: str | None = None
 
 
+@dataclass(slots=True)
+class _Found:
+    blank: Flags | None = None
+    levels: tuple[list[str], Ints] | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
@@ -73,15 +79,23 @@ class Column:
     fault_row: int = 0
     aside: str | None = None
     """Why its numbers were not made a feature: "looks like an ID"."""
+    _found: _Found = field(default_factory=_Found, init=False, repr=False)
 
     def check(self) -> None:
         """Refuses a column that is not fit to be a feature, naming the cell and the ways on."""
         if self.fault:
             raise CoveyError(self.fault)
 
-    @cached_property
+    @property
     def blank(self) -> Flags:
-        return blank_texts(self.cells) if self.numbers is None else np.isnan(self.numbers)
+        return finish(self.find_blank()) if self._found.blank is None else self._found.blank
+
+    def find_blank(self) -> Work[Flags]:
+        """`blank`, with progress the first time."""
+        if self._found.blank is None:
+            numbers = self.numbers
+            self._found.blank = (yield from blank_texts(self.cells)) if numbers is None else np.isnan(numbers)
+        return self._found.blank
 
     @property
     def missing(self) -> int:
@@ -98,20 +112,27 @@ class Column:
 
         Numbers rise; texts come in order of first appearance, without spaces around them.
         """
-        return self._levels
+        return finish(self.find_levels())
 
-    @cached_property
-    def _levels(self) -> tuple[list[str], Ints]:
+    def find_levels(self) -> Work[tuple[list[str], Ints]]:
+        """`levels`, with progress the first time."""
+        if self._found.levels is not None:
+            return self._found.levels
         codes = np.full(len(self.cells), -1, np.int64)
-        rows = np.flatnonzero(~self.blank)
+        rows = np.flatnonzero(~(yield from self.find_blank()))
         if self.numbers is not None:
             _, firsts, codes[rows] = np.unique(self.numbers[rows], return_index=True, return_inverse=True)
-            return [tidy(text) for text in self.cells[rows[firsts]].texts()], codes
-        texts = self.cells[rows].texts()
+            self._found.levels = [tidy(text) for text in self.cells[rows[firsts]].texts()], codes
+            return self._found.levels
         levels: dict[str, int] = {}
-        code_of = {text: levels.setdefault(tidy(text), len(levels)) for text in dict.fromkeys(texts)}
-        codes[rows] = list(map(code_of.__getitem__, texts))
-        return list(levels), codes
+        for start in range(0, len(rows), TEXT_BLOCK):
+            yield Progress("Reading the table", start / len(rows))
+            block = rows[start : start + TEXT_BLOCK]
+            texts = self.cells[block].texts()
+            code_of = {text: levels.setdefault(tidy(text), len(levels)) for text in dict.fromkeys(texts)}
+            codes[block] = list(map(code_of.__getitem__, texts))
+        self._found.levels = list(levels), codes
+        return self._found.levels
 
 
 @dataclass(frozen=True, eq=False)
