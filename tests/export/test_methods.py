@@ -9,7 +9,11 @@ SAYS = {
     "defaults": ["35 of the 36 rows", "(age, spend and visits)", "5 missing values", "z-scored", "seed 0"],
     "auto": ["Covey's suggestion"],
     "weights and a category": ["(plan) was one-hot", "age by 2", "seed 5", "4 clusters"],
-    "logs, robust": ["spend were transformed to log2(x)", "interquartile", "has a blank: 5"],
+    "logs, robust": [
+        "spend were transformed to log2(x)",
+        "interquartile",
+        "5 rows were left out (has a blank)",
+    ],
     "row z-scores of the top rows": ["All values", "The 20 rows", "Each row was z-scored", "not scaled"],
     "transposed": ["3 columns of", "transposed", "The 12 features"],
     "ward at a height": ["Ward linkage (ward.D2 in R) on Euclidean", "height of 2.5"],

@@ -172,6 +172,13 @@ def test_a_transposed_table_has_a_row_for_each_column_with_the_cluster_before_th
     assert column(rows, "S001") == list(map(str, shoppers()[2][1:4]))
 
 
+def test_a_transposed_table_too_wide_for_a_workbook_gives_its_clusters_and_says_what_is_missing(monkeypatch):
+    monkeypatch.setattr(workbook, "MOST_COLUMNS", 30)
+    rows = by_calamine(download(data(shoppers()), "xlsx", {"transpose": True, "k": 2}).content)
+    assert rows[0][:-1] == ["Name", *ADDED] and "36 columns of numbers do not fit" in rows[0][-1]
+    assert sorted(column(rows, "cluster")) == [1, 1, 2]
+
+
 def test_a_long_table_is_written_in_blocks_that_report_progress_and_join_up():
     values = np.random.default_rng(0).integers(-99, 99, (21_000, 2))
     result = covey.analyse(covey.read_table(values.astype(float) + 0.5), covey.Recipe(k=2))

@@ -74,9 +74,10 @@ def _method(result: Result) -> str:
 
 def _print_clusters(result: Result, titles: Sequence[str]) -> None:
     prepared, sizes = result.prepared, result.sizes
+    noun = "column" if result.recipe.transpose else "row"
     profiles = watch(describe(prepared, result.labels, [])).clusters
     for cluster, title in enumerate(titles):
-        facts = [counted(sizes[cluster], "row"), _share(sizes[cluster], len(result.labels))]
+        facts = [counted(sizes[cluster], noun), _share(sizes[cluster], len(result.labels))]
         if result.verdict and (stability := result.verdict.stability[cluster]) is not None:
             facts.append(f"stability {stability:.2f}")
         lines = [trait.text for trait in profiles[cluster].traits[:_TRAITS]]
@@ -88,7 +89,7 @@ def _print_clusters(result: Result, titles: Sequence[str]) -> None:
         print_section(f"{title}: {', '.join(facts)}", lines or ["no column sets it apart"])
     if smaller := sizes[len(titles) :]:
         say()
-        say(f"And {counted(len(smaller), 'more cluster')}, with {counted(sum(smaller), 'row')} in all.")
+        say(f"And {counted(len(smaller), 'more cluster')}, with {counted(sum(smaller), noun)} in all.")
 
 
 def _print_ending(outputs: Sequence[Path], hints: list[str]) -> None:

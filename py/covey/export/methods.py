@@ -43,10 +43,8 @@ def _data(result: Result) -> Iterator[str]:
     yield f"We clustered {things} of {name} with Covey {__version__}{by}."
     if result.recipe.transpose:
         yield "The table was transposed first, so that each of its columns became a row."
-    if prepared.left_out:
-        reasons = "; ".join(f"{group.reason}: {len(group.rows):,}" for group in prepared.left_out)
-        count = prepared.table.row_count - len(prepared.rows)
-        yield f"{were(count, 'row')} left out ({reasons.replace('by your choice', 'by hand')})."
+    for group in prepared.left_out:
+        yield f"{were(len(group.rows), 'row')} left out ({group.reason.replace('by your choice', 'by hand')})."
 
 
 def _preparation(result: Result) -> Iterator[str]:
@@ -80,7 +78,9 @@ def _clustering(result: Result) -> Iterator[str]:
     recipe, sizes = result.recipe, result.sizes
     clusters = counted(len(sizes), "cluster")
     if len(sizes) <= _MOST_LISTED:
-        clusters += f" of {_all_of([f'{size:,}' for size in sizes])} rows"
+        clusters += (
+            f" of {_all_of([f'{size:,}' for size in sizes])} {'columns' if recipe.transpose else 'rows'}"
+        )
     if result.fit:
         yield (
             f"k-means (k-means++ starts refined by local search, seed {recipe.seed}) gave {clusters}, "
@@ -108,9 +108,10 @@ def _checks(result: Result) -> Iterator[str]:
         "unknown": "Whether there are gaps between the clusters could not be established.",
     }[verdict.structure]
     if known := [value for value in verdict.stability if value is not None]:
+        low, high = f"{min(known):.2f}", f"{max(known):.2f}"
         yield (
             f"Over {verdict.resamples:,} bootstrap resamples, the clusters' mean Jaccard similarity "
-            f"ranged from {min(known):.2f} to {max(known):.2f}."
+            f"was {low if low == high else f'between {low} and {high}'}."
         )
 
 

@@ -22,6 +22,8 @@ class Sheet:
     columns: Sequence[Column]
     separator: str = ","
     """The one that the user's spreadsheet expects in a CSV."""
+    spare: int = 0
+    """How many of the last columns only repeat the user's file, turned on its side."""
 
     @property
     def row_count(self) -> int:
@@ -69,6 +71,7 @@ def clustered_sheet(
         [*own[:at], *_unclashed([column.name for column in added], own), *own[at:]],
         [*table.columns[:at], *added, *table.columns[at:]],
         separator,
+        len(own) - at,
     )
 
 

@@ -66,6 +66,8 @@ _DIGITS = b"0123456789"
 
 
 def workbook(sheet: Sheet) -> Work[bytes]:
+    if len(sheet.columns) > MOST_COLUMNS and sheet.spare:
+        sheet = _without_spare_columns(sheet)
     _check_size(sheet.row_count, len(sheet.columns))
     headings = [_text(text, _BOLD) for text in cell_bytes(Cells.of(sheet.headings))]
     content, written = io.BytesIO(), 1
@@ -102,6 +104,13 @@ def _check_size(rows: int, columns: int) -> None:
             raise CoveyError(
                 f"This table has {count:,} {what}, and a workbook holds only {most:,}. Save it as CSV."
             )
+
+
+def _without_spare_columns(sheet: Sheet) -> Sheet:
+    """Samples by 20,000 genes fit in no workbook, but what is wanted is each sample's cluster."""
+    notice = f"The {sheet.spare:,} columns of numbers do not fit in a workbook. The CSV has them."
+    empty = Column(notice, Cells.of([""] * sheet.row_count), "text", "ignore")
+    return Sheet([*sheet.headings[: -sheet.spare], notice], [*sheet.columns[: -sheet.spare], empty])
 
 
 def _opening(sheet: Sheet) -> str:

@@ -39,8 +39,8 @@ def file(
     has_file: bool = True,
 ) -> Work[NamedFile]:
     result, given = (yield from result_for(data, recipe)), data["file"]
-    if format == "xlsx":
-        check_fits(result.prepared.table)
+    if format == "xlsx" and not result.recipe.transpose:
+        check_fits(result.table)
     if format in _WITH_THE_VERDICT:
         # Waited for, so that a file's columns do not depend on how soon it was asked for. But the
         # rows come back even if they cannot be checked.
