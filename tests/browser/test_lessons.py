@@ -33,7 +33,7 @@ def show(page, name, settings=""):
     """Follows a link within the page, which keeps Python running, and returns the figure."""
     script = """(hash) => new Promise((resolve) => {
         history.replaceState(null, "", "#elsewhere");
-        addEventListener("hashchange", () => requestAnimationFrame(() => setTimeout(resolve)), { once: true });
+        onhashchange = () => requestAnimationFrame(() => setTimeout(resolve));
         location.hash = hash;
     })"""
     page.evaluate(script, f"lesson={name}&{settings}")

@@ -2,6 +2,7 @@
 import { fetchAsset } from "../engine/assets";
 import type { Subject } from "../protocol/common";
 import type { Link } from "../state/fragment";
+import { without } from "../state/work";
 import { fetchTable } from "./address";
 import { isProject } from "./project";
 import { SAMPLES, sampleById } from "./samples";
@@ -34,5 +35,7 @@ export async function openLink({ source, recipe }: Link, signal?: AbortSignal): 
     throw new Error(`There is no sample called “${source.sample}”. The samples are ${ids}.`);
   }
   const content = await (await fetchAsset(`samples/${sample.id}.csv`)).blob();
-  return { data: { file: new File([content], `${sample.id}.csv`) }, recipe: { ...sample.recipe, ...recipe } };
+  // A link that cuts at a height has no use for the sample's k.
+  const own = without(sample.recipe ?? {}, recipe.height === undefined ? [] : ["k"]);
+  return { data: { file: new File([content], `${sample.id}.csv`) }, recipe: { ...own, ...recipe } };
 }

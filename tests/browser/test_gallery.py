@@ -1,0 +1,26 @@
+"""gallery.html: every example runs, and is what its source says."""
+
+from playwright.sync_api import expect
+
+from browser.helpers import axe_violations
+
+
+def test_every_example_draws_from_the_source_under_it(open_page):
+    page = open_page("gallery.html", permissions=["clipboard-read", "clipboard-write"])
+    examples = page.locator(".example").all()
+    assert len(examples) == page.get_by_role("heading", level=2).count() > 5
+    for example in examples:
+        example.scroll_into_view_if_needed()
+        is_frame = example.locator("iframe").count()
+        inside = example.frame_locator("iframe") if is_frame else example
+        expect(inside.locator("html" if is_frame else "covey-view")).to_have_attribute("data-state", "ready")
+        expect(inside.locator("[data-view] svg").first).to_be_visible()
+    assert axe_violations(page) == []
+
+    page.get_by_role("button", name="Copy: Source").first.click()
+    expect(page.get_by_text("Copied")).to_be_visible()
+    assert (
+        page.evaluate("navigator.clipboard.readText()") == '<covey-view sample="penguins" k="3"></covey-view>'
+    )
+    page.set_viewport_size({"width": 390, "height": 844})
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
