@@ -1,4 +1,7 @@
-"""Sets up the checkout and runs every check. Arguments go to pytest, which then runs alone."""
+"""Sets up the checkout and runs every check.
+
+With --no-pytest, only the build and the static checks run. Other arguments go to pytest, which runs alone.
+"""
 
 import shutil
 import subprocess
@@ -32,17 +35,25 @@ def check(name: str) -> bool:
     return not done.returncode
 
 
-def main(arguments: "list[str]") -> None:
-    set_up("build", "test")
+def failed_checks() -> "list[str]":
+    with ThreadPoolExecutor(2) as pool:
+        return [name for name, passed in zip(CHECKS, pool.map(check, CHECKS), strict=True) if not passed]
+
+
+def pytest(arguments: "list[str]") -> bool:
     has_chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not has_chromium and subprocess.call([PYTHON, "-m", "playwright", "install", "chromium"]):
         sys.exit("The tests need Chromium, and Playwright could not install it. Put one on PATH.")
-    names = [] if arguments else list(CHECKS)
-    with ThreadPoolExecutor(2) as pool:
-        failed = [name for name, passed in zip(names, pool.map(check, names), strict=True) if not passed]
-    # A file's tests stay together, since they share a page.
-    pytest = [str(PYTHON), "-m", "pytest", "-q", "-n", "2", "--dist", "loadfile", *arguments]
-    if subprocess.call(pytest, cwd=ROOT, env=ENVIRONMENT):
+    # A file's tests share a page, so they stay together. In folder order, the quick ones fill in at the end.
+    spread = ["-n", "2", "--dist", "loadfile", "--no-loadscope-reorder"]
+    return not subprocess.call([PYTHON, "-m", "pytest", "-q", *spread, *arguments], cwd=ROOT, env=ENVIRONMENT)
+
+
+def main(arguments: "list[str]") -> None:
+    set_up("build", "test")
+    checks_only = arguments == ["--no-pytest"]
+    failed = failed_checks() if checks_only or not arguments else []
+    if not checks_only and not pytest(arguments):
         failed.append("pytest")
     if failed:
         sys.exit(f"Failed: {', '.join(failed)}")

@@ -43,7 +43,7 @@ def build_site(target: Path = STATIC) -> Path:
         ignore = shutil.ignore_patterns("licenses")
         shutil.copytree(source, place, copy_function=shutil.copyfile, ignore=ignore, dirs_exist_ok=True)
     for page in target.glob("*.html"):
-        page.write_bytes(with_head(page.read_text("utf-8")).encode())
+        page.write_bytes(with_head(page.name, page.read_text("utf-8")).encode())
     write_notices(target / "NOTICES.txt", [pages, *runtime.folders])
     list_for_offline(target)
     stamp.write_text(version)

@@ -6,30 +6,36 @@ import re
 
 _POLICY = {
     "default-src": "'none'",
-    # PyScript evaluates strings, and makes its worker from a blob, which inherits this policy.
-    # A sandboxed frame can start only a data: worker.
+    # PyScript's worker is a blob, which inherits this policy, and it evaluates strings.
     "script-src": "'self' 'unsafe-eval'",
+    # A sandboxed frame can start only a data: worker.
     "worker-src": "'self' blob: data:",
-    # A table's address and its pictures' are the user's to choose.
-    "connect-src": "'self' https: http: data: blob:",
-    "img-src": "'self' https: http: data: blob:",
-    "style-src": "'self' 'unsafe-inline'",
-    "frame-src": "'self'",
+    "connect-src": "'self'",
+    "img-src": "'self' data:",
+    "style-src": "'self'",
     "manifest-src": "'self'",
     "base-uri": "'none'",
     "form-action": "'none'",
 }
+# A table's address and its pictures' are the user's to choose. Dropped pictures are blobs.
+_OWN_TABLES = {"connect-src": "'self' https: http: blob:", "img-src": "'self' https: http: data: blob:"}
+_EXCEPTIONS = {
+    "index.html": _OWN_TABLES,
+    "embed.html": _OWN_TABLES,
+    "gallery.html": {"frame-src": "'self'", "style-src-attr": "'unsafe-inline'"},
+}
 
 
-def with_head(html: str) -> str:
-    inline = re.findall(r"<script(?![^>]*\bsrc=)[^>]*>(.*?)</script>", html, re.DOTALL)
-    hashes = [
-        f"'sha256-{base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()}'" for code in inline
-    ]
-    policy = _POLICY | {"script-src": " ".join([_POLICY["script-src"], *hashes])}
+def with_head(name: str, html: str) -> str:
+    policy = _POLICY | _EXCEPTIONS.get(name, {})
+    for sheet in re.findall(r"<style>(.*?)</style>", html, re.DOTALL):
+        policy["style-src"] += (
+            f" 'sha256-{base64.b64encode(hashlib.sha256(sheet.encode()).digest()).decode()}'"
+        )
     content = "; ".join(f"{directive} {sources}" for directive, sources in policy.items())
     head = f"""
     <meta http-equiv="Content-Security-Policy" content="{content}" />
+    <meta name="referrer" content="no-referrer" />
     <link rel="icon" href="./icon.svg" />
     <link rel="apple-touch-icon" href="./icon-192.png" />
     <link rel="manifest" href="./manifest.json" />"""

@@ -60,7 +60,7 @@ def build_runtime() -> Runtime:
     manifest: dict[str, object] = {
         "scripts": {
             "pyscript": served(pyscript / "core.js"),
-            "glue": served(covey / "worker.py"),
+            "glue": served(covey / "worker.txt"),
             "boot": served(boot / "boot.js"),
             "loader": served(python / "pyodide.js"),
             "interpreter": served(python / "pyodide.asm.js"),
@@ -127,7 +127,8 @@ def _pack_covey(stdlib: Path, folder: Path) -> None:
         kernels.compile_for_webassembly(sources / "covey" / "covey" / "kernels")
 
     _precompile(folder, gather, stdlib, optimize=0)
-    shutil.copy(SITE / "glue" / "worker.py", folder)
+    # Some hosts would run a .py file, or refuse to serve it.
+    shutil.copy(SITE / "glue" / "worker.py", folder / "worker.txt")
 
 
 def _precompile(folder: Path, gather: Callable[[Path], None], stdlib: Path, optimize: int) -> None:

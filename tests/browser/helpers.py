@@ -18,6 +18,11 @@ def launch_chromium(playwright, *flags):
         "--disable-component-update",
         "--disable-quic",
         "--disable-gpu",
+        # The address bar's popups, which nobody sees, would cost a second in every new context.
+        "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,"
+        # This list replaces Playwright's, of which these matter here.
+        "PaintHolding,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,"
+        "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades",
     ]
     return playwright.chromium.launch(executable_path=path, args=[*quiet, *flags])
 

@@ -4,9 +4,9 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from browser.workbench import as_csv
 
 import covey
+from browser.workbench import as_csv
 
 _ROWS = np.random.default_rng(5).normal(size=(90, 3)).round(2) + 3 * (np.arange(90) % 3)[:, None]
 OWN_TABLE = as_csv(["length", "width", "depth"], _ROWS.tolist())

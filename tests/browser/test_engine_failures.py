@@ -2,10 +2,11 @@
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
+
 from browser.helpers import launch_chromium, wait_for_state
 from browser.own_table import OWN_TABLE, library_sizes
 from browser.workbench import as_csv, choose, enter, listed_sizes, press, upload
-from playwright.sync_api import expect
 
 K = "Number of clusters"
 HANG = "() => { setTimeout(() => { for (;;); }) }"

@@ -1,11 +1,12 @@
 """Hosts and networks that get in the way of a start: the page works anyway, or says why and offers a way on."""
 
 import pytest
+from playwright.sync_api import expect
+
 from browser.helpers import axe_violations, wait_for_state
 from browser.hosting import Host
 from browser.own_table import OWN_TABLE, library_sizes
 from browser.workbench import listed_sizes, press, upload
-from playwright.sync_api import expect
 
 FAILED_LOAD = ["Failed to load resource", "Failed to load module script"]
 TREE_OF_THREE = """async (url) => {
@@ -64,12 +65,14 @@ def test_readers_are_fetched_when_a_file_needs_them_and_again_after_a_failure(op
     expect(page.get_by_role("alert")).to_contain_text("Check the connection")
     host.intercept = None
     upload(page, "windows.csv", windows)
-    expect(page.get_by_role("checkbox", name="Länge (größte)")).to_be_checked()
+    expect(page.get_by_role("columnheader", name="Länge (größte)")).to_be_attached()
 
 
 def test_a_frame_with_no_origin_runs_the_plain_worker(open_page, host, cors_site):
     host.pages["notes.html"] = f'<iframe sandbox="allow-scripts" src="{cors_site.url}index.html"></iframe>'
-    page = open_page(host.url + "notes.html", ready=False, allow_origins=[cors_site.url], service_workers="allow")
+    page = open_page(
+        host.url + "notes.html", ready=False, allow_origins=[cors_site.url], service_workers="allow"
+    )
     wait_for_state(page.frames[1])
     assert not [path for path in cors_site.requests if "service-worker" in path]
 
@@ -81,12 +84,15 @@ def policy_page(open_page, host, policy):
 
 
 def test_a_policy_that_forbids_eval_still_runs_the_engine(open_page, host):
-    page = policy_page(open_page, host, "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:")
+    page = policy_page(
+        open_page, host, "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:"
+    )
     assert page.evaluate(TREE_OF_THREE, host.url + "covey.js") == [0, 1, 1, 2, 2, 3, 3, 3]
 
 
 @pytest.mark.parametrize(
-    "policy", ["script-src 'self' 'unsafe-eval'; worker-src 'none'", "script-src 'self'; worker-src 'self' blob:"]
+    "policy",
+    ["script-src 'self' 'unsafe-eval'; worker-src 'none'", "script-src 'self'; worker-src 'self' blob:"],
 )
 def test_a_policy_that_forbids_the_worker_or_webassembly_is_named(open_page, host, policy):
     page = policy_page(open_page, host, policy)
@@ -101,3 +107,13 @@ def test_the_pages_own_policy_stops_injected_script(open_page):
         document.body.insertAdjacentHTML("beforeend", '<img src="data:," onerror="window.ran = true">');
     })""")
     assert (blocked, page.evaluate("window.ran")) == ("script-src-attr", None)
+
+
+@pytest.mark.parametrize("name", ["index", "learn", "embed", "gallery"])
+def test_no_page_tells_a_host_where_a_request_came_from(open_page, host, name):
+    referrers = []
+    host.intercept = lambda request: referrers.append(request.headers["Referer"])
+    page = open_page(f"{host.url}{name}.html", ready=False, script="delete window.Worker")
+    expect(page.locator("[data-view]").first).to_be_attached()
+    page.evaluate("fetch('NOTICES.txt')")
+    assert referrers[-1] is None

@@ -6,10 +6,11 @@ import subprocess
 import sys
 
 import pytest
+from playwright.sync_api import expect
+
 from browser.helpers import ROOT, axe_violations
 from browser.own_table import OWN_TABLE, library_clusters
 from browser.workbench import downloaded_clusters, press
-from playwright.sync_api import expect
 
 LACKS = {"web workers": "delete window.Worker", "WebAssembly": "delete window.WebAssembly"}
 
@@ -26,7 +27,9 @@ def served_url(built_site, tmp_path_factory):
 
 
 @pytest.mark.parametrize("lacking", LACKS)
-def test_the_page_asks_before_sending_and_the_server_gives_the_workers_clusters(open_page, served_url, lacking):
+def test_the_page_asks_before_sending_and_the_server_gives_the_workers_clusters(
+    open_page, served_url, lacking
+):
     page = open_page("about:blank", ready=False, script=LACKS[lacking], allow_origins=[served_url])
     posts = []
     page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
@@ -38,6 +41,7 @@ def test_the_page_asks_before_sending_and_the_server_gives_the_workers_clusters(
     assert downloaded_clusters(page) == library_clusters()
     press(page, "Tree")
     assert downloaded_clusters(page) == library_clusters(algorithm="tree", k=3)
+    assert page.locator("[data-offline]").get_attribute("data-offline") == "no"
 
 
 def test_a_browser_with_a_worker_gives_the_same_clusters_and_sends_the_server_nothing(open_page, served_url):

@@ -1,5 +1,6 @@
 """The site with its server gone, an update across two builds, and the single file."""
 
+import gzip
 import io
 import os
 import shutil
@@ -8,22 +9,38 @@ import sys
 
 import pandas as pd
 import pytest
+from click.testing import CliRunner
+from playwright.sync_api import expect
+
 from browser.helpers import ROOT, SUB_PATH, wait_for_state
 from browser.hosting import Host
 from browser.own_table import OWN_TABLE, library_clusters, library_sizes
 from browser.workbench import download, downloaded_clusters, go, listed_sizes, press, upload
-from click.testing import CliRunner
-from playwright.sync_api import expect
-
 from covey.cli.main import main
 
 
-def use_every_optional_package(page):
-    workbook = io.BytesIO()
-    pd.read_csv(io.StringIO(OWN_TABLE)).to_excel(workbook, index=False)
-    upload(page, "windows.csv", OWN_TABLE.replace("length", "Länge (größte)").encode("cp1252"))
-    upload(page, "mine.xlsx", workbook.getvalue())
-    assert pd.read_excel(io.BytesIO(download(page, "Excel")))["cluster"].tolist() == library_clusters()
+def in_every_format():
+    table = pd.read_csv(io.StringIO(OWN_TABLE))
+    yield "windows.csv", OWN_TABLE.replace("length", "Länge (größte)").encode("cp1252")
+    yield "mine.json", table.to_json(orient="records")
+    yield "mine.csv.gz", gzip.compress(OWN_TABLE.encode())
+    for suffix, engine in {"ods": "odf", "xlsx": "openpyxl"}.items():
+        workbook = io.BytesIO()
+        table.to_excel(workbook, index=False, engine=engine)
+        yield f"mine.{suffix}", workbook.getvalue()
+
+
+def read_and_write_every_format(page):
+    for name, content in in_every_format():
+        upload(page, name, content)
+        expect(page.locator(".workbench")).to_contain_text(name)
+        assert listed_sizes(page) == library_sizes(), name
+    assert pd.read_excel(io.BytesIO(download(page, "Workbook")))["cluster"].tolist() == library_clusters()
+    assert download(page, "Drawing").startswith(b"<?xml")
+    assert download(page, "Image").startswith(b"\x89PNG")
+    assert b"mine.xlsx" in download(page, "Report")
+    upload(page, "mine.covey", download(page, "Project"))
+    assert listed_sizes(page) == library_sizes()
 
 
 def wait_for_offline(page, state):
@@ -34,19 +51,22 @@ def test_after_one_visit_every_page_sample_and_format_works_with_the_server_gone
     with Host(site_folder, prefix=SUB_PATH, headers={"Cache-Control": "no-store"}) as host:
         page = open_page(host.url, service_workers="allow")
         wait_for_offline(page, "ready")
-        errors = page.context.new_cdp_session(page).send("Page.getInstallabilityErrors")["installabilityErrors"]
-        assert {error["errorId"] for error in errors} <= {"in-incognito"}
+        obstacles = page.context.new_cdp_session(page).send("Page.getInstallabilityErrors")
+        assert {error["errorId"] for error in obstacles["installabilityErrors"]} <= {"in-incognito"}
 
     page.reload()
     wait_for_state(page)
     expect(page.get_by_text("Works offline")).to_be_visible()
-    go(page, "sample=dragons")
-    use_every_optional_package(page)
-    files = [path.relative_to(site_folder).as_posix() for path in site_folder.rglob("*") if path.is_file()]
-    wanted = sorted(set(files) - {"service-worker.js", "covey-build.txt"})
-    assert page.evaluate("(urls) => Promise.all(urls.map(async (url) => (await fetch(url)).ok)).then((oks) => oks.every(Boolean))", wanted)
-    page.goto(f"{host.url}learn.html?from=a-newsletter")
+    for sample in (site_folder / "samples").iterdir():
+        go(page, f"sample={sample.stem}")
+    read_and_write_every_format(page)
+    for address in ("learn.html?from=a-newsletter", "gallery.html", "embed.html#sample=wine"):
+        page.goto(host.url + address)
+        expect(page.locator("[data-view]").first).to_be_attached()
     wait_for_state(page)
+    files = {path.relative_to(site_folder).as_posix() for path in site_folder.rglob("*") if path.is_file()}
+    wanted = sorted(files - {"service-worker.js", "covey-build.txt"})
+    assert all(page.evaluate("(urls) => Promise.all(urls.map(async (url) => (await fetch(url)).ok))", wanted))
 
 
 @pytest.fixture
@@ -65,7 +85,9 @@ def second_build(built_site, tmp_path):
     return copy / "py/covey/static"
 
 
-def test_an_update_waits_for_the_user_and_never_mixes_two_builds(open_page, site_folder, second_build, tmp_path):
+def test_an_update_waits_for_the_user_and_never_mixes_two_builds(
+    open_page, site_folder, second_build, tmp_path
+):
     served = shutil.copytree(site_folder, tmp_path / "served")
     check_for_update = """async () => {
         const { installing } = await (await navigator.serviceWorker.ready).update();
@@ -91,7 +113,7 @@ def test_an_update_waits_for_the_user_and_never_mixes_two_builds(open_page, site
         ).read_text("utf-8")
 
     other_tab = page.context.new_page()
-    other_tab.goto(host.url + "NOTICES.txt")
+    other_tab.goto(host.url + "embed.html#sample=none")
     page.get_by_role("button", name="Reload to update").click()
     wait_for_offline(page, "other-tabs")
     other_tab.close()
@@ -105,7 +127,7 @@ def test_the_single_file_runs_the_workbench_and_the_lessons_from_disk(open_page,
     file = tmp_path / "my covey.html"
     CliRunner().invoke(main, ["export", "--single-file", str(file)], catch_exceptions=False)
     page = open_page(file.as_uri(), offline=True)
-    use_every_optional_package(page)
+    read_and_write_every_format(page)
     press(page, "Tree")
     assert downloaded_clusters(page) == library_clusters(algorithm="tree", k=3)
 

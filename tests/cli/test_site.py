@@ -48,4 +48,6 @@ def test_the_site_carries_the_licence_of_what_it_bundles(built_site, name):
 
 
 def test_no_file_of_the_site_needs_a_type_that_hosts_get_wrong(built_site):
-    assert not {path.suffix for path in built_site.rglob("*")} & {".mjs", ".wasm", ".gz", ".webmanifest"}
+    suffixes = {path.suffix for path in built_site.rglob("*")}
+    assert not suffixes & {".mjs", ".wasm", ".gz", ".webmanifest", ".py"}
+    assert not [*built_site.rglob("[_.]*")], "GitHub Pages hides these"

@@ -30,7 +30,8 @@ def single_page(site: Path) -> bytes:
 <html lang="en" data-state="loading">
 <head>
 <meta charset="utf-8" />
-<meta http-equiv="Content-Security-Policy" content="{_policy(files["index.html"], [import_map, starter])}" />
+<meta http-equiv="Content-Security-Policy" content="{_policy([import_map, starter])}" />
+<meta name="referrer" content="no-referrer" />
 <meta name="viewport" content="width=device-width, initial-scale=1" />
 <meta name="color-scheme" content="light dark" />
 <title>Covey</title>
@@ -49,10 +50,12 @@ def _address(name: str, content: bytes) -> str:
     return f"data:{content_type(name).replace(' ', '')};base64,{base64.b64encode(content).decode()}"
 
 
-def _policy(page: bytes, inline_scripts: list[str]) -> str:
-    """The site's policy, with data: addresses for its files. Without PyScript, nothing needs eval."""
-    policy: str = re.findall(r'Content-Security-Policy" content="([^"]+)', page.decode())[0]
+def _policy(inline_scripts: list[str]) -> str:
+    """The site's files are data: addresses here. Without PyScript, nothing evaluates strings."""
     digests = (base64.b64encode(hashlib.sha256(code.encode()).digest()).decode() for code in inline_scripts)
     hashes = " ".join(f"'sha256-{digest}'" for digest in digests)
-    policy = re.sub(r"script-src [^;]+", f"script-src data: 'wasm-unsafe-eval' {hashes}", policy)
-    return policy.replace("style-src ", "style-src data: ").replace("frame-src ", "frame-src file: ")
+    return (
+        f"default-src 'none'; script-src data: 'wasm-unsafe-eval' {hashes}; worker-src data:; "
+        "connect-src https: http: data: blob:; img-src https: http: data: blob:; "
+        "style-src data: 'unsafe-inline'; frame-src file:; base-uri 'none'; form-action 'none'"
+    )

@@ -17,7 +17,8 @@ export function OfflineNotice() {
   // Waiting for Python leaves it the whole line, and leaves its files in the browser's cache.
   const started = engine.status.value.state === "ready";
   useEffect(() => {
-    if (started) keepOffline();
+    // A page that needs the local server could not work offline, and must stay of that server's build.
+    if (started && !engine.onLocalServer()) keepOffline();
   }, [started]);
   const state = offline.value;
   return (

@@ -225,6 +225,7 @@ export const engine = {
   call,
   start,
   restart,
+  onLocalServer: () => connect === connectServer,
   /** Sends this and all later work, with the user's data, to the local server. Call it only after a yes. */
   useLocalServer() {
     connect = connectServer;

@@ -14,7 +14,9 @@ export async function hasLocalEngine(): Promise<boolean> {
 
 /** The response is the job's replies, each after its 32-bit length. */
 async function relay(message: ArrayBuffer, { signal, onMessage }: Listener) {
-  const response = await fetch(siteUrl("engine"), { method: "POST", body: message, signal });
+  // Under the page's own referrer policy, some browsers would blank the Origin that the server checks.
+  const request = { method: "POST", body: message, referrerPolicy: "same-origin", signal } as const;
+  const response = await fetch(siteUrl("engine"), request);
   if (!response.ok) throw new RangeError(await response.text());
   const reader = (response.body as ReadableStream<Uint8Array>).getReader();
   let chunk: Uint8Array = new Uint8Array();
