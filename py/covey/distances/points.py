@@ -63,10 +63,10 @@ def check_magnitude(largest: float) -> None:
 
 
 def _per_column(values: ArrayLike | None, rows: Floats, name: str, default: float) -> Floats:
-    found = np.full(rows.shape[1], default) if values is None else np.array(values, dtype=np.float64)
-    if found.shape != rows.shape[1:]:
-        raise CoveyError(f"`{name}` must have one entry for each of the {rows.shape[1]} columns.")
-    return found
+    found = np.full(rows.shape[1], default) if values is None else np.asarray(values)
+    if found.shape != rows.shape[1:] or found.dtype.kind not in "biuf":
+        raise CoveyError(f"`{name}` must have one number for each of the {rows.shape[1]} columns.")
+    return found.astype(np.float64)
 
 
 def _check_binary(rows: Floats, name_row: RowNamer) -> None:
@@ -117,10 +117,15 @@ def _directions(rows: Floats, metric: Metric, has_blanks: bool, name_row: RowNam
         if not has_blanks:
             if metric.centred:
                 block -= block[:, :1].copy()  # Exact for a row that is nearly flat, whose mean would not be.
-                block -= block.mean(axis=1, keepdims=True)
-            block /= np.sqrt(2 * (block * block).sum(axis=1, keepdims=True))
+                block -= _row_sums(block) / block.shape[1]
+            block /= np.sqrt(2 * _row_sums(block * block))
         directions[first : first + step] = block
     return directions
+
+
+def _row_sums(rows: Floats) -> Floats:
+    """Added in order, since `sum` may round differently in another NumPy."""
+    return rows.cumsum(axis=1)[:, -1:]
 
 
 def _ranks(rows: Floats) -> Floats:
