@@ -48,7 +48,9 @@ def write_report(
 ) -> Work[bytes]:
     """Whatever is passed by keyword is otherwise found or worked out here."""
     views = views or Views.installed()
-    evidence = evidence or (yield from examine(result.prepared, result.labels, result.linkage, result.verdict))
+    evidence = evidence or (
+        yield from examine(result.prepared, result.labels, result.linkage, result.verdict)
+    )
     data = yield from report_data(result, evidence, names, cache or Cache())
     yield Progress("Writing the report", 1)
     # With no "<" in it, nothing that the user wrote can end the element that holds it.
@@ -80,7 +82,9 @@ def _plain(value: object) -> object:
     if isinstance(value, np.ndarray):
         items = value.ravel().tolist()
         if value.dtype.kind == "f":
-            items = _short(items, 3 if value.dtype == np.float32 else 10 if value.ndim > 1 else _digits(value))
+            items = _short(
+                items, 3 if value.dtype == np.float32 else 10 if value.ndim > 1 else _digits(value)
+            )
         elif value.dtype == bool:
             items = list(map(int, items))
         return {"typed": _ARRAY_TYPES.get(value.dtype.name, "Int32"), "items": items}
@@ -104,4 +108,6 @@ def _digits(values: "np.ndarray") -> int:
 
 def _short(numbers: list[float], digits: int) -> list[float | None]:
     rounded = (float(f"{number:.{digits}g}") if math.isfinite(number) else None for number in numbers)
-    return [int(number) if number and abs(number) < 1e15 and number.is_integer() else number for number in rounded]
+    return [
+        int(number) if number and abs(number) < 1e15 and number.is_integer() else number for number in rounded
+    ]

@@ -30,7 +30,9 @@ _PICTURE_BYTES = 1_000_000
 _RECEIPT_COLUMNS = 200
 
 
-def report_data(result: Result, evidence: Evidence, names: Sequence[str], cache: Cache) -> Work[dict[str, Any]]:
+def report_data(
+    result: Result, evidence: Evidence, names: Sequence[str], cache: Cache
+) -> Work[dict[str, Any]]:
     prepared, verdict = result.prepared, evidence.verdict.worded(names)
     sample = draw_sample(prepared, _DRAWN_ROWS, result.labels if len(result.sizes) <= MOST_CLUSTERS else None)
     points, rows = sample.points, prepared.rows[sample.points]
@@ -41,7 +43,12 @@ def report_data(result: Result, evidence: Evidence, names: Sequence[str], cache:
     if result.cut and (linkage := (yield from drawn_linkage(result, cache))) is not None:
         linkage, merges = pruned((yield from runs_of(linkage)), points)
         nodes = result.cut.node_clusters[np.concatenate([points, len(result.labels) + merges])]
-        tree = {"key": result.key, "linkage": linkage, "node_clusters": nodes, "cut_height": result.cut.height}
+        tree = {
+            "key": result.key,
+            "linkage": linkage,
+            "node_clusters": nodes,
+            "cut_height": result.cut.height,
+        }
         support = None if verdict.support is None else verdict.support[merges]
 
     plot = yield from scatter(result, cache, None, None)
@@ -76,7 +83,9 @@ def report_data(result: Result, evidence: Evidence, names: Sequence[str], cache:
         "evidence": replace(
             evidence,
             verdict=replace(verdict, confidence=None, doubtful=None, support=support),
-            truth=replace(evidence.truth, match=match and replace(match, disagreeing=match.disagreeing[:101])),
+            truth=replace(
+                evidence.truth, match=match and replace(match, disagreeing=match.disagreeing[:101])
+            ),
         ),
         "notes": sample.note("Each figure")
         + ["The heatmap is left out, since it would make this file large."] * (not fits),
@@ -100,5 +109,7 @@ def _some_rows(grid: Heatmap, points: Ints, labels: Ints) -> Heatmap:
 def _pictures(result: Result, rows: Ints) -> list[str] | None:
     """Only those held in the table itself: a report asks nothing of the network."""
     column = next((column for column in result.prepared.table.columns if column.role == "picture"), None)
-    pictures = [text if text.startswith("data:image/") else "" for text in column.texts(rows)] if column else []
+    pictures = (
+        [text if text.startswith("data:image/") else "" for text in column.texts(rows)] if column else []
+    )
     return pictures if 0 < sum(map(len, pictures)) <= _PICTURE_BYTES else None

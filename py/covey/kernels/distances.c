@@ -70,14 +70,17 @@ EXPORT void measure_rows(const double *rows, const double *weights, double *scra
                          double *out, Size n, Size d, Size room, Size panel_count, Size pair_count,
                          Size formula, Size blanks, Size first, Size stop) {
   double found[LANES];
-  for (Size j = first / LANES * LANES; j < n; j += LANES)
-    for (Size i = first; i < stop && i < j + LANES - 1; i++) {
-      Size at = i * (2 * n - i - 3) / 2 - 1 + j;
-      int whole = i < j && j + LANES <= n;
-      measure_panel(rows + i * d, panels + j * d, weights, scratch, d, formula, blanks, whole ? out + at : found);
-      for (int lane = 0; !whole && lane < LANES; lane++)
-        if (i < j + lane && j + lane < n) out[at + lane] = found[lane];
-    }
+  // A tile of panels stays in the cache, and each row's part of it is written in one run.
+  for (Size tile = first / LANES * LANES, span = (1024 / d + 1) * LANES; tile < n; tile += span)
+    for (Size i = first; i < stop; i++)
+      for (Size j = tile; j < tile + span && j < n; j += LANES) {
+        Size at = i * (2 * n - i - 3) / 2 - 1 + j;
+        int whole = i < j && j + LANES <= n;
+        if (i >= j + LANES - 1) continue;
+        measure_panel(rows + i * d, panels + j * d, weights, scratch, d, formula, blanks, whole ? out + at : found);
+        for (int lane = 0; !whole && lane < LANES; lane++)
+          if (i < j + lane && j + lane < n) out[at + lane] = found[lane];
+      }
 }
 
 EXPORT void measure_pairs(const double *rows, const double *weights, double *scratch, const int64_t *pairs,

@@ -51,7 +51,7 @@ class Kernel:
     """
 
     def __init__(self, name: str, *parameters: str, returns: str | None = None) -> None:
-        self._name = name
+        self.name = name
         self._returns = _SCALARS[returns] if returns else None
         self._arrays = [
             (match[3], _ELEMENTS[match[2]], match[4].split(","), bool(match[1]))
@@ -80,10 +80,10 @@ class Kernel:
         # The default argument keeps the arrays alive for as long as their addresses are in use.
         def call(*scalars: float, _arrays: object = arrays) -> Any:
             if len(scalars) != count:
-                raise TypeError(f"{self._name} takes {count} scalars, not {len(scalars)}")
+                raise TypeError(f"{self.name} takes {count} scalars, not {len(scalars)}")
             for position, stop in bounds:
                 if not 0 <= scalars[position] < stop:
-                    raise IndexError(f"{self._name}: {self._scalars[position][1]} is out of range")
+                    raise IndexError(f"{self.name}: {self._scalars[position][1]} is out of range")
             return function(*fixed, *scalars)
 
         return call
@@ -94,17 +94,17 @@ class Kernel:
             flags = array.flags
             if array.dtype != element or not (flags.carray if written else flags.c_contiguous):
                 kind = "writable, C-ordered" if written else "C-ordered"
-                raise TypeError(f"{self._name}: {name} must be a {kind} array of {element}")
+                raise TypeError(f"{self.name}: {name} must be a {kind} array of {element}")
             if array.ndim != len(axes):
-                raise TypeError(f"{self._name}: {name} must have {len(axes)} dimensions")
+                raise TypeError(f"{self.name}: {name} must have {len(axes)} dimensions")
             for axis, length in zip(axes, array.shape, strict=True):
                 if length != (int(axis) if axis.isdigit() else sizes.setdefault(axis, length)):
-                    raise TypeError(f"{self._name}: {name} has the wrong shape, {array.shape}")
+                    raise TypeError(f"{self.name}: {name} has the wrong shape, {array.shape}")
         return sizes
 
     @cached_property
     def _function(self) -> Callable[..., Any]:
-        function = _library()[self._name]
+        function = _library()[self.name]
         named = {axis for _, _, axes, _ in self._arrays for axis in axes if not axis.isdigit()}
         kinds = ["size"] * len(named) + [kind for kind, *_ in self._scalars]
         function.argtypes = (*[ctypes.c_void_p] * len(self._arrays), *[_SCALARS[kind] for kind in kinds])

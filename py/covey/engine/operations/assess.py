@@ -82,7 +82,9 @@ def report(data: Values, recipe: Values, names: Sequence[str], script: str, styl
     result, cache = (yield from result_for(data, recipe)), (yield from cache_for(data, recipe))
     views = Views(script, style)
     return (
-        yield from write_report(result, names, methods_text(result), evidence=evidence, views=views, cache=cache)
+        yield from write_report(
+            result, names, methods_text(result), evidence=evidence, views=views, cache=cache
+        )
     )
 
 

@@ -1,0 +1,62 @@
+"""CPython and Chromium agree to the last bit, so they break every tie alike."""
+
+import base64
+
+import numpy as np
+import pytest
+
+import covey
+
+random = np.random.default_rng(0)
+TABLES = {
+    "few rows": random.integers(0, 5, (90, 4)) / 10 + [0, 0, 0, 0.55],
+    "a lattice": random.permutation(np.indices((40, 40)).reshape(2, -1).T) * 0.1 + [0.05, 0.1],
+    "many columns": random.integers(0, 3, (500, 37)) * 0.3,
+    "a chain": 1.02 ** random.permutation(500)[:, None] + [0, 1, 3],
+}
+TREES = [(method, "euclidean") for method in ("ward", "single", "complete", "average", "centroid", "median")]
+TREES += [
+    ("weighted", "sqeuclidean"),
+    ("average", "pearson"),
+    ("weighted", "spearman"),
+    ("complete", "cosine"),
+]
+TREES += [("single", "manhattan"), ("weighted", "chebyshev"), ("average", "gower")]
+
+
+@pytest.fixture(scope="module")
+def ask(open_shared_page):
+    page = open_shared_page("blank.html", ready=False)
+    page.evaluate("async () => { window.engine = await (await import('./covey.js')).start() }")
+    script = """async ([name, packed, request]) => {
+        const data = new Float64Array(Uint8Array.from(atob(packed), (c) => c.charCodeAt(0)).buffer);
+        const answer = await engine[name]({ ...request, data });
+        const parts = name === "linkage" ? answer : [...answer.labels, ...answer.centroids, answer.inertia];
+        return parts.join(" ");
+    }"""
+
+    def ask(name, X, **request):
+        packed = base64.b64encode(X.tobytes()).decode()
+        return np.array(
+            page.evaluate(script, [name, packed, request | {"columns": X.shape[1]}]).split(), float
+        )
+
+    return ask
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_trees_are_the_same_ties_included(ask, name):
+    X = TABLES[name]
+    for method, metric in TREES:
+        found = ask("linkage", X, method=method, metric=metric)
+        np.testing.assert_array_equal(found, covey.linkage(X, method, metric).ravel(), f"{method}, {metric}")
+
+
+@pytest.mark.parametrize(
+    ("name", "k"), [("few rows", 7), ("a lattice", 16), ("many columns", 5), ("long", 3)]
+)
+def test_kmeans_is_the_same_ties_included(ask, name, k):
+    X = TABLES.get(name, np.random.default_rng(0).integers(0, 30, (51_000, 2)) / 10)
+    fit = covey.kmeans(X, k, seed=7)
+    expected = [*fit.labels, *fit.centroids.ravel(), fit.inertia]
+    np.testing.assert_array_equal(ask("kmeans", X, k=k, seed=7), expected)

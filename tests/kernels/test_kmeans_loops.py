@@ -1,0 +1,68 @@
+"""kmeans.c against plain NumPy. Lloyd's sweeps, with their skipped rows, are held to it in tests/kmeans."""
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+
+from covey.kernels import kmeans as loops
+from covey.kmeans.meter import Meter
+from covey.kmeans.partition import Partition
+from covey.work import finish
+
+
+@pytest.fixture(params=[1, 2, 7])
+def X(request):
+    return np.random.default_rng(0).normal(size=(200, request.param))
+
+
+def test_cover(X):
+    errors = np.random.default_rng(1).random(len(X)) * X.shape[1]
+    before, lowered = errors.copy(), np.minimum(errors, np.square(X - X[9]).sum(axis=1))
+    assert loops.cover(X, errors, 9, False) == pytest.approx(lowered.sum())
+    assert (errors == before).all()
+    loops.cover(X, errors, 9, True)
+    np.testing.assert_allclose(errors, lowered)
+
+
+def test_sum(X):
+    labels, sums = np.arange(len(X), dtype=np.int32) % 5, np.ones((6, X.shape[1]))
+    loops.sum_clusters(X, labels, sums)
+    np.testing.assert_allclose(sums, [X[labels == label].sum(axis=0) for label in range(6)])
+
+
+def test_survey_lists_the_nearest_centroids_and_charges_their_moves(X):
+    centroids, anchors = X[:30], X[:30] + X[30:60] / 9
+    shifts, apart = np.linalg.norm(centroids - anchors, axis=1), cdist(centroids, centroids)
+    clusters, neighbours = np.zeros((30, loops.CLUSTER_FIELDS)), np.zeros((30, loops.NEIGHBOURS), np.int32)
+    loops.survey(centroids, anchors, clusters, neighbours, 30, True)
+    assert (anchors == centroids).all()
+    assert (neighbours == apart.argsort()[:, 1 : loops.NEIGHBOURS + 1]).all()
+    np.testing.assert_allclose(clusters[:, loops.DRIFTS.stop :], np.sort(apart)[:, 1 : loops.NEIGHBOURS + 2])
+    expected = [shifts + shifts[neighbours].max(axis=1), shifts + shifts.max()]
+    np.testing.assert_allclose(clusters[:, loops.DRIFTS].T, expected)
+
+
+@pytest.mark.parametrize("k", [2, 5, 13, 14, 30])
+def test_a_sweep_finds_the_nearest_centroid(X, k):
+    partition = Partition(X, k, Meter())
+    finish(partition.place(X[:k] + 0.1))
+    squared = cdist(X, X[:k] + 0.1, "sqeuclidean")
+    assert (partition.labels == squared.argmin(axis=1)).all()
+    np.testing.assert_allclose(partition.errors, squared.min(axis=1))
+    assert (partition.runners_up >= np.sort(squared)[:, 1] * (1 - 1e-12)).all()
+
+
+@pytest.mark.parametrize("k", [2, 5])
+def test_an_eager_sweep_moves_each_row_where_that_lowers_the_objective_most(X, k):
+    partition = Partition(X, k, Meter())
+    finish(partition.place(X[:k]))
+    labels = partition.labels.copy()
+    for row, own in enumerate(labels):
+        sizes, means = np.bincount(labels), np.array([X[labels == label].mean(axis=0) for label in range(k)])
+        if sizes[own] > 1:
+            changes = np.where(np.arange(k) == own, sizes - 1, sizes + 1)
+            labels[row] = (np.square(means - X[row]).sum(axis=1) * sizes / changes).argmin()
+    finish(partition.hartigan(1))
+    assert (partition.labels == labels).all()
+    spread = sum(X[labels == label].var(axis=0).sum() * (labels == label).sum() for label in range(k))
+    assert partition.objective == pytest.approx(spread)
