@@ -88,6 +88,11 @@ def test_a_sheet_can_be_chosen_and_the_others_are_named():
         read(book, sheet="Nope")
 
 
+def test_an_empty_sheet_gets_a_plain_message():
+    with pytest.raises(CoveyError, match="every cell is empty"):
+        read(xlsx(Empty=[]))
+
+
 def test_a_workbook_keeps_its_dates_codes_and_full_precision():
     day = datetime.date(2024, 3, 1)
     table = read(xlsx(S=[["code", "day", "v"], ["00123", day, 0.1234567890123456], ["00124", day, 1.234]]))

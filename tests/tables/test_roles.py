@@ -28,6 +28,10 @@ SCATTERED = [row * 37 % 41 for row in range(40)]
             (name, [v % 3 for v in SCATTERED])
             for name in ["class", "Label", "target", "cluster", "label_encoded"]
         ),
+        *(
+            (name, [1 + v % 30 for v in SCATTERED])
+            for name in ["filled_cells", "cluster_confidence_2", "cluster_2"]
+        ),
         ("sparse", [v if v < 15 else "" for v in SCATTERED]),
     ],
 )

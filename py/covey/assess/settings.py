@@ -146,7 +146,7 @@ def _rerun(
     sample: Sample, table: Table, change: Change, k: int, level: float
 ) -> Work[tuple[Ints, Ints, bool]]:
     """The rows that the setting keeps, their clusters, and whether those have a gap."""
-    spent = dict.fromkeys(["columns", "label", "roles", "truth", "transpose", "top"])
+    spent = dict.fromkeys(["columns", "label", "roles", "categories", "truth", "transpose", "top"])
     values: Change = sample.prepared.recipe.to_values() | spent | change
     names = {column.name for column in table.columns}
     values["weights"] = {name: weight for name, weight in values.get("weights", {}).items() if name in names}

@@ -95,6 +95,7 @@ recipe_options = _together(
     _field(
         "--roles", "A=ROLE", "Correct a role: feature, describe, label, picture or ignore.", multiple=True
     ),
+    _field("--categories", "A,B", "Columns whose numbers are only codes for categories.", multiple=True),
     _switch("--transpose", "Cluster the columns instead of the rows."),
     _switch("--log", "Take log2 of the features, or log2(x + 1) if any is 0."),
     _field("--top", "N", "Keep only the N most variable rows."),

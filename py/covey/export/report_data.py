@@ -65,7 +65,11 @@ def report_data(
             "row_count": prepared.table.row_count,
             "rows": rows,
             "labels": result.labels[points],
-            "clusters": {"count": drawn, "sizes": clusters.sizes[:drawn], "colours": clusters.colours[:drawn]},
+            "clusters": {
+                "count": drawn,
+                "sizes": clusters.sizes[:drawn],
+                "colours": clusters.colours[:drawn],
+            },
             "tree": tree,
             "has_features": bool(prepared.features),
             "notes": result.notes,

@@ -14,7 +14,7 @@ from covey.hierarchy.clusters import Clusters
 from covey.hierarchy.kd_tree import KdTree
 from covey.hierarchy.merges import BUILDING
 from covey.hierarchy.methods import Method
-from covey.kernels.neighbours import LIGHTNESS, SPREAD, Indices, merge_centres, search, with_extras
+from covey.kernels.neighbours import LIGHTNESS, Indices, merge_centres, search, with_extras
 from covey.work import Progress, Work
 
 # How many numbers may be gone through between two reports of progress.

@@ -39,6 +39,8 @@ class Recipe:
     label: str | None = None
     roles: Mapping[str, str] | None = None
     """Corrections to the roles that were found automatically."""
+    categories: Sequence[str] | None = None
+    """Columns whose numbers are only codes, so that 1 is no nearer to 2 than to 7."""
     weights: Mapping[str, float] | None = None
     transpose: bool = False
     log: bool | Sequence[str] = False
@@ -109,6 +111,7 @@ _READERS: dict[str, Callable[[object], object]] = {
     "columns": spelling.names,
     "label": spelling.text,
     "roles": spelling.by_name(spelling.one_of(*ROLES), "a=ignore"),
+    "categories": spelling.names,
     "weights": spelling.by_name(spelling.amount, "a=2"),
     "transpose": spelling.switch,
     "log": spelling.switch_or_names,

@@ -12,7 +12,13 @@ from covey.tables.table import Column, Role, Table
 
 def arranged(table: Table, recipe: Recipe) -> Table:
     """When transposing, a name may be a column of the file or else one of the transposed table."""
-    named = [*(recipe.columns or ()), *(recipe.roles or ()), recipe.label, recipe.truth]
+    named = [
+        *(recipe.columns or ()),
+        *(recipe.roles or ()),
+        *(recipe.categories or ()),
+        recipe.label,
+        recipe.truth,
+    ]
     pending = dict.fromkeys(name for name in named if name is not None)
     known = [column.name for column in table.columns]
     if recipe.transpose and not table.is_distances:
@@ -58,11 +64,12 @@ def _with_roles(table: Table, recipe: Recipe, names: Collection[str]) -> Table:
             return "describe"
         return "ignore" if role in taken and column.name not in asked else role
 
-    roles = map(role_of, table.columns)
-    return replace(
-        table,
-        columns=[
-            column if role == column.role else replace(column, role=cast(Role, role))
-            for column, role in zip(table.columns, roles, strict=True)
-        ],
-    )
+    coded = present.intersection(recipe.categories or ())
+
+    def cast_as_asked(column: Column) -> Column:
+        if column.name in coded:
+            column = replace(column, kind="category", numbers=None, fault=None)
+        role = role_of(column)
+        return column if role == column.role else replace(column, role=cast(Role, role))
+
+    return replace(table, columns=list(map(cast_as_asked, table.columns)))

@@ -38,7 +38,7 @@ def find_layout(grid: Grid, header_line: int | None, *, ragged: bool) -> Work[La
         yield Progress(STAGE, 0)
         blank[start : start + _BLOCK_ROWS] = _blank_rows(grid.cells[start : start + _BLOCK_ROWS])
     rows = np.flatnonzero(~blank).astype(np.int64)
-    rows = rows[~find_rules(grid, rows)]
+    rows = rows[~find_rules(grid, rows)] if len(rows) else rows
     if not len(rows):
         raise CoveyError("There is no table here: every cell is empty. Choose another file or sheet.")
     yield Progress(STAGE, 0)

@@ -29,6 +29,8 @@ def unpack(content: bytes) -> Work[bytes]:
         names = [name for name in archive.namelist() if not re.search(r"/$|(^|/)(\.|__MACOSX)", name)]
         if any(name == "content.xml" or name.startswith("xl/") for name in names):
             return content
+        if "covey.json" in names:
+            raise CoveyError("This is a Covey project, not a table. Open it with covey.open_project.")
         if len(names) != 1:
             raise CoveyError(f"This zip file holds {len(names):,} files. Unzip it, and choose one table.")
         inner = yield from _read(archive.open(names[0]))

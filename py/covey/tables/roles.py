@@ -32,6 +32,8 @@ _CLASS_IF_FEW = re.compile(
     r"(class|label|cluster|target) (?!size|count)\w+"
     r"|species|cultivar|variety|group|category|segment|type|outcome|diagnosis|truth"
 )
+# What Covey's own exports add.
+_RESULT = re.compile(r"(filled cells|left out|cluster (name|confidence|doubtful))( \d+)?")
 _TIME = re.compile(
     r"(.* )?(date|datetime|timestamp|time|dob|created|updated|day|month|period)( .*)?|.* (at|on)"
 )
@@ -73,6 +75,7 @@ _WHY = {
     "date": "looks like a date",
     "class": "is named like a known class",
     "position": "looks like a place on a chromosome",
+    "result": "looks like part of an earlier result",
     "sparse": "is more than half blank",
     "padded": "looks like a code, with leading zeros or over 15 digits",
 }
@@ -145,6 +148,10 @@ def _why_no_feature(numbers: Floats, name: str, place: int, numeric: int, dated:
     values = numbers[~np.isnan(numbers)]
     if len(values) * 2 < len(numbers):
         return "sparse"
+    if _RESULT.fullmatch(name):
+        return "result"
+    if re.fullmatch(r"cluster \d", name) and values.min() == 1 and not (values % 1).any():
+        return "class"
     is_whole = not ((values[:50] % 1).any() or (values % 1).any())
     # "Middle class" may be a share of people.
     if (
@@ -213,9 +220,12 @@ def _last_resort(
         for place in free
         if columns[place].kind == "category"
         and roles[place] == "describe"
+        and not _RESULT.fullmatch(words[place])
         and columns[place].missing * 2 <= len(columns[place].cells)
     ]
-    numbers = [p for p in free if columns[p].numbers is not None and reasons.get(p) != "sparse"]
+    numbers = [
+        p for p in free if columns[p].numbers is not None and reasons.get(p) not in ("sparse", "result")
+    ]
     return (
         [place for place in categories if not _CLASS.fullmatch(words[place])]
         or [place for place in numbers if reasons[place] in ("class", "date")]
@@ -238,7 +248,7 @@ def _find_label(
         if (
             place in fixed
             or roles[place] in ("feature", "picture")
-            or reason in ("class", "sparse", "postcode", "position")
+            or reason in ("class", "sparse", "postcode", "position", "result")
         ):
             continue
         texts = column.cells.sample(500)

@@ -43,6 +43,8 @@ export interface Recipe {
   label?: string;
   /** Corrections to the roles that were found automatically. */
   roles?: Record<string, Role>;
+  /** Columns whose numbers are only codes. */
+  categories?: string[];
   weights?: Record<string, number>;
   transpose?: boolean;
   /** Every feature, or those named. */

@@ -68,6 +68,7 @@ const RECIPE: Spelling<Recipe> = {
   columns: list,
   label: text,
   roles: pairs(text),
+  categories: list,
   weights: pairs(number),
   transpose: flagOr(text),
   log: flagOr(list),

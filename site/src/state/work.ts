@@ -30,7 +30,7 @@ const differs = (a: Recipe, b: Recipe, fields: readonly (keyof Recipe)[]) =>
   fields.some((field) => !same(a[field], b[field]));
 
 /** Choices that name columns, and so mean nothing once the table has other columns. */
-const BY_COLUMN = ["columns", "label", "roles", "weights", "truth"] as const;
+const BY_COLUMN = ["columns", "label", "roles", "categories", "weights", "truth"] as const;
 const TREE_ONLY = ["linkage", "metric", "height"] as const;
 
 /** Applies `change`, and drops what it leaves without meaning. Names return with the result: see names.ts. */

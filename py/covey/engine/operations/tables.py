@@ -67,6 +67,7 @@ def _with_roles(table: Table, recipe: Values) -> Table:
         {
             "columns": asked.columns and ([name for name in asked.columns if name in known] or None),
             "roles": {name: role for name, role in (asked.roles or {}).items() if name in known},
+            "categories": [name for name in asked.categories or () if name in known],
             "label": asked.label if asked.label in known else None,
             "truth": asked.truth if asked.truth in known else None,
         }

@@ -1,9 +1,9 @@
 // biome-ignore-all lint/a11y: one focusable ARIA grid takes the keys for all its cells
 import { useId, useLayoutEffect, useState } from "preact/hooks";
-import type { Edit, Role, Subject } from "../../protocol/common";
+import type { Edit, Subject } from "../../protocol/common";
 import type { PreviewTable } from "../../protocol/tables";
 import { useVirtualRows } from "../useVirtualRows";
-import type { Place } from "./changes";
+import type { Place, Use } from "./changes";
 import { CellEditor, ColumnRole } from "./GridParts";
 import { useCells } from "./useCells";
 
@@ -11,6 +11,12 @@ const ROW = 32;
 const HEAD = 88;
 const COLUMN = 152;
 const SIDE = 72;
+const SIZES = {
+  "--row": `${ROW}px`,
+  "--head": `${HEAD}px`,
+  "--column": `${COLUMN}px`,
+  "--side": `${SIDE}px`,
+};
 
 interface Props {
   subject: Subject;
@@ -22,7 +28,7 @@ interface Props {
   onEdit(edit: Edit): void;
   onPaste(text: string, corner: Place): void;
   onRename(column: number, name: string): void;
-  onRole(name: string, role: Role): void;
+  onUse(name: string, use: Use): void;
 }
 
 const clamp = (value: number, count: number) => Math.max(-1, Math.min(value, count - 1));
@@ -146,7 +152,7 @@ export function Grid({ subject, table, size, onMove, onEdit, ...props }: Props) 
       aria-activedescendant={
         inSight && (active.row < 0 || (active.row >= start && active.row < stop)) ? idOf(active) : undefined
       }
-      style={`--row: ${ROW}px; --head: ${HEAD}px; --column: ${COLUMN}px; --side: ${SIDE}px; --width: ${SIDE + size.column * COLUMN}px`}
+      style={{ ...SIZES, "--width": `${SIDE + size.column * COLUMN}px` }}
       onScroll={(event) => setLeft(Math.floor(event.currentTarget.scrollLeft / COLUMN))}
       onKeyDown={onKeyDown}
       onCopy={onClipboard}
@@ -165,7 +171,8 @@ export function Grid({ subject, table, size, onMove, onEdit, ...props }: Props) 
                 column={table.columns[column]}
                 disabled={table.is_distances}
                 tabbable={column === active.column}
-                onChange={(role) => props.onRole(table.columns[column].name, role)}
+                coded={subject.recipe.categories?.includes(table.columns[column].name) ?? false}
+                onChange={(use) => props.onUse(table.columns[column].name, use)}
               />
             )}
           </div>

@@ -1,9 +1,10 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Role } from "../../protocol/common";
 import type { PreviewColumn } from "../../protocol/tables";
+import type { Use } from "./changes";
 
-const ROLES: Record<Role, string> = {
+const USES: Record<Use, string> = {
   feature: "Cluster on it",
+  codes: "Cluster as codes",
   describe: "Describes",
   label: "Names the rows",
   picture: "Picture",
@@ -16,10 +17,12 @@ interface RoleProps {
   disabled: boolean;
   /** Only the active column's menu is in the tab order, since a table may have thousands. */
   tabbable: boolean;
-  onChange(role: Role): void;
+  coded: boolean;
+  onChange(use: Use): void;
 }
 
-export function ColumnRole({ column, disabled, tabbable, onChange }: RoleProps) {
+export function ColumnRole({ column, disabled, tabbable, coded, onChange }: RoleProps) {
+  const uses = Object.entries(USES).filter(([use]) => use !== "codes" || coded || column.kind === "number");
   return (
     <>
       <span class="help">
@@ -29,13 +32,13 @@ export function ColumnRole({ column, disabled, tabbable, onChange }: RoleProps) 
       <select
         aria-label={`Role of ${column.name}`}
         data-role={column.role}
-        value={column.role}
+        value={coded && column.role === "feature" ? "codes" : column.role}
         disabled={disabled}
         tabIndex={tabbable ? 0 : -1}
-        onChange={(event) => onChange(event.currentTarget.value as Role)}
+        onChange={(event) => onChange(event.currentTarget.value as Use)}
       >
-        {Object.entries(ROLES).map(([role, text]) => (
-          <option key={role} value={role}>
+        {uses.map(([use, text]) => (
+          <option key={use} value={use}>
             {text}
           </option>
         ))}

@@ -4,7 +4,7 @@ import type { Edit, Recipe, Subject } from "../../protocol/common";
 import type { Fault } from "../../protocol/tables";
 import { Dialog } from "../Dialog";
 import { useAnswer } from "../useAnswer";
-import { movesCells, type Place, pasted, withEdits, withName, withReading, withRole } from "./changes";
+import { movesCells, type Place, pasted, withEdits, withName, withReading, withUse } from "./changes";
 import { Grid } from "./Grid";
 import { Opening, ReadingFields } from "./ReadingFields";
 import "./table.css";
@@ -188,7 +188,7 @@ export function TableDialog({ subject: opened, onChange, onClose }: Props) {
               onEdit={edit}
               onPaste={paste}
               onRename={rename}
-              onRole={(name, role) => change(withRole(subject, table.columns, name, role))}
+              onUse={(name, use) => change(withUse(subject, table.columns, name, use))}
             />
             <p class="help">
               Choose a cell or a column’s name, then type, paste or tap it again. Untick a row to leave it

@@ -23,14 +23,20 @@ export const movesCells = (choice: Recipe) =>
 export function withReading({ data, recipe }: Subject, choice: Recipe): Subject {
   const next = { ...recipe, ...("sheet" in choice && { header: undefined }), ...choice };
   if (!movesCells(choice) && !("encoding" in choice)) return { data, recipe: defined(next) };
-  const { columns, label, roles, weights, truth, log, ...unnamed } = next;
+  const { columns, label, roles, categories, weights, truth, log, ...unnamed } = next;
   return {
     data: movesCells(choice) ? { ...data, edits: [] } : data,
     recipe: defined({ ...unnamed, log: log === true || undefined }),
   };
 }
 
-export function withRole({ data, recipe }: Subject, all: PreviewColumn[], name: string, role: Role): Subject {
+/** A role, or "codes" for a feature whose numbers stand for categories. */
+export type Use = Role | "codes";
+
+export function withUse({ data, recipe }: Subject, all: PreviewColumn[], name: string, use: Use): Subject {
+  const role = use === "codes" ? "feature" : use;
+  const categories = (recipe.categories ?? []).filter((other) => other !== name);
+  if (use === "codes") categories.push(name);
   const unless = (chosen?: string) => (chosen === name ? undefined : chosen);
   const rivals = role === "label" || role === "picture";
   const kept = Object.entries(recipe.roles ?? {}).filter(([, other]) => !rivals || other !== role);
@@ -39,12 +45,15 @@ export function withRole({ data, recipe }: Subject, all: PreviewColumn[], name: 
   const next: Recipe = {
     ...recipe,
     roles: Object.fromEntries([...kept, [name, role]]),
+    categories: categories.length ? categories : undefined,
     columns: recipe.columns && all.filter(isFeature).map((column) => column.name),
     label: role === "label" ? undefined : unless(recipe.label),
     truth: role === "feature" ? unless(recipe.truth) : recipe.truth,
     weights:
       recipe.weights && Object.fromEntries(Object.entries(recipe.weights).filter(([key]) => stays(key))),
-    log: Array.isArray(recipe.log) ? recipe.log.filter(stays) : recipe.log,
+    log: Array.isArray(recipe.log)
+      ? recipe.log.filter((other) => other !== name || use === "feature")
+      : recipe.log,
   };
   return { data, recipe: defined(next) };
 }
@@ -58,6 +67,7 @@ export function withName(subject: Subject, column: number, old: string, name: st
   const next: Recipe = {
     ...recipe,
     columns: recipe.columns?.map(swap),
+    categories: recipe.categories?.map(swap),
     label: recipe.label && swap(recipe.label),
     truth: recipe.truth && swap(recipe.truth),
     roles: rekey(recipe.roles),
