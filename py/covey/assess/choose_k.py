@@ -52,7 +52,7 @@ def suggest_k(prepared: Prepared, linkage: Floats | None = None) -> Work[Sweep]:
     sample = draw_sample(prepared, SCORED_ROWS)
     yield Progress(STAGE, 0)
     runs = None if linkage is None else (yield from as_part(runs_of(linkage), STAGE, 0, 0))
-    joins = runs and runs.joins(sample.points)
+    joins = runs.joins(sample.points) if runs else None
     ground = yield from as_part(survey(sample), STAGE, 0, 0)
     distances = yield from as_part(sample.distances(), STAGE, 0, 0)
     resampled = draw_sample(prepared, RESAMPLED_ROWS["tree"])

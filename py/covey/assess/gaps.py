@@ -25,7 +25,7 @@ ENOUGH_ROWS = 20
 SPLITS = 5
 
 Finding = Literal["gap", "none", "scant", "category", "bridged", "aside", "unknown"]
-"""It is "scant" where no gap was found, but among few rows. For "bridged" and "aside", see `inspect_border`."""
+"""Among few rows, "none" is "scant". For "bridged" and "aside", see `inspect_border`."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The rows that a check works on, and the clustering of parts of them by the result's own method."""
 
+import math
 from dataclasses import dataclass, field
 from enum import IntEnum
 
@@ -18,6 +19,7 @@ MOST_CLUSTERS = 200
 _MOST_CELLS = 200_000
 _FEWEST_ROWS = 400
 _ROWS_A_CLUSTER = 10
+_STARTS = 3
 
 
 class Stream(IntEnum):
@@ -61,17 +63,23 @@ class Sample:
         )
 
     def refit(self, rows: Ints, k: int, turn: int, start: Floats | None = None) -> Work[Refit]:
-        """Clusters these rows of the sample. k-means also tries `start`, and keeps the better fit."""
+        """Clusters these rows of the sample. k-means keeps the best of a few starts, or the first two to agree."""
         if self.prepared.recipe.algorithm == "tree":
             linkage = yield from self.tree(rows)
             return Refit(cut_tree(linkage, min(k, len(rows))).labels, linkage=linkage)
         matrix = self.matrix(rows)
         possible = distinct_rows(matrix, k)
-        fit = yield from fit_kmeans(matrix, possible, seed=self.prepared.recipe.seed + turn, effort="quick")
+        seed = self.prepared.recipe.seed + turn * _STARTS
+        best = None
         if start is not None and len(start) == possible:
-            warm = yield from fit_kmeans(matrix, possible, init=start)
-            fit = warm if warm.inertia < fit.inertia else fit
-        return Refit(fit.labels, centroids=fit.centroids)
+            best = yield from fit_kmeans(matrix, possible, init=start)
+        for attempt in range(_STARTS):
+            fit = yield from fit_kmeans(matrix, possible, seed=seed + attempt, restarts=1, effort="quick")
+            if best and math.isclose(fit.inertia, best.inertia, rel_tol=1e-9):
+                break
+            best = fit if best is None or fit.inertia < best.inertia else best
+        assert best
+        return Refit(best.labels, centroids=best.centroids)
 
     def tree(self, rows: Ints) -> Work[Floats]:
         """Kept, since a sweep over k cuts the same trees again and again."""
