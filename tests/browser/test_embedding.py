@@ -21,7 +21,10 @@ LOUD = """<style>
 SPIES = """
     window.opened = [];
     const open = IDBFactory.prototype.open;
-    IDBFactory.prototype.open = function (name, version) { opened.push(name); return open.call(this, name, version) };
+    IDBFactory.prototype.open = function (...asked) {
+        opened.push(asked[0]);
+        return open.apply(this, asked);
+    };
 """
 ADD = """([html, name]) => new Promise((resolve) => {
     document.querySelector("#added")?.remove();

@@ -33,8 +33,7 @@ def first_picture(open_shared_page, site_folder):
             expect(page.locator(picture).nth(count - 1)).to_be_visible()
             assert page.locator("[data-state=ready]").count() == 0
             files = [site_folder / path[1:] for path in set(host.requests)]
-            size = sum(len(gzip.compress(file.read_bytes(), 6)) for file in files if file.is_file())
-            return size
+            return sum(len(gzip.compress(file.read_bytes(), 6)) for file in files if file.is_file())
 
         yield first_picture
 

@@ -272,7 +272,7 @@ def test_a_figure_fills_the_screen_and_still_takes_points_where_they_are_clicked
     assert figure.bounding_box()["width"] > 1.2 * narrow
     page.mouse.click(*pixel(figure, 10, 7))
     np.testing.assert_allclose(board(settled(figure))["points"][1], [10, 7], atol=0.03)
-    button(page, "Full screen: k-means, step by step").click()
+    button(page, "Leave full screen: k-means, step by step").click()
     expect(page.locator(":fullscreen")).to_have_count(0)
 
 

@@ -37,6 +37,8 @@ def test_each_step_is_scipys_and_its_rulers_add_up_to_its_height(method):
             measured *= np.sqrt(2 * a * b / (a + b))
         assert measured == pytest.approx(reference[made - 1, 2])
         assert f"{measured:.2f}" in step.sentence
+        joined = np.concatenate(step.merged)
+        assert sorted(joined) == np.flatnonzero(clusters == clusters[joined[0]]).tolist()
 
 
 @pytest.mark.parametrize("method", LINKAGES)
@@ -107,10 +109,11 @@ def test_every_sum_that_a_worked_example_shows_is_right_as_printed():
         shown = worked.scaling(Settings({"scale": scale}))
         texts += [shown.sentence, shown.grids[0].note]
     texts.append(worked.profiles(Settings({})).sentence)
+    texts.append(worked.profiles(Settings({"metric": "pearson"})).grid.note)
     signs = {"√": "sqrt", "²": "**2", "×": "*", "−": "-"}
     text = re.sub(r",(?=\d)", "", "\n".join(texts)).translate(str.maketrans(signs))
     sums = re.findall(r"(?:: |at )(.+) = (-?\d+(?:\.(\d+))?)", text)
-    assert len(sums) == 16
+    assert len(sums) == 17
     for left, right, decimals in sums:
         assert round(eval(left, {"sqrt": np.sqrt}), len(decimals)) == float(right)
 

@@ -51,6 +51,8 @@ class Step:
     rulers: Floats
     """What the last merge measured, as rows of x1, y1, x2, y2 and a weight up to 1."""
     sentence: str
+    merged: tuple[Ints, ...] = ()
+    """The points of the two clusters that the last merge joined."""
 
 
 @dataclass(frozen=True)
@@ -144,7 +146,7 @@ def _steps(points: Floats, names: list[str], method: str, Z: Floats) -> list[Ste
         left = 2 * count - 1 - node
         ending = f"{left} clusters are left." if left > 1 else "One cluster is left: the tree is complete."
         sentence = f"{_merged(a, b, names)} {measure} {ending}"
-        steps.append(Step(colours[roots], _rulers(points, method, a, b), sentence))
+        steps.append(Step(colours[roots], _rulers(points, method, a, b), sentence, (a.members, b.members)))
     return steps
 
 

@@ -92,10 +92,11 @@ def scaling(settings: Settings) -> Scaling:
 def profiles(settings: Settings) -> Profiles:
     metric = settings.choice("metric", ("euclidean", "pearson"))
     names = list("ABC")
-    X = np.array([[1.0, 2, 4, 3], [6, 7, 10, 9], [4, 3, 1, 2]])
+    X = np.array([[1.0, 2, 4, 3], [5, 8, 11, 8], [4, 3, 1, 2]])
     between = distances(X, metric)
     a, b = _closest(between, len(names))
     closest = f"{names[a]} and {names[b]} are closest"
+    note = ""
     if metric == "euclidean":
         gaps = " + ".join(f"{gap:.0f}²" for gap in np.abs(X[a] - X[b]))
         sentence = f"{closest}, at √({gaps}) = {between.min():.2f}, although one rises as the other falls."
@@ -103,7 +104,10 @@ def profiles(settings: Settings) -> Profiles:
         r = 1 - between.min()
         sentence = f"{closest}: their correlation is r = {r:.2f}, so their distance is 1 − r = {1 - r:.2f}."
         X = (X - X.mean(axis=1, keepdims=True)) / X.std(axis=1, keepdims=True)
-    return Profiles(metric, names, X, _matrix(f"{metric.title()} distances", names, between, 2), sentence)
+        products = " + ".join(_number(product + 0.0, 2) for product in X[a] * X[b])
+        note = f"r is the mean product of the two rows’ z-scores: ({products}) / {X.shape[1]} = {r:.2f}"
+    grid = _matrix(f"{metric.title()} distances", names, between, 2, note)
+    return Profiles(metric, names, X, grid, sentence)
 
 
 def linkages(settings: Settings) -> Linkages:

@@ -1,3 +1,4 @@
+import { polygonHull } from "d3";
 import type { ComponentChildren } from "preact";
 import { clusterColour, inkOn, symbolPath } from "../views/palette";
 import { cellPath, type Point, voronoiCells } from "../views/voronoi";
@@ -10,6 +11,8 @@ interface Marks {
   /** One a point. A point with none, or with -1, is grey. */
   colours?: ArrayLike<number>;
   ringed?: Iterable<number>;
+  /** Groups of points to shade. */
+  outlined?: readonly Iterable<number>[];
   names?: readonly string[];
   /** Each cluster's place and colour, to write its number there. */
   numbers?: { places: readonly Place[]; colours: ArrayLike<number> };
@@ -39,7 +42,7 @@ export function Board(board: BoardProps) {
   const points = stroke && !moving ? stroke.places : board.points;
   const centroids = useGlide(moving ? stroke.places : (board.centroids ?? []), moving);
   // What the engine worked out no longer holds once the reader is changing the board.
-  const { colours = [], ringed = [], names = [], numbers, rulers, trails = [] }: Marks = stroke ? {} : board;
+  const { colours = [], ringed = [], outlined = [], names = [], numbers, rulers, trails = [] }: Marks = stroke ? {} : board;
 
   function draw(width: number, height: number) {
     const unit = width / BOARD[0];
@@ -76,6 +79,11 @@ export function Board(board: BoardProps) {
             return <path key={index} d={`M${route.join("L")}`} />;
           })}
         </g>
+        {outlined.map((group, index) => {
+          const places = Array.from(group, (point) => at(points[point]));
+          const hull = polygonHull(places) ?? places;
+          return <path key={index} class="outline" d={`M${hull.join("L")}Z`} stroke-width={radius * 4.5} />;
+        })}
         {rulers && <Rulers rulers={rulers} at={at} />}
         <g class="points">
           {points.map((point, index) => (

@@ -34,26 +34,29 @@ export function Exhibit({ name, children }: { name: FigureName; children: Compon
   };
   useEffect(() => () => report(), []);
 
+  const [presenting, setPresenting] = useState(false);
   const figure = useRef<HTMLElement>(null);
   /** For a projector: the figure keeps its layout and is magnified, text and all. */
   function present() {
     const element = figure.current as HTMLElement;
-    if (document.fullscreenElement) return document.exitFullscreen();
+    if (presenting) return document.exitFullscreen();
     const { offsetWidth: width, offsetHeight: height } = element;
     element.style.setProperty("--width", `${width}px`);
     element.style.setProperty("--zoom", `${0.94 * Math.min(screen.width / width, screen.height / height)}`);
+    element.onfullscreenchange = () => setPresenting(document.fullscreenElement === element);
     return element.requestFullscreen();
   }
 
   const { title } = FIGURES[name];
+  const screenLabel = presenting ? "Leave full screen" : "Full screen";
   return (
     <figure ref={figure} class="exhibit" data-figure={name} aria-label={title}>
       <LessonFigure name={name} settings={settings} onChange={change} onState={report} />
       <figcaption>
         <span>{children}</span>
         {document.fullscreenEnabled && (
-          <button type="button" class="quiet present" aria-label={`Full screen: ${title}`} onClick={present}>
-            Full screen
+          <button type="button" class="quiet present" aria-label={`${screenLabel}: ${title}`} onClick={present}>
+            {screenLabel}
           </button>
         )}
         <button type="button" class="quiet" aria-label={`Reset: ${title}`} onClick={() => change({})}>

@@ -9,9 +9,7 @@ export function TreesLesson() {
         left. The record of those merges is a tree, called a <dfn>dendrogram</dfn>.
       </p>
       <Exhibit name="trees">
-        The lines on the board are what the last merge measured (for Ward, the line joins the two means). The
-        dendrogram draws the new join at the linkage’s distance. <b>Click the board</b> to add a point, or a
-        point to remove it.
+        The two shaded clusters have just merged, and the lines show what the linkage measured between them (for Ward, their means). <b>Click the board</b> to add a point, or a point to remove it.
       </Exhibit>
       <p>
         Read a dendrogram by its heights: the higher two branches join, the farther apart they were. The order

@@ -29,6 +29,8 @@ export interface MergeStep {
   colours: Int32Array;
   /** What the last merge measured, as rows of x1, y1, x2, y2 and a weight up to 1. */
   rulers: Float64Array;
+  /** The points of the two clusters that the last merge joined. */
+  merged: Int32Array[];
   sentence: string;
 }
 

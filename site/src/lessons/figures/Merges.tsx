@@ -16,7 +16,7 @@ export function Merges({ answer, settings, drawn, change }: FigureProps<"trees">
   const { steps, names, opening_step } = answer;
   const last = steps.length - 1;
   const step = within(settings.step, opening_step, 0, last);
-  const { colours, rulers, sentence } = steps[within(drawn.step, opening_step, 0, last)];
+  const { colours, rulers, merged, sentence } = steps[within(drawn.step, opening_step, 0, last)];
   const pace = last > 20 ? 350 : 1100;
   const { play, interrupt } = usePlayer({ step, first: 0, last, pace, known: settings === drawn, change });
   const newPoints = pendingPlaces(settings.points, drawn.points);
@@ -42,7 +42,7 @@ export function Merges({ answer, settings, drawn, change }: FigureProps<"trees">
         <Board
           label="The points, coloured by cluster, with the distance that the last merge measured"
           points={newPoints ?? placesOf(answer.points)}
-          {...(newPoints ? {} : { colours, names, rulers })}
+          {...(newPoints ? {} : { colours, names, rulers, outlined: merged })}
           painting={{
             most: answer.most_points,
             onPaint: (points) => interrupt({ points: formatPlaces(points) }),

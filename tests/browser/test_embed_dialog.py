@@ -1,0 +1,141 @@
+"""The workbench's Embed dialog: its link and snippets show what the user sees."""
+
+import base64
+import io
+import zipfile
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from browser.embedding import document
+from browser.helpers import ROOT, axe_violations, wait_for_state
+from browser.hosting import Host
+from browser.workbench import as_csv, downloaded_clusters, enter, go, listed_sizes, press, unfold, upload
+
+BIRDS = "name,length,span\nwren,10,15\nrobin,14,21\nsecret,12,18\nswan,150,220\ngoose,85,165\n"
+NAME = 'Small & "<b>quick</b>", too'
+
+
+@pytest.fixture(scope="module")
+def workbench(open_shared_page):
+    return open_shared_page()
+
+
+@pytest.fixture
+def page(workbench):
+    yield workbench
+    workbench.keyboard.press("Escape")
+
+
+def open_dialog(page):
+    press(page, "Embed")
+    return page.get_by_role("dialog")
+
+
+def offered(dialog, title):
+    return dialog.get_by_label(title, exact=True).input_value()
+
+
+def fields_of(link):
+    return {name: value for name, [value] in parse_qs(urlsplit(link).fragment).items()}
+
+
+def project_in(link):
+    return zipfile.ZipFile(io.BytesIO(base64.urlsafe_b64decode(fields_of(link)["table"] + "==")))
+
+
+def set_cell(page, old, new):
+    page.get_by_role("gridcell", name=old, exact=True).dblclick()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type(new)
+    page.keyboard.press("Enter")
+
+
+def test_edits_annotations_and_names_travel_and_overwritten_cells_do_not(page, open_page, site):
+    upload(page, "birds.csv", BIRDS)
+    enter(page, "Number of clusters", 2)
+    press(page, "Check and edit")
+    set_cell(page, "secret", "heron")
+    set_cell(page, "12", "95")
+    set_cell(page, "18", "185")
+    press(page, "Close")
+    homes = "name,home\nwren,wood\nrobin,wood\nheron,lake\nswan,lake\ngoose,lake\n"
+    unfold(page, "Prepare")
+    upload(page, "homes.csv", homes, picker="annotations")
+    press(page, "Heatmap")
+    enter(page, "Name of cluster 2", NAME)
+    assert downloaded_clusters(page) == [2, 2, 1, 1, 1]
+
+    dialog = open_dialog(page)
+    expect(dialog).to_contain_text("The link and the snippets hold your data")
+    link, element = offered(dialog, "Link"), offered(dialog, "Element")
+    assert b"secret" not in b"".join(map(project_in(link).read, project_in(link).namelist()))
+    site.pages["notes.html"] = document(element)
+    notes = open_page("notes.html", ready=False)
+    for figure in (dialog.locator("[data-view=heatmap]"), notes.locator("[data-view=heatmap]")):
+        for text in ("heron", "lake", NAME[:8]):
+            expect(figure).to_contain_text(text)
+    assert notes.evaluate("document.querySelector('covey-view').result.clusters") == [2, 2, 1, 1, 1]
+    frame = notes.evaluate(
+        "(html) => new DOMParser().parseFromString(html, 'text/html').body.firstChild.src",
+        offered(dialog, "Iframe"),
+    )
+    assert frame == link.replace("index.html", "embed.html")
+    assert axe_violations(page) == []
+
+    press(page, "Close")
+    go(page, "sample=iris")
+    go(page, urlsplit(link).fragment)
+    expect(page.get_by_label("Name of cluster 2")).to_have_value(NAME)
+    assert downloaded_clusters(page) == [2, 2, 1, 1, 1]
+
+
+def test_a_sample_is_named_and_holds_no_data(page):
+    go(page, "sample=wine&algorithm=tree&linkage=average&k=5")
+    dialog = open_dialog(page)
+    expect(dialog.locator("[data-view=dendrogram]")).to_contain_text("5 clusters")
+    expect(dialog).not_to_contain_text("hold your data")
+    assert fields_of(offered(dialog, "Link")) == {
+        "sample": "wine",
+        "algorithm": "tree",
+        "linkage": "average",
+        "k": "5",
+    }
+
+
+@pytest.mark.parametrize(("padding", "travels"), [(0, True), (40_000, False)])
+def test_pictures_travel_if_they_fit_and_are_missed_aloud_if_not(page, padding, travels):
+    picture = (ROOT / "site/public/icon.svg").read_text("utf-8")
+    picture += f"<!--{np.random.default_rng(0).bytes(padding).hex()}-->"
+    files = [("birds.csv", "text/csv", BIRDS), ("wren.svg", "image/svg+xml", picture)]
+    page.set_input_files(
+        "input[name=table]", [{"name": n, "mimeType": t, "buffer": c.encode()} for n, t, c in files]
+    )
+    expect(page.locator("[data-view=dendrogram] image[href]")).to_have_count(1)
+    wait_for_state(page)
+    dialog = open_dialog(page)
+    expect(dialog.locator("[data-view=dendrogram]")).to_contain_text("wren")
+    expect(dialog.locator("[data-view=dendrogram] image[href]")).to_have_count(int(travels))
+    expect(dialog.get_by_text("The pictures do not fit")).to_have_count(int(not travels))
+
+
+def test_a_table_too_large_for_a_link_is_published_as_a_project(page, tmp_path):
+    rows = np.random.default_rng(0).normal(size=(900, 5)) + 4 * (np.arange(900) % 4 == 0)[:, None]
+    upload(page, "large.csv", as_csv(list("abcde"), rows.tolist()))
+    sizes = listed_sizes(page)
+    dialog = open_dialog(page)
+    expect(dialog).to_contain_text("too large to travel in a link")
+    expect(dialog.get_by_label("Link", exact=True)).to_have_count(0)
+    with page.expect_download() as saved:
+        dialog.get_by_role("button", name="Download the project").click()
+    (tmp_path / "large.covey").write_bytes(Path(saved.value.path()).read_bytes())
+    with Host(tmp_path, headers={"Access-Control-Allow-Origin": "*"}) as host:
+        page.watch.origins.add(host.origin)
+        dialog.get_by_label("The project’s address").fill(host.url + "large.covey")
+        dialog.get_by_role("button", name="Make the link").click()
+        for size in sizes:
+            expect(dialog.locator("[data-view=scatter]")).to_contain_text(f"({size})")
+    assert fields_of(offered(dialog, "Link"))["data"] == host.url + "large.covey"
