@@ -107,6 +107,7 @@ RECIPES = {
     "weights and a category": {"columns": ["age", "spend", "plan"], "weights": {"age": 2}, "k": 4, "seed": 5},
     "logs, robust": {"log": ["spend"], "scale": "robust", "blanks": "drop"},
     "row z-scores of the top rows": {"log": True, "top": 20, "row_z": True},
+    "numbers as codes": {"categories": ["visits"], "columns": ["age", "visits"]},
     "transposed": {"transpose": True, "k": 2, "top": 12},
     "ward at a height": {"algorithm": "tree", "height": 2.5},
     "gower": {"algorithm": "tree", "roles": {"plan": "feature"}},

@@ -10,7 +10,9 @@ from covey.engine.operations import exports
 from covey.work import finish
 from export.helpers import RECIPES, analysed, as_csv, column, csv_rows, data, download, file, shoppers
 
-KMEANS = {name: recipe for name, recipe in RECIPES.items() if list(RECIPES).index(name) < 6}
+KMEANS = {
+    name: recipe for name, recipe in RECIPES.items() if not {"algorithm", "metric", "linkage"} & set(recipe)
+}
 
 
 def assign(rows, recipe=None):

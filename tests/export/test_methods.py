@@ -15,6 +15,7 @@ SAYS = {
         "5 rows were left out (has a blank)",
     ],
     "row z-scores of the top rows": ["All values", "The 20 rows", "Each row was z-scored", "not scaled"],
+    "numbers as codes": ["(visits) was one-hot"],
     "transposed": ["3 columns of", "transposed", "The 12 features"],
     "ward at a height": ["Ward linkage (ward.D2 in R) on Euclidean", "height of 2.5"],
     "gower": ["average linkage (UPGMA) on Gower", "neither had a missing value"],

@@ -101,7 +101,12 @@ def _centroids(result: Result) -> Floats:
 
 
 def _with_roles_as_before(table: Table, result: Result) -> Table:
-    """Rows are named by the same column, and transposing turns whatever it turned before."""
+    """The same column names the rows, the same ones are categories, and the same ones are transposed."""
+    coded = {feature.column for feature in result.prepared.features if not feature.numeric}
+    columns = [
+        replace(c, kind="category", numbers=None, fault=None) if c.name in coded else c for c in table.columns
+    ]
+    table = replace(table, columns=columns)
     before = result.table.label and result.table.label.name
     label = result.recipe.label or before
     if label and any(column.name == label for column in table.columns):

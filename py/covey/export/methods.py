@@ -44,7 +44,8 @@ def _data(result: Result) -> Iterator[str]:
     if result.recipe.transpose:
         yield "The table was transposed first, so that each of its columns became a row."
     for group in prepared.left_out:
-        yield f"{were(len(group.rows), 'row')} left out ({group.reason.replace('by your choice', 'by hand')})."
+        reason = group.reason.replace("by your choice", "by hand")
+        yield f"{were(len(group.rows), 'row')} left out ({reason})."
 
 
 def _preparation(result: Result) -> Iterator[str]:
