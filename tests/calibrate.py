@@ -1,6 +1,6 @@
 """Measures how often the verdict is right on tables whose answer is known. All of it is seeded.
 
-    python tests/calibrate.py [--runs 400] [--seed 0] [--only KIND,KIND]
+    python tests/calibrate.py [--runs 400] [--seed 0] [--only KIND,KIND | promised | further]
 
 Prints a Markdown table, and exits with 1 if any target is missed.
 """
@@ -11,18 +11,21 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "py"))
 
-from assess.calibration import HEADER, KINDS, calibrate
+from assess.calibration import FURTHER, HEADER, KINDS, PROMISED, calibrate
 
 parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
 parser.add_argument("--runs", type=int, default=400)
 parser.add_argument("--seed", type=int, default=0)
-parser.add_argument("--only", type=lambda text: text.split(","), default=list(KINDS))
+parser.add_argument("--only", default="all")
 options = parser.parse_args()
+kinds = {"all": KINDS, "promised": PROMISED, "further": FURTHER}.get(options.only, options.only.split(","))
+if unknown := [kind for kind in kinds if kind not in KINDS]:
+    parser.error(f"no kind is called {unknown[0]!r}. There are: {', '.join(KINDS)}")
 
 print(HEADER)
 missed = False
-for kind in options.only:
-    outcome = calibrate(kind, options.runs, options.seed)
-    print(outcome, flush=True)
-    missed |= not outcome.passed
+for kind in kinds:
+    line, met = calibrate(kind, options.runs, options.seed)
+    print(line, flush=True)
+    missed |= not met
 sys.exit(missed)

@@ -1,136 +1,124 @@
-"""Tables whose answer is known, and the rate at which the verdict gets each kind right."""
+"""The rate at which the verdict gets each kind of table right."""
 
 import math
+import zlib
 from collections import Counter
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import numpy as np
 
-import covey
+from assess import made
 from covey.assess.settings import try_settings
 from covey.assess.verdict import judge_gaps
-from covey.tables.cells import Cells
-from covey.tables.table import Column, Table
 from covey.work import finish
 
-SAMPLES = Path(__file__).parents[2] / "site" / "samples"
 ROWS = (100, 200, 300, 500, 1000, 2000, 5000)
 COLUMNS = (2, 3, 5, 10, 20, 50)
-HEADER = "| Kind | Runs | `groups` | `none` | `unknown` | Target | Measured |\n|---|--:|--:|--:|--:|---|---|"
-
-
-def table_of(X):
-    """Skips the text of the cells, which takes longer to write and read than the verdict does."""
-    cells = Cells.of([""] * len(X))
-    return Table(
-        "made", [Column(f"x{j}", cells, "number", "feature", X[:, j].copy()) for j in range(X.shape[1])]
-    )
-
-
-def elongated(random, n, d):
-    turn = np.linalg.qr(random.normal(size=(d, d)))[0]
-    return random.normal(size=(n, d)) * [random.uniform(3, 10), *[1] * (d - 1)] @ turn
-
-
-def correlated(random, n, d):
-    shared = random.uniform(0.2, 0.7)
-    return shared**0.5 * random.normal(size=(n, 1)) + (1 - shared) ** 0.5 * random.normal(size=(n, d))
-
-
-def ratings(random, n, d):
-    return np.clip(np.round(random.uniform(2.7, 3.8, d) + 1.1 * correlated(random, n, d)), 1, 5)
-
-
-def with_blanks(random, n, d):
-    X = NOISE[random.choice(["uniform", "Gaussian", "log-normal"])](random, n, d)
-    return np.where(random.random((n, d)) < 0.08, np.nan, X)
-
-
-NOISE = {
-    "uniform": lambda random, n, d: random.random((n, d)),
-    "Gaussian": lambda random, n, d: random.normal(size=(n, d)),
-    "elongated": elongated,
-    "log-normal": lambda random, n, d: random.lognormal(size=(n, d)),
-    "heavy-tailed": lambda random, n, d: random.standard_t(3, (n, d)),
-    "ratings": ratings,
-    "blanks": with_blanks,
-}
-
-
-def two_gaussians(random, d, n=500):
-    """Four standard deviations apart, along the diagonal."""
-    return random.normal(size=(n, d)) + (np.arange(n) % 2 * 4 / d**0.5)[:, None]
-
-
-def rings(random, n):
-    angles, radii = random.uniform(0, 2 * np.pi, n), np.where(np.arange(n) % 2, 1, random.uniform(0.3, 0.55))
-    return np.column_stack([np.cos(angles), np.sin(angles)]) * radii[:, None] + random.normal(0, 0.04, (n, 2))
-
-
-def one_column(random, n=500):
-    """Ten columns of like noise, one of which also parts two groups by 4 to 8 standard deviations."""
-    X = random.normal(size=(n, 10))
-    X[::2, random.integers(10)] += random.uniform(4, 8)
-    return X
-
-
-def draw(kind, random):
-    """A table and its Recipe's values."""
-    method = {"algorithm": str(random.choice(["kmeans", "tree"])), "seed": int(random.integers(10**6))}
-    if kind in NOISE:
-        X = NOISE[kind](random, random.choice(ROWS), random.choice(COLUMNS))
-        return table_of(X), method | {"k": int(random.integers(2, 9))}
-    if kind in ("two-in-2", "two-in-10"):
-        return table_of(two_gaussians(random, int(kind[7:]))), method | {"k": 2}
-    if kind == "rings":
-        single = {"algorithm": "tree", "linkage": "single"} if random.random() < 0.5 else {}
-        X = rings(random, random.choice(ROWS[:5]))
-        return table_of(X), method | single | {"k": int(random.integers(2, 5))}
-    if kind == "one-column":
-        return table_of(one_column(random)), method | {"k": 2}
-    return covey.read_table(SAMPLES / f"{kind}.csv"), method | {"k": 3}
-
-
-KINDS = (*NOISE, "two-in-2", "two-in-10", "iris", "penguins", "wine", "rings", "one-column")
+HEADER = "| Kind | Runs | `groups` | `none` | `unknown` | Target |\n|---|--:|--:|--:|--:|---|"
 
 
 @dataclass
-class Outcome:
-    kind: str
-    answers: Counter
-    target: str
-    measured: str
-    passed: bool
+class Tally:
+    answers: Counter = field(default_factory=Counter)
+    large: Counter = field(default_factory=Counter)
+    """The answers for 200 rows and more."""
+    revealed: int = 0
 
-    def __str__(self):
-        runs = self.answers.total()
-        shares = " | ".join(f"{self.answers[answer] / runs:.1%}" for answer in ("groups", "none", "unknown"))
-        measured = self.measured + ", MISSED" * (not self.passed)
-        return f"| {self.kind} | {runs} | {shares} | {self.target} | {measured} |"
+    def share(self, answer):
+        return self.answers[answer] / self.answers.total()
 
 
-def calibrate(kind, runs, seed):
-    answers, large, revealed = Counter(), Counter(), 0
+def seldom_groups(tally):
+    # Two standard errors over 5%.
+    return "`groups` ≤ 5%", tally.share("groups") <= 0.05 + 2 * math.sqrt(0.05 * 0.95 / tally.answers.total())
+
+
+def no_groups(tally):
+    (target, met), none = seldom_groups(tally), tally.large["none"] / max(1, tally.large.total())
+    return f"{target}; from 200 rows `none` ≥ 85% ({none:.1%})", met and none >= 0.85
+
+
+def groups(tally):
+    return "`groups` ≥ 90%", tally.share("groups") >= 0.9
+
+
+def never_none(tally):
+    return "never `none`", not tally.answers["none"]
+
+
+def revealed(tally):
+    share = tally.revealed / tally.answers.total()
+    return f"another setting shows the gap ≥ 90% ({share:.1%})", share >= 0.9
+
+
+def no_target(tally):
+    return "", True
+
+
+@dataclass(frozen=True)
+class Kind:
+    make: Callable
+    """From a generator, a number of rows and a number of columns."""
+    judge: Callable
+    rows: tuple = ROWS
+    k: tuple = tuple(range(2, 9))
+    recipes: tuple = ({"algorithm": "kmeans"}, {"algorithm": "tree"})
+
+
+_SINGLE = {"algorithm": "tree", "linkage": "single"}
+_PEARSON = {"algorithm": "tree", "metric": "pearson"}
+_MIDDLING = (300, 500, 1000)
+
+PROMISED = {
+    **{name: Kind(make, no_groups) for name, make in made.NOISE.items()},
+    "two in 2 columns": Kind(lambda r, n, d: made.two_gaussians(r, 2), groups, k=(2,)),
+    "two in 10 columns": Kind(lambda r, n, d: made.two_gaussians(r, 10), groups, k=(2,)),
+    **{name: Kind(lambda r, n, d, name=name: name, groups, k=(3,)) for name in ("iris", "penguins", "wine")},
+    "rings": Kind(
+        lambda r, n, d: made.rings(r, n), never_none, ROWS[:5], (2, 3, 4), (*Kind.recipes, _SINGLE)
+    ),
+    "one column of 10": Kind(lambda r, n, d: made.one_column(r), revealed, k=(2,)),
+}
+FURTHER = {
+    "counts": Kind(lambda r, n, d: r.poisson(r.uniform(0.3, 6, d), (n, d)), no_groups, _MIDDLING),
+    "shares": Kind(lambda r, n, d: r.dirichlet([2] * (d + 1), n), no_groups, _MIDDLING),
+    "clipped": Kind(lambda r, n, d: np.minimum(made.correlated(r, n, d), 1), no_groups, _MIDDLING),
+    "heaped": Kind(made.heaped, seldom_groups, _MIDDLING),
+    "copied rows": Kind(
+        lambda r, n, d: np.repeat(r.normal(size=(n // 2, d)), 4, axis=0), seldom_groups, _MIDDLING
+    ),
+    "yes/no": Kind(
+        lambda r, n, d: r.random((n, d + 2)) < r.uniform(0.1, 0.5, d + 2), seldom_groups, _MIDDLING
+    ),
+    "Pearson": Kind(lambda r, n, d: r.normal(size=(n, d + 2)), no_groups, _MIDDLING, recipes=(_PEARSON,)),
+    "one ring": Kind(lambda r, n, d: made.arc(r, n, 1), seldom_groups, _MIDDLING),
+    "horseshoe": Kind(lambda r, n, d: made.arc(r, n, 0.6), seldom_groups, _MIDDLING),
+    "gradient": Kind(made.gradient, no_target, _MIDDLING),
+    "five blobs": Kind(lambda r, n, d: made.blobs(r, n, d, 5, 6), groups, _MIDDLING),
+    "45 rows": Kind(lambda r, n, d: made.blobs(r, 45, d, 3, 10), groups, k=(3,)),
+    "raters": Kind(lambda r, n, d: made.raters(r, n), groups, _MIDDLING, (3,)),
+    "one in ten": Kind(lambda r, n, d: made.minority(r, n, d, 0.1, 7), no_target, _MIDDLING, (2,)),
+    "side by side": Kind(lambda r, n, d: made.side_by_side(r, n), no_target, _MIDDLING, (2,)),
+}
+KINDS = PROMISED | FURTHER
+
+
+def calibrate(name, runs, seed, most_rows=5000):
+    """A line of the table, and whether the target was met."""
+    kind, tally = KINDS[name], Tally()
     for run in range(runs):
-        table, values = draw(kind, np.random.default_rng([seed, KINDS.index(kind), run]))
-        result = covey.analyse(table, covey.Recipe(**values))
+        random = np.random.default_rng([seed, zlib.crc32(name.encode()), run])
+        rows = random.choice([count for count in kind.rows if count <= most_rows])
+        data = kind.make(random, rows, random.choice(COLUMNS))
+        values = {"k": int(random.choice(kind.k)), "seed": int(random.integers(10**6))}
+        result = made.analysed(data, **values, **kind.recipes[run % len(kind.recipes)])
         verdict = finish(judge_gaps(result.prepared, result.labels))
-        answers[verdict.structure] += 1
-        large[verdict.structure] += table.row_count >= 200
-        if kind == "one-column":
+        tally.answers[verdict.structure] += 1
+        tally.large[verdict.structure] += len(result.labels) >= 200
+        if kind.judge is revealed:
             tried = finish(try_settings(result.prepared, result.labels, verdict.gaps.found)).tried
-            revealed += any(setting.has_gap for setting in tried)
-    groups = answers["groups"] / runs
-    if kind in NOISE:
-        none = large["none"] / large.total()
-        # Two standard errors over 5%.
-        passed = groups <= 0.05 + 2 * math.sqrt(0.05 * 0.95 / runs) and none >= 0.85
-        target = "`groups` ≤ 5%; `none` ≥ 85% from 200 rows"
-        return Outcome(kind, answers, target, f"{groups:.1%}; {none:.1%}", passed)
-    if kind == "rings":
-        return Outcome(kind, answers, "never `none`", f"{answers['none']} runs", not answers["none"])
-    if kind == "one-column":
-        target = "another setting shows the gap in ≥ 90%"
-        return Outcome(kind, answers, target, f"{revealed / runs:.1%}", revealed / runs >= 0.9)
-    return Outcome(kind, answers, "`groups` ≥ 90%", f"{groups:.1%}", groups >= 0.9)
+            tally.revealed += any(setting.has_gap for setting in tried)
+    target, met = kind.judge(tally)
+    shares = " | ".join(f"{tally.share(answer):.1%}" for answer in ("groups", "none", "unknown"))
+    return f"| {name} | {runs} | {shares} | {target}{' **missed**' * (not met)} |", met

@@ -32,12 +32,12 @@ function rows() {
 }
 
 /** `start()` does not offer the reader, so this asks its worker as the workbench would. */
-function ask(name, request) {
+export function ask(name, request) {
   const id = `bench-${Math.random()}`;
   return new Promise((resolve, reject) => {
     worker.addEventListener("message", function hear({ data }) {
       const reply = data instanceof ArrayBuffer ? decode(data) : {};
-      if (reply.id !== id || reply.kind === "progress") return;
+      if (reply.id !== id || ["progress", "partial"].includes(reply.kind)) return;
       worker.removeEventListener("message", hear);
       if (reply.kind === "answer") resolve(reply.value);
       else reject(new Error(JSON.stringify(reply)));

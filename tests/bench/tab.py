@@ -48,23 +48,23 @@ def open_tab(bench):
 
 class Tab:
     def __init__(self, bench, page):
-        self._bench, self._page, self._process = bench, page, bench.tab()
+        self._bench, self.page, self._process = bench, page, bench.tab()
 
     def load(self, content, columns):
         (self._bench.folder / "input").write_bytes(content)
-        self._page.evaluate("columns => tab.load('input', columns)", columns)
+        self.page.evaluate("columns => tab.load('input', columns)", columns)
 
     def run(self, name, request):
-        self._page.evaluate("job => tab.prepare(...job)", [name, request])
+        self.page.evaluate("job => tab.prepare(...job)", [name, request])
         before = sum(self._process.cpu_times()[:2])
-        seconds, silence = self._page.evaluate("tab.run()")
+        seconds, silence = self.page.evaluate("tab.run()")
         if self._bench.cpu:
             busy = min(seconds, sum(self._process.cpu_times()[:2]) - before + 0.005)
             seconds, silence = busy, silence * busy / seconds
-        return Run(seconds, np.frombuffer(base64.b64decode(self._page.evaluate("tab.result()"))), silence)
+        return Run(seconds, np.frombuffer(base64.b64decode(self.page.evaluate("tab.result()"))), silence)
 
     def cancel(self, name, request, delay):
-        return self._page.evaluate("job => tab.cancel(...job)", [name, request, delay])
+        return self.page.evaluate("job => tab.cancel(...job)", [name, request, delay])
 
     def megabytes(self):
         """All that the tab's process holds. WebAssembly gives no memory back, so this is Covey's peak."""
