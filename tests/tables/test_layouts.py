@@ -197,6 +197,16 @@ def test_the_encodings_that_spreadsheets_save_are_recognised(name, encoding):
     assert table.label.texts()[0] == f"{name} 0"
 
 
+@pytest.mark.parametrize("name", ["Länge (größte)", "Durée", "Temp °C", "Año"])
+def test_one_accented_heading_over_many_numbers_is_enough(name):
+    assert read(f"n,a,{name}\n{ROWS * 8}".encode("cp1252")).columns[2].name == name
+
+
+@pytest.mark.parametrize("sign", "£€")
+def test_currency_signs_in_a_western_file_stay_so(sign):
+    assert features(read(("n,a,b\n" + lines("{n}," + sign + "{a},{b}")).encode("cp1252")))["a"] == A
+
+
 def test_each_choice_of_reading_can_be_corrected():
     content = "Ünit|x\n1|2\n1.000|3\n2.500|4\n".encode("mac-roman")
     table = read(content, separator="|", encoding="mac-roman", header=2, decimal=",")
