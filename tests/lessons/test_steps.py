@@ -1,3 +1,7 @@
+import re
+from pathlib import Path
+from urllib.parse import parse_qsl
+
 import numpy as np
 import pytest
 from sklearn.cluster import KMeans
@@ -123,3 +127,10 @@ def test_the_elbow_is_at_four_and_colours_stay_with_their_points():
     for before, split in zip(shown.splits[2:], shown.splits[3:], strict=False):
         assert np.mean(before.labels == split.labels) > 0.6
         assert steps.error_of(shown.points, split.centroids, split.labels) == pytest.approx(split.objective)
+
+
+def test_the_exercise_in_the_docs_has_the_answer_given_there():
+    docs = (Path(__file__).parents[2] / "docs/lessons.md").read_text("utf-8")
+    answer, link = re.search(r"\(It is ([\d, ]+)\.\) \| `(.+)`", docs).groups()
+    frames = lesson(**dict(parse_qsl(link))).frames
+    assert ", ".join(f"{error:g}" for error in objectives(frames)) == answer

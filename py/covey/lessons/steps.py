@@ -16,7 +16,7 @@ from covey.randomness import Random
 from covey.work import finish
 
 MOST_POINTS = 300
-_STREAM = 12
+_STREAM = 26
 """Any would do. With this one, the opening run takes several rounds and its centroids travel far."""
 _NONE = np.empty(0, np.int64)
 _STARTS = {

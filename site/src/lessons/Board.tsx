@@ -42,7 +42,15 @@ export function Board(board: BoardProps) {
   const points = stroke && !moving ? stroke.places : board.points;
   const centroids = useGlide(moving ? stroke.places : (board.centroids ?? []), moving);
   // What the engine worked out no longer holds once the reader is changing the board.
-  const { colours = [], ringed = [], outlined = [], names = [], numbers, rulers, trails = [] }: Marks = stroke ? {} : board;
+  const {
+    colours = [],
+    ringed = [],
+    outlined = [],
+    names = [],
+    numbers,
+    rulers,
+    trails = [],
+  }: Marks = stroke ? {} : board;
 
   function draw(width: number, height: number) {
     const unit = width / BOARD[0];

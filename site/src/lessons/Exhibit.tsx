@@ -55,7 +55,12 @@ export function Exhibit({ name, children }: { name: FigureName; children: Compon
       <figcaption>
         <span>{children}</span>
         {document.fullscreenEnabled && (
-          <button type="button" class="quiet present" aria-label={`${screenLabel}: ${title}`} onClick={present}>
+          <button
+            type="button"
+            class="quiet present"
+            aria-label={`${screenLabel}: ${title}`}
+            onClick={present}
+          >
             {screenLabel}
           </button>
         )}

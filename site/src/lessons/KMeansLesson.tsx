@@ -9,14 +9,16 @@ export function KMeansLesson() {
         each centroid to the middle of its points. Repeat until nothing changes. That is the whole method.
       </p>
       <Exhibit name="kmeans">
-        Each shaded <dfn>Voronoi cell</dfn> is the region nearest to one centroid; dotted trails show its moves. <b>Drag a centroid</b> to start from there. <b>Click or paint</b> to add points; start on a point to erase.
+        Each shaded <dfn>Voronoi cell</dfn> is the region nearest to one centroid; dotted trails show its
+        moves. <b>Drag a centroid</b> to start from there. <b>Click or paint</b> to add points; start on a
+        point to erase.
       </Exhibit>
 
       <h2>What it is trying to do</h2>
       <p>
         We want <var>k</var> tight groups. To score a grouping, measure from each point <var>x</var> to its
-        cluster’s centroid <var>c</var> (the thin lines above), square that distance, and add up over all the points. The total is
-        called the <dfn>objective</dfn>:
+        cluster’s centroid <var>c</var> (the thin lines above), square that distance, and add up over all the
+        points. The total is called the <dfn>objective</dfn>:
       </p>
       <p class="formula">
         <var>E</var> = <span class="sum">∑</span> ‖<var>x</var> − <var>c</var>‖²
@@ -52,7 +54,8 @@ export function KMeansLesson() {
         exists. This is a <dfn>local minimum</dfn>.
       </p>
       <Exhibit name="starts">
-        The same points and the same <var>k</var>, from two random starts. Dotted trails lead back to where each centroid began, and ringed points have just switched.
+        The same points and the same <var>k</var>, from two random starts. Dotted trails lead back to where
+        each centroid began, and ringed points have just switched.
       </Exhibit>
       <p>
         There are two remedies, and it pays to use both. Run several times and keep the lowest <var>E</var>.

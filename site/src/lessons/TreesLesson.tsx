@@ -9,7 +9,8 @@ export function TreesLesson() {
         left. The record of those merges is a tree, called a <dfn>dendrogram</dfn>.
       </p>
       <Exhibit name="trees">
-        The two shaded clusters have just merged, and the lines show what the linkage measured between them (for Ward, their means). <b>Click the board</b> to add a point, or a point to remove it.
+        The two shaded clusters have just merged, and the lines show what the linkage measured between them
+        (for Ward, their means). <b>Click the board</b> to add a point, or a point to remove it.
       </Exhibit>
       <p>
         Read a dendrogram by its heights: the higher two branches join, the farther apart they were. The order
