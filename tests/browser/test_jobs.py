@@ -33,8 +33,9 @@ CLIPBOARD = ["clipboard-read", "clipboard-write"]
 
 # The scroller is made tall, and its other columns are hidden, so that few screens hold every row.
 SCROLL_THROUGH = """async (count) => {
-    const style = document.head.appendChild(document.createElement("style"));
-    style.textContent = ".rows-scroller { max-height: 45000px } .rows tr > :nth-child(n+3) { display: none }";
+    const style = new CSSStyleSheet();
+    style.replaceSync(".rows-scroller { max-height: 45000px } .rows tr > :nth-child(n+3) { display: none }");
+    document.adoptedStyleSheets = [style];
     const scroller = document.querySelector(".rows-scroller");
     const clusters = [];
     while (clusters.length < count) {
@@ -44,7 +45,7 @@ SCROLL_THROUGH = """async (count) => {
             if (+cells[0].textContent === clusters.length + 1) clusters.push(cells[1].textContent.trim());
         }
     }
-    style.remove();
+    document.adoptedStyleSheets = [];
     return clusters;
 }"""
 
