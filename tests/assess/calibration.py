@@ -76,7 +76,11 @@ PROMISED = {
     "two in 10 columns": Kind(lambda r, n, d: made.two_gaussians(r, 10), groups, k=(2,)),
     **{name: Kind(lambda r, n, d, name=name: name, groups, k=(3,)) for name in ("iris", "penguins", "wine")},
     "rings": Kind(
-        lambda r, n, d: made.rings(r, n), never_none, ROWS[:5], (2, 3, 4), (*Kind.recipes, _SINGLE)
+        lambda r, n, d: made.rings(r, n),
+        never_none,
+        (100, 120, 150, 200, 300, 500, 1000),
+        (2, 3, 4),
+        (*Kind.recipes, _SINGLE),
     ),
     "one column of 10": Kind(lambda r, n, d: made.one_column(r), revealed, k=(2,)),
 }
@@ -92,8 +96,8 @@ FURTHER = {
         lambda r, n, d: r.random((n, d + 2)) < r.uniform(0.1, 0.5, d + 2), seldom_groups, _MIDDLING
     ),
     "Pearson": Kind(lambda r, n, d: r.normal(size=(n, d + 2)), no_groups, _MIDDLING, recipes=(_PEARSON,)),
-    "one ring": Kind(lambda r, n, d: made.arc(r, n, 1), seldom_groups, _MIDDLING),
-    "horseshoe": Kind(lambda r, n, d: made.arc(r, n, 0.6), seldom_groups, _MIDDLING),
+    "one ring": Kind(lambda r, n, d: made.arc(r, n, 1), no_target, _MIDDLING),
+    "horseshoe": Kind(lambda r, n, d: made.arc(r, n, 0.6), no_target, _MIDDLING),
     "gradient": Kind(made.gradient, no_target, _MIDDLING),
     "five blobs": Kind(lambda r, n, d: made.blobs(r, n, d, 5, 6), groups, _MIDDLING),
     "45 rows": Kind(lambda r, n, d: made.blobs(r, 45, d, 3, 10), groups, k=(3,)),

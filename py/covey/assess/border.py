@@ -9,7 +9,7 @@ from covey.assess.route import BINS, dot, lay_route, unit
 
 _MOST_ASTRAY = 0.25
 _FEWEST_ON_A_BRIDGE = 5
-_LEAST_DENSITY = 0.65
+_LEAST_DENSITY = 0.58
 _NEIGHBOURS = 8
 _PROBES = 150
 _POWER_STEPS = 8
@@ -33,9 +33,9 @@ def inspect_border(
         plane = _flattened(points[members], points[second].mean(axis=0) - points[first].mean(axis=0))
         near, middle, far = (_room(plane, band) for band in (left, valley, right))
         first_hump, held, second_hump = route.held(slice(None))
-        # Where the rows only thin out, their density falls as their count does. A few rows prove little.
+        # Where the rows only thin out, their density falls as their count does. Few rows blur both.
         thinned = held / max(1, min(first_hump, second_hump))
-        if max(near, far) >= middle * max(_LEAST_DENSITY + 3 / valley.sum(), thinned**0.5):
+        if max(near, far) >= middle * (max(_LEAST_DENSITY, thinned**0.5) + 25 / len(steps)):
             return "bridged"
     beyond, before = steps >= route.bands[1].stop, steps < route.bands[1].start
     astray = max(beyond[first[members]].mean(), before[second[members]].mean())

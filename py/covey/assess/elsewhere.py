@@ -57,9 +57,13 @@ def look_elsewhere(ground: Ground, labels: Ints, gaps: Gaps) -> Work[Hint | None
 
 def _is_hollow(points: Floats) -> bool:
     """Whether the distances from the middle have two humps, as those of nested rings do."""
-    if points.shape[1] < 2:
+    if not 1 < points.shape[1] <= _MOST_DIRECTIONS:
         return False
-    return dip_chance(np.sqrt(np.square(points - points.mean(axis=0)).sum(axis=1))) <= _LEVEL
+    points = points - points.mean(axis=0)
+    squared = dot(points, points)
+    # The mean of a few rows misses the rings' centre. From the centre, no side is further than another.
+    centre = np.linalg.lstsq(2 * points, squared - squared.mean())[0]
+    return any(dip_chance(np.sqrt(dot(off, off))) <= _LEVEL for off in (points, points - centre))
 
 
 def _has_humped_direction(points: Floats) -> Work[bool]:

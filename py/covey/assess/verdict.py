@@ -20,7 +20,7 @@ from covey.work import Progress, Work, as_part
 
 GAP_ROWS = 3000
 RESAMPLED_ROWS = {"kmeans": 2000, "tree": 1000}
-_FEWEST_FOR_NONE = 80
+_FEWEST_FOR_NONE = 120
 DOUBTFUL_BELOW = 0.75
 _RESAMPLES_A_PARTIAL = 25
 _NO_COORDINATES = "No empty space parts these clusters, and distances alone allow no test for a subtler gap."
