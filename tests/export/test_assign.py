@@ -89,6 +89,15 @@ def test_an_unseen_category_is_named_and_the_numbers_decide():
     assert "“platinum”" in " ".join(assigned.notes)
 
 
+def test_a_level_means_what_it_did_even_where_alone_it_would_be_a_blank_or_a_number():
+    header, regions = ["size", "region"], ["EU", "NA", "7"]
+    old = data([header, *([row % 2 + 0.5, regions[row % 3]] for row in range(18))])
+    result = analysed(old, {"columns": header, "weights": {"region": 9}})
+    for row, region in enumerate(regions):
+        assigned = covey.assign(result, covey.read_table([header, [0.5, region]]))
+        assert (assigned.clusters, assigned.notes) == ([result.clusters[row]], [])
+
+
 def test_rows_in_other_units_are_pointed_out_and_usual_ones_are_not():
     assert "far from" not in " ".join(assign(shoppers()).notes)
     rows = [shoppers()[0], ["cents", 45, 500_000, 12, "gold"], ["usual", 45, 5000, 12, "gold"]]
@@ -112,6 +121,19 @@ def test_a_value_with_no_log_leaves_out_only_its_row():
 def test_what_cannot_be_assigned_is_refused_with_its_cause(rows, recipe, words):
     with pytest.raises(covey.CoveyError, match=words):
         assign(rows, recipe)
+
+
+def test_the_library_says_what_it_takes_when_given_something_else(tmp_path):
+    result, fit = analysed(data(shoppers())), covey.kmeans([[1], [2]], 1)
+    for call, words in (
+        (lambda: covey.assign(fit, result.table), "what covey.analyse returns"),
+        (lambda: covey.assign(result, shoppers()), "covey.read_table first"),
+        (lambda: covey.save(fit, tmp_path / "a.csv"), "what covey.analyse or covey.assign returns"),
+        (lambda: covey.save(result, tmp_path / "a.csv", names="ABC"), "list of texts"),
+        (lambda: covey.save(covey.assign(result, result.table), tmp_path / "a.covey"), ".csv .tsv .xlsx$"),
+    ):
+        with pytest.raises(covey.CoveyError, match=words):
+            call()
 
 
 def test_a_choice_that_reading_the_first_file_needed_holds_for_the_next_if_it_fits():

@@ -19,7 +19,7 @@ from covey.prepare.roles import with_role
 from covey.prepare.transform import Points
 from covey.prepare.wording import counted, listed
 from covey.tables.read import read_bytes
-from covey.tables.table import Reading, Table
+from covey.tables.table import Column, Reading, Table, tidy
 from covey.tables.wording import quoted
 from covey.work import Work, as_part, finish
 
@@ -57,6 +57,8 @@ class Assignment:
 
 def assign(result: Result, table: Table) -> Assignment:
     """Gives each row of `table` its nearest centroid, after the filling and scaling that `result` had."""
+    if not isinstance(result, Result):
+        raise CoveyError("assign takes what covey.analyse returns, or the `result` of a project.")
     if not isinstance(table, Table):
         raise CoveyError("assign takes a Table. Pass your file or DataFrame to covey.read_table first.")
     return finish(assign_table(result, table))
@@ -102,19 +104,29 @@ def _centroids(result: Result) -> Floats:
 
 def _with_roles_as_before(table: Table, result: Result) -> Table:
     """The same column names the rows, the same ones are categories, and the same ones are transposed."""
-    coded = {feature.column for feature in result.prepared.features if not feature.numeric}
-    columns = [
-        replace(c, kind="category", numbers=None, fault=None) if c.name in coded else c for c in table.columns
-    ]
-    table = replace(table, columns=columns)
-    before = result.table.label and result.table.label.name
-    label = result.recipe.label or before
+    levels: dict[str, set[str]] = {}
+    for feature in result.prepared.features:
+        if feature.level:
+            levels.setdefault(feature.column, set()).add(feature.level)
+    table = replace(
+        table, columns=[_as_category(c, levels[c.name]) if c.name in levels else c for c in table.columns]
+    )
+    named_by = (result.table if result.recipe.transpose else result.prepared.table).label
+    label = result.recipe.label or (named_by and named_by.name)
     if label and any(column.name == label for column in table.columns):
         table = with_role(table, [table.label.name] if table.label else [], "describe")
         table = with_role(table, [label], "label")
     if result.recipe.transpose:
         table = with_role(table, set(result.names), "feature")
     return table
+
+
+def _as_category(column: Column, levels: set[str]) -> Column:
+    """If "NA" was North America before, it still is in a file with no other region to show that."""
+    column = replace(column, kind="category", role="feature", numbers=None, fault=None)
+    marked = np.flatnonzero(column.blank & (column.cells.lengths > 0))
+    column.blank[marked] = [tidy(text) not in levels for text in column.texts(marked)]
+    return column
 
 
 def _nearest(matrix: Floats, centroids: Floats) -> Work[tuple[Ints, Floats]]:

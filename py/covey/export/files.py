@@ -22,12 +22,18 @@ Location = str | os.PathLike[str]
 
 def save(result: Result | Assignment, path: Location, names: Sequence[str] = ()) -> None:
     """Writes `result` in the format that the suffix of `path` picks. `names` has one for each cluster."""
+    if not isinstance(result, Result | Assignment):
+        raise CoveyError(
+            "save takes what covey.analyse or covey.assign returns, or the `result` of a project."
+        )
     target = Path(path)
     check_names(names, len(result.sizes))
     if isinstance(result, Assignment):
         work = SHEET_WRITERS[format_of(target, list(SHEET_WRITERS))](result.sheet(names))
     else:
-        work = FORMATS[format_of(target)].content(Export(result, Source(result.table.name), Keepsakes(names)))
+        # A script could not say where the caller's table came from.
+        chosen = FORMATS[format_of(target, [name for name in FORMATS if name != "script"])]
+        work = chosen.content(Export(result, Source(result.table.name), Keepsakes(names)))
     write_whole(target, finish(work))
 
 
@@ -36,7 +42,7 @@ def open_project(path: Location) -> Project:
     return finish(read_project(read_file(Path(path)), Path(path).name))
 
 
-def format_of(path: Path, among: Sequence[str] = tuple(FORMATS)) -> str:
+def format_of(path: Path, among: Sequence[str]) -> str:
     fitting = [name for name, each in FORMATS.items() if path.name.lower().endswith(each.suffix)]
     chosen = max(fitting, key=lambda name: len(FORMATS[name].suffix), default="")
     if chosen not in among:

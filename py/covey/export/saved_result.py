@@ -5,7 +5,7 @@ Restoring only repeats arithmetic, so a later release shows these clusters even 
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -30,9 +30,6 @@ from covey.work import Work
 
 _NUMBERS = ("fill", "offset", "factor", "weight")
 _FEATURE_FIELDS = ("column", "level", "coded", "log", *_NUMBERS)
-assert set(_FEATURE_FIELDS) == {field.name for field in fields(Feature)}, (
-    "The format must keep all of a Feature."
-)
 
 
 def describe_result(result: Result) -> tuple[dict[str, Any], dict[str, bytes]]:

@@ -37,7 +37,10 @@ def require_names(names: Iterable[str], known: list[str]) -> None:
 
 
 def with_role(table: Table, names: Collection[str], role: Role) -> Table:
-    return replace(table, columns=[replace(c, role=role) if c.name in names else c for c in table.columns])
+    return replace(
+        table,
+        columns=[replace(c, role=role) if c.name in names and c.role != role else c for c in table.columns],
+    )
 
 
 def _with_roles(table: Table, recipe: Recipe, names: Collection[str]) -> Table:
