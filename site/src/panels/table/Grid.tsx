@@ -1,5 +1,5 @@
 // biome-ignore-all lint/a11y: one focusable ARIA grid takes the keys for all its cells
-import { useId, useLayoutEffect, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Edit, Subject } from "../../protocol/common";
 import type { PreviewTable } from "../../protocol/tables";
 import { useVirtualRows } from "../useVirtualRows";
@@ -39,6 +39,8 @@ export function Grid({ subject, table, size, onMove, onEdit, ...props }: Props) 
   const { ref, start, stop, above, below, scrollTo } = useVirtualRows(size.row, ROW);
   const [left, setLeft] = useState(0);
   const [editing, setEditing] = useState<string | null>(null);
+  // As in a spreadsheet, Enter goes back to the column where a run of Tabs began.
+  const run = useRef<{ from: number; at: Place } | null>(null);
   const first = Math.max(0, Math.min(left, size.column) - 1);
   const last = Math.min(size.column, first + Math.ceil(innerWidth / COLUMN) + 3);
   const columns = Array.from({ length: last - first }, (_, index) => first + index);
@@ -75,8 +77,20 @@ export function Grid({ subject, table, size, onMove, onEdit, ...props }: Props) 
     else if (place.row >= 0) onEdit({ kind: "leave_out", row: place.row, out: !cells.isLeftOut(place.row) });
   }
 
-  const step = (down: number, across: number) =>
-    onMove({ row: clamp(active.row + down, size.row), column: clamp(active.column + across, size.column) });
+  function step(down: number, across: number): Place {
+    const place = {
+      row: clamp(active.row + down, size.row),
+      column: clamp(active.column + across, size.column),
+    };
+    onMove(place);
+    return place;
+  }
+
+  function goOn(down: number, across: number) {
+    const from = run.current?.at === props.active ? run.current.from : active.column;
+    const at = step(down, down ? from - active.column : across);
+    run.current = across ? { from, at } : null;
+  }
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.target !== ref.current) return;
@@ -129,7 +143,7 @@ export function Grid({ subject, table, size, onMove, onEdit, ...props }: Props) 
           if (text !== null) set(place, text);
           if (!onward) return;
           ref.current?.focus({ preventScroll: true });
-          step(...onward);
+          goOn(...onward);
         }}
       />
     ) : (
