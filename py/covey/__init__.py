@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from covey.analysis.analyse import analyse
+from covey.analysis.examine import examine
 from covey.analysis.result import Result
 from covey.distances.pairwise import distances
 from covey.errors import CoveyError
@@ -45,6 +46,7 @@ __all__ = [
     "cut",
     "distances",
     "edited",
+    "examine",
     "kmeans",
     "leaf_order",
     "linkage",

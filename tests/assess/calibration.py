@@ -49,7 +49,7 @@ def never_none(tally):
 
 def revealed(tally):
     share = tally.revealed / tally.answers.total()
-    return f"another setting shows the gap ≥ 90% ({share:.1%})", share >= 0.9
+    return f"the verdict or another setting shows the gap ≥ 90% ({share:.1%})", share >= 0.9
 
 
 def no_target(tally):
@@ -122,7 +122,7 @@ def calibrate(name, runs, seed, most_rows=5000):
         tally.large[verdict.structure] += len(result.labels) >= 200
         if kind.judge is revealed:
             tried = finish(try_settings(result.prepared, result.labels, verdict.gaps.found)).tried
-            tally.revealed += any(setting.has_gap for setting in tried)
+            tally.revealed += verdict.gaps.found or any(setting.has_gap for setting in tried)
     target, met = kind.judge(tally)
     shares = " | ".join(f"{tally.share(answer):.1%}" for answer in ("groups", "none", "unknown"))
     return f"| {name} | {runs} | {shares} | {target}{' **missed**' * (not met)} |", met

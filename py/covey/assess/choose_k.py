@@ -88,9 +88,15 @@ def suggest_k(prepared: Prepared, linkage: Floats | None = None) -> Work[Sweep]:
     hint, obstacle = yield from as_part(doubts(ground, own, gaps, k), STAGE, 1, 1)
     fallback = f"If you need a split anyway, k = {k} has the tightest clusters (the best silhouette)."
     if hint or obstacle or gaps.has("category"):
-        label, finding = "No clear number", "No number of clusters could be shown to follow a gap."
+        label, finding = (
+            "No k can be suggested",
+            f"No k can be suggested: none up to {last} was shown to follow a gap.",
+        )
     else:
-        label, finding = "No natural groups", f"No natural groups: no gap was found for any k up to {last}."
+        label, finding = (
+            "No natural groups at any k",
+            f"No natural groups: no gap was found for any k up to {last}.",
+        )
     return Sweep(k, False, label, f"{finding} {fallback}", trials, notes)
 
 
@@ -102,10 +108,14 @@ def _natural(trials: list[Trial]) -> tuple[int, str]:
     if tightest.k > chosen.k:
         chosen, why = tightest, "of those that show a gap, it has the tightest clusters"
     elif chosen.groups == chosen.k:
-        why = "it is the most clusters that all have gaps between them"
+        why = "it is the largest k at which gaps part all the clusters"
     else:
         why = f"its clusters form {chosen.groups} groups with gaps between them"
-    return chosen.k, f"k = {chosen.k} is suggested: {why}."
+    richest = max(trials, key=lambda trial: trial.groups)
+    more = (
+        f" The {richest.k} clusters of k = {richest.k} form {richest.groups} groups with gaps between them."
+    )
+    return chosen.k, f"k = {chosen.k} is suggested: {why}." + more * (richest.groups > chosen.k)
 
 
 def _best(trials: list[Trial]) -> Trial:

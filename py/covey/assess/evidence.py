@@ -1,11 +1,8 @@
 """All six checks together, for the library, the command and the report."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
-
-import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.assess.choose_k import Sweep, suggest_k
@@ -17,7 +14,7 @@ from covey.assess.settings import Settings, try_settings
 from covey.assess.truth import Truth, compare
 from covey.assess.verdict import Assessment, assess
 from covey.prepare.prepare import Prepared
-from covey.prepare.wording import counted, listed, quoted
+from covey.prepare.wording import quoted
 from covey.work import Work
 
 _MOST_LINES = 12
@@ -39,53 +36,30 @@ class Evidence:
     truth: Truth
     profiles: Profiles
 
-    def lines(self, names: Sequence[str] = ()) -> list[str]:
-        """The verdict and its evidence as plain text."""
-        verdict, match = self.verdict.worded(names), self.truth.match
+    def sections(self, names: Sequence[str] = ()) -> dict[str, list[str]]:
+        """What the gap test, the other settings and the sweep found, as lines of text under a title."""
         gaps = [
             f"{cluster_name(names, gap.first)} and {cluster_name(names, gap.second)}: {_finding(gap)}"
-            for gap in verdict.gaps.pairs
+            for gap in self.verdict.gaps.pairs
         ]
-        stability = [
-            f"{cluster_name(names, cluster)}: {value:.2f}"
-            for cluster, value in enumerate(verdict.stability)
-            if value is not None
-        ]
-        doubtful = [] if verdict.doubtful is None else [f"Doubtful rows: {verdict.doubtful_count:,}"]
         scores = {"Mean silhouette": self.scores.silhouette, "Cophenetic correlation": self.scores.cophenetic}
-        sections = {
+        return {
             "Are there gaps?": _few(gaps),
-            "Is each cluster stable? (0.85 highly stable, 0.75 stable, under 0.6 not to be trusted)": [
-                *_few(stability),
-                *doubtful,
-            ],
-            "Does it survive other choices?": self.settings.sentences,
+            "Does it survive other choices?": [*self.settings.worded(names).sentences, *self.settings.notes],
             "How many clusters?": [
                 self.sweep.sentence,
+                *self.sweep.notes,
                 *(f"{name}: {value:.2f}" for name, value in scores.items() if value is not None),
+                *self.scores.notes,
             ],
-            "Does it match what you know?": [match.sentence] if match else [self.truth.problem or ""],
-            "What is each cluster?": self._profile_lines(names),
-            "Notes": [*verdict.notes, *self.settings.notes, *self.sweep.notes, *self.scores.notes],
         }
-        lines = [f"Verdict: {verdict.headline}", *(f"  {sentence}" for sentence in verdict.sentences)]
-        for title, body in sections.items():
-            if any(body):
-                lines += ["", title, *(f"  {line}" for line in body)]
-        return lines
 
     def to_values(self) -> dict[str, Any]:
-        """Strict JSON. Clusters are numbered from 1, and `confidence` has one entry a clustered row."""
-        verdict, match = self.verdict, self.truth.match
-        values = {
-            "structure": verdict.structure,
-            "sentences": verdict.sentences,
-            "stability": verdict.stability,
-            "confidence": verdict.confidence,
+        """The same and the profiles, as strict JSON. Clusters are numbered from 1."""
+        return {
             "gaps": [
                 {"clusters": [gap.first + 1, gap.second + 1], "finding": gap.finding, "p": gap.chance}
-                | {"column": gap.column}
-                for gap in verdict.gaps.pairs
+                for gap in self.verdict.gaps.pairs
             ],
             "settings": [
                 {name: getattr(setting, name) for name in ("title", "change", "agreement", "has_gap")}
@@ -95,23 +69,11 @@ class Evidence:
             "sweep": [asdict(trial) for trial in self.sweep.trials],
             "silhouette": self.scores.silhouette,
             "cophenetic": self.scores.cophenetic,
-            "truth": match
-            and {name: getattr(match, name) for name in ("column", "levels", "counts", "adjusted_rand")},
             "profiles": [asdict(profile) for profile in self.profiles.clusters],
-            "notes": [*verdict.notes, *self.settings.sentences],
         }
-        return {name: _plain(value) for name, value in values.items()}
-
-    def _profile_lines(self, names: Sequence[str]) -> list[str]:
-        lines = []
-        for cluster, profile in enumerate(self.profiles.clusters[:_MOST_LINES]):
-            typical = f", such as {listed(profile.typical[:3])}" if profile.typical else ""
-            lines.append(f"{cluster_name(names, cluster)}: {counted(profile.size, 'row')}{typical}")
-            lines += [f"  {trait.text}" for trait in profile.traits]
-        return lines
 
 
-def examine(
+def gather_evidence(
     prepared: Prepared, labels: Ints, linkage: Floats | None = None, verdict: Assessment | None = None
 ) -> Work[Evidence]:
     """Pass `verdict` if it is at hand, to save working it out again."""
@@ -138,13 +100,3 @@ def _finding(gap: Gap) -> str:
 def _few(lines: list[str]) -> list[str]:
     rest = len(lines) - _MOST_LINES
     return lines if rest <= 1 else [*lines[:_MOST_LINES], f"and {rest:,} more"]
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, dict):
-        return {name: _plain(item) for name, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value

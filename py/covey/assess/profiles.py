@@ -16,11 +16,11 @@ from covey.prepare.numerics import in_parts, mean_and_sd
 from covey.prepare.prepare import Prepared
 from covey.prepare.wording import shortened
 from covey.tables.table import Column
-from covey.work import Progress, Work
+from covey.work import Progress, Work, as_part
 
 STAGE = "Describing the clusters"
 MOST_PROFILED = 30
-_TRAITS, _CHARTED, _MOST_LEVELS = 4, 16, 50
+_TRAITS, _OTHER_TRAITS, _CHARTED, _MOST_LEVELS = 4, 2, 16, 50
 _NOTABLE = 0.25
 _UNIT = re.compile(r"(.+?)\s*[(\[]([^\d()\[\]\s][^()\[\]]{0,7})[)\]]")
 
@@ -35,9 +35,13 @@ class Measure:
     by_row: bool
     """Whether the values are z-scores within each row."""
     overall: float
+    sd: float
     means: Floats
-    effects: Floats
-    """Each cluster's difference from the overall mean, in standard deviations."""
+
+    @property
+    def effects(self) -> Floats:
+        """Each cluster's difference from the overall mean, in standard deviations."""
+        return (self.means - self.overall) / self.sd
 
     def text(self, cluster: int) -> str:
         name, mean = shortened(self.column), float(self.means[cluster])
@@ -48,7 +52,7 @@ class Measure:
         unit = ""
         if parts := _UNIT.fullmatch(name):
             name, unit = parts[1], parts[2] if parts[2] == "%" else f" {parts[2]}"
-        own, overall = _readable(mean, self.overall)
+        own, overall = _readable(mean, self.overall, self.sd)
         return f"{name} {own}{unit}, against {overall}{unit} overall"
 
 
@@ -63,6 +67,7 @@ class Trait:
 class Profile:
     size: int
     traits: list[Trait]
+    """The features first, then the columns that were not clustered on."""
     typical: list[str]
 
 
@@ -92,6 +97,8 @@ def describe(prepared: Prepared, labels: Ints, typical: list[Ints]) -> Work[Prof
     if prepared.features:
         columns = [column for column in prepared.table.columns if column.role == "feature"] + columns
     for index, column in enumerate(columns):
+        if column.numbers is None and (column.kind == "category" or column.role == "feature"):
+            yield from as_part(column.find_levels(), STAGE, index / len(columns), index / len(columns))
         with np.errstate(all="ignore"):  # A cluster may be blank throughout a column.
             measures += _measures(column, prepared.rows, bins, k, shapes.get(column.name))
         yield Progress(STAGE, index / len(columns))
@@ -100,17 +107,18 @@ def describe(prepared: Prepared, labels: Ints, typical: list[Ints]) -> Work[Prof
     # That a cluster lacks a level says less than which level it has.
     is_level = np.array([measure.level is not None for measure in measures], bool)
     weights = np.nan_to_num(np.where(is_level[:, None], np.maximum(effects, 0), abs(effects)))
+    features = np.array([measure.is_feature for measure in measures], bool)
     clusters = []
     for cluster in range(k):
-        best: dict[str, Measure] = {}
-        for index in np.argsort(-weights[:, cluster].round(9), kind="stable")[: _TRAITS * _MOST_LEVELS]:
-            if weights[index, cluster] >= _NOTABLE and len(best) < _TRAITS:
-                best.setdefault(measures[index].column, measures[index])
-        traits = [Trait(m.text(cluster), float(m.effects[cluster]), m.is_feature) for m in best.values()]
+        chosen = [
+            *_strongest(measures, weights[:, cluster] * features, _TRAITS),
+            *_strongest(measures, weights[:, cluster] * ~features, _OTHER_TRAITS),
+        ]
+        traits = [Trait(m.text(cluster), float(m.effects[cluster]), m.is_feature) for m in chosen]
+        yield Progress(STAGE, 1)
         central = row_names(prepared.table, prepared.rows[typical[cluster]]) if typical else []
         clusters.append(Profile(int(sizes[cluster]), traits, central))
 
-    features = np.array([measure.is_feature for measure in measures], bool)
     strength = np.where(features, (weights * weights * sizes[:k]).sum(axis=1).round(6), -1)
     charted = np.sort(np.argsort(-strength, kind="stable")[: min(_CHARTED, int(features.sum()))])
     chart = [
@@ -120,6 +128,15 @@ def describe(prepared: Prepared, labels: Ints, typical: list[Ints]) -> Work[Prof
     notes = [f"Only the {k} largest clusters are described."] * (k < len(sizes))
     notes += [f"The chart shows the {_CHARTED} features that differ most."] * bool(features.sum() > _CHARTED)
     return Profiles(clusters, chart, notes)
+
+
+def _strongest(measures: list[Measure], weights: Floats, most: int) -> list[Measure]:
+    """No more than one a column."""
+    best: dict[str, Measure] = {}
+    for index in np.argsort(-weights.round(9), kind="stable")[: most * _MOST_LEVELS]:
+        if weights[index] >= _NOTABLE and len(best) < most:
+            best.setdefault(measures[index].column, measures[index])
+    return list(best.values())
 
 
 def _row_z_scores(prepared: Prepared) -> Work[dict[str, Floats]]:
@@ -149,9 +166,8 @@ def _measures(column: Column, rows: Ints, bins: Ints, k: int, shape: Floats | No
         values, bins = values[known], bins[known]
         if len(values) and np.ptp(values) and not column.fault:
             means = (np.bincount(bins, values, k) / np.bincount(bins, minlength=k))[:k]
-            overall = float(values.mean())
-            effects = (means - overall) / values.std()
-            yield Measure(column.name, None, is_feature, shape is not None, overall, means, effects)
+            overall, sd = float(values.mean()), float(values.std())
+            yield Measure(column.name, None, is_feature, shape is not None, overall, sd, means)
     elif (column.kind == "category" or is_feature) and len(column.levels()[0]) <= _MOST_LEVELS:
         levels, codes = column.levels()
         codes = codes[rows]
@@ -160,18 +176,17 @@ def _measures(column: Column, rows: Ints, bins: Ints, k: int, shape: Floats | No
         for level, counts in zip(levels, table, strict=True):
             share, shares = float(counts.sum() / max(1, len(cells))), (counts / table.sum(axis=0))[:k]
             if 0 < share < 1:
-                effects = (shares - share) / math.sqrt(share * (1 - share))
-                yield Measure(column.name, level, is_feature, False, share, shares, effects)
+                sd = math.sqrt(share * (1 - share))
+                yield Measure(column.name, level, is_feature, False, share, sd, shares)
 
 
-def _readable(value: float, overall: float) -> tuple[str, str]:
-    """Both to the same place: three figures, or more if it takes more to tell them apart."""
-    if not (math.isfinite(value) and math.isfinite(overall)):
+def _readable(value: float, overall: float, sd: float) -> tuple[str, str]:
+    """To the same place throughout a column: three figures, or more if its values are close together."""
+    size = max(abs(overall), sd)
+    if not math.isfinite(value):
         return "blank", f"{overall:,.3g}"
-    size = max(abs(value), abs(overall)) or 1
     if not 1e-4 <= size < 1e15:
         return f"{value:.3g}", f"{overall:.3g}"
-    unit = min(size / 100, max(abs(value - overall), size * 1e-12))
-    places = -math.floor(math.log10(unit))
+    places = -math.floor(math.log10(min(size / 100, max(sd / 5, size * 1e-12))))
     own, whole = (f"{round(number, places) + 0:,.{max(0, places)}f}" for number in (value, overall))
     return own, whole

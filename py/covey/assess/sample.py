@@ -63,7 +63,7 @@ class Sample:
         )
 
     def refit(self, rows: Ints, k: int, turn: int, start: Floats | None = None) -> Work[Refit]:
-        """Clusters these rows of the sample. k-means keeps the best of a few starts, or the first two to agree."""
+        """Clusters these rows of the sample. k-means tries a few starts, until two agree."""
         if self.prepared.recipe.algorithm == "tree":
             linkage = yield from self.tree(rows)
             return Refit(cut_tree(linkage, min(k, len(rows))).labels, linkage=linkage)

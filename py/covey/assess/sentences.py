@@ -24,7 +24,9 @@ class Wording:
         alone = [group[0] for group in gaps.groups if len(group) == 1]
         joined = [group for group in gaps.groups if len(group) > 1]
         if not joined:
-            apart = f"{self._subject(alone)} are distinct groups, with gaps between them."
+            apart = f"Gaps part {self._list(alone)} from each other."
+            if not gaps.small:
+                apart = "Each cluster is a distinct group, parted from its neighbours by gaps."
             return [apart, *self.of_stability(), *self.of_small(gaps)]
         first = []
         if alone:
@@ -32,9 +34,11 @@ class Wording:
                 f"{self._subject(alone)} {'are distinct groups' if alone[1:] else 'is a distinct group'}."
             ]
         if len(joined) > 1:
-            sets = "; ".join(self._list(group) for group in joined[:3]) + "; and more" * (len(joined) > 3)
-            sizes = f"The {'other ' * bool(alone)}clusters fall into {len(joined)} distinct groups ({sets})"
-            return [*first, f"{sizes}, each split without a clear gap.", *self.of_stability()]
+            sets = f" ({'; '.join(map(self._list, joined))})"
+            if len(joined) > 3 or max(map(len, joined)) > _MOST_NAMED:
+                sets = ""
+            form = f"The {'other ' * bool(alone)}clusters form {len(joined)} distinct groups{sets}"
+            return [*first, f"{form}, with no gap found right through any of them.", *self.of_stability()]
         (group,) = joined
         return [*first, self._of_split(gaps, group), *self.of_stability(said=group), *self.of_small(gaps)]
 
@@ -104,7 +108,7 @@ class Wording:
         if said:
             return []
         how = "highly stable" if self._lowest(known) >= HIGHLY_STABLE else "stable"
-        return [f"Every cluster is {how}: it comes back when the rows are resampled."]
+        return [f"The clusters are {how}: they come back when the rows are resampled."]
 
     def _of_split(self, gaps: Gaps, group: list[int]) -> str:
         inside = [pair for pair in gaps.pairs if pair.first in group and pair.second in group]

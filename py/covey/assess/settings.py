@@ -1,5 +1,6 @@
 """Does the result survive other choices? Changes one at a time, and sees which clusters come back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from covey.assess.columns import humped_columns
 from covey.assess.gaps import LEVEL, find_gaps
 from covey.assess.ground import survey
 from covey.assess.sample import MOST_CLUSTERS, Sample, draw_sample
+from covey.assess.sentences import cluster_name
 from covey.assess.stability import STABLE
 from covey.errors import CoveyError
 from covey.hierarchy.cut import cut_tree
@@ -18,7 +20,7 @@ from covey.kmeans.fit import fit_kmeans
 from covey.prepare.prepare import Prepared, prepare
 from covey.prepare.recipe import Recipe
 from covey.prepare.settle import metric_of
-from covey.prepare.wording import quoted, shortened
+from covey.prepare.wording import counted, quoted, shortened
 from covey.tables.table import Table
 from covey.work import Progress, Work, as_part
 
@@ -43,7 +45,8 @@ class Setting:
     """The adjusted Rand index against the present clusters."""
     recovered: Floats
     """Each present cluster's Jaccard with its likest."""
-    has_gap: bool
+    has_gap: bool | None
+    """Looked for only where the present clusters have none."""
     labels: Ints
     """For each of `Settings.own`: the present cluster that its new one stands for, from k up for a
     cluster that stands for none, or -1 if the row is left out."""
@@ -56,8 +59,15 @@ class Settings:
     tried: list[Setting]
     survived: list[int]
     """In how many settings each present cluster came back."""
+    whole: int
+    """In how many they all did."""
     sentences: list[str]
     notes: list[str]
+    done: bool = False
+
+    def worded(self, names: Sequence[str] = ()) -> "Settings":
+        """With the clusters called by the user's names."""
+        return replace(self, sentences=_sentences(self, names)) if self.done and self.tried else self
 
 
 def try_settings(prepared: Prepared, labels: Ints, has_gap: bool) -> Work[Settings]:
@@ -65,7 +75,7 @@ def try_settings(prepared: Prepared, labels: Ints, has_gap: bool) -> Work[Settin
     k = int(labels.max()) + 1
     if not 1 < k <= MOST_CLUSTERS:
         nothing = f"Other settings can be compared for 2 to {MOST_CLUSTERS} clusters."
-        return Settings(labels[:0], [], [], [nothing], [])
+        return Settings(labels[:0], [], [], 0, [nothing], [], done=True)
     sample = draw_sample(prepared, _ROWS, labels)
     own, table = labels[sample.points], (yield from _table_of(sample))
     changes = yield from as_part(_changes(sample), STAGE, 0, 0)
@@ -73,7 +83,7 @@ def try_settings(prepared: Prepared, labels: Ints, has_gap: bool) -> Work[Settin
     for index, (family, title, change) in enumerate(changes):
         done, change = index / len(changes), change | {"k": k, "height": None}
         try:
-            rerun = _rerun(sample, table, change, k, LEVEL / len(changes))
+            rerun = _rerun(sample, table, change, k, None if has_gap else LEVEL / len(changes))
             rows, found, gap = yield from as_part(rerun, STAGE, done, done)
         except CoveyError:
             continue  # The setting does not suit this table: too few distinct rows, say.
@@ -83,8 +93,7 @@ def try_settings(prepared: Prepared, labels: Ints, has_gap: bool) -> Work[Settin
         likest = jaccards(crossed).max(axis=1)
         tried.append(Setting(family, title, change, adjusted_rand(crossed), likest, gap, drawn))
         yield Progress(STAGE, done, _summarised(sample, own, tried, k))
-    settings = _summarised(sample, own, tried, k)
-    return replace(settings, sentences=_sentences(settings, has_gap))
+    return replace(_summarised(sample, own, tried, k), done=True).worded()
 
 
 def _changes(sample: Sample) -> Work[list[tuple[str, str, Change]]]:
@@ -143,9 +152,9 @@ def _table_of(sample: Sample) -> Work[Table]:
 
 
 def _rerun(
-    sample: Sample, table: Table, change: Change, k: int, level: float
-) -> Work[tuple[Ints, Ints, bool]]:
-    """The rows that the setting keeps, their clusters, and whether those have a gap."""
+    sample: Sample, table: Table, change: Change, k: int, level: float | None
+) -> Work[tuple[Ints, Ints, bool | None]]:
+    """The rows that the setting keeps, their clusters, and whether those have a gap at `level`."""
     spent = dict.fromkeys(["columns", "label", "roles", "categories", "truth", "transpose", "top"])
     values: Change = sample.prepared.recipe.to_values() | spent | change
     names = {column.name for column in table.columns}
@@ -162,6 +171,8 @@ def _rerun(
         found = cut_tree((yield from again.tree(np.arange(len(again)))), k).labels
     else:
         found = (yield from fit_kmeans(again.matrix(), k, seed=recipe.seed)).labels
+    if level is None:
+        return rows, found, None
     gaps = yield from find_gaps((yield from survey(again)), found, k, level, _SPLITS)
     return rows, found, gaps.found
 
@@ -181,20 +192,20 @@ def _summarised(sample: Sample, own: Ints, tried: list[Setting], k: int) -> Sett
     strays = sum(((fate != own) * 1 for fate in fates), np.zeros(len(own), np.int64))
     order = np.lexsort((*fates, strays, own))
     survived = sum(((setting.recovered >= STABLE) * 1 for setting in tried), np.zeros(k, np.int64))
+    whole = sum(bool((setting.recovered >= STABLE).all()) for setting in tried)
     ordered = [replace(setting, labels=setting.labels[order]) for setting in tried]
-    return Settings(own[order], ordered, survived.tolist(), [], sample.note("Each setting"))
+    return Settings(own[order], ordered, survived.tolist(), whole, [], sample.note("Each setting"))
 
 
-def _sentences(settings: Settings, has_gap: bool) -> list[str]:
-    count = len(settings.tried)
-    whole = sum(bool((setting.recovered >= STABLE).all()) for setting in settings.tried)
-    lasting = sum(2 * times > count for times in settings.survived)
-    sentences = [
-        f"All the clusters come back under {whole} of {count} other settings, "
-        f"and {lasting} of the {len(settings.survived)} under more than half."
-    ]
-    if not has_gap and (revealing := [setting.title for setting in settings.tried if setting.has_gap]):
+def _sentences(settings: Settings, names: Sequence[str]) -> list[str]:
+    count, times, whole = len(settings.tried), settings.survived, settings.whole
+    share = "all" if whole == count else f"{whole or 'none'} of the"
+    sentences = [f"The same clusters come back under {share} {counted(count, 'other setting')}."]
+    if max(times) > min(times):
+        best, worst = (cluster_name(names, times.index(end)) for end in (max(times), min(times)))
         sentences.append(
-            f"The present settings may be hiding groups: a gap appears with {quoted(revealing)}."
+            f"{best} lasts best, under {max(times)}, and {worst} worst, under {min(times) or 'none'}."
         )
+    if revealing := [setting.title for setting in settings.tried if setting.has_gap]:
+        sentences.insert(0, f"Your settings may be hiding groups: a gap appears with {quoted(revealing)}.")
     return sentences

@@ -88,12 +88,12 @@ def _smoothed(sample: Sample, matrix: Floats) -> Work[tuple[Floats, list[Categor
         if column.name not in lines:
             continue
         features = [prepared.features[line] for line in lines[column.name]]
-        blank = column.blank[rows]
+        blank = (yield from as_part(column.find_blank(), STAGE, 0, 0))[rows]
         block = _with_donors(matrix[:, lines[column.name]], blank, random)
         if prepared.recipe.metric == "gower":
             block = yield from coordinates(block, features, prepared.recipe)
         if column.numbers is None:
-            codes_of[column.name] = column.levels()[1][rows]
+            codes_of[column.name] = (yield from as_part(column.find_levels(), STAGE, 0, 0))[1][rows]
             # Two levels lie √2 steps apart, and it takes this much spreading to close that.
             steps = np.ptp(block, axis=0)
             block = block + steps * (2 * random.uniform(block.size).reshape(block.shape) - 1)

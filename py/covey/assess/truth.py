@@ -13,7 +13,7 @@ from covey.prepare.prepare import Prepared
 from covey.prepare.roles import require_names
 from covey.prepare.wording import counted, quoted
 from covey.tables.table import Column
-from covey.work import Progress, Work
+from covey.work import Progress, Work, as_part
 
 STAGE = "Comparing with a column"
 _MOST_LEVELS = 200
@@ -63,6 +63,7 @@ def compare(prepared: Prepared, labels: Ints, column: str | None = None) -> Work
         choices += [wanted] * (wanted not in choices)
     matches, problem = [], None
     for name in [wanted] if wanted else choices:
+        yield from as_part(columns[name].find_levels(), STAGE, 0, 1)
         try:
             matches.append(_match(prepared, labels, columns[name]))
         except CoveyError as error:
@@ -107,17 +108,22 @@ def _match(prepared: Prepared, labels: Ints, column: Column) -> Match:
     how = next(words for least, words in _HOW_WELL if index >= least)
     sentence = (
         f"The clusters {how} {name}: the adjusted Rand index is {index:.2f}, where 1 is the same grouping "
-        f"and 0 is chance. Of {counted(len(known), 'row')} with a value, {len(odd):,} "
-        f"{'differs' if len(odd) == 1 else 'differ'} from their cluster's commonest."
+        "and 0 is chance."
     )
-    return Match(
-        column.name, [levels[code] for code in present], table.tolist(), index, odd, examples, sentence
-    )
+    if len(odd):
+        verb, whose = ("differs", "its") if len(odd) == 1 else ("differ", "their")
+        rows = counted(len(known), "row")
+        sentence += f" Of {rows}, {len(odd):,} {verb} from the commonest value in {whose} cluster."
+    # Names have no order of their own, so theirs can put the matches on the diagonal.
+    order = np.argsort(table.argmax(axis=0) * (column.numbers is None), kind="stable")
+    shown_levels = [levels[code] for code in present[order]]
+    return Match(column.name, shown_levels, table[:, order].tolist(), index, odd, examples, sentence)
 
 
 _HOW_WELL = (
     (1, "are the same as"),
-    (0.8, "closely match"),
+    (0.9, "closely match"),
+    (0.65, "largely match"),
     (0.3, "partly match"),
     (-2, "have little to do with"),
 )

@@ -55,7 +55,8 @@ class Assessment:
         say, gaps = Wording(names, self.stability), self.gaps
         if self.structure == "groups":
             whole = all(len(group) == 1 for group in gaps.groups) and not gaps.small
-            headline, sentences = "Distinct groups" if whole else "Some real gaps", say.of_groups(gaps)
+            headline = f"{'' if whole else 'At least '}{len(gaps.groups)} distinct groups"
+            sentences = say.of_groups(gaps)
         elif self.structure == "none":
             headline, sentences = "No gap found", say.of_no_gap(gaps)
         elif self.hint:

@@ -14,7 +14,7 @@ import numpy as np
 
 from covey.analysis.cache import Cache
 from covey.analysis.result import Result
-from covey.assess.evidence import Evidence, examine
+from covey.assess.evidence import Evidence, gather_evidence
 from covey.errors import CoveyError
 from covey.export.report_data import report_data
 from covey.work import Progress, Work
@@ -49,7 +49,7 @@ def write_report(
     """Whatever is passed by keyword is otherwise found or worked out here."""
     views = views or Views.installed()
     evidence = evidence or (
-        yield from examine(result.prepared, result.labels, result.linkage, result.verdict)
+        yield from gather_evidence(result.prepared, result.labels, result.linkage, result.verdict)
     )
     data = yield from report_data(result, evidence, names, cache or Cache())
     yield Progress("Writing the report", 1)

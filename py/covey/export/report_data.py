@@ -86,6 +86,7 @@ def report_data(
         "doubtful": None if verdict.doubtful is None else verdict.doubtful[points],
         "evidence": replace(
             evidence,
+            settings=evidence.settings.worded(names),
             verdict=replace(verdict, confidence=None, doubtful=None, support=support),
             truth=replace(
                 evidence.truth, match=match and replace(match, disagreeing=match.disagreeing[:101])

@@ -5,8 +5,11 @@ import type { Recipe, Subject } from "./common";
 export interface Gap {
   first: number;
   second: number;
-  /** "category" is a gap that only repeats `column`. */
-  finding: "gap" | "none" | "category" | "unknown";
+  /**
+   * "scant" is "none" among few rows. "category" is a gap that only repeats `column`. "bridged" is a
+   * valley that the rows go round, and "aside" one that lies inside one of the two.
+   */
+  finding: "gap" | "none" | "scant" | "category" | "bridged" | "aside" | "unknown";
   /** The p-value, corrected for the number of pairs. */
   chance: number;
   column: string | null;
@@ -42,7 +45,8 @@ export interface Setting {
   change: { [Field in keyof Recipe]: Recipe[Field] | null };
   /** The adjusted Rand index against the present clusters. */
   agreement: number;
-  has_gap: boolean;
+  /** Looked for only where the present clusters have none. */
+  has_gap: boolean | null;
   /** For each of `Settings.own`, the cluster that its new one stands for; k or more if none; -1 if left out. */
   labels: Int32Array;
 }
@@ -50,15 +54,18 @@ export interface Setting {
 export interface Settings {
   own: Int32Array;
   tried: Setting[];
+  /** Under how many settings each cluster comes back, and under how many they all do. */
   survived: number[];
-  /** Empty until every setting has been tried. */
+  whole: number;
+  done: boolean;
+  /** Empty until `done`. */
   sentences: string[];
   notes: string[];
 }
 
 export interface Trial {
   k: number;
-  spread: number | null;
+  spread: number;
   silhouette: number | null;
   stability: number | null;
   /** How many sets of clusters gaps keep apart. */
@@ -127,7 +134,7 @@ export interface AssessOperations {
   /** Partial answers come once the gaps are known, and then as the resamples add up. */
   "assess.verdict": (request: Subject & { names?: readonly string[] }) => Assessment;
   /** Partial answers come with each setting. */
-  "assess.settings": (request: Subject) => Settings;
+  "assess.settings": (request: Subject & { names?: readonly string[] }) => Settings;
   "assess.sweep": (request: Subject) => Sweep;
   "assess.scores": (request: Subject) => Scores;
   /** Without `column`: the Recipe's truth, else the describing category that matches best. */

@@ -26,13 +26,17 @@ function Figures({ report }: { report: Report }) {
       {analysis.tree && (
         <figure>
           <Figure mount={mountDendrogram} props={{ ...shared, support: evidence.verdict.support }} />
-          <figcaption class="help">The tree. Rows that join early are alike. {notes.join(" ")}</figcaption>
+          <figcaption class="help">
+            The tree: the lower two rows join, the more alike they are. A number on a branch is its support,
+            from 0 to 1, when the rows are resampled. {notes.join(" ")}
+          </figcaption>
         </figure>
       )}
       <figure>
         <Figure mount={mountScatter} props={{ ...shared, scatter }} />
         <figcaption class="help">
-          Each row as a point. {[...scatter.notes, ...(analysis.tree ? [] : notes)].join(" ")}
+          Each row as a point. A hollow one is doubtful.{" "}
+          {[...scatter.notes, ...(analysis.tree ? [] : notes)].join(" ")}
         </figcaption>
       </figure>
       {heatmap && (

@@ -48,12 +48,13 @@ function drawHead(figure: Group, props: SettingsProps): void {
     .data(runs(settings.own))
     .join("span")
     .style("flex", ([start, stop]) => `${stop - start} 0 0`)
-    .text(([start, stop]) => {
+    .each(([start, stop], index, nodes) => {
       const cluster = settings.own[start];
-      return stop - start > settings.own.length / 7 ? clusterName(names, cluster) : cluster + 1;
+      const label = select(nodes[index]).classed("setting-roomy", stop - start > settings.own.length / 7);
+      label.append("span").text(clusterName(names, cluster));
+      label.append("span").text(cluster + 1);
     });
   head.append("span").text("Alike");
-  head.append("span");
   const present = figure.append("div").attr("class", "setting");
   present.append("strong").text("Your settings");
   drawStripe(present, settings.own, props);
@@ -74,6 +75,10 @@ export function mountSettings(root: HTMLElement): View<SettingsProps> {
         "aria-label",
         `Of ${tried.length} other settings, each cluster comes back: ${times.join(", ")}.`,
       );
+      figure.classed(
+        "settings-with-gaps",
+        tried.some((setting) => setting.has_gap),
+      );
       head.selectChildren().remove();
       drawHead(head, props);
       // Rows are kept as more arrive, so that one with the focus keeps it.
@@ -91,10 +96,7 @@ export function mountSettings(root: HTMLElement): View<SettingsProps> {
           row.append("span").attr("title", setting.title).text(setting.title);
           drawStripe(row, setting.labels, props);
           row.append("span").text(Math.max(0, setting.agreement).toFixed(2));
-          row
-            .append("span")
-            .attr("class", "setting-gap")
-            .text(setting.has_gap ? "gap" : "");
+          if (setting.has_gap) row.append("span").attr("class", "setting-gap").text("gap");
         });
     },
     destroy() {

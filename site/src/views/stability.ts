@@ -10,7 +10,7 @@ export interface StabilityProps extends ClusterProps {
   stability: (number | null)[];
 }
 
-const [HEAD, ROW, FOOT] = [34, 24, 42];
+const [HEAD, ROW, FOOT] = [34, 28, 42];
 const ZONES = [
   { from: 0, to: 0.6, words: ["not to be", "trusted"] },
   { from: 0.6, to: 0.75, words: ["partly", "stable"] },
@@ -46,7 +46,7 @@ export const mountStability = chart<StabilityProps>("stability", ({ svg, width, 
     });
   });
   drawAxis(svg, "bottom", x, box, {
-    title: "Overlap with its likest cluster in each resample",
+    title: "Mean overlap (Jaccard)",
     ticks: box.width < 350 ? [0, 0.6, 0.85, 1] : [0, 0.6, 0.75, 0.85, 1],
     format: String,
   });

@@ -38,9 +38,10 @@ def verdict(data: Values, recipe: Values, names: Sequence[str] = ()) -> Work[Ass
 
 
 @operation
-def settings(data: Values, recipe: Values) -> Work[Settings]:
+def settings(data: Values, recipe: Values, names: Sequence[str] = ()) -> Work[Settings]:
     has_gap = (yield from as_part(verdict(data, recipe), _CHECKING, 0, 0)).gaps.found
-    return (yield from _kept("settings", data, recipe, lambda r: try_settings(r.prepared, r.labels, has_gap)))
+    tried = yield from _kept("settings", data, recipe, lambda r: try_settings(r.prepared, r.labels, has_gap))
+    return tried.worded(names)
 
 
 @operation
@@ -80,12 +81,8 @@ def report(data: Values, recipe: Values, names: Sequence[str], script: str, styl
         (yield from profiles(data, recipe)),
     )
     result, cache = (yield from result_for(data, recipe)), (yield from cache_for(data, recipe))
-    views = Views(script, style)
-    return (
-        yield from write_report(
-            result, names, methods_text(result), evidence=evidence, views=views, cache=cache
-        )
-    )
+    methods, views = methods_text(replace(result, verdict=evidence.verdict)), Views(script, style)
+    return (yield from write_report(result, names, methods, evidence=evidence, views=views, cache=cache))
 
 
 def _kept(

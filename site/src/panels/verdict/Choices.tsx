@@ -6,7 +6,7 @@ import { mountSilhouette } from "../../views/silhouette";
 import { mountSweep, type SweepProps } from "../../views/sweep";
 import { Figure } from "../Figure";
 import { Chart, Notes, Question } from "./Question";
-import type { Pending } from "./useAnswer";
+import type { Pending } from "./useCheck";
 
 interface OtherChoicesProps extends ClusterProps {
   settings: Pending<Settings>;
@@ -22,9 +22,15 @@ export function OtherChoices({ settings, ...shared }: OtherChoicesProps) {
     >
       {(value) => (
         <>
-          <p>{value.sentences.join(" ") || "Trying other settings…"}</p>
+          <p>{value.done ? value.sentences.join(" ") : "Trying other settings…"}</p>
           {value.tried.length > 0 && <Figure mount={mountSettings} props={{ ...shared, settings: value }} />}
-          <Notes notes={value.notes} />
+          <Notes
+            notes={[
+              value.tried.some(({ labels }) => labels.some((label) => label >= shared.clusters.count)) &&
+                "Grey is a cluster that matches none of yours.",
+              ...value.notes,
+            ]}
+          />
         </>
       )}
     </Question>
@@ -32,8 +38,8 @@ export function OtherChoices({ settings, ...shared }: OtherChoicesProps) {
 }
 
 const MEASURES: [SweepProps["measure"], string, string][] = [
-  ["groups", "Groups parted by gaps", "most is best"],
-  ["spread", "Spread left", "look for an elbow"],
+  ["groups", "Groups parted by gaps", "extra clusters only slice them"],
+  ["spread", "Spread within clusters", "look for an elbow"],
   ["silhouette", "Silhouette", "higher is tighter"],
   ["stability", "Stability", "higher is firmer"],
 ];
@@ -63,20 +69,18 @@ export function HowMany({ sweep, scores, onPick, ...shared }: HowManyProps) {
             )}
           </p>
           <div class="question-grid question-pairs">
-            {MEASURES.filter(([measure]) => trials.some((trial) => trial[measure] !== null)).map(
-              ([measure, title, hint]) => (
-                <figure key={measure}>
-                  <figcaption>
-                    <strong>{title}</strong> <span class="help">{hint}</span>
-                  </figcaption>
-                  <Chart
-                    mount={mountSweep}
-                    props={{ trials, measure, title, present, suggested: natural ? k : null, onPick }}
-                    height={150}
-                  />
-                </figure>
-              ),
-            )}
+            {MEASURES.filter(() => trials.length > 1).map(([measure, title, hint]) => (
+              <figure key={measure}>
+                <figcaption>
+                  <strong>{title}</strong> <span class="help">{hint}</span>
+                </figcaption>
+                <Chart
+                  mount={mountSweep}
+                  props={{ trials, measure, title, present, suggested: natural ? k : null, onPick }}
+                  height={150}
+                />
+              </figure>
+            ))}
           </div>
           <Notes
             notes={[
@@ -107,8 +111,8 @@ function Silhouettes({ scores, ...shared }: ClusterProps & { scores: Scores }) {
       )}
       {cophenetic !== null && (
         <p>
-          The heights at which rows join in the tree follow their real distances with a correlation of{" "}
-          {cophenetic.toFixed(2)} (the cophenetic correlation; 1 is a faithful tree).
+          The tree's cophenetic correlation is {cophenetic.toFixed(2)}. It would be 1 if the heights at which
+          rows join followed their distances exactly.
         </p>
       )}
       <Notes notes={notes} />

@@ -5,9 +5,11 @@ import type { Selection } from "../../views/view";
 import { Dialog } from "../Dialog";
 import { HowMany, OtherChoices } from "./Choices";
 import { Gaps, Stability } from "./Firmness";
+import * as gists from "./gists";
 import { Headline } from "./Headline";
 import { Known, Portraits } from "./Meaning";
-import { type Pending, useAnswer } from "./useAnswer";
+import { type Tab, Tabs } from "./Tabs";
+import { type Pending, useCheck } from "./useCheck";
 import type { VerdictProps } from "./Verdict";
 
 interface EvidenceDialogProps extends VerdictProps {
@@ -19,10 +21,11 @@ interface EvidenceDialogProps extends VerdictProps {
 export function EvidenceDialog(props: EvidenceDialogProps) {
   const { subject, analysis, names, verdict, sweep, onClose } = props;
   const [column, setColumn] = useState<string>();
-  const scores = useAnswer("assess.scores", subject, analysis);
-  const truth = useAnswer("assess.truth", { ...subject, column }, analysis, column);
-  const profiles = useAnswer("assess.profiles", subject, analysis);
-  const settings = useAnswer("assess.settings", subject, analysis);
+  const urgent = true;
+  const scores = useCheck("assess.scores", subject, analysis, { urgent });
+  const profiles = useCheck("assess.profiles", subject, analysis, { urgent });
+  const truth = useCheck("assess.truth", { ...subject, column }, analysis, { detail: column, urgent });
+  const settings = useCheck("assess.settings", { ...subject, names }, analysis);
 
   // What these change is behind the dialog, so it gets out of the way.
   const adopt = (change: Recipe) => {
@@ -37,24 +40,52 @@ export function EvidenceDialog(props: EvidenceDialogProps) {
     adopt(Object.fromEntries(Object.entries(change).map(([field, value]) => [field, value ?? undefined])));
 
   const shared = { clusters: analysis.clusters, names };
+  const onPickK = (k: number) => adopt({ k, height: undefined });
+  const points = analysis.labels.length;
+  const tabs = [
+    tab("Gaps", verdict, gists.ofGaps, <Gaps {...shared} verdict={verdict} />),
+    tab(
+      "Stability",
+      verdict,
+      gists.ofStability,
+      <Stability {...shared} verdict={verdict} onSelect={onSelect} />,
+    ),
+    tab(
+      "Other choices",
+      settings,
+      gists.ofSettings,
+      <OtherChoices {...shared} settings={settings} onPick={onPick} />,
+    ),
+    tab(
+      "How many",
+      sweep,
+      gists.ofSweep,
+      <HowMany {...shared} sweep={sweep} scores={scores} onPick={onPickK} />,
+    ),
+    tab(
+      "Known classes",
+      truth,
+      gists.ofTruth,
+      <Known {...shared} truth={truth} points={points} onColumn={setColumn} onSelect={onSelect} />,
+    ),
+    tab("Profiles", profiles, gists.ofProfiles, <Portraits {...shared} profiles={profiles} />),
+  ];
   return (
     <Dialog title="Should I believe these clusters?" wide onClose={onClose}>
       <div class="verdict-words">
         <Headline verdict={verdict.value} waiting="Checking these clusters…" />
         <p>{verdict.value?.sentences.join(" ")}</p>
       </div>
-      <Gaps {...shared} verdict={verdict} />
-      <Stability {...shared} verdict={verdict} onSelect={onSelect} />
-      <OtherChoices {...shared} settings={settings} onPick={onPick} />
-      <HowMany {...shared} sweep={sweep} scores={scores} onPick={(k) => adopt({ k, height: undefined })} />
-      <Known
-        {...shared}
-        truth={truth}
-        points={analysis.labels.length}
-        onColumn={setColumn}
-        onSelect={onSelect}
-      />
-      <Portraits {...shared} profiles={profiles} />
+      <Tabs label="The six checks" tabs={tabs} />
     </Dialog>
   );
+}
+
+function tab<T>(
+  title: string,
+  { value, error }: Pending<T>,
+  gist: (value: T) => Tab["gist"],
+  panel: Tab["panel"],
+): Tab {
+  return { title, gist: error ? "Failed" : value && gist(value), panel };
 }

@@ -1,5 +1,4 @@
 // The two questions that the verdict itself answers.
-import { sum } from "d3";
 import type { Assessment, Gap } from "../../protocol/assess";
 import { clusterName } from "../../protocol/texts";
 import type { ClusterProps } from "../../views/chart";
@@ -7,8 +6,9 @@ import { mountGap } from "../../views/gap";
 import { counted } from "../../views/marks";
 import { mountStability, stabilityHeight } from "../../views/stability";
 import type { Selection } from "../../views/view";
+import { countGaps } from "./gists";
 import { Chart, Notes, Question } from "./Question";
-import type { Pending } from "./useAnswer";
+import type { Pending } from "./useCheck";
 
 interface Props extends ClusterProps {
   verdict: Pending<Assessment>;
@@ -17,11 +17,17 @@ interface Props extends ClusterProps {
 const MOST_PAIRS = 12;
 const MOST_BARS = 40;
 
-function finding({ finding, chance, column }: Gap): [string, string] {
+function finding({ finding, chance, column }: Gap): string[] {
   const p = chance < 0.001 ? "p < 0.001" : `p = ${chance.toFixed(chance < 0.1 ? 3 : 2)}`;
-  if (finding === "category") return [`Only repeats “${column}”`, "no gap without it"];
-  if (finding === "unknown") return ["Cannot tell", "no empty space"];
-  return [finding === "gap" ? "A gap" : "No gap found", p];
+  return {
+    gap: ["A gap", p],
+    none: ["No gap found", p],
+    scant: ["No gap found", `${p}, few rows`],
+    category: [`Only repeats “${column}”`, "no gap without it"],
+    bridged: ["Not parted", "the rows go round the valley"],
+    aside: ["Not parted", "the valley is inside one"],
+    unknown: ["Cannot tell", "no empty space"],
+  }[finding];
 }
 
 export function Gaps({ verdict, ...shared }: Props) {
@@ -29,38 +35,45 @@ export function Gaps({ verdict, ...shared }: Props) {
   return (
     <Question
       title="Are there gaps?"
-      about="Real groups have thinly filled space between them. Half the rows are clustered, and the other half are counted along the line between two centres: a valley is a gap. p is the chance of so deep a valley in one continuous cloud. Groups that overlap a lot show no gap."
+      about="Real groups have thinly filled space between them. The bars count the rows along the line through two neighbouring centres, and a valley is a gap. Each half of the rows is counted on a line fitted to the other half, so the clustering cannot cut the valley itself. p is the chance of so deep a valley in one continuous cloud. Groups that overlap a lot show no gap."
       answer={verdict}
     >
-      {({ gaps: { pairs, small } }) => (
-        <>
-          {!pairs.length && <p>There are no two clusters that can be tested against each other.</p>}
-          <div class="question-grid">
-            {pairs.slice(0, MOST_PAIRS).map((gap) => (
-              <figure key={`${gap.first} ${gap.second}`}>
-                <figcaption>
-                  <strong>{finding(gap)[0]}</strong> <span class="help">{finding(gap)[1]}</span>
-                </figcaption>
-                {gap.counts ? (
-                  <Chart mount={mountGap} props={{ ...shared, gap, counts: gap.counts }} height={130} />
-                ) : (
-                  <p class="help">{`${name(gap.first)} and ${name(gap.second)}`}</p>
-                )}
-              </figure>
-            ))}
-          </div>
-          <Notes
-            notes={[
-              pairs.some(({ counts }) => counts?.subarray((2 * counts.length) / 3).some(Boolean)) &&
-                "Grey rows belong to other clusters.",
-              pairs.length > MOST_PAIRS &&
-                `These are ${MOST_PAIRS} of ${pairs.length} neighbouring pairs, of which ${sum(pairs, (gap) => Number(gap.finding === "gap"))} have a gap.`,
-              small.length > 0 &&
-                `Too few rows to test: ${small.length > 6 ? counted(small.length, "cluster") : small.map(name).join(", ")}.`,
-            ]}
-          />
-        </>
-      )}
+      {(value) => {
+        const { pairs, small } = value.gaps;
+        return (
+          <>
+            {!pairs.length && <p>There are no two clusters that can be tested against each other.</p>}
+            <div class={`question-grid ${pairs.length > 2 ? "" : "question-pairs"}`}>
+              {pairs.slice(0, MOST_PAIRS).map((gap) => (
+                <figure key={`${gap.first} ${gap.second}`}>
+                  <figcaption>
+                    <strong>{finding(gap)[0]}</strong> <span class="help">{finding(gap)[1]}</span>
+                  </figcaption>
+                  {gap.counts ? (
+                    <Chart
+                      mount={mountGap}
+                      props={{ ...shared, gap, counts: gap.counts }}
+                      height={pairs.length > 2 ? 130 : 190}
+                    />
+                  ) : (
+                    <p class="help">{`${name(gap.first)} and ${name(gap.second)}`}</p>
+                  )}
+                </figure>
+              ))}
+            </div>
+            <Notes
+              notes={[
+                pairs.some(({ counts }) => counts?.subarray((2 * counts.length) / 3).some(Boolean)) &&
+                  "Grey rows belong to other clusters.",
+                pairs.length > MOST_PAIRS &&
+                  `These are ${MOST_PAIRS} of ${pairs.length} neighbouring pairs, of which ${countGaps(value)} have a gap.`,
+                small.length > 0 &&
+                  `Too few rows to test: ${small.length > 6 ? counted(small.length, "cluster") : small.map(name).join(", ")}.`,
+              ]}
+            />
+          </>
+        );
+      }}
     </Question>
   );
 }
@@ -91,9 +104,9 @@ export function Stability({
               {!done && `${resamples} resamples so far…`}
               {done &&
                 !count &&
-                "No row is doubtful: each stayed in its cluster at least three times in four."}
+                "No row is doubtful: each kept its cluster in at least three resamples of four."}
               {count > 0 &&
-                `${counted(count, "row")} ${count > 1 ? "are" : "is"} doubtful, leaving the cluster more than one time in four.`}
+                `${counted(count, "row")} ${count > 1 ? "are" : "is"} doubtful, landing in another cluster in over a quarter of the resamples.`}
               {count > 0 && onSelect && (
                 <button type="button" onClick={() => onSelect(doubtful)}>
                   Select the doubtful rows

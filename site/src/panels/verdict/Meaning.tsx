@@ -8,7 +8,7 @@ import { clusterColour } from "../../views/palette";
 import { mountProfile, profileHeight } from "../../views/profile";
 import type { Selection } from "../../views/view";
 import { Chart, ClusterLabel, Notes, Question } from "./Question";
-import type { Pending } from "./useAnswer";
+import type { Pending } from "./useCheck";
 
 interface KnownProps extends ClusterProps {
   truth: Pending<Truth>;
@@ -103,6 +103,11 @@ function CrossTable({ match, ...shared }: ClusterProps & { match: Match }) {
   );
 }
 
+function otherColumns(traits: Profiles["clusters"][number]["traits"]): string[] {
+  const texts = traits.filter((trait) => !trait.is_feature).map(({ text }) => text);
+  return texts.length ? [`Not clustered on — ${texts.join("; ")}.`] : [];
+}
+
 export function Portraits({ profiles, ...shared }: ClusterProps & { profiles: Pending<Profiles> }) {
   return (
     <Question
@@ -119,16 +124,20 @@ export function Portraits({ profiles, ...shared }: ClusterProps & { profiles: Pe
                   <ClusterLabel {...shared} index={index} /> <span class="help">{counted(size, "row")}</span>
                 </h4>
                 <ul>
-                  {traits.map(({ text, effect, is_feature }) => (
-                    <li key={text} class={effect > 0 ? "higher" : "lower"}>
-                      {text}
-                      {!is_feature && <span class="help"> (not clustered on)</span>}
-                    </li>
-                  ))}
+                  {traits
+                    .filter((trait) => trait.is_feature)
+                    .map(({ text, effect }) => (
+                      <li key={text} class={effect > 0 ? "higher" : "lower"}>
+                        {text}
+                      </li>
+                    ))}
                 </ul>
+                <Notes notes={otherColumns(traits)} />
                 <Notes
                   notes={[
-                    !traits.length && chart.length > 0 && "Close to the overall mean in every column.",
+                    !traits[0]?.is_feature &&
+                      chart.length > 0 &&
+                      "Close to the overall mean in every feature.",
                     typical.length > 0 && `Typical: ${typical.map((name) => name.slice(0, 60)).join(", ")}.`,
                   ]}
                 />

@@ -3,7 +3,7 @@ import type { ClusterProps } from "../../views/chart";
 import { clusterEntry } from "../../views/chart";
 import type { Mount } from "../../views/view";
 import { Figure } from "../Figure";
-import type { Pending } from "./useAnswer";
+import type { Pending } from "./useCheck";
 import "./evidence.css";
 
 interface QuestionProps<T> {

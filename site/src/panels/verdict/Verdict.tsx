@@ -5,7 +5,7 @@ import type { Analysis } from "../../protocol/results";
 import type { Selection } from "../../views/view";
 import { EvidenceDialog } from "./EvidenceDialog";
 import { Headline } from "./Headline";
-import { useAnswer } from "./useAnswer";
+import { type Pending, useCheck } from "./useCheck";
 
 export interface VerdictProps {
   /** What `analysis` answers. */
@@ -20,8 +20,10 @@ export interface VerdictProps {
 /** Says whether to believe the clusters. It starts by itself, and never holds up other work. */
 export function Verdict(props: VerdictProps) {
   const { subject, analysis, names, onAssessment, onAdopt } = props;
-  const verdict = useAnswer("assess.verdict", { ...subject, names }, analysis, JSON.stringify(names));
-  const sweep = useAnswer("assess.sweep", subject, analysis);
+  const verdict = useCheck("assess.verdict", { ...subject, names }, analysis, {
+    detail: JSON.stringify(names),
+  });
+  const sweep = useCheck("assess.sweep", subject, analysis);
   const [open, setOpen] = useState(false);
   const { value, error } = verdict;
   useEffect(() => onAssessment(value ?? null), [value]);
@@ -45,7 +47,7 @@ export function Verdict(props: VerdictProps) {
         <button type="button" onClick={() => setOpen(true)}>
           See the evidence
         </button>
-        <Suggestion sweep={sweep.value} k={analysis.clusters.count} onAdopt={onAdopt} />
+        <Suggestion sweep={sweep} k={analysis.clusters.count} onAdopt={onAdopt} />
       </div>
       {!done && (
         <div class="verdict-progress" style={{ width: `${value ? 20 + 0.8 * value.resamples : 5}%` }} />
@@ -55,11 +57,16 @@ export function Verdict(props: VerdictProps) {
   );
 }
 
-function Suggestion({ sweep, k, onAdopt }: { sweep?: Sweep; k: number; onAdopt(change: Recipe): void }) {
-  if (!sweep?.natural || sweep.k === k) {
-    return (
-      <span class="help">{sweep && (sweep.natural ? `k = ${k} is the suggested number` : sweep.label)}</span>
-    );
+interface SuggestionProps {
+  sweep: Pending<Sweep>;
+  k: number;
+  onAdopt(change: Recipe): void;
+}
+
+function Suggestion({ sweep: { value: sweep, error }, k, onAdopt }: SuggestionProps) {
+  if (!sweep) return <span class="help">{!error && "Trying other values of k…"}</span>;
+  if (!sweep.natural || sweep.k === k) {
+    return <span class="help">{sweep.natural ? `k = ${k} is also the suggestion` : sweep.label}</span>;
   }
   return (
     <button

@@ -1,6 +1,6 @@
 import type { Answer, Operation, Request } from "../../protocol";
 import type { Analysis } from "../../protocol/results";
-import { useAnswer as useLatest } from "../useAnswer";
+import { useAnswer } from "../useAnswer";
 
 export interface Pending<T> {
   /** The latest partial answer, then the whole one. */
@@ -12,15 +12,16 @@ export interface Pending<T> {
 const settled = () => new Promise((resolve) => setTimeout(resolve, 120));
 
 /**
- * Asks in the background about the result `analysis`, and again if `detail` changes. The answer
- * about an earlier result is never returned.
+ * Asks about the result `analysis`, and again if `detail` changes. The answer about an earlier
+ * result is never returned. Only what the user is waiting to see is `urgent`.
  */
-export function useAnswer<Name extends Operation>(
+export function useCheck<Name extends Operation>(
   name: Name,
   request: Request<Name>,
   analysis: Analysis,
-  detail = "",
+  { detail = "", urgent = false } = {},
 ): Pending<Answer<Name>> {
-  const asked = useLatest(name, request, { inputs: [analysis, detail], background: true, after: settled });
+  const options = urgent ? {} : { background: true, after: settled };
+  const asked = useAnswer(name, request, { inputs: [analysis, detail], ...options });
   return asked.inputs?.[0] === analysis ? { value: asked.answer, error: asked.error } : {};
 }

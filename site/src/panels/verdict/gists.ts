@@ -1,0 +1,29 @@
+// Each check's answer in a few words.
+import { extent, sum } from "d3";
+import type { Assessment, Profiles, Settings, Sweep, Truth } from "../../protocol/assess";
+import { counted } from "../../views/marks";
+
+export const countGaps = ({ gaps }: Assessment) => sum(gaps.pairs, (gap) => Number(gap.finding === "gap"));
+
+export function ofGaps(verdict: Assessment): string {
+  const [found, { length }] = [countGaps(verdict), verdict.gaps.pairs];
+  if (!length) return "None to test";
+  return found ? `In ${found} of ${counted(length, "pair")}` : "None found";
+}
+
+export function ofStability({ stability, done }: Assessment): string | undefined {
+  const ends = extent(stability, (value) => value ?? undefined).flatMap((end) => end?.toFixed(2) ?? []);
+  return [...new Set(ends)].join(" to ") || (done ? "Not tested" : undefined);
+}
+
+export function ofSettings({ tried, whole, done }: Settings): string | undefined {
+  if (tried.some((setting) => setting.has_gap)) return "Another shows a gap";
+  if (done) return tried.length ? `Same under ${whole} of ${tried.length}` : "Not tested";
+}
+
+export const ofSweep = ({ k, natural }: Sweep) => (natural ? `k = ${k} suggested` : "No k suggested");
+
+export const ofTruth = ({ match }: Truth) =>
+  match ? `${match.column}: ${match.adjusted_rand.toFixed(2)}` : "No column";
+
+export const ofProfiles = ({ clusters }: Profiles) => counted(clusters.length, "portrait");
