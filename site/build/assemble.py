@@ -40,11 +40,10 @@ def build_site(target: Path = STATIC) -> Path:
         *((folder, target / "runtime" / folder.name) for folder in runtime.folders),
     ]:
         # Fresh dates, so that a browser never takes a changed file for the one it has.
-        ignore = shutil.ignore_patterns("licenses")
-        shutil.copytree(source, place, copy_function=shutil.copyfile, ignore=ignore, dirs_exist_ok=True)
+        shutil.copytree(source, place, copy_function=shutil.copyfile, dirs_exist_ok=True)
     for page in target.glob("*.html"):
         page.write_bytes(with_head(page.name, page.read_text("utf-8")).encode())
-    write_notices(target / "NOTICES.txt", [pages, *runtime.folders])
+    write_notices(target / "NOTICES.txt")
     list_for_offline(target)
     stamp.write_text(version)
     return target

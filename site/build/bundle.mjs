@@ -26,7 +26,6 @@ for (const { folder, pages, script, name, format, define } of JSON.parse(readFil
       modulePreload: { polyfill: false },
       reportCompressedSize: false,
       cssCodeSplit: Boolean(pages),
-      license: { fileName: `licenses/${name}.json` },
       rolldownOptions: pages
         ? { input: pages }
         : { input: script, preserveEntrySignatures: "strict", output },

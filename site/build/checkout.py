@@ -8,6 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -18,12 +19,19 @@ ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT / "py")}
 
 
 def set_up(*groups: str) -> None:
-    """Installs Covey's dependencies and these dependency groups of pyproject.toml, unless that is done."""
+    """Installs what is missing: Node's packages, Covey's dependencies and these groups of pyproject.toml."""
     if sys.hexversion < 0x030B0000:
         sys.exit(f"Covey needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+    _check_node()
+    with ThreadPoolExecutor() as pool:
+        node_modules = pool.submit(install_node_modules, for_tests="test" in groups)
+        _install_python_packages(groups)
+        node_modules.result()
+
+
+def _install_python_packages(groups: "tuple[str, ...]") -> None:
     import tomllib
 
-    install_node_modules()
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
     wanted = project["project"]["dependencies"] + [n for g in groups for n in project["dependency-groups"][g]]
     pins = ROOT / "constraints.txt"
@@ -40,20 +48,26 @@ def set_up(*groups: str) -> None:
     stamp.write_text(state, "utf-8")
 
 
-def install_node_modules() -> None:
-    node, npm = shutil.which("node"), shutil.which("npm")
-    if not (node and npm):
+def _check_node() -> None:
+    node = shutil.which("node")
+    if not (node and shutil.which("npm")):
         sys.exit("Building Covey's site needs Node.js 20.19 or newer, with npm. Install it, then try again.")
     version = subprocess.check_output([node, "--version"], text=True).strip()
     major, minor = map(int, version.lstrip("v").split(".")[:2])
     if not ((major == 20 and minor >= 19) or (major, minor) >= (22, 12)):
         sys.exit(f"Building Covey's site needs Node.js 20.19, 22.12 or newer, and this is {version}.")
+
+
+def install_node_modules(for_tests: bool = False) -> None:
+    """The build's packages are package.json's `dependencies`. The others are several times their size."""
+    _check_node()
     manifest = json.loads((SITE / "package.json").read_bytes())
-    pins = {**manifest["dependencies"], **manifest["devDependencies"]}
+    pins = {**manifest["dependencies"], **(manifest["devDependencies"] if for_tests else {})}
     if any(_installed_version(name) != pin for name, pin in pins.items()):
         print("Installing Node packages into site/node_modules/", flush=True)
-        quiet = ["--no-audit", "--no-fund", "--ignore-scripts", "--loglevel=error", "--include=dev"]
-        _run([npm, "ci", *quiet], "Could not install the Node packages. Check the connection.")
+        command = [str(shutil.which("npm")), "ci", "--include=dev" if for_tests else "--omit=dev"]
+        quiet = ["--no-audit", "--no-fund", "--ignore-scripts", "--loglevel=error"]
+        _run([*command, *quiet], "Could not install the Node packages. Check the connection.")
 
 
 def build() -> None:

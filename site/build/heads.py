@@ -38,5 +38,6 @@ def with_head(name: str, html: str) -> str:
     <meta name="referrer" content="no-referrer" />
     <link rel="icon" href="./icon.svg" />
     <link rel="apple-touch-icon" href="./icon-192.png" />
+    <link rel="license" href="./NOTICES.txt" />
     <link rel="manifest" href="./manifest.json" />"""
     return re.sub(r"<meta charset=[^>]*>", lambda charset: charset[0] + head, html, count=1)

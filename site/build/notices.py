@@ -4,44 +4,57 @@ import json
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from cache import BUILD, MODULES
-from checkout import ROOT
+from checkout import ROOT, SITE
 from first_answers import SAMPLES
 from runtime import wheels
 
 
-def write_notices(path: Path, bundled: list[Path]) -> None:
-    notices = dict(_notices(bundled))
-    sections = [f"{'=' * 78}\n{title}\n{'=' * 78}\n\n{text.strip()}\n" for title, text in notices.items()]
-    path.write_bytes("\n".join(sections).encode())
+def write_notices(path: Path) -> None:
+    sections = [f"{'=' * 78}\n{title}\n{'=' * 78}\n\n{text.strip()}\n" for title, text in _notices()]
+    # With a byte-order mark, since few hosts name the encoding of a text file.
+    path.write_bytes("\n".join(sections).encode("utf-8-sig"))
 
 
-def _notices(bundled: list[Path]) -> Iterator[tuple[str, str]]:
+def _notices() -> Iterator[tuple[str, str]]:
     yield "Covey", (ROOT / "LICENSE").read_text("utf-8")
     samples = json.loads((SAMPLES / "catalogue.json").read_bytes())
     yield "Sample tables", "\n".join(f"{sample['title']}: {sample['credit']}" for sample in samples)
     yield "Pyodide, Python and Emscripten", (BUILD / "runtime-notices.txt").read_text("utf-8")
-    for name in _with_dependencies("@pyscript/core"):
-        manifest = json.loads((MODULES / name / "package.json").read_bytes())
-        texts = [path.read_text("utf-8") for path in (MODULES / name).glob("LICENSE*")]
-        yield f"{name} {manifest['version']}", "\n".join(texts) or manifest["license"]
     for wheel in wheels():
-        with zipfile.ZipFile(wheel) as archive:
-            names = [
-                name for name in archive.namelist() if ".dist-info/licenses/" in name and name[-1] != "/"
-            ]
-            texts = [archive.read(name).decode(errors="replace") for name in names]
-        yield " ".join(wheel.name.split("-")[:2]), "\n\n".join(texts)
-    for listing in (path for folder in bundled for path in sorted(folder.glob("licenses/*.json"))):
-        for package in json.loads(listing.read_bytes()):
-            yield f"{package['name']} {package['version']}", package.get("text") or package["identifier"]
+        yield " ".join(wheel.name.split("-")[:2]), "\n\n".join(_wheel_notices(wheel))
+    for name in sorted(_node_packages()):
+        manifest = _manifest(MODULES / name)
+        texts = [path.read_text("utf-8") for path in (MODULES / name).glob("[Ll][Ii][Cc][Ee][Nn]*")]
+        yield f"{name} {manifest['version']}", "\n".join(texts) or f"Licence: {manifest['license']}"
 
 
-def _with_dependencies(name: str) -> list[str]:
-    """PyScript comes already bundled, so Vite cannot list its parts."""
-    names = [name]
+def _wheel_notices(wheel: Path) -> Iterator[str]:
+    with zipfile.ZipFile(wheel) as archive:
+        for name in archive.namelist():
+            if ".dist-info/licenses/" in name and not name.endswith("/"):
+                yield archive.read(name).decode(errors="replace")
+            elif name.endswith(".cyclonedx.json"):
+                parts = [
+                    p for p in json.loads(archive.read(name))["components"] if p.get("scope") != "excluded"
+                ]
+                yield "Compiled into it:\n" + "\n".join(map(_credit, parts))
+
+
+def _credit(part: dict[str, Any]) -> str:
+    licences = [each.get("expression") or each["license"]["id"] for each in part["licenses"]]
+    return f"{part['name']} {part['version']} ({', '.join(licences)}) {part.get('author', '')}".strip()
+
+
+def _node_packages() -> list[str]:
+    """All that the pages' packages depend on, which is more than is bundled. Vite's own list has gaps."""
+    names = [name for name in _manifest(SITE)["dependencies"] if name != "vite"]
     for found in names:
-        needs = json.loads((MODULES / found / "package.json").read_bytes()).get("dependencies", {})
-        names.extend(need for need in needs if need not in names)
+        names.extend(need for need in _manifest(MODULES / found).get("dependencies", {}) if need not in names)
     return names
+
+
+def _manifest(folder: Path) -> Any:
+    return json.loads((folder / "package.json").read_bytes())

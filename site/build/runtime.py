@@ -20,13 +20,23 @@ WHEEL_PINS = BUILD / "browser-wheels.txt"
 PYODIDE = MODULES / "pyodide"
 PYSCRIPT = MODULES / "@pyscript" / "core"
 
+_SITECUSTOMIZE = SITE / "glue" / "sitecustomize.py"
 _TARGET = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"]
 _UNUSED_IN_WHEELS = re.compile(
     r"\.dist-info/|/tests/|\.(pyi|pxd|h|a|ini|pc|yaml|md|typed)$|_tests\.cpython|/_simd\.|/conftest\.py"
     r"|^numpy/(f2py|testing|_pyinstaller|random/_examples|_core/include|_core/lib)/"
+    r"|^numpy/random/(lib/|mtrand|_generator|_mt19937|_philox|_sfc64|_bounded_integers|_pickle)"
 )
+_REPLACED_IN_NUMPY = {
+    # The rest of numpy.random would take a tenth of the start, and randomness.py needs only these.
+    "random/__init__.py": "from ._pcg64 import PCG64\nfrom .bit_generator import SeedSequence\n",
+    # These only attach docstrings.
+    "_core/_add_newdocs.py": "",
+    "_core/_add_newdocs_scalars.py": "",
+}
 _UNUSED_IN_STDLIB = re.compile(
-    r"^(unittest|multiprocessing|xmlrpc|wsgiref|_pyrepl|pydoc_data|dbm|sqlite3|venv|curses)/"
+    r"^(unittest|multiprocessing|xmlrpc|wsgiref|_pyrepl|pydoc_data|dbm|sqlite3|venv|curses|tomllib)/"
+    r"|^(email|http|xml/dom)/|^(argparse|bdb|configparser|pickletools|plistlib|pstats|tarfile|trace)\.py"
     r"|^(pydoc|doctest|pdb|mailbox|imaplib|smtplib|ftplib|poplib|_pydecimal|_pydatetime|_pyio|optparse)\.py"
 )
 # PyScript imports each of its plugins at once. The editors and terminals behind them are never loaded.
@@ -44,7 +54,7 @@ class Runtime:
 def build_runtime() -> Runtime:
     recipe = [Path(__file__), BUILD / "precompile.py", BUILD / "precompile.mjs", PYODIDE / "package.json"]
     pyscript = cached("pyscript", [Path(__file__), PYSCRIPT / "package.json"], _copy_pyscript)
-    python = cached("python", recipe, _pack_python)
+    python = cached("python", [*recipe, _SITECUSTOMIZE], _pack_python)
     stdlib = python / "stdlib.bin"
     packages = cached("packages", [*recipe, WHEEL_PINS], partial(_pack_wheels, stdlib))
     own = [*package_sources(), *files_in(SITE / "glue")]
@@ -104,13 +114,20 @@ def _pack_python(folder: Path) -> None:
     _copy_script(PYODIDE / "pyodide.asm.mjs", folder / "pyodide.asm.js")
     _gzip(PYODIDE / "pyodide.asm.wasm", folder / "wasm.bin")
     stdlib = PYODIDE / "python_stdlib.zip"
-    _precompile(folder, lambda into: _unzip(stdlib, into / "stdlib", _UNUSED_IN_STDLIB), stdlib, optimize=2)
+
+    def gather(sources: Path) -> None:
+        _unzip(stdlib, sources / "stdlib", _UNUSED_IN_STDLIB)
+        shutil.copy(_SITECUSTOMIZE, sources / "stdlib")
+
+    _precompile(folder, gather, stdlib, optimize=2)
 
 
 def _pack_wheels(stdlib: Path, folder: Path) -> None:
     def gather(sources: Path) -> None:
         for wheel in wheels():
             _unzip(wheel, sources / wheel.name.partition("-")[0].lower(), _UNUSED_IN_WHEELS)
+        for name, source in _REPLACED_IN_NUMPY.items():
+            (sources / "numpy" / "numpy" / name).write_text(source)
 
     _precompile(folder, gather, stdlib, optimize=2)
 

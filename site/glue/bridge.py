@@ -1,9 +1,7 @@
 """Joins the engine to a web worker's messages."""
 
 import asyncio
-import importlib
-import io
-import site
+import gc
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -27,11 +25,14 @@ class Bridge:
         self._engine = Engine()
         self._running: asyncio.Future[None] | None = None
         sys.meta_path.append(AbsentPackages())
+        # `sitecustomize.py` turned the collector off for the start. What that made is never garbage.
+        gc.freeze()
+        gc.enable()
 
     def receive(self, event: Any) -> None:
         try:
             if hasattr(event.data, "archive"):
-                _install(event.data.archive.to_bytes())
+                js.coveyInstall(event.data.archive)
                 return
             encoded = bytearray(event.data.byteLength)
             event.data.assign_to(encoded)
@@ -50,11 +51,3 @@ class Bridge:
         copy = js.Uint8Array.new(len(encoded))
         copy.assign(encoded)
         self._post(copy.buffer, js.Array.of(copy.buffer))
-
-
-def _install(archive: bytes) -> None:
-    import gzip
-    import zipfile
-
-    zipfile.ZipFile(io.BytesIO(gzip.decompress(archive))).extractall(site.getsitepackages()[0])
-    importlib.invalidate_caches()

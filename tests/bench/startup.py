@@ -56,7 +56,8 @@ def seconds_to_result(bench, url):
     time.sleep(1)
     with bench.open(url, script=NOTE_THE_TIME) as page:
         wait_for_state(page)
-        return sum(bench.tab().cpu_times()[:2]) if bench.cpu else page.evaluate("readyAt") / 1000
+        # Always by the clock: CPU time would count the browser's background compiler, which nobody waits for.
+        return page.evaluate("readyAt") / 1000
 
 
 def measure(bench):

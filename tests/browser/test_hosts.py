@@ -1,4 +1,4 @@
-"""Hosts and networks that get in the way of a start: the page works anyway, or says why and offers a way on."""
+"""Hosts and networks that get in the way: the page works anyway, or says why and offers a way on."""
 
 import pytest
 from playwright.sync_api import expect
@@ -59,13 +59,13 @@ def test_readers_are_fetched_when_a_file_needs_them_and_again_after_a_failure(op
     page = open_page(host.url, allow_errors=FAILED_LOAD)
     upload(page, "mine.csv", OWN_TABLE)
     assert not [path for path in host.requests if "chardet" in path or "calamine" in path]
-    windows = OWN_TABLE.replace("length", "Länge (größte)").encode("cp1252")
+    windows = OWN_TABLE.replace("length", "Länge der Blüte").encode("cp1252")
     host.intercept = lambda request: "chardet" in request.path and cut_off(request)
     upload(page, "windows.csv", windows, state="error")
     expect(page.get_by_role("alert")).to_contain_text("Check the connection")
     host.intercept = None
     upload(page, "windows.csv", windows)
-    expect(page.get_by_role("columnheader", name="Länge (größte)")).to_be_attached()
+    expect(page.get_by_role("columnheader", name="Länge der Blüte")).to_be_attached()
 
 
 def test_a_frame_with_no_origin_runs_the_plain_worker(open_page, host, cors_site):

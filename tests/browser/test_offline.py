@@ -35,7 +35,8 @@ def read_and_write_every_format(page):
         upload(page, name, content)
         expect(page.locator(".workbench")).to_contain_text(name)
         assert listed_sizes(page) == library_sizes(), name
-    assert pd.read_excel(io.BytesIO(download(page, "Workbook")))["cluster"].tolist() == library_clusters()
+    saved = pd.read_excel(io.BytesIO(download(page, "Workbook")), engine="openpyxl")
+    assert saved["cluster"].tolist() == library_clusters()
     assert download(page, "Drawing").startswith(b"<?xml")
     assert download(page, "Image").startswith(b"\x89PNG")
     assert b"mine.xlsx" in download(page, "Report")
@@ -91,7 +92,7 @@ def test_an_update_waits_for_the_user_and_never_mixes_two_builds(
     served = shutil.copytree(site_folder, tmp_path / "served")
     check_for_update = """async () => {
         const { installing } = await (await navigator.serviceWorker.ready).update();
-        while (installing.state === "installing") await new Promise((next) => (installing.onstatechange = next));
+        if (installing.state === "installing") await new Promise((next) => (installing.onstatechange = next));
         return installing.state;
     }"""
     with Host(served, headers={"Cache-Control": "no-store"}) as host:

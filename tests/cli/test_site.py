@@ -38,13 +38,22 @@ def test_a_path_that_cannot_be_used_gets_one_message(built_site, tmp_path, monke
     assert (result.exit_code, len(result.stderr.splitlines())) == (1, 1)
 
 
-@pytest.mark.parametrize(
-    "name",
-    ["Covey", "@pyscript/core", "Pyodide", "numpy", "chardet", "python_calamine", "d3-delaunay", "preact"],
-)
-def test_the_site_carries_the_licence_of_what_it_bundles(built_site, name):
-    notices = (built_site / "NOTICES.txt").read_text("utf-8")
-    assert len(re.search(rf"(?ms)^={{78}}\n{name}\b[^\n]*\n={{78}}\n(.*?)^={{78}}\n", notices)[1]) > 500
+def test_the_site_carries_the_licence_of_what_it_bundles(built_site):
+    sections = re.split(r"={78}\n(.*)\n={78}\n", (built_site / "NOTICES.txt").read_text("utf-8-sig"))
+    notices = {title.split()[0]: text for title, text in zip(sections[1::2], sections[2::2], strict=True)}
+    wheels = [path.stem for path in built_site.glob("runtime/packages-*/*")]
+    scripts = [
+        "@pyscript/core",
+        "polyscript",
+        "preact",
+        "d3-delaunay",
+        "delaunator",
+        "workbox-core",
+        "fflate",
+    ]
+    assert "numpy" in wheels
+    assert [name for name in ["Covey", "Pyodide,", *wheels, *scripts] if len(notices[name]) < 500] == []
+    assert "quick-xml" in notices["python_calamine"]
 
 
 def test_no_file_of_the_site_needs_a_type_that_hosts_get_wrong(built_site):

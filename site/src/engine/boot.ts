@@ -6,10 +6,9 @@ import { info } from "pyodide/pyodide-lock.json";
 
 export { version } from "pyodide/package.json";
 
-export interface BootMessage {
-  wasm: ArrayBuffer;
-  stdlib: ArrayBuffer;
-  packages: ArrayBuffer[];
+/** The page's first message. The second is the interpreter and its library, and the third the packages. */
+export interface Orders {
+  scripts: string[];
   /** The packages that the page can supply later. */
   onDemand: string[];
 }
@@ -37,9 +36,6 @@ const emptyStore = { getAllKeys: () => succeed([]) };
 const emptyDatabase = { transaction: () => ({ objectStore: () => emptyStore }), close() {} };
 Object.defineProperty(globalThis, "indexedDB", { value: { open: () => succeed(emptyDatabase) } });
 
-const gunzip = (packed: ArrayBuffer, init?: ResponseInit) =>
-  new Response(new Response(packed).body?.pipeThrough(new DecompressionStream("gzip")), init);
-
 /** A lock is released when its holder ends, which is the only sign of a worker that was killed. */
 function holdLock() {
   const lock = `covey-${Math.random()}`;
@@ -49,15 +45,20 @@ function holdLock() {
 
 export async function loadPyodide(): Promise<Pyodide.PyodideAPI> {
   const { port1, port2 } = new MessageChannel();
-  const next = <T>() => new Promise<T>((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
+  const waiting: ((data: never) => void)[] = [];
+  const next = <T>() => new Promise<T>((resolve) => waiting.push(resolve));
+  const [orders, binaries, packages] = [next<Orders>(), next<ArrayBuffer[]>(), next<ArrayBuffer[]>()];
+  port1.onmessage = ({ data }) => waiting.shift()?.(data as never);
   let stage: "scripts" | "python" = "scripts";
   try {
     tell({ kind: "hello", port: port2 }, [port2]);
-    const urls = await next<string[]>();
-    const arriving = next<BootMessage>();
-    const [loader, interpreter] = await Promise.all(urls.map((url) => import(/* @vite-ignore */ url)));
+    const { scripts, onDemand } = await orders;
+    const [loader, interpreter] = await Promise.all(scripts.map((url) => import(/* @vite-ignore */ url)));
     stage = "python";
-    const pyodide = await startPython(loader, interpreter.default, await arriving);
+    const pyodide = await startPython(loader, interpreter.default, await binaries);
+    const coveyInstall = (archive: ArrayBuffer) => install(pyodide, archive);
+    (await packages).splice(0).forEach(coveyInstall);
+    Object.assign(globalThis, { coveyPackages: onDemand, coveyInstall, coveyCrashed });
     holdLock();
     return pyodide;
   } catch (error) {
@@ -67,29 +68,30 @@ export async function loadPyodide(): Promise<Pyodide.PyodideAPI> {
   }
 }
 
-async function startPython(loader: typeof Pyodide, createPyodideModule: Factory, files: BootMessage) {
+function install(pyodide: Pyodide.PyodideAPI, archive: ArrayBuffer) {
+  const { FS } = pyodide;
+  const [folder] = pyodide.pyimport("site").getsitepackages();
+  for (const [name, content] of Object.entries(unzipSync(new Uint8Array(archive)))) {
+    const path = `${folder}/${name}`;
+    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    FS.writeFile(path, content, { canOwn: true } as object);
+  }
+  // Not `invalidate_caches`, which would read the standard library's index again.
+  pyodide.pyimport("sys").path_importer_cache.pop(folder, 0);
+}
+
+async function startPython(loader: typeof Pyodide, createPyodideModule: Factory, binaries: ArrayBuffer[]) {
   // Pyodide only warns, and then waits for ever, if WebAssembly is forbidden.
   await WebAssembly.compile(Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0));
-  const wasm = gunzip(files.wasm, { headers: { "Content-Type": "application/wasm" } });
-  const stdlib = gunzip(files.stdlib);
-  const packages = Promise.all(files.packages.map((packed) => gunzip(packed).arrayBuffer()));
+  const wasm = new Response(binaries.shift(), { headers: { "Content-Type": "application/wasm" } });
+  const stdlib = new Response(binaries.shift());
   // These two are all that Pyodide asks for, and nothing in this worker has any use for the network.
   globalThis.fetch = async (url) => (String(url).endsWith(".wasm") ? wasm : stdlib);
   const pyodide = await loader.loadPyodide({
     indexURL: "covey://runtime/",
     lockFileContents: { info, packages: {} } as Pyodide.Lockfile,
     createPyodideModule,
-    async fsInit(FS, { sitePackages }) {
-      for (const archive of await packages) {
-        for (const [name, content] of Object.entries(unzipSync(new Uint8Array(archive)))) {
-          const path = `${sitePackages}/${name}`;
-          FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-          FS.writeFile(path, content);
-        }
-      }
-    },
   });
-  Object.assign(globalThis, { coveyPackages: files.onDemand, coveyCrashed });
   // biome-ignore lint/suspicious/noExplicitAny: Pyodide has no public hook for its own death.
   (pyodide as any)._api.on_fatal = (error: unknown) => coveyCrashed(String(error));
   return pyodide;

@@ -100,10 +100,8 @@ async function restart(): Promise<void> {
   }
 }
 
-function loading(exact: number) {
-  const fraction = Math.floor(exact * 100) / 100;
-  const now = status.peek();
-  if (now.state === "loading" && now.fraction !== fraction) status.value = { state: "loading", fraction };
+function loading(fraction: number) {
+  if (status.peek().state === "loading") status.value = { state: "loading", fraction };
   if (fraction === 1) expectReply();
 }
 

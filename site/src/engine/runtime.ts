@@ -1,6 +1,5 @@
 // The files that make up Python, and their download.
 import { fetchAsset, siteUrl } from "./assets";
-import type { BootMessage } from "./boot";
 import { StartError } from "./transport";
 
 /** Gzipped, under a name that no server gives a special type or encoding. */
@@ -20,37 +19,42 @@ declare const RUNTIME: {
 
 const runtime = RUNTIME;
 const STALL_MS = 30_000;
+const PROGRESS_MS = 200;
 
 export const scriptUrl = (name: keyof typeof runtime.scripts) => siteUrl(runtime.scripts[name]);
 
 /** Gives up only when nothing at all arrives for a long while, so a slow line is not cut off. */
-async function download(archives: Archive[], signal: AbortSignal, onProgress?: (fraction: number) => void) {
-  const total = archives.reduce((sum, { bytes }) => sum + bytes, 0);
+async function download(archives: Archive[], signal: AbortSignal, onBytes?: (count: number) => void) {
+  signal.throwIfAborted();
   const stop = new AbortController();
   signal.addEventListener("abort", () => stop.abort(), { signal: stop.signal });
-  let received = 0;
   let stall = setTimeout(() => stop.abort(), STALL_MS);
 
-  async function one({ path, bytes }: Archive): Promise<ArrayBuffer> {
+  // Unpacked here as it arrives, since the page is idle and the worker has Python to start.
+  async function one({ path }: Archive): Promise<ArrayBuffer> {
     const lost = new StartError("download", "The download of Python was cut off. Check the connection.");
     const response = await fetchAsset(path, stop.signal).catch((error) => {
       throw stop.signal.aborted ? lost : new StartError("download", error.message);
     });
-    const reader = (response.body as ReadableStream<Uint8Array>).getReader();
-    const content = new Uint8Array(bytes);
-    let length = 0;
-    for (;;) {
-      const { value } = await reader.read().catch(() => Promise.reject(lost));
-      if (!value) break;
-      if (length + value.length <= bytes) content.set(value, length);
-      length += value.length;
-      received += value.length;
-      clearTimeout(stall);
-      stall = setTimeout(() => stop.abort(), STALL_MS);
-      onProgress?.(Math.min(1, received / total));
-    }
-    if (length === bytes) return content.buffer;
-    throw new StartError("download", `The site sent something else in place of ${path}.`);
+    const reader = (response.body as ReadableStream<Uint8Array<ArrayBuffer>>).getReader();
+    let fault = new StartError("download", `The site sent something else in place of ${path}.`);
+    const counted = new ReadableStream<Uint8Array<ArrayBuffer>>({
+      async pull(stream) {
+        const { value } = await reader.read().catch(() => {
+          fault = lost;
+          throw lost;
+        });
+        if (!value) return stream.close();
+        clearTimeout(stall);
+        stall = setTimeout(() => stop.abort(), STALL_MS);
+        onBytes?.(value.length);
+        // Drawing the page and starting the worker come first.
+        await globalThis.scheduler?.postTask(() => {}, { priority: "background" });
+        stream.enqueue(value);
+      },
+    });
+    const unpacked = new Response(counted.pipeThrough(new DecompressionStream("gzip")));
+    return unpacked.arrayBuffer().catch(() => Promise.reject(fault));
   }
 
   try {
@@ -61,14 +65,26 @@ async function download(archives: Archive[], signal: AbortSignal, onProgress?: (
   }
 }
 
-export async function downloadRuntime(
-  signal: AbortSignal,
-  onProgress: (fraction: number) => void,
-): Promise<BootMessage> {
-  const archives = [runtime.wasm, runtime.stdlib, ...runtime.packages];
-  const [wasm, stdlib, ...packages] = await download(archives, signal, onProgress);
-  return { wasm, stdlib, packages, onDemand: Object.keys(runtime.on_demand) };
+/** The packages that are fetched when Python first imports them. */
+export const ON_DEMAND = Object.keys(runtime.on_demand);
+
+/** The interpreter comes first, so that it can start while the packages are still on their way. */
+export function downloadRuntime(signal: AbortSignal, onProgress: (fraction: number) => void) {
+  const first = [runtime.wasm, runtime.stdlib];
+  const total = [...first, ...runtime.packages].reduce((sum, { bytes }) => sum + bytes, 0);
+  let received = 0;
+  let due = 0;
+  function count(bytes: number) {
+    received += bytes;
+    if (received < total && performance.now() < due) return;
+    due = performance.now() + PROGRESS_MS;
+    onProgress(Math.min(1, received / total));
+  }
+  const interpreter = download(first, signal, count);
+  return { interpreter, packages: interpreter.then(() => download(runtime.packages, signal, count)) };
 }
+
+export type Downloads = ReturnType<typeof downloadRuntime>;
 
 export async function downloadPackage(name: string, signal: AbortSignal): Promise<ArrayBuffer> {
   return (await download([runtime.on_demand[name]], signal))[0];

@@ -1,7 +1,7 @@
 // The engine in a web worker: PyScript's where it can start, and a plain one around the same Python elsewhere.
 import { isSingleFile } from "./assets";
-import type { BootMessage, Notice } from "./boot";
-import { downloadPackage, downloadRuntime, scriptUrl } from "./runtime";
+import type { Notice, Orders } from "./boot";
+import { type Downloads, downloadPackage, downloadRuntime, ON_DEMAND, scriptUrl } from "./runtime";
 import { type Connect, type Listener, StartError } from "./transport";
 
 interface PyScript {
@@ -50,7 +50,7 @@ function failure({ stage, reason }: Extract<Notice, { kind: "failed" }>): StartE
   );
 }
 
-function start(spawn: Spawn, files: Promise<BootMessage>, listener: Listener): Promise<Worker> {
+function start(spawn: Spawn, files: Downloads, listener: Listener): Promise<Worker> {
   return new Promise((resolve, reject) => {
     let worker: Worker | undefined;
     let phase: "spawning" | "booting" | "running" | "ended" = "spawning";
@@ -67,11 +67,21 @@ function start(spawn: Spawn, files: Promise<BootMessage>, listener: Listener): P
       phase = "running";
       resolve(worker as Worker);
     }
+    async function supply(port: MessagePort) {
+      const orders: Orders = {
+        scripts: [scriptUrl("loader"), scriptUrl("interpreter")],
+        onDemand: ON_DEMAND,
+      };
+      port.postMessage(orders);
+      for (const arriving of [files.interpreter, files.packages]) {
+        const buffers = await arriving;
+        if (phase !== "ended") port.postMessage(buffers, buffers);
+      }
+    }
     function hear(notice: Notice) {
       if (notice.kind === "hello") {
         phase = "booting";
-        notice.port.postMessage([scriptUrl("loader"), scriptUrl("interpreter")]);
-        files.then((message) => notice.port.postMessage(message), end);
+        supply(notice.port).catch(end);
       } else if (notice.kind === "alive") {
         navigator.locks.request(notice.lock, () => crashed("the browser ended it")).catch(() => {});
       } else if (notice.kind === "ready") ready();
@@ -91,7 +101,7 @@ function start(spawn: Spawn, files: Promise<BootMessage>, listener: Listener): P
     }
     listener.signal.addEventListener("abort", () => end(listener.signal.reason));
     spawn(attend, ready).catch((error) => end(error?.name === "SecurityError" ? blocked() : error));
-    files.then(() => {
+    files.packages.then(() => {
       if (spawn === spawnPyScript) setTimeout(() => phase === "spawning" && end(null), PYSCRIPT_PATIENCE_MS);
     }, end);
   });
@@ -103,13 +113,15 @@ export const connectWorker: Connect = async (listener) => {
     const names = absent.filter(Boolean).join(" and ");
     throw new StartError("unsupported", `Covey needs ${names}, which this browser lacks or has turned off.`);
   }
-  const files = downloadRuntime(listener.signal, listener.onLoading);
+  const download = () => downloadRuntime(listener.signal, listener.onLoading);
+  const files = download();
   const worker = await start(usePyScript ? spawnPyScript : spawnPlain, files, listener).catch(
     async (error) => {
       if (!usePyScript || listener.signal.aborted) throw error;
-      await files;
+      await files.packages;
+      const handedOver = (await files.interpreter)[0].byteLength === 0;
       usePyScript = false;
-      return start(spawnPlain, files, listener);
+      return start(spawnPlain, handedOver ? download() : files, listener);
     },
   );
   return {
