@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import squareform
 
-from covey.kernels.matrices import METHODS, compact, min_plus, scan_row, turn, update_row
+from covey.kernels.matrices import METHODS, compact, min_plus, scan_row, update_row
 from hierarchy.replay import joined
 
 COUNT = 45
@@ -52,7 +52,7 @@ def test_update_row(method):
 
 @pytest.mark.parametrize("method", METHODS[:5])
 @pytest.mark.parametrize("merges", [0, 1, 9, 22])
-def test_turn_and_compact_equal_merging_the_pairs_one_by_one(method, merges):
+def test_compact_equals_merging_the_pairs_one_by_one(method, merges):
     matrix, sizes, neighbours, gaps = start()
     square, grown = squareform(matrix), sizes.copy()
     chosen = np.sort(np.random.default_rng(merges).permutation(COUNT)[: 2 * merges].reshape(-1, 2))
@@ -61,8 +61,6 @@ def test_turn_and_compact_equal_merging_the_pairs_one_by_one(method, merges):
     pairs, survivors = np.zeros((COUNT, 2), np.int32), np.resize(left, COUNT).astype(np.int32)
     pairs[:merges] = chosen
     heights, number = square[*pairs.T], METHODS.index(method)
-    for first in range(0, COUNT, 9):
-        turn(matrix, sizes, pairs, heights, number, COUNT, merges, first, first + 9)
     rewrite = compact.bind(matrix, neighbours, gaps, sizes, survivors, pairs, heights)
     for first, stop in (0, 7), (7, len(left)):
         rewrite(number, COUNT, len(left), merges, first, stop)

@@ -11,7 +11,7 @@ from covey.distances.layout import rows_of
 from covey.hierarchy.clusters import Clusters
 from covey.hierarchy.merges import BUILDING
 from covey.hierarchy.methods import Method
-from covey.kernels.matrices import METHODS, compact, scan_row, turn, update_row
+from covey.kernels.matrices import METHODS, compact, scan_row, update_row
 from covey.kernels.neighbours import Indices
 from covey.work import Progress, Work
 
@@ -21,7 +21,6 @@ _STEP = 5_000_000
 _MISS = 16
 _ROUND = 40_000
 _LONE_MERGE = 20_000
-_BAND = 64
 _NONE = np.empty(0, dtype=np.int32)
 
 
@@ -41,7 +40,6 @@ class MatrixClusters(Clusters):
         found = condensed, self._nearest, self._least
         self._scan = scan_row.bind(*found)
         self._update = update_row.bind(condensed, self._sizes)
-        self._turn = turn.bind(condensed, self._sizes, self._parts, self._between)
         self._compact = compact.bind(*found, self._sizes, self._survivors, self._parts, self._between)
 
     def start(self) -> Work[None]:
@@ -87,9 +85,6 @@ class MatrixClusters(Clusters):
         self._parts[: len(a), 0], self._parts[: len(a), 1] = a, b
         self._between[: len(a)] = self.gaps.take(kept)
         self._least[:left] = np.inf
-        for first in range(0, count, _BAND) if len(a) else ():
-            self._turn(self._method, count, len(a), first, min(first + _BAND, count))
-            yield Progress(BUILDING, 0)
         step = max(1, _STEP // (2 * count))
         for first in range(0, left, step):
             self._compact(self._method, count, left, len(a), first, min(first + step, left))

@@ -25,9 +25,6 @@ INLINE double joined(Size method, double to_a, double to_b, double between, doub
 #define OFFER(i, j, gap) \
   if (gap <= gaps[i] && (gap < gaps[i] || (i ^ j) < (i ^ neighbours[i]))) gaps[i] = gap, neighbours[i] = j
 
-// One copy of a loop for each reducible method keeps it free of branches.
-#define EACH_METHOD _Pragma("unroll") for (Size each = SINGLE; each <= WARD; each++) if (each == method)
-
 EXPORT void scan_row(const double *matrix, int32_t *neighbours, double *gaps, Size pair_count, Size n, Size count,
                      Size i) {
   gaps[i] = INFINITY;
@@ -49,31 +46,19 @@ EXPORT void update_row(double *matrix, double *sizes, Size pair_count, Size n, S
 }
 
 // Brings the row of cluster a up to date with the merges from m on, which are those of a and of later clusters.
-// Part of a's partner's distances run down a column. `turn` has already taken those in.
 INLINE void merge_along(double *matrix, const double *sizes, const int32_t *pairs, const double *heights, Size method,
                         Size count, Size a, Size m, Size merges) {
   double *row = ROW(a, count), size = sizes[a];
   if (m < merges && pairs[2 * m] == a) {
     Size b = pairs[2 * m + 1];
     double between = heights[m++], other = sizes[b];
+    for (Size k = a + 1; k < b; k++) row[k] = joined(method, row[k], ROW(k, count)[b], between, size, other, sizes[k]);
     for (Size k = b + 1; k < count; k++) row[k] = joined(method, row[k], ROW(b, count)[k], between, size, other, sizes[k]);
     size += other;
   }
   for (; m < merges; m++) {
     Size c = pairs[2 * m], e = pairs[2 * m + 1];
     row[c] = joined(method, row[c], row[e], heights[m], sizes[c], sizes[e], size);
-  }
-}
-
-// For each pair a, b, and the rows k between them from `first` to `stop`, joins (k, b) into (a, k).
-// A band of rows serves every pair while it is in the cache, which whole columns would miss at each step.
-EXPORT void turn(double *matrix, const double *sizes, const int32_t *pairs, const double *heights, Size pair_count,
-                 Size n, Size method, Size count, Size merges, Size first, Size stop) {
-  for (Size m = 0; m < merges && pairs[2 * m] < stop; m++) {
-    Size a = pairs[2 * m], b = pairs[2 * m + 1];
-    double *row = ROW(a, count), between = heights[m], size = sizes[a], other = sizes[b];
-    EACH_METHOD for (Size k = a < first ? first : a + 1; k < stop && k < b; k++)
-      row[k] = joined(each, row[k], ROW(k, count)[b], between, size, other, sizes[k]);
   }
 }
 
@@ -84,9 +69,11 @@ EXPORT void compact(double *matrix, int32_t *neighbours, double *gaps, const dou
                     Size left, Size merges, Size first, Size stop) {
   for (Size i = first, m = 0; i < stop; i++) {
     while (m < merges && pairs[2 * m] < survivors[i]) m++;
-    // Reading the row in order first brings it into the cache sooner than the merges' jumps would.
+    // Reading the row in order brings it into the cache sooner than the merges' jumps would.
     for (Size j = survivors[i] + 1; merges && j < count; j += 8) (void)((volatile double *)ROW(survivors[i], count))[j];
-    EACH_METHOD merge_along(matrix, sizes, pairs, heights, each, count, survivors[i], m, merges);
+#pragma unroll
+    for (Size each = SINGLE; each <= WARD; each++)  // One copy of the loops a method keeps them free of branches.
+      if (each == method) merge_along(matrix, sizes, pairs, heights, each, count, survivors[i], m, merges);
     double *row = ROW(survivors[i], count), *out = ROW(i, left);
     for (Size j = i + 1; j < left;) {
       for (Pair least = both(gaps[i]); j + 4 <= left; j += 4) {

@@ -7,16 +7,10 @@ METHODS = ("single", "complete", "average", "weighted", "ward", "centroid", "med
 
 _MATRIX = "out f64 matrix[pair_count]"
 _NEAREST = ("out i32 neighbours[n]", "out f64 gaps[n]")
-_MERGES = ("f64 sizes[n]", "i32 pairs[n,2]", "f64 heights[n]")
 
 scan_row = Kernel("scan_row", _MATRIX, *_NEAREST, "size count <= n", "size i < n")
 update_row = Kernel(
     "update_row", _MATRIX, "out f64 sizes[n]", "size method", "size count <= n", "size a < n", "size b < n"
-)
-turn = Kernel(
-    "turn",
-    *(_MATRIX, *_MERGES),
-    *("size method", "size count <= n", "size merges < n", "size first < n", "size stop <= n"),
 )
 compact = Kernel(
     "compact",
