@@ -111,6 +111,14 @@ def test_with_ties_each_merge_is_a_closest_pair_in_every_metric(method, metric, 
     assert_each_merge_is_a_closest_pair(covey.linkage(X, method, metric), reference(X, metric), method)
 
 
+def test_rounding_never_sorts_a_merge_before_its_parts(either_path):
+    for seed in range(30):
+        random = np.random.default_rng(seed)
+        X = np.vstack([np.eye(5) * random.random() + random.random(5), random.normal(size=(3, 5)) * 3])
+        tree = covey.linkage(X, "weighted", "sqeuclidean")
+        assert_each_merge_is_a_closest_pair(tree, reference(X, "sqeuclidean"), "weighted")
+
+
 @pytest.mark.parametrize("method", ["single", "average"])
 def test_blanks_are_skipped_pair_by_pair(method):
     X = blobs(60, 6)

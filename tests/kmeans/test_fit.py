@@ -12,6 +12,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import covey
 from covey.kmeans.fit import fit_kmeans
+from covey.randomness import Random
 
 
 def spread(X, labels):
@@ -89,6 +90,12 @@ def test_a_long_table_keeps_the_lone_far_rows_that_a_sample_misses_and_progress_
     assert np.bincount(end.value.value.labels).tolist() == [199_996, 1, 1, 1, 1]
     assert len(fractions) > 3
     assert [0, *fractions, 1] == sorted([0, *fractions, 1])
+
+
+def test_a_long_table_wastes_no_centroid_on_a_stray_row_that_its_sample_happens_to_hold():
+    X = np.random.default_rng(0).normal(size=(300_000, 1))
+    X[Random(0).integers(len(X), 1)] = 300
+    assert np.bincount(covey.kmeans(X, 2).labels).min() > 140_000
 
 
 def test_a_large_offset_costs_no_precision():

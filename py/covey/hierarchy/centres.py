@@ -29,7 +29,7 @@ _ROWS_A_SEARCH = 200
 class CentreClusters(Clusters):
     def __init__(self, rows: Floats, sizes: Floats, method: Method) -> None:
         """Each of the distinct `rows` stands for `sizes` copies."""
-        super().__init__(len(rows), _SEARCH_CELLS // rows.size)
+        super().__init__(len(rows), method, _SEARCH_CELLS // rows.size)
         self._sizes = sizes
         self._rows = with_extras(rows)
         _shift_near_zero(self._rows[:, :LIGHTNESS])

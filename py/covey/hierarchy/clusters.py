@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from covey.hierarchy.merges import BUILDING, Merges
+from covey.hierarchy.methods import Method
 from covey.kernels.neighbours import Indices
 from covey.work import Progress, Work
 
@@ -16,7 +17,7 @@ class Clusters(ABC):
     platform, and since j then judges the pair by the same number, tied clusters pair off quickly.
     """
 
-    def __init__(self, count: int, searches_a_step: int) -> None:
+    def __init__(self, count: int, method: Method, searches_a_step: int) -> None:
         self.count = count
         self.searches_a_step = min(256, max(1, searches_a_step))
         """How many single searches may pass between two reports of progress."""
@@ -26,6 +27,9 @@ class Clusters(ABC):
         """The distance from each cluster to its neighbour, when that was last searched for."""
         self._pairs = np.empty((count, 2), dtype=np.int32)
         self._heights = np.empty(count)
+        # Each cluster's height. Rounding must not put a union below its parts: sorting would swap them.
+        self._floors = np.zeros(count)
+        self._reducible = method.reducible
 
     @property
     def remaining(self) -> int:
@@ -45,12 +49,15 @@ class Clusters(ABC):
         first, self.merged = self.merged, self.merged + len(kept)
         self._pairs[first : self.merged, 0] = kept
         self._pairs[first : self.merged, 1] = gone
-        self._heights[first : self.merged] = self.gaps[kept]
+        floors = np.maximum(self._floors[kept], self._floors[gone])
+        self._heights[first : self.merged] = self._floors[kept] = np.maximum(self.gaps[kept], floors)
         return self._apply_round(kept, gone)
 
     def merge_one(self, kept: int, gone: int, height: float) -> None:
         """Merges one pair, and leaves the neighbours as they were."""
         at = self.merged
+        if self._reducible:
+            height = self._floors[kept] = max(height, self._floors.item(kept), self._floors.item(gone))
         self._pairs[at, 0], self._pairs[at, 1], self._heights[at] = kept, gone, height
         self.merged += 1
         self._apply_one(kept, gone)

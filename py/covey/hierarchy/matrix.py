@@ -30,7 +30,7 @@ class MatrixClusters(Clusters):
     def __init__(self, condensed: Floats, method: Method) -> None:
         """Overwrites `condensed`, which holds squared distances if the method is Euclidean."""
         count = rows_of(condensed)
-        super().__init__(count, _STEP // (_MISS * count))
+        super().__init__(count, method, _STEP // (_MISS * count))
         self._method = METHODS.index(method.name)
         self._names = np.arange(count, dtype=np.int32)
         self._slots, self._survivors = self._names.copy(), self._names.copy()

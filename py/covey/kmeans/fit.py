@@ -92,17 +92,19 @@ def fit_kmeans(
     sample = X[random.integers(len(X), enough)] if thorough and len(X) > 2 * enough else X
     partition = Partition(sample, room_for(k), meter)
     budget = _budget(sample, k)
-    meter.expect(0.9 if sample is X else 0.3, thorough * budget.work + 10 * restarts * _pass_cost(sample, k))
+    meter.expect(0.9 if sample is X else 0.4, thorough * budget.work + 10 * restarts * _pass_cost(sample, k))
     best = yield from _best_start(partition, k, init, restarts, random, max_steps)
     if thorough:
         best = yield from search(partition, best, random, budget, max_steps)
     if sample is not X:
         partition = Partition(X, room_for(k), meter)
-        meter.expect(0.8, 20 * _pass_cost(X, k))
+        meter.expect(0.9, 10 * _pass_cost(X, k))
         yield from partition.place(best.centroids)
-        # The sample may have missed small, far groups. This goes on only while it finds such faults.
+        fair = _was_fair(best, partition)
         best = yield from descend(partition, max_steps)
-        best = yield from search(partition, best, random, Budget(1, budget.patience), max_steps)
+        if not fair:
+            # This goes on only while it finds real faults.
+            best = yield from search(partition, best, random, Budget(1, budget.patience), max_steps)
     meter.expect(1, 10 * _pass_cost(X, k))
     return (yield from _polished(partition, best, max_steps))
 
@@ -144,6 +146,20 @@ def _best_start(
             best = found
     assert best is not None
     return best
+
+
+def _was_fair(sampled: Solution, whole: Partition) -> bool:
+    """Whether each cluster is as large and as tight in the whole table as the sample made it look.
+
+    It is not if the sample missed a small, far group, or made too much of one.
+    """
+    k = whole.k
+    sizes, seen = np.bincount(whole.labels, minlength=k), np.bincount(sampled.labels, minlength=k)
+    if seen.min() < 100:
+        return False
+    foretold = np.bincount(sampled.labels, sampled.errors, k) * sizes / seen
+    surprises = np.abs(np.bincount(whole.labels, whole.errors, k) - foretold)
+    return bool(surprises.max() < 0.05 * whole.objective / k)
 
 
 def _polished(partition: Partition, best: Solution, max_steps: int) -> Work[KMeansFit]:

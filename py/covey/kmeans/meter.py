@@ -5,7 +5,7 @@ from covey.work import Progress
 # A unit of work is about what one column adds to one distance: under a nanosecond.
 CALL = 20_000
 """The cost of a call from Python into the loops, with what surrounds it."""
-STINT = 50_000_000
+STINT = 30_000_000
 """The work between two reports of progress."""
 
 
