@@ -10,11 +10,22 @@ from sklearn.metrics import pairwise_distances_argmin_min
 
 
 @dataclass(frozen=True)
+class Check:
+    words: str
+    right: bool = True
+    no_worse: bool = True
+
+
+def same(what, holds):
+    return Check(f"{'same' if holds else 'different'} {what}", right=bool(holds))
+
+
+@dataclass(frozen=True)
 class Peer:
     name: str
     target: float
     """The most that Covey's time over the peer's may be, on the blobs."""
-    agrees: Callable
+    check: Callable[..., Check]
     """Of the rows, Covey's answer and the peer's."""
     native: Callable | None = None
     """Of the rows. A peer without this runs in the tab, as the job of its name in tab.js."""
@@ -42,11 +53,12 @@ class Job:
 
 
 def same_heights(_, ours, theirs):
-    return np.allclose(ours.reshape(-1, 4)[:, 2], np.sort(theirs), rtol=1e-9, atol=1e-12)
+    return same("heights", np.allclose(ours.reshape(-1, 4)[:, 2], np.sort(theirs), rtol=1e-9, atol=1e-12))
 
 
 def same_tree(X, ours, theirs):
-    return same_heights(X, ours, theirs[:, 2]) and _branches(ours.reshape(-1, 4)) == _branches(theirs)
+    branches = _branches(ours.reshape(-1, 4)) == _branches(theirs)
+    return same("tree", branches and same_heights(X, ours, theirs[:, 2]).right)
 
 
 def _branches(tree):
@@ -58,7 +70,9 @@ def _branches(tree):
 
 
 def same_numbers(_, ours, theirs):
-    return ours.size == theirs.size and np.allclose(ours, theirs.ravel(), rtol=1e-9, atol=1e-9)
+    return same(
+        "numbers", ours.size == theirs.size and np.allclose(ours, theirs.ravel(), rtol=1e-9, atol=1e-9)
+    )
 
 
 def objective(X, centroids):
@@ -66,7 +80,8 @@ def objective(X, centroids):
 
 
 def no_worse(X, ours, theirs):
-    return objective(X, ours) <= objective(X, theirs) * (1 + 1e-9)
+    excess = objective(X, ours) / objective(X, theirs) - 1
+    return Check(f"objective {excess:+.3%}", no_worse=excess < 1e-9)
 
 
 def tree(method, rows, columns, *peers):

@@ -14,28 +14,22 @@ CANCEL_SECONDS = 0.25
 
 def measure(bench):
     bench.table("Job", "Data", "Covey, s", "Peer", "Peer, s", "Covey over peer", "Target", "Answers")
-    alone = []
+    costs = []
     for job in JOBS:
         if kinds := [kind for kind in KINDS if bench.wants(f"{job.name}, {kind}")]:
             with open_tab(bench) as tab:
-                # Memory is read before any peer has run in the tab.
-                figures = _alone(tab, job) if "blobs" in kinds else None
                 for kind in kinds:
-                    _compare(bench, tab, job, kind)
-            if figures:
-                alone.append((job, *figures))
+                    X = KINDS[kind](job.rows, job.columns)
+                    first, best = _covey(tab, job, X)
+                    # The blobs come first, so no peer has run in the tab yet.
+                    if kind == "blobs":
+                        costs.append(_costs(tab, job, first, best))
+                    _compare(bench, tab, job, kind, X, best)
 
-    header = "Job, on the blobs", "First call, s", "Time at 10 times the rows", "Tab's peak, MB"
-    bench.table(*header, "MB added, at a tenth of the rows and at all", "Longest silence, ms", "Cancel, ms")
-    for job, first, best, idle, peak, cancel in alone:
-        with open_tab(bench) as tab:
-            before = tab.megabytes()
-            tenth = _covey(tab, job, blobs(job.rows // 10, job.columns))[1]
-            added = f"{max(0, tab.megabytes() - before):.0f}, {peak - idle:.0f}"
-        waits = (f"{best.silence * 1000:.0f}", f"{cancel * 1000:.0f}") if cancel else ("", "")
-        growth = f"x {best.seconds / tenth.seconds:.0f}"
-        ok = peak < job.megabytes and cancel < CANCEL_SECONDS
-        bench.row(job.name, f"{first.seconds:.2f}", growth, f"{peak:.0f}", added, *waits, ok=ok)
+    times = "First call, s", "Time at 10 times the rows", "Longest silence, ms", "Cancel, ms"
+    bench.table("Job, on the blobs", "Python's memory grew, MB", "Whole tab, MB", *times)
+    for cells, ok in costs:
+        bench.row(*cells, ok=ok)
 
 
 def _covey(tab, job, X):
@@ -43,28 +37,29 @@ def _covey(tab, job, X):
     return best_of(partial(tab.run, job.operation, job.request))
 
 
-def _alone(tab, job):
-    idle = tab.megabytes()
-    first, best = _covey(tab, job, blobs(job.rows, job.columns))
-    peak = tab.megabytes()
-    delays = [] if job.operation == "csv" else [best.seconds * share for share in (0.05, 0.3, 0.6)]
-    cancel = max((tab.cancel(job.operation, job.request, delay) for delay in delays), default=0)
-    return first, best, idle, peak, cancel
+def _costs(tab, job, first, best):
+    grown, held = tab.megabytes()
+    cancel, waits = 0, ("", "")
+    if job.operation != "csv":
+        cancel = max(tab.cancel(job.operation, job.request, best.seconds * part) for part in (0.1, 0.3, 0.7))
+        waits = f"{best.silence * 1000:.0f}", f"{cancel * 1000:.0f}"
+    tenth = _covey(tab, job, blobs(job.rows // 10, job.columns))[1]
+    times = f"{first.seconds:.2f}", f"x {best.seconds / tenth.seconds:.1f}", *waits
+    return (job.name, f"{grown:.0f}", f"{held:.0f}", *times), held < job.megabytes and cancel < CANCEL_SECONDS
 
 
-def _compare(bench, tab, job, kind):
-    X = KINDS[kind](job.rows, job.columns)
-    ours = _covey(tab, job, X)[1]
+def _compare(bench, tab, job, kind, X, ours):
     if not job.peers:
         bench.row(job.name, kind, f"{ours.seconds:.2f}", *[""] * 5)
     for peer in job.peers:
         if peer.native:
             theirs = best_of(partial(natively, bench, partial(peer.native, X)))[1]
         else:
+            tab.load(job.content(X), job.columns)
             theirs = best_of(partial(tab.run, peer.name, job.request))[1]
-        ratio, agrees = ours.seconds / theirs.seconds, peer.agrees(X, ours.answer, theirs.answer)
+        ratio, check = ours.seconds / theirs.seconds, peer.check(X, ours.answer, theirs.answer)
         bench.row(
             *(job.name, kind, f"{ours.seconds:.2f}", peer.name, f"{theirs.seconds:.2f}", f"{ratio:.3f}"),
-            *(peer.target if kind == "blobs" else "", "agree" if agrees else "differ"),
-            ok=agrees and (kind != "blobs" or ratio <= peer.target),
+            *(peer.target if kind == "blobs" else "", check.words),
+            ok=check.right and (kind != "blobs" or (ratio <= peer.target and check.no_worse)),
         )

@@ -11,6 +11,15 @@ import numpy as np
 
 from browser.helpers import ROOT
 
+_COUNT_GROWTH = """() => {
+    const { grow } = WebAssembly.Memory.prototype;
+    self.grown = 0;
+    WebAssembly.Memory.prototype.grow = function (pages) {
+        self.grown += pages * 65536;
+        return grow.call(this, pages);
+    };
+}"""
+
 
 class Run(NamedTuple):
     seconds: float
@@ -20,9 +29,9 @@ class Run(NamedTuple):
 
 
 def best_of(run):
-    """The first of up to three runs, and the quickest. A job of over two seconds runs once."""
+    """The first of up to three runs, and the quickest. A job of over 1.5 s runs once."""
     runs = [run()]
-    while len(runs) < 3 and runs[-1].seconds < 2:
+    while len(runs) < 3 and runs[-1].seconds < 1.5:
         runs.append(run())
     return runs[0], min(runs, key=lambda each: each.seconds)
 
@@ -49,6 +58,7 @@ def open_tab(bench):
 class Tab:
     def __init__(self, bench, page):
         self._bench, self.page, self._process = bench, page, bench.tab()
+        page.workers[0].evaluate(_COUNT_GROWTH)
 
     def load(self, content, columns):
         (self._bench.folder / "input").write_bytes(content)
@@ -67,5 +77,5 @@ class Tab:
         return self.page.evaluate("job => tab.cancel(...job)", [name, request, delay])
 
     def megabytes(self):
-        """All that the tab's process holds. WebAssembly gives no memory back, so this is Covey's peak."""
-        return self._process.memory_info().rss / 1e6
+        """What Python's memory has grown by, and all that the tab holds. WebAssembly gives none back."""
+        return self.page.workers[0].evaluate("grown") / 1e6, self._process.memory_info().rss / 1e6

@@ -52,6 +52,30 @@ def test_a_sweep_finds_the_nearest_centroid(X, k):
     assert (partition.runners_up >= np.sort(squared)[:, 1] * (1 - 1e-12)).all()
 
 
+def test_shift_moves_each_heavy_row_to_its_cheapest_other_cluster_within_its_slack(X):
+    random = np.random.default_rng(1)
+    X, weights, slack = X[:30], random.integers(1, 9, 30) * 1.0, random.random(30) * 9
+    labels = np.minimum(np.arange(30, dtype=np.int32), np.arange(30, dtype=np.int32) % 3 + 1)
+
+    def means(labels):
+        return np.array([np.average(X[labels == c], 0, weights[labels == c]) for c in range(4)])
+
+    def objective(labels):
+        return weights @ np.square(X - means(labels)[labels]).sum(axis=1)
+
+    expected, before = labels.copy(), objective(labels)
+    for row, own in enumerate(labels):
+        if (expected == own).sum() > 1:
+            options = [np.where(np.arange(30) == row, other, expected) for other in range(4) if other != own]
+            if objective(moved := min(options, key=objective)) < objective(expected) + slack[row]:
+                expected = moved
+    centroids = means(labels)
+    change = loops.shift(X, weights, slack, labels, centroids, np.bincount(labels, weights))
+    assert (labels == expected).all()
+    assert change == pytest.approx(objective(expected) - before)
+    np.testing.assert_allclose(centroids, means(expected))
+
+
 @pytest.mark.parametrize("k", [2, 5])
 def test_an_eager_sweep_moves_each_row_where_that_lowers_the_objective_most(X, k):
     partition = Partition(X, k, Meter())

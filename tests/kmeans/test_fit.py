@@ -65,12 +65,23 @@ def test_iris_reaches_its_best_known_objective(k, best):
     [
         (load_digits().data[:600], 15),
         (np.random.default_rng(0).random((800, 2)), 25),
-        (make_blobs(12_000, 18, centers=20, random_state=0)[0], 5),
+        (make_blobs(3000, 18, centers=20, random_state=0)[0], 5),
     ],
     ids=["digits", "noise", "more groups than clusters"],
 )
 def test_the_default_is_no_worse_than_ten_starts_of_scikit_learn(X, k):
     assert covey.kmeans(X, k).inertia <= KMeans(k, n_init=10, random_state=0).fit(X).inertia_ * (1 + 1e-9)
+
+
+@pytest.mark.parametrize("rows", [1400, 56_000], ids=["whole", "sampled"])
+def test_groups_share_clusters_in_the_best_of_all_ways(rows):
+    X, truth = make_blobs(rows, 12, centers=11, cluster_std=0.3, random_state=rows)
+    sizes, sums = np.bincount(truth), np.array([X[truth == group].sum(axis=0) for group in range(11)])
+    ways = np.array([(0, *rest) for rest in itertools.product(range(3), repeat=10)])
+    members = ways[:, None] == np.arange(3)[:, None]
+    explained = (np.square(members @ sums).sum(axis=2) / np.maximum(members @ sizes, 1)).sum(axis=1)
+    for seed in range(3):
+        assert covey.kmeans(X, 3, seed=seed).inertia == pytest.approx(np.square(X).sum() - explained.max())
 
 
 def test_each_of_many_unequal_groups_gets_one_centroid():

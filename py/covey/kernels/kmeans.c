@@ -149,3 +149,27 @@ EXPORT void kmeans_sweep(const double *X, int32_t *labels, uint8_t *watches, dou
     }
     totals[0] += moves, totals[1] += gain, totals[2] += blocks;
 }
+
+// Hartigan's sweep for a few heavy rows. Each moves to its cheapest other cluster, unless that raises the
+// objective by more than its `slack`. Returns the change in the objective.
+EXPORT double kmeans_shift(const double *X, const double *weights, const double *slack, int32_t *labels,
+                           double *centroids, double *sizes, Size n, Size d, Size k) {
+    double change = 0;
+    for (Size i = 0; i < n; i++) {
+        Size a = labels[i], b = a;
+        const double *x = X + i * d, w = weights[i];
+        if (sizes[a] <= w) continue;
+        double stay = between(x, centroids + a * d, d) * w * sizes[a] / (sizes[a] - w), least = stay + slack[i];
+        for (Size other = 0; other < k; other++) {
+            double cost = between(x, centroids + other * d, d) * w * sizes[other];
+            if (other != a && cost < least * (sizes[other] + w)) least = cost / (sizes[other] + w), b = other;
+        }
+        if (b == a) continue;
+        labels[i] = b, sizes[a] -= w, sizes[b] += w, change += least - stay;
+        for (Size c = 0; c < d; c++) {
+            centroids[a * d + c] -= (x[c] - centroids[a * d + c]) * (w / sizes[a]);
+            centroids[b * d + c] += (x[c] - centroids[b * d + c]) * (w / sizes[b]);
+        }
+    }
+    return change;
+}

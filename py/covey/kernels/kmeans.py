@@ -24,3 +24,9 @@ sweep = Kernel(
     *("out f64 centroids[room,d]", "out f64 sums[room,d]", *_CLUSTERS, "out f64 totals[3]"),
     *("size k <= room", "size first < n", "size stop <= n", "size eager"),
 )
+shift = Kernel(
+    "kmeans_shift",
+    *(_ROWS, "f64 weights[n]", "f64 slack[n]", "out i32 labels[n]"),
+    *("out f64 centroids[k,d]", "out f64 sizes[k]"),
+    returns="real",
+)

@@ -1,6 +1,7 @@
-"""The entry point of k-means: checks the request, shares out the effort and settles the answer."""
+"""The entry point of k-means: checks the request and settles the answer."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -8,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from covey.arrays import Floats, Ints, as_matrix
 from covey.errors import CoveyError
-from covey.kmeans.meter import Meter, distances
+from covey.kmeans.meter import Meter, pass_cost
 from covey.kmeans.partition import Partition
-from covey.kmeans.search import Budget, Solution, descend, room_for, search
-from covey.kmeans.start import plus_plus, random_rows
+from covey.kmeans.plan import best_found, best_start
+from covey.kmeans.search import Solution, room_for
 from covey.randomness import Random
 from covey.work import Work, finish
 
@@ -76,7 +77,7 @@ def fit_kmeans(
     meter = Meter()
     if not isinstance(init, str):
         partition = Partition(X, k, meter)
-        meter.expect(1, min(max_steps, 50) * _pass_cost(X, k))
+        meter.expect(1, min(max_steps, 50) * pass_cost(X, k))
         yield from partition.place(_given(init, k, X.shape[1]))
         return (yield from _finished(partition, *(yield from partition.lloyd(max_steps))))
     if init not in ("k-means++", "random"):
@@ -84,28 +85,15 @@ def fit_kmeans(
     if effort not in ("best", "quick"):
         raise CoveyError(f'effort must be "best" or "quick", not {effort!r}.')
     restarts = (3 if effort == "quick" else 1) if restarts is None else _whole("restarts", restarts, 1)
-    thorough = effort == "best" and 1 < k < distinct
     random = Random(seed)
-
-    # A sample shows where the centroids belong nearly as well as a long table does.
-    enough = max(25_000, 250 * k)
-    sample = X[random.integers(len(X), enough)] if thorough and len(X) > 2 * enough else X
-    partition = Partition(sample, room_for(k), meter)
-    budget = _budget(sample, k)
-    meter.expect(0.9 if sample is X else 0.4, thorough * budget.work + 10 * restarts * _pass_cost(sample, k))
-    best = yield from _best_start(partition, k, init, restarts, random, max_steps)
-    if thorough:
-        best = yield from search(partition, best, random, budget, max_steps)
-    if sample is not X:
-        partition = Partition(X, room_for(k), meter)
-        meter.expect(0.9, 10 * _pass_cost(X, k))
-        yield from partition.place(best.centroids)
-        fair = _was_fair(best, partition)
-        best = yield from descend(partition, max_steps)
-        if not fair:
-            # This goes on only while it finds real faults.
-            best = yield from search(partition, best, random, Budget(1, budget.patience), max_steps)
-    meter.expect(1, 10 * _pass_cost(X, k))
+    partition = Partition(X, room_for(k), meter)
+    start = partial(best_start, k=k, init=init, restarts=restarts, random=random, max_steps=max_steps)
+    if effort == "best" and 1 < k < distinct:
+        best = yield from best_found(partition, k, start, random, max_steps)
+    else:
+        meter.expect(0.9, 10 * restarts * pass_cost(X, k))
+        best = yield from start(partition)
+    meter.expect(1, 10 * pass_cost(X, k))
     return (yield from _polished(partition, best, max_steps))
 
 
@@ -119,47 +107,6 @@ def distinct_rows(X: Floats, enough: int) -> int:
         seen.update(block.view(f"V{block[0].nbytes}").ravel().tolist())
         first, count = first + count, min(4 * count, 65_536)
     return min(len(seen), enough)
-
-
-def _pass_cost(X: Floats, k: int) -> float:
-    return distances(len(X) * min(k + 4, 24), X.shape[1])
-
-
-def _budget(X: Floats, k: int) -> Budget:
-    """Work that grows with k for a small table, and buys a few dozen trials on a larger one."""
-    return Budget(max(1.2e7 * min(k, 200), min(150 * _pass_cost(X, k), 4e9)), patience=k * (k + 6))
-
-
-def _best_start(
-    partition: Partition, k: int, init: str, restarts: int, random: Random, max_steps: int
-) -> Work[Solution]:
-    X, best = partition.X, None
-    for _ in range(restarts):
-        start = (
-            random_rows(X, k, random)
-            if init == "random"
-            else (yield from plus_plus(X, k, random, partition.meter))
-        )
-        yield from partition.place(start)
-        found = yield from descend(partition, max_steps, settled=1e-3)
-        if best is None or found.objective < best.objective:
-            best = found
-    assert best is not None
-    return best
-
-
-def _was_fair(sampled: Solution, whole: Partition) -> bool:
-    """Whether each cluster is as large and as tight in the whole table as the sample made it look.
-
-    It is not if the sample missed a small, far group, or made too much of one.
-    """
-    k = whole.k
-    sizes, seen = np.bincount(whole.labels, minlength=k), np.bincount(sampled.labels, minlength=k)
-    if seen.min() < 100:
-        return False
-    foretold = np.bincount(sampled.labels, sampled.errors, k) * sizes / seen
-    surprises = np.abs(np.bincount(whole.labels, whole.errors, k) - foretold)
-    return bool(surprises.max() < 0.05 * whole.objective / k)
 
 
 def _polished(partition: Partition, best: Solution, max_steps: int) -> Work[KMeansFit]:

@@ -1,5 +1,6 @@
 """Effort, counted in work so that a slow machine gives the same answer as a fast one."""
 
+from covey.arrays import Floats
 from covey.work import Progress
 
 # A unit of work is about what one column adds to one distance: under a nanosecond.
@@ -12,6 +13,11 @@ STINT = 30_000_000
 def distances(count: float, columns: int) -> float:
     """The cost of measuring `count` distances."""
     return count * (columns + 10)
+
+
+def pass_cost(X: Floats, k: int) -> float:
+    """About what it costs to give every row its nearest centroid."""
+    return distances(len(X) * min(k + 4, 24), X.shape[1])
 
 
 class Meter:
