@@ -31,10 +31,11 @@ from covey.cli.main import main
 
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
 
-# The scroller is made tall, and its other columns are hidden, so that few screens hold every row.
+# The scroller is made tall and the table is not laid out, so that a few quick screens hold every row.
 SCROLL_THROUGH = """async (count) => {
     const style = new CSSStyleSheet();
-    style.replaceSync(".rows-scroller { max-height: 45000px } .rows tr > :nth-child(n+3) { display: none }");
+    style.replaceSync(`.rows-scroller { max-height: 45000px } .rows table { display: none }
+        .rows-scroller::after { content: ""; display: block; height: ${30 * count}px }`);
     document.adoptedStyleSheets = [style];
     const scroller = document.querySelector(".rows-scroller");
     const clusters = [];
