@@ -11,6 +11,9 @@ class Metric:
     name: str
     title: str
     """For a sentence: "Pearson distance"."""
+    label: str
+    """For the page's menu, with `help` under it."""
+    help: str
     formula: Formula | None
     """None where the distances are given."""
     z_scored: bool = False
@@ -24,16 +27,85 @@ class Metric:
 METRICS = {
     metric.name: metric
     for metric in [
-        Metric("euclidean", "Euclidean distance", Formula.EUCLIDEAN, z_scored=True),
-        Metric("sqeuclidean", "squared Euclidean distance", Formula.SQUARES, z_scored=True),
-        Metric("manhattan", "Manhattan distance", Formula.MANHATTAN, z_scored=True),
-        Metric("chebyshev", "Chebyshev distance", Formula.CHEBYSHEV, z_scored=True),
-        Metric("cosine", "cosine distance", Formula.COSINE, angular=True),
-        Metric("pearson", "Pearson distance", Formula.PEARSON, angular=True, centred=True),
-        Metric("spearman", "Spearman distance", Formula.SPEARMAN, angular=True, centred=True),
-        Metric("jaccard", "Jaccard distance", Formula.JACCARD),
-        Metric("gower", "Gower distance", Formula.GOWER),
-        Metric("precomputed", "the given distances", None),
+        Metric(
+            "euclidean",
+            "Euclidean distance",
+            "Straight line (Euclidean)",
+            "The distance that a ruler would measure.",
+            Formula.EUCLIDEAN,
+            z_scored=True,
+        ),
+        Metric(
+            "sqeuclidean",
+            "squared Euclidean distance",
+            "Squared Euclidean",
+            "Squaring makes large differences count for much more.",
+            Formula.SQUARES,
+            z_scored=True,
+        ),
+        Metric(
+            "manhattan",
+            "Manhattan distance",
+            "City block (Manhattan)",
+            "Adds up the differences, so one wild column matters less.",
+            Formula.MANHATTAN,
+            z_scored=True,
+        ),
+        Metric(
+            "chebyshev",
+            "Chebyshev distance",
+            "Largest difference (Chebyshev)",
+            "Only the column where two rows differ most counts.",
+            Formula.CHEBYSHEV,
+            z_scored=True,
+        ),
+        Metric(
+            "cosine",
+            "cosine distance",
+            "Direction (cosine)",
+            "Compares proportions, and ignores overall size.",
+            Formula.COSINE,
+            angular=True,
+        ),
+        Metric(
+            "pearson",
+            "Pearson distance",
+            "Shape (Pearson)",
+            "1 − r: rows that rise and fall together are close.",
+            Formula.PEARSON,
+            angular=True,
+            centred=True,
+        ),
+        Metric(
+            "spearman",
+            "Spearman distance",
+            "Rank order (Spearman)",
+            "Pearson on ranks, so extreme values matter less.",
+            Formula.SPEARMAN,
+            angular=True,
+            centred=True,
+        ),
+        Metric(
+            "jaccard",
+            "Jaccard distance",
+            "Shared traits (Jaccard)",
+            "For 0/1 columns. A trait that both rows lack does not count.",
+            Formula.JACCARD,
+        ),
+        Metric(
+            "gower",
+            "Gower distance",
+            "Mixed columns (Gower)",
+            "For numbers and categories together. Blanks are skipped.",
+            Formula.GOWER,
+        ),
+        Metric(
+            "precomputed",
+            "the given distances",
+            "As given in the table",
+            "The table is itself a matrix of distances.",
+            None,
+        ),
     ]
 }
 SCIPY_SPELLINGS = {"cityblock": "manhattan", "correlation": "pearson"}

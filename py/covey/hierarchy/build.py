@@ -85,10 +85,14 @@ def default_method(metric: str) -> str:
     return "ward" if metric == "euclidean" else "average"
 
 
+def suits(rule: Method, measure: Metric) -> bool:
+    return not rule.euclidean or measure.name in ("euclidean", "precomputed")
+
+
 def check_tree(count: int, method: str, metric: str, *, has_blanks: bool = False) -> None:
     """Refuses a tree of `count` rows that is undefined or would not fit."""
     rule, measure = method_named(method), metric_named(metric)
-    if rule.euclidean and measure.name not in ("euclidean", "precomputed"):
+    if not suits(rule, measure):
         raise CoveyError(
             f"{rule.title} works on the centres of clusters, so it needs Euclidean distance, "
             f"not {measure.title}. Use average linkage, or Euclidean distance."

@@ -7,26 +7,14 @@ export interface Texts {
 }
 
 export type Role = "feature" | "describe" | "label" | "picture" | "ignore";
-export type Linkage = "single" | "complete" | "average" | "weighted" | "ward" | "centroid" | "median";
-export type Metric =
-  | "euclidean"
-  | "sqeuclidean"
-  | "manhattan"
-  | "chebyshev"
-  | "cosine"
-  | "pearson"
-  | "spearman"
-  | "jaccard"
-  | "gower"
-  | "precomputed";
 
 /** Every choice about a clustering. The engine settles whatever is absent. */
 export interface Recipe {
   algorithm?: "kmeans" | "tree";
   k?: number | "auto";
   height?: number;
-  linkage?: Linkage;
-  metric?: Metric;
+  linkage?: string;
+  metric?: string;
   seed?: number;
 
   sheet?: string;

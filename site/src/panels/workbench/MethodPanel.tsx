@@ -1,8 +1,8 @@
-import type { Linkage, Recipe } from "../../protocol/common";
+import type { Recipe } from "../../protocol/common";
+import { type Described, LINKAGES, METRICS, named } from "../../protocol/methods";
 import type { Analysis } from "../../protocol/results";
 import { changeRecipe } from "../../state/workbench";
 import { Choice, Fold, NumberField, NumberInput, Segments } from "./controls";
-import { LINKAGES, METRICS } from "./wording";
 
 const ALGORITHMS = [
   ["kmeans", "k-means"],
@@ -68,20 +68,25 @@ export function MethodPanel({ recipe, analysis }: MethodProps) {
 }
 
 function TreeChoices({ recipe: { metric = "euclidean", linkage = "ward" } }: { recipe: Recipe }) {
-  const needsEuclid = (each: Linkage) => ["ward", "centroid", "median"].includes(each);
+  const suits = (linkage: string, metric: string) => named(LINKAGES, linkage)?.metrics.includes(metric);
+  const option = ({ name, label, help }: Described) => [name, label, help] as const;
   return (
     <>
       <Choice
         label="Distance"
         value={metric}
-        options={METRICS.filter(([each]) => (each === "precomputed") === (metric === "precomputed"))}
-        onChange={(metric) => changeRecipe({ metric, ...(needsEuclid(linkage) && { linkage: undefined }) })}
+        options={METRICS.filter(({ name }) => (name === "precomputed") === (metric === "precomputed")).map(
+          option,
+        )}
+        onChange={(metric) =>
+          changeRecipe({ metric, ...(!suits(linkage, metric) && { linkage: undefined }) })
+        }
       />
       <Choice
         label="Linkage"
         value={linkage}
-        options={LINKAGES}
-        unavailable={(each) => needsEuclid(each) && metric !== "euclidean" && metric !== "precomputed"}
+        options={LINKAGES.map(option)}
+        unavailable={(each) => !suits(each, metric)}
         onChange={(linkage) => changeRecipe({ linkage })}
       />
     </>

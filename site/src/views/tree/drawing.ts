@@ -1,5 +1,6 @@
 // The dendrogram's picture: height axis, branches, cut line, cluster band, and labels or pictures.
 import { range, scaleLinear } from "d3";
+import { LINKAGES, METRICS, named } from "../../protocol/methods";
 import type { Tree } from "../../protocol/results";
 import { clusterName, pointName } from "../../protocol/texts";
 import { BOTTOM_AXIS_HEIGHT, drawAxis, leftAxisWidth } from "../axis";
@@ -50,15 +51,7 @@ const GRIP_ROOM = 28;
 export const SUPPORT_WIDTH = 26;
 
 export function heightTitle({ analysis: { recipe } }: ResultProps): string {
-  const NAMES: Record<string, string> = {
-    sqeuclidean: "squared Euclidean",
-    precomputed: "given",
-    ward: "Ward",
-  };
-  const { linkage = "", metric = "" } = recipe;
-  const distance =
-    NAMES[metric] ?? (metric === "cosine" ? metric : metric.replace(/./, (c) => c.toUpperCase()));
-  return `Height (${NAMES[linkage] ?? linkage} linkage, ${distance} distance)`;
+  return `Height (${named(LINKAGES, recipe.linkage)?.title}, ${named(METRICS, recipe.metric)?.title})`;
 }
 
 /** The pixels between which the leaves are spread. They do not depend on the zoom. */
