@@ -121,7 +121,7 @@ class SavedResult:
         return prepared
 
     def _draft(self, table: Table) -> Work[Draft]:
-        table, transform = arranged(table, self.recipe), self.transform
+        table, transform = (yield from arranged(table, self.recipe)), self.transform
         table = replace(
             table, columns=[replace(c, role=self.roles.get(c.name, c.role)) for c in table.columns]
         )

@@ -54,7 +54,8 @@ class Prepared(Points):
 def prepare(table: Table, recipe: Recipe) -> Work[Prepared]:
     if table.is_distances or recipe.metric == "precomputed":
         return (yield from _prepare_distances(table, recipe))
-    table, idle = yield from as_part(without_idle_columns(arranged(table, recipe), recipe), STAGE, 0, 0.1)
+    table = yield from as_part(arranged(table, recipe), STAGE, 0, 0.05)
+    table, idle = yield from as_part(without_idle_columns(table, recipe), STAGE, 0.05, 0.1)
     recipe, unused = settle(table, recipe)
     features = features_of(table, recipe)
     draft = Draft(table, features, (yield from as_part(gather(table, features), STAGE, 0.1, 0.2)))
@@ -170,7 +171,7 @@ def _weights(features: Sequence[Feature], recipe: Recipe) -> Floats:
 
 def _prepare_distances(table: Table, recipe: Recipe) -> Work[Prepared]:
     recipe, unused = settle(table, recipe)
-    table = arranged(table, recipe)
+    table = yield from arranged(table, recipe)
     columns = feature_columns(table)
     if len(columns) != table.row_count or any(column.numbers is None for column in columns):
         raise CoveyError(

@@ -8,9 +8,11 @@ from covey.errors import CoveyError
 from covey.prepare.recipe import Recipe
 from covey.prepare.wording import nearest_hint, quoted
 from covey.tables.table import Column, Role, Table
+from covey.tables.transpose import transposed
+from covey.work import Work
 
 
-def arranged(table: Table, recipe: Recipe) -> Table:
+def arranged(table: Table, recipe: Recipe) -> Work[Table]:
     """When transposing, a name may be a column of the file or else one of the transposed table."""
     named = [
         *(recipe.columns or ()),
@@ -22,7 +24,7 @@ def arranged(table: Table, recipe: Recipe) -> Table:
     pending = dict.fromkeys(name for name in named if name is not None)
     known = [column.name for column in table.columns]
     if recipe.transpose and not table.is_distances:
-        table = _with_roles(table, recipe, pending).transposed()
+        table = yield from transposed(_with_roles(table, recipe, pending))
         pending = dict.fromkeys(pending.keys() - set(known))
         known += [column.name for column in table.columns]
     require_names(sorted(pending), known)

@@ -12,6 +12,7 @@ from covey.prepare.notes import filled_note, left_out_notes
 from covey.prepare.roles import with_role
 from covey.prepare.wording import counted, quoted
 from covey.tables.table import Table
+from covey.tables.transpose import transposed
 from covey.work import Work
 
 
@@ -51,7 +52,7 @@ class Transform:
 
     def apply(self, table: Table) -> Work[Points]:
         """Nothing is fitted again, so a row lands in the same place whichever file it comes in."""
-        table, notes = self._matched(table.transposed() if self.transpose else table)
+        table, notes = self._matched((yield from transposed(table)) if self.transpose else table)
         draft = Draft(table, self.features, (yield from gather(table, self.features)))
         yield from draft.leave_out_unusable(incomplete=self.drop_blanks)
         logged = draft.values[self.each("log") > 0]

@@ -1,6 +1,7 @@
 """A file's rows of cells, before anything is known about which of them are the table."""
 
 import datetime
+import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -53,7 +54,7 @@ class GridBuilder:
 
     def __init__(self, decimal: str | None = None) -> None:
         self._decimal = decimal or "."
-        self._buffers: list[bytes] = []
+        self._text = io.BytesIO()
         self._starts: list[Offsets] = [np.zeros(0, np.int32)]
         self._stops: list[Offsets] = [np.zeros(0, np.int32)]
         self._widths = [np.zeros(0, np.int64)]
@@ -64,7 +65,7 @@ class GridBuilder:
         shift = offset_type(self._size + len(cells.buffer))(self._size)
         self._size, self._count = self._size + len(cells.buffer), self._count + len(cells)
         check_cells(self._count)
-        self._buffers.append(cells.buffer)
+        self._text.write(cells.buffer)
         self._starts.append(cells.starts + shift)
         self._stops.append(cells.stops + shift)
         self._widths.append(widths)
@@ -85,12 +86,13 @@ class GridBuilder:
         widths = np.concatenate(self._widths)
         shape = len(widths), int(widths.max(initial=0))
         check_cells(shape[0] * shape[1])
-        buffer, self._buffers = b"".join(self._buffers), []
-        starts, stops = (np.zeros(shape, offset_type(len(buffer))) for _ in range(2))
+        buffer = self._text.getvalue()
+        starts, stops = (np.empty(shape, offset_type(len(buffer))) for _ in range(2))
         row = 0
         for begins, ends, counts in zip(self._starts, self._stops, self._widths, strict=True):
             yield Progress(STAGE, 1)
             block, present = slice(row, row + len(counts)), np.arange(shape[1]) < counts[:, None]
+            starts[block] = stops[block] = 0
             starts[block][present], stops[block][present] = begins, ends
             row = block.stop
         numbers = np.arange(1, len(widths) + 1, dtype=np.int64) if lines is None else lines

@@ -177,12 +177,6 @@ class Table:
     def label(self) -> Column | None:
         return next((column for column in self.columns if column.role == "label"), None)
 
-    def transposed(self, label: str | None = None) -> "Table":
-        """The features as rows and the rows as features, named by the column `label` or else the table's."""
-        from covey.tables.transpose import transposed
-
-        return transposed(self, label)
-
 
 def tidy(text: str) -> str:
     """`text` without the differences that nobody can see."""

@@ -7,9 +7,12 @@ import numpy as np
 from covey.errors import CoveyError
 from covey.tables.cells import Cells
 from covey.tables.table import Column, Table, distinct_names
+from covey.work import Progress, Work
+
+_STAGE = "Transposing the table"
 
 
-def transposed(table: Table, label: str | None) -> Table:
+def transposed(table: Table, label: str | None = None) -> Work[Table]:
     """Rows that were left out are dropped, and the two kinds of annotation swap places."""
     if table.is_distances:
         return table
@@ -31,9 +34,12 @@ def transposed(table: Table, label: str | None) -> Table:
         columns.append(
             Column(name, Cells.of([texts.get(c.name, "") for c in turned]), "category", "describe")
         )
+    yield Progress(_STAGE, 0)
     cells = Cells.join([column.cells for column in turned]).reshape(len(turned), -1)
     numbers = np.stack([column.numbers for column in turned if column.numbers is not None], axis=1)
     for name, row in zip(names, rows.tolist(), strict=True):
+        if row % 1000 == 0:
+            yield Progress(_STAGE, row / table.row_count)
         columns.append(Column(name, cells[:, row], "number", "feature", numbers[row], turned[0].decimal))
     return replace(
         table,

@@ -13,7 +13,7 @@ from covey.prepare.roles import arranged
 from covey.tables.numbers import parse
 from covey.tables.read import read_bytes
 from covey.tables.table import Column, Findings, Table
-from covey.work import Work
+from covey.work import Work, finish
 
 Values = Mapping[str, Any]
 _FAULTS_SHOWN = 3
@@ -73,7 +73,7 @@ def _with_roles(table: Table, recipe: Values) -> Table:
         }
     )
     try:
-        return arranged(table, chosen)
+        return finish(arranged(table, chosen))
     except CoveyError:  # Clustering reports the clash, and here is where the user resolves it.
         return table
 
