@@ -112,9 +112,7 @@ def _natural(trials: list[Trial]) -> tuple[int, str]:
     else:
         why = f"its clusters form {chosen.groups} groups with gaps between them"
     richest = max(trials, key=lambda trial: trial.groups)
-    more = (
-        f" The {richest.k} clusters of k = {richest.k} form {richest.groups} groups with gaps between them."
-    )
+    more = f" At k = {richest.k}, the clusters form {richest.groups} groups with gaps between them."
     return chosen.k, f"k = {chosen.k} is suggested: {why}." + more * (richest.groups > chosen.k)
 
 

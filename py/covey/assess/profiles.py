@@ -189,4 +189,4 @@ def _readable(value: float, overall: float, sd: float) -> tuple[str, str]:
         return f"{value:.3g}", f"{overall:.3g}"
     places = -math.floor(math.log10(min(size / 100, max(sd / 5, size * 1e-12))))
     own, whole = (f"{round(number, places) + 0:,.{max(0, places)}f}" for number in (value, overall))
-    return own, whole
+    return own.replace("-", "−"), whole.replace("-", "−")

@@ -12,7 +12,7 @@ from covey.work import Progress, Work, as_part
 
 STAGE = "Scoring the clusters"
 SCORED_ROWS = 2000
-_TYPICAL = 5
+_TYPICAL = 4
 
 
 @dataclass(frozen=True)

@@ -132,8 +132,10 @@ class Wording:
         return f"{subject} are a split that shifts when the rows are resampled, and {gap}."
 
     def _lowest(self, clusters: Sequence[int]) -> float:
-        """-1 if any is not known yet."""
-        return min(-1 if value is None else value for value in map(self._stability.__getitem__, clusters))
+        """As it is shown, to two places. -1 if any is not known yet."""
+        return min(
+            -1 if value is None else round(value, 2) for value in map(self._stability.__getitem__, clusters)
+        )
 
     def _subject(self, clusters: Sequence[int]) -> str:
         if len(clusters) == len(self._stability) > 2:

@@ -38,7 +38,7 @@ export function OtherChoices({ settings, ...shared }: OtherChoicesProps) {
 }
 
 const MEASURES: [SweepProps["measure"], string, string][] = [
-  ["groups", "Groups parted by gaps", "extra clusters only slice them"],
+  ["groups", "Groups parted by gaps", "look for a plateau"],
   ["spread", "Spread within clusters", "look for an elbow"],
   ["silhouette", "Silhouette", "higher is tighter"],
   ["stability", "Stability", "higher is firmer"],

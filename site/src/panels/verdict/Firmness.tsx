@@ -18,7 +18,8 @@ const MOST_PAIRS = 12;
 const MOST_BARS = 40;
 
 function finding({ finding, chance, column }: Gap): string[] {
-  const p = chance < 0.001 ? "p < 0.001" : `p = ${chance.toFixed(chance < 0.1 ? 3 : 2)}`;
+  const exact = `p = ${chance.toFixed(chance < 0.1 ? 3 : 2)}`;
+  const p = chance < 0.001 ? "p < 0.001" : chance > 0.5 ? "p > 0.5" : exact;
   return {
     gap: ["A gap", p],
     none: ["No gap found", p],

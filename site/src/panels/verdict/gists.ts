@@ -1,6 +1,6 @@
 // Each check's answer in a few words.
 import { extent, sum } from "d3";
-import type { Assessment, Profiles, Settings, Sweep, Truth } from "../../protocol/assess";
+import type { Assessment, Settings, Sweep, Truth } from "../../protocol/assess";
 import { counted } from "../../views/marks";
 
 export const countGaps = ({ gaps }: Assessment) => sum(gaps.pairs, (gap) => Number(gap.finding === "gap"));
@@ -26,4 +26,4 @@ export const ofSweep = ({ k, natural }: Sweep) => (natural ? `k = ${k} suggested
 export const ofTruth = ({ match }: Truth) =>
   match ? `${match.column}: ${match.adjusted_rand.toFixed(2)}` : "No column";
 
-export const ofProfiles = ({ clusters }: Profiles) => counted(clusters.length, "portrait");
+export const ofProfiles = () => "What sets each apart";

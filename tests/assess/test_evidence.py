@@ -1,0 +1,145 @@
+"""Other settings, the choice of k, known classes and profiles."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_rand_score, silhouette_score
+
+import covey
+from assess import made
+from assess.made import analysed, as_csv
+from covey.assess.choose_k import suggest_k
+from covey.assess.profiles import describe
+from covey.assess.settings import try_settings
+from covey.assess.truth import compare
+from covey.work import finish
+
+
+@pytest.fixture(scope="module")
+def penguins():
+    result = analysed("penguins")
+    return (
+        result,
+        covey.examine(result),
+        pd.read_csv(made.SAMPLES / "penguins.csv").iloc[result.prepared.rows],
+    )
+
+
+def adopted(result, setting):
+    recipe = covey.Recipe.from_values(result.recipe.to_values() | setting.change)
+    return covey.analyse(result.prepared.table, recipe)
+
+
+def swept(data, **recipe):
+    result = analysed(data, **recipe)
+    return finish(suggest_k(result.prepared, result.linkage))
+
+
+def test_adopting_a_setting_gives_the_clusters_that_were_shown_for_it(penguins):
+    result, evidence, _ = penguins
+    tried = evidence.settings.tried
+    assert {setting.family for setting in tried} == {"Scaling", "Method", "Distance", "Columns"}
+    for setting in tried:
+        agreement = adjusted_rand_score(result.labels, adopted(result, setting).labels)
+        assert setting.agreement == pytest.approx(agreement), setting.title
+
+
+def test_other_settings_reveal_the_one_column_that_z_scores_drown():
+    X = np.random.default_rng(3).normal(size=(400, 10))
+    X[::2, 6] += 6
+    X[:, :3] += X[:, 3:4]
+    result = analysed(X, k=2)
+    assert adjusted_rand_score(np.arange(400) % 2, result.labels) < 0.1
+    settings = finish(try_settings(result.prepared, result.labels, has_gap=False))
+    revealing = {setting.title: setting for setting in settings.tried if setting.has_gap}
+    assert {"No scaling", "Only x6"} <= set(revealing)
+    assert adjusted_rand_score(np.arange(400) % 2, adopted(result, revealing["No scaling"]).labels) > 0.9
+    assert settings.sentences[0].startswith("Your settings may be hiding groups")
+
+
+@pytest.mark.parametrize(("algorithm", "k"), [("kmeans", 2), ("tree", 5), ("tree", 12)])
+def test_auto_finds_the_number_of_blobs(algorithm, k):
+    X = made.blobs(np.random.default_rng(k), 40 * k, 6, k, 9)
+    assert len(analysed(X, algorithm=algorithm, k="auto").sizes) == k
+
+
+def test_noise_has_no_natural_groups():
+    sweep = swept(np.random.default_rng(0).normal(size=(250, 3)), algorithm="tree")
+    assert not sweep.natural and sweep.sentence.startswith("No natural groups")
+
+
+def test_the_sweep_scores_the_clusters_that_each_k_would_give():
+    for trial in swept("iris", algorithm="tree").trials[1:6]:
+        result = analysed("iris", algorithm="tree", k=trial.k)
+        X, labels = result.prepared.matrix, result.labels
+        within = sum(np.square(X[labels == c] - X[labels == c].mean(axis=0)).sum() for c in range(trial.k))
+        assert trial.spread == pytest.approx(within / np.square(X).sum())
+        assert trial.silhouette == pytest.approx(silhouette_score(X, labels))
+
+
+def test_the_best_matching_column_is_crossed_with_the_clusters(penguins):
+    result, evidence, frame = penguins
+    match, crossed = evidence.truth.match, pd.crosstab(result.labels, frame["Species"].to_numpy())
+    assert match.column == "Species" and match.counts == crossed[match.levels].to_numpy().tolist()
+    assert match.adjusted_rand == pytest.approx(adjusted_rand_score(frame["Species"], result.labels))
+    odd = frame["Species"].to_numpy() != crossed.idxmax(axis=1).to_numpy()[result.labels]
+    assert match.disagreeing.tolist() == np.flatnonzero(odd).tolist()
+
+
+def test_a_blank_class_is_left_out_of_the_comparison(penguins):
+    result, _, frame = penguins
+    match = finish(compare(result.prepared, result.labels, "Sex")).match
+    assert np.sum(match.counts) == frame["Sex"].notna().sum() < len(frame)
+
+
+def test_a_column_of_too_many_values_is_refused_as_classes():
+    result = analysed(as_csv(["x", "id"], [(row % 7, f"c{row}") for row in range(300)]))
+    assert "has 300 values" in finish(compare(result.prepared, result.labels, "id")).problem
+
+
+def test_a_profile_is_in_the_tables_units_and_has_no_p_values(penguins):
+    result, evidence, frame = penguins
+    gentoo = result.labels[(frame["Species"] == "Gentoo").to_numpy()][0]
+    profile, mass = evidence.profiles.clusters[gentoo], frame["Body mass (g)"]
+    own, overall = (round(values.mean(), -1) for values in (mass[result.labels == gentoo], mass))
+    traits = {trait.text: trait.is_feature for trait in profile.traits}
+    assert traits[f"Body mass {own:,.0f} g, against {overall:,.0f} g overall"] is True
+    assert traits["Species: 100% Gentoo, against 36% overall"] is False
+    assert {result.clusters[int(name.split()[1]) - 1] for name in profile.typical} == {gentoo + 1}
+
+
+def test_a_profile_shows_enough_figures_to_tell_close_values_apart():
+    result = analysed(1.7e9 + np.array([0, 1, 2, 30, 32]), k=2)
+    trait = finish(describe(result.prepared, result.labels, [])).clusters[0].traits[0]
+    assert trait.text == "x0 1,700,000,001, against 1,700,000,013 overall"
+
+
+_ODD = np.random.default_rng(0).normal(size=(40, 4))
+_MIXED = as_csv(["a", "b"], [(f"k{row % 3}", "" if row % 9 == 0 else row % 5) for row in range(40)])
+AWKWARD = {
+    "two rows": ([[0, 1], [1, 0]], {"algorithm": "tree", "k": 2}),
+    "rows all alike": (np.ones((30, 2)), {"algorithm": "tree", "k": 2}),
+    "three distinct rows": (np.repeat(np.eye(3), 15, axis=0), {}),
+    "one cluster": (_ODD, {"k": 1}),
+    "a cluster for each row": (np.arange(210.0) ** 2, {"algorithm": "tree", "k": 210}),
+    "a cut at a height": (_ODD, {"algorithm": "tree", "height": 4, "linkage": "centroid"}),
+    "pairwise blanks": (np.where(np.eye(40, 4), np.nan, _ODD), {"algorithm": "tree", "blanks": "pairwise"}),
+    "Spearman": (_ODD, {"algorithm": "tree", "metric": "spearman"}),
+    "Jaccard": (_ODD > 0, {"algorithm": "tree", "metric": "jaccard"}),
+    "Gower": (_MIXED, {"algorithm": "tree", "metric": "gower", "columns": ["a", "b"]}),
+    "logs of the top rows": (np.exp(_ODD), {"log": True, "top": 30, "row_z": True}),
+}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", AWKWARD)
+def test_an_awkward_table_gets_all_its_evidence_as_strict_json(name):
+    data, recipe = AWKWARD[name]
+    result = analysed(data, **recipe)
+    evidence = covey.examine(result)
+    json.dumps(evidence.to_values(), allow_nan=False)
+    assert evidence.verdict.structure != "none" and 1 <= len(evidence.verdict.sentences) <= 3
+    assert len(evidence.verdict.stability) == len(result.sizes)
+    assert not any("nan" in line.split() for lines in evidence.sections().values() for line in lines)
