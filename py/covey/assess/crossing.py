@@ -10,8 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
-from covey.assess.dip import dip_chance
+from covey.assess.dip import chance_of, dip
 from covey.assess.route import lay_route
+
+_BEYOND_DOUBT = 1e-9
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,22 @@ def cross(fitted: Floats, first: Flags, second: Flags, tested: Floats, on_sphere
 
 def thinning_chance(crossings: list[Crossing]) -> float:
     """Of the rows thinning out this much where there is really one hump."""
-    left, middle, right = (sum(crossing.held[band] for crossing in crossings) for band in range(3))
-    lower_hump = min(left, right)
+    # Each half must show both humps itself. One hump, placed differently on two routes, would pool into two.
+    middle = sum(crossing.held[1] for crossing in crossings)
+    lower_hump = sum(min(crossing.held[0], crossing.held[2]) for crossing in crossings)
     if middle >= lower_hump:
         return 1.0
     # The dip is the keener test for humps of like size, and the count for a small one beside a large.
-    positions = np.concatenate([crossing.positions for crossing in crossings])
-    return min(dip_chance(positions), _fair_coin_chance(middle, lower_hump))
+    by_count = _fair_coin_chance(middle, lower_hump)
+    if by_count < _BEYOND_DOUBT:
+        return by_count
+    halves = [crossing.positions for crossing in crossings if len(crossing.positions)]
+    pooled = np.concatenate(halves)
+    depth = dip(pooled)
+    if chance_of(depth, len(pooled)) >= by_count:
+        return by_count
+    depth = min(depth, sum(dip(half) * len(half) for half in halves) / len(pooled))
+    return min(chance_of(depth, len(pooled)), by_count)
 
 
 def _fair_coin_chance(fewer: int, more: int) -> float:

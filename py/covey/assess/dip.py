@@ -49,10 +49,14 @@ def dip(values: Floats) -> float:
 
 def dip_chance(values: Floats) -> float:
     """The p-value: the chance of so deep a dip in uniform noise, the hardest case with one hump."""
-    if len(values) < _FEWEST:
+    return chance_of(dip(values), len(values)) if len(values) else 1.0
+
+
+def chance_of(depth: float, count: int) -> float:
+    if count < _FEWEST:
         return 1.0
-    root = math.sqrt(len(values))
-    squared, steps = (dip(values) * root) ** 2, (_LIMIT + _SLOPE / root) ** 2
+    root = math.sqrt(count)
+    squared, steps = (depth * root) ** 2, (_LIMIT + _SLOPE / root) ** 2
     logs = [math.log(chance) for chance in _CHANCES]
     # Far out, the logarithm of the chance falls in proportion to the squared dip.
     beyond = max(squared - steps[-1], 0) * (logs[-1] - logs[-3]) / (steps[-1] - steps[-3])
