@@ -111,6 +111,15 @@ def test_with_ties_each_merge_is_a_closest_pair_in_every_metric(method, metric, 
     assert_each_merge_is_a_closest_pair(covey.linkage(X, method, metric), reference(X, metric), method)
 
 
+@pytest.mark.parametrize(
+    ("method", "metric"), [pair for pair in VALID if pair[1] in ("euclidean", "manhattan")]
+)
+def test_many_copies_of_a_few_rows_weigh_as_they_do_in_scipy(method, metric):
+    X = blobs(40, 3)[np.random.default_rng(0).integers(0, 40, 500)]
+    ours, theirs = covey.linkage(X, method, metric), hierarchy.linkage(reference(X, metric), method)
+    np.testing.assert_allclose(hierarchy.cophenet(ours), hierarchy.cophenet(theirs), rtol=1e-9)
+
+
 def test_rounding_never_sorts_a_merge_before_its_parts(either_path):
     for seed in range(30):
         random = np.random.default_rng(seed)

@@ -116,40 +116,45 @@ def _needs_no_matrix(method: Method, metric: Metric) -> bool:
 
 
 def _from_points(points: Points, method: Method, name_row: RowNamer) -> Work[Merges]:
-    count, columns = points.rows.shape
-    suits_kd_tree = points.formula == Formula.SQUARES and not points.has_blanks and method.name != "complete"
-    if method.name == "single" and not points.has_blanks:
-        # Borůvka's rounds each search again, which pays only where the tree prunes most rows.
-        suits_kd_tree = suits_kd_tree and count > 400 * 1.5 ** min(columns, 30)
-        return _from_kd_tree(points.rows, method) if suits_kd_tree else prim(points)
-    small = count <= max(_FEW_ROWS, _FEW_ROWS_A_COLUMN * columns) and matrix_fits(count)
-    if suits_kd_tree and not small:
-        return _from_kd_tree(points.rows, method)
-    return _from_matrix(measure_all(points), method, name_row, may_have_holes=points.has_blanks)
-
-
-def _from_kd_tree(rows: Floats, method: Method) -> Work[Merges]:
-    originals, sizes, copies = yield from find_copies(rows)
+    count = len(points.rows)
+    if points.has_blanks:
+        return (yield from _from_matrix(measure_all(points), method, name_row, may_have_holes=True))
+    if count <= _FEW_ROWS:
+        return (yield from _from_distinct(points, np.ones(count), method))
+    originals, sizes, copies = yield from find_copies(points.rows)
     if len(originals) == 1:
         return copies
-    distinct = rows[originals] if len(originals) < len(rows) else rows
-    if method.name == "single":
-        pairs, heights = yield from boruvka(distinct)
-    else:
-        pairs, heights = yield from _merge_all(CentreClusters(distinct, sizes, method), method)
+    distinct = replace(points, rows=points.rows[originals]) if len(originals) < count else points
+    pairs, heights = yield from _from_distinct(distinct, sizes, method)
     return Merges(np.concatenate([copies.pairs, originals[pairs]]), np.concatenate([copies.heights, heights]))
+
+
+def _from_distinct(points: Points, sizes: Floats, method: Method) -> Work[Merges]:
+    """Each row stands for `sizes` copies."""
+    count, columns = points.rows.shape
+    has_centres = points.formula == Formula.SQUARES and method.name != "complete"
+    if method.name == "single":
+        # Borůvka's rounds each search again, which pays only where the tree prunes most rows.
+        prunes = has_centres and count > 400 * 1.5 ** min(columns, 30)
+        return boruvka(points.rows) if prunes else prim(points)
+    small = count <= max(_FEW_ROWS, _FEW_ROWS_A_COLUMN * columns) and matrix_fits(count)
+    # Ward's distance between two sets of copies is not the one that the matrix would hold.
+    if has_centres and (not small or (method.name == "ward" and sizes.max() > 1)):
+        return _merge_all(CentreClusters(points.rows, sizes, method), method)
+    return _from_matrix(measure_all(points), method, sizes=sizes)
 
 
 def _from_matrix(
     measuring: Work[Floats],
     method: Method,
-    name_row: RowNamer,
+    name_row: RowNamer = by_position,
     *,
+    sizes: Floats | None = None,
     needs_squaring: bool = False,
     may_have_holes: bool = False,
 ) -> Work[Merges]:
     matrix = yield from as_part(measuring, BUILDING, 0, 0.5)
-    clusters = MatrixClusters(matrix, method)
+    clusters = MatrixClusters(matrix, method, sizes)
     for first in range(0, len(matrix), _BLOCK) if needs_squaring or may_have_holes else ():
         yield Progress(BUILDING, 0.5)
         block = matrix[first : first + _BLOCK]

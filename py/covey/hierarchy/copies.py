@@ -1,4 +1,4 @@
-"""Identical rows merge first, at height 0. Setting them aside keeps neighbour searches short."""
+"""Identical rows merge first, at height 0. Setting them aside leaves fewer rows, and fewer ties."""
 
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from covey.hierarchy.merges import BUILDING, Merges
 from covey.work import Progress, Work
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+_BLOCK_CELLS = 500_000
 
 
 class Copies(NamedTuple):
@@ -30,7 +31,11 @@ def find_copies(rows: Floats) -> Work[Copies]:
     # A collision can only hide a copy, which then merges at height 0 like any other close row.
     suspects = np.flatnonzero(np.diff(hashes[order]) == 0)
     is_copy = np.zeros(len(rows), dtype=np.bool_)
-    is_copy[suspects + 1] = (rows[order[suspects]] == rows[order[suspects + 1]]).all(axis=1)
+    step = max(1, _BLOCK_CELLS // rows.shape[1])
+    for first in range(0, len(suspects), step):
+        block = suspects[first : first + step]
+        is_copy[block + 1] = (rows[order[block]] == rows[order[block + 1]]).all(axis=1)
+        yield Progress(BUILDING, 0)
     firsts = np.flatnonzero(~is_copy)
     sizes = np.zeros(len(rows))
     sizes[order[firsts]] = np.diff(firsts, append=len(rows))

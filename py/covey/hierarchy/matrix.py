@@ -27,14 +27,14 @@ _NONE = np.empty(0, dtype=np.int32)
 class MatrixClusters(Clusters):
     """A cluster's slot is its row in the matrix as that now stands. `_names` has each slot's cluster."""
 
-    def __init__(self, condensed: Floats, method: Method) -> None:
+    def __init__(self, condensed: Floats, method: Method, sizes: Floats | None = None) -> None:
         """Overwrites `condensed`, which holds squared distances if the method is Euclidean."""
         count = rows_of(condensed)
         super().__init__(count, method, _STEP // (_MISS * count))
         self._method = METHODS.index(method.name)
         self._names = np.arange(count, dtype=np.int32)
         self._slots, self._survivors = self._names.copy(), self._names.copy()
-        self._sizes = np.ones(count)
+        self._sizes = np.ones(count) if sizes is None else sizes
         self._nearest, self._least = np.zeros(count, dtype=np.int32), np.empty(count)
         self._parts, self._between = np.empty((count, 2), dtype=np.int32), np.empty(count)
         found = condensed, self._nearest, self._least
