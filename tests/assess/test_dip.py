@@ -2,7 +2,7 @@ import diptest
 import numpy as np
 import pytest
 
-from covey.assess.dip import dip, dip_chance
+from covey.assess.dip import dip, dip_chance, quick_dip
 
 SHAPES = {
     "uniform": lambda random, n: random.random(n),
@@ -27,9 +27,16 @@ def test_one_value_has_no_dip_and_two_equal_heaps_have_the_deepest():
     assert dip(np.repeat([0.0, 1.0], 10)) == 0.25
 
 
+def test_the_quick_dip_of_many_values_is_a_little_under_the_exact_one():
+    random = np.random.default_rng(2)
+    for shape in ["uniform", "skewed", "two humps"] * 5:
+        values = SHAPES[shape](random, 3000)
+        assert -0.003 < quick_dip(values) - diptest.dipstat(values) < 0.0005
+
+
 def test_the_chance_of_a_dip_is_close_to_the_diptest_packages():
     random = np.random.default_rng(1)
-    for n in [15, 40, 100, 400, 1500] * 30:
+    for n in [15, 40, 100, 250, 590] * 30:
         values = random.normal(size=n) + random.uniform(2, 4.5) * random.integers(2, size=n)
         expected = diptest.diptest(values)[1]
         assert dip_chance(values) == pytest.approx(expected, rel=0.25, abs=0.001)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
-from covey.assess.dip import chance_of, dip
+from covey.assess.dip import chance_of, quick_dip
 from covey.assess.route import lay_route
 
 _BEYOND_DOUBT = 1e-9
@@ -49,10 +49,10 @@ def thinning_chance(crossings: list[Crossing]) -> float:
         return by_count
     halves = [crossing.positions for crossing in crossings if len(crossing.positions)]
     pooled = np.concatenate(halves)
-    depth = dip(pooled)
+    depth = quick_dip(pooled)
     if chance_of(depth, len(pooled)) >= by_count:
         return by_count
-    depth = min(depth, sum(dip(half) * len(half) for half in halves) / len(pooled))
+    depth = min(depth, sum(quick_dip(half) * len(half) for half in halves) / len(pooled))
     return min(chance_of(depth, len(pooled)), by_count)
 
 

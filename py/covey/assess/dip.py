@@ -15,7 +15,7 @@ from covey.arrays import Floats
 _CHANCES = (0.99, 0.9, 0.7, 0.5, 0.3, 0.1, 0.05, 0.01, 0.001, 0.0001)
 _LIMIT = np.array([0.2442, 0.2904, 0.3379, 0.3771, 0.4224, 0.5026, 0.5456, 0.6328, 0.7323, 0.8208])
 _SLOPE = -np.array([0.1439, 0.1512, 0.1942, 0.2168, 0.2357, 0.3037, 0.3352, 0.411, 0.5005, 0.6133])
-_FEWEST = 10
+_FEWEST, _ENOUGH = 10, 300
 
 
 def dip(values: Floats) -> float:
@@ -47,9 +47,15 @@ def dip(values: Floats) -> float:
     return widest / (2 * len(values))
 
 
+def quick_dip(values: Floats) -> float:
+    """The dip of every few of many values, less what those wider steps add to it."""
+    step = max(1, len(values) // _ENOUGH)
+    return max(0.0, dip(np.sort(values)[step // 2 :: step]) - (step - 1) / (2 * len(values)))
+
+
 def dip_chance(values: Floats) -> float:
     """The p-value: the chance of so deep a dip in uniform noise, the hardest case with one hump."""
-    return chance_of(dip(values), len(values)) if len(values) else 1.0
+    return chance_of(quick_dip(values), len(values)) if len(values) else 1.0
 
 
 def chance_of(depth: float, count: int) -> float:

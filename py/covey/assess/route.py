@@ -92,17 +92,17 @@ def _discriminant(residuals: Floats, step: Floats) -> Floats:
 
 
 def _likeliest_valley(counts: Ints) -> list[slice]:
+    totals = np.append(0, counts.cumsum())
     best, bands = -math.inf, []
-    totals = [0, *np.cumsum(counts).tolist()]
     for width in (5, 4, 3, 2):
-        held = [stop - start for start, stop in zip(totals, totals[width:], strict=False)]
+        held = (totals[width:] - totals[:-width]).tolist()
         for middle in range(BINS // 4 + 1, 3 * BINS // 4 - width):
-            left = max(range(middle - width + 1), key=held.__getitem__)
-            right = max(range(middle + width, len(held)), key=held.__getitem__)
-            hump = min(held[left], held[right])
+            before, after = held[: middle - width + 1], held[middle + width :]
+            hump = min(max(before), max(after))
             depth = (hump - held[middle]) / math.sqrt(hump + held[middle] + 1)
             if depth > best:
-                best, bands = depth, [slice(start, start + width) for start in (left, middle, right)]
+                starts = before.index(max(before)), middle, middle + width + after.index(max(after))
+                best, bands = depth, [slice(start, start + width) for start in starts]
     return bands
 
 
