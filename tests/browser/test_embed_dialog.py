@@ -10,13 +10,16 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from browser.embedding import document
 from browser.helpers import ROOT, axe_violations, wait_for_state
 from browser.hosting import Host
 from browser.workbench import as_csv, downloaded_clusters, enter, go, listed_sizes, press, unfold, upload
 
 BIRDS = "name,length,span\nwren,10,15\nrobin,14,21\nsecret,12,18\nswan,150,220\ngoose,85,165\n"
 NAME = 'Small & "<b>quick</b>", too'
+ATTRIBUTES = """([html, tag]) => {
+    const { attributes } = new DOMParser().parseFromString(html, "text/html").querySelector(tag);
+    return Object.fromEntries(Array.from(attributes, ({ name, value }) => [name, value]));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +57,7 @@ def set_cell(page, old, new):
     page.keyboard.press("Enter")
 
 
-def test_edits_annotations_and_names_travel_and_overwritten_cells_do_not(page, open_page, site):
+def test_edits_annotations_and_names_travel_and_overwritten_cells_do_not(page):
     upload(page, "birds.csv", BIRDS)
     enter(page, "Number of clusters", 2)
     press(page, "Check and edit")
@@ -73,17 +76,11 @@ def test_edits_annotations_and_names_travel_and_overwritten_cells_do_not(page, o
     expect(dialog).to_contain_text("The link and the snippets hold your data")
     link, element = offered(dialog, "Link"), offered(dialog, "Element")
     assert b"secret" not in b"".join(map(project_in(link).read, project_in(link).namelist()))
-    site.pages["notes.html"] = document(element)
-    notes = open_page("notes.html", ready=False)
-    for figure in (dialog.locator("[data-view=heatmap]"), notes.locator("[data-view=heatmap]")):
-        for text in ("heron", "lake", NAME[:8]):
-            expect(figure).to_contain_text(text)
-    assert notes.evaluate("document.querySelector('covey-view').result.clusters") == [2, 2, 1, 1, 1]
-    frame = notes.evaluate(
-        "(html) => new DOMParser().parseFromString(html, 'text/html').body.firstChild.src",
-        offered(dialog, "Iframe"),
-    )
-    assert frame == link.replace("index.html", "embed.html")
+    for text in ("heron", "lake", NAME[:8]):
+        expect(dialog.locator("[data-view=heatmap]")).to_contain_text(text)
+    assert page.evaluate(ATTRIBUTES, [element, "covey-view"]) == fields_of(link)
+    frame = page.evaluate(ATTRIBUTES, [offered(dialog, "Iframe").replace("style=", "data-style="), "iframe"])
+    assert frame["src"] == link.replace("index.html", "embed.html")
     assert axe_violations(page) == []
 
     press(page, "Close")

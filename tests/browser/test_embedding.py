@@ -1,6 +1,7 @@
 """Covey in a page on another origin: frames, <covey-view> and slides."""
 
-import json
+import re
+from html import unescape
 from urllib.parse import urlencode
 
 import pytest
@@ -247,18 +248,16 @@ def test_a_sandboxed_frame_that_cannot_start_says_why(open_notes, site, sandbox)
     expect(why).to_contain_text('sandbox="allow-scripts allow-same-origin"')
 
 
-def test_under_a_policy_that_forbids_the_worker_the_element_offers_a_frame_that_works(
-    open_page, notes, cors_site
-):
+def test_under_a_policy_that_forbids_the_worker_the_element_offers_a_frame(page, open_page, notes, cors_site):
     policy = f"default-src {cors_site.origin}; worker-src 'none'; style-src 'unsafe-inline'"
     notes.pages["strict.html"] = document(
         "<covey-view algorithm='tree' k='2'>name,x\nwren,0\nrobin,1\nswan,9</covey-view>",
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">{script_tag(cors_site)}',
     )
     allowed = {"allow_origins": [cors_site.url], "allow_errors": ["Content Security Policy", "script-src"]}
-    page = open_page(notes.url + "strict.html", ready=False, **allowed)
-    expect(page.get_by_role("alert")).to_contain_text("security policy does not let Covey start")
-    expect(page.locator("covey-view")).to_have_attribute("data-state", "error")
-    snippet = json.dumps(page.get_by_label("Iframe").input_value())
-    page.evaluate(f"document.body.innerHTML = {snippet}")
+    strict = open_page(notes.url + "strict.html", ready=False, **allowed)
+    expect(strict.get_by_role("alert")).to_contain_text("security policy does not let Covey start")
+    expect(strict.locator("covey-view")).to_have_attribute("data-state", "error")
+    address = unescape(re.match('<iframe src="(.*?)"', strict.get_by_label("Iframe").input_value())[1])
+    page.locator("iframe").evaluate("(frame, address) => { frame.src = address }", address)
     expect(page.frame_locator("iframe").locator("[data-view=dendrogram]")).to_contain_text("robin")

@@ -38,10 +38,17 @@ def first_picture(open_shared_page, site_folder):
         yield first_picture
 
 
-@pytest.mark.parametrize("sample", SAMPLES)
-@pytest.mark.parametrize("way", ["index.html#sample={}", "embed.html#sample={}", '<covey-view sample="{}">'])
-def test_a_sample_is_drawn_within_300_kb(first_picture, way, sample):
-    assert 0 < first_picture(way.format(sample), RESULT) < MOST_BYTES
+# The workbench has the most code, and the dragons the most data.
+@pytest.mark.parametrize(
+    "address",
+    [
+        *(f"index.html#sample={name}" for name in SAMPLES),
+        "embed.html#sample=dragons",
+        "<covey-view sample=dragons>",
+    ],
+)
+def test_a_sample_is_drawn_within_300_kb(first_picture, address):
+    assert 0 < first_picture(address, RESULT) < MOST_BYTES
 
 
 @pytest.mark.parametrize(("lesson", "count"), [("kmeans", 4), ("trees", 6)])

@@ -2,19 +2,22 @@
 
 from playwright.sync_api import expect
 
+from browser.embedding import hold_python_back
 from browser.helpers import axe_violations
 
 
 def test_every_example_draws_from_the_source_under_it(open_page):
     page = open_page("gallery.html", permissions=["clipboard-read", "clipboard-write"])
-    examples = page.locator(".example").all()
-    assert len(examples) == page.get_by_role("heading", level=2).count() > 5
-    for example in examples:
-        example.scroll_into_view_if_needed()
-        is_frame = example.locator("iframe").count()
-        inside = example.frame_locator("iframe") if is_frame else example
-        expect(inside.locator("html" if is_frame else "covey-view")).to_have_attribute("data-state", "ready")
-        expect(inside.locator("[data-view] svg").first).to_be_visible()
+    # The frame would start a Python of its own.
+    hold_python_back(page)
+    views = page.locator(".example covey-view").all()
+    assert len(views) + 1 == page.get_by_role("heading", level=2).count() > 5
+    for view in views:
+        view.scroll_into_view_if_needed()
+        expect(view).to_have_attribute("data-state", "ready")
+        expect(view.locator("[data-view] svg").first).to_be_visible()
+    page.locator("iframe").scroll_into_view_if_needed()
+    expect(page.frame_locator("iframe").locator("[data-view=dendrogram]")).to_be_visible()
     assert axe_violations(page) == []
 
     page.get_by_role("button", name="Copy: Source").first.click()

@@ -95,7 +95,8 @@ def lay_out(Z: Floats, points: Floats) -> Layout:
 
 def pair_distances(points: Floats, a: Group, b: Group) -> Floats:
     """The distance from each member of `a` (rows) to each member of `b` (columns)."""
-    return np.sqrt(((points[a.members, None] - points[b.members]) ** 2).sum(axis=2))
+    squared: Floats = ((points[a.members, None] - points[b.members]) ** 2).sum(axis=2)
+    return np.sqrt(squared)
 
 
 def pair_weights(method: str, distances: Floats, a: Group, b: Group) -> Floats:

@@ -12,7 +12,8 @@ _MARGIN = 0.4
 
 
 def _scattered(random: Random, count: int) -> Floats:
-    return _MARGIN + random.uniform(2 * count).reshape(count, 2) * (np.array(BOARD) - 2 * _MARGIN)
+    extent: Floats = np.array(BOARD) - 2 * _MARGIN
+    return _MARGIN + random.uniform(2 * count).reshape(count, 2) * extent
 
 
 def _blur(random: Random, places: Floats, spread: float) -> Floats:

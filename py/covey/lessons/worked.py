@@ -133,7 +133,7 @@ def linkages(settings: Settings) -> Linkages:
         result = _number(between(a.join(b), other), None)
         return f"{name(a.join(b))} to {name(other)}: {rule or f'({x:g} + {y:g}) / 2'} = {result}"
 
-    grids = []
+    grids: list[Grid] = []
     note = "The distances along the line."
     for node, (left, right) in enumerate(Z[:, :2], len(X)):
         standing = sorted(groups.values(), key=name)

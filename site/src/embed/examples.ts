@@ -61,7 +61,7 @@ export const examples = (site: string): Example[] => [
   {
     title: "An iframe",
     blurb: "Where a site allows no scripts of yours, a frame takes the same choices in its fragment.",
-    html: `<iframe src="${site}embed.html#lesson=chaining&amp;linkage=ward"
+    html: `<iframe src="${site}embed.html#lesson=chaining&amp;step=40"
         title="Chaining" width="100%" height="480" style="border: 0"
         loading="lazy" data-external="1"></iframe>`,
   },
