@@ -1,6 +1,9 @@
 // Distances between rows. NaN is a blank, and the answer where a pair has no distance.
 #include "panels.h"
 
+// With those of panels.h, in the order of `Formula` in distances.py. From COSINE on, they are angles.
+enum { GOWER = CHEBYSHEV + 1, JACCARD, COSINE, PEARSON, SPEARMAN };
+
 // Turns the m values, which are ranks among d, into ranks among themselves. Ties share their mean rank.
 static void rank_again(double *values, Size m, double *below, Size d) {
   for (Size r = 0; r <= d; r++) below[r] = 0;

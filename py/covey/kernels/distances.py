@@ -27,7 +27,7 @@ _relax = Kernel(
 
 
 class Formula(IntEnum):
-    """In the order of the enum in panels.h."""
+    """In the order of the enums in panels.h and distances.c."""
 
     SQUARES = 0
     EUCLIDEAN = 1

@@ -13,8 +13,8 @@ typedef struct {
 } Cluster;
 typedef int32_t Neighbours[NEIGHBOURS];
 
-INLINE double lesser(double a, double b) { return b < a ? b : a; }
-INLINE double greater(double a, double b) { return a < b ? b : a; }
+INLINE double min(double a, double b) { return b < a ? b : a; }
+INLINE double max(double a, double b) { return a < b ? b : a; }
 
 // The squared distances from x to `count` points. Even and odd columns are summed apart, each in order.
 INLINE void measure(const double *x, const double **points, int count, Size d, double *squared) {
@@ -40,7 +40,7 @@ INLINE double between(const double *x, const double *point, Size d) {
 EXPORT double kmeans_cover(const double *X, double *errors, Size n, Size d, Size centre, Size keep) {
     double total = 0;
     for (Size i = 0; i < n; i++) {
-        double error = lesser(errors[i], between(X + i * d, X + centre * d, d));
+        double error = min(errors[i], between(X + i * d, X + centre * d, d));
         if (keep) errors[i] = error;
         total += error;
     }
@@ -60,7 +60,7 @@ EXPORT void kmeans_survey(const double *centroids, double *anchors, Cluster *clu
     double longest = 0;
     for (Size a = 0; a < k; a++) {
         clusters[a].shift = __builtin_sqrt(between(centroids + a * d, anchors + a * d, d));
-        longest = greater(longest, clusters[a].shift);
+        longest = max(longest, clusters[a].shift);
         for (Size c = a * d; c < (a + 1) * d; c++) anchors[c] = centroids[c];
     }
     for (Size a = 0; a < k; a++) {
@@ -79,13 +79,14 @@ EXPORT void kmeans_survey(const double *centroids, double *anchors, Cluster *clu
             for (int m = 0; m < NEIGHBOURS; m++) neighbours[a][m] = list[m];
         }
         double nearby = k > NEIGHBOURS + 1 ? shift + horizon - gaps[NEIGHBOURS] : 0;
-        for (int m = 0; m < NEIGHBOURS; m++) nearby = greater(nearby, clusters[neighbours[a][m]].shift);
+        for (int m = 0; m < NEIGHBOURS; m++) nearby = max(nearby, clusters[neighbours[a][m]].shift);
         clusters[a].drift[0] = (clusters[a].drift[0] + shift + nearby) * (1 + SAFETY);
         clusters[a].drift[1] = (clusters[a].drift[1] + shift + longest) * (1 + SAFETY);
     }
 }
 
-typedef struct { double cost, runner_up; Size label; } Choice;
+// The runner-up is the lesser of a Pair, since WebAssembly takes a scalar minimum by branching.
+typedef struct { double cost; Pair runners_up; Size label; } Choice;
 
 // Offers a row four other clusters. A tie goes to the first.
 INLINE void offer(Choice *best, const double *x, const int32_t *four, const double *centroids,
@@ -95,11 +96,11 @@ INLINE void offer(Choice *best, const double *x, const int32_t *four, const doub
     for (int p = 0; p < 4; p++) points[p] = centroids + four[p] * d;
     measure(x, points, 4, d, costs);
     for (int p = 0; p < 4; p++) costs[p] *= clusters[four[p]].pull;
-    double least = lesser(lesser(costs[0], costs[1]), lesser(costs[2], costs[3]));
-    if (least > best->cost) best->runner_up = lesser(best->runner_up, least);
+    Pair least = lesser((Pair){costs[0], costs[1]}, (Pair){costs[2], costs[3]});
+    if (!any(least <= both(best->cost))) best->runners_up = lesser(best->runners_up, least);
     else for (int p = 0; p < 4; p++) {
         if (four[p] == best->label) continue;
-        best->runner_up = lesser(best->runner_up, greater(best->cost, costs[p]));
+        best->runners_up = lesser(best->runners_up, greater(both(best->cost), both(costs[p])));
         if (costs[p] < best->cost || (costs[p] == best->cost && four[p] < best->label))
             best->cost = costs[p], best->label = four[p];
     }
@@ -127,7 +128,7 @@ EXPORT void kmeans_sweep(const double *X, int32_t *labels, uint8_t *watches, dou
         double squared = between(x, centroids + a * d, d), distance = __builtin_sqrt(squared);
         double stay = eager ? squared * own->size / (own->size - 1) * (1 - SAFETY) : squared;
         double reach = 2 * distance * (1 + SAFETY);
-        Choice best = {stay, INFINITY, a};
+        Choice best = {stay, both(INFINITY), a};
         do offer(&best, x, neighbours[a] + m, centroids, clusters, d), m += 4;
         while (m < NEIGHBOURS && own->gaps[m] <= reach);
         double unseen = own->gaps[m] * (1 - SAFETY) - distance;
@@ -137,8 +138,8 @@ EXPORT void kmeans_sweep(const double *X, int32_t *labels, uint8_t *watches, dou
                 for (int p = 0; p < 4; p++) four[p] = four[p] < k - 1 ? four[p] + (four[p] >= a) : !a;
                 offer(&best, x, four, centroids, clusters, d);
             }
-        blocks += 1 + m / 4, errors[i] = best.cost, runners_up[i] = best.runner_up;
-        double margin = lesser(__builtin_sqrt(best.runner_up) * (1 - SAFETY), unseen) - __builtin_sqrt(stay);
+        blocks += 1 + m / 4, errors[i] = best.cost, runners_up[i] = min(best.runners_up[0], best.runners_up[1]);
+        double margin = min(__builtin_sqrt(runners_up[i]) * (1 - SAFETY), unseen) - __builtin_sqrt(stay);
         expiry[i] = best.label == a ? own->drift[watches[i]] + margin : -1;
         if (best.label == a || (eager && best.cost == stay)) continue;
         Size b = labels[i] = best.label;

@@ -18,3 +18,6 @@ typedef int64_t Mask __attribute__((vector_size(16), aligned(8), may_alias));
 
 INLINE Pair both(double value) { return (Pair){value, value}; }
 INLINE Pair choose(Mask mask, Pair yes, Pair no) { return (Pair)((mask & (Mask)yes) | (~mask & (Mask)no)); }
+INLINE Pair lesser(Pair a, Pair b) { return choose(b < a, b, a); }
+INLINE Pair greater(Pair a, Pair b) { return choose(a < b, b, a); }
+INLINE int any(Mask mask) { return __builtin_reduce_or(mask) != 0; }

@@ -43,26 +43,33 @@ EXPORT void split(const double *rows, int32_t *order, double *keys, Size n, Size
   }
 }
 
+INLINE void bound(double *box, Pair lows, Pair highs) {
+  Pair left = {lows[0], -highs[0]}, right = {lows[1], -highs[1]}, least = lesser(left, right);
+  box[0] = least[0], box[2] = -least[1];
+}
+
 // Copies the rows into the panels from `first` to `stop`, and fits every box above those to the live rows.
 EXPORT void refit(const double *rows, const int32_t *order, double *panels, double *boxes, Size n, Size width,
                   Size count, Size panel_count, Size leaves, Size first, Size stop) {
   for (Size leaf = first; leaf < stop; leaf++) {
     double *panel = panels + leaf * width * LANES, *box = boxes + (leaves + leaf) / 2 * width * 4 + leaf % 2;
-    for (Size c = 0; c < width; c++) box[4 * c] = INFINITY, box[4 * c + 2] = -INFINITY;
-    for (Size slot = leaf * LANES; slot < (leaf + 1) * LANES && slot < count; slot++) {
-      const double *row = rows + order[slot] * width;
-      for (Size c = 0; c < width; c++) panel[c * LANES + slot % LANES] = row[c];
-      for (Size c = 0; c < width && row[width - EXTRAS + SPREAD] < INFINITY; c++) {
-        box[4 * c] = row[c] < box[4 * c] ? row[c] : box[4 * c];
-        box[4 * c + 2] = box[4 * c + 2] < row[c] ? row[c] : box[4 * c + 2];
+    for (Size slot = leaf * LANES; slot < (leaf + 1) * LANES && slot < count; slot++)
+      for (Size c = 0; c < width; c++) panel[c * LANES + slot % LANES] = rows[order[slot] * width + c];
+    const Pair *values = (const Pair *)panel, *spreads = values + (width - EXTRAS + SPREAD) * PAIRS;
+    for (Size c = 0; c < width; c++, values += PAIRS) {
+      Pair low = both(INFINITY), high = -low;
+      for (int p = 0; p < PAIRS; p++) {
+        Mask live = spreads[p] < both(INFINITY);
+        low = lesser(low, choose(live, values[p], low)), high = greater(high, choose(live, values[p], high));
       }
+      bound(box + 4 * c, low, high);
     }
   }
   for (first = (leaves + first) / 2, stop = (leaves + stop + 1) / 2; first > 1; first /= 2, stop = (stop + 1) / 2)
     for (Size node = first; node < stop; node++)
       for (Size c = 0; c < width; c++) {
-        double *below = boxes + (node * width + c) * 4, *box = boxes + (node / 2 * width + c) * 4 + node % 2;
-        box[0] = below[1] < below[0] ? below[1] : below[0], box[2] = below[2] < below[3] ? below[3] : below[2];
+        const Pair *below = (const Pair *)boxes + (node * width + c) * 2;
+        bound(boxes + (node / 2 * width + c) * 4 + node % 2, below[0], below[1]);
       }
 }
 
@@ -147,8 +154,9 @@ EXPORT Size search(const double *rows, const int32_t *order, const double *panel
           found[p] = choose(extras[GROUP * PAIRS + p] == both(group), both(INFINITY), gap);
           nearest = lesser(nearest, found[p]);
         }
+        if (!any(nearest <= both(gaps[group]))) continue;
         double gap = nearest[1] < nearest[0] ? nearest[1] : nearest[0];
-        for (int lane = 0; gap <= gaps[group] && lane < LANES; lane++) {
+        for (int lane = 0; lane < LANES; lane++) {
           if (((double *)found)[lane] != gap) continue;
           Size other = panel[(d + GROUP) * LANES + lane];
           if (gap < gaps[group] || (group ^ other) < (group ^ (Size)rows[neighbours[group] * width + d + GROUP]))

@@ -2,12 +2,7 @@
 #include "loops.h"
 
 enum { LANES = 16, PAIRS = LANES / 2 };
-// In the order of `Formula` in distances.py.
-enum { SQUARES, EUCLIDEAN, MANHATTAN, CHEBYSHEV, GOWER, JACCARD, COSINE, PEARSON, SPEARMAN };
-
-INLINE Pair lesser(Pair a, Pair b) { return choose(b < a, b, a); }
-INLINE Pair greater(Pair a, Pair b) { return choose(a < b, b, a); }
-INLINE int any(Mask mask) { return __builtin_reduce_or(mask) != 0; }
+enum { SQUARES, EUCLIDEAN, MANHATTAN, CHEBYSHEV };
 
 // `formula` is SQUARES, MANHATTAN or CHEBYSHEV, and a constant, so that the loop has no branches.
 INLINE void sweep(const double *row, const double *panel, Size d, int formula, Pair *out) {

@@ -75,6 +75,7 @@ def fit_kmeans(
         rows = "is only 1 distinct row" if distinct == 1 else f"are only {distinct:,} distinct rows"
         raise CoveyError(f"There {rows}, too few for {k:,} clusters. Choose a k of {distinct:,} or less.")
     meter = Meter()
+    yield from meter.charge(8 * X.size)
     if not isinstance(init, str):
         partition = Partition(X, k, meter)
         meter.expect(1, min(max_steps, 50) * pass_cost(X, k))
