@@ -59,6 +59,7 @@ def clusters_in_figure(page, cluster_names):
         press(page, "Copy names")
         expect(page.locator(".activity")).to_contain_text(f"Copied {listed_sizes(page)[number - 1]:,} names")
         found |= dict.fromkeys(page.evaluate("navigator.clipboard.readText()").splitlines(), number)
+    press(page, "Clear selection")
     return found
 
 

@@ -49,14 +49,7 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
     setWork(next);
     onChange?.(linkFields(next));
   }
-  const drawing = shown?.drawing;
-  const figureNotes =
-    drawing?.kind === "scatter"
-      ? drawing.scatter.notes
-      : drawing?.kind === "heatmap"
-        ? drawing.heatmap.notes
-        : [];
-  const notes = [...(shown?.analysis.notes ?? []), ...figureNotes];
+  const notes = [...(shown?.analysis.notes ?? []), ...(shown?.drawing.notes ?? [])];
   return (
     <>
       {error && (

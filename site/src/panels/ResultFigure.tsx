@@ -1,11 +1,9 @@
 import { useMemo, useState } from "preact/hooks";
+import { FIGURES, type FigureProps } from "../state/figures";
 import type { Display } from "../state/fragment";
 import { findPictures } from "../state/pictures";
 import type { Shown } from "../state/session";
-import { mountDendrogram } from "../views/dendrogram";
-import { mountHeatmap } from "../views/heatmap";
-import { mountScatter } from "../views/scatter";
-import type { ResultProps, SavableView } from "../views/view";
+import type { Mount, ResultProps, SavableView } from "../views/view";
 import { Figure } from "./Figure";
 
 interface ResultFigureProps extends Omit<ResultProps, "analysis" | "picture"> {
@@ -39,13 +37,15 @@ export function ResultFigure(props: ResultFigureProps) {
     setConsent({ file: subject.data.file, hosts: [...before, ...offered] });
   };
 
-  const figure = { key: drawing.kind, class: "result-figure", viewRef: viewRef as { current: never } };
-  const common = {
+  const offer: FigureProps = {
     ...rest,
+    ...drawing,
     analysis,
     picture,
     flipped: display.flipped,
-    onFlip: (flipped: readonly number[]) => onDisplay({ flipped: [...flipped] }),
+    onFlip: (flipped) => onDisplay({ flipped: [...flipped] }),
+    flippedColumns: display.flipped_columns,
+    onFlipColumns: (flipped) => onDisplay({ flipped_columns: [...flipped] }),
   };
   return (
     <>
@@ -57,22 +57,13 @@ export function ResultFigure(props: ResultFigureProps) {
           </button>
         </p>
       )}
-      {drawing.kind === "scatter" ? (
-        <Figure {...figure} mount={mountScatter} props={{ ...common, scatter: drawing.scatter }} />
-      ) : drawing.kind === "heatmap" ? (
-        <Figure
-          {...figure}
-          mount={mountHeatmap}
-          props={{
-            ...common,
-            heatmap: drawing.heatmap,
-            flippedColumns: display.flipped_columns,
-            onFlipColumns: (flipped: readonly number[]) => onDisplay({ flipped_columns: [...flipped] }),
-          }}
-        />
-      ) : (
-        <Figure {...figure} mount={mountDendrogram} props={common} />
-      )}
+      <Figure
+        key={drawing.kind}
+        class="result-figure"
+        mount={FIGURES[drawing.kind].mount as Mount<FigureProps>}
+        props={offer}
+        viewRef={viewRef as { current: never }}
+      />
     </>
   );
 }

@@ -1,8 +1,7 @@
 // A Recipe spelled as text: in a page's fragment, and in <covey-view>'s attributes.
 import { csvFormatRow, csvParseRows } from "d3";
 import type { Recipe } from "../protocol/common";
-
-export type FigureKind = "scatter" | "dendrogram" | "heatmap";
+import type { FigureKind } from "./figures";
 
 /** Choices that change the picture but not the clusters. */
 export interface Display {

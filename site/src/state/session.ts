@@ -3,9 +3,10 @@ import { batch, computed, signal } from "@preact/signals";
 import { type CallOptions, engine, isAbort, type Progress } from "../engine/client";
 import { firstAnswer } from "../engine/first";
 import type { Recipe, Subject } from "../protocol/common";
-import type { Analysis, Heatmap, Scatter } from "../protocol/results";
+import type { Analysis, Scatter } from "../protocol/results";
 import { sampleById } from "../sources/samples";
-import type { Display, FigureKind } from "./fragment";
+import { type Drawing, FIGURES, type FigureKind, figuresOf } from "./figures";
+import type { Display } from "./fragment";
 
 export interface FigureRequest {
   subject: Subject;
@@ -13,9 +14,6 @@ export interface FigureRequest {
   /** The sample's id, if the data is one: its first picture then needs no Python. */
   sample?: string;
 }
-
-type Drawing =
-  { kind: "scatter"; scatter: Scatter } | { kind: "heatmap"; heatmap: Heatmap } | { kind: "dendrogram" };
 
 export interface Shown extends FigureRequest {
   analysis: Analysis;
@@ -25,11 +23,6 @@ export interface Shown extends FigureRequest {
 }
 
 export const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
-
-/** The figures that a result has, the usual one first. */
-export function figuresOf({ tree }: Analysis): FigureKind[] {
-  return tree ? ["dendrogram", "heatmap", "scatter"] : ["scatter", "heatmap"];
-}
 
 function figureKind(analysis: Analysis, { figure }: Display): FigureKind {
   const figures = figuresOf(analysis);
@@ -44,15 +37,8 @@ async function draw(
   analysis: Analysis,
   options: CallOptions,
 ): Promise<Drawing> {
-  const { axes, colour, strips } = display;
   const kind = figureKind(analysis, display);
-  if (kind === "scatter") {
-    return { kind, scatter: await engine.call("results.scatter", { ...subject, axes, colour }, options) };
-  }
-  if (kind === "heatmap") {
-    return { kind, heatmap: await engine.call("results.heatmap", { ...subject, strips }, options) };
-  }
-  return { kind };
+  return { kind, ...(await FIGURES[kind].ask(subject, display, options)) } as Drawing;
 }
 
 /** The build's answer to this very request, if there is one. */
@@ -67,9 +53,9 @@ async function precomputed(request: FigureRequest): Promise<Shown | null> {
   if (!fields.every((field) => same(subject.recipe[field], analysis.recipe[field]))) return null;
   const kind = figureKind(analysis, display);
   if (kind === "dendrogram") return { ...request, analysis, drawing: { kind }, live: false };
-  if (kind === "heatmap" || display.axes || display.colour !== sample.colour) return null;
+  if (kind !== "scatter" || display.axes || display.colour !== sample.colour) return null;
   const scatter = await firstAnswer<Scatter>(`${key}/scatter`);
-  return { ...request, analysis, drawing: { kind, scatter }, live: false };
+  return { ...request, analysis, drawing: { kind, scatter, notes: scatter.notes }, live: false };
 }
 
 export class Session {

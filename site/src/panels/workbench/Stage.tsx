@@ -55,12 +55,7 @@ export function Stage({ shown, of }: { shown: Shown; of: Work }) {
   const { drawing } = shown;
   const example = sampleById(shown.sample)?.example;
   const offered = example && drawing.kind === "scatter" && !same(example.display.axes, shown.display.axes);
-  const notes =
-    drawing.kind === "scatter"
-      ? drawing.scatter.notes
-      : drawing.kind === "heatmap"
-        ? drawing.heatmap.notes
-        : [];
+  const { notes = [] } = drawing;
   return (
     <>
       <Toolbar shown={shown} onMatches={setMatches} />

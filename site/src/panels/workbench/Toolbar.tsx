@@ -1,19 +1,14 @@
 import { useEffect, useState } from "preact/hooks";
 import { engine } from "../../engine/client";
 import type { Heatmap, Scatter } from "../../protocol/results";
-import type { Display, FigureKind } from "../../state/fragment";
+import { FIGURES, figuresOf } from "../../state/figures";
+import type { Display } from "../../state/fragment";
 import { select } from "../../state/selection";
-import { figuresOf, type Shown } from "../../state/session";
+import type { Shown } from "../../state/session";
 import { changeDisplay } from "../../state/workbench";
 import { flagsOf } from "../../views/clusters";
 import { Check, Choice, columnOptions, Segments } from "./controls";
 import { Menu } from "./Menu";
-
-const FIGURES: Record<FigureKind, string> = {
-  scatter: "Scatter",
-  dendrogram: "Dendrogram",
-  heatmap: "Heatmap",
-};
 
 interface ToolbarProps {
   shown: Shown;
@@ -29,7 +24,7 @@ export function Toolbar({ shown, onMatches }: ToolbarProps) {
       <Segments
         label="Figure"
         value={drawing.kind}
-        options={figuresOf(analysis).map((kind) => [kind, FIGURES[kind]] as const)}
+        options={figuresOf(analysis).map((kind) => [kind, FIGURES[kind].title] as const)}
         onChange={(figure) => changeDisplay({ figure })}
       />
       {drawing.kind === "scatter" ? (
@@ -77,9 +72,7 @@ function Axes({ scatter: { axes, choices } }: { scatter: Scatter }) {
           label={label}
           value={chosen[axis]}
           options={[
-            ...(choices.length > 2 || !chosen[axis]
-              ? [["", `Component ${axis + 1}`] as const]
-              : []),
+            ...(choices.length > 2 || !chosen[axis] ? [["", `Component ${axis + 1}`] as const] : []),
             ...columnOptions(choices, chosen[axis]),
           ]}
           onChange={(column) => choose(axis, column)}
