@@ -51,7 +51,9 @@ export const mountProfile = chart<ProfileProps>(
       entries.forEach(({ label, colour, shape }, cluster) => {
         if (!Number.isFinite(effects[cluster])) return;
         // Marks that would hide each other take turns above and below the line.
-        const near = range(effects.length).filter((other) => Math.abs(x(effects[other]) - x(effects[cluster])) < 8);
+        const near = range(effects.length).filter(
+          (other) => Math.abs(x(effects[other]) - x(effects[cluster])) < 8,
+        );
         const lift = near.length > 1 ? (near.indexOf(cluster) / (near.length - 1) - 0.5) * 10 : 0;
         const tip = { title: label, colour, lines: [texts[cluster]] };
         svg

@@ -41,7 +41,11 @@ export function Known({ truth, points, onColumn, onSelect, ...shared }: KnownPro
               </select>
             </label>
           )}
-          <p>{match?.sentence ?? problem ?? "This table has no column of classes to compare with. Any category that is not a feature would do."}</p>
+          <p>
+            {match?.sentence ??
+              problem ??
+              "This table has no column of classes to compare with. Any category that is not a feature would do."}
+          </p>
           {match && <CrossTable {...shared} match={match} />}
           {match && match.examples.length > 0 && (
             <details class="question-rows">
