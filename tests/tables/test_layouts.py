@@ -149,6 +149,7 @@ def test_a_file_with_no_header_keeps_its_first_row(first):
 
 def test_a_file_of_categories_with_no_header_keeps_its_first_row():
     assert read("x,s,n\nx,y,n\nb,s,w\nb,y,n\nx,y,w\n").row_count == 5
+    assert read("lived,yes\n" * 9 + "died,no\n" * 3).row_count == 12
 
 
 def test_a_header_in_two_rows_is_joined_where_one_would_not_do():
@@ -221,6 +222,22 @@ def test_quoted_cells_are_as_the_csv_module_reads_them():
         csv.writer(saved).writerows([["n", "a"], *([text, row] for row, text in enumerate(some))])
         assert read(saved.getvalue()).columns[0].texts() == some
     assert read('n,a\n5" disk,1\n3" disk,2\n').columns[0].texts() == ['5" disk', '3" disk']
+
+
+def test_a_row_of_blanks_keeps_its_place_where_rows_have_no_names():
+    assert features(read('v\n1\n""\n4\n\n5\n7\n')) == {"v": [1, None, 4, None, 5, 7]}
+    assert features(read("a,b\n1,2\n,\n4,3\n5,9\n"))["a"] == [1, None, 4, 5]
+
+
+@pytest.mark.parametrize("separator", ";\t")
+@pytest.mark.parametrize("header", ["n;kind;bark;a\n", "Trees, 2024\n\nn;kind;bark;a, cm\n", ""])
+def test_one_column_of_decimal_commas_among_words_does_not_make_the_comma_the_separator(header, separator):
+    table = read((header + lines("{n};tree;rough;{a}", ",")).replace(";", separator))
+    assert list(features(table).values()) == [A]
+
+
+def test_spaces_separate_even_rows_that_are_mostly_words():
+    assert features(read("n kind bark leaf a\n" + lines('{n} tree "rough, grey" flat {a}'))) == {"a": A}
 
 
 def test_a_short_row_is_padded_with_a_note():

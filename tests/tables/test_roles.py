@@ -13,6 +13,7 @@ SCATTERED = [row * 37 % 41 for row in range(40)]
             for name in ["id", "CustomerID", "CUST_NO", "Kundennummer"]
         ),
         ("customer_id", [f"{1000 + v}.0" for v in SCATTERED]),
+        ("Subject", [1 + v % 8 for v in SCATTERED]),
         ("Rank", range(1, 41)),
         ("zip", [90210 + v for v in SCATTERED]),
         ("Mobile", [447700900000 + v for v in SCATTERED]),
@@ -46,6 +47,7 @@ def test_ids_counters_postcodes_dates_and_classes_are_not_features(name, cells):
             (name, SCATTERED)
             for name in ["Lipid", "paid", "Humid", "covid", "Number of orders", "Class size"]
         ),
+        ("iPhone", [1000 + 99 * v for v in SCATTERED]),
         ("Age", range(18, 58)),
         ("Income", [44000 + 9 * v for v in SCATTERED]),
         ("Population", [19_500_000 + 999 * v for v in SCATTERED]),

@@ -3,7 +3,7 @@
 import codecs
 import csv
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterator
 from itertools import chain
 
@@ -14,6 +14,7 @@ from covey.errors import CoveyError
 from covey.tables.cells import Cells, offset_type
 from covey.tables.grid import Grid, GridBuilder
 from covey.tables.numbers import STAGE, is_number
+from covey.tables.separators import find_separator, fit_of
 from covey.tables.wording import flag
 from covey.work import Progress, Work
 
@@ -29,7 +30,6 @@ _BLOCK_BYTES = 250_000
 _OPENING_BYTES = 2_000_000
 _LINE_END = re.compile(rb"[\r\n](?:(?<=\r)\n)?")
 _FENCE = re.compile(rb"```\w*(?=[\r\n])")
-_EXCEL_HINT = re.compile(rb'"?sep=([ -~\t])"?[,;\t]*[\r\n]')
 
 # A picture in a cell is longer than the module's default allows.
 csv.field_size_limit(2**31 - 1)
@@ -87,53 +87,6 @@ def first_lines(text: bytes, count: int) -> list[str]:
     return [line.decode(errors="ignore") for line in lines[:count]]
 
 
-def find_separator(text: bytes) -> str:
-    """The separator that gives the most even rows and the most numbers."""
-    if hint := _EXCEL_HINT.match(text):
-        return hint[1].decode()
-    lines = [line for line in text[:300_000].decode(errors="ignore").splitlines()[:400] if line.strip()]
-    lines = [line[:20_000] for line in lines if not line.startswith("#")] or lines
-    # One column of numbers like 1,5 under a heading is not two columns.
-    if lines and not re.search(r"[,;|\t]", lines[0]) and all(map(is_number, lines[1:])):
-        spaced = all(" " in line.strip() for line in lines)
-        if not spaced:
-            return ";" if any("," in line for line in lines) else ","
-    if lines and all(re.fullmatch(r"[^;]*;+", line) for line in lines):
-        return ";"
-    scores = {separator: _evenness(lines, separator) for separator in "\t;|, "}
-    best = max(scores, key=scores.__getitem__)
-    if best == "\t" and _is_aligned(lines[len(lines) // 4 :]):
-        return " "
-    return best if scores[best] > 0.5 else ","
-
-
-def _is_aligned(lines: list[str]) -> bool:
-    """Whether tabs are doubled only to line the columns up."""
-    tabs = {line.strip().count("\t") for line in lines}
-    return len(tabs) > 1 and {len(line.split()) for line in lines} == {min(tabs) + 1}
-
-
-def _evenness(lines: list[str], separator: str) -> float:
-    if not any(separator in line for line in lines):
-        return 0
-    rows = [
-        row
-        for row in csv.reader(
-            map(str.strip, lines) if separator == " " else lines, delimiter=separator, skipinitialspace=True
-        )
-        if row
-    ]
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    if not widths:
-        return 0
-    cells = [text for row in rows[len(rows) // 2 :][:20] for text in row[:30] if text]
-    numbers = sum(map(is_number, cells)) / max(len(cells), 1)
-    evenness = (max(widths.values()) + widths.total()) / (2 * len(rows))
-    if separator == " ":  # Any prose has spaces, so only numbers are evidence for them.
-        return (evenness + numbers / 2 - 0.2) * (numbers >= 0.3)
-    return evenness + numbers / 2 * (widths.total() * 2 >= len(rows))
-
-
 def split(text: bytes, separator: str) -> Work[Grid]:
     """NumPy splits the blocks whose quotes are regular, and the csv module splits the rest."""
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
@@ -163,9 +116,8 @@ def split_again(grid: Grid, notes: list[str]) -> Work[Grid]:
     separator = find_separator("\n".join(lines).encode())
     if separator == " " or len(lines) < 2 or all(map(is_number, lines[1:])) or separator not in lines[0]:
         return grid
-    if (
-        _evenness("\n".join(lines).splitlines(), separator) <= 1
-    ):  # Even rows score 1, and numbers add to that.
+    fit = fit_of("\n".join(lines).splitlines(), separator)
+    if fit.evenness < 0.9 or not fit.numbers:
         return grid
     notes.append(f"Each row was all in one cell, so it was split at “{separator}”.")
     text = "\n" * (int(grid.lines[0]) - 1) + "\n".join(grid.cells[:, 0].texts())

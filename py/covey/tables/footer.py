@@ -28,7 +28,7 @@ def count_footnotes(grid: Grid, body: Ints, numeric: list[int]) -> int:
         row = body[index]
         texts = [text.strip() for text in grid.cells[row, :SEARCHED_COLUMNS].texts()]
         filled = sum(map(bool, texts))
-        marked = _FOOTNOTE.match(texts[0]) and filled < width and is_wordy(texts[0])
+        marked = _FOOTNOTE.match(texts[0]) and (filled < width or numeric == [0]) and is_wordy(texts[0])
         if not marked and (any(is_number(texts[c]) for c in numeric) or filled > min(2, width // 2)):
             break
         set_apart = row - body[index - 1] > 1 and body[index - 1] - body[max(index - 2, 0)] <= 1

@@ -155,10 +155,11 @@ class Search:
     def is_like_the_rest(self, index: int) -> bool:
         """Whether each of the row's words comes again in its column, as a name would not."""
         texts = self.texts(index)
-        below = [
-            row for later in range(index + 1, min(self.count, 100)) if (row := self.texts(later)) != texts
-        ]
-        return len(texts) > 1 and all(any(row[c] == text for row in below) for c, text in enumerate(texts))
+        below = [self.texts(later) for later in range(index + 1, min(self.count, 100))]
+        others = [row for row in below if row != texts]
+        # Files joined end to end repeat their header too, but not so often.
+        is_common = len(below) - len(others) > max(1, len(below) / 10)
+        return is_common or all(any(row[c] == text for row in others) for c, text in enumerate(texts))
 
     def is_as_wide(self, index: int) -> bool:
         return bool(self.grid.widths[self.rows[index]] == self.width)
@@ -176,7 +177,8 @@ class Search:
         texts = self.texts(index)
         below = [self.texts(later) for later in range(index + 1, min(index + 25, len(self.rows)))]
         widths = self.grid.widths[self.rows[index : index + 9]]
-        if self.tally(index)[1] or (widths[1:] == widths[0] + 1).all():
+        has_word = any(is_word(texts[c]) and not any(is_word(row[c]) for row in below) for c in self.numeric)
+        if has_word or (widths[1:] == widths[0] + 1).all():
             return True
         if not texts[0] and all(row[0] for row in below[:8]):
             return True

@@ -74,6 +74,7 @@ def find_layout(grid: Grid, header_line: int | None, *, ragged: bool) -> Work[La
         names = _fit_names(grid, body, names, header, notes)
     gaps = np.flatnonzero(blank[body[0] : body[-1]]) + body[0]
     whole = grid.widths[gaps] >= max(2, grid.widths[body[0]])
+    whole |= len(names) == 1 and len(gaps) < len(body) - 1
     # With no text to name the rows, only their places identify them: a row of blanks keeps its place.
     if ragged and len(numeric) == min(len(names), SEARCHED_COLUMNS) and whole.any():
         body, gaps = np.sort(np.concatenate([body, gaps[whole]])), gaps[~whole]

@@ -9,13 +9,14 @@ from typing import Any
 
 from covey.errors import CoveyError
 from covey.tables.build import build_table
-from covey.tables.delimited import as_utf8, find_separator, first_lines, split, split_again, without_fence
+from covey.tables.delimited import as_utf8, first_lines, split, split_again, without_fence
 from covey.tables.gct import IS_GCT, gct_table
 from covey.tables.grid import Grid, check_bytes
 from covey.tables.layout import find_layout
 from covey.tables.numbers import STAGE
 from covey.tables.packed import unpack
 from covey.tables.records import IS_JSON, frame_grid, json_grid, values_grid
+from covey.tables.separators import find_separator
 from covey.tables.table import Findings, Origin, Reading, Table, distinct_names
 from covey.tables.wording import listed, quoted
 from covey.tables.workbook import SIGNATURES, open_workbook

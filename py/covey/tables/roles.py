@@ -47,6 +47,7 @@ _MEASURE = re.compile(
     r"|amount|temperature|temp|time|hours|days|years|level|rating"
     r"|direction|angle|bearing|speed|revenue|gdp)( .*)?|[a-d]|[vf] ?\d+"
 )
+_PERSON = {"subject", "subj", "patient", "participant", "respondent"}
 _CHROMOSOME = {"chr", "chrom", "# chrom", "chromosome", "seqnames"}
 _POSITION = {
     "start",
@@ -152,6 +153,8 @@ def _why_no_feature(numbers: Floats, name: str, place: int, numeric: int, dated:
         return "result"
     if re.fullmatch(r"cluster \d", name) and values.min() == 1 and not (values % 1).any():
         return "class"
+    if name == "rownames":
+        return "id"
     is_whole = not ((values[:50] % 1).any() or (values % 1).any())
     # "Middle class" may be a share of people.
     if (
@@ -169,9 +172,9 @@ def _why_no_feature(numbers: Floats, name: str, place: int, numeric: int, dated:
         return "date"
     if dated and name in ("quarter", "month", "day") and high <= 31:
         return "date"
-    if _POSTCODE.fullmatch(name) and high >= 1000:
+    if _POSTCODE.fullmatch(name) and high >= (100_000 if name.endswith("phone") else 1000):
         return "postcode"
-    if _ID.fullmatch(name) and not re.search(r"\b(of|per)\b", name):
+    if (_ID.fullmatch(name) and not re.search(r"\b(of|per)\b", name)) or (name in _PERSON and high > 1):
         return "id"
     if _CLASS_IF_FEW.fullmatch(name) and high <= 10 and len(values) >= 30:
         return "class"
