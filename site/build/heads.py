@@ -1,4 +1,4 @@
-"""What the build adds to the head of every page: the security policy, the icon and the manifest."""
+"""What the build adds to the head of every page: its policies, its icon, and a word if it cannot start."""
 
 import base64
 import hashlib
@@ -24,9 +24,20 @@ _EXCEPTIONS = {
     "embed.html": _OWN_TABLES,
     "gallery.html": {"frame-src": "'self'", "style-src-attr": "'unsafe-inline'"},
 }
+# Whatever stops a page's script may stop its style sheets too, so this needs neither. A frame has its own.
+_UNSTARTED = """<style>
+      body:not(:has(main, #unstarted))::before {
+        content: "Covey has not started: its scripts have not arrived. Check the connection and reload. "
+          "If this stays, the site lacks a file or does not serve .js as JavaScript.";
+        display: block; margin: 1rem; font: 1rem / 1.5 system-ui, sans-serif; animation: 4s step-end unstarted
+      }
+      @keyframes unstarted { from { visibility: hidden } }
+    </style>
+  </head>"""
 
 
 def with_head(name: str, html: str) -> str:
+    html = html.replace("</head>", _UNSTARTED)
     policy = _POLICY | _EXCEPTIONS.get(name, {})
     for sheet in re.findall(r"<style>(.*?)</style>", html, re.DOTALL):
         policy["style-src"] += (

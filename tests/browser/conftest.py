@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect, sync_playwright
 
-from browser.helpers import SUB_PATH, TIMEOUT_MS, Watch, launch_chromium, wait_for_state
+from browser.helpers import LATE_OPTIMIZER, SUB_PATH, TIMEOUT_MS, Watch, launch_chromium, wait_for_state
 from browser.hosting import Host
 from covey.cli.main import main
 
@@ -50,7 +50,7 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    launched = launch_chromium(playwright)
+    launched = launch_chromium(playwright, f"--js-flags={LATE_OPTIMIZER}")
     yield launched
     launched.close()
 

@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 ROOT = Path(__file__).parents[2]
 TIMEOUT_MS = 90_000
 SUB_PATH = "courses/stats/"
+# A test's page is short-lived, and optimizing its WebAssembly as eagerly as usual takes a third of the CPU.
+LATE_OPTIMIZER = "--wasm-tiering-budget=400000000"
 
 
 def launch_chromium(playwright, *flags):

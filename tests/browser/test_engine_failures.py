@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from browser.helpers import launch_chromium, wait_for_state
+from browser.helpers import LATE_OPTIMIZER, launch_chromium, wait_for_state
 from browser.own_table import OWN_TABLE, library_sizes
 from browser.workbench import as_csv, choose, enter, listed_sizes, press, upload
 
@@ -49,8 +49,8 @@ def test_a_worker_that_ignores_a_cancellation_is_replaced_unasked(page):
 
 
 def test_exhausted_memory_is_named_and_smaller_work_goes_on(playwright, open_page):
-    pages_of_64_kb = 3000
-    with launch_chromium(playwright, f"--js-flags=--wasm-max-mem-pages={pages_of_64_kb}") as small:
+    limit = f"--wasm-max-mem-pages={200_000_000 // 2**16}"
+    with launch_chromium(playwright, f"--js-flags={limit} {LATE_OPTIMIZER}") as small:
         page = open_page(browser=small)
         rows = np.random.default_rng(0).integers(0, 99, (9000, 3))
         upload(page, "large.csv", as_csv("abc", rows.tolist()))

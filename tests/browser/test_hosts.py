@@ -55,6 +55,16 @@ def test_each_broken_download_is_named_and_a_retry_keeps_the_users_table(open_pa
     assert listed_sizes(page) == library_sizes()
 
 
+def test_a_host_that_serves_scripts_as_text_gets_a_message_and_not_a_blank_page(open_page, host):
+    message = "getComputedStyle(document.body, '::before').content"
+    host.intercept = lambda request: request.path.endswith(".js") and request.answer(b"//", "text/plain")
+    page = open_page(host.url, ready=False, script="delete window.Worker", allow_errors=FAILED_LOAD)
+    assert "does not serve .js as JavaScript" in page.evaluate(message)
+    host.intercept = None
+    page.reload()
+    assert page.evaluate(message) == "none"
+
+
 def test_readers_are_fetched_when_a_file_needs_them_and_again_after_a_failure(open_page, host):
     page = open_page(host.url, allow_errors=FAILED_LOAD)
     upload(page, "mine.csv", OWN_TABLE)

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 
 import pytest
 from selenium import webdriver
+from selenium.common import WebDriverException
 from selenium.webdriver.support.wait import WebDriverWait
 
 from browser.helpers import SUB_PATH, TIMEOUT_MS
@@ -66,7 +67,7 @@ def driver(request):
 
 
 def until(driver, expression):
-    wait = WebDriverWait(driver, TIMEOUT_MS / 1000, poll_frequency=0.2)
+    wait = WebDriverWait(driver, TIMEOUT_MS / 1000, 0.2, ignored_exceptions=[WebDriverException])
     try:
         return wait.until(lambda _: driver.execute_script(f"return {expression}"))
     except Exception as error:
@@ -90,7 +91,9 @@ def test_both_methods_run_and_the_page_reloads_with_the_server_gone(driver, site
         driver.find_element("xpath", "//button[normalize-space()='Tree']").click()
         assert sizes_shown(driver, "dendrogram") == library_sizes(algorithm="tree", k=3)
         until(driver, "document.querySelector('[data-offline=ready]')")
-    driver.refresh()
+    # WebDriver's own refresh is a forced one, which goes round the offline copy.
+    driver.execute_script("window.beforeReload = true; setTimeout(() => location.reload())")
+    until(driver, "!window.beforeReload")
     assert sizes_shown(driver, "dendrogram") == library_sizes(algorithm="tree", k=3)
 
 

@@ -25,6 +25,8 @@ export async function fetchAsset(path: string, signal?: AbortSignal): Promise<Re
   const response = await fetch(siteUrl(path), { signal }).catch((error) => {
     throw signal?.aborted ? error : new Error(`Could not download ${path}. Check the connection.`);
   });
-  if (!response.ok) throw new Error(`The site is missing ${path} (HTTP ${response.status}).`);
-  return response;
+  if (response.ok) return response;
+  throw new Error(
+    `The site did not send ${path} (HTTP ${response.status}). If a reload does not help, tell its owner.`,
+  );
 }
