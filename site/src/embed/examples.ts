@@ -9,7 +9,7 @@ export interface Example {
 export const examples = (site: string): Example[] => [
   {
     title: "k-means on a sample",
-    blurb: "Each attribute is one choice of the workbench. Point at a penguin to see its row.",
+    blurb: "Each attribute is one choice of the workbench. Point at a mark to see which row it is.",
     html: `<covey-view sample="penguins" k="3"></covey-view>`,
   },
   {
