@@ -100,6 +100,11 @@ def test_a_workbook_keeps_its_dates_codes_and_full_precision():
     assert features(table) == {"v": [0.1234567890123456, 1.234]}
 
 
+def test_a_workbooks_true_numbers_do_not_follow_the_decimal_commas_of_its_texts():
+    table = read(xlsx(S=[["a", "b"], ["1,5", 1.234], ["2,25", 2.345], ["1.003,5", 7.125]]))
+    assert features(table) == {"a": [1.5, 2.25, 1003.5], "b": [1.234, 2.345, 7.125]}
+
+
 def test_a_long_sheet_read_in_pieces_is_the_same_as_read_whole(monkeypatch):
     rows = [[None, None if 20 < row < 60 else f"r{row % 3}", row * 7 % 11, row / 8] for row in range(99)]
     book = xlsx(Short=[["x"]], Long=[[], [None, "n", "a", "b"], *rows[:70], *[[]] * 9, *rows[70:]])

@@ -76,6 +76,11 @@ def test_a_stray_far_down_a_long_column_is_found():
     assert "Row 4,001" in column_of(*["1.5"] * 4000, "oops", *["2.5"] * 333).fault
 
 
+def test_a_survey_scale_with_an_answer_in_words_stays_numbers_but_chromosomes_do_not():
+    assert "“Don't know”" in column_of(*[1, 2, 3, 4, 5, "Don't know"] * 5).fault
+    assert column_of(*[1, 2, 3, 4, 5, "X"] * 5).kind == "category"
+
+
 def test_strays_can_be_read_as_blanks_with_a_note():
     table = read("a,b\n1,2\nx,3\n4,5\n", strays="blank")
     assert features(table)["a"] == [1, None, 4]

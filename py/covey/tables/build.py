@@ -44,6 +44,8 @@ def build_table(
         notes.append(f"Columns with the same name were numbered: {listed(repeated)}.")
 
     decimal = origin.decimal or find_decimal(columns)
+    if decimal == "," and not origin.decimal and reading.separator is None:
+        decimal = None  # A workbook's true numbers have points, whatever its numbers kept as text have.
     found: list[Contents] = []
     for place, cells in enumerate(columns):
         is_measure = origin.roles.get(place) == "feature" or names_a_measure(names[place])

@@ -212,7 +212,9 @@ def _are_names(values: list[float], below: list[list[float]], *, labelled: bool)
         has_fractions = any(not value.is_integer() for row in below for value in row)
         if (has_fractions and not values[0]) or (labelled and len(values) > 2 and values not in below):
             return True
-    if len(values) >= (4 if len(steps) == 1 else 8) and not any(map(_is_in_order, below[:8])):
+    # Columns are often sorted by falling size, so a falling row needs even steps to count.
+    is_long = len(values) >= 4 if len(steps) == 1 else len(values) >= 8 and values[0] < values[1]
+    if is_long and not any(map(_is_in_order, below[:8])):
         return True
     # A table may be sorted with its largest row first, but that row is not whole among fractions.
     seen = [value for row in below for value in row]

@@ -112,7 +112,8 @@ def _is_mixed(cells: Cells, numbers: Floats, strays: Flags, count: int) -> bool:
     words = Counter(text.strip() for text in cells[strays].sample(2000) if not is_number(text))
     if not words:
         return False
-    if len(words) <= 3 and min(words.values()) >= 3:
+    are_levels = all(len(word) <= 2 or any(map(str.isdigit, word)) for word in words)
+    if are_levels and len(words) <= 3 and min(words.values()) >= 3:
         levels = np.unique(numbers[~np.isnan(numbers)])
         if len(levels) <= 25 and np.isin(levels, np.arange(26)).all():
             return True

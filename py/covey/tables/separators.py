@@ -43,6 +43,8 @@ def find_separator(text: bytes) -> str:
     for rival in (fits[separator] for separator in "\t;|"):
         if rival.evenness > 0.5 and (rival.evenness > fits[","].evenness or (only_decimal and rival.numbers)):
             scores[","] = 0
+    if fits[" "].evenness == 1 > fits[","].evenness and fits[" "].numbers:
+        scores[","] = 0
     best = max(scores, key=scores.__getitem__)
     if best == "\t" and _is_aligned(lines[len(lines) // 4 :]):
         return " "
