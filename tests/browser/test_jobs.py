@@ -6,10 +6,10 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
-import openpyxl
 from Bio import Phylo
 from click.testing import CliRunner
 from playwright.sync_api import expect
+from python_calamine import CalamineWorkbook
 from scipy.cluster.hierarchy import fcluster
 from sklearn.metrics import adjusted_rand_score
 
@@ -64,8 +64,8 @@ def clusters_in_figure(page, cluster_names):
 
 
 def workbook_column(content, name):
-    header, *rows = openpyxl.load_workbook(io.BytesIO(content), read_only=True).worksheets[0].values
-    return [row[header.index(name)] for row in rows]
+    header, *rows = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(0).to_python()
+    return [row[header.index(name)] or None for row in rows]
 
 
 def run_command(*arguments):

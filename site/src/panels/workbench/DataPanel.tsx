@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { engine } from "../../engine/client";
 import type { Recipe } from "../../protocol/common";
 import type { Analysis } from "../../protocol/results";
 import { SAMPLES } from "../../sources/samples";
@@ -32,7 +33,10 @@ export function DataPanel({ work, recipe, analysis }: DataProps) {
           Other ways…
         </button>
       </div>
-      <p class="help">Or drop or paste a table anywhere. It stays in this browser.</p>
+      <p class="help">
+        Or drop or paste a table anywhere. It stays{" "}
+        {engine.onLocalServer() ? "on this computer" : "in this browser"}.
+      </p>
       <Choice
         label="Sample"
         value={sample}

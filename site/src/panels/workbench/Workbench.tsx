@@ -1,3 +1,4 @@
+import { siteUrl } from "../../engine/assets";
 import { engine } from "../../engine/client";
 import { EngineNotice } from "../../engine/EngineNotice";
 import { OfflineNotice } from "../../engine/OfflineNotice";
@@ -65,7 +66,13 @@ export function Workbench() {
             />
             <Notes shown={shown} />
             <RowsTable shown={shown} names={of.names} />
-            {credit && <p class="help">Data: {credit}</p>}
+            <p class="help">
+              {credit && `Data: ${credit} `}Covey is free software:{" "}
+              <a href={siteUrl("NOTICES.txt")} download="NOTICES.txt">
+                licences
+              </a>
+              .
+            </p>
           </div>
         )}
         <div class="floating">
