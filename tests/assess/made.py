@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+from scipy.spatial.distance import pdist, squareform
 
 import covey
 from covey.tables.cells import Cells
@@ -26,6 +27,11 @@ def analysed(data, **recipe):
 
 def as_csv(header, rows):
     return "\n".join(",".join(map(str, row)) for row in [header, *rows])
+
+
+def distances_csv(X):
+    names = [f"r{row}" for row in range(len(X))]
+    return as_csv(["", *names], ([name, *row] for name, row in zip(names, squareform(pdist(X)), strict=True)))
 
 
 def table_of(X):

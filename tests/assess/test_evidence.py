@@ -14,6 +14,7 @@ from covey.assess.choose_k import suggest_k
 from covey.assess.profiles import describe
 from covey.assess.settings import try_settings
 from covey.assess.truth import compare
+from covey.export.report import Views, write_report
 from covey.work import finish
 
 
@@ -126,6 +127,7 @@ AWKWARD = {
     "a cluster for each row": (np.arange(210.0) ** 2, {"algorithm": "tree", "k": 210}),
     "a cut at a height": (_ODD, {"algorithm": "tree", "height": 4, "linkage": "centroid"}),
     "pairwise blanks": (np.where(np.eye(40, 4), np.nan, _ODD), {"algorithm": "tree", "blanks": "pairwise"}),
+    "distances": (made.distances_csv(_ODD), {}),
     "Spearman": (_ODD, {"algorithm": "tree", "metric": "spearman"}),
     "Jaccard": (_ODD > 0, {"algorithm": "tree", "metric": "jaccard"}),
     "Gower": (_MIXED, {"algorithm": "tree", "metric": "gower", "columns": ["a", "b"]}),
@@ -135,11 +137,14 @@ AWKWARD = {
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", AWKWARD)
-def test_an_awkward_table_gets_all_its_evidence_as_strict_json(name):
+def test_an_awkward_table_gets_all_its_evidence_and_a_report(name):
     data, recipe = AWKWARD[name]
     result = analysed(data, **recipe)
     evidence = covey.examine(result)
     json.dumps(evidence.to_values(), allow_nan=False)
     assert evidence.verdict.structure != "none" and 1 <= len(evidence.verdict.sentences) <= 3
     assert len(evidence.verdict.stability) == len(result.sizes)
+    report = finish(write_report(result, [], "", evidence=evidence, views=Views("", ""))).decode()
+    held = json.loads(report.split('id="report">')[1].split("</script>")[0], parse_constant=pytest.fail)
+    assert held["evidence"]["verdict"]["sentences"] == evidence.verdict.sentences
     assert not any("nan" in line.split() for lines in evidence.sections().values() for line in lines)

@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
-from scipy.spatial.distance import pdist, squareform
 from scipy.stats import binom, false_discovery_control
 
 from assess import made
 from assess.calibration import PROMISED, calibrate
-from assess.made import analysed, as_csv
+from assess.made import analysed, as_csv, distances_csv
 from covey.assess.crossing import _fair_coin_chance
 from covey.assess.gaps import _corrected
 from covey.assess.verdict import judge_gaps
@@ -20,11 +19,6 @@ def random():
 def judged(data, **recipe):
     result = analysed(data, **recipe)
     return finish(judge_gaps(result.prepared, result.labels))
-
-
-def distances_csv(X):
-    names = [f"r{row}" for row in range(len(X))]
-    return as_csv(["", *names], ([name, *row] for name, row in zip(names, squareform(pdist(X)), strict=True)))
 
 
 @pytest.mark.parametrize("kind", PROMISED)

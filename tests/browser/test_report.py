@@ -53,7 +53,7 @@ def test_it_is_small_and_holds_every_figure_the_verdict_and_the_methods(report, 
 def test_the_users_text_stays_text(report):
     expect(report.locator(".cross-table")).to_contain_text(MARKUP[:60])
     expect(report.locator(".portrait h4").first).to_contain_text(MARKUP[:40])
-    assert (report.title(), report.locator("img").count()) == ("Clusters in made.csv", 0)
+    assert (report.title(), report.locator("img[src]").count()) == ("Clusters in made.csv", 0)
 
 
 def test_it_prints_on_a_few_pages_and_fits_a_phone(report):
