@@ -29,9 +29,9 @@ class Run(NamedTuple):
 
 
 def best_of(run):
-    """The first of up to three runs, and the quickest. A job of over 1.5 s runs once."""
+    """The first run and the quickest, of three or as many as start within three seconds."""
     runs = [run()]
-    while len(runs) < 3 and runs[-1].seconds < 1.5:
+    while len(runs) < 3 and sum(each.seconds for each in runs) < 3:
         runs.append(run())
     return runs[0], min(runs, key=lambda each: each.seconds)
 
