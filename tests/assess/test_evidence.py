@@ -114,7 +114,7 @@ def test_a_profile_is_in_the_tables_units_and_has_no_p_values(penguins):
 def test_a_profile_shows_enough_figures_to_tell_close_values_apart():
     result = analysed(1.7e9 + np.array([0, 1, 2, 30, 32]), k=2)
     trait = finish(describe(result.prepared, result.labels, [])).clusters[0].traits[0]
-    assert trait.text == "x0 1,700,000,001, against 1,700,000,013 overall"
+    assert trait.text == "x0: 1,700,000,001, against 1,700,000,013 overall"
 
 
 _ODD = np.random.default_rng(0).normal(size=(40, 4))

@@ -6,7 +6,7 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.assess.branches import runs_of
-from covey.assess.gaps import LEVEL, find_gaps
+from covey.assess.gaps import ENOUGH_ROWS, LEVEL, find_gaps
 from covey.assess.ground import survey
 from covey.assess.sample import Sample, draw_sample
 from covey.assess.scores import SCORED_ROWS, silhouettes
@@ -81,7 +81,7 @@ def suggest_k(prepared: Prepared, linkage: Floats | None = None) -> Work[Sweep]:
     if not tried:
         return Sweep(1, False, "No natural groups", "All the rows are alike.", trials, notes)
     if any(trial.has_gap for trial in trials):
-        k, sentence = _natural(trials)
+        k, sentence = _natural(trials, len(sample))
         return Sweep(k, True, f"k = {k}", sentence, trials, notes)
     k = _best(trials).k
     own, gaps = tried[k]
@@ -100,13 +100,14 @@ def suggest_k(prepared: Prepared, linkage: Floats | None = None) -> Work[Sweep]:
     return Sweep(k, False, label, f"{finding} {fallback}", trials, notes)
 
 
-def _natural(trials: list[Trial]) -> tuple[int, str]:
+def _natural(trials: list[Trial], rows: int) -> tuple[int, str]:
     """The k that finds the most groups without cutting many up, or a larger one with tighter clusters."""
-    tightest = _best([trial for trial in trials if trial.has_gap])
+    # Where the clusters get too small for gaps to show, a lack of them is nothing against a k.
+    tightest = _best([trial for trial in trials if trial.has_gap or rows < ENOUGH_ROWS * trial.k])
     clean = [trial for trial in trials if trial.groups >= _CLEAN_SHARE * trial.k]
     chosen = max(clean, key=lambda trial: (trial.groups, trial.silhouette or 0, -trial.k))
     if tightest.k > chosen.k:
-        chosen, why = tightest, "of those that show a gap, it has the tightest clusters"
+        chosen, why = tightest, "the table has gaps, and this k has the tightest clusters"
     elif chosen.groups == chosen.k:
         why = "it is the largest k at which gaps part all the clusters"
     else:

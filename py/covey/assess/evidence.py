@@ -20,7 +20,7 @@ from covey.work import Work
 _MOST_LINES = 12
 _FINDINGS = {
     "none": "no gap found",
-    "scant": "no gap found, among few rows",
+    "scant": "too few rows to tell",
     "bridged": "no gap found (the rows go round the valley)",
     "aside": "no gap found (the valley is inside one of them)",
     "unknown": "cannot tell",

@@ -53,6 +53,8 @@ class Measure:
         if parts := _UNIT.fullmatch(name):
             name, unit = parts[1], parts[2] if parts[2] == "%" else f" {parts[2]}"
         own, overall = _readable(mean, self.overall, self.sd)
+        # "Deaths per 1000 5.7" would read as one number.
+        name += ":" * any(map(str.isdigit, name))
         return f"{name} {own}{unit}, against {overall}{unit} overall"
 
 

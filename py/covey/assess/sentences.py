@@ -38,7 +38,7 @@ class Wording:
             if len(joined) > 3 or max(map(len, joined)) > _MOST_NAMED:
                 sets = ""
             form = f"The {'other ' * bool(alone)}clusters form {len(joined)} distinct groups{sets}"
-            return [*first, f"{form}, with no gap found right through any of them.", *self.of_stability()]
+            return [*first, f"{form}, and no gap was found that splits those further.", *self.of_stability()]
         (group,) = joined
         return [*first, self._of_split(gaps, group), *self.of_stability(said=group), *self.of_small(gaps)]
 

@@ -57,7 +57,7 @@ def report_data(
     fits = len(points) * width <= _HEATMAP_CELLS * (1 if sample.partial else 2)
     grid = _some_rows((yield from heatmap(result, cache, None)), points, result.labels) if fits else None
 
-    features = sorted(prepared.receipt.features, key=lambda line: -line.share)[:_RECEIPT_COLUMNS]
+    features = sorted(prepared.receipt.features, key=lambda line: -round(line.share, 9))[:_RECEIPT_COLUMNS]
     match = evidence.truth.match
     return {
         "analysis": {

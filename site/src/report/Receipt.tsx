@@ -28,7 +28,7 @@ export function Receipt({ analysis: { receipt, notes } }: { analysis: Analysis }
           {receipt.features.slice(0, MOST_COLUMNS).map(({ name, share, weight, logged, filled }) => (
             <tr key={name}>
               <th scope="row">{name.slice(0, 100)}</th>
-              <td>{(100 * share).toFixed(1)}%</td>
+              <td>{Number((100 * share).toFixed(6)).toFixed(1)}%</td>
               <td>{weight}</td>
               <td>{logged ? "yes" : "no"}</td>
               <td>{formatCount(filled)}</td>

@@ -27,7 +27,7 @@ function Figures({ report }: { report: Report }) {
         <figure>
           <Figure mount={mountDendrogram} props={{ ...shared, support: evidence.verdict.support }} />
           <figcaption class="help">
-            The tree: the lower two rows join, the more alike they are. A number on a branch is its support,
+            The tree: the sooner two rows join, the more alike they are. A number on a branch is its support,
             from 0 to 1, when the rows are resampled. {notes.join(" ")}
           </figcaption>
         </figure>

@@ -21,7 +21,7 @@ export const mountSilhouette = chart<SilhouetteProps>("silhouette", (sheet, prop
   const y = scaleLinear([lowest, 1], [height - FOOT, 8]);
   const axis = { title: "Silhouette", grid: true };
   const left = leftAxisWidth(y, axis);
-  const box = { left, top: 8, width: width - left, height: height - FOOT - 8 };
+  const box = { left, top: 8, width: width - left - 10, height: height - FOOT - 8 };
   drawAxis(svg, "left", y, box, axis);
 
   const space = Math.min(8, box.width / 5 / profile.length);
@@ -50,7 +50,7 @@ export const mountSilhouette = chart<SilhouetteProps>("silhouette", (sheet, prop
   });
   svg
     .append("path")
-    .attr("d", `M${left},${y(mean)}H${width}`)
+    .attr("d", `M${left},${y(mean)}H${left + box.width}`)
     .attr("stroke", "var(--ink)")
     .attr("stroke-dasharray", "4 3");
   const each = means.map((value, cluster) => `${clusterName(names, cluster)} ${value.toFixed(2)}`);

@@ -23,7 +23,7 @@ function finding({ finding, chance, column }: Gap): string[] {
   return {
     gap: ["A gap", p],
     none: ["No gap found", p],
-    scant: ["No gap found", `${p}, few rows`],
+    scant: ["Too few rows to tell", p],
     category: [`Only repeats “${column}”`, "no gap without it"],
     bridged: ["Not parted", "the rows go round the valley"],
     aside: ["Not parted", "the valley is inside one"],
