@@ -99,13 +99,16 @@ def test_check_and_auto_find_planted_groups(command):
     answer = as_json(f"{command} four.csv --k auto --check --truth corner -o out.csv")
     assert (answer["sizes"], answer["verdict"]["structure"]) == ([40] * 4, "groups")
     assert min(answer["verdict"]["stability"]) > 0.95 and answer["truth"]["adjusted_rand"] == 1
+    assert answer["verdict"]["suggested_k"] == 4
     assert answer["verdict"]["confidence"][-2:] == [1, None]
     assert "cluster_confidence" in csv_rows(Path("out.csv").read_bytes())[0]
 
 
 def test_check_finds_no_gap_in_noise_and_says_so():
     Path("noise.csv").write_text(as_csv([["a", "b"], *np.random.default_rng(0).random((300, 2)).round(3)]))
-    assert "Verdict: No gap found" in run("kmeans noise.csv --check").stdout
+    printed = run("kmeans noise.csv --check").stdout
+    for words in ("Verdict: No gap found", "Does it survive other choices?", "No natural groups"):
+        assert words in printed
 
 
 def test_the_summary_has_the_clusters_the_notes_and_the_next_step():

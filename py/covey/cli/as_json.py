@@ -6,25 +6,29 @@ from typing import Any
 import numpy as np
 
 from covey.analysis.result import Result
+from covey.assess.evidence import Evidence
 from covey.assess.truth import Match
 from covey.export.assign import Assignment
 from covey.export.sheet import cluster_names
 from covey.prepare.transform import Points
 
 
-def result_values(result: Result, names: Sequence[str], match: Match | None) -> dict[str, Any]:
+def result_values(
+    result: Result, names: Sequence[str], evidence: Evidence | None, match: Match | None
+) -> dict[str, Any]:
     values = _rows(result, result.prepared, names)
     values |= {"features": [f.name for f in result.prepared.features], "recipe": result.recipe.to_values()}
     if result.linkage is not None:
         values["linkage"] = result.linkage.tolist()
     if result.centroids is not None:
         values |= {"centroids": _finite(result.centroids), "inertia": result.inertia}
-    if result.verdict:
-        verdict, confidence = result.verdict.worded(names), np.full(len(result.names), np.nan)
+    if evidence:
+        verdict, confidence = evidence.verdict.worded(names), np.full(len(result.names), np.nan)
         if verdict.confidence is not None:
             confidence[result.prepared.rows] = verdict.confidence
         keys = "structure", "stability", "headline", "sentences", "notes"
         values["verdict"] = {key: getattr(verdict, key) for key in keys} | {"confidence": _finite(confidence)}
+        values["verdict"] |= evidence.to_values()
     if match:
         values["truth"] = {
             key: getattr(match, key) for key in ("column", "adjusted_rand", "levels", "counts")

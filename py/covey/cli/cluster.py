@@ -11,6 +11,7 @@ import numpy as np
 from covey.analysis.analyse import run_analysis
 from covey.analysis.cache import Cache
 from covey.analysis.result import Result
+from covey.assess.evidence import gather_evidence
 from covey.assess.truth import Match, compare
 from covey.cli.as_json import result_values
 from covey.cli.files import open_input, plan_outputs, write_outputs
@@ -98,13 +99,16 @@ def _cluster(
     result = watch((project.analyse if project else run_analysis)(table, recipe, cache))
     keepsakes = _keepsakes(result, project, names)
     match = _match(result)
+    evidence = result.verdict and watch(
+        gather_evidence(result.prepared, result.labels, result.linkage, result.verdict)
+    )
     source = Source(str(file), bool(project), annotations=list(map(str, annotations)))
-    export = Export(result, source, keepsakes, cache=cache)
+    export = Export(result, source, keepsakes, cache, evidence)
     write_outputs({path: watch(FORMATS[name].content(export)) for path, name in plan.items()})
     if as_json:
-        print_json(result_values(result, keepsakes.names, match))
+        print_json(result_values(result, keepsakes.names, evidence, match))
     else:
-        print_result(result, keepsakes.names, match, outputs)
+        print_result(result, keepsakes.names, evidence, match, outputs)
 
 
 def _keepsakes(result: Result, project: Project | None, names: list[str] | None) -> Keepsakes:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from covey.analysis.result import Result
+from covey.assess.evidence import Evidence
 from covey.assess.profiles import describe
 from covey.assess.truth import Match
 from covey.cli.terminal import print_section, print_table, say, watch
@@ -20,7 +21,13 @@ from covey.prepare.wording import counted, listed, shortened
 _MOST_CLUSTERS, _MOST_LEVELS, _TRAITS, _MOST_COLUMNS = 20, 8, 2, 8
 
 
-def print_result(result: Result, names: Sequence[str], match: Match | None, outputs: Sequence[Path]) -> None:
+def print_result(
+    result: Result,
+    names: Sequence[str],
+    evidence: Evidence | None,
+    match: Match | None,
+    outputs: Sequence[Path],
+) -> None:
     prepared, sizes = result.prepared, result.sizes
     rows = _some_of(
         len(prepared.rows), prepared.table.row_count, "column" if result.recipe.transpose else "row"
@@ -29,9 +36,11 @@ def print_result(result: Result, names: Sequence[str], match: Match | None, outp
     say(_method(result))
     titles = [shortened(name) for name in cluster_names(names, len(sizes))[:_MOST_CLUSTERS]]
     _print_clusters(result, titles)
-    if result.verdict:
-        verdict = result.verdict.worded(names)
+    if evidence:
+        verdict = evidence.verdict.worded(names)
         print_section(f"Verdict: {verdict.headline}", [*verdict.sentences, *verdict.notes])
+        for title, lines in evidence.sections(names).items():
+            print_section(title, lines)
     if match:
         print_section(f"Against {shortened(match.column)}", [match.sentence])
         if len(match.levels) <= _MOST_LEVELS:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from covey.analysis.cache import Cache
 from covey.analysis.drawn_tree import drawn_linkage
 from covey.analysis.result import Result
+from covey.assess.evidence import Evidence
 from covey.errors import CoveyError
 from covey.export.delimited import delimited
 from covey.export.methods import methods_text
@@ -27,6 +28,8 @@ class Export:
     source: Source
     keepsakes: Keepsakes = field(default_factory=Keepsakes)
     cache: Cache = field(default_factory=Cache)
+    evidence: Evidence | None = None
+    """For a report, if it is at hand."""
 
     def sheet(self) -> Sheet:
         result = self.result
@@ -68,7 +71,11 @@ def _report(export: Export) -> Work[bytes]:
     from covey.export.report import write_report
 
     return write_report(
-        export.result, export.keepsakes.names, methods_text(export.result), cache=export.cache
+        export.result,
+        export.keepsakes.names,
+        methods_text(export.result),
+        evidence=export.evidence,
+        cache=export.cache,
     )
 
 
