@@ -62,6 +62,10 @@ def test_one_very_long_row_does_not_pad_all_the_others():
     refused_within(15, "over 100,000 cells", lambda: read(content))
 
 
+def test_too_many_columns_are_refused():
+    refused_within(5, "5,001 columns, and there is room for 1,000", lambda: read(b"1," * 5000))
+
+
 def test_a_gzip_bomb_is_refused_before_it_is_unpacked():
     bomb = gzip.compress(bytes(10_000_000)) * 1000
     refused_within(15, "Unpacked, this file is over 3 MB", lambda: read(bomb[:2_900_000]))

@@ -16,6 +16,8 @@ from covey.tables.numbers import STAGE
 from covey.work import Progress, Work
 
 _BLOCK_CELLS = 20_000
+# What a column costs in time and memory, however short it is.
+_CELLS_A_COLUMN = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,15 @@ def check_cells(count: int) -> None:
         raise CoveyError(
             f"This table has over {limit:,} cells, which is as many as fit here. "
             "Save fewer rows or columns, or use the covey command on a machine with enough memory."
+        )
+
+
+def _check_columns(count: int) -> None:
+    limit = limits.current().cells // _CELLS_A_COLUMN
+    if count > limit:
+        raise CoveyError(
+            f"This table has {count:,} columns, and there is room for {limit:,}. Save it with those as rows, "
+            "and choose to transpose it, or check that its lines are not all run together."
         )
 
 
@@ -86,6 +97,7 @@ class GridBuilder:
         widths = np.concatenate(self._widths)
         shape = len(widths), int(widths.max(initial=0))
         check_cells(shape[0] * shape[1])
+        _check_columns(shape[1])
         buffer = self._text.getvalue()
         starts, stops = (np.empty(shape, offset_type(len(buffer))) for _ in range(2))
         row = 0

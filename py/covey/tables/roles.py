@@ -130,7 +130,7 @@ def find_roles(
 
 
 def _words(name: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+°?|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+    return " ".join(re.findall(r"[^\W_]+°?|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200]))).lower()
 
 
 def _text_role(column: Column, name: str) -> Role:
