@@ -1,5 +1,7 @@
 """A reload, a crash or a second tab loses nothing."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -18,7 +20,7 @@ STORED_NAMES = """() => new Promise((resolve) => {
 
 def name_first_cluster(page, name):
     enter(page, "Name of cluster 1", name)
-    expect(page).to_have_url(lambda url: f"names={name}" in url)
+    expect(page).to_have_url(re.compile(f"names={name}"))
     while name not in page.evaluate(STORED_NAMES):
         page.wait_for_timeout(50)
 
@@ -67,7 +69,8 @@ BROKEN_STORAGE = {
 
 @pytest.mark.parametrize("kind", BROKEN_STORAGE)
 def test_without_storage_the_page_works_and_offers_a_project_file(open_page, kind):
-    page = open_page(script=BROKEN_STORAGE[kind])
+    # PyScript opens a database of its own, and does not catch the refusal.
+    page = open_page(script=BROKEN_STORAGE[kind], allow_errors=["SecurityError"])
     upload(page, "towns.csv", TABLE)
     expect(page.locator(".messages")).to_contain_text("a reload would lose this table")
     enter(page, "Name of cluster 1", "North")

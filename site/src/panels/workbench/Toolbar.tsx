@@ -72,7 +72,7 @@ function Axes({ scatter: { axes, choices } }: { scatter: Scatter }) {
           label={label}
           value={chosen[axis]}
           options={[
-            ...(choices.length > 2 || !chosen[axis] ? [["", `Component ${axis + 1}`] as const] : []),
+            ...(choices.length > 2 || !chosen[axis] ? [["", `PC ${axis + 1}`] as const] : []),
             ...columnOptions(choices, chosen[axis]),
           ]}
           onChange={(column) => choose(axis, column)}

@@ -30,6 +30,9 @@ import "./layout.css";
 import "./panels.css";
 import "./tables.css";
 
+/** On a phone, a figure grows to give up to this many rows their names. */
+const MOST_NAMED_ROWS = 70;
+
 export function Workbench() {
   const [now, of, shown] = [work.value, shownWork.value, session.shown.value];
   // What the engine settled for another table says nothing about this one.
@@ -37,6 +40,8 @@ export function Workbench() {
   const recipe = { ...analysis?.recipe, height: undefined, ...now?.recipe };
   if (recipe.height !== undefined) recipe.k = undefined;
   const credit = sampleById(shown?.sample)?.credit;
+  const rows = shown?.analysis.names?.ends.length ?? 0;
+  const namedRows = rows <= MOST_NAMED_ROWS ? rows : 0;
 
   return (
     <>
@@ -44,7 +49,7 @@ export function Workbench() {
         <OfflineNotice />
       </Masthead>
       <main class="workbench">
-        <div class="stage">
+        <div class="stage" style={{ "--named-rows": namedRows }}>
           <Heading shown={shown} />
           <Messages />
           {shown && of ? <Stage shown={shown} of={of} /> : <div class="result-figure" />}

@@ -79,8 +79,7 @@ export function drawDendrogram(sheet: Sheet, scene: Scene, direction: Direction,
   const shelf =
     props.picture && shelfFor(track, depth * (direction === "x" ? 0.6 : 0.55), !!props.analysis.names);
   const lane = scene.matched ? FLAG_LANE : 0;
-  const hint =
-    !sheet.onPaper && direction === "x" && !shelf && track.step < LEAST_LABEL_STEP && !labels.length;
+  const hint = !sheet.onPaper && !shelf && track.step < LEAST_LABEL_STEP && !labels.length;
   const room = shelf ? shelf.depth : labels.length ? labelRoom(track, widest, depth * 0.36) : hint ? 20 : 2;
   const near = depth - room;
   const band = near - lane - BAND;
@@ -110,8 +109,10 @@ export function drawDendrogram(sheet: Sheet, scene: Scene, direction: Direction,
   drawFlags(sheet.svg, track, near - lane / 2, "matches", flaggedSlots(track, scene.matched, 4));
   drawLabels(layer(sheet.svg, "labels"), track, [near, depth], widest, labels);
   layer(sheet.svg, "hint", "text")
-    .attr("x", (track.from + track.to) / 2)
-    .attr("y", depth - 5)
+    .attr(
+      "transform",
+      `translate(${turned(track, (track.from + track.to) / 2, depth - 5)})${direction === "y" ? " rotate(-90)" : ""}`,
+    )
     .attr("text-anchor", "middle")
     .attr("fill", "var(--muted)")
     .text(hint ? `${counted(layout.leaves, "row")}. Zoom in to read their names.` : "");
