@@ -99,9 +99,9 @@ def _cluster(
     result = watch((project.analyse if project else run_analysis)(table, recipe, cache))
     keepsakes = _keepsakes(result, project, names)
     match = _match(result)
-    evidence = result.verdict and watch(
-        gather_evidence(result.prepared, result.labels, result.linkage, result.verdict)
-    )
+    evidence = None
+    if result.verdict:
+        evidence = watch(gather_evidence(result.prepared, result.labels, result.linkage, result.verdict))
     source = Source(str(file), bool(project), annotations=list(map(str, annotations)))
     export = Export(result, source, keepsakes, cache, evidence)
     write_outputs({path: watch(FORMATS[name].content(export)) for path, name in plan.items()})
