@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 from scipy.stats import binom, false_discovery_control
 
 from assess import made
@@ -7,6 +8,8 @@ from assess.calibration import PROMISED, calibrate
 from assess.made import analysed, as_csv, distances_csv
 from covey.assess.crossing import _fair_coin_chance
 from covey.assess.gaps import _corrected
+from covey.assess.ground import survey
+from covey.assess.sample import draw_sample
 from covey.assess.verdict import judge_gaps
 from covey.work import finish
 
@@ -114,6 +117,18 @@ def test_a_group_too_rare_for_the_sample_of_a_long_table_is_still_found(random):
     verdict = judged(made.minority(random, 30_000, 2, 0.001, 60), k=2)
     assert verdict.structure == "groups"
     assert verdict.notes == ["The gap test uses 3,000 of the 30,000 rows, drawn at random."]
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "pearson"])
+def test_a_wide_table_is_tested_in_fewer_columns_at_the_same_distances(random, metric):
+    result = analysed(made.blobs(random, 45, 400, 3, 25), algorithm="tree", metric=metric)
+    points = finish(survey(draw_sample(result.prepared, 1000))).space.points
+    theirs = "correlation" if metric == "pearson" else metric
+    assert points.shape == (45, 45)
+    assert pdist(points, "cosine" if metric == "pearson" else metric) == pytest.approx(
+        pdist(result.prepared.matrix, theirs)
+    )
+    assert finish(judge_gaps(result.prepared, result.labels)).headline == "3 distinct groups"
 
 
 def test_the_verdict_does_not_depend_on_units(random):

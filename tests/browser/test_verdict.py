@@ -95,7 +95,7 @@ def test_the_tabs_follow_the_arrow_keys_and_fit_a_phone(iris):
         iris.keyboard.press("ArrowLeft")
         expect(iris.get_by_role("tabpanel").locator("h3")).to_contain_text(title)
         iris.wait_for_function(
-            "() => { const d = document.querySelector('dialog[open]'); return d.scrollWidth <= d.clientWidth }"
+            "() => [...document.querySelectorAll('dialog')].every((d) => d.scrollWidth <= d.clientWidth)"
         )
     iris.set_viewport_size({"width": 1440, "height": 900})
 

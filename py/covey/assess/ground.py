@@ -1,13 +1,13 @@
 """The lie of the land: what every test for a gap needs, and which clusters are neighbours."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.assess.route import dot
 from covey.assess.sample import Sample, Stream, centres, square
-from covey.assess.space import STAGE, Space, space_of
+from covey.assess.space import MOST_SMOOTHED, STAGE, Space, space_of
 from covey.distances.pairwise import condensed
 from covey.work import Progress, Work, as_part
 
@@ -39,7 +39,25 @@ def survey(whole: Sample) -> Work[Ground]:
         return Ground(kept, sample, None, measured, sample.matrix(measured))
     flat = yield from as_part(condensed(space.points[measured], "euclidean"), STAGE, 0, 0)
     distances = yield from as_part(square(flat, len(measured)), STAGE, 0, 0)
+    if space.points.shape[1] > max(MOST_SMOOTHED, len(sample)) and len(measured) == len(sample):
+        space = replace(space, points=(yield from _narrowed(distances, space.on_sphere)))
     return Ground(kept, sample, space, measured, distances)
+
+
+def _narrowed(distances: Floats, on_sphere: bool) -> Work[Floats]:
+    """Points at the same distances, in no more columns than rows, by Cholesky's factoring with pivots."""
+    squared, count = distances * distances, len(distances)
+    left = np.ones(count) if on_sphere else squared[0].copy()
+    products, least = (left + left[:, None] - squared) / 2, 1e-12 * left.max()
+    points = np.zeros((count, count))
+    for axis in range(count):
+        pivot = left.argmax()
+        if left[pivot] <= least:
+            break
+        points[:, axis] = (products[pivot] - dot(points[:, :axis], points[pivot, :axis])) / left[pivot] ** 0.5
+        left -= points[:, axis] ** 2
+        yield Progress(STAGE, 0)
+    return points
 
 
 def _without_copies(sample: Sample) -> Work[Ints]:

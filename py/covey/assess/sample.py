@@ -131,10 +131,10 @@ def centres(points: Floats, labels: Ints, k: int) -> Floats:
 
 def square(flat: Floats, count: int) -> Work[Floats]:
     matrix, start = np.zeros((count, count)), 0
-    for row in range(count - 1):
+    for row in range(count):
         stop = start + count - 1 - row
-        matrix[row, row + 1 :] = matrix[row + 1 :, row] = flat[start:stop]
+        matrix[row, :row], matrix[row, row + 1 :] = matrix[:row, row], flat[start:stop]
         start = stop
-        if row % 256 == 0:
+        if row % 128 == 0:
             yield Progress("Measuring distances", row / count)
     return matrix
