@@ -24,4 +24,5 @@ def drawn_clusters(result: Result) -> Clusters:
     colours = result.cut.colours if result.cut else np.arange(len(sizes), dtype=np.int64)
     # A sum of random numbers, one for each row of the table.
     tokens = Random(0).uniform(result.prepared.table.row_count)
-    return Clusters(len(sizes), sizes, colours, np.bincount(labels, tokens[result.prepared.rows]))
+    keys = np.bincount(labels, tokens[result.prepared.rows]).astype(np.float64)
+    return Clusters(len(sizes), sizes, colours, keys)
