@@ -75,7 +75,7 @@ def test_the_separator_encoding_header_and_decimal_mark_can_be_corrected(page):
     expect(page.get_by_label("What was assumed")).to_contain_text("Skipped line 1")
     wait_for_state(page)
     close(page)
-    assert pd.read_excel(io.BytesIO(download(page, "Workbook")), engine="calamine")["Höhe"][1] == 2500
+    assert pd.read_excel(io.BytesIO(download(page, "Workbook")), engine="openpyxl")["Höhe"][1] == 2500
 
 
 def test_another_sheet_can_be_chosen(page):

@@ -59,7 +59,7 @@ SAVINGS = {
     "Qualtrics": 'n,a,b\nYour name,How tall?,How old?\n"{""Id"":1}","{""Id"":2}","{""Id"":3}"\n' + ROWS,
     "SurveyMonkey": "n,a,b\n,Response,Open-Ended Response\n" + ROWS,
     "a row of units": "n,a,b\n,mg/kg,(cm)\n" + ROWS,
-    "a row of dashes for units": "n,a,b\n,-,-\n" + ROWS,
+    "a row of dashes for units": "id,n,a,b\n,,-,-\n" + lines("{i},{n},{a},{b}"),
     "Markdown": "| n | a | b |\n|---|--:|--:|\n" + lines("| {n} | {a} | {b} |"),
     "a Markdown code block": f"```csv\n{CLEAN}```\n",
     "psql": " n | a | b\n---+---+---\n" + lines(" {n} | {a} | {b}") + "(12 rows)\n",

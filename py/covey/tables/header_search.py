@@ -128,7 +128,8 @@ class Search:
     def is_units(self, index: int) -> bool:
         texts = self.texts(index)
         cells = [texts[column] for column in self.numeric]
-        unnamed = not texts[0] and 0 not in self.numeric and any(cells)
+        others = [text for column, text in enumerate(texts[: self.width]) if column not in self.numeric]
+        unnamed = bool(others) and not any(others) and any(cells)
         return (unnamed or any(map(is_word, cells))) and all(map(_UNIT.fullmatch, cells))
 
     def is_annotation(self, index: int) -> bool:
