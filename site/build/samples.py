@@ -6,7 +6,8 @@ from dataclasses import astuple, fields
 from pathlib import Path
 from urllib.parse import quote
 
-from cache import BUILD, SITE, cached, files_in
+from cache import BUILD, cached, files_in
+from checkout import SITE
 from dragons.bestiary import Dragon, dragons
 from dragons.portrait import portrait
 

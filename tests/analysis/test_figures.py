@@ -80,6 +80,7 @@ def test_the_heatmap_shows_scaled_values_without_weights_and_blanks_as_blanks():
     figure = heatmap_of(analysed(ROWS, weights="a=5", algorithm="tree"))
     assert_allclose(figure.values, scale(X), atol=1e-6)
     assert (figure.unit, figure.centred, figure.row_order) == ("z-score by column", True, None)
+    assert figure.domain in [(-2.5, 2.5), (-3, 3)]
     assert [strip.name for strip in figure.row_strips] == ["f"]
     assert_allclose(figure.column_linkage[:, 2], hierarchy.linkage(scale(X).T, "ward")[:, 2])
     assert np.argwhere(np.isnan(heatmap_of(analysed([[1, _], [2, 3], [5, 4]])).values)).tolist() == [[0, 1]]

@@ -83,6 +83,10 @@ def test_categories_describe_unless_there_are_no_numbers():
     assert roles("n,c\na,x\nb,x\nc,y\nd,y\n") == {"n": "label", "c": "feature"}
 
 
+def test_one_very_long_name_does_not_cost_a_column_its_place_as_the_label():
+    assert roles(f"name,v\na,1\nb,5\n{'c' * 10_000},2\n")["name"] == "label"
+
+
 def test_a_column_of_image_addresses_holds_the_pictures():
     assert roles("n,p,v\na,a.png,1\nb,https://x.example/b.jpg?s=1,5\n")["p"] == "picture"
 

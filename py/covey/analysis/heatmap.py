@@ -1,5 +1,6 @@
 """What the heatmap is fed. It mirrors `Heatmap` in site/src/protocol/results.ts."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -154,5 +155,12 @@ def _domain(values: NDArray[np.float32], prepared: Prepared) -> tuple[tuple[floa
         low, high = float(sample.min()), float(sample.max())
     if low < 0 < high or prepared.recipe.scale in ("z", "robust"):
         reach = max(-low, high) or 1
-        return (-reach, reach), True
-    return (low, high if high > low else low + 1), False
+        return _rounded_out(-reach, reach), True
+    return _rounded_out(low, high if high > low else low + 1), False
+
+
+def _rounded_out(low: float, high: float) -> tuple[float, float]:
+    """Ends that read well on a legend, such as ±2 or ±2.5."""
+    digits = math.ceil(-math.log10((high - low) / 2 or 1))
+    step = 10.0**-digits / 2
+    return round(math.floor(low / step) * step, digits + 1), round(math.ceil(high / step) * step, digits + 1)

@@ -256,7 +256,7 @@ def _find_label(
             continue
         texts = column.cells.sample(500)
         distinct = len({text.strip() for text in texts} - {""}) / len(texts)
-        if distinct < 0.8 or sum(map(len, texts)) > 100 * len(texts):
+        if distinct < 0.8 or np.median([len(text) for text in texts]) > 100:
             continue
         if column.kind == "date" or reason == "date":
             rank: float = 3
