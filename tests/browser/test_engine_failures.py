@@ -25,7 +25,9 @@ def page(open_shared_page):
 def test_a_worker_killed_mid_run_is_replaced_and_the_run_finishes(page):
     (worker,) = page.workers
     worker.evaluate("addEventListener('message', () => close())")
-    enter(page, K, 5)
+    enter(page, K, 5, state="working")
+    expect(page.locator("[data-engine=loading]")).to_contain_text("the browser ended it. Nothing is lost")
+    wait_for_state(page)
     assert listed_sizes(page) == library_sizes(k=5)
     assert worker not in page.workers
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from browser.helpers import axe_violations, wait_for_state
 from browser.hosting import Host
 from browser.own_table import OWN_TABLE, library_sizes
-from browser.workbench import listed_sizes, press, upload
+from browser.workbench import listed_sizes, upload
 
 FAILED_LOAD = ["Failed to load resource", "Failed to load module script"]
 TREE_OF_THREE = """async (url) => {
@@ -51,7 +51,11 @@ def test_each_broken_download_is_named_and_a_retry_keeps_the_users_table(open_pa
         expect(notice).to_contain_text(message)
 
     host.intercept = None
-    press(page, "Try again")
+    # The network's return is enough, with no click.
+    for offline in (True, False):
+        page.context.set_offline(offline)
+        page.wait_for_function("(offline) => navigator.onLine !== offline", arg=offline)
+    wait_for_state(page)
     assert listed_sizes(page) == library_sizes()
 
 

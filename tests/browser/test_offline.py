@@ -135,6 +135,11 @@ def test_the_single_file_runs_the_workbench_and_the_lessons_from_disk(open_page,
     page.get_by_role("link", name="Learn").click()
     page.wait_for_url("**?page=learn")
     wait_for_state(page)
-    expect(page.get_by_role("button", name="Initialize").first).to_be_enabled()
+    page.get_by_role("button", name="Initialize").first.click()
+    expect(page.get_by_role("button", name="Assign").first).to_be_enabled()
+    assert page.get_by_role("navigation", name="Pages").get_by_role("link").all_inner_texts() == [
+        "Workbench",
+        "Learn",
+    ]
     page.get_by_role("link", name="Workbench", exact=True).click()
     expect(page.locator(".workbench [data-view]").first).to_be_visible()

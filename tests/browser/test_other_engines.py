@@ -82,18 +82,16 @@ def sizes_shown(driver, view):
     return until(driver, LISTED_SIZES)
 
 
-def test_both_methods_run_and_the_page_reloads_with_the_server_gone(driver, site_folder):
+def test_the_page_reloads_with_the_server_gone_and_runs_both_methods(driver, site_folder):
     with Host(site_folder, prefix=SUB_PATH, headers={"Cache-Control": "no-store"}) as host:
         driver.get(host.url)
-        until(driver, READY)
-        driver.execute_script(DROP_TABLE)
-        assert sizes_shown(driver, "scatter") == library_sizes()
-        driver.find_element("xpath", "//button[normalize-space()='Tree']").click()
-        assert sizes_shown(driver, "dendrogram") == library_sizes(algorithm="tree", k=3)
-        until(driver, "document.querySelector('[data-offline=ready]')")
+        until(driver, f"{READY} && !!document.querySelector('[data-offline=ready]')")
     # WebDriver's own refresh is a forced one, which goes round the offline copy.
     driver.execute_script("window.beforeReload = true; setTimeout(() => location.reload())")
-    until(driver, "!window.beforeReload")
+    until(driver, f"!window.beforeReload && {READY}")
+    driver.execute_script(DROP_TABLE)
+    assert sizes_shown(driver, "scatter") == library_sizes()
+    driver.find_element("xpath", "//button[normalize-space()='Tree']").click()
     assert sizes_shown(driver, "dendrogram") == library_sizes(algorithm="tree", k=3)
 
 

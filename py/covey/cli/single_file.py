@@ -9,7 +9,9 @@ from pathlib import Path
 from covey.cli.server import content_type
 
 # What only a served site uses.
-_LEFT_OUT = re.compile(r"runtime/pyscript-|(service-worker|single-file|covey)\.|manifest\.json|icon-\d+\.png")
+_LEFT_OUT = re.compile(
+    r"runtime/pyscript-|(service-worker|single-file|covey|embed|gallery|manifest)\.|icon-\d+\.png"
+)
 
 
 def single_page(site: Path) -> bytes:
@@ -17,6 +19,9 @@ def single_page(site: Path) -> bytes:
     files = {path.relative_to(site).as_posix(): path.read_bytes() for path in paths}
     modules, holders = {}, []
     for name, content in files.items():
+        if name.endswith(".html"):
+            # The policy below would refuse it, and it only speaks of a server.
+            content = re.sub(rb"(?s)<style>.*?</style>", b"", content)
         if name.startswith("assets/") and name.endswith(".js"):
             # A data: address has no folder to be relative to, so the modules find each other by name.
             content = re.sub(rb"""(from|import\(?)(["'`])\./""", rb"\1\2covey/", content)
@@ -57,5 +62,5 @@ def _policy(inline_scripts: list[str]) -> str:
     return (
         f"default-src 'none'; script-src data: 'wasm-unsafe-eval' {hashes}; worker-src data:; "
         "connect-src https: http: data: blob:; img-src https: http: data: blob:; "
-        "style-src data: 'unsafe-inline'; frame-src file:; base-uri 'none'; form-action 'none'"
+        "style-src data:; base-uri 'none'; form-action 'none'"
     )

@@ -8,7 +8,10 @@ export function EngineNotice() {
     const downloading = status.fraction < 1;
     return (
       <div class="engine-notice engine-loading" data-engine="loading">
-        <span role="status">{downloading ? "Loading Python" : "Starting Python"}…</span>
+        <span role="status">
+          {status.stopped && `The engine stopped: ${status.stopped}. Nothing is lost. `}
+          {downloading ? "Loading Python" : "Starting Python"}…
+        </span>
         <progress aria-label="Loading Python" value={status.fraction} />
       </div>
     );

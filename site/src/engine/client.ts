@@ -25,8 +25,8 @@ export interface CallOptions<Partial = never> {
 
 export type Status =
   | { state: "idle" }
-  /** `fraction` is of the download. At 1, Python is starting. */
-  | { state: "loading"; fraction: number }
+  /** `fraction` is of the download. At 1, Python is starting. `stopped` is why the last engine ended. */
+  | { state: "loading"; fraction: number; stopped?: string }
   | { state: "ready" }
   /** Work is waiting, and the engine has long been silent. It may yet answer. */
   | { state: "stalled" }
@@ -74,11 +74,13 @@ function stop() {
   status.value = { state: "idle" };
 }
 
-async function restart(): Promise<void> {
+const restart = () => launch();
+
+async function launch(stopped?: string): Promise<void> {
   stop();
   lifetime = new AbortController();
   const { signal } = lifetime;
-  status.value = { state: "loading", fraction: 0 };
+  status.value = { state: "loading", fraction: 0, stopped };
   try {
     const transport = await connect({
       signal,
@@ -101,7 +103,8 @@ async function restart(): Promise<void> {
 }
 
 function loading(fraction: number) {
-  if (status.peek().state === "loading") status.value = { state: "loading", fraction };
+  const now = status.peek();
+  if (now.state === "loading") status.value = { ...now, fraction };
   if (fraction === 1) expectReply();
 }
 
@@ -164,7 +167,7 @@ function crashed(reason: string, culprit?: Call) {
       new EngineError(`The engine stopped: ${reason}. Your data and choices are kept. ${remedy}.`),
     );
   }
-  if (calls.size) restart();
+  if (calls.size) launch(reason);
   else stop();
 }
 

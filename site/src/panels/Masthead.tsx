@@ -1,8 +1,9 @@
 import type { ComponentChildren } from "preact";
-import { siteUrl } from "../engine/assets";
+import { isSingleFile, siteUrl } from "../engine/assets";
 import "./masthead.css";
 
-const PAGES = { index: "Workbench", learn: "Learn", gallery: "Gallery" };
+// The gallery is about embedding a published site, which the single file is not.
+const PAGES = { index: "Workbench", learn: "Learn", ...(!isSingleFile && { gallery: "Gallery" }) };
 
 interface MastheadProps {
   page: keyof typeof PAGES;
