@@ -7,6 +7,7 @@ on the main thread. The engine can be cancelled whenever it speaks, so its longe
 import json
 import time
 from contextlib import contextmanager
+from itertools import pairwise
 
 import numpy as np
 
@@ -63,7 +64,7 @@ def saved(bench, rows, columns):
 
 def open_file(page, path):
     page.set_input_files("input[name=table]", path)
-    page.get_by_role("heading", name=path.name).wait_for()
+    page.locator("h1", has_text=path.name).wait_for()
     wait_for_state(page)
 
 
@@ -89,7 +90,8 @@ def use(bench, page, name, method, path):
         with step("Ward, draw"):
             press(page, "Tree")
         with step("Drag the cut"):
-            drag_cut(page, 150, steps=30)
+            drag_cut(page, 500, steps=30)
+        enter(page, "Number of clusters", 20)
     else:
         with step("k = 20, draw"):
             enter(page, "Number of clusters", 20)
@@ -131,7 +133,7 @@ def longest_task(events, cpu):
 
 def longest_silence(heard):
     """After a report of progress the engine is surely at work."""
-    gaps = [b["at"] - a["at"] for a, b in zip(heard, heard[1:], strict=False) if a["kind"] == "progress"]
+    gaps = [b["at"] - a["at"] for a, b in pairwise(heard) if a["kind"] == "progress"]
     return max(gaps, default=0)
 
 

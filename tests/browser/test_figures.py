@@ -153,7 +153,9 @@ def test_points_in_another_clusters_cell_are_counted_and_ringed(page):
     nearest = np.linalg.norm(places[:, None] - centres, axis=2).argmin(axis=1)
     marks = zip(*(attributes(page, ".points path", name) for name in ("fill", "stroke")), strict=True)
     colours = attributes(page, ".centroids .disc", "fill")
-    misplaced = sum(colours[cell] != (stroke or fill) for cell, (fill, stroke) in zip(nearest, marks, strict=True))
+    misplaced = sum(
+        colours[cell] != (stroke or fill) for cell, (fill, stroke) in zip(nearest, marks, strict=True)
+    )
     assert misplaced > 0
     expect(figure(page, ".misplaced circle")).to_have_count(misplaced)
     expect(page.locator(".caption")).to_contain_text(str(misplaced))

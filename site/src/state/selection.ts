@@ -12,8 +12,9 @@ function samePoints(a: Shown, b: Shown): boolean {
     a.subject.data.file === b.subject.data.file &&
     a.subject.recipe.sheet === b.subject.recipe.sheet &&
     a.subject.recipe.transpose === b.subject.recipe.transpose &&
+    a.analysis.row_count === b.analysis.row_count &&
     rows.length === otherRows.length &&
-    rows.every((row, point) => row === otherRows[point])
+    (rows.length === a.analysis.row_count || rows.every((row, point) => row === otherRows[point]))
   );
 }
 

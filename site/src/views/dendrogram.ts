@@ -23,7 +23,7 @@ import { type Action, createActions } from "./tree/actions";
 import { branchAt, highlightBranch, jointOf } from "./tree/branches";
 import { createCutHandle } from "./tree/cut";
 import { type Drawn, drawDendrogram, heightTitle, leafPixels, type Scene } from "./tree/drawing";
-import { flagBranches, layOutTree, leavesOf, toggled } from "./tree/layout";
+import { flagBranches, layoutOf, leavesOf, toggled, withCollapsed } from "./tree/layout";
 import { cardAt, LARGEST_PICTURE } from "./tree/pictures";
 import { branchTip } from "./tree/tip";
 import { walkTree } from "./tree/walk";
@@ -105,7 +105,7 @@ export function mountDendrogram(root: HTMLElement): SavableView<DendrogramProps>
   }
 
   function rearrange() {
-    scene.layout = layOutTree(scene.tree.linkage, flipped, new Set(collapsed));
+    scene.layout = withCollapsed(layoutOf(scene.tree, flipped), collapsed);
     frame.drawFor(scene.layout.leaves);
   }
 
@@ -216,8 +216,7 @@ export function mountDendrogram(root: HTMLElement): SavableView<DendrogramProps>
       }
       const reordered = !!next.flipped && changed({ flipped }, { flipped: next.flipped }, "flipped");
       flipped = next.flipped ?? flipped;
-      const layout =
-        fresh || reordered ? layOutTree(tree.linkage, flipped, new Set(collapsed)) : scene.layout;
+      const layout = fresh || reordered ? withCollapsed(layoutOf(tree, flipped), collapsed) : scene.layout;
       const branches = (flags?: Uint8Array | null) =>
         flags?.includes(1) ? flagBranches(layout, flags) : null;
       const matches = next.matches?.length ? next.matches : null;

@@ -12,7 +12,11 @@ export interface Sheet {
   onPaper: boolean;
   /** A blank canvas behind the marks, covering `box`, with `ratio` of its pixels to one of the sheet's. */
   canvas(box: Box, ratio: number): CanvasRenderingContext2D;
+  /** Takes painting that is too long for one task, and runs one step a task. */
+  inSteps(steps: Iterator<void>): void;
 }
+
+export const nextTask = () => new Promise((resolve) => setTimeout(resolve));
 
 export interface Frame {
   /** HTML above the plot. It takes no room while it is empty. */
@@ -45,10 +49,17 @@ export function createFrame(root: HTMLElement, name: string, draw: (sheet: Sheet
   const tooltip = createTooltip(plot);
   let drawnSize = "";
   let request = 0;
+  let painting: Iterator<void> | undefined;
+
+  async function inSteps(steps: Iterator<void>) {
+    painting = steps;
+    while (painting === steps && !steps.next().done) await nextTask();
+  }
 
   function drawNow() {
     cancelAnimationFrame(request);
     request = 0;
+    painting = undefined;
     const { clientWidth: width, clientHeight: height } = element;
     drawnSize = `${width} ${height}`;
     if (!width || !height) return;
@@ -59,7 +70,7 @@ export function createFrame(root: HTMLElement, name: string, draw: (sheet: Sheet
       if (plot.selectChild("canvas").empty()) plot.insert("canvas", "svg");
       return blankCanvas(plot.selectChild("canvas").call(cover, box).node() as HTMLCanvasElement, box, ratio);
     };
-    draw({ svg, width, height, onPaper: false, canvas });
+    draw({ svg, width, height, onPaper: false, canvas, inSteps });
     if (!painted) plot.selectChild("canvas").remove();
   }
 
@@ -84,6 +95,7 @@ export function createFrame(root: HTMLElement, name: string, draw: (sheet: Sheet
     drawFor: (marks) => (marks > 20_000 ? drawSoon() : drawNow()),
     destroy() {
       cancelAnimationFrame(request);
+      painting = undefined;
       observer.disconnect();
       figure.remove();
       delete root.dataset.view;

@@ -23,7 +23,7 @@ import { keyboardRegion, type Target, trackPointer } from "./pointing";
 import { onPaper } from "./save";
 import { BAND, boxOf } from "./track";
 import { branchAt, highlightBranch, type PlacedTree } from "./tree/branches";
-import { flagBranches, layOutTree, leavesOf, toggled } from "./tree/layout";
+import { flagBranches, layOutTree, layoutOf, leavesOf, type TreeLayout, toggled } from "./tree/layout";
 import { branchTip } from "./tree/tip";
 import { walkTree } from "./tree/walk";
 import type { ResultProps, RowProps, SavableView } from "./view";
@@ -52,13 +52,7 @@ function colourStrips(shadings: Shading[]): ColumnColouring[] {
   });
 }
 
-function arranged(
-  linkage: Float64Array | null,
-  flipped: readonly number[],
-  count: number,
-  order?: Int32Array | null,
-) {
-  const layout = linkage?.length ? layOutTree(linkage, flipped) : null;
+function arranged(layout: TreeLayout | null, count: number, order?: Int32Array | null) {
   return { layout, order: layout?.order ?? order ?? new Int32Array(count).map((_, index) => index) };
 }
 
@@ -115,10 +109,11 @@ export function mountHeatmap(root: HTMLElement): SavableView<HeatmapProps> {
   );
 
   function arrange(side: "rows" | "columns"): Pick<Side, "layout" | "order"> {
-    const { analysis, heatmap } = props;
+    const { tree, labels } = props.analysis;
+    const { row_order, column_linkage: linkage, columns } = props.heatmap;
     return side === "rows"
-      ? arranged(analysis.tree?.linkage ?? null, flips.rows, analysis.labels.length, heatmap.row_order)
-      : arranged(heatmap.column_linkage, flips.columns, heatmap.columns.length);
+      ? arranged(tree && layoutOf(tree, flips.rows), labels.length, row_order)
+      : arranged(linkage?.length ? layOutTree(linkage, flips.columns) : null, columns.length);
   }
 
   function branchTarget(side: "rows" | "columns", node: number): Target {

@@ -1,6 +1,6 @@
 // Figures as files that need nothing else: no style sheet, no script and no network.
 import { create, select } from "d3";
-import { blankCanvas, type Sheet, setType } from "./frame";
+import { blankCanvas, nextTask, type Sheet, setType } from "./frame";
 import { drawLegend, type Key } from "./legend";
 import { place } from "./marks";
 
@@ -19,6 +19,8 @@ const PAPER: Record<string, string> = {
   danger: "#a32c20",
 };
 const MARGIN = 12;
+/** Painting that `svgFile` has yet to do. */
+const unpainted = new WeakMap<SVGSVGElement, Iterator<void>>();
 
 interface Page {
   width: number;
@@ -38,7 +40,8 @@ export function onPaper({ width, height, description, keys = [] }: Page, draw: (
     const element = holder.append("xhtml:canvas").style("width", "100%").node() as HTMLCanvasElement;
     return blankCanvas(element, box, ratio);
   };
-  draw({ svg: body, width, height, onPaper: true, canvas });
+  const root = svg.node() as SVGSVGElement;
+  draw({ svg: body, width, height, onPaper: true, canvas, inSteps: (steps) => unpainted.set(root, steps) });
   const legend = body.append("g").attr("transform", `translate(8,${height + 8})`);
   const legendHeight = drawLegend(legend.attr("class", "legend"), keys, width - 16);
   const whole = {
@@ -51,7 +54,6 @@ export function onPaper({ width, height, description, keys = [] }: Page, draw: (
   svg.attr("width", whole.width).attr("height", whole.height);
   svg.attr("viewBox", `0 0 ${whole.width} ${whole.height}`);
 
-  const root = svg.node() as SVGSVGElement;
   for (const name of ["fill", "stroke"]) {
     for (const element of [root, ...root.querySelectorAll(`[${name}^="var(--"]`)]) {
       const variable = element.getAttribute(name)?.slice("var(--".length, -1);
@@ -105,6 +107,8 @@ const NOT_XML = /[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g;
 
 /** `svg` is from a view's `toSvg`. Its canvases and pictures are turned into data inside it. */
 export async function svgFile(svg: SVGSVGElement): Promise<Blob> {
+  do await nextTask();
+  while (unpainted.get(svg)?.next().done === false);
   await Promise.all(Array.from(svg.querySelectorAll("canvas"), inlineCanvas));
   await Promise.all(Array.from(svg.querySelectorAll("image"), inlinePicture));
   svg.setAttributeNS("http://www.w3.org/2000/xmlns/", "xmlns:xlink", "http://www.w3.org/1999/xlink");

@@ -1,3 +1,4 @@
+import { useRef } from "preact/hooks";
 import type { Recipe } from "../../protocol/common";
 import { type Described, LINKAGES, METRICS, named } from "../../protocol/methods";
 import type { Analysis } from "../../protocol/results";
@@ -9,6 +10,7 @@ const ALGORITHMS = [
   ["tree", "Tree"],
 ] as const;
 const SLIDER_REACH = 15;
+const MOST_REACH = 50;
 
 interface MethodProps {
   /** The user's choices over the engine's defaults. */
@@ -19,7 +21,10 @@ interface MethodProps {
 export function MethodPanel({ recipe, analysis }: MethodProps) {
   const tree = recipe.algorithm === "tree";
   const k = typeof recipe.k === "number" ? recipe.k : (analysis?.clusters.count ?? 3);
-  const reach = Math.min(analysis?.max_k ?? SLIDER_REACH, Math.max(SLIDER_REACH, k));
+  // The slider's range only grows, or it would shrink under the pointer.
+  const largest = useRef(SLIDER_REACH);
+  largest.current = Math.min(Math.max(largest.current, k), MOST_REACH);
+  const reach = Math.min(analysis?.max_k ?? SLIDER_REACH, largest.current);
   return (
     <section class="panel method-panel" aria-labelledby="method-title">
       <h2 id="method-title">Method</h2>

@@ -11,7 +11,7 @@ import { boxPath, type Track } from "../track";
 /** Odd, so that a diverging scale has a shade for zero. The shade after the last is a blank. */
 const SHADES = 127;
 /** Beyond this many cells in view, only some of each pixel's rows and columns are read. */
-const MOST_READ = 1_500_000;
+const MOST_READ = 600_000;
 const MOST_RECTANGLES = 30_000;
 
 const diverging = (fraction: number) => interpolateRdBu(1 - fraction);

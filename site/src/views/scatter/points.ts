@@ -14,6 +14,7 @@ export interface Points extends ResultProps {
 }
 
 const MOST_SHAPES = { onScreen: 1500, onPaper: 10_000 };
+const POINTS_A_STEP = 250_000;
 
 export function drawnAsShapes(count: number, onPaper: boolean): boolean {
   return count <= (onPaper ? MOST_SHAPES.onPaper : MOST_SHAPES.onScreen);
@@ -21,7 +22,11 @@ export function drawnAsShapes(count: number, onPaper: boolean): boolean {
 
 export function drawPoints(sheet: Sheet, parent: Group, points: Points, plane: Plane, visible: Int32Array) {
   const asShapes = drawnAsShapes(visible.length, sheet.onPaper);
-  if (!asShapes) paintPixels(sheet, points, plane, visible);
+  if (!asShapes) {
+    const many = visible.length > 200_000;
+    const ratio = many ? 1 + Number(sheet.onPaper) / 2 : sheet.onPaper ? 2.5 : Math.min(2, devicePixelRatio);
+    sheet.inSteps(paintPixels(sheet.canvas(plane.box, ratio), ratio, points, plane, visible));
+  }
   drawShapes(parent, points, plane, asShapes ? Array.from(visible) : []);
 
   // A few selected points would be lost among many others, so they are ringed as well.
@@ -98,12 +103,15 @@ function stamp(inner: number, outer: number, stride: number): Int32Array {
 }
 
 /** Paints straight into a bitmap: the canvas's own calls would take seconds for a million points. */
-function paintPixels(sheet: Sheet, points: Points, plane: Plane, visible: Int32Array): void {
+function* paintPixels(
+  context: CanvasRenderingContext2D,
+  ratio: number,
+  points: Points,
+  plane: Plane,
+  visible: Int32Array,
+) {
   const { scatter, colouring, selection, doubtful, misplaced } = points;
   const count = visible.length;
-  const ratio =
-    count > 200_000 ? 1 + Number(sheet.onPaper) / 2 : sheet.onPaper ? 2.5 : Math.min(2, devicePixelRatio);
-  const context = sheet.canvas(plane.box, ratio);
   const { width, height } = context.canvas;
 
   // Dots shrink and thin out as they crowd, which shows density and also bounds the work.
@@ -129,15 +137,16 @@ function paintPixels(sheet: Sheet, points: Points, plane: Plane, visible: Int32A
     for (let index = 0; index < offsets.length; index++) {
       const old = pixels[centre + offsets[index]];
       const covered = old >>> 24;
+      if (covered > most) continue;
       const mixed = covered > 70 ? ((old & 0xfefefe) + (colour & 0xfefefe)) >>> 1 : colour & 0xffffff;
-      pixels[centre + offsets[index]] =
-        (Math.max(covered, covered + (((most - covered) * alpha) >> 8)) << 24) | mixed;
+      pixels[centre + offsets[index]] = ((covered + (((most - covered) * alpha) >> 8)) << 24) | mixed;
     }
   }
-  // Selected points go on top, in a pass of their own.
-  for (const onTop of selection ? [0, 1] : [1]) {
+  // Each step takes points from the whole table, so that the first already shows the picture.
+  const steps = Math.ceil(count / POINTS_A_STEP);
+  function paint(first: number, onTop: number) {
     const most = onTop ? 255 : 45;
-    for (let index = 0; index < count; index++) {
+    for (let index = first; index < count; index += steps) {
       const point = visible[index];
       if (selection && selection[point] !== onTop) continue;
       const centre =
@@ -146,5 +155,11 @@ function paintPixels(sheet: Sheet, points: Points, plane: Plane, visible: Int32A
       if (radius >= 1.5 && misplaced[point]) blend(centre, ring, grey, 170, most);
     }
   }
-  context.putImageData(image, -pad, -pad);
+  for (let step = 0; step < steps; step++) {
+    if (step) yield;
+    // Selected points go on top, in a pass of their own.
+    if (selection) paint(step, 0);
+    paint(step, 1);
+    context.putImageData(image, -pad, -pad);
+  }
 }

@@ -1,5 +1,6 @@
 // A linkage matrix as flat arrays to draw from. A merge's children come before it, so one pass forwards
 // and one backwards do everything, however deep the tree.
+import type { Tree } from "../../protocol/results";
 
 /** Each array has one entry a node, numbered as in SciPy, unless it says otherwise. */
 export interface TreeLayout {
@@ -27,79 +28,82 @@ export interface TreeLayout {
   collapsed: ReadonlySet<number>;
 }
 
-export function layOutTree(
-  linkage: Float64Array,
-  flipped: readonly number[] = [],
-  collapsed: ReadonlySet<number> = new Set(),
-): TreeLayout {
+const NONE: ReadonlySet<number> = new Set();
+
+export function layOutTree(linkage: Float64Array, flipped: readonly number[] = []): TreeLayout {
   const leaves = linkage.length / 4 + 1;
   const root = 2 * leaves - 2;
-  const [first, second, parent, size, span, rank, start] = [-1, -1, -1, 1, 1, 0, 0].map((initial) =>
-    new Int32Array(root + 1).fill(initial),
-  );
-  const [height, peak, position] = [0, 0, 0].map(() => new Float64Array(root + 1));
-  const [FLIPPED, COLLAPSED, HIDDEN] = [1, 2, 4];
-  const state = new Uint8Array(root + 1);
-  for (const node of flipped) state[node] |= FLIPPED;
-  for (const node of collapsed) state[node] |= COLLAPSED;
-
+  const [first, second, parent] = [0, 0, 0].map(() => new Int32Array(root + 1).fill(-1));
+  const [height, peak] = [0, 0].map(() => new Float64Array(root + 1));
+  const size = new Int32Array(root + 1).fill(1);
+  const flips = new Uint8Array(root + 1);
+  for (const node of flipped) flips[node] = 1;
   for (let node = leaves; node <= root; node++) {
     const merge = 4 * (node - leaves);
-    const flip = state[node] & FLIPPED;
-    const a = linkage[merge + flip] | 0;
-    const b = linkage[merge + 1 - flip] | 0;
+    const a = linkage[merge + flips[node]] | 0;
+    const b = linkage[merge + 1 - flips[node]] | 0;
     first[node] = a;
     second[node] = b;
     parent[a] = parent[b] = node;
     height[node] = linkage[merge + 2];
     peak[node] = Math.max(height[node], peak[a], peak[b]);
     size[node] = size[a] + size[b];
-    span[node] = span[a] + span[b];
-    if (state[node] & COLLAPSED) span[node] = Math.min(span[node], Math.ceil(leaves / 40));
   }
+  const shape = { leaves, root, first, second, parent, height, peak, size };
+  const slots = placeInSlots(shape, size, NONE);
+  return { ...shape, ...slots, order: slots.tips, rank: slots.start };
+}
 
-  const order = new Int32Array(leaves);
+let latest: { key: string; layout: TreeLayout } | undefined;
+
+/** The layout of a result's tree. The last is kept, since a large one takes most of a task. */
+export function layoutOf(tree: Tree, flipped: readonly number[] = []): TreeLayout {
+  const key = `${tree.key} ${flipped}`;
+  if (latest?.key !== key) latest = { key, layout: layOutTree(tree.linkage, flipped) };
+  return latest.layout;
+}
+
+/** `layout` with each of these branches shrunk to a few slots. */
+export function withCollapsed(layout: TreeLayout, nodes: readonly number[]): TreeLayout {
+  if (!nodes.length) return layout;
+  const { leaves, parent } = layout;
+  const span = layout.size.slice();
+  for (const node of nodes.toSorted((a, b) => a - b)) {
+    const freed = Math.max(0, span[node] - Math.ceil(leaves / 40));
+    for (let above = node; above >= 0; above = parent[above]) span[above] -= freed;
+  }
+  return { ...layout, ...placeInSlots(layout, span, new Set(nodes)) };
+}
+
+function placeInSlots(
+  { leaves, root, first, second }: Pick<TreeLayout, "leaves" | "root" | "first" | "second">,
+  span: Int32Array,
+  collapsed: ReadonlySet<number>,
+) {
+  const [COLLAPSED, HIDDEN] = [1, 2];
+  const state = new Uint8Array(root + 1);
+  for (const node of collapsed) state[node] = COLLAPSED;
+  const start = new Int32Array(root + 1);
   const tips = new Int32Array(span[root]);
-  for (let node = root; node >= 0; node--) {
-    if (node < leaves) {
-      order[rank[node]] = node;
-      if (!(state[node] & HIDDEN)) tips[start[node]] = node;
-      continue;
-    }
+  const position = new Float64Array(root + 1);
+  for (let node = root; node >= leaves; node--) {
     const a = first[node];
     const b = second[node];
-    rank[a] = rank[node];
-    rank[b] = rank[node] + size[a];
-    start[a] = start[b] = start[node];
-    if (state[node] & (COLLAPSED | HIDDEN)) {
-      if (!(state[node] & HIDDEN)) tips.fill(node, start[node], start[node] + span[node]);
-      state[a] |= HIDDEN;
-      state[b] |= HIDDEN;
-    } else start[b] += span[a];
+    start[a] = start[node];
+    start[b] = start[node] + (state[node] ? 0 : span[a]);
+    if (state[node] === COLLAPSED) tips.fill(node, start[node], start[node] + span[node]);
+    if (state[node]) state[a] = state[b] = HIDDEN;
   }
-  for (let node = 0; node <= root; node++) {
-    const tip = node < leaves || state[node] & COLLAPSED;
-    position[node] = tip
+  for (let leaf = 0; leaf < leaves; leaf++) {
+    if (!state[leaf]) tips[start[leaf]] = leaf;
+    position[leaf] = start[leaf] + 0.5;
+  }
+  for (let node = leaves; node <= root; node++) {
+    position[node] = state[node]
       ? start[node] + span[node] / 2
       : (position[first[node]] + position[second[node]]) / 2;
   }
-  return {
-    leaves,
-    root,
-    first,
-    second,
-    parent,
-    height,
-    peak,
-    order,
-    rank,
-    size,
-    start,
-    span,
-    position,
-    tips,
-    collapsed,
-  };
+  return { start, span, position, tips, collapsed };
 }
 
 export function isTip(layout: TreeLayout, node: number): boolean {
