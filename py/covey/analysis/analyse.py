@@ -19,8 +19,8 @@ from covey.prepare.numerics import in_parts, stretch
 from covey.prepare.prepare import Prepared, prepare
 from covey.prepare.recipe import Recipe
 from covey.prepare.settle import algorithm_for
-from covey.prepare.wording import counted, quoted
 from covey.tables.table import Table
+from covey.wording import counted, quoted_list
 from covey.work import Progress, Work, finish
 
 DEFAULT_K = 3
@@ -142,7 +142,7 @@ def _tree(prepared: Prepared) -> Work[Floats]:
         str(recipe.metric),
         categorical=prepared.categorical,
         weights=prepared.weights,
-        name_row=lambda point: quoted(row_names(prepared.table, prepared.rows[[point]])),
+        name_row=lambda point: quoted_list(row_names(prepared.table, prepared.rows[[point]])),
     )
 
 

@@ -14,7 +14,7 @@ from covey.prepare.geometry import coordinates, without_blanks
 from covey.prepare.numerics import in_parts
 from covey.prepare.prepare import Prepared
 from covey.prepare.projection import STAGE, Plane, classical_scaling, principal_components
-from covey.prepare.wording import counted, quoted
+from covey.wording import counted, quoted
 from covey.work import Work, as_part
 
 
@@ -42,9 +42,7 @@ def scatter(result: Result, cache: Cache, axes: Sequence[str] | None, colour: st
     prepared, notes = result.prepared, []
     lines = {feature.column: line for line, feature in enumerate(prepared.features) if feature.numeric}
     if axes and (lost := [name for name in axes if name not in lines]):
-        notes.append(
-            f"{quoted(lost[:1])} is not among the numbers that were clustered, so it is not an axis."
-        )
+        notes.append(f"{quoted(lost[0])} is not among the numbers that were clustered, so it is not an axis.")
         axes = None
     if not axes and 0 < len(lines) == len(prepared.features) <= 2:
         axes = list(lines)
@@ -72,7 +70,7 @@ def scatter(result: Result, cache: Cache, axes: Sequence[str] | None, colour: st
         misplaced = yield from _misplaced(points, centroids, result.labels)
     column = next((column for column in prepared.table.columns if column.name == colour), None)
     if colour and not column:
-        notes.append(f"The table has no column {quoted([colour])}, so the colours show the clusters.")
+        notes.append(f"The table has no column {quoted(colour)}, so the colours show the clusters.")
     shading = (yield from as_part(shading_of(column, prepared.rows), STAGE, 1, 1)) if column else None
     return Scatter(points[:, 0], points[:, 1], titles, centroids, misplaced, shading, list(lines), notes)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from covey.analysis.shading import MOST_LEVELS, Shading, annotation_shading, shading_of
 from covey.prepare.prepare import Prepared
-from covey.prepare.wording import quoted
+from covey.wording import quoted_list
 from covey.work import Work, as_part
 
 _SHOWN_UNASKED = 3
@@ -48,7 +48,9 @@ def strips_for(prepared: Prepared, column_names: Sequence[str], wanted: Sequence
     for name in about:
         columns.append((yield from annotation_shading(name, annotations[name], column_names)))
     lost = [name for name in wanted or () if name not in choices]
-    return Strips(rows, columns, choices, [f"There is no strip for {quoted(lost)} any more."] * bool(lost))
+    return Strips(
+        rows, columns, choices, [f"There is no strip for {quoted_list(lost)} any more."] * bool(lost)
+    )
 
 
 def _is_telling(texts: Sequence[str]) -> bool:

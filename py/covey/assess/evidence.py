@@ -14,7 +14,7 @@ from covey.assess.settings import Settings, try_settings
 from covey.assess.truth import Truth, compare
 from covey.assess.verdict import Assessment, assess
 from covey.prepare.prepare import Prepared
-from covey.prepare.wording import quoted
+from covey.wording import quoted
 from covey.work import Work
 
 _MOST_LINES = 12
@@ -93,7 +93,7 @@ def _finding(gap: Gap) -> str:
     if gap.finding == "gap":
         return "a gap (p < 0.001)" if gap.chance < 0.001 else f"a gap (p = {gap.chance:.3f})"
     if gap.finding == "category":
-        return f"only the categories of {quoted([gap.column or ''])}"
+        return f"only the categories of {quoted(gap.column or '')}"
     return _FINDINGS[gap.finding]
 
 

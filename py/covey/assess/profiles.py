@@ -14,8 +14,8 @@ from covey.arrays import Floats, Ints
 from covey.prepare.draft import row_names
 from covey.prepare.numerics import in_parts, mean_and_sd
 from covey.prepare.prepare import Prepared
-from covey.prepare.wording import shortened
 from covey.tables.table import Column
+from covey.wording import shortened
 from covey.work import Progress, Work, as_part
 
 STAGE = "Describing the clusters"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from covey.assess.elsewhere import Hint
 from covey.assess.gaps import Gaps
 from covey.assess.stability import HIGHLY_STABLE, STABLE, TRUSTED
-from covey.prepare.wording import quoted, shortened
+from covey.wording import listed, quoted, quoted_list, shortened
 
 _MOST_NAMED = 6
 
@@ -58,7 +58,7 @@ class Wording:
     def of_hint(self, hint: Hint) -> list[str]:
         finding, advice = {
             "column": (
-                f"{quoted([hint.column or ''])} has two humps of its own",
+                f"{quoted(hint.column or '')} has two humps of its own",
                 "Try that column alone, or another scaling.",
             ),
             "direction": (
@@ -79,7 +79,7 @@ class Wording:
         columns = list(dict.fromkeys(pair.column for pair in gaps.pairs if pair.column))
         them = "that column" if len(columns) == 1 else "those columns"
         return [
-            f"The only gaps found just repeat the categories of {quoted(columns)}.",
+            f"The only gaps found just repeat the categories of {quoted_list(columns)}.",
             f"Leave {them} out to see whether the rest of the table has groups.",
             *self.of_stability(),
         ]
@@ -115,7 +115,7 @@ class Wording:
         subject, lowest = self._subject(group), self._lowest(group)
         if all(pair.finding == "category" for pair in inside):
             columns = list(dict.fromkeys(str(pair.column) for pair in inside))
-            return f"{subject} are set apart only by the categories of {quoted(columns)}."
+            return f"{subject} are set apart only by the categories of {quoted_list(columns)}."
         findings = {pair.finding for pair in inside}
         if "unknown" in findings:
             gap = "no empty space parts them, and a subtler gap cannot be tested here"
@@ -150,5 +150,5 @@ class Wording:
             c: f"“{shortened(self._names[c])}”" for c in clusters if c < len(self._names) and self._names[c]
         }
         parts = [named.get(c, f"{'cluster ' * bool(named)}{c + 1}") for c in clusters]
-        text = " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+        text = listed(parts, most=_MOST_NAMED)
         return text if named else f"cluster{'s' * (len(clusters) > 1)} {text}"

@@ -20,8 +20,8 @@ from covey.kmeans.fit import fit_kmeans
 from covey.prepare.prepare import Prepared, prepare
 from covey.prepare.recipe import Recipe
 from covey.prepare.settle import metric_of
-from covey.prepare.wording import counted, quoted, shortened
 from covey.tables.table import Table
+from covey.wording import counted, quoted_list, shortened
 from covey.work import Progress, Work, as_part
 
 STAGE = "Trying other settings"
@@ -206,5 +206,7 @@ def _sentences(settings: Settings, names: Sequence[str]) -> list[str]:
         least = f"only {min(times)}" if min(times) else "none"
         sentences.append(f"Taken one by one, {best} comes back under {max(times)} and {worst} under {least}.")
     if revealing := [setting.title for setting in settings.tried if setting.has_gap]:
-        sentences.insert(0, f"Your settings may be hiding groups: a gap appears with {quoted(revealing)}.")
+        sentences.insert(
+            0, f"Your settings may be hiding groups: a gap appears with {quoted_list(revealing)}."
+        )
     return sentences

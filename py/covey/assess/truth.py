@@ -11,8 +11,8 @@ from covey.errors import CoveyError
 from covey.prepare.draft import row_names
 from covey.prepare.prepare import Prepared
 from covey.prepare.roles import require_names
-from covey.prepare.wording import counted, quoted
 from covey.tables.table import Column
+from covey.wording import counted, quoted
 from covey.work import Progress, Work, as_part
 
 STAGE = "Comparing with a column"
@@ -85,7 +85,7 @@ def is_categorical(column: Column) -> bool:
 
 def _match(prepared: Prepared, labels: Ints, column: Column) -> Match:
     levels, codes = column.levels()
-    codes, name = codes[prepared.rows], quoted([column.name])
+    codes, name = codes[prepared.rows], quoted(column.name)
     known = np.flatnonzero(codes >= 0)
     present = np.flatnonzero(np.bincount(codes[known].astype(np.intp), minlength=1))
     if not 1 <= len(present) <= _MOST_LEVELS:

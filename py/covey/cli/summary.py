@@ -16,7 +16,7 @@ from covey.export.sheet import cluster_names
 from covey.hierarchy.methods import method_named
 from covey.prepare.draft import row_names
 from covey.prepare.settle import metric_of
-from covey.prepare.wording import counted, listed, shortened
+from covey.wording import counted, listed, shortened
 
 _MOST_CLUSTERS, _MOST_LEVELS, _TRAITS, _MOST_COLUMNS = 20, 8, 2, 8
 

@@ -17,10 +17,9 @@ from covey.kmeans.partition import Partition
 from covey.prepare.draft import row_names
 from covey.prepare.roles import with_role
 from covey.prepare.transform import Points
-from covey.prepare.wording import counted, listed
 from covey.tables.read import read_bytes
 from covey.tables.table import Column, Reading, Table, tidy
-from covey.tables.wording import quoted
+from covey.wording import counted, listed, quoted
 from covey.work import Work, as_part, finish
 
 STAGE = "Assigning the rows"

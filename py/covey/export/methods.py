@@ -6,7 +6,7 @@ from covey import __version__
 from covey.analysis.result import Result
 from covey.hierarchy.methods import method_named
 from covey.prepare.settle import metric_of
-from covey.prepare.wording import counted, shortened, were
+from covey.wording import counted, listed, shortened, were
 
 _MOST_LISTED = 12
 _SCALINGS = {
@@ -117,6 +117,4 @@ def _checks(result: Result) -> Iterator[str]:
 
 
 def _all_of(names: Sequence[str]) -> str:
-    shown = [shortened(name) for name in names[:_MOST_LISTED]]
-    shown += [f"{len(names) - len(shown):,} more"] * (len(names) > len(shown))
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+    return listed([shortened(name) for name in names[:_MOST_LISTED]], len(names), most=_MOST_LISTED)

@@ -21,10 +21,10 @@ from covey.export.saved_cells import pack_cells, unpack_cells
 from covey.export.saved_result import SavedResult, describe_result
 from covey.export.sheet import headings_of
 from covey.prepare.recipe import Recipe
-from covey.prepare.wording import shortened
 from covey.tables.grid import check_bytes
 from covey.tables.saved import describe_table, restore_table
 from covey.tables.table import Origin, Table
+from covey.wording import shortened
 from covey.work import Work, as_part
 
 VERSION = 1

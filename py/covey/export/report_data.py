@@ -21,7 +21,7 @@ from covey.assess.branches import pruned, runs_of
 from covey.assess.evidence import Evidence
 from covey.assess.sample import MOST_CLUSTERS, draw_sample
 from covey.prepare.draft import row_names
-from covey.prepare.wording import shortened
+from covey.wording import shortened
 from covey.work import Work
 
 _DRAWN_ROWS = 2000

@@ -18,7 +18,7 @@ from covey.export.sheet import Sheet, cell_bytes, has_byte
 from covey.tables.cells import Cells
 from covey.tables.numbers import parse, plain_numbers
 from covey.tables.table import Column, Table
-from covey.tables.wording import quoted
+from covey.wording import quoted
 from covey.work import Work
 
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_575, 16_384, 32_767

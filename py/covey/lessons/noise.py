@@ -14,6 +14,7 @@ from covey.prepare.prepare import prepare
 from covey.prepare.recipe import Recipe
 from covey.tables.read import read_bytes
 from covey.tables.table import Reading
+from covey.wording import listed
 from covey.work import Progress, Work, as_part
 
 _MOST_K = 8
@@ -55,8 +56,8 @@ def noise(settings: Settings) -> Work[Noise]:
     Z = yield from build_tree(prepared.matrix, "ward", "euclidean")
     cut = cut_tree(Z, k=k)
 
-    *sizes, last = np.bincount(cut.labels).tolist()
-    sentence = f"Ward’s linkage finds {k} tidy clusters, of {', '.join(map(str, sizes))} and {last} points."
+    sizes = listed(np.bincount(cut.labels).tolist(), most=_MOST_K)
+    sentence = f"Ward’s linkage finds {k} tidy clusters, of {sizes} points."
     colours = np.where(cut.node_clusters < 0, -1, cut.colours[cut.node_clusters])
     centres = np.array([points[cut.labels == label].mean(axis=0) for label in range(k)])
     tree = lay_out(Z, points)

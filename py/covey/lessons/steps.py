@@ -13,6 +13,7 @@ from covey.kmeans.start import plus_plus, random_rows
 from covey.lessons.points import BOARD, draw_points
 from covey.lessons.settings import Settings
 from covey.randomness import Random
+from covey.wording import counted
 from covey.work import finish
 
 MOST_POINTS = 300
@@ -74,10 +75,12 @@ def kmeans(settings: Settings) -> Steps:
     k = min(wanted, most_k)
     if centroids is None:
         centroids = first_centroids(points, k, start, Random(seed, _STREAM, settings.count("attempt")))
-        sentence = _STARTS[start].format(_count(k, "centroid"))
+        sentence = _STARTS[start].format(counted(k, "centroid"))
     else:
-        sentence = f"Starting from {_count(k, 'centroid')} as placed on the board."
-    opening = f"{_count(len(points), 'point')}, and no clusters yet. Press Initialize to place the centroids."
+        sentence = f"Starting from {counted(k, 'centroid')} as placed on the board."
+    opening = (
+        f"{counted(len(points), 'point')}, and no clusters yet. Press Initialize to place the centroids."
+    )
     frames = [Frame("points", opening, points[:0], _NONE, _NONE), *run(points, centroids[:k], sentence)]
     return Steps(points, MOST_POINTS, shape, k, most_k, start, frames)
 
@@ -124,7 +127,7 @@ def run(points: Floats, centroids: Floats, opening: str) -> list[Frame]:
             sentence = f"Converged: no point changed cluster, so nothing can move again. E = {error:.1f}."
             return [*frames, Frame("converged", sentence, centroids, labels, changed, error)]
         sentence = (
-            f"{_count(len(changed), 'point')} (ringed) switched to a nearer centroid. {_fell(before, error)}"
+            f"{counted(len(changed), 'point')} (ringed) switched to a nearer centroid. {_fell(before, error)}"
         )
         frames.append(Frame("assign", sentence, centroids, labels, changed, error))
 
@@ -135,7 +138,7 @@ def error_of(points: Floats, centroids: Floats, labels: Ints) -> float:
 
 
 def _updated(empty: int, before: float, after: float) -> str:
-    jumped = f" {_count(empty, 'centroid')} had none, and took over a badly served point." if empty else ""
+    jumped = f" {counted(empty, 'centroid')} had none, and took over a badly served point." if empty else ""
     return f"Each centroid moved to the mean of its points.{jumped} {_fell(before, after)}"
 
 
@@ -143,7 +146,3 @@ def _fell(before: float, after: float) -> str:
     if f"{before:.1f}" != f"{after:.1f}":
         return f"E fell from {before:.1f} to {after:.1f}."
     return "E fell by less than 0.1." if after < before else f"E stayed at {after:.1f}."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -8,8 +8,8 @@ import numpy as np
 from covey.arrays import Flags, Floats, Ints
 from covey.errors import CoveyError
 from covey.prepare.numerics import in_parts, log2, mean_and_sd
-from covey.prepare.wording import quoted
 from covey.tables.table import Column, Table
+from covey.wording import quoted
 from covey.work import Work
 
 
@@ -172,7 +172,7 @@ class Draft:
             fits = ((abs(block) < 1e120) | was_blank).all(axis=1)
             if not fits.all():
                 raise CoveyError(
-                    f"The numbers in {quoted([self.features[part][fits.argmin()].column])} are too large "
+                    f"The numbers in {quoted(self.features[part][fits.argmin()].column)} are too large "
                     "to compute distances with. Take logs, scale the column, or lower its weight."
                 )
 

@@ -11,8 +11,8 @@ from covey.prepare.numerics import in_parts
 from covey.prepare.recipe import Recipe
 from covey.prepare.roles import require_names, with_role
 from covey.prepare.settle import metric_of
-from covey.prepare.wording import quoted
 from covey.tables.table import Column, Table
+from covey.wording import quoted, quoted_list
 from covey.work import Work
 
 _MOST_LEVELS = 1000
@@ -47,13 +47,13 @@ def without_idle_columns(table: Table, recipe: Recipe) -> Work[tuple[Table, list
         ending = (
             "is more than half blank, so it is" if len(sparse) == 1 else "are over half blank, so they are"
         )
-        notes.append(f"{quoted(sparse)} {ending} not used.")
+        notes.append(f"{quoted_list(sparse)} {ending} not used.")
     if len(sparse) == len(columns):
         raise CoveyError(" ".join([*notes, "No column is left to cluster by. Choose at least one feature."]))
     used = {column.name for column in columns}.difference(sparse)
     if idle := [name for name in [*weights, *logged] if name not in used and weights.get(name) != 0]:
         notes.append(
-            f"Only features take a weight or a log, so {quoted(list(dict.fromkeys(idle)))} got none."
+            f"Only features take a weight or a log, so {quoted_list(list(dict.fromkeys(idle)))} got none."
         )
     return with_role(table, {c.name for c in feature_columns(table)} - used, "describe"), notes
 
@@ -67,7 +67,7 @@ def features_of(table: Table, recipe: Recipe) -> list[Feature]:
         if column.numbers is not None:
             features.append(Feature(name, log=recipe.log is True or name in logged))
         elif name in logged:
-            raise CoveyError(f"{quoted([name])} is not a column of numbers, so it has no log.")
+            raise CoveyError(f"{quoted(name)} is not a column of numbers, so it has no log.")
         elif recipe.metric == "gower":
             features.append(Feature(name, coded=True))
         else:
@@ -82,7 +82,7 @@ def _check_room(table: Table, width: int, category: Column) -> None:
     levels = len(category.levels()[0])
     if levels > _MOST_LEVELS or table.row_count * width > limits.current().cells:
         raise CoveyError(
-            f"{quoted([category.name])} has {levels:,} different values, too many for a category that is a "
+            f"{quoted(category.name)} has {levels:,} different values, too many for a category that is a "
             "feature. Let it describe the clusters instead."
         )
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.prepare.draft import Feature, LeftOut, row_names
-from covey.prepare.wording import EXAMPLES, counted, listed, quoted, shortened, were
 from covey.tables.table import Table
+from covey.wording import EXAMPLES, counted, listed, quoted, quoted_list, shortened, were
 
 # How many times a typical column's size one must be before it drowns out the rest.
 _DOMINANT = 10
@@ -36,10 +36,13 @@ def category_note(features: Sequence[Feature], table: Table) -> list[str]:
         return []
     subject = "is a category" if len(sizes) == 1 else "are categories"
     notes = [
-        f"{quoted(list(sizes))} {subject}: two rows either match or differ, and that counts as one column."
+        f"{quoted_list(list(sizes))} {subject}: two rows either match or differ, "
+        "and that counts as one column."
     ]
     if varied := [name for name, size in sizes.items() if size > max(10, table.row_count / 2)]:
-        notes.append(f"Few rows share a value of {quoted(varied)}, so there is little there to group by.")
+        notes.append(
+            f"Few rows share a value of {quoted_list(varied)}, so there is little there to group by."
+        )
     return notes
 
 
@@ -49,7 +52,7 @@ def constant_note(features: Sequence[Feature], sds: Floats) -> list[str]:
     if not constant:
         return []
     ending = "never varies, so it adds" if len(constant) == 1 else "never vary, so they add"
-    return [f"{quoted(constant)} {ending} nothing."]
+    return [f"{quoted_list(constant)} {ending} nothing."]
 
 
 def size_note(features: Sequence[Feature], sizes: Floats) -> list[str]:
@@ -61,7 +64,7 @@ def size_note(features: Sequence[Feature], sizes: Floats) -> list[str]:
     if sizes[largest] < _DOMINANT * typical:
         return []
     return [
-        f"The columns are unscaled and differ widely in size: {quoted([features[largest].column])} is about "
+        f"The columns are unscaled and differ widely in size: {quoted(features[largest].column)} is about "
         f"{float(f'{sizes[largest] / typical:.2g}'):,.15g} times a typical one, so it may drown out "
         "the rest. Scale them to give each an equal say."
     ]

@@ -18,8 +18,8 @@ from covey.prepare.roles import arranged, with_role
 from covey.prepare.scaling import fit_fills, fit_scales
 from covey.prepare.settle import metric_of, settle
 from covey.prepare.transform import Points, Transform
-from covey.prepare.wording import counted
 from covey.tables.table import Table
+from covey.wording import counted
 from covey.work import Work, as_part
 
 # These weigh each column's say in the distance, where the others take columns multiplied by their weights.

@@ -9,7 +9,7 @@ from covey.arrays import Floats
 from covey.prepare.draft import Draft, row_names
 from covey.prepare.recipe import Recipe
 from covey.prepare.shares import shares_of_distance
-from covey.prepare.wording import EXAMPLES, counted, quoted
+from covey.wording import EXAMPLES, counted, quoted_list
 from covey.work import Work
 
 _SCALINGS = {
@@ -74,7 +74,7 @@ def _steps(lines: Sequence[ColumnLine], draft: Draft, recipe: Recipe, log_shift:
         (
             logged,
             f"Took {'log₂(x + 1)' if log_shift else 'log₂'} of "
-            f"{'every feature' if len(logged) == len(lines) else quoted(logged)}.",
+            f"{'every feature' if len(logged) == len(lines) else quoted_list(logged)}.",
         ),
         (recipe.top, f"Kept at most {recipe.top or 0:,} rows, the most variable."),
         (recipe.blanks == "drop", "Dropped every row that has a blank."),
@@ -84,7 +84,7 @@ def _steps(lines: Sequence[ColumnLine], draft: Draft, recipe: Recipe, log_shift:
         (gower, "Divided each difference between numbers by the column's range (Gower distance)."),
         (not gower and len(draft.numeric), _SCALINGS[recipe.scale or "none"]),
         (len(draft.numeric) < len(lines), "Counted each category as one column."),
-        (weighted, f"Weighted {quoted(weighted)}."),
+        (weighted, f"Weighted {quoted_list(weighted)}."),
         (True, f"Clustered {counted(len(draft.rows), 'row')} by {counted(len(lines), 'column')}."),
     ]
     return [step for taken, step in steps if taken]

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from covey.errors import CoveyError
 from covey.prepare import spelling
-from covey.prepare.wording import nearest_hint, shortened
 from covey.tables.table import Reading
+from covey.wording import nearest_hint, shortened
 
 ALGORITHMS = ("kmeans", "tree")
 ROLES = ("feature", "describe", "label", "picture", "ignore")

@@ -6,9 +6,9 @@ from typing import cast
 
 from covey.errors import CoveyError
 from covey.prepare.recipe import Recipe
-from covey.prepare.wording import nearest_hint, quoted
 from covey.tables.table import Column, Role, Table
 from covey.tables.transpose import transposed
+from covey.wording import nearest_hint, quoted, quoted_list
 from covey.work import Work
 
 
@@ -35,7 +35,7 @@ def require_names(names: Iterable[str], known: list[str]) -> None:
     present = set(known)
     for name in names:
         if name not in present:
-            raise CoveyError(f"The table has no column {quoted([name])}.{nearest_hint(name, known)}")
+            raise CoveyError(f"The table has no column {quoted(name)}.{nearest_hint(name, known)}")
 
 
 def with_role(table: Table, names: Collection[str], role: Role) -> Table:
@@ -53,13 +53,15 @@ def _with_roles(table: Table, recipe: Recipe, names: Collection[str]) -> Table:
     only = set(exact) if exact or recipe.columns == () else None
     for name, use in ((recipe.truth, "truth"), (recipe.label, "label")):
         if asked.get(name or "") == "feature" and (only is None or name in only):
-            raise CoveyError(f"{quoted([name or ''])} cannot be both a feature and the {use}. Choose one.")
+            raise CoveyError(f"{quoted(name or '')} cannot be both a feature and the {use}. Choose one.")
     if recipe.label in present:
         asked = {name: "describe" if role == "label" else role for name, role in asked.items()}
         asked[recipe.label] = "label"
     for single in ("label", "picture"):
         if len(rivals := [name for name, role in asked.items() if role == single]) > 1:
-            raise CoveyError(f"Only one column can be the {single}, but {quoted(rivals)} are. Choose one.")
+            raise CoveyError(
+                f"Only one column can be the {single}, but {quoted_list(rivals)} are. Choose one."
+            )
     taken = {"label", "picture"} & set(asked.values())
 
     def role_of(column: Column) -> str:

@@ -7,7 +7,7 @@ from covey.distances.metrics import Metric
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft
 from covey.prepare.numerics import in_parts, mean_and_sd
-from covey.prepare.wording import counted, quoted, shortened
+from covey.wording import counted, quoted, shortened
 from covey.work import Work
 
 
@@ -43,7 +43,7 @@ def require_binary(draft: Draft) -> None:
 def require_values(draft: Draft, fills: Floats) -> None:
     if np.isnan(fills).any():
         name = draft.features[np.isnan(fills).argmax()].column
-        raise CoveyError(f"{quoted([name])} is blank in every row that is clustered. Leave that column out.")
+        raise CoveyError(f"{quoted(name)} is blank in every row that is clustered. Leave that column out.")
 
 
 def require_rows(draft: Draft) -> None:
@@ -82,4 +82,4 @@ def _cell(draft: Draft, line: int, point: int) -> str:
     name, rows = draft.features[line].column, draft.rows[point : point + 1]
     (text,) = next(column for column in draft.table.columns if column.name == name).texts(rows)
     label = f" ({shortened(draft.table.label.texts(rows)[0])})" if draft.table.label else ""
-    return f"Row {rows[0] + 1}{label} of {quoted([name])} holds {shortened(text)}"
+    return f"Row {rows[0] + 1}{label} of {quoted(name)} holds {shortened(text)}"

@@ -8,8 +8,8 @@ from covey.errors import CoveyError
 from covey.hierarchy.build import default_method
 from covey.hierarchy.methods import method_named
 from covey.prepare.recipe import Recipe
-from covey.prepare.wording import listed
 from covey.tables.table import Table
+from covey.wording import listed
 
 
 def settle(table: Table, recipe: Recipe) -> tuple[Recipe, list[str]]:

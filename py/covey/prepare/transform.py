@@ -10,9 +10,9 @@ from covey.errors import CoveyError
 from covey.prepare.draft import Draft, Feature, LeftOut, gather, reasons_by_row
 from covey.prepare.notes import filled_note, left_out_notes
 from covey.prepare.roles import with_role
-from covey.prepare.wording import counted, quoted
 from covey.tables.table import Table
 from covey.tables.transpose import transposed
+from covey.wording import counted, quoted, quoted_list
 from covey.work import Work
 
 
@@ -83,7 +83,7 @@ class Transform:
             levels.setdefault(feature.column, set()).add(feature.level)
         if absent := [name for name in levels if name not in columns]:
             raise CoveyError(
-                f"{table.name} lacks {quoted(absent)}. It needs every column that the clusters were "
+                f"{table.name} lacks {quoted_list(absent)}. It needs every column that the clusters were "
                 "found with, under the same name."
             )
         notes = []
@@ -92,16 +92,16 @@ class Transform:
             if None not in known:
                 if new := [level for level in column.levels()[0] if level not in known]:
                     notes.append(
-                        f"{quoted([name])} has {counted(len(new), 'new level')} ({quoted(new)}), "
+                        f"{quoted(name)} has {counted(len(new), 'new level')} ({quoted_list(new)}), "
                         "taken to be equally unlike each old one."
                     )
                 continue
             column.check()
             if column.numbers is None:
                 if not column.blank.all():
-                    example = quoted(column.texts(np.flatnonzero(~column.blank)[:1]))
+                    example = quoted_list(column.texts(np.flatnonzero(~column.blank)[:1]))
                     raise CoveyError(
-                        f"{quoted([name])} must hold numbers, as it did before, but here it has {example}."
+                        f"{quoted(name)} must hold numbers, as it did before, but here it has {example}."
                     )
                 columns[name] = replace(column, kind="number", numbers=np.full(table.row_count, np.nan))
         return with_role(replace(table, columns=list(columns.values())), levels, "feature"), notes

@@ -8,7 +8,7 @@ import numpy as np
 from covey.errors import CoveyError
 from covey.tables.cells import Cells
 from covey.tables.table import Column, Table, distinct_names, tidy
-from covey.tables.wording import listed, quoted
+from covey.wording import listed, quoted
 
 
 def annotated(table: Table, other: Table) -> Table:

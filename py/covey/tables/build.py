@@ -20,7 +20,7 @@ from covey.tables.matrix import as_distances
 from covey.tables.numbers import STAGE, is_number
 from covey.tables.roles import find_roles, names_a_measure
 from covey.tables.table import Column, Origin, Reading, Table, distinct_names
-from covey.tables.wording import flag, listed, quoted
+from covey.wording import flag, listed, quoted
 from covey.work import Progress, Work, as_part
 
 _BLANK_CODES = {sign * (10.0**digits - 1) for digits in range(2, 9) for sign in (-1, 1)}

@@ -15,7 +15,7 @@ from covey.tables.cells import Cells, offset_type
 from covey.tables.grid import Grid, GridBuilder
 from covey.tables.numbers import STAGE, is_number
 from covey.tables.separators import find_separator, fit_of
-from covey.tables.wording import flag
+from covey.wording import flag
 from covey.work import Progress, Work
 
 # What spreadsheets save. Left to choose among all encodings, chardet misreads small tables.

@@ -13,7 +13,7 @@ from covey.tables.header import Top, find_top
 from covey.tables.header_search import SEARCHED_COLUMNS, numeric_columns
 from covey.tables.numbers import STAGE
 from covey.tables.totals import find_totals
-from covey.tables.wording import flag, named, quoted
+from covey.wording import flag, named, quoted
 from covey.work import Progress, Work
 
 _BLOCK_ROWS = 100_000

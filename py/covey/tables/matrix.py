@@ -9,7 +9,7 @@ import numpy as np
 from covey.arrays import Floats
 from covey.tables.cells import Cells
 from covey.tables.table import Column, distinct_names
-from covey.tables.wording import quoted
+from covey.wording import quoted
 
 
 def as_distances(columns: Sequence[Column], *, has_names: bool) -> tuple[list[Column] | None, list[str]]:

@@ -18,8 +18,8 @@ from covey.tables.packed import unpack
 from covey.tables.records import IS_JSON, frame_grid, json_grid, values_grid
 from covey.tables.separators import find_separator
 from covey.tables.table import Findings, Origin, Reading, Table, distinct_names
-from covey.tables.wording import listed, quoted
 from covey.tables.workbook import SIGNATURES, open_workbook
+from covey.wording import listed, quoted
 from covey.work import Work, as_part, finish
 
 _OPENING_LINES = 30

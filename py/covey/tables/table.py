@@ -11,7 +11,7 @@ from covey.arrays import Flags, Floats, Ints
 from covey.errors import CoveyError
 from covey.tables.blanks import blank_texts
 from covey.tables.cells import TEXT_BLOCK, Cells
-from covey.tables.wording import listed, quoted
+from covey.wording import listed, quoted
 from covey.work import Progress, Work, finish
 
 Role = Literal["feature", "describe", "label", "picture", "ignore"]

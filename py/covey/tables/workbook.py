@@ -14,7 +14,7 @@ from covey.errors import CoveyError
 from covey.tables.extent import check_ods_extent, check_xlsx_extent
 from covey.tables.grid import Grid, GridBuilder, check_cells
 from covey.tables.packed import members_of
-from covey.tables.wording import listed, quoted
+from covey.wording import listed, quoted
 from covey.work import Progress, Work, as_part
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
