@@ -16,10 +16,7 @@ def as_matrix(values: ArrayLike, *, allow_blanks: bool = False) -> Floats:
 
     The result may share memory with `values`, so callers must not write to it.
     """
-    try:
-        matrix = np.asarray(values, dtype=np.float64, order="C")
-    except (TypeError, ValueError) as error:
-        raise CoveyError(f"The data must be rows of numbers, all of one length ({error}).") from error
+    matrix = np.asarray(as_floats(values), order="C")
     if matrix.ndim == 1:
         matrix = matrix.reshape(-1, 1)
     if matrix.ndim != 2:
@@ -31,8 +28,37 @@ def as_matrix(values: ArrayLike, *, allow_blanks: bool = False) -> Floats:
     unusable = np.isinf(matrix) if allow_blanks else ~np.isfinite(matrix)
     if unusable.any():
         row, column = np.argwhere(unusable)[0]
-        raise CoveyError(
-            f"Row {row}, column {column} (counting from 0) holds {matrix[row, column]}. "
-            "Replace it with a finite number, or leave the row out."
-        )
+        raise _bad_cell(row, column, str(matrix[row, column]))
     return matrix
+
+
+def as_floats(values: ArrayLike) -> Floats:
+    """`values` as real numbers in any shape, with NaN where they are masked."""
+    if hasattr(values, "toarray"):
+        raise CoveyError("The data is a sparse matrix. Make it dense with .toarray().")
+    try:
+        cells = np.asarray(values)
+    except ValueError as error:
+        raise CoveyError(f"The data must be rows of numbers, all of one length ({error}).") from error
+    if cells.dtype.kind in "cmM":
+        raise CoveyError(f"The data holds {cells.dtype} values. Turn them into real numbers first.")
+    try:
+        numbers = cells.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
+        for place, cell in np.ndenumerate(cells) if cells.ndim in (1, 2) else ():
+            try:
+                float(np.nan if cell is None else cell)
+            except (TypeError, ValueError, OverflowError):
+                raise _bad_cell(place[0], sum(place[1:]), repr(str(cell)[:40])) from error
+        raise CoveyError(f"The data must be rows of numbers ({error}).") from error
+    # Asking `np.ma` would import it, which slows the page's first result.
+    if isinstance(values, np.ndarray) and hasattr(values, "mask"):
+        return np.where(values.mask, np.nan, numbers)
+    return numbers
+
+
+def _bad_cell(row: int, column: int, content: str) -> CoveyError:
+    return CoveyError(
+        f"Row {row}, column {column} (counting from 0) holds {content}. "
+        "Replace it with a finite number, or leave its row or column out."
+    )

@@ -169,6 +169,13 @@ def test_a_distance_matrix_is_not_taken_for_rows():
     ]
 
 
+def test_distances_given_as_rows_are_refused_with_the_remedy():
+    apart = covey.distances([0, 1, 4, 12])
+    with pytest.raises(covey.CoveyError, match='metric="precomputed"'):
+        covey.linkage(apart, "single")
+    assert covey.linkage(apart, "single", "precomputed")[:, 2].tolist() == [1, 3, 8]
+
+
 def test_squares_make_one_long_chain():
     tree = covey.linkage(np.arange(3000) ** 2, "single")
     assert tree[:, 2].tolist() == list(range(1, 5998, 2))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from covey.arrays import Floats
+from covey.arrays import Floats, as_floats
 from covey.distances.layout import pair_at, row_starts, rows_of
 from covey.distances.points import MEASURING, RowNamer, by_position, check_magnitude
 from covey.errors import CoveyError
@@ -16,10 +16,7 @@ _BLOCK_CELLS = 2_000_000
 
 def as_given(values: ArrayLike) -> tuple[Floats, int]:
     """`values` as an array that is square or of a condensed length, and the number of rows it describes."""
-    try:
-        given = np.asarray(values, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise CoveyError(f"The distances must be numbers, in rows of one length ({error}).") from error
+    given = as_floats(values)
     if given.ndim == 2 and 0 < len(given) == given.shape[1]:
         return given, len(given)
     if given.ndim == 1 and (count := rows_of(given)) * (count - 1) // 2 == len(given):

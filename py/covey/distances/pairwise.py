@@ -1,5 +1,7 @@
 """The distance between every pair of rows."""
 
+from weakref import WeakValueDictionary
+
 from numpy.typing import ArrayLike
 
 from covey import limits
@@ -13,6 +15,7 @@ from covey.work import Progress, Work, finish
 
 # Any machine holds a matrix this small, and asking for the limit would slow many small trees.
 _ALWAYS_FITS = 2_000
+_returned: WeakValueDictionary[int, Floats] = WeakValueDictionary()
 
 
 def distances(
@@ -28,7 +31,14 @@ def distances(
     gets NaN if those give no distance. `categorical` flags the columns of level codes for Gower
     distance; `weights`, one a column, are for Gower and Jaccard distance.
     """
-    return finish(condensed(X, metric, categorical=categorical, weights=weights))
+    matrix = finish(condensed(X, metric, categorical=categorical, weights=weights))
+    _returned[id(matrix)] = matrix
+    return matrix
+
+
+def came_from_distances(values: object) -> bool:
+    """Whether `distances` returned this very array. By its shape, it could as well be a column."""
+    return id(values) in _returned
 
 
 def condensed(

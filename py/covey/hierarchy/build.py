@@ -9,7 +9,7 @@ from covey.arrays import Floats, as_matrix
 from covey.distances.given import as_given, condense
 from covey.distances.layout import pair_at
 from covey.distances.metrics import Metric, metric_named
-from covey.distances.pairwise import check_matrix_fits, matrix_fits, measure_all
+from covey.distances.pairwise import came_from_distances, check_matrix_fits, matrix_fits, measure_all
 from covey.distances.points import RowNamer, by_position, points_for
 from covey.errors import CoveyError
 from covey.hierarchy.centres import CentreClusters
@@ -44,7 +44,11 @@ def linkage(
     `method` defaults to Ward for Euclidean distance, and otherwise to average. With the metric
     "precomputed", `X` is a square or condensed distance matrix. Only Gower distance takes blanks
     (NaN); `categorical` and `weights` are as for `distances`.
+
+    Unlike in SciPy, a flat `X` is one column unless the metric is "precomputed".
     """
+    if came_from_distances(X) and metric != "precomputed":
+        raise CoveyError('These are distances, not rows. Give them with metric="precomputed".')
     if metric_named(metric).name not in ("gower", "precomputed"):
         X = as_matrix(X)
     return finish(build_tree(X, method, metric, categorical=categorical, weights=weights))
