@@ -1,6 +1,6 @@
 """Long work is a generator of progress, so that a caller can show it, cancel it or just wait."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -32,11 +32,18 @@ def finish(work: Work[T]) -> T:
         return answer
 
 
-def as_part(work: Work[T], stage: str, start: float, stop: float) -> Work[T]:
-    """Runs `work` as the stretch from `start` to `stop` of a larger stage."""
+def relayed(work: Work[T], change: Callable[[Progress], Progress]) -> Work[T]:
+    """Runs `work`, passing each of its reports through `change`."""
     try:
         while True:
-            yield Progress(stage, start + (stop - start) * next(work).fraction)
+            yield change(next(work))
     except StopIteration as end:
         answer: T = end.value
         return answer
+    finally:
+        work.close()
+
+
+def as_part(work: Work[T], stage: str, start: float, stop: float) -> Work[T]:
+    """Runs `work` as the stretch from `start` to `stop` of a larger stage."""
+    return relayed(work, lambda report: Progress(stage, start + (stop - start) * report.fraction))

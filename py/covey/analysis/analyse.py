@@ -15,7 +15,7 @@ from covey.hierarchy.build import build_tree
 from covey.hierarchy.cut import cut_tree
 from covey.kmeans.fit import KMeansFit, distinct_rows, fit_kmeans
 from covey.prepare.draft import row_names
-from covey.prepare.numerics import in_parts, stretch
+from covey.prepare.parts import in_parts, stretch
 from covey.prepare.prepare import Prepared, prepare
 from covey.prepare.recipe import Recipe
 from covey.prepare.settle import algorithm_for

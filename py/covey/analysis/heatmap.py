@@ -19,7 +19,7 @@ from covey.hierarchy.methods import method_named
 from covey.hierarchy.order import arrange
 from covey.prepare.draft import row_names
 from covey.prepare.geometry import without_blanks
-from covey.prepare.numerics import in_parts
+from covey.prepare.parts import in_parts
 from covey.prepare.prepare import Prepared
 from covey.work import Work, as_part
 

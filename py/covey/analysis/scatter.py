@@ -11,7 +11,7 @@ from covey.analysis.shading import Shading, shading_of
 from covey.arrays import Floats, Ints
 from covey.kmeans.lloyd import nearest
 from covey.prepare.geometry import coordinates, without_blanks
-from covey.prepare.numerics import in_parts
+from covey.prepare.parts import in_parts
 from covey.prepare.prepare import Prepared
 from covey.prepare.projection import STAGE, Plane, classical_scaling, principal_components
 from covey.wording import counted, quoted

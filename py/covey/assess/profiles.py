@@ -12,7 +12,8 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.prepare.draft import row_names
-from covey.prepare.numerics import in_parts, mean_and_sd
+from covey.prepare.numerics import mean_and_sd
+from covey.prepare.parts import in_parts
 from covey.prepare.prepare import Prepared
 from covey.tables.table import Column
 from covey.wording import shortened

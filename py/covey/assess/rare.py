@@ -10,7 +10,7 @@ from covey.assess.ground import MEASURED_ROWS, survey
 from covey.assess.moat import moat_chance
 from covey.assess.sample import Sample
 from covey.assess.space import STAGE
-from covey.prepare.numerics import in_parts
+from covey.prepare.parts import in_parts
 from covey.prepare.prepare import Prepared
 from covey.work import Progress, Work, as_part
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
 from covey.errors import CoveyError
-from covey.prepare.numerics import in_parts, log2, mean_and_sd
+from covey.prepare.numerics import log2, mean_and_sd
+from covey.prepare.parts import in_parts
 from covey.tables.table import Column, Table
 from covey.wording import quoted
 from covey.work import Work

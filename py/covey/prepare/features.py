@@ -7,7 +7,7 @@ import numpy as np
 from covey import limits
 from covey.errors import CoveyError
 from covey.prepare.draft import Feature
-from covey.prepare.numerics import in_parts
+from covey.prepare.parts import in_parts
 from covey.prepare.recipe import Recipe
 from covey.prepare.roles import require_names, with_role
 from covey.prepare.settle import metric_of

@@ -1,40 +1,8 @@
-"""Arithmetic that rounds alike on every platform, and the cutting of big arrays into short steps."""
-
-from collections.abc import Callable
-from typing import TypeVar
+"""Arithmetic that rounds alike on every platform."""
 
 import numpy as np
 
 from covey.arrays import Floats
-from covey.work import Progress, Work
-
-T = TypeVar("T")
-
-STAGE = "Preparing the table"
-_CELLS_A_STEP = 200_000
-
-
-def in_parts(count: int, width: int, do: Callable[[slice], object], stage: str = STAGE) -> Work[None]:
-    """Calls `do` on slices that cover `count` lines of `width` cells each."""
-    step = max(1, _CELLS_A_STEP // max(1, width))
-    for start in range(0, count, step):
-        # Overflow is found in the result, where the column can be named.
-        with np.errstate(all="ignore"):
-            do(slice(start, min(count, start + step)))
-        yield Progress(stage, min(1, (start + step) / count))
-
-
-def stretch(work: Work[T], start: float, stop: float, stage: str = STAGE) -> Work[T]:
-    """Runs work of several passes, each reporting from 0 to 1, as progress that only ever rises."""
-    reports = 0
-    try:
-        while True:
-            next(work)
-            reports += 1
-            yield Progress(stage, start + (stop - start) * reports / (reports + 20))
-    except StopIteration as end:
-        answer: T = end.value
-        return answer
 
 
 def total(values: Floats, axis: int) -> Floats:

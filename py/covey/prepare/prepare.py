@@ -11,7 +11,8 @@ from covey.prepare import notes as say
 from covey.prepare import screening
 from covey.prepare.draft import Draft, Feature, gather
 from covey.prepare.features import feature_columns, features_of, without_idle_columns
-from covey.prepare.numerics import STAGE, in_parts, mean_and_sd, stretch
+from covey.prepare.numerics import mean_and_sd
+from covey.prepare.parts import STAGE, in_parts, stretch
 from covey.prepare.receipt import Receipt, write_receipt
 from covey.prepare.recipe import Recipe
 from covey.prepare.roles import arranged, with_role

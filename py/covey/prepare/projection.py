@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from covey.arrays import Floats
-from covey.prepare.numerics import in_parts, stretch
+from covey.prepare.parts import in_parts, stretch
 from covey.randomness import Random
 from covey.work import Work
 

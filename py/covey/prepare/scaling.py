@@ -7,7 +7,8 @@ import numpy as np
 
 from covey.arrays import Floats
 from covey.prepare.draft import Draft, Feature
-from covey.prepare.numerics import in_parts, mean_and_sd, quantiles, total
+from covey.prepare.numerics import mean_and_sd, quantiles, total
+from covey.prepare.parts import in_parts
 from covey.work import Work
 
 

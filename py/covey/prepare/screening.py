@@ -6,7 +6,8 @@ from covey.arrays import Flags, Floats
 from covey.distances.metrics import Metric
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft
-from covey.prepare.numerics import in_parts, mean_and_sd
+from covey.prepare.numerics import mean_and_sd
+from covey.prepare.parts import in_parts
 from covey.wording import counted, quoted, shortened
 from covey.work import Work
 

@@ -7,7 +7,8 @@ import numpy as np
 from covey.arrays import Floats
 from covey.prepare.draft import Feature
 from covey.prepare.geometry import directions
-from covey.prepare.numerics import in_parts, mean_and_sd
+from covey.prepare.numerics import mean_and_sd
+from covey.prepare.parts import in_parts
 from covey.prepare.recipe import Recipe
 from covey.prepare.settle import metric_of
 from covey.randomness import Random

@@ -14,7 +14,7 @@ from covey.assess.truth import Truth, compare
 from covey.assess.verdict import Assessment, assess
 from covey.engine.operation import operation
 from covey.engine.stages import Values, cache_for, result_for
-from covey.work import Work, as_part
+from covey.work import Progress, Work, as_part, relayed
 
 T = TypeVar("T")
 _CHECKING = "Checking the clusters"
@@ -22,19 +22,12 @@ _CHECKING = "Checking the clusters"
 
 @operation
 def verdict(data: Values, recipe: Values, names: Sequence[str] = ()) -> Work[Assessment]:
+    def reworded(report: Progress) -> Progress:
+        early = report.partial
+        return replace(report, partial=early.worded(names)) if isinstance(early, Assessment) else report
+
     work = _kept("verdict", data, recipe, lambda r: assess(r.prepared, r.labels, r.linkage))
-    try:
-        while True:
-            progress = next(work)
-            early = progress.partial
-            yield (
-                replace(progress, partial=early.worded(names)) if isinstance(early, Assessment) else progress
-            )
-    except StopIteration as end:
-        answer: Assessment = end.value
-        return answer.worded(names)
-    finally:
-        work.close()
+    return (yield from relayed(work, reworded)).worded(names)
 
 
 @operation

@@ -20,7 +20,7 @@ from covey.export.project import Keepsakes, NamedFile
 from covey.export.script import Source
 from covey.export.workbook import check_fits
 from covey.prepare.draft import row_names
-from covey.prepare.numerics import in_parts
+from covey.prepare.parts import in_parts
 from covey.tables.packed import unpack
 from covey.tables.table import Reading
 from covey.work import Work, as_part

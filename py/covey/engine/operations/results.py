@@ -17,7 +17,7 @@ from covey.engine.operation import operation
 from covey.engine.stages import Values, cache_for, result_for
 from covey.kmeans.fit import distinct_rows
 from covey.prepare.draft import row_names
-from covey.prepare.numerics import in_parts
+from covey.prepare.parts import in_parts
 from covey.prepare.prepare import Prepared
 from covey.tables.table import Column
 from covey.work import Progress, Work
