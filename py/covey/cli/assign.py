@@ -13,8 +13,8 @@ from covey.cli.summary import print_assignment
 from covey.cli.terminal import print_json, watch
 from covey.errors import CoveyError
 from covey.export.assign import assign_file
-from covey.export.files import read_file
 from covey.export.formats import SHEET_WRITERS
+from covey.tables.read import read_file
 from covey.tables.table import Reading
 
 

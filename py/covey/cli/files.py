@@ -8,10 +8,10 @@ import click
 from covey.cli.terminal import printable, watch
 from covey.errors import CoveyError
 from covey.export.detect import is_project
-from covey.export.files import format_of, read_file, write_whole
+from covey.export.files import format_of, write_whole
 from covey.export.project import Project
 from covey.export.project_file import read_project
-from covey.tables.read import read_bytes
+from covey.tables.read import read_bytes, read_file
 from covey.tables.table import Reading, Table
 
 

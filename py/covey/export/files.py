@@ -14,7 +14,7 @@ from covey.export.formats import FORMATS, SHEET_WRITERS, Export
 from covey.export.project import Keepsakes, Project
 from covey.export.project_file import read_project
 from covey.export.script import Source
-from covey.tables.grid import check_bytes
+from covey.tables.read import read_file
 from covey.work import finish
 
 Location = str | os.PathLike[str]
@@ -56,14 +56,6 @@ def check_names(names: Sequence[str], k: int) -> None:
         raise CoveyError("The names must be a list of texts, one for each cluster.")
     if len(names) > k:
         raise CoveyError(f"There are more names ({len(names):,}) than clusters ({k:,}). Give one for each.")
-
-
-def read_file(path: Path) -> bytes:
-    try:
-        check_bytes(path.stat().st_size, path.name)
-        return path.read_bytes()
-    except OSError as error:
-        raise CoveyError(f"{path} cannot be opened ({error.strerror}). Check the file's name.") from error
 
 
 def write_whole(path: Path, content: bytes) -> None:

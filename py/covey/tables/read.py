@@ -9,7 +9,8 @@ from typing import Any
 
 from covey.errors import CoveyError
 from covey.tables.build import build_table
-from covey.tables.delimited import as_utf8, first_lines, split, split_again, without_fence
+from covey.tables.delimited import first_lines, split, split_again, without_fence
+from covey.tables.encoding import as_utf8
 from covey.tables.gct import IS_GCT, gct_table
 from covey.tables.grid import Grid, check_bytes
 from covey.tables.layout import find_layout
@@ -45,12 +46,15 @@ def read_table(source: Any, **reading: Any) -> Table:
     if not isinstance(source, str | os.PathLike):
         return finish(_read_values(source, how))
     path = Path(source)
+    return finish(read_bytes(read_file(path), path.name, how))
+
+
+def read_file(path: Path) -> bytes:
     try:
         check_bytes(path.stat().st_size, path.name)
-        content = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise CoveyError(f"{path} cannot be opened ({error.strerror}). Check the file's name.") from error
-    return finish(read_bytes(content, path.name, how))
 
 
 def read_bytes(
