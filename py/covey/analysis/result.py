@@ -10,7 +10,7 @@ import numpy as np
 from covey.arrays import Floats, Ints
 from covey.hierarchy.cut import Cut
 from covey.kmeans.fit import KMeansFit
-from covey.prepare.draft import Draft, gather, row_names
+from covey.prepare.draft import Draft, gather
 from covey.prepare.prepare import Prepared
 from covey.prepare.recipe import Recipe
 from covey.tables.table import Table
@@ -49,15 +49,12 @@ class Result:
     @cached_property
     def names(self) -> list[str]:
         """One for each row of the table."""
-        table = self.prepared.table
-        return row_names(table, np.arange(table.row_count))
+        return self.prepared.names
 
     @cached_property
     def clusters(self) -> list[int | None]:
         """One for each row of the table: its cluster, from 1, or None if it was left out."""
-        clusters = np.full(self.prepared.table.row_count, None, object)
-        clusters[self.prepared.rows] = self.labels + 1
-        return list(clusters.tolist())
+        return self.prepared.clusters(self.labels)
 
     @cached_property
     def sizes(self) -> list[int]:

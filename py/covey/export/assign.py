@@ -40,14 +40,12 @@ class Assignment:
     @cached_property
     def names(self) -> list[str]:
         """One for each row of the table."""
-        return row_names(self.points.table, np.arange(self.points.table.row_count))
+        return self.points.names
 
     @cached_property
     def clusters(self) -> list[int | None]:
         """One for each row of the table: its cluster, from 1, or None if it was left out."""
-        clusters = np.full(self.points.table.row_count, None, object)
-        clusters[self.points.rows] = self.labels + 1
-        return list(clusters.tolist())
+        return self.points.clusters(self.labels)
 
     def sheet(self, names: Sequence[str]) -> Sheet:
         named = cluster_names(names, len(self.sizes))

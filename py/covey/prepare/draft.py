@@ -44,13 +44,6 @@ class LeftOut:
     rows: Ints
 
 
-def reasons_by_row(left_out: Sequence[LeftOut], row_count: int) -> list[str | None]:
-    reasons = np.full(row_count, None, object)
-    for group in left_out:
-        reasons[group.rows] = group.reason
-    return list(reasons.tolist())
-
-
 def row_names(table: Table, rows: Ints) -> list[str]:
     """A row goes by its label, or else by its number."""
     labels = table.label.texts(rows) if table.label else [""] * len(rows)

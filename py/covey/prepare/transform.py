@@ -7,7 +7,7 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.errors import CoveyError
-from covey.prepare.draft import Draft, Feature, LeftOut, gather, reasons_by_row
+from covey.prepare.draft import Draft, Feature, LeftOut, gather, row_names
 from covey.prepare.notes import filled_note, left_out_notes
 from covey.prepare.roles import with_role
 from covey.tables.table import Table
@@ -34,7 +34,21 @@ class Points:
     @property
     def reasons(self) -> list[str | None]:
         """Why each row of the table was left out, or None."""
-        return reasons_by_row(self.left_out, self.table.row_count)
+        reasons = np.full(self.table.row_count, None, object)
+        for group in self.left_out:
+            reasons[group.rows] = group.reason
+        return list(reasons.tolist())
+
+    @property
+    def names(self) -> list[str]:
+        """One for each row of the table."""
+        return row_names(self.table, np.arange(self.table.row_count))
+
+    def clusters(self, labels: Ints) -> list[int | None]:
+        """From each point's label to each row's cluster, from 1, or None if it was left out."""
+        clusters = np.full(self.table.row_count, None, object)
+        clusters[self.rows] = labels + 1
+        return list(clusters.tolist())
 
 
 @dataclass(frozen=True)
