@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from covey.errors import CoveyError
 from covey.prepare import spelling
-from covey.tables.table import Reading
+from covey.tables.table import Reading, Role
 from covey.wording import nearest_hint, shortened
 
 ALGORITHMS = ("kmeans", "tree")
-ROLES = ("feature", "describe", "label", "picture", "ignore")
+ROLES = get_args(Role)
 BLANKS = ("fill", "drop", "pairwise")
 SCALES = ("z", "none", "range", "robust")
 

@@ -59,7 +59,7 @@ def apply_edits(table: Table, edits: Sequence[Mapping[str, Any]]) -> Work[Table]
         annotation: {renamed.get(name, name): text for name, text in texts.items()}
         for annotation, texts in table.column_annotations.items()
     }
-    return replace(built, sheets=table.sheets, findings=table.findings, column_annotations=about)
+    return replace(built, findings=table.findings, column_annotations=about)
 
 
 def _has_faults(table: Table) -> bool:

@@ -64,7 +64,7 @@ def read_bytes(
     found = findings or Findings()
     found.reading = _checked(reading or Reading())
     table = yield from _read(content, name, found)
-    return replace(table, findings=found, sheets=found.sheets)
+    return replace(table, findings=found)
 
 
 def _read(content: bytes, name: str, found: Findings) -> Work[Table]:

@@ -36,12 +36,12 @@ def describe_table(table: Table) -> dict[str, Any]:
     }
 
 
-def restore_table(description: Any, cells: Sequence[Cells | Sequence[str]]) -> Work[Table]:
-    """The table that `describe_table` described, given each column's texts. Both may be damaged."""
+def restore_table(description: Any, cells: Sequence[Cells]) -> Work[Table]:
+    """The table that `describe_table` described, given each column's cells. Both may be damaged."""
     try:
         columns = []
-        for place, (about, texts) in enumerate(zip(description["columns"], cells, strict=True)):
-            part = _column(about, texts if isinstance(texts, Cells) else Cells.of(texts))
+        for place, (about, own) in enumerate(zip(description["columns"], cells, strict=True)):
+            part = _column(about, own)
             stretch = place / len(cells), (place + 1) / len(cells)
             columns.append((yield from as_part(part, "Reading the table", *stretch)))
         (rows,) = {len(column.cells) for column in columns}

@@ -144,7 +144,6 @@ class Table:
     """The notes that hold whatever the columns' roles are."""
     reading: Reading = field(default_factory=Reading)
     """As settled. None where a choice does not apply, or the file gave no evidence."""
-    sheets: Sequence[str] = ()
     is_distances: bool = False
     """If so, the features are a symmetric matrix of the distances between the rows."""
     left_out: frozenset[int] = frozenset()

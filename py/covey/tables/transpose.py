@@ -12,12 +12,12 @@ from covey.work import Progress, Work
 _STAGE = "Transposing the table"
 
 
-def transposed(table: Table, label: str | None = None) -> Work[Table]:
+def transposed(table: Table) -> Work[Table]:
     """Rows that were left out are dropped, and the two kinds of annotation swap places."""
     if table.is_distances:
         return table
-    naming = next((column for column in table.columns if column.name == label), table.label)
-    turned = [c for c in table.columns if c.role == "feature" and c.numbers is not None and c is not naming]
+    naming = table.label
+    turned = [c for c in table.columns if c.role == "feature" and c.numbers is not None]
     rows = np.delete(np.arange(table.row_count), sorted(table.left_out))
     if not turned or not len(rows):
         raise CoveyError("There are no numbers to transpose. Make a column of numbers a feature.")

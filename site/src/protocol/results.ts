@@ -27,7 +27,6 @@ export interface ColumnUse {
   name: string;
   role: Role;
   numeric: boolean;
-  missing: number;
 }
 
 export interface Receipt {

@@ -91,9 +91,7 @@ def _about_table(prepared: Prepared) -> Work[dict[str, Any]]:
     def describe(part: slice) -> None:
         for column in table.columns[part]:
             numeric = column.numbers is not None
-            columns.append(
-                {"name": column.name, "role": column.role, "numeric": numeric, "missing": column.missing}
-            )
+            columns.append({"name": column.name, "role": column.role, "numeric": numeric})
 
     yield from in_parts(len(table.columns), table.row_count + 50, describe, STAGE)
     picture = next((column for column in table.columns if column.role == "picture"), None)

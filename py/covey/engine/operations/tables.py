@@ -1,12 +1,10 @@
 """How the file was read, and its cells, for the page to check and edit."""
 
 import math
-from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
 
 from covey.engine.operation import operation
-from covey.engine.stages import table_for
+from covey.engine.stages import Values, table_for
 from covey.errors import CoveyError
 from covey.prepare.recipe import Recipe
 from covey.prepare.roles import arranged
@@ -15,7 +13,6 @@ from covey.tables.read import read_bytes
 from covey.tables.table import Column, Findings, Table
 from covey.work import Work, finish
 
-Values = Mapping[str, Any]
 _FAULTS_SHOWN = 3
 
 
