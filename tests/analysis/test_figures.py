@@ -109,3 +109,10 @@ def test_every_kind_of_result_has_finite_figures(recipe):
     assert np.isfinite([figure.x, figure.y]).all()
     assert cells.values.shape == (len(result.labels), len(cells.columns))
     assert cells.domain[0] < cells.domain[1]
+
+
+def test_jaccard_distance_with_skipped_blanks_has_a_heatmap():
+    result = analysed([[1, 0, 1], [0, 1, _], [1, 1, 0], [0, 0, 1]], metric="jaccard", blanks="pairwise")
+    cells = heatmap_of(result)
+    assert cells.column_linkage.shape == (2, 4)
+    assert cells.notes == ["The tree of the columns: Average linkage and Euclidean distance."]

@@ -115,7 +115,9 @@ def _column_tree(prepared: Prepared, lines: list[int]) -> Work[tuple[Floats | No
     recipe = prepared.recipe
     method, metric = recipe.linkage or "ward", recipe.metric or "euclidean"
     shapeless = metric_named(metric).angular and not np.ptp(columns, axis=1).all()
-    if metric == "gower" or shapeless:
+    # A skipped blank stands at its column's mean here, which is neither 0 nor 1.
+    fractional = metric == "jaccard" and (columns % 1).any()
+    if metric == "gower" or shapeless or fractional:
         metric = "euclidean"
     if len(lines) > _MATRIX_COLUMNS:
         method, metric = ("average", metric) if metric in ("pearson", "cosine") else ("ward", "euclidean")
