@@ -6,6 +6,7 @@ import { packFile } from "../sources/link";
 import { sampleById } from "../sources/samples";
 import { linkFields, type Source } from "../state/fragment";
 import type { Work } from "../state/work";
+import { formatCount } from "../views/numbers";
 import { Offer } from "./Offer";
 import { absolute } from "./snippets";
 
@@ -82,7 +83,7 @@ export function WorkOffer({ work }: { work: Work }) {
           <b>The link and the snippets hold your data.</b> Anyone who has one can read the whole table as it
           is now, even the rows and columns that were not clustered. Nothing is uploaded.
           {length > SAFE_TABLE &&
-            ` The table takes ${length.toLocaleString("en")} characters, and some mail and chat programs cut so long a link.`}
+            ` The table takes ${formatCount(length)} characters, and some mail and chat programs cut so long a link.`}
           {packed.withoutPictures && <b> The pictures do not fit, and are left out.</b>}
         </p>
         {offer(packed.source)}

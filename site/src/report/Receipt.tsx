@@ -1,5 +1,5 @@
 import type { Analysis } from "../protocol/results";
-import { formatCount } from "../views/marks";
+import { formatCount } from "../views/numbers";
 
 const MOST_COLUMNS = 20;
 

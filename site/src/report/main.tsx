@@ -9,7 +9,7 @@ import { Headline } from "../panels/verdict/Headline";
 import { Known, Portraits } from "../panels/verdict/Meaning";
 import { mountDendrogram } from "../views/dendrogram";
 import { mountHeatmap } from "../views/heatmap";
-import { counted, formatCount } from "../views/marks";
+import { counted, formatCount } from "../views/numbers";
 import { mountScatter } from "../views/scatter";
 import type { Selection } from "../views/view";
 import { type Report, readReport } from "./data";

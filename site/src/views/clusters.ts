@@ -3,7 +3,7 @@
 import type { Analysis } from "../protocol/results";
 import { clusterName, pointName } from "../protocol/texts";
 import { type Entry, type Key, MOST_ENTRIES } from "./legend";
-import { counted, formatCount } from "./marks";
+import { counted, formatCount } from "./numbers";
 import { clusterColour, symbolPath } from "./palette";
 import type { Target } from "./pointing";
 import type { Tip } from "./tooltip";

@@ -2,7 +2,7 @@
 import { interpolateViridis, quantize, rgb } from "d3";
 import type { Analysis, Shading } from "../protocol/results";
 import { type Key, MOST_ENTRIES } from "./legend";
-import { formatValue } from "./marks";
+import { formatValue } from "./numbers";
 import { BLANK, clusterColour, DISTINCT_COLOURS, levelColour } from "./palette";
 
 export interface Colouring {

@@ -1,5 +1,6 @@
 // The tree, with a true height axis and a cut line to drag. This file holds its state and input;
 // tree/drawing.ts holds its picture.
+
 import type { Tree } from "../protocol/results";
 import { pointName } from "../protocol/texts";
 import {
@@ -15,7 +16,8 @@ import {
 import { changed, cover, createFrame } from "./frame";
 import { LEAST_LABEL_STEP, widestName } from "./labels";
 import { type Key, showLegend } from "./legend";
-import { contains, counted, formatValue, type Group, place } from "./marks";
+import { contains, type Group, place } from "./marks";
+import { counted, formatValue } from "./numbers";
 import { type Target, trackPointer } from "./pointing";
 import { onPaper } from "./save";
 import { BAND, boxOf, turned } from "./track";

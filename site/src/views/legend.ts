@@ -1,6 +1,7 @@
 // A legend is a list of keys. On screen it is HTML, so that it wraps and takes focus; on paper it is SVG.
 import { range, select } from "d3";
-import { counted, fitText, formatCount, formatValue, type Group, layer, textWidth } from "./marks";
+import { fitText, type Group, layer, textWidth } from "./marks";
+import { counted, formatCount, formatValue } from "./numbers";
 import { adds } from "./pointing";
 
 export interface Entry {

@@ -1,6 +1,6 @@
 // Small tools for drawing in SVG. Style marks with attributes, and use the theme's variables for what
 // is not data (`fill="var(--muted)"`): they follow the colour scheme, and saving resolves them.
-import { format, type Selection } from "d3";
+import type { Selection } from "d3";
 
 // biome-ignore lint/suspicious/noExplicitAny: D3's selections are invariant in their type arguments
 export type Group = Selection<any, any, any, any>;
@@ -62,18 +62,4 @@ export function fitText(text: string, width: number, size = FONT_SIZE): string {
   let keep = Math.floor((letters.length * width) / whole);
   while (keep > 0 && textWidth(`${letters.slice(0, keep).join("")}…`, size) > width) keep--;
   return keep > 0 ? `${letters.slice(0, keep).join("")}…` : "";
-}
-
-export const formatCount = format(",");
-
-/** Four significant figures, or the whole number if that has more. */
-export function formatValue(value: number): string {
-  if (Number.isNaN(value)) return "blank";
-  const size = Math.abs(value);
-  return format(size >= 1e15 || (size < 1e-4 && size > 0) ? ".3~e" : size >= 1e4 ? ",.0f" : ",.4~r")(value);
-}
-
-/** "1 row", "2,000 rows". */
-export function counted(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -1,4 +1,5 @@
 // The rows as points on two axes, with k-means' centroids and their Voronoi cells.
+
 import type { Scatter } from "../protocol/results";
 import { drawAxis } from "./axis";
 import {
@@ -14,7 +15,8 @@ import {
 import { type ColumnColouring, colourByCluster, colourByColumn } from "./colouring";
 import { changed, cover, createFrame, type Sheet } from "./frame";
 import { type Entry, type Key, showLegend } from "./legend";
-import { clippedLayer, contains, counted, formatValue, type Group, layer, place } from "./marks";
+import { clippedLayer, contains, type Group, layer, place } from "./marks";
+import { counted, formatValue } from "./numbers";
 import { symbolPath } from "./palette";
 import { keyboardRegion, type Target, trackPointer } from "./pointing";
 import { onPaper } from "./save";

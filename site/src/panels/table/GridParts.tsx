@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { PreviewColumn } from "../../protocol/tables";
+import { formatCount } from "../../views/numbers";
 import type { Use } from "./changes";
 
 const USES: Record<Use, string> = {
@@ -27,7 +28,7 @@ export function ColumnRole({ column, disabled, tabbable, coded, onChange }: Role
     <>
       <span class="help">
         {KINDS[column.kind]}
-        {column.missing > 0 && ` · ${column.missing.toLocaleString("en")} blank`}
+        {column.missing > 0 && ` · ${formatCount(column.missing)} blank`}
       </span>
       <select
         aria-label={`Role of ${column.name}`}

@@ -2,6 +2,7 @@ import { tsvParseRows } from "d3";
 import { useMemo, useRef, useState } from "preact/hooks";
 import type { Edit, Recipe, Subject } from "../../protocol/common";
 import type { Fault } from "../../protocol/tables";
+import { counted } from "../../views/numbers";
 import { Dialog } from "../Dialog";
 import { useAnswer } from "../useAnswer";
 import { movesCells, type Place, pasted, withEdits, withName, withReading, withUse } from "./changes";
@@ -22,9 +23,6 @@ interface Props {
 
 const count = (subject: Subject | undefined, kind: Edit["kind"]) =>
   subject?.data.edits?.filter((edit) => edit.kind === kind).length ?? 0;
-const counted = (number: number, noun: string) =>
-  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-
 /** Shows how the file was read, and lets the user correct that and edit the cells. Changes apply at once. */
 export function TableDialog({ subject: opened, onChange, onClose }: Props) {
   const [history, setHistory] = useState({ steps: [opened], now: 0 });

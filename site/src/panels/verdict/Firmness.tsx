@@ -1,9 +1,10 @@
 // The two questions that the verdict itself answers.
+
 import type { Assessment, Gap } from "../../protocol/assess";
 import { clusterName } from "../../protocol/texts";
 import type { ClusterProps } from "../../views/chart";
 import { mountGap } from "../../views/gap";
-import { counted } from "../../views/marks";
+import { counted } from "../../views/numbers";
 import { mountStability, stabilityHeight } from "../../views/stability";
 import type { Selection } from "../../views/view";
 import { countGaps } from "./gists";

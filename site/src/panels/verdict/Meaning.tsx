@@ -3,7 +3,7 @@ import { sum } from "d3";
 import type { Match, Profiles, Truth } from "../../protocol/assess";
 import { clusterName } from "../../protocol/texts";
 import type { ClusterProps } from "../../views/chart";
-import { counted, formatCount } from "../../views/marks";
+import { counted, formatCount } from "../../views/numbers";
 import { clusterColour } from "../../views/palette";
 import { mountProfile, profileHeight } from "../../views/profile";
 import type { Selection } from "../../views/view";

@@ -1,7 +1,7 @@
 // Each check's answer in a few words.
 import { extent, sum } from "d3";
 import type { Assessment, Settings, Sweep, Truth } from "../../protocol/assess";
-import { counted } from "../../views/marks";
+import { counted } from "../../views/numbers";
 
 export const countGaps = ({ gaps }: Assessment) => sum(gaps.pairs, (gap) => Number(gap.finding === "gap"));
 

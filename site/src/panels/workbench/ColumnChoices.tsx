@@ -3,7 +3,7 @@ import type { Recipe } from "../../protocol/common";
 import type { ColumnUse } from "../../protocol/results";
 import { unlessEmpty, without } from "../../state/work";
 import { changeRecipe } from "../../state/workbench";
-import { counted } from "../../views/marks";
+import { counted } from "../../views/numbers";
 import { Choice, columnOptions, NumberInput } from "./controls";
 
 const MOST_LISTED = 80;

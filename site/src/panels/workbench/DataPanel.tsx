@@ -6,7 +6,7 @@ import { SAMPLES } from "../../sources/samples";
 import { addAnnotations, openFiles, openSource, reloadSource } from "../../state/opening";
 import type { Work } from "../../state/work";
 import { changeRecipe } from "../../state/workbench";
-import { counted } from "../../views/marks";
+import { counted } from "../../views/numbers";
 import { ColumnChoices } from "./ColumnChoices";
 import { Check, Choice, FileButton, Fold, NumberField } from "./controls";
 import { OpenDialog } from "./OpenDialog";

@@ -1,6 +1,6 @@
 import type { Receipt } from "../../protocol/results";
 import type { Shown } from "../../state/session";
-import { counted } from "../../views/marks";
+import { counted, formatCount } from "../../views/numbers";
 
 const MOST_SHARES = 8;
 
@@ -37,11 +37,7 @@ function Shares({ features }: Pick<Receipt, "features">) {
               <th scope="row" title={name}>
                 {name}{" "}
                 <span class="help">
-                  {[
-                    logged && "log",
-                    weight !== 1 && `× ${weight}`,
-                    filled && `${filled.toLocaleString("en")} filled`,
-                  ]
+                  {[logged && "log", weight !== 1 && `× ${weight}`, filled && `${formatCount(filled)} filled`]
                     .filter(Boolean)
                     .join(", ")}
                 </span>

@@ -4,7 +4,7 @@ import { clusterName } from "../../protocol/texts";
 import { select, selection } from "../../state/selection";
 import { renameCluster, shownWork, work } from "../../state/workbench";
 import { flagsWhere, selectedCounts } from "../../views/clusters";
-import { counted } from "../../views/marks";
+import { counted } from "../../views/numbers";
 import { clusterColour, symbolPath } from "../../views/palette";
 import { FileButton } from "./controls";
 import { assignRows, copyNames } from "./takeaway";

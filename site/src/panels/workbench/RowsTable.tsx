@@ -7,7 +7,7 @@ import { pointsOf, select, selection } from "../../state/selection";
 import type { Shown } from "../../state/session";
 import { assessment } from "../../state/verdict";
 import { flagsOf } from "../../views/clusters";
-import { counted } from "../../views/marks";
+import { counted } from "../../views/numbers";
 import type { Selection } from "../../views/view";
 import { useVirtualRows } from "../useVirtualRows";
 import { Swatch } from "./ResultPanel";

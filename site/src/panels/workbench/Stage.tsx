@@ -7,7 +7,7 @@ import { type Shown, same } from "../../state/session";
 import { assessment } from "../../state/verdict";
 import type { Work } from "../../state/work";
 import { changeDisplay, changeRecipe, openEditor, shownWork, work } from "../../state/workbench";
-import { counted } from "../../views/marks";
+import { counted, formatCount } from "../../views/numbers";
 import { ResultFigure } from "../ResultFigure";
 import { DownloadMenu } from "./DownloadMenu";
 import { Toolbar } from "./Toolbar";
@@ -45,7 +45,7 @@ export function Heading({ shown }: { shown: Shown | null }) {
 }
 
 function summary({ analysis: { rows, row_count, clusters } }: Shown): string {
-  const share = rows.length < row_count ? `${rows.length.toLocaleString("en")} of ` : "";
+  const share = rows.length < row_count ? `${formatCount(rows.length)} of ` : "";
   return `${share}${counted(row_count, "row")} in ${counted(clusters.count, "cluster")}.`;
 }
 

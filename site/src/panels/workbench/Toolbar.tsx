@@ -7,6 +7,7 @@ import { select } from "../../state/selection";
 import type { Shown } from "../../state/session";
 import { changeDisplay } from "../../state/workbench";
 import { flagsOf } from "../../views/clusters";
+import { formatCount } from "../../views/numbers";
 import { Check, Choice, columnOptions, Segments } from "./controls";
 import { Menu } from "./Menu";
 
@@ -105,7 +106,7 @@ function Search({ shown: { subject, analysis }, onMatches }: ToolbarProps) {
     const search = new AbortController();
     engine.call("results.search", { ...subject, text: text.trim() }, { signal: search.signal }).then(
       (points) => {
-        setFound(`${points.length.toLocaleString("en")} found`);
+        setFound(`${formatCount(points.length)} found`);
         onMatches(points);
         select(points.length ? flagsOf(points, analysis.rows.length) : null);
       },

@@ -1,4 +1,5 @@
 // What the user can take away: files from the engine, figures from the page, names on the clipboard.
+
 import { engine } from "../../engine/client";
 import type { Download, Format } from "../../protocol/exports";
 import { saveReport } from "../../report/save";
@@ -7,7 +8,7 @@ import { PASTED, snapshot } from "../../state/opening";
 import { pointsOf } from "../../state/selection";
 import type { Work } from "../../state/work";
 import { session, shownWork, subjectOf, work } from "../../state/workbench";
-import { counted } from "../../views/marks";
+import { counted, formatCount } from "../../views/numbers";
 import { pngFile, svgFile } from "../../views/save";
 import { download } from "../download";
 
@@ -75,7 +76,7 @@ export function assignRows([given]: File[]): void {
       sizes.reduce((sum, size) => sum + size, 0),
       "row",
     );
-    const rest = left_out ? `, and ${left_out.toLocaleString("en")} left out` : "";
+    const rest = left_out ? `, and ${formatCount(left_out)} left out` : "";
     return [`${assigned} assigned${rest}: see “${table.name}” in your downloads.`, ...notes].join(" ");
   });
 }

@@ -7,7 +7,8 @@ import { colourOf } from "../clusters";
 import type { ColumnColouring } from "../colouring";
 import type { Sheet } from "../frame";
 import { drawLabels, LEAST_LABEL_STEP, labelRoom } from "../labels";
-import { type Box, counted, fitText, type Group, layer, rounded, textWidth } from "../marks";
+import { type Box, fitText, type Group, layer, rounded, textWidth } from "../marks";
+import { counted } from "../numbers";
 import {
   BAND,
   boxOf,

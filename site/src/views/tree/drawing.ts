@@ -7,7 +7,8 @@ import { BOTTOM_AXIS_HEIGHT, drawAxis, leftAxisWidth } from "../axis";
 import { colourOf } from "../clusters";
 import type { Sheet } from "../frame";
 import { drawLabels, type Label, LEAST_LABEL_STEP, labelRoom } from "../labels";
-import { counted, type Group, layer, rounded } from "../marks";
+import { type Group, layer, rounded } from "../marks";
+import { counted } from "../numbers";
 import {
   BAND,
   boxOf,

@@ -1,6 +1,6 @@
 import { clusterName } from "../../protocol/texts";
 import { colourOf } from "../clusters";
-import { counted, formatValue } from "../marks";
+import { counted, formatValue } from "../numbers";
 import type { Tip } from "../tooltip";
 import type { ResultProps } from "../view";
 import type { TreeLayout } from "./layout";

@@ -1,0 +1,16 @@
+// Numbers as the reader sees them.
+import { format } from "d3";
+
+export const formatCount = format(",");
+
+/** Four significant figures, or the whole number if that has more. */
+export function formatValue(value: number): string {
+  if (Number.isNaN(value)) return "blank";
+  const size = Math.abs(value);
+  return format(size >= 1e15 || (size < 1e-4 && size > 0) ? ".3~e" : size >= 1e4 ? ",.0f" : ",.4~r")(value);
+}
+
+/** "1 row", "2,000 rows". */
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
