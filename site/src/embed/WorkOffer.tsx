@@ -2,6 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { engine } from "../engine/client";
 import { download } from "../panels/download";
+import { asFile } from "../protocol/exports";
 import { packFile } from "../sources/link";
 import { sampleById } from "../sources/samples";
 import { linkFields, type Source } from "../state/fragment";
@@ -26,8 +27,7 @@ interface Packed {
 /** The table as it is now, edits and annotations included. Other sheets and overwritten cells stay behind. */
 async function projectOf({ data, recipe, names, display, pictures }: Work, signal?: AbortSignal) {
   const request = { data, recipe, names, display, pictures, format: "covey" } as const;
-  const { content, name, type } = await engine.call("exports.file", request, { signal });
-  return new File([content], name, { type });
+  return asFile(await engine.call("exports.file", request, { signal }));
 }
 
 async function pack(work: Work, signal: AbortSignal): Promise<Packed> {

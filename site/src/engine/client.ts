@@ -8,7 +8,7 @@ import { type Cause, StartError } from "./transport";
 import { decode } from "./wire";
 import { connectWorker } from "./worker";
 
-export { EngineError, isAbort } from "./errors";
+export { isAbort } from "./errors";
 
 export interface Progress {
   stage: string;

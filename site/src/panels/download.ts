@@ -1,3 +1,6 @@
+/** The start of the name of a download made from `file`. */
+export const stemOf = (file: File) => file.name.replace(/\.\w+(\.gz)?$/, "");
+
 /** Hands a file to the browser's downloads. */
 export function download(file: File): void {
   const link = document.createElement("a");

@@ -15,6 +15,8 @@ export interface Download {
   content: Uint8Array<ArrayBuffer>;
 }
 
+export const asFile = ({ content, name, type }: Download) => new File([content], name, { type });
+
 export type Format = "csv" | "xlsx" | "nwk" | "linkage" | "methods" | "script" | "covey";
 
 export interface ExportOperations {

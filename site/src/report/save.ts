@@ -1,5 +1,6 @@
 import { fetchAsset } from "../engine/assets";
 import { type CallOptions, engine } from "../engine/client";
+import { stemOf } from "../panels/download";
 import type { Subject } from "../protocol/common";
 
 /** The report on `subject`, as one HTML file. */
@@ -11,6 +12,5 @@ export async function saveReport(
   const read = async (path: string) => (await fetchAsset(path, options.signal)).text();
   const [script, style] = await Promise.all([read("report.js"), read("report.css")]);
   const content = await engine.call("assess.report", { ...subject, names, script, style }, options);
-  const stem = subject.data.file.name.replace(/\.\w+(\.gz)?$/, "");
-  return new File([content], `${stem}-report.html`, { type: "text/html" });
+  return new File([content], `${stemOf(subject.data.file)}-report.html`, { type: "text/html" });
 }

@@ -1,4 +1,5 @@
 import { engine } from "../engine/client";
+import { asFile } from "../protocol/exports";
 import { asDisplay } from "../state/fragment";
 import type { Work } from "../state/work";
 
@@ -17,6 +18,6 @@ export async function unpackProject(opened: Work, signal: AbortSignal): Promise<
   return {
     ...opened,
     ...(Object.keys(opened.recipe).length === 0 && saved),
-    pictures: project.pictures.map(({ content, name, type }) => new File([content], name, { type })),
+    pictures: project.pictures.map(asFile),
   };
 }

@@ -70,7 +70,7 @@ export function clusterKey(current: () => ResultProps, { shapes = false, colours
   };
 }
 
-export const DOUBTFUL = "Doubtful: resampling often put it in another cluster";
+const DOUBTFUL = "Doubtful: resampling often put it in another cluster";
 
 /** The legend's entry for doubtful rows, if there are any. */
 export function doubtfulEntries(current: () => ResultProps): Entry[] {

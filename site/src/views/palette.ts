@@ -69,7 +69,7 @@ export function levelColour(index: number): string {
 }
 
 /** The second cue. `index` is a `Cluster.colour`. */
-export function clusterSymbol(index: number): SymbolType {
+function clusterSymbol(index: number): SymbolType {
   return SYMBOLS[index % SYMBOLS.length];
 }
 

@@ -3,6 +3,7 @@ import { sum } from "d3";
 import type { Match, Profiles, Truth } from "../../protocol/assess";
 import { clusterName } from "../../protocol/texts";
 import type { ClusterProps } from "../../views/chart";
+import { flagsOf } from "../../views/clusters";
 import { counted, formatCount } from "../../views/numbers";
 import { clusterColour } from "../../views/palette";
 import { mountProfile, profileHeight } from "../../views/profile";
@@ -18,11 +19,6 @@ interface KnownProps extends ClusterProps {
 }
 
 export function Known({ truth, points, onColumn, onSelect, ...shared }: KnownProps) {
-  const selectAll = (chosen: Int32Array) => {
-    const flags = new Uint8Array(points);
-    for (const point of chosen) flags[point] = 1;
-    onSelect?.(flags);
-  };
   return (
     <Question
       title="Does it match what I know?"
@@ -62,7 +58,7 @@ export function Known({ truth, points, onColumn, onSelect, ...shared }: KnownPro
           )}
           {match && match.examples.length > 0 && onSelect && (
             <p>
-              <button type="button" onClick={() => selectAll(match.disagreeing)}>
+              <button type="button" onClick={() => onSelect(flagsOf(match.disagreeing, points))}>
                 Select the rows that differ
               </button>
             </p>

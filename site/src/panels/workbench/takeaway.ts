@@ -1,7 +1,7 @@
 // What the user can take away: files from the engine, figures from the page, names on the clipboard.
 
 import { engine } from "../../engine/client";
-import type { Download, Format } from "../../protocol/exports";
+import { asFile, type Format } from "../../protocol/exports";
 import { saveReport } from "../../report/save";
 import { runErrand } from "../../state/errands";
 import { PASTED, snapshot } from "../../state/opening";
@@ -10,12 +10,10 @@ import type { Work } from "../../state/work";
 import { session, shownWork, subjectOf, work } from "../../state/workbench";
 import { counted, formatCount } from "../../views/numbers";
 import { pngFile, svgFile } from "../../views/save";
-import { download } from "../download";
+import { download, stemOf } from "../download";
 
 /** The figure on screen. */
 export const figureRef: { current: { toSvg(): SVGSVGElement } | null } = { current: null };
-
-const asFile = ({ content, name, type }: Download) => new File([content], name, { type });
 
 /** What the user last asked for, even if it is still running; but if that failed, what they see. */
 const wanted = () => (session.error.peek() ? shownWork.peek() : work.peek()) as Work;
@@ -40,7 +38,7 @@ export function saveWholeReport(): void {
 export function saveFigure(suffix: "svg" | "png"): void {
   const [shown, view] = [session.shown.peek(), figureRef.current];
   if (!shown || !view) return;
-  const name = `${shown.subject.data.file.name.replace(/\.\w+(\.gz)?$/, "")}-${shown.drawing.kind}.${suffix}`;
+  const name = `${stemOf(shown.subject.data.file)}-${shown.drawing.kind}.${suffix}`;
   runErrand("Drawing the figure", async () => {
     const picture = await { svg: svgFile, png: pngFile }[suffix](view.toSvg());
     download(new File([picture], name, { type: picture.type }));

@@ -17,15 +17,8 @@ const MOST_RECTANGLES = 30_000;
 const diverging = (fraction: number) => interpolateRdBu(1 - fraction);
 const rampOf = ({ centred }: Heatmap) => (centred ? diverging : interpolateViridis);
 
-/** From a value to a fraction of the ramp. A diverging ramp has 0 at its middle. */
-function domainOf({ domain: [low, high], centred }: Heatmap): [number, number] {
-  const reach = Math.max(-low, high);
-  return centred ? [-reach, reach] : [low, high];
-}
-
 export function valueKey(heatmap: Heatmap): Key {
-  const { values, unit } = heatmap;
-  const domain = domainOf(heatmap);
+  const { values, unit, domain } = heatmap;
   const [low, high] = Float32Array.from(domain);
   let [below, above, blank] = [false, false, false];
   const stride = Math.ceil(values.length / 4e6) | 1;
@@ -44,7 +37,7 @@ export function valueKey(heatmap: Heatmap): Key {
 /** The shade of each bin when the slots in view are gathered into `width` by `height` bins. */
 function shadesOf(heatmap: Heatmap, rows: Track, columns: Track, width: number, height: number): Uint8Array {
   const { values } = heatmap;
-  const [low, high] = domainOf(heatmap);
+  const [low, high] = heatmap.domain;
   const perUnit = (SHADES - 1) / (high - low || 1);
   const [rowCount, columnCount] = [rows.last - rows.first, columns.last - columns.first];
   const excess = (rowCount * columnCount) / MOST_READ;

@@ -62,7 +62,7 @@ export interface Drawn extends Plan {
   columnTree: PlacedTree | null;
 }
 
-export const STRIP = 13;
+const STRIP = 13;
 const FLAG_LANE = 9;
 const WIDEST_COLUMN = 220;
 
