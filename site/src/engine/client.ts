@@ -1,9 +1,9 @@
 // The page's one way to the engine. It outlives any worker: calls wait for a start and survive a restart.
 import { type ReadonlySignal, signal } from "@preact/signals";
 import type { Answer, Operation, Request } from "../protocol";
+import { Connection } from "./connection";
 import { abortError, EngineError } from "./errors";
 import { connectServer, hasLocalEngine } from "./server";
-import { Session } from "./session";
 import { type Cause, StartError } from "./transport";
 import { decode } from "./wire";
 import { connectWorker } from "./worker";
@@ -61,13 +61,13 @@ const idPrefix = Math.random().toString(36).slice(2);
 let callCount = 0;
 let connect = connectWorker;
 let lifetime: AbortController | undefined;
-let session: Session | undefined;
+let connection: Connection | undefined;
 let stallTimer: number | undefined;
 let cancelTimer: number | undefined;
 
 function stop() {
   lifetime?.abort();
-  lifetime = session = undefined;
+  lifetime = connection = undefined;
   clearTimeout(stallTimer);
   clearTimeout(cancelTimer);
   stallTimer = cancelTimer = undefined;
@@ -89,7 +89,7 @@ async function launch(stopped?: string): Promise<void> {
       onCrash: (reason) => signal.aborted || crashed(reason),
     });
     if (signal.aborted) return;
-    session = new Session(transport);
+    connection = new Connection(transport);
     heard();
     for (const call of calls.values()) send(call);
   } catch (error) {
@@ -111,7 +111,7 @@ function loading(fraction: number) {
 function expectReply() {
   stallTimer ??= window.setTimeout(() => {
     stallTimer = undefined;
-    if (calls.size || !session) status.value = { state: "stalled" };
+    if (calls.size || !connection) status.value = { state: "stalled" };
   }, STALLED_MS);
 }
 
@@ -125,7 +125,7 @@ function heard() {
 
 function send(call: Call) {
   expectReply();
-  session?.send(call.message, call.resend).catch((error) => {
+  connection?.send(call.message, call.resend).catch((error) => {
     const unreadable = "The file could not be read: it has changed or moved, or is too large. Open it again.";
     call.reject(error instanceof DOMException ? new EngineError(unreadable) : error);
   });
@@ -147,13 +147,13 @@ function receive(reply: Reply) {
 }
 
 async function supply(call: Call, files: string[], packageName?: string) {
-  const asker = session;
+  const asker = connection;
   call.resend.push(...files);
   try {
     if (packageName) await asker?.install(packageName);
-    if (session === asker && calls.has(call.message.id)) send(call);
+    if (connection === asker && calls.has(call.message.id)) send(call);
   } catch (error) {
-    if (session === asker) call.reject(new EngineError(`${(error as Error).message} Then try again.`));
+    if (connection === asker) call.reject(new EngineError(`${(error as Error).message} Then try again.`));
   }
 }
 
@@ -173,10 +173,10 @@ function crashed(reason: string, culprit?: Call) {
 
 function cancel({ message: { id }, reject }: Call) {
   reject(abortError());
-  if (!session) return;
-  const asked = session;
+  if (!connection) return;
+  const asked = connection;
   asked.send({ id, cancel: true }).then(() => {
-    if (session === asked) cancelTimer ??= window.setTimeout(restart, CANCEL_MS);
+    if (connection === asked) cancelTimer ??= window.setTimeout(restart, CANCEL_MS);
   });
 }
 
@@ -206,7 +206,7 @@ function call<Name extends Operation>(
     };
     calls.set(id, made);
     options.signal?.addEventListener("abort", onAbort);
-    if (session) send(made);
+    if (connection) send(made);
     else start();
   });
 }

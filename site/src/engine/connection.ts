@@ -2,7 +2,7 @@
 import type { Transport } from "./transport";
 import { encode, fileKey } from "./wire";
 
-export class Session {
+export class Connection {
   private readonly uploaded = new Set<string>();
   private readonly installs = new Map<string, Promise<void>>();
   /** Reading a file takes time, and no message may overtake the one that carries it. */
