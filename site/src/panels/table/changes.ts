@@ -1,6 +1,8 @@
 // Each thing that the dialog can do, as a function from one Subject to the next.
+
 import type { Data, Edit, Recipe, Role, Subject } from "../../protocol/common";
 import type { PreviewColumn } from "../../protocol/tables";
+import { unlessEmpty, without } from "../../state/work";
 
 export function emptyTable(): Data {
   const rows = [1, 2, 3, 4, 5].map((row) => `Item ${row},,\n`);
@@ -12,9 +14,7 @@ export function withEdits({ data, recipe }: Subject, edits: Edit[]): Subject {
 }
 
 /** A Recipe holds only what was chosen, so "automatic" is a field that is absent. */
-function defined(recipe: Recipe): Recipe {
-  return Object.fromEntries(Object.entries(recipe).filter(([, value]) => value !== undefined));
-}
+const defined = (recipe: Recipe) => without(recipe, []);
 
 /** Whether the choice can move rows and columns, to which edits and roles are tied. */
 export const movesCells = (choice: Recipe) =>
@@ -52,7 +52,7 @@ export function withUse({ data, recipe }: Subject, all: PreviewColumn[], name: s
     weights:
       recipe.weights && Object.fromEntries(Object.entries(recipe.weights).filter(([key]) => stays(key))),
     log: Array.isArray(recipe.log)
-      ? recipe.log.filter((other) => other !== name || use === "feature")
+      ? unlessEmpty(recipe.log.filter((other) => other !== name || use === "feature"))
       : recipe.log,
   };
   return { data, recipe: defined(next) };
