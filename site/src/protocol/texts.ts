@@ -8,7 +8,7 @@ export function textAt({ utf8, ends }: Texts, index: number): string {
 }
 
 export function pointName({ names, rows }: Pick<Analysis, "names" | "rows">, point: number): string {
-  return names ? textAt(names, point) : `Row ${rows[point] + 1}`;
+  return (names && textAt(names, point)) || `Row ${rows[point] + 1}`;
 }
 
 /** The user's name for the cluster at `index`, or else its number. */
