@@ -60,6 +60,20 @@ def test_work_outlives_its_tab_and_two_tabs_keep_their_own(open_page, site):
     expect(second.get_by_role("alert")).to_contain_text("not stored in this browser")
 
 
+def test_forgetting_a_table_also_removes_annotations_that_it_once_had(open_page):
+    page = open_page()
+    upload(page, "towns.csv", TABLE)
+    page.locator("summary", has_text="Prepare").click()
+    for name in ("old.csv", "new.csv"):
+        upload(page, name, "town,mayor\ntown 1,Ames\ntown 2,Bell\n", picker="annotations")
+        while name not in page.evaluate(STORED_NAMES):
+            page.wait_for_timeout(50)
+    press(page, "Other ways…")
+    press(page, "Forget towns.csv")
+    expect(page.get_by_role("dialog")).to_contain_text("Nothing is stored")
+    assert page.evaluate(STORED_NAMES) == []
+
+
 BROKEN_STORAGE = {
     "full": "IDBObjectStore.prototype.put = () => { throw new DOMException('', 'QuotaExceededError') }",
     "denied": """Object.defineProperty(window, "indexedDB", {

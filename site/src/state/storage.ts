@@ -101,8 +101,10 @@ export async function listWork(): Promise<Stored[]> {
     .sort((a, b) => b.savedAt - a.savedAt);
 }
 
-/** Removes one table with its earlier copies. */
+/** Removes one table with its earlier copies, and every file that no other table needs. */
 export async function forgetWork(record: Stored): Promise<void> {
+  // Listed before the records are, so that a file which another tab saves meanwhile is not taken for a stray.
+  const stored = (await keys<string>(store)).filter((key) => key.startsWith("file:"));
   const all = await records();
   const gone = [record];
   for (const copy of gone) {
@@ -111,7 +113,7 @@ export async function forgetWork(record: Stored): Promise<void> {
     if (earlier && !others.some((other) => other.parent?.id === earlier.id)) gone.push(earlier);
   }
   const needed = new Set(all.filter((other) => !gone.some(({ id }) => id === other.id)).flatMap(filesOf));
-  const files = gone.flatMap(filesOf).filter((key) => !needed.has(key));
+  const files = stored.filter((key) => !needed.has(key));
   await delMany([...gone.map(({ id }) => `work:${id}`), ...files], store);
 }
 
