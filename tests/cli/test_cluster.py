@@ -238,7 +238,7 @@ def test_a_failed_write_leaves_the_old_output_whole_and_no_litter(failure, monke
     Path("out.csv").write_text("old")
     before = set(Path().iterdir())
     monkeypatch.setattr(os, "fsync", fail)
-    run("kmeans t.csv -o out.csv", 1)
+    run("kmeans t.csv -o out.csv", 1 if isinstance(failure, OSError) else 130)
     assert Path("out.csv").read_text() == "old" and set(Path().iterdir()) == before
 
 
@@ -265,3 +265,25 @@ def test_the_real_command_survives_a_terminal_that_lacks_its_characters():
     }
     command = [sys.executable, "-m", "covey", "kmeans", "t.csv", "--truth", "plan"]
     assert b"3 clusters" in subprocess.run(command, env=environment, capture_output=True, check=True).stdout
+
+
+def test_a_projects_switch_can_be_turned_off():
+    run("kmeans t.csv --log --row-z -o p.covey")
+    assert as_json("kmeans p.covey --no-log --no-row-z")["centroids"] == as_json("kmeans t.csv")["centroids"]
+
+
+def test_an_output_that_cannot_be_replaced_is_refused_before_any_is_written():
+    Path("folder.csv").mkdir()
+    assert "is not a file" in run("kmeans t.csv -o first.csv -o folder.csv", 1).stderr
+    assert not Path("first.csv").exists()
+
+
+def test_a_full_disk_under_the_standard_output_is_one_message(monkeypatch):
+    def fail(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(terminal.Console, "print", fail)
+    assert (
+        run("kmeans t.csv", 1).stderr
+        == "Error: The standard output cannot be used (No space left on device).\n"
+    )

@@ -8,7 +8,7 @@ import click
 from covey.cli.terminal import printable, watch
 from covey.errors import CoveyError
 from covey.export.detect import is_project
-from covey.export.files import format_of, write_whole
+from covey.export.files import check_replaceable, format_of, write_whole
 from covey.export.project import Project
 from covey.export.project_file import read_project
 from covey.tables.read import read_bytes, read_file
@@ -39,6 +39,7 @@ def plan_outputs(outputs: Sequence[Path], inputs: Sequence[Path], formats: Seque
                 raise CoveyError(
                     f"{path} is an input, and would be overwritten. Give the output another name."
                 )
+            check_replaceable(path)
             if not path.parent.is_dir():
                 raise CoveyError(f"There is no folder {path.parent} to write {path.name} in. Make it first.")
         except OSError as error:

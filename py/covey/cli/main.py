@@ -1,4 +1,4 @@
-"""The list of commands, and how they fail: status 1 on bad input, 2 on bad usage."""
+"""The list of commands, and how they fail: status 1 on bad input, 2 on bad usage, 130 on Ctrl+C."""
 
 import io
 import sys
@@ -27,6 +27,15 @@ class Commands(click.Group):
             raise click.ClickException(
                 "This machine ran out of memory. Use fewer rows or columns."
             ) from error
+        except KeyboardInterrupt:
+            click.echo("\nStopped.", err=True)
+            context.exit(130)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            sys.stdout = io.StringIO()  # Or Python, as it exits, would try again to write what is left.
+            what = printable(str(error.filename or "The standard output"))
+            raise click.ClickException(f"{what} cannot be used ({error.strerror}).") from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

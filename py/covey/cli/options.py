@@ -51,7 +51,7 @@ def _choice(flag: str, choices: Iterable[str], help: str, metavar: str | None = 
 
 def _switch(flag: str, help: str) -> Callable[[Any], Any]:
     """None unless it is given, so that a project's own choice stands."""
-    return click.option(flag, flag_value=True, default=None, help=help)
+    return click.option(f"{flag}/--no-{flag[2:]}", default=None, help=help)
 
 
 def _names(_: click.Context, __: click.Parameter, value: str | None) -> list[str] | None:

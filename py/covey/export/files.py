@@ -58,13 +58,17 @@ def check_names(names: Sequence[str], k: int) -> None:
         raise CoveyError(f"There are more names ({len(names):,}) than clusters ({k:,}). Give one for each.")
 
 
+def check_replaceable(path: Path) -> None:
+    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+        raise CoveyError(f"{path} is read-only, or is not a file. Choose another name.")
+
+
 def write_whole(path: Path, content: bytes) -> None:
     """The new file takes the place of the old only once all of it is on the disk."""
     target = Path(os.path.realpath(path))
     partial = target.with_name(f".covey-{secrets.token_hex(8)}.part")
     try:
-        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-            raise CoveyError(f"{path} is read-only, or is not a file. Choose another name.")
+        check_replaceable(path)
         with partial.open("xb") as stream:
             if target.exists():
                 shutil.copymode(target, partial)
