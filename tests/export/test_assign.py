@@ -1,6 +1,9 @@
 """New rows go into old clusters, with the old scaling."""
 
+import io
+
 import numpy as np
+import openpyxl
 import pytest
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.preprocessing import StandardScaler
@@ -79,7 +82,7 @@ def test_a_blank_gets_the_old_median():
 
 def test_a_column_that_is_blank_throughout_is_filled_and_noted():
     assigned = assign([shoppers()[0], ["a", 25, "", 30, "free"], ["b", 65, "", 4, "basic"]])
-    assert len(set(assigned.clusters)) == 2 and "filled" in " ".join(assigned.notes)
+    assert len(set(assigned.clusters)) == 2 and "“spend” is blank in every row" in " ".join(assigned.notes)
 
 
 def test_an_unseen_category_is_named_and_the_numbers_decide():
@@ -115,6 +118,7 @@ def test_a_value_with_no_log_leaves_out_only_its_row():
         ([["shopper", "age", "visits"], ["a", 1, 2]], {}, "lacks “spend”"),
         ([shoppers()[0], ["a", 1, "lots", 2, ""]], {}, "“spend” must hold numbers"),
         ([shoppers()[0], ["a", "", "", "", "free"]], {}, "No row .* can be assigned"),
+        ([[*shoppers()[0], "age"], ["a", 1, 2, 3, "", 4]], {}, "more than one column called “age”"),
         (shoppers(), {"algorithm": "tree"}, "only k-means"),
     ],
 )
@@ -142,3 +146,65 @@ def test_a_choice_that_reading_the_first_file_needed_holds_for_the_next_if_it_fi
     project = data(download(data(doubtful), "covey", recipe).content, "p.covey")
     for new, sizes in ((doubtful, [2, 2]), ("name,a,b\nv,9.25,9.5\n", [0, 1])):
         assert finish(exports.assign(project, recipe, file(new), "csv"))["sizes"] == sizes
+
+
+def test_names_and_levels_that_differ_only_in_spelling_are_matched_and_come_back_as_written(tmp_path):
+    recipe, header = {"roles": {"plan": "feature"}}, ["Shopper", "AGE", "spend_", "(visits)", "Plan"]
+    rows = [
+        header,
+        *([*row[:4], row[4].title() if n % 2 else row[4]] for n, row in enumerate(shoppers()[1:])),
+    ]
+    assigned, plain = assign(rows, recipe), assign(shoppers(), recipe)
+    assert np.array_equal(assigned.points.matrix, plain.points.matrix) and assigned.names == plain.names
+    assert "“AGE” for “age”" in assigned.notes[0] and "“Gold” for “gold”" in assigned.notes[1]
+    covey.save(assigned, tmp_path / "a.csv")
+    assert [row[:5] for row in csv_rows((tmp_path / "a.csv").read_bytes())] == [
+        list(map(str, r)) for r in rows
+    ]
+
+
+@pytest.mark.parametrize(
+    "old, new, same",
+    [
+        ("3", "3.0", True),
+        ("New York", "new.york", True),
+        ("A+", "A-", False),
+        ("A", "A-", False),
+        ("1.5", "15", False),
+        ("1-2", "12", False),
+        ("1 2", "12", False),
+        ("-1", "1", False),
+    ],
+)
+def test_a_level_is_matched_only_where_it_can_mean_nothing_else(old, new, same):
+    table = data([["size", "kind"], *([row + 0.5, [old, "other"][row % 2]] for row in range(8))])
+    result = analysed(table, {"columns": ["size", "kind"], "categories": ["kind"]})
+    notes = covey.assign(result, covey.read_table([["size", "kind"], [0.5, new]])).notes
+    assert ("new level" not in " ".join(notes)) == same
+
+
+def rates(*cells, shown=None):
+    rows = [["name", "rate"], *([f"r{row}", cell] for row, cell in enumerate(cells))]
+    if not shown:
+        return covey.read_table(as_csv(rows).encode())
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+        book.active.cell(book.active.max_row, 2).number_format = shown
+    book.save(saved := io.BytesIO())
+    return covey.read_table(saved.getvalue())
+
+
+def test_percentages_mean_the_same_in_a_csv_and_in_a_workbook():
+    written, stored = rates("5%", "7%", "50%", "60%"), rates(0.05, 0.07, 0.5, 0.6, shown="0%")
+    for old, new in ((written, stored), (stored, written), (written, rates(5, 7, 50, 60))):
+        assert covey.assign(covey.analyse(old, covey.Recipe(k=2)), new).clusters == [1, 1, 2, 2]
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [(("5%", "60%"), (0.05, 0.6)), ((0.05, 0.6), ("5%", "60%")), (("5 kg", "9 kg"), ("6 g", "7 g"))],
+)
+def test_a_column_that_is_written_in_another_unit_is_refused(old, new):
+    with pytest.raises(covey.CoveyError, match=f"like “{old[0]}”, and now has ones like “{new[0]}”"):
+        covey.assign(covey.analyse(rates(*old)), rates(*new))

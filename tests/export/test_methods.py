@@ -41,3 +41,12 @@ def test_from_the_page_it_reports_the_checks_too():
 def test_given_distances_are_not_said_to_be_scaled():
     text = covey.methods_text(analysed(data(distances())))
     assert "on the given distances" in text and "scale" not in text and "feature" not in text
+
+
+def test_it_counts_the_cells_that_really_changed_and_the_rows_added_and_a_project_remembers():
+    typed = [(0, 1, "30"), (0, 1, "31"), (1, 2, "5000"), (3, 4, shoppers()[4][4]), (36, 1, "50")]
+    edits = [{"kind": "add_row"}, *({"kind": "set", "row": r, "column": c, "text": t} for r, c, t in typed)]
+    given = data(shoppers(), edits=edits)
+    for each in (given, data(download(given, "covey").content, "t.covey")):
+        assert "2 cells were edited by hand. 1 row was added by hand." in covey.methods_text(analysed(each))
+    assert "by hand" not in covey.methods_text(analysed(data(shoppers())))

@@ -29,6 +29,7 @@ from export.helpers import (
     column,
     csv_rows,
     data,
+    distances,
     download,
     file,
     first_sheet,
@@ -223,3 +224,28 @@ def test_copied_names_are_one_a_line():
 )
 def test_a_download_is_named_after_its_table_and_never_names_a_folder(given, expected):
     assert download(data(shoppers(), given), "covey").name == f"{expected}.covey"
+
+
+@pytest.mark.parametrize("way", ["as read", "edited", "annotated", "annotated, from a project"])
+def test_a_distance_matrix_keeps_its_empty_corner(way):
+    about = file([["name", "side"], *zip("abcd", ["west", "west", "east", "east"], strict=True)])
+    edits = [{"kind": "set", "row": 0, "column": 1, "text": "0.0"}] * (way == "edited")
+    given = data(distances(), edits=edits, annotations=[about] * ("annotated" in way))
+    if "project" in way:
+        given = data(download(given, "covey").content, "t.covey")
+    rows = csv_rows(download(given, "csv").content)
+    assert rows[0][:6] == ["", *"abcd", "side" if "annotated" in way else "cluster"]
+
+
+@pytest.mark.parametrize("format", ["csv", "xlsx"])
+def test_a_distance_matrixs_export_is_still_a_distance_matrix(format):
+    first = data(distances())
+    second = data(download(first, format).content)
+    for again in (second, data(download(second, "covey").content, "t.covey")):
+        assert analysed(again).recipe.metric == "precomputed"
+        assert np.array_equal(analysed(again).linkage, analysed(first).linkage)
+
+
+def test_an_exports_cluster_names_never_name_its_rows():
+    again = analysed(data(download(data("a,b\n1,2\n3,5\n9,9\n"), "csv").content))
+    assert again.names == ["Row 1", "Row 2", "Row 3"]

@@ -19,7 +19,7 @@ from covey.prepare.parts import in_parts, stretch
 from covey.prepare.prepare import Prepared, prepare
 from covey.prepare.recipe import Recipe
 from covey.prepare.settle import algorithm_for
-from covey.tables.table import Table
+from covey.tables.table import Table, check_table
 from covey.wording import counted, quoted_list
 from covey.work import Progress, Work, finish
 
@@ -29,8 +29,9 @@ DEFAULT_K = 3
 def analyse(table: Table, recipe: Recipe | None = None) -> Result:
     """Clusters a table from `read_table`. Whatever the Recipe leaves open gets its default."""
     recipe = recipe or Recipe()
-    if not isinstance(table, Table):
-        raise CoveyError("analyse takes a Table. Pass your file or DataFrame to covey.read_table first.")
+    check_table(table, "analyse")
+    if not isinstance(recipe, Recipe):
+        raise CoveyError("analyse takes its choices as a Recipe, such as covey.Recipe(k=3).")
     for name in (field.name for field in fields(recipe.reading)):
         asked = getattr(recipe, name)
         if asked is not None and asked != getattr(table.reading, name):

@@ -41,6 +41,10 @@ def _data(result: Result) -> Iterator[str]:
     by = f", using {counted(len(columns), 'feature')}" if columns else ""
     by += f" ({_all_of(columns)})" if 0 < len(columns) <= _MOST_LISTED else ""
     yield f"We clustered {things} of {name} with Covey {__version__}{by}."
+    if result.table.edited_cells:
+        yield f"{were(result.table.edited_cells, 'cell')} edited by hand."
+    if result.table.added_rows:
+        yield f"{were(result.table.added_rows, 'row')} added by hand."
     if result.recipe.transpose:
         yield "The table was transposed first, so that each of its columns became a row."
     for group in prepared.left_out:

@@ -19,7 +19,6 @@ from covey.export.archive import read_member, write_member
 from covey.export.project import Keepsakes, NamedFile, Project
 from covey.export.saved_cells import pack_cells, unpack_cells
 from covey.export.saved_result import SavedResult, describe_result
-from covey.export.sheet import headings_of
 from covey.prepare.recipe import Recipe
 from covey.tables.grid import check_bytes
 from covey.tables.saved import describe_table, restore_table
@@ -50,8 +49,7 @@ def write_project(result: Result, keepsakes: Keepsakes) -> Work[bytes]:
         "names": list(keepsakes.names),
         "display": dict(keepsakes.display),
         "pictures": [{"name": picture.name, "type": picture.type} for picture in keepsakes.pictures],
-        "table": describe_table(table)
-        | {"headings": headings_of(table), "separator": table.reading.separator},
+        "table": describe_table(table) | {"headings": table.headings, "separator": table.reading.separator},
         "result": about_result,
     }
     members = {_INDEX: json.dumps(index, allow_nan=False).encode(), **members}

@@ -9,7 +9,7 @@ import numpy as np
 from covey.arrays import Flags, Floats, Ints
 from covey.prepare.transform import Points
 from covey.tables.cells import Cells
-from covey.tables.table import Column, Table
+from covey.tables.table import Column
 from covey.work import Progress, Work
 
 STAGE = "Writing the table"
@@ -64,7 +64,7 @@ def clustered_sheet(
     added = _added_columns(points, labels, names, confidence)
     if any(column.decimal == "," for column in table.columns) and separator == ";":
         added = list(map(_with_decimal_comma, added))
-    own = [column.name for column in table.columns] if transposed else headings_of(table)
+    own = [column.name for column in table.columns] if transposed else table.headings
     # A transposed table can be wider than a spreadsheet shows, so there the clusters precede the numbers.
     at = sum(column.numbers is None for column in table.columns) if transposed else len(own)
     return Sheet(
@@ -73,13 +73,6 @@ def clustered_sheet(
         separator,
         len(own) - at,
     )
-
-
-def headings_of(table: Table) -> list[str]:
-    """As the file has them, even if empty or repeated."""
-    names = [column.name for column in table.columns]
-    in_file = table.origin.names if table.origin else ()
-    return list(in_file) if any(in_file) and len(in_file) == len(names) else names
 
 
 def cell_bytes(cells: Cells) -> list[bytes]:

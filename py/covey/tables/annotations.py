@@ -7,15 +7,19 @@ import numpy as np
 
 from covey.errors import CoveyError
 from covey.tables.cells import Cells
-from covey.tables.table import Column, Table, distinct_names, tidy
+from covey.tables.table import Column, Origin, Table, check_table, distinct_names, tidy
 from covey.wording import listed, quoted
 
 
 def annotated(table: Table, other: Table) -> Table:
     """`table` with the other columns of `other`, one of whose columns holds row or column names."""
+    check_table(table, "annotated")
+    check_table(other, "annotated")
     sides = {"columns": [column.name for column in table.columns if column.role == "feature"]}
     if table.label:
         sides["rows"] = table.label.texts()
+        if table.is_distances:  # Its columns are its rows again.
+            del sides["columns"]
     keys = [c for place, c in enumerate(other.columns) if not place or c.role in ("label", "ignore")][:5]
     matches = [(side, key, _match(names, key)) for side, names in sides.items() for key in keys]
     side, key, rows = max(matches, key=lambda match: float((match[2] >= 0).sum()) / max(len(match[2]), 1))
@@ -37,7 +41,9 @@ def annotated(table: Table, other: Table) -> Table:
     if side == "rows":
         titles = distinct_names(column.name for column in [*table.columns, *details])[len(table.columns) :]
         added = [_reordered(column, title, rows) for column, title in zip(details, titles, strict=True)]
-        return replace(table, columns=[*table.columns, *added], remarks=notes, origin=None)
+        columns = [*table.columns, *added]
+        origin = Origin([*table.headings, *titles], roles=dict(enumerate(column.role for column in columns)))
+        return replace(table, columns=columns, remarks=notes, origin=origin)
     about = dict(table.column_annotations)
     titles = distinct_names([*about, *(column.name for column in details)])[len(about) :]
     for column, title in zip(details, titles, strict=True):

@@ -8,7 +8,9 @@ from covey.arrays import Flags
 from covey.tables.cells import TEXT_BLOCK, Cells
 from covey.work import Progress, Work
 
-_SPREADSHEET_ERRORS = "#n/a|#na|#div/0!|#value!|#ref!|#num!|#name?|#null!|#spill!|#nv|#wert!|#zahl!|#n/d"
+_SPREADSHEET_ERRORS = (
+    "#n/a|#na|#div/0!|#value!|#ref!|#num!|#name?|#null!|#spill!|#calc!|#nv|#wert!|#zahl!|#n/d"
+)
 _MARKS = r"|na|n/a|n.a.|n.a|nan|-nan|nat|null|<na>|(null)|\n|-|--|---|–|—|.|..|...|…|?"
 # Among categories these are answers, but among numbers they can only mean that there is none.
 _WORDS = "none|nil|missing|unknown|undefined|blank|(blank)|empty|not available|not applicable|no data"

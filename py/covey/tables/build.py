@@ -70,7 +70,9 @@ def build_table(
         placed = square
     else:
         unnamed_first = any(origin.names) and not origin.names[0].strip()
-        placed = yield from as_part(find_roles(typed, origin.roles, unnamed_first=unnamed_first), STAGE, 1, 1)
+        misread = [place for place, cells in enumerate(columns) if _is_misread(cells, found[place])]
+        placing = find_roles(typed, origin.roles, misread, unnamed_first=unnamed_first)
+        placed = yield from as_part(placing, STAGE, 1, 1)
 
     checker = _Checker(origin, reading, placed, notes + remarks, unsure=decimal is None)
     strays = {title: contents.strays for title, contents in zip(names, found, strict=True)}
@@ -80,7 +82,7 @@ def build_table(
     checked = []
     for row, column in enumerate(placed, -1):
         flags = strays.get(column.name)
-        if square and row >= 0 and flags is not None:
+        if square and 0 <= row < len(column.cells) and flags is not None:
             flags[row] = False  # People put a cross on the diagonal.
         yield Progress(STAGE, 1)
         checked.append(checker.check(column, flags))
@@ -90,11 +92,20 @@ def build_table(
             f"Commas separate thousands in {listed(checker.thousands)}. If not, choose the decimal mark."
         )
     if square:  # The label may be new, and the columns in another order.
-        origin = replace(origin, names=[column.name for column in checked])
+        headings = dict(zip(names, origin.names, strict=True)) if any(origin.names) else {}
+        origin = replace(origin, names=[headings.get(c.name, c.name) for c in checked], places=())
     reading = replace(reading, decimal=decimal)
     return Table(
         name, checked, checker.notes, reading, is_distances=bool(square), left_out=left_out, origin=origin
     )
+
+
+def _is_misread(cells: Cells, contents: Contents) -> bool:
+    """Whether a column is mostly numbers, if those with another unit or decimal mark count too."""
+    if contents.numbers is None or contents.strays is None:
+        return False
+    is_full = np.count_nonzero(contents.strays | ~np.isnan(contents.numbers)) * 2 >= len(cells)
+    return bool(is_full) and all(map(is_number, cells[contents.strays].sample(20)))
 
 
 class _Checker:

@@ -11,11 +11,12 @@ from covey.tables.build import build_table
 from covey.tables.cells import Cells, joined_buffers
 from covey.tables.grid import check_cells
 from covey.tables.numbers import STAGE
-from covey.tables.table import Origin, Table
+from covey.tables.table import Origin, Table, check_table
 from covey.work import Progress, Work, finish
 
 
 def edited(table: Table, edits: Sequence[Mapping[str, Any]]) -> Table:
+    check_table(table, "edited")
     return finish(apply_edits(table, edits))
 
 
@@ -59,7 +60,28 @@ def apply_edits(table: Table, edits: Sequence[Mapping[str, Any]]) -> Work[Table]
         annotation: {renamed.get(name, name): text for name, text in texts.items()}
         for annotation, texts in table.column_annotations.items()
     }
-    return replace(built, findings=table.findings, column_annotations=about)
+    formats = {
+        column.name: old.number_format for old, column in zip(table.columns, built.columns, strict=False)
+    }
+    return replace(
+        built,
+        columns=[
+            replace(c, number_format=formats[c.name]) if formats.get(c.name) is not None else c
+            for c in built.columns
+        ],
+        findings=table.findings,
+        column_annotations=about,
+        edited_cells=table.edited_cells + _count_changed(table, changes),
+        added_rows=table.added_rows + rows - table.row_count,
+    )
+
+
+def _count_changed(table: Table, changes: Mapping[tuple[int, int], str]) -> int:
+    return sum(
+        text != (table.columns[column].texts([row])[0] if column < len(table.columns) else "")
+        for (row, column), text in changes.items()
+        if row < table.row_count - table.added_rows
+    )
 
 
 def _has_faults(table: Table) -> bool:

@@ -25,12 +25,12 @@ def check_xlsx_extent(sheet: bytes) -> Work[None]:
         if not width and not _FAR_CELL.search(sheet, start, stop):
             continue
         cells = _FILLED_CELL.findall(sheet, start, stop)
-        width = max([width, *map(_column_number, {letters for letters, _ in cells})])
+        width = max([width, *map(column_number, {letters for letters, _ in cells})])
         if cells and width * int(cells[-1][1]) > limit:
             check_cells(width * int(cells[-1][1]))
 
 
-def _column_number(letters: bytes) -> int:
+def column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 

@@ -128,4 +128,7 @@ def spell(value: object, decimal: str) -> str:
         return "TRUE" if value else "FALSE"
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
+    if type(value) is datetime.timedelta and value.days > 0:  # In hours, as a spreadsheet shows it.
+        hours, rest = str(value % datetime.timedelta(days=1)).split(":", 1)
+        return f"{value.days * 24 + int(hours)}:{rest}"
     return "" if value is None else str(value)

@@ -29,6 +29,8 @@ class Layout:
     notes: list[str]
     annotations: dict[str, list[str]]
     """For each annotation of the columns, a text a column."""
+    places: list[int]
+    """Each column's place in the grid."""
 
 
 def find_layout(grid: Grid, header_line: int | None, *, ragged: bool) -> Work[Layout]:
@@ -86,7 +88,7 @@ def find_layout(grid: Grid, header_line: int | None, *, ragged: bool) -> Work[La
     about = {title: [texts[c] for c in used] for title, texts in top.annotations.items()}
     line = 0 if header is None else int(grid.lines[header])
     columns = [cells[:, c] for c in used]
-    return Layout([names[c] for c in used], columns, grid.lines[body], line, notes, about)
+    return Layout([names[c] for c in used], columns, grid.lines[body], line, notes, about, used)
 
 
 def _blank_rows(block: Cells) -> Flags:

@@ -15,6 +15,10 @@ from covey.wording import quoted
 def as_distances(columns: Sequence[Column], *, has_names: bool) -> tuple[list[Column] | None, list[str]]:
     """The label and then one feature a row, if the columns are distances between the rows; and notes."""
     size = len(columns[0].cells)
+    if size + 1 < len(columns) and columns[size + 1].name == "cluster":  # An export of one.
+        matrix, notes = as_distances(columns[: size + 1], has_names=has_names)
+        added = [replace(column, role="ignore") for column in columns[size + 1 :]]
+        return ([*matrix, *added], notes) if matrix else (None, [])
     if size < 2 or len(columns) not in (size, size + 1):
         return None, []
     if len(columns) == size:

@@ -1,11 +1,14 @@
 """The way in: a file becomes a Table. Its content decides its format, never its name."""
 
+import io
 import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from covey.errors import CoveyError
 from covey.tables.build import build_table
@@ -16,7 +19,7 @@ from covey.tables.grid import Grid, check_bytes
 from covey.tables.layout import find_layout
 from covey.tables.numbers import STAGE
 from covey.tables.packed import unpack
-from covey.tables.records import IS_JSON, frame_grid, json_grid, values_grid
+from covey.tables.records import IS_JSON, frame_grid, json_grid, values_grid, with_declared_categories
 from covey.tables.separators import find_separator
 from covey.tables.table import Findings, Origin, Reading, Table, distinct_names
 from covey.tables.workbook import SIGNATURES, open_workbook
@@ -36,13 +39,17 @@ _NOT_TABLES = {
 
 
 def read_table(source: Any, **reading: Any) -> Table:
-    """Reads a file or its bytes, a DataFrame, a mapping of columns or a list of rows.
+    """Reads a path, an open file or its bytes, a DataFrame, a mapping of columns or a list of rows.
 
     The keywords are those of `Reading`: sheet, separator, encoding, header, decimal and strays.
     """
     how = Reading(**reading)
-    if isinstance(source, bytes):
-        return finish(read_bytes(source, "table", how))
+    if isinstance(source, io.IOBase):
+        source = source.read()
+        if isinstance(source, str):
+            source, how = source.encode(), replace(how, encoding="utf-8")
+    if isinstance(source, bytes | bytearray):
+        return finish(read_bytes(bytes(source), "table", how))
     if not isinstance(source, str | os.PathLike):
         return finish(_read_values(source, how))
     path = Path(source)
@@ -119,14 +126,19 @@ def _read_workbook(content: bytes, name: str, found: Findings) -> Work[Table]:
     others = [quoted(other) for other in book.sheets if other != sheet and not found.reading.sheet]
     notes = [f"Read the sheet {quoted(sheet)}. The workbook also has {listed(others)}."] if others else []
     found.reading = replace(found.reading, sheet=sheet, separator=None, encoding=None)
-    grid = yield from as_part(split_again(grid, notes), STAGE, 0.7, 0.7)
+    stored, grid = grid, (yield from as_part(split_again(grid, notes), STAGE, 0.7, 0.7))
     rows = enumerate(grid.lines[:_OPENING_LINES].tolist())
     found.opening = [(line, " | ".join(grid.cells[row, :30].texts())[:300]) for row, line in rows]
-    return (yield from _table(name, grid, found.reading, notes, start=0.7))
+    table = yield from _table(name, grid, found.reading, notes, start=0.7)
+    return (yield from as_part(book.with_formats(table), STAGE, 1, 1)) if grid is stored else table
 
 
 def _read_values(source: Any, reading: Reading) -> Work[Table]:
     names: list[str] | None
+    if hasattr(source, "to_frame") and getattr(source, "ndim", 1) == 1:
+        source = source.to_frame("" if source.name is None else source.name)
+    elif isinstance(source, np.ndarray) and source.dtype.names:
+        source = {name: source[name].tolist() for name in source.dtype.names}
     if hasattr(source, "columns"):
         names, grid = yield from frame_grid(source)
     else:
@@ -139,7 +151,8 @@ def _read_values(source: Any, reading: Reading) -> Work[Table]:
                 else False
             )
             reading = replace(reading, header=int(is_named))
-    return (yield from _table("table", grid, replace(_checked(reading), decimal="."), [], names))
+    table = yield from _table("table", grid, replace(_checked(reading), decimal="."), [], names)
+    return with_declared_categories(table, source) if hasattr(source, "columns") else table
 
 
 def _table(
@@ -157,7 +170,7 @@ def _table(
         layout = yield from as_part(work, STAGE, start, start)
         about = layout.annotations
         columns, reading = layout.columns, replace(reading, header=layout.header)
-        origin = Origin(layout.names, notes + layout.notes, {}, layout.lines, reading.decimal)
+        origin = Origin(layout.names, notes + layout.notes, {}, layout.lines, reading.decimal, layout.places)
     else:
         columns = [grid.cells[:, place] for place in range(len(names))]
         origin = Origin(names, notes, decimal=reading.decimal)

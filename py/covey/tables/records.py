@@ -3,11 +3,13 @@
 import json
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from covey.errors import CoveyError
 from covey.tables.grid import Grid, grid_of_values
 from covey.tables.numbers import STAGE, is_number
+from covey.tables.table import Role, Table
 from covey.work import Progress, Work, as_part
 
 IS_JSON = re.compile(
@@ -131,9 +133,23 @@ def frame_grid(frame: Any) -> Work[tuple[list[str], Grid]]:
     if hasattr(frame, "iter_rows"):
         rows = frame.iter_rows()
     else:
-        keep_index = type(frame.index).__name__ != "RangeIndex"
-        names = [str(frame.index.name or "")] * keep_index + names
-        rows = frame.astype(object).where(frame.notna(), None).itertuples(index=keep_index, name=None)
+        columns = [column for _, column in frame.items()]
+        if type(index := frame.index).__name__ != "RangeIndex":
+            names = [str(name or "") for name in index.names] + names
+            columns[:0] = [index.get_level_values(level).to_series() for level in range(index.nlevels)]
+        rows = zip(*(column.astype(object).where(column.notna(), None) for column in columns), strict=True)
     if not len(frame) or not names:
         raise CoveyError("This DataFrame is empty: there is nothing to cluster.")
     return names, (yield from grid_of_values(rows, len(frame), len(names), None))
+
+
+def with_declared_categories(table: Table, frame: Any) -> Table:
+    """The numbers of a categorical column are only codes."""
+    coded = {place for place, kind in enumerate(frame.dtypes, -len(frame.columns)) if str(kind) == "category"}
+    columns = list(table.columns)
+    has_others = any(c.role == "feature" and p not in coded for p, c in enumerate(columns, -len(columns)))
+    for place in coded:
+        if (column := columns[place]).numbers is not None and column.role == "feature":
+            role: Role = "describe" if has_others else "feature"
+            columns[place] = replace(column, kind="category", role=role, numbers=None, fault=None)
+    return replace(table, columns=columns)

@@ -1,7 +1,7 @@
 """What each column is for. A number stays a feature unless its name and its values both say otherwise."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -88,9 +88,9 @@ def names_a_measure(name: str) -> bool:
 
 
 def find_roles(
-    columns: Sequence[Column], fixed: Mapping[int, Role], *, unnamed_first: bool
+    columns: Sequence[Column], fixed: Mapping[int, Role], misread: Collection[int], *, unnamed_first: bool
 ) -> Work[list[Column]]:
-    """The columns, which come as features, with their roles."""
+    """The columns, which come as features, with their roles. The `misread` only seem to be blank."""
     words = [_words(column.name) for column in columns]
     numeric = sum(column.numbers is not None for column in columns)
     dated = len({"year", "quarter", "month", "day"}.intersection(words)) > 1
@@ -110,6 +110,8 @@ def find_roles(
             is_unnamed = not place and (unnamed_first or column.name == "...1")
             name = "unnamed 0" if is_unnamed else name
             reason = _why_no_feature(column.numbers, name, place, numeric, dated)
+            if reason == "sparse" and place in misread:
+                reason = None
             if located and (name in _CHROMOSOME or name in _POSITION):
                 reason = "position"
             roles.append("feature" if not reason else "describe" if reason in ("class", "date") else "ignore")
@@ -250,6 +252,7 @@ def _find_label(
         reason = reasons.get(place)
         if (
             place in fixed
+            or _RESULT.fullmatch(name)
             or roles[place] in ("feature", "picture")
             or reason in ("class", "sparse", "postcode", "position", "result")
         ):

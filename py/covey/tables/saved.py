@@ -26,12 +26,15 @@ def describe_table(table: Table) -> dict[str, Any]:
                 "decimal": c.decimal,
                 "fault": c.fault,
                 "aside": c.aside,
+                "number_format": c.number_format,
             }
             for c in table.columns
         ],
         "notes": list(table.remarks),
         "is_distances": table.is_distances,
         "left_out": sorted(table.left_out),
+        "edited_cells": table.edited_cells,
+        "added_rows": table.added_rows,
         "column_annotations": {name: dict(texts) for name, texts in table.column_annotations.items()},
     }
 
@@ -49,14 +52,17 @@ def restore_table(description: Any, cells: Sequence[Cells]) -> Work[Table]:
         if len({c.name for c in columns}) < len(columns) or not all(0 <= row < rows for row in left_out):
             raise ValueError("its names or rows do not fit")
         if description["is_distances"]:
-            square = mirrored(np.array([column.numbers for column in columns[1:]], np.float64))
-            columns[1:] = [replace(c, numbers=row) for c, row in zip(columns[1:], square, strict=True)]
+            own = slice(1, rows + 1)  # Annotations follow.
+            square = mirrored(np.array([column.numbers for column in columns[own]], np.float64))
+            columns[own] = [replace(c, numbers=row) for c, row in zip(columns[own], square, strict=True)]
         return Table(
             str(description["name"]),
             columns,
             [str(note) for note in description["notes"]],
             is_distances=bool(description["is_distances"]),
             left_out=left_out,
+            edited_cells=int(description.get("edited_cells", 0)),
+            added_rows=int(description.get("added_rows", 0)),
             column_annotations={
                 name: {column: str(text) for column, text in texts.items()}
                 for name, texts in description["column_annotations"].items()
@@ -71,5 +77,8 @@ def _column(about: Mapping[str, Any], cells: Cells) -> Work[Column]:
     fault, aside = (str(about[key]) if about.get(key) else None for key in ("fault", "aside"))
     if kind not in get_args(Kind) or role not in get_args(Role) or decimal not in (".", ","):
         raise ValueError("a column has an unknown kind, role or decimal mark")
+    shown = about.get("number_format")
+    if not (shown is None or isinstance(shown, str) or (type(shown) is int and 0 <= shown < 164)):
+        raise ValueError("a column has an unknown number format")
     numbers = (yield from read_numbers(cells, decimal))[0] if kind == "number" else None
-    return Column(str(name), cells, kind, role, numbers, decimal, fault, aside=aside)
+    return Column(str(name), cells, kind, role, numbers, decimal, fault, aside=aside, number_format=shown)

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -16,6 +16,9 @@ from covey.work import Progress, Work, finish
 
 Role = Literal["feature", "describe", "label", "picture", "ignore"]
 Kind = Literal["number", "category", "text", "date"]
+NumberFormat = int | str
+"""A spreadsheet's own format by its number, or another by its code, such as "0.0%"."""
+GENERAL_FORMAT, TEXT_FORMAT = 0, 49
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,8 @@ class Origin:
     lines: Ints | None = None
     """Each row's line in the file."""
     decimal: str | None = None
+    places: Sequence[int] = ()
+    """Each column's place in the file's grid, where empty columns count too."""
 
 
 @dataclass(slots=True)
@@ -79,6 +84,8 @@ class Column:
     fault_row: int = 0
     aside: str | None = None
     """Why its numbers were not made a feature: "looks like an ID"."""
+    number_format: NumberFormat | None = field(default=None, repr=False)
+    """How its workbook shows all of its numbers; TEXT_FORMAT if that holds only text."""
     _found: _Found = field(default_factory=_Found, init=False, repr=False)
 
     def check(self) -> None:
@@ -113,6 +120,14 @@ class Column:
         Numbers rise; texts come in order of first appearance, without spaces around them.
         """
         return finish(self.find_levels())
+
+    def with_levels_as(self, names: Mapping[str, str]) -> "Column":
+        """The same cells, where each level in `names` counts as the level that it is given there."""
+        (levels, codes), merged, column = self.levels(), dict[str, int](), replace(self)
+        places = [merged.setdefault(names.get(level, level), len(merged)) for level in levels]
+        column._found.blank = self.blank
+        column._found.levels = list(merged), np.array([*places, -1], np.int64)[codes]
+        return column
 
     def find_levels(self) -> Work[tuple[list[str], Ints]]:
         """`levels`, with progress the first time."""
@@ -152,6 +167,16 @@ class Table:
     """For each annotation, its text by column name."""
     origin: Origin | None = field(default=None, repr=False)
     findings: Findings = field(default_factory=Findings, repr=False)
+    edited_cells: int = 0
+    """How many cells the user changed, not counting those of the `added_rows` at the end."""
+    added_rows: int = 0
+
+    @property
+    def headings(self) -> list[str]:
+        """The columns' names as the file has them, even if empty or repeated."""
+        names = [column.name for column in self.columns]
+        in_file = self.origin.names if self.origin else ()
+        return list(in_file) if any(in_file) and len(in_file) == len(names) else names
 
     @property
     def notes(self) -> list[str]:
@@ -175,6 +200,11 @@ class Table:
     @property
     def label(self) -> Column | None:
         return next((column for column in self.columns if column.role == "label"), None)
+
+
+def check_table(value: object, function: str) -> None:
+    if not isinstance(value, Table):
+        raise CoveyError(f"{function} takes a Table. Pass your file or DataFrame to covey.read_table first.")
 
 
 def tidy(text: str) -> str:

@@ -5,6 +5,7 @@ import re
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -13,13 +14,16 @@ import numpy as np
 from covey.errors import CoveyError
 from covey.tables.extent import check_ods_extent, check_xlsx_extent
 from covey.tables.grid import Grid, GridBuilder, check_cells
+from covey.tables.number_formats import column_formats
 from covey.tables.packed import members_of
+from covey.tables.table import Table
 from covey.wording import listed, quoted
 from covey.work import Progress, Work, as_part
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _STAGE = "Opening the workbook"
 _IS_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch
+_ERROR_CELL = re.compile(rb'(<c [^<>]{0,80}t=")e"')
 _PIECE_BYTES = 1_500_000
 _NO_ROWS = b"<worksheet><sheetData></sheetData></worksheet>"
 
@@ -40,7 +44,13 @@ class Workbook:
     def __init__(self, content: bytes, members: Mapping[str, bytes]) -> None:
         import python_calamine as calamine
 
-        self._content, self._members = content, members
+        # calamine gives an error such as #N/A as an empty cell, and an export would lose it.
+        spelt = {
+            n: _ERROR_CELL.sub(rb'\1str"', x) for n, x in members.items() if _IS_SHEET(n) and b' t="e"' in x
+        }
+        self._members = members = {**members, **spelt}
+        self._content = None if spelt else content
+        self._margin = 0
         # Each piece carries all the shared strings. Pieces of no less than their size keep the work linear.
         size = max(_PIECE_BYTES, len(members.get("xl/sharedStrings.xml", b"")))
         self._edges = {n: _edges(xml, size) for n, xml in members.items() if _IS_SHEET(n)}
@@ -73,7 +83,21 @@ class Workbook:
             lines.append(np.arange(top + 1, bottom + 2, dtype=np.int64))
             left.append(column)
         grid, margin = (yield from builder.grid()), min(left, default=0)
+        self._margin = margin
         return sheet.name, Grid(grid.cells[:, margin:], grid.widths - margin, np.concatenate(lines))
+
+    def with_formats(self, table: Table) -> Work[Table]:
+        """`table`, which came from the last `grid`, with the format of each of its columns."""
+        origin = table.origin
+        if not origin or origin.lines is None or not origin.places:
+            return table
+        rows = int(origin.lines[0]), int(origin.lines[-1])
+        formats = yield from column_formats(self._members, str(table.reading.sheet), *rows)
+        columns = [
+            replace(column, number_format=formats.get(self._margin + place))
+            for column, place in zip(table.columns, origin.places, strict=True)
+        ]
+        return replace(table, columns=columns)
 
     def _choose(self, name: str | None) -> Work[Any]:
         if not self.sheets:
@@ -102,7 +126,7 @@ class Workbook:
         """The workbook with only the `index`th stretch of rows in each sheet."""
         import python_calamine as calamine
 
-        if self._count == 1:
+        if self._count == 1 and self._content:
             return calamine.CalamineWorkbook.from_filelike(io.BytesIO(self._content))
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w") as archive:
