@@ -158,7 +158,7 @@ def test_points_in_another_clusters_cell_are_counted_and_ringed(page):
     )
     assert misplaced > 0
     expect(figure(page, ".misplaced circle")).to_have_count(misplaced)
-    expect(page.locator(".caption")).to_contain_text(str(misplaced))
+    expect(figure(page, ".figure-legend")).to_contain_text(f"In another's cell ({misplaced})")
 
 
 def test_a_click_on_a_point_selects_its_row(page):
