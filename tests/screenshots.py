@@ -21,6 +21,7 @@ with Host(ROOT / "py/covey/static") as site, sync_playwright() as playwright:
         wait_for_state(page)
         wait_for_verdict(page)
         page.get_by_text("Works offline").wait_for()
+        page.get_by_text("Trying other values").wait_for(state="detached")
         page.wait_for_load_state("networkidle")
         subject = page if part == WHOLE else page.locator(part)
         subject.screenshot(path=ROOT / f"docs/images/{name}.png", animations="disabled")

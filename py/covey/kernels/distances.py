@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, auto
 
 import numpy as np
 
@@ -30,14 +30,14 @@ class Formula(IntEnum):
     """In the order of the enums in panels.h and distances.c."""
 
     SQUARES = 0
-    EUCLIDEAN = 1
-    MANHATTAN = 2
-    CHEBYSHEV = 3
-    GOWER = 4
-    JACCARD = 5
-    COSINE = 6
-    PEARSON = 7
-    SPEARMAN = 8
+    EUCLIDEAN = auto()
+    MANHATTAN = auto()
+    CHEBYSHEV = auto()
+    GOWER = auto()
+    JACCARD = auto()
+    COSINE = auto()
+    PEARSON = auto()
+    SPEARMAN = auto()
 
 
 @dataclass(frozen=True)

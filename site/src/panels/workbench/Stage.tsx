@@ -20,13 +20,7 @@ export function Heading({ shown }: { shown: Shown | null }) {
   const sample = sampleById(of?.source.sample);
   return (
     <div class="heading">
-      <div>
-        <h1>{sample?.title ?? of?.data.file.name ?? "Covey"}</h1>
-        <p class="help">
-          {sample?.blurb ?? (!of && "Finds the groups in a table, and says whether to believe them.")}{" "}
-          <span role="status">{shown && summary(shown)}</span>
-        </p>
-      </div>
+      <h1>{sample?.title ?? of?.data.file.name ?? "Covey"}</h1>
       <div class="row">
         <button type="button" class="quiet" disabled={!canUndo.value} onClick={undo}>
           Undo
@@ -39,6 +33,10 @@ export function Heading({ shown }: { shown: Shown | null }) {
         </button>
         {shown && <DownloadMenu tree={Boolean(shown.analysis.tree)} />}
       </div>
+      <p class="help">
+        {sample?.blurb ?? (!of && "Finds the groups in a table, and says whether to believe them.")}{" "}
+        <span role="status">{shown && summary(shown)}</span>
+      </p>
       {embedding && of && <EmbedDialog target={{ work: of }} onClose={() => setEmbedding(false)} />}
     </div>
   );
