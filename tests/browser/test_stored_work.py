@@ -60,6 +60,26 @@ def test_work_outlives_its_tab_and_two_tabs_keep_their_own(open_page, site):
     expect(second.get_by_role("alert")).to_contain_text("not stored in this browser")
 
 
+def test_an_old_link_does_not_push_later_work_off_the_list(open_page):
+    page = open_page()
+    upload(page, "towns.csv", TABLE)
+    name_first_cluster(page, "Early")
+    bookmark = page.url
+    name_first_cluster(page, "Late")
+    page.goto("about:blank")
+    page.goto(bookmark)
+    wait_for_state(page)
+    name_first_cluster(page, "Other")
+    page.reload()
+    wait_for_state(page)
+    name_first_cluster(page, "Again")
+    press(page, "Other ways…")
+    stored = page.get_by_role("button", name="towns.csv", exact=True)
+    expect(stored).to_have_count(2)
+    stored.last.click()
+    expect(page.get_by_label("Name of cluster 1")).to_have_value("Late")
+
+
 def test_forgetting_a_table_also_removes_annotations_that_it_once_had(open_page):
     page = open_page()
     upload(page, "towns.csv", TABLE)

@@ -12,7 +12,7 @@ import { commit, run, session, setAside, work } from "./workbench";
 const isPicture = (file: File) => file.type.startsWith("image/");
 
 async function fromLink(link: Link, signal: AbortSignal): Promise<Work> {
-  if (link.source.work) return { ...(await loadWork(link.source.work)), ...link };
+  if (link.source.work) return { ...(await loadWork(link.source.work, link)), ...link };
   const { data, recipe } = await openLink(link, signal);
   const source =
     link.source.data || link.source.table ? link.source : { sample: link.source.sample ?? SAMPLES[0].id };

@@ -4,7 +4,7 @@
 // So two tabs, or a link and a tab, cannot overwrite each other, and no lock is needed.
 import { clear, createStore, delMany, get, getMany, keys, setMany } from "idb-keyval";
 import type { Edit } from "../protocol/common";
-import type { Link } from "./fragment";
+import { type Link, linkFields } from "./fragment";
 import type { Work } from "./work";
 
 export interface Stored extends Omit<Link, "source"> {
@@ -59,7 +59,11 @@ export async function saveWork(work: Work): Promise<void> {
   await setMany([...files, [`work:${record.id}`, record]], store);
 }
 
-export async function loadWork(id: string): Promise<Work> {
+/** The same for two links that make the same choices, in whatever order. */
+const choicesOf = (link: Omit<Link, "source">) => JSON.stringify(linkFields({ ...link, source: {} }).sort());
+
+/** `link` is the one that named this work, if any did. */
+export async function loadWork(id: string, link?: Link): Promise<Work> {
   const record = await get<Stored>(`work:${id}`, store).catch(() => undefined);
   if (!record) {
     throw new Error(
@@ -71,7 +75,9 @@ export async function loadWork(id: string): Promise<Work> {
   const files = (await getMany(fileList, store)) as File[];
   for (const [index, file] of files.entries()) fileKeys.set(file, fileList[index]);
   const [file, ...others] = files;
-  copies.set(file, { id: randomId(), parent: { id, copiedAt: Date.now() } });
+  // An old link branches off, so that the later choices in the record stay on the list.
+  const continues = !link || choicesOf(link) === choicesOf(record);
+  copies.set(file, { id: randomId(), parent: continues ? { id, copiedAt: Date.now() } : undefined });
   const { edits, recipe, display, names } = record;
   const annotations = others.splice(0, record.annotations.length);
   return {
