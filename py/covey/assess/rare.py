@@ -12,15 +12,16 @@ from covey.assess.sample import Sample
 from covey.assess.space import STAGE
 from covey.prepare.parts import in_parts
 from covey.prepare.prepare import Prepared
+from covey.prepare.settle import metric_of
 from covey.work import Progress, Work, as_part
 
 _MOST_TESTED = 10
-_METRICS = (None, "euclidean", "sqeuclidean", "manhattan", "chebyshev")
 
 
 def with_rare_groups(prepared: Prepared, labels: Ints, gaps: Gaps) -> Work[Gaps]:
     """Adds each of `gaps.small` that has empty space between it and the rows nearest to it."""
-    if prepared.recipe.metric not in _METRICS or prepared.recipe.blanks == "pairwise":
+    # Only under the metrics that compare scaled columns does a centre show which rows are near.
+    if not metric_of(prepared.recipe).z_scored or prepared.recipe.blanks == "pairwise":
         return gaps
     sizes = np.bincount(labels.astype(np.intp))
     rare = [cluster for cluster in gaps.small if sizes[cluster] >= 2 * FEWEST_ROWS][:_MOST_TESTED]
