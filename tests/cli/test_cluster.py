@@ -287,3 +287,11 @@ def test_a_full_disk_under_the_standard_output_is_one_message(monkeypatch):
         run("kmeans t.csv", 1).stderr
         == "Error: The standard output cannot be used (No space left on device).\n"
     )
+
+
+def test_export_given_a_table_points_to_the_flag_that_saves_clusters():
+    assert "covey kmeans FILE -o OUT" in run("export t.csv", 1).stderr
+
+
+def test_a_seed_that_is_too_large_is_told_the_limit():
+    assert "below 9,007,199,254,740,992" in run(f"kmeans t.csv --seed {2**53}", 2).stderr

@@ -45,6 +45,11 @@ def export(target: Path, single_file: bool) -> None:
     """Write the whole static site to DIR, ready for any host."""
     from covey.cli.single_file import single_page
 
+    if target.is_file() and not single_file:
+        raise CoveyError(
+            f"{target} is a file, and export writes the site to a folder. "
+            "To save a table's clusters, use: covey kmeans FILE -o OUT"
+        )
     site = built_site()
     try:
         if single_file:

@@ -43,11 +43,14 @@ def amount(value: object) -> float:
 
 def whole_from(least: int, otherwise: str = "") -> Callable[[object], int]:
     def read(value: object) -> int:
+        number = -1.0
         with suppress(Expected):
             number = amount(value)
-            # Past 2**53, JavaScript would hand back another number than the one it was given.
-            if number.is_integer() and least <= number < 2**53:
-                return int(number)
+        # From 2**53, JavaScript would hand back another number than the one it was given.
+        if number >= 2**53:
+            raise Expected(f"a whole number below {2**53:,}{otherwise}")
+        if number.is_integer() and least <= number:
+            return int(number)
         raise Expected(f"a whole number, {least} or more{otherwise}")
 
     return read

@@ -9,7 +9,7 @@ from covey.tables.numbers import STAGE
 from covey.tables.table import GENERAL_FORMAT, TEXT_FORMAT, NumberFormat
 from covey.work import Progress, Work
 
-_BLOCK_BYTES = 1_000_000
+_BLOCK_BYTES = 100_000
 # An empty cell closes itself, and so does not match.
 _CELL = re.compile(rb'<c r="([A-Z]{1,3})\d+"([^>/]{0,80})>')
 _ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')

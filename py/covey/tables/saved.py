@@ -52,9 +52,11 @@ def restore_table(description: Any, cells: Sequence[Cells]) -> Work[Table]:
         if len({c.name for c in columns}) < len(columns) or not all(0 <= row < rows for row in left_out):
             raise ValueError("its names or rows do not fit")
         if description["is_distances"]:
-            own = slice(1, rows + 1)  # Annotations follow.
-            square = mirrored(np.array([column.numbers for column in columns[own]], np.float64))
-            columns[own] = [replace(c, numbers=row) for c, row in zip(columns[own], square, strict=True)]
+            matrix = slice(1, rows + 1)  # Annotations follow.
+            square = mirrored(np.array([column.numbers for column in columns[matrix]], np.float64))
+            columns[matrix] = [
+                replace(c, numbers=row) for c, row in zip(columns[matrix], square, strict=True)
+            ]
         return Table(
             str(description["name"]),
             columns,
