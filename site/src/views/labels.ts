@@ -28,7 +28,7 @@ export function widestName(count: number, name: (index: number) => string): numb
 
 /** Labels below a track are level if they fit or can wrap, slanted if far enough apart, or else upright. */
 function angleOf({ direction, step }: Track, widest: number): number {
-  return direction === "y" || step >= Math.min(widest + 8, 90) ? 0 : step >= 15 ? 55 : 90;
+  return direction === "y" || step >= Math.min(widest + 8, 90) ? 0 : step >= 18 ? 55 : 90;
 }
 
 function sizeOf({ step }: Track): number {
