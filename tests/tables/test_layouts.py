@@ -198,7 +198,7 @@ def test_the_encodings_that_spreadsheets_save_are_recognised(name, encoding):
     assert table.label.texts()[0] == f"{name} 0"
 
 
-@pytest.mark.parametrize("name", ["Länge (größte)", "Durée", "Temp °C", "Año"])
+@pytest.mark.parametrize("name", ["Länge (größte)", "Durée", "Temp °C", "Año de producción"])
 def test_one_accented_heading_over_many_numbers_is_enough(name):
     assert read(f"n,a,{name}\n{ROWS * 8}".encode("cp1252")).columns[2].name == name
 

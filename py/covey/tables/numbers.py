@@ -20,8 +20,9 @@ _plain_numbers = Kernel(
     "plain_numbers", "u8 text[size]", "i64 starts[n]", "i64 stops[n]", "out f64 values[n]", "size mark"
 )
 
+# Ł is what £ becomes when a Western file with few words is taken for a Central European one.
 _CURRENCY = (
-    r"(?:US|CA|AU|NZ|HK|[ACRS])?\$|[€£¥₹₩₽₺₪₫฿₦₱₴¢]|USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|SEK|NOK|DKK|PLN|BRL"
+    r"(?:US|CA|AU|NZ|HK|[ACRS])?\$|[€£Ł¥₹₩₽₺₪₫฿₦₱₴¢]|USD|EUR|GBP|JPY|CHF|CAD|AUD|CNY|INR|SEK|NOK|DKK|PLN|BRL"
     r"|CZK|HUF|RUB|MXN|ZAR|NZD|SGD|HKD|KRW|TRY|kr\.?|Rs\.?|Rp|RM|TL|lei|zł|Kč|Ft|руб\.?|грн|лв\.?|円|元|원"
 )
 # A closed list, because "12B" and "3rd" are not measurements.

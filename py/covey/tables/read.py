@@ -23,7 +23,7 @@ from covey.tables.records import IS_JSON, frame_grid, json_grid, values_grid, wi
 from covey.tables.separators import find_separator
 from covey.tables.table import Findings, Origin, Reading, Table, distinct_names
 from covey.tables.workbook import SIGNATURES, open_workbook
-from covey.wording import listed, quoted
+from covey.wording import flag, listed, quoted
 from covey.work import Work, as_part, finish
 
 _OPENING_LINES = 30
@@ -91,7 +91,8 @@ def _read(content: bytes, name: str, found: Findings) -> Work[Table]:
         raise CoveyError(f"{name} is empty. Choose a file with a table in it.")
     found.reading = reading = replace(reading, encoding=encoding, sheet=None)
     found.opening = [(line, row[:300]) for line, row in enumerate(first_lines(text, _OPENING_LINES), 1)]
-    notes = [] if encoding.startswith("utf") else [f"The text was read in the encoding {encoding}."]
+    remedy = f"If letters look wrong, choose another{flag('--encoding')}."
+    notes = [] if encoding.startswith("utf") else [f"The text was read in the encoding {encoding}. {remedy}"]
     if IS_JSON(text):
         names, grid = yield from as_part(json_grid(text, reading.decimal), STAGE, 0, 0.5)
         return (yield from _table(name, grid, replace(reading, separator=None), notes, names))
