@@ -13,6 +13,7 @@ export function Receipt({ analysis: { receipt, notes } }: { analysis: Analysis }
           <li key={note}>{note}</li>
         ))}
       </ul>
+      <p class="help">In order: {receipt.steps.join(" ")}</p>
       {receipt.features.length > 0 && (
         <table>
           {receipt.features.length > MOST_COLUMNS && (

@@ -16,6 +16,7 @@ export function Notes({ shown: { analysis } }: { shown: Shown }) {
             <li key={note}>{note}</li>
           ))}
         </ul>
+        <p class="help">In order: {receipt.steps.join(" ")}</p>
       </section>
       {receipt.features.length > 1 && <Shares features={receipt.features} />}
     </div>
