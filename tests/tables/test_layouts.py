@@ -188,6 +188,8 @@ def test_a_geo_series_matrix_gives_its_table_and_what_it_says_of_each_sample():
     [
         ("Société Générale à Besançon", "cp1252"),
         ("Größe der Bäume", "cp1252"),
+        ("Łódź i Gdańsk", "cp1250"),
+        ("Málaga y La Coruña", "cp1252"),
         ("Москва и область", "cp1251"),
         ("山田さんの木", "cp932"),
         ("Größe der Bäume", "utf-16-le"),
@@ -198,9 +200,17 @@ def test_the_encodings_that_spreadsheets_save_are_recognised(name, encoding):
     assert table.label.texts()[0] == f"{name} 0"
 
 
-@pytest.mark.parametrize("name", ["Länge (größte)", "Durée", "Temp °C", "Año de producción"])
+@pytest.mark.parametrize("name", ["Länge (größte)", "Durée", "Temp °C"])
 def test_one_accented_heading_over_many_numbers_is_enough(name):
     assert read(f"n,a,{name}\n{ROWS * 8}".encode("cp1252")).columns[2].name == name
+
+
+def test_an_encoding_that_is_a_toss_up_is_named_and_can_be_corrected():
+    content = f"n,a,Año\n{ROWS * 8}".encode("cp1252")
+    guessed, told = read(content), read(content, encoding="cp1252")
+    assert any("If letters look wrong" in note for note in guessed.notes)
+    assert told.columns[2].name == "Año"
+    assert list(features(guessed).values()) == list(features(told).values())
 
 
 @pytest.mark.parametrize("sign", "£€")
