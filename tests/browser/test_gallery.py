@@ -8,14 +8,14 @@ from browser.helpers import axe_violations
 
 def test_every_example_draws_from_the_source_under_it(open_page):
     page = open_page("gallery.html", permissions=["clipboard-read", "clipboard-write"])
-    # The frame would start a Python of its own.
-    hold_python_back(page)
     views = page.locator(".example covey-view").all()
     assert len(views) + 1 == page.get_by_role("heading", level=2).count() > 5
     for view in views:
         view.scroll_into_view_if_needed()
         expect(view).to_have_attribute("data-state", "ready")
         expect(view.locator("[data-view] svg").first).to_be_visible()
+    # The frame would start a Python of its own.
+    hold_python_back(page)
     page.locator("iframe").scroll_into_view_if_needed()
     expect(page.frame_locator("iframe").locator("[data-view=dendrogram]")).to_be_visible()
     assert axe_violations(page) == []

@@ -127,7 +127,7 @@ def test_the_pages_own_policy_stops_injected_script(open_page):
 def test_no_page_tells_a_host_where_a_request_came_from(open_page, host, name):
     referrers = []
     host.intercept = lambda request: referrers.append(request.headers["Referer"])
-    page = open_page(f"{host.url}{name}.html", ready=False, script="delete window.Worker")
+    page = open_page(f"{host.url}{name}.html#sample=iris", ready=False, script="delete window.Worker")
     expect(page.locator("[data-view]").first).to_be_attached()
     page.evaluate("fetch('NOTICES.txt')")
     assert referrers[-1] is None
