@@ -9,7 +9,7 @@ from covey.export.sheet import Sheet, cell_bytes, has_byte
 from covey.tables.cells import Cells
 from covey.tables.numbers import is_word
 from covey.tables.table import Column
-from covey.work import Work
+from covey.work import Progress, Work
 
 # Every separator, because a spreadsheet splits at its own, whichever the file was written with.
 _NEED_QUOTES = b'",;\t\r\n'
@@ -41,4 +41,8 @@ def delimited(sheet: Sheet, separator: str | None = None) -> Work[bytes]:
     )
     if not all(map(bytes.isascii, parts)):  # Without this mark, Excel garbles all but ASCII.
         parts[0] = codecs.BOM_UTF8 + parts[0]
-    return b"\n".join([*parts, b""])
+    content = b"\n".join([*parts, b""])
+    parts.clear()
+    # Sending a large file copies it twice more, which is enough for one step.
+    yield Progress("Writing the file", 1)
+    return content

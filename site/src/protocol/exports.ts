@@ -1,3 +1,4 @@
+import { copyAsFile } from "../sources/pieces";
 import type { Recipe, Subject } from "./common";
 
 /** What a project keeps beside its table and Recipe. */
@@ -15,7 +16,7 @@ export interface Download {
   content: Uint8Array<ArrayBuffer>;
 }
 
-export const asFile = ({ content, name, type }: Download) => new File([content], name, { type });
+export const asFile = ({ content, name, type }: Download) => copyAsFile(content, name, type);
 
 export type Format = "csv" | "xlsx" | "nwk" | "linkage" | "methods" | "script" | "covey";
 

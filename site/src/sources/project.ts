@@ -15,7 +15,7 @@ export async function unpackProject(opened: Work, signal: AbortSignal): Promise<
     recipe: project.recipe,
     names: project.names,
     display: asDisplay(project.display),
-    pictures: project.pictures.map(asFile),
+    pictures: await Promise.all(project.pictures.map(asFile)),
   };
   // A link that names its method spells out every choice. Any other only changes some of the saved ones.
   if (opened.recipe.algorithm) return { ...opened, pictures: saved.pictures };

@@ -1,6 +1,7 @@
 // The ways in: a link, files, pasted text, stored work.
 import { checkSize } from "../sources/limit";
 import { openLink } from "../sources/link";
+import { copyAsFile } from "../sources/pieces";
 import { unpackProject } from "../sources/project";
 import { SAMPLES, sampleById } from "../sources/samples";
 import { type Link, parseFragment, type Source } from "./fragment";
@@ -52,10 +53,9 @@ export function reloadSource(now: Work): Promise<void> {
 /** A copy, because a file picked from disk can no longer be read once it is saved again. */
 export async function snapshot(file: File): Promise<File> {
   checkSize(file.size, file.name);
-  const content = await file.arrayBuffer().catch(() => {
+  return copyAsFile(file, file.name, file.type).catch(() => {
     throw new Error(`“${file.name}” could not be read. If it is a folder, drop the files that are in it.`);
   });
-  return new File([content], file.name, { type: file.type });
 }
 
 /** Of several tables the largest is clustered and the others describe it. Images alone join the open table. */

@@ -35,7 +35,7 @@ export interface Key {
 }
 
 /** Nobody reads a longer key, and a cut can make a cluster of every row. */
-export const MOST_ENTRIES = 50;
+export const MOST_ENTRIES = 30;
 
 const SQUARE = "M-5,-5h10v10h-10Z";
 const RAMP_WIDTH = 110;

@@ -1,4 +1,4 @@
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Analysis } from "../../protocol/results";
 import { clusterName } from "../../protocol/texts";
 import { select, selection } from "../../state/selection";
@@ -9,7 +9,7 @@ import { clusterColour, symbolPath } from "../../views/palette";
 import { FileButton } from "./controls";
 import { assignRows, copyNames } from "./takeaway";
 
-const MOST_LISTED = 200;
+const LISTED_AT_ONCE = 30;
 
 export function Swatch({ colour }: { colour: number }) {
   return (
@@ -23,6 +23,7 @@ export function ResultPanel({ analysis }: { analysis: Analysis }) {
   const { clusters, labels, tree } = analysis;
   const names = shownWork.value?.names ?? [];
   const flags = selection.value;
+  const [listed, setListed] = useState(LISTED_AT_ONCE);
   const counts = useMemo(() => selectedCounts(analysis, flags), [flags, analysis]);
   const members = (index: number) => flagsWhere(labels, index);
 
@@ -30,7 +31,7 @@ export function ResultPanel({ analysis }: { analysis: Analysis }) {
     <section class="panel result-panel" aria-labelledby="result-title">
       <h2 id="result-title">Result</h2>
       <ul class="clusters">
-        {Array.from(clusters.sizes.subarray(0, MOST_LISTED), (size, index) => {
+        {Array.from(clusters.sizes.subarray(0, listed), (size, index) => {
           const number = index + 1;
           const name = clusterName(names, index);
           const selected = counts[index] === size;
@@ -68,9 +69,12 @@ export function ResultPanel({ analysis }: { analysis: Analysis }) {
           );
         })}
       </ul>
-      <p class="help">
-        {clusters.count > MOST_LISTED && `The largest ${MOST_LISTED} are listed. `}Click a name to change it.
-      </p>
+      {clusters.count > listed && (
+        <button type="button" class="quiet" onClick={() => setListed(listed + LISTED_AT_ONCE)}>
+          List more of the {counted(clusters.count, "cluster")}
+        </button>
+      )}
+      <p class="help">Click a name to change it.</p>
       {!tree && (
         <FileButton name="new-rows" onFiles={assignRows}>
           Assign new rows…

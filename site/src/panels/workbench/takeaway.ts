@@ -24,7 +24,7 @@ export function saveData(format: Format): void {
   const has_file = !(now.source.sample || now.source.table || now.data.file.name === PASTED);
   const request = { ...subjectOf(now), names, pictures, display, format, has_file };
   runErrand("Writing the file", async (options) =>
-    download(asFile(await engine.call("exports.file", request, options))),
+    download(await asFile(await engine.call("exports.file", request, options))),
   );
 }
 
@@ -69,7 +69,7 @@ export function assignRows([given]: File[]): void {
     const format = /\.(xlsx?|ods)$/i.test(given.name) ? "xlsx" : "csv";
     const request = { ...subjectOf(now), names: now.names, file: await snapshot(given), format } as const;
     const { download: table, sizes, left_out, notes } = await engine.call("exports.assign", request, options);
-    download(asFile(table));
+    download(await asFile(table));
     const assigned = counted(
       sizes.reduce((sum, size) => sum + size, 0),
       "row",
