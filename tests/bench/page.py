@@ -43,7 +43,7 @@ CANCEL = """async () => {
 
 
 def measure(bench):
-    bench.table("Job", "Step", "Time", "Longest main-thread task", "Longest silence of the engine")
+    bench.table("Job", "Step", "Time", "Longest task", "In CPU time", "Longest silence of the engine")
     jobs = [("Tree", 5_000, 32), ("Tree", 200_000, 4), ("k-means", 1_000_000, 8)]
     for method, rows, columns in jobs:
         name = f"{method}, {rows:,} × {columns}"
@@ -63,7 +63,11 @@ def saved(bench, rows, columns):
 
 
 def open_file(page, path):
-    page.set_input_files("input[name=table]", path)
+    # Playwright's own way runs a long script in the page, which would count as a task.
+    session = page.context.new_cdp_session(page)
+    picker = session.send("Runtime.evaluate", {"expression": "document.querySelector('input[name=table]')"})
+    session.send("DOM.setFileInputFiles", {"files": [str(path)], "objectId": picker["result"]["objectId"]})
+    session.detach()
     page.locator("h1", has_text=path.name).wait_for()
     wait_for_state(page)
 
@@ -78,12 +82,16 @@ def use(bench, page, name, method, path):
         wait_for_state(page)
         page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
         seconds = time.perf_counter() - started
-        task = longest_task(json.loads(bench.browser.stop_tracing())["traceEvents"], bench.cpu)
+        events = json.loads(bench.browser.stop_tracing())["traceEvents"]
+        by_clock, in_cpu = (longest_task(events, duration) for duration in ("dur", "tdur"))
         silence = longest_silence(page.evaluate("heard"))
-        ok = task <= LONGEST_TASK_MS and silence <= CANCEL_MS
-        bench.row(name, title, f"{seconds:.1f} s", f"{task:.0f} ms", f"{silence:.0f} ms", ok=ok)
+        ok = (in_cpu if bench.cpu else by_clock) <= LONGEST_TASK_MS and silence <= CANCEL_MS
+        waits = (f"{wait:.0f} ms" for wait in (by_clock, in_cpu, silence))
+        bench.row(name, title, f"{seconds:.1f} s", *waits, ok=ok)
 
+    # Nobody picks a file within a moment of the start, when the browser is still compiling Python.
     wait_for_state(page)
+    wait_for_verdict(page)
     with step("Open, k-means with k = 3, draw"):
         open_file(page, path)
     if method == "Tree":
@@ -107,7 +115,7 @@ def use(bench, page, name, method, path):
         enter(page, "Number of clusters", 150, state="working")
         page.wait_for_timeout(700)
         wait = page.evaluate(CANCEL)
-        bench.row(name, "Cancel k = 150", f"{wait / 1000:.2f} s", "", "", ok=wait <= CANCEL_MS)
+        bench.row(name, "Cancel k = 150", f"{wait / 1000:.2f} s", "", "", "", ok=wait <= CANCEL_MS)
 
 
 def explore(page):
@@ -120,12 +128,12 @@ def explore(page):
         page.locator(".stage [data-view]").hover()
 
 
-def longest_task(events, cpu):
+def longest_task(events, duration):
     main_threads = {
         (event["pid"], event["tid"]) for event in events if event["args"].get("name") == "CrRendererMain"
     }
     return max(
-        event.get("tdur" if cpu else "dur", 0) / 1000
+        event.get(duration, 0) / 1000
         for event in events
         if event["name"] == "RunTask" and (event["pid"], event["tid"]) in main_threads
     )

@@ -92,7 +92,7 @@ export function createFrame(root: HTMLElement, name: string, draw: (sheet: Sheet
     announce: (text) => void status.text(text),
     draw: drawNow,
     drawSoon,
-    drawFor: (marks) => (marks > 20_000 ? drawSoon() : drawNow()),
+    drawFor: (marks) => (marks > 2000 ? drawSoon() : drawNow()),
     destroy() {
       cancelAnimationFrame(request);
       painting = undefined;
