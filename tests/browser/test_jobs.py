@@ -64,8 +64,8 @@ def clusters_in_figure(page, cluster_names):
 
 
 def workbook_column(content, name):
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
-    header, *rows = workbook.get_sheet_by_index(0).to_python()
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    header, *rows = workbook.get_sheet_by_index(0, load_merged_cells=False).to_python()
     return [row[header.index(name)] or None for row in rows]
 
 
