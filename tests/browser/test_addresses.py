@@ -5,8 +5,10 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+import covey
+from browser.helpers import ROOT
 from browser.hosting import Host
-from browser.workbench import download, press, records
+from browser.workbench import download, downloaded_clusters, go, press, records
 
 GOOGLE = "https://docs.google.com"
 TABLE = "name,size\na,1\nb,2\nc,20\nd,50\n"
@@ -104,3 +106,15 @@ def test_each_failure_has_its_own_message_and_leaves_the_last_result(
     fetch(page, address.format(open=host.url, closed=closed_host.url))
     expect(page.get_by_role("alert")).to_contain_text(message)
     expect(page.locator(".stage [data-view]").first).to_be_visible()
+
+
+def test_a_link_that_changes_one_choice_of_a_project_keeps_the_others(page, host, tmp_path):
+    table = covey.read_table(ROOT / "site/samples/wine.csv")
+    saved = {"columns": ["Alcohol", "Hue"], "scale": "range"}
+    covey.save(covey.analyse(table, covey.Recipe(**saved)), tmp_path / "wine.covey")
+    project = (tmp_path / "wine.covey").read_bytes()
+    with page.context.route(f"{host.url}wine.covey", lambda route: route.fulfill(body=project)):
+        go(page, f"data={host.url}wine.covey&k=4")
+    press(page, "Tree")
+    expected = covey.analyse(table, covey.Recipe(algorithm="tree", k=4, **saved))
+    assert downloaded_clusters(page) == expected.clusters
