@@ -70,17 +70,13 @@ def test_a_long_table_is_scored_on_a_sample_and_says_so():
 
 def test_each_branch_finds_its_likest_as_brute_force_does():
     random = np.random.default_rng(0)
-    X, counted = random.normal(size=(30, 3)), random.random(30) < 0.7
-    Z, other = covey.linkage(X), covey.linkage(X + random.normal(0, 0.4, X.shape))
-    branches = finish(runs_of(Z)).top_branches(np.arange(30))
-    kept = set(np.flatnonzero(counted))
-    expected = [
-        max(len(a & b & kept) / len((a | b) & kept) for b in leaf_sets(other))
-        if len(a & kept) > 1
-        else np.nan
-        for a in leaf_sets(Z)
-    ]
-    assert best_matches(branches, finish(runs_of(other)), counted) == pytest.approx(expected, nan_ok=True)
+    X, kept = random.normal(size=(30, 3)), np.flatnonzero(random.random(30) < 0.7)
+    Z, other = covey.linkage(X), covey.linkage((X + random.normal(0, 0.4, X.shape))[kept])
+    ours = [branch & set(kept) for branch in leaf_sets(Z)]
+    theirs = [set(kept[list(branch)]) for branch in leaf_sets(other)]
+    expected = [max(len(a & b) / len(a | b) for b in theirs) if len(a) > 1 else np.nan for a in ours]
+    found = best_matches(finish(runs_of(Z)).top_branches(kept), finish(runs_of(other)))
+    assert found == pytest.approx(expected, nan_ok=True)
 
 
 def test_a_pruned_tree_joins_its_leaves_at_the_same_heights():

@@ -45,6 +45,11 @@ def test_a_long_table_is_resampled_in_part_but_every_row_gets_a_confidence(algor
     assert from_border[verdict.doubtful].mean() < from_border.mean() / 2
 
 
+def test_a_resample_that_draws_one_row_only_is_still_counted():
+    verdict = analysed(np.array([[0.0, 1], [4, 3]]), algorithm="tree", k=2, check=True).verdict
+    assert (verdict.resamples, verdict.stability) == (100, [1, 1])
+
+
 def test_the_gaps_come_first_and_the_stability_is_refined():
     result = analysed("iris")
     partials = [step.partial for step in assess(result.prepared, result.labels) if step.partial]

@@ -80,6 +80,17 @@ def test_widening_gaps_that_stall_the_rounds_equal_scipy(method, either_path):
     assert_same_tree(covey.linkage(X, method), hierarchy.linkage(X, method))
 
 
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("metric", ["euclidean", "precomputed"])
+def test_rows_with_sizes_join_as_scipy_joins_that_many_copies(method, metric):
+    X, sizes = blobs(90, 4), np.random.default_rng(0).integers(1, 5, 90)
+    given = X if metric == "euclidean" else pdist(X)
+    ours = finish(build.build_tree(given, method, metric, sizes=sizes * 1.0))
+    theirs = squareform(hierarchy.cophenet(hierarchy.linkage(X.repeat(sizes, axis=0), method)))
+    copy = sizes.cumsum() - 1
+    np.testing.assert_allclose(squareform(hierarchy.cophenet(ours)), theirs[np.ix_(copy, copy)], rtol=1e-9)
+
+
 def tied_table(seed):
     random = np.random.default_rng(seed)
     rows = int(random.integers(2, 130))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import squareform
 
-from covey.kernels.matrices import METHODS, compact, min_plus, scan_row, update_row
+from covey.kernels.matrices import METHODS, compact, min_plus, scan_row, update_row, weigh_pairs
 from hierarchy.replay import joined
 
 COUNT = 45
@@ -30,6 +30,13 @@ def start():
         random.integers(1, 5, COUNT) * 1.0,
     )
     return matrix, sizes, np.zeros(COUNT, np.int32), np.full(COUNT, np.inf)
+
+
+def test_weigh_pairs():
+    matrix, sizes, *_ = start()
+    expected = squareform(matrix) * 2 * np.outer(sizes, sizes) / np.add.outer(sizes, sizes)
+    weigh_pairs(matrix, 0.5 / sizes)
+    np.testing.assert_allclose(squareform(matrix), expected)
 
 
 def test_scan_row():

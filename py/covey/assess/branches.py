@@ -27,9 +27,10 @@ class Runs:
         return inside
 
     def top_branches(self, points: Ints) -> Flags:
-        """For each of the last `SUPPORTED` merges, which of `points` lie under it."""
+        """For each of `points`, which of the last `SUPPORTED` merges it lies under."""
         count = len(self.starts)
-        return self.under(np.arange(count - min(SUPPORTED, len(self.linkage)), count, dtype=np.int64), points)
+        nodes = np.arange(count - min(SUPPORTED, len(self.linkage)), count, dtype=np.int64)
+        return self.under(nodes, points).T.copy()
 
     def joins(self, points: Ints) -> tuple[Ints, Ints]:
         """The order in which the tree has `points`, and the merge that joins each of them to the next."""
@@ -69,17 +70,19 @@ def pruned(runs: Runs, points: Ints) -> tuple[Floats, Ints]:
     return np.array(rows, np.float64), np.sort(between)
 
 
-def best_matches(branches: Flags, other: Runs, counted: Flags) -> Floats:
+def best_matches(branches: Flags, other: Runs) -> Floats:
     """Each branch's Jaccard with the likest branch of another tree; NaN if it has under two leaves there.
 
-    `branches` has a column for each leaf of that tree, of which only the `counted` ones take part.
+    `branches` has a row for each leaf of that tree, of which there are under 65,536.
     """
-    count = len(counted)
-    order = np.empty(count, np.int64)
-    order[other.starts[:count]] = np.arange(count)
-    running = np.zeros((count + 1, len(branches) + 1), np.float32)
-    np.cumsum(np.vstack([branches & counted, counted]).T[order], axis=0, out=running[1:])
-    shared = running[other.starts[count:] + other.sizes[count:]] - running[other.starts[count:]]
-    whole = running[-1, :-1]
-    best = (shared[:, :-1] / np.maximum(1, whole + shared[:, -1:] - shared[:, :-1])).max(axis=0)
-    return np.where(whole >= 2, best, np.nan).astype(np.float64)
+    count, width = branches.shape
+    counts = np.zeros((count + 1, width + -width % 4), np.uint16)
+    counts[other.starts[:count] + 1, :width] = branches
+    # No count overflows into the next, so four are summed at once as one wide number.
+    running = counts.view(np.uint64).cumsum(axis=0)
+    starts, sizes = other.starts[count:], other.sizes[count:]
+    shared = (running.take(starts + sizes, axis=0) - running.take(starts, axis=0)).view(np.uint16)
+    whole = running[-1].view(np.uint16).astype(np.float32)
+    # Jaccard rises with the share of the two sizes' sum, which takes fewer passes to find.
+    best = (shared / (whole + sizes.astype(np.float32)[:, None])).max(axis=0).astype(np.float64)
+    return np.where(whole >= 2, best / (1 - best), np.nan)[:width]

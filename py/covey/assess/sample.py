@@ -37,6 +37,7 @@ class Refit:
     labels: Ints
     centroids: Floats | None = None
     linkage: Floats | None = None
+    """A row that was given several times is one leaf."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +66,7 @@ class Sample:
     def refit(self, rows: Ints, k: int, turn: int, start: Floats | None = None) -> Work[Refit]:
         """Clusters these rows of the sample. k-means tries a few starts, until two agree."""
         if self.prepared.recipe.algorithm == "tree":
-            linkage = yield from self.tree(rows)
-            return Refit(cut_tree(linkage, min(k, len(rows))).labels, linkage=linkage)
+            return (yield from self._cut(rows, k))
         matrix = self.matrix(rows)
         possible = distinct_rows(matrix, k)
         seed = self.prepared.recipe.seed + turn * _STARTS
@@ -81,9 +81,16 @@ class Sample:
         assert best
         return Refit(best.labels, centroids=best.centroids)
 
-    def tree(self, rows: Ints) -> Work[Floats]:
+    def _cut(self, rows: Ints, k: int) -> Work[Refit]:
+        distinct, leaves, copies = np.unique(rows, return_inverse=True, return_counts=True)
+        if len(distinct) == 1:
+            return Refit(np.zeros(len(rows), np.int64))
+        linkage = yield from self.tree(distinct, copies * 1.0 if len(distinct) < len(rows) else None)
+        return Refit(cut_tree(linkage, min(k, len(distinct))).labels.take(leaves), linkage=linkage)
+
+    def tree(self, rows: Ints, sizes: Floats | None = None) -> Work[Floats]:
         """Kept, since a sweep over k cuts the same trees again and again."""
-        key, prepared = rows.tobytes(), self.prepared
+        key, prepared = rows.tobytes() + (b"" if sizes is None else sizes.tobytes()), self.prepared
         if key not in self._trees:
             self._trees[key] = yield from build_tree(
                 self.matrix(rows),
@@ -91,6 +98,7 @@ class Sample:
                 str(prepared.recipe.metric),
                 categorical=prepared.categorical,
                 weights=prepared.weights,
+                sizes=sizes,
             )
         return self._trees[key]
 

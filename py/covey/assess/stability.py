@@ -46,7 +46,7 @@ class Bootstrap:
         self._start = centres(sample.matrix(), self._own, self._k) if is_kmeans else None
         self._branches = None if runs is None else runs.top_branches(sample.points)
         self._jaccard, self._stayed = _Mean(self._k), _Mean(len(sample))
-        self._support = _Mean(0 if self._branches is None else len(self._branches))
+        self._support = _Mean(0 if self._branches is None else self._branches.shape[1])
         self._fits: list[tuple[Floats, Ints]] = []
 
     def resample(self) -> Work[None]:
@@ -68,7 +68,7 @@ class Bootstrap:
             self._stayed.add((stands_for[found] == own) * 1.0, drawn[once])
         if self._branches is not None and refit.linkage is not None:
             other = yield from as_part(runs_of(refit.linkage), STAGE, done, done)
-            self._support.add(best_matches(self._branches[:, drawn], other, once))
+            self._support.add(best_matches(self._branches.take(drawn[once], axis=0), other))
         self.turns += 1
         yield Progress(STAGE, self.turns / RESAMPLES)
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from covey.arrays import Floats, as_matrix
 from covey.distances.given import as_given, condense
-from covey.distances.layout import pair_at
+from covey.distances.layout import pair_at, rows_of
 from covey.distances.metrics import Metric, metric_named
 from covey.distances.pairwise import came_from_distances, check_matrix_fits, matrix_fits, measure_all
 from covey.distances.points import RowNamer, by_position, points_for
@@ -62,21 +62,26 @@ def build_tree(
     categorical: ArrayLike | None = None,
     weights: ArrayLike | None = None,
     name_row: RowNamer = by_position,
+    sizes: Floats | None = None,
 ) -> Work[Floats]:
-    """`linkage`, with progress and R's pairwise rule for blanks. Messages call a row `name_row(row)`."""
+    """`linkage`, with progress and R's pairwise rule for blanks. Messages call a row `name_row(row)`.
+
+    With `sizes`, each row is one leaf that weighs as that many copies. This is for small tables.
+    """
     measure = metric_named(metric)
     rule = method_named(default_method(metric) if method is None else method)
     if measure.formula is None:
         given, count = as_given(X)
         check_tree(count, rule.name, metric)
-        work = _from_matrix(condense(given, count, name_row), rule, name_row, needs_squaring=rule.euclidean)
         squared = rule.euclidean
+        work = _from_matrix(condense(given, count, name_row), rule, name_row, sizes, needs_squaring=squared)
     else:
         rows = as_matrix(X, allow_blanks=True)
         check_tree(len(rows), rule.name, metric, has_blanks=bool(np.isnan(rows.min())))
         points = yield from as_part(points_for(rows, measure, categorical, weights, name_row), BUILDING, 0, 0)
         squared = points.formula == Formula.EUCLIDEAN and (rule.euclidean or rule.name == "single")
-        work = _from_points(replace(points, formula=Formula.SQUARES) if squared else points, rule, name_row)
+        points = replace(points, formula=Formula.SQUARES) if squared else points
+        work = _from_points(points, rule, name_row, sizes)
     merges = yield from as_part(work, BUILDING, 0, 0.95)
     if rule.reducible:
         merges = merges.by_height()
@@ -119,10 +124,11 @@ def _needs_no_matrix(method: Method, metric: Metric) -> bool:
     return method.euclidean or method.name == "single" or (squares and method.name != "complete")
 
 
-def _from_points(points: Points, method: Method, name_row: RowNamer) -> Work[Merges]:
+def _from_points(points: Points, method: Method, name_row: RowNamer, sizes: Floats | None) -> Work[Merges]:
     count = len(points.rows)
-    if points.has_blanks:
-        return (yield from _from_matrix(measure_all(points), method, name_row, may_have_holes=True))
+    if points.has_blanks or sizes is not None:
+        holes = points.has_blanks
+        return (yield from _from_matrix(measure_all(points), method, name_row, sizes, may_have_holes=holes))
     if count <= _FEW_ROWS:
         return (yield from _from_distinct(points, np.ones(count), method))
     originals, sizes, copies = yield from find_copies(points.rows)
@@ -142,8 +148,7 @@ def _from_distinct(points: Points, sizes: Floats, method: Method) -> Work[Merges
         prunes = has_centres and count > 400 * 1.5 ** min(columns, 30)
         return boruvka(points.rows) if prunes else prim(points)
     small = count <= max(_FEW_ROWS, _FEW_ROWS_A_COLUMN * columns) and matrix_fits(count)
-    # Ward's distance between two sets of copies is not the one that the matrix would hold.
-    if has_centres and (not small or (method.name == "ward" and sizes.max() > 1)):
+    if has_centres and not small:
         return _merge_all(CentreClusters(points.rows, sizes, method), method)
     return _from_matrix(measure_all(points), method, sizes=sizes)
 
@@ -152,25 +157,24 @@ def _from_matrix(
     measuring: Work[Floats],
     method: Method,
     name_row: RowNamer = by_position,
-    *,
     sizes: Floats | None = None,
+    *,
     needs_squaring: bool = False,
     may_have_holes: bool = False,
 ) -> Work[Merges]:
     matrix = yield from as_part(measuring, BUILDING, 0, 0.5)
-    clusters = MatrixClusters(matrix, method, sizes)
     for first in range(0, len(matrix), _BLOCK) if needs_squaring or may_have_holes else ():
         yield Progress(BUILDING, 0.5)
         block = matrix[first : first + _BLOCK]
         if needs_squaring:
             block *= block
         elif (holes := np.isnan(block)).any():
-            row, other = pair_at(first + int(holes.argmax()), clusters.count)
+            row, other = pair_at(first + int(holes.argmax()), rows_of(matrix))
             raise CoveyError(
                 f"There is no distance between {name_row(row)} and {name_row(other)}: the columns that "
                 "both have are too few to compare them. Fill the blanks, or leave one of the two out."
             )
-    return (yield from as_part(_merge_all(clusters, method), BUILDING, 0.5, 1))
+    return (yield from as_part(_merge_all(MatrixClusters(matrix, method, sizes), method), BUILDING, 0.5, 1))
 
 
 def _merge_all(clusters: Clusters, method: Method) -> Work[Merges]:

@@ -11,7 +11,7 @@ from covey.distances.layout import rows_of
 from covey.hierarchy.clusters import Clusters
 from covey.hierarchy.merges import BUILDING
 from covey.hierarchy.methods import Method
-from covey.kernels.matrices import METHODS, compact, scan_row, update_row
+from covey.kernels.matrices import METHODS, compact, scan_row, update_row, weigh_pairs
 from covey.kernels.neighbours import Indices
 from covey.work import Progress, Work
 
@@ -34,7 +34,9 @@ class MatrixClusters(Clusters):
         self._method = METHODS.index(method.name)
         self._names = np.arange(count, dtype=np.int32)
         self._slots, self._survivors = self._names.copy(), self._names.copy()
-        self._sizes = np.ones(count) if sizes is None else sizes
+        self._sizes = np.ones(count) if sizes is None else sizes.astype(np.float64)
+        if method.name == "ward" and self._sizes.max() > 1:
+            weigh_pairs(condensed, 0.5 / self._sizes)
         self._nearest, self._least = np.zeros(count, dtype=np.int32), np.empty(count)
         self._parts, self._between = np.empty((count, 2), dtype=np.int32), np.empty(count)
         found = condensed, self._nearest, self._least

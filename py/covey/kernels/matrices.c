@@ -32,6 +32,12 @@ EXPORT void scan_row(const double *matrix, int32_t *neighbours, double *gaps, Si
   for (Size j = i + 1; j < count; j++) OFFER(i, j, ROW(i, count)[j]);
 }
 
+// Turns squared distances into Ward's. A cluster's lightness is half the inverse of its size.
+EXPORT void weigh_pairs(double *matrix, const double *lightness, Size pair_count, Size n) {
+  for (Size i = 0; i < n; i++)
+    for (Size j = i + 1; j < n; j++) ROW(i, n)[j] /= lightness[i] + lightness[j];
+}
+
 // Merges b into a, where it stands.
 EXPORT void update_row(double *matrix, double *sizes, Size pair_count, Size n, Size method, Size count, Size a,
                        Size b) {

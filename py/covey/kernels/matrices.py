@@ -12,6 +12,7 @@ scan_row = Kernel("scan_row", _MATRIX, *_NEAREST, "size count <= n", "size i < n
 update_row = Kernel(
     "update_row", _MATRIX, "out f64 sizes[n]", "size method", "size count <= n", "size a < n", "size b < n"
 )
+weigh_pairs = Kernel("weigh_pairs", _MATRIX, "f64 lightness[n]")
 compact = Kernel(
     "compact",
     *(_MATRIX, *_NEAREST, "f64 sizes[n]", "i32 survivors[n]", "i32 pairs[n,2]", "f64 heights[n]"),
