@@ -15,7 +15,8 @@ ROOT = Path(__file__).resolve().parents[2]
 SITE = ROOT / "site"
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT / "py")}
+# Packages are installed without bytecode, so each process would compile them again if it could not keep any.
+ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT / "py"), "PYTHONDONTWRITEBYTECODE": ""}
 
 
 def set_up(*groups: str) -> None:

@@ -45,13 +45,14 @@ def _answer_all(folder: Path) -> None:
 
     engine = Engine()
     for key, name, request in questions():
-        replies: list[bytes] = []
+        replies: list[wire.Blocks] = []
         engine.receive(wire.encode({"id": key, "name": name, "request": request}), replies.append)
         while engine.step():
             pass
-        reply, _ = wire.decode(replies[-1])
+        answer = b"".join(replies[-1])
+        reply, _ = wire.decode(answer)
         if reply["kind"] != "answer":
             raise BuildError(f"No first answer for {key}: {reply.get('traceback') or reply.get('message')}")
         path = folder / f"{key}.bin"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(gzip.compress(replies[-1], mtime=0))
+        path.write_bytes(gzip.compress(answer, mtime=0))

@@ -9,6 +9,7 @@ from typing import Any
 import js
 
 from covey.engine.engine import Engine, PackageNeeded
+from covey.engine.wire import Blocks
 
 
 class AbsentPackages:
@@ -47,7 +48,9 @@ class Bridge:
         while self._engine.step():
             await asyncio.sleep(0)
 
-    def _reply(self, encoded: bytes) -> None:
-        copy = js.Uint8Array.new(len(encoded))
-        copy.assign(encoded)
+    def _reply(self, blocks: Blocks) -> None:
+        copy, start = js.Uint8Array.new(sum(map(len, blocks))), 0
+        for block in filter(len, blocks):
+            copy.subarray(start, start + len(block)).assign(block)
+            start += len(block)
         self._post(copy.buffer, js.Array.of(copy.buffer))

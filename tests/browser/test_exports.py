@@ -43,6 +43,13 @@ def test_a_project_from_the_first_release_gives_the_same_files_in_the_page_and_t
         assert unpacked(download(page, item)) == unpacked((tmp_path / f"out.{suffix}").read_bytes()), item
 
 
+def test_a_renamed_project_still_opens_whole(page):
+    go(page, "sample=iris")
+    upload(page, "attachment.zip", (EXAMPLES / "format-1-tree.covey").read_bytes())
+    expect(page.get_by_label("Name of cluster 1")).to_have_value("Première")
+    expect(page.locator("[data-view=heatmap]")).to_be_visible()
+
+
 def test_a_samples_script_needs_no_file(page, tmp_path, monkeypatch):
     go(page, "sample=penguins&algorithm=tree&k=4")
     monkeypatch.chdir(tmp_path)

@@ -1,6 +1,7 @@
 """Hundreds of interactions, most of them mid-run, end where a fresh load of the last address does."""
 
 import random
+import re
 
 import numpy as np
 from playwright.sync_api import expect
@@ -9,6 +10,7 @@ from browser.helpers import wait_for_state
 from browser.workbench import as_csv, downloaded_clusters, figure_description, listed_sizes
 
 STEPS = 300
+LISTED_AT_ONCE = 30
 
 # Events are dispatched in the page, so that the next one comes before the engine has answered the last.
 ACT = """([kind, target, choice]) => {
@@ -100,7 +102,11 @@ def test_a_random_walk_ends_on_what_a_fresh_load_shows(open_page):
         page.wait_for_timeout(dice.choice([0, 0, 10, 60]))
         if step % 30 == 0:
             settle(page)
-            expect(page.get_by_label("Number of clusters")).to_have_value(str(len(listed_sizes(page))))
+            k = int(page.get_by_label("Number of clusters").input_value())
+            expect(page.locator(".stage svg[role=img]")).to_have_attribute(
+                "aria-label", re.compile(rf" {k:,} clusters?:")
+            )
+            assert len(listed_sizes(page)) == min(k, LISTED_AT_ONCE)
     walked = seen(page)
     page.reload()
     wait_for_state(page)

@@ -33,7 +33,7 @@ class Bench:
         self.send(wire.encode({"id": id, "name": name, "request": request, "background": background}))
 
     def send(self, encoded):
-        self.engine.receive(encoded, lambda reply: self.replies.append(wire.decode(reply)[0]))
+        self.engine.receive(encoded, lambda reply: self.replies.append(wire.decode(b"".join(reply))[0]))
 
     def run(self, *kinds):
         while self.engine.step():

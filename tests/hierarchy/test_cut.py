@@ -6,6 +6,7 @@ from scipy.cluster.hierarchy import fcluster
 
 import covey
 from covey.hierarchy.cut import cut_tree
+from covey.work import finish
 
 X = np.random.default_rng(0).normal(size=(40, 2))
 
@@ -47,16 +48,16 @@ def test_small_cuts_are_as_worked_out_by_hand(rows, method, where, labels):
 
 
 def test_a_cut_through_a_tie_still_gives_k_clusters_and_says_so():
-    tied = cut_tree(covey.linkage([0, 1, 2, 3], "single"), k=2)
+    tied = finish(cut_tree(covey.linkage([0, 1, 2, 3], "single"), k=2))
     assert set(tied.labels) == {0, 1}
     assert tied.splits_tie
-    assert not cut_tree(covey.linkage([0, 1, 3, 4], "single"), k=2).splits_tie
+    assert not finish(cut_tree(covey.linkage([0, 1, 3, 4], "single"), k=2)).splits_tie
 
 
 def test_when_a_cluster_splits_its_larger_part_keeps_the_colour_and_no_other_changes():
     tree, before = covey.linkage(X, "average"), np.zeros(len(X), int)
     for k in range(2, len(X) + 1):
-        cut = cut_tree(tree, k=k)
+        cut = finish(cut_tree(tree, k=k))
         colours = cut.colours[cut.labels]
         changed = colours != before
         assert set(colours[changed]) == {k - 1}

@@ -21,7 +21,7 @@ from covey.prepare.recipe import Recipe
 from covey.prepare.settle import algorithm_for
 from covey.tables.table import Table, check_table
 from covey.wording import counted, quoted_list
-from covey.work import Progress, Work, finish
+from covey.work import Work, finish
 
 DEFAULT_K = 3
 
@@ -79,8 +79,7 @@ def cluster(
     k = recipe.k if isinstance(recipe.k, int) else None
 
     if linkage is not None:
-        yield Progress("Cutting the tree", 0)
-        cut = cut_tree(linkage, k=k, height=recipe.height)
+        cut = yield from cut_tree(linkage, k=k, height=recipe.height)
         if cut.splits_tie:
             notes.append(
                 f"The cut into {counted(k or 0, 'cluster')} falls between merges of equal height, "

@@ -13,7 +13,7 @@ from covey.hierarchy.cut import cut_tree
 from covey.kmeans.fit import distinct_rows, fit_kmeans
 from covey.prepare.prepare import Prepared
 from covey.randomness import Random
-from covey.work import Progress, Work
+from covey.work import Progress, Work, finish
 
 MOST_CLUSTERS = 200
 _MOST_CELLS = 200_000
@@ -85,8 +85,9 @@ class Sample:
         distinct, leaves, copies = np.unique(rows, return_inverse=True, return_counts=True)
         if len(distinct) == 1:
             return Refit(np.zeros(len(rows), np.int64))
-        linkage = yield from self.tree(distinct, copies * 1.0 if len(distinct) < len(rows) else None)
-        return Refit(cut_tree(linkage, min(k, len(distinct))).labels.take(leaves), linkage=linkage)
+        sizes = copies.astype(np.float64) if len(distinct) < len(rows) else None
+        linkage = yield from self.tree(distinct, sizes)
+        return Refit(finish(cut_tree(linkage, min(k, len(distinct)))).labels.take(leaves), linkage=linkage)
 
     def tree(self, rows: Ints, sizes: Floats | None = None) -> Work[Floats]:
         """Kept, since a sweep over k cuts the same trees again and again."""

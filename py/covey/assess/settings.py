@@ -22,7 +22,7 @@ from covey.prepare.recipe import Recipe
 from covey.prepare.settle import metric_of
 from covey.tables.table import Table
 from covey.wording import counted, quoted_list, shortened
-from covey.work import Progress, Work, as_part
+from covey.work import Progress, Work, as_part, finish
 
 STAGE = "Trying other settings"
 _ROWS = 1000
@@ -168,7 +168,7 @@ def _rerun(
     else:
         again = Sample(replace(sample.prepared, recipe=recipe), sample.points)
     if recipe.algorithm == "tree":
-        found = cut_tree((yield from again.tree(np.arange(len(again)))), k).labels
+        found = finish(cut_tree((yield from again.tree(np.arange(len(again)))), k)).labels
     else:
         found = (yield from fit_kmeans(again.matrix(), k, seed=recipe.seed)).labels
     if level is None:

@@ -13,7 +13,7 @@ from covey.cli.summary import print_assignment
 from covey.cli.terminal import print_json, watch
 from covey.errors import CoveyError
 from covey.export.assign import assign_file
-from covey.export.formats import SHEET_WRITERS
+from covey.export.formats import SHEET_WRITERS, write_sheet
 from covey.tables.read import read_file
 from covey.tables.table import Reading
 
@@ -35,7 +35,7 @@ def assign(saved: Path, file: Path, outputs: Sequence[Path], as_json: bool, **re
         raise CoveyError(f"{saved} is a table, not a project. Make one with: covey kmeans FILE -o NAME.covey")
     assigned = watch(assign_file(project.result, read_file(file), file.name, Reading(**reading)))
     write_outputs(
-        {path: watch(SHEET_WRITERS[name](assigned.sheet(project.names))) for path, name in plan.items()}
+        {path: watch(write_sheet(name, assigned.sheet(project.names))) for path, name in plan.items()}
     )
     if as_json:
         print_json(assignment_values(assigned, project.names))

@@ -125,7 +125,7 @@ class _Handler(BaseHTTPRequestHandler):
         replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         try:
             with lock:
-                job = engine.receive(bytearray(message), replies.put)
+                job = engine.receive(bytearray(message), lambda blocks: replies.put(b"".join(blocks)))
         except (ValueError, LookupError, TypeError, AttributeError):
             return self._refuse(HTTPStatus.BAD_REQUEST, "that is not a message for the engine")
         try:

@@ -15,7 +15,7 @@ from covey.engine.operation import find
 from covey.errors import CoveyError
 from covey.work import Progress, Work
 
-Reply = Callable[[bytes], object]
+Reply = Callable[[wire.Blocks], object]
 
 SLICE_SECONDS = 0.02
 PROGRESS_SECONDS = 0.06
@@ -52,12 +52,12 @@ class Engine:
         if message.get("cancel"):
             self.cancel(message["id"])
             # Answered even if the job had ended, so that the page knows the engine is not stuck.
-            reply(wire.encode({"id": message["id"], "kind": "cancelled"}))
+            reply(wire.as_blocks({"id": message["id"], "kind": "cancelled"}))
             return None
         missing = [key for key in keys if key not in self._files]
         self._forget_files(but=keys)
         if missing:
-            reply(wire.encode({"id": message["id"], "kind": "need", "files": missing}))
+            reply(wire.as_blocks({"id": message["id"], "kind": "need", "files": missing}))
             return None
         work = _run(message["name"], message["request"])
         job = Job(message["id"], work, bool(message.get("background")), reply, self._clock())
@@ -133,4 +133,4 @@ def _run(name: str, request: wire.Message) -> Work[object]:
 
 
 def _send(job: Job, kind: str, **fields: object) -> None:
-    job.reply(wire.encode({"id": job.id, "kind": kind, **fields}))
+    job.reply(wire.as_blocks({"id": job.id, "kind": kind, **fields}))

@@ -18,6 +18,7 @@ import numpy as np
 from covey.arrays import Ints
 
 Message = dict[str, Any]
+Blocks = list[bytes | memoryview]
 _Path = tuple[str | int, ...]
 
 _ARRAY_KINDS = ("uint8", "int32", "float32", "float64")
@@ -45,8 +46,13 @@ def texts(strings: Iterable[str]) -> Texts:
 
 
 def encode(message: Mapping[str, object]) -> bytes:
+    return b"".join(as_blocks(message))
+
+
+def as_blocks(message: Mapping[str, object]) -> Blocks:
+    """The encoded message in pieces, which spares a copy of its arrays and files."""
     parts: list[dict[str, object]] = []
-    blocks: list[bytes | memoryview] = []
+    blocks: Blocks = []
 
     def add_block(content: bytes | memoryview, **part: object) -> None:
         parts.append({**part, "bytes": len(content)})
@@ -80,7 +86,7 @@ def encode(message: Mapping[str, object]) -> bytes:
 
     header = json.dumps({"value": plain(message, ()), "parts": parts}, separators=(",", ":")).encode()
     header += b" " * (-(4 + len(header)) % 8)
-    return b"".join([len(header).to_bytes(4, "little"), header, *blocks])
+    return [len(header).to_bytes(4, "little") + header, *blocks]
 
 
 def _array_kind(dtype: np.dtype[Any]) -> str:

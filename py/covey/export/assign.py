@@ -47,7 +47,7 @@ class Assignment:
         """One for each row of the table: its cluster, from 1, or None if it was left out."""
         return self.points.clusters(self.labels)
 
-    def sheet(self, names: Sequence[str]) -> Sheet:
+    def sheet(self, names: Sequence[str]) -> Work[Sheet]:
         named = cluster_names(names, len(self.sizes))
         return clustered_sheet(self.points, self.labels, named, transposed=self.transposed)
 

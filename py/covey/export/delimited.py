@@ -1,6 +1,7 @@
 """A sheet as CSV or TSV. The cells are copied as bytes, since decoding millions of them is the slow part."""
 
 import codecs
+import io
 import re
 
 import numpy as np
@@ -39,10 +40,10 @@ def delimited(sheet: Sheet, separator: str | None = None) -> Work[bytes]:
     yield from sheet.spell(
         spell, lambda block: parts.append(b"\n".join(map(between.join, zip(*block, strict=True))))
     )
+    content = io.BytesIO()
     if not all(map(bytes.isascii, parts)):  # Without this mark, Excel garbles all but ASCII.
-        parts[0] = codecs.BOM_UTF8 + parts[0]
-    content = b"\n".join([*parts, b""])
-    parts.clear()
-    # Sending a large file copies it twice more, which is enough for one step.
-    yield Progress("Writing the file", 1)
-    return content
+        content.write(codecs.BOM_UTF8)
+    for part in parts:
+        content.writelines([part, b"\n"])
+        yield Progress("Writing the file", 1)
+    return content.getvalue()

@@ -10,7 +10,7 @@ from pathlib import Path
 from covey.analysis.result import Result
 from covey.errors import CoveyError
 from covey.export.assign import Assignment
-from covey.export.formats import FORMATS, SHEET_WRITERS, Export
+from covey.export.formats import FORMATS, SHEET_WRITERS, Export, write_sheet
 from covey.export.project import Keepsakes, Project
 from covey.export.project_file import read_project
 from covey.export.script import Source
@@ -29,7 +29,7 @@ def save(result: Result | Assignment, path: Location, names: Sequence[str] = ())
     target = Path(path)
     check_names(names, len(result.sizes))
     if isinstance(result, Assignment):
-        work = SHEET_WRITERS[format_of(target, list(SHEET_WRITERS))](result.sheet(names))
+        work = write_sheet(format_of(target, list(SHEET_WRITERS)), result.sheet(names))
     else:
         # A script could not say where the caller's table came from.
         chosen = FORMATS[format_of(target, [name for name in FORMATS if name != "script"])]

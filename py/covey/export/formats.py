@@ -31,7 +31,7 @@ class Export:
     evidence: Evidence | None = None
     """For a report, if it is at hand."""
 
-    def sheet(self) -> Sheet:
+    def sheet(self) -> Work[Sheet]:
         result = self.result
         names = cluster_names(self.keepsakes.names, len(result.sizes))
         confidence = result.verdict.confidence if result.verdict else None
@@ -84,6 +84,10 @@ def _text(text: str) -> Work[bytes]:
     return text.encode(errors="replace")
 
 
+def write_sheet(format: str, sheet: Work[Sheet]) -> Work[bytes]:
+    return (yield from SHEET_WRITERS[format]((yield from sheet)))
+
+
 SHEET_WRITERS: dict[str, Callable[[Sheet], Work[bytes]]] = {
     "csv": delimited,
     "tsv": lambda sheet: delimited(sheet, "\t"),
@@ -93,9 +97,9 @@ _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _TSV = "text/tab-separated-values"
 
 FORMATS = {
-    "csv": Format(".csv", "-clusters.csv", "text/csv", lambda e: SHEET_WRITERS["csv"](e.sheet())),
-    "tsv": Format(".tsv", "-clusters.tsv", _TSV, lambda e: SHEET_WRITERS["tsv"](e.sheet())),
-    "xlsx": Format(".xlsx", "-clusters.xlsx", _XLSX, lambda e: SHEET_WRITERS["xlsx"](e.sheet())),
+    "csv": Format(".csv", "-clusters.csv", "text/csv", lambda e: write_sheet("csv", e.sheet())),
+    "tsv": Format(".tsv", "-clusters.tsv", _TSV, lambda e: write_sheet("tsv", e.sheet())),
+    "xlsx": Format(".xlsx", "-clusters.xlsx", _XLSX, lambda e: write_sheet("xlsx", e.sheet())),
     "nwk": Format(".nwk", ".nwk", "text/x-nh", _newick, needs_tree=True),
     "linkage": Format(".linkage.csv", ".linkage.csv", "text/csv", _linkage, needs_tree=True),
     "html": Format(".html", "-report.html", "text/html", _report),

@@ -26,7 +26,7 @@ from covey.prepare.settle import metric_of
 from covey.prepare.transform import Transform
 from covey.tables.grid import check_cells
 from covey.tables.table import Role, Table
-from covey.work import Work
+from covey.work import Work, finish
 
 _NUMBERS = ("fill", "offset", "factor", "weight")
 _FEATURE_FIELDS = ("column", "level", "coded", "log", *_NUMBERS)
@@ -90,7 +90,7 @@ class SavedResult:
         if recipe.algorithm == "tree":
             method_named(str(recipe.linkage))
             linkage = as_tree(np.frombuffer(arrays["linkage.f64"], "<f8").reshape(-1, 4).copy())
-            cut = cut_tree(linkage, recipe.k if isinstance(recipe.k, int) else None, recipe.height)
+            cut = finish(cut_tree(linkage, recipe.k if isinstance(recipe.k, int) else None, recipe.height))
             _require(recipe.metric and np.array_equal(cut.labels, labels))
         else:
             centroids = np.frombuffer(arrays["centroids.f64"], "<f8").reshape(-1, len(features)).copy()

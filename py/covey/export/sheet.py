@@ -1,6 +1,6 @@
 """The user's table with the columns that Covey adds, ready to be spelt as CSV or XLSX."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -57,11 +57,14 @@ def clustered_sheet(
     confidence: Floats | None = None,
     *,
     transposed: bool = False,
-) -> Sheet:
+) -> Work[Sheet]:
     """`names` has one for each cluster; `labels` and `confidence` one for each point."""
     table = points.table
     separator = ";" if table.reading.separator == ";" and not transposed else ","
-    added = _added_columns(points, labels, names, confidence)
+    added = []
+    for column in _added_columns(points, labels, names, confidence):
+        yield Progress(STAGE, 0)
+        added.append(column)
     if any(column.decimal == "," for column in table.columns) and separator == ";":
         added = list(map(_with_decimal_comma, added))
     own = [column.name for column in table.columns] if transposed else table.headings
@@ -93,7 +96,7 @@ def has_byte(cells: Cells, place: int, among: bytes) -> Flags:
 
 def _added_columns(
     points: Points, labels: Ints, names: Sequence[str], confidence: Floats | None
-) -> list[Column]:
+) -> Iterator[Column]:
     def column(name: str, values: Sequence[str] | Floats | Ints, codes: Ints) -> Column:
         """Each row has the value that its code points to, or a blank for -1."""
         if not isinstance(values, np.ndarray):
@@ -109,20 +112,17 @@ def _added_columns(
     clusters, reasons = by_row(labels), np.full(points.table.row_count, -1, np.int64)
     for code, group in enumerate(points.left_out):
         reasons[group.rows] = code
-    added = [
-        column("cluster", np.arange(1, len(names) + 1), clusters),
-        column("cluster_name", names, clusters),
-        column("filled_cells", np.arange(points.filled.max() + 1), points.filled),
-        column("left_out", [group.reason for group in points.left_out], reasons),
-    ]
+    yield column("cluster", np.arange(1, len(names) + 1), clusters)
+    yield column("cluster_name", names, clusters)
+    yield column("filled_cells", np.arange(points.filled.max() + 1), points.filled)
+    yield column("left_out", [group.reason for group in points.left_out], reasons)
     if confidence is not None:
         from covey.assess.verdict import DOUBTFUL_BELOW
 
         # Rounded down, so that a doubtful row never shows the threshold itself.
         hundredths = np.nan_to_num(np.floor(confidence.clip(0, 1) * 100 + 1e-9), nan=-1)
-        added.append(column("cluster_confidence", np.arange(101) / 100, by_row(hundredths)))
-        added.append(column("cluster_doubtful", ["no", "yes"], by_row((confidence < DOUBTFUL_BELOW) * 1)))
-    return added
+        yield column("cluster_confidence", np.arange(101) / 100, by_row(hundredths))
+        yield column("cluster_doubtful", ["no", "yes"], by_row((confidence < DOUBTFUL_BELOW) * 1))
 
 
 def _with_decimal_comma(column: Column) -> Column:

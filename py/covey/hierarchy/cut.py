@@ -10,7 +10,9 @@ from numpy.typing import ArrayLike
 from covey.arrays import Flags, Floats, Ints
 from covey.errors import CoveyError
 from covey.hierarchy.walk import Nodes, as_tree, children_of, follow, node_sizes
+from covey.work import Progress, Work, finish
 
+_STAGE = "Cutting the tree"
 # Heights that differ by no more than this share of their size differ only by rounding.
 _TIE = 1e-10
 
@@ -35,10 +37,10 @@ def cut(Z: ArrayLike, k: int | None = None, height: float | None = None) -> Ints
     Cutting at `k` undoes the last k - 1 merges. Cutting at `height` keeps each subtree whose
     merges are all at or below it.
     """
-    return cut_tree(as_tree(Z), k, height).labels
+    return finish(cut_tree(as_tree(Z), k, height)).labels
 
 
-def cut_tree(tree: Floats, k: int | None = None, height: float | None = None) -> Cut:
+def cut_tree(tree: Floats, k: int | None = None, height: float | None = None) -> Work[Cut]:
     """`cut`, with all that a drawing needs. `tree` is trusted to be a linkage matrix."""
     count = len(tree) + 1
     heights, children = tree[:, 2], children_of(tree)
@@ -49,21 +51,26 @@ def cut_tree(tree: Floats, k: int | None = None, height: float | None = None) ->
     else:
         raise CoveyError("Give either k or a height to cut the tree at, and not both.")
 
+    yield Progress(_STAGE, 0)
     # Only merges take part in the walk, which halves it: a leaf goes where its parent goes.
     parents = np.arange(2 * count - 1)
     parents[children[:, 0]] = np.where(kept, parents[count:], children[:, 0])
     parents[children[:, 1]] = np.where(kept, np.arange(count, 2 * count - 1), children[:, 1])
     tops = np.concatenate([np.arange(count), follow(parents[count:] - count) + count]).take(parents)
 
+    yield Progress(_STAGE, 0.3)
     sizes = np.bincount(tops[:count], minlength=len(tops))
     first_rows = np.full(len(tops), count)
     np.minimum.at(first_rows, tops[:count], np.arange(count))
-    roots = tops.take(np.sort(first_rows[sizes > 0]))
+    roots = tops[:count][first_rows.take(tops[:count]) == np.arange(count)]
+    yield Progress(_STAGE, 0.5)
     roots = roots[np.argsort(-sizes[roots], kind="stable")]
     numbers = np.full(len(tops), -1, dtype=np.int64)
     numbers[roots] = np.arange(len(roots))
     node_clusters = numbers.take(tops)
+    yield Progress(_STAGE, 0.7)
     colours = _colours(tree, children, np.flatnonzero(~kept)[::-1])[roots].astype(np.int64)
+    yield Progress(_STAGE, 1)
     return Cut(node_clusters[:count], node_clusters, float(height), colours, splits_tie)
 
 

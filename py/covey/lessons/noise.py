@@ -15,7 +15,7 @@ from covey.prepare.recipe import Recipe
 from covey.tables.read import read_bytes
 from covey.tables.table import Reading
 from covey.wording import listed
-from covey.work import Progress, Work, as_part
+from covey.work import Progress, Work, as_part, finish
 
 _MOST_K = 8
 _STAGE = "Checking the clusters"
@@ -54,7 +54,7 @@ def noise(settings: Settings) -> Work[Noise]:
     table = yield from read_bytes(text.encode(), "points.csv", Reading())
     prepared = yield from prepare(table, Recipe(algorithm="tree", k=k, scale="none"))
     Z = yield from build_tree(prepared.matrix, "ward", "euclidean")
-    cut = cut_tree(Z, k=k)
+    cut = finish(cut_tree(Z, k=k))
 
     sizes = listed(np.bincount(cut.labels).tolist(), most=_MOST_K)
     sentence = f"Ward’s linkage finds {k} tidy clusters, of {sizes} points."

@@ -21,6 +21,7 @@ interface ResultFigureProps extends Omit<ResultProps, "analysis" | "picture"> {
 
 const NO_FILES: File[] = [];
 const HOSTS_AT_ONCE = 3;
+const MANY_ROWS = 100_000;
 
 /** Whichever figure `shown` holds, in an element of class `result-figure`, which the page sizes. */
 export function ResultFigure(props: ResultFigureProps) {
@@ -62,6 +63,7 @@ export function ResultFigure(props: ResultFigureProps) {
         class="result-figure"
         mount={FIGURES[drawing.kind].mount as Mount<FigureProps>}
         props={offer}
+        late={analysis.rows.length > MANY_ROWS}
         viewRef={viewRef as { current: never }}
       />
     </>

@@ -9,7 +9,7 @@ import { SAMPLES, sampleById } from "./samples";
 
 /** The file, compressed, in characters that a fragment need not escape. A project is compressed already. */
 export async function packFile(file: File): Promise<{ table: string; name: string }> {
-  const stream = isProject(file) ? file : file.stream().pipeThrough(new CompressionStream("gzip"));
+  const stream = (await isProject(file)) ? file : file.stream().pipeThrough(new CompressionStream("gzip"));
   const zipped = await new Response(stream).arrayBuffer();
   const base64 = btoa(Array.from(new Uint8Array(zipped), (byte) => String.fromCharCode(byte)).join(""));
   return { table: base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", ""), name: file.name };

@@ -3,12 +3,16 @@ import { asFile } from "../protocol/exports";
 import { asDisplay } from "../state/fragment";
 import { type Work, withRecipe } from "../state/work";
 
-export const isProject = (file: File) => /\.covey$/i.test(file.name);
+/** As in `covey/export/detect.py`, but without waiting for Python. A mail server may have renamed the file. */
+export async function isProject(file: File): Promise<boolean> {
+  const [signature, member] = await Promise.all([file.slice(0, 4).text(), file.slice(30, 40).text()]);
+  return /\.covey$/i.test(file.name) || (signature === "PK\x03\x04" && member === "covey.json");
+}
 
 /** A project brings its own Recipe, names, display and pictures. */
 export async function unpackProject(opened: Work, signal: AbortSignal): Promise<Work> {
   const { file } = opened.data;
-  if (!isProject(file)) return opened;
+  if (!(await isProject(file))) return opened;
   const project = await engine.call("exports.open_project", { file }, { signal });
   const saved: Work = {
     ...opened,

@@ -5,8 +5,7 @@ import { firstAnswer } from "../engine/first";
 import type { Recipe, Subject } from "../protocol/common";
 import type { Analysis, Scatter } from "../protocol/results";
 import { sampleById } from "../sources/samples";
-import { nextTask } from "../views/frame";
-import { layoutOf } from "../views/tree/layout";
+import { layOutAhead } from "../views/tree/layout";
 import { type Drawing, FIGURES, type FigureKind, figuresOf } from "./figures";
 import type { Display } from "./fragment";
 
@@ -142,11 +141,7 @@ export class Session {
       };
     }
     const analysis = await engine.call("results.analyse", subject, options);
-    if (analysis.tree) {
-      // Laid out now, in a task of its own, since with the drawing a large tree would stall the page.
-      layoutOf(analysis.tree, display.flipped);
-      await nextTask();
-    }
+    if (analysis.tree) await layOutAhead(analysis.tree, display.flipped);
     return { ...request, analysis, drawing: await draw(request, analysis, options), live: true };
   }
 }

@@ -30,7 +30,7 @@ export interface Frame {
   /** Says something to a screen reader. */
   announce(text: string): void;
   draw(): void;
-  /** Draws once before the next paint, however often it is called. */
+  /** Draws once at the next frame, however often it is called. */
   drawSoon(): void;
   /** Draws at once if `marks` are few, and otherwise soon, so as not to lengthen the caller's task. */
   drawFor(marks: number): void;
@@ -48,7 +48,8 @@ export function createFrame(root: HTMLElement, name: string, draw: (sheet: Sheet
   const element = plot.node() as HTMLElement;
   const tooltip = createTooltip(plot);
   let drawnSize = "";
-  let request = 0;
+  let large = false;
+  let due: object | undefined;
   let painting: Iterator<void> | undefined;
 
   async function inSteps(steps: Iterator<void>) {
@@ -57,9 +58,7 @@ export function createFrame(root: HTMLElement, name: string, draw: (sheet: Sheet
   }
 
   function drawNow() {
-    cancelAnimationFrame(request);
-    request = 0;
-    painting = undefined;
+    due = painting = undefined;
     const { clientWidth: width, clientHeight: height } = element;
     drawnSize = `${width} ${height}`;
     if (!width || !height) return;
@@ -75,11 +74,23 @@ export function createFrame(root: HTMLElement, name: string, draw: (sheet: Sheet
   }
 
   function drawSoon() {
-    request ||= requestAnimationFrame(drawNow);
+    if (due) return;
+    const request = {};
+    due = request;
+    requestAnimationFrame(async () => {
+      // The frame's own task also lays out and paints the page, which is enough for one.
+      if (large) await nextTask();
+      if (due === request) drawNow();
+    });
+  }
+
+  function drawForSize() {
+    if (large) drawSoon();
+    else drawNow();
   }
 
   const observer = new ResizeObserver(() => {
-    if (drawnSize !== `${element.clientWidth} ${element.clientHeight}`) drawNow();
+    if (drawnSize !== `${element.clientWidth} ${element.clientHeight}`) drawForSize();
   });
   observer.observe(element);
 
@@ -92,10 +103,12 @@ export function createFrame(root: HTMLElement, name: string, draw: (sheet: Sheet
     announce: (text) => void status.text(text),
     draw: drawNow,
     drawSoon,
-    drawFor: (marks) => (marks > 2000 ? drawSoon() : drawNow()),
+    drawFor(marks) {
+      large = marks > 2000;
+      drawForSize();
+    },
     destroy() {
-      cancelAnimationFrame(request);
-      painting = undefined;
+      due = painting = undefined;
       observer.disconnect();
       figure.remove();
       delete root.dataset.view;

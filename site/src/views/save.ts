@@ -125,5 +125,6 @@ export async function pngFile(svg: SVGSVGElement): Promise<Blob> {
   await image.decode();
   const context = blankCanvas(document.createElement("canvas"), { left: 0, top: 0, width, height }, ratio);
   context.drawImage(image, 0, 0, context.canvas.width, context.canvas.height);
+  await nextTask();
   return encoded(context.canvas);
 }

@@ -13,7 +13,7 @@ from covey.engine.wire import File
 from covey.errors import CoveyError
 from covey.export.assign import assign_file
 from covey.export.detect import is_project
-from covey.export.formats import FORMATS, SHEET_WRITERS, Export
+from covey.export.formats import FORMATS, Export, write_sheet
 from covey.export.naming import name_for
 from covey.export.pictures import picture
 from covey.export.project import Keepsakes, NamedFile
@@ -92,7 +92,7 @@ def assign(
 ) -> Work[dict[str, Any]]:
     result = yield from result_for(data, recipe)
     assigned = yield from assign_file(result, file.content, file.name, Reading())
-    content = yield from SHEET_WRITERS[format](assigned.sheet(names))
+    content = yield from write_sheet(format, assigned.sheet(names))
     return {
         "download": NamedFile(
             name_for(file.name, FORMATS[format].ending), FORMATS[format].media_type, content

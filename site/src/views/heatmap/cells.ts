@@ -12,6 +12,8 @@ import { boxPath, type Track } from "../track";
 const SHADES = 127;
 /** Beyond this many cells in view, only some of each pixel's rows and columns are read. */
 const MOST_READ = 600_000;
+/** Rows lie scattered in memory, so reaching one costs as much as reading this many cells. */
+const CELLS_A_ROW = 12;
 const MOST_RECTANGLES = 30_000;
 
 const diverging = (fraction: number) => interpolateRdBu(1 - fraction);
@@ -40,7 +42,7 @@ function shadesOf(heatmap: Heatmap, rows: Track, columns: Track, width: number, 
   const [low, high] = heatmap.domain;
   const perUnit = (SHADES - 1) / (high - low || 1);
   const [rowCount, columnCount] = [rows.last - rows.first, columns.last - columns.first];
-  const excess = (rowCount * columnCount) / MOST_READ;
+  const excess = (rowCount * Math.max(columnCount, CELLS_A_ROW)) / MOST_READ;
   const rowStride = Math.max(1, Math.min(Math.floor(rowCount / height), Math.round(excess)));
   const columnStride = Math.max(1, Math.min(Math.floor(columnCount / width), Math.round(excess / rowStride)));
   const shown = columns.items.subarray(columns.first, columns.last);

@@ -14,7 +14,7 @@ export interface Points extends ResultProps {
 }
 
 const MOST_SHAPES = { onScreen: 1500, onPaper: 10_000 };
-const POINTS_A_STEP = 250_000;
+const POINTS_A_STEP = 125_000;
 
 function drawnAsShapes(count: number, onPaper: boolean): boolean {
   return count <= (onPaper ? MOST_SHAPES.onPaper : MOST_SHAPES.onScreen);

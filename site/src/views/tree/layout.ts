@@ -1,6 +1,7 @@
 // A linkage matrix as flat arrays to draw from. A merge's children come before it, so one pass forwards
 // and one backwards do everything, however deep the tree.
 import type { Tree } from "../../protocol/results";
+import { nextTask } from "../frame";
 
 /** Each array has one entry a node, numbered as in SciPy, unless it says otherwise. */
 export interface TreeLayout {
@@ -31,6 +32,10 @@ export interface TreeLayout {
 const NONE: ReadonlySet<number> = new Set();
 
 export function layOutTree(linkage: Float64Array, flipped: readonly number[] = []): TreeLayout {
+  return inOrder(shapeOf(linkage, flipped));
+}
+
+function shapeOf(linkage: Float64Array, flipped: readonly number[]) {
   const leaves = linkage.length / 4 + 1;
   const root = 2 * leaves - 2;
   const [first, second, parent] = [0, 0, 0].map(() => new Int32Array(root + 1).fill(-1));
@@ -49,16 +54,31 @@ export function layOutTree(linkage: Float64Array, flipped: readonly number[] = [
     peak[node] = Math.max(height[node], peak[a], peak[b]);
     size[node] = size[a] + size[b];
   }
-  const shape = { leaves, root, first, second, parent, height, peak, size };
-  const slots = placeInSlots(shape, size, NONE);
+  return { leaves, root, first, second, parent, height, peak, size };
+}
+
+function inOrder(shape: ReturnType<typeof shapeOf>): TreeLayout {
+  const slots = placeInSlots(shape, shape.size, NONE);
   return { ...shape, ...slots, order: slots.tips, rank: slots.start };
 }
 
 let latest: { key: string; layout: TreeLayout } | undefined;
 
-/** The layout of a result's tree. The last is kept, since a large one takes most of a task. */
+const keyOf = (tree: Tree, flipped: readonly number[]) => `${tree.key} ${flipped}`;
+
+/** Has `layoutOf` ready ahead of the drawing, in tasks of its own, since a large tree would stall the page. */
+export async function layOutAhead(tree: Tree, flipped: readonly number[] = []): Promise<void> {
+  const key = keyOf(tree, flipped);
+  if (latest?.key === key) return;
+  const shape = shapeOf(tree.linkage, flipped);
+  await nextTask();
+  latest = { key, layout: inOrder(shape) };
+  await nextTask();
+}
+
+/** The layout of a result's tree. The last is kept. */
 export function layoutOf(tree: Tree, flipped: readonly number[] = []): TreeLayout {
-  const key = `${tree.key} ${flipped}`;
+  const key = keyOf(tree, flipped);
   if (latest?.key !== key) latest = { key, layout: layOutTree(tree.linkage, flipped) };
   return latest.layout;
 }
