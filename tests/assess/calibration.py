@@ -96,12 +96,13 @@ FURTHER = {
         lambda r, n, d: r.random((n, d + 2)) < r.uniform(0.1, 0.5, d + 2), seldom_groups, _MIDDLING
     ),
     "Pearson": Kind(lambda r, n, d: r.normal(size=(n, d + 2)), no_groups, _MIDDLING, recipes=(_PEARSON,)),
-    "one ring": Kind(lambda r, n, d: made.arc(r, n, 1), no_target, _MIDDLING),
-    "horseshoe": Kind(lambda r, n, d: made.arc(r, n, 0.6), no_target, _MIDDLING),
-    "gradient": Kind(made.gradient, no_target, _MIDDLING),
+    "one ring": Kind(lambda r, n, d: made.arc(r, n, 1), seldom_groups, _MIDDLING),
+    "horseshoe": Kind(lambda r, n, d: made.arc(r, n, 0.6), seldom_groups, _MIDDLING),
+    "gradient": Kind(made.gradient, seldom_groups, _MIDDLING),
     "five blobs": Kind(lambda r, n, d: made.blobs(r, n, d, 5, 6), groups, _MIDDLING),
     "45 rows": Kind(lambda r, n, d: made.blobs(r, 45, d, 3, 10), groups, k=(3,)),
     "raters": Kind(lambda r, n, d: made.raters(r, n), groups, _MIDDLING, (3,)),
+    "broken horseshoe": Kind(lambda r, n, d: made.broken_arc(r, n), no_target, _MIDDLING, (2,)),
     "one in ten": Kind(lambda r, n, d: made.minority(r, n, d, 0.1, 7), no_target, _MIDDLING, (2,)),
     "side by side": Kind(lambda r, n, d: made.side_by_side(r, n), no_target, _MIDDLING, (2,)),
 }

@@ -106,6 +106,12 @@ def arc(random, n, turn):
     return np.column_stack([np.cos(angles), np.sin(angles)]) + random.normal(0, 0.1, (n, 2))
 
 
+def broken_arc(random, n):
+    """A horseshoe with an eighth missing from its middle."""
+    angles = random.uniform(0.075, 0.6, n) * random.choice([-np.pi, np.pi], n)
+    return np.column_stack([np.cos(angles), np.sin(angles)]) + random.normal(0, 0.1, (n, 2))
+
+
 def side_by_side(random, n):
     """Two long groups, which k-means and Ward cut crosswise."""
     X = random.normal(size=(n, 2)) * [8, 1]

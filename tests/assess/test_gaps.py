@@ -77,6 +77,16 @@ def test_the_hollow_of_one_ring_is_no_gap(random):
     assert (verdict.structure, verdict.gaps.pairs[0].finding) == ("unknown", "bridged")
 
 
+def test_a_smooth_gradient_is_seldom_called_groups():
+    line, met = calibrate("gradient", 20, seed=3, most_rows=300)
+    assert met, line
+
+
+def test_a_real_break_in_a_curve_is_a_gap(random):
+    found = [judged(made.broken_arc(random, 500), k=2, scale="none").structure for _ in range(5)]
+    assert found == ["groups"] * 5
+
+
 def test_a_valley_inside_a_cluster_does_not_part_it_from_its_neighbour(random):
     result = analysed(random.normal(size=900) + np.repeat([-6, 0, 6], 300), k=2)
     halves = (result.prepared.matrix[:, 0] > 0).astype(np.int64)
