@@ -32,6 +32,13 @@ def test_the_training_file_gets_its_own_labels_back_from_a_project(recipe, tmp_p
     ]
 
 
+def test_a_column_of_codes_is_not_assigned_as_if_it_were_a_sample():
+    values = np.random.default_rng(0).normal(size=(12, 4)).round(2)
+    table = covey.read_table({"batch": [1, 2, 3] * 4, **dict(zip("abcd", values.T.tolist(), strict=True))})
+    result = covey.analyse(table, covey.Recipe(k=2, transpose=True, categories=["batch"]))
+    assert covey.assign(result, table).names == list("abcd")
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_even_on_a_lattice_full_of_ties(seed):
     table = covey.read_table(np.random.default_rng(seed).integers(4, size=(80, 2)) + 0.5)

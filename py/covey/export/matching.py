@@ -49,7 +49,10 @@ def as_before(table: Table, result: Result) -> tuple[Table, list[str]]:
     if label and any(column.name == label for column in table.columns):
         table = with_role(table, [table.label.name] if table.label else [], "describe")
         table = with_role(table, [label], "label")
-    return with_role(table, set(result.names), "feature") if turned else table, notes
+    if turned:
+        table = with_role(table, result.asked.categories or (), "describe")
+        table = with_role(table, set(result.names), "feature")
+    return table, notes
 
 
 def _respellings(new: Collection[str], old: Collection[str]) -> dict[str, str]:
