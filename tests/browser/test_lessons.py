@@ -255,6 +255,14 @@ def test_the_verdict_rejects_the_clusters_in_noise_and_accepts_real_groups(page)
     expect(verdict).to_have_attribute("data-structure", "groups")
 
 
+def test_a_link_wins_over_a_late_rewrite_of_the_address(page):
+    figure = show(page, "kmeans", "k=2")
+    # The page rewrites its address after a delay, which can end between a link and its event.
+    page.evaluate("location.hash = 'lesson=kmeans&k=5'; history.replaceState(null, '', '#lesson=kmeans&k=2')")
+    expect(figure.get_by_role("slider")).to_have_value("5")
+    link_to(page, "lesson=kmeans&k=5$")
+
+
 def test_a_bad_link_is_named_and_the_lesson_starts_afresh(page):
     figure = show(page, "kmeans")
     page.evaluate("location.hash = 'lesson=kmeans&points=<b>x</b>'")

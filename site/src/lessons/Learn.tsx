@@ -30,8 +30,9 @@ function LessonLink({ to, children }: { to: "kmeans" | "trees"; children: string
 export function Learn() {
   useEffect(() => {
     reveal();
-    addEventListener("hashchange", () => {
-      address.value = parseAddress(location.hash);
+    addEventListener("hashchange", ({ newURL }) => {
+      // Not `location`, which the delayed rewrite below may have changed back since the link was followed.
+      address.value = parseAddress(new URL(newURL).hash);
       requestAnimationFrame(reveal);
     });
   }, []);
