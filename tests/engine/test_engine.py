@@ -109,8 +109,9 @@ def by_key(key):
     return len(header).to_bytes(4, "little") + header
 
 
-def test_files_are_kept_within_a_bound_and_asked_for_again_after(bench, monkeypatch):
-    monkeypatch.setattr(engine_module, "KEPT_FILE_BYTES", 25)
+@pytest.mark.parametrize(("bound", "most"), [("KEPT_FILE_BYTES", 25), ("KEPT_FILES", 2)])
+def test_files_are_kept_within_a_bound_and_asked_for_again_after(bench, monkeypatch, bound, most):
+    monkeypatch.setattr(engine_module, bound, most)
     for key in "abcd":
         bench.ask(key, "size", file=wire.File("x.csv", bytes(10), key))
     assert [reply["value"] for reply in bench.run("answer")] == [10] * 4

@@ -20,6 +20,7 @@ Reply = Callable[[wire.Blocks], object]
 SLICE_SECONDS = 0.02
 PROGRESS_SECONDS = 0.06
 PARTIAL_SECONDS = 0.25
+KEPT_FILES = 8
 KEPT_FILE_BYTES = 100_000_000
 
 
@@ -122,7 +123,7 @@ class Engine:
         """Drops the files that have gone unused the longest. The page sends them again when asked."""
         in_use = {key: self._files.pop(key) for key in but if key in self._files}
         held = sum(len(file.content) for file in self._files.values())
-        while held > KEPT_FILE_BYTES:
+        while held > KEPT_FILE_BYTES or len(self._files) > KEPT_FILES:
             held -= len(self._files.pop(next(iter(self._files))).content)
         self._files.update(in_use)
 
