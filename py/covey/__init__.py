@@ -3,28 +3,32 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from covey.algorithms.hierarchy.build import linkage
+from covey.algorithms.hierarchy.cut import cut
+from covey.algorithms.hierarchy.order import leaf_order
+from covey.algorithms.kmeans.fit import kmeans
 from covey.analysis.analyse import analyse
 from covey.analysis.examine import examine
 from covey.analysis.result import Result
-from covey.distances.pairwise import distances
 from covey.errors import CoveyError
-from covey.hierarchy.build import linkage
-from covey.hierarchy.cut import cut
-from covey.hierarchy.order import leaf_order
-from covey.kmeans.fit import kmeans
-from covey.prepare.recipe import Recipe
+from covey.metrics.pairwise import distances
+from covey.prepare.recipe.recipe import Recipe
 from covey.tables.annotations import annotated
 from covey.tables.edits import edited
 from covey.tables.read import read_table
 from covey.tables.table import Table
-
-__version__ = "0.1.0"
+from covey.version import __version__
 
 # Imported on first use, so that the page does not wait for them before its first result.
-_EXPORTS = {"assign": "assign", "methods_text": "methods", "open_project": "files", "save": "files"}
+_EXPORTS = {
+    "assign": "analysis.assign",
+    "methods_text": "export.methods",
+    "open_project": "export.files",
+    "save": "export.files",
+}
 
 if TYPE_CHECKING:
-    from covey.export.assign import assign
+    from covey.analysis.assign import assign
     from covey.export.files import open_project, save
     from covey.export.methods import methods_text
 else:
@@ -32,7 +36,7 @@ else:
     def __getattr__(name: str) -> object:
         if name not in _EXPORTS:
             raise AttributeError(f"module 'covey' has no attribute {name!r}")
-        return getattr(import_module(f"covey.export.{_EXPORTS[name]}"), name)
+        return getattr(import_module(f"covey.{_EXPORTS[name]}"), name)
 
 
 __all__ = [
@@ -40,6 +44,7 @@ __all__ = [
     "Recipe",
     "Result",
     "Table",
+    "__version__",
     "analyse",
     "annotated",
     "assign",

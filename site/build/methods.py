@@ -2,9 +2,9 @@
 
 
 def describe_methods() -> dict[str, object]:
-    from covey.distances.metrics import METRICS
-    from covey.hierarchy.build import suits
-    from covey.hierarchy.methods import METHODS
+    from covey.algorithms.hierarchy.build import suits
+    from covey.algorithms.hierarchy.linkages import METHODS
+    from covey.metrics.registry import METRICS
 
     words = ("name", "title", "label", "help")
     return {

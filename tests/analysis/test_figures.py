@@ -10,9 +10,9 @@ from sklearn.preprocessing import scale
 
 import covey
 from covey.analysis.cache import Cache
-from covey.analysis.heatmap import heatmap
-from covey.analysis.scatter import scatter
-from covey.prepare.projection import principal_components
+from covey.analysis.figures.heatmap import heatmap
+from covey.analysis.figures.scatter import scatter
+from covey.projections.linear import principal_components
 from covey.work import finish
 from prepare.preparing import _, analysed, noise, said
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from assess import made
-from covey.assess.settings import try_settings
+from covey.assess.selection.sensitivity import try_settings
 from covey.assess.verdict import judge_gaps
 from covey.work import finish
 

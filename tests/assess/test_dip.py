@@ -2,7 +2,7 @@ import diptest
 import numpy as np
 import pytest
 
-from covey.assess.dip import dip, dip_chance, quick_dip
+from covey.assess.separation.dip import dip, dip_chance, quick_dip
 
 SHAPES = {
     "uniform": lambda random, n: random.random(n),

@@ -10,10 +10,10 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 import covey
 from assess import made
 from assess.made import analysed, as_csv
-from covey.assess.choose_k import suggest_k
-from covey.assess.profiles import describe
-from covey.assess.settings import try_settings
-from covey.assess.truth import compare
+from covey.assess.describe.profiles import describe
+from covey.assess.scores.external import compare
+from covey.assess.selection.choose_k import suggest_k
+from covey.assess.selection.sensitivity import try_settings
 from covey.export.report import Views, write_report
 from covey.work import finish
 

@@ -6,10 +6,10 @@ from scipy.stats import binom, false_discovery_control
 from assess import made
 from assess.calibration import PROMISED, calibrate
 from assess.made import analysed, as_csv, distances_csv
-from covey.assess.crossing import _fair_coin_chance
-from covey.assess.gaps import _corrected
-from covey.assess.ground import survey
 from covey.assess.sample import draw_sample
+from covey.assess.separation.adjacency import survey
+from covey.assess.separation.crossing import _fair_coin_chance
+from covey.assess.separation.gaps import _corrected
 from covey.assess.verdict import judge_gaps
 from covey.work import finish
 

@@ -6,9 +6,9 @@ from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 import covey
 from assess.made import analysed, blobs
-from covey.assess.agreement import adjusted_rand, cross_table
-from covey.assess.branches import best_matches, pruned, runs_of
-from covey.assess.scores import score, silhouettes
+from covey.assess.scores.agreement import adjusted_rand, cross_table
+from covey.assess.scores.internal import score, silhouettes
+from covey.assess.stability.branches import best_matches, pruned, runs_of
 from covey.work import finish
 
 

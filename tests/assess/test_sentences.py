@@ -1,6 +1,6 @@
 import pytest
 
-from covey.assess.gaps import Gap, Gaps
+from covey.assess.separation.gaps import Gap, Gaps
 from covey.assess.verdict import Assessment
 
 

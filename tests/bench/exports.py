@@ -14,7 +14,7 @@ from python_calamine import CalamineWorkbook
 from bench.page import LISTEN, longest_silence, open_file, saved
 from browser.helpers import wait_for_state
 from browser.workbench import download, wait_for_verdict
-from covey.export.project_file import read_project
+from covey.project.file import read_project
 from covey.work import finish
 
 ROWS, COLUMNS, PEERS_SHARE = 1_000_000, 8, 20

@@ -8,7 +8,7 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import rankdata
 
 import covey
-from covey.distances.layout import look_up, pair_at, row_starts
+from covey.metrics.condensed import look_up, pair_at, row_starts
 
 NA = np.nan
 METRICS = ["euclidean", "sqeuclidean", "manhattan", "chebyshev", "cosine", "pearson", "spearman", "jaccard"]

@@ -16,8 +16,8 @@ from covey.analysis import analyse
 from covey.engine import wire
 from covey.engine.operations import exports, results
 from covey.export.formats import FORMATS, Export
-from covey.export.project_file import read_project
 from covey.export.script import Source
+from covey.project.file import read_project
 from covey.work import finish
 from export.helpers import (
     HOSTILE,

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 import xlsxwriter
 
-from covey.tables import workbook
+from covey.tables.formats.workbook import read as workbook
 from export.helpers import column, csv_rows, data, download, first_sheet
 
 COLUMNS = {

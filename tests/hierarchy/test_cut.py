@@ -5,7 +5,7 @@ import pytest
 from scipy.cluster.hierarchy import fcluster
 
 import covey
-from covey.hierarchy.cut import cut_tree
+from covey.algorithms.hierarchy.cut import cut_tree
 from covey.work import finish
 
 X = np.random.default_rng(0).normal(size=(40, 2))

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import covey
-from covey.hierarchy import kd_tree
-from covey.hierarchy.build import build_tree
+from covey.algorithms.hierarchy.build import build_tree
 from covey.kernels.loader import Kernel
+from covey.neighbours import kd_tree
 
 REDUCIBLE = ["single", "complete", "average", "weighted", "ward"]
 

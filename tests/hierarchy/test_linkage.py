@@ -8,8 +8,9 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import rankdata
 
 import covey
-from covey.hierarchy import build, centres, kd_tree, matrix
-from covey.hierarchy.methods import METHODS
+from covey.algorithms.hierarchy import build, centres, matrix
+from covey.algorithms.hierarchy.linkages import METHODS
+from covey.neighbours import kd_tree
 from covey.work import finish
 from hierarchy.replay import ON_SQUARES, assert_each_merge_is_a_closest_pair
 

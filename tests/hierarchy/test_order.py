@@ -6,7 +6,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 
 import covey
-from covey.hierarchy import order
+from covey.algorithms.hierarchy import order
 from covey.work import finish
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
+from covey.algorithms.kmeans.budget import Meter
+from covey.algorithms.kmeans.partition import Partition
 from covey.kernels import kmeans as loops
-from covey.kmeans.meter import Meter
-from covey.kmeans.partition import Partition
 from covey.work import finish
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from covey.hierarchy.kd_tree import KdTree
 from covey.kernels.distances import LANES
 from covey.kernels.neighbours import GROUP, LIGHTNESS, SPREAD, merge_centres, search, split, with_extras
+from covey.neighbours.kd_tree import KdTree
 
 
 @pytest.fixture(params=[(2, 1), (16, 2), (17, 3), (300, 2), (150, 12)], ids=str)

@@ -11,7 +11,7 @@ from sklearn.datasets import load_digits, load_iris, make_blobs
 from sklearn.metrics import adjusted_rand_score
 
 import covey
-from covey.kmeans.fit import fit_kmeans
+from covey.algorithms.kmeans.fit import fit_kmeans
 from covey.randomness import Random
 
 

@@ -6,8 +6,8 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
 import covey
-from covey.kmeans.lloyd import nearest, objective, update
-from covey.kmeans.start import plus_plus, random_rows
+from covey.algorithms.kmeans.initialisation import plus_plus, random_rows
+from covey.algorithms.kmeans.lloyd import nearest, objective, update
 from covey.randomness import Random
 from covey.work import finish
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 import covey
-from covey.distances.pairwise import condensed
+from covey.metrics.pairwise import condensed
 from covey.prepare.prepare import prepare
 from covey.work import finish
 

@@ -5,7 +5,7 @@ import pytest
 
 from covey import CoveyError
 from covey.tables.cells import Cells
-from covey.tables.numbers import read_numbers
+from covey.tables.infer.numbers import read_numbers
 from covey.work import finish
 from tables.reading import column_of, features, lines, read, said
 

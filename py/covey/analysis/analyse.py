@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
+from covey.algorithms.hierarchy.build import build_tree
+from covey.algorithms.hierarchy.cut import cut_tree
+from covey.algorithms.kmeans.fit import KMeansFit, distinct_rows, fit_kmeans
 from covey.analysis.cache import Cache, cells_of
 from covey.analysis.result import Result
 from covey.arrays import Floats
+from covey.chunks import in_parts, stretch
 from covey.errors import CoveyError
-from covey.hierarchy.build import build_tree
-from covey.hierarchy.cut import cut_tree
-from covey.kmeans.fit import KMeansFit, distinct_rows, fit_kmeans
 from covey.prepare.draft import row_names
-from covey.prepare.parts import in_parts, stretch
 from covey.prepare.prepare import Prepared, prepare
-from covey.prepare.recipe import Recipe
-from covey.prepare.settle import algorithm_for
+from covey.prepare.recipe.defaults import algorithm_for
+from covey.prepare.recipe.recipe import Recipe
 from covey.tables.table import Table, check_table
 from covey.wording import counted, quoted_list
 from covey.work import Work, finish
@@ -121,7 +121,7 @@ def _prepare(table: Table, recipe: Recipe) -> Work[tuple[Prepared, str]]:
 def _with_k(prepared: Prepared, linkage: Floats | None) -> Work[Prepared]:
     recipe = prepared.recipe
     if recipe.k == "auto":
-        from covey.assess.choose_k import suggest_k
+        from covey.assess.selection.choose_k import suggest_k
 
         sweep = yield from suggest_k(prepared, linkage)
         return replace(prepared, recipe=replace(recipe, k=sweep.k), notes=[*prepared.notes, sweep.sentence])

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from covey.algorithms.hierarchy.cut import Cut
+from covey.algorithms.kmeans.fit import KMeansFit
 from covey.arrays import Floats, Ints
-from covey.hierarchy.cut import Cut
-from covey.kmeans.fit import KMeansFit
 from covey.prepare.draft import Draft, gather
 from covey.prepare.prepare import Prepared
-from covey.prepare.recipe import Recipe
+from covey.prepare.recipe.recipe import Recipe
 from covey.tables.table import Table
 from covey.work import finish
 

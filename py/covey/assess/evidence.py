@@ -5,13 +5,13 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from covey.arrays import Floats, Ints
-from covey.assess.choose_k import Sweep, suggest_k
-from covey.assess.gaps import Gap
-from covey.assess.profiles import Profiles, describe
-from covey.assess.scores import Scores, score
+from covey.assess.describe.profiles import Profiles, describe
+from covey.assess.scores.external import Truth, compare
+from covey.assess.scores.internal import Scores, score
+from covey.assess.selection.choose_k import Sweep, suggest_k
+from covey.assess.selection.sensitivity import Settings, try_settings
 from covey.assess.sentences import cluster_name
-from covey.assess.settings import Settings, try_settings
-from covey.assess.truth import Truth, compare
+from covey.assess.separation.gaps import Gap
 from covey.assess.verdict import Assessment, assess
 from covey.prepare.prepare import Prepared
 from covey.wording import quoted

@@ -6,11 +6,11 @@ from enum import IntEnum
 
 import numpy as np
 
+from covey.algorithms.hierarchy.build import build_tree
+from covey.algorithms.hierarchy.cut import cut_tree
+from covey.algorithms.kmeans.fit import distinct_rows, fit_kmeans
 from covey.arrays import Floats, Ints
-from covey.distances.pairwise import condensed
-from covey.hierarchy.build import build_tree
-from covey.hierarchy.cut import cut_tree
-from covey.kmeans.fit import distinct_rows, fit_kmeans
+from covey.metrics.pairwise import condensed
 from covey.prepare.prepare import Prepared
 from covey.randomness import Random
 from covey.work import Progress, Work, finish

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from covey.assess.elsewhere import Hint
-from covey.assess.gaps import Gaps
-from covey.assess.stability import HIGHLY_STABLE, STABLE, TRUSTED
+from covey.assess.separation.gaps import Gaps
+from covey.assess.separation.missed_gaps import Hint
+from covey.assess.stability.bootstrap import HIGHLY_STABLE, STABLE, TRUSTED
 from covey.wording import listed, quoted, quoted_list, shortened
 
 _MOST_NAMED = 6

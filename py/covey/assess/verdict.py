@@ -7,14 +7,14 @@ from typing import Literal
 import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
-from covey.assess.branches import runs_of
-from covey.assess.elsewhere import Hint, look_elsewhere
-from covey.assess.gaps import ENOUGH_ROWS, Gaps, find_gaps
-from covey.assess.ground import Ground, survey
-from covey.assess.rare import with_rare_groups
 from covey.assess.sample import MOST_CLUSTERS, draw_sample
 from covey.assess.sentences import Wording
-from covey.assess.stability import RESAMPLES, STAGE, Bootstrap
+from covey.assess.separation.adjacency import Ground, survey
+from covey.assess.separation.gaps import ENOUGH_ROWS, Gaps, find_gaps
+from covey.assess.separation.missed_gaps import Hint, look_elsewhere
+from covey.assess.stability.bootstrap import RESAMPLES, STAGE, Bootstrap
+from covey.assess.stability.branches import runs_of
+from covey.assess.stability.rare import with_rare_groups
 from covey.prepare.prepare import Prepared
 from covey.work import Progress, Work, as_part
 

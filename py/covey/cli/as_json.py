@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from covey.analysis.assign import Assignment
 from covey.analysis.result import Result
 from covey.assess.evidence import Evidence
-from covey.assess.truth import Match
-from covey.export.assign import Assignment
-from covey.export.sheet import cluster_names
+from covey.assess.scores.external import Match
+from covey.export.tables.sheet import cluster_names
 from covey.prepare.transform import Points
 
 

@@ -6,14 +6,15 @@ from typing import Any
 
 import click
 
+from covey.analysis.assign import assign_file
 from covey.cli.as_json import assignment_values
 from covey.cli.files import open_input, plan_outputs, write_outputs
 from covey.cli.options import PATH, json_option, output_option, reading_options
 from covey.cli.summary import print_assignment
 from covey.cli.terminal import print_json, watch
 from covey.errors import CoveyError
-from covey.export.assign import assign_file
 from covey.export.formats import SHEET_WRITERS, write_sheet
+from covey.export.tables.sheet import assigned_sheet
 from covey.tables.read import read_file
 from covey.tables.table import Reading
 
@@ -35,7 +36,10 @@ def assign(saved: Path, file: Path, outputs: Sequence[Path], as_json: bool, **re
         raise CoveyError(f"{saved} is a table, not a project. Make one with: covey kmeans FILE -o NAME.covey")
     assigned = watch(assign_file(project.result, read_file(file), file.name, Reading(**reading)))
     write_outputs(
-        {path: watch(write_sheet(name, assigned.sheet(project.names))) for path, name in plan.items()}
+        {
+            path: watch(write_sheet(name, assigned_sheet(assigned, project.names)))
+            for path, name in plan.items()
+        }
     )
     if as_json:
         print_json(assignment_values(assigned, project.names))

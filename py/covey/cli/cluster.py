@@ -12,7 +12,7 @@ from covey.analysis.analyse import run_analysis
 from covey.analysis.cache import Cache
 from covey.analysis.result import Result
 from covey.assess.evidence import gather_evidence
-from covey.assess.truth import Match, compare
+from covey.assess.scores.external import Match, compare
 from covey.cli.as_json import result_values
 from covey.cli.files import open_input, plan_outputs, write_outputs
 from covey.cli.options import (
@@ -29,10 +29,10 @@ from covey.cli.terminal import print_json, watch
 from covey.errors import CoveyError
 from covey.export.files import check_names
 from covey.export.formats import FORMATS, Export
-from covey.export.project import Keepsakes, Project
 from covey.export.script import Source
-from covey.export.workbook import check_fits
-from covey.prepare.recipe import Recipe
+from covey.export.tables.workbook import check_fits
+from covey.prepare.recipe.recipe import Recipe
+from covey.project.project import Keepsakes, Project
 from covey.tables.annotations import annotated
 from covey.tables.table import Reading
 

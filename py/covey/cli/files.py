@@ -7,10 +7,10 @@ import click
 
 from covey.cli.terminal import printable, watch
 from covey.errors import CoveyError
-from covey.export.detect import is_project
 from covey.export.files import check_replaceable, format_of, write_whole
-from covey.export.project import Project
-from covey.export.project_file import read_project
+from covey.project.file import read_project
+from covey.project.project import Project
+from covey.tables.formats.project import is_project
 from covey.tables.read import read_bytes, read_file
 from covey.tables.table import Reading, Table
 

@@ -5,13 +5,13 @@ import sys
 
 import click
 
-from covey import __version__
 from covey.cli.assign import assign
 from covey.cli.cluster import kmeans, tree
 from covey.cli.inspect import inspect
 from covey.cli.site import export, serve
 from covey.cli.terminal import printable
 from covey.errors import CoveyError
+from covey.version import __version__
 
 
 class Commands(click.Group):

@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 import click
 
+from covey.algorithms.hierarchy.linkages import METHODS
 from covey.cli.terminal import printable
-from covey.distances.metrics import METRICS, SCIPY_SPELLINGS
 from covey.errors import CoveyError
-from covey.hierarchy.methods import METHODS
-from covey.prepare.recipe import BLANKS, SCALES, Recipe
+from covey.metrics.registry import METRICS, SCIPY_SPELLINGS
+from covey.prepare.recipe.recipe import BLANKS, SCALES, Recipe
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -5,17 +5,17 @@ from pathlib import Path
 
 import numpy as np
 
+from covey.algorithms.hierarchy.linkages import method_named
+from covey.analysis.assign import Assignment
 from covey.analysis.result import Result
+from covey.assess.describe.profiles import describe
 from covey.assess.evidence import Evidence
-from covey.assess.profiles import describe
-from covey.assess.truth import Match
+from covey.assess.scores.external import Match
 from covey.cli.terminal import print_section, print_table, say, watch
-from covey.export.assign import Assignment
-from covey.export.project import Project
-from covey.export.sheet import cluster_names
-from covey.hierarchy.methods import method_named
+from covey.export.tables.sheet import cluster_names
 from covey.prepare.draft import row_names
-from covey.prepare.settle import metric_of
+from covey.prepare.recipe.defaults import metric_of
+from covey.project.project import Project
 from covey.wording import counted, listed, shortened
 
 _MOST_CLUSTERS, _MOST_LEVELS, _TRAITS, _MOST_COLUMNS = 20, 8, 2, 8

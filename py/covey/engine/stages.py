@@ -11,16 +11,16 @@ from covey.analysis.analyse import run_analysis
 from covey.analysis.cache import Cache, cells_of
 from covey.analysis.result import Result
 from covey.engine.wire import File
-from covey.export.detect import is_project
-from covey.prepare.recipe import Recipe
+from covey.prepare.recipe.recipe import Recipe
 from covey.tables.annotations import annotated
 from covey.tables.edits import apply_edits
+from covey.tables.formats.project import is_project
 from covey.tables.read import read_bytes
 from covey.tables.table import Reading, Table
 from covey.work import Work
 
 if TYPE_CHECKING:
-    from covey.export.project import Project
+    from covey.project.project import Project
 
 Values = Mapping[str, Any]
 
@@ -60,7 +60,7 @@ def _opened(file: File, reading: Reading) -> Work[tuple[Table, Cache, "Project |
     def read() -> Work[tuple[Table, Cache, "Project | None"]]:
         if not saved:
             return (yield from read_bytes(file.content, file.name, reading)), Cache(), None
-        from covey.export.project_file import read_project
+        from covey.project.file import read_project
 
         project = yield from read_project(file.content, file.name)
         return project.table, Cache(), project

@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from covey.analysis.assign import Assignment
 from covey.analysis.result import Result
 from covey.errors import CoveyError
-from covey.export.assign import Assignment
 from covey.export.formats import FORMATS, SHEET_WRITERS, Export, write_sheet
-from covey.export.project import Keepsakes, Project
-from covey.export.project_file import read_project
 from covey.export.script import Source
+from covey.export.tables.sheet import assigned_sheet
+from covey.project.file import read_project
+from covey.project.project import Keepsakes, Project
 from covey.tables.read import read_file
 from covey.work import finish
 
@@ -29,7 +30,7 @@ def save(result: Result | Assignment, path: Location, names: Sequence[str] = ())
     target = Path(path)
     check_names(names, len(result.sizes))
     if isinstance(result, Assignment):
-        work = write_sheet(format_of(target, list(SHEET_WRITERS)), result.sheet(names))
+        work = write_sheet(format_of(target, list(SHEET_WRITERS)), assigned_sheet(result, names))
     else:
         # A script could not say where the caller's table came from.
         chosen = FORMATS[format_of(target, [name for name in FORMATS if name != "script"])]

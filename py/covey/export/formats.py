@@ -4,19 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from covey.analysis.cache import Cache
-from covey.analysis.drawn_tree import drawn_linkage
+from covey.analysis.figures.dendrogram import drawn_linkage
 from covey.analysis.result import Result
 from covey.assess.evidence import Evidence
 from covey.errors import CoveyError
-from covey.export.delimited import delimited
 from covey.export.methods import methods_text
-from covey.export.project import Keepsakes
-from covey.export.project_file import write_project
 from covey.export.script import Source, script
-from covey.export.sheet import Sheet, cluster_names, clustered_sheet
+from covey.export.tables.delimited import delimited
+from covey.export.tables.sheet import Sheet, cluster_names, clustered_sheet
+from covey.export.tables.workbook import workbook
 from covey.export.trees import linkage_csv, newick
-from covey.export.workbook import workbook
 from covey.prepare.draft import row_names
+from covey.project.file import write_project
+from covey.project.project import Keepsakes
 from covey.work import Progress, Work
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from covey import __version__
+from covey.algorithms.hierarchy.linkages import method_named
 from covey.analysis.result import Result
-from covey.hierarchy.methods import method_named
-from covey.prepare.settle import metric_of
+from covey.prepare.recipe.defaults import metric_of
+from covey.version import __version__
 from covey.wording import counted, listed, shortened, were
 
 _MOST_LISTED = 12

@@ -2,7 +2,7 @@
 
 import mimetypes
 
-from covey.export.project import NamedFile
+from covey.project.project import NamedFile
 
 
 def picture(name: str, content: bytes) -> NamedFile:

@@ -10,16 +10,16 @@ from typing import Any
 import numpy as np
 
 from covey.analysis.cache import Cache
-from covey.analysis.drawn_clusters import drawn_clusters
-from covey.analysis.drawn_tree import drawn_linkage
-from covey.analysis.heatmap import Heatmap, heatmap
+from covey.analysis.figures.clusters import drawn_clusters
+from covey.analysis.figures.dendrogram import drawn_linkage
+from covey.analysis.figures.heatmap import Heatmap, heatmap
+from covey.analysis.figures.scatter import scatter
+from covey.analysis.figures.shading import Shading
 from covey.analysis.result import Result
-from covey.analysis.scatter import scatter
-from covey.analysis.shading import Shading
 from covey.arrays import Ints
-from covey.assess.branches import pruned, runs_of
 from covey.assess.evidence import Evidence
 from covey.assess.sample import MOST_CLUSTERS, draw_sample
+from covey.assess.stability.branches import pruned, runs_of
 from covey.prepare.draft import row_names
 from covey.wording import shortened
 from covey.work import Work

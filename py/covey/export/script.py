@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from covey import __version__
 from covey.analysis.result import Result
 from covey.export.naming import name_for
+from covey.version import __version__
 
 
 @dataclass(frozen=True)

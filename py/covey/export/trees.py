@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from covey.algorithms.hierarchy.walk import children_of, parents_of
 from covey.arrays import Floats
-from covey.hierarchy.walk import children_of, parents_of
 from covey.work import Progress, Work
 
 STAGE = "Writing the tree"

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from covey.algorithms.kmeans.fit import kmeans
+from covey.algorithms.kmeans.lloyd import update
 from covey.arrays import Flags, Floats, Ints
-from covey.kmeans.fit import kmeans
-from covey.kmeans.lloyd import update
 from covey.lessons.points import draw_points
 from covey.lessons.settings import Settings
 from covey.lessons.steps import Frame, error_of, first_centroids, run

@@ -5,9 +5,9 @@ from string import ascii_uppercase
 
 import numpy as np
 
+from covey.algorithms.hierarchy.build import linkage
+from covey.algorithms.hierarchy.order import leaves
 from covey.arrays import Floats, Ints
-from covey.hierarchy.build import linkage
-from covey.hierarchy.order import leaves
 from covey.lessons.points import draw_points
 from covey.lessons.settings import Settings
 

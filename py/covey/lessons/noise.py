@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from covey.algorithms.hierarchy.build import build_tree
+from covey.algorithms.hierarchy.cut import cut_tree
 from covey.arrays import Floats, Ints
-from covey.hierarchy.build import build_tree
-from covey.hierarchy.cut import cut_tree
 from covey.lessons.merges import Layout, lay_out
 from covey.lessons.points import draw_points
 from covey.lessons.settings import Settings
 from covey.prepare.prepare import prepare
-from covey.prepare.recipe import Recipe
+from covey.prepare.recipe.recipe import Recipe
 from covey.tables.read import read_bytes
 from covey.tables.table import Reading
 from covey.wording import listed

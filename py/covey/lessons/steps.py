@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
+from covey.algorithms.kmeans.fit import distinct_rows
+from covey.algorithms.kmeans.initialisation import plus_plus, random_rows
+from covey.algorithms.kmeans.lloyd import nearest, objective, update
 from covey.arrays import Floats, Ints
 from covey.errors import CoveyError
-from covey.kmeans.fit import distinct_rows
-from covey.kmeans.lloyd import nearest, objective, update
-from covey.kmeans.start import plus_plus, random_rows
 from covey.lessons.points import BOARD, draw_points
 from covey.lessons.settings import Settings
 from covey.randomness import Random

@@ -5,11 +5,11 @@ from itertools import combinations
 
 import numpy as np
 
+from covey.algorithms.hierarchy.build import linkage
 from covey.arrays import Floats
-from covey.distances.pairwise import distances
-from covey.hierarchy.build import linkage
 from covey.lessons.merges import Group, Layout, lay_out, pair_distances, pair_weights
 from covey.lessons.settings import Settings
+from covey.metrics.pairwise import distances
 
 _RULES = {
     "single": "Single linkage keeps the smaller of the two old distances.",

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
+from covey.chunks import in_parts
 from covey.errors import CoveyError
 from covey.prepare.numerics import log2, mean_and_sd
-from covey.prepare.parts import in_parts
 from covey.tables.table import Column, Table
 from covey.wording import quoted
 from covey.work import Work

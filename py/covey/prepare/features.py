@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from covey import limits
+from covey.chunks import in_parts
 from covey.errors import CoveyError
 from covey.prepare.draft import Feature
-from covey.prepare.parts import in_parts
-from covey.prepare.recipe import Recipe
+from covey.prepare.recipe.defaults import metric_of
+from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.roles import require_names, with_role
-from covey.prepare.settle import metric_of
 from covey.tables.table import Column, Table
 from covey.wording import quoted, quoted_list
 from covey.work import Work

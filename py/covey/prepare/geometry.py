@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from covey.arrays import Floats
-from covey.distances.metrics import Metric
-from covey.distances.points import points_for
+from covey.metrics.points import points_for
+from covey.metrics.registry import Metric
 from covey.prepare.draft import Feature
-from covey.prepare.recipe import Recipe
-from covey.prepare.settle import metric_of
+from covey.prepare.recipe.defaults import metric_of
+from covey.prepare.recipe.recipe import Recipe
 from covey.work import Progress, Work
 
 _LEVELS_SHOWN = 20

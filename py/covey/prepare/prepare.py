@@ -6,18 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.arrays import Flags, Floats
+from covey.chunks import STAGE, in_parts, stretch
 from covey.errors import CoveyError
 from covey.prepare import notes as say
 from covey.prepare import screening
 from covey.prepare.draft import Draft, Feature, gather
 from covey.prepare.features import feature_columns, features_of, without_idle_columns
 from covey.prepare.numerics import mean_and_sd
-from covey.prepare.parts import STAGE, in_parts, stretch
 from covey.prepare.receipt import Receipt, write_receipt
-from covey.prepare.recipe import Recipe
+from covey.prepare.recipe.defaults import metric_of, settle
+from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.roles import arranged, with_role
 from covey.prepare.scaling import fit_fills, fit_scales
-from covey.prepare.settle import metric_of, settle
 from covey.prepare.transform import Points, Transform
 from covey.tables.table import Table
 from covey.wording import counted

@@ -7,7 +7,7 @@ import numpy as np
 
 from covey.arrays import Floats
 from covey.prepare.draft import Draft, row_names
-from covey.prepare.recipe import Recipe
+from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.shares import shares_of_distance
 from covey.wording import EXAMPLES, counted, quoted_list
 from covey.work import Work

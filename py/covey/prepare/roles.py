@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import cast
 
 from covey.errors import CoveyError
-from covey.prepare.recipe import Recipe
+from covey.prepare.recipe.recipe import Recipe
 from covey.tables.table import Column, Role, Table
 from covey.tables.transpose import transposed
 from covey.wording import nearest_hint, quoted, quoted_list

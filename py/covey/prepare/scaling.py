@@ -6,9 +6,9 @@ from itertools import groupby
 import numpy as np
 
 from covey.arrays import Floats
+from covey.chunks import in_parts
 from covey.prepare.draft import Draft, Feature
 from covey.prepare.numerics import mean_and_sd, quantiles, total
-from covey.prepare.parts import in_parts
 from covey.work import Work
 
 

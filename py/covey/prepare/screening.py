@@ -3,11 +3,11 @@
 import numpy as np
 
 from covey.arrays import Flags, Floats
-from covey.distances.metrics import Metric
+from covey.chunks import in_parts
 from covey.errors import CoveyError
+from covey.metrics.registry import Metric
 from covey.prepare.draft import Draft
 from covey.prepare.numerics import mean_and_sd
-from covey.prepare.parts import in_parts
 from covey.wording import counted, quoted, shortened
 from covey.work import Work
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from covey.arrays import Floats
+from covey.chunks import in_parts
 from covey.prepare.draft import Feature
 from covey.prepare.geometry import directions
 from covey.prepare.numerics import mean_and_sd
-from covey.prepare.parts import in_parts
-from covey.prepare.recipe import Recipe
-from covey.prepare.settle import metric_of
+from covey.prepare.recipe.defaults import metric_of
+from covey.prepare.recipe.recipe import Recipe
 from covey.randomness import Random
 from covey.work import Work, finish
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from covey.arrays import Flags, Floats
 from covey.tables.cells import Cells
-from covey.tables.kinds import (
+from covey.tables.infer.column_types import (
     Contents,
     almost_numbers,
     ambiguous_row,
@@ -16,9 +16,9 @@ from covey.tables.kinds import (
     has_zero_ahead,
     text_kind,
 )
-from covey.tables.matrix import as_distances
-from covey.tables.numbers import STAGE, is_number
-from covey.tables.roles import find_roles, names_a_measure
+from covey.tables.infer.matrix import as_distances
+from covey.tables.infer.numbers import STAGE, is_number
+from covey.tables.infer.roles import find_roles, names_a_measure
 from covey.tables.table import Column, Origin, Reading, Table, distinct_names
 from covey.wording import flag, listed, quoted
 from covey.work import Progress, Work, as_part

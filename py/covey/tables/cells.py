@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from covey.arrays import Flags
+
 TEXT_BLOCK = 40_000
 """How many cells can be made Python texts between two reports of progress."""
 
@@ -74,3 +76,19 @@ def joined_buffers(parts: Sequence[Cells]) -> tuple[bytes, list[np.signedinteger
     edges = np.cumsum([0, *map(len, buffers.values())], dtype=np.int64)
     shifts = dict(zip(buffers, edges.astype(offset_type(edges[-1])), strict=False))
     return b"".join(buffers.values()), [shifts[id(part.buffer)] for part in parts]
+
+
+def cell_bytes(cells: Cells) -> list[bytes]:
+    buffer = cells.buffer
+    return [
+        buffer[start:stop] for start, stop in zip(cells.starts.tolist(), cells.stops.tolist(), strict=True)
+    ]
+
+
+def has_byte(cells: Cells, place: int, among: bytes) -> Flags:
+    """Which cells have one of these bytes at `place`, from 0."""
+    wanted = np.zeros(256, np.bool_)
+    wanted[list(among)] = True
+    codes = np.frombuffer(cells.buffer or b" ", np.uint8).take(cells.starts + place, mode="clip")
+    found: Flags = wanted[codes] & (cells.lengths > place)
+    return found

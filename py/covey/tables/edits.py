@@ -10,7 +10,7 @@ from covey.errors import CoveyError
 from covey.tables.build import build_table
 from covey.tables.cells import Cells, joined_buffers
 from covey.tables.grid import check_cells
-from covey.tables.numbers import STAGE
+from covey.tables.infer.numbers import STAGE
 from covey.tables.table import Origin, Table, check_table
 from covey.work import Progress, Work, finish
 

@@ -12,7 +12,7 @@ from covey import limits
 from covey.arrays import Ints
 from covey.errors import CoveyError
 from covey.tables.cells import Cells, Offsets, offset_type
-from covey.tables.numbers import STAGE
+from covey.tables.infer.numbers import STAGE
 from covey.work import Progress, Work
 
 _BLOCK_CELLS = 20_000

@@ -12,17 +12,17 @@ import numpy as np
 
 from covey.errors import CoveyError
 from covey.tables.build import build_table
-from covey.tables.delimited import first_lines, split, split_again, without_fence
-from covey.tables.encoding import as_utf8
-from covey.tables.gct import IS_GCT, gct_table
+from covey.tables.formats.compressed import unpack
+from covey.tables.formats.delimited import first_lines, split, split_again, without_fence
+from covey.tables.formats.encoding import as_utf8
+from covey.tables.formats.gct import IS_GCT, gct_table
+from covey.tables.formats.records import IS_JSON, frame_grid, json_grid, values_grid, with_declared_categories
+from covey.tables.formats.separators import find_separator
+from covey.tables.formats.workbook.read import SIGNATURES, open_workbook
 from covey.tables.grid import Grid, check_bytes
-from covey.tables.layout import find_layout
-from covey.tables.numbers import STAGE
-from covey.tables.packed import unpack
-from covey.tables.records import IS_JSON, frame_grid, json_grid, values_grid, with_declared_categories
-from covey.tables.separators import find_separator
+from covey.tables.infer.numbers import STAGE
+from covey.tables.layout.find import find_layout
 from covey.tables.table import Findings, Origin, Reading, Table, distinct_names
-from covey.tables.workbook import SIGNATURES, open_workbook
 from covey.wording import flag, listed, quoted
 from covey.work import Work, as_part, finish
 

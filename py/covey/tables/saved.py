@@ -8,8 +8,8 @@ import numpy as np
 
 from covey.errors import CoveyError
 from covey.tables.cells import Cells
-from covey.tables.matrix import mirrored
-from covey.tables.numbers import read_numbers
+from covey.tables.infer.matrix import mirrored
+from covey.tables.infer.numbers import read_numbers
 from covey.tables.table import Column, Kind, Role, Table
 from covey.work import Work, as_part
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
 from covey.errors import CoveyError
-from covey.tables.blanks import blank_texts
 from covey.tables.cells import TEXT_BLOCK, Cells
+from covey.tables.infer.blanks import blank_texts
 from covey.wording import listed, quoted
 from covey.work import Progress, Work, finish
 

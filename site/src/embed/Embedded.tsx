@@ -6,7 +6,7 @@ import type { State } from "../lessons/useLesson";
 import type { Analysis } from "../protocol/results";
 import { EmbeddedLesson } from "./EmbeddedLesson";
 import { EmbeddedResult } from "./EmbeddedResult";
-import { snippets } from "./snippets";
+import { snippets } from "./share/snippets";
 import "./embed.css";
 
 export type Fields = [name: string, value: string][];

@@ -10,7 +10,7 @@ import { LINK_FIELDS } from "../state/fragment";
 import { Embedded, type Fields } from "./Embedded";
 import { isTaken } from "./keys";
 import { shadowStyles } from "./shadow";
-import { absolute } from "./snippets";
+import { absolute } from "./share/snippets";
 
 const FIELDS = new Set<string>(["lesson", ...LINK_FIELDS, ...SETTINGS]);
 const SOURCES = ["lesson", "sample", "data", "table"];

@@ -2,7 +2,7 @@
 import { computed, signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { EmbedDialog } from "../embed/EmbedDialog";
+import { EmbedDialog } from "../embed/share/EmbedDialog";
 import { engine } from "../engine/client";
 import { parseAddress } from "./address";
 import { FIGURES, type FigureName } from "./catalogue";

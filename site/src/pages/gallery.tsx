@@ -1,6 +1,6 @@
 import { render } from "preact";
 import "../styles/base.css";
-import { Gallery } from "../embed/Gallery";
+import { Gallery } from "../embed/gallery/Gallery";
 
 render(<Gallery />, document.body);
 

@@ -1,4 +1,4 @@
-import { nextTask } from "../views/frame";
+import { nextTask } from "../views/parts/frame";
 
 const PIECE_BYTES = 4_000_000;
 

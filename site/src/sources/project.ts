@@ -3,7 +3,7 @@ import { asFile } from "../protocol/exports";
 import { asDisplay } from "../state/fragment";
 import { type Work, withRecipe } from "../state/work";
 
-/** As in `covey/export/detect.py`, but without waiting for Python. A mail server may have renamed the file. */
+/** As in `covey/tables/formats/project.py`, but without waiting for Python. A mail server may have renamed the file. */
 export async function isProject(file: File): Promise<boolean> {
   const [signature, member] = await Promise.all([file.slice(0, 4).text(), file.slice(30, 40).text()]);
   return /\.covey$/i.test(file.name) || (signature === "PK\x03\x04" && member === "covey.json");

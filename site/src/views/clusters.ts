@@ -2,11 +2,11 @@
 
 import type { Analysis } from "../protocol/results";
 import { clusterName, pointName } from "../protocol/texts";
-import { type Entry, type Key, MOST_ENTRIES } from "./legend";
 import { counted, formatCount } from "./numbers";
 import { clusterColour, symbolPath } from "./palette";
-import type { Target } from "./pointing";
-import type { Tip } from "./tooltip";
+import { type Entry, type Key, MOST_ENTRIES } from "./parts/legend";
+import type { Target } from "./parts/pointing";
+import type { Tip } from "./parts/tooltip";
 import type { ResultProps, Selection } from "./view";
 
 export function colourOf({ analysis }: ResultProps, cluster: number): string {

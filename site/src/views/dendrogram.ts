@@ -13,14 +13,15 @@ import {
   pick,
   pointTarget,
 } from "./clusters";
-import { changed, cover, createFrame } from "./frame";
-import { LEAST_LABEL_STEP, widestName } from "./labels";
-import { type Key, showLegend } from "./legend";
-import { contains, type Group, place } from "./marks";
 import { counted, formatValue } from "./numbers";
-import { type Target, trackPointer } from "./pointing";
+import { changed, cover, createFrame } from "./parts/frame";
+import { LEAST_LABEL_STEP, widestName } from "./parts/labels";
+import { type Key, showLegend } from "./parts/legend";
+import { contains, type Group, place } from "./parts/marks";
+import { type Target, trackPointer } from "./parts/pointing";
+import { BAND, boxOf, turned } from "./parts/track";
+import { createViewport, type Direction, type Span } from "./parts/viewport";
 import { onPaper } from "./save";
-import { BAND, boxOf, turned } from "./track";
 import { type Action, createActions } from "./tree/actions";
 import { branchAt, highlightBranch, jointOf } from "./tree/branches";
 import { createCutHandle } from "./tree/cut";
@@ -30,7 +31,6 @@ import { cardAt, LARGEST_PICTURE } from "./tree/pictures";
 import { branchTip } from "./tree/tip";
 import { walkTree } from "./tree/walk";
 import type { ResultProps, RowProps, SavableView } from "./view";
-import { createViewport, type Direction, type Span } from "./viewport";
 
 export interface DendrogramProps extends ResultProps, RowProps {
   /** Without it, the cut line cannot be moved. */

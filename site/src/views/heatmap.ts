@@ -13,22 +13,22 @@ import {
   pointTarget,
 } from "./clusters";
 import { type ColumnColouring, colourByColumn } from "./colouring";
-import { changed, cover, createFrame } from "./frame";
 import { valueKey } from "./heatmap/cells";
 import { type Drawn, drawHeatmap, planHeatmap, type Scene, type Side } from "./heatmap/drawing";
-import { LEAST_LABEL_STEP, widestName } from "./labels";
-import { type Key, showLegend } from "./legend";
-import { type Box, contains, type Group, place } from "./marks";
 import { counted, formatValue } from "./numbers";
-import { keyboardRegion, type Target, trackPointer } from "./pointing";
+import { changed, cover, createFrame } from "./parts/frame";
+import { LEAST_LABEL_STEP, widestName } from "./parts/labels";
+import { type Key, showLegend } from "./parts/legend";
+import { type Box, contains, type Group, place } from "./parts/marks";
+import { keyboardRegion, type Target, trackPointer } from "./parts/pointing";
+import { BAND, boxOf } from "./parts/track";
+import { createViewport } from "./parts/viewport";
 import { onPaper } from "./save";
-import { BAND, boxOf } from "./track";
 import { branchAt, highlightBranch, type PlacedTree } from "./tree/branches";
 import { flagBranches, layOutTree, layoutOf, leavesOf, type TreeLayout, toggled } from "./tree/layout";
 import { branchTip } from "./tree/tip";
 import { walkTree } from "./tree/walk";
 import type { ResultProps, RowProps, SavableView } from "./view";
-import { createViewport } from "./viewport";
 
 export interface HeatmapProps extends ResultProps, RowProps {
   heatmap: Heatmap;

@@ -1,8 +1,8 @@
 // Figures as files that need nothing else: no style sheet, no script and no network.
 import { create, select } from "d3";
-import { blankCanvas, nextTask, type Sheet, setType } from "./frame";
-import { drawLegend, type Key } from "./legend";
-import { place } from "./marks";
+import { blankCanvas, nextTask, type Sheet, setType } from "./parts/frame";
+import { drawLegend, type Key } from "./parts/legend";
+import { place } from "./parts/marks";
 
 /** The theme's variables, as they print. */
 const PAPER: Record<string, string> = {

@@ -1,7 +1,6 @@
 // The rows as points on two axes, with k-means' centroids and their Voronoi cells.
 
 import type { Scatter } from "../protocol/results";
-import { drawAxis } from "./axis";
 import {
   clusterKey,
   clusterTarget,
@@ -13,12 +12,14 @@ import {
   pointTarget,
 } from "./clusters";
 import { type ColumnColouring, colourByCluster, colourByColumn } from "./colouring";
-import { changed, cover, createFrame, type Sheet } from "./frame";
-import { type Entry, type Key, showLegend } from "./legend";
-import { clippedLayer, contains, type Group, layer, place } from "./marks";
 import { counted, formatValue } from "./numbers";
 import { symbolPath } from "./palette";
-import { keyboardRegion, type Target, trackPointer } from "./pointing";
+import { drawAxis } from "./parts/axis";
+import { changed, cover, createFrame, type Sheet } from "./parts/frame";
+import { type Entry, type Key, showLegend } from "./parts/legend";
+import { clippedLayer, contains, type Group, layer, place } from "./parts/marks";
+import { keyboardRegion, type Target, trackPointer } from "./parts/pointing";
+import { createViewport } from "./parts/viewport";
 import { onPaper } from "./save";
 import { type Cell, cellAt, cellsOf, centroidRadius, drawCells, drawCentroids } from "./scatter/cells";
 import {
@@ -33,7 +34,6 @@ import {
 } from "./scatter/plane";
 import { drawPoints, type Points } from "./scatter/points";
 import type { ResultProps, SavableView } from "./view";
-import { createViewport } from "./viewport";
 import { cellPath } from "./voronoi";
 
 export interface ScatterProps extends ResultProps {

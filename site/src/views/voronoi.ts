@@ -1,5 +1,5 @@
 import { Delaunay } from "d3";
-import { type Box, rounded } from "./marks";
+import { type Box, rounded } from "./parts/marks";
 
 export type Point = [x: number, y: number];
 

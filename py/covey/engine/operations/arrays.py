@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from covey.algorithms.hierarchy.build import build_tree
+from covey.algorithms.kmeans.fit import KMeansFit, fit_kmeans
 from covey.arrays import Floats
 from covey.engine.operation import operation
 from covey.errors import CoveyError
-from covey.hierarchy.build import build_tree
-from covey.kmeans.fit import KMeansFit, fit_kmeans
 from covey.work import Work
 
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import TypeVar
 
 from covey.analysis.result import Result
-from covey.assess.choose_k import Sweep, suggest_k
+from covey.assess.describe.profiles import Profiles, describe
 from covey.assess.evidence import Evidence
-from covey.assess.profiles import Profiles, describe
-from covey.assess.scores import Scores, score
-from covey.assess.settings import Settings, try_settings
-from covey.assess.truth import Truth, compare
+from covey.assess.scores.external import Truth, compare
+from covey.assess.scores.internal import Scores, score
+from covey.assess.selection.choose_k import Sweep, suggest_k
+from covey.assess.selection.sensitivity import Settings, try_settings
 from covey.assess.verdict import Assessment, assess
 from covey.engine.operation import operation
 from covey.engine.stages import Values, cache_for, result_for

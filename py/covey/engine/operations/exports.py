@@ -5,23 +5,24 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from covey.analysis.assign import assign_file
 from covey.arrays import Ints
+from covey.chunks import in_parts
 from covey.engine.operation import operation
 from covey.engine.operations.assess import verdict
 from covey.engine.stages import Values, cache_for, project_for, result_for
 from covey.engine.wire import File
 from covey.errors import CoveyError
-from covey.export.assign import assign_file
-from covey.export.detect import is_project
 from covey.export.formats import FORMATS, Export, write_sheet
 from covey.export.naming import name_for
 from covey.export.pictures import picture
-from covey.export.project import Keepsakes, NamedFile
 from covey.export.script import Source
-from covey.export.workbook import check_fits
+from covey.export.tables.sheet import assigned_sheet
+from covey.export.tables.workbook import check_fits
 from covey.prepare.draft import row_names
-from covey.prepare.parts import in_parts
-from covey.tables.packed import unpack
+from covey.project.project import Keepsakes, NamedFile
+from covey.tables.formats.compressed import unpack
+from covey.tables.formats.project import is_project
 from covey.tables.table import Reading
 from covey.work import Work, as_part
 
@@ -92,7 +93,7 @@ def assign(
 ) -> Work[dict[str, Any]]:
     result = yield from result_for(data, recipe)
     assigned = yield from assign_file(result, file.content, file.name, Reading())
-    content = yield from write_sheet(format, assigned.sheet(names))
+    content = yield from write_sheet(format, assigned_sheet(assigned, names))
     return {
         "download": NamedFile(
             name_for(file.name, FORMATS[format].ending), FORMATS[format].media_type, content

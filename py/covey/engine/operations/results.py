@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from covey.analysis import heatmap as heatmaps
-from covey.analysis import scatter as scatters
+from covey.algorithms.kmeans.fit import distinct_rows
 from covey.analysis.cache import Cache
-from covey.analysis.drawn_clusters import drawn_clusters
-from covey.analysis.drawn_tree import drawn_linkage
+from covey.analysis.figures import heatmap as heatmaps
+from covey.analysis.figures import scatter as scatters
+from covey.analysis.figures.clusters import drawn_clusters
+from covey.analysis.figures.dendrogram import drawn_linkage
 from covey.analysis.result import Result
 from covey.arrays import Ints
+from covey.chunks import in_parts
 from covey.engine import wire
 from covey.engine.operation import operation
 from covey.engine.stages import Values, cache_for, result_for
-from covey.kmeans.fit import distinct_rows
 from covey.prepare.draft import row_names
-from covey.prepare.parts import in_parts
 from covey.prepare.prepare import Prepared
 from covey.tables.table import Column
 from covey.work import Progress, Work

@@ -6,9 +6,9 @@ from contextlib import suppress
 from covey.engine.operation import operation
 from covey.engine.stages import Values, table_for
 from covey.errors import CoveyError
-from covey.prepare.recipe import Recipe
+from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.roles import arranged
-from covey.tables.numbers import parse
+from covey.tables.infer.numbers import parse
 from covey.tables.read import read_bytes
 from covey.tables.table import Column, Findings, Table
 from covey.work import Work, finish

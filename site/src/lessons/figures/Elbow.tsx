@@ -1,5 +1,5 @@
-import { Board } from "../Board";
-import { Chart, Series } from "../Chart";
+import { Board } from "../board/Board";
+import { Chart, Series } from "../board/Chart";
 import { Choice, Sentence, Slider } from "../controls";
 import { type FigureProps, placesOf, within } from "../settings";
 

@@ -1,6 +1,6 @@
-import { Board } from "../Board";
+import { Board } from "../board/Board";
+import { ObjectiveChart } from "../board/ObjectiveChart";
 import { Action, Choice, PointsMenu, Sentence, Slider, usePlayer } from "../controls";
-import { ObjectiveChart } from "../ObjectiveChart";
 import {
   another,
   type FigureProps,

@@ -1,6 +1,6 @@
-import { Board } from "../Board";
+import { Board } from "../board/Board";
+import { GrowingTree } from "../board/GrowingTree";
 import { Action, Choice, PointsMenu, Sentence, Slider, usePlayer } from "../controls";
-import { GrowingTree } from "../GrowingTree";
 import { type FigureProps, formatPlaces, pendingPlaces, placesOf, within } from "../settings";
 
 const SHAPES = { few: "A dozen points", bridge: "A bridge", lines: "Two lines" };

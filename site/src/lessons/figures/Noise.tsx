@@ -1,6 +1,6 @@
-import { Board } from "../Board";
+import { Board } from "../board/Board";
+import { GrowingTree } from "../board/GrowingTree";
 import { Action, Choice, Sentence, Slider } from "../controls";
-import { GrowingTree } from "../GrowingTree";
 import { another, type FigureProps, placesOf, within } from "../settings";
 
 const SHAPES = { noise: "Pure noise", groups: "Real groups" };

@@ -1,4 +1,4 @@
-import { Board, Pane } from "../Board";
+import { Board, Pane } from "../board/Board";
 import { Choice, Sentence } from "../controls";
 import { type FigureProps, placesOf } from "../settings";
 

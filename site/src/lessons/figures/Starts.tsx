@@ -1,4 +1,4 @@
-import { Board, Pane } from "../Board";
+import { Board, Pane } from "../board/Board";
 import { Action, Sentence, Slider, usePlayer } from "../controls";
 import { another, type FigureProps, placesOf, within } from "../settings";
 

@@ -2,9 +2,9 @@
 import { scaleLinear } from "d3";
 import type { ComponentChildren } from "preact";
 import type { Grid } from "../../protocol/lessons";
-import { Chart, Series } from "../Chart";
+import { Chart, Series } from "../board/Chart";
+import { GrowingTree } from "../board/GrowingTree";
 import { Choice, Sentence } from "../controls";
-import { GrowingTree } from "../GrowingTree";
 import { Stage } from "../Stage";
 import type { FigureProps } from "../settings";
 

@@ -1,9 +1,9 @@
 // The two questions about what the user could have chosen instead.
 import type { Scores, Setting, Settings, Sweep } from "../../protocol/assess";
-import type { ClusterProps } from "../../views/chart";
-import { mountSettings } from "../../views/settings";
-import { mountSilhouette } from "../../views/silhouette";
-import { mountSweep, type SweepProps } from "../../views/sweep";
+import type { ClusterProps } from "../../views/evidence/chart";
+import { mountSettings } from "../../views/evidence/settings";
+import { mountSilhouette } from "../../views/evidence/silhouette";
+import { mountSweep, type SweepProps } from "../../views/evidence/sweep";
 import { Figure } from "../Figure";
 import { Chart, Notes, Question } from "./Question";
 import type { Pending } from "./useCheck";

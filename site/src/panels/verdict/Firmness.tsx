@@ -2,10 +2,10 @@
 
 import type { Assessment, Gap } from "../../protocol/assess";
 import { clusterName } from "../../protocol/texts";
-import type { ClusterProps } from "../../views/chart";
-import { mountGap } from "../../views/gap";
+import type { ClusterProps } from "../../views/evidence/chart";
+import { mountGap } from "../../views/evidence/gap";
+import { mountStability, stabilityHeight } from "../../views/evidence/stability";
 import { counted } from "../../views/numbers";
-import { mountStability, stabilityHeight } from "../../views/stability";
 import type { Selection } from "../../views/view";
 import { countGaps } from "./gists";
 import { Chart, Notes, Question } from "./Question";

@@ -2,11 +2,11 @@
 import { sum } from "d3";
 import type { Match, Profiles, Truth } from "../../protocol/assess";
 import { clusterName } from "../../protocol/texts";
-import type { ClusterProps } from "../../views/chart";
 import { flagsOf } from "../../views/clusters";
+import type { ClusterProps } from "../../views/evidence/chart";
+import { mountProfile, profileHeight } from "../../views/evidence/profile";
 import { counted, formatCount } from "../../views/numbers";
 import { clusterColour } from "../../views/palette";
-import { mountProfile, profileHeight } from "../../views/profile";
 import type { Selection } from "../../views/view";
 import { Chart, ClusterLabel, Notes, Question } from "./Question";
 import type { Pending } from "./useCheck";

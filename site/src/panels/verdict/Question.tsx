@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
-import type { ClusterProps } from "../../views/chart";
-import { clusterEntry } from "../../views/chart";
+import type { ClusterProps } from "../../views/evidence/chart";
+import { clusterEntry } from "../../views/evidence/chart";
 import type { Mount } from "../../views/view";
 import { Figure } from "../Figure";
 import type { Pending } from "./useCheck";

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
-import { errand, outcome } from "../../state/errands";
 import { openStored } from "../../state/opening";
 import { listWork, type Stored } from "../../state/storage";
+import { errand, outcome } from "../../state/tasks";
 import {
   cancel,
   commit,
@@ -13,7 +13,7 @@ import {
   storageFailed,
   work,
 } from "../../state/workbench";
-import { saveData } from "./takeaway";
+import { saveData } from "./result/downloads";
 
 /** What went wrong or was put aside, each with a way on. */
 export function Messages() {

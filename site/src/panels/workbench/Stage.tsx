@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { EmbedDialog } from "../../embed/EmbedDialog";
+import { EmbedDialog } from "../../embed/share/EmbedDialog";
 import { sampleById } from "../../sources/samples";
 import { canUndo, undo } from "../../state/history";
 import { select, selection } from "../../state/selection";
@@ -9,9 +9,9 @@ import type { Work } from "../../state/work";
 import { changeDisplay, changeRecipe, openEditor, shownWork, work } from "../../state/workbench";
 import { counted, formatCount } from "../../views/numbers";
 import { ResultFigure } from "../ResultFigure";
-import { DownloadMenu } from "./DownloadMenu";
+import { DownloadMenu } from "./result/DownloadMenu";
+import { figureRef } from "./result/downloads";
 import { Toolbar } from "./Toolbar";
-import { figureRef } from "./takeaway";
 
 /** The table's title, and what can be done with it. */
 export function Heading({ shown }: { shown: Shown | null }) {

@@ -18,13 +18,13 @@ import {
 import { Masthead } from "../Masthead";
 import { TableDialog } from "../table/TableDialog";
 import { Verdict } from "../verdict/Verdict";
-import { DataPanel } from "./DataPanel";
-import { DropTarget } from "./DropTarget";
+import { DataPanel } from "./data/DataPanel";
+import { DropTarget } from "./data/DropTarget";
 import { Activity, Messages } from "./Messages";
 import { MethodPanel } from "./MethodPanel";
 import { Notes } from "./Notes";
-import { ResultPanel } from "./ResultPanel";
-import { RowsTable } from "./RowsTable";
+import { ResultPanel } from "./result/ResultPanel";
+import { RowsTable } from "./result/RowsTable";
 import { Heading, Stage } from "./Stage";
 import "./layout.css";
 import "./panels.css";

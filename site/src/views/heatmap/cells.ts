@@ -2,11 +2,11 @@
 import { interpolateRdBu, interpolateViridis, quantize } from "d3";
 import type { Heatmap } from "../../protocol/results";
 import { packed } from "../colouring";
-import { blankCanvas, type Sheet } from "../frame";
-import type { Key } from "../legend";
-import { type Box, clippedLayer } from "../marks";
 import { BLANK } from "../palette";
-import { boxPath, type Track } from "../track";
+import { blankCanvas, type Sheet } from "../parts/frame";
+import type { Key } from "../parts/legend";
+import { type Box, clippedLayer } from "../parts/marks";
+import { boxPath, type Track } from "../parts/track";
 
 /** Odd, so that a diverging scale has a shade for zero. The shade after the last is a blank. */
 const SHADES = 127;

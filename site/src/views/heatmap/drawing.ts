@@ -5,10 +5,10 @@ import type { Heatmap } from "../../protocol/results";
 import { clusterName, pointName } from "../../protocol/texts";
 import { colourOf } from "../clusters";
 import type { ColumnColouring } from "../colouring";
-import type { Sheet } from "../frame";
-import { drawLabels, LEAST_LABEL_STEP, labelRoom } from "../labels";
-import { type Box, fitText, type Group, layer, rounded, textWidth } from "../marks";
 import { counted } from "../numbers";
+import type { Sheet } from "../parts/frame";
+import { drawLabels, LEAST_LABEL_STEP, labelRoom } from "../parts/labels";
+import { type Box, fitText, type Group, layer, rounded, textWidth } from "../parts/marks";
 import {
   BAND,
   boxOf,
@@ -21,12 +21,12 @@ import {
   type Track,
   trackOf,
   turned,
-} from "../track";
+} from "../parts/track";
+import type { Direction, Span } from "../parts/viewport";
 import { type BranchStyle, drawBranches, type PlacedTree, placeTree } from "../tree/branches";
 import { topHeight } from "../tree/heights";
 import type { TreeLayout } from "../tree/layout";
 import type { ResultProps } from "../view";
-import type { Direction, Span } from "../viewport";
 import { drawCells } from "./cells";
 
 /** The rows or the columns. */

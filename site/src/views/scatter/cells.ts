@@ -2,8 +2,8 @@
 import { polygonContains, select } from "d3";
 import type { Scatter } from "../../protocol/results";
 import { colourOf } from "../clusters";
-import { type Group, layer, rounded } from "../marks";
 import { inkOn } from "../palette";
+import { type Group, layer, rounded } from "../parts/marks";
 import type { ResultProps } from "../view";
 import { cellPath, type Point, voronoiCells } from "../voronoi";
 import type { Plane } from "./plane";

@@ -1,9 +1,9 @@
 // The points of a scatter: a shape each while they are few, and pixels when they are many.
 import type { Scatter } from "../../protocol/results";
 import { type Colouring, packed } from "../colouring";
-import type { Sheet } from "../frame";
-import { type Group, layer, rounded } from "../marks";
 import { symbolPath } from "../palette";
+import type { Sheet } from "../parts/frame";
+import { type Group, layer, rounded } from "../parts/marks";
 import type { ResultProps } from "../view";
 import type { Plane } from "./plane";
 

@@ -1,5 +1,5 @@
 // The buttons that appear beside a branch once it is picked.
-import type { Frame } from "../frame";
+import type { Frame } from "../parts/frame";
 
 export interface Action {
   label: string;

@@ -1,7 +1,7 @@
 // The lines of a tree. Only what can be seen is visited, so the work is bounded by pixels, not leaves.
 import type { ScaleLinear } from "d3";
-import { clippedLayer, type Group, layer, place, rounded } from "../marks";
-import { boxOf, type Track, turned } from "../track";
+import { clippedLayer, type Group, layer, place, rounded } from "../parts/marks";
+import { boxOf, type Track, turned } from "../parts/track";
 import type { TreeLayout } from "./layout";
 
 /** A tree placed on a sheet. */

@@ -1,8 +1,8 @@
 // The cut line's handle: a slider that follows the pointer at once, ahead of the engine's answer.
 import { bisectLeft, bisectRight, pointer } from "d3";
-import { cover, type Frame } from "../frame";
 import { counted, formatValue } from "../numbers";
-import { boxOf, turned } from "../track";
+import { cover, type Frame } from "../parts/frame";
+import { boxOf, turned } from "../parts/track";
 import type { PlacedTree } from "./branches";
 import { SUPPORT_WIDTH } from "./drawing";
 

@@ -3,12 +3,12 @@ import { range, scaleLinear } from "d3";
 import { LINKAGES, METRICS, named } from "../../protocol/methods";
 import type { Tree } from "../../protocol/results";
 import { clusterName, pointName } from "../../protocol/texts";
-import { BOTTOM_AXIS_HEIGHT, drawAxis, leftAxisWidth } from "../axis";
 import { colourOf } from "../clusters";
-import type { Sheet } from "../frame";
-import { drawLabels, type Label, LEAST_LABEL_STEP, labelRoom } from "../labels";
-import { type Group, layer, rounded } from "../marks";
 import { counted } from "../numbers";
+import { BOTTOM_AXIS_HEIGHT, drawAxis, leftAxisWidth } from "../parts/axis";
+import type { Sheet } from "../parts/frame";
+import { drawLabels, type Label, LEAST_LABEL_STEP, labelRoom } from "../parts/labels";
+import { type Group, layer, rounded } from "../parts/marks";
 import {
   BAND,
   boxOf,
@@ -19,9 +19,9 @@ import {
   type Track,
   trackOf,
   turned,
-} from "../track";
+} from "../parts/track";
+import type { Direction, Span } from "../parts/viewport";
 import type { ResultProps } from "../view";
-import type { Direction, Span } from "../viewport";
 import { drawBranches, type PlacedTree, placeTree } from "./branches";
 import { topHeight } from "./heights";
 import { leavesOf, type TreeLayout } from "./layout";

@@ -1,6 +1,6 @@
 // How much of the height axis to show. Near the leaves of a large tree the merges are far lower than the
 // root, so zooming in on the leaves alone would show a flat line.
-import type { Track } from "../track";
+import type { Track } from "../parts/track";
 import type { TreeLayout } from "./layout";
 
 /** The greatest height worth showing for the slots in view. */

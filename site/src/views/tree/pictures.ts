@@ -1,7 +1,7 @@
 // Pictures at the leaves. They are staggered over several rows, so each can be several slots wide.
 import { select } from "d3";
-import { type Box, contains, fitText, type Group, layer, place, rounded } from "../marks";
-import { type Track, turned } from "../track";
+import { type Box, contains, fitText, type Group, layer, place, rounded } from "../parts/marks";
+import { type Track, turned } from "../parts/track";
 
 export interface Shelf {
   /** The side of a picture, and the height of the caption under it. */

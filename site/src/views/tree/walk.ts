@@ -1,8 +1,8 @@
 // Moving about a tree with the arrow keys.
-import type { Frame } from "../frame";
-import type { Group } from "../marks";
-import { adds, keyboardRegion, type Pointing, type Target } from "../pointing";
-import type { Viewport } from "../viewport";
+import type { Frame } from "../parts/frame";
+import type { Group } from "../parts/marks";
+import { adds, keyboardRegion, type Pointing, type Target } from "../parts/pointing";
+import type { Viewport } from "../parts/viewport";
 import { jointOf, type PlacedTree } from "./branches";
 import { isTip, type TreeLayout } from "./layout";
 

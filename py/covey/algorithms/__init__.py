@@ -1,0 +1,1 @@
+"""The clustering algorithms, each in a folder, behind one interface."""

@@ -1,0 +1,184 @@
+"""Picks the algorithm for a tree. All of them are exact."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from covey.algorithms.hierarchy.centres import CentreClusters
+from covey.algorithms.hierarchy.clusters import Clusters
+from covey.algorithms.hierarchy.duplicates import find_copies
+from covey.algorithms.hierarchy.greedy import merge_greedily
+from covey.algorithms.hierarchy.linkages import Method, method_named
+from covey.algorithms.hierarchy.matrix import MatrixClusters
+from covey.algorithms.hierarchy.merges import BUILDING, Merges, as_linkage
+from covey.algorithms.hierarchy.reciprocal import merge_reciprocal
+from covey.algorithms.hierarchy.spanning import boruvka, prim
+from covey.arrays import Floats, as_matrix
+from covey.errors import CoveyError
+from covey.kernels.distances import Formula, Points
+from covey.metrics.condensed import pair_at, rows_of
+from covey.metrics.pairwise import came_from_distances, check_matrix_fits, matrix_fits, measure_all
+from covey.metrics.points import RowNamer, by_position, points_for
+from covey.metrics.precomputed import as_given, condense
+from covey.metrics.registry import Metric, metric_named
+from covey.work import Progress, Work, as_part, finish
+
+# A k-d tree does not pay below this many rows, or this many rows a column. A matrix is then no
+# larger than a few copies of the table.
+_FEW_ROWS = 400
+_FEW_ROWS_A_COLUMN = 8
+_BLOCK = 4_000_000
+
+
+def linkage(
+    X: ArrayLike,
+    method: str | None = None,
+    metric: str = "euclidean",
+    *,
+    categorical: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+) -> Floats:
+    """The tree of the rows of `X`, as SciPy's (n - 1) x 4 linkage matrix.
+
+    `method` defaults to Ward for Euclidean distance, and otherwise to average. With the metric
+    "precomputed", `X` is a square or condensed distance matrix. Only Gower distance takes blanks
+    (NaN); `categorical` and `weights` are as for `distances`.
+
+    Unlike in SciPy, a flat `X` is one column unless the metric is "precomputed".
+    """
+    if came_from_distances(X) and metric != "precomputed":
+        raise CoveyError('These are distances, not rows. Give them with metric="precomputed".')
+    if metric_named(metric).name not in ("gower", "precomputed"):
+        X = as_matrix(X)
+    return finish(build_tree(X, method, metric, categorical=categorical, weights=weights))
+
+
+def build_tree(
+    X: ArrayLike,
+    method: str | None = None,
+    metric: str = "euclidean",
+    *,
+    categorical: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    name_row: RowNamer = by_position,
+    sizes: Floats | None = None,
+) -> Work[Floats]:
+    """`linkage`, with progress and R's pairwise rule for blanks. Messages call a row `name_row(row)`.
+
+    With `sizes`, each row is one leaf that weighs as that many copies. This is for small tables.
+    """
+    measure = metric_named(metric)
+    rule = method_named(default_method(metric) if method is None else method)
+    if measure.formula is None:
+        given, count = as_given(X)
+        check_tree(count, rule.name, metric)
+        squared = rule.euclidean
+        work = _from_matrix(condense(given, count, name_row), rule, name_row, sizes, needs_squaring=squared)
+    else:
+        rows = as_matrix(X, allow_blanks=True)
+        check_tree(len(rows), rule.name, metric, has_blanks=bool(np.isnan(rows.min())))
+        points = yield from as_part(points_for(rows, measure, categorical, weights, name_row), BUILDING, 0, 0)
+        squared = points.formula == Formula.EUCLIDEAN and (rule.euclidean or rule.name == "single")
+        points = replace(points, formula=Formula.SQUARES) if squared else points
+        work = _from_points(points, rule, name_row, sizes)
+    merges = yield from as_part(work, BUILDING, 0, 0.95)
+    if rule.reducible:
+        merges = merges.by_height()
+    if squared:
+        merges = Merges(merges.pairs, np.sqrt(merges.heights))
+    return (yield from as_part(as_linkage(merges), BUILDING, 0.95, 1))
+
+
+def default_method(metric: str) -> str:
+    return "ward" if metric == "euclidean" else "average"
+
+
+def suits(rule: Method, measure: Metric) -> bool:
+    return not rule.euclidean or measure.name in ("euclidean", "precomputed")
+
+
+def check_tree(count: int, method: str, metric: str, *, has_blanks: bool = False) -> None:
+    """Refuses a tree of `count` rows that is undefined or would not fit."""
+    rule, measure = method_named(method), metric_named(metric)
+    if not suits(rule, measure):
+        raise CoveyError(
+            f"{rule.title} works on the centres of clusters, so it needs Euclidean distance, "
+            f"not {measure.title}. Use average linkage, or Euclidean distance."
+        )
+    if count < 2:
+        raise CoveyError("A tree needs at least two rows, and there is only one.")
+    if measure.formula is None:
+        check_matrix_fits(count)
+    elif has_blanks or not _needs_no_matrix(rule, measure):
+        check_matrix_fits(
+            count,
+            f"Use fewer rows or k-means, or{' fill the blanks and' if has_blanks else ''} choose a tree that "
+            "needs no such matrix: Ward linkage, single linkage, or average linkage with Pearson, "
+            "cosine or squared Euclidean distance.",
+        )
+
+
+def _needs_no_matrix(method: Method, metric: Metric) -> bool:
+    squares = metric.angular or metric.formula == Formula.SQUARES
+    return method.euclidean or method.name == "single" or (squares and method.name != "complete")
+
+
+def _from_points(points: Points, method: Method, name_row: RowNamer, sizes: Floats | None) -> Work[Merges]:
+    count = len(points.rows)
+    if points.has_blanks or sizes is not None:
+        holes = points.has_blanks
+        return (yield from _from_matrix(measure_all(points), method, name_row, sizes, may_have_holes=holes))
+    if count <= _FEW_ROWS:
+        return (yield from _from_distinct(points, np.ones(count), method))
+    originals, sizes, copies = yield from find_copies(points.rows)
+    if len(originals) == 1:
+        return copies
+    distinct = replace(points, rows=points.rows[originals]) if len(originals) < count else points
+    pairs, heights = yield from _from_distinct(distinct, sizes, method)
+    return Merges(np.concatenate([copies.pairs, originals[pairs]]), np.concatenate([copies.heights, heights]))
+
+
+def _from_distinct(points: Points, sizes: Floats, method: Method) -> Work[Merges]:
+    """Each row stands for `sizes` copies."""
+    count, columns = points.rows.shape
+    has_centres = points.formula == Formula.SQUARES and method.name != "complete"
+    if method.name == "single":
+        # Borůvka's rounds each search again, which pays only where the tree prunes most rows.
+        prunes = has_centres and count > 400 * 1.5 ** min(columns, 30)
+        return boruvka(points.rows) if prunes else prim(points)
+    small = count <= max(_FEW_ROWS, _FEW_ROWS_A_COLUMN * columns) and matrix_fits(count)
+    if has_centres and not small:
+        return _merge_all(CentreClusters(points.rows, sizes, method), method)
+    return _from_matrix(measure_all(points), method, sizes=sizes)
+
+
+def _from_matrix(
+    measuring: Work[Floats],
+    method: Method,
+    name_row: RowNamer = by_position,
+    sizes: Floats | None = None,
+    *,
+    needs_squaring: bool = False,
+    may_have_holes: bool = False,
+) -> Work[Merges]:
+    matrix = yield from as_part(measuring, BUILDING, 0, 0.5)
+    for first in range(0, len(matrix), _BLOCK) if needs_squaring or may_have_holes else ():
+        yield Progress(BUILDING, 0.5)
+        block = matrix[first : first + _BLOCK]
+        if needs_squaring:
+            block *= block
+        elif (holes := np.isnan(block)).any():
+            row, other = pair_at(first + int(holes.argmax()), rows_of(matrix))
+            raise CoveyError(
+                f"There is no distance between {name_row(row)} and {name_row(other)}: the columns that "
+                "both have are too few to compare them. Fill the blanks, or leave one of the two out."
+            )
+    return (yield from as_part(_merge_all(MatrixClusters(matrix, method, sizes), method), BUILDING, 0.5, 1))
+
+
+def _merge_all(clusters: Clusters, method: Method) -> Work[Merges]:
+    yield from as_part(clusters.start(), BUILDING, 0, 0.2)
+    merge = merge_reciprocal if method.reducible else merge_greedily
+    yield from as_part(merge(clusters), BUILDING, 0.2, 1)
+    return clusters.merges()

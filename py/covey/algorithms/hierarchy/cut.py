@@ -1,0 +1,114 @@
+"""Cuts a tree into clusters."""
+
+import math
+from dataclasses import dataclass
+from numbers import Integral, Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from covey.algorithms.hierarchy.walk import Nodes, as_tree, children_of, follow, node_sizes
+from covey.arrays import Flags, Floats, Ints
+from covey.errors import CoveyError
+from covey.work import Progress, Work, finish
+
+_STAGE = "Cutting the tree"
+# Heights that differ by no more than this share of their size differ only by rounding.
+_TIE = 1e-10
+
+
+@dataclass(frozen=True)
+class Cut:
+    labels: Ints
+    """Each row's cluster: from 0, by falling size, ties by first row."""
+    node_clusters: Ints
+    """Each node's cluster, or -1 above the cut."""
+    height: float
+    """Where to draw the cut."""
+    colours: Ints
+    """Each cluster's colour, from 0. When a cluster splits, its larger part keeps the colour."""
+    splits_tie: bool
+    """Whether the cut undoes one merge and keeps another of the same height."""
+
+
+def cut(Z: ArrayLike, k: int | None = None, height: float | None = None) -> Ints:
+    """Each row's cluster, from 0 and by falling size. Give either `k` or `height`.
+
+    Cutting at `k` undoes the last k - 1 merges. Cutting at `height` keeps each subtree whose
+    merges are all at or below it.
+    """
+    return finish(cut_tree(as_tree(Z), k, height)).labels
+
+
+def cut_tree(tree: Floats, k: int | None = None, height: float | None = None) -> Work[Cut]:
+    """`cut`, with all that a drawing needs. `tree` is trusted to be a linkage matrix."""
+    count = len(tree) + 1
+    heights, children = tree[:, 2], children_of(tree)
+    if k is not None and height is None:
+        kept, height, splits_tie = _at_count(heights, k)
+    elif height is not None and k is None:
+        kept, splits_tie = _at_height(heights, children, height), False
+    else:
+        raise CoveyError("Give either k or a height to cut the tree at, and not both.")
+
+    yield Progress(_STAGE, 0)
+    # Only merges take part in the walk, which halves it: a leaf goes where its parent goes.
+    parents = np.arange(2 * count - 1)
+    parents[children[:, 0]] = np.where(kept, parents[count:], children[:, 0])
+    parents[children[:, 1]] = np.where(kept, np.arange(count, 2 * count - 1), children[:, 1])
+    tops = np.concatenate([np.arange(count), follow(parents[count:] - count) + count]).take(parents)
+
+    yield Progress(_STAGE, 0.3)
+    sizes = np.bincount(tops[:count], minlength=len(tops))
+    first_rows = np.full(len(tops), count)
+    np.minimum.at(first_rows, tops[:count], np.arange(count))
+    roots = tops[:count][first_rows.take(tops[:count]) == np.arange(count)]
+    yield Progress(_STAGE, 0.5)
+    roots = roots[np.argsort(-sizes[roots], kind="stable")]
+    numbers = np.full(len(tops), -1, dtype=np.int64)
+    numbers[roots] = np.arange(len(roots))
+    node_clusters = numbers.take(tops)
+    yield Progress(_STAGE, 0.7)
+    colours = _colours(tree, children, np.flatnonzero(~kept)[::-1])[roots].astype(np.int64)
+    yield Progress(_STAGE, 1)
+    return Cut(node_clusters[:count], node_clusters, float(height), colours, splits_tie)
+
+
+def _at_count(heights: Floats, k: int) -> tuple[Flags, float, bool]:
+    count = len(heights) + 1
+    if not isinstance(k, Integral) or not 1 <= k <= count:
+        raise CoveyError(f"k must be a whole number from 1 to {count:,}, the number of rows, not {k!r}.")
+    merges = count - int(k)
+    below = heights[:merges].max(initial=0)
+    above = heights[merges] if k > 1 else below
+    splits_tie = 1 < k < count and math.isclose(heights[merges - 1], above, rel_tol=_TIE)
+    return np.arange(count - 1) < merges, max(below, (below + above) / 2), splits_tie
+
+
+def _at_height(heights: Floats, children: Nodes, height: float) -> Flags:
+    if not isinstance(height, Real) or not 0 <= height < math.inf:
+        raise CoveyError(f"The height to cut at must be a number from 0 up, not {height!r}.")
+    kept = np.concatenate([np.ones(len(heights) + 1, dtype=np.bool_), heights <= height])
+    merges = kept[len(heights) + 1 :]
+    # Where heights fall, a low merge may sit on top of one that is too high.
+    for merge in np.flatnonzero(merges & ~np.logical_and.accumulate(merges)):
+        merges[merge] = kept[children[merge]].all()
+    return merges
+
+
+def _colours(tree: Floats, children: Nodes, undone: Nodes) -> Nodes:
+    """A colour for each child of the `undone` merges, latest first. The smaller child's is new."""
+    count = len(tree) + 1
+    early, late = np.sort(children[undone], axis=1).T
+    sizes = node_sizes(tree)
+    larger = np.where(sizes[early] >= sizes[late], early, late)
+    # Number the undone merges from 1, and follow each up to the merge whose smaller child it descends from.
+    numbers = np.zeros(2 * count - 1, dtype=np.intp)
+    numbers[undone + count] = splits = np.arange(1, len(undone) + 1)
+    heirs = numbers[larger]
+    inherits_from = np.arange(len(undone) + 1)
+    inherits_from[heirs[heirs > 0]] = splits[heirs > 0]
+    colours = np.zeros(2 * count - 1, dtype=np.intp)
+    colours[early + late - larger] = splits
+    colours[larger] = colours[undone[follow(inherits_from)[1:] - 1] + count]
+    return colours

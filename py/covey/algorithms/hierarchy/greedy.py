@@ -1,0 +1,30 @@
+"""Merges the closest pair, again and again: for centroid and median linkage, which are not reducible.
+
+A heap holds each cluster's gap as last searched (after Müllner, arXiv 1109.2378). Of any two
+clusters, the one searched later has a gap no larger than their distance. So when the least gap
+turns out to be still true, it is the closest pair. Typically quadratic or better; cubic at worst.
+"""
+
+import heapq
+
+from covey.algorithms.hierarchy.clusters import Clusters
+from covey.algorithms.hierarchy.stepwise import Stepwise
+from covey.work import Work
+
+
+def merge_greedily(clusters: Clusters) -> Work[None]:
+    steps = Stepwise(clusters)
+    heap = list(zip(clusters.gaps.tolist(), range(clusters.count), strict=True))
+    yield clusters.progress()
+    heapq.heapify(heap)
+    while clusters.remaining > 1:
+        if steps.is_due():
+            yield from clusters.tidy()
+        least, cluster = heapq.heappop(heap)
+        if steps.is_gone(cluster):
+            continue
+        neighbour, gap = steps.nearest(cluster)
+        if gap <= least:
+            # The union may be nearer to something than any gap in the heap, so it is searched next.
+            cluster, gap = steps.merge(cluster, neighbour, gap), -1.0
+        heapq.heappush(heap, (gap, cluster))

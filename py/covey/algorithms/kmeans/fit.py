@@ -1,0 +1,161 @@
+"""The entry point of k-means: checks the request and settles the answer."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from covey.algorithms.kmeans.budget import Meter, pass_cost
+from covey.algorithms.kmeans.partition import Partition
+from covey.algorithms.kmeans.plan import best_found, best_start
+from covey.algorithms.kmeans.search import Solution, room_for
+from covey.arrays import Floats, Ints, as_matrix
+from covey.errors import CoveyError
+from covey.randomness import Random
+from covey.work import Work, finish
+
+Effort = Literal["best", "quick"]
+
+MAX_STEPS = 1000
+_LARGEST = 1e140
+
+
+@dataclass(frozen=True, eq=False)
+class KMeansFit:
+    labels: Ints
+    """Each row's nearest centroid, from 0."""
+    centroids: Floats
+    inertia: float
+    """The objective: the sum of squared distances from the rows to their centroids."""
+    converged: bool
+    """Whether each centroid is also the mean of its rows."""
+    steps: int
+    """The steps of the last descent."""
+
+
+def kmeans(
+    X: ArrayLike,
+    k: int,
+    *,
+    seed: int = 0,
+    init: str | ArrayLike = "k-means++",
+    max_steps: int = MAX_STEPS,
+    restarts: int | None = None,
+    effort: Effort = "best",
+) -> KMeansFit:
+    """Divides the rows of `X` (rows x columns, used unscaled) into `k` non-empty clusters.
+
+    With `init` "k-means++" or "random", it takes the best of `restarts` seeded starts and, unless
+    `effort` is "quick", searches on from there. Clusters are numbered by falling size.
+    With centroids (k x columns) as `init`, it takes plain Lloyd's steps and keeps their order.
+    No descent takes more than `max_steps`.
+    """
+    return finish(
+        fit_kmeans(X, k, seed=seed, init=init, max_steps=max_steps, restarts=restarts, effort=effort)
+    )
+
+
+def fit_kmeans(
+    X: ArrayLike,
+    k: int,
+    *,
+    seed: int = 0,
+    init: str | ArrayLike = "k-means++",
+    max_steps: int = MAX_STEPS,
+    restarts: int | None = None,
+    effort: Effort = "best",
+) -> Work[KMeansFit]:
+    """`kmeans`, reporting its progress."""
+    X = _bounded(as_matrix(X))
+    k, max_steps = _whole("k", k, 1), _whole("max_steps", max_steps, 0)
+    distinct = distinct_rows(X, k + 1)
+    if k > distinct:
+        rows = "is only 1 distinct row" if distinct == 1 else f"are only {distinct:,} distinct rows"
+        raise CoveyError(f"There {rows}, too few for {k:,} clusters. Choose a k of {distinct:,} or less.")
+    meter = Meter()
+    yield from meter.charge(8 * X.size)
+    if not isinstance(init, str):
+        partition = Partition(X, k, meter)
+        meter.expect(1, min(max_steps, 50) * pass_cost(X, k))
+        yield from partition.place(_given(init, k, X.shape[1]))
+        return (yield from _finished(partition, *(yield from partition.lloyd(max_steps))))
+    if init not in ("k-means++", "random"):
+        raise CoveyError(f'init must be "k-means++", "random" or centroids, not {init!r}.')
+    if effort not in ("best", "quick"):
+        raise CoveyError(f'effort must be "best" or "quick", not {effort!r}.')
+    restarts = (3 if effort == "quick" else 1) if restarts is None else _whole("restarts", restarts, 1)
+    random = Random(seed)
+    partition = Partition(X, room_for(k), meter)
+    start = partial(best_start, k=k, init=init, restarts=restarts, random=random, max_steps=max_steps)
+    if effort == "best" and 1 < k < distinct:
+        best = yield from best_found(partition, k, start, random, max_steps)
+    else:
+        meter.expect(0.9, 10 * restarts * pass_cost(X, k))
+        best = yield from start(partition)
+    meter.expect(1, 10 * pass_cost(X, k))
+    return (yield from _polished(partition, best, max_steps))
+
+
+def distinct_rows(X: Floats, enough: int) -> int:
+    """How many different rows X has, counting no further than `enough`."""
+    seen: set[bytes] = set()
+    first, count = 0, 2 * enough
+    while first < len(X) and len(seen) < enough:
+        # Adding zero makes -0.0 the same as 0.0.
+        block = np.add(X[first : first + count], 0.0, order="C")
+        seen.update(block.view(f"V{block[0].nbytes}").ravel().tolist())
+        first, count = first + count, min(4 * count, 65_536)
+    return min(len(seen), enough)
+
+
+def _polished(partition: Partition, best: Solution, max_steps: int) -> Work[KMeansFit]:
+    """`best` taken to convergence, with its clusters numbered by falling size, ties by first row."""
+    yield from partition.place(best.centroids, best.labels)
+    steps = yield from partition.hartigan(max_steps)
+    # Hartigan's steps keep running sums. Summing afresh makes the answer depend on the labels alone.
+    yield from partition.recentre()
+    converged = yield from partition.place(partition.centroids)
+    if not converged:
+        more, converged = yield from partition.lloyd(max_steps - steps)
+        steps += more
+    labels, k = partition.labels, partition.k
+    first_rows = np.full(k, len(labels))
+    np.minimum.at(first_rows, labels, np.arange(len(labels)))
+    order = np.lexsort((first_rows, -np.bincount(labels, minlength=k)))
+    partition.adopt(partition.centroids[order], np.argsort(order).take(labels))
+    return (yield from _finished(partition, steps, converged))
+
+
+def _finished(partition: Partition, steps: int, converged: bool) -> Work[KMeansFit]:
+    """The fit, with every label naming the nearest centroid and no cluster empty."""
+    converged &= yield from partition.place(partition.centroids)
+    while not (sizes := np.bincount(partition.labels, minlength=partition.k)).all():
+        if not partition.objective:
+            raise CoveyError("The rows differ too little to be told apart. Scale the columns, or lower k.")
+        partition.centroids[sizes.argmin()] = partition.X[partition.errors.argmax()]
+        yield from partition.place(partition.centroids)
+        converged = False
+    labels = partition.labels.astype(np.int64)
+    return KMeansFit(labels, partition.centroids.copy(), partition.objective, converged, steps)
+
+
+def _whole(name: str, value: object, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
+        raise CoveyError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+    return int(value)
+
+
+def _bounded(values: Floats) -> Floats:
+    if max(values.max(), -values.min()) > _LARGEST:
+        raise CoveyError(f"Numbers beyond {_LARGEST:g} are too large to square and add. Scale the columns.")
+    return values
+
+
+def _given(init: ArrayLike, k: int, columns: int) -> Floats:
+    centroids = _bounded(as_matrix(init))
+    if centroids.shape != (k, columns):
+        rows, width = centroids.shape
+        raise CoveyError(f"init must hold {k} centroids of {columns} columns, not {rows} of {width}.")
+    return centroids

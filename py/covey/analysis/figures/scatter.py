@@ -1,0 +1,117 @@
+"""What the scatter plot is fed. It mirrors `Scatter` in site/src/protocol/results.ts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from covey.algorithms.kmeans.lloyd import nearest
+from covey.analysis.cache import Cache
+from covey.analysis.figures.shading import Shading, shading_of
+from covey.analysis.result import Result
+from covey.arrays import Floats, Ints
+from covey.chunks import in_parts
+from covey.prepare.geometry import coordinates, without_blanks
+from covey.prepare.prepare import Prepared
+from covey.projections.linear import STAGE, Plane, classical_scaling, principal_components
+from covey.wording import counted, quoted
+from covey.work import Work, as_part
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    column: str | None = None
+    offset: float = 0.0
+    factor: float = 1.0
+
+
+@dataclass(frozen=True)
+class Scatter:
+    x: Floats
+    y: Floats
+    axes: Sequence[Axis]
+    centroids: Floats | None
+    misplaced: Ints
+    shading: Shading | None
+    choices: Sequence[str]
+    notes: Sequence[str]
+
+
+def scatter(result: Result, cache: Cache, axes: Sequence[str] | None, colour: str | None) -> Work[Scatter]:
+    prepared, notes = result.prepared, []
+    lines = {feature.column: line for line, feature in enumerate(prepared.features) if feature.numeric}
+    if axes and (lost := [name for name in axes if name not in lines]):
+        notes.append(f"{quoted(lost[0])} is not among the numbers that were clustered, so it is not an axis.")
+        axes = None
+    if not axes and 0 < len(lines) == len(prepared.features) <= 2:
+        axes = list(lines)
+
+    if axes:
+        chosen = [lines[name] for name in axes]
+        points, titles, blanks = _columns(prepared, chosen)
+        if blanks:
+            notes.append(f"A blank is drawn at its column's mean ({counted(blanks, 'blank')} here).")
+        centroids = _flat(result.fit.centroids[:, chosen]) if result.fit else None
+    else:
+        plane = yield from cache.get("plane", result.key, len(prepared.rows) * 4, lambda: _plane(prepared))
+        word = "Principal component" if prepared.features else "Principal coordinate"
+        points = plane.points
+        titles = [Axis(f"{word} {axis} ({share:.0%})") for axis, share in enumerate(plane.shares, 1)]
+        centroids = plane.place(result.fit.centroids) if result.fit else None
+        if plane.shares.sum() < 0.5:
+            notes.append(
+                f"These two axes hold only {plane.shares.sum():.0%} of the variation, "
+                "so clusters that overlap here may lie apart."
+            )
+
+    misplaced = np.empty(0, np.int64)
+    if centroids is not None:
+        misplaced = yield from _misplaced(points, centroids, result.labels)
+    column = next((column for column in prepared.table.columns if column.name == colour), None)
+    if colour and not column:
+        notes.append(f"The table has no column {quoted(colour)}, so the colours show the clusters.")
+    shading = (yield from as_part(shading_of(column, prepared.rows), STAGE, 1, 1)) if column else None
+    return Scatter(points[:, 0], points[:, 1], titles, centroids, misplaced, shading, list(lines), notes)
+
+
+def _plane(prepared: Prepared) -> Work[Plane]:
+    if not prepared.features:
+        return (yield from classical_scaling(prepared.matrix))
+    points = yield from coordinates(prepared.matrix, prepared.features, prepared.recipe)
+    return (yield from principal_components(points))
+
+
+def _columns(prepared: Prepared, lines: list[int]) -> tuple[Floats, list[Axis], int]:
+    given, axes = prepared.matrix[:, lines], []
+    blanks, points = int(np.count_nonzero(np.isnan(given))), without_blanks(given)
+    for values, line in zip(points.T, lines, strict=True):
+        feature = prepared.features[line]
+        factor = feature.factor / feature.weight
+        if prepared.recipe.metric == "gower":
+            factor = float(np.ptp(values)) or 1
+            values /= factor
+        title = feature.column
+        if prepared.recipe.row_z:
+            title = f"{title}, z-score by row"
+        elif feature.log:
+            title = f"log₂({title}{' + 1' * bool(prepared.transform.log_shift)})"
+        axes.append(Axis(title, feature.column, feature.offset, factor))
+    return _flat(points), [*axes, Axis("")][:2], blanks
+
+
+def _flat(points: Floats) -> Floats:
+    """A single feature is drawn along a line."""
+    return np.pad(points, ((0, 0), (0, 2 - points.shape[1])))
+
+
+def _misplaced(points: Floats, centroids: Floats, labels: Ints) -> Work[Ints]:
+    wrong = np.empty(len(points), bool)
+
+    def look(part: slice) -> None:
+        own = np.square(points[part] - centroids[labels[part]]).sum(axis=1)
+        # A point on the border of its own cell is where it belongs.
+        wrong[part] = own > nearest(points[part], centroids)[1] * (1 + 1e-9)
+
+    yield from in_parts(len(points), 2 + len(centroids) // 8, look, STAGE)
+    return np.flatnonzero(wrong)

@@ -1,0 +1,64 @@
+"""A column, or an annotation of the columns, as something to colour by."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.tables.cells import Cells
+from covey.tables.infer.numbers import read_numbers
+from covey.tables.table import Column
+from covey.work import Work
+
+# About as many colours as a reader can tell apart.
+MOST_LEVELS = 12
+
+
+@dataclass(frozen=True)
+class Categories:
+    name: str
+    levels: Sequence[str]
+    codes: Ints
+    """-1 for a blank."""
+    kind: str = "category"
+
+
+@dataclass(frozen=True)
+class Numbers:
+    name: str
+    values: Floats
+    kind: str = "number"
+
+
+Shading = Categories | Numbers
+
+
+def shading_of(column: Column, rows: Ints) -> Work[Shading]:
+    """A few whole numbers that are not a feature, such as class numbers, are taken for categories."""
+    if column.numbers is not None:
+        values = column.numbers[rows]
+        known = values[~np.isnan(values)]
+        is_code = column.role != "feature" and (known == np.round(known)).all()
+        if not is_code or any(len(np.unique(some)) > MOST_LEVELS for some in (known[:1000], known)):
+            return Numbers(column.name, values)
+    levels, codes = yield from column.find_levels()
+    codes = codes[rows].astype(np.intp)
+    counts = np.bincount(codes[codes >= 0], minlength=len(levels))
+    shown = np.flatnonzero(counts)
+    others = []
+    if len(shown) > MOST_LEVELS:
+        others = [f"{len(shown) - MOST_LEVELS + 1:,} others"]
+        shown = np.sort(np.argsort(-counts, kind="stable")[: MOST_LEVELS - 1])
+    new_codes = np.append(np.full(len(levels), len(shown), np.int64), -1)
+    new_codes[shown] = np.arange(len(shown))
+    return Categories(column.name, [levels[code] for code in shown.tolist()] + others, new_codes[codes])
+
+
+def annotation_shading(name: str, texts: Mapping[str, str], columns: Sequence[str]) -> Work[Shading]:
+    cells = Cells.of([texts.get(column, "") for column in columns])
+    column = Column(name, cells, "category", "describe")
+    numbers, _ = yield from read_numbers(cells, ".")
+    if (np.isnan(numbers) == column.blank).all():
+        column = Column(name, cells, "number", "describe", numbers)
+    return (yield from shading_of(column, np.arange(len(columns))))

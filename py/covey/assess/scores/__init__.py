@@ -1,0 +1,1 @@
+"""Indices of a clustering's quality, and of its agreement with another."""

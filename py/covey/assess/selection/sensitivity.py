@@ -1,0 +1,212 @@
+"""Does the result survive other choices? Changes one at a time, and sees which clusters come back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from covey.algorithms.hierarchy.cut import cut_tree
+from covey.algorithms.kmeans.fit import fit_kmeans
+from covey.arrays import Floats, Ints
+from covey.assess.sample import MOST_CLUSTERS, Sample, draw_sample
+from covey.assess.scores.agreement import adjusted_rand, cross_table, jaccards
+from covey.assess.sentences import cluster_name
+from covey.assess.separation.adjacency import survey
+from covey.assess.separation.columns import humped_columns
+from covey.assess.separation.gaps import LEVEL, find_gaps
+from covey.assess.stability.bootstrap import STABLE
+from covey.errors import CoveyError
+from covey.prepare.prepare import Prepared, prepare
+from covey.prepare.recipe.defaults import metric_of
+from covey.prepare.recipe.recipe import Recipe
+from covey.tables.table import Table
+from covey.wording import counted, quoted_list, shortened
+from covey.work import Progress, Work, as_part, finish
+
+STAGE = "Trying other settings"
+_ROWS = 1000
+_SPLITS = 3
+_LEFT_OUT, _MOST_COLUMNS = 10, 50
+_SCALES = {"z": "Z-scores", "none": "No scaling", "range": "Range scaling", "robust": "Robust scaling"}
+_LINKAGES = ("ward", "average", "complete", "single")
+_METRICS = ("euclidean", "manhattan", "pearson", "cosine")
+
+Change = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Setting:
+    family: str
+    title: str
+    change: Change
+    """The Recipe's fields to set, with None for one to clear."""
+    agreement: float
+    """The adjusted Rand index against the present clusters."""
+    recovered: Floats
+    """Each present cluster's Jaccard with its likest."""
+    has_gap: bool | None
+    """Looked for only where the present clusters have none."""
+    labels: Ints
+    """For each of `Settings.own`: the present cluster that its new one stands for, from k up for a
+    cluster that stands for none, or -1 if the row is left out."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    own: Ints
+    """The present cluster of each row tried, in an order that keeps rows of like fate together."""
+    tried: list[Setting]
+    survived: list[int]
+    """In how many settings each present cluster came back."""
+    whole: int
+    """In how many they all did."""
+    sentences: list[str]
+    notes: list[str]
+    done: bool = False
+
+    def worded(self, names: Sequence[str] = ()) -> "Settings":
+        """With the clusters called by the user's names."""
+        return replace(self, sentences=_sentences(self, names)) if self.done and self.tried else self
+
+
+def try_settings(prepared: Prepared, labels: Ints, has_gap: bool) -> Work[Settings]:
+    """`has_gap` is the present verdict's. Each setting that is done is reported as a partial answer."""
+    k = int(labels.max()) + 1
+    if not 1 < k <= MOST_CLUSTERS:
+        nothing = f"Other settings can be compared for 2 to {MOST_CLUSTERS} clusters."
+        return Settings(labels[:0], [], [], 0, [nothing], [], done=True)
+    sample = draw_sample(prepared, _ROWS, labels)
+    own, table = labels[sample.points], (yield from _table_of(sample))
+    changes = yield from as_part(_changes(sample), STAGE, 0, 0)
+    tried: list[Setting] = []
+    for index, (family, title, change) in enumerate(changes):
+        done, change = index / len(changes), change | {"k": k, "height": None}
+        try:
+            rerun = _rerun(sample, table, change, k, None if has_gap else LEVEL / len(changes))
+            rows, found, gap = yield from as_part(rerun, STAGE, done, done)
+        except CoveyError:
+            continue  # The setting does not suit this table: too few distinct rows, say.
+        crossed = cross_table(own[rows], found, k)
+        drawn = np.full(len(own), -1, np.int64)
+        drawn[rows] = _paired(jaccards(crossed))[found]
+        likest = jaccards(crossed).max(axis=1)
+        tried.append(Setting(family, title, change, adjusted_rand(crossed), likest, gap, drawn))
+        yield Progress(STAGE, done, _summarised(sample, own, tried, k))
+    return replace(_summarised(sample, own, tried, k), done=True).worded()
+
+
+def _changes(sample: Sample) -> Work[list[tuple[str, str, Change]]]:
+    prepared, recipe = sample.prepared, sample.prepared.recipe
+    changes: list[tuple[str, str, Change]] = []
+    metric, is_tree = recipe.metric or "euclidean", recipe.algorithm == "tree"
+    numeric = sum(feature.numeric for feature in prepared.features)
+    if numeric > 1 and metric not in ("jaccard", "gower"):
+        changes += [("Scaling", title, {"scale": s}) for s, title in _SCALES.items() if s != recipe.scale]
+    if is_tree and prepared.features:
+        changes.append(_to_kmeans(recipe))
+    for linkage in _LINKAGES:
+        if linkage != recipe.linkage and (linkage != "ward" or metric == "euclidean"):
+            change: Change = {"algorithm": "tree", "linkage": linkage, "metric": metric}
+            changes.append(("Method", f"{linkage.capitalize()} linkage", change))
+    if numeric == len(prepared.features) > 1:
+        # Ward's and its kin need Euclidean distance; complete linkage is the closest that does not.
+        linkage = recipe.linkage if recipe.linkage in ("single", "average", "weighted") else "complete"
+        for other in _METRICS[: 2 if numeric < 4 else None]:
+            if other != metric:
+                change = {"algorithm": "tree", "linkage": linkage, "metric": other, "scale": recipe.scale}
+                how = "" if linkage == recipe.linkage else f", {linkage} linkage"
+                changes.append(("Distance", f"{other.capitalize()}{how}", change))
+    names = list(dict.fromkeys(feature.column for feature in prepared.features))
+    # After transposing, a Recipe's columns could be either table's, so they cannot just be replaced.
+    if 1 < len(names) <= _MOST_COLUMNS and not recipe.transpose:
+        shares = {feature.name: feature.share for feature in prepared.receipt.features}
+        weighty = set(sorted(names, key=lambda name: -round(shares.get(name, 0), 9))[:_LEFT_OUT])
+        for name in filter(weighty.__contains__, names):
+            rest = [other for other in names if other != name]
+            changes.append(("Columns", f"Without {shortened(name)}", {"columns": rest}))
+        for name in (yield from humped_columns((yield from survey(sample))))[:3]:
+            changes.append(("Columns", f"Only {shortened(name)}", {"columns": [name]}))
+    return changes
+
+
+def _to_kmeans(recipe: Recipe) -> tuple[str, str, Change]:
+    change: Change = {"algorithm": "kmeans", "linkage": None, "metric": None}
+    if recipe.blanks == "pairwise":
+        change["blanks"] = None
+    if metric_of(recipe).centred and not recipe.row_z:
+        # That is the same geometry as a correlation.
+        return "Method", "k-means, rows z-scored", change | {"row_z": True}
+    return "Method", "k-means", change if metric_of(recipe).z_scored else change | {"scale": None}
+
+
+def _table_of(sample: Sample) -> Work[Table]:
+    """The sample's rows of the feature columns, so that each setting prepares only those."""
+    table, rows, columns = sample.prepared.table, sample.prepared.rows[sample.points], []
+    for column in table.columns if sample.prepared.features else ():
+        if column.role == "feature":
+            numbers = None if column.numbers is None else column.numbers[rows]
+            columns.append(replace(column, cells=column.cells[rows], numbers=numbers))
+            yield Progress(STAGE, 0)
+    return replace(table, columns=columns, left_out=frozenset())
+
+
+def _rerun(
+    sample: Sample, table: Table, change: Change, k: int, level: float | None
+) -> Work[tuple[Ints, Ints, bool | None]]:
+    """The rows that the setting keeps, their clusters, and whether those have a gap at `level`."""
+    spent = dict.fromkeys(["columns", "label", "roles", "categories", "truth", "transpose", "top"])
+    values: Change = sample.prepared.recipe.to_values() | spent | change
+    names = {column.name for column in table.columns}
+    values["weights"] = {name: weight for name, weight in values.get("weights", {}).items() if name in names}
+    if isinstance(values.get("log"), list):
+        values["log"] = [name for name in values["log"] if name in names]
+    recipe, rows = Recipe.from_values(values), np.arange(len(sample), dtype=np.int64)
+    if table.columns:
+        other = yield from prepare(table, recipe)
+        rows, again = other.rows, Sample(other, np.arange(len(other.rows), dtype=np.int64))
+    else:
+        again = Sample(replace(sample.prepared, recipe=recipe), sample.points)
+    if recipe.algorithm == "tree":
+        found = finish(cut_tree((yield from again.tree(np.arange(len(again)))), k)).labels
+    else:
+        found = (yield from fit_kmeans(again.matrix(), k, seed=recipe.seed)).labels
+    if level is None:
+        return rows, found, None
+    gaps = yield from find_gaps((yield from survey(again)), found, k, level, _SPLITS)
+    return rows, found, gaps.found
+
+
+def _paired(likeness: Floats) -> Ints:
+    """A number for each new cluster: the present one's that it is most like, one to one, or a fresh one."""
+    k, count = likeness.shape
+    numbers, likeness = np.arange(k, k + count, dtype=np.int64), likeness.copy()
+    while likeness.max() > 0:
+        present, new = divmod(int(likeness.argmax()), count)
+        numbers[new], likeness[present], likeness[:, new] = present, 0, 0
+    return numbers
+
+
+def _summarised(sample: Sample, own: Ints, tried: list[Setting], k: int) -> Settings:
+    fates = [setting.labels for setting in sorted(tried, key=lambda setting: setting.agreement)]
+    strays = sum(((fate != own) * 1 for fate in fates), np.zeros(len(own), np.int64))
+    order = np.lexsort((*fates, strays, own))
+    survived = sum(((setting.recovered >= STABLE) * 1 for setting in tried), np.zeros(k, np.int64))
+    whole = sum(bool((setting.recovered >= STABLE).all()) for setting in tried)
+    ordered = [replace(setting, labels=setting.labels[order]) for setting in tried]
+    return Settings(own[order], ordered, survived.tolist(), whole, [], sample.note("Each setting"))
+
+
+def _sentences(settings: Settings, names: Sequence[str]) -> list[str]:
+    count, times, whole = len(settings.tried), settings.survived, settings.whole
+    share = "all" if whole == count else f"{whole or 'none'} of the"
+    sentences = [f"The same clusters come back under {share} {counted(count, 'other setting')}."]
+    if max(times) > min(times):
+        best, worst = (cluster_name(names, times.index(end)) for end in (max(times), min(times)))
+        least = f"only {min(times)}" if min(times) else "none"
+        sentences.append(f"Taken one by one, {best} comes back under {max(times)} and {worst} under {least}.")
+    if revealing := [setting.title for setting in settings.tried if setting.has_gap]:
+        sentences.insert(
+            0, f"Your settings may be hiding groups: a gap appears with {quoted_list(revealing)}."
+        )
+    return sentences

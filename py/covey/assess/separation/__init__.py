@@ -1,0 +1,1 @@
+"""Whether gaps part the clusters."""

@@ -1,0 +1,115 @@
+"""Clusters resampled rows again and again, and sees what comes back.
+
+Hennig, "Cluster-wise assessment of cluster stability", Computational Statistics & Data Analysis 52
+(2007). It exposes clusters that hang on a few rows, but noise can split repeatably too.
+"""
+
+import numpy as np
+
+from covey.algorithms.kmeans.lloyd import nearest
+from covey.arrays import Floats, Ints
+from covey.assess.sample import Sample, Stream, centres
+from covey.assess.scores.agreement import cross_table, jaccards
+from covey.assess.stability.branches import Runs, best_matches, runs_of
+from covey.work import Progress, Work, as_part
+
+STAGE = "Resampling the rows"
+RESAMPLES = 100
+HIGHLY_STABLE, STABLE, TRUSTED = 0.85, 0.75, 0.6
+_FULLY_SCORED_ROWS = 50_000
+_FEWER_RESAMPLES = 20
+_PRODUCTS_A_STEP = 20_000_000
+
+
+class _Mean:
+    """Running means that skip NaN."""
+
+    def __init__(self, count: int) -> None:
+        self._totals, self._counts = np.zeros(count), np.zeros(count)
+
+    def add(self, values: Floats, where: Ints | slice = slice(None)) -> None:
+        self._totals[where] += np.nan_to_num(values)
+        self._counts[where] += ~np.isnan(values)
+
+    @property
+    def value(self) -> Floats:
+        return np.where(self._counts > 0, self._totals / np.maximum(1, self._counts), np.nan)
+
+
+class Bootstrap:
+    """Call `resample` as often as wanted. `own` are the sample's labels, and `runs` the whole tree's."""
+
+    def __init__(self, sample: Sample, own: Ints, k: int, runs: Runs | None = None) -> None:
+        self.turns = 0
+        self._sample, self._own, self._k, self._runs = sample, own, k, runs
+        is_kmeans = sample.prepared.recipe.algorithm == "kmeans"
+        self._start = centres(sample.matrix(), self._own, self._k) if is_kmeans else None
+        self._branches = None if runs is None else runs.top_branches(sample.points)
+        self._jaccard, self._stayed = _Mean(self._k), _Mean(len(sample))
+        self._support = _Mean(0 if self._branches is None else self._branches.shape[1])
+        self._fits: list[tuple[Floats, Ints]] = []
+
+    def resample(self) -> Work[None]:
+        count = len(self._sample)
+        drawn = np.sort(self._sample.random(Stream.RESAMPLE, self.turns).integers(count, count))
+        done = self.turns / RESAMPLES
+        refit = yield from as_part(
+            self._sample.refit(drawn, self._k, self.turns, self._start), STAGE, done, done
+        )
+        once = np.diff(drawn, prepend=-1) > 0
+        own, found = self._own[drawn[once]], refit.labels[once]
+        table = cross_table(own, found, self._k, self._k)
+        likeness = jaccards(table)
+        self._jaccard.add(np.where(table.any(axis=1), likeness.max(axis=1), np.nan))
+        stands_for = likeness.argmax(axis=0)
+        if refit.centroids is not None:
+            self._fits.append((refit.centroids, stands_for))
+        else:
+            self._stayed.add((stands_for[found] == own) * 1.0, drawn[once])
+        if self._branches is not None and refit.linkage is not None:
+            other = yield from as_part(runs_of(refit.linkage), STAGE, done, done)
+            self._support.add(best_matches(self._branches.take(drawn[once], axis=0), other))
+        self.turns += 1
+        yield Progress(STAGE, self.turns / RESAMPLES)
+
+    @property
+    def stability(self) -> list[float | None]:
+        """Each cluster's mean Jaccard with the likest cluster of each resample."""
+        return [None if np.isnan(value) else value for value in self._jaccard.value.tolist()]
+
+    @property
+    def support(self) -> Floats | None:
+        """The same for each merge, or NaN where it is not known."""
+        if self._runs is None:
+            return None
+        known = self._support.value
+        return np.concatenate([np.full(len(self._runs.linkage) - len(known), np.nan), known])
+
+    def confidence(self, labels: Ints) -> Work[tuple[Floats, list[str]]]:
+        """The share of resamples that put each point in its own cluster, and notes on any short cut."""
+        if self._runs is None:
+            return (yield from self._confidence_by_centroids(labels))
+        stayed = np.nan_to_num(self._stayed.value, nan=1)
+        if not self._sample.partial:
+            return stayed, []
+        places, confidence = self._runs.starts[: len(labels)], np.ones(len(labels))
+        for cluster in range(self._k):
+            yield Progress(STAGE, 1)
+            known = np.flatnonzero(self._own == cluster)
+            known = known[np.argsort(places[self._sample.points[known]], kind="stable")]
+            if len(known):
+                members, beside = labels == cluster, places[self._sample.points[known]]
+                confidence[members] = np.interp(places[members], beside, stayed[known])
+        return confidence, ["The other rows take their confidence from those beside them in the tree."]
+
+    def _confidence_by_centroids(self, labels: Ints) -> Work[tuple[Floats, list[str]]]:
+        matrix = self._sample.prepared.matrix
+        fewer = len(matrix) > _FULLY_SCORED_ROWS
+        fits, stayed = self._fits[: _FEWER_RESAMPLES if fewer else None], np.zeros(len(matrix))
+        step = max(1, _PRODUCTS_A_STEP // ((self._k + 10) * (matrix.shape[1] + 10)))
+        for start in range(0, len(matrix), step):
+            part = slice(start, start + step)
+            for centroids, stands_for in fits:
+                stayed[part] += stands_for[nearest(matrix[part], centroids)[0]] == labels[part]
+                yield Progress(STAGE, 1)
+        return stayed / len(fits), [f"Each row's confidence comes from {len(fits)} of the resamples."] * fewer

@@ -1,0 +1,1 @@
+"""The user's table with its clusters, as CSV or XLSX."""

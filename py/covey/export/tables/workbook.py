@@ -1,0 +1,145 @@
+"""A sheet as XLSX.
+
+The XML is written here a column at a time: libraries make an object or a call for each cell, which
+takes minutes for a million rows in a tab.
+"""
+
+import io
+import re
+import zipfile
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from covey.archive import open_member
+from covey.errors import CoveyError
+from covey.export.tables.sheet import Sheet
+from covey.export.tables.workbook_cells import BOLD, TIME_FORMATS, Styles, attribute, spell_cells, text_cell
+from covey.tables.cells import Cells, cell_bytes
+from covey.tables.table import GENERAL_FORMAT, TEXT_FORMAT, Column, NumberFormat, Table
+from covey.work import Work
+
+MOST_ROWS, MOST_COLUMNS = 1_048_575, 16_384
+
+_SCHEMAS = "http://schemas.openxmlformats.org"
+_MAIN, _LINK = f"{_SCHEMAS}/spreadsheetml/2006/main", f"{_SCHEMAS}/officeDocument/2006/relationships"
+_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+_PARTS = {
+    "[Content_Types].xml": f"""<Types xmlns="{_SCHEMAS}/package/2006/content-types">
+<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>
+<Default Extension="xml" ContentType="application/xml"/>
+<Override PartName="/xl/workbook.xml" ContentType="{_TYPE}.sheet.main+xml"/>
+<Override PartName="/xl/worksheets/sheet1.xml" ContentType="{_TYPE}.worksheet+xml"/>
+<Override PartName="/xl/styles.xml" ContentType="{_TYPE}.styles+xml"/></Types>""",
+    "_rels/.rels": f"""<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">
+<Relationship Id="rId1" Type="{_LINK}/officeDocument" Target="xl/workbook.xml"/></Relationships>""",
+    "xl/workbook.xml": f"""<workbook xmlns="{_MAIN}" xmlns:r="{_LINK}"><bookViews><workbookView/></bookViews>
+<sheets><sheet name="Clusters" sheetId="1" r:id="rId1"/></sheets></workbook>""",
+    "xl/_rels/workbook.xml.rels": f"""<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">
+<Relationship Id="rId1" Type="{_LINK}/worksheet" Target="worksheets/sheet1.xml"/>
+<Relationship Id="rId2" Type="{_LINK}/styles" Target="styles.xml"/></Relationships>""",
+}
+
+
+def workbook(sheet: Sheet) -> Work[bytes]:
+    if len(sheet.columns) > MOST_COLUMNS and sheet.spare:
+        sheet = _without_spare_columns(sheet)
+    _check_size(sheet.row_count, len(sheet.columns))
+    headings = [text_cell(text, BOLD) for text in cell_bytes(Cells.of(sheet.headings))]
+    own = (column.number_format for column in sheet.columns)
+    formats = list(dict.fromkeys([*TIME_FORMATS, *filter(None, own)]))
+    styles: Styles = {None: b"", GENERAL_FORMAT: b""} | {
+        each: b' s="%d"' % s for s, each in enumerate(formats, 3)
+    }
+    content, written = io.BytesIO(), 1
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, xml in (_PARTS | {"xl/styles.xml": _style_sheet(formats)}).items():
+            with open_member(archive, name) as member:
+                member.write((_DECLARATION + xml).encode())
+        most_bytes = sum(
+            5 * int(c.cells.lengths.sum(dtype=np.int64)) + 80 * len(c.cells) for c in sheet.columns
+        )
+        with open_member(archive, "xl/worksheets/sheet1.xml", most_bytes) as member:
+
+            def write(block: list[list[bytes]]) -> None:
+                nonlocal written
+                numbers = range(written + 1, written + 1 + len(block[0]))
+                rows = zip(numbers, map(b"".join, zip(*block, strict=True)), strict=True)
+                member.write(b"".join(map(b'<row r="%d">%b</row>'.__mod__, rows)))
+                written += len(numbers)
+
+            member.write(_opening(sheet).encode() + b'<row r="1">%b</row>' % b"".join(headings))
+            yield from sheet.spell(partial(spell_cells, styles), write)
+            member.write(b"</sheetData></worksheet>")
+    return content.getvalue()
+
+
+def check_fits(table: Table) -> None:
+    """Refuses a table that is plainly too large, before any work is spent on it."""
+    _check_size(table.row_count, len(table.columns))
+
+
+def _check_size(rows: int, columns: int) -> None:
+    for count, most, what in ((rows, MOST_ROWS, "rows"), (columns, MOST_COLUMNS, "columns")):
+        if count > most:
+            raise CoveyError(
+                f"This table has {count:,} {what}, and a workbook holds only {most:,}. Save it as CSV."
+            )
+
+
+def _without_spare_columns(sheet: Sheet) -> Sheet:
+    """Samples by 20,000 genes fit in no workbook, but what is wanted is each sample's cluster."""
+    notice = f"The {sheet.spare:,} columns of numbers do not fit in a workbook. The CSV has them."
+    empty = Column(notice, Cells.of([""] * sheet.row_count), "text", "ignore")
+    return Sheet([*sheet.headings[: -sheet.spare], notice], [*sheet.columns[: -sheet.spare], empty])
+
+
+def _style_sheet(formats: Sequence[NumberFormat]) -> str:
+    codes = {code: 164 + place for place, code in enumerate(formats) if isinstance(code, str)}
+    custom = "".join(
+        f'<numFmt numFmtId="{number}" formatCode="{attribute(code)}"/>' for code, number in codes.items()
+    )
+    numbers = (codes[each] if isinstance(each, str) else each for each in formats)
+    styles = "".join(f'<xf xfId="0" numFmtId="{number}" applyNumberFormat="1"/>' for number in numbers)
+    return f"""<styleSheet xmlns="{_MAIN}"><numFmts count="{len(codes)}">{custom}</numFmts>
+<fonts count="2"><font><sz val="11"/><name val="Calibri"/></font>
+<font><b/><sz val="11"/><name val="Calibri"/></font></fonts>
+<fills count="2"><fill><patternFill patternType="none"/></fill>
+<fill><patternFill patternType="gray125"/></fill></fills>
+<borders count="1"><border/></borders><cellStyleXfs count="1"><xf/></cellStyleXfs>
+<cellXfs count="{3 + len(formats)}"><xf xfId="0"/><xf xfId="0" fontId="1" applyFont="1"/>
+<xf xfId="0" quotePrefix="1"/>{styles}</cellXfs>
+<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>"""
+
+
+def _opening(sheet: Sheet) -> str:
+    widths = (
+        min(
+            40, 3 + max(len(heading), int(column.cells[:200].lengths.max()) + _room_for(column.number_format))
+        )
+        for heading, column in zip(sheet.headings, sheet.columns, strict=True)
+    )
+    columns = "".join(
+        f'<col min="{place}" max="{place}" width="{width}" customWidth="1"/>'
+        for place, width in enumerate(widths, 1)
+    )
+    return (
+        f'{_DECLARATION}<worksheet xmlns="{_MAIN}">'
+        f'<dimension ref="A1:{_letters(len(sheet.columns))}{sheet.row_count + 1}"/>'
+        '<sheetViews><sheetView workbookViewId="0">'
+        '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
+        f"<cols>{columns}</cols><sheetData>"
+    )
+
+
+def _room_for(number_format: NumberFormat | None) -> int:
+    """A spreadsheet shows #### for a number that its format has made too wide."""
+    if number_format in (None, GENERAL_FORMAT, TEXT_FORMAT):
+        return 0
+    return 7 + 8 * bool(re.search("mmmm|dddd", str(number_format)))
+
+
+def _letters(number: int) -> str:
+    return _letters((number - 1) // 26) + chr(ord("A") + (number - 1) % 26) if number else ""

@@ -1,0 +1,86 @@
+"""The distance between every pair of rows."""
+
+from weakref import WeakValueDictionary
+
+from numpy.typing import ArrayLike
+
+from covey import limits
+from covey.arrays import Floats, as_matrix
+from covey.errors import CoveyError
+from covey.kernels.distances import Formula, Points
+from covey.metrics.points import MEASURING, RowNamer, by_position, points_for
+from covey.metrics.precomputed import as_given, condense
+from covey.metrics.registry import metric_named
+from covey.work import Progress, Work, finish
+
+# Any machine holds a matrix this small, and asking for the limit would slow many small trees.
+_ALWAYS_FITS = 2_000
+_returned: WeakValueDictionary[int, Floats] = WeakValueDictionary()
+
+
+def distances(
+    X: ArrayLike,
+    metric: str = "euclidean",
+    *,
+    categorical: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+) -> Floats:
+    """The n(n - 1)/2 distances between the rows of `X`, in SciPy's condensed order.
+
+    NaN in `X` is a blank. Each pair is then measured on the columns that both have, as in R, and
+    gets NaN if those give no distance. `categorical` flags the columns of level codes for Gower
+    distance; `weights`, one a column, are for Gower and Jaccard distance.
+    """
+    matrix = finish(condensed(X, metric, categorical=categorical, weights=weights))
+    _returned[id(matrix)] = matrix
+    return matrix
+
+
+def came_from_distances(values: object) -> bool:
+    """Whether `distances` returned this very array. By its shape, it could as well be a column."""
+    return id(values) in _returned
+
+
+def condensed(
+    X: ArrayLike,
+    metric: str = "euclidean",
+    *,
+    categorical: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    name_row: RowNamer = by_position,
+) -> Work[Floats]:
+    """`distances`, with progress. Messages call a row `name_row(row)`."""
+    chosen = metric_named(metric)
+    if chosen.formula is None:
+        given, count = as_given(X)
+        check_matrix_fits(count)
+        return (yield from condense(given, count, name_row))
+    rows = as_matrix(X, allow_blanks=True)
+    check_matrix_fits(len(rows))
+    points = yield from points_for(rows, chosen, categorical, weights, name_row)
+    return (yield from measure_all(points))
+
+
+def measure_all(points: Points) -> Work[Floats]:
+    count = len(points.rows)
+    matrix, fill = points.filler()
+    vectorised = points.formula <= Formula.CHEBYSHEV and not points.has_blanks
+    cells_a_step = 64_000_000 if vectorised else 4_000_000
+    step = min(64, max(1, cells_a_step // points.rows.size))
+    for first in range(0, count, step):
+        yield Progress(MEASURING, 1 - (1 - first / count) ** 2)
+        fill(first, min(first + step, count))
+    return matrix
+
+
+def matrix_fits(count: int) -> bool:
+    return count <= _ALWAYS_FITS or count <= limits.current().matrix_rows
+
+
+def check_matrix_fits(count: int, remedy: str = "Use fewer rows.") -> None:
+    if not matrix_fits(count):
+        raise CoveyError(
+            f"This needs the distance between every pair of the {count:,} rows at once, which takes "
+            f"{4 * count * count / 1e9:,.1f} GB. "
+            f"There is room for {limits.current().matrix_rows:,} rows. {remedy}"
+        )

@@ -1,0 +1,1 @@
+"""Nearest neighbours, and the trees and graphs that are built from them."""

@@ -1,0 +1,1 @@
+"""The Recipe: its fields, their spellings and their defaults."""

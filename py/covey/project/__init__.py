@@ -1,0 +1,1 @@
+"""The `.covey` file: a table with its Recipe and its clusters."""

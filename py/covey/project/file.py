@@ -1,0 +1,157 @@
+"""The `.covey` file, which docs/exports.md describes. Every later release must read what this one writes."""
+
+import gzip
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from hashlib import blake2b
+from typing import Any
+
+from covey import limits
+from covey.analysis.result import Result
+from covey.archive import read_member, write_member
+from covey.errors import CoveyError
+from covey.prepare.recipe.recipe import Recipe
+from covey.project.project import Keepsakes, NamedFile, Project
+from covey.project.saved_cells import pack_cells, unpack_cells
+from covey.project.saved_result import SavedResult, describe_result
+from covey.tables.grid import check_bytes
+from covey.tables.saved import describe_table, restore_table
+from covey.tables.table import Origin, Table
+from covey.version import __version__
+from covey.wording import shortened
+from covey.work import Work, as_part
+
+VERSION = 1
+_INDEX = "covey.json"
+_ARRAYS = ("cells.txt", "lengths.u32", "clusters.i32", "linkage.f64", "centroids.f64")
+_PICTURE_TYPE = re.compile(r"image/[\w.+-]+")
+_SAVING, _OPENING = "Saving the project", "Opening the project"
+
+
+def write_project(result: Result, keepsakes: Keepsakes) -> Work[bytes]:
+    table, settled = result.table, result.recipe
+    recipe = replace(
+        result.asked, algorithm=settled.algorithm, k=settled.k, height=settled.height, check=False
+    )
+    about_result, members = describe_result(result)
+    members["cells.txt"], members["lengths.u32"] = yield from as_part(pack_cells(table), _SAVING, 0, 0.4)
+    members |= {f"pictures/{place}": picture.content for place, picture in enumerate(keepsakes.pictures)}
+    index = {
+        "format": "covey",
+        "version": VERSION,
+        "written_by": __version__,
+        "recipe": recipe.to_values(),
+        "names": list(keepsakes.names),
+        "display": dict(keepsakes.display),
+        "pictures": [{"name": picture.name, "type": picture.type} for picture in keepsakes.pictures],
+        "table": describe_table(table) | {"headings": table.headings, "separator": table.reading.separator},
+        "result": about_result,
+    }
+    members = {_INDEX: json.dumps(index, allow_nan=False).encode(), **members}
+    total, done, content = sum(map(len, members.values())), 0, io.BytesIO()
+    _check_unpacked(total)
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, member in members.items():
+            stretch = (0.4 + 0.6 * size / total for size in (done, done + len(member)))
+            yield from as_part(write_member(archive, name, member), _SAVING, *stretch)
+            done += len(member)
+    # Better refused now, while the work is still open, than when it is wanted again.
+    check_bytes(content.tell(), "This project")
+    return content.getvalue()
+
+
+def read_project(content: bytes, name: str) -> Work[Project]:
+    if content.startswith(b"\x1f\x8b"):  # As a link holds it.
+        with _refusing_damage(name):
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.current().file_bytes + 1)
+    check_bytes(len(content), name)
+    with _refusing_damage(name):
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        total = sum(member.file_size for member in archive.infolist())
+    _check_unpacked(total)
+    with _refusing_damage(name):
+        if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in archive.infolist()):
+            raise ValueError("it is packed in an unknown way")
+        index = json.loads((yield from as_part(read_member(archive, _INDEX), _OPENING, 0, 0)))
+        if index["format"] != "covey" or type(index["version"]) is not int or index["version"] < 1:
+            raise ValueError("it does not say which format it has")
+    if index["version"] > VERSION:
+        raise CoveyError(
+            f"{name} was saved by a newer Covey, in format {shortened(str(index['version']))}, and this one "
+            f"reads up to format {VERSION}. Update Covey, or reload the page, and open it again."
+        )
+    with _refusing_damage(name):
+        members, done = {}, 0
+        for member in archive.infolist():
+            if member.filename in _ARRAYS or member.filename.startswith("pictures/"):
+                stretch = (0.4 * size / total for size in (done, done + member.file_size))
+                members[member.filename] = yield from as_part(
+                    read_member(archive, member.filename), _OPENING, *stretch
+                )
+                done += member.file_size
+        checksums = [member.CRC for member in archive.infolist()]
+        key = blake2b(repr(checksums).encode(), digest_size=16).hexdigest()
+        recipe, saved = Recipe.from_values(index["recipe"]), SavedResult.read(index["result"], members)
+        if any(getattr(recipe, part) != getattr(saved.recipe, part) for part in ("algorithm", "k", "height")):
+            raise ValueError("its result does not fit its choices")
+        table = yield from as_part(_table(index["table"], members, recipe), _OPENING, 0.4, 0.8)
+        prepared = yield from as_part(saved.prepared(table), _OPENING, 0.8, 1)
+        return Project(table, recipe, _keepsakes(index, members), saved, prepared, key)
+
+
+def _table(about: Any, members: Mapping[str, bytes], recipe: Recipe) -> Work[Table]:
+    cells = yield from unpack_cells(members["cells.txt"], members["lengths.u32"], len(about["columns"]))
+    table = yield from restore_table(about, cells)
+    # With this origin, an edit finds the same roles and the same numbers again.
+    roles = dict(enumerate(column.role for column in table.columns))
+    marks = {column.decimal for column in table.columns if column.numbers is not None}
+    headings = [str(heading) for heading, _ in zip(about["headings"], table.columns, strict=True)]
+    origin = Origin(headings, table.remarks, roles, decimal=marks.pop() if len(marks) == 1 else None)
+    separator = about["separator"] and str(about["separator"])
+    return replace(table, origin=origin, reading=replace(recipe.reading, separator=separator))
+
+
+def _keepsakes(index: Any, members: Mapping[str, bytes]) -> Keepsakes:
+    pictures = [
+        NamedFile(str(picture["name"]), picture["type"], members[f"pictures/{place}"])
+        for place, picture in enumerate(index["pictures"])
+    ]
+    # A browser would run a "picture" that claimed to be a page.
+    if not all(_PICTURE_TYPE.fullmatch(picture.type) for picture in pictures):
+        raise ValueError("one of its pictures is not a picture")
+    if not isinstance(index["names"], list) or not isinstance(index["display"], dict):
+        raise ValueError("its names or its display cannot be read")
+    json.dumps(index["display"], allow_nan=False)
+    return Keepsakes(list(map(str, index["names"])), pictures, index["display"])
+
+
+def _check_unpacked(size: int) -> None:
+    """A table at the limit must still fit with its lengths, its result and its pictures."""
+    if size > (limit := 2 * limits.current().file_bytes):
+        raise CoveyError(
+            f"Unpacked, this project is over {limit / 1e6:,.0f} MB, which is as much as fits here. "
+            "Use fewer rows or pictures, or the covey command on a machine with enough memory."
+        )
+
+
+@contextmanager
+def _refusing_damage(name: str) -> Iterator[None]:
+    def refusal(detail: str) -> CoveyError:
+        return CoveyError(
+            f"{name} is damaged, or is not a Covey project{detail}. Use another copy, or the table itself."
+        )
+
+    try:
+        yield
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError) as error:
+        raise refusal(": it cannot be unpacked") from error
+    except CoveyError as error:
+        raise CoveyError(f"{name} cannot be opened. {error}") from error
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RuntimeError) as error:
+        raise refusal(f": {shortened(str(error))}" if type(error) is ValueError else "") from error

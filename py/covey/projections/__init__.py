@@ -1,0 +1,1 @@
+"""Flat pictures of many dimensions."""

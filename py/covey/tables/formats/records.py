@@ -1,0 +1,155 @@
+"""Tables that come with their columns named: JSON and DataFrames."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from covey.errors import CoveyError
+from covey.tables.grid import Grid, grid_of_values
+from covey.tables.infer.numbers import STAGE, is_number
+from covey.tables.table import Role, Table
+from covey.work import Progress, Work, as_part
+
+IS_JSON = re.compile(
+    rb'\s*(?://[^\n]*\n\s*)?(\{\s*["}]|\[\s*([\[{\]]|".*\]\s*\n\s*\[|-?\d[-+.,eE\d\s]*\]\s*$))'
+).match
+_SPACE = re.compile(r"\s*")
+
+
+def json_grid(text: bytes, decimal: str | None) -> Work[tuple[list[str] | None, Grid]]:
+    """The columns' names, unless the rows are bare lists, and the rows."""
+    try:
+        data = yield from as_part(_load(text.decode()), STAGE, 0, 0.3)
+        return (yield from as_part(values_grid(data, decimal), STAGE, 0.3, 1))
+    except json.JSONDecodeError as error:
+        raise CoveyError(
+            f"This is not valid JSON: {error.msg.lower()} at line {error.lineno:,}, column {error.colno:,}. "
+            "Correct it, or export it again."
+        ) from error
+    except RecursionError as error:
+        raise CoveyError("This JSON is nested too deeply to be a table. Save a list of records.") from error
+
+
+def _load(text: str) -> Work[Any]:
+    """The one value in `text`, or a list of them if it has one a line. A list is decoded item by item."""
+    # Whole numbers stay text, so that long IDs keep their digits.
+    decoder = json.JSONDecoder(parse_int=str)
+    values, position = [], _skip(text, 0)
+    is_list = text.startswith("[", position) and not re.match(r"\s*\[.*\]\s*\n\s*\[", text[:10_000])
+    position = _skip(text, position + is_list)
+    while position < len(text) and not (is_list and text[position] == "]"):
+        value, end = decoder.raw_decode(text, position)
+        values.append(value)
+        position = _skip(text, end)
+        if is_list and not text.startswith((",", "]"), position):
+            raise json.JSONDecodeError("Expecting a comma or a closing bracket", text, position)
+        position = _skip(text, position + text.startswith(",", position))
+        if len(values) % 200 == 0:
+            yield Progress(STAGE, position / len(text))
+    if is_list and (position == len(text) or _skip(text, position + 1) < len(text)):
+        raise json.JSONDecodeError("Expecting one closing bracket", text, position)
+    return values[0] if len(values) == 1 and not is_list else values
+
+
+def _skip(text: str, position: int) -> int:
+    return _SPACE.match(text, position).end()  # type: ignore[union-attr]
+
+
+def values_grid(data: Any, decimal: str | None) -> Work[tuple[list[str] | None, Grid]]:
+    """From records, lists of cells, or a mapping of columns, however pandas or a web service wraps them."""
+    names = None
+    match data:
+        case [dict(), [dict(), *_] as inner]:  # The World Bank puts a page's details before its records.
+            data = inner
+    if isinstance(data, Mapping):
+        names, data = _unwrap(data)
+    if not isinstance(data, list) or not data:
+        raise CoveyError('There are no rows in this data. Give a list of records, like [{"a": 1, "b": 2}].')
+    if all(isinstance(row, Mapping) for row in data):
+        records: list[dict[str, Any]] = []
+        seen: dict[str, Any] = {}
+        for record in data:
+            records.append(dict(_flatten(record, "")))
+            seen |= records[-1]
+            if len(records) % 200 == 0:
+                yield Progress(STAGE, 0)
+        names = list(seen)
+        rows: Iterable[Any] = ([record.get(name) for name in names] for record in records)
+        width = len(names)
+    else:
+        rows = [row if isinstance(row, list | tuple) else [row] for row in data]
+        width = max(map(len, rows))
+        if any(isinstance(value, list | dict) for value in next(iter(rows))):
+            raise CoveyError("This data is nested lists, not a table. Give a list of records.")
+    if not width or (names is not None and len(names) != width):
+        raise CoveyError("The rows of this data do not fit its columns. Give a list of records.")
+    return names, (yield from grid_of_values(rows, len(data), width, decimal))
+
+
+def _unwrap(data: Mapping[Any, Any]) -> tuple[list[str] | None, Any]:
+    match data:
+        case {"columns": list(names), "data": [list(), *_] as rows}:
+            index = data.get("index")
+            if isinstance(index, list) and len(index) == len(rows) and all(type(row) is list for row in rows):
+                return ["", *map(str, names)], [[key, *row] for key, row in zip(index, rows, strict=True)]
+            return [str(name) for name in names], rows
+    inside = [value for inner in data.values() if isinstance(inner, Mapping) for value in inner.values()]
+    lists = list(filter(_is_rows, data.values())) or list(filter(_is_rows, inside))
+    if lists:
+        return None, max(lists, key=lambda rows: (isinstance(rows[0], Mapping), len(rows)))
+    if data and all(isinstance(column, Mapping) for column in data.values()):
+        inner = list({key: None for column in data.values() for key in column})
+        if len(inner) <= len(data) and not all(str(key).isdigit() for key in inner):
+            return None, [{"": key, **record} for key, record in data.items()]
+        return None, [{"": key} | {name: column.get(key) for name, column in data.items()} for key in inner]
+    if data and all(hasattr(column, "__len__") and not isinstance(column, str) for column in data.values()):
+        if len({len(column) for column in data.values()}) > 1:
+            raise CoveyError(
+                "The columns of this data differ in length. Give each the same number of values."
+            )
+        return [str(name) for name in data], list(zip(*data.values(), strict=True))
+    return None, [data] if data else []
+
+
+def _is_rows(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], Mapping | list)
+
+
+def _flatten(record: Mapping[Any, Any], prefix: str) -> Iterable[tuple[str, Any]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        elif isinstance(value, list) and value and all(is_number(str(part)) for part in value[:3]):
+            yield from ((f"{prefix}{key}.{place}", part) for place, part in enumerate(value, 1))
+        else:
+            yield f"{prefix}{key}", ", ".join(map(str, value)) if isinstance(value, list) else value
+
+
+def frame_grid(frame: Any) -> Work[tuple[list[str], Grid]]:
+    """From a pandas or Polars DataFrame. An index that says more than 0, 1, 2 is the first column."""
+    names = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
+    if hasattr(frame, "iter_rows"):
+        rows = frame.iter_rows()
+    else:
+        columns = [column for _, column in frame.items()]
+        if type(index := frame.index).__name__ != "RangeIndex":
+            names = [str(name or "") for name in index.names] + names
+            columns[:0] = [index.get_level_values(level).to_series() for level in range(index.nlevels)]
+        rows = zip(*(column.astype(object).where(column.notna(), None) for column in columns), strict=True)
+    if not len(frame) or not names:
+        raise CoveyError("This DataFrame is empty: there is nothing to cluster.")
+    return names, (yield from grid_of_values(rows, len(frame), len(names), None))
+
+
+def with_declared_categories(table: Table, frame: Any) -> Table:
+    """The numbers of a categorical column are only codes."""
+    coded = {place for place, kind in enumerate(frame.dtypes, -len(frame.columns)) if str(kind) == "category"}
+    columns = list(table.columns)
+    has_others = any(c.role == "feature" and p not in coded for p, c in enumerate(columns, -len(columns)))
+    for place in coded:
+        if (column := columns[place]).numbers is not None and column.role == "feature":
+            role: Role = "describe" if has_others else "feature"
+            columns[place] = replace(column, kind="category", role=role, numbers=None, fault=None)
+    return replace(table, columns=columns)

@@ -1,0 +1,1 @@
+"""Workbooks through calamine, with all that works around its limits."""

@@ -1,0 +1,239 @@
+"""Which row of a grid names the columns, judged by the words and numbers at the top of the file."""
+
+import re
+from itertools import pairwise
+
+import numpy as np
+
+from covey.arrays import Ints
+from covey.tables.grid import Grid
+from covey.tables.infer.numbers import is_number, is_word, parse
+
+SEARCHED_COLUMNS = 100
+REMARK = re.compile(r"(#.|!|%|//|sep=).*|.+:", re.DOTALL)
+_SEARCHED_ROWS = 400
+_COMMENT_MARKS = ("#", "!", "%", "//", "@", "^")
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|[-:= ]*|units?|[%$€£°]\w?|[kcmµμn]?([gmls]|mol)(/\w{1,3})?|years?|kcal|usd|eur|pp[mb]"
+    r"|numeric|categorical|continuous|discrete|(float|int)\d*|integer|double",
+    re.IGNORECASE,
+)
+_HEADING = re.compile(
+    r"(\w+[ _])?(id|name|gene|sample|country|label|probe|city|state|region|time)s?", re.IGNORECASE
+)
+
+
+def numeric_columns(grid: Grid, rows: Ints) -> list[int]:
+    """Among the leading columns, those that hold more numbers than words below the top of the file."""
+    later = rows[max(len(rows) // 4, min(_count_comments(grid, rows), len(rows) - 1)) :]
+    sample = grid.cells[later[:: max(1, len(later) // 24)], :SEARCHED_COLUMNS]
+    columns = (sample[:, column].texts() for column in range(sample.starts.shape[1]))
+    return [
+        column
+        for column, texts in enumerate(columns)
+        if sum(map(is_number, texts)) >= max(1, sum(map(is_word, texts)))
+    ]
+
+
+def _count_comments(grid: Grid, rows: Ints) -> int:
+    """How many rows at the top open with a comment's mark. None do if all the rows are like "#12"."""
+    openings = grid.cells[rows[:_SEARCHED_ROWS], 0].texts()
+    return next((index for index, text in enumerate(openings) if not text.startswith(_COMMENT_MARKS)), 0)
+
+
+class Search:
+    """An index here counts `rows`."""
+
+    def __init__(self, grid: Grid, rows: Ints, numeric: list[int]) -> None:
+        self.grid, self.rows, self.numeric = grid, rows, numeric
+        self.count = min(len(rows), _SEARCHED_ROWS)
+        self.comments = _count_comments(grid, rows)
+        self.width = int(np.median(grid.widths[rows[-self.count :]]))
+        filled = (grid.cells[rows[: self.count], :SEARCHED_COLUMNS].lengths > 0).sum(axis=1)
+        self.filled: list[int] = filled.tolist()
+        self.usual = float(np.median(filled[max(self.count // 2, self.comments) :]))
+
+    def guess(self) -> tuple[int | None, int]:
+        """The header and the first row below it."""
+        data = self.first_data()
+        if data is None:
+            most = max(self.filled)
+            full = (i for i in range(self.count) if self.filled[i] * 2 > most and not self.is_remark(i))
+            header = next(full, 0)
+            return (None, header) if self.is_like_the_rest(header) else (header, header + 1)
+        headings = [index for index in range(data) if self.tally(index)[1] and not self.is_remark(index)]
+        # Only the last of the comments can be the header, and only if no other row is.
+        best = max([index for index in headings if index >= self.comments], key=self.merit, default=None)
+        if best is None and self.comments - 1 in headings and self.texts(self.comments - 1)[0][0] in "#%":
+            best = self.comments - 1
+        if (
+            best is not None
+            and self.filled[best] * 2 > self.usual
+            and sum(self.tally(best)) * 2 > len(self.numeric)
+        ):
+            return best, best + 1
+        if self.is_header_of_numbers(data):
+            return data, data + 1
+        if best is not None and self.filled[best] > 1 and self.filled[best] * 2 >= self.usual:
+            return best, best + 1
+        while data and self.tally(data - 1)[0] and not self.is_remark(data - 1) and self.is_as_wide(data - 1):
+            data -= 1
+        return None, data
+
+    def first_data(self) -> int | None:
+        found = None
+        if not self.numeric:
+            return None
+        # The last comment may be a header of numbers, as in "# id,2019,2020".
+        for index in range(max(0, self.comments - 1), self.count):
+            if self.is_data(index) and not self.texts(index)[0].startswith("!"):
+                found = index if found is None else found
+                if self.filled[index] >= self.usual or index > found + 30:
+                    break
+            elif self.filled[index] >= self.usual and self.is_heading(index) and index + 1 < self.count:
+                found = None  # The thinner rows above were a title, like "Report, 2024".
+        return found
+
+    def texts(self, index: int) -> list[str]:
+        return [text.strip() for text in self.grid.cells[self.rows[index], :SEARCHED_COLUMNS].texts()]
+
+    def tally(self, index: int) -> tuple[int, int]:
+        """How many numbers and how many words the row has in the numeric columns."""
+        texts = self.texts(index)
+        return sum(is_number(texts[c]) for c in self.numeric), sum(is_word(texts[c]) for c in self.numeric)
+
+    def is_remark(self, index: int) -> bool:
+        """Whether the row reads like "# Made by" or "Exported:"."""
+        opening, thin = self.texts(index)[0], self.filled[index] < self.usual
+        return bool(REMARK.fullmatch(opening)) and (
+            thin or (self.filled[index] <= 2 and opening.endswith(":"))
+        )
+
+    def is_commented_header(self, index: int) -> bool:
+        """Whether the row opens with a "# " that is no part of a name, as NumPy writes it."""
+        opening = self.texts(index)[0]
+        if opening == "#":
+            return bool(self.grid.widths[self.rows[index]] == self.width + 1)
+        return opening.startswith("# ") and not opening.startswith("# of")
+
+    def is_data(self, index: int) -> bool:
+        numbers, words = self.tally(index)
+        return numbers > words and self.filled[index] * 2 > self.usual and not self.is_remark(index)
+
+    def is_heading(self, index: int) -> bool:
+        """Whether the row has a different word over each column of numbers."""
+        texts = self.texts(index)
+        return len({texts[c] for c in self.numeric if is_word(texts[c])}) == len(self.numeric) > 0
+
+    def is_units(self, index: int) -> bool:
+        texts = self.texts(index)
+        cells = [texts[column] for column in self.numeric]
+        others = [text for column, text in enumerate(texts[: self.width]) if column not in self.numeric]
+        unnamed = bool(others) and not any(others) and any(cells)
+        return (unnamed or any(map(is_word, cells))) and all(map(_UNIT.fullmatch, cells))
+
+    def is_annotation(self, index: int) -> bool:
+        """Whether the row is like "tissue, liver, liver, brain, brain"."""
+        texts = self.texts(index)
+        numbers, words = self.tally(index)
+        named = bool(texts[0]) and 0 not in self.numeric and not self.is_units(index)
+        return named and not numbers and words >= 4 and len({texts[c] for c in self.numeric}) > 1
+
+    def is_subheading(self, index: int, *, expected: bool) -> bool:
+        """Whether the row, below the header, holds units or more headings where numbers belong.
+
+        Unless one is `expected`, a row like "Ann, refused, refused" is data, whose words will be named.
+        """
+        texts, (numbers, words) = self.texts(index), self.tally(index)
+        # Cluster 3.0 writes a row of weights.
+        if texts[0] == "EWEIGHT" or all(re.fullmatch(r":?-{2,}:?|={3,}|", text) for text in texts):
+            return texts[0] == "EWEIGHT" or any(len(text) > 2 for text in texts)
+        if numbers or self.is_units(index):
+            return not numbers
+        is_wordy = words >= 2 and words * 2 > len(self.numeric)
+        return is_wordy and (expected or self.is_heading(index) or self.is_annotation(index))
+
+    def is_like_the_rest(self, index: int) -> bool:
+        """Whether each of the row's words comes again in its column, as a name would not."""
+        texts = self.texts(index)
+        below = [self.texts(later) for later in range(index + 1, min(self.count, 100))]
+        others = [row for row in below if row != texts]
+        # Files joined end to end repeat their header too, but not so often.
+        is_common = len(below) - len(others) > max(1, len(below) / 10)
+        return is_common or all(any(row[c] == text for row in others) for c, text in enumerate(texts))
+
+    def is_as_wide(self, index: int) -> bool:
+        return bool(self.grid.widths[self.rows[index]] == self.width)
+
+    def merit(self, index: int) -> tuple[int, int]:
+        """The fullest row wins; then the one after the last blank line; then, by `max`, the first."""
+        score = 0 if self.is_units(index) else self.filled[index] + len(set(self.texts(index)) - {""})
+        short = self.grid.widths[self.rows[index]] == self.width - 1
+        return score + 2 * int(short and score > 2), int(self.rows[index]) - index
+
+    def is_header_of_numbers(self, index: int) -> bool:
+        """Whether a row of numbers is years, doses, wavelengths or pandas' 0, 1, 2, rather than data."""
+        if index + 1 == len(self.rows):
+            return False
+        texts = self.texts(index)
+        below = [self.texts(later) for later in range(index + 1, min(index + 25, len(self.rows)))]
+        widths = self.grid.widths[self.rows[index : index + 9]]
+        has_word = any(is_word(texts[c]) and not any(is_word(row[c]) for row in below) for c in self.numeric)
+        if has_word or (widths[1:] == widths[0] + 1).all():
+            return True
+        if not texts[0] and all(row[0] for row in below[:8]):
+            return True
+        if _HEADING.fullmatch(texts[0]) and not any(_HEADING.fullmatch(row[0]) for row in below):
+            return True
+        if len(self.units(texts)) > 1 and not any(map(self.units, below)):
+            return True
+        values, others = self.values(texts), [self.values(row) for row in below]
+        if len(self.rows) - index == len(values) and _has_zero_diagonal([values, *others]):
+            return False
+        return _are_names(values, others, labelled=0 not in self.numeric)
+
+    def values(self, texts: list[str]) -> list[float]:
+        return [value for value, _ in self.parsed(texts) if value == value]
+
+    def units(self, texts: list[str]) -> list[str]:
+        return [unit for _, unit in self.parsed(texts) if unit]
+
+    def parsed(self, texts: list[str]) -> list[tuple[float, str]]:
+        return [pair for c in self.numeric if (pair := parse(texts[c], ".") or parse(texts[c], ","))]
+
+
+def _are_names(values: list[float], below: list[list[float]], *, labelled: bool) -> bool:
+    """Numbers that name columns are in order, and unlike those under them."""
+    if _are_years(values) and not any(map(_are_years, below[:8])):
+        return True
+    if len(values) < 2 or not _is_in_order(values):
+        return False
+    steps = {round(b - a, 9) for a, b in pairwise(values)}
+    if steps == {1} and values[0] in (0, 1):
+        has_fractions = any(not value.is_integer() for row in below for value in row)
+        if (has_fractions and not values[0]) or (labelled and len(values) > 2 and values not in below):
+            return True
+    # Columns are often sorted by falling size, so a falling row needs even steps to count.
+    is_long = len(values) >= 4 if len(steps) == 1 else len(values) >= 8 and values[0] < values[1]
+    if is_long and not any(map(_is_in_order, below[:8])):
+        return True
+    # A table may be sorted with its largest row first, but that row is not whole among fractions.
+    seen = [value for row in below for value in row]
+    if len(below) < 5 or not seen or not all(value.is_integer() for value in values):
+        return False
+    is_far = min(values) > max(seen) + 3 * (max(seen) - min(seen))
+    return is_far and (
+        sum(not value.is_integer() for value in seen) * 2 > len(seen) or (len(values) > 2 and len(steps) == 1)
+    )
+
+
+def _has_zero_diagonal(rows: list[list[float]]) -> bool:
+    return all(row[place : place + 1] == [0] for place, row in enumerate(rows))
+
+
+def _are_years(values: list[float]) -> bool:
+    return len(set(values)) == len(values) > 1 and all(1800 <= v <= 2100 and v.is_integer() for v in values)
+
+
+def _is_in_order(values: list[float]) -> bool:
+    return all(a < b for a, b in pairwise(values)) or all(a > b for a, b in pairwise(values))

@@ -1,0 +1,35 @@
+import { Fragment } from "preact";
+import { siteUrl } from "../../engine/assets";
+import { OfflineNotice } from "../../engine/OfflineNotice";
+import { Masthead } from "../../panels/Masthead";
+import "../element";
+import { Snippet } from "../share/Snippet";
+import { examples } from "./examples";
+import "../../lessons/article.css";
+import "./gallery.css";
+
+export function Gallery() {
+  return (
+    <>
+      <Masthead page="gallery">
+        <OfflineNotice />
+      </Masthead>
+      <main class="article">
+        <h1>Covey in your own pages</h1>
+        <p>
+          Each figure here is live, and is made by the source under it. Load the script once, anywhere in your
+          page. The Embed button on any figure or lesson writes such a snippet for you.
+        </p>
+        <Snippet title="The script" text={`<script type="module" src="${siteUrl("covey.js")}"></script>`} />
+        {examples(siteUrl("")).map(({ title, blurb, html }) => (
+          <Fragment key={title}>
+            <h2>{title}</h2>
+            <p>{blurb}</p>
+            <div class="example" dangerouslySetInnerHTML={{ __html: html }} />
+            <Snippet title="Source" text={html} />
+          </Fragment>
+        ))}
+      </main>
+    </>
+  );
+}

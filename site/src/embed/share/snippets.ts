@@ -1,0 +1,27 @@
+import { formatFields } from "../../lessons/settings";
+import type { Fields } from "../Embedded";
+
+const escaped = (text: string) =>
+  text.replace(/[&"<\r\n]/g, (sign) => `&#${sign.charCodeAt(0)};`).replaceAll("&#38;", "&amp;");
+
+/** Another page would read a relative address against its own. */
+export function absolute(address: string): string {
+  const isWhole =
+    /^(www\.|docs\.google)/.test(address) || !address || !URL.canParse(address, document.baseURI);
+  return isWhole ? address : new URL(address, document.baseURI).href;
+}
+
+/** Three ways to pass on what `fields` show, from the site at `site`, which ends in a slash. */
+export function snippets(site: string, fields: Fields, title: string) {
+  const fragment = formatFields(fields);
+  const page = fields.some(([name]) => name === "lesson") ? "learn.html" : "index.html";
+  const frame = `src="${escaped(`${site}embed.html#${fragment}`)}" title="${escaped(title)}"`;
+  const attributes = fields.map(
+    ([name, value]) => `${name === "data" ? "src" : name.replaceAll("_", "-")}="${escaped(value)}"`,
+  );
+  return {
+    link: `${site}${page}#${fragment}`,
+    iframe: `<iframe ${frame} width="100%" height="520" style="border: 0; color-scheme: light" loading="lazy" data-external="1"></iframe>`,
+    element: `<script type="module" src="${escaped(site)}covey.js"></script>\n<covey-view ${attributes.join(" ")}></covey-view>`,
+  };
+}

@@ -1,0 +1,112 @@
+import { useState } from "preact/hooks";
+import type { Recipe } from "../../../protocol/common";
+import type { ColumnUse } from "../../../protocol/results";
+import { unlessEmpty, without } from "../../../state/work";
+import { changeRecipe } from "../../../state/workbench";
+import { counted } from "../../../views/numbers";
+import { Choice, columnOptions, NumberInput } from "../controls";
+
+const MOST_LISTED = 80;
+
+/** Which columns drive the clusters, and how much. `recipe` holds only what the user chose. */
+export function ColumnChoices({ recipe, columns }: { recipe: Recipe; columns: ColumnUse[] }) {
+  const [filter, setFilter] = useState("");
+  const label = recipe.label ?? columns.find(({ role }) => role === "label")?.name ?? "";
+  const candidates = columns.filter(({ name, role }) => name !== label && role !== "picture");
+  const matching = candidates.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
+  const isFeature = ({ name, role }: ColumnUse) =>
+    recipe.columns?.includes(name) ?? (recipe.roles?.[name] ?? role) === "feature";
+  const logged =
+    recipe.log === true
+      ? columns.filter((column) => column.numeric && isFeature(column)).map(({ name }) => name)
+      : recipe.log || [];
+  const weights = new Map(Object.entries(recipe.weights ?? {}));
+
+  const setFeature = (name: string, on: boolean) =>
+    changeRecipe({ roles: { ...recipe.roles, [name]: on ? "feature" : "describe" } });
+  const setLog = (name: string, on: boolean) =>
+    changeRecipe({ log: unlessEmpty(on ? [...logged, name] : logged.filter((each) => each !== name)) });
+  const setWeight = (name: string, weight = 1) =>
+    changeRecipe({
+      weights: unlessEmpty(without({ ...recipe.weights, [name]: weight }, weight === 1 ? [name] : [])),
+    });
+  const reset = (columns?: string[]) =>
+    changeRecipe({ columns, roles: undefined, weights: undefined, log: recipe.log === true || undefined });
+  const names = columns.map(({ name }) => name);
+
+  return (
+    <>
+      {candidates.length > 20 && (
+        <input
+          type="search"
+          aria-label="Find a column"
+          placeholder="Find a column"
+          onInput={(event) => setFilter(event.currentTarget.value)}
+        />
+      )}
+      <table class="columns">
+        <thead>
+          <tr>
+            <th>Cluster on</th>
+            <th>Log</th>
+            <th>Weight</th>
+          </tr>
+        </thead>
+        <tbody>
+          {matching.slice(0, MOST_LISTED).map((column) => {
+            const { name, numeric } = column;
+            const on = isFeature(column);
+            return (
+              <tr key={name}>
+                <td>
+                  <label class="check" title={name}>
+                    <input type="checkbox" checked={on} onChange={() => setFeature(name, !on)} />
+                    <span>{name}</span>
+                  </label>
+                </td>
+                <td>
+                  {on && numeric && (
+                    <input
+                      type="checkbox"
+                      aria-label={`Log of ${name}`}
+                      checked={logged.includes(name)}
+                      onChange={(event) => setLog(name, event.currentTarget.checked)}
+                    />
+                  )}
+                </td>
+                <td>
+                  {on && (
+                    <NumberInput
+                      label={`Weight of ${name}`}
+                      min={0}
+                      step="any"
+                      value={weights.get(name) ?? 1}
+                      onChange={(weight) => setWeight(name, weight)}
+                    />
+                  )}
+                </td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+      {matching.length > MOST_LISTED && (
+        <p class="help">Search to reach the other {counted(matching.length - MOST_LISTED, "column")}.</p>
+      )}
+      <div class="row">
+        <button type="button" onClick={() => reset([])}>
+          Untick all
+        </button>
+        <button type="button" onClick={() => reset()}>
+          Reset
+        </button>
+      </div>
+      <Choice
+        label="Name rows by"
+        value={label}
+        options={[["", label ? "Automatic" : "Row number"], ...columnOptions(names, label)]}
+        onChange={(name) => changeRecipe({ label: name || undefined })}
+      />
+    </>
+  );
+}

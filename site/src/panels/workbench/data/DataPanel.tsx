@@ -1,0 +1,121 @@
+import { useState } from "preact/hooks";
+import { engine } from "../../../engine/client";
+import type { Recipe } from "../../../protocol/common";
+import type { Analysis } from "../../../protocol/results";
+import { SAMPLES } from "../../../sources/samples";
+import { addAnnotations, openFiles, openSource, reloadSource } from "../../../state/opening";
+import type { Work } from "../../../state/work";
+import { changeRecipe } from "../../../state/workbench";
+import { counted } from "../../../views/numbers";
+import { Check, Choice, FileButton, Fold, NumberField } from "../controls";
+import { BLANKS, SCALES } from "../wording";
+import { ColumnChoices } from "./ColumnChoices";
+import { OpenDialog } from "./OpenDialog";
+
+interface DataProps {
+  work: Work | null;
+  recipe: Recipe;
+  analysis: Analysis | undefined;
+}
+
+export function DataPanel({ work, recipe, analysis }: DataProps) {
+  const [choosing, setChoosing] = useState(false);
+  const sample = work?.source.sample ?? "";
+  const samples = SAMPLES.map(({ id, title }) => [id, title] as const);
+  return (
+    <section class="panel data-panel" aria-labelledby="data-title">
+      <h2 id="data-title">Data</h2>
+      <div class="row stretch">
+        <FileButton name="table" class="primary" multiple onFiles={openFiles}>
+          Open a file…
+        </FileButton>
+        <button type="button" onClick={() => setChoosing(true)}>
+          Other ways…
+        </button>
+      </div>
+      <p class="help">
+        Or drop or paste a table anywhere. It stays{" "}
+        {engine.onLocalServer() ? "on this computer" : "in this browser"}.
+      </p>
+      <Choice
+        label="Sample"
+        value={sample}
+        options={sample ? samples : [["", "Choose a sample…"], ...samples]}
+        onChange={(sample) => openSource({ sample })}
+      />
+      {work?.source.data && (
+        <button type="button" onClick={() => reloadSource(work)}>
+          Reload from its address
+        </button>
+      )}
+      {work && analysis?.has_features !== false && (
+        <div class="folds">
+          {analysis && (
+            <Fold title="Columns" detail={`${counted(analysis.receipt.features.length, "feature")}`}>
+              <ColumnChoices recipe={work.recipe} columns={analysis.columns} />
+            </Fold>
+          )}
+          <Fold title="Prepare" detail={summary(recipe)}>
+            <Preparation work={work} recipe={recipe} />
+          </Fold>
+        </div>
+      )}
+      {choosing && <OpenDialog onClose={() => setChoosing(false)} />}
+    </section>
+  );
+}
+
+function summary({ transpose, log, top, row_z, scale }: Recipe): string {
+  const scaling =
+    scale && { z: "z-scored", range: "0 to 1", robust: "robust", none: !row_z && "unscaled" }[scale];
+  const steps = [transpose && "transposed", log && "log", top && `top ${top}`, row_z && "row z", scaling];
+  return steps.filter(Boolean).join(", ");
+}
+
+function Preparation({ work, recipe }: { work: Work; recipe: Recipe }) {
+  const flag = (field: "transpose" | "log" | "row_z") => ({
+    checked: recipe[field] === true,
+    onChange: (on: boolean) => changeRecipe({ [field]: on || undefined }),
+  });
+  const annotations = work.data.annotations ?? [];
+  return (
+    <>
+      <Choice
+        label="Scaling"
+        value={recipe.scale ?? "z"}
+        options={SCALES}
+        onChange={(scale) => changeRecipe({ scale })}
+      />
+      <Choice
+        label="Blanks"
+        value={recipe.blanks ?? "fill"}
+        options={BLANKS}
+        unavailable={(each) => each === "pairwise" && recipe.algorithm !== "tree"}
+        onChange={(blanks) => changeRecipe({ blanks })}
+      />
+      <Check label="Cluster the columns (transpose)" {...flag("transpose")} />
+      <Check label="Take logs (log₂)" {...flag("log")} />
+      <Check label="Z-score each row" {...flag("row_z")} />
+      <NumberField
+        label="Most variable rows to keep"
+        min={2}
+        placeholder="all"
+        value={recipe.top}
+        onChange={(top) => changeRecipe({ top })}
+      />
+      <FileButton name="annotations" multiple onFiles={(files) => addAnnotations(work, files)}>
+        Add annotations…
+      </FileButton>
+      {annotations.length ? (
+        <p class="help">
+          From {annotations.map(({ name }) => name).join(", ")}.{" "}
+          <button type="button" class="quiet" onClick={() => addAnnotations(work, [])}>
+            Remove
+          </button>
+        </p>
+      ) : (
+        <p class="help">A second table that describes the rows or columns, matched by name.</p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,85 @@
+import { useMemo, useState } from "preact/hooks";
+import type { Analysis } from "../../../protocol/results";
+import { clusterName } from "../../../protocol/texts";
+import { select, selection } from "../../../state/selection";
+import { renameCluster, shownWork, work } from "../../../state/workbench";
+import { flagsWhere, selectedCounts } from "../../../views/clusters";
+import { counted } from "../../../views/numbers";
+import { clusterColour, symbolPath } from "../../../views/palette";
+import { FileButton } from "../controls";
+import { assignRows, copyNames } from "./downloads";
+
+const LISTED_AT_ONCE = 30;
+
+export function Swatch({ colour }: { colour: number }) {
+  return (
+    <svg class="swatch" viewBox="-8 -8 16 16" aria-hidden="true">
+      <path d={symbolPath(colour, 85)} fill={clusterColour(colour)} />
+    </svg>
+  );
+}
+
+export function ResultPanel({ analysis }: { analysis: Analysis }) {
+  const { clusters, labels, tree } = analysis;
+  const names = shownWork.value?.names ?? [];
+  const flags = selection.value;
+  const [listed, setListed] = useState(LISTED_AT_ONCE);
+  const counts = useMemo(() => selectedCounts(analysis, flags), [flags, analysis]);
+  const members = (index: number) => flagsWhere(labels, index);
+
+  return (
+    <section class="panel result-panel" aria-labelledby="result-title">
+      <h2 id="result-title">Result</h2>
+      <ul class="clusters">
+        {Array.from(clusters.sizes.subarray(0, listed), (size, index) => {
+          const number = index + 1;
+          const name = clusterName(names, index);
+          const selected = counts[index] === size;
+          return (
+            <li key={number}>
+              <Swatch colour={clusters.colours[index]} />
+              <input
+                aria-label={`Name of cluster ${number}`}
+                title="Type to rename"
+                placeholder={`Cluster ${number}`}
+                value={names[index] ?? ""}
+                readOnly={shownWork.value !== work.value}
+                onInput={(event) => renameCluster(index, event.currentTarget.value)}
+              />
+              <button
+                type="button"
+                class="quiet"
+                aria-pressed={selected}
+                aria-label={`${counted(size, "row")} of ${name}`}
+                title="Select these rows"
+                onClick={() => select(selected ? null : members(index))}
+              >
+                {counted(size, "row")}
+              </button>
+              <button
+                type="button"
+                class="quiet"
+                aria-label={`Copy the names in ${name}`}
+                title="Copy the rows’ names"
+                onClick={() => copyNames(members(index))}
+              >
+                Copy
+              </button>
+            </li>
+          );
+        })}
+      </ul>
+      {clusters.count > listed && (
+        <button type="button" class="quiet" onClick={() => setListed(listed + LISTED_AT_ONCE)}>
+          List more of the {counted(clusters.count, "cluster")}
+        </button>
+      )}
+      <p class="help">Click a name to change it.</p>
+      {!tree && (
+        <FileButton name="new-rows" onFiles={assignRows}>
+          Assign new rows…
+        </FileButton>
+      )}
+    </section>
+  );
+}

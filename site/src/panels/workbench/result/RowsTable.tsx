@@ -1,0 +1,154 @@
+import { bisectLeft } from "d3";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { engine } from "../../../engine/client";
+import type { RowWindow } from "../../../protocol/results";
+import { clusterName } from "../../../protocol/texts";
+import { pointsOf, select, selection } from "../../../state/selection";
+import type { Shown } from "../../../state/session";
+import { assessment } from "../../../state/verdict";
+import { flagsOf } from "../../../views/clusters";
+import { counted } from "../../../views/numbers";
+import type { Selection } from "../../../views/view";
+import { useVirtualRows } from "../../useVirtualRows";
+import { copyNames } from "./downloads";
+import { Swatch } from "./ResultPanel";
+
+const ROW_HEIGHT = 30;
+const MOST_COLUMNS = 30;
+
+/** The selected rows, or all of them. Only the rows in sight are fetched. */
+export function RowsTable({ shown, names }: { shown: Shown; names: readonly string[] }) {
+  const { analysis, subject } = shown;
+  const flags = selection.value;
+  // A row picked here is only highlighted: the list would otherwise shrink to it under the pointer.
+  const picked = useRef<Selection>(null);
+  const filter = useRef<Selection>(null);
+  if (!flags || flags !== picked.current) filter.current = flags;
+  const listed = useMemo(
+    () => filter.current && pointsOf(filter.current).map((point) => analysis.rows[point]),
+    [filter.current, analysis],
+  );
+  const count = listed?.length ?? analysis.row_count;
+  const { ref, start, stop, above, below, scrollTo } = useVirtualRows(count, ROW_HEIGHT);
+  useEffect(() => scrollTo(0), [filter.current, subject.data.file]);
+
+  const columns = useMemo(
+    () =>
+      analysis.columns
+        .map((column, index) => ({ ...column, index }))
+        .filter(({ role }) => role !== "picture")
+        .sort((a, b) => +(b.role === "label") - +(a.role === "label"))
+        .slice(0, MOST_COLUMNS),
+    [analysis],
+  );
+  const rows = Int32Array.from(
+    { length: Math.max(0, stop - start) },
+    (_, at) => listed?.[start + at] ?? start + at,
+  );
+  const [fetched, setFetched] = useState<{ layout: unknown; rows: Int32Array; window: RowWindow }>();
+  const layout = useMemo(() => ({}), [subject.data, columns.map(({ name }) => name).join()]);
+  useEffect(() => {
+    const fetching = new AbortController();
+    const request = { ...subject, rows, columns: columns.map(({ index }) => index) };
+    engine.call("results.rows", request, { signal: fetching.signal }).then(
+      (window) => setFetched({ layout, rows, window }),
+      // Rows fail only with the analysis, whose own message is on screen.
+      () => {},
+    );
+    return () => fetching.abort();
+  }, [analysis, listed, start, stop]);
+
+  const pick = (point: number) => {
+    picked.current =
+      flags === picked.current && flags?.[point] ? filter.current : flagsOf([point], analysis.rows.length);
+    select(picked.current);
+  };
+  const confidence = assessment.value?.confidence;
+
+  return (
+    <section class="rows" aria-labelledby="rows-title">
+      <div class="row">
+        <h2 id="rows-title" aria-live="polite">
+          {listed ? `${counted(count, "row")} selected` : `All ${counted(count, "row")}`}
+        </h2>
+        {flags && (
+          <>
+            <button type="button" class="quiet" onClick={() => copyNames(flags)}>
+              Copy names
+            </button>
+            <button type="button" class="quiet" onClick={() => select(null)}>
+              Clear selection
+            </button>
+          </>
+        )}
+        {analysis.columns.length > MOST_COLUMNS + 1 && (
+          <span class="help">The first {MOST_COLUMNS} columns. Downloads have them all.</span>
+        )}
+      </div>
+      <div ref={ref} class="rows-scroller">
+        <table aria-labelledby="rows-title" aria-rowcount={count + 1}>
+          <thead>
+            <tr>
+              <th class="number">Row</th>
+              <th>Cluster</th>
+              <th class="number">Confidence</th>
+              {columns.map(({ name, numeric }) => (
+                <th key={name} class={numeric ? "number" : undefined} title={name}>
+                  {name}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody style={{ "--above": `${above}px`, "--below": `${below}px` }}>
+            {Array.from(rows, (row, at) => {
+              const point = bisectLeft(analysis.rows, row);
+              const cluster = analysis.rows[point] === row ? analysis.labels[point] : -1;
+              const held = fetched?.layout === layout ? fetched.rows.indexOf(row) : -1;
+              const selected = cluster >= 0 && flags === picked.current && Boolean(flags?.[point]);
+              const reason = fetched?.window.reasons[held];
+              return (
+                <tr
+                  key={row}
+                  aria-rowindex={start + at + 2}
+                  class={selected ? "selected" : undefined}
+                  onClick={() => cluster >= 0 && pick(point)}
+                >
+                  <th scope="row" class="number">
+                    <button
+                      type="button"
+                      aria-label={`Row ${row + 1}`}
+                      aria-pressed={selected}
+                      aria-disabled={cluster < 0}
+                    >
+                      {row + 1}
+                    </button>
+                  </th>
+                  {cluster >= 0 ? (
+                    <td>
+                      <Swatch colour={analysis.clusters.colours[cluster]} /> {clusterName(names, cluster)}
+                    </td>
+                  ) : (
+                    <td class="help" title={reason ?? undefined}>
+                      Left out{reason && `: ${reason}`}
+                    </td>
+                  )}
+                  <td class="number">
+                    {cluster >= 0 &&
+                      confidence &&
+                      confidence[point] >= 0 &&
+                      `${Math.round(100 * confidence[point])}%`}
+                  </td>
+                  {columns.map(({ name, numeric }, column) => (
+                    <td key={name} class={numeric ? "number" : undefined}>
+                      {fetched?.window.cells[held]?.[column]}
+                    </td>
+                  ))}
+                </tr>
+              );
+            })}
+          </tbody>
+        </table>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,80 @@
+// What the user can take away: files from the engine, figures from the page, names on the clipboard.
+
+import { engine } from "../../../engine/client";
+import { asFile, type Format } from "../../../protocol/exports";
+import { saveReport } from "../../../report/save";
+import { PASTED, snapshot } from "../../../state/opening";
+import { pointsOf } from "../../../state/selection";
+import { runErrand } from "../../../state/tasks";
+import type { Work } from "../../../state/work";
+import { session, shownWork, subjectOf, work } from "../../../state/workbench";
+import { counted, formatCount } from "../../../views/numbers";
+import { pngFile, svgFile } from "../../../views/save";
+import { download, stemOf } from "../../download";
+
+/** The figure on screen. */
+export const figureRef: { current: { toSvg(): SVGSVGElement } | null } = { current: null };
+
+/** What the user last asked for, even if it is still running; but if that failed, what they see. */
+const wanted = () => (session.error.peek() ? shownWork.peek() : work.peek()) as Work;
+
+export function saveData(format: Format): void {
+  const now = wanted();
+  const { names, pictures, display } = now;
+  const has_file = !(now.source.sample || now.source.table || now.data.file.name === PASTED);
+  const request = { ...subjectOf(now), names, pictures, display, format, has_file };
+  runErrand("Writing the file", async (options) =>
+    download(await asFile(await engine.call("exports.file", request, options))),
+  );
+}
+
+export function saveWholeReport(): void {
+  const now = wanted();
+  runErrand("Writing the report", async (options) =>
+    download(await saveReport(subjectOf(now), now.names, options)),
+  );
+}
+
+export function saveFigure(suffix: "svg" | "png"): void {
+  const [shown, view] = [session.shown.peek(), figureRef.current];
+  if (!shown || !view) return;
+  const name = `${stemOf(shown.subject.data.file)}-${shown.drawing.kind}.${suffix}`;
+  runErrand("Drawing the figure", async () => {
+    const picture = await { svg: svgFile, png: pngFile }[suffix](view.toSvg());
+    download(new File([picture], name, { type: picture.type }));
+  });
+}
+
+export function copyNames(flags: Uint8Array): void {
+  const subject = session.shown.peek()?.subject;
+  if (!subject) return;
+  const points = pointsOf(flags);
+  runErrand("Copying the names", async (options) => {
+    const names = engine.call("exports.names", { ...subject, points }, options);
+    const text = names.then((lines) => new Blob([lines], { type: "text/plain" }));
+    try {
+      // A promise, because Safari allows the write only during the click itself.
+      await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
+      return `Copied ${counted(points.length, "name")}.`;
+    } catch {
+      download(new File([await text], "names.txt"));
+      return "This browser would not let Covey use the clipboard, so the names are in your downloads.";
+    }
+  });
+}
+
+export function assignRows([given]: File[]): void {
+  const now = wanted();
+  runErrand("Assigning the new rows", async (options) => {
+    const format = /\.(xlsx?|ods)$/i.test(given.name) ? "xlsx" : "csv";
+    const request = { ...subjectOf(now), names: now.names, file: await snapshot(given), format } as const;
+    const { download: table, sizes, left_out, notes } = await engine.call("exports.assign", request, options);
+    download(await asFile(table));
+    const assigned = counted(
+      sizes.reduce((sum, size) => sum + size, 0),
+      "row",
+    );
+    const rest = left_out ? `, and ${formatCount(left_out)} left out` : "";
+    return [`${assigned} assigned${rest}: see “${table.name}” in your downloads.`, ...notes].join(" ");
+  });
+}
