@@ -3,7 +3,7 @@ import { siteUrl } from "../engine/assets";
 import { engine } from "../engine/client";
 import { EngineNotice } from "../engine/EngineNotice";
 import type { State } from "../lessons/useLesson";
-import type { Analysis } from "../protocol/results";
+import type { Analysis } from "../protocol";
 import { EmbeddedLesson } from "./EmbeddedLesson";
 import { EmbeddedResult } from "./EmbeddedResult";
 import { snippets } from "./share/snippets";

@@ -1,7 +1,7 @@
 import type { ComponentType } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { engine } from "../engine/client";
-import type { Lessons } from "../protocol/lessons";
+import type { Lessons } from "../protocol";
 import { FIGURES } from "./catalogue";
 import { type Change, type FigureProps, type Settings, settingsOf } from "./settings";
 import { type State, useLesson } from "./useLesson";

@@ -1,5 +1,5 @@
 import type { ComponentType } from "preact";
-import type { Lessons } from "../protocol/lessons";
+import type { Lessons } from "../protocol";
 import { Elbow } from "./figures/Elbow";
 import { KMeans } from "./figures/KMeans";
 import { Merges } from "./figures/Merges";

@@ -1,5 +1,5 @@
 // A figure's whole state is a few named texts, so that a link or an element's attributes can replay it.
-import type { Lessons } from "../protocol/lessons";
+import type { Lessons } from "../protocol";
 
 export const SETTINGS = [
   "shape",

@@ -1,7 +1,7 @@
 import { useMemo, useRef, useState } from "preact/hooks";
 import { firstAnswer } from "../engine/first";
 import { useAnswer } from "../panels/useAnswer";
-import type { Lessons } from "../protocol/lessons";
+import type { Lessons } from "../protocol";
 import type { Settings } from "./settings";
 
 export type State = "loading" | "working" | "ready" | "error";

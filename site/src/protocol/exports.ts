@@ -1,4 +1,3 @@
-import { copyAsFile } from "../sources/pieces";
 import type { Recipe, Subject } from "./common";
 
 /** What a project keeps beside its table and Recipe. */
@@ -15,8 +14,6 @@ export interface Download {
   type: string;
   content: Uint8Array<ArrayBuffer>;
 }
-
-export const asFile = ({ content, name, type }: Download) => copyAsFile(content, name, type);
 
 export type Format = "csv" | "xlsx" | "nwk" | "linkage" | "methods" | "script" | "covey";
 

@@ -17,3 +17,10 @@ export interface Operations
 export type Operation = keyof Operations;
 export type Request<Name extends Operation> = Parameters<Operations[Name]>[0];
 export type Answer<Name extends Operation> = ReturnType<Operations[Name]>;
+
+export type * from "./assess";
+export type * from "./common";
+export type * from "./exports";
+export type * from "./lessons";
+export type * from "./results";
+export type * from "./tables";

@@ -1,4 +1,4 @@
-import type { Analysis } from "../protocol/results";
+import type { Analysis } from "../protocol";
 import { formatCount } from "../views/numbers";
 
 const MOST_COLUMNS = 20;

@@ -1,7 +1,5 @@
 // Reads what `covey/export/report.py` put in the page.
-import type { Evidence } from "../protocol/assess";
-import type { Texts } from "../protocol/common";
-import type { Analysis, Heatmap, Scatter } from "../protocol/results";
+import type { Analysis, Evidence, Heatmap, Scatter, Texts } from "../protocol";
 
 /** The figures' arrays are over the points that are drawn, which may be a sample. */
 export interface Report {

@@ -1,7 +1,7 @@
 import { fetchAsset } from "../engine/assets";
 import { type CallOptions, engine } from "../engine/client";
 import { stemOf } from "../panels/download";
-import type { Subject } from "../protocol/common";
+import type { Subject } from "../protocol";
 
 /** The report on `subject`, as one HTML file. */
 export async function saveReport(

@@ -1,6 +1,6 @@
 // From a link to the table that it names, and from a small table to a link that holds it.
 import { fetchAsset } from "../engine/assets";
-import type { Subject } from "../protocol/common";
+import type { Subject } from "../protocol";
 import type { Link } from "../state/fragment";
 import { without } from "../state/work";
 import { fetchTable } from "./address";

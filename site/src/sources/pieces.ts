@@ -1,3 +1,4 @@
+import type { Download } from "../protocol";
 import { nextTask } from "../views/parts/frame";
 
 const PIECE_BYTES = 4_000_000;
@@ -13,3 +14,5 @@ export async function copyAsFile(content: Blob | Uint8Array<ArrayBuffer>, name: 
   }
   return new File(pieces, name, { type });
 }
+
+export const asFile = ({ content, name, type }: Download) => copyAsFile(content, name, type);

@@ -1,7 +1,7 @@
 import { engine } from "../engine/client";
-import { asFile } from "../protocol/exports";
 import { asDisplay } from "../state/fragment";
 import { type Work, withRecipe } from "../state/work";
+import { asFile } from "./pieces";
 
 /** As in `covey/tables/formats/project.py`, but without waiting for Python. A mail server may have renamed the file. */
 export async function isProject(file: File): Promise<boolean> {

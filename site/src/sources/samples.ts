@@ -1,5 +1,5 @@
 import catalogue from "../../samples/catalogue.json";
-import type { Recipe } from "../protocol/common";
+import type { Recipe } from "../protocol";
 import type { Display } from "../state/fragment";
 
 export interface Sample {

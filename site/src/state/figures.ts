@@ -1,7 +1,6 @@
 // The figures that a result can be shown as. A new one needs its view, and an entry here.
 import { type CallOptions, engine } from "../engine/client";
-import type { Subject } from "../protocol/common";
-import type { Analysis } from "../protocol/results";
+import type { Analysis, Subject } from "../protocol";
 import { type DendrogramProps, mountDendrogram } from "../views/dendrogram";
 import { type HeatmapProps, mountHeatmap } from "../views/heatmap";
 import { mountScatter } from "../views/scatter";

@@ -1,6 +1,6 @@
 // A Recipe spelled as text: in a page's fragment, and in <covey-view>'s attributes.
 import { csvFormatRow, csvParseRows } from "d3";
-import type { Recipe } from "../protocol/common";
+import type { Recipe } from "../protocol";
 import type { FigureKind } from "./figures";
 
 /** Choices that change the picture but not the clusters. */

@@ -1,5 +1,5 @@
 // A name belongs to a set of rows. It follows them through any change that keeps them one cluster.
-import type { Analysis } from "../protocol/results";
+import type { Analysis } from "../protocol";
 import type { Work } from "./work";
 
 const given = new WeakMap<File, Map<string, Map<number, string>>>();

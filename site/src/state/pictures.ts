@@ -1,6 +1,6 @@
 // Which picture belongs to which point, and which may be loaded without asking.
-import type { Analysis } from "../protocol/results";
-import { textAt } from "../protocol/texts";
+import type { Analysis } from "../protocol";
+import { textAt } from "../views/texts";
 
 export interface Pictures {
   picture: ((point: number) => string | undefined) | null;

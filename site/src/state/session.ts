@@ -2,8 +2,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { type CallOptions, engine, isAbort, type Progress } from "../engine/client";
 import { firstAnswer } from "../engine/first";
-import type { Recipe, Subject } from "../protocol/common";
-import type { Analysis, Scatter } from "../protocol/results";
+import type { Analysis, Recipe, Scatter, Subject } from "../protocol";
 import { sampleById } from "../sources/samples";
 import { layOutAhead } from "../views/tree/layout";
 import { type Drawing, FIGURES, type FigureKind, figuresOf } from "./figures";

@@ -3,7 +3,7 @@
 // A page never writes to a record that it did not create: on its first change it carries on in a copy.
 // So two tabs, or a link and a tab, cannot overwrite each other, and no lock is needed.
 import { clear, createStore, delMany, get, getMany, keys, setMany } from "idb-keyval";
-import type { Edit } from "../protocol/common";
+import type { Edit } from "../protocol";
 import { type Link, linkFields } from "./fragment";
 import type { Work } from "./work";
 

@@ -1,6 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import type { Assessment } from "../protocol/assess";
-import type { Analysis } from "../protocol/results";
+import type { Analysis, Assessment } from "../protocol";
 import { session } from "./workbench";
 
 const latest = signal<{ of: Analysis; assessment: Assessment | null } | null>(null);

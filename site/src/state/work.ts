@@ -1,5 +1,5 @@
 // What the user has set up in the workbench, and how one change bears on the rest of it.
-import type { Data, Recipe } from "../protocol/common";
+import type { Data, Recipe } from "../protocol";
 import type { Display, Link, Source } from "./fragment";
 import { same } from "./session";
 

@@ -1,6 +1,6 @@
 // The workbench's one piece of state, the Work, and the ways to change it.
 import { batch, computed, signal } from "@preact/signals";
-import type { Recipe, Subject } from "../protocol/common";
+import type { Recipe, Subject } from "../protocol";
 import type { Display } from "./fragment";
 import { amend, record, rewrite } from "./history";
 import { withNames } from "./names";

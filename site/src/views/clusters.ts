@@ -1,12 +1,12 @@
 // What the figures of a result say and do alike about clusters, points and the selection.
 
-import type { Analysis } from "../protocol/results";
-import { clusterName, pointName } from "../protocol/texts";
+import type { Analysis } from "../protocol";
 import { counted, formatCount } from "./numbers";
 import { clusterColour, symbolPath } from "./palette";
 import { type Entry, type Key, MOST_ENTRIES } from "./parts/legend";
 import type { Target } from "./parts/pointing";
 import type { Tip } from "./parts/tooltip";
+import { clusterName, pointName } from "./texts";
 import type { ResultProps, Selection } from "./view";
 
 export function colourOf({ analysis }: ResultProps, cluster: number): string {

@@ -1,6 +1,6 @@
 // Turns a column, or the clusters, into a colour for each item and a key for the legend.
 import { interpolateViridis, quantize, rgb } from "d3";
-import type { Analysis, Shading } from "../protocol/results";
+import type { Analysis, Shading } from "../protocol";
 import { formatValue } from "./numbers";
 import { BLANK, clusterColour, DISTINCT_COLOURS, levelColour } from "./palette";
 import { type Key, MOST_ENTRIES } from "./parts/legend";

@@ -1,8 +1,7 @@
 // The tree, with a true height axis and a cut line to drag. This file holds its state and input;
 // tree/drawing.ts holds its picture.
 
-import type { Tree } from "../protocol/results";
-import { pointName } from "../protocol/texts";
+import type { Tree } from "../protocol";
 import {
   clusterKey,
   clusterTarget,
@@ -22,6 +21,7 @@ import { type Target, trackPointer } from "./parts/pointing";
 import { BAND, boxOf, turned } from "./parts/track";
 import { createViewport, type Direction, type Span } from "./parts/viewport";
 import { onPaper } from "./save";
+import { pointName } from "./texts";
 import { type Action, createActions } from "./tree/actions";
 import { branchAt, highlightBranch, jointOf } from "./tree/branches";
 import { createCutHandle } from "./tree/cut";

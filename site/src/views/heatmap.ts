@@ -1,8 +1,7 @@
 // The table as colours, between the trees of its rows and its columns. This file holds its state and
 // input; heatmap/drawing.ts holds its picture.
 import { interpolateGreens, interpolateOranges, interpolatePurples } from "d3";
-import type { Heatmap, Shading } from "../protocol/results";
-import { pointName } from "../protocol/texts";
+import type { Heatmap, Shading } from "../protocol";
 import {
   clusterKey,
   clusterTarget,
@@ -24,6 +23,7 @@ import { keyboardRegion, type Target, trackPointer } from "./parts/pointing";
 import { BAND, boxOf } from "./parts/track";
 import { createViewport } from "./parts/viewport";
 import { onPaper } from "./save";
+import { pointName } from "./texts";
 import { branchAt, highlightBranch, type PlacedTree } from "./tree/branches";
 import { flagBranches, layOutTree, layoutOf, leavesOf, type TreeLayout, toggled } from "./tree/layout";
 import { branchTip } from "./tree/tip";

@@ -1,6 +1,6 @@
 // The rows as points on two axes, with k-means' centroids and their Voronoi cells.
 
-import type { Scatter } from "../protocol/results";
+import type { Scatter } from "../protocol";
 import {
   clusterKey,
   clusterTarget,

@@ -1,4 +1,4 @@
-import type { Analysis } from "../protocol/results";
+import type { Analysis } from "../protocol";
 
 /** A figure: a function of its props and its root's size. It never calls the engine. */
 export interface View<Props> {

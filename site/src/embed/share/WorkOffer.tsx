@@ -2,8 +2,8 @@
 import { useEffect, useState } from "preact/hooks";
 import { engine } from "../../engine/client";
 import { download } from "../../panels/download";
-import { asFile } from "../../protocol/exports";
 import { packFile } from "../../sources/link";
+import { asFile } from "../../sources/pieces";
 import { sampleById } from "../../sources/samples";
 import { linkFields, type Source } from "../../state/fragment";
 import type { Work } from "../../state/work";

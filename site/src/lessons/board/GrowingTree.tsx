@@ -1,4 +1,4 @@
-import type { Layout } from "../../protocol/lessons";
+import type { Layout } from "../../protocol";
 import { colourOf } from "./Board";
 import { Chart, type Scales } from "./Chart";
 

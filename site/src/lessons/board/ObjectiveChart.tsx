@@ -1,4 +1,4 @@
-import type { Frame } from "../../protocol/lessons";
+import type { Frame } from "../../protocol";
 import { Chart, Series } from "./Chart";
 
 /** E after each of the first `shown` frames. The axes are those of the whole run, so they hold still. */

@@ -1,7 +1,7 @@
 // The worked examples: each has two variants, a few small tables and a sentence.
 import { scaleLinear } from "d3";
 import type { ComponentChildren } from "preact";
-import type { Grid } from "../../protocol/lessons";
+import type { Grid } from "../../protocol";
 import { Chart, Series } from "../board/Chart";
 import { GrowingTree } from "../board/GrowingTree";
 import { Choice, Sentence } from "../controls";

@@ -1,7 +1,6 @@
 // biome-ignore-all lint/a11y: one focusable ARIA grid takes the keys for all its cells
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Edit, Subject } from "../../protocol/common";
-import type { PreviewTable } from "../../protocol/tables";
+import type { Edit, PreviewTable, Subject } from "../../protocol";
 import { useVirtualRows } from "../useVirtualRows";
 import type { Place, Use } from "./changes";
 import { CellEditor, ColumnRole } from "./GridParts";

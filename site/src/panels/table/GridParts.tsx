@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { PreviewColumn } from "../../protocol/tables";
+import type { PreviewColumn } from "../../protocol";
 import { formatCount } from "../../views/numbers";
 import type { Use } from "./changes";
 

@@ -1,5 +1,4 @@
-import type { Recipe } from "../../protocol/common";
-import type { Preview, ReadingField } from "../../protocol/tables";
+import type { Preview, ReadingField, Recipe } from "../../protocol";
 
 type Options = [value: string | number, text: string][];
 

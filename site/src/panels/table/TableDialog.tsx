@@ -1,7 +1,6 @@
 import { tsvParseRows } from "d3";
 import { useMemo, useRef, useState } from "preact/hooks";
-import type { Edit, Recipe, Subject } from "../../protocol/common";
-import type { Fault } from "../../protocol/tables";
+import type { Edit, Fault, Recipe, Subject } from "../../protocol";
 import { counted } from "../../views/numbers";
 import { Dialog } from "../Dialog";
 import { useAnswer } from "../useAnswer";

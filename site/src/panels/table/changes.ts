@@ -1,7 +1,6 @@
 // Each thing that the dialog can do, as a function from one Subject to the next.
 
-import type { Data, Edit, Recipe, Role, Subject } from "../../protocol/common";
-import type { PreviewColumn } from "../../protocol/tables";
+import type { Data, Edit, PreviewColumn, Recipe, Role, Subject } from "../../protocol";
 import { unlessEmpty, without } from "../../state/work";
 
 export function emptyTable(): Data {

@@ -1,6 +1,5 @@
 import { useMemo } from "preact/hooks";
-import type { Subject } from "../../protocol/common";
-import type { Span } from "../../protocol/tables";
+import type { Span, Subject } from "../../protocol";
 import { useAnswer } from "../useAnswer";
 
 /** Widened to whole steps, so that a short scroll asks for nothing. */

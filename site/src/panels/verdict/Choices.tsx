@@ -1,5 +1,5 @@
 // The two questions about what the user could have chosen instead.
-import type { Scores, Setting, Settings, Sweep } from "../../protocol/assess";
+import type { Scores, Setting, Settings, Sweep } from "../../protocol";
 import type { ClusterProps } from "../../views/evidence/chart";
 import { mountSettings } from "../../views/evidence/settings";
 import { mountSilhouette } from "../../views/evidence/silhouette";

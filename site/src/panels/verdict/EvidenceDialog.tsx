@@ -1,6 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Assessment, Setting, Sweep } from "../../protocol/assess";
-import type { Recipe } from "../../protocol/common";
+import type { Assessment, Recipe, Setting, Sweep } from "../../protocol";
 import type { Selection } from "../../views/view";
 import { Dialog } from "../Dialog";
 import { HowMany, OtherChoices } from "./Choices";

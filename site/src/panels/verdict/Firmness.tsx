@@ -1,11 +1,11 @@
 // The two questions that the verdict itself answers.
 
-import type { Assessment, Gap } from "../../protocol/assess";
-import { clusterName } from "../../protocol/texts";
+import type { Assessment, Gap } from "../../protocol";
 import type { ClusterProps } from "../../views/evidence/chart";
 import { mountGap } from "../../views/evidence/gap";
 import { mountStability, stabilityHeight } from "../../views/evidence/stability";
 import { counted } from "../../views/numbers";
+import { clusterName } from "../../views/texts";
 import type { Selection } from "../../views/view";
 import { countGaps } from "./gists";
 import { Chart, Notes, Question } from "./Question";

@@ -1,4 +1,4 @@
-import type { Assessment } from "../../protocol/assess";
+import type { Assessment } from "../../protocol";
 import "./verdict.css";
 
 /** Two humps, one hump, or a dotted line for a shape that is not known. */

@@ -1,12 +1,12 @@
 // The two questions about what the clusters stand for.
 import { sum } from "d3";
-import type { Match, Profiles, Truth } from "../../protocol/assess";
-import { clusterName } from "../../protocol/texts";
+import type { Match, Profiles, Truth } from "../../protocol";
 import { flagsOf } from "../../views/clusters";
 import type { ClusterProps } from "../../views/evidence/chart";
 import { mountProfile, profileHeight } from "../../views/evidence/profile";
 import { counted, formatCount } from "../../views/numbers";
 import { clusterColour } from "../../views/palette";
+import { clusterName } from "../../views/texts";
 import type { Selection } from "../../views/view";
 import { Chart, ClusterLabel, Notes, Question } from "./Question";
 import type { Pending } from "./useCheck";

@@ -1,7 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Assessment, Sweep } from "../../protocol/assess";
-import type { Recipe, Subject } from "../../protocol/common";
-import type { Analysis } from "../../protocol/results";
+import type { Analysis, Assessment, Recipe, Subject, Sweep } from "../../protocol";
 import type { Selection } from "../../views/view";
 import { EvidenceDialog } from "./EvidenceDialog";
 import { Headline } from "./Headline";

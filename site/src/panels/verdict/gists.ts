@@ -1,6 +1,6 @@
 // Each check's answer in a few words.
 import { extent, sum } from "d3";
-import type { Assessment, Settings, Sweep, Truth } from "../../protocol/assess";
+import type { Assessment, Settings, Sweep, Truth } from "../../protocol";
 import { counted } from "../../views/numbers";
 
 export const countGaps = ({ gaps }: Assessment) => sum(gaps.pairs, (gap) => Number(gap.finding === "gap"));

@@ -1,5 +1,4 @@
-import type { Answer, Operation, Request } from "../../protocol";
-import type { Analysis } from "../../protocol/results";
+import type { Analysis, Answer, Operation, Request } from "../../protocol";
 import { useAnswer } from "../useAnswer";
 
 export interface Pending<T> {

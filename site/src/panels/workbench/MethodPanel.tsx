@@ -1,7 +1,6 @@
 import { useRef } from "preact/hooks";
-import type { Recipe } from "../../protocol/common";
+import type { Analysis, Recipe } from "../../protocol";
 import { type Described, LINKAGES, METRICS, named } from "../../protocol/methods";
-import type { Analysis } from "../../protocol/results";
 import { changeRecipe } from "../../state/workbench";
 import { Choice, Fold, NumberField, NumberInput, Segments } from "./controls";
 

@@ -1,4 +1,4 @@
-import type { Receipt } from "../../protocol/results";
+import type { Receipt } from "../../protocol";
 import type { Shown } from "../../state/session";
 import { counted, formatCount } from "../../views/numbers";
 

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { engine } from "../../engine/client";
-import type { Heatmap, Scatter } from "../../protocol/results";
+import type { Heatmap, Scatter } from "../../protocol";
 import { FIGURES, figuresOf } from "../../state/figures";
 import type { Display } from "../../state/fragment";
 import { select } from "../../state/selection";

@@ -1,5 +1,5 @@
 // The titles of the choices, each with its line of help.
-import type { Recipe } from "../../protocol/common";
+import type { Recipe } from "../../protocol";
 
 type Options<Value> = readonly (readonly [NonNullable<Value>, string, string])[];
 

@@ -1,9 +1,9 @@
 // What the verdict's small charts share.
-import type { Clusters } from "../../protocol/results";
-import { clusterName } from "../../protocol/texts";
+import type { Clusters } from "../../protocol";
 import { clusterColour, symbolPath } from "../palette";
 import { createFrame, type Frame, type Sheet } from "../parts/frame";
 import type { Entry } from "../parts/legend";
+import { clusterName } from "../texts";
 import type { Mount } from "../view";
 
 export interface ClusterProps {

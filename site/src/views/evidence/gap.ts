@@ -1,9 +1,9 @@
 // The rows along the route from one cluster's centre to another's. A gap is a valley between the two.
 import { max, range, scaleLinear } from "d3";
-import type { Gap } from "../../protocol/assess";
-import { clusterName } from "../../protocol/texts";
+import type { Gap } from "../../protocol";
 import { BLANK, clusterColour } from "../palette";
 import { fitText } from "../parts/marks";
+import { clusterName } from "../texts";
 import { type ClusterProps, chart } from "./chart";
 
 export interface GapProps extends ClusterProps {

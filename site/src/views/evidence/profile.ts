@@ -1,6 +1,6 @@
 // For each feature, where each cluster's mean lies against the whole table's.
 import { extent, max, range, scaleLinear } from "d3";
-import type { Profiles } from "../../protocol/assess";
+import type { Profiles } from "../../protocol";
 import { drawAxis } from "../parts/axis";
 import { showLegend } from "../parts/legend";
 import { fitText, textWidth } from "../parts/marks";

@@ -1,9 +1,9 @@
 // One stripe a setting, with the same rows in the same order: a cluster that lasts is a solid column.
 import { pairs, range, select } from "d3";
-import type { Setting, Settings } from "../../protocol/assess";
-import { clusterName } from "../../protocol/texts";
+import type { Setting, Settings } from "../../protocol";
 import { BLANK, clusterColour } from "../palette";
 import type { Group } from "../parts/marks";
+import { clusterName } from "../texts";
 import type { View } from "../view";
 import type { ClusterProps } from "./chart";
 import "./settings.css";

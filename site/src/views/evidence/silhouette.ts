@@ -1,9 +1,9 @@
 // Every row's silhouette, cluster by cluster and from best to worst.
 import { area, curveStepAfter, min, scaleLinear, sum } from "d3";
-import { clusterName } from "../../protocol/texts";
 import { clusterColour } from "../palette";
 import { drawAxis, leftAxisWidth } from "../parts/axis";
 import { fitText, textWidth } from "../parts/marks";
+import { clusterName } from "../texts";
 import { type ClusterProps, chart } from "./chart";
 
 export interface SilhouetteProps extends ClusterProps {

@@ -1,9 +1,9 @@
 // Each cluster's stability, against Hennig's thresholds.
 import { scaleLinear } from "d3";
-import { clusterName } from "../../protocol/texts";
 import { clusterColour } from "../palette";
 import { drawAxis } from "../parts/axis";
 import { fitText, textWidth } from "../parts/marks";
+import { clusterName } from "../texts";
 import { type ClusterProps, chart } from "./chart";
 
 export interface StabilityProps extends ClusterProps {

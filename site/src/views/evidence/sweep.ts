@@ -1,6 +1,6 @@
 // One measure across the numbers of clusters that were tried.
 import { line, max, min, scaleLinear } from "d3";
-import type { Trial } from "../../protocol/assess";
+import type { Trial } from "../../protocol";
 import { BOTTOM_AXIS_HEIGHT, drawAxis } from "../parts/axis";
 import { chart } from "./chart";
 

@@ -1,6 +1,6 @@
 // The heatmap's cells, as a bitmap of what is in view. Cells finer than a pixel are averaged.
 import { interpolateRdBu, interpolateViridis, quantize } from "d3";
-import type { Heatmap } from "../../protocol/results";
+import type { Heatmap } from "../../protocol";
 import { packed } from "../colouring";
 import { BLANK } from "../palette";
 import { blankCanvas, type Sheet } from "../parts/frame";

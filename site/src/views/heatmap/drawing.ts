@@ -1,8 +1,7 @@
 // The heatmap's picture. From the left: tree, cluster band, strips, cells, names. From the top: tree,
 // strips, cells, names.
 import { range, scaleLinear, select } from "d3";
-import type { Heatmap } from "../../protocol/results";
-import { clusterName, pointName } from "../../protocol/texts";
+import type { Heatmap } from "../../protocol";
 import { colourOf } from "../clusters";
 import type { ColumnColouring } from "../colouring";
 import { counted } from "../numbers";
@@ -23,6 +22,7 @@ import {
   turned,
 } from "../parts/track";
 import type { Direction, Span } from "../parts/viewport";
+import { clusterName, pointName } from "../texts";
 import { type BranchStyle, drawBranches, type PlacedTree, placeTree } from "../tree/branches";
 import { topHeight } from "../tree/heights";
 import type { TreeLayout } from "../tree/layout";

@@ -1,6 +1,6 @@
 // The centroids of a k-means result, and the Voronoi cell around each.
 import { polygonContains, select } from "d3";
-import type { Scatter } from "../../protocol/results";
+import type { Scatter } from "../../protocol";
 import { colourOf } from "../clusters";
 import { inkOn } from "../palette";
 import { type Group, layer, rounded } from "../parts/marks";

@@ -1,6 +1,6 @@
 // Where the points of a scatter fall on a sheet: one factor for both axes, whatever the zoom.
 import { type ScaleLinear, scaleLinear } from "d3";
-import type { Axis, Scatter } from "../../protocol/results";
+import type { Axis, Scatter } from "../../protocol";
 import { BOTTOM_AXIS_HEIGHT, leftAxisWidth } from "../parts/axis";
 import type { Box } from "../parts/marks";
 import type { Span } from "../parts/viewport";

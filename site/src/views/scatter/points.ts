@@ -1,5 +1,5 @@
 // The points of a scatter: a shape each while they are few, and pixels when they are many.
-import type { Scatter } from "../../protocol/results";
+import type { Scatter } from "../../protocol";
 import { type Colouring, packed } from "../colouring";
 import { symbolPath } from "../palette";
 import type { Sheet } from "../parts/frame";

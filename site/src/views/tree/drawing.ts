@@ -1,8 +1,7 @@
 // The dendrogram's picture: height axis, branches, cut line, cluster band, and labels or pictures.
 import { range, scaleLinear } from "d3";
+import type { Tree } from "../../protocol";
 import { LINKAGES, METRICS, named } from "../../protocol/methods";
-import type { Tree } from "../../protocol/results";
-import { clusterName, pointName } from "../../protocol/texts";
 import { colourOf } from "../clusters";
 import { counted } from "../numbers";
 import { BOTTOM_AXIS_HEIGHT, drawAxis, leftAxisWidth } from "../parts/axis";
@@ -21,6 +20,7 @@ import {
   turned,
 } from "../parts/track";
 import type { Direction, Span } from "../parts/viewport";
+import { clusterName, pointName } from "../texts";
 import type { ResultProps } from "../view";
 import { drawBranches, type PlacedTree, placeTree } from "./branches";
 import { topHeight } from "./heights";

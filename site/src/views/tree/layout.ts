@@ -1,6 +1,6 @@
 // A linkage matrix as flat arrays to draw from. A merge's children come before it, so one pass forwards
 // and one backwards do everything, however deep the tree.
-import type { Tree } from "../../protocol/results";
+import type { Tree } from "../../protocol";
 import { nextTask } from "../parts/frame";
 
 /** Each array has one entry a node, numbered as in SciPy, unless it says otherwise. */

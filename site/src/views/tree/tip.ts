@@ -1,7 +1,7 @@
-import { clusterName } from "../../protocol/texts";
 import { colourOf } from "../clusters";
 import { counted, formatValue } from "../numbers";
 import type { Tip } from "../parts/tooltip";
+import { clusterName } from "../texts";
 import type { ResultProps } from "../view";
 import type { TreeLayout } from "./layout";
 

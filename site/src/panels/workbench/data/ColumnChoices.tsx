@@ -1,6 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Recipe } from "../../../protocol/common";
-import type { ColumnUse } from "../../../protocol/results";
+import type { ColumnUse, Recipe } from "../../../protocol";
 import { unlessEmpty, without } from "../../../state/work";
 import { changeRecipe } from "../../../state/workbench";
 import { counted } from "../../../views/numbers";

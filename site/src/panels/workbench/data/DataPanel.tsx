@@ -1,7 +1,6 @@
 import { useState } from "preact/hooks";
 import { engine } from "../../../engine/client";
-import type { Recipe } from "../../../protocol/common";
-import type { Analysis } from "../../../protocol/results";
+import type { Analysis, Recipe } from "../../../protocol";
 import { SAMPLES } from "../../../sources/samples";
 import { addAnnotations, openFiles, openSource, reloadSource } from "../../../state/opening";
 import type { Work } from "../../../state/work";

@@ -1,11 +1,11 @@
 import { useMemo, useState } from "preact/hooks";
-import type { Analysis } from "../../../protocol/results";
-import { clusterName } from "../../../protocol/texts";
+import type { Analysis } from "../../../protocol";
 import { select, selection } from "../../../state/selection";
 import { renameCluster, shownWork, work } from "../../../state/workbench";
 import { flagsWhere, selectedCounts } from "../../../views/clusters";
 import { counted } from "../../../views/numbers";
 import { clusterColour, symbolPath } from "../../../views/palette";
+import { clusterName } from "../../../views/texts";
 import { FileButton } from "../controls";
 import { assignRows, copyNames } from "./downloads";
 

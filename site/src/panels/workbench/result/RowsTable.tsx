@@ -1,13 +1,13 @@
 import { bisectLeft } from "d3";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { engine } from "../../../engine/client";
-import type { RowWindow } from "../../../protocol/results";
-import { clusterName } from "../../../protocol/texts";
+import type { RowWindow } from "../../../protocol";
 import { pointsOf, select, selection } from "../../../state/selection";
 import type { Shown } from "../../../state/session";
 import { assessment } from "../../../state/verdict";
 import { flagsOf } from "../../../views/clusters";
 import { counted } from "../../../views/numbers";
+import { clusterName } from "../../../views/texts";
 import type { Selection } from "../../../views/view";
 import { useVirtualRows } from "../../useVirtualRows";
 import { copyNames } from "./downloads";

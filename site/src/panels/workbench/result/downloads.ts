@@ -1,8 +1,9 @@
 // What the user can take away: files from the engine, figures from the page, names on the clipboard.
 
 import { engine } from "../../../engine/client";
-import { asFile, type Format } from "../../../protocol/exports";
+import type { Format } from "../../../protocol";
 import { saveReport } from "../../../report/save";
+import { asFile } from "../../../sources/pieces";
 import { PASTED, snapshot } from "../../../state/opening";
 import { pointsOf } from "../../../state/selection";
 import { runErrand } from "../../../state/tasks";

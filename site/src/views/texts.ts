@@ -1,5 +1,4 @@
-import type { Texts } from "./common";
-import type { Analysis } from "./results";
+import type { Analysis, Texts } from "../protocol";
 
 const decoder = new TextDecoder();
 
