@@ -57,6 +57,13 @@ def as_floats(values: ArrayLike) -> Floats:
     return numbers
 
 
+def follow(pointers: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Where each chain of `pointers` ends, at an entry that points to itself."""
+    while not np.array_equal(further := pointers.take(pointers), pointers):
+        pointers = further
+    return pointers
+
+
 def _bad_cell(row: int, column: int, content: str) -> CoveyError:
     return CoveyError(
         f"Row {row}, column {column} (counting from 0) holds {content}. "

@@ -45,7 +45,7 @@ def test_measure_pairs(points, apart):
 
 def test_relax_keeps_each_outside_rows_nearest_inside_row(points, apart):
     links, gaps = np.repeat(np.arange(len(apart)), 2).reshape(-1, 2), np.full(len(apart), np.inf)
-    relax, nearest = points.relaxer(links, gaps), 0
+    relax, nearest = points.relaxer(links, gaps, np.zeros(len(gaps))), 0
     for last in range(len(apart) - 1, 0, -1):
         nearest = relax(nearest, last)
         assert (gaps[:last] == apart[links[:last, 0]][:, links[last:, 0]].min(axis=1)).all()

@@ -54,8 +54,8 @@ static double apart(const double *a, const double *b, Size stride, const double 
   return formula == EUCLIDEAN ? __builtin_sqrt(sum) : sum;
 }
 
-static void measure_panel(const double *row, const double *panel, const double *weights, double *scratch,
-                          Size d, Size formula, Size blanks, double *out) {
+void measure_panel(const double *row, const double *panel, const double *weights, double *scratch, Size d,
+                   Size formula, Size blanks, double *out) {
   if (blanks || formula > CHEBYSHEV)
     for (int lane = 0; lane < LANES; lane++)
       out[lane] = apart(row, panel + lane, LANES, weights, scratch, d, formula);
@@ -94,8 +94,10 @@ EXPORT void measure_pairs(const double *rows, const double *weights, double *scr
 
 // Slots up to `last` hold rows outside a spanning tree: `links` has each one's number and its nearest row
 // inside, `gaps` the distance. Swaps `joined` into `last`, updates the rest, and returns the nearest slot.
+// No distance counts as less than either row's entry in `cores`.
 EXPORT Size relax(const double *rows, const double *weights, double *scratch, double *panels, int64_t *links,
-                  double *gaps, Size n, Size d, Size room, Size panel_count, Size formula, Size joined, Size last) {
+                  double *gaps, const double *cores, Size n, Size d, Size room, Size panel_count, Size formula,
+                  Size blanks, Size joined, Size last) {
   Size row = links[2 * joined], source = links[2 * joined + 1], nearest = 0;
   double gap = gaps[joined], least = INFINITY, found[LANES];
   links[2 * joined] = links[2 * last], links[2 * joined + 1] = links[2 * last + 1], gaps[joined] = gaps[last];
@@ -103,9 +105,13 @@ EXPORT Size relax(const double *rows, const double *weights, double *scratch, do
   for (Size c = 0; c < d; c++)
     panels[(joined / LANES * d + c) * LANES + joined % LANES] = rows[links[2 * joined] * d + c];
   for (Size j = 0; j < last; j += LANES) {
-    measure_panel(rows + row * d, panels + j * d, weights, scratch, d, formula, 0, found);
+    measure_panel(rows + row * d, panels + j * d, weights, scratch, d, formula, blanks, found);
     for (Size slot = j; slot < j + LANES && slot < last; slot++) {
-      if (found[slot - j] < gaps[slot]) gaps[slot] = found[slot - j], links[2 * slot + 1] = row;
+      if (found[slot - j] < gaps[slot]) {
+        double core = cores[row] > cores[links[2 * slot]] ? cores[row] : cores[links[2 * slot]];
+        double reach = core > found[slot - j] ? core : found[slot - j];
+        if (reach < gaps[slot]) gaps[slot] = reach, links[2 * slot + 1] = row;
+      }
       if (gaps[slot] < least) least = gaps[slot], nearest = slot;
     }
   }

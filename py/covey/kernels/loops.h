@@ -1,5 +1,6 @@
 // Shared by every loop. Loops vectorise across rows, add the columns in order and never fuse a
 // multiply with an add, so every platform rounds alike and breaks ties alike.
+#pragma once
 #include <stddef.h>
 #include <stdint.h>
 

@@ -4,10 +4,13 @@
 // (squared distance) / (sum of lightnesses) + (sum of spreads) apart. A row that is gone has infinite spread.
 // `order` lists the row in each slot. Node 1 is the root, node i has the children 2i and 2i + 1, and nodes
 // from `leaves` on are the panels. boxes[i][column] holds the lows of i's two children, then their highs.
-#include "panels.h"
+#include "nearest.h"
 
 enum { LIGHTNESS, SPREAD, GROUP, EXTRAS };
 enum { PACKET = 16, DEPTH = 32 };
+// What a search looks for. Under REACH (mutual reachability), a row's spread is its squared core distance, and two
+// rows are the greatest of their spreads and their squared distance apart. LISTS fills lists of k nearest rows.
+enum { LINKAGE, REACH, LISTS };
 
 // Divides each run of `span` slots, from `first` to `stop`, at its middle along the column that varies most.
 EXPORT void split(const double *rows, int32_t *order, double *keys, Size n, Size width, Size count, Size span,
@@ -92,15 +95,21 @@ EXPORT void merge_centres(double *rows, const int32_t *order, double *panels, do
   }
 }
 
-// The least distance that `row` can have to anything in each child of a node; NaN if the child is empty.
-INLINE Pair least_gaps(const double *row, const Pair *box, Size d) {
+INLINE Pair gaps_from(Pair squares, const double *extras, Pair lightness, Pair spread, int goal) {
+  if (goal == LISTS) return squares + spread;
+  if (goal == REACH) return greater(squares, greater(both(extras[SPREAD]), spread));
+  return squares / (both(extras[LIGHTNESS]) + lightness) + (both(extras[SPREAD]) + spread);
+}
+
+// The least distance that `row` can have to anything in each child of a node; NaN or infinite if it is empty.
+INLINE Pair least_gaps(const double *row, const Pair *box, Size d, int goal) {
   Pair squares = {0};
   for (Size c = 0; c < d; c++) {
     Pair step = both(row[c]) - lesser(greater(both(row[c]), box[2 * c]), box[2 * c + 1]);
     squares += step * step;
   }
   row += d, box += 2 * d;
-  Pair gaps = squares / (both(row[LIGHTNESS]) + box[2 * LIGHTNESS + 1]) + (both(row[SPREAD]) + box[2 * SPREAD]);
+  Pair gaps = gaps_from(squares, row, box[2 * LIGHTNESS + 1], box[2 * SPREAD], goal);
   Mask own = (box[2 * GROUP] == both(row[GROUP])) & (box[2 * GROUP + 1] == both(row[GROUP]));
   return choose(own, both(INFINITY), gaps);
 }
@@ -108,10 +117,11 @@ INLINE Pair least_gaps(const double *row, const Pair *box, Size d) {
 // For the group of each query from `first` on: its gap to the nearest other group, that neighbouring row, and
 // the query that it is nearest to. Gaps only fall, unless `afresh`. Queries travel in packets, to share
 // each panel while it is in the cache. Returns where it stopped: at `stop`, or after about `budget` visits.
-EXPORT Size search(const double *rows, const int32_t *order, const double *panels, const double *boxes,
-                   const int32_t *slots, const int32_t *queries, int32_t *neighbours, int32_t *sources, double *gaps,
-                   Size n, Size width, Size count, Size panel_count, Size leaves, Size afresh, Size budget,
-                   Size first, Size stop) {
+// Under LISTS, `neighbours` and `distances` are the lists, and a gap is how near a row must be to enter one.
+INLINE Size traverse(const double *rows, const int32_t *order, const double *panels, const double *boxes,
+                     const int32_t *slots, const int32_t *queries, int32_t *neighbours, int32_t *sources, double *gaps,
+                     double *distances, Size k, Size width, Size leaves, Size afresh, Size budget, Size first,
+                     Size stop, int goal) {
   struct { Size node; uint32_t askers; double least[PACKET]; } stack[DEPTH + PACKET];
   for (Size d = width - EXTRAS; first < stop && budget > 0;) {
     const int32_t *packet = queries + first;
@@ -137,7 +147,7 @@ EXPORT Size search(const double *rows, const int32_t *order, const double *panel
         if (stack[top].least[i] > gaps[group]) continue;
         budget--;
         if (node < leaves) {
-          least[i] = least_gaps(row, (const Pair *)boxes + node * width * 2, d);
+          least[i] = least_gaps(row, (const Pair *)boxes + node * width * 2, d, goal);
           Size own = leaves + slots[packet[i]] / LANES;
           wanted[0] |= ((least[i][0] <= gaps[group]) & (own != 2 * node)) << i;
           wanted[1] |= ((least[i][1] <= gaps[group]) & (own != 2 * node + 1)) << i;
@@ -149,12 +159,22 @@ EXPORT Size search(const double *rows, const int32_t *order, const double *panel
         Pair found[PAIRS], nearest = both(INFINITY);
         sweep(row, panel, d, SQUARES, found);
         for (int p = 0; p < PAIRS; p++) {
-          Pair gap = found[p] / (both(row[d + LIGHTNESS]) + extras[LIGHTNESS * PAIRS + p]);
-          gap += both(row[d + SPREAD]) + extras[SPREAD * PAIRS + p];
+          Pair gap = gaps_from(found[p], row + d, extras[LIGHTNESS * PAIRS + p], extras[SPREAD * PAIRS + p], goal);
           found[p] = choose(extras[GROUP * PAIRS + p] == both(group), both(INFINITY), gap);
           nearest = lesser(nearest, found[p]);
         }
         if (!any(nearest <= both(gaps[group]))) continue;
+        if (goal == LISTS) {
+          for (int lane = 0; lane < LANES; lane++) {
+            double gap = ((double *)found)[lane];
+            if (gap > gaps[group]) continue;
+            budget -= offer(neighbours, distances, k, group, order[(node - leaves) * LANES + lane], gap) * (k / 32);
+          }
+          // A list that is full of copies is closed, or each of many copies would visit all the others.
+          double farthest = distances[group * k + k - 1];
+          if (farthest < gaps[group]) gaps[group] = farthest ? farthest : -1;
+          continue;
+        }
         double gap = nearest[1] < nearest[0] ? nearest[1] : nearest[0];
         for (int lane = 0; lane < LANES; lane++) {
           if (((double *)found)[lane] != gap) continue;
@@ -174,4 +194,26 @@ EXPORT Size search(const double *rows, const int32_t *order, const double *panel
     }
   }
   return first;
+}
+
+EXPORT Size search(const double *rows, const int32_t *order, const double *panels, const double *boxes,
+                   const int32_t *slots, const int32_t *queries, int32_t *neighbours, int32_t *sources, double *gaps,
+                   Size n, Size width, Size count, Size panel_count, Size leaves, Size afresh, Size budget,
+                   Size first, Size stop) {
+  return traverse(rows, order, panels, boxes, slots, queries, neighbours, sources, gaps, 0, 0, width, leaves, afresh,
+                  budget, first, stop, LINKAGE);
+}
+
+EXPORT Size search_reach(const double *rows, const int32_t *order, const double *panels, const double *boxes,
+                         const int32_t *slots, int32_t *neighbours, int32_t *sources, double *gaps, Size n, Size width,
+                         Size count, Size panel_count, Size leaves, Size budget, Size first, Size stop) {
+  return traverse(rows, order, panels, boxes, slots, order, neighbours, sources, gaps, 0, 0, width, leaves, 0, budget,
+                  first, stop, REACH);
+}
+
+EXPORT Size search_lists(const double *rows, const int32_t *order, const double *panels, const double *boxes,
+                         const int32_t *slots, int32_t *indices, double *distances, double *gaps, Size n, Size width,
+                         Size count, Size panel_count, Size leaves, Size k, Size budget, Size first, Size stop) {
+  return traverse(rows, order, panels, boxes, slots, order, indices, 0, gaps, distances, k, width, leaves, 1, budget,
+                  first, stop, LISTS);
 }

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from covey.arrays import Floats
 from covey.kernels.distances import LANES
 from covey.kernels.loader import Kernel
+from covey.kernels.nearest import LISTS
 
 Indices = NDArray[np.int32]
 
@@ -34,6 +35,15 @@ search = Kernel(
     *(*_TREE, "i32 slots[n]", "i32 queries[n]", "out i32 neighbours[n]", "out i32 sources[n]"),
     *("out f64 gaps[n]", "size afresh", "size budget", "size first < n", "size stop <= n"),
     returns="size",
+)
+_STINT = "size budget", "size first < count", "size stop <= count"
+search_reach = Kernel(
+    "search_reach",
+    *(*_TREE, "i32 slots[n]", "out i32 neighbours[n]", "out i32 sources[n]", "out f64 gaps[n]", *_STINT),
+    returns="size",
+)
+search_lists = Kernel(
+    "search_lists", *_TREE, "i32 slots[n]", *LISTS, "out f64 gaps[n]", *_STINT, returns="size"
 )
 
 

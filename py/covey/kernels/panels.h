@@ -17,3 +17,7 @@ INLINE void sweep(const double *row, const double *panel, Size d, int formula, P
     }
   for (int p = 0; p < PAIRS; p++) out[p] = sums[p];
 }
+
+// From `row` to each row of the panel, by any formula of distances.c.
+void measure_panel(const double *row, const double *panel, const double *weights, double *scratch, Size d,
+                   Size formula, Size blanks, double *out);

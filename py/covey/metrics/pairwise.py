@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from covey import limits
 from covey.arrays import Floats, as_matrix
 from covey.errors import CoveyError
-from covey.kernels.distances import Formula, Points
+from covey.kernels.distances import Points
 from covey.metrics.points import MEASURING, RowNamer, by_position, points_for
 from covey.metrics.precomputed import as_given, condense
 from covey.metrics.registry import metric_named
@@ -64,9 +64,7 @@ def condensed(
 def measure_all(points: Points) -> Work[Floats]:
     count = len(points.rows)
     matrix, fill = points.filler()
-    vectorised = points.formula <= Formula.CHEBYSHEV and not points.has_blanks
-    cells_a_step = 64_000_000 if vectorised else 4_000_000
-    step = min(64, max(1, cells_a_step // points.rows.size))
+    step = min(64, max(1, points.cells_a_step // points.rows.size))
     for first in range(0, count, step):
         yield Progress(MEASURING, 1 - (1 - first / count) ** 2)
         fill(first, min(first + step, count))

@@ -13,7 +13,6 @@ from covey.algorithms.hierarchy.linkages import Method, method_named
 from covey.algorithms.hierarchy.matrix import MatrixClusters
 from covey.algorithms.hierarchy.merges import BUILDING, Merges, as_linkage
 from covey.algorithms.hierarchy.reciprocal import merge_reciprocal
-from covey.algorithms.hierarchy.spanning import boruvka, prim
 from covey.arrays import Floats, as_matrix
 from covey.errors import CoveyError
 from covey.kernels.distances import Formula, Points
@@ -22,6 +21,7 @@ from covey.metrics.pairwise import came_from_distances, check_matrix_fits, matri
 from covey.metrics.points import RowNamer, by_position, points_for
 from covey.metrics.precomputed import as_given, condense
 from covey.metrics.registry import Metric, metric_named
+from covey.neighbours.spanning import spanning_tree
 from covey.work import Progress, Work, as_part, finish
 
 # A k-d tree does not pay below this many rows, or this many rows a column. A matrix is then no
@@ -144,13 +144,11 @@ def _from_distinct(points: Points, sizes: Floats, method: Method) -> Work[Merges
     count, columns = points.rows.shape
     has_centres = points.formula == Formula.SQUARES and method.name != "complete"
     if method.name == "single":
-        # Borůvka's rounds each search again, which pays only where the tree prunes most rows.
-        prunes = has_centres and count > 400 * 1.5 ** min(columns, 30)
-        return boruvka(points.rows) if prunes else prim(points)
+        return Merges(*(yield from spanning_tree(points)))
     small = count <= max(_FEW_ROWS, _FEW_ROWS_A_COLUMN * columns) and matrix_fits(count)
     if has_centres and not small:
-        return _merge_all(CentreClusters(points.rows, sizes, method), method)
-    return _from_matrix(measure_all(points), method, sizes=sizes)
+        return (yield from _merge_all(CentreClusters(points.rows, sizes, method), method))
+    return (yield from _from_matrix(measure_all(points), method, sizes=sizes))
 
 
 def _from_matrix(

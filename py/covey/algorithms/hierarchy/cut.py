@@ -7,8 +7,8 @@ from numbers import Integral, Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from covey.algorithms.hierarchy.walk import Nodes, as_tree, children_of, follow, node_sizes
-from covey.arrays import Flags, Floats, Ints
+from covey.algorithms.hierarchy.walk import Nodes, as_tree, children_of, node_sizes
+from covey.arrays import Flags, Floats, Ints, follow
 from covey.errors import CoveyError
 from covey.work import Progress, Work, finish
 

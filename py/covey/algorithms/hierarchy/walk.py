@@ -45,13 +45,6 @@ def parents_of(tree: Floats) -> Nodes:
     return parents
 
 
-def follow(pointers: Nodes) -> Nodes:
-    """Where each chain of `pointers` ends, at an entry that points to itself."""
-    while not np.array_equal(further := pointers.take(pointers), pointers):
-        pointers = further
-    return pointers
-
-
 def sum_to_root(parents: Nodes, values: Nodes) -> Nodes:
     """For each node, the sum of `values` over itself and its ancestors. The root's value must be 0."""
     while parents.min() < len(parents) - 1:

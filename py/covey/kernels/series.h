@@ -1,0 +1,28 @@
+// The exponential and the logarithm by their series, since each platform's own round differently.
+#include "loops.h"
+
+#define LN2 0.6931471805599453
+
+// For x up to 0. Below -700 it gives 0.
+INLINE Pair exp_pair(Pair x) {
+  // Adding this rounds to a whole number, and leaves that in the lowest bits.
+  const Pair shift = both(0x1.8p52);
+  Pair shifted = x * both(1 / LN2) + shift, twos = shifted - shift;
+  Pair r = x - twos * both(0x1.62e42feep-1) - twos * both(0x1.a39ef35793c76p-33), sum = both(1. / 39916800);
+  const double terms[] = {1. / 3628800, 1. / 362880, 1. / 40320, 1. / 5040, 1. / 720, 1. / 120, 1. / 24, 1. / 6, .5, 1, 1};
+#pragma unroll
+  for (int i = 0; i < 11; i++) sum = sum * r + both(terms[i]);
+  return choose(x > both(-700), sum * (Pair)((((Mask)shifted & 4095) + 1023) << 52), both(0));
+}
+
+// For x that is positive and normal.
+INLINE double logarithm(double x) {
+  union { double real; int64_t bits; } mantissa = {x};
+  // Taking away the bits of root 1/2 leaves the mantissa between that and root 2.
+  int64_t twos = (mantissa.bits - 0x3fe6a09e667f3bcd) >> 52;
+  mantissa.bits -= twos * ((int64_t)1 << 52);
+  double ratio = (mantissa.real - 1) / (mantissa.real + 1), sum = 1. / 19;
+#pragma unroll
+  for (int odd = 17; odd > 0; odd -= 2) sum = sum * (ratio * ratio) + 1. / odd;
+  return 2 * ratio * sum + twos * LN2;
+}

@@ -1,0 +1,54 @@
+"""The neighbour graph: rows joined to their nearest neighbours, by weighted and undirected edges."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from covey.arrays import Floats
+from covey.kernels import graph as loops
+from covey.kernels.neighbours import Indices
+from covey.neighbours.nearest import FINDING, Neighbours
+from covey.work import Progress, Work
+
+_EDGES_A_STEP = 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """In compressed sparse rows. Every edge is listed from both its ends."""
+
+    starts: Indices
+    """Node i's edges are those from `starts[i]` up to `starts[i + 1]`."""
+    targets: Indices
+    weights: Floats
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def sources(self) -> Indices:
+        """The node that each edge is listed from."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.starts))
+
+
+def neighbour_graph(neighbours: Neighbours) -> Work[Graph]:
+    """UMAP's fuzzy graph (McInnes, Healy and Melville, 2018, section 3.1).
+
+    A row's weights fall off exponentially beyond its nearest neighbour, at the rate that makes them
+    add up to log2(k + 1). Weights a and b, from the two ends of an edge, combine as a + b - ab.
+    """
+    indices = neighbours.indices
+    count, k = indices.shape
+    step = max(1, _EDGES_A_STEP // max(1, k))
+    parts = [(first, min(first + step, count)) for first in range(0, count, step)]
+    directed = np.empty((count, k))
+    degrees = np.full(count, k, dtype=np.int32)
+    for part in parts:
+        loops.weigh(indices, neighbours.distances, directed, degrees, *part)
+        yield Progress(FINDING, 1)
+    starts = np.concatenate([[0], np.cumsum(degrees)]).astype(np.int32)
+    graph = Graph(starts, np.empty(starts[-1], dtype=np.int32), np.empty(starts[-1]))
+    free = starts[:-1] + np.int32(k)
+    for part in parts:
+        loops.symmetrise(indices, directed, starts, free, graph.targets, graph.weights, *part)
+        yield Progress(FINDING, 1)
+    return graph

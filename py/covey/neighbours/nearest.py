@@ -1,0 +1,136 @@
+"""Each row's k nearest other rows: by k-d tree, by brute force, or approximately by NN-descent."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from covey.arrays import Floats
+from covey.errors import CoveyError
+from covey.kernels import nearest as loops
+from covey.kernels.distances import LANES, Formula, Points
+from covey.kernels.neighbours import Indices, search_lists, with_extras
+from covey.neighbours.descent import descend, descent_cost, list_length
+from covey.neighbours.kd_tree import KdTree
+from covey.randomness import Random
+from covey.work import Progress, Work, as_part
+
+FINDING = "Finding neighbours"
+# Enough rows to measure recall to about a hundredth.
+_RECALL_ROWS = 128
+_GIVEN_CELLS = 10_000_000
+
+Space = Points | Floats
+"""Rows to measure, or a square matrix of their distances."""
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    indices: Indices
+    """n x k, nearest first. A row is not its own neighbour, but its copies are."""
+    distances: Floats
+    recall: float | None = None
+    """The share of the true neighbours that were found, on a sample of rows. None if the search was exact."""
+
+
+def euclidean(X: Floats) -> Points:
+    """The rows of a finite matrix, under Euclidean distance."""
+    return Points(np.ascontiguousarray(X, np.float64), Formula.EUCLIDEAN, np.ones(X.shape[1]), False)
+
+
+def row_count(space: Space) -> int:
+    return len(space.rows if isinstance(space, Points) else space)
+
+
+def check_comparable(distances: Floats) -> None:
+    if np.isinf(distances).any():
+        raise CoveyError(
+            "Some rows have too few filled columns in common with the others to be compared. "
+            "Fill the blanks, or leave those rows out."
+        )
+
+
+def nearest_neighbours(space: Space, k: int, *, exact: bool = True, seed: int = 0) -> Work[Neighbours]:
+    """Each row's `k` nearest other rows, or all the others if there are fewer.
+
+    Parameters
+    ----------
+    space : Points, or a square matrix of distances
+    k : int
+    exact : bool
+        If False, NN-descent takes over where an exact search would be more work.
+    seed : int
+        For NN-descent.
+    """
+    count = row_count(space)
+    k = min(k, count - 1)
+    if k < 1:
+        return Neighbours(*_empty_lists(count, 0))
+    if not isinstance(space, Points):
+        return (yield from _look_up(np.ascontiguousarray(space), k))
+    if space.formula == Formula.EUCLIDEAN:
+        squared = replace(space, formula=Formula.SQUARES)
+        found = yield from nearest_neighbours(squared, k, exact=exact, seed=seed)
+        np.sqrt(found.distances, out=found.distances)
+        return found
+    affordable = np.inf if exact else descent_cost(k)
+    lists = None
+    if space.formula == Formula.SQUARES and not space.has_blanks:
+        lists = yield from _search_tree(space.rows, k, affordable)
+    elif count <= affordable:
+        lists = yield from _scan(space, k, np.arange(count, dtype=np.int32))
+    found = Neighbours(*lists) if lists else (yield from _approximate(space, k, Random(seed)))
+    check_comparable(found.distances[:, -1])
+    return found
+
+
+def _empty_lists(count: int, k: int) -> tuple[Indices, Floats]:
+    return np.full((count, k), -1, dtype=np.int32), np.full((count, k), np.inf)
+
+
+def _search_tree(X: Floats, k: int, affordable: float) -> Work[tuple[Indices, Floats] | None]:
+    """Gives up once it has measured more than `affordable` distances for each row done."""
+    count = len(X)
+    tree = KdTree(with_extras(X), np.arange(count, dtype=np.int32))
+    for _ in tree.build():
+        yield Progress(FINDING, 0)
+    lists = _empty_lists(count, k)
+    search = search_lists.bind(*tree.arrays, *lists, np.empty(count))
+    first = measured = 0
+    while first < count:
+        # Half the visits are to panels. The head start keeps a few hard rows from deciding.
+        if count > affordable and measured > affordable * (first + count / 50):
+            return None
+        first = search(tree.visits_a_step, first, count)
+        measured += tree.visits_a_step * LANES // 2
+        yield Progress(FINDING, first / count)
+    return lists
+
+
+def _scan(points: Points, k: int, queries: Indices) -> Work[tuple[Indices, Floats]]:
+    lists = _empty_lists(len(points.rows), k)
+    scan = loops.scan.bind(*points.arrays(), points.panels(), queries, *lists)
+    step = min(LANES, max(1, points.cells_a_step // points.rows.size))
+    for first in range(0, len(queries), step):
+        scan(points.formula, points.has_blanks, first, min(first + step, len(queries)))
+        yield Progress(FINDING, first / len(queries))
+    return lists
+
+
+def _look_up(square: Floats, k: int) -> Work[Neighbours]:
+    count = len(square)
+    lists = _empty_lists(count, k)
+    step = max(1, _GIVEN_CELLS // count)
+    for first in range(0, count, step):
+        loops.scan_given(square, *lists, first, min(first + step, count))
+        yield Progress(FINDING, first / count)
+    return Neighbours(*lists)
+
+
+def _approximate(points: Points, k: int, random: Random) -> Work[Neighbours]:
+    count = len(points.rows)
+    indices, distances = _empty_lists(count, list_length(k))
+    yield from as_part(descend(points, indices, distances, random), FINDING, 0.02, 0.97)
+    sample = random.permutation(count)[:_RECALL_ROWS].astype(np.int32)
+    _, true = yield from as_part(_scan(points, k, sample), FINDING, 0.97, 1)
+    recall = np.count_nonzero(distances[sample, :k] <= true[sample, -1:]) / (len(sample) * k)
+    return Neighbours(indices[:, :k].copy(), distances[:, :k].copy(), recall)
