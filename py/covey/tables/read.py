@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from covey.errors import CoveyError
-from covey.tables.build import build_table
 from covey.tables.formats.compressed import unpack
 from covey.tables.formats.delimited import first_lines, split, split_again, without_fence
 from covey.tables.formats.encoding import as_utf8
@@ -19,10 +18,10 @@ from covey.tables.formats.gct import IS_GCT, gct_table
 from covey.tables.formats.records import IS_JSON, frame_grid, json_grid, values_grid, with_declared_categories
 from covey.tables.formats.separators import find_separator
 from covey.tables.formats.workbook.read import SIGNATURES, open_workbook
-from covey.tables.grid import Grid, check_bytes
+from covey.tables.from_grid import table_from_grid
+from covey.tables.grid import check_bytes
 from covey.tables.infer.numbers import STAGE
-from covey.tables.layout.find import find_layout
-from covey.tables.table import Findings, Origin, Reading, Table, distinct_names
+from covey.tables.table import Findings, Reading, Table
 from covey.wording import flag, listed, quoted
 from covey.work import Work, as_part, finish
 
@@ -95,7 +94,7 @@ def _read(content: bytes, name: str, found: Findings) -> Work[Table]:
     notes = [] if encoding.startswith("utf") else [f"The text was read in the encoding {encoding}. {remedy}"]
     if IS_JSON(text):
         names, grid = yield from as_part(json_grid(text, reading.decimal), STAGE, 0, 0.5)
-        return (yield from _table(name, grid, replace(reading, separator=None), notes, names))
+        return (yield from table_from_grid(name, grid, replace(reading, separator=None), notes, names))
 
     found.choices = ("separator", "encoding", "decimal", *["header"] * (not IS_GCT(text)))
     separator = reading.separator or find_separator(text)
@@ -106,7 +105,7 @@ def _read(content: bytes, name: str, found: Findings) -> Work[Table]:
         grid = yield from as_part(split_again(grid, notes), STAGE, 0.5, 0.5)
     if IS_GCT(text):
         return (yield from as_part(gct_table(grid, name, reading), STAGE, 0.5, 1))
-    return (yield from _table(name, grid, reading, notes))
+    return (yield from table_from_grid(name, grid, reading, notes))
 
 
 def _checked(reading: Reading) -> Reading:
@@ -130,7 +129,7 @@ def _read_workbook(content: bytes, name: str, found: Findings) -> Work[Table]:
     stored, grid = grid, (yield from as_part(split_again(grid, notes), STAGE, 0.7, 0.7))
     rows = enumerate(grid.lines[:_OPENING_LINES].tolist())
     found.opening = [(line, " | ".join(grid.cells[row, :30].texts())[:300]) for row, line in rows]
-    table = yield from _table(name, grid, found.reading, notes, start=0.7)
+    table = yield from table_from_grid(name, grid, found.reading, notes, start=0.7)
     return (yield from as_part(book.with_formats(table), STAGE, 1, 1)) if grid is stored else table
 
 
@@ -152,36 +151,5 @@ def _read_values(source: Any, reading: Reading) -> Work[Table]:
                 else False
             )
             reading = replace(reading, header=int(is_named))
-    table = yield from _table("table", grid, replace(_checked(reading), decimal="."), [], names)
+    table = yield from table_from_grid("table", grid, replace(_checked(reading), decimal="."), [], names)
     return with_declared_categories(table, source) if hasattr(source, "columns") else table
-
-
-def _table(
-    name: str,
-    grid: Grid,
-    reading: Reading,
-    notes: list[str],
-    names: list[str] | None = None,
-    start: float = 0.5,
-) -> Work[Table]:
-    """With `names`, every row of the grid is data."""
-    about: dict[str, list[str]] = {}
-    if names is None:
-        work = find_layout(grid, reading.header, ragged=reading.separator is not None)
-        layout = yield from as_part(work, STAGE, start, start)
-        about = layout.annotations
-        columns, reading = layout.columns, replace(reading, header=layout.header)
-        origin = Origin(layout.names, notes + layout.notes, {}, layout.lines, reading.decimal, layout.places)
-    else:
-        columns = [grid.cells[:, place] for place in range(len(names))]
-        origin = Origin(names, notes, decimal=reading.decimal)
-    table = yield from as_part(build_table(name, columns, origin, reading), STAGE, start, 1)
-    titles = distinct_names(origin.names)
-    features = {column.name for column in table.columns if column.role == "feature"}
-    return replace(
-        table,
-        column_annotations={
-            key: {title: text for title, text in zip(titles, texts, strict=True) if title in features}
-            for key, texts in about.items()
-        },
-    )

@@ -11,6 +11,7 @@ from covey.arrays import Flags, Floats, Ints
 from covey.errors import CoveyError
 from covey.tables.cells import TEXT_BLOCK, Cells
 from covey.tables.infer.blanks import blank_texts
+from covey.tables.layout.skipped import SkippedLines
 from covey.wording import listed, quoted
 from covey.work import Progress, Work, finish
 
@@ -34,6 +35,10 @@ class Reading:
     decimal: str | None = None
     strays: str | None = None
     """What to do about a word or an infinity in a feature of numbers: "refuse" (the default) or "blank"."""
+    lines: Mapping[str, str] | None = field(default=None, hash=False)
+    """Corrections to what lines are: {"14": "row", "2": "annotation", "30-35": "skip"}."""
+    reader: int | None = None
+    """1 reads the file as Covey 0.1.0 did, so that work stored then keeps its rows and numbers."""
 
 
 @dataclass
@@ -61,6 +66,8 @@ class Origin:
     decimal: str | None = None
     places: Sequence[int] = ()
     """Each column's place in the file's grid, where empty columns count too."""
+    skipped: SkippedLines | None = None
+    """Every line that is neither the header nor a row."""
 
 
 @dataclass(slots=True)

@@ -87,7 +87,7 @@ class Recipe:
 
     @property
     def reading(self) -> Reading:
-        return Reading(**{field.name: getattr(self, field.name) for field in fields(Reading)})
+        return Reading(**{field.name: getattr(self, field.name, None) for field in fields(Reading)})
 
 
 def _count(value: object) -> int | str:
