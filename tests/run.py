@@ -36,6 +36,9 @@ def check(name: str) -> bool:
 
 
 def failed_checks() -> "list[str]":
+    # tsc runs beside the build, and needs the generated types too.
+    if subprocess.call([PYTHON, SITE / "build" / "protocol.py"], env=ENVIRONMENT):
+        return ["protocol"]
     with ThreadPoolExecutor(2) as pool:
         return [name for name, passed in zip(CHECKS, pool.map(check, CHECKS), strict=True) if not passed]
 

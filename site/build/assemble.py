@@ -14,6 +14,7 @@ from first_answers import build_first_answers
 from heads import with_head
 from methods import describe_methods
 from notices import write_notices
+from protocol import write_protocol
 from runtime import build_runtime
 from samples import build_samples
 
@@ -23,6 +24,7 @@ STATIC = PACKAGE / "static"
 def build_site(target: Path = STATIC) -> Path:
     """Builds whatever is stale. `target` is replaced whole."""
     kernels.compile_for_host()
+    write_protocol()
     runtime = build_runtime()
     first = build_first_answers()
     pages = bundle_pages(

@@ -38,7 +38,7 @@ def test_a_served_project_arrives_whole_with_its_choices_and_names(tmp_path, mon
     assert outcome.exit_code == 0 and opened[0] in outcome.stdout
     assert (fetched[0].name, fetched[0].content) == (path.name, path.read_bytes())
     project = finish(exports.open_project(fetched[0]))
-    assert project["names"] == ["Many", "Few"]
+    assert project.names == ["Many", "Few"]
     # The link names the file and no choices.
     again = analysed({"file": fetched[0]})
     assert (again.recipe.algorithm, again.clusters) == ("tree", result.clusters)

@@ -15,18 +15,18 @@ def work(name, content=TABLE, recipe=None, **request):
 
 def test_a_preview_survives_a_recipe_that_names_lost_columns():
     recipe = {"roles": {"gone": "label", "a": "ignore"}, "categories": ["lost"], "label": "nobody"}
-    columns = finish(work("tables.preview", recipe=recipe))["table"]["columns"]
-    assert [column["role"] for column in columns] == ["label", "ignore", "feature"]
+    columns = finish(work("tables.preview", recipe=recipe)).table.columns
+    assert [column.role for column in columns] == ["label", "ignore", "feature"]
 
 
 def test_a_window_of_cells_may_reach_past_the_table_and_marks_strays():
     window = finish(work("tables.cells", TABLE + "Yew,tall,2\n", rows=[3, 50], columns=[1, 9]))
-    assert (window["texts"], window["strays"]) == ([["9", "tall"], ["1", "2"]], [[4], []])
+    assert (window.texts, window.strays) == ([["9", "tall"], ["1", "2"]], [[4], []])
 
 
 def test_rows_come_with_their_reasons_and_a_search_gives_points():
     window = finish(work("results.rows", rows=np.array([3, 1]), columns=[0]))
-    assert window == {"cells": [["ASPEN"], ["Elm"]], "reasons": [None, "no values"]}
+    assert vars(window) == {"cells": [["ASPEN"], ["Elm"]], "reasons": [None, "no values"]}
     assert finish(work("results.search", text="as")).tolist() == [0, 2]
 
 

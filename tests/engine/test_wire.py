@@ -6,7 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from covey.analysis.figures.texts import Texts, packed_texts
 from covey.engine import wire
+from covey.tables.cells import Cells
+from covey.tables.table import Column
+from covey.work import finish
 
 KEYS = st.text(max_size=4) | st.sampled_from(["parts", "value", "kind", "path", "__proto__"])
 JSON = st.recursive(
@@ -47,9 +51,10 @@ def test_dataclasses_and_texts_become_objects():
     @dataclass
     class Named:
         count: int
-        names: wire.Texts
+        names: Texts
 
-    named = there_and_back(Named(np.int64(3), wire.texts(["é", "", "ab"])))
+    column = Column("name", Cells.of(["é", "", "ab"]), "text", "label")
+    named = there_and_back(Named(np.int64(3), finish(packed_texts(column, np.arange(3), ""))))
     assert named["count"] == 3
     assert (named["names"]["utf8"].tobytes(), named["names"]["ends"].tolist()) == ("éab".encode(), [2, 2, 4])
 

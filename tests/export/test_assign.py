@@ -67,10 +67,10 @@ def test_columns_may_be_reordered_and_extra_ones_come_back_unused():
     table = shoppers(seed=1)
     shuffled = [[*row[::-1], place * 1e6 if place else "noise"] for place, row in enumerate(table)]
     answer = finish(exports.assign(data(shoppers()), {}, file(shuffled, "new.csv"), "csv", ["A", "B", "C"]))
-    rows, expected = csv_rows(answer["download"].content), assign(table)
+    rows, expected = csv_rows(answer.download.content), assign(table)
     assert [row[:6] for row in rows] == [list(map(str, row)) for row in shuffled]
     assert column(rows, "cluster_name") == [" ABC"[each or 0].strip() for each in expected.clusters]
-    assert (answer["sizes"], answer["left_out"], answer["download"].name) == (
+    assert (answer.sizes, answer.left_out, answer.download.name) == (
         expected.sizes,
         1,
         "new-clusters.csv",
@@ -152,7 +152,7 @@ def test_a_choice_that_reading_the_first_file_needed_holds_for_the_next_if_it_fi
     recipe = {"separator": ";", "decimal": ",", "k": 2}
     project = data(download(data(doubtful), "covey", recipe).content, "p.covey")
     for new, sizes in ((doubtful, [2, 2]), ("name,a,b\nv,9.25,9.5\n", [0, 1])):
-        assert finish(exports.assign(project, recipe, file(new), "csv"))["sizes"] == sizes
+        assert finish(exports.assign(project, recipe, file(new), "csv")).sizes == sizes
 
 
 def test_names_and_levels_that_differ_only_in_spelling_are_matched_and_come_back_as_written(tmp_path):

@@ -44,15 +44,15 @@ def saved(recipe=None, given=None, **keepsakes):
 def reopened(content):
     """As the page does it: the data and the Recipe that it then asks about."""
     given = data(content, "p.covey")
-    return given, finish(exports.open_project(given["file"]))["recipe"]
+    return given, finish(exports.open_project(given["file"])).recipe
 
 
 def on_screen(given, recipe):
     """All that the page is told, but for the key of its tree."""
     answer = finish(results.analyse(given, recipe))
-    answer["tree"] = answer["tree"] and answer["tree"] | {"key": None}
+    answer = replace(answer, tree=answer.tree and replace(answer.tree, key=""))
     figure = finish(results.scatter(given, recipe))
-    return wire.encode(dict(sorted(answer.items())) | {"x": figure.x, "y": figure.y})
+    return wire.encode({"answer": answer, "x": figure.x, "y": figure.y})
 
 
 def as_table(given, recipe):
@@ -112,8 +112,8 @@ def test_it_keeps_edits_annotations_pictures_names_and_the_figure():
     )
     content = saved({}, given, names=HOSTILE[7:10], pictures=pictures, display=display)
     opened = finish(exports.open_project(file(content, "renamed.zip")))
-    assert (opened["names"], opened["display"]) == (HOSTILE[7:10], display)
-    assert [(p.name, p.type, p.content) for p in opened["pictures"]] == [
+    assert (opened.names, opened.display) == (HOSTILE[7:10], display)
+    assert [(p.name, p.type, p.content) for p in opened.pictures] == [
         ("Zoë.svg", "image/svg+xml", SVG),
         ("../S002.html", "image/png", b"\x89PNG"),
     ]
@@ -244,7 +244,7 @@ def test_any_wrong_value_in_the_index_is_refused_plainly_or_does_no_harm(name):
 
             try:
                 given, recipe = reopened(rewritten(content, change))
-                wire.encode(finish(results.analyse(given, recipe)))
+                wire.encode({"value": finish(results.analyse(given, recipe))})
                 covey.methods_text(analysed(given, recipe))
             except covey.CoveyError:
                 refused += 1

@@ -14,8 +14,11 @@ _operations: dict[str, Callable[..., object]] = {}
 
 
 def operation(function: Function) -> Function:
-    """Offers `function` as "area.name". It takes the request's fields and returns a value or `Work`."""
-    _operations[f"{function.__module__}.{function.__name__}"] = function
+    """Offers `function` as "area.name". It takes the request's fields and returns a value or `Work`.
+
+    The build makes the page's types from its annotations, so an answer with fields is a dataclass.
+    """
+    _operations[f"{function.__module__.rpartition('.')[2]}.{function.__name__}"] = function
     return function
 
 
@@ -24,6 +27,15 @@ def find(name: str) -> Callable[..., object]:
     area = name.partition(".")[0]
     if area.isidentifier() and importlib.util.find_spec(f"{_PACKAGE}.{area}"):
         importlib.import_module(f"{_PACKAGE}.{area}")
-    if found := _operations.get(f"{_PACKAGE}.{name}"):
+    if found := _operations.get(name):
         return found
     raise CoveyError(f'The engine has no operation "{name}". Reload the page: it may be out of date.')
+
+
+def all_operations() -> dict[str, Callable[..., object]]:
+    """Every operation by its name, with all areas imported."""
+    import pkgutil
+
+    for area in pkgutil.iter_modules(importlib.import_module(_PACKAGE).__path__):
+        importlib.import_module(f"{_PACKAGE}.{area.name}")
+    return dict(sorted(_operations.items()))

@@ -4,14 +4,15 @@ The page holds all state, so anything here can be dropped at any time and made a
 """
 
 import json
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from covey.analysis.analyse import run_analysis
 from covey.analysis.cache import Cache, cells_of
 from covey.analysis.result import Result
+from covey.engine.requests import Data, Edit
 from covey.engine.wire import File
 from covey.prepare.recipe.recipe import Recipe
+from covey.prepare.recipe.values import RecipeValues
 from covey.tables.annotations import annotated
 from covey.tables.edits import apply_edits
 from covey.tables.formats.project import is_project
@@ -22,13 +23,11 @@ from covey.work import Work
 if TYPE_CHECKING:
     from covey.project.project import Project
 
-Values = Mapping[str, Any]
-
 # Each file that was read has a cache of its own, so that all that came from it goes when it does.
 _files = Cache()
 
 
-def table_for(data: Values, recipe: Values) -> Work[Table]:
+def table_for(data: Data, recipe: RecipeValues) -> Work[Table]:
     """The table as read, with the page's edits and annotations, and before the Recipe's roles."""
     table, cache, _ = yield from _opened(data["file"], Recipe.from_values(recipe).reading)
     edits, others = data.get("edits") or [], data.get("annotations") or []
@@ -38,7 +37,7 @@ def table_for(data: Values, recipe: Values) -> Work[Table]:
     return (yield from cache.get("edited", key, cells_of(table), lambda: _changed(table, edits, others)))
 
 
-def result_for(data: Values, recipe: Values) -> Work[Result]:
+def result_for(data: Data, recipe: RecipeValues) -> Work[Result]:
     table = yield from table_for(data, recipe)
     asked = Recipe.from_values(recipe)
     _, cache, project = yield from _opened(data["file"], asked.reading)
@@ -49,7 +48,7 @@ def project_for(file: File) -> Work["Project | None"]:
     return (yield from _opened(file, Reading()))[2]
 
 
-def cache_for(data: Values, recipe: Values) -> Work[Cache]:
+def cache_for(data: Data, recipe: RecipeValues) -> Work[Cache]:
     """Where to keep anything else that is worked out from this file. `Result.key` makes a good key."""
     return (yield from _opened(data["file"], Recipe.from_values(recipe).reading))[1]
 
@@ -69,7 +68,7 @@ def _opened(file: File, reading: Reading) -> Work[tuple[Table, Cache, "Project |
     return _files.get("file", (file.key, file.name, saved or reading), len(file.content), read)
 
 
-def _changed(table: Table, edits: list[Values], others: list[File]) -> Work[Table]:
+def _changed(table: Table, edits: list[Edit], others: list[File]) -> Work[Table]:
     table = yield from apply_edits(table, edits)
     for other in others:
         table = annotated(table, (yield from read_bytes(other.content, other.name, Reading())))

@@ -9,13 +9,11 @@ apart from the value so that no text of the user's can be mistaken for one.
 import dataclasses
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-
-from covey.arrays import Ints
 
 Message = dict[str, Any]
 Blocks = list[bytes | memoryview]
@@ -31,18 +29,6 @@ class File:
     name: str
     content: bytes = dataclasses.field(repr=False, compare=False)
     key: str
-
-
-@dataclass(frozen=True)
-class Texts:
-    utf8: bytes
-    ends: Ints
-
-
-def texts(strings: Iterable[str]) -> Texts:
-    """Many strings as two flat arrays, which the page need not parse."""
-    encoded = [string.encode(errors="replace") for string in strings]
-    return Texts(b"".join(encoded), np.fromiter(map(len, encoded), np.int64, len(encoded)).cumsum())
 
 
 def encode(message: Mapping[str, object]) -> bytes:

@@ -51,10 +51,10 @@ def write_report(
     evidence = evidence or (
         yield from gather_evidence(result.prepared, result.labels, result.linkage, result.verdict)
     )
-    data = yield from report_data(result, evidence, names, cache or Cache())
+    data = yield from report_data(result, evidence, names, methods, cache or Cache())
     yield Progress("Writing the report", 1)
     # With no "<" in it, nothing that the user wrote can end the element that holds it.
-    held = json.dumps(_plain(data | {"methods": methods}), separators=(",", ":")).replace("<", "\\u003c")
+    held = json.dumps(_plain(data), separators=(",", ":")).replace("<", "\\u003c")
     script = views.script.replace("</script", "<\\/script")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; img-src data:"

@@ -4,8 +4,21 @@ from collections.abc import Callable
 
 from covey.lessons import failures, merges, noise, steps, worked
 from covey.lessons.settings import Settings
+from covey.work import Work
 
-FIGURES: dict[str, Callable[[Settings], object]] = {
+Lesson = (
+    steps.Steps
+    | failures.Shapes
+    | failures.Starts
+    | failures.Elbow
+    | merges.Merges
+    | worked.Linkages
+    | worked.Scaling
+    | worked.GeneProfiles
+    | noise.Noise
+)
+
+FIGURES: dict[str, Callable[[Settings], Lesson | Work[Lesson]]] = {
     "kmeans": steps.kmeans,
     "shapes": failures.shapes,
     "starts": failures.starts,

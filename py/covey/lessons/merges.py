@@ -45,7 +45,7 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Step:
+class MergeStep:
     colours: Ints
     """One a node made so far: its cluster's colour, or -1 for a point that is still alone."""
     rulers: Floats
@@ -60,10 +60,11 @@ class Merges:
     points: Floats
     most_points: int
     names: list[str]
+    """Empty when there are too many points to letter."""
     shape: str
     linkage: str
     tree: Layout
-    steps: list[Step]
+    steps: list[MergeStep]
     opening_step: int
 
 
@@ -124,7 +125,7 @@ def _merges(settings: Settings, shapes: tuple[str, ...], opening_clusters: int) 
     return Merges(points, MOST_POINTS, names, shape, method, lay_out(Z, points), steps, opening_step)
 
 
-def _steps(points: Floats, names: list[str], method: str, Z: Floats) -> list[Step]:
+def _steps(points: Floats, names: list[str], method: str, Z: Floats) -> list[MergeStep]:
     count = len(points)
     groups = [Group.of(point) for point in range(count)]
     pairs = []
@@ -137,7 +138,7 @@ def _steps(points: Floats, names: list[str], method: str, Z: Floats) -> list[Ste
     opening = f"Each of the {count} points starts as a cluster of its own. Press Merge."
     if count < 2:
         opening = "A tree needs at least two points. Click or tap the board to add some."
-    steps = [Step(colours[roots], np.empty((0, 5)), opening)]
+    steps = [MergeStep(colours[roots], np.empty((0, 5)), opening)]
     for node, (pair, height) in enumerate(zip(pairs, Z[:, 2], strict=True), count):
         a, b = groups[pair[0]], groups[pair[1]]
         roots = np.append(np.where(np.isin(roots, pair), node, roots), node)
@@ -147,7 +148,9 @@ def _steps(points: Floats, names: list[str], method: str, Z: Floats) -> list[Ste
         left = 2 * count - 1 - node
         ending = f"{left} clusters are left." if left > 1 else "One cluster is left: the tree is complete."
         sentence = f"{_merged(a, b, names)} {measure} {ending}"
-        steps.append(Step(colours[roots], _rulers(points, method, a, b), sentence, (a.members, b.members)))
+        steps.append(
+            MergeStep(colours[roots], _rulers(points, method, a, b), sentence, (a.members, b.members))
+        )
     return steps
 
 

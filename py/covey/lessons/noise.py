@@ -1,6 +1,7 @@
 """Clusters cut from noise, and the verdict on them."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -22,8 +23,8 @@ _STAGE = "Checking the clusters"
 
 
 @dataclass(frozen=True)
-class Verdict:
-    structure: str
+class BriefVerdict:
+    structure: Literal["groups", "none", "unknown"]
     headline: str
     sentences: list[str]
 
@@ -42,7 +43,7 @@ class Noise:
     cluster_colours: Ints
     cut_height: float
     sentence: str
-    verdict: Verdict | None = None
+    verdict: BriefVerdict | None = None
 
 
 def noise(settings: Settings) -> Work[Noise]:
@@ -70,4 +71,4 @@ def noise(settings: Settings) -> Work[Noise]:
     from covey.assess.verdict import assess
 
     found = yield from as_part(assess(prepared, cut.labels, Z), _STAGE, 0, 1)
-    return replace(shown, verdict=Verdict(found.structure, found.headline, found.sentences))
+    return replace(shown, verdict=BriefVerdict(found.structure, found.headline, found.sentences))

@@ -39,7 +39,7 @@ class Scaling:
 
 
 @dataclass(frozen=True)
-class Profiles:
+class GeneProfiles:
     metric: str
     names: list[str]
     values: Floats
@@ -89,7 +89,7 @@ def scaling(settings: Settings) -> Scaling:
     return Scaling(scale, grids, sentence)
 
 
-def profiles(settings: Settings) -> Profiles:
+def profiles(settings: Settings) -> GeneProfiles:
     metric = settings.choice("metric", ("euclidean", "pearson"))
     names = list("ABC")
     X = np.array([[1.0, 2, 4, 3], [5, 8, 11, 8], [4, 3, 1, 2]])
@@ -107,7 +107,7 @@ def profiles(settings: Settings) -> Profiles:
         products = " + ".join(_number(product + 0.0, 2) for product in X[a] * X[b])
         note = f"r is the mean product of the two rows’ z-scores: ({products}) / {X.shape[1]} = {r:.2f}"
     grid = _matrix(f"{metric.title()} distances", names, between, 2, note)
-    return Profiles(metric, names, X, grid, sentence)
+    return GeneProfiles(metric, names, X, grid, sentence)
 
 
 def linkages(settings: Settings) -> Linkages:

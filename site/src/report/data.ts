@@ -1,22 +1,5 @@
 // Reads what `covey/export/report.py` put in the page.
-import type { Analysis, Evidence, Heatmap, Scatter, Texts } from "../protocol";
-
-/** The figures' arrays are over the points that are drawn, which may be a sample. */
-export interface Report {
-  title: string;
-  analysis: Analysis;
-  clustered: number;
-  cluster_count: number;
-  names: string[];
-  row_names: string[] | null;
-  pictures: string[] | null;
-  scatter: Scatter;
-  heatmap: Heatmap | null;
-  doubtful: Uint8Array | null;
-  evidence: Evidence;
-  methods: string;
-  notes: string[];
-}
+import type { Report, Texts } from "../protocol";
 
 const ARRAYS = { Float64: Float64Array, Float32: Float32Array, Int32: Int32Array, Uint8: Uint8Array };
 

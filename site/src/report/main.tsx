@@ -7,12 +7,13 @@ import { HowMany, OtherChoices } from "../panels/verdict/Choices";
 import { Gaps, Stability } from "../panels/verdict/Firmness";
 import { Headline } from "../panels/verdict/Headline";
 import { Known, Portraits } from "../panels/verdict/Meaning";
+import type { Report } from "../protocol";
 import { mountDendrogram } from "../views/dendrogram";
 import { mountHeatmap } from "../views/heatmap";
 import { counted, formatCount } from "../views/numbers";
 import { mountScatter } from "../views/scatter";
 import type { Selection } from "../views/view";
-import { type Report, readReport } from "./data";
+import { readReport } from "./data";
 import { Receipt } from "./Receipt";
 import "./report.css";
 

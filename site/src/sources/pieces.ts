@@ -1,4 +1,4 @@
-import type { Download } from "../protocol";
+import type { NamedFile } from "../protocol";
 import { nextTask } from "../views/parts/frame";
 
 const PIECE_BYTES = 4_000_000;
@@ -15,4 +15,4 @@ export async function copyAsFile(content: Blob | Uint8Array<ArrayBuffer>, name: 
   return new File(pieces, name, { type });
 }
 
-export const asFile = ({ content, name, type }: Download) => copyAsFile(content, name, type);
+export const asFile = ({ content, name, type }: NamedFile) => copyAsFile(content, name, type);

@@ -38,7 +38,7 @@ export const FIGURES = {
   heatmap: figure({
     title: "Heatmap",
     async ask(subject, { strips }, options) {
-      const heatmap = await engine.call("results.heatmap", { ...subject, strips }, options);
+      const heatmap = await engine.call("heatmap.figure", { ...subject, strips }, options);
       return { heatmap, notes: heatmap.notes };
     },
     mount: mountHeatmap,

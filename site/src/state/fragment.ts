@@ -51,7 +51,7 @@ const nodes = (value: string) => list(value).map(Number).filter(Number.isInteger
 type Spelling<Values> = Record<keyof Required<Values>, (value: string) => unknown>;
 
 const SOURCE: Spelling<Source> = { sample: text, data: text, table: text, name: text, work: text };
-const RECIPE: Spelling<Recipe> = {
+const RECIPE: Spelling<Omit<Recipe, "check">> = {
   algorithm: text,
   k: number,
   height: number,

@@ -11,9 +11,12 @@ from covey.randomness import Random
 
 @dataclass(frozen=True)
 class Clusters:
+    """One entry a cluster, by falling size. A cluster's number is its index plus one."""
+
     count: int
     sizes: Ints
     colours: Ints
+    """Indices into the palette."""
     keys: Floats
     """The same for any cluster of the same rows, so that a name can follow it from one result to the next."""
 

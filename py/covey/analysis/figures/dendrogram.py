@@ -1,10 +1,32 @@
 """The tree with its branches turned for drawing."""
 
+from dataclasses import dataclass
+
 from covey.algorithms.hierarchy.order import arrange
 from covey.analysis.cache import Cache
 from covey.analysis.result import Result
-from covey.arrays import Floats
+from covey.arrays import Floats, Ints
 from covey.work import Work
+
+
+@dataclass(frozen=True)
+class Tree:
+    """Nodes are numbered as in SciPy: the n leaves, then one for each merge."""
+
+    key: str
+    """The same for as long as only the cut moves."""
+    linkage: Floats
+    """(n - 1) x 4. Each merge lists first the child that is drawn first."""
+    node_clusters: Ints
+    """For each node, the index of its cluster, or -1 above the cut."""
+    cut_height: float
+
+
+def drawn_tree(result: Result, cache: Cache) -> Work[Tree | None]:
+    linkage = yield from drawn_linkage(result, cache)
+    if linkage is None or result.cut is None:
+        return None
+    return Tree(result.key, linkage, result.cut.node_clusters, result.cut.height)
 
 
 def drawn_linkage(result: Result, cache: Cache) -> Work[Floats | None]:

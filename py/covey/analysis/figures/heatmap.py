@@ -1,4 +1,4 @@
-"""What the heatmap is fed. It mirrors `Heatmap` in site/src/protocol/results.ts."""
+"""What the heatmap is fed."""
 
 import math
 from collections.abc import Sequence
@@ -33,15 +33,20 @@ _COLOUR_SAMPLE = 100_000
 @dataclass(frozen=True)
 class Heatmap:
     values: NDArray[np.float32]
+    """Points x columns, in their own order, not the trees'. NaN where the cell was blank."""
     unit: str
+    """What the values are, such as "z-score by row"."""
     domain: tuple[float, float]
+    """The ends of the colour scale, which diverges from 0 if `centred`."""
     centred: bool
     columns: Sequence[str]
     column_linkage: Floats | None
     row_order: Ints | None
+    """The points from top to bottom, when there is no tree to give the order."""
     row_strips: Sequence[Shading]
     column_strips: Sequence[Shading]
     strip_choices: Sequence[str]
+    """The names of the strips that could be shown."""
     notes: Sequence[str]
 
 

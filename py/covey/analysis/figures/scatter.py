@@ -1,4 +1,4 @@
-"""What the scatter plot is fed. It mirrors `Scatter` in site/src/protocol/results.ts."""
+"""What the scatter plot is fed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,10 +20,14 @@ from covey.work import Work, as_part
 
 @dataclass(frozen=True)
 class Axis:
+    """Coordinates are in the clustered space, so both axes share one scale."""
+
     title: str
     column: str | None = None
+    """The column shown, unless the axis is a principal component."""
     offset: float = 0.0
     factor: float = 1.0
+    """A coordinate c reads `offset + factor * c` in the table's units."""
 
 
 @dataclass(frozen=True)
@@ -32,9 +36,13 @@ class Scatter:
     y: Floats
     axes: Sequence[Axis]
     centroids: Floats | None
+    """k x 2."""
     misplaced: Ints
+    """The points that lie in another cluster's Voronoi cell in this projection."""
     shading: Shading | None
+    """What to colour by, in place of the clusters."""
     choices: Sequence[str]
+    """The columns that can be an axis."""
     notes: Sequence[str]
 
 

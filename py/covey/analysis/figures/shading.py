@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -21,14 +22,15 @@ class Categories:
     levels: Sequence[str]
     codes: Ints
     """-1 for a blank."""
-    kind: str = "category"
+    kind: Literal["category"] = "category"
 
 
 @dataclass(frozen=True)
 class Numbers:
     name: str
     values: Floats
-    kind: str = "number"
+    """NaN for a blank."""
+    kind: Literal["number"] = "number"
 
 
 Shading = Categories | Numbers

@@ -3,7 +3,7 @@
 from typing import Any
 
 from covey.algorithms.hierarchy.build import build_tree
-from covey.algorithms.kmeans.fit import KMeansFit, fit_kmeans
+from covey.algorithms.kmeans.fit import MAX_STEPS, KMeansFit, fit_kmeans
 from covey.arrays import Floats
 from covey.engine.operation import operation
 from covey.errors import CoveyError
@@ -12,16 +12,22 @@ from covey.work import Work
 
 @operation
 def linkage(
-    data: Floats, columns: object = None, method: str = "ward", metric: str = "euclidean"
+    data: Floats, columns: int | None = None, method: str = "ward", metric: str = "euclidean"
 ) -> Work[Floats]:
     return build_tree(_rows("data", data, columns), method, metric)
 
 
 @operation
-def kmeans(data: Floats, columns: object = None, k: Any = None, **options: Any) -> Work[KMeansFit]:
-    if not isinstance(options.get("init", ""), str):
-        options["init"] = _rows("init", options["init"], columns)
-    return fit_kmeans(_rows("data", data, columns), k, **options)
+def kmeans(
+    data: Floats,
+    columns: int | None = None,
+    k: Any = None,
+    seed: int = 0,
+    init: str | Floats = "k-means++",
+    max_steps: int = MAX_STEPS,
+) -> Work[KMeansFit]:
+    start = init if isinstance(init, str) else _rows("init", init, columns)
+    return fit_kmeans(_rows("data", data, columns), k, seed=seed, init=start, max_steps=max_steps)
 
 
 def _rows(name: str, values: Floats, columns: object) -> Floats:

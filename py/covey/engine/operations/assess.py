@@ -13,7 +13,9 @@ from covey.assess.selection.choose_k import Sweep, suggest_k
 from covey.assess.selection.sensitivity import Settings, try_settings
 from covey.assess.verdict import Assessment, assess
 from covey.engine.operation import operation
-from covey.engine.stages import Values, cache_for, result_for
+from covey.engine.requests import Data
+from covey.engine.stages import cache_for, result_for
+from covey.prepare.recipe.values import RecipeValues
 from covey.work import Progress, Work, as_part, relayed
 
 T = TypeVar("T")
@@ -21,7 +23,9 @@ _CHECKING = "Checking the clusters"
 
 
 @operation
-def verdict(data: Values, recipe: Values, names: Sequence[str] = ()) -> Work[Assessment]:
+def verdict(data: Data, recipe: RecipeValues, names: Sequence[str] = ()) -> Work[Assessment]:
+    """Partial answers come once the gaps are known, and then as the resamples add up."""
+
     def reworded(report: Progress) -> Progress:
         early = report.partial
         return replace(report, partial=early.worded(names)) if isinstance(early, Assessment) else report
@@ -31,37 +35,40 @@ def verdict(data: Values, recipe: Values, names: Sequence[str] = ()) -> Work[Ass
 
 
 @operation
-def settings(data: Values, recipe: Values, names: Sequence[str] = ()) -> Work[Settings]:
+def settings(data: Data, recipe: RecipeValues, names: Sequence[str] = ()) -> Work[Settings]:
+    """Partial answers come with each setting."""
     has_gap = (yield from as_part(verdict(data, recipe), _CHECKING, 0, 0)).gaps.found
     tried = yield from _kept("settings", data, recipe, lambda r: try_settings(r.prepared, r.labels, has_gap))
     return tried.worded(names)
 
 
 @operation
-def sweep(data: Values, recipe: Values) -> Work[Sweep]:
+def sweep(data: Data, recipe: RecipeValues) -> Work[Sweep]:
     return _kept("sweep", data, recipe, lambda r: suggest_k(r.prepared, r.linkage), any_k=True)
 
 
 @operation
-def scores(data: Values, recipe: Values) -> Work[Scores]:
+def scores(data: Data, recipe: RecipeValues) -> Work[Scores]:
     return _kept("scores", data, recipe, lambda r: score(r.prepared, r.labels, r.linkage))
 
 
 @operation
-def truth(data: Values, recipe: Values, column: str | None = None) -> Work[Truth]:
+def truth(data: Data, recipe: RecipeValues, column: str | None = None) -> Work[Truth]:
+    """Without `column`: the Recipe's truth, else the describing category that matches best."""
     result = yield from result_for(data, recipe)
     return (yield from compare(result.prepared, result.labels, column))
 
 
 @operation
-def profiles(data: Values, recipe: Values) -> Work[Profiles]:
+def profiles(data: Data, recipe: RecipeValues) -> Work[Profiles]:
     typical = (yield from scores(data, recipe)).typical
     result = yield from result_for(data, recipe)
     return (yield from describe(result.prepared, result.labels, typical))
 
 
 @operation
-def report(data: Values, recipe: Values, names: Sequence[str], script: str, style: str) -> Work[bytes]:
+def report(data: Data, recipe: RecipeValues, names: Sequence[str], script: str, style: str) -> Work[bytes]:
+    """An HTML file. `script` and `style` are the site's report.js and report.css."""
     from covey.export.methods import methods_text
     from covey.export.report import Views, write_report
 
@@ -79,7 +86,7 @@ def report(data: Values, recipe: Values, names: Sequence[str], script: str, styl
 
 
 def _kept(
-    stage: str, data: Values, recipe: Values, check: Callable[[Result], Work[T]], any_k: bool = False
+    stage: str, data: Data, recipe: RecipeValues, check: Callable[[Result], Work[T]], any_k: bool = False
 ) -> Work[T]:
     result = yield from result_for(data, recipe)
     choices = result.recipe.to_values() | (dict.fromkeys(["k", "height"]) if any_k else {})

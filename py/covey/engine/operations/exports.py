@@ -1,8 +1,8 @@
-"""Files to take away, projects and new rows. site/src/protocol/exports.ts describes each answer."""
+"""Files to take away, projects and new rows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from covey.analysis.assign import assign_file
@@ -10,7 +10,8 @@ from covey.arrays import Ints
 from covey.chunks import in_parts
 from covey.engine.operation import operation
 from covey.engine.operations.assess import verdict
-from covey.engine.stages import Values, cache_for, project_for, result_for
+from covey.engine.requests import Data
+from covey.engine.stages import cache_for, project_for, result_for
 from covey.engine.wire import File
 from covey.errors import CoveyError
 from covey.export.formats import FORMATS, Export, write_sheet
@@ -20,6 +21,7 @@ from covey.export.script import Source
 from covey.export.tables.sheet import assigned_sheet
 from covey.export.tables.workbook import check_fits
 from covey.prepare.draft import row_names
+from covey.prepare.recipe.values import RecipeValues
 from covey.project.project import Keepsakes, NamedFile
 from covey.tables.formats.compressed import unpack
 from covey.tables.formats.project import is_project
@@ -29,16 +31,34 @@ from covey.work import Work, as_part
 _WITH_THE_VERDICT = ("csv", "xlsx", "methods")
 
 
+@dataclass(frozen=True)
+class OpenedProject:
+    recipe: RecipeValues
+    names: Sequence[str]
+    pictures: Sequence[NamedFile]
+    display: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class AssignedRows:
+    download: NamedFile
+    sizes: Sequence[int]
+    """How many of the new rows fell in each cluster."""
+    left_out: int
+    notes: Sequence[str]
+
+
 @operation
 def file(
-    data: Values,
-    recipe: Values,
+    data: Data,
+    recipe: RecipeValues,
     format: str,
     names: Sequence[str] = (),
     pictures: Sequence[File] = (),
-    display: Values | None = None,
+    display: Any = None,
     has_file: bool = True,
 ) -> Work[NamedFile]:
+    """`has_file` is false for a sample or a pasted table, which a script must then hold itself."""
     result, given = (yield from result_for(data, recipe)), data["file"]
     if format == "xlsx" and not result.recipe.transpose:
         check_fits(result.table)
@@ -67,7 +87,8 @@ def file(
 
 
 @operation
-def names(data: Values, recipe: Values, points: Ints) -> Work[str]:
+def names(data: Data, recipe: RecipeValues, points: Ints) -> Work[str]:
+    """The names of these points, one a line."""
     prepared = (yield from result_for(data, recipe)).prepared
     rows = prepared.rows[points]
     lines: list[str] = []
@@ -80,25 +101,21 @@ def names(data: Values, recipe: Values, points: Ints) -> Work[str]:
 
 
 @operation
-def open_project(file: File) -> Work[dict[str, Any]]:
+def open_project(file: File) -> Work[OpenedProject]:
+    """The project's table is then read by passing the same file as `Data.file`."""
     project = yield from project_for(file)
     if project is None:
         raise CoveyError(f"{file.name} is not a Covey project. Open it as a table.")
-    return {"recipe": project.recipe.to_values(), **vars(project.keepsakes)}
+    return OpenedProject(project.recipe.to_values(), **vars(project.keepsakes))
 
 
 @operation
 def assign(
-    data: Values, recipe: Values, file: File, format: str, names: Sequence[str] = ()
-) -> Work[dict[str, Any]]:
+    data: Data, recipe: RecipeValues, file: File, format: str, names: Sequence[str] = ()
+) -> Work[AssignedRows]:
     result = yield from result_for(data, recipe)
     assigned = yield from assign_file(result, file.content, file.name, Reading())
     content = yield from write_sheet(format, assigned_sheet(assigned, names))
-    return {
-        "download": NamedFile(
-            name_for(file.name, FORMATS[format].ending), FORMATS[format].media_type, content
-        ),
-        "sizes": assigned.sizes,
-        "left_out": assigned.points.table.row_count - len(assigned.labels),
-        "notes": assigned.notes,
-    }
+    download = NamedFile(name_for(file.name, FORMATS[format].ending), FORMATS[format].media_type, content)
+    left_out = assigned.points.table.row_count - len(assigned.labels)
+    return AssignedRows(download, assigned.sizes, left_out, assigned.notes)

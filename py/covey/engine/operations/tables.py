@@ -2,61 +2,107 @@
 
 import math
 from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from covey.engine.operation import operation
-from covey.engine.stages import Values, table_for
+from covey.engine.requests import Data
+from covey.engine.stages import table_for
 from covey.errors import CoveyError
 from covey.prepare.recipe.recipe import Recipe
+from covey.prepare.recipe.values import RecipeValues
 from covey.prepare.roles import arranged
 from covey.tables.infer.numbers import parse
 from covey.tables.read import read_bytes
-from covey.tables.table import Column, Findings, Table
+from covey.tables.table import Column, Findings, Kind, Role, Table
 from covey.work import Work, finish
 
 _FAULTS_SHOWN = 3
 
 
+@dataclass(frozen=True)
+class PreviewColumn:
+    name: str
+    role: Role
+    """With the Recipe's corrections."""
+    kind: Kind
+    missing: int
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A cell that stops its column from being clustered."""
+
+    column: int
+    row: int
+    message: str
+    stray: bool
+    """True for a word among numbers; false for a number that could be read in two ways."""
+
+
+@dataclass(frozen=True)
+class PreviewTable:
+    """The table as read and edited, before any transposing."""
+
+    row_count: int
+    columns: list[PreviewColumn]
+    is_distances: bool
+    faults: list[Fault]
+    notes: list[str]
+
+
+@dataclass
+class Preview(Findings):
+    table: PreviewTable | None = None
+    problem: str | None = None
+    """Why there is no table."""
+
+
+@dataclass(frozen=True)
+class CellWindow:
+    texts: list[list[str]]
+    """Column by column."""
+    strays: list[list[int]]
+    """For each column, the rows that hold a word among its numbers."""
+    left_out: list[int]
+
+
 @operation
-def preview(data: Values, recipe: Values) -> Work[Values]:
+def preview(data: Data, recipe: RecipeValues) -> Work[Preview]:
     """Answers even when the file cannot be read, with what is known that helps to correct that."""
     try:
         table = yield from table_for(data, recipe)
     except CoveyError as error:
-        found = Findings()
+        found = Preview(problem=str(error))
         with suppress(CoveyError):
             reading = Recipe.from_values(recipe).reading
             yield from read_bytes(data["file"].content, data["file"].name, reading, found)
-        return {**vars(found), "problem": str(error), "table": None}
+        return found
     table = _with_roles(table, recipe)
-    columns = table.columns
+    columns = [PreviewColumn(c.name, c.role, c.kind, c.missing) for c in table.columns]
     faults = [
-        {"column": place, "row": c.fault_row, "message": c.fault, "stray": _is_stray(c, c.fault_row)}
-        for place, c in enumerate(columns)
+        Fault(place, c.fault_row, c.fault, _is_stray(c, c.fault_row))
+        for place, c in enumerate(table.columns)
         if c.fault and c.role == "feature"
     ]
-    summary = {
-        "row_count": table.row_count,
-        "columns": [{"name": c.name, "role": c.role, "kind": c.kind, "missing": c.missing} for c in columns],
-        "is_distances": table.is_distances,
-        "faults": faults[:_FAULTS_SHOWN],
-        "notes": list(table.notes),
-    }
-    return {**vars(table.findings), "reading": table.reading, "problem": None, "table": summary}
+    shown = PreviewTable(table.row_count, columns, table.is_distances, faults[:_FAULTS_SHOWN], [*table.notes])
+    return Preview(**vars(replace(table.findings, reading=table.reading)), table=shown)
 
 
 @operation
-def cells(data: Values, recipe: Values, rows: list[int], columns: list[int]) -> Work[Values]:
+def cells(
+    data: Data, recipe: RecipeValues, rows: tuple[int, int], columns: tuple[int, int]
+) -> Work[CellWindow]:
     """`rows` and `columns` are each a start and a stop, which may lie past the table's end."""
     table = yield from table_for(data, recipe)
     shown, wanted = range(table.row_count)[slice(*rows)], table.columns[slice(*columns)]
-    return {
-        "texts": [column.texts(shown) for column in wanted],
-        "strays": [[row for row in shown if _is_stray(column, row)] for column in wanted],
-        "left_out": [row for row in shown if row in table.left_out],
-    }
+    return CellWindow(
+        texts=[column.texts(shown) for column in wanted],
+        strays=[[row for row in shown if _is_stray(column, row)] for column in wanted],
+        left_out=[row for row in shown if row in table.left_out],
+    )
 
 
-def _with_roles(table: Table, recipe: Values) -> Table:
+def _with_roles(table: Table, recipe: RecipeValues) -> Table:
     """Names that the table lacks are ignored: after a change of reading, they must not block the preview."""
     known = {column.name for column in table.columns}
     asked = Recipe.from_values(recipe)

@@ -1,10 +1,11 @@
 import { polygonHull } from "d3";
 import type { ComponentChildren } from "preact";
+import { BOARD } from "../../protocol";
 import { clusterColour, inkOn, symbolPath } from "../../views/palette";
 import { cellPath, type Point, voronoiCells } from "../../views/voronoi";
 import { Stage } from "../Stage";
 import type { Place } from "../settings";
-import { BOARD, type Editable, useBoardInput } from "./useBoardInput";
+import { type Editable, useBoardInput } from "./useBoardInput";
 import { useGlide } from "./useGlide";
 
 interface Marks {

@@ -1,9 +1,8 @@
 // Painting points and dragging centroids, by pointer and by keyboard.
 import type { TargetedKeyboardEvent, TargetedPointerEvent } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { BOARD } from "../../protocol";
 import type { Place } from "../settings";
-
-export const BOARD = [15, 10] as const;
 
 export interface Editable {
   points: readonly Place[];

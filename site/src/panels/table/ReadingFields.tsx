@@ -1,4 +1,4 @@
-import type { Preview, ReadingField, Recipe } from "../../protocol";
+import type { Preview, Recipe } from "../../protocol";
 
 type Options = [value: string | number, text: string][];
 
@@ -31,6 +31,8 @@ const DECIMALS: Options = [
   [".", "Point, 1.5"],
   [",", "Comma, 1,5"],
 ];
+
+type ReadingField = "sheet" | "separator" | "encoding" | "header" | "decimal";
 
 interface Props {
   preview: Preview;

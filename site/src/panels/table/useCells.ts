@@ -1,5 +1,6 @@
 import { useMemo } from "preact/hooks";
-import type { Span, Subject } from "../../protocol";
+import type { Subject } from "../../protocol";
+import type { Span } from "../../views/parts/viewport";
 import { useAnswer } from "../useAnswer";
 
 /** Widened to whole steps, so that a short scroll asks for nothing. */

@@ -1,5 +1,6 @@
 // Each cluster's stability, against Hennig's thresholds.
 import { scaleLinear } from "d3";
+import { STABILITY } from "../../protocol";
 import { clusterColour } from "../palette";
 import { drawAxis } from "../parts/axis";
 import { fitText, textWidth } from "../parts/marks";
@@ -11,11 +12,12 @@ export interface StabilityProps extends ClusterProps {
 }
 
 const [HEAD, ROW, FOOT] = [34, 28, 42];
+const { trusted, stable, highlyStable } = STABILITY;
 const ZONES = [
-  { from: 0, to: 0.6, words: ["not to be", "trusted"] },
-  { from: 0.6, to: 0.75, words: ["partly", "stable"] },
-  { from: 0.75, to: 0.85, words: ["", "stable"] },
-  { from: 0.85, to: 1, words: ["highly", "stable"] },
+  { from: 0, to: trusted, words: ["not to be", "trusted"] },
+  { from: trusted, to: stable, words: ["partly", "stable"] },
+  { from: stable, to: highlyStable, words: ["", "stable"] },
+  { from: highlyStable, to: 1, words: ["highly", "stable"] },
 ];
 
 export const stabilityHeight = (count: number) => HEAD + count * ROW + FOOT;
@@ -47,7 +49,7 @@ export const mountStability = chart<StabilityProps>("stability", ({ svg, width, 
   });
   drawAxis(svg, "bottom", x, box, {
     title: "Mean overlap (Jaccard)",
-    ticks: box.width < 350 ? [0, 0.6, 0.85, 1] : [0, 0.6, 0.75, 0.85, 1],
+    ticks: box.width < 350 ? [0, trusted, highlyStable, 1] : [0, trusted, stable, highlyStable, 1],
     format: String,
   });
 

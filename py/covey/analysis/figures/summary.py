@@ -1,0 +1,100 @@
+"""What the page is told of a Result, whichever figure it shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from covey.algorithms.kmeans.fit import distinct_rows
+from covey.analysis.cache import Cache
+from covey.analysis.figures.clusters import Clusters, drawn_clusters
+from covey.analysis.figures.dendrogram import Tree, drawn_tree
+from covey.analysis.figures.texts import Texts, packed_texts
+from covey.analysis.result import Result
+from covey.arrays import Ints
+from covey.chunks import in_parts
+from covey.prepare.prepare import Prepared
+from covey.prepare.receipt import Receipt
+from covey.prepare.recipe.values import RecipeValues
+from covey.tables.table import Role
+from covey.work import Progress, Work
+
+STAGE = "Getting the result ready"
+# Counting distinct rows any further would only lengthen a slider.
+_MOST_K = 200
+
+
+@dataclass(frozen=True)
+class ColumnUse:
+    """A column of the table as it was clustered: after any transposing, with the Recipe's roles."""
+
+    name: str
+    role: Role
+    numeric: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis:
+    """A "point" is a row that was clustered. Arrays have one entry a point."""
+
+    recipe: RecipeValues
+    """With its defaults filled in."""
+    row_count: int
+    """All the table's rows, clustered or not."""
+    rows: Ints
+    """Each point's row in the table, rising."""
+    labels: Ints
+    """Each point's index in `clusters`."""
+    clusters: Clusters
+    tree: Tree | None
+    has_features: bool
+    """False for a distance matrix, whose columns are not features."""
+    notes: Sequence[str]
+    receipt: Receipt
+    columns: Sequence[ColumnUse] = ()
+    names: Texts | None = None
+    """Absent if the table has no label: a point then goes by its row, counted from 1."""
+    pictures: Texts | None = None
+    """The cells of the picture column."""
+    max_k: int = 0
+    inertia: float | None = None
+
+
+def summarise(result: Result, cache: Cache) -> Work[Analysis]:
+    prepared = result.prepared
+    columns, names, pictures, max_k = yield from cache.get(
+        "about", (prepared.table, result.key), prepared.matrix.size, lambda: _describe_table(prepared)
+    )
+    clusters = drawn_clusters(result)
+    tree = yield from drawn_tree(result, cache)
+    yield Progress(STAGE, 1)
+    return Analysis(
+        recipe=result.recipe.to_values(),
+        row_count=prepared.table.row_count,
+        rows=prepared.rows,
+        labels=result.labels,
+        clusters=clusters,
+        tree=tree,
+        has_features=bool(prepared.features),
+        notes=result.notes,
+        receipt=prepared.receipt,
+        columns=columns,
+        names=names,
+        pictures=pictures,
+        max_k=max(max_k, clusters.count),
+        inertia=result.inertia,
+    )
+
+
+def _describe_table(prepared: Prepared) -> Work[tuple[list[ColumnUse], Texts | None, Texts | None, int]]:
+    """The columns, names, pictures and largest k, which k and the cut leave alone."""
+    table, columns = prepared.table, list[ColumnUse]()
+
+    def describe(part: slice) -> None:
+        columns.extend(ColumnUse(c.name, c.role, c.numbers is not None) for c in table.columns[part])
+
+    yield from in_parts(len(table.columns), table.row_count + 50, describe, STAGE)
+    picture = next((column for column in table.columns if column.role == "picture"), None)
+    names = (yield from packed_texts(table.label, prepared.rows, STAGE)) if table.label else None
+    pictures = (yield from packed_texts(picture, prepared.rows, STAGE)) if picture else None
+    is_tree = prepared.recipe.algorithm == "tree"
+    max_k = len(prepared.rows) if is_tree else distinct_rows(prepared.matrix, _MOST_K)
+    return columns, names, pictures, max_k

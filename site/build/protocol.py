@@ -1,0 +1,72 @@
+"""Writes site/src/protocol/index.ts: the engine's types, and the constants that the page shares."""
+
+import json
+import sys
+from typing import get_type_hints
+
+from cache import PACKAGE
+from checkout import SITE
+
+TARGET = SITE / "src" / "protocol" / "index.ts"
+
+_OPENING = """// Generated from the Python package by site/build/protocol.py. Do not edit.
+
+export type Operation = keyof Operations;
+export type Request<Name extends Operation> = Parameters<Operations[Name]>[0];
+export type Answer<Name extends Operation> = ReturnType<Operations[Name]>;"""
+
+
+def constants() -> dict[str, object]:
+    """Values that the page needs without asking the engine."""
+    from covey.assess.stability.bootstrap import HIGHLY_STABLE, STABLE, TRUSTED
+    from covey.lessons.points import BOARD
+    from covey.limits import TAB
+
+    return {
+        "STABILITY": {"trusted": TRUSTED, "stable": STABLE, "highlyStable": HIGHLY_STABLE},
+        "MAX_FILE_BYTES": TAB.file_bytes,
+        "BOARD": BOARD,
+    }
+
+
+def protocol() -> str:
+    from covey.engine.operation import all_operations
+    from covey.engine.requests import Subject
+    from covey.export.formats import FORMATS
+    from covey.export.report_data import Report
+    from covey.lessons.figures import FIGURES
+    from typescript import Declarations, comment, interface
+
+    types = Declarations()
+    operations = [
+        f'{comment(function.__doc__)}"{name}": {types.signature(function)};'
+        for name, function in all_operations().items()
+    ]
+    lessons = [
+        f"{name}: {types.spell(get_type_hints(figure)['return'], figure.__module__)};"
+        for name, figure in FIGURES.items()
+    ]
+    for kind in (Subject, Report):
+        types.spell(kind, kind.__module__)
+    parts = [
+        _OPENING,
+        interface("Operations", operations, "Everything that the engine can be asked."),
+        interface("Lessons", lessons, "What each lesson's figure is given."),
+        f"export type Format = {' | '.join(map(json.dumps, FORMATS))};",
+        *(text for _, text in sorted(types.texts.items())),
+        *(f"export const {name} = {json.dumps(value)} as const;" for name, value in constants().items()),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def write_protocol() -> None:
+    content = protocol().encode()
+    # Left alone if it is current, since tsc may be reading it.
+    if not TARGET.exists() or TARGET.read_bytes() != content:
+        TARGET.parent.mkdir(exist_ok=True)
+        TARGET.write_bytes(content)
+
+
+if __name__ == "__main__":
+    sys.path.insert(0, str(PACKAGE.parent))
+    write_protocol()
