@@ -3,24 +3,11 @@ import { siteUrl } from "../engine/assets";
 import { engine } from "../engine/client";
 import { EngineNotice } from "../engine/EngineNotice";
 import type { State } from "../lessons/useLesson";
-import type { Analysis } from "../protocol";
 import { EmbeddedLesson } from "./EmbeddedLesson";
 import { EmbeddedResult } from "./EmbeddedResult";
+import type { EmbeddedProps } from "./props";
 import { snippets } from "./share/snippets";
 import "./embed.css";
-
-export type Fields = [name: string, value: string][];
-
-export interface EmbeddedProps {
-  /** As in a link's fragment. Give the component a new key when they change. */
-  fields: Fields;
-  /** True in someone else's page, where a frame of our own may get round what blocks the engine. */
-  hosted?: boolean;
-  onState?(state: State, error: string | null): void;
-  onResult?(analysis: Analysis): void;
-  /** Gives the fields that would show what the reader has made of it. */
-  onChange?(fields: Fields): void;
-}
 
 /** One figure or lesson with no chrome: what `embed.html`, `<covey-view>` and the dialog's preview show. */
 export function Embedded({ hosted, onState, ...rest }: EmbeddedProps) {

@@ -4,8 +4,8 @@ import { addressFields, formatAddress } from "../lessons/address";
 import { FIGURES, isFigure } from "../lessons/catalogue";
 import { LessonFigure } from "../lessons/LessonFigure";
 import { type Settings, settingsOf } from "../lessons/settings";
-import type { EmbeddedProps } from "./Embedded";
 import { Outward } from "./Outward";
+import type { EmbeddedProps } from "./props";
 
 export function EmbeddedLesson({ fields, onState, onChange }: EmbeddedProps) {
   const given = Object.fromEntries(fields);

@@ -5,10 +5,10 @@ import { openLink } from "../sources/link";
 import { unpackProject } from "../sources/project";
 import { formatFragment, type Link, linkFields, parseLink } from "../state/fragment";
 import { Session } from "../state/session";
-import { newWork, type Work, withRecipe } from "../state/work";
+import { newWorkspace, type Workspace, withRecipe } from "../state/workspace";
 import type { Selection } from "../views/view";
-import type { EmbeddedProps } from "./Embedded";
 import { Outward } from "./Outward";
+import type { EmbeddedProps } from "./props";
 
 const NO_TABLE =
   "There is no table to show. Name a sample, a lesson or a table’s address, or give the CSV itself.";
@@ -16,27 +16,28 @@ const NO_TABLE =
 const STORED =
   "This link is to work stored in one browser, which an embed never opens. Use the workbench’s Embed button.";
 
-async function open(link: Link, signal: AbortSignal): Promise<Work> {
+async function open(link: Link, signal: AbortSignal): Promise<Workspace> {
   const { source } = link;
   if (source.work) throw new Error(STORED);
   if (!source.sample && !source.data && !source.table) throw new Error(NO_TABLE);
   const { data, recipe } = await openLink(link, signal);
-  return unpackProject(newWork(data, { ...link, recipe }), signal);
+  return unpackProject(newWorkspace(data, { ...link, recipe }), signal);
 }
 
 export function EmbeddedResult({ fields, onState, onResult, onChange }: EmbeddedProps) {
   const session = useMemo(() => new Session(), []);
-  const [work, setWork] = useState<Work>();
+  const [workspace, setWorkspace] = useState<Workspace>();
   const [selection, setSelection] = useState<Selection>(null);
 
   useEffect(() => {
-    if (work) {
-      const { data, recipe, display, source } = work;
+    if (workspace) {
+      const { data, recipe, display, source } = workspace;
       const sample = source.data || source.table ? undefined : source.sample;
       session.show({ subject: { data, recipe }, display, sample });
-    } else session.attempt("Fetching the table", (signal) => open(parseLink(fields), signal)).then(setWork);
+    } else
+      session.attempt("Fetching the table", (signal) => open(parseLink(fields), signal)).then(setWorkspace);
     return () => session.cancel();
-  }, [work]);
+  }, [workspace]);
 
   const [shown, error, progress] = [session.shown.value, session.error.value, session.progress.value];
   const state = session.state.value;
@@ -45,8 +46,8 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
   }, [shown?.analysis]);
   useLayoutEffect(() => onState?.(state, error), [state, error]);
 
-  function change(next: Work) {
-    setWork(next);
+  function change(next: Workspace) {
+    setWorkspace(next);
     onChange?.(linkFields(next));
   }
   const notes = [...(shown?.analysis.notes ?? []), ...(shown?.drawing.notes ?? [])];
@@ -57,19 +58,19 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
           {error}
         </p>
       )}
-      {shown && work && (
+      {shown && workspace && (
         <ResultFigure
           shown={shown}
-          names={work.names}
-          files={work.pictures}
-          address={work.source.data}
+          names={workspace.names}
+          files={workspace.pictures}
+          address={workspace.source.data}
           selection={selection}
           onSelect={setSelection}
           onCut={(height) => {
             setSelection(null);
-            change(withRecipe(work, { height }));
+            change(withRecipe(workspace, { height }));
           }}
-          onDisplay={(display) => change({ ...work, display: { ...work.display, ...display } })}
+          onDisplay={(display) => change({ ...workspace, display: { ...workspace.display, ...display } })}
         />
       )}
       <div class="embedded-foot">
@@ -84,8 +85,8 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
           </details>
         )}
         <span role="status">{progress && (shown?.live || !shown) && `${progress.stage}…`}</span>
-        {shown && work && (
-          <Outward href={`${siteUrl("index.html")}#${formatFragment(work)}`}>Open in Covey</Outward>
+        {shown && workspace && (
+          <Outward href={`${siteUrl("index.html")}#${formatFragment(workspace)}`}>Open in Covey</Outward>
         )}
       </div>
     </>

@@ -7,8 +7,9 @@ import type { Analysis } from "../protocol";
 import { packFile } from "../sources/link";
 import { LINK_FIELDS } from "../state/fragment";
 import { pointName } from "../views/texts";
-import { Embedded, type Fields } from "./Embedded";
+import { Embedded } from "./Embedded";
 import { isTaken } from "./keys";
+import type { Fields } from "./props";
 import { shadowStyles } from "./shadow";
 import { absolute } from "./share/snippets";
 

@@ -4,14 +4,14 @@ import { render } from "preact";
 import { Workbench } from "../panels/workbench/Workbench";
 import { onNavigate } from "../state/history";
 import { openFragment } from "../state/opening";
-import { pageState, run, storageFailed, work } from "../state/workbench";
+import { pageState, run, storageFailed, workspace } from "../state/workbench";
 
 effect(() => {
   document.documentElement.dataset.state = pageState.value;
 });
 onNavigate((known) => (known ? run(known) : openFragment()));
 addEventListener("beforeunload", (event) => {
-  if (storageFailed.peek() && work.peek()?.source.work) event.preventDefault();
+  if (storageFailed.peek() && workspace.peek()?.source.work) event.preventDefault();
 });
 
 render(<Workbench />, document.getElementById("page") as HTMLElement);

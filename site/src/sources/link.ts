@@ -2,7 +2,7 @@
 import { fetchAsset } from "../engine/assets";
 import type { Subject } from "../protocol";
 import type { Link } from "../state/fragment";
-import { without } from "../state/work";
+import { without } from "../state/values";
 import { fetchTable } from "./address";
 import { isProject } from "./project";
 import { SAMPLES, sampleById } from "./samples";

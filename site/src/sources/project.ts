@@ -1,6 +1,6 @@
 import { engine } from "../engine/client";
 import { asDisplay } from "../state/fragment";
-import { type Work, withRecipe } from "../state/work";
+import { type Workspace, withRecipe } from "../state/workspace";
 import { asFile } from "./pieces";
 
 /** As in `covey/tables/formats/project.py`, but without waiting for Python. A mail server may have renamed the file. */
@@ -10,11 +10,11 @@ export async function isProject(file: File): Promise<boolean> {
 }
 
 /** A project brings its own Recipe, names, display and pictures. */
-export async function unpackProject(opened: Work, signal: AbortSignal): Promise<Work> {
+export async function unpackProject(opened: Workspace, signal: AbortSignal): Promise<Workspace> {
   const { file } = opened.data;
   if (!(await isProject(file))) return opened;
   const project = await engine.call("exports.open_project", { file }, { signal });
-  const saved: Work = {
+  const saved: Workspace = {
     ...opened,
     recipe: project.recipe,
     names: project.names,

@@ -1,7 +1,7 @@
 // The browser's history is the workbench's undo stack: each change is an entry, spelled in the fragment.
 import { signal } from "@preact/signals";
 import { formatFragment } from "./fragment";
-import type { Work } from "./work";
+import type { Workspace } from "./workspace";
 
 /** Changes of one kind this close together, such as a drag, make one entry. */
 const GESTURE_MS = 700;
@@ -9,7 +9,7 @@ const GESTURE_MS = 700;
 const WRITE_MS = 150;
 
 /** What the fragment cannot hold, such as files and edits, for the entries made since this page loaded. */
-const entries = new Map<number, { work: Work; depth: number }>();
+const entries = new Map<number, { workspace: Workspace; depth: number }>();
 let current = 0;
 let gesture = { kind: "", at: 0 };
 let pendingWrite: ReturnType<typeof setTimeout> | undefined;
@@ -20,40 +20,40 @@ function write(method: "pushState" | "replaceState"): void {
   clearTimeout(pendingWrite);
   pendingWrite = undefined;
   const entry = entries.get(current);
-  if (entry) history[method]({ entry: current }, "", `#${formatFragment(entry.work)}`);
+  if (entry) history[method]({ entry: current }, "", `#${formatFragment(entry.workspace)}`);
 }
 
-function enter(work: Work, depth: number): void {
+function enter(workspace: Workspace, depth: number): void {
   current = Math.random();
-  entries.set(current, { work, depth });
+  entries.set(current, { workspace, depth });
   canUndo.value = depth > 0;
 }
 
 const depth = () => entries.get(current)?.depth ?? -1;
 
 /** Changes what the current entry holds. The address follows in a moment. */
-export function amend(work: Work): void {
-  entries.set(current, { work, depth: depth() });
+export function amend(workspace: Workspace): void {
+  entries.set(current, { workspace, depth: depth() });
   pendingWrite ??= setTimeout(write, WRITE_MS, "replaceState");
 }
 
-/** Adds an entry for `work`, unless it continues a gesture of the same `kind`. */
-export function record(work: Work, kind = ""): void {
+/** Adds an entry for `workspace`, unless it continues a gesture of the same `kind`. */
+export function record(workspace: Workspace, kind = ""): void {
   const continues = kind && kind === gesture.kind && performance.now() - gesture.at < GESTURE_MS;
   gesture = { kind, at: performance.now() };
   if (continues) {
-    amend(work);
+    amend(workspace);
     return;
   }
   if (pendingWrite) write("replaceState");
-  enter(work, depth() + 1);
+  enter(workspace, depth() + 1);
   write("pushState");
 }
 
-/** Makes `work` the current entry. */
-export function rewrite(work: Work): void {
+/** Makes `workspace` the current entry. */
+export function rewrite(workspace: Workspace): void {
   gesture.kind = "";
-  enter(work, Math.max(0, depth()));
+  enter(workspace, Math.max(0, depth()));
   write("replaceState");
 }
 
@@ -62,13 +62,13 @@ export function undo(): void {
 }
 
 /** Calls `arrive` when the user goes back, forward or to a typed fragment, with the work if it is known. */
-export function onNavigate(arrive: (work: Work | undefined) => void): void {
+export function onNavigate(arrive: (workspace: Workspace | undefined) => void): void {
   addEventListener("popstate", ({ state }) => {
     clearTimeout(pendingWrite);
     pendingWrite = undefined;
     gesture.kind = "";
     current = state?.entry;
     canUndo.value = depth() > 0;
-    arrive(entries.get(current)?.work);
+    arrive(entries.get(current)?.workspace);
   });
 }

@@ -6,23 +6,26 @@ import { unpackProject } from "../sources/project";
 import { SAMPLES, sampleById } from "../sources/samples";
 import { type Link, parseFragment, type Source } from "./fragment";
 import { rewrite } from "./history";
-import { loadWork } from "./storage";
-import { newWork, OWN, type Work, withData } from "./work";
-import { commit, run, session, setAside, work } from "./workbench";
+import { loadWorkspace } from "./storage";
+import { commit, run, session, setAside, workspace } from "./workbench";
+import { newWorkspace, OWN, type Workspace, withData } from "./workspace";
 
 const isPicture = (file: File) => file.type.startsWith("image/");
 
-async function fromLink(link: Link, signal: AbortSignal): Promise<Work> {
-  if (link.source.work) return { ...(await loadWork(link.source.work, link)), ...link };
+async function fromLink(link: Link, signal: AbortSignal): Promise<Workspace> {
+  if (link.source.work) return { ...(await loadWorkspace(link.source.work, link)), ...link };
   const { data, recipe } = await openLink(link, signal);
   const source =
     link.source.data || link.source.table ? link.source : { sample: link.source.sample ?? SAMPLES[0].id };
   const colour = sampleById(source.sample)?.colour;
   const display = { ...(colour && { colour }), ...link.display };
-  return unpackProject(newWork(data, { ...link, source, recipe, display }), signal);
+  return unpackProject(newWorkspace(data, { ...link, source, recipe, display }), signal);
 }
 
-async function open(load: (signal: AbortSignal) => Promise<Work>, then: (opened: Work) => void = commit) {
+async function open(
+  load: (signal: AbortSignal) => Promise<Workspace>,
+  then: (opened: Workspace) => void = commit,
+) {
   setAside.value = null;
   const opened = await session.attempt("Opening the table", load);
   if (opened) then(opened);
@@ -41,10 +44,10 @@ export function openFragment(): Promise<void> {
 export const openSource = (source: Source) =>
   open((signal) => fromLink({ source, recipe: {}, display: {}, names: [] }, signal));
 
-export const openStored = (id: string) => open(() => loadWork(id));
+export const openStored = (id: string) => open(() => loadWorkspace(id));
 
 /** Fetches the table from its address again, and keeps the choices. */
-export function reloadSource(now: Work): Promise<void> {
+export function reloadSource(now: Workspace): Promise<void> {
   return open((signal) =>
     fromLink({ source: now.source, recipe: now.recipe, display: now.display, names: [] }, signal),
   );
@@ -64,9 +67,9 @@ export function openFiles(given: File[]): Promise<void> {
     const files = await Promise.all(given.map(snapshot));
     const pictures = files.filter(isPicture);
     const [file, ...annotations] = files.filter((each) => !isPicture(each)).sort((a, b) => b.size - a.size);
-    const now = work.peek();
+    const now = workspace.peek();
     if (file) {
-      const opened = await unpackProject(newWork({ file, annotations }, { pictures }), signal);
+      const opened = await unpackProject(newWorkspace({ file, annotations }, { pictures }), signal);
       return pictures.length ? { ...opened, recipe: { algorithm: "tree", ...opened.recipe } } : opened;
     }
     if (!now || now.source.sample)
@@ -78,7 +81,7 @@ export function openFiles(given: File[]): Promise<void> {
 export const PASTED = "pasted table.txt";
 export const openText = (text: string) => openFiles([new File([text], PASTED)]);
 
-export function addAnnotations(now: Work, files: File[]): Promise<void> {
+export function addAnnotations(now: Workspace, files: File[]): Promise<void> {
   return open(async () => {
     const annotations = await Promise.all(files.map(snapshot));
     return withData(now, { ...now.data, annotations });

@@ -7,6 +7,7 @@ import { sampleById } from "../sources/samples";
 import { layOutAhead } from "../views/tree/layout";
 import { type Drawing, FIGURES, type FigureKind, figuresOf } from "./figures";
 import type { Display } from "./fragment";
+import { same } from "./values";
 
 export interface FigureRequest {
   subject: Subject;
@@ -21,8 +22,6 @@ export interface Shown extends FigureRequest {
   /** False while this is the answer that the build computed. */
   live: boolean;
 }
-
-export const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
 function figureKind(analysis: Analysis, { figure }: Display): FigureKind {
   const figures = figuresOf(analysis);

@@ -5,7 +5,7 @@
 import { clear, createStore, delMany, get, getMany, keys, setMany } from "idb-keyval";
 import type { Edit } from "../protocol";
 import { type Link, linkFields } from "./fragment";
-import type { Work } from "./work";
+import type { Workspace } from "./workspace";
 
 export interface Stored extends Omit<Link, "source"> {
   version: 1;
@@ -33,18 +33,18 @@ function fileKey(file: File): string {
   return fileKeys.get(file) as string;
 }
 
-/** The id under which this page stores `work`. */
-export function ownId({ data: { file } }: Work): string {
+/** The id under which this page stores `workspace`. */
+export function ownId({ data: { file } }: Workspace): string {
   if (!copies.has(file)) copies.set(file, { id: randomId() });
   return copies.get(file)?.id as string;
 }
 
-export async function saveWork(work: Work): Promise<void> {
-  const { data, pictures, recipe, display, names } = work;
+export async function saveWorkspace(workspace: Workspace): Promise<void> {
+  const { data, pictures, recipe, display, names } = workspace;
   const { file, annotations = [], edits = [] } = data;
   const record: Stored = {
     version: 1,
-    id: ownId(work),
+    id: ownId(workspace),
     parent: copies.get(file)?.parent,
     title: file.name,
     savedAt: Date.now(),
@@ -63,7 +63,7 @@ export async function saveWork(work: Work): Promise<void> {
 const choicesOf = (link: Omit<Link, "source">) => JSON.stringify(linkFields({ ...link, source: {} }).sort());
 
 /** `link` is the one that named this work, if any did. */
-export async function loadWork(id: string, link?: Link): Promise<Work> {
+export async function loadWorkspace(id: string, link?: Link): Promise<Workspace> {
   const record = await get<Stored>(`work:${id}`, store).catch(() => undefined);
   if (!record) {
     throw new Error(
@@ -100,7 +100,7 @@ const supersedes = (copy: Stored, record: Stored) =>
   copy.parent?.id === record.id && record.savedAt <= copy.parent.copiedAt;
 
 /** Newest first. */
-export async function listWork(): Promise<Stored[]> {
+export async function listStored(): Promise<Stored[]> {
   const all = await records();
   return all
     .filter((record) => !all.some((copy) => supersedes(copy, record)))
@@ -108,7 +108,7 @@ export async function listWork(): Promise<Stored[]> {
 }
 
 /** Removes one table with its earlier copies, and every file that no other table needs. */
-export async function forgetWork(record: Stored): Promise<void> {
+export async function forgetStored(record: Stored): Promise<void> {
   // Listed before the records are, so that a file which another tab saves meanwhile is not taken for a stray.
   const stored = (await keys<string>(store)).filter((key) => key.startsWith("file:"));
   const all = await records();
@@ -123,4 +123,4 @@ export async function forgetWork(record: Stored): Promise<void> {
   await delMany([...gone.map(({ id }) => `work:${id}`), ...files], store);
 }
 
-export const forgetAllWork = () => clear(store);
+export const forgetAllStored = () => clear(store);

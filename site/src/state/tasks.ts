@@ -2,28 +2,28 @@
 import { signal } from "@preact/signals";
 import { type CallOptions, isAbort, type Progress } from "../engine/client";
 
-export const errand = signal<(Progress & { cancel(): void }) | null>(null);
-/** How the last errand ended, if that needs saying. */
-export const outcome = signal<{ text: string; failed?: boolean } | null>(null);
+export const runningTask = signal<(Progress & { cancel(): void }) | null>(null);
+/** How the last task ended, if that needs saying. */
+export const taskOutcome = signal<{ text: string; failed?: boolean } | null>(null);
 
 /** `task` may return a sentence for the user. */
-export async function runErrand(
+export async function runTask(
   stage: string,
   task: (options: CallOptions) => Promise<unknown>,
 ): Promise<void> {
   const controller = new AbortController();
   const cancel = () => controller.abort();
-  errand.value = { stage, fraction: 0, cancel };
-  outcome.value = null;
+  runningTask.value = { stage, fraction: 0, cancel };
+  taskOutcome.value = null;
   try {
     const text = await task({
       signal: controller.signal,
-      onProgress: (progress) => (errand.value = { ...progress, cancel }),
+      onProgress: (progress) => (runningTask.value = { ...progress, cancel }),
     });
-    if (typeof text === "string") outcome.value = { text };
+    if (typeof text === "string") taskOutcome.value = { text };
   } catch (error) {
-    if (!isAbort(error)) outcome.value = { text: (error as Error).message, failed: true };
+    if (!isAbort(error)) taskOutcome.value = { text: (error as Error).message, failed: true };
   } finally {
-    if (errand.peek()?.cancel === cancel) errand.value = null;
+    if (runningTask.peek()?.cancel === cancel) runningTask.value = null;
   }
 }

@@ -2,18 +2,18 @@ import { addressFields } from "../../lessons/address";
 import { FIGURES, type FigureName } from "../../lessons/catalogue";
 import type { Settings } from "../../lessons/settings";
 import { Dialog } from "../../panels/Dialog";
-import type { Work } from "../../state/work";
+import type { Workspace } from "../../state/workspace";
 import { Offer } from "./Offer";
-import { WorkOffer } from "./WorkOffer";
+import { TableOffer } from "./TableOffer";
 import "./dialog.css";
 
-type Target = { work: Work } | { lesson: FigureName; settings: Settings };
+type Target = { workspace: Workspace } | { lesson: FigureName; settings: Settings };
 
 export function EmbedDialog({ target, onClose }: { target: Target; onClose(): void }) {
   return (
     <Dialog title="Share or embed" wide onClose={onClose}>
-      {"work" in target ? (
-        <WorkOffer work={target.work} />
+      {"workspace" in target ? (
+        <TableOffer workspace={target.workspace} />
       ) : (
         <Offer
           title={FIGURES[target.lesson].title}

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import { isSingleFile, siteUrl } from "../../engine/assets";
-import { Embedded, type Fields } from "../Embedded";
+import { Embedded } from "../Embedded";
+import type { Fields } from "../props";
 import { Snippet } from "./Snippet";
 import { snippets } from "./snippets";
 

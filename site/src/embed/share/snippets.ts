@@ -1,5 +1,5 @@
 import { formatFields } from "../../lessons/settings";
-import type { Fields } from "../Embedded";
+import type { Fields } from "../props";
 
 const escaped = (text: string) =>
   text.replace(/[&"<\r\n]/g, (sign) => `&#${sign.charCodeAt(0)};`).replaceAll("&#38;", "&amp;");

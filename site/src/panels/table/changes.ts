@@ -1,7 +1,7 @@
 // Each thing that the dialog can do, as a function from one Subject to the next.
 
 import type { Data, Edit, PreviewColumn, Recipe, Role, Subject } from "../../protocol";
-import { unlessEmpty, without } from "../../state/work";
+import { unlessEmpty, without } from "../../state/values";
 
 export function emptyTable(): Data {
   const rows = [1, 2, 3, 4, 5].map((row) => `Item ${row},,\n`);

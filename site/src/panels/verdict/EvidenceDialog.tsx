@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import type { Assessment, Recipe, Setting, Sweep } from "../../protocol";
+import type { Analysis, Assessment, Recipe, Setting, Subject, Sweep } from "../../protocol";
 import type { Selection } from "../../views/view";
 import { Dialog } from "../Dialog";
 import { HowMany, OtherChoices } from "./Choices";
@@ -9,9 +9,17 @@ import { Headline } from "./Headline";
 import { Known, Portraits } from "./Meaning";
 import { type Tab, Tabs } from "./Tabs";
 import { type Pending, useCheck } from "./useCheck";
-import type { VerdictProps } from "./Verdict";
 
-interface EvidenceDialogProps extends VerdictProps {
+export interface CheckedResult {
+  /** What `analysis` answers. */
+  subject: Subject;
+  analysis: Analysis;
+  names: readonly string[];
+  onAdopt(change: Recipe): void;
+  onSelect(selection: Selection): void;
+}
+
+interface EvidenceDialogProps extends CheckedResult {
   verdict: Pending<Assessment>;
   sweep: Pending<Sweep>;
   onClose(): void;

@@ -1,18 +1,11 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Analysis, Assessment, Recipe, Subject, Sweep } from "../../protocol";
-import type { Selection } from "../../views/view";
-import { EvidenceDialog } from "./EvidenceDialog";
+import type { Assessment, Recipe, Sweep } from "../../protocol";
+import { type CheckedResult, EvidenceDialog } from "./EvidenceDialog";
 import { Headline } from "./Headline";
 import { type Pending, useCheck } from "./useCheck";
 
-export interface VerdictProps {
-  /** What `analysis` answers. */
-  subject: Subject;
-  analysis: Analysis;
-  names: readonly string[];
+interface VerdictProps extends CheckedResult {
   onAssessment(assessment: Assessment | null): void;
-  onAdopt(change: Recipe): void;
-  onSelect(selection: Selection): void;
 }
 
 /** Says whether to believe the clusters. It starts by itself, and never holds up other work. */

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { openStored } from "../../state/opening";
-import { listWork, type Stored } from "../../state/storage";
-import { errand, outcome } from "../../state/tasks";
+import { listStored, type Stored } from "../../state/storage";
+import { runningTask, taskOutcome } from "../../state/tasks";
 import {
   cancel,
   commit,
@@ -9,22 +9,22 @@ import {
   openEditor,
   session,
   setAside,
-  shownWork,
+  shownWorkspace,
   storageFailed,
-  work,
+  workspace,
 } from "../../state/workbench";
 import { saveData } from "./result/downloads";
 
 /** What went wrong or was put aside, each with a way on. */
 export function Messages() {
   const [aside, error] = [setAside.value, session.error.value];
-  const stale = error && shownWork.value && shownWork.value !== work.value;
+  const stale = error && shownWorkspace.value && shownWorkspace.value !== workspace.value;
   return (
     <div class="messages">
       {aside?.problem && (
         <div class="problem row" role="alert">
           <span>
-            <strong>“{aside.work.data.file.name}” was not clustered.</strong> {aside.problem}
+            <strong>“{aside.workspace.data.file.name}” was not clustered.</strong> {aside.problem}
           </span>
           <button type="button" onClick={openEditor}>
             See how it was read
@@ -37,12 +37,12 @@ export function Messages() {
           <span>
             {error} {stale && "The figure shows the last good result."}
           </span>
-          {work.value && work.value !== shownWork.value && (
+          {workspace.value && workspace.value !== shownWorkspace.value && (
             <button type="button" onClick={openEditor}>
               See how the table was read
             </button>
           )}
-          {shownWork.value && (
+          {shownWorkspace.value && (
             <button type="button" onClick={goBack}>
               {stale ? "Go back to it" : "Carry on"}
             </button>
@@ -52,13 +52,13 @@ export function Messages() {
       {aside && !aside.problem && (
         <div class="notice row" role="status">
           <span>Cancelled. This is the last finished result.</span>
-          <button type="button" onClick={() => commit(aside.work)}>
+          <button type="button" onClick={() => commit(aside.workspace)}>
             Run it again
           </button>
           <Dismiss onClick={() => (setAside.value = null)} />
         </div>
       )}
-      {storageFailed.value && work.value?.source.work && (
+      {storageFailed.value && workspace.value?.source.work && (
         <div class="notice row" role="status">
           <span>This browser’s storage is full or switched off, so a reload would lose this table.</span>
           <button type="button" onClick={() => saveData("covey")}>
@@ -88,12 +88,12 @@ function Resume() {
   useEffect(() => {
     // Where storage is denied there is nothing to resume.
     if (arrivedBare)
-      listWork().then(
+      listStored().then(
         ([newest]) => setLatest(newest),
         () => {},
       );
   }, []);
-  const own = Boolean(work.value?.source.work);
+  const own = Boolean(workspace.value?.source.work);
   useEffect(() => setLatest(undefined), [own]);
   if (!latest) return null;
   return (
@@ -110,11 +110,11 @@ function Resume() {
 /** Progress with its Cancel button, and the outcome of a side job. It floats, so that nothing shifts. */
 export function Activity({ engineReady }: { engineReady: boolean }) {
   const analysing = session.progress.value;
-  const running = errand.value ?? (analysing && engineReady ? { ...analysing, cancel } : null);
-  const ended = outcome.value;
+  const running = runningTask.value ?? (analysing && engineReady ? { ...analysing, cancel } : null);
+  const ended = taskOutcome.value;
   useEffect(() => {
     if (!ended || ended.failed || ended.text.length > 60) return;
-    const timer = setTimeout(() => (outcome.value = null), 4000);
+    const timer = setTimeout(() => (taskOutcome.value = null), 4000);
     return () => clearTimeout(timer);
   }, [ended]);
   return (
@@ -131,7 +131,7 @@ export function Activity({ engineReady }: { engineReady: boolean }) {
       {ended && (
         <div class={ended.failed ? "toast problem" : "toast"}>
           <span>{ended.text}</span>
-          <Dismiss onClick={() => (outcome.value = null)} />
+          <Dismiss onClick={() => (taskOutcome.value = null)} />
         </div>
       )}
     </div>

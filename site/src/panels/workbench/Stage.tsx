@@ -3,10 +3,11 @@ import { EmbedDialog } from "../../embed/share/EmbedDialog";
 import { sampleById } from "../../sources/samples";
 import { canUndo, undo } from "../../state/history";
 import { select, selection } from "../../state/selection";
-import { type Shown, same } from "../../state/session";
+import type { Shown } from "../../state/session";
+import { same } from "../../state/values";
 import { assessment } from "../../state/verdict";
-import type { Work } from "../../state/work";
-import { changeDisplay, changeRecipe, openEditor, shownWork, work } from "../../state/workbench";
+import { changeDisplay, changeRecipe, openEditor, shownWorkspace, workspace } from "../../state/workbench";
+import type { Workspace } from "../../state/workspace";
 import { counted, formatCount } from "../../views/numbers";
 import { ResultFigure } from "../ResultFigure";
 import { DownloadMenu } from "./result/DownloadMenu";
@@ -16,7 +17,7 @@ import { Toolbar } from "./Toolbar";
 /** The table's title, and what can be done with it. */
 export function Heading({ shown }: { shown: Shown | null }) {
   const [embedding, setEmbedding] = useState(false);
-  const of = shownWork.value ?? work.value;
+  const of = shownWorkspace.value ?? workspace.value;
   const sample = sampleById(of?.source.sample);
   return (
     <div class="heading">
@@ -37,7 +38,7 @@ export function Heading({ shown }: { shown: Shown | null }) {
         {sample?.blurb ?? (!of && "Finds the groups in a table, and says whether to believe them.")}{" "}
         <span role="status">{shown && summary(shown)}</span>
       </p>
-      {embedding && of && <EmbedDialog target={{ work: of }} onClose={() => setEmbedding(false)} />}
+      {embedding && of && <EmbedDialog target={{ workspace: of }} onClose={() => setEmbedding(false)} />}
     </div>
   );
 }
@@ -48,7 +49,7 @@ function summary({ analysis: { rows, row_count, clusters } }: Shown): string {
 }
 
 /** The figure, with its own controls above and its caption below. */
-export function Stage({ shown, of }: { shown: Shown; of: Work }) {
+export function Stage({ shown, of }: { shown: Shown; of: Workspace }) {
   const [matches, setMatches] = useState<Int32Array | null>(null);
   const { drawing } = shown;
   const example = sampleById(shown.sample)?.example;

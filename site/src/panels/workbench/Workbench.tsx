@@ -11,9 +11,9 @@ import {
   closeEditor,
   editing,
   session,
-  shownWork,
+  shownWorkspace,
   subjectOf,
-  work,
+  workspace,
 } from "../../state/workbench";
 import { Masthead } from "../Masthead";
 import { TableDialog } from "../table/TableDialog";
@@ -34,7 +34,7 @@ import "./tables.css";
 const MOST_NAMED_ROWS = 70;
 
 export function Workbench() {
-  const [now, of, shown] = [work.value, shownWork.value, session.shown.value];
+  const [now, of, shown] = [workspace.value, shownWorkspace.value, session.shown.value];
   // What the engine settled for another table says nothing about this one.
   const analysis = shown && shown.subject.data.file === now?.data.file ? shown.analysis : undefined;
   const recipe = { ...analysis?.recipe, height: undefined, ...now?.recipe };
@@ -55,7 +55,7 @@ export function Workbench() {
           {shown && of ? <Stage shown={shown} of={of} /> : <div class="result-figure" />}
         </div>
         <div class="sidebar">
-          <DataPanel work={now} recipe={recipe} analysis={analysis} />
+          <DataPanel workspace={now} recipe={recipe} analysis={analysis} />
           <MethodPanel recipe={recipe} analysis={analysis} />
           {shown && <ResultPanel analysis={shown.analysis} />}
         </div>

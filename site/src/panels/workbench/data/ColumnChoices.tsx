@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { ColumnUse, Recipe } from "../../../protocol";
-import { unlessEmpty, without } from "../../../state/work";
+import { unlessEmpty, without } from "../../../state/values";
 import { changeRecipe } from "../../../state/workbench";
 import { counted } from "../../../views/numbers";
 import { Choice, columnOptions, NumberInput } from "../controls";

@@ -3,8 +3,8 @@ import { engine } from "../../../engine/client";
 import type { Analysis, Recipe } from "../../../protocol";
 import { SAMPLES } from "../../../sources/samples";
 import { addAnnotations, openFiles, openSource, reloadSource } from "../../../state/opening";
-import type { Work } from "../../../state/work";
 import { changeRecipe } from "../../../state/workbench";
+import type { Workspace } from "../../../state/workspace";
 import { counted } from "../../../views/numbers";
 import { Check, Choice, FileButton, Fold, NumberField } from "../controls";
 import { BLANKS, SCALES } from "../wording";
@@ -12,14 +12,14 @@ import { ColumnChoices } from "./ColumnChoices";
 import { OpenDialog } from "./OpenDialog";
 
 interface DataProps {
-  work: Work | null;
+  workspace: Workspace | null;
   recipe: Recipe;
   analysis: Analysis | undefined;
 }
 
-export function DataPanel({ work, recipe, analysis }: DataProps) {
+export function DataPanel({ workspace, recipe, analysis }: DataProps) {
   const [choosing, setChoosing] = useState(false);
-  const sample = work?.source.sample ?? "";
+  const sample = workspace?.source.sample ?? "";
   const samples = SAMPLES.map(({ id, title }) => [id, title] as const);
   return (
     <section class="panel data-panel" aria-labelledby="data-title">
@@ -42,20 +42,20 @@ export function DataPanel({ work, recipe, analysis }: DataProps) {
         options={sample ? samples : [["", "Choose a sample…"], ...samples]}
         onChange={(sample) => openSource({ sample })}
       />
-      {work?.source.data && (
-        <button type="button" onClick={() => reloadSource(work)}>
+      {workspace?.source.data && (
+        <button type="button" onClick={() => reloadSource(workspace)}>
           Reload from its address
         </button>
       )}
-      {work && analysis?.has_features !== false && (
+      {workspace && analysis?.has_features !== false && (
         <div class="folds">
           {analysis && (
             <Fold title="Columns" detail={`${counted(analysis.receipt.features.length, "feature")}`}>
-              <ColumnChoices recipe={work.recipe} columns={analysis.columns} />
+              <ColumnChoices recipe={workspace.recipe} columns={analysis.columns} />
             </Fold>
           )}
           <Fold title="Prepare" detail={summary(recipe)}>
-            <Preparation work={work} recipe={recipe} />
+            <Preparation workspace={workspace} recipe={recipe} />
           </Fold>
         </div>
       )}
@@ -71,12 +71,12 @@ function summary({ transpose, log, top, row_z, scale }: Recipe): string {
   return steps.filter(Boolean).join(", ");
 }
 
-function Preparation({ work, recipe }: { work: Work; recipe: Recipe }) {
+function Preparation({ workspace, recipe }: { workspace: Workspace; recipe: Recipe }) {
   const flag = (field: "transpose" | "log" | "row_z") => ({
     checked: recipe[field] === true,
     onChange: (on: boolean) => changeRecipe({ [field]: on || undefined }),
   });
-  const annotations = work.data.annotations ?? [];
+  const annotations = workspace.data.annotations ?? [];
   return (
     <>
       <Choice
@@ -102,13 +102,13 @@ function Preparation({ work, recipe }: { work: Work; recipe: Recipe }) {
         value={recipe.top}
         onChange={(top) => changeRecipe({ top })}
       />
-      <FileButton name="annotations" multiple onFiles={(files) => addAnnotations(work, files)}>
+      <FileButton name="annotations" multiple onFiles={(files) => addAnnotations(workspace, files)}>
         Add annotations…
       </FileButton>
       {annotations.length ? (
         <p class="help">
           From {annotations.map(({ name }) => name).join(", ")}.{" "}
-          <button type="button" class="quiet" onClick={() => addAnnotations(work, [])}>
+          <button type="button" class="quiet" onClick={() => addAnnotations(workspace, [])}>
             Remove
           </button>
         </p>

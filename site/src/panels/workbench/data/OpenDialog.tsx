@@ -1,8 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 import { openSource, openStored, openText } from "../../../state/opening";
-import { forgetAllWork, forgetWork, listWork, type Stored } from "../../../state/storage";
-import { newWork } from "../../../state/work";
-import { commit, editing, stopStoring, work } from "../../../state/workbench";
+import { forgetAllStored, forgetStored, listStored, type Stored } from "../../../state/storage";
+import { commit, editing, stopStoring, workspace } from "../../../state/workbench";
+import { newWorkspace } from "../../../state/workspace";
 import { Dialog } from "../../Dialog";
 import { emptyTable } from "../../table/TableDialog";
 
@@ -16,7 +16,7 @@ export function OpenDialog({ onClose }: { onClose(): void }) {
   const startEmpty = () => {
     onClose();
     editing.value = true;
-    commit(newWork(emptyTable()));
+    commit(newWorkspace(emptyTable()));
   };
   return (
     <Dialog title="Open a table" onClose={onClose}>
@@ -51,12 +51,12 @@ export function OpenDialog({ onClose }: { onClose(): void }) {
 function StoredList({ onClose }: { onClose(): void }) {
   const [stored, setStored] = useState<Stored[]>([]);
   // Where storage is denied there is nothing to list, and the workbench already says so.
-  const refresh = () => listWork().then(setStored, () => setStored([]));
+  const refresh = () => listStored().then(setStored, () => setStored([]));
   useEffect(() => void refresh(), []);
 
   const forget = (record?: Stored) => {
-    if (!record || record.id === work.peek()?.source.work) stopStoring();
-    (record ? forgetWork(record) : forgetAllWork()).then(refresh);
+    if (!record || record.id === workspace.peek()?.source.work) stopStoring();
+    (record ? forgetStored(record) : forgetAllStored()).then(refresh);
   };
   return (
     <section class="stack" aria-labelledby="stored-title">

@@ -1,7 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
 import type { Analysis } from "../../../protocol";
 import { select, selection } from "../../../state/selection";
-import { renameCluster, shownWork, work } from "../../../state/workbench";
+import { renameCluster, shownWorkspace, workspace } from "../../../state/workbench";
 import { flagsWhere, selectedCounts } from "../../../views/clusters";
 import { counted } from "../../../views/numbers";
 import { clusterColour, symbolPath } from "../../../views/palette";
@@ -21,7 +21,7 @@ export function Swatch({ colour }: { colour: number }) {
 
 export function ResultPanel({ analysis }: { analysis: Analysis }) {
   const { clusters, labels, tree } = analysis;
-  const names = shownWork.value?.names ?? [];
+  const names = shownWorkspace.value?.names ?? [];
   const flags = selection.value;
   const [listed, setListed] = useState(LISTED_AT_ONCE);
   const counts = useMemo(() => selectedCounts(analysis, flags), [flags, analysis]);
@@ -43,7 +43,7 @@ export function ResultPanel({ analysis }: { analysis: Analysis }) {
                 title="Type to rename"
                 placeholder={`Cluster ${number}`}
                 value={names[index] ?? ""}
-                readOnly={shownWork.value !== work.value}
+                readOnly={shownWorkspace.value !== workspace.value}
                 onInput={(event) => renameCluster(index, event.currentTarget.value)}
               />
               <button

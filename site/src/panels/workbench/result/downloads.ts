@@ -6,9 +6,9 @@ import { saveReport } from "../../../report/save";
 import { asFile } from "../../../sources/pieces";
 import { PASTED, snapshot } from "../../../state/opening";
 import { pointsOf } from "../../../state/selection";
-import { runErrand } from "../../../state/tasks";
-import type { Work } from "../../../state/work";
-import { session, shownWork, subjectOf, work } from "../../../state/workbench";
+import { runTask } from "../../../state/tasks";
+import { session, shownWorkspace, subjectOf, workspace } from "../../../state/workbench";
+import type { Workspace } from "../../../state/workspace";
 import { counted, formatCount } from "../../../views/numbers";
 import { pngFile, svgFile } from "../../../views/save";
 import { download, stemOf } from "../../download";
@@ -17,21 +17,21 @@ import { download, stemOf } from "../../download";
 export const figureRef: { current: { toSvg(): SVGSVGElement } | null } = { current: null };
 
 /** What the user last asked for, even if it is still running; but if that failed, what they see. */
-const wanted = () => (session.error.peek() ? shownWork.peek() : work.peek()) as Work;
+const wanted = () => (session.error.peek() ? shownWorkspace.peek() : workspace.peek()) as Workspace;
 
 export function saveData(format: Format): void {
   const now = wanted();
   const { names, pictures, display } = now;
   const has_file = !(now.source.sample || now.source.table || now.data.file.name === PASTED);
   const request = { ...subjectOf(now), names, pictures, display, format, has_file };
-  runErrand("Writing the file", async (options) =>
+  runTask("Writing the file", async (options) =>
     download(await asFile(await engine.call("exports.file", request, options))),
   );
 }
 
 export function saveWholeReport(): void {
   const now = wanted();
-  runErrand("Writing the report", async (options) =>
+  runTask("Writing the report", async (options) =>
     download(await saveReport(subjectOf(now), now.names, options)),
   );
 }
@@ -40,7 +40,7 @@ export function saveFigure(suffix: "svg" | "png"): void {
   const [shown, view] = [session.shown.peek(), figureRef.current];
   if (!shown || !view) return;
   const name = `${stemOf(shown.subject.data.file)}-${shown.drawing.kind}.${suffix}`;
-  runErrand("Drawing the figure", async () => {
+  runTask("Drawing the figure", async () => {
     const picture = await { svg: svgFile, png: pngFile }[suffix](view.toSvg());
     download(new File([picture], name, { type: picture.type }));
   });
@@ -50,7 +50,7 @@ export function copyNames(flags: Uint8Array): void {
   const subject = session.shown.peek()?.subject;
   if (!subject) return;
   const points = pointsOf(flags);
-  runErrand("Copying the names", async (options) => {
+  runTask("Copying the names", async (options) => {
     const names = engine.call("exports.names", { ...subject, points }, options);
     const text = names.then((lines) => new Blob([lines], { type: "text/plain" }));
     try {
@@ -66,7 +66,7 @@ export function copyNames(flags: Uint8Array): void {
 
 export function assignRows([given]: File[]): void {
   const now = wanted();
-  runErrand("Assigning the new rows", async (options) => {
+  runTask("Assigning the new rows", async (options) => {
     const format = /\.(xlsx?|ods)$/i.test(given.name) ? "xlsx" : "csv";
     const request = { ...subjectOf(now), names: now.names, file: await snapshot(given), format } as const;
     const { download: table, sizes, left_out, notes } = await engine.call("exports.assign", request, options);

@@ -1,9 +1,9 @@
 // What the user has set up in the workbench, and how one change bears on the rest of it.
 import type { Data, Recipe } from "../protocol";
 import type { Display, Link, Source } from "./fragment";
-import { same } from "./session";
+import { same, unlessEmpty, without } from "./values";
 
-export interface Work extends Link {
+export interface Workspace extends Link {
   data: Data;
   /** Image files that came with the table. */
   pictures: File[];
@@ -12,19 +12,9 @@ export interface Work extends Link {
 /** A table of the user's own, which no link can name until it is stored. */
 export const OWN: Source = {};
 
-export function newWork(data: Data, rest: Partial<Work> = {}): Work {
+export function newWorkspace(data: Data, rest: Partial<Workspace> = {}): Workspace {
   return { source: OWN, recipe: {}, display: {}, names: [], pictures: [], data, ...rest };
 }
-
-export function without<Values extends object>(values: Values, fields: readonly (keyof Values)[]): Values {
-  const kept = Object.entries(values).filter(
-    ([field, value]) => value !== undefined && !fields.includes(field as keyof Values),
-  );
-  return Object.fromEntries(kept) as Values;
-}
-
-export const unlessEmpty = <Values extends object>(values: Values) =>
-  Object.keys(values).length ? values : undefined;
 
 const differs = (a: Recipe, b: Recipe, fields: readonly (keyof Recipe)[]) =>
   fields.some((field) => !same(a[field], b[field]));
@@ -34,8 +24,8 @@ const BY_COLUMN = ["columns", "label", "roles", "categories", "weights", "truth"
 const TREE_ONLY = ["linkage", "metric", "height"] as const;
 
 /** Applies `change`, and drops what it leaves without meaning. Names return with the result: see names.ts. */
-export function withRecipe(work: Work, change: Recipe): Work {
-  let { recipe, display } = work;
+export function withRecipe(workspace: Workspace, change: Recipe): Workspace {
+  let { recipe, display } = workspace;
   const next = { ...recipe, ...change };
   if (differs(recipe, next, ["transpose", "sheet"])) {
     recipe = without(recipe, Array.isArray(recipe.log) ? [...BY_COLUMN, "log"] : BY_COLUMN);
@@ -47,10 +37,10 @@ export function withRecipe(work: Work, change: Recipe): Work {
   if (differs(recipe, next, ["algorithm"])) display = without(display, ["figure"]);
   if (change.k !== undefined) recipe = without(recipe, ["height"]);
   if (change.height !== undefined) recipe = without(recipe, ["k"]);
-  recipe = without(followingRoles({ ...recipe, ...change }, change, work.recipe), []);
+  recipe = without(followingRoles({ ...recipe, ...change }, change, workspace.recipe), []);
 
-  const sameTree = same(without(recipe, CUT_AND_TEXT), without(work.recipe, CUT_AND_TEXT));
-  return { ...work, recipe, display: sameTree ? display : unflipped(display), names: [] };
+  const sameTree = same(without(recipe, CUT_AND_TEXT), without(workspace.recipe, CUT_AND_TEXT));
+  return { ...workspace, recipe, display: sameTree ? display : unflipped(display), names: [] };
 }
 
 /** Brings the other choices that name a column into line with its new role. */
@@ -80,9 +70,9 @@ function followingRoles(recipe: Recipe, change: Recipe, before: Recipe): Recipe 
 const CUT_AND_TEXT = ["k", "height", "truth"] as const;
 const unflipped = (display: Display) => without(display, ["flipped", "flipped_columns"]);
 
-export function withData(work: Work, data: Data): Work {
-  if (data === work.data) return work;
-  const sameCells = data.file === work.data.file && same(data.edits ?? [], work.data.edits ?? []);
-  const changed = { ...work, source: OWN, data };
-  return sameCells ? changed : { ...changed, display: unflipped(work.display), names: [] };
+export function withData(workspace: Workspace, data: Data): Workspace {
+  if (data === workspace.data) return workspace;
+  const sameCells = data.file === workspace.data.file && same(data.edits ?? [], workspace.data.edits ?? []);
+  const changed = { ...workspace, source: OWN, data };
+  return sameCells ? changed : { ...changed, display: unflipped(workspace.display), names: [] };
 }

@@ -6,7 +6,7 @@ import { packFile } from "../../sources/link";
 import { asFile } from "../../sources/pieces";
 import { sampleById } from "../../sources/samples";
 import { linkFields, type Source } from "../../state/fragment";
-import type { Work } from "../../state/work";
+import type { Workspace } from "../../state/workspace";
 import { formatCount } from "../../views/numbers";
 import { Offer } from "./Offer";
 import { absolute } from "./snippets";
@@ -25,34 +25,34 @@ interface Packed {
 }
 
 /** The table as it is now, edits and annotations included. Other sheets and overwritten cells stay behind. */
-async function projectOf({ data, recipe, names, display, pictures }: Work, signal?: AbortSignal) {
+async function projectOf({ data, recipe, names, display, pictures }: Workspace, signal?: AbortSignal) {
   const request = { data, recipe, names, display, pictures, format: "covey" } as const;
   return asFile(await engine.call("exports.file", request, { signal }));
 }
 
-async function pack(work: Work, signal: AbortSignal): Promise<Packed> {
-  const bytes = [work.data.file, ...work.pictures].reduce((sum, { size }) => sum + size, 0);
-  const source = bytes <= LARGEST_FILE && (await packFile(await projectOf(work, signal)));
+async function pack(workspace: Workspace, signal: AbortSignal): Promise<Packed> {
+  const bytes = [workspace.data.file, ...workspace.pictures].reduce((sum, { size }) => sum + size, 0);
+  const source = bytes <= LARGEST_FILE && (await packFile(await projectOf(workspace, signal)));
   if (source && source.table.length <= LONGEST_TABLE) return { source };
-  if (!work.pictures.length) return {};
-  return { ...(await pack({ ...work, pictures: [] }, signal)), withoutPictures: true };
+  if (!workspace.pictures.length) return {};
+  return { ...(await pack({ ...workspace, pictures: [] }, signal)), withoutPictures: true };
 }
 
-export function WorkOffer({ work }: { work: Work }) {
-  const { sample, data } = work.source;
+export function TableOffer({ workspace }: { workspace: Workspace }) {
+  const { sample, data } = workspace.source;
   const [packed, setPacked] = useState<Packed>();
   const [problem, setProblem] = useState("");
   const [address, setAddress] = useState("");
   useEffect(() => {
     if (sample || data) return;
     const stop = new AbortController();
-    pack(work, stop.signal).then(setPacked, (error) => stop.signal.aborted || setProblem(error.message));
+    pack(workspace, stop.signal).then(setPacked, (error) => stop.signal.aborted || setProblem(error.message));
     return () => stop.abort();
-  }, [work]);
+  }, [workspace]);
 
-  const title = `Clusters in ${sampleById(sample)?.title ?? work.data.file.name}`;
+  const title = `Clusters in ${sampleById(sample)?.title ?? workspace.data.file.name}`;
   const offer = (source: Source) => {
-    const fields = linkFields({ ...work, source });
+    const fields = linkFields({ ...workspace, source });
     return <Offer key={String(fields)} title={title} fields={fields} />;
   };
   if (sample) return offer({ sample });
@@ -100,7 +100,7 @@ export function WorkOffer({ work }: { work: Work }) {
         <span class="row">
           <button
             type="button"
-            onClick={() => projectOf(work).then(download, (error) => setProblem(error.message))}
+            onClick={() => projectOf(workspace).then(download, (error) => setProblem(error.message))}
           >
             Download the project
           </button>

@@ -1,0 +1,14 @@
+// Helpers for plain, JSON-like values.
+
+export const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+
+/** `values` without `fields`, and without any field that is undefined. */
+export function without<Values extends object>(values: Values, fields: readonly (keyof Values)[]): Values {
+  const kept = Object.entries(values).filter(
+    ([field, value]) => value !== undefined && !fields.includes(field as keyof Values),
+  );
+  return Object.fromEntries(kept) as Values;
+}
+
+export const unlessEmpty = <Values extends object>(values: Values) =>
+  Object.keys(values).length ? values : undefined;
