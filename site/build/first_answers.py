@@ -12,11 +12,11 @@ from samples import build_samples
 
 SAMPLES = SITE / "samples"
 
-Question = tuple[str, str, dict[str, object]]
+_Request = tuple[str, str, dict[str, object]]
 """The key that `firstAnswer` takes, an operation, and its request."""
 
 
-def questions() -> Iterator[Question]:
+def _requests() -> Iterator[_Request]:
     from covey.engine.wire import File
     from covey.lessons.figures import FIGURES
 
@@ -44,7 +44,7 @@ def _answer_all(folder: Path) -> None:
     from covey.engine.engine import Engine
 
     engine = Engine()
-    for key, name, request in questions():
+    for key, name, request in _requests():
         replies: list[wire.Blocks] = []
         engine.receive(wire.encode({"id": key, "name": name, "request": request}), replies.append)
         while engine.step():

@@ -22,7 +22,7 @@ def _notices() -> Iterator[tuple[str, str]]:
     yield "Covey", (ROOT / "LICENSE").read_text("utf-8")
     samples = json.loads((SAMPLES / "catalogue.json").read_bytes())
     yield "Sample tables", "\n".join(f"{sample['title']}: {sample['credit']}" for sample in samples)
-    yield "Pyodide, Python and Emscripten", (BUILD / "runtime-notices.txt").read_text("utf-8")
+    yield "Pyodide, Python and Emscripten", (BUILD / "python" / "notices.txt").read_text("utf-8")
     for wheel in wheels():
         yield " ".join(wheel.name.split("-")[:2]), "\n\n".join(_wheel_notices(wheel))
     for name in sorted(_node_packages()):

@@ -16,10 +16,11 @@ from bundles import bundle_boot
 from cache import BUILD, MODULES, PACKAGE, cached, files_in, run
 from checkout import SITE
 
-WHEEL_PINS = BUILD / "browser-wheels.txt"
+WHEEL_PINS = BUILD / "python" / "wheels.txt"
 PYODIDE = MODULES / "pyodide"
 PYSCRIPT = MODULES / "@pyscript" / "core"
 
+_PRECOMPILE = BUILD / "python" / "precompile.mjs"
 _SITECUSTOMIZE = SITE / "glue" / "sitecustomize.py"
 _TARGET = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"]
 _UNUSED_IN_WHEELS = re.compile(
@@ -52,13 +53,13 @@ class Runtime:
 
 
 def build_runtime() -> Runtime:
-    recipe = [Path(__file__), BUILD / "precompile.py", BUILD / "precompile.mjs", PYODIDE / "package.json"]
+    tools = [Path(__file__), _PRECOMPILE, _PRECOMPILE.with_suffix(".py"), PYODIDE / "package.json"]
     pyscript = cached("pyscript", [Path(__file__), PYSCRIPT / "package.json"], _copy_pyscript)
-    python = cached("python", [*recipe, _SITECUSTOMIZE], _pack_python)
+    python = cached("python", [*tools, _SITECUSTOMIZE], _pack_python)
     stdlib = python / "stdlib.bin"
-    packages = cached("packages", [*recipe, WHEEL_PINS], partial(_pack_wheels, stdlib))
+    packages = cached("packages", [*tools, WHEEL_PINS], partial(_pack_wheels, stdlib))
     own = [*package_sources(), *files_in(SITE / "glue")]
-    covey = cached("covey", [*recipe, *own], partial(_pack_covey, stdlib))
+    covey = cached("covey", [*tools, *own], partial(_pack_covey, stdlib))
     boot = bundle_boot()
 
     def served(path: Path) -> str:
@@ -152,7 +153,7 @@ def _precompile(folder: Path, gather: Callable[[Path], None], stdlib: Path, opti
     """Makes an archive in `folder` of each folder that `gather` fills. Pyodide starts from `stdlib`."""
     with tempfile.TemporaryDirectory() as sources, tempfile.TemporaryDirectory() as packed:
         gather(Path(sources))
-        run("node", BUILD / "precompile.mjs", sources, packed, stdlib, str(optimize))
+        run("node", _PRECOMPILE, sources, packed, stdlib, str(optimize))
         for path in Path(packed).iterdir():
             _gzip(path, folder / f"{path.stem}.bin")
 

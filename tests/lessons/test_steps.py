@@ -126,7 +126,7 @@ def test_the_elbow_is_at_four_and_colours_stay_with_their_points():
     assert np.argmax(falls[:-1] / falls[1:]) + 2 == 4
     for before, split in zip(shown.splits[2:], shown.splits[3:], strict=False):
         assert np.mean(before.labels == split.labels) > 0.6
-        assert steps.error_of(shown.points, split.centroids, split.labels) == pytest.approx(split.objective)
+        assert steps.inertia(shown.points, split.centroids, split.labels) == pytest.approx(split.objective)
 
 
 def test_the_exercise_in_the_docs_has_the_answer_given_there():

@@ -56,7 +56,7 @@ class Engine:
             reply(wire.as_blocks({"id": message["id"], "kind": "cancelled"}))
             return None
         missing = [key for key in keys if key not in self._files]
-        self._forget_files(but=keys)
+        self._evict_files(keep=keys)
         if missing:
             reply(wire.as_blocks({"id": message["id"], "kind": "need", "files": missing}))
             return None
@@ -119,12 +119,12 @@ class Engine:
         _send(job, kind, **fields)
         del self._jobs[job.id]
 
-    def _forget_files(self, but: list[str]) -> None:
+    def _evict_files(self, keep: list[str]) -> None:
         """Drops the files that have gone unused the longest. The page sends them again when asked."""
-        in_use = {key: self._files.pop(key) for key in but if key in self._files}
-        held = sum(len(file.content) for file in self._files.values())
-        while held > KEPT_FILE_BYTES or len(self._files) > KEPT_FILES:
-            held -= len(self._files.pop(next(iter(self._files))).content)
+        in_use = {key: self._files.pop(key) for key in keep if key in self._files}
+        cached_bytes = sum(len(file.content) for file in self._files.values())
+        while cached_bytes > KEPT_FILE_BYTES or len(self._files) > KEPT_FILES:
+            cached_bytes -= len(self._files.pop(next(iter(self._files))).content)
         self._files.update(in_use)
 
 

@@ -4,7 +4,7 @@ The page holds all state, so anything here can be dropped at any time and made a
 """
 
 import json
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from covey.analysis.analyse import run_analysis
 from covey.analysis.cache import Cache, cells_of
@@ -27,49 +27,57 @@ if TYPE_CHECKING:
 _files = Cache()
 
 
+class _OpenFile(NamedTuple):
+    table: Table
+    cache: Cache
+    project: "Project | None" = None
+
+
 def table_for(data: Data, recipe: RecipeValues) -> Work[Table]:
     """The table as read, with the page's edits and annotations, and before the Recipe's roles."""
-    table, cache, _ = yield from _opened(data["file"], Recipe.from_values(recipe).reading)
-    edits, others = data.get("edits") or [], data.get("annotations") or []
-    if not edits and not others:
+    table, cache, _ = yield from _open(data["file"], Recipe.from_values(recipe).reading)
+    edits, annotations = data.get("edits") or [], data.get("annotations") or []
+    if not edits and not annotations:
         return table
-    key = json.dumps(edits), *(other.key for other in others)
-    return (yield from cache.get("edited", key, cells_of(table), lambda: _changed(table, edits, others)))
+    key = json.dumps(edits), *(annotation.key for annotation in annotations)
+    return (yield from cache.get("edited", key, cells_of(table), lambda: _edited(table, edits, annotations)))
 
 
 def result_for(data: Data, recipe: RecipeValues) -> Work[Result]:
+    """The clustering. A project gives its saved one for as long as the table and the Recipe fit it."""
     table = yield from table_for(data, recipe)
     asked = Recipe.from_values(recipe)
-    _, cache, project = yield from _opened(data["file"], asked.reading)
+    _, cache, project = yield from _open(data["file"], asked.reading)
     return (yield from (project.analyse if project else run_analysis)(table, asked, cache))
 
 
 def project_for(file: File) -> Work["Project | None"]:
-    return (yield from _opened(file, Reading()))[2]
+    """None if the file is a plain table."""
+    return (yield from _open(file, Reading())).project
 
 
 def cache_for(data: Data, recipe: RecipeValues) -> Work[Cache]:
     """Where to keep anything else that is worked out from this file. `Result.key` makes a good key."""
-    return (yield from _opened(data["file"], Recipe.from_values(recipe).reading))[1]
+    return (yield from _open(data["file"], Recipe.from_values(recipe).reading)).cache
 
 
-def _opened(file: File, reading: Reading) -> Work[tuple[Table, Cache, "Project | None"]]:
+def _open(file: File, reading: Reading) -> Work[_OpenFile]:
     saved = is_project(file.content, file.name)
 
-    def read() -> Work[tuple[Table, Cache, "Project | None"]]:
+    def read() -> Work[_OpenFile]:
         if not saved:
-            return (yield from read_bytes(file.content, file.name, reading)), Cache(), None
+            return _OpenFile((yield from read_bytes(file.content, file.name, reading)), Cache())
         from covey.project.file import read_project
 
         project = yield from read_project(file.content, file.name)
-        return project.table, Cache(), project
+        return _OpenFile(project.table, Cache(), project)
 
     # A packed file can hold a cell in a byte, and each cell leads to several more in its cache.
     return _files.get("file", (file.key, file.name, saved or reading), len(file.content), read)
 
 
-def _changed(table: Table, edits: list[Edit], others: list[File]) -> Work[Table]:
+def _edited(table: Table, edits: list[Edit], annotations: list[File]) -> Work[Table]:
     table = yield from apply_edits(table, edits)
-    for other in others:
-        table = annotated(table, (yield from read_bytes(other.content, other.name, Reading())))
+    for annotation in annotations:
+        table = annotated(table, (yield from read_bytes(annotation.content, annotation.name, Reading())))
     return table

@@ -44,7 +44,7 @@ def as_blocks(message: Mapping[str, object]) -> Blocks:
         parts.append({**part, "bytes": len(content)})
         blocks.extend((content, bytes(-len(content) % 8)))
 
-    def plain(value: object, path: _Path) -> object:
+    def to_json(value: object, path: _Path) -> object:
         if isinstance(value, np.generic):
             value = value.item()
         if isinstance(value, float) and not math.isfinite(value):
@@ -52,9 +52,9 @@ def as_blocks(message: Mapping[str, object]) -> Blocks:
         elif value is None or isinstance(value, str | int | float):
             return value
         elif isinstance(value, list | tuple):
-            return [plain(item, (*path, index)) for index, item in enumerate(value)]
+            return [to_json(item, (*path, index)) for index, item in enumerate(value)]
         elif isinstance(value, Mapping):
-            return {str(key): plain(item, (*path, str(key))) for key, item in value.items()}
+            return {str(key): to_json(item, (*path, str(key))) for key, item in value.items()}
         elif isinstance(value, bytes | bytearray):
             add_block(memoryview(value), path=path, kind="uint8")
         elif isinstance(value, np.ndarray):
@@ -63,14 +63,14 @@ def as_blocks(message: Mapping[str, object]) -> Blocks:
         elif isinstance(value, File):
             add_block(value.content, path=path, kind="file", name=value.name, key=value.key)
         elif dataclasses.is_dataclass(value):
-            return plain(
+            return to_json(
                 {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}, path
             )
         else:
             raise TypeError(f"A message cannot hold the {type(value).__name__} at {path}.")
         return None
 
-    header = json.dumps({"value": plain(message, ()), "parts": parts}, separators=(",", ":")).encode()
+    header = json.dumps({"value": to_json(message, ()), "parts": parts}, separators=(",", ":")).encode()
     header += b" " * (-(4 + len(header)) % 8)
     return [len(header).to_bytes(4, "little") + header, *blocks]
 

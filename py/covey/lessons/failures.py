@@ -9,15 +9,15 @@ from covey.algorithms.kmeans.lloyd import update
 from covey.arrays import Flags, Floats, Ints
 from covey.lessons.points import draw_points
 from covey.lessons.settings import Settings
-from covey.lessons.steps import Frame, error_of, first_centroids, run
+from covey.lessons.steps import Frame, inertia, initial_centroids, lloyd_frames
 from covey.randomness import Random
 
-_TRIES = 40
+_RESTARTS = 40
 _MOST_K = 9
 
 
 @dataclass(frozen=True)
-class Split:
+class Partition:
     centroids: Floats
     labels: Ints
     objective: float
@@ -27,8 +27,8 @@ class Split:
 class Shapes:
     points: Floats
     shape: str
-    drawn: Split
-    found: Split
+    drawn: Partition
+    found: Partition
     sentence: str
 
 
@@ -43,7 +43,7 @@ class Starts:
 class Elbow:
     points: Floats
     shape: str
-    splits: list[Split]
+    splits: list[Partition]
     """One for each k, from 1."""
     sentences: list[str]
 
@@ -52,8 +52,8 @@ def shapes(settings: Settings) -> Shapes:
     shape = settings.choice("shape", ("rings", "stripes", "unequal"))
     points, groups = draw_points(shape, settings.count("seed"))
     means = update(points, groups, points[:2])
-    drawn = Split(means, groups, error_of(points, means, groups))
-    found = _recoloured(_best(points, 2), drawn)
+    drawn = Partition(means, groups, inertia(points, means, groups))
+    found = _relabelled(_kmeans_partition(points, 2), drawn)
     sentence = (
         f"The groups you see have E = {drawn.objective:.0f}. "
         f"The split that k-means finds has E = {found.objective:.0f}, so by its own measure it did better."
@@ -66,22 +66,22 @@ def starts(settings: Settings) -> Starts:
     seed, attempt = settings.count("seed"), settings.count("attempt")
     points, _ = draw_points("five", seed)
     tries = {
-        start: [first_centroids(points, 5, start, Random(seed, 1, index)) for index in range(_TRIES)]
+        start: [initial_centroids(points, 5, start, Random(seed, 1, index)) for index in range(_RESTARTS)]
         for start in ("random", "k-means++")
     }
-    ends = {
+    inertias = {
         start: np.array([kmeans(points, 5, init=first).inertia for first in tries[start]]) for start in tries
     }
-    stuck = {start: ends[start] > 1.01 * ends["random"].min() for start in tries}
+    stuck = {start: inertias[start] > 1.01 * inertias["random"].min() for start in tries}
 
     def pick(among: Flags) -> list[Frame]:
         indices = np.flatnonzero(among)
-        return run(points, tries["random"][indices[attempt % len(indices)]], "")
+        return lloyd_frames(points, tries["random"][indices[attempt % len(indices)]], "")
 
     counts = {start: int(flags.sum()) for start, flags in stuck.items()}
     sentence = (
-        f"On these points, {counts['random']} of {_TRIES} random starts get stuck above the best E, "
-        f"against {counts['k-means++'] or 'none'} of {_TRIES} starts by k-means++."
+        f"On these points, {counts['random']} of {_RESTARTS} random starts get stuck above the best E, "
+        f"against {counts['k-means++'] or 'none'} of {_RESTARTS} starts by k-means++."
     )
     return Starts(points, (pick(stuck["random"]), pick(~stuck["random"])), sentence)
 
@@ -89,22 +89,22 @@ def starts(settings: Settings) -> Starts:
 def elbow(settings: Settings) -> Elbow:
     shape = settings.choice("shape", ("four", "uniform"))
     points, _ = draw_points(shape, settings.count("seed"))
-    splits = [_best(points, 1)]
+    splits = [_kmeans_partition(points, 1)]
     sentences = [f"With one cluster, E is {splits[0].objective:.0f}."]
     for k in range(2, _MOST_K + 1):
-        splits.append(_recoloured(_best(points, k), splits[-1]))
+        splits.append(_relabelled(_kmeans_partition(points, k), splits[-1]))
         before, after = splits[-2].objective, splits[-1].objective
         fall = f"from {before:.0f} to {after:.0f}, by {1 - after / before:.0%}"
         sentences.append(f"Going from k = {k - 1} to {k} lowers E {fall}.")
     return Elbow(points, shape, splits, sentences)
 
 
-def _best(points: Floats, k: int) -> Split:
+def _kmeans_partition(points: Floats, k: int) -> Partition:
     fit = kmeans(points, k)
-    return Split(fit.centroids, fit.labels, fit.inertia)
+    return Partition(fit.centroids, fit.labels, fit.inertia)
 
 
-def _recoloured(split: Split, before: Split) -> Split:
+def _relabelled(split: Partition, before: Partition) -> Partition:
     """Renumbered so that each earlier cluster's colour goes to the one that shares most of its points."""
     k = len(split.centroids)
     shared = np.zeros((k, k))
@@ -114,4 +114,6 @@ def _recoloured(split: Split, before: Split) -> Split:
         old, new = np.unravel_index(shared.argmax(), shared.shape)
         order[old] = new
         shared[old] = shared[:, new] = -1
-    return Split(split.centroids[order], np.argsort(order).astype(np.int64)[split.labels], split.objective)
+    return Partition(
+        split.centroids[order], np.argsort(order).astype(np.int64)[split.labels], split.objective
+    )

@@ -12,7 +12,7 @@ from covey.lessons.points import draw_points
 from covey.lessons.settings import Settings
 
 MOST_POINTS = 60
-_MEASURES = {
+_HEIGHT_SENTENCES = {
     "single": "Their closest points are {:.2f} apart.",
     "complete": "Their farthest points are {:.2f} apart.",
     "average": "Their points are {:.2f} apart on average.",
@@ -22,17 +22,17 @@ _MEASURES = {
 
 
 @dataclass(frozen=True)
-class Group:
+class Cluster:
     members: Ints
-    shares: Floats
+    weights: Floats
     """Each member's weight under WPGMA: it halves at every merge."""
 
     @staticmethod
-    def of(point: int) -> "Group":
-        return Group(np.array([point]), np.ones(1))
+    def of(point: int) -> "Cluster":
+        return Cluster(np.array([point]), np.ones(1))
 
-    def join(self, other: "Group") -> "Group":
-        return Group(np.r_[self.members, other.members], np.r_[self.shares, other.shares] / 2)
+    def join(self, other: "Cluster") -> "Cluster":
+        return Cluster(np.r_[self.members, other.members], np.r_[self.weights, other.weights] / 2)
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def chaining(settings: Settings) -> Merges:
     return _merges(settings, ("bridge", "few", "lines"), opening_clusters=2)
 
 
-def lay_out(Z: Floats, points: Floats) -> Layout:
+def dendrogram_layout(Z: Floats, points: Floats) -> Layout:
     """Each merge draws first the child that lies farther left, so that the tree reads like the board."""
     count = len(Z) + 1
     Z = Z.copy()
@@ -94,16 +94,16 @@ def lay_out(Z: Floats, points: Floats) -> Layout:
     return Layout(Z, places)
 
 
-def pair_distances(points: Floats, a: Group, b: Group) -> Floats:
+def pair_distances(points: Floats, a: Cluster, b: Cluster) -> Floats:
     """The distance from each member of `a` (rows) to each member of `b` (columns)."""
     squared: Floats = ((points[a.members, None] - points[b.members]) ** 2).sum(axis=2)
     return np.sqrt(squared)
 
 
-def pair_weights(method: str, distances: Floats, a: Group, b: Group) -> Floats:
+def pair_weights(method: str, distances: Floats, a: Cluster, b: Cluster) -> Floats:
     """How much each pair counts: the linkage's distance is the sum of `distances` times these."""
     if method == "weighted":
-        return np.outer(a.shares, b.shares)
+        return np.outer(a.weights, b.weights)
     if method == "average":
         return np.full(distances.shape, 1 / distances.size)
     weights = np.zeros(distances.shape)
@@ -113,8 +113,8 @@ def pair_weights(method: str, distances: Floats, a: Group, b: Group) -> Floats:
 
 def _merges(settings: Settings, shapes: tuple[str, ...], opening_clusters: int) -> Merges:
     shape = settings.choice("shape", shapes)
-    method = settings.choice("linkage", _MEASURES)
-    points = settings.places("points", MOST_POINTS)
+    method = settings.choice("linkage", _HEIGHT_SENTENCES)
+    points = settings.points("points", MOST_POINTS)
     if points is None:
         points, _ = draw_points(shape, settings.count("seed"))
     count = len(points)
@@ -122,12 +122,14 @@ def _merges(settings: Settings, shapes: tuple[str, ...], opening_clusters: int) 
     Z = linkage(points, method) if count > 1 else np.empty((0, 4))
     steps = _steps(points, names, method, Z)
     opening_step = max(count - opening_clusters, 0)
-    return Merges(points, MOST_POINTS, names, shape, method, lay_out(Z, points), steps, opening_step)
+    return Merges(
+        points, MOST_POINTS, names, shape, method, dendrogram_layout(Z, points), steps, opening_step
+    )
 
 
 def _steps(points: Floats, names: list[str], method: str, Z: Floats) -> list[MergeStep]:
     count = len(points)
-    groups = [Group.of(point) for point in range(count)]
+    groups = [Cluster.of(point) for point in range(count)]
     pairs = []
     for children in Z[:, :2].astype(np.int64).tolist():
         larger, smaller = sorted(children, key=lambda child: -len(groups[child].members))
@@ -142,12 +144,12 @@ def _steps(points: Floats, names: list[str], method: str, Z: Floats) -> list[Mer
     for node, (pair, height) in enumerate(zip(pairs, Z[:, 2], strict=True), count):
         a, b = groups[pair[0]], groups[pair[1]]
         roots = np.append(np.where(np.isin(roots, pair), node, roots), node)
-        measure = _MEASURES[method].format(height, height**2 / 2)
+        measure = _HEIGHT_SENTENCES[method].format(height, height**2 / 2)
         if len(a.members) == 1:
             measure = f"They are {height:.2f} apart."
         left = 2 * count - 1 - node
         ending = f"{left} clusters are left." if left > 1 else "One cluster is left: the tree is complete."
-        sentence = f"{_merged(a, b, names)} {measure} {ending}"
+        sentence = f"{_describe_merge(a, b, names)} {measure} {ending}"
         steps.append(
             MergeStep(colours[roots], _rulers(points, method, a, b), sentence, (a.members, b.members))
         )
@@ -164,7 +166,7 @@ def _colours(count: int, pairs: list[tuple[int, int]]) -> Ints:
     return colours
 
 
-def _merged(a: Group, b: Group, names: list[str]) -> str:
+def _describe_merge(a: Cluster, b: Cluster, names: list[str]) -> str:
     sizes = len(a.members), len(b.members)
     if names and sum(sizes) <= 12:
         first, second = ("".join(names[point] for point in sorted(group.members)) for group in (a, b))
@@ -174,7 +176,7 @@ def _merged(a: Group, b: Group, names: list[str]) -> str:
     return f"Merged a lone point into a cluster of {sizes[0]}." if sizes[0] > 1 else "Merged two lone points."
 
 
-def _rulers(points: Floats, method: str, a: Group, b: Group) -> Floats:
+def _rulers(points: Floats, method: str, a: Cluster, b: Cluster) -> Floats:
     if method == "ward":
         return np.array([[*points[a.members].mean(axis=0), *points[b.members].mean(axis=0), 1]])
     weights = pair_weights(method, pair_distances(points, a, b), a, b)

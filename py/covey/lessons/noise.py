@@ -8,7 +8,7 @@ import numpy as np
 from covey.algorithms.hierarchy.build import build_tree
 from covey.algorithms.hierarchy.cut import cut_tree
 from covey.arrays import Floats, Ints
-from covey.lessons.merges import Layout, lay_out
+from covey.lessons.merges import Layout, dendrogram_layout
 from covey.lessons.points import draw_points
 from covey.lessons.settings import Settings
 from covey.prepare.prepare import prepare
@@ -48,7 +48,7 @@ class Noise:
 
 def noise(settings: Settings) -> Work[Noise]:
     shape = settings.choice("shape", ("noise", "groups"))
-    k = settings.whole("k", 3, 2, _MOST_K)
+    k = settings.integer("k", 3, 2, _MOST_K)
     points, _ = draw_points(shape, settings.count("seed"))
     # Through a table, so that the verdict is the one that the workbench gives for these points.
     text = "x,y\n" + "".join(f"{x:.2f},{y:.2f}\n" for x, y in points)
@@ -61,7 +61,7 @@ def noise(settings: Settings) -> Work[Noise]:
     sentence = f"Ward’s linkage finds {k} tidy clusters, of {sizes} points."
     colours = np.where(cut.node_clusters < 0, -1, cut.colours[cut.node_clusters])
     centres = np.array([points[cut.labels == label].mean(axis=0) for label in range(k)])
-    tree = lay_out(Z, points)
+    tree = dendrogram_layout(Z, points)
     shown = Noise(points, shape, k, _MOST_K, tree, colours, centres, cut.colours, cut.height, sentence)
     if settings.choice("check", ("false", "true")) == "false":
         return shown

@@ -11,36 +11,36 @@ BOARD = (15, 10)
 _MARGIN = 0.4
 
 
-def _scattered(random: Random, count: int) -> Floats:
+def _uniform(random: Random, count: int) -> Floats:
     extent: Floats = np.array(BOARD) - 2 * _MARGIN
     return _MARGIN + random.uniform(2 * count).reshape(count, 2) * extent
 
 
-def _blur(random: Random, places: Floats, spread: float) -> Floats:
+def _jitter(random: Random, places: Floats, spread: float) -> Floats:
     # Clipped, so that no stray blurs the gap that a lesson is about.
     return places + spread * np.clip(random.normal(places.size), -2.3, 2.3).reshape(places.shape)
 
 
 def _blobs(random: Random, centres: Sequence[tuple[float, float]], count: int, spread: float) -> list[Floats]:
-    return [_blur(random, np.tile(centre, (count, 1)), spread) for centre in centres]
+    return [_jitter(random, np.tile(centre, (count, 1)), spread) for centre in centres]
 
 
 def _line(
     random: Random, start: tuple[float, float], end: tuple[float, float], count: int, spread: float
 ) -> Floats:
-    return _blur(random, np.linspace(start, end, count), spread)
+    return _jitter(random, np.linspace(start, end, count), spread)
 
 
 def _ring(random: Random, radius: float, count: int, spread: float) -> Floats:
     angles = np.arange(count) * 2 * np.pi / count
-    return _blur(
+    return _jitter(
         random, np.array(BOARD) / 2 + radius * np.column_stack([np.cos(angles), np.sin(angles)]), spread
     )
 
 
 # Each gives its points as the groups that they were drawn in.
 _SHAPES: dict[str, Callable[[Random], list[Floats]]] = {
-    "uniform": lambda random: [_scattered(random, 50)],
+    "uniform": lambda random: [_uniform(random, 50)],
     "three": lambda random: _blobs(random, [(3.2, 3), (7.2, 7.2), (11.8, 3.8)], 20, 1.05),
     "four": lambda random: _blobs(random, [(4.2, 7.6), (5, 2.2), (10, 7.8), (10.8, 2.4)], 25, 0.75),
     "five": lambda random: _blobs(
@@ -56,7 +56,7 @@ _SHAPES: dict[str, Callable[[Random], list[Floats]]] = {
         *_blobs(random, [(13.4, 8.6)], 1, 0.2),
     ],
     "lines": lambda random: [_line(random, (1.4, y), (13.6, y + 1), 18, 0.14) for y in (3.2, 5.8)],
-    "noise": lambda random: [_scattered(random, 300)],
+    "noise": lambda random: [_uniform(random, 300)],
     "groups": lambda random: _blobs(random, [(3, 3), (7.3, 7.2), (12, 3.4)], 100, 0.95),
 }
 

@@ -14,7 +14,7 @@ class Settings:
     def __init__(self, texts: Mapping[str, str]) -> None:
         self._texts = texts
 
-    def whole(self, name: str, default: int, low: int, high: int) -> int:
+    def integer(self, name: str, default: int, low: int, high: int) -> int:
         text = self._texts.get(name, str(default)).strip()
         if not re.fullmatch(r"[0-9]{1,10}", text) or not low <= int(text) <= high:
             raise CoveyError(f"{name} must be a whole number from {low} to {high}, not “{text[:40]}”.")
@@ -22,7 +22,7 @@ class Settings:
 
     def count(self, name: str) -> int:
         """A seed or a counter of tries: 0 unless given."""
-        return self.whole(name, 0, 0, 2**31 - 1)
+        return self.integer(name, 0, 0, 2**31 - 1)
 
     def choice(self, name: str, choices: Collection[str]) -> str:
         """One of `choices`: the first unless given."""
@@ -31,17 +31,17 @@ class Settings:
             raise CoveyError(f"{name} must be one of {', '.join(choices)}, not “{text[:40]}”.")
         return text
 
-    def places(self, name: str, most: int) -> Floats | None:
-        """Places on the board, written as "1,2 3.5,4", or None unless given."""
+    def points(self, name: str, most: int) -> Floats | None:
+        """Points on the board, written as "1,2 3.5,4", or None unless given."""
         if name not in self._texts:
             return None
         pairs = self._texts[name].split()
         if len(pairs) > most:
             raise CoveyError(f"This figure takes at most {most} {name}, not {len(pairs)}. Leave some out.")
-        return np.array([_place(name, pair) for pair in pairs]).reshape(-1, 2)
+        return np.array([_parse_point(name, pair) for pair in pairs]).reshape(-1, 2)
 
 
-def _place(name: str, pair: str) -> tuple[float, float]:
+def _parse_point(name: str, pair: str) -> tuple[float, float]:
     try:
         x, y = map(float, pair.split(","))
     except ValueError:

@@ -19,7 +19,7 @@ from covey.work import finish
 MOST_POINTS = 300
 _STREAM = 26
 """Any would do. With this one, the opening run takes several rounds and its centroids travel far."""
-_NONE = np.empty(0, np.int64)
+_EMPTY = np.empty(0, np.int64)
 _STARTS = {
     "random": "Placed {}, each on a point picked at random.",
     "k-means++": "Placed {} by k-means++, which favours points far from those already picked.",
@@ -55,11 +55,11 @@ def kmeans(settings: Settings) -> Steps:
     shape = settings.choice("shape", ("uniform", "three", "five", "rings", "stripes", "unequal"))
     start = settings.choice("start", _STARTS)
     seed = settings.count("seed")
-    points = settings.places("points", MOST_POINTS)
+    points = settings.points("points", MOST_POINTS)
     if points is None:
         points, _ = draw_points(shape, seed)
-    centroids = settings.places("centroids", MOST_POINTS)
-    wanted = settings.whole("k", 3 if centroids is None else len(centroids) or 1, 1, MOST_POINTS)
+    centroids = settings.points("centroids", MOST_POINTS)
+    wanted = settings.integer("k", 3 if centroids is None else len(centroids) or 1, 1, MOST_POINTS)
     if centroids is not None and len(centroids) != wanted:
         raise CoveyError(
             f"k is {wanted}, but {len(centroids)} centroids are given. Give one for each cluster."
@@ -67,49 +67,52 @@ def kmeans(settings: Settings) -> Steps:
 
     if not len(points):
         frame = Frame(
-            "points", "The board is empty. Click, tap or drag on it to add points.", points, _NONE, _NONE
+            "points", "The board is empty. Click, tap or drag on it to add points.", points, _EMPTY, _EMPTY
         )
         return Steps(points, MOST_POINTS, shape, wanted, 0, start, [frame])
     # Erasing points may leave too few for k, which then follows them down.
     most_k = distinct_rows(points, len(points))
     k = min(wanted, most_k)
     if centroids is None:
-        centroids = first_centroids(points, k, start, Random(seed, _STREAM, settings.count("attempt")))
+        centroids = initial_centroids(points, k, start, Random(seed, _STREAM, settings.count("attempt")))
         sentence = _STARTS[start].format(counted(k, "centroid"))
     else:
         sentence = f"Starting from {counted(k, 'centroid')} as placed on the board."
     opening = (
         f"{counted(len(points), 'point')}, and no clusters yet. Press Initialize to place the centroids."
     )
-    frames = [Frame("points", opening, points[:0], _NONE, _NONE), *run(points, centroids[:k], sentence)]
+    frames = [
+        Frame("points", opening, points[:0], _EMPTY, _EMPTY),
+        *lloyd_frames(points, centroids[:k], sentence),
+    ]
     return Steps(points, MOST_POINTS, shape, k, most_k, start, frames)
 
 
-def first_centroids(points: Floats, k: int, start: str, random: Random) -> Floats:
+def initial_centroids(points: Floats, k: int, start: str, random: Random) -> Floats:
     if start == "hand":
         across = np.linspace(0, BOARD[0], k + 2)[1:-1].round(2)
         return np.column_stack([across, np.full(k, BOARD[1] / 2)])
     return random_rows(points, k, random) if start == "random" else finish(plus_plus(points, k, random))
 
 
-def run(points: Floats, centroids: Floats, opening: str) -> list[Frame]:
+def lloyd_frames(points: Floats, centroids: Floats, opening: str) -> list[Frame]:
     """The frames from the start until an assignment changes nothing."""
     labels, squared = nearest(points, centroids)
     error = objective(squared)
     frames = [
-        Frame("start", opening, centroids, _NONE, _NONE),
+        Frame("start", opening, centroids, _EMPTY, _EMPTY),
         Frame(
             "assign",
             f"Each point joined its nearest centroid. E is {error:.1f}.",
             centroids,
             labels,
-            _NONE,
+            _EMPTY,
             error,
         ),
     ]
     while True:
         centroids, before = update(points, labels, centroids), error
-        error = error_of(points, centroids, labels)
+        error = inertia(points, centroids, labels)
         empty = len(centroids) - len(np.unique(labels))
         if empty:
             # The point that an empty cluster takes is already its centroid, so it adds nothing to E.
@@ -117,8 +120,10 @@ def run(points: Floats, centroids: Floats, opening: str) -> list[Frame]:
                 axis=2
             )
             kept = ~taken.any(axis=1)
-            error = error_of(points[kept], centroids, labels[kept])
-        frames.append(Frame("update", _updated(empty, before, error), centroids, labels, _NONE, error))
+            error = inertia(points[kept], centroids, labels[kept])
+        frames.append(
+            Frame("update", _describe_update(empty, before, error), centroids, labels, _EMPTY, error)
+        )
 
         assigned, squared = nearest(points, centroids)
         changed = np.flatnonzero(assigned != labels).astype(np.int64)
@@ -126,23 +131,22 @@ def run(points: Floats, centroids: Floats, opening: str) -> list[Frame]:
         if not len(changed):
             sentence = f"Converged: no point changed cluster, so nothing can move again. E = {error:.1f}."
             return [*frames, Frame("converged", sentence, centroids, labels, changed, error)]
-        sentence = (
-            f"{counted(len(changed), 'point')} (ringed) switched to a nearer centroid. {_fell(before, error)}"
-        )
+        switched = f"{counted(len(changed), 'point')} (ringed) switched to a nearer centroid."
+        sentence = f"{switched} {_describe_change(before, error)}"
         frames.append(Frame("assign", sentence, centroids, labels, changed, error))
 
 
-def error_of(points: Floats, centroids: Floats, labels: Ints) -> float:
+def inertia(points: Floats, centroids: Floats, labels: Ints) -> float:
     """E for these clusters, whether or not each point is with its nearest centroid."""
     return objective(np.square(points - centroids[labels]).sum(axis=1))
 
 
-def _updated(empty: int, before: float, after: float) -> str:
+def _describe_update(empty: int, before: float, after: float) -> str:
     jumped = f" {counted(empty, 'centroid')} had none, and took over a badly served point." if empty else ""
-    return f"Each centroid moved to the mean of its points.{jumped} {_fell(before, after)}"
+    return f"Each centroid moved to the mean of its points.{jumped} {_describe_change(before, after)}"
 
 
-def _fell(before: float, after: float) -> str:
+def _describe_change(before: float, after: float) -> str:
     if f"{before:.1f}" != f"{after:.1f}":
         return f"E fell from {before:.1f} to {after:.1f}."
     return "E fell by less than 0.1." if after < before else f"E stayed at {after:.1f}."

@@ -7,7 +7,7 @@ import numpy as np
 
 from covey.algorithms.hierarchy.build import linkage
 from covey.arrays import Floats
-from covey.lessons.merges import Group, Layout, lay_out, pair_distances, pair_weights
+from covey.lessons.merges import Cluster, Layout, dendrogram_layout, pair_distances, pair_weights
 from covey.lessons.settings import Settings
 from covey.metrics.pairwise import distances
 
@@ -77,9 +77,11 @@ def scaling(settings: Settings) -> Scaling:
         note = f"A’s age: ({X[0, 0]:.0f} − {means[0]:.0f}) / {deviations[0]:.0f} = {rows[0][1]}."
     between = distances(values)
     a, b = _closest(between, len(names))
-    gaps = " + ".join(f"{_number(gap, digits)}²" for gap in np.abs(values[a] - values[b]))
+    differences = " + ".join(
+        f"{_number(difference, digits)}²" for difference in np.abs(values[a] - values[b])
+    )
     sentence = (
-        f"{names[a]} and {names[b]} are closest, at √({gaps}) = {_number(between.min(), digits)}. "
+        f"{names[a]} and {names[b]} are closest, at √({differences}) = {_number(between.min(), digits)}. "
         f"They differ by {abs(X[a, 0] - X[b, 0]):.0f} years and {abs(X[a, 1] - X[b, 1]):,.0f} of income."
     )
     grids = [
@@ -98,8 +100,10 @@ def profiles(settings: Settings) -> GeneProfiles:
     closest = f"{names[a]} and {names[b]} are closest"
     note = ""
     if metric == "euclidean":
-        gaps = " + ".join(f"{gap:.0f}²" for gap in np.abs(X[a] - X[b]))
-        sentence = f"{closest}, at √({gaps}) = {between.min():.2f}, although one rises as the other falls."
+        differences = " + ".join(f"{difference:.0f}²" for difference in np.abs(X[a] - X[b]))
+        sentence = (
+            f"{closest}, at √({differences}) = {between.min():.2f}, although one rises as the other falls."
+        )
     else:
         r = 1 - between.min()
         sentence = f"{closest}: their correlation is r = {r:.2f}, so their distance is 1 − r = {1 - r:.2f}."
@@ -115,16 +119,16 @@ def linkages(settings: Settings) -> Linkages:
     names = list("ABCD")
     X = np.array([[0.0], [1], [4], [12]])
     Z = linkage(X, method)
-    groups = {point: Group.of(point) for point in range(len(X))}
+    groups = {point: Cluster.of(point) for point in range(len(X))}
 
-    def name(group: Group) -> str:
+    def name(group: Cluster) -> str:
         return "".join(names[point] for point in sorted(group.members))
 
-    def between(a: Group, b: Group) -> float:
+    def between(a: Cluster, b: Cluster) -> float:
         pairs = pair_distances(X, a, b)
         return float((pairs * pair_weights(method, pairs, a, b)).sum())
 
-    def working(a: Group, b: Group, other: Group) -> str:
+    def explain_update(a: Cluster, b: Cluster, other: Cluster) -> str:
         x, y = between(a, other), between(b, other)
         m, n = len(a.members), len(b.members)
         rule = {"single": f"min({x:g}, {y:g})", "complete": f"max({x:g}, {y:g})"}.get(method)
@@ -136,17 +140,17 @@ def linkages(settings: Settings) -> Linkages:
     grids: list[Grid] = []
     note = "The distances along the line."
     for node, (left, right) in enumerate(Z[:, :2], len(X)):
-        standing = sorted(groups.values(), key=name)
-        condensed = np.array([between(a, b) for a, b in combinations(standing, 2)])
+        active = sorted(groups.values(), key=name)
+        condensed = np.array([between(a, b) for a, b in combinations(active, 2)])
         a, b = sorted((groups.pop(int(left)), groups.pop(int(right))), key=name)
         title = f"{len(grids) + 1}. Merge {name(a)} and {name(b)}"
-        grids.append(_matrix(title, [name(group) for group in standing], condensed, None, note))
-        note = "\n".join(working(a, b, other) for other in groups.values())
+        grids.append(_matrix(title, [name(group) for group in active], condensed, None, note))
+        note = "\n".join(explain_update(a, b, other) for other in groups.values())
         groups[node] = a.join(b)
     sentence = "{} The merges are at heights {}, {} and {}.".format(
         _RULES[method], *(_number(height, None) for height in Z[:, 2])
     )
-    return Linkages(method, names, X[:, 0], grids, lay_out(Z, X), sentence)
+    return Linkages(method, names, X[:, 0], grids, dendrogram_layout(Z, X), sentence)
 
 
 def _closest(condensed: Floats, count: int) -> tuple[int, int]:

@@ -26,6 +26,6 @@ def drawn_clusters(result: Result) -> Clusters:
     sizes = np.bincount(labels).astype(np.int64)
     colours = result.cut.colours if result.cut else np.arange(len(sizes), dtype=np.int64)
     # A sum of random numbers, one for each row of the table.
-    tokens = Random(0).uniform(result.prepared.table.row_count)
-    keys = np.bincount(labels, tokens[result.prepared.rows]).astype(np.float64)
+    row_hashes = Random(0).uniform(result.prepared.table.row_count)
+    keys = np.bincount(labels, row_hashes[result.prepared.rows]).astype(np.float64)
     return Clusters(len(sizes), sizes, colours, keys)

@@ -1,4 +1,4 @@
-"""The tree with its branches turned for drawing."""
+"""The tree, with its leaves ordered for drawing."""
 
 from dataclasses import dataclass
 
@@ -35,10 +35,10 @@ def drawn_linkage(result: Result, cache: Cache) -> Work[Floats | None]:
     if linkage is None:
         return None
 
-    def turn() -> Work[Floats]:
+    def order_leaves() -> Work[Floats]:
         metric = str(prepared.recipe.metric)
         return arrange(
             linkage, prepared.matrix, metric, categorical=prepared.categorical, weights=prepared.weights
         )
 
-    return (yield from cache.get("drawn tree", result.key, linkage.size, turn))
+    return (yield from cache.get("drawn tree", result.key, linkage.size, order_leaves))

@@ -1,4 +1,4 @@
-"""What the heatmap is fed."""
+"""The heatmap's values, colour scale, column tree and annotation strips."""
 
 import math
 from collections.abc import Sequence
@@ -25,8 +25,9 @@ from covey.work import Work, as_part
 
 STAGE = "Laying out the heatmap"
 # Above this many columns, their tree is built by a linkage that needs no matrix of distances.
-_MATRIX_COLUMNS = 5000
-_COMPARED_ROWS = 50_000
+_MAX_MATRIX_COLUMNS = 5000
+# The column tree and the colour scale come from evenly spaced samples, which bounds their cost.
+_MAX_COMPARED_ROWS = 50_000
 _COLOUR_SAMPLE = 100_000
 
 
@@ -51,16 +52,17 @@ class Heatmap:
 
 
 def heatmap(result: Result, cache: Cache, strips: Sequence[str] | None) -> Work[Heatmap]:
+    """`strips` names the annotation strips to show; None lets Covey choose."""
     prepared = result.prepared
     notes: list[str] = []
     if prepared.features:
         # Categories have no size, so they are strips beside the map, unless there is nothing else.
-        lines = [line for line, feature in enumerate(prepared.features) if feature.numeric]
-        lines = lines or list(range(len(prepared.features)))
-        names = [prepared.features[line].name for line in lines]
-        values = yield from _values(prepared, lines)
+        features = [index for index, feature in enumerate(prepared.features) if feature.numeric]
+        features = features or list(range(len(prepared.features)))
+        names = [prepared.features[index].name for index in features]
+        values = yield from _values(prepared, features)
         linkage, notes = yield from cache.get(
-            "column tree", (result.key, *lines), len(lines), lambda: _column_tree(prepared, lines)
+            "column tree", (result.key, *features), len(features), lambda: _column_tree(prepared, features)
         )
     else:
         names, values = row_names(prepared.table, prepared.rows), prepared.matrix.astype(np.float32)
@@ -84,55 +86,55 @@ def heatmap(result: Result, cache: Cache, strips: Sequence[str] | None) -> Work[
     )
 
 
-def _scaled(prepared: Prepared, lines: list[int], step: int = 1) -> Floats:
+def _scaled(prepared: Prepared, features: list[int], step: int = 1) -> Floats:
     """The matrix without its weights, which say how much a column counts and not what it holds."""
-    values = prepared.matrix[::step, lines] / [prepared.features[line].weight for line in lines]
+    values = prepared.matrix[::step, features] / [prepared.features[index].weight for index in features]
     if prepared.recipe.metric == "gower":
         values -= np.fmin.reduce(values)
         values /= np.fmax(np.fmax.reduce(values), 1e-300)
     return values
 
 
-def _values(prepared: Prepared, lines: list[int]) -> Work[NDArray[np.float32]]:
+def _values(prepared: Prepared, features: list[int]) -> Work[NDArray[np.float32]]:
     columns = {column.name: column for column in prepared.table.columns}
-    values = np.empty((len(prepared.rows), len(lines)), np.float32)
+    values = np.empty((len(prepared.rows), len(features)), np.float32)
 
     def copy(part: slice) -> None:
-        blank = np.array([columns[prepared.features[line].column].blank for line in lines[part]])
-        values[:, part] = np.where(blank[:, prepared.rows].T, np.nan, _scaled(prepared, lines[part]))
+        blank = np.array([columns[prepared.features[index].column].blank for index in features[part]])
+        values[:, part] = np.where(blank[:, prepared.rows].T, np.nan, _scaled(prepared, features[part]))
 
-    yield from in_parts(len(lines), prepared.table.row_count + 50, copy, STAGE)
+    yield from in_parts(len(features), prepared.table.row_count + 50, copy, STAGE)
     return values
 
 
-def _column_tree(prepared: Prepared, lines: list[int]) -> Work[tuple[Floats | None, list[str]]]:
+def _column_tree(prepared: Prepared, features: list[int]) -> Work[tuple[Floats | None, list[str]]]:
     """By the rows' own linkage and distance, wherever those make sense for columns."""
-    if len(lines) < 2:
+    if len(features) < 2:
         return None, []
-    step = -(-len(prepared.rows) // _COMPARED_ROWS)
-    columns = np.empty((len(lines), len(prepared.rows[::step])))
+    step = -(-len(prepared.rows) // _MAX_COMPARED_ROWS)
+    columns = np.empty((len(features), len(prepared.rows[::step])))
     yield from in_parts(
         len(columns),
         columns.shape[1],
-        lambda part: np.copyto(columns[part], without_blanks(_scaled(prepared, lines[part], step)).T),
+        lambda part: np.copyto(columns[part], without_blanks(_scaled(prepared, features[part], step)).T),
         STAGE,
     )
     recipe = prepared.recipe
     method, metric = recipe.linkage or "ward", recipe.metric or "euclidean"
-    shapeless = metric_named(metric).angular and not np.ptp(columns, axis=1).all()
+    has_constant_column = metric_named(metric).angular and not np.ptp(columns, axis=1).all()
     # A skipped blank stands at its column's mean here, which is neither 0 nor 1.
     fractional = metric == "jaccard" and (columns % 1).any()
-    if metric == "gower" or shapeless or fractional:
+    if metric == "gower" or has_constant_column or fractional:
         metric = "euclidean"
-    if len(lines) > _MATRIX_COLUMNS:
+    if len(features) > _MAX_MATRIX_COLUMNS:
         method, metric = ("average", metric) if metric in ("pearson", "cosine") else ("ward", "euclidean")
     linkage = yield from as_part(build_tree(columns, method, metric), STAGE, 0, 0.8)
     linkage = yield from as_part(arrange(linkage, columns, metric), STAGE, 0.8, 1)
     if (method, metric, step) == (recipe.linkage, recipe.metric, 1):
         return linkage, []
-    some = f", over one row in {step}" if step > 1 else ""
+    sampling = f", over one row in {step}" if step > 1 else ""
     return linkage, [
-        f"The tree of the columns: {method_named(method).title} and {metric_named(metric).title}{some}."
+        f"The tree of the columns: {method_named(method).title} and {metric_named(metric).title}{sampling}."
     ]
 
 
@@ -161,12 +163,12 @@ def _domain(values: NDArray[np.float32], prepared: Prepared) -> tuple[tuple[floa
     if low == high:
         low, high = float(sample.min()), float(sample.max())
     if low < 0 < high or prepared.recipe.scale in ("z", "robust"):
-        reach = max(-low, high) or 1
-        return _rounded_out(-reach, reach), True
-    return _rounded_out(low, high if high > low else low + 1), False
+        limit = max(-low, high) or 1
+        return _nice_domain(-limit, limit), True
+    return _nice_domain(low, high if high > low else low + 1), False
 
 
-def _rounded_out(low: float, high: float) -> tuple[float, float]:
+def _nice_domain(low: float, high: float) -> tuple[float, float]:
     """Ends that read well on a legend, such as ±2 or ±2.5."""
     digits = math.ceil(-math.log10((high - low) / 2 or 1))
     step = 10.0**-digits / 2

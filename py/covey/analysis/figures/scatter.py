@@ -1,4 +1,4 @@
-"""What the scatter plot is fed."""
+"""The scatter plot's coordinates: two features, or a projection."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +16,9 @@ from covey.prepare.prepare import Prepared
 from covey.projections.linear import STAGE, Plane, classical_scaling, principal_components
 from covey.wording import counted, quoted
 from covey.work import Work, as_part
+
+# Below this, a projection hides more than it shows, and the figure says so.
+_LOW_EXPLAINED_VARIANCE = 0.5
 
 
 @dataclass(frozen=True)
@@ -47,27 +50,30 @@ class Scatter:
 
 
 def scatter(result: Result, cache: Cache, axes: Sequence[str] | None, colour: str | None) -> Work[Scatter]:
+    """`axes` and `colour` name columns. One that the table lacks gives a note and the default."""
     prepared, notes = result.prepared, []
-    lines = {feature.column: line for line, feature in enumerate(prepared.features) if feature.numeric}
-    if axes and (lost := [name for name in axes if name not in lines]):
-        notes.append(f"{quoted(lost[0])} is not among the numbers that were clustered, so it is not an axis.")
+    features = {feature.column: index for index, feature in enumerate(prepared.features) if feature.numeric}
+    if axes and (missing := [name for name in axes if name not in features]):
+        notes.append(
+            f"{quoted(missing[0])} is not among the numbers that were clustered, so it is not an axis."
+        )
         axes = None
-    if not axes and 0 < len(lines) == len(prepared.features) <= 2:
-        axes = list(lines)
+    if not axes and 0 < len(features) == len(prepared.features) <= 2:
+        axes = list(features)
 
     if axes:
-        chosen = [lines[name] for name in axes]
+        chosen = [features[name] for name in axes]
         points, titles, blanks = _columns(prepared, chosen)
         if blanks:
             notes.append(f"A blank is drawn at its column's mean ({counted(blanks, 'blank')} here).")
-        centroids = _flat(result.fit.centroids[:, chosen]) if result.fit else None
+        centroids = _pad_to_2d(result.fit.centroids[:, chosen]) if result.fit else None
     else:
-        plane = yield from cache.get("plane", result.key, len(prepared.rows) * 4, lambda: _plane(prepared))
+        plane = yield from cache.get("plane", result.key, len(prepared.rows) * 4, lambda: _project(prepared))
         word = "Principal component" if prepared.features else "Principal coordinate"
         points = plane.points
         titles = [Axis(f"{word} {axis} ({share:.0%})") for axis, share in enumerate(plane.shares, 1)]
         centroids = plane.place(result.fit.centroids) if result.fit else None
-        if plane.shares.sum() < 0.5:
+        if plane.shares.sum() < _LOW_EXPLAINED_VARIANCE:
             notes.append(
                 f"These two axes hold only {plane.shares.sum():.0%} of the variation, "
                 "so clusters that overlap here may lie apart."
@@ -80,21 +86,21 @@ def scatter(result: Result, cache: Cache, axes: Sequence[str] | None, colour: st
     if colour and not column:
         notes.append(f"The table has no column {quoted(colour)}, so the colours show the clusters.")
     shading = (yield from as_part(shading_of(column, prepared.rows), STAGE, 1, 1)) if column else None
-    return Scatter(points[:, 0], points[:, 1], titles, centroids, misplaced, shading, list(lines), notes)
+    return Scatter(points[:, 0], points[:, 1], titles, centroids, misplaced, shading, list(features), notes)
 
 
-def _plane(prepared: Prepared) -> Work[Plane]:
+def _project(prepared: Prepared) -> Work[Plane]:
     if not prepared.features:
         return (yield from classical_scaling(prepared.matrix))
     points = yield from coordinates(prepared.matrix, prepared.features, prepared.recipe)
     return (yield from principal_components(points))
 
 
-def _columns(prepared: Prepared, lines: list[int]) -> tuple[Floats, list[Axis], int]:
-    given, axes = prepared.matrix[:, lines], []
+def _columns(prepared: Prepared, features: list[int]) -> tuple[Floats, list[Axis], int]:
+    given, axes = prepared.matrix[:, features], []
     blanks, points = int(np.count_nonzero(np.isnan(given))), without_blanks(given)
-    for values, line in zip(points.T, lines, strict=True):
-        feature = prepared.features[line]
+    for values, index in zip(points.T, features, strict=True):
+        feature = prepared.features[index]
         factor = feature.factor / feature.weight
         if prepared.recipe.metric == "gower":
             factor = float(np.ptp(values)) or 1
@@ -103,12 +109,12 @@ def _columns(prepared: Prepared, lines: list[int]) -> tuple[Floats, list[Axis], 
         if prepared.recipe.row_z:
             title = f"{title}, z-score by row"
         elif feature.log:
-            title = f"log₂({title}{' + 1' * bool(prepared.transform.log_shift)})"
+            title = f"log₂({title} + 1)" if prepared.transform.log_shift else f"log₂({title})"
         axes.append(Axis(title, feature.column, feature.offset, factor))
-    return _flat(points), [*axes, Axis("")][:2], blanks
+    return _pad_to_2d(points), [*axes, Axis("")][:2], blanks
 
 
-def _flat(points: Floats) -> Floats:
+def _pad_to_2d(points: Floats) -> Floats:
     """A single feature is drawn along a line."""
     return np.pad(points, ((0, 0), (0, 2 - points.shape[1])))
 
@@ -116,10 +122,10 @@ def _flat(points: Floats) -> Floats:
 def _misplaced(points: Floats, centroids: Floats, labels: Ints) -> Work[Ints]:
     wrong = np.empty(len(points), bool)
 
-    def look(part: slice) -> None:
+    def mark(part: slice) -> None:
         own = np.square(points[part] - centroids[labels[part]]).sum(axis=1)
         # A point on the border of its own cell is where it belongs.
         wrong[part] = own > nearest(points[part], centroids)[1] * (1 + 1e-9)
 
-    yield from in_parts(len(points), 2 + len(centroids) // 8, look, STAGE)
+    yield from in_parts(len(points), 2 + len(centroids) // 8, mark, STAGE)
     return np.flatnonzero(wrong)

@@ -8,8 +8,8 @@ from covey.prepare.prepare import Prepared
 from covey.wording import quoted_list
 from covey.work import Work, as_part
 
-_SHOWN_UNASKED = 3
-_GLANCE = 2000
+_DEFAULT_STRIPS = 3
+_SAMPLED_CELLS = 2000
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Strips:
 
 
 def strips_for(prepared: Prepared, column_names: Sequence[str], wanted: Sequence[str] | None) -> Work[Strips]:
-    """Unless told which, the first few that sort the rows or the columns into a handful of kinds."""
+    """The `wanted` strips, or by default the first few that have a handful of distinct values."""
     table = prepared.table
     describing = [
         column
@@ -35,23 +35,26 @@ def strips_for(prepared: Prepared, column_names: Sequence[str], wanted: Sequence
     }
     choices = list(dict.fromkeys([*(column.name for column in describing), *annotations]))
     if wanted is None:
-        describing = [c for c in describing if _is_telling(c.cells.sample(_GLANCE))][:_SHOWN_UNASKED]
-        about = [name for name, texts in annotations.items() if _is_telling(list(texts.values()))]
-        about = about[:_SHOWN_UNASKED]
+        describing = [c for c in describing if _is_informative(c.cells.sample(_SAMPLED_CELLS))][
+            :_DEFAULT_STRIPS
+        ]
+        shown_annotations = [
+            name for name, texts in annotations.items() if _is_informative(list(texts.values()))
+        ]
+        shown_annotations = shown_annotations[:_DEFAULT_STRIPS]
     else:
         describing = [column for column in describing if column.name in wanted]
-        about = [name for name in annotations if name in wanted]
+        shown_annotations = [name for name in annotations if name in wanted]
 
     rows, columns = [], []
     for column in describing:
         rows.append((yield from as_part(shading_of(column, prepared.rows), "Laying out the heatmap", 1, 1)))
-    for name in about:
+    for name in shown_annotations:
         columns.append((yield from annotation_shading(name, annotations[name], column_names)))
-    lost = [name for name in wanted or () if name not in choices]
-    return Strips(
-        rows, columns, choices, [f"There is no strip for {quoted_list(lost)} any more."] * bool(lost)
-    )
+    missing = [name for name in wanted or () if name not in choices]
+    notes = [f"There is no strip for {quoted_list(missing)} any more."] if missing else []
+    return Strips(rows, columns, choices, notes)
 
 
-def _is_telling(texts: Sequence[str]) -> bool:
+def _is_informative(texts: Sequence[str]) -> bool:
     return 1 < len(set(texts) - {""}) <= min(MOST_LEVELS, len(texts) - 1)

@@ -19,37 +19,39 @@ from covey.prepare.recipe.values import RecipeValues
 from covey.work import Progress, Work, as_part, relayed
 
 T = TypeVar("T")
-_CHECKING = "Checking the clusters"
+CHECKING = "Checking the clusters"
 
 
 @operation
 def verdict(data: Data, recipe: RecipeValues, names: Sequence[str] = ()) -> Work[Assessment]:
     """Partial answers come once the gaps are known, and then as the resamples add up."""
 
-    def reworded(report: Progress) -> Progress:
+    def with_names(report: Progress) -> Progress:
         early = report.partial
         return replace(report, partial=early.worded(names)) if isinstance(early, Assessment) else report
 
-    work = _kept("verdict", data, recipe, lambda r: assess(r.prepared, r.labels, r.linkage))
-    return (yield from relayed(work, reworded)).worded(names)
+    work = _cached_check("verdict", data, recipe, lambda r: assess(r.prepared, r.labels, r.linkage))
+    return (yield from relayed(work, with_names)).worded(names)
 
 
 @operation
 def settings(data: Data, recipe: RecipeValues, names: Sequence[str] = ()) -> Work[Settings]:
     """Partial answers come with each setting."""
-    has_gap = (yield from as_part(verdict(data, recipe), _CHECKING, 0, 0)).gaps.found
-    tried = yield from _kept("settings", data, recipe, lambda r: try_settings(r.prepared, r.labels, has_gap))
+    has_gap = (yield from as_part(verdict(data, recipe), CHECKING, 0, 0)).gaps.found
+    tried = yield from _cached_check(
+        "settings", data, recipe, lambda r: try_settings(r.prepared, r.labels, has_gap)
+    )
     return tried.worded(names)
 
 
 @operation
 def sweep(data: Data, recipe: RecipeValues) -> Work[Sweep]:
-    return _kept("sweep", data, recipe, lambda r: suggest_k(r.prepared, r.linkage), any_k=True)
+    return _cached_check("sweep", data, recipe, lambda r: suggest_k(r.prepared, r.linkage), any_k=True)
 
 
 @operation
 def scores(data: Data, recipe: RecipeValues) -> Work[Scores]:
-    return _kept("scores", data, recipe, lambda r: score(r.prepared, r.labels, r.linkage))
+    return _cached_check("scores", data, recipe, lambda r: score(r.prepared, r.labels, r.linkage))
 
 
 @operation
@@ -73,9 +75,9 @@ def report(data: Data, recipe: RecipeValues, names: Sequence[str], script: str, 
     from covey.export.report import Views, write_report
 
     evidence = Evidence(
-        (yield from as_part(verdict(data, recipe), _CHECKING, 0, 0.3)),
-        (yield from as_part(settings(data, recipe), _CHECKING, 0.3, 0.6)),
-        (yield from as_part(sweep(data, recipe), _CHECKING, 0.6, 0.9)),
+        (yield from as_part(verdict(data, recipe), CHECKING, 0, 0.3)),
+        (yield from as_part(settings(data, recipe), CHECKING, 0.3, 0.6)),
+        (yield from as_part(sweep(data, recipe), CHECKING, 0.6, 0.9)),
         (yield from scores(data, recipe)),
         (yield from truth(data, recipe)),
         (yield from profiles(data, recipe)),
@@ -85,7 +87,7 @@ def report(data: Data, recipe: RecipeValues, names: Sequence[str], script: str, 
     return (yield from write_report(result, names, methods, evidence=evidence, views=views, cache=cache))
 
 
-def _kept(
+def _cached_check(
     stage: str, data: Data, recipe: RecipeValues, check: Callable[[Result], Work[T]], any_k: bool = False
 ) -> Work[T]:
     result = yield from result_for(data, recipe)

@@ -9,7 +9,7 @@ from covey.analysis.assign import assign_file
 from covey.arrays import Ints
 from covey.chunks import in_parts
 from covey.engine.operation import operation
-from covey.engine.operations.assess import verdict
+from covey.engine.operations.assess import CHECKING, verdict
 from covey.engine.requests import Data
 from covey.engine.stages import cache_for, project_for, result_for
 from covey.engine.wire import File
@@ -59,30 +59,32 @@ def file(
     has_file: bool = True,
 ) -> Work[NamedFile]:
     """`has_file` is false for a sample or a pasted table, which a script must then hold itself."""
-    result, given = (yield from result_for(data, recipe)), data["file"]
+    result, upload = (yield from result_for(data, recipe)), data["file"]
     if format == "xlsx" and not result.recipe.transpose:
         check_fits(result.table)
     if format in _WITH_THE_VERDICT:
         # Waited for, so that a file's columns do not depend on how soon it was asked for. But the
         # rows come back even if they cannot be checked.
         with suppress(CoveyError):
-            checked = yield from as_part(verdict(data, recipe), "Checking the clusters", 0, 1)
+            checked = yield from as_part(verdict(data, recipe), CHECKING, 0, 1)
             result = replace(result, verdict=checked)
-    saved = is_project(given.content, given.name)
+    saved = is_project(upload.content, upload.name)
     source = Source(
-        given.name,
+        upload.name,
         saved,
-        None if has_file or saved else (yield from unpack(given.content)),
+        None if has_file or saved else (yield from unpack(upload.content)),
         data.get("edits") or (),
         [other.name for other in data.get("annotations") or ()],
     )
-    kept = [picture(each.name, each.content) for each in pictures]
+    images = [picture(each.name, each.content) for each in pictures]
     export = Export(
-        result, source, Keepsakes(names, kept, display or {}), (yield from cache_for(data, recipe))
+        result, source, Keepsakes(names, images, display or {}), (yield from cache_for(data, recipe))
     )
-    chosen = FORMATS[format]
+    file_format = FORMATS[format]
     return NamedFile(
-        name_for(given.name, chosen.ending), chosen.media_type, (yield from chosen.content(export))
+        name_for(upload.name, file_format.ending),
+        file_format.media_type,
+        (yield from file_format.content(export)),
     )
 
 
@@ -93,10 +95,10 @@ def names(data: Data, recipe: RecipeValues, points: Ints) -> Work[str]:
     rows = prepared.rows[points]
     lines: list[str] = []
 
-    def spell(part: slice) -> None:
+    def add_lines(part: slice) -> None:
         lines.extend(" ".join(name.splitlines()) for name in row_names(prepared.table, rows[part]))
 
-    yield from in_parts(len(rows), 8, spell, "Copying the names")
+    yield from in_parts(len(rows), 8, add_lines, "Copying the names")
     return "\n".join(lines)
 
 

@@ -47,7 +47,7 @@ def rows(data: Data, recipe: RecipeValues, rows: Ints, columns: Sequence[int]) -
     reasons = np.full(len(rows), None, object)
     for group in prepared.left_out:
         reasons[group.rows.take(np.searchsorted(group.rows, rows), mode="clip") == rows] = group.reason
-    return RowWindow([[line[row] for line in texts] for row in range(len(rows))], reasons.tolist())
+    return RowWindow([[column[row] for column in texts] for row in range(len(rows))], reasons.tolist())
 
 
 @operation
@@ -56,8 +56,8 @@ def search(data: Data, recipe: RecipeValues, text: str) -> Work[Ints]:
     prepared = (yield from result_for(data, recipe)).prepared
     wanted, found = text.casefold(), np.empty(len(prepared.rows), bool)
 
-    def look(part: slice) -> None:
+    def mark_matches(part: slice) -> None:
         found[part] = [wanted in name.casefold() for name in row_names(prepared.table, prepared.rows[part])]
 
-    yield from in_parts(len(found), 8, look, "Searching")
+    yield from in_parts(len(found), 8, mark_matches, "Searching")
     return np.flatnonzero(found)
