@@ -31,7 +31,7 @@ def list_length(k: int) -> int:
 
 def descent_cost(k: int) -> int:
     """The work for each row, as the number of distances that an exact search measures in that time."""
-    return 40 * list_length(k) ** 2
+    return 15 * list_length(k) ** 2
 
 
 def descend(points: Points, indices: Indices, distances: Floats, random: Random) -> Work[None]:

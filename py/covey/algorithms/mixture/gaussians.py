@@ -1,0 +1,54 @@
+"""The parameters of a mixture, and the forms that its covariances can take."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+
+# From the fewest parameters to the most, and in the order of the enum in mixture.c.
+FORMS = ("spherical", "diagonal", "tied", "full")
+# Beyond this, a whole covariance matrix has more entries than any table here could pin down.
+MOST_CORRELATED_COLUMNS = 200
+
+
+def is_correlated(form: str) -> bool:
+    return form in ("tied", "full")
+
+
+def parameter_count(form: str, k: int, columns: int) -> int:
+    triangle = columns * (columns + 1) // 2
+    spreads = {"spherical": k, "diagonal": k * columns, "tied": triangle, "full": k * triangle}
+    return k - 1 + k * columns + spreads[form]
+
+
+@dataclass(frozen=True, eq=False)
+class Gaussians:
+    """In the terms of mixture.c, over the columns that vary and about their medians."""
+
+    form: str
+    means: Floats
+    centres: Floats
+    """The means, whitened."""
+    whiteners: Floats
+    offsets: Floats
+
+    @classmethod
+    def empty(cls, form: str, k: int, columns: int) -> "Gaussians":
+        shape = 1 if form == "tied" else k, columns, columns if is_correlated(form) else 1
+        return cls(form, np.zeros((k, columns)), np.zeros((k, columns)), np.zeros(shape), np.zeros(k))
+
+    def taking(self, order: Ints) -> "Gaussians":
+        """A copy with the components in `order`."""
+        whiteners = self.whiteners.copy() if self.form == "tied" else self.whiteners[order]
+        means, centres, offsets = self.means[order], self.centres[order], self.offsets[order]
+        return replace(self, means=means, centres=centres, whiteners=whiteners, offsets=offsets)
+
+    def covariances(self, axes: Floats) -> Floats:
+        """Each component's covariance along the m columns of `axes`, as k x m x m. For drawing only."""
+        if is_correlated(self.form):
+            roots = np.linalg.solve(self.whiteners.transpose(0, 2, 1), axes[None])
+        else:
+            roots = axes / self.whiteners
+        size = axes.shape[1]
+        return np.broadcast_to(roots.transpose(0, 2, 1) @ roots, (len(self.means), size, size))

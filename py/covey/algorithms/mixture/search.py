@@ -1,0 +1,105 @@
+"""Where EM starts, and the search over k and the form of the covariances."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from covey.algorithms.kmeans.fit import distinct_rows, fit_kmeans
+from covey.algorithms.kmeans.initialisation import plus_plus
+from covey.algorithms.kmeans.lloyd import nearest
+from covey.algorithms.mixture.em import Rows, Run
+from covey.algorithms.mixture.gaussians import Gaussians
+from covey.arrays import Floats, Ints
+from covey.randomness import Random
+from covey.work import Work
+
+# Every start takes a few steps, and only the most likely go on (Biernacki, Celeux and Govaert, 2003).
+_TRIAL_STEPS = 8
+_SEARCH_STEPS = 60
+# In log likelihood for each row. One parameter costs more than this in BIC, up to 40,000 rows.
+_SEARCH_TOLERANCE = 1e-4
+# A form is given up after this many values of k that did not better its score.
+_PATIENCE = 3
+_RANDOM_STARTS = 10
+
+
+def rank(run: Run, criterion: str) -> tuple[bool, float]:
+    return run.is_degenerate(), run.score(criterion)
+
+
+def sweep(rows: Rows, forms: Sequence[str], most: int, criterion: str, seed: int) -> Work[list[Run]]:
+    """The best run found for each form and each k from 1, for as long as a larger k promises more."""
+    runs: dict[str, list[Run]] = {form: [] for form in forms}
+    for k in range(1, distinct_rows(rows.X, most) + 1):
+        hopeful = [form for form in forms if _is_hopeful(runs[form], criterion)]
+        if not hopeful:
+            break
+        labels = yield from kmeans_labels(rows.X, k, seed)
+        for form in hopeful:
+            starts = [labels, _split_worst(runs[form][-1])] if k > 1 else [labels]
+            runs[form].append((yield from best_run(rows, form, k, starts)))
+    return [run for form in forms for run in runs[form]]
+
+
+def _is_hopeful(runs: list[Run], criterion: str) -> bool:
+    ranks = [rank(run, criterion) for run in runs]
+    return not runs or len(runs) - 1 - ranks.index(min(ranks)) < _PATIENCE
+
+
+def kmeans_labels(X: Floats, k: int, seed: int) -> Work[Ints]:
+    return (yield from fit_kmeans(X, k, seed=seed, effort="quick", restarts=2, max_steps=20)).labels
+
+
+def random_starts(X: Floats, k: int, seed: int) -> Work[list[Ints]]:
+    """Rows by their nearest k-means++ seed: more varied than k-means, which cuts across long clusters."""
+    random, starts = Random(seed, 1), []
+    for _ in range(_RANDOM_STARTS if k > 1 else 0):
+        starts.append(nearest(X, (yield from plus_plus(X, k, random)))[0])
+    return starts
+
+
+def best_run(rows: Rows, form: str, k: int, starts: Sequence[Ints]) -> Work[Run]:
+    """Successive halving: the more likely half of the runs go on, until one is left."""
+    runs = []
+    for labels in starts:
+        runs.append(Run(rows, Gaussians.empty(form, k, rows.X.shape[1])))
+        yield from runs[-1].start(labels)
+    while len(runs) > 1:
+        for run in runs:
+            yield from run.advance(0 if run.converged else _TRIAL_STEPS, _SEARCH_TOLERANCE)
+        runs = sorted(runs, key=lambda run: rank(run, "bic"))[: (len(runs) + 1) // 2]
+    yield from runs[0].advance(0 if runs[0].converged else _SEARCH_STEPS, _SEARCH_TOLERANCE)
+    return runs[0]
+
+
+def regrouped(run: Run) -> Work[Run]:
+    """Drops each of the smallest components in turn and splits another, while that is more likely.
+
+    EM cannot move a component across empty space by itself (Ueda, Nakano, Ghahramani and Hinton, 2000).
+    """
+    for _ in range(run.k if run.k > 2 else 0):
+        starts = []
+        for dropped in np.argsort(run.sizes, kind="stable")[:3]:
+            fewer = Run(run.rows, run.gaussians.taking(np.delete(np.arange(run.k), dropped)))
+            yield from fewer.start()
+            yield from fewer.advance(2, _SEARCH_TOLERANCE)
+            starts += [_split_worst(fewer, place) for place in range(min(3, fewer.k))]
+        other = yield from best_run(run.rows, run.gaussians.form, run.k, starts)
+        degenerate, score = rank(run, "bic")
+        if rank(other, "bic") >= (degenerate, score - 2 * _SEARCH_TOLERANCE * run.rows.total):
+            break
+        run = other
+    return run
+
+
+def _split_worst(run: Run, place: int = 0) -> Ints:
+    """The run's labels, with its most scattered cluster (or the next) halved along its widest column."""
+    X, labels = run.rows.X, run.labels()
+    steps = X - run.gaussians.means[labels]
+    squares = steps * steps
+    worst = np.argsort(-np.bincount(labels, squares.cumsum(axis=1)[:, -1], run.k), kind="stable")[place]
+    members = np.flatnonzero(labels == worst)
+    if len(members):
+        column = squares[members].cumsum(axis=0)[-1].argmax()
+        labels[members[steps[members, column] > 0]] = run.k
+    return labels
