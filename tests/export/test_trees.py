@@ -35,7 +35,7 @@ def test_the_path_between_two_leaves_is_the_height_of_their_merge(linkage):
 def test_labels_are_quoted_where_newick_needs_it():
     linkage = covey.linkage([[0], [1], [4], [12], [40]], method="single")
     text = finish(newick(linkage, ["it's", "a:b", "x (y), z", "a_b", "TP53"])).decode()
-    assert text == "(TP53:14.0,('a_b':4.0,('x (y), z':1.5,('it''s':0.5,'a:b':0.5):1.0):2.5):10.0);\n"
+    assert text == "(TP53:14.0,(a_b:4.0,('x (y), z':1.5,('it''s':0.5,'a:b':0.5):1.0):2.5):10.0);\n"
 
 
 def test_hostile_names_are_read_back_as_they_were():

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 import xlsxwriter
 
-from covey.tables.formats.workbook import read as workbook
+from covey.tables.formats.workbook import calamine_book as workbook
 from export.helpers import column, csv_rows, data, download, first_sheet
 
 COLUMNS = {
@@ -63,12 +63,12 @@ def test_values_and_formats_come_back(way, monkeypatch):
     assert {name: found[name] for name in COLUMNS} == {name: expected(name) for name in COLUMNS}
 
 
-def test_a_column_in_two_currencies_is_given_neither():
+def test_a_column_in_two_currencies_keeps_both():
     def euros(sheet):
         sheet["H11"].number_format = '"€"0.00'
 
     found = cells(download(data(book(euros), "t.xlsx"), "xlsx").content)
-    assert found["price"] == [(value, "General") for value, _ in expected("price")]
+    assert found["price"] == [*expected("price")[:7], (6641.5, '"€"0.00')]
     assert found["share"] == expected("share")
 
 

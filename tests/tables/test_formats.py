@@ -12,7 +12,7 @@ import xlwt
 
 import covey
 from covey import CoveyError
-from covey.tables.formats.workbook import read as workbook
+from covey.tables.formats.workbook import calamine_book as workbook
 from tables.reading import NAMES, A, B, features, read, said
 
 FRAME = pd.DataFrame({"n": NAMES, "a": A, "b": B})

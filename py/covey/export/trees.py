@@ -11,8 +11,8 @@ from covey.work import Progress, Work
 
 STAGE = "Writing the tree"
 _BLOCK = 5_000
-# Unquoted, an underscore stands for a space.
-_BARE = re.compile(r"[A-Za-z0-9.\-]+")
+# R's ape keeps the quotes as part of a name, so only what would break the syntax is quoted.
+_BARE = re.compile(r"[\w.|/+#@%&*-]+")
 
 
 def newick(linkage: Floats, names: Sequence[str]) -> Work[bytes]:

@@ -15,6 +15,7 @@ def annotated(table: Table, other: Table) -> Table:
     """`table` with the other columns of `other`, one of whose columns holds row or column names."""
     check_table(table, "annotated")
     check_table(other, "annotated")
+    table = replace(table, paths=table.paths + other.paths)
     sides = {"columns": [column.name for column in table.columns if column.role == "feature"]}
     if table.label:
         sides["rows"] = table.label.texts()
@@ -72,4 +73,5 @@ def _reordered(column: Column, name: str, rows: np.ndarray) -> Column:
     cells = Cells(found.buffer, found.starts, np.where(rows < 0, found.starts, found.stops))
     numbers = None if column.numbers is None else np.where(rows < 0, np.nan, column.numbers[rows])
     role = "picture" if column.role == "picture" else "describe"
-    return replace(column, name=name, cells=cells, numbers=numbers, role=role)  # type: ignore[arg-type]
+    formats = {shown: np.flatnonzero(np.isin(rows, own)) for shown, own in column.other_formats.items()}
+    return replace(column, name=name, cells=cells, numbers=numbers, role=role, other_formats=formats)  # type: ignore[arg-type]

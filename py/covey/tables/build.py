@@ -8,6 +8,7 @@ import numpy as np
 from covey.arrays import Flags, Floats
 from covey.tables.cells import Cells
 from covey.tables.infer.column_types import (
+    SAMPLE,
     Contents,
     almost_numbers,
     ambiguous_row,
@@ -17,7 +18,7 @@ from covey.tables.infer.column_types import (
     text_kind,
 )
 from covey.tables.infer.matrix import as_distances
-from covey.tables.infer.numbers import STAGE, is_number
+from covey.tables.infer.numbers import EITHER_MARK, STAGE, is_number
 from covey.tables.infer.roles import find_roles, names_a_measure
 from covey.tables.table import Column, Origin, Reading, Table, distinct_names
 from covey.wording import flag, listed, quoted
@@ -46,16 +47,19 @@ def build_table(
     decimal = origin.decimal or find_decimal(columns)
     if decimal == "," and not origin.decimal and reading.separator is None:
         decimal = None  # A workbook's true numbers have points, whatever its numbers kept as text have.
+    if decimal is None and reading.locale_decimal and (reading.separator != "," or len(columns) == 1):
+        decimal = _decimal_by_locale(columns, reading.locale_decimal, notes)
     found: list[Contents] = []
     for place, cells in enumerate(columns):
         is_measure = origin.roles.get(place) == "feature" or names_a_measure(names[place])
-        work = find_contents(cells, decimal or ".", may_differ=not origin.decimal, is_measure=is_measure)
+        mark = "," if place in origin.decimal_commas else decimal or "."
+        work = find_contents(cells, mark, may_differ=not origin.decimal, is_measure=is_measure)
         found.append((yield from as_part(work, STAGE, place / len(columns), (place + 1) / len(columns))))
     typed = [
         Column(title, cells, contents.kind, "feature", contents.numbers, contents.decimal)
         for title, cells, contents in zip(names, columns, found, strict=True)
     ]
-    if decimal == "," and not origin.decimal:
+    if (decimal == "," or origin.decimal_commas) and not origin.decimal:
         grouped = [
             quoted(column.name)
             for column in typed[:100]
@@ -100,6 +104,21 @@ def build_table(
     )
 
 
+def _decimal_by_locale(columns: Sequence[Cells], mark: str, notes: list[str]) -> str | None:
+    """`mark`, with a note, if some number could be read in two ways."""
+    texts = (text for cells in columns for text in cells.sample(SAMPLE))
+    example = next((text for text in texts if EITHER_MARK.fullmatch(text) and is_number(text)), None)
+    if example is None:
+        return None
+    meaning = "marks decimals" if mark in example else "separates thousands"
+    notes.append(
+        f"{quoted(example)} could be read in two ways. Going by your browser’s language, its "
+        f"{'comma' if ',' in example else 'point'} {meaning}. "
+        f"If not, choose the decimal mark{flag('--decimal')}."
+    )
+    return mark
+
+
 def _is_misread(cells: Cells, contents: Contents) -> bool:
     """Whether a column is mostly numbers, if those with another unit or decimal mark count too."""
     if contents.numbers is None or contents.strays is None:
@@ -139,7 +158,7 @@ class _Checker:
             return column
         if column.role == "feature":
             self.check_for_blank_codes(column, column.numbers)
-        if not self.doubted:
+        if not self.doubted or (column.decimal == "," and self.origin.decimal_commas):
             return column
         # Bare digits hold no mark, so only cells longer than their number's digits need a look.
         digits = np.searchsorted(10.0 ** np.arange(1, 16), np.abs(column.numbers), side="right") + 1

@@ -60,15 +60,17 @@ def apply_edits(table: Table, edits: Sequence[Mapping[str, Any]]) -> Work[Table]
         annotation: {renamed.get(name, name): text for name, text in texts.items()}
         for annotation, texts in table.column_annotations.items()
     }
-    formats = {
-        column.name: old.number_format for old, column in zip(table.columns, built.columns, strict=False)
-    }
+    formatted = {column.name: old for old, column in zip(table.columns, built.columns, strict=False)}
     return replace(
         built,
         columns=[
-            replace(c, number_format=formats[c.name]) if formats.get(c.name) is not None else c
+            replace(c, number_format=old.number_format, other_formats=old.other_formats)
+            if (old := formatted.get(c.name)) and old.number_format is not None
+            else c
             for c in built.columns
         ],
+        hidden_rows=table.hidden_rows,
+        paths=table.paths,
         findings=table.findings,
         column_annotations=about,
         edited_cells=table.edited_cells + _count_changed(table, changes),

@@ -2,19 +2,23 @@
 
 import datetime
 import io
+import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import chain, islice
 
 import numpy as np
 
 from covey import limits
-from covey.arrays import Ints
+from covey.arrays import Flags, Ints
 from covey.errors import CoveyError
 from covey.tables.cells import Cells, Offsets, offset_type
 from covey.tables.infer.numbers import STAGE
 from covey.work import Progress, Work
 
+OPENING_LINES = 30
+"""How many of a file's first lines are shown beside the choices for reading it."""
 _BLOCK_CELLS = 20_000
 # What a column costs in time and memory, however short it is.
 _CELLS_A_COLUMN = 100
@@ -28,6 +32,12 @@ class Grid:
     """How many cells each row has in the file."""
     lines: Ints
     """Each row's line in the file, from 1."""
+    hidden: Flags | None = None
+    """Which rows a workbook hides or filters out."""
+
+    def cropped(self, rows: slice, columns: slice) -> "Grid":
+        widths = self.widths[rows].clip(columns.start, columns.stop) - columns.start
+        return Grid(self.cells[rows, columns], widths, self.lines[rows])
 
     def texts(self, row: int) -> list[str]:
         return [text.strip() for text in self.cells[row].texts()]
@@ -69,6 +79,7 @@ class GridBuilder:
         self._starts: list[Offsets] = [np.zeros(0, np.int32)]
         self._stops: list[Offsets] = [np.zeros(0, np.int32)]
         self._widths = [np.zeros(0, np.int64)]
+        self._is_text = [np.zeros(0, np.bool_)]
         self._size = self._count = 0
 
     def extend(self, cells: Cells, widths: Ints) -> None:
@@ -86,12 +97,20 @@ class GridBuilder:
         check_cells(count * width)
         remaining, done = iter(rows), 0
         while block := list(islice(remaining, 1 + _BLOCK_CELLS // max(width, 1))):
-            texts = [spell(value, self._decimal) for value in chain.from_iterable(block)]
+            values = list(chain.from_iterable(block))
+            texts = [spell(value, self._decimal) for value in values]
+            self._is_text.append(np.fromiter(map(operator.is_, values, texts), np.bool_, len(texts)))
             # A workbook stores a repeated text once, so it can be far larger as a table than as a file.
             check_bytes(self._size + sum(map(len, texts)), "The text in this table")
             self.extend(Cells.of(texts), np.array([len(row) for row in block], np.int64))
             done += len(block)
             yield Progress(STAGE, done / max(count, done))
+
+    def text_flags(self, grid: Grid) -> Flags:
+        """Which cells of `grid`, all of which came through `add`, were texts."""
+        flags = np.zeros(grid.cells.starts.shape, np.bool_)
+        flags[np.arange(grid.cells.starts.shape[1]) < grid.widths[:, None]] = np.concatenate(self._is_text)
+        return flags
 
     def grid(self, lines: Ints | None = None) -> Work[Grid]:
         widths = np.concatenate(self._widths)
@@ -128,7 +147,10 @@ def spell(value: object, decimal: str) -> str:
         return "TRUE" if value else "FALSE"
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
-    if type(value) is datetime.timedelta and value.days > 0:  # In hours, as a spreadsheet shows it.
-        hours, rest = str(value % datetime.timedelta(days=1)).split(":", 1)
-        return f"{value.days * 24 + int(hours)}:{rest}"
+    if isinstance(value, datetime.timedelta):  # In hours, as a spreadsheet shows it.
+        length = datetime.timedelta(seconds=abs(value.total_seconds()))
+        hours, rest = str(length % datetime.timedelta(days=1)).split(":", 1)
+        return f"{'-' if value.days < 0 else ''}{length.days * 24 + int(hours)}:{rest}"
+    if isinstance(value, Decimal):
+        return str(value).replace(".", decimal)
     return "" if value is None else str(value)

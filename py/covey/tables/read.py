@@ -1,31 +1,28 @@
 """The way in: a file becomes a Table. Its content decides its format, never its name."""
 
-import io
+import inspect
 import os
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
-
-import numpy as np
+from typing import IO, Any
 
 from covey.errors import CoveyError
+from covey.tables.formats.a1 import parse_range
 from covey.tables.formats.compressed import unpack
 from covey.tables.formats.delimited import first_lines, split, split_again, without_fence
 from covey.tables.formats.encoding import as_utf8
 from covey.tables.formats.gct import IS_GCT, gct_table
-from covey.tables.formats.records import IS_JSON, frame_grid, json_grid, values_grid, with_declared_categories
+from covey.tables.formats.records import IS_JSON, json_grid
 from covey.tables.formats.separators import find_separator
-from covey.tables.formats.workbook.read import SIGNATURES, open_workbook
 from covey.tables.from_grid import table_from_grid
-from covey.tables.grid import check_bytes
+from covey.tables.grid import OPENING_LINES, check_bytes
 from covey.tables.infer.numbers import STAGE
 from covey.tables.table import Findings, Reading, Table
-from covey.wording import flag, listed, quoted
+from covey.wording import flag
 from covey.work import Work, as_part, finish
 
-_OPENING_LINES = 30
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NOT_TABLES = {
     "a PDF": rb"%PDF-",
     "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF",
@@ -38,21 +35,59 @@ _NOT_TABLES = {
 
 
 def read_table(source: Any, **reading: Any) -> Table:
-    """Reads a path, an open file or its bytes, a DataFrame, a mapping of columns or a list of rows.
+    """Reads a table, and finds each column's type and role.
 
-    The keywords are those of `Reading`: sheet, separator, encoding, header, decimal and strays.
+    Parameters
+    ----------
+    source
+        A path, an open file or its bytes; a pandas, Polars or Arrow frame; an array or a sparse matrix;
+        a mapping of columns; or a list of rows. A frame's index names the rows, and is never a feature.
+    **reading
+        The fields of `Reading`, such as sheet, separator, encoding, header, decimal and strays.
+
+    Returns
+    -------
+    Table
     """
-    how = Reading(**reading)
-    if isinstance(source, io.IOBase):
-        source = source.read()
+    how = _checked(Reading(**reading))
+    if isinstance(source, str | os.PathLike):
+        path = Path(source)
+        return replace(finish(read_bytes(read_file(path), path.name, how)), paths=(path.absolute(),))
+    paths: tuple[Path, ...] = ()
+    if _is_open_file(source):
+        name = getattr(source, "name", None)
+        paths = (Path(name).absolute(),) if isinstance(name, str) else ()
+        source = _content_of(source)
         if isinstance(source, str):
-            source, how = source.encode(), replace(how, encoding="utf-8")
-    if isinstance(source, bytes | bytearray):
-        return finish(read_bytes(bytes(source), "table", how))
-    if not isinstance(source, str | os.PathLike):
-        return finish(_read_values(source, how))
-    path = Path(source)
-    return finish(read_bytes(read_file(path), path.name, how))
+            source, how = source.encode(errors="replace"), replace(how, encoding="utf-8")
+    if isinstance(source, bytes | bytearray | memoryview):
+        return replace(finish(read_bytes(bytes(source), "table", how)), paths=paths)
+    from covey.tables.formats.in_memory import read_values
+
+    _refuse_sheet_choices(how, "This data", "sheet", "range")
+    return finish(read_values(source, how))
+
+
+def _is_open_file(source: object) -> bool:
+    # Temporary files only wrap an `io.IOBase`, and a DataFrame may have a column called "read".
+    return inspect.isroutine(getattr(source, "read", None))
+
+
+def _content_of(file: IO[Any]) -> Any:
+    try:
+        content = file.read()
+        if not content and file.seekable():  # It has only just been written.
+            file.seek(0)
+            content = file.read()
+    except UnicodeError as error:
+        raise CoveyError(
+            "The file is not text in the encoding that it was opened with. Open it with “rb”."
+        ) from error
+    except (OSError, ValueError) as error:
+        raise CoveyError(
+            "The file is closed, or not open for reading. Open it with “rb”, or give its path."
+        ) from error
+    return content
 
 
 def read_file(path: Path) -> bytes:
@@ -80,19 +115,27 @@ def _read(content: bytes, name: str, found: Findings) -> Work[Table]:
     for what, signature in _NOT_TABLES.items():
         if re.match(signature, content[:1000]):
             raise CoveyError(f"{name} is {what}, not a table that Covey can read. Save it as CSV or XLSX.")
-    if content.startswith(SIGNATURES):
-        return (yield from _read_workbook(content, name, found))
+    if content.startswith(_WORKBOOK_SIGNATURES):
+        from covey.tables.formats.workbook.read import read_workbook
 
+        return (yield from read_workbook(content, name, found))
+    _refuse_sheet_choices(reading, name, "sheet")
+    return (yield from _read_text(content, name, found))
+
+
+def _read_text(content: bytes, name: str, found: Findings) -> Work[Table]:
+    reading = found.reading
     found.choices = ("encoding",)
-    text, encoding = as_utf8(content, reading.encoding)
+    text, encoding = as_utf8(content, reading.encoding, break_ties=reading.reader != 1)
     text = without_fence(text)
     if not text or text.isspace():
         raise CoveyError(f"{name} is empty. Choose a file with a table in it.")
     found.reading = reading = replace(reading, encoding=encoding, sheet=None)
-    found.opening = [(line, row[:300]) for line, row in enumerate(first_lines(text, _OPENING_LINES), 1)]
+    found.opening = [(line, row[:300]) for line, row in enumerate(first_lines(text, OPENING_LINES), 1)]
     remedy = f"If letters look wrong, choose another{flag('--encoding')}."
     notes = [] if encoding.startswith("utf") else [f"The text was read in the encoding {encoding}. {remedy}"]
     if IS_JSON(text):
+        _refuse_sheet_choices(reading, name, "range")
         names, grid = yield from as_part(json_grid(text, reading.decimal), STAGE, 0, 0.5)
         return (yield from table_from_grid(name, grid, replace(reading, separator=None), notes, names))
 
@@ -100,7 +143,9 @@ def _read(content: bytes, name: str, found: Findings) -> Work[Table]:
     separator = reading.separator or find_separator(text)
     is_chosen = reading.separator is not None
     found.reading = reading = replace(reading, separator=separator)
-    grid = yield from as_part(split(text, separator), STAGE, 0, 0.5)
+    grid = yield from as_part(split(text, separator, keep_guards=reading.reader == 1), STAGE, 0, 0.5)
+    if reading.range:
+        grid = grid.cropped(*parse_range(reading.range))
     if not is_chosen:
         grid = yield from as_part(split_again(grid, notes), STAGE, 0.5, 0.5)
     if IS_GCT(text):
@@ -108,8 +153,19 @@ def _read(content: bytes, name: str, found: Findings) -> Work[Table]:
     return (yield from table_from_grid(name, grid, reading, notes))
 
 
+def _refuse_sheet_choices(reading: Reading, name: str, *fields: str) -> None:
+    for field in fields:
+        if getattr(reading, field) is not None and reading.reader != 1:
+            raise CoveyError(
+                f"{name} is not a workbook, so it has no {field} to choose. "
+                f"Drop that choice{flag(f'--{field}')}."
+            )
+
+
 def _checked(reading: Reading) -> Reading:
-    if reading.decimal not in (None, ".", ","):
+    if reading.hidden not in (None, "leave-out", "include"):
+        raise CoveyError("The choice for hidden cells must be “leave-out” or “include”.")
+    if not {reading.decimal, reading.locale_decimal} <= {None, ".", ","}:
         raise CoveyError("The decimal mark must be a point or a comma.")
     if reading.strays not in (None, "refuse", "blank"):
         raise CoveyError("The choice for stray words must be “refuse” or “blank”.")
@@ -117,39 +173,3 @@ def _checked(reading: Reading) -> Reading:
         raise CoveyError("The header must be a line's number, from 1, or 0 if there is none.")
     spelt = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
     return replace(reading, separator=spelt.get(reading.separator or "", reading.separator))
-
-
-def _read_workbook(content: bytes, name: str, found: Findings) -> Work[Table]:
-    book = yield from as_part(open_workbook(content), STAGE, 0, 0.05)
-    found.sheets, found.choices = book.sheets, ("sheet", "header", "decimal")
-    sheet, grid = yield from as_part(book.grid(found.reading.sheet, found.reading.decimal), STAGE, 0.05, 0.7)
-    others = [quoted(other) for other in book.sheets if other != sheet and not found.reading.sheet]
-    notes = [f"Read the sheet {quoted(sheet)}. The workbook also has {listed(others)}."] if others else []
-    found.reading = replace(found.reading, sheet=sheet, separator=None, encoding=None)
-    stored, grid = grid, (yield from as_part(split_again(grid, notes), STAGE, 0.7, 0.7))
-    rows = enumerate(grid.lines[:_OPENING_LINES].tolist())
-    found.opening = [(line, " | ".join(grid.cells[row, :30].texts())[:300]) for row, line in rows]
-    table = yield from table_from_grid(name, grid, found.reading, notes, start=0.7)
-    return (yield from as_part(book.with_formats(table), STAGE, 1, 1)) if grid is stored else table
-
-
-def _read_values(source: Any, reading: Reading) -> Work[Table]:
-    names: list[str] | None
-    if hasattr(source, "to_frame") and getattr(source, "ndim", 1) == 1:
-        source = source.to_frame("" if source.name is None else source.name)
-    elif isinstance(source, np.ndarray) and source.dtype.names:
-        source = {name: source[name].tolist() for name in source.dtype.names}
-    if hasattr(source, "columns"):
-        names, grid = yield from frame_grid(source)
-    else:
-        data = source.tolist() if hasattr(source, "tolist") else source
-        names, grid = yield from values_grid(data, None)
-        if not isinstance(data, Mapping) and names is None and reading.header is None:
-            is_named = (
-                all(isinstance(value, str) for value in data[0])
-                if isinstance(data[0], list | tuple)
-                else False
-            )
-            reading = replace(reading, header=int(is_named))
-    table = yield from table_from_grid("table", grid, replace(_checked(reading), decimal="."), [], names)
-    return with_declared_categories(table, source) if hasattr(source, "columns") else table

@@ -27,12 +27,14 @@ def describe_table(table: Table) -> dict[str, Any]:
                 "fault": c.fault,
                 "aside": c.aside,
                 "number_format": c.number_format,
+                "other_formats": [[shown, rows.tolist()] for shown, rows in c.other_formats.items()],
             }
             for c in table.columns
         ],
         "notes": list(table.remarks),
         "is_distances": table.is_distances,
         "left_out": sorted(table.left_out),
+        "hidden_rows": sorted(table.hidden_rows),
         "edited_cells": table.edited_cells,
         "added_rows": table.added_rows,
         "column_annotations": {name: dict(texts) for name, texts in table.column_annotations.items()},
@@ -63,6 +65,7 @@ def restore_table(description: Any, cells: Sequence[Cells]) -> Work[Table]:
             [str(note) for note in description["notes"]],
             is_distances=bool(description["is_distances"]),
             left_out=left_out,
+            hidden_rows=frozenset(map(int, description.get("hidden_rows", ()))),
             edited_cells=int(description.get("edited_cells", 0)),
             added_rows=int(description.get("added_rows", 0)),
             column_annotations={
@@ -80,7 +83,15 @@ def _column(about: Mapping[str, Any], cells: Cells) -> Work[Column]:
     if kind not in get_args(Kind) or role not in get_args(Role) or decimal not in (".", ","):
         raise ValueError("a column has an unknown kind, role or decimal mark")
     shown = about.get("number_format")
-    if not (shown is None or isinstance(shown, str) or (type(shown) is int and 0 <= shown < 164)):
+    others = {each: np.unique(np.array(rows, np.int64)) for each, rows in about.get("other_formats", ())}
+    if not all(map(_is_format, [*others] if shown is None else [shown, *others])):
         raise ValueError("a column has an unknown number format")
+    if any(((rows < 0) | (rows >= len(cells))).any() for rows in others.values()):
+        raise ValueError("a number format belongs to no row")
     numbers = (yield from read_numbers(cells, decimal))[0] if kind == "number" else None
-    return Column(str(name), cells, kind, role, numbers, decimal, fault, aside=aside, number_format=shown)
+    column = Column(str(name), cells, kind, role, numbers, decimal, fault, aside=aside)
+    return replace(column, number_format=shown, other_formats=others)
+
+
+def _is_format(shown: object) -> bool:
+    return isinstance(shown, str) or (type(shown) is int and 0 <= shown < 164)

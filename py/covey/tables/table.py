@@ -3,7 +3,8 @@
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
 
@@ -35,6 +36,12 @@ class Reading:
     decimal: str | None = None
     strays: str | None = None
     """What to do about a word or an infinity in a feature of numbers: "refuse" (the default) or "blank"."""
+    range: str | None = None
+    """The cells in which to look for the table, such as B2:F40."""
+    hidden: str | None = None
+    """What to do with the rows and columns that a workbook hides: "leave-out" (the default) or "include"."""
+    locale_decimal: str | None = None
+    """The user's own decimal mark. It decides only where no number shows the file's."""
     lines: Mapping[str, str] | None = field(default=None, hash=False)
     """Corrections to what lines are: {"14": "row", "2": "annotation", "30-35": "skip"}."""
     reader: int | None = None
@@ -66,6 +73,9 @@ class Origin:
     decimal: str | None = None
     places: Sequence[int] = ()
     """Each column's place in the file's grid, where empty columns count too."""
+    hidden_rows: frozenset[int] = frozenset()
+    decimal_commas: frozenset[int] = frozenset()
+    """The columns of a workbook whose numbers are kept as text with a decimal comma."""
     skipped: SkippedLines | None = None
     """Every line that is neither the header nor a row."""
 
@@ -92,7 +102,9 @@ class Column:
     aside: str | None = None
     """Why its numbers were not made a feature: "looks like an ID"."""
     number_format: NumberFormat | None = field(default=None, repr=False)
-    """How its workbook shows all of its numbers; TEXT_FORMAT if that holds only text."""
+    """How its workbook shows most of its cells; TEXT_FORMAT if it stores them as text."""
+    other_formats: Mapping[NumberFormat, Ints] = field(default_factory=dict, repr=False)
+    """The rows, in order, that have each other format."""
     _found: _Found = field(default_factory=_Found, init=False, repr=False)
 
     def check(self) -> None:
@@ -177,6 +189,12 @@ class Table:
     edited_cells: int = 0
     """How many cells the user changed, not counting those of the `added_rows` at the end."""
     added_rows: int = 0
+    hidden_rows: frozenset[int] = frozenset()
+    """The rows that its workbook hides. They are in `left_out` until the user brings them back."""
+    paths: tuple[Path, ...] = field(default=(), repr=False)
+    """The files that it was read from, which no export may replace."""
+    frame: Any = field(default=None, repr=False)
+    """The user's own DataFrame, eager and with its index, if the table's rows are still that frame's."""
 
     @property
     def headings(self) -> list[str]:

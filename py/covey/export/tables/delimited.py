@@ -8,13 +8,12 @@ import numpy as np
 
 from covey.export.tables.sheet import Sheet
 from covey.tables.cells import Cells, cell_bytes, has_byte
-from covey.tables.infer.numbers import is_word
+from covey.tables.formats.delimited import needs_guard
 from covey.tables.table import Column
 from covey.work import Progress, Work
 
 # Every separator, because a spreadsheet splits at its own, whichever the file was written with.
 _NEED_QUOTES = b'",;\t\r\n'
-_FORMULA = re.compile(rb"\s*[-+=@]+[^-+=@]")
 
 
 def delimited(sheet: Sheet, separator: str | None = None) -> Work[bytes]:
@@ -25,11 +24,11 @@ def delimited(sheet: Sheet, separator: str | None = None) -> Work[bytes]:
     def spell(column: Column, rows: slice) -> list[bytes]:
         cells = column.cells[rows]
         texts = cell_bytes(cells)
-        suspect = has_byte(cells, 0, b"-+=@ \t\r\n")
+        suspect = has_byte(cells, 0, b"-+=@' \t\r\n")
         if column.numbers is not None:
             suspect &= np.isnan(column.numbers[rows])
         for row in np.flatnonzero(suspect).tolist():
-            if _FORMULA.match(texts[row]) and is_word(texts[row].decode()):
+            if needs_guard(texts[row]):
                 texts[row] = b"'" + texts[row]
         if any(map(b"".join(texts).__contains__, marks)):
             return [b'"%b"' % text.replace(b'"', b'""') if needs_quotes(text) else text for text in texts]

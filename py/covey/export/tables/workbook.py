@@ -8,7 +8,9 @@ import io
 import re
 import zipfile
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from covey.errors import CoveyError
 from covey.export.tables.sheet import Sheet
 from covey.export.tables.workbook_cells import BOLD, TIME_FORMATS, Styles, attribute, spell_cells, text_cell
 from covey.tables.cells import Cells, cell_bytes
+from covey.tables.formats.a1 import column_letters
 from covey.tables.table import GENERAL_FORMAT, TEXT_FORMAT, Column, NumberFormat, Table
 from covey.work import Work
 
@@ -26,15 +29,22 @@ _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN, _LINK = f"{_SCHEMAS}/spreadsheetml/2006/main", f"{_SCHEMAS}/officeDocument/2006/relationships"
 _TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+# A spreadsheet that saves the file again puts its own name here.
+_PROPERTIES, _APPLICATION = "docProps/app.xml", "<Application>Covey</Application>"
 _PARTS = {
     "[Content_Types].xml": f"""<Types xmlns="{_SCHEMAS}/package/2006/content-types">
 <Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>
 <Default Extension="xml" ContentType="application/xml"/>
 <Override PartName="/xl/workbook.xml" ContentType="{_TYPE}.sheet.main+xml"/>
 <Override PartName="/xl/worksheets/sheet1.xml" ContentType="{_TYPE}.worksheet+xml"/>
+<Override PartName="/{_PROPERTIES}"
+ContentType="application/vnd.openxmlformats-officedocument.extended-properties+xml"/>
 <Override PartName="/xl/styles.xml" ContentType="{_TYPE}.styles+xml"/></Types>""",
     "_rels/.rels": f"""<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">
-<Relationship Id="rId1" Type="{_LINK}/officeDocument" Target="xl/workbook.xml"/></Relationships>""",
+<Relationship Id="rId1" Type="{_LINK}/officeDocument" Target="xl/workbook.xml"/>
+<Relationship Id="rId2" Type="{_LINK}/extended-properties" Target="{_PROPERTIES}"/></Relationships>""",
+    _PROPERTIES: f"""<Properties xmlns="{_SCHEMAS}/officeDocument/2006/extended-properties">
+{_APPLICATION}</Properties>""",
     "xl/workbook.xml": f"""<workbook xmlns="{_MAIN}" xmlns:r="{_LINK}"><bookViews><workbookView/></bookViews>
 <sheets><sheet name="Clusters" sheetId="1" r:id="rId1"/></sheets></workbook>""",
     "xl/_rels/workbook.xml.rels": f"""<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">
@@ -48,32 +58,42 @@ def workbook(sheet: Sheet) -> Work[bytes]:
         sheet = _without_spare_columns(sheet)
     _check_size(sheet.row_count, len(sheet.columns))
     headings = [text_cell(text, BOLD) for text in cell_bytes(Cells.of(sheet.headings))]
-    own = (column.number_format for column in sheet.columns)
+    own = (each for column in sheet.columns for each in (column.number_format, *column.other_formats))
     formats = list(dict.fromkeys([*TIME_FORMATS, *filter(None, own)]))
     styles: Styles = {None: b"", GENERAL_FORMAT: b""} | {
         each: b' s="%d"' % s for s, each in enumerate(formats, 3)
     }
-    content, written = io.BytesIO(), 1
+    # A row's number takes the place of a byte that no cell's XML can hold.
+    cells = "".join(f'<c r="{column_letters(place)}\1"%b' for place in range(len(headings)))
+    template = f'<row r="\1">{cells}</row>'.encode()
+    content, written = io.BytesIO(), 0
     with zipfile.ZipFile(content, "w") as archive:
         for name, xml in (_PARTS | {"xl/styles.xml": _style_sheet(formats)}).items():
             with open_member(archive, name) as member:
                 member.write((_DECLARATION + xml).encode())
         most_bytes = sum(
-            5 * int(c.cells.lengths.sum(dtype=np.int64)) + 80 * len(c.cells) for c in sheet.columns
+            5 * int(c.cells.lengths.sum(dtype=np.int64)) + 100 * len(c.cells) for c in sheet.columns
         )
         with open_member(archive, "xl/worksheets/sheet1.xml", most_bytes) as member:
 
             def write(block: list[list[bytes]]) -> None:
                 nonlocal written
-                numbers = range(written + 1, written + 1 + len(block[0]))
-                rows = zip(numbers, map(b"".join, zip(*block, strict=True)), strict=True)
-                member.write(b"".join(map(b'<row r="%d">%b</row>'.__mod__, rows)))
-                written += len(numbers)
+                rows = enumerate(zip(*block, strict=True), written + 1)
+                member.write(b"".join((template % row).replace(b"\1", b"%d" % line) for line, row in rows))
+                written += len(block[0])
 
-            member.write(_opening(sheet).encode() + b'<row r="1">%b</row>' % b"".join(headings))
+            member.write(_opening(sheet).encode())
+            write([[heading] for heading in headings])
             yield from sheet.spell(partial(spell_cells, styles), write)
             member.write(b"</sheetData></worksheet>")
     return content.getvalue()
+
+
+def is_own_workbook(path: Path) -> bool:
+    """Whether Covey wrote the workbook at `path`, and no other program has saved it since."""
+    with suppress(Exception), zipfile.ZipFile(path) as archive, archive.open(_PROPERTIES) as member:
+        return _APPLICATION.encode() in member.read(1000)
+    return False
 
 
 def check_fits(table: Table) -> None:
@@ -127,7 +147,7 @@ def _opening(sheet: Sheet) -> str:
     )
     return (
         f'{_DECLARATION}<worksheet xmlns="{_MAIN}">'
-        f'<dimension ref="A1:{_letters(len(sheet.columns))}{sheet.row_count + 1}"/>'
+        f'<dimension ref="A1:{column_letters(len(sheet.columns) - 1)}{sheet.row_count + 1}"/>'
         '<sheetViews><sheetView workbookViewId="0">'
         '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
         f"<cols>{columns}</cols><sheetData>"
@@ -139,7 +159,3 @@ def _room_for(number_format: NumberFormat | None) -> int:
     if number_format in (None, GENERAL_FORMAT, TEXT_FORMAT):
         return 0
     return 7 + 8 * bool(re.search("mmmm|dddd", str(number_format)))
-
-
-def _letters(number: int) -> str:
-    return _letters((number - 1) // 26) + chr(ord("A") + (number - 1) % 26) if number else ""

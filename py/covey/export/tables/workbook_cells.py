@@ -21,73 +21,91 @@ BOLD, _TEXT = b' s="1"', b' s="2"'
 _DAY, _MOMENT, _CLOCK, _HOURS = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "hh:mm:ss", "[h]:mm:ss"
 TIME_FORMATS = (_DAY, _MOMENT, _CLOCK, _HOURS)
 Styles = Mapping[NumberFormat | None, bytes]
-_READY = {b"": b"<c/>", b"TRUE": b'<c t="b"><v>1</v></c>', b"FALSE": b'<c t="b"><v>0</v></c>'}
+_BOOLEANS = {b"TRUE": b' t="b"><v>1</v></c>', b"FALSE": b' t="b"><v>0</v></c>'}
 _ESCAPES = {b"&": b"&amp;", b"<": b"&lt;", b">": b"&gt;", b"\r": b"&#13;"}
 # What XML cannot hold is spelt _xHHHH_, and so an underscore that looks like the start of that is too.
 _SPECIAL = re.compile(rb"[&<>\0-\x08\x0b-\x1f]|_(?=x[0-9A-Fa-f]{4}_)|\xef\xbf[\xbe\xbf]")
 _ERRORS = {b"#N/A", b"#DIV/0!", b"#VALUE!", b"#REF!", b"#NUM!", b"#NAME?", b"#NULL!"}
 # A spreadsheet keeps milliseconds, and 15 digits.
 _ISO_DATE = re.compile(rb"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d(\.\d{3}(000)?)?)?")
-_TIME = re.compile(rb"(\d{1,7}):([0-5]\d):([0-5]\d(?:\.\d{3}(?:000)?)?)")
-_STORED_NUMBER = re.compile(rb"-?(0|[1-9]\d{0,14})(\.\d*[1-9])?(e[-+]\d\d)?")
+_TIME = re.compile(rb"(-?)(\d{1,12}):([0-5]\d):([0-5]\d(?:\.\d{3}(?:000)?)?)")
+_STORED_NUMBER = re.compile(rb"-?(0|[1-9]\d{0,15})([.,]\d*[1-9])?(e[-+]\d+)?")
 _DIGITS = b"0123456789"
 
 
 def spell_cells(styles: Styles, column: Column, rows: slice) -> list[bytes]:
+    """Each cell's XML, from after its address to its end."""
     cells = column.cells[rows]
-    if column.numbers is None or column.number_format == TEXT_FORMAT:
-        return _spell_slowly(styles, column, cells)
+    spelt = _spell_alike(styles, column, cells, column.number_format)
+    for shown, others in column.other_formats.items():
+        places = others[slice(*np.searchsorted(others, [rows.start, rows.stop]))] - rows.start
+        for place, xml in zip(
+            places.tolist(), _spell_slowly(styles, column, cells[places], shown), strict=True
+        ):
+            spelt[place] = xml
+    return spelt
+
+
+def _spell_alike(styles: Styles, column: Column, cells: Cells, shown: NumberFormat | None) -> list[bytes]:
+    if column.numbers is None or shown == TEXT_FORMAT:
+        return _spell_slowly(styles, column, cells, shown)
     other = np.isnan(plain_numbers(cells, column.decimal)) | has_byte(cells, 0, b" +")
     other |= has_byte(cells, 0, b"0") & has_byte(cells, 1, _DIGITS)
     plain = cell_bytes(Cells(cells.buffer, cells.starts, np.where(other, cells.starts, cells.stops)))
-    opening = b"<c%b><v>" % _number_style(styles, column)
+    opening = b"%b><v>" % _number_style(styles, shown)
     spelt = (opening + (b"</v></c>\0" + opening).join(plain) + b"</v></c>").replace(b",", b".").split(b"\0")
-    slow = _spell_slowly(styles, column, cells[other])
+    slow = _spell_slowly(styles, column, cells[other], shown)
     for row, xml in zip(np.flatnonzero(other).tolist(), slow, strict=True):
         spelt[row] = xml
     return spelt
 
 
-def _spell_slowly(styles: Styles, column: Column, cells: Cells) -> list[bytes]:
-    texts, shown = cell_bytes(cells), column.number_format
-    style, is_timed = _number_style(styles, column), shows_time(shown)
+def _spell_slowly(styles: Styles, column: Column, cells: Cells, shown: NumberFormat | None) -> list[bytes]:
+    """`shown` is None for cells that came from no workbook, whose type is guessed from their text."""
+    texts, style, is_stored = cell_bytes(cells), _number_style(styles, shown), shown is not None
 
     def spell(text: bytes) -> bytes:
-        if shown is not None and text in _ERRORS:
-            return b'<c t="e"><v>%b</v></c>' % text
-        if shown != TEXT_FORMAT:
-            if (number := _number(text, column)) is not None:
-                return b"<c%b><v>%r</v></c>" % (style, number)
-            if (is_timed or column.kind == "date") and (time := _time(text)):
-                return b"<c%b><v>%r</v></c>" % (styles[shown if is_timed else time[1]], time[0])
+        if not text:
+            return b"/>"
+        if shown == TEXT_FORMAT:
+            return text_cell(text)
+        if text in _BOOLEANS:
+            return _BOOLEANS[text]
+        if is_stored and text in _ERRORS:
+            return b' t="e"><v>%b</v></c>' % text
+        if (is_stored or column.kind == "date") and (time := _time(text, is_stored=is_stored)):
+            return b"%b><v>%r</v></c>" % (styles[shown if shows_time(shown) else time[1]], time[0])
+        if (number := _number(text, column, is_stored=is_stored)) is not None:
+            return b"%b><v>%r</v></c>" % (style, number)
         return text_cell(text)
 
-    spelt = {text: _READY.get(text) or spell(text) for text in set(texts)}
+    spelt = {text: spell(text) for text in set(texts)}
     return list(map(spelt.__getitem__, texts))
 
 
-def _number_style(styles: Styles, column: Column) -> bytes:
-    return b"" if shows_time(column.number_format) else styles[column.number_format]
+def _number_style(styles: Styles, shown: NumberFormat | None) -> bytes:
+    return b"" if shows_time(shown) else styles[shown]
 
 
-def _number(text: bytes, column: Column) -> float | None:
+def _number(text: bytes, column: Column, *, is_stored: bool) -> float | None:
     """Only where a number loses nothing: neither a unit nor a leading zero."""
     if column.numbers is None:  # A workbook's column of IDs may be numbers, or partly so.
-        return float(text) if column.number_format is not None and _STORED_NUMBER.fullmatch(text) else None
+        return float(text.replace(b",", b".")) if is_stored and _STORED_NUMBER.fullmatch(text) else None
     number, unit = parse(text.decode(), column.decimal) or (np.nan, "")
     return number if np.isfinite(number) and not unit and not re.match(rb"\s*0\d", text) else None
 
 
-def _time(text: bytes) -> tuple[float, str] | None:
+def _time(text: bytes, *, is_stored: bool) -> tuple[float, str] | None:
     """A date, a time or a duration in a spreadsheet's days, and a format that shows it."""
     if time := _TIME.fullmatch(text):
-        days = (int(time[1]) * 3600 + int(time[2]) * 60 + float(time[3])) / 86_400
-        return days, _CLOCK if days < 1 else _HOURS
+        days = (int(time[2]) * 3600 + int(time[3]) * 60 + float(time[4])) / 86_400
+        return -days if time[1] else days, _HOURS if time[1] or days >= 1 else _CLOCK
     if date := _ISO_DATE.fullmatch(text):
         with suppress(ValueError):
             days = (datetime.fromisoformat(text.decode()) - datetime(1899, 12, 30)) / timedelta(days=1)
-            if days > 60:  # Spreadsheets disagree about the days before March 1900.
-                return days, _MOMENT if date[1] else _DAY
+            # Spreadsheets disagree about the days before March 1900. Excel counts a 29 February in that year.
+            if days >= 61 or (is_stored and days >= 2):
+                return days if days >= 61 else days - 1, _MOMENT if date[1] else _DAY
     return None
 
 
@@ -99,7 +117,7 @@ def text_cell(text: bytes, style: bytes = b"") -> bytes:
         )
     style = style or (_TEXT if text[:1] in b"-+=@0" else b"")
     space = b"" if text.strip() == text else b' xml:space="preserve"'
-    return b'<c t="inlineStr"%b><is><t%b>%b</t></is></c>' % (style, space, _SPECIAL.sub(_escaped, text))
+    return b'%b t="inlineStr"><is><t%b>%b</t></is></c>' % (style, space, _SPECIAL.sub(_escaped, text))
 
 
 def _escaped(special: re.Match[bytes]) -> bytes:

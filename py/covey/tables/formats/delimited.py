@@ -10,16 +10,18 @@ import numpy as np
 
 from covey.arrays import Ints
 from covey.errors import CoveyError
-from covey.tables.cells import Cells, offset_type
+from covey.tables.cells import Cells, cell_bytes, has_byte, offset_type
 from covey.tables.formats.separators import find_separator, fit_of
 from covey.tables.grid import Grid, GridBuilder
-from covey.tables.infer.numbers import STAGE, is_number
+from covey.tables.infer.numbers import STAGE, is_number, is_word
 from covey.work import Progress, Work
 
 _BLOCK_BYTES = 250_000
 _OPENING_BYTES = 2_000_000
 _LINE_END = re.compile(rb"[\r\n](?:(?<=\r)\n)?")
 _FENCE = re.compile(rb"```\w*(?=[\r\n])")
+_FORMULA = re.compile(rb"'*\s*[-+=@]+[^-+=@]")
+_GUARDED = re.compile(rb"'\s*[-+=@]")
 
 # A picture in a cell is longer than the module's default allows.
 csv.field_size_limit(2**31 - 1)
@@ -36,7 +38,7 @@ def first_lines(text: bytes, count: int) -> list[str]:
     return [line.decode(errors="ignore") for line in lines[:count]]
 
 
-def split(text: bytes, separator: str) -> Work[Grid]:
+def split(text: bytes, separator: str, *, keep_guards: bool = False) -> Work[Grid]:
     """NumPy splits the blocks whose quotes are regular, and the csv module splits the rest."""
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
         raise CoveyError("The separator must be one plain character, such as a comma, a semicolon or a tab.")
@@ -50,7 +52,7 @@ def split(text: bytes, separator: str) -> Work[Grid]:
             ends = np.arange(1, len(widths) + 1, dtype=np.int64)
         else:
             cells, widths, ends = _split_quoted(block, blocks, separator, padded, line)
-        builder.extend(cells, widths)
+        builder.extend(cells if keep_guards else _without_guards(cells), widths)
         lines.append(line + 1 + np.concatenate([np.zeros(1, np.int64), ends[:-1]]))
         line, size = line + int(ends[-1]), size + len(block)
     return (yield from builder.grid(np.concatenate(lines)))
@@ -71,6 +73,22 @@ def split_again(grid: Grid, notes: list[str]) -> Work[Grid]:
     notes.append(f"Each row was all in one cell, so it was split at “{separator}”.")
     text = "\n" * (int(grid.lines[0]) - 1) + "\n".join(grid.cells[:, 0].texts())
     return (yield from split(text.encode(), separator))
+
+
+def needs_guard(text: bytes) -> bool:
+    """Whether a CSV must put an apostrophe before `text`, lest a spreadsheet run it as a formula.
+
+    A text that looks guarded already gets another, so that reading can always take one off.
+    """
+    return bool(_FORMULA.match(text)) and is_word(text.decode().lstrip("'"))
+
+
+def _without_guards(cells: Cells) -> Cells:
+    if not _GUARDED.search(cells.buffer):
+        return cells
+    places, starts = np.flatnonzero(has_byte(cells, 0, b"'")), cells.starts.copy()
+    starts[places] += np.array([needs_guard(text[1:]) for text in cell_bytes(cells[places])], np.bool_)
+    return Cells(cells.buffer, starts, cells.stops)
 
 
 def _blocks(text: bytes) -> Iterator[bytes]:

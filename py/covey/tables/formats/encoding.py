@@ -12,9 +12,9 @@ _ENCODINGS = (
 )
 
 
-def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
+def as_utf8(content: bytes, encoding: str | None, *, break_ties: bool = True) -> tuple[bytes, str]:
     """`content` in UTF-8 with no byte-order mark, and the encoding that it had."""
-    encoding = encoding or _encoding_of(content)
+    encoding = encoding or _encoding_of(content, break_ties)
     try:
         encoding = codecs.lookup(encoding).name
         if encoding != "utf-8" or not content.isascii():
@@ -30,13 +30,23 @@ def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     return content.removeprefix(codecs.BOM_UTF8), encoding
 
 
-def _encoding_of(content: bytes) -> str:
+def _encoding_of(content: bytes, break_ties: bool) -> str:
     # Plain ASCII has nothing to convert, which spares the page a download.
     if content.isascii() and 0 not in content:
         return "utf-8"
     import chardet
 
-    found = chardet.detect(content, include_encodings=_ENCODINGS.split(), max_bytes=len(content))
+    guesses = chardet.detect_all(
+        content,
+        ignore_threshold=True,
+        include_encodings=_ENCODINGS.split(),
+        max_bytes=len(content),
+        compat_names=False,
+    )
+    # The Western ñ and the Polish ń are one byte, and chardet often scores the two readings alike.
+    if break_ties:
+        guesses.sort(key=lambda g: (-g["confidence"], g["language"] != "pl", g["encoding"] != "cp1252"))
+    found = guesses[0]
     if not found["encoding"]:
         raise CoveyError("This is not a table that Covey can read. Save it as CSV or XLSX.")
     return found["encoding"]

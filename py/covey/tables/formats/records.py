@@ -1,15 +1,13 @@
-"""Tables that come with their columns named: JSON and DataFrames."""
+"""Tables that come with their columns named: JSON, and the like in Python."""
 
 import json
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 from covey.errors import CoveyError
-from covey.tables.grid import Grid, grid_of_values
+from covey.tables.grid import Grid, check_cells, grid_of_values
 from covey.tables.infer.numbers import STAGE, is_number
-from covey.tables.table import Role, Table
 from covey.work import Progress, Work, as_part
 
 IS_JSON = re.compile(
@@ -68,24 +66,33 @@ def values_grid(data: Any, decimal: str | None) -> Work[tuple[list[str] | None, 
     if not isinstance(data, list) or not data:
         raise CoveyError('There are no rows in this data. Give a list of records, like [{"a": 1, "b": 2}].')
     if all(isinstance(row, Mapping) for row in data):
-        records: list[dict[str, Any]] = []
-        seen: dict[str, Any] = {}
-        for record in data:
-            records.append(dict(_flatten(record, "")))
-            seen |= records[-1]
-            if len(records) % 200 == 0:
-                yield Progress(STAGE, 0)
-        names = list(seen)
-        rows: Iterable[Any] = ([record.get(name) for name in names] for record in records)
-        width = len(names)
-    else:
-        rows = [row if isinstance(row, list | tuple) else [row] for row in data]
-        width = max(map(len, rows))
-        if any(isinstance(value, list | dict) for value in next(iter(rows))):
-            raise CoveyError("This data is nested lists, not a table. Give a list of records.")
+        return (yield from records_grid(data, decimal))
+    rows = [row if isinstance(row, list | tuple) else [row] for row in data]
+    width = max(map(len, rows))
+    if any(isinstance(value, list | dict) for value in rows[0]):
+        raise CoveyError("This data is nested lists, not a table. Give a list of records.")
     if not width or (names is not None and len(names) != width):
         raise CoveyError("The rows of this data do not fit its columns. Give a list of records.")
     return names, (yield from grid_of_values(rows, len(data), width, decimal))
+
+
+def records_grid(records: Iterable[Mapping[Any, Any]], decimal: str | None) -> Work[tuple[list[str], Grid]]:
+    """Nested records and lists of numbers are spread over columns."""
+    flat: list[dict[str, Any]] = []
+    seen: dict[str, Any] = {}
+    for record in records:
+        flat.append(dict(_flatten(record, "")))
+        seen |= flat[-1]
+        if len(flat) % 200 == 0:
+            check_cells(len(flat) * len(seen))
+            yield Progress(STAGE, 0)
+    if not seen:
+        raise CoveyError("The records of this data are empty. Give each some values.")
+    # A blank in the place of a whole list or record makes no column of its own.
+    spread = {name.rpartition(".")[0] for name in seen if "." in name}
+    names = [name for name in seen if name not in spread or any(row.get(name) is not None for row in flat)]
+    rows = ([record.get(name) for name in names] for record in flat)
+    return names, (yield from grid_of_values(rows, len(flat), len(names), decimal))
 
 
 def _unwrap(data: Mapping[Any, Any]) -> tuple[list[str] | None, Any]:
@@ -125,31 +132,3 @@ def _flatten(record: Mapping[Any, Any], prefix: str) -> Iterable[tuple[str, Any]
             yield from ((f"{prefix}{key}.{place}", part) for place, part in enumerate(value, 1))
         else:
             yield f"{prefix}{key}", ", ".join(map(str, value)) if isinstance(value, list) else value
-
-
-def frame_grid(frame: Any) -> Work[tuple[list[str], Grid]]:
-    """From a pandas or Polars DataFrame. An index that says more than 0, 1, 2 is the first column."""
-    names = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
-    if hasattr(frame, "iter_rows"):
-        rows = frame.iter_rows()
-    else:
-        columns = [column for _, column in frame.items()]
-        if type(index := frame.index).__name__ != "RangeIndex":
-            names = [str(name or "") for name in index.names] + names
-            columns[:0] = [index.get_level_values(level).to_series() for level in range(index.nlevels)]
-        rows = zip(*(column.astype(object).where(column.notna(), None) for column in columns), strict=True)
-    if not len(frame) or not names:
-        raise CoveyError("This DataFrame is empty: there is nothing to cluster.")
-    return names, (yield from grid_of_values(rows, len(frame), len(names), None))
-
-
-def with_declared_categories(table: Table, frame: Any) -> Table:
-    """The numbers of a categorical column are only codes."""
-    coded = {place for place, kind in enumerate(frame.dtypes, -len(frame.columns)) if str(kind) == "category"}
-    columns = list(table.columns)
-    has_others = any(c.role == "feature" and p not in coded for p, c in enumerate(columns, -len(columns)))
-    for place in coded:
-        if (column := columns[place]).numbers is not None and column.role == "feature":
-            role: Role = "describe" if has_others else "feature"
-            columns[place] = replace(column, kind="category", role=role, numbers=None, fault=None)
-    return replace(table, columns=columns)

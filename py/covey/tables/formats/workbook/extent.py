@@ -6,6 +6,7 @@ calamine allocates that rectangle, and ends the whole process if it cannot.
 import re
 
 from covey import limits
+from covey.tables.formats.a1 import column_index
 from covey.tables.grid import check_cells
 from covey.tables.infer.numbers import STAGE
 from covey.work import Progress, Work
@@ -25,13 +26,9 @@ def check_xlsx_extent(sheet: bytes) -> Work[None]:
         if not width and not _FAR_CELL.search(sheet, start, stop):
             continue
         cells = _FILLED_CELL.findall(sheet, start, stop)
-        width = max([width, *map(column_number, {letters for letters, _ in cells})])
+        width = max([width, *(column_index(letters) + 1 for letters in {each for each, _ in cells})])
         if cells and width * int(cells[-1][1]) > limit:
             check_cells(width * int(cells[-1][1]))
-
-
-def column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def check_ods_extent(content: bytes) -> Work[None]:

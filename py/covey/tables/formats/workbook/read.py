@@ -1,165 +1,125 @@
-"""XLSX, XLS and ODS, through calamine."""
+"""From a workbook's bytes to the Table on one of its sheets."""
 
-import io
-import re
-import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
-from typing import Any
+from typing import Protocol
 
 import numpy as np
 
+from covey.arrays import Ints
 from covey.errors import CoveyError
-from covey.tables.formats.compressed import members_of
-from covey.tables.formats.workbook.extent import check_ods_extent, check_xlsx_extent
-from covey.tables.formats.workbook.number_formats import column_formats
-from covey.tables.grid import Grid, GridBuilder, check_cells
-from covey.tables.table import Table
+from covey.tables.formats.a1 import parse_range
+from covey.tables.formats.delimited import split_again
+from covey.tables.formats.workbook.markup import Markup
+from covey.tables.formats.workbook.stored_sheet import StoredSheet
+from covey.tables.from_grid import table_from_grid
+from covey.tables.grid import OPENING_LINES, Grid, GridBuilder
+from covey.tables.infer.numbers import STAGE
+from covey.tables.table import Findings, Reading, Table
 from covey.wording import listed, quoted
 from covey.work import Progress, Work, as_part
 
-SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_STAGE = "Opening the workbook"
-_IS_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch
-_ERROR_CELL = re.compile(rb'(<c [^<>]{0,80}t=")e"')
-_PIECE_BYTES = 1_500_000
-_NO_ROWS = b"<worksheet><sheetData></sheetData></worksheet>"
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_SAMPLED_ROWS = 200
+# A cover sheet has few rows with several values, and fewer still with a number among them.
+_ROWS_OF_A_TABLE, _NUMERIC_ROWS_OF_A_TABLE = 41, 5
 
 
-def open_workbook(content: bytes) -> Work["Workbook"]:
-    members = (yield from members_of(content)) if content.startswith(b"PK") else {}
-    for name, member in members.items():
-        if name == "content.xml":
-            yield from check_ods_extent(member)
-        elif name.endswith(".xml"):
-            yield from check_xlsx_extent(member)
-    return Workbook(content, members)
+class Book(Protocol):
+    sheets: list[str]
+    """The visible ones first."""
+
+    def first_rows(self, sheet: str, count: int) -> Sequence[Sequence[object]]: ...
+
+    def add_rows(self, sheet: str, builder: GridBuilder) -> Work[tuple[Ints, int]]:
+        """Adds the rows, from column A. Gives each one's line, and the first column with a value."""
+
+    def markup(self, sheet: str, shape: tuple[int, int]) -> Work[Markup]: ...
 
 
-class Workbook:
-    """calamine cannot be interrupted, so a long XLSX is given to it as several books of a few rows each."""
-
-    def __init__(self, content: bytes, members: Mapping[str, bytes]) -> None:
-        import python_calamine as calamine
-
-        # calamine gives an error such as #N/A as an empty cell, and an export would lose it.
-        spelt = {
-            n: _ERROR_CELL.sub(rb'\1str"', x) for n, x in members.items() if _IS_SHEET(n) and b' t="e"' in x
-        }
-        self._members = members = {**members, **spelt}
-        self._content = None if spelt else content
-        self._margin = 0
-        # Each piece carries all the shared strings. Pieces of no less than their size keep the work linear.
-        size = max(_PIECE_BYTES, len(members.get("xl/sharedStrings.xml", b"")))
-        self._edges = {n: _edges(xml, size) for n, xml in members.items() if _IS_SHEET(n)}
-        self._count = max([1, *(len(edges) - 1 for edges in self._edges.values())])
-        with _refusing_damage():
-            self._first = self._piece(0)
-            sheets = [s for s in self._first.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
-        sheets.sort(key=lambda sheet: sheet.visible != calamine.SheetVisibleEnum.Visible)
-        self.sheets = [sheet.name for sheet in sheets]
-
-    def grid(self, name: str | None, decimal: str | None) -> Work[tuple[str, Grid]]:
-        """The sheet called `name`, or else the first that holds a table."""
-        sheet = yield from self._choose(name)
-        builder, lines, left = GridBuilder(decimal), [np.zeros(0, np.int64)], []
-        for index in range(self._count):
-            yield Progress(_STAGE, index / self._count)
-            with _refusing_damage():
-                if index:
-                    sheet = self._piece(index).get_sheet_by_name(sheet.name, load_merged_cells=False)
-                if not sheet.height:
-                    continue
-                (top, column), (bottom, _) = sheet.start, sheet.end
-                check_cells((bottom + 1) * sheet.width)
-                # iter_rows starts at the sheet's first row, however far down the values start.
-                rows = sheet.to_python() if index else islice(sheet.iter_rows(), top, None)
-                adding = builder.add(
-                    ([""] * column + row for row in rows), sheet.height, column + sheet.width
-                )
-                yield from as_part(adding, _STAGE, index / self._count, (index + 1) / self._count)
-            lines.append(np.arange(top + 1, bottom + 2, dtype=np.int64))
-            left.append(column)
-        grid, margin = (yield from builder.grid()), min(left, default=0)
-        self._margin = margin
-        return sheet.name, Grid(grid.cells[:, margin:], grid.widths - margin, np.concatenate(lines))
-
-    def with_formats(self, table: Table) -> Work[Table]:
-        """`table`, which came from the last `grid`, with the format of each of its columns."""
-        origin = table.origin
-        if not origin or origin.lines is None or not origin.places:
-            return table
-        rows = int(origin.lines[0]), int(origin.lines[-1])
-        formats = yield from column_formats(self._members, str(table.reading.sheet), *rows)
-        columns = [
-            replace(column, number_format=formats.get(self._margin + place))
-            for column, place in zip(table.columns, origin.places, strict=True)
-        ]
-        return replace(table, columns=columns)
-
-    def _choose(self, name: str | None) -> Work[Any]:
-        if not self.sheets:
-            raise CoveyError("This workbook has no sheet of cells. Choose another file.")
-        if name is not None and name not in self.sheets:
-            sheets = listed([quoted(sheet) for sheet in self.sheets])
-            raise CoveyError(f"There is no sheet called {quoted(name)}. The workbook has {sheets}.")
-        best, most = None, -1
-        for candidate in self.sheets if name is None else [name]:
-            yield Progress(_STAGE, 0)
-            with _refusing_damage():
-                sheet = self._first.get_sheet_by_name(candidate, load_merged_cells=False)
-                check_cells(sheet.height * sheet.width)
-                opening = sheet.to_python(nrows=200) if sheet.height else []
-            # A cover sheet has few rows with several values, and fewer still with a number among them.
-            rows = [row for row in opening if len(row) - row.count("") > 1]
-            numbers = sum(any(isinstance(value, int | float) for value in row) for row in rows)
-            merit = 7 if len(rows) > 40 else 2 + min(5, numbers) if len(rows) > 1 else bool(opening)
-            if merit > most:
-                best, most = sheet, merit
-            if merit == 7:
-                break
-        return best
-
-    def _piece(self, index: int) -> Any:
-        """The workbook with only the `index`th stretch of rows in each sheet."""
-        import python_calamine as calamine
-
-        if self._count == 1 and self._content:
-            return calamine.CalamineWorkbook.from_filelike(io.BytesIO(self._content))
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w") as archive:
-            for name, member in self._members.items():
-                if edges := self._edges.get(name):
-                    rows = member[edges[index] : edges[index + 1]] if index + 1 < len(edges) else b""
-                    archive.writestr(name, member[: edges[0]] + rows + b"</sheetData></worksheet>")
-                elif name.endswith((".xml", ".rels")) and not name.startswith(("xl/pivot", "xl/calcChain")):
-                    archive.writestr(name, member if not (index and name in self._edges) else _NO_ROWS)
-        packed.seek(0)
-        return calamine.CalamineWorkbook.from_filelike(packed)
+def read_workbook(content: bytes, name: str, found: Findings) -> Work[Table]:
+    """The table on the sheet that `found.reading` asks for, or else on the first that holds one."""
+    asked = found.reading
+    with _refusing_damage():
+        book = yield from as_part(_open(content), STAGE, 0, 0.05)
+        found.sheets, found.choices = book.sheets, ("sheet", "header", "decimal")
+        title = yield from as_part(_choose_sheet(book, asked.sheet), STAGE, 0.05, 0.05)
+        sheet = yield from as_part(_load(book, title, asked), STAGE, 0.05, 0.7)
+    others = [quoted(other) for other in book.sheets if other != title and not asked.sheet]
+    notes = [f"Read the sheet {quoted(title)}. The workbook also has {listed(others)}."] if others else []
+    found.reading = reading = replace(asked, sheet=title, separator=None, encoding=None)
+    if sheet.markup.hidden_rows or sheet.markup.hidden_columns:
+        found.choices += ("hidden",)
+    grid = yield from as_part(split_again(sheet.grid, notes), STAGE, 0.7, 0.7)
+    rows = enumerate(grid.lines[:OPENING_LINES].tolist())
+    found.opening = [(line, " | ".join(grid.cells[row, :30].texts())[:300]) for row, line in rows]
+    if grid is not sheet.grid:  # Its lines are still the sheet's, but its cells are not.
+        return (yield from table_from_grid(name, grid, reading, notes, start=0.7, adjust=sheet.hide_rows))
+    adjust = None if reading.reader == 1 else sheet.as_shown
+    table = yield from table_from_grid(name, grid, reading, notes, start=0.7, adjust=adjust)
+    return (yield from as_part(sheet.with_formats(table), STAGE, 1, 1))
 
 
-def _edges(sheet: bytes, size: int) -> list[int]:
-    """Where to cut a sheet's XML between rows. Empty if its rows do not say where they belong."""
-    edges, end = [sheet.find(b"<sheetData>") + len(b"<sheetData>")], sheet.rfind(b"</sheetData>")
-    if end < 0 or not sheet.startswith(b'<row r="', edges[0]):
-        return []
-    while (edge := sheet.find(b'<row r="', edges[-1] + size, end)) >= 0:
-        edges.append(edge)
-    return [*edges, end]
+def _open(content: bytes) -> Work[Book]:
+    # Each library is imported only for its own format, since the page downloads it then.
+    if content.startswith(b"PK"):
+        from covey.tables.formats.workbook.calamine_book import open_calamine_book
+
+        return (yield from open_calamine_book(content))
+    if _ENCRYPTED in content:
+        raise ValueError("encrypted")
+    from covey.tables.formats.workbook.xls_book import XlsBook
+
+    return XlsBook(content)
+
+
+def _choose_sheet(book: Book, asked: str | None) -> Work[str]:
+    if not book.sheets:
+        raise CoveyError("This workbook has no sheet of cells. Choose another file.")
+    if asked is not None:
+        if asked not in book.sheets:
+            sheets = listed([quoted(sheet) for sheet in book.sheets])
+            raise CoveyError(f"There is no sheet called {quoted(asked)}. The workbook has {sheets}.")
+        return asked
+    scores = {}
+    for sheet in book.sheets:
+        yield Progress(STAGE, 0)
+        sample = book.first_rows(sheet, _SAMPLED_ROWS)
+        rows = [row for row in sample if len(row) - row.count("") > 1]
+        numeric = sum(any(isinstance(value, int | float) for value in row) for row in rows)
+        if len(rows) >= _ROWS_OF_A_TABLE or numeric >= _NUMERIC_ROWS_OF_A_TABLE:
+            return sheet
+        scores[sheet] = numeric if len(rows) > 1 else -1, bool(sample)
+    return max(scores, key=scores.__getitem__)
+
+
+def _load(book: Book, title: str, reading: Reading) -> Work[StoredSheet]:
+    builder = GridBuilder(reading.decimal)
+    lines, left = yield from as_part(book.add_rows(title, builder), STAGE, 0, 0.9)
+    whole = yield from as_part(builder.grid(lines), STAGE, 0.9, 0.9)
+    shape = int(lines.max(initial=0)), whole.cells.starts.shape[1]
+    markup = yield from as_part(book.markup(title, shape), STAGE, 0.9, 1)
+    rows, columns = parse_range(reading.range) if reading.range else (slice(0, shape[0]), slice(left, None))
+    kept = slice(*np.searchsorted(lines - 1, [rows.start, rows.stop or shape[0]]))
+    grid: Grid = whole.cropped(kept, columns)
+    grid = replace(grid, hidden=np.isin(grid.lines - 1, markup.hidden_rows) if markup.hidden_rows else None)
+    is_text = builder.text_flags(whole)
+    return StoredSheet(grid, columns.start, whole, is_text, markup, reading)
 
 
 @contextmanager
 def _refusing_damage() -> Iterator[None]:
     try:
         yield
-    except (CoveyError, MemoryError, KeyboardInterrupt, GeneratorExit):
-        raise
-    except BaseException as error:  # A panic in calamine is not an Exception.
-        if type(error).__name__ == "PasswordError":
+    except BaseException as error:
+        # A panic in calamine is not an Exception. Nor is the page's request for a package.
+        is_damage = isinstance(error, Exception) or type(error).__name__ == "PanicException"
+        if not is_damage or isinstance(error, CoveyError | MemoryError | ImportError):
+            raise
+        if type(error).__name__ == "PasswordError" or "encrypted" in str(error):
             raise CoveyError("This workbook is locked with a password. Save a copy without one.") from error
         raise CoveyError(
-            f"This workbook cannot be read ({quoted(str(error))}). "
+            f"This workbook cannot be read ({quoted(str(error) or 'it is damaged')}). "
             "Open it in a spreadsheet, and save it again or as CSV."
         ) from error
