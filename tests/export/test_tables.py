@@ -120,7 +120,7 @@ def test_any_text_survives_both_formats(texts):
     assert [text.replace("_xFFFF_", "\uffff") for text in column(by_calamine(content), "text")] == texts
 
 
-def test_a_cell_becomes_a_number_or_a_date_only_where_nothing_is_lost():
+def test_each_cell_of_a_mixed_column_keeps_its_type():
     book = openpyxl.Workbook()
     book.active.append(["name", "size", "price", "day", "member", "card"])
     sizes = [1.5, "1,234.5", "007", "(3)", 1e-30, "NA"]
@@ -129,7 +129,7 @@ def test_a_cell_becomes_a_number_or_a_date_only_where_nothing_is_lost():
         book.active.append([f"n{row}", size, f"${row}.50", day, row % 2 == 0, f"411111111111111{row}"])
     book.save(saved := io.BytesIO())
     rows = list(first_sheet(download(data(saved.getvalue(), "t.xlsx"), "xlsx").content).values)
-    assert column(rows, "size") == [1.5, 1234.5, "007", -3, 1e-30, "NA"]
+    assert column(rows, "size") == sizes
     assert column(rows, "day") == days
     assert rows[1][2:6:2] == ("$0.50", True)
     assert rows[2][5] == "4111111111111111"
