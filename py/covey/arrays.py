@@ -57,6 +57,12 @@ def as_floats(values: ArrayLike) -> Floats:
     return numbers
 
 
+def whole_number(name: str, value: object, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
+        raise CoveyError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+    return int(value)
+
+
 def follow(pointers: NDArray[np.intp]) -> NDArray[np.intp]:
     """Where each chain of `pointers` ends, at an entry that points to itself."""
     while not np.array_equal(further := pointers.take(pointers), pointers):

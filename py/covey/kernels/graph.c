@@ -42,3 +42,92 @@ EXPORT void graph_symmetrise(const int32_t *indices, const double *directed, con
       if (place == k) targets[free[other]] = row, weights[free[other]++] = out;
     }
 }
+
+// Sums weights by community in `tally`, which is all -1 between uses, and lists the communities met in `met`.
+INLINE Size add_weight(double *tally, int32_t *met, Size count, Size community, double weight) {
+  if (tally[community] < 0) tally[community] = 0, met[count++] = community;
+  tally[community] += weight;
+  return count;
+}
+
+// Moves each node in the circular `queue` to the community that raises modularity most, and queues its neighbours.
+// `state` is the queue's head and length, and the number of `vacant` communities. `rate` is the resolution over the
+// total strength. Returns the length of the queue: 0, unless `budget` edges have been looked at.
+EXPORT Size leiden_move(const int32_t *starts, const int32_t *targets, const double *weights, const double *strengths,
+                        double *tally, int32_t *met, int32_t *communities, double *volumes, int32_t *sizes,
+                        int32_t *vacant, int32_t *queue, _Bool *queued, int32_t *state, Size bounds, Size edges, Size n,
+                        double rate, Size budget) {
+  while (state[1] && budget > 0) {
+    Size node = queue[state[0]], own = communities[node], best = own, count = add_weight(tally, met, 0, own, 0);
+    state[0] = (state[0] + 1) % n, state[1]--, queued[node] = 0, budget -= 1 + starts[node + 1] - starts[node];
+    for (Size e = starts[node]; e < starts[node + 1]; e++)
+      count = add_weight(tally, met, count, communities[targets[e]], weights[e]);
+    volumes[own] = --sizes[own] ? volumes[own] - strengths[node] : 0;
+    // A move must gain more than rounding could, or nodes might circle for ever.
+    double pull = rate * strengths[node], margin = 1e-10 * strengths[node];
+    double most = tally[own] - pull * volumes[own] + margin;
+    for (Size i = 0; i < count; i++) {
+      double gain = tally[met[i]] - pull * volumes[met[i]];
+      if (gain > most) most = gain, best = met[i];
+      tally[met[i]] = -1;
+    }
+    if (most < 0 && sizes[own]) best = vacant[--state[2]];
+    communities[node] = best, volumes[best] += strengths[node], sizes[best]++;
+    if (best == own) continue;
+    if (!sizes[own]) vacant[state[2]++] = own;
+    for (Size e = starts[node]; e < starts[node + 1]; e++)
+      if (!queued[targets[e]] && communities[targets[e]] != best)
+        queued[targets[e]] = 1, queue[(state[0] + state[1]++) % n] = targets[e];
+  }
+  return state[1];
+}
+
+// The weight from each node to the rest of its community.
+EXPORT void leiden_inner(const int32_t *starts, const int32_t *targets, const double *weights,
+                         const int32_t *communities, double *inner, Size bounds, Size edges, Size n, Size first,
+                         Size stop) {
+  for (Size node = first; node < stop; node++)
+    for (Size e = starts[node]; e < starts[node + 1]; e++)
+      if (communities[targets[e]] == communities[node]) inner[node] += weights[e];
+}
+
+// Joins each node that is still alone to the best part of its community. Both must be well connected to the rest of
+// it: `cuts` holds the weight from each part to that rest.
+EXPORT void leiden_refine(const int32_t *starts, const int32_t *targets, const double *weights, const double *strengths,
+                          double *tally, int32_t *met, const int32_t *communities, const double *volumes,
+                          const int32_t *order, int32_t *parts, double *part_volumes, double *cuts, _Bool *joined,
+                          Size bounds, Size edges, Size n, double rate, Size first, Size stop) {
+  for (Size turn = first; turn < stop; turn++) {
+    Size node = order[turn], best = -1, count = 0;
+    double volume = volumes[communities[node]], most = 0, link = 0;
+    if (joined[node] || cuts[node] < rate * strengths[node] * (volume - strengths[node])) continue;
+    for (Size e = starts[node]; e < starts[node + 1]; e++)
+      if (communities[targets[e]] == communities[node])
+        count = add_weight(tally, met, count, parts[targets[e]], weights[e]);
+    for (Size i = 0; i < count; i++) {
+      Size part = met[i];
+      double gain = tally[part] - rate * strengths[node] * part_volumes[part];
+      if (gain > most && cuts[part] >= rate * part_volumes[part] * (volume - part_volumes[part]))
+        most = gain, best = part, link = tally[part];
+      tally[part] = -1;
+    }
+    if (best < 0) continue;
+    parts[node] = best, joined[node] = joined[best] = 1;
+    part_volumes[best] += strengths[node], cuts[best] += cuts[node] - 2 * link;
+  }
+}
+
+// The graph whose nodes are the parts from `first` to `stop`, less its loops. `members` lists the nodes part by part.
+EXPORT void graph_aggregate(const int32_t *starts, const int32_t *targets, const double *weights, double *tally,
+                            int32_t *met, const int32_t *parts, const int32_t *members, const int32_t *member_starts,
+                            int32_t *new_starts, int32_t *new_targets, double *new_weights, Size bounds, Size edges,
+                            Size n, Size new_bounds, Size first, Size stop) {
+  for (Size part = first; part < stop; part++) {
+    Size count = 0, at = new_starts[part];
+    for (Size m = member_starts[part]; m < member_starts[part + 1]; m++)
+      for (Size e = starts[members[m]]; e < starts[members[m] + 1]; e++)
+        if (parts[targets[e]] != part) count = add_weight(tally, met, count, parts[targets[e]], weights[e]);
+    for (Size i = 0; i < count; i++) new_targets[at + i] = met[i], new_weights[at + i] = tally[met[i]], tally[met[i]] = -1;
+    new_starts[part + 1] = at + count;
+  }
+}

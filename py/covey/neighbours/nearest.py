@@ -3,12 +3,17 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from covey.arrays import Floats
+from covey.arrays import Floats, as_matrix
 from covey.errors import CoveyError
 from covey.kernels import nearest as loops
 from covey.kernels.distances import LANES, Formula, Points
 from covey.kernels.neighbours import Indices, search_lists, with_extras
+from covey.metrics.condensed import row_starts
+from covey.metrics.points import MEASURING, RowNamer, by_position, points_for
+from covey.metrics.precomputed import as_given, condense
+from covey.metrics.registry import metric_named
 from covey.neighbours.descent import descend, descent_cost, list_length
 from covey.neighbours.kd_tree import KdTree
 from covey.randomness import Random
@@ -35,6 +40,29 @@ class Neighbours:
 def euclidean(X: Floats) -> Points:
     """The rows of a finite matrix, under Euclidean distance."""
     return Points(np.ascontiguousarray(X, np.float64), Formula.EUCLIDEAN, np.ones(X.shape[1]), False)
+
+
+def space_for(
+    X: ArrayLike,
+    metric: str,
+    categorical: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    name_row: RowNamer = by_position,
+) -> Work[Space]:
+    """`X`, checked and ready to search. The arguments are as for `covey.distances`."""
+    measure = metric_named(metric)
+    if measure.formula is not None:
+        return (
+            yield from points_for(as_matrix(X, allow_blanks=True), measure, categorical, weights, name_row)
+        )
+    given, count = as_given(X)
+    condensed = yield from condense(given, count, name_row)
+    square = np.zeros((count, count))
+    for row, start in enumerate(row_starts(count).tolist()):
+        square[row, row + 1 :] = square[row + 1 :, row] = condensed[start + row + 1 : start + count]
+        if row % LANES == 0:
+            yield Progress(MEASURING, 1)
+    return square
 
 
 def row_count(space: Space) -> int:

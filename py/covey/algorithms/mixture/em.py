@@ -59,8 +59,8 @@ class Run:
         self._moments = self.sizes, np.zeros_like(gaussians.means), np.zeros_like(gaussians.whiteners)
         fitted = gaussians.centres, gaussians.whiteners, gaussians.offsets
         scratch = np.empty((self.k + columns, LANES))
-        self._arrays = (rows.panels, rows.panel_weights, self._labels, *fitted, *self._moments)
-        self._arrays += self._totals, scratch
+        given = rows.panels, rows.panel_weights, self._labels, *fitted
+        self._arrays = *given, *self._moments, self._totals, scratch
         self._expect = loops.expect.bind(*self._arrays, np.empty((0, self.k, LANES)))
         self._maximise = loops.maximise.bind(*self._moments, rows.floors, gaussians.means, *fitted)
         self._panel_cells = LANES * (self.k * (2 * columns + _ROW_CELLS) + gaussians.whiteners.size)

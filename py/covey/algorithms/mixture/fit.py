@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from covey.algorithms.distinct import check_enough
 from covey.algorithms.kmeans.fit import Effort, distinct_rows
 from covey.algorithms.mixture import search
 from covey.algorithms.mixture.em import FITTING, Rows, Run, arranged
@@ -94,9 +95,8 @@ def fit_mixture(
     """
     if criterion not in CRITERIA:
         raise CoveyError(f"There is no criterion called {criterion!r}. Choose from: {', '.join(CRITERIA)}.")
-    if k is not None and (distinct := distinct_rows(X, k)) < k:
-        rows = "is only 1 distinct row" if distinct == 1 else f"are only {distinct:,} distinct rows"
-        raise CoveyError(f"There {rows}, too few for {k:,} clusters. Choose a k of {distinct:,} or less.")
+    if k is not None:
+        check_enough(distinct_rows(X, k), k)
     check_magnitude(max(X.max(), -X.min()))
     weights = np.ones(len(X)) if weights is None else weights
     return (yield from stretch(_fit(X, k, form, criterion, weights, seed, effort, most), 0, 1, FITTING))
@@ -108,7 +108,7 @@ def _fit(
     origin, steps = yield from _medians_and_steps(X)
     varies = steps > 0
     varies[0] |= not varies.any()
-    # At this variance a Gaussian gives one recorded value a probability of 1, so less could only overfit ties.
+    # At this variance one recorded value has a probability of 1, so less could only overfit ties.
     floors = np.where(steps > 0, np.maximum(steps * steps, 1e-280), 1)[varies] / (2 * np.pi)
     centred = np.ascontiguousarray((X - origin)[:, varies])
     forms = _forms(form, centred.shape[1])

@@ -1,0 +1,1 @@
+"""HDBSCAN*: clusters as dense regions, with the sparse rows between them left as noise."""

@@ -1,0 +1,116 @@
+"""HDBSCAN* (Campello, Moulavi and Sander, 2013): single linkage under mutual reachability, condensed.
+
+It finds clusters of any shape and of differing densities, and leaves sparse rows out. It loses where
+groups touch, and in many columns, where every row is about as far from its neighbours as any other.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from covey.algorithms.density.condensed import CondensedTree
+from covey.algorithms.distinct import Distinct, check_enough, distinct_space
+from covey.algorithms.hierarchy.merges import Merges, as_linkage
+from covey.algorithms.numbering import by_falling_size
+from covey.arrays import Floats, Ints, as_matrix, whole_number
+from covey.errors import CoveyError
+from covey.neighbours.nearest import Space, nearest_neighbours, row_count, space_for
+from covey.neighbours.spanning import spanning_tree
+from covey.work import Progress, Work, as_part, finish
+
+MIN_CLUSTER_SIZE = 15
+_STAGE = "Finding dense regions"
+
+
+@dataclass(frozen=True, eq=False)
+class DensityFit:
+    labels: Ints
+    """Each row's cluster, from 0 and by falling size. Noise is -1."""
+    linkage: Floats
+    """The hierarchy, as SciPy's linkage matrix. Heights are mutual reachability distances."""
+    core_distances: Floats
+
+
+def hdbscan(
+    X: ArrayLike,
+    min_cluster_size: int = MIN_CLUSTER_SIZE,
+    *,
+    min_samples: int | None = None,
+    k: int | None = None,
+    metric: str = "euclidean",
+) -> DensityFit:
+    """Finds the dense regions among the rows of `X`, by HDBSCAN*.
+
+    Parameters
+    ----------
+    X : array of rows by columns, used unscaled
+        With the metric "precomputed", a square or condensed distance matrix.
+    min_cluster_size : int
+        The fewest rows that make a cluster.
+    min_samples : int, optional
+        A row's density is judged from this many nearest rows, itself included, as in scikit-learn.
+        By default it is `min_cluster_size`.
+    k : int, optional
+        Gives exactly this many clusters, smaller than `min_cluster_size` only if they must be.
+    metric : str
+        As for `covey.distances`.
+
+    Returns
+    -------
+    DensityFit
+        With `labels`, `linkage` and `core_distances`. If the rows never part into two clusters, all
+        are noise.
+
+    Examples
+    --------
+    >>> hdbscan([0, 1, 2, 10, 11, 12, 50], min_cluster_size=3).labels.tolist()
+    [0, 0, 0, 1, 1, 1, -1]
+    """
+    space = finish(space_for(X if metric == "precomputed" else as_matrix(X), metric))
+    return finish(fit_density(space, min_cluster_size, min_samples=min_samples, k=k))
+
+
+def fit_density(
+    space: Space,
+    min_cluster_size: int = MIN_CLUSTER_SIZE,
+    *,
+    min_samples: int | None = None,
+    k: int | None = None,
+    weights: Floats | None = None,
+) -> Work[DensityFit]:
+    """`hdbscan`, with progress. Each row counts `weights` times."""
+    min_cluster_size = whole_number("min_cluster_size", min_cluster_size, 2)
+    min_samples = min_cluster_size if min_samples is None else whole_number("min_samples", min_samples, 1)
+    k = None if k is None else whole_number("k", k, 1)
+    if (count := row_count(space)) < 2:
+        raise CoveyError("Finding dense regions needs at least two rows, and there is only one.")
+    weights = np.ones(count) if weights is None else weights
+    distinct = yield from as_part(distinct_space(space, weights), _STAGE, 0, 0)
+    check_enough(len(distinct.sizes), k)
+    cores = yield from as_part(_core_distances(distinct, min_samples), _STAGE, 0, 0.4)
+    edges = yield from as_part(spanning_tree(distinct.space, cores), _STAGE, 0.4, 0.9)
+
+    # Copies are a core distance apart, and join before any other edge of that length.
+    cores, copies = cores[distinct.inverse], distinct.copies.pairs
+    pairs = np.concatenate([copies, distinct.originals[edges.pairs]])
+    heights = np.concatenate([cores[copies[:, 0]], edges.lengths])
+    order = np.argsort(heights, kind="stable")
+    tree = yield from as_part(as_linkage(Merges(pairs[order], heights[order])), _STAGE, 0.9, 0.96)
+
+    condensed = CondensedTree(tree, cores, weights, order < len(copies))
+    yield from as_part(condensed.condense(min_cluster_size), _STAGE, 0.96, 1)
+    selection = condensed.most_stable() if k is None else condensed.most_prominent(k)
+    clusters = yield from as_part(selection, _STAGE, 0.96, 1)
+    return DensityFit(by_falling_size(condensed.labels(clusters))[0], tree, cores)
+
+
+def _core_distances(distinct: Distinct, min_samples: int) -> Work[Floats]:
+    """How far each row must reach to take in a weight of `min_samples`, or as far as its neighbours go."""
+    near = yield from nearest_neighbours(distinct.space, min_samples - 1)
+    cores, taken = np.zeros(len(distinct.sizes)), distinct.sizes.copy()
+    for indices, distances in zip(near.indices.T, near.distances.T, strict=True):
+        np.copyto(cores, distances, where=taken < min_samples)
+        taken += distinct.sizes[indices]
+        yield Progress(_STAGE, 1)
+    return cores

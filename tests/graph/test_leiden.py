@@ -1,0 +1,69 @@
+"""Leiden against leidenalg, on the same neighbour graph."""
+
+import igraph
+import leidenalg
+import numpy as np
+import pytest
+from sklearn.datasets import load_digits, make_blobs
+from sklearn.metrics import adjusted_rand_score
+
+from covey import CoveyError
+from covey.algorithms.graph.fit import fit_graph
+from covey.neighbours.graph import neighbour_graph
+from covey.neighbours.nearest import euclidean, nearest_neighbours
+from covey.work import finish
+
+TABLES = {
+    "digits": load_digits().data,
+    "uniform": np.random.default_rng(0).random((1500, 2)),
+    "one wide cloud": np.random.default_rng(0).normal(size=(600, 30)),
+    "few rows": np.random.default_rng(0).normal(size=(40, 3)),
+}
+
+
+def fit(X, k=None, **options):
+    return finish(fit_graph(euclidean(np.reshape(X, (len(X), -1))), k, **options))
+
+
+@pytest.mark.parametrize("name", TABLES)
+@pytest.mark.parametrize("resolution", [1, 2.5])
+def test_modularity_is_within_a_hundredth_of_leidenalgs_and_communities_are_connected(name, resolution):
+    ours = finish(neighbour_graph(finish(nearest_neighbours(euclidean(TABLES[name]), 15))))
+    once = ours.sources() < ours.targets
+    graph, weights = igraph.Graph(np.c_[ours.sources(), ours.targets][once].tolist()), ours.weights[once]
+    theirs = leidenalg.find_partition(
+        graph,
+        leidenalg.RBConfigurationVertexPartition,
+        weights=weights,
+        resolution_parameter=resolution,
+        seed=0,
+    )
+    found = fit(TABLES[name], resolution=resolution)
+    best = graph.modularity(theirs.membership, weights, resolution)
+    assert graph.modularity(found.labels, weights, resolution) >= best - 0.01 * abs(best)
+    assert found.modularity == pytest.approx(graph.modularity(found.labels, weights))
+    assert all(part.is_connected() for part in igraph.VertexClustering(graph, found.labels).subgraphs())
+
+
+def test_ten_clusters_of_digits_are_the_digits():
+    assert adjusted_rand_score(load_digits().target, fit(TABLES["digits"], 10).labels) > 0.8
+
+
+def test_any_k_gives_that_many_clusters_numbered_by_size():
+    for k in 1, 2, 3, 7, 39, 40:
+        sizes = np.bincount(fit(TABLES["few rows"], k).labels).tolist()
+        assert len(sizes) == k
+        assert sizes == sorted(sizes, reverse=True)
+
+
+def test_groups_that_no_edge_joins_merge_with_the_nearest():
+    X, truth = make_blobs(240, centers=[[0], [900], [100], [1000]], random_state=0)
+    assert adjusted_rand_score(truth % 2, fit(X, 2).labels) == 1
+
+
+def test_copies_share_a_cluster():
+    assert fit([1, 8, 1, 1, 8, 8, 1]).labels.tolist() == [0, 1, 0, 0, 1, 1, 0]
+    assert fit([3]).labels.tolist() == [0]
+    assert not fit([3, 3, 3]).labels.any()
+    with pytest.raises(CoveyError, match="only 2 distinct rows"):
+        fit([1, 1, 1, 8, 8], 3)
