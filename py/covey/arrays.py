@@ -70,6 +70,18 @@ def follow(pointers: NDArray[np.intp]) -> NDArray[np.intp]:
     return pointers
 
 
+def distinct_rows(X: Floats, enough: int) -> int:
+    """How many different rows X has, counting no further than `enough`."""
+    seen: set[bytes] = set()
+    first, count = 0, 2 * enough
+    while first < len(X) and len(seen) < enough:
+        # Adding zero makes -0.0 the same as 0.0.
+        block = np.add(X[first : first + count], 0.0, order="C")
+        seen.update(block.view(f"V{block[0].nbytes}").ravel().tolist())
+        first, count = first + count, min(4 * count, 65_536)
+    return min(len(seen), enough)
+
+
 def _bad_cell(row: int, column: int, content: str) -> CoveyError:
     return CoveyError(
         f"Row {row}, column {column} (counting from 0) holds {content}. "

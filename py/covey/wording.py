@@ -50,3 +50,8 @@ def nearest_hint(name: str, choices: Sequence[str]) -> str:
 def flag(spelling: str) -> str:
     """The command's way to make a choice. The page has a control for it instead."""
     return "" if sys.platform == "emscripten" else f" ({spelling})"
+
+
+def capitalised(title: str) -> str:
+    """For the start of a sentence. A name such as k-means keeps its small letter."""
+    return title if title[1:2] == "-" else title[:1].upper() + title[1:]

@@ -12,7 +12,6 @@ from cache import BUILD, PACKAGE, digest, files_in
 from checkout import ROOT, SITE
 from first_answers import build_first_answers
 from heads import with_head
-from methods import describe_methods
 from notices import write_notices
 from protocol import write_protocol
 from runtime import build_runtime
@@ -27,9 +26,7 @@ def build_site(target: Path = STATIC) -> Path:
     write_protocol()
     runtime = build_runtime()
     first = build_first_answers()
-    pages = bundle_pages(
-        {"RUNTIME": runtime.manifest, "FIRST_ANSWERS": first.name, "METHODS": describe_methods()}
-    )
+    pages = bundle_pages({"RUNTIME": runtime.manifest, "FIRST_ANSWERS": first.name})
     # The name of the pages' folder stands for all the others, since the pages hold their addresses.
     version = digest([pages.name, ROOT / "LICENSE", *files_in(SITE / "public"), *files_in(BUILD)])
     stamp = target / "covey-build.txt"

@@ -17,6 +17,7 @@ _Request = tuple[str, str, dict[str, object]]
 
 
 def _requests() -> Iterator[_Request]:
+    from covey.algorithms.registry import ALGORITHMS, MAIN_ALGORITHMS
     from covey.engine.wire import File
     from covey.lessons.figures import FIGURES
 
@@ -24,7 +25,7 @@ def _requests() -> Iterator[_Request]:
         name = f"{sample['id']}.csv"
         data = {"file": File(name, (build_samples() / name).read_bytes(), key=name)}
         colour = {"colour": sample["colour"]} if "colour" in sample else {}
-        for variant in ("default", "kmeans", "tree"):
+        for variant in ("default", *list(ALGORITHMS)[:MAIN_ALGORITHMS]):
             recipe = sample.get("recipe", {}) | ({} if variant == "default" else {"algorithm": variant})
             key = f"sample/{sample['id']}/{variant}"
             yield key, "results.analyse", {"data": data, "recipe": recipe}

@@ -6,6 +6,7 @@ from typing import get_type_hints
 
 from cache import PACKAGE
 from checkout import SITE
+from registries import registries
 
 TARGET = SITE / "src" / "protocol" / "index.ts"
 
@@ -55,6 +56,7 @@ def protocol() -> str:
         f"export type Format = {' | '.join(map(json.dumps, FORMATS))};",
         *(text for _, text in sorted(types.texts.items())),
         *(f"export const {name} = {json.dumps(value)} as const;" for name, value in constants().items()),
+        *(f"export const {name} = {json.dumps(value)};" for name, value in registries().items()),
     ]
     return "\n\n".join(parts) + "\n"
 

@@ -9,6 +9,7 @@ from sklearn.preprocessing import scale
 
 import covey
 from covey import CoveyError, Recipe
+from covey.algorithms.hierarchy import algorithm as trees
 from covey.analysis import analyse as analysis
 from covey.analysis.cache import Cache
 from covey.work import Progress, finish
@@ -110,8 +111,8 @@ def test_the_settled_recipe_gives_the_same_result_again():
 
 
 def test_moving_the_cut_or_the_label_does_not_rebuild_the_tree(monkeypatch):
-    built, build = [], analysis.build_tree
-    monkeypatch.setattr(analysis, "build_tree", lambda *a, **k: built.append(a[1]) or build(*a, **k))
+    built, build = [], trees.build_tree
+    monkeypatch.setattr(trees, "build_tree", lambda *a, **k: built.append(a[1]) or build(*a, **k))
     table, cache = table_of(BLOBS), Cache()
     for change in ({}, {"k": 5}, {"height": 2}, {"label": "name"}, {"linkage": "single"}, {}):
         finish(analysis.run_analysis(table, Recipe(algorithm="tree", **change), cache))

@@ -35,7 +35,7 @@ def adopted(result, setting):
 
 def swept(data, **recipe):
     result = analysed(data, **recipe)
-    return finish(suggest_k(result.prepared, result.linkage))
+    return finish(suggest_k(result.prepared, result.model))
 
 
 def test_adopting_a_setting_gives_the_clusters_that_were_shown_for_it(penguins):

@@ -9,7 +9,7 @@ from assess.made import analysed, as_csv, distances_csv
 from covey.assess.sample import draw_sample
 from covey.assess.separation.adjacency import survey
 from covey.assess.separation.crossing import _fair_coin_chance
-from covey.assess.separation.gaps import _corrected
+from covey.assess.separation.gaps import _benjamini_hochberg
 from covey.assess.verdict import judge_gaps
 from covey.work import finish
 
@@ -32,7 +32,7 @@ def test_a_few_runs_of_the_calibration_meet_their_target(kind):
 
 def test_the_correction_and_the_coin_equal_scipys(random):
     chances = random.random(9) ** 4
-    assert _corrected(chances.tolist()) == pytest.approx(false_discovery_control(chances))
+    assert _benjamini_hochberg(chances.tolist()) == pytest.approx(false_discovery_control(chances))
     assert _fair_coin_chance(4, 19) == pytest.approx(binom.cdf(3, 23, 0.5) + binom.pmf(4, 23, 0.5) / 2)
 
 

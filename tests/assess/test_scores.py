@@ -13,7 +13,7 @@ from covey.work import finish
 
 
 def scores_of(result):
-    return finish(score(result.prepared, result.labels, result.linkage))
+    return finish(score(result.prepared, result.model))
 
 
 def leaf_sets(Z):

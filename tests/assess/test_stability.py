@@ -52,7 +52,7 @@ def test_a_resample_that_draws_one_row_only_is_still_counted():
 
 def test_the_gaps_come_first_and_the_stability_is_refined():
     result = analysed("iris")
-    partials = [step.partial for step in assess(result.prepared, result.labels) if step.partial]
+    partials = [step.partial for step in assess(result.prepared, result.model) if step.partial]
     assert [partial.resamples for partial in partials] == [0, 25, 50, 75, 100]
     assert {partial.structure for partial in partials} == {"groups"}
 

@@ -180,7 +180,7 @@ def test_the_page_answers_clicks_and_cancel_during_a_large_tree(page):
 def test_axe_finds_no_serious_fault_and_nothing_overflows(page, width, scheme):
     page.set_viewport_size({"width": width, "height": 900})
     page.emulate_media(color_scheme=scheme)
-    for title in ("Columns", "Prepare", "More"):
+    for title in ("Columns", "Prepare", "Options"):
         unfold(page, title)
     for button in ("k-means", "Tree", "Heatmap", "Download", "Other ways…"):
         press(page, button)

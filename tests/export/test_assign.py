@@ -11,7 +11,18 @@ from sklearn.preprocessing import StandardScaler
 import covey
 from covey.engine.operations import exports
 from covey.work import finish
-from export.helpers import RECIPES, analysed, as_csv, column, csv_rows, data, download, file, shoppers
+from export.helpers import (
+    RECIPES,
+    analysed,
+    as_csv,
+    column,
+    csv_rows,
+    data,
+    distances,
+    download,
+    file,
+    shoppers,
+)
 
 KMEANS = {
     name: recipe for name, recipe in RECIPES.items() if not {"algorithm", "metric", "linkage"} & set(recipe)
@@ -126,12 +137,17 @@ def test_a_value_with_no_log_leaves_out_only_its_row():
         ([shoppers()[0], ["a", 1, "lots", 2, ""]], {}, "“spend” must hold numbers"),
         ([shoppers()[0], ["a", "", "", "", "free"]], {}, "No row .* can be assigned"),
         ([[*shoppers()[0], "age"], ["a", 1, 2, 3, "", 4]], {}, "more than one column called “age”"),
-        (shoppers(), {"algorithm": "tree"}, "only k-means"),
     ],
 )
 def test_what_cannot_be_assigned_is_refused_with_its_cause(rows, recipe, words):
     with pytest.raises(covey.CoveyError, match=words):
         assign(rows, recipe)
+
+
+def test_clusters_found_from_distances_alone_take_no_new_rows():
+    result = analysed(data(distances()))
+    with pytest.raises(covey.CoveyError, match="from distances alone"):
+        covey.assign(result, result.table)
 
 
 def test_the_library_says_what_it_takes_when_given_something_else(tmp_path):

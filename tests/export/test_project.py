@@ -12,6 +12,8 @@ import pytest
 
 import covey
 from covey import limits
+from covey.algorithms.hierarchy import algorithm as hierarchy
+from covey.algorithms.kmeans import algorithm as kmeans
 from covey.analysis import analyse
 from covey.engine import wire
 from covey.engine.operations import exports, results
@@ -37,8 +39,8 @@ EXAMPLES = Path(__file__).with_name("examples")
 SVG = b'<svg xmlns="http://www.w3.org/2000/svg"/>'
 
 
-def saved(recipe=None, given=None, **keepsakes):
-    return download(given or data(shoppers()), "covey", recipe, **keepsakes).content
+def saved(recipe=None, given=None, **presentation):
+    return download(given or data(shoppers()), "covey", recipe, **presentation).content
 
 
 def reopened(content):
@@ -73,7 +75,8 @@ def rewritten(content, change):
 
 def forbid(monkeypatch, *names):
     for name in names:
-        monkeypatch.setattr(analyse, name, lambda *_, name=name, **__: pytest.fail(f"{name} was called"))
+        home = {"build_tree": hierarchy, "fit_kmeans": kmeans}.get(name, analyse)
+        monkeypatch.setattr(home, name, lambda *_, name=name, **__: pytest.fail(f"{name} was called"))
 
 
 CASES = {name: (shoppers(), recipe) for name, recipe in RECIPES.items()} | {
@@ -163,10 +166,10 @@ def test_a_project_from_the_first_release_opens_whole(name, tmp_path):
     covey.save(project.result, tmp_path / "table.csv", project.names)
     expected = csv_rows((EXAMPLES / f"{name}.csv").read_bytes())
     assert [row[: len(expected[0])] for row in csv_rows((tmp_path / "table.csv").read_bytes())] == expected
-    assert [picture.content for picture in project.keepsakes.pictures] == [SVG]
-    assert project.keepsakes.display == {"figure": "heatmap"}
+    assert [picture.content for picture in project.presentation.pictures] == [SVG]
+    assert project.presentation.display == {"figure": "heatmap"}
     assert project.table.column_annotations["kind"]["spend"] == "money"
-    if project.result.fit:
+    if project.result.linkage is None:
         assigned = covey.assign(project.result, project.table).clusters
         assert [str(cluster or "") for cluster in assigned] == column(expected, "cluster")
     else:
@@ -187,8 +190,8 @@ def test_a_link_can_hold_one():
 
 
 def test_a_newer_format_is_refused_and_an_unknown_key_is_not():
-    newer = rewritten(saved(), lambda index, members: (index.update(version=2, table=None), members.clear()))
-    with pytest.raises(covey.CoveyError, match=r"newer Covey, in format 2.*Update"):
+    newer = rewritten(saved(), lambda index, members: (index.update(version=3, table=None), members.clear()))
+    with pytest.raises(covey.CoveyError, match=r"newer Covey, in format 3.*Update"):
         reopened(newer)
     added = rewritten(saved(), lambda index, members: (index.update(later=1), members.update(later=b"")))
     assert on_screen(*reopened(added)) == on_screen(data(shoppers()), {})

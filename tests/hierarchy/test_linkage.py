@@ -9,14 +9,14 @@ from scipy.stats import rankdata
 
 import covey
 from covey.algorithms.hierarchy import build, centres, matrix
-from covey.algorithms.hierarchy.linkages import METHODS
+from covey.algorithms.hierarchy.linkages import LINKAGES
 from covey.neighbours import kd_tree
 from covey.work import finish
 from hierarchy.replay import ON_SQUARES, assert_each_merge_is_a_closest_pair
 
 SCIPY = {"manhattan": "cityblock", "pearson": "correlation"}
 SMOOTH = ["euclidean", "sqeuclidean", "manhattan", "chebyshev", "cosine", "pearson"]
-VALID = [(m, metric) for m in METHODS for metric in SMOOTH if m not in ON_SQUARES or metric == "euclidean"]
+VALID = [(m, metric) for m in LINKAGES for metric in SMOOTH if m not in ON_SQUARES or metric == "euclidean"]
 BY_CENTRES = [(m, "euclidean") for m in ("single", *ON_SQUARES)]
 BY_CENTRES += [
     (m, metric) for m in ("average", "weighted") for metric in ("sqeuclidean", "cosine", "pearson")
@@ -67,7 +67,7 @@ def test_the_k_d_tree_equals_scipy_in_few_columns_and_many(method, metric, colum
     assert_same_tree(covey.linkage(X, method, metric), hierarchy.linkage(reference(X, metric), method))
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", LINKAGES)
 def test_given_distances_equal_scipy_square_or_condensed_and_are_untouched(method):
     given = pdist(blobs(120, 4))
     given.flags.writeable = False
@@ -75,13 +75,13 @@ def test_given_distances_equal_scipy_square_or_condensed_and_are_untouched(metho
         assert_same_tree(covey.linkage(form, method, "precomputed"), hierarchy.linkage(given, method))
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", LINKAGES)
 def test_widening_gaps_that_stall_the_rounds_equal_scipy(method, either_path):
     X = np.random.default_rng(0).permutation(1.03 ** np.arange(600))[:, None]
     assert_same_tree(covey.linkage(X, method), hierarchy.linkage(X, method))
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", LINKAGES)
 @pytest.mark.parametrize("metric", ["euclidean", "precomputed"])
 def test_rows_with_sizes_join_as_scipy_joins_that_many_copies(method, metric):
     X, sizes = blobs(90, 4), np.random.default_rng(0).integers(1, 5, 90)

@@ -3,7 +3,6 @@
 import numpy as np
 
 import covey
-from covey.metrics.pairwise import condensed
 from covey.prepare.prepare import prepare
 from covey.work import finish
 
@@ -29,8 +28,7 @@ def analysed(rows, **recipe):
 
 def distances_of(ready):
     """Between the points, as the tree is given them."""
-    metric = ready.recipe.metric or "euclidean"
-    return finish(condensed(ready.matrix, metric, categorical=ready.categorical, weights=ready.weights))
+    return finish(ready.dataset.distances())[np.triu_indices(len(ready.rows), 1)]
 
 
 def noise(*shape, seed=0):

@@ -181,7 +181,7 @@ def test_numbers_can_be_codes_for_categories():
     ready = prepared(rows, algorithm="tree", categories="a")
     assert_allclose(distances_of(ready), gower(rows, [1, 1], {0}))
     fitted = prepared(rows, categories="a")
-    assert np.array_equal(finish(fitted.transform.apply(table_of(rows))).matrix, fitted.matrix)
+    assert np.array_equal(finish(fitted.transform.apply(table_of(rows), fitted.table)).matrix, fitted.matrix)
 
 
 @pytest.mark.parametrize("levels", [2, 3, 12])
@@ -220,9 +220,11 @@ def test_the_receipt_says_what_was_left_out_filled_and_scaled():
 
 def test_new_rows_are_prepared_with_what_was_fitted_on_the_old():
     ready = prepared(MIXED, columns=["a", "b", "c"], log=["a"], weights={"b": 2})
-    assert np.array_equal(finish(ready.transform.apply(table_of(MIXED[1:4]))).matrix, ready.matrix[1:4])
+    assert np.array_equal(
+        finish(ready.transform.apply(table_of(MIXED[1:4]), ready.table)).matrix, ready.matrix[1:4]
+    )
     with pytest.raises(CoveyError, match="lacks “c”"):
-        finish(ready.transform.apply(table_of([[1, 2], [3, 5]])))
+        finish(ready.transform.apply(table_of([[1, 2], [3, 5]]), ready.table))
 
 
 def test_the_units_and_order_of_columns_and_rows_do_not_matter():

@@ -1,39 +1,47 @@
 """Table + Recipe -> Result, in stages that a cache can keep."""
 
 import json
-from dataclasses import fields, replace
+from dataclasses import replace
 from hashlib import blake2b
-from typing import Any
 
-import numpy as np
-
-from covey.algorithms.hierarchy.build import build_tree
-from covey.algorithms.hierarchy.cut import cut_tree
-from covey.algorithms.kmeans.fit import KMeansFit, distinct_rows, fit_kmeans
+from covey.algorithms.base import Algorithm, Model
 from covey.analysis.cache import Cache, cells_of
 from covey.analysis.result import Result
-from covey.arrays import Floats
 from covey.chunks import in_parts, stretch
 from covey.errors import CoveyError
-from covey.prepare.draft import row_names
 from covey.prepare.prepare import Prepared, prepare
-from covey.prepare.recipe.defaults import algorithm_for
+from covey.prepare.recipe.defaults import default_algorithm, with_defaults
 from covey.prepare.recipe.recipe import Recipe
 from covey.tables.table import Table, check_table
-from covey.wording import counted, quoted_list
 from covey.work import Work, finish
-
-DEFAULT_K = 3
 
 
 def analyse(table: Table, recipe: Recipe | None = None) -> Result:
-    """Clusters a table from `read_table`. Whatever the Recipe leaves open gets its default."""
+    """Cluster a table.
+
+    Parameters
+    ----------
+    table : Table
+        From `read_table`.
+    recipe : Recipe, optional
+        Whatever it leaves open gets its default.
+
+    Returns
+    -------
+    Result
+        Its `recipe` has every default filled in, and gives the same clusters when run again.
+
+    Examples
+    --------
+    >>> import covey
+    >>> covey.analyse(covey.read_table({"x": [1, 2, 8, 9, 10]}), covey.Recipe(k=2)).clusters
+    [2, 2, 1, 1, 1]
+    """
     recipe = recipe or Recipe()
     check_table(table, "analyse")
     if not isinstance(recipe, Recipe):
         raise CoveyError("analyse takes its choices as a Recipe, such as covey.Recipe(k=3).")
-    for name in (field.name for field in fields(recipe.reading)):
-        asked = getattr(recipe, name)
+    for name, asked in vars(recipe.reading).items():
         if asked is not None and asked != getattr(table.reading, name):
             raise CoveyError(
                 f"The Recipe has {name}={asked!r}, but the table was already read another way. "
@@ -49,101 +57,63 @@ def run_analysis(table: Table, recipe: Recipe, cache: Cache | None = None) -> Wo
 
 
 def _run(table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
-    is_tree, cells = algorithm_for(table, recipe) == "tree", cells_of(table)
-    late: dict[str, Any] = {"k": recipe.k, "seed": recipe.seed, "check": recipe.check}
-    if is_tree:
-        late["height"] = recipe.height
-    early = Recipe.from_values(
-        {**recipe.to_values(), **dict.fromkeys(late), "algorithm": "tree" if is_tree else "kmeans"}
-    )
+    early = replace(recipe.up_to("prepare"), algorithm=default_algorithm(table, recipe))
     prepared, key = yield from cache.get(
-        "matrix", (table, _key(early)), cells, lambda: _prepare(table, early)
+        "matrix", (table, _key(early)), cells_of(table), lambda: _prepare(table, early)
     )
-    prepared = replace(prepared, recipe=replace(prepared.recipe, **late))
-    linkage = (yield from cache.get("tree", key, cells, lambda: _tree(prepared))) if is_tree else None
-    return (yield from cluster(table, recipe, prepared, key, cache, linkage))
+    return (yield from cluster_prepared(table, recipe, prepared, key, cache))
 
 
-def cluster(
-    table: Table,
-    asked: Recipe,
-    prepared: Prepared,
-    key: str,
-    cache: Cache,
-    linkage: Floats | None = None,
-    fit: KMeansFit | None = None,
+def cluster_prepared(
+    table: Table, asked: Recipe, prepared: Prepared, key: str, cache: Cache, saved: Model | None = None
 ) -> Work[Result]:
-    """Cuts `linkage`, or else runs k-means, unless a saved project has its `fit` already."""
-    prepared = yield from _with_k(prepared, linkage)
-    recipe, notes = prepared.recipe, list(prepared.notes)
-    k = recipe.k if isinstance(recipe.k, int) else None
+    """Takes the steps after preparing. A project's `saved` Model serves for as long as it applies."""
+    recipe, unused = with_defaults(prepared.table, replace(prepared.recipe, **asked.choices_after("prepare")))
+    prepared = replace(prepared, recipe=recipe, notes=list(dict.fromkeys([*prepared.notes, *unused])))
+    algorithm = recipe.method
+    if recipe.k == "auto" and not algorithm.finds_k:
+        from covey.assess.selection.choose_k import suggest_k
 
-    if linkage is not None:
-        cut = yield from cut_tree(linkage, k=k, height=recipe.height)
-        if cut.splits_tie:
-            notes.append(
-                f"The cut into {counted(k or 0, 'cluster')} falls between merges of equal height, "
-                "so another split would be just as good."
-            )
-        result = Result(table, asked, prepared, key, cut.labels, notes, linkage=linkage, cut=cut)
-    else:
-        fit = fit or (
-            yield from cache.get(
-                "fit",
-                (key, k, recipe.seed),
-                cells_of(table) // 4,
-                lambda: fit_kmeans(prepared.matrix, k or 1, seed=recipe.seed),
-            )
+        tree = (yield from _fit(algorithm, prepared, key, cache, saved)) if algorithm.builds_tree else None
+        sweep = yield from suggest_k(prepared, tree)
+        algorithm, prepared = (
+            algorithm.with_k(sweep.k),
+            replace(prepared, notes=[*prepared.notes, sweep.sentence]),
         )
-        if not fit.converged:
-            notes.append(f"k-means was stopped after {fit.steps:,} steps, while some rows were still moving.")
-        result = Result(table, asked, prepared, key, fit.labels, notes, fit=fit)
+    model = yield from _fit(algorithm, prepared, key, cache, saved)
+    prepared = replace(prepared, recipe=replace(recipe, **vars(model.algorithm)))
+    result = Result(table, asked, prepared, key, model)
     if not recipe.check:
         return result
     from covey.assess.verdict import assess
 
-    return replace(result, verdict=(yield from assess(prepared, result.labels, linkage)))
+    return replace(result, verdict=(yield from assess(prepared, model)))
+
+
+def _fit(
+    algorithm: Algorithm, prepared: Prepared, key: str, cache: Cache, saved: Model | None
+) -> Work[Model]:
+    """From an earlier Model, if only the cut differs."""
+    data, model = prepared.dataset, saved
+    if model is None or model.algorithm.uncut != algorithm.uncut:
+        size = cells_of(prepared.table) if algorithm.builds_tree else cells_of(prepared.table) // 4
+        model = yield from cache.get("model", (key, algorithm.uncut), size, lambda: algorithm.fit(data))
+    if all(getattr(model.algorithm, name) == getattr(algorithm, name) for name in algorithm.cut_parameters):
+        return model
+    return (yield from algorithm.recut(model, data))
 
 
 def _prepare(table: Table, recipe: Recipe) -> Work[tuple[Prepared, str]]:
     """With a digest of all that decides the clusters, so that a new label or truth redoes none of it."""
     prepared = yield from prepare(table, recipe)
-    matrix, settled = prepared.matrix, prepared.recipe
-    digest = blake2b(repr((matrix.shape, settled.linkage, settled.metric)).encode(), digest_size=16)
-    for extra in (prepared.rows, prepared.categorical, prepared.weights):
+    data, matrix = prepared.dataset, prepared.matrix
+    digest = blake2b(repr((matrix.shape, prepared.recipe.linkage, data.metric.name)).encode(), digest_size=16)
+    for extra in (prepared.rows, data.categorical, data.column_weights):
         digest.update(b"" if extra is None else extra.data)
     yield from stretch(
         in_parts(len(matrix), matrix.shape[1], lambda part: digest.update(matrix[part].data)), 1, 1
     )
     return prepared, digest.hexdigest()
-
-
-def _with_k(prepared: Prepared, linkage: Floats | None) -> Work[Prepared]:
-    recipe = prepared.recipe
-    if recipe.k == "auto":
-        from covey.assess.selection.choose_k import suggest_k
-
-        sweep = yield from suggest_k(prepared, linkage)
-        return replace(prepared, recipe=replace(recipe, k=sweep.k), notes=[*prepared.notes, sweep.sentence])
-    if recipe.k is not None or recipe.height is not None:
-        return prepared
-    if linkage is None:
-        distinct = distinct_rows(prepared.matrix, DEFAULT_K)
-    else:
-        distinct = 1 + int(np.count_nonzero(linkage[:, 2]))
-    return replace(prepared, recipe=replace(recipe, k=min(DEFAULT_K, distinct)))
-
-
-def _tree(prepared: Prepared) -> Work[Floats]:
-    recipe = prepared.recipe
-    return build_tree(
-        prepared.matrix,
-        str(recipe.linkage),
-        str(recipe.metric),
-        categorical=prepared.categorical,
-        weights=prepared.weights,
-        name_row=lambda point: quoted_list(row_names(prepared.table, prepared.rows[[point]])),
-    )
 
 
 def _key(recipe: Recipe) -> str:

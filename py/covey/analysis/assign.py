@@ -1,17 +1,14 @@
-"""New rows into the clusters that k-means found before."""
+"""New rows into the clusters that were found before."""
 
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 
-import numpy as np
-
-from covey.algorithms.kmeans.budget import Meter
-from covey.algorithms.kmeans.partition import Partition
 from covey.analysis.matching import as_before
 from covey.analysis.result import Result
-from covey.arrays import Floats, Ints
+from covey.arrays import Ints
 from covey.errors import CoveyError
+from covey.labels import NOISE, cluster_sizes
 from covey.prepare.draft import row_names
 from covey.prepare.transform import Points
 from covey.tables.formats.project import is_project
@@ -21,15 +18,15 @@ from covey.wording import counted, listed, quoted
 from covey.work import Work, as_part, finish
 
 STAGE = "Assigning the rows"
-# In squared distance: half as far again as the farthest row that the clusters were found with.
-_FAR = 1.5**2
+# Half as far again as the farthest row that the clusters were found with.
+_FAR = 1.5
 
 
 @dataclass(frozen=True, eq=False)
 class Assignment:
     points: Points = field(repr=False)
     labels: Ints = field(repr=False)
-    """Each point's cluster, from 0."""
+    """Each point's cluster, from 0, or -1 for noise."""
     sizes: list[int]
     """How many of the new rows fell in each cluster."""
     notes: list[str]
@@ -47,7 +44,7 @@ class Assignment:
 
 
 def assign(result: Result, table: Table) -> Assignment:
-    """Gives each row of `table` its nearest centroid, after the filling and scaling that `result` had."""
+    """Gives each row of `table` a cluster, after the filling and scaling that `result` had."""
     if not isinstance(result, Result):
         raise CoveyError("assign takes what covey.analyse returns, or the `result` of a project.")
     check_table(table, "assign")
@@ -56,7 +53,7 @@ def assign(result: Result, table: Table) -> Assignment:
 
 def assign_file(result: Result, content: bytes, name: str, reading: Reading) -> Work[Assignment]:
     """A choice that the first file needed, such as its sheet, holds for this one too if it fits."""
-    _centroids(result)
+    _check_assignable(result)
     if is_project(content, name):
         raise CoveyError(f"{name} is a project. Give the new rows as a table, such as a CSV or a workbook.")
     given = {choice: value for choice, value in asdict(reading).items() if value is not None}
@@ -68,32 +65,29 @@ def assign_file(result: Result, content: bytes, name: str, reading: Reading) -> 
 
 
 def assign_table(result: Result, table: Table) -> Work[Assignment]:
-    centroids, transform = _centroids(result), result.prepared.transform
+    _check_assignable(result)
+    prepared = result.prepared
     table, taken = as_before(table, result)
-    points = yield from transform.apply(table)
+    points = yield from prepared.transform.apply(table, prepared.table)
     if not len(points.rows):
         raise CoveyError(" ".join([f"No row of {table.name} can be assigned.", *points.notes]))
-    labels, errors = yield from as_part(_nearest(points.matrix, centroids), STAGE, 0, 0.5)
-    usual = (yield from as_part(_nearest(result.prepared.matrix, centroids), STAGE, 0.5, 1))[1].max()
+    labels, remoteness = yield from as_part(
+        result.model.predict(prepared.dataset, points.matrix), STAGE, 0, 1
+    )
     notes = [*table.remarks, *taken, *points.notes]
-    if usual and len(far := points.rows[errors > _FAR * usual]):
+    if len(far := points.rows[(remoteness > _FAR) & (labels != NOISE)]):
         examples = listed([quoted(name) for name in row_names(points.table, far[:3])], len(far))
         notes.append(
             f"{counted(len(far), 'row')} ({examples}) got the nearest cluster despite being far from "
             "all of them. Check that the units are the same as before."
         )
-    sizes = np.bincount(labels.astype(np.intp), minlength=len(centroids)).tolist()
-    return Assignment(points, labels, sizes, notes, transform.transpose)
+    sizes = cluster_sizes(labels, result.model.k).tolist()
+    return Assignment(points, labels, sizes, notes, result.recipe.transpose)
 
 
-def _centroids(result: Result) -> Floats:
-    if result.fit is None:
-        raise CoveyError("New rows can join only k-means clusters, and these come from a tree. Use k-means.")
-    return result.fit.centroids
-
-
-def _nearest(matrix: Floats, centroids: Floats) -> Work[tuple[Ints, Floats]]:
-    """By the very loop that labelled the old rows, so that each of those gets its own label back."""
-    partition = Partition(matrix, len(centroids), Meter())
-    yield from partition.place(centroids)
-    return partition.labels.astype(np.int64), partition.errors
+def _check_assignable(result: Result) -> None:
+    if result.recipe.distance.precomputed:
+        raise CoveyError(
+            "These clusters were found from distances alone, so a new row cannot be measured against them. "
+            "Cluster a matrix that holds the new rows too."
+        )

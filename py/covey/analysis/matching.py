@@ -22,6 +22,8 @@ def as_before(table: Table, result: Result) -> tuple[Table, list[str]]:
     for feature in result.prepared.features:
         if feature.level:
             levels.setdefault(feature.column, set()).add(feature.level)
+    coded = {feature.column for feature in result.prepared.features if feature.coded}
+    levels |= {c.name: set(c.levels()[0]) for c in result.prepared.table.columns if c.name in coded}
     features = set() if turned else {feature.column for feature in result.prepared.features}
     old = {column.name: column for column in result.table.columns}
     names = _respellings([column.name for column in table.columns], old)

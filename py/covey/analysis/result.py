@@ -1,15 +1,14 @@
 """What a clustering found."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from covey.algorithms.hierarchy.cut import Cut
-from covey.algorithms.kmeans.fit import KMeansFit
+from covey.algorithms.base import Model
 from covey.arrays import Floats, Ints
+from covey.labels import cluster_sizes
 from covey.prepare.draft import Draft, gather
 from covey.prepare.prepare import Prepared
 from covey.prepare.recipe.recipe import Recipe
@@ -27,24 +26,47 @@ class Result:
     table: Table = field(repr=False)
     """As it was given, where `prepared.table` has the Recipe's roles and any transposing."""
     asked: Recipe = field(repr=False)
-    """As it was given, where `recipe` is settled."""
+    """As it was given, where `recipe` has its defaults."""
     prepared: Prepared = field(repr=False)
     key: str = field(repr=False)
-    """Stands for the points and the method: the same whatever k, the cut or the seed."""
-    labels: Ints = field(repr=False)
-    """Each point's cluster, from 0."""
-    notes: Sequence[str]
-    fit: KMeansFit | None = field(default=None, repr=False)
-    linkage: Floats | None = field(default=None, repr=False)
-    """SciPy's linkage matrix, over the points."""
-    cut: Cut | None = field(default=None, repr=False)
+    """Stands for the points, the metric and the linkage."""
+    model: Model = field(repr=False)
     verdict: "Assessment | None" = field(default=None, repr=False)
     """Only if the Recipe asks for the check."""
 
     @property
     def recipe(self) -> Recipe:
-        """With every default settled. Running it again gives this result."""
+        """With every default filled in. Running it again gives this result."""
         return self.prepared.recipe
+
+    @property
+    def labels(self) -> Ints:
+        """Each point's cluster, from 0, or -1 for noise."""
+        return self.model.labels
+
+    @property
+    def membership(self) -> Floats | None:
+        """Points by clusters, if the Model says how likely each is to belong to each."""
+        return self.model.membership
+
+    @property
+    def linkage(self) -> Floats | None:
+        """SciPy's linkage matrix over the points, if the Model has a tree."""
+        return self.model.dendrogram.linkage if self.model.dendrogram else None
+
+    @property
+    def tree_key(self) -> str:
+        """Stands for the tree, wherever it is cut."""
+        return f"{self.key} {self.model.algorithm.uncut}"
+
+    @property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys([*self.prepared.notes, *self.model.notes]))
+
+    @cached_property
+    def reasons(self) -> list[str | None]:
+        """One for each row of the table: why it has no cluster, or None."""
+        return self.prepared.reasons_with(self.labels)
 
     @cached_property
     def names(self) -> list[str]:
@@ -53,29 +75,29 @@ class Result:
 
     @cached_property
     def clusters(self) -> list[int | None]:
-        """One for each row of the table: its cluster, from 1, or None if it was left out."""
+        """One for each row of the table: its cluster, from 1, or None if it was left out or is noise."""
         return self.prepared.clusters(self.labels)
 
     @cached_property
     def sizes(self) -> list[int]:
-        return list(np.bincount(self.labels.astype(np.intp)).tolist())
+        return list(cluster_sizes(self.labels).tolist())
 
     @property
     def inertia(self) -> float | None:
         """For k-means, the sum of squared distances to the centroids, in the clustered space."""
-        return self.fit.inertia if self.fit else None
+        return self.model.inertia
 
     @cached_property
     def centroids(self) -> Floats | None:
-        """Clusters by `prepared.features`, in the table's units. None for a tree.
+        """Clusters by `prepared.features`, in the table's units. None if the Model has no centres.
 
         For a logged column that is a geometric mean, and for a level of a category its share.
         """
-        if not self.fit:
+        if self.model.centres is None:
             return None
         prepared, transform = self.prepared, self.prepared.transform
-        if not transform.row_z:
-            return transform.unlogged(transform.unscaled(self.fit.centroids))
+        if not self.recipe.row_z:
+            return transform.unlogged(transform.unscaled(self.model.centres))
         # Z-scores by row cannot be undone, so average the rows as they were before that step.
         draft = Draft(prepared.table, prepared.features, finish(gather(prepared.table, prepared.features)))
         finish(draft.take_logs(transform.log_shift))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from covey.arrays import Floats, Ints
+from covey.algorithms.base import Model
 from covey.assess.describe.profiles import Profiles, describe
 from covey.assess.scores.external import Truth, compare
 from covey.assess.scores.internal import Scores, score
@@ -73,19 +73,17 @@ class Evidence:
         }
 
 
-def gather_evidence(
-    prepared: Prepared, labels: Ints, linkage: Floats | None = None, verdict: Assessment | None = None
-) -> Work[Evidence]:
+def gather_evidence(prepared: Prepared, model: Model, verdict: Assessment | None = None) -> Work[Evidence]:
     """Pass `verdict` if it is at hand, to save working it out again."""
-    verdict = verdict or (yield from assess(prepared, labels, linkage))
-    scores = yield from score(prepared, labels, linkage)
+    verdict = verdict or (yield from assess(prepared, model))
+    scores = yield from score(prepared, model)
     return Evidence(
         verdict,
-        (yield from try_settings(prepared, labels, verdict.gaps.found)),
-        (yield from suggest_k(prepared, linkage)),
+        (yield from try_settings(prepared, model.labels, verdict.gaps.found)),
+        (yield from suggest_k(prepared, model)),
         scores,
-        (yield from compare(prepared, labels)),
-        (yield from describe(prepared, labels, scores.typical)),
+        (yield from compare(prepared, model.labels)),
+        (yield from describe(prepared, model.labels, scores.typical)),
     )
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from covey.algorithms.base import Model
 from covey.arrays import Flags, Floats, Ints
 from covey.assess.sample import MOST_CLUSTERS, draw_sample
 from covey.assess.sentences import Wording
@@ -19,7 +20,6 @@ from covey.prepare.prepare import Prepared
 from covey.work import Progress, Work, as_part
 
 GAP_ROWS = 3000
-RESAMPLED_ROWS = {"kmeans": 2000, "tree": 1000}
 _FEWEST_FOR_NONE = 120
 DOUBTFUL_BELOW = 0.75
 _RESAMPLES_A_PARTIAL = 25
@@ -68,16 +68,17 @@ class Assessment:
         return replace(self, headline=headline, sentences=sentences[:3])
 
 
-def assess(prepared: Prepared, labels: Ints, linkage: Floats | None = None) -> Work[Assessment]:
+def assess(prepared: Prepared, model: Model) -> Work[Assessment]:
     """Reports the gaps first, then the stability as it firms up, as partial answers."""
+    labels, tree = model.labels, model.dendrogram
     verdict = yield from judge_gaps(prepared, labels)
-    if len(verdict.stability) > MOST_CLUSTERS:
+    if not 0 < model.k <= MOST_CLUSTERS:
         return replace(verdict, done=True)
-    sample = draw_sample(prepared, RESAMPLED_ROWS[str(prepared.recipe.algorithm)], labels)
+    sample = draw_sample(prepared, model.algorithm.resampled_rows, labels)
     verdict = replace(verdict, notes=[*verdict.notes, *sample.note("Stability")])
     yield Progress(STAGE, 0, verdict)
-    runs = None if linkage is None else (yield from as_part(runs_of(linkage), STAGE, 0, 0))
-    bootstrap = Bootstrap(sample, labels[sample.points], len(verdict.stability), runs)
+    runs = (yield from as_part(runs_of(tree.linkage), STAGE, 0, 0)) if tree else None
+    bootstrap = Bootstrap(sample, replace(model, labels=labels[sample.points]), model.k, runs)
     while bootstrap.turns < RESAMPLES:
         yield from bootstrap.resample()
         if bootstrap.turns % _RESAMPLES_A_PARTIAL == 0:
@@ -99,8 +100,12 @@ def judge_gaps(prepared: Prepared, labels: Ints) -> Work[Assessment]:
     """The verdict before any resampling. Its `structure` is final."""
     k = int(labels.max()) + 1
     unknown: list[float | None] = [None] * k
-    if k > MOST_CLUSTERS:
-        too_many = f"There are too many clusters to check. Ask for {MOST_CLUSTERS} or fewer."
+    if not 0 < k <= MOST_CLUSTERS:
+        too_many = (
+            f"There are too many clusters to check. Ask for {MOST_CLUSTERS} or fewer."
+            if k
+            else "Every row is noise."
+        )
         return Assessment("unknown", Gaps([], [], [], False), None, too_many, unknown, []).worded()
     sample = draw_sample(prepared, GAP_ROWS)
     ground = yield from survey(sample)

@@ -22,6 +22,12 @@ def result_values(
         values["linkage"] = result.linkage.tolist()
     if result.centroids is not None:
         values |= {"centroids": _finite(result.centroids), "inertia": result.inertia}
+    if result.model.medoids is not None:
+        values["medoids"] = result.prepared.rows[result.model.medoids].tolist()
+    if result.membership is not None:
+        membership = np.full((len(result.names), result.model.k), np.nan)
+        membership[result.prepared.rows] = result.membership
+        values["membership"] = _finite(membership)
     if evidence:
         verdict, confidence = evidence.verdict.worded(names), np.full(len(result.names), np.nan)
         if verdict.confidence is not None:
@@ -44,7 +50,7 @@ def _rows(found: Result | Assignment, points: Points, names: Sequence[str]) -> d
     return {
         "names": found.names,
         "clusters": found.clusters,
-        "left_out": points.reasons,
+        "left_out": points.reasons_with(found.labels),
         "sizes": found.sizes,
         "cluster_names": cluster_names(names, len(found.sizes)),
         "notes": list(found.notes),

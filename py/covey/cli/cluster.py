@@ -1,4 +1,4 @@
-"""`covey kmeans` and `covey tree`."""
+"""`covey cluster`, and its short forms for one algorithm, such as `covey kmeans`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,6 +8,8 @@ from typing import Any
 import click
 import numpy as np
 
+from covey.algorithms.base import Algorithm
+from covey.algorithms.registry import ALGORITHMS
 from covey.analysis.analyse import run_analysis
 from covey.analysis.cache import Cache
 from covey.analysis.result import Result
@@ -18,11 +20,9 @@ from covey.cli.files import open_input, plan_outputs, write_outputs
 from covey.cli.options import (
     PATH,
     json_option,
-    k_option,
+    naming_options,
     output_option,
-    reading_options,
     recipe_options,
-    tree_options,
 )
 from covey.cli.summary import print_result
 from covey.cli.terminal import print_json, watch
@@ -31,51 +31,40 @@ from covey.export.files import check_names
 from covey.export.formats import FORMATS, Export
 from covey.export.script import Source
 from covey.export.tables.workbook import check_fits
-from covey.prepare.recipe.recipe import Recipe
-from covey.project.project import Keepsakes, Project
+from covey.prepare.recipe.recipe import Recipe, foreign_parameters
+from covey.project.project import Presentation, Project
 from covey.tables.annotations import annotated
 from covey.tables.table import Reading
 
-
-def _formats(algorithm: str) -> list[str]:
-    return [name for name, each in FORMATS.items() if algorithm == "tree" or not each.needs_tree]
+_FILE_HELP = "FILE is a table, or a project, whose own choices stand unless a flag changes them."
 
 
-def _suffixes(algorithm: str) -> str:
-    return " ".join(FORMATS[name].suffix for name in _formats(algorithm))
+def cluster_command(algorithm: type[Algorithm] | None = None) -> click.Command:
+    """With an `algorithm`, a command of that name which has only the flags that it takes."""
+    without, fixed, summary = [], {}, "Find the clusters in the rows of FILE."
+    if algorithm:
+        without = ["algorithm", *foreign_parameters(algorithm), *([] if algorithm.metrics else ["metric"])]
+        fixed, summary = {"algorithm": algorithm.name}, f"Cluster the rows of FILE by {algorithm.title}."
+    suffixes = " ".join(FORMATS[name].suffix for name in _formats(algorithm))
+
+    @click.command(algorithm.name if algorithm else "cluster", help=f"{summary}\n\n{_FILE_HELP}")
+    @click.argument("file", type=PATH)
+    @output_option(suffixes)
+    @json_option
+    @recipe_options(without)
+    @naming_options
+    def command(**flags: Any) -> None:
+        if flags["k"] is not None and flags.get("height") is not None:
+            raise click.UsageError("Give either --k or --height, not both.")
+        flags |= fixed
+        _cluster(**flags)
+
+    return command
 
 
-@click.command()
-@click.argument("file", type=PATH)
-@k_option
-@output_option(_suffixes("kmeans"))
-@json_option
-@recipe_options
-@reading_options
-def kmeans(**flags: Any) -> None:
-    """Divide the rows of FILE into K clusters by k-means.
-
-    FILE is a table, or a project, whose own choices stand unless a flag changes them.
-    """
-    _cluster(algorithm="kmeans", **flags)
-
-
-@click.command()
-@click.argument("file", type=PATH)
-@k_option
-@tree_options
-@output_option(_suffixes("tree"))
-@json_option
-@recipe_options
-@reading_options
-def tree(**flags: Any) -> None:
-    """Build a tree of the rows of FILE, and cut it into clusters.
-
-    FILE is a table, a distance matrix, or a project, whose own choices stand unless a flag changes them.
-    """
-    if flags["k"] is not None and flags["height"] is not None:
-        raise click.UsageError("Give either --k or --height, not both.")
-    _cluster(algorithm="tree", **flags)
+def _formats(algorithm: type[Algorithm] | None) -> list[str]:
+    has_tree = algorithm is None or algorithm.builds_tree
+    return [name for name, each in FORMATS.items() if has_tree or not each.needs_tree]
 
 
 def _cluster(
@@ -88,32 +77,32 @@ def _cluster(
 ) -> None:
     given = {name: value for name, value in flags.items() if value is not None}
     recipe, cache = Recipe.from_values(given), Cache()
-    plan = plan_outputs(outputs, [file, *annotations], _formats(given["algorithm"]))
+    plan = plan_outputs(outputs, [file, *annotations], _formats(ALGORITHMS.get(recipe.algorithm or "")))
     table, project = open_input(file, recipe.reading)
     for other in annotations:
         table = annotated(table, open_input(other, Reading())[0])
-    recipe = project.changed(given) if project else recipe
+    recipe = project.recipe.changed(given) if project else recipe
     if "xlsx" in plan.values() and not recipe.transpose:
         check_fits(table)
     recipe = replace(recipe, check=recipe.check or "html" in plan.values())
     result = watch((project.analyse if project else run_analysis)(table, recipe, cache))
-    keepsakes = _keepsakes(result, project, names)
+    presentation = _presentation(result, project, names)
     match = _match(result)
     evidence = None
     if result.verdict:
-        evidence = watch(gather_evidence(result.prepared, result.labels, result.linkage, result.verdict))
+        evidence = watch(gather_evidence(result.prepared, result.model, result.verdict))
     source = Source(str(file), bool(project), annotations=list(map(str, annotations)))
-    export = Export(result, source, keepsakes, cache, evidence)
+    export = Export(result, source, presentation, cache, evidence)
     write_outputs({path: watch(FORMATS[name].content(export)) for path, name in plan.items()})
     if as_json:
-        print_json(result_values(result, keepsakes.names, evidence, match))
+        print_json(result_values(result, presentation.names, evidence, match))
     else:
-        print_result(result, keepsakes.names, evidence, match, outputs)
+        print_result(result, presentation.names, evidence, match, outputs)
 
 
-def _keepsakes(result: Result, project: Project | None, names: list[str] | None) -> Keepsakes:
+def _presentation(result: Result, project: Project | None, names: list[str] | None) -> Presentation:
     """A project's names describe its own clusters: on others, "Big spenders" could be anyone."""
-    kept = project.keepsakes if project else Keepsakes()
+    kept = project.presentation if project else Presentation()
     if project:
         same = np.array_equal(project.prepared.rows, result.prepared.rows) and np.array_equal(
             project.result.labels, result.labels

@@ -5,8 +5,9 @@ import sys
 
 import click
 
+from covey.algorithms.registry import ALGORITHMS, MAIN_ALGORITHMS
 from covey.cli.assign import assign
-from covey.cli.cluster import kmeans, tree
+from covey.cli.cluster import cluster_command
 from covey.cli.inspect import inspect
 from covey.cli.site import export, serve
 from covey.cli.terminal import printable
@@ -46,8 +47,9 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")
 
 
-main.add_command(kmeans)
-main.add_command(tree)
+main.add_command(cluster_command())
+for algorithm in list(ALGORITHMS.values())[:MAIN_ALGORITHMS]:
+    main.add_command(cluster_command(algorithm))
 main.add_command(assign)
 main.add_command(inspect)
 main.add_command(serve)

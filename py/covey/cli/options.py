@@ -1,17 +1,15 @@
 """The flags that commands share. Each is a field of the Recipe, under the same name."""
 
 import csv
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from covey.algorithms.hierarchy.linkages import METHODS
 from covey.cli.terminal import printable
 from covey.errors import CoveyError
-from covey.metrics.registry import METRICS, SCIPY_SPELLINGS
-from covey.prepare.recipe.recipe import BLANKS, SCALES, Recipe
+from covey.prepare.recipe.recipe import CHOICES, Recipe
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -28,30 +26,29 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
-def _field(flag: str, metavar: str, help: str, *, multiple: bool = False) -> Callable[[Any], Any]:
-    """An option that the Recipe itself reads. One that takes a list may be repeated."""
+def _option(name: str) -> Callable[[Any], Any]:
+    """None unless it is given, so that a project's own choice stands. A list may come in parts."""
+    choice, flag = CHOICES[name], name.replace("_", "-")
+    if choice.metavar is None:
+        return click.option(f"--{flag}/--no-{flag}", default=None, help=choice.help)
+    multiple = choice.form in ("list", "pairs", "number_pairs")
 
-    def read(_: click.Context, option: click.Parameter, value: Any) -> object:
+    def read(_: click.Context, __: click.Parameter, value: Any) -> object:
         if value in (None, ()):
             return None
-        name = str(option.name)
         try:
             return getattr(Recipe.from_values({name: ",".join(value) if multiple else value}), name)
         except CoveyError as error:
             raise click.BadParameter(str(error)) from error
 
-    return click.option(flag, metavar=metavar, help=help, multiple=multiple, callback=read)
-
-
-def _choice(flag: str, choices: Iterable[str], help: str, metavar: str | None = None) -> Callable[[Any], Any]:
     return click.option(
-        flag, type=click.Choice(list(choices), case_sensitive=False), metavar=metavar, help=help
+        f"--{flag}", metavar=choice.metavar, help=choice.help, multiple=multiple, callback=read
     )
 
 
-def _switch(flag: str, help: str) -> Callable[[Any], Any]:
-    """None unless it is given, so that a project's own choice stands."""
-    return click.option(f"{flag}/--no-{flag[2:]}", default=None, help=help)
+def recipe_options(without: Collection[str] = ()) -> Callable[[Command], Command]:
+    names = sorted(CHOICES, key=lambda name: CHOICES[name].stage == "read")
+    return _together(*(_option(name) for name in names if name not in without))
 
 
 def _names(_: click.Context, __: click.Parameter, value: str | None) -> list[str] | None:
@@ -70,42 +67,9 @@ def output_option(suffixes: str) -> Callable[[Command], Command]:
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a summary.")
 
-reading_options = _together(
-    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
-    click.option("--separator", metavar="CHAR", help="What separates the cells."),
-    click.option("--encoding", metavar="NAME", help="The text encoding, such as utf-8 or cp1252."),
-    click.option("--header", type=click.IntRange(0), metavar="LINE", help="The header's line; 0 for none."),
-    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
-    click.option("--strays", type=click.Choice(["refuse", "blank"]), help="For a word among numbers."),
-)
+reading_options = recipe_options(without=[name for name, choice in CHOICES.items() if choice.stage != "read"])
 
-k_option = _field(
-    "--k", "K|auto", "How many clusters: 3 unless given. With auto, as many as the gaps suggest."
-)
-
-tree_options = _together(
-    _field("--height", "H", "Cut at this height, instead of into K clusters."),
-    _choice("--linkage", METHODS, f"{', '.join(METHODS)}. Default: ward if Euclidean, else average.", "L"),
-    _choice("--metric", [*METRICS, *SCIPY_SPELLINGS], f"{', '.join(METRICS)}. Default: euclidean.", "M"),
-)
-
-recipe_options = _together(
-    _field("--columns", "A,B", "The features. Default: the columns of numbers.", multiple=True),
-    _field("--label", "COL", "The column that names the rows."),
-    _field(
-        "--roles", "A=ROLE", "Correct a role: feature, describe, label, picture or ignore.", multiple=True
-    ),
-    _field("--categories", "A,B", "Columns whose numbers are only codes for categories.", multiple=True),
-    _switch("--transpose", "Cluster the columns instead of the rows."),
-    _switch("--log", "Take log2 of the features, or log2(x + 1) if any is 0."),
-    _field("--top", "N", "Keep only the N most variable rows."),
-    _switch("--row-z", "Z-score each row, so that only its shape matters."),
-    _choice("--blanks", BLANKS, "Fill with the median (default), drop the row, or skip pair by pair."),
-    _choice("--scale", SCALES, "Default: z, but none for correlations and --row-z."),
-    _field("--weights", "A=2", "Multiply a column after scaling.", multiple=True),
-    _field("--seed", "S", "For all that is random. Default: 0."),
-    _field("--truth", "COL", "Compare the clusters with this column."),
-    _switch("--check", "Say whether to believe the clusters."),
+naming_options = _together(
     click.option("--names", metavar="A,B", callback=_names, help="Name the clusters, in order."),
     click.option(
         "--annotations",

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from covey.algorithms.hierarchy.linkages import method_named
 from covey.analysis.assign import Assignment
 from covey.analysis.result import Result
 from covey.assess.describe.profiles import describe
@@ -14,9 +13,8 @@ from covey.assess.scores.external import Match
 from covey.cli.terminal import print_section, print_table, say, watch
 from covey.export.tables.sheet import cluster_names
 from covey.prepare.draft import row_names
-from covey.prepare.recipe.defaults import metric_of
 from covey.project.project import Project
-from covey.wording import counted, listed, shortened
+from covey.wording import capitalised, counted, listed, shortened
 
 _MOST_CLUSTERS, _MOST_LEVELS, _TRAITS, _MOST_COLUMNS = 20, 8, 2, 8
 
@@ -29,9 +27,7 @@ def print_result(
     outputs: Sequence[Path],
 ) -> None:
     prepared, sizes = result.prepared, result.sizes
-    rows = _some_of(
-        len(prepared.rows), prepared.table.row_count, "column" if result.recipe.transpose else "row"
-    )
+    rows = _some_of(sum(sizes), prepared.table.row_count, "column" if result.recipe.transpose else "row")
     say(f"{prepared.table.name}: {rows} in {counted(len(sizes), 'cluster')}", "bold")
     say(_method(result))
     titles = [shortened(name) for name in cluster_names(names, len(sizes))[:_MOST_CLUSTERS]]
@@ -56,7 +52,7 @@ def print_result(
 
 def print_assignment(assigned: Assignment, project: Project, outputs: Sequence[Path]) -> None:
     table, before = assigned.points.table, project.result.sizes
-    rows = _some_of(len(assigned.labels), table.row_count, "column" if assigned.transposed else "row")
+    rows = _some_of(sum(assigned.sizes), table.row_count, "column" if assigned.transposed else "row")
     say(f"{table.name}: {rows} assigned to the clusters of {project.table.name}", "bold")
     lines = (
         [shortened(name), f"{size:,}", _share(size, len(assigned.labels)), _share(old, sum(before))]
@@ -70,11 +66,8 @@ def print_assignment(assigned: Assignment, project: Project, outputs: Sequence[P
 
 
 def _method(result: Result) -> str:
-    recipe, columns = result.recipe, [shortened(line.name) for line in result.prepared.receipt.features]
-    if result.fit:
-        how = f"k-means (seed {recipe.seed})"
-    else:
-        how = f"{method_named(str(recipe.linkage)).title} with {metric_of(recipe).title}"
+    columns = [shortened(line.name) for line in result.prepared.receipt.features]
+    how = capitalised(result.model.summary(result.recipe.distance))
     if not columns:
         return how
     features = ", ".join(columns) if len(columns) <= _MOST_COLUMNS else counted(len(columns), "feature")
@@ -90,7 +83,10 @@ def _print_clusters(result: Result, titles: Sequence[str]) -> None:
         if result.verdict and (stability := result.verdict.stability[cluster]) is not None:
             facts.append(f"stability {stability:.2f}")
         lines = [trait.text for trait in profiles[cluster].traits[:_TRAITS]]
-        if prepared.table.label:
+        if (medoids := result.model.medoids) is not None:
+            [medoid] = row_names(prepared.table, prepared.rows[medoids[[cluster]]])
+            lines.append(f"its most typical row (medoid) is {shortened(medoid)}")
+        elif prepared.table.label:
             first = prepared.rows[np.flatnonzero(result.labels == cluster)[:3]]
             lines.append(
                 f"includes {listed(list(map(shortened, row_names(prepared.table, first))), sizes[cluster])}"
@@ -99,18 +95,24 @@ def _print_clusters(result: Result, titles: Sequence[str]) -> None:
     if smaller := sizes[len(titles) :]:
         say()
         say(f"And {counted(len(smaller), 'more cluster')}, with {counted(sum(smaller), noun)} in all.")
+    if noise := len(result.labels) - sum(sizes):
+        print_section(
+            f"Noise: {counted(noise, noun)}, {_share(noise, len(result.labels))}", ["in no cluster"]
+        )
 
 
 def _print_ending(outputs: Sequence[Path], hints: list[str]) -> None:
+    if not outputs:
+        hints = [*hints, "Add -o clusters.csv to get every row back with its cluster."]
     say()
     for path in outputs:
         say(f"Wrote {path}")
-    for hint in hints + ["Add -o clusters.csv to get every row back with its cluster."] * (not outputs):
+    for hint in hints:
         say(hint, "dim")
 
 
 def _some_of(count: int, total: int, noun: str) -> str:
-    return f"{count:,} of " * (count < total) + counted(total, noun)
+    return f"{count:,} of {counted(total, noun)}" if count < total else counted(total, noun)
 
 
 def _share(count: int, total: int) -> str:

@@ -14,7 +14,7 @@ from covey.export.formats import FORMATS, SHEET_WRITERS, Export, write_sheet
 from covey.export.script import Source
 from covey.export.tables.sheet import assigned_sheet
 from covey.project.file import read_project
-from covey.project.project import Keepsakes, Project
+from covey.project.project import Presentation, Project
 from covey.tables.read import read_file
 from covey.work import finish
 
@@ -34,7 +34,7 @@ def save(result: Result | Assignment, path: Location, names: Sequence[str] = ())
     else:
         # A script could not say where the caller's table came from.
         chosen = FORMATS[format_of(target, [name for name in FORMATS if name != "script"])]
-        work = chosen.content(Export(result, Source(result.table.name), Keepsakes(names)))
+        work = chosen.content(Export(result, Source(result.table.name), Presentation(names)))
     write_whole(target, finish(work))
 
 

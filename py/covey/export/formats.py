@@ -16,7 +16,7 @@ from covey.export.tables.workbook import workbook
 from covey.export.trees import linkage_csv, newick
 from covey.prepare.draft import row_names
 from covey.project.file import write_project
-from covey.project.project import Keepsakes
+from covey.project.project import Presentation
 from covey.work import Progress, Work
 
 
@@ -26,17 +26,22 @@ class Export:
 
     result: Result
     source: Source
-    keepsakes: Keepsakes = field(default_factory=Keepsakes)
+    presentation: Presentation = field(default_factory=Presentation)
     cache: Cache = field(default_factory=Cache)
     evidence: Evidence | None = None
     """For a report, if it is at hand."""
 
     def sheet(self) -> Work[Sheet]:
         result = self.result
-        names = cluster_names(self.keepsakes.names, len(result.sizes))
+        names = cluster_names(self.presentation.names, len(result.sizes))
         confidence = result.verdict.confidence if result.verdict else None
         return clustered_sheet(
-            result.prepared, result.labels, names, confidence, transposed=result.recipe.transpose
+            result.prepared,
+            result.labels,
+            names,
+            confidence,
+            result.model,
+            transposed=result.recipe.transpose,
         )
 
 
@@ -52,7 +57,8 @@ class Format:
 
     def content(self, export: Export) -> Work[bytes]:
         if self.needs_tree and export.result.linkage is None:
-            raise CoveyError(f"A {self.suffix} file holds a tree, and k-means builds none. Use a tree.")
+            title = export.result.model.algorithm.title
+            raise CoveyError(f"A {self.suffix} file holds a tree, and {title} builds none. Use a tree.")
         return self.write(export)
 
 
@@ -72,7 +78,7 @@ def _report(export: Export) -> Work[bytes]:
 
     return write_report(
         export.result,
-        export.keepsakes.names,
+        export.presentation.names,
         methods_text(export.result),
         evidence=export.evidence,
         cache=export.cache,
@@ -104,10 +110,13 @@ FORMATS = {
     "linkage": Format(".linkage.csv", ".linkage.csv", "text/csv", _linkage, needs_tree=True),
     "html": Format(".html", "-report.html", "text/html", _report),
     "covey": Format(
-        ".covey", ".covey", "application/x-covey", lambda e: write_project(e.result, e.keepsakes)
+        ".covey", ".covey", "application/x-covey", lambda e: write_project(e.result, e.presentation)
     ),
     "methods": Format(".txt", "-methods.txt", "text/plain", lambda e: _text(methods_text(e.result) + "\n")),
     "script": Format(
-        ".py", "-clusters.py", "text/x-python", lambda e: _text(script(e.result, e.source, e.keepsakes.names))
+        ".py",
+        "-clusters.py",
+        "text/x-python",
+        lambda e: _text(script(e.result, e.source, e.presentation.names)),
     ),
 }

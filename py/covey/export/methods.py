@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from covey.algorithms.hierarchy.linkages import method_named
 from covey.analysis.result import Result
-from covey.prepare.recipe.defaults import metric_of
 from covey.version import __version__
 from covey.wording import counted, listed, shortened, were
 
@@ -14,16 +12,6 @@ _SCALINGS = {
     "range": "Each column was scaled to run from 0 to 1.",
     "robust": "Each column was centred on its median and divided by its interquartile range.",
     "none": "The columns were not scaled.",
-}
-_GLOSSES = {
-    "ward": " (ward.D2 in R)",
-    "average": " (UPGMA)",
-    "weighted": " (WPGMA)",
-    "centroid": " (UPGMC)",
-    "median": " (WPGMC)",
-    "pearson": " (1 − r)",
-    "spearman": " (1 − ρ)",
-    "cosine": " (1 − the cosine)",
 }
 
 
@@ -65,13 +53,13 @@ def _preparation(result: Result) -> Iterator[str]:
         yield f"The {recipe.top:,} {kept} with the largest standard deviation were kept."
     categories = list(dict.fromkeys(f.column for f in prepared.features if f.level is not None))
     if filled := sum(line.filled for line in lines):
-        shares = ", or in a category with the shares of its levels" * bool(categories)
+        shares = ", or in a category with the shares of its levels" if categories else ""
         yield f"{were(filled, 'missing value')} filled with the column's median{shares}."
-    if recipe.blanks == "pairwise" or recipe.metric == "gower":
+    if recipe.skips_blanks:
         yield "Two rows were compared on the columns in which neither had a missing value."
     if recipe.row_z:
         yield "Each row was z-scored."
-    if recipe.metric not in ("gower", "jaccard") and len(categories) < len(lines):
+    if not recipe.distance.weighted and len(categories) < len(lines):
         yield _SCALINGS[str(recipe.scale)]
     if categories:
         yield f"Each category ({_all_of(categories)}) was one-hot encoded and scaled to count as one column."
@@ -82,25 +70,14 @@ def _preparation(result: Result) -> Iterator[str]:
 def _clustering(result: Result) -> Iterator[str]:
     recipe, sizes = result.recipe, result.sizes
     clusters = counted(len(sizes), "cluster")
-    if len(sizes) <= _MOST_LISTED:
+    if 0 < len(sizes) <= _MOST_LISTED:
         clusters += (
             f" of {_all_of([f'{size:,}' for size in sizes])} {'columns' if recipe.transpose else 'rows'}"
         )
-    if result.fit:
-        yield (
-            f"k-means (k-means++ starts refined by local search, seed {recipe.seed}) gave {clusters}, "
-            f"with a within-cluster sum of squares of {result.fit.inertia:,.6g}."
-        )
-    else:
-        method, metric = method_named(str(recipe.linkage)), metric_of(recipe)
-        title = method.title if method.name == "ward" else method.title.lower()
-        yield (
-            f"A tree was built by agglomerative clustering with {title}{_GLOSSES.get(method.name, '')} "
-            f"on {metric.title}{_GLOSSES.get(metric.name, '')}."
-        )
-        at = "into" if recipe.height is None else f"at a height of {recipe.height:g}, which gave"
-        yield f"It was cut {at} {clusters}."
-    if result.asked.k == "auto":
+    yield result.model.methods_text(recipe.distance, clusters)
+    if noise := len(result.labels) - sum(sizes):
+        yield f"{were(noise, 'row')} in no cluster (noise)."
+    if result.asked.k == "auto" and not result.model.algorithm.finds_k:
         yield "The number of clusters was Covey's suggestion, from gap tests and silhouettes."
 
 

@@ -48,9 +48,7 @@ def write_report(
 ) -> Work[bytes]:
     """Whatever is passed by keyword is otherwise found or worked out here."""
     views = views or Views.installed()
-    evidence = evidence or (
-        yield from gather_evidence(result.prepared, result.labels, result.linkage, result.verdict)
-    )
+    evidence = evidence or (yield from gather_evidence(result.prepared, result.model, result.verdict))
     data = yield from report_data(result, evidence, names, methods, cache or Cache())
     yield Progress("Writing the report", 1)
     # With no "<" in it, nothing that the user wrote can end the element that holds it.

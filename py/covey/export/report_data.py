@@ -82,7 +82,9 @@ def report_data(
         row_count=prepared.table.row_count,
         rows=rows,
         labels=result.labels[points],
-        clusters=Clusters(drawn, clusters.sizes[:drawn], clusters.colours[:drawn], keys=np.empty(0)),
+        clusters=Clusters(
+            drawn, clusters.sizes[:drawn], clusters.colours[:drawn], np.empty(0), clusters.noise
+        ),
         tree=tree,
         has_features=bool(prepared.features),
         notes=result.notes,

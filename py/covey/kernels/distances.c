@@ -86,6 +86,19 @@ EXPORT void measure_rows(const double *rows, const double *weights, double *scra
       }
 }
 
+// Each of the m `queries` against all n rows.
+EXPORT void measure_across(const double *rows, const double *weights, double *scratch, const double *panels,
+                           const double *queries, double *out, Size n, Size d, Size room, Size panel_count,
+                           Size m, Size formula, Size blanks) {
+  double found[LANES];
+  for (Size j = 0; j < n; j += LANES)
+    for (Size i = 0; i < m; i++) {
+      double *to = j + LANES <= n ? out + i * n + j : found;
+      measure_panel(queries + i * d, panels + j * d, weights, scratch, d, formula, blanks, to);
+      for (Size lane = 0; to == found && j + lane < n; lane++) out[i * n + j + lane] = found[lane];
+    }
+}
+
 EXPORT void measure_pairs(const double *rows, const double *weights, double *scratch, const int64_t *pairs,
                           double *out, Size n, Size d, Size room, Size m, Size formula) {
   for (Size i = 0; i < m; i++)

@@ -17,6 +17,11 @@ _measure_rows = Kernel(
     *(*ROWS, f"f64 panels[panel_count,d,{LANES}]", "out f64 out[pair_count]"),
     *("size formula", "size blanks", "size first < n", "size stop <= n"),
 )
+_measure_across = Kernel(
+    "measure_across",
+    *(*ROWS, f"f64 panels[panel_count,d,{LANES}]", "f64 queries[m,d]", "out f64 out[m,n]"),
+    *("size formula", "size blanks"),
+)
 _measure_pairs = Kernel("measure_pairs", *ROWS, "i64 pairs[m,2]", "out f64 out[m]", "size formula")
 _relax = Kernel(
     "relax",
@@ -67,6 +72,17 @@ class Points:
         matrix = np.empty(count * (count - 1) // 2)
         fill = _measure_rows.bind(*self.arrays(), self.panels(), matrix)
         return matrix, lambda first, stop: fill(self.formula, self.has_blanks, first, stop)
+
+    def measurer(self) -> Callable[[Floats], Floats]:
+        """A function from some rows like these to their distances from each of these."""
+        arrays = (*self.arrays(), self.panels())
+
+        def measure(queries: Floats) -> Floats:
+            found = np.empty((len(queries), len(self.rows)))
+            _measure_across(*arrays, queries, found, self.formula, self.has_blanks)
+            return found
+
+        return measure
 
     def relaxer(self, links: Ints, gaps: Floats, cores: Floats) -> Callable[[int, int], int]:
         """The inner loop of Prim's algorithm, as a function of `joined` and `last`."""

@@ -5,7 +5,6 @@ from typing import Literal
 
 import numpy as np
 
-from covey.algorithms.hierarchy.build import build_tree
 from covey.algorithms.hierarchy.cut import cut_tree
 from covey.arrays import Floats, Ints
 from covey.lessons.merges import Layout, dendrogram_layout
@@ -54,7 +53,9 @@ def noise(settings: Settings) -> Work[Noise]:
     text = "x,y\n" + "".join(f"{x:.2f},{y:.2f}\n" for x, y in points)
     table = yield from read_bytes(text.encode(), "points.csv", Reading())
     prepared = yield from prepare(table, Recipe(algorithm="tree", k=k, scale="none"))
-    Z = yield from build_tree(prepared.matrix, "ward", "euclidean")
+    model = yield from prepared.recipe.method.fit(prepared.dataset)
+    assert model.dendrogram
+    Z = model.dendrogram.linkage
     cut = finish(cut_tree(Z, k=k))
 
     sizes = listed(np.bincount(cut.labels).tolist(), most=_MOST_K)
@@ -70,5 +71,5 @@ def noise(settings: Settings) -> Work[Noise]:
     yield Progress(_STAGE, 0, shown)
     from covey.assess.verdict import assess
 
-    found = yield from as_part(assess(prepared, cut.labels, Z), _STAGE, 0, 1)
+    found = yield from as_part(assess(prepared, model), _STAGE, 0, 1)
     return replace(shown, verdict=BriefVerdict(found.structure, found.headline, found.sentences))

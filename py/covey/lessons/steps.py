@@ -5,10 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from covey.algorithms.kmeans.fit import distinct_rows
 from covey.algorithms.kmeans.initialisation import plus_plus, random_rows
 from covey.algorithms.kmeans.lloyd import nearest, objective, update
-from covey.arrays import Floats, Ints
+from covey.arrays import Floats, Ints, distinct_rows
 from covey.errors import CoveyError
 from covey.lessons.points import BOARD, draw_points
 from covey.lessons.settings import Settings

@@ -51,7 +51,7 @@ def condensed(
 ) -> Work[Floats]:
     """`distances`, with progress. Messages call a row `name_row(row)`."""
     chosen = metric_named(metric)
-    if chosen.formula is None:
+    if chosen.precomputed:
         given, count = as_given(X)
         check_matrix_fits(count)
         return (yield from condense(given, count, name_row))

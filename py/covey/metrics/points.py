@@ -33,9 +33,9 @@ def points_for(
     """`rows`, as from `as_matrix`, ready to measure. Only Gower and Jaccard take `weights`."""
     formula = metric.formula
     assert formula is not None
-    if categorical is not None and np.any(categorical) and formula != Formula.GOWER:
+    if categorical is not None and np.any(categorical) and not metric.mixed:
         raise CoveyError(f"Categories cannot be measured by {metric.title}. Use Gower distance.")
-    if weights is not None and formula not in (Formula.GOWER, Formula.JACCARD):
+    if weights is not None and not metric.weighted:
         raise CoveyError(f"Under {metric.title}, multiply the columns by their weights instead.")
     column_weights = _per_column(weights, rows, "weights", 1.0)
     if not (column_weights.any() and (column_weights >= 0).all() and column_weights.sum() < np.inf):
@@ -45,13 +45,20 @@ def points_for(
     if metric.angular:
         rows = yield from _directions(rows, metric, has_blanks, name_row)
         formula = formula if has_blanks else Formula.SQUARES
-    elif formula == Formula.GOWER:
+    elif metric.mixed:
         rows = _by_range(rows, _per_column(categorical, rows, "categorical", 0.0))
-    elif formula == Formula.JACCARD:
+    elif metric.binary:
         _check_binary(rows, name_row)
     else:
         check_magnitude(max(np.fmax.reduce(rows, axis=None), -np.fmin.reduce(rows, axis=None)))
     return Points(rows, formula, column_weights, has_blanks)
+
+
+def no_distance(name_row: RowNamer, row: int, other: int) -> CoveyError:
+    return CoveyError(
+        f"There is no distance between {name_row(row)} and {name_row(other)}: the columns that "
+        "both have are too few to compare them. Fill the blanks, or leave one of the two out."
+    )
 
 
 def check_magnitude(largest: float) -> None:
@@ -112,8 +119,7 @@ def _directions(rows: Floats, metric: Metric, has_blanks: bool, name_row: RowNam
                 "Leave it out, or use Euclidean distance."
             )
         # A power of two brings any row near 1 with no rounding.
-        spearman = metric.formula == Formula.SPEARMAN
-        block = _ranks(block) if spearman else np.ldexp(block, -np.frexp(largest)[1][:, None])
+        block = _ranks(block) if metric.ranked else np.ldexp(block, -np.frexp(largest)[1][:, None])
         if not has_blanks:
             if metric.centred:
                 block -= block[:, :1].copy()  # Exact for a row that is nearly flat, whose mean would not be.

@@ -22,6 +22,32 @@ class Metric:
     """Whether only a row's direction counts, so that a row of zeros has no distance to any other."""
     centred: bool = False
     """Whether a row's level does not count either, so that a flat row has no distance to any other."""
+    ranked: bool = False
+    """Whether it compares the ranks of a row's values."""
+    mixed: bool = False
+    """Whether it takes categories as codes, scales numbers by their range, and always skips blanks."""
+    binary: bool = False
+    """Whether it takes only 0s and 1s."""
+    definition: str = ""
+    """For a paper, where the title could mean two things."""
+
+    @property
+    def precomputed(self) -> bool:
+        return self.formula is None
+
+    @property
+    def sum_of_squares(self) -> bool:
+        """Whether it is Euclidean distance or its square."""
+        return self.formula in (Formula.EUCLIDEAN, Formula.SQUARES)
+
+    @property
+    def weighted(self) -> bool:
+        """Whether it weighs each column's say, where the others take columns multiplied by their weights."""
+        return self.mixed or self.binary
+
+    @property
+    def formal_name(self) -> str:
+        return f"{self.title} ({self.definition})" if self.definition else self.title
 
 
 METRICS = {
@@ -65,6 +91,7 @@ METRICS = {
             "Direction (cosine)",
             "Compares proportions, and ignores overall size.",
             Formula.COSINE,
+            definition="1 − the cosine",
             angular=True,
         ),
         Metric(
@@ -73,6 +100,7 @@ METRICS = {
             "Shape (Pearson)",
             "1 − r: rows that rise and fall together are close.",
             Formula.PEARSON,
+            definition="1 − r",
             angular=True,
             centred=True,
         ),
@@ -82,6 +110,8 @@ METRICS = {
             "Rank order (Spearman)",
             "Pearson on ranks, so extreme values matter less.",
             Formula.SPEARMAN,
+            definition="1 − ρ",
+            ranked=True,
             angular=True,
             centred=True,
         ),
@@ -91,6 +121,7 @@ METRICS = {
             "Shared traits (Jaccard)",
             "For 0/1 columns. A trait that both rows lack does not count.",
             Formula.JACCARD,
+            binary=True,
         ),
         Metric(
             "gower",
@@ -98,6 +129,7 @@ METRICS = {
             "Mixed columns (Gower)",
             "For numbers and categories together. Blanks are skipped.",
             Formula.GOWER,
+            mixed=True,
         ),
         Metric(
             "precomputed",

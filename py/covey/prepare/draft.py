@@ -50,25 +50,28 @@ def row_names(table: Table, rows: Ints) -> list[str]:
     return [label or f"Row {row + 1}" for label, row in zip(labels, rows.tolist(), strict=True)]
 
 
-def gather(table: Table, features: Sequence[Feature]) -> Work[Floats]:
-    """Features by rows, in the table's units, with NaN for a blank."""
+def gather(table: Table, features: Sequence[Feature], fitted: Table | None = None) -> Work[Floats]:
+    """Features by rows, in the table's units, with NaN for a blank. Codes are those of `fitted`, if given."""
     columns = {column.name: column for column in table.columns}
+    known = {column.name: column for column in (fitted or table).columns}
     values = np.empty((len(features), table.row_count))
 
     def copy(part: slice) -> None:
         for line, feature in zip(values[part], features[part], strict=True):
-            line[:] = _values_of(columns[feature.column], feature)
+            line[:] = _values_of(columns[feature.column], feature, known[feature.column])
 
     yield from in_parts(len(features), table.row_count, copy)
     return values
 
 
-def _values_of(column: Column, feature: Feature) -> Floats | None:
+def _values_of(column: Column, feature: Feature, fitted: Column) -> Floats | None:
     if feature.numeric:
         return column.numbers
     levels, codes = column.levels()
     if feature.coded:
-        return np.where(codes < 0, np.nan, codes)
+        numbers = {level: code for code, level in enumerate(fitted.levels()[0])}
+        recoded: Floats = np.array([*(numbers.get(level, len(numbers)) for level in levels), np.nan])[codes]
+        return recoded
     return np.where(
         codes < 0, np.nan, codes == (levels.index(feature.level) if feature.level in levels else -1)
     )

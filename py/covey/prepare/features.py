@@ -8,7 +8,6 @@ from covey import limits
 from covey.chunks import in_parts
 from covey.errors import CoveyError
 from covey.prepare.draft import Feature
-from covey.prepare.recipe.defaults import metric_of
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.roles import require_names, with_role
 from covey.tables.table import Column, Table
@@ -68,7 +67,7 @@ def features_of(table: Table, recipe: Recipe) -> list[Feature]:
             features.append(Feature(name, log=recipe.log is True or name in logged))
         elif name in logged:
             raise CoveyError(f"{quoted(name)} is not a column of numbers, so it has no log.")
-        elif recipe.metric == "gower":
+        elif recipe.distance.mixed:
             features.append(Feature(name, coded=True))
         else:
             levels = column.levels()[0]
@@ -99,7 +98,7 @@ def _check_numbers(features: Sequence[Feature], recipe: Recipe) -> None:
                 f"{what} needs {'a column' if least == 1 else 'two columns'} of numbers among the features. "
                 "Add one, or turn it off."
             )
-    if metric_of(recipe).centred and len(features) < 2:
+    if recipe.distance.centred and len(features) < 2:
         raise CoveyError(
             "A correlation between two rows needs at least two features. Use Euclidean distance."
         )

@@ -8,7 +8,6 @@ from covey.arrays import Floats
 from covey.metrics.points import points_for
 from covey.metrics.registry import Metric
 from covey.prepare.draft import Feature
-from covey.prepare.recipe.defaults import metric_of
 from covey.prepare.recipe.recipe import Recipe
 from covey.work import Progress, Work
 
@@ -17,10 +16,10 @@ _LEVELS_SHOWN = 20
 
 def coordinates(matrix: Floats, features: Sequence[Feature], recipe: Recipe) -> Work[Floats]:
     """With no blanks: one that the distance skips is put at a mean."""
-    metric, weights = metric_of(recipe), recipe.weights or {}
+    metric, weights = recipe.distance, recipe.weights or {}
     if metric.angular:
         return (yield from directions(matrix, metric))
-    if metric.name != "gower":
+    if not metric.mixed:
         return without_blanks(matrix) if recipe.blanks == "pairwise" else matrix
     columns = []
     for feature, values in zip(features, matrix.T, strict=True):

@@ -2,29 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from covey.arrays import Flags, Floats
+from covey.arrays import Floats
 from covey.chunks import STAGE, in_parts, stretch
 from covey.errors import CoveyError
+from covey.metrics.dataset import Dataset
 from covey.prepare import notes as say
 from covey.prepare import screening
-from covey.prepare.draft import Draft, Feature, gather
+from covey.prepare.draft import Draft, Feature, gather, row_names
 from covey.prepare.features import feature_columns, features_of, without_idle_columns
 from covey.prepare.numerics import mean_and_sd
 from covey.prepare.receipt import Receipt, write_receipt
-from covey.prepare.recipe.defaults import metric_of, settle
+from covey.prepare.recipe.defaults import with_defaults
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.roles import arranged, with_role
 from covey.prepare.scaling import fit_fills, fit_scales
 from covey.prepare.transform import Points, Transform
 from covey.tables.table import Table
-from covey.wording import counted
+from covey.wording import counted, quoted_list
 from covey.work import Work, as_part
-
-# These weigh each column's say in the distance, where the others take columns multiplied by their weights.
-_SELF_WEIGHTING = ("gower", "jaccard")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +31,7 @@ class Prepared(Points):
     """For a distance matrix, `matrix` is square and there are no features."""
 
     recipe: Recipe
-    """With every default settled but k."""
+    """With its defaults filled in."""
     transform: Transform
     receipt: Receipt
 
@@ -41,28 +40,29 @@ class Prepared(Points):
         """One for each column of `matrix`."""
         return self.transform.features
 
-    @property
-    def categorical(self) -> Flags | None:
-        """For Gower distance only: the columns of `matrix` that hold level codes."""
-        return self.transform.each("coded") > 0 if self.recipe.metric == "gower" else None
-
-    @property
-    def weights(self) -> Floats | None:
-        """For Gower and Jaccard distance only. Otherwise the weights are already multiplied into `matrix`."""
-        return _weights(self.features, self.recipe) if self.recipe.metric in _SELF_WEIGHTING else None
+    @cached_property
+    def dataset(self) -> Dataset:
+        metric, table, rows = self.recipe.distance, self.table, self.rows
+        return Dataset(
+            self.matrix,
+            metric,
+            self.transform.each("coded") > 0 if metric.mixed else None,
+            _weights(self.features, self.recipe) if metric.weighted else None,
+            name_row=lambda point: quoted_list(row_names(table, rows[[point]])),
+        )
 
 
 def prepare(table: Table, recipe: Recipe) -> Work[Prepared]:
-    if table.is_distances or recipe.metric == "precomputed":
+    if table.is_distances or recipe.distance.precomputed:
         return (yield from _prepare_distances(table, recipe))
     table = yield from as_part(arranged(table, recipe), STAGE, 0, 0.05)
     table, idle = yield from as_part(without_idle_columns(table, recipe), STAGE, 0.05, 0.1)
-    recipe, unused = settle(table, recipe)
+    recipe, unused = with_defaults(table, recipe)
     features = features_of(table, recipe)
     draft = Draft(table, features, (yield from as_part(gather(table, features), STAGE, 0.1, 0.2)))
     shift, chosen = yield from stretch(_choose(draft, recipe), 0.2, 0.5)
     scaled = yield from stretch(_fill_and_scale(draft, recipe), 0.5, 0.85)
-    transform = Transform(draft.features, recipe.transpose, shift, recipe.row_z, recipe.blanks == "drop")
+    transform = Transform(draft.features, recipe, shift)
     matrix = yield from as_part(draft.matrix(), STAGE, 0.85, 0.9)
     receipt = yield from stretch(write_receipt(draft, matrix, recipe, shift), 0.9, 1)
     notes = [*table.notes, *unused, *idle, *chosen, *say.left_out_notes(table, draft.left_out), *scaled]
@@ -75,7 +75,7 @@ def _choose(draft: Draft, recipe: Recipe) -> Work[tuple[float, list[str]]]:
     """Takes the logs, which decide what the most variable rows are."""
     yield from draft.leave_out_unusable(incomplete=recipe.blanks == "drop")
     screening.require_rows(draft)
-    if recipe.metric == "jaccard":
+    if recipe.distance.binary:
         screening.require_binary(draft)
     shift = yield from screening.log_shift(draft)
     yield from draft.take_logs(shift)
@@ -116,19 +116,18 @@ def _keep_variable_columns(draft: Draft, count: int) -> Work[None]:
 def _fill_and_scale(draft: Draft, recipe: Recipe) -> Work[list[str]]:
     fills = yield from fit_fills(draft)
     screening.require_values(draft, fills)
-    if recipe.metric == "jaccard":
+    if recipe.distance.binary:
         fills = np.floor(fills)  # The median of as many 0s as 1s is a half, which Jaccard cannot take.
-    skips = recipe.blanks == "pairwise" or recipe.metric == "gower"
-    if not skips:
+    if not recipe.skips_blanks:
         yield from draft.fill(fills)
     raw_sizes = yield from _sizes(draft, recipe)
     if recipe.row_z:
         yield from draft.z_score_rows()
         screening.require_rows(draft)
     offsets, factors, sds = yield from fit_scales(draft, recipe.scale)
-    weights = np.ones(len(sds)) if recipe.metric in _SELF_WEIGHTING else _weights(draft.features, recipe)
+    weights = np.ones(len(sds)) if recipe.distance.weighted else _weights(draft.features, recipe)
     yield from draft.rescale(offsets, factors, weights)
-    yield from screening.leave_out_shapeless(draft, metric_of(recipe))
+    yield from screening.leave_out_shapeless(draft, recipe.distance)
     screening.require_rows(draft)
     fitted = np.column_stack([fills, offsets, factors, weights]).tolist()
     draft.features = features = [
@@ -137,24 +136,26 @@ def _fill_and_scale(draft: Draft, recipe: Recipe) -> Work[list[str]]:
     ]
 
     mixed = not all(feature.numeric for feature in features)
-    filling = "the column's median" + ", or for a category the shares of its levels" * mixed
+    filling = (
+        "the column's median, or for a category the shares of its levels" if mixed else "the column's median"
+    )
     notes = [*say.filled_note(draft.filled, filling), *say.category_note(features, draft.table)]
-    if skips and (blanks := int(np.isnan(draft.values)[draft.column_starts].sum())):
+    if recipe.skips_blanks and (blanks := int(np.isnan(draft.values)[draft.column_starts].sum())):
         notes.append(
             f"Two rows are compared on the columns that both have, skipping {counted(blanks, 'blank')}."
         )
-    if not metric_of(recipe).angular and recipe.metric != "jaccard":
+    if not recipe.distance.angular and not recipe.distance.binary:
         notes += say.constant_note(features, sds)
     if recipe.scale == "z" and len(draft.numeric) > 1:
         notes.append("Columns were put on one scale (z-scores), so their units don't matter.")
-    if recipe.scale == "none" and recipe.metric not in _SELF_WEIGHTING:
+    if recipe.scale == "none" and not recipe.distance.weighted:
         notes += say.size_note(features, sds if raw_sizes is None else raw_sizes)
     return notes
 
 
 def _sizes(draft: Draft, recipe: Recipe) -> Work[Floats | None]:
     """Where a row's shape is compared, a column outweighs others by its level as well as its spread."""
-    if not recipe.row_z and not metric_of(recipe).angular:
+    if not recipe.row_z and not recipe.distance.angular:
         return None
     sizes = np.empty(len(draft.features))
     yield from in_parts(
@@ -171,7 +172,7 @@ def _weights(features: Sequence[Feature], recipe: Recipe) -> Floats:
 
 
 def _prepare_distances(table: Table, recipe: Recipe) -> Work[Prepared]:
-    recipe, unused = settle(table, recipe)
+    recipe, unused = with_defaults(table, recipe)
     table = yield from arranged(table, recipe)
     columns = feature_columns(table)
     if len(columns) != table.row_count or any(column.numbers is None for column in columns):
@@ -191,5 +192,5 @@ def _prepare_distances(table: Table, recipe: Recipe) -> Work[Prepared]:
     receipt = yield from write_receipt(draft, matrix, recipe, 0)
     notes = [*table.notes, *unused, *say.left_out_notes(table, draft.left_out)]
     return Prepared(
-        table, matrix, draft.rows, draft.filled, draft.left_out, notes, recipe, Transform(()), receipt
+        table, matrix, draft.rows, draft.filled, draft.left_out, notes, recipe, Transform((), recipe), receipt
     )

@@ -68,7 +68,7 @@ def _steps(lines: Sequence[ColumnLine], draft: Draft, recipe: Recipe, log_shift:
     logged = [line.name for line in lines if line.logged]
     weighted = [line.name for line in lines if line.weight != 1]
     filled = sum(line.filled for line in lines)
-    gower = recipe.metric == "gower"
+    gower = recipe.distance.mixed
     steps = [
         (recipe.transpose, "Transposed the table, so that its columns are what is clustered."),
         (

@@ -6,10 +6,10 @@ import numpy as np
 
 from covey.arrays import Floats
 from covey.chunks import in_parts
+from covey.kernels.distances import Formula
 from covey.prepare.draft import Feature
 from covey.prepare.geometry import directions
 from covey.prepare.numerics import mean_and_sd
-from covey.prepare.recipe.defaults import metric_of
 from covey.prepare.recipe.recipe import Recipe
 from covey.randomness import Random
 from covey.work import Work, finish
@@ -21,8 +21,8 @@ _SAMPLED_CELLS = 2_000_000
 def shares_of_distance(matrix: Floats, features: Sequence[Feature], recipe: Recipe) -> Work[Floats]:
     """Exact for Euclidean distance, of whose square it is a share. Otherwise from pairs of rows."""
     rows, width = matrix.shape
-    parts, metric = np.zeros(width), metric_of(recipe)
-    if metric.name in ("euclidean", "sqeuclidean"):
+    parts, metric = np.zeros(width), recipe.distance
+    if metric.sum_of_squares:
         yield from in_parts(
             width, rows, lambda part: np.copyto(parts[part], mean_and_sd(matrix[:, part].T)[1] ** 2)
         )
@@ -40,12 +40,12 @@ def shares_of_distance(matrix: Floats, features: Sequence[Feature], recipe: Reci
                 ends = [finish(directions(end, metric)) for end in ends]
             gaps = np.nan_to_num(abs(ends[0] - ends[1]))
             gaps[:, coded] = gaps[:, coded] > 0
-            if recipe.metric == "chebyshev":
+            if metric.formula == Formula.CHEBYSHEV:
                 gaps *= gaps == gaps.max(axis=1, keepdims=True)
             parts[:] += (gaps * gaps if metric.angular else gaps).sum(0)
 
         yield from in_parts(len(first), 4 * width, add)
-        if metric.name in ("gower", "jaccard"):
+        if metric.weighted:
             ranges = np.fmax.reduce(matrix) - np.fmin.reduce(matrix)
             weights = [(recipe.weights or {}).get(feature.column, 1) for feature in features]
             parts *= weights / np.where(coded | ~(ranges > 0), 1, ranges)

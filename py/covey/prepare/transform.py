@@ -7,9 +7,12 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.errors import CoveyError
+from covey.labels import NOISE, NOISE_REASON
 from covey.prepare.draft import Draft, Feature, LeftOut, gather, row_names
 from covey.prepare.notes import filled_note, left_out_notes
+from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.roles import with_role
+from covey.prepare.screening import leave_out_shapeless
 from covey.tables.table import Table
 from covey.tables.transpose import transposed
 from covey.wording import counted, quoted, quoted_list
@@ -34,8 +37,17 @@ class Points:
     @property
     def reasons(self) -> list[str | None]:
         """Why each row of the table was left out, or None."""
+        return self.reasons_with(np.zeros(len(self.rows), np.int64))
+
+    def unclustered(self, labels: Ints) -> list[LeftOut]:
+        """The rows that have no cluster, by reason: those left out, and then noise."""
+        noise = self.rows[labels == NOISE]
+        return [*self.left_out, LeftOut(NOISE_REASON, noise)] if len(noise) else list(self.left_out)
+
+    def reasons_with(self, labels: Ints) -> list[str | None]:
+        """Why each row of the table has no cluster, or None."""
         reasons = np.full(self.table.row_count, None, object)
-        for group in self.left_out:
+        for group in self.unclustered(labels):
             reasons[group.rows] = group.reason
         return list(reasons.tolist())
 
@@ -45,38 +57,38 @@ class Points:
         return row_names(self.table, np.arange(self.table.row_count))
 
     def clusters(self, labels: Ints) -> list[int | None]:
-        """From each point's label to each row's cluster, from 1, or None if it was left out."""
+        """From each point's label to each row's cluster, from 1, or None if it has none."""
         clusters = np.full(self.table.row_count, None, object)
-        clusters[self.rows] = labels + 1
+        clusters[self.rows] = np.where(labels == NOISE, None, labels + 1)  # type: ignore[call-overload]
         return list(clusters.tolist())
 
 
 @dataclass(frozen=True)
 class Transform:
-    """Plain values throughout, so `dataclasses.asdict` saves it."""
-
     features: Sequence[Feature]
-    transpose: bool = False
+    recipe: Recipe
     log_shift: float = 0.0
-    row_z: bool = False
-    drop_blanks: bool = False
 
     def each(self, attribute: str) -> Floats:
         return np.array([getattr(feature, attribute) for feature in self.features], np.float64)
 
-    def apply(self, table: Table) -> Work[Points]:
-        """Nothing is fitted again, so a row lands in the same place whichever file it comes in."""
-        table, notes = self._matched((yield from transposed(table)) if self.transpose else table)
-        draft = Draft(table, self.features, (yield from gather(table, self.features)))
-        yield from draft.leave_out_unusable(incomplete=self.drop_blanks)
+    def apply(self, table: Table, fitted: Table) -> Work[Points]:
+        """Nothing is fitted again, so a row lands where it would have in the `fitted` table."""
+        table, notes = self._matched(
+            (yield from transposed(table)) if self.recipe.transpose else table, fitted
+        )
+        draft = Draft(table, self.features, (yield from gather(table, self.features, fitted)))
+        yield from draft.leave_out_unusable(incomplete=self.recipe.blanks == "drop")
         logged = draft.values[self.each("log") > 0]
         unloggable = ((logged < 0) | (logged + self.log_shift == 0)).any(axis=0)
         yield from draft.leave_out(unloggable, "has a value with no log")
         yield from draft.take_logs(self.log_shift)
-        yield from draft.fill(self.each("fill"))
-        if self.row_z:
+        if not self.recipe.skips_blanks:
+            yield from draft.fill(self.each("fill"))
+        if self.recipe.row_z:
             yield from draft.z_score_rows()
         yield from draft.rescale(self.each("offset"), self.each("factor"), self.each("weight"))
+        yield from leave_out_shapeless(draft, self.recipe.distance)
         notes += [*left_out_notes(table, draft.left_out), *filled_note(draft.filled, "the saved values")]
         return Points(table, (yield from draft.matrix()), draft.rows, draft.filled, draft.left_out, notes)
 
@@ -89,12 +101,14 @@ class Transform:
         values[:, logged] = np.exp2(values[:, logged]) - self.log_shift
         return values
 
-    def _matched(self, table: Table) -> tuple[Table, list[str]]:
+    def _matched(self, table: Table, fitted: Table) -> tuple[Table, list[str]]:
         """The table, once it is known to have each feature, and notes on levels never seen before."""
         columns = {column.name: column for column in table.columns}
         levels: dict[str, set[str | None]] = {}
         for feature in self.features:
             levels.setdefault(feature.column, set()).add(feature.level)
+        coded = {feature.column for feature in self.features if feature.coded}
+        levels |= {column.name: {*column.levels()[0]} for column in fitted.columns if column.name in coded}
         if absent := [name for name in levels if name not in columns]:
             raise CoveyError(
                 f"{table.name} lacks {quoted_list(absent)}. It needs every column that the clusters were "

@@ -17,9 +17,9 @@ from covey.analysis.result import Result
 from covey.archive import read_member, write_member
 from covey.errors import CoveyError
 from covey.prepare.recipe.recipe import Recipe
-from covey.project.project import Keepsakes, NamedFile, Project
+from covey.project.project import NamedFile, Presentation, Project
 from covey.project.saved_cells import pack_cells, unpack_cells
-from covey.project.saved_result import SavedResult, describe_result
+from covey.project.saved_result import ARRAY_TYPES, SavedResult, describe_result
 from covey.tables.grid import check_bytes
 from covey.tables.saved import describe_table, restore_table
 from covey.tables.table import Origin, Table
@@ -27,29 +27,27 @@ from covey.version import __version__
 from covey.wording import shortened
 from covey.work import Work, as_part
 
-VERSION = 1
+VERSION = 2
 _INDEX = "covey.json"
-_ARRAYS = ("cells.txt", "lengths.u32", "clusters.i32", "linkage.f64", "centroids.f64")
+_SUFFIXES = ("txt", "u32", "i32", *ARRAY_TYPES)
 _PICTURE_TYPE = re.compile(r"image/[\w.+-]+")
 _SAVING, _OPENING = "Saving the project", "Opening the project"
 
 
-def write_project(result: Result, keepsakes: Keepsakes) -> Work[bytes]:
-    table, settled = result.table, result.recipe
-    recipe = replace(
-        result.asked, algorithm=settled.algorithm, k=settled.k, height=settled.height, check=False
-    )
+def write_project(result: Result, presentation: Presentation) -> Work[bytes]:
+    table, chosen = result.table, result.recipe.choices_after("prepare")
+    recipe = result.asked.changed(chosen | {"algorithm": result.recipe.algorithm, "check": False})
     about_result, members = describe_result(result)
     members["cells.txt"], members["lengths.u32"] = yield from as_part(pack_cells(table), _SAVING, 0, 0.4)
-    members |= {f"pictures/{place}": picture.content for place, picture in enumerate(keepsakes.pictures)}
+    members |= {f"pictures/{place}": picture.content for place, picture in enumerate(presentation.pictures)}
     index = {
         "format": "covey",
         "version": VERSION,
         "written_by": __version__,
         "recipe": recipe.to_values(),
-        "names": list(keepsakes.names),
-        "display": dict(keepsakes.display),
-        "pictures": [{"name": picture.name, "type": picture.type} for picture in keepsakes.pictures],
+        "names": list(presentation.names),
+        "display": dict(presentation.display),
+        "pictures": [{"name": picture.name, "type": picture.type} for picture in presentation.pictures],
         "table": describe_table(table) | {"headings": table.headings, "separator": table.reading.separator},
         "result": about_result,
     }
@@ -89,7 +87,7 @@ def read_project(content: bytes, name: str) -> Work[Project]:
     with _refusing_damage(name):
         members, done = {}, 0
         for member in archive.infolist():
-            if member.filename in _ARRAYS or member.filename.startswith("pictures/"):
+            if member.filename.rpartition(".")[2] in _SUFFIXES or member.filename.startswith("pictures/"):
                 stretch = (0.4 * size / total for size in (done, done + member.file_size))
                 members[member.filename] = yield from as_part(
                     read_member(archive, member.filename), _OPENING, *stretch
@@ -97,12 +95,19 @@ def read_project(content: bytes, name: str) -> Work[Project]:
                 done += member.file_size
         checksums = [member.CRC for member in archive.infolist()]
         key = blake2b(repr(checksums).encode(), digest_size=16).hexdigest()
-        recipe, saved = Recipe.from_values(index["recipe"]), SavedResult.read(index["result"], members)
-        if any(getattr(recipe, part) != getattr(saved.recipe, part) for part in ("algorithm", "k", "height")):
+        recipe = Recipe.from_values(index["recipe"])
+        with _as_damage():
+            saved = SavedResult.read(index["result"], members)
+        if (recipe.algorithm, recipe.choices_after("prepare")) != (
+            saved.recipe.algorithm,
+            saved.recipe.choices_after("prepare"),
+        ):
             raise ValueError("its result does not fit its choices")
         table = yield from as_part(_table(index["table"], members, recipe), _OPENING, 0.4, 0.8)
         prepared = yield from as_part(saved.prepared(table), _OPENING, 0.8, 1)
-        return Project(table, recipe, _keepsakes(index, members), saved, prepared, key)
+        with _as_damage():
+            model = yield from as_part(saved.model(prepared), _OPENING, 1, 1)
+        return Project(table, recipe, _presentation(index, members), saved, prepared, model, key)
 
 
 def _table(about: Any, members: Mapping[str, bytes], recipe: Recipe) -> Work[Table]:
@@ -117,7 +122,7 @@ def _table(about: Any, members: Mapping[str, bytes], recipe: Recipe) -> Work[Tab
     return replace(table, origin=origin, reading=replace(recipe.reading, separator=separator))
 
 
-def _keepsakes(index: Any, members: Mapping[str, bytes]) -> Keepsakes:
+def _presentation(index: Any, members: Mapping[str, bytes]) -> Presentation:
     pictures = [
         NamedFile(str(picture["name"]), picture["type"], members[f"pictures/{place}"])
         for place, picture in enumerate(index["pictures"])
@@ -128,7 +133,7 @@ def _keepsakes(index: Any, members: Mapping[str, bytes]) -> Keepsakes:
     if not isinstance(index["names"], list) or not isinstance(index["display"], dict):
         raise ValueError("its names or its display cannot be read")
     json.dumps(index["display"], allow_nan=False)
-    return Keepsakes(list(map(str, index["names"])), pictures, index["display"])
+    return Presentation(list(map(str, index["names"])), pictures, index["display"])
 
 
 def _check_unpacked(size: int) -> None:
@@ -138,6 +143,14 @@ def _check_unpacked(size: int) -> None:
             f"Unpacked, this project is over {limit / 1e6:,.0f} MB, which is as much as fits here. "
             "Use fewer rows or pictures, or the covey command on a machine with enough memory."
         )
+
+
+@contextmanager
+def _as_damage() -> Iterator[None]:
+    try:
+        yield
+    except CoveyError as error:  # Its remedy is meant for someone who made the choice.
+        raise ValueError("its result cannot be read") from error
 
 
 @contextmanager

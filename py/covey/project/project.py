@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from covey.analysis.analyse import cluster, run_analysis
+from covey.algorithms.base import Model
+from covey.analysis.analyse import cluster_prepared, run_analysis
 from covey.analysis.cache import Cache, cells_of
 from covey.analysis.result import Result
 from covey.prepare.prepare import Prepared
@@ -24,8 +25,8 @@ class NamedFile:
 
 
 @dataclass(frozen=True)
-class Keepsakes:
-    """What a project keeps beside its table and its result."""
+class Presentation:
+    """How the user shows a result. A project keeps it beside the table and the clusters."""
 
     names: Sequence[str] = ()
     """One a cluster; "" for one that goes by its number."""
@@ -38,37 +39,27 @@ class Keepsakes:
 class Project:
     table: Table
     recipe: Recipe
-    """The user's own choices, with the algorithm and the cut. `result.recipe` has every default settled."""
-    keepsakes: Keepsakes
+    """The user's own choices, with the algorithm and what it chose. `result.recipe` has every default."""
+    presentation: Presentation
     saved: SavedResult = field(repr=False)
     prepared: Prepared = field(repr=False)
+    model: Model = field(repr=False)
     key: str = field(repr=False)
 
     @property
     def names(self) -> Sequence[str]:
         """The names that the clusters were given."""
-        return self.keepsakes.names
+        return self.presentation.names
 
     @cached_property
     def result(self) -> Result:
         """As it was saved. Nothing is clustered again."""
         return finish(self.analyse(self.table, self.recipe, Cache()))
 
-    def changed(self, choices: Mapping[str, Any]) -> Recipe:
-        """The project's Recipe with these choices, and without those that they leave no room for."""
-        values = self.recipe.to_values()
-        if "k" in choices or "height" in choices:
-            values |= {"k": None, "height": None}
-        if choices.get("algorithm") == "kmeans":
-            values |= dict.fromkeys(
-                ["linkage", "metric", "height", *["blanks"] * (self.recipe.blanks == "pairwise")]
-            )
-        return Recipe.from_values(values | dict(choices))
-
     def analyse(self, table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
-        """`run_analysis`, but from the saved matrix, tree and centroids for as long as they apply."""
+        """`run_analysis`, but from the saved matrix and Model for as long as they apply."""
         if recipe.algorithm is None:  # As from a link that names the file and little else.
-            recipe = self.changed(
+            recipe = self.recipe.changed(
                 {name: value for name, value in recipe.to_values().items() if name != "seed" or value}
             )
         if not self._has_the_cells_of(table) or not self._prepares_like(recipe):
@@ -79,13 +70,13 @@ class Project:
         )
 
     def _cluster(self, table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
-        prepared, saved = self.prepared, self.saved
+        prepared = self.prepared
         if table is not self.table:
-            prepared = yield from cache.get("matrix", table, cells_of(table), lambda: saved.prepared(table))
-        late = {name: getattr(recipe, name) for name in self._late(recipe)}
-        prepared = replace(prepared, recipe=replace(prepared.recipe, **late))
-        fit = saved.fit if (recipe.k, recipe.seed) == (saved.recipe.k, saved.recipe.seed) else None
-        return (yield from cluster(table, recipe, prepared, self.key, cache, saved.linkage, fit))
+            prepared = yield from cache.get(
+                "matrix", table, cells_of(table), lambda: self.saved.prepared(table)
+            )
+        prepared = replace(prepared, recipe=replace(prepared.recipe, truth=recipe.truth))
+        return (yield from cluster_prepared(table, recipe, prepared, self.key, cache, self.model))
 
     def _has_the_cells_of(self, table: Table) -> bool:
         """Annotations add columns and leave these as they are; an edit makes them anew."""
@@ -93,11 +84,7 @@ class Project:
         return table.left_out == self.table.left_out and all(old is new for old, new in pairs)
 
     def _prepares_like(self, recipe: Recipe) -> bool:
-        unset: dict[str, Any] = dict.fromkeys(self._late(recipe))
-        return replace(recipe, **unset) == replace(self.recipe, **unset)
-
-    def _late(self, recipe: Recipe) -> list[str]:
-        """The choices that leave the matrix and the tree as they are."""
-        is_feature = self.saved.roles.get(recipe.truth or "", "feature") == "feature"
-        is_aside = self.recipe.truth is None and not is_feature
-        return ["k", "seed", "check", *["height"] * (self.saved.linkage is not None), *["truth"] * is_aside]
+        # Comparing with a column that was no feature leaves the matrix as it is.
+        if self.recipe.truth is None and self.saved.roles.get(recipe.truth or "", "feature") != "feature":
+            recipe = replace(recipe, truth=None)
+        return recipe.up_to("prepare") == self.recipe.up_to("prepare")

@@ -34,7 +34,7 @@ function resultOf(analysis: Analysis): Public.ViewResult {
   const clusters = Array<number | null>(row_count).fill(null);
   rows.forEach((row, point) => {
     names[row] = pointName(analysis, point);
-    clusters[row] = labels[point] + 1;
+    clusters[row] = labels[point] < 0 ? null : labels[point] + 1;
   });
   return {
     names,

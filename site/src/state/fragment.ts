@@ -1,6 +1,6 @@
 // A Recipe spelled as text: in a page's fragment, and in <covey-view>'s attributes.
 import { csvFormatRow, csvParseRows } from "d3";
-import type { Recipe } from "../protocol";
+import { CHOICES, type Recipe } from "../protocol";
 import type { FigureKind } from "./figures";
 
 /** Choices that change the picture but not the clusters. */
@@ -51,32 +51,18 @@ const nodes = (value: string) => list(value).map(Number).filter(Number.isInteger
 type Spelling<Values> = Record<keyof Required<Values>, (value: string) => unknown>;
 
 const SOURCE: Spelling<Source> = { sample: text, data: text, table: text, name: text, work: text };
-const RECIPE: Spelling<Omit<Recipe, "check">> = {
-  algorithm: text,
-  k: number,
-  height: number,
-  linkage: text,
-  metric: text,
-  seed: number,
-  sheet: text,
-  separator: text,
-  encoding: text,
-  header: number,
-  decimal: text,
-  strays: text,
-  columns: list,
-  label: text,
-  roles: pairs(text),
-  categories: list,
-  weights: pairs(number),
-  transpose: flagOr(text),
-  log: flagOr(list),
-  top: number,
-  row_z: flagOr(text),
-  blanks: text,
-  scale: text,
-  truth: text,
+const FORMS: Record<string, (value: string) => unknown> = {
+  text,
+  number,
+  list,
+  switch: flagOr(text),
+  switch_or_list: flagOr(list),
+  pairs: pairs(text),
+  number_pairs: pairs(number),
 };
+const RECIPE = Object.fromEntries(
+  CHOICES.filter(({ stage }) => stage !== "assess").map(({ name, form }) => [name, FORMS[form]]),
+) as Spelling<Recipe>;
 const DISPLAY: Spelling<Display> = {
   figure: text,
   axes: (value) => (list(value).length === 2 ? list(value) : undefined),

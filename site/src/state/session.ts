@@ -3,10 +3,12 @@ import { batch, computed, signal } from "@preact/signals";
 import { type CallOptions, engine, isAbort, type Progress } from "../engine/client";
 import { firstAnswer } from "../engine/first";
 import type { Analysis, Recipe, Scatter, Subject } from "../protocol";
+import { ALGORITHMS, MAIN_ALGORITHMS } from "../protocol";
 import { sampleById } from "../sources/samples";
 import { layOutAhead } from "../views/tree/layout";
 import { type Drawing, FIGURES, type FigureKind, figuresOf } from "./figures";
 import type { Display } from "./fragment";
+import { named } from "./registries";
 import { same } from "./values";
 
 export interface FigureRequest {
@@ -45,7 +47,8 @@ async function precomputed(request: FigureRequest): Promise<Shown | null> {
   const sample = sampleById(request.sample);
   const { subject, display } = request;
   const algorithm = subject.recipe.algorithm ?? "default";
-  if (!sample || !["kmeans", "tree", "default"].includes(algorithm)) return null;
+  if (!sample || !(algorithm === "default" || named(ALGORITHMS.slice(0, MAIN_ALGORITHMS), algorithm)))
+    return null;
   const key = `sample/${sample.id}/${algorithm}`;
   const analysis = await firstAnswer<Analysis>(key);
   const fields = Object.keys(subject.recipe) as (keyof Recipe)[];

@@ -1,12 +1,15 @@
 // What the user has set up in the workbench, and how one change bears on the rest of it.
 import type { Data, Recipe } from "../protocol";
 import type { Display, Link, Source } from "./fragment";
+import { fieldsAt, unsuitedFields } from "./registries";
 import { same, unlessEmpty, without } from "./values";
 
 export interface Workspace extends Link {
   data: Data;
   /** Image files that came with the table. */
   pictures: File[];
+  /** Choices that the present algorithm cannot take, kept for a return to one that can. */
+  shelved?: Recipe;
 }
 
 /** A table of the user's own, which no link can name until it is stored. */
@@ -21,26 +24,27 @@ const differs = (a: Recipe, b: Recipe, fields: readonly (keyof Recipe)[]) =>
 
 /** Choices that name columns, and so mean nothing once the table has other columns. */
 const BY_COLUMN = ["columns", "label", "roles", "categories", "weights", "truth"] as const;
-const TREE_ONLY = ["linkage", "metric", "height"] as const;
 
 /** Applies `change`, and drops what it leaves without meaning. Names return with the result: see names.ts. */
 export function withRecipe(workspace: Workspace, change: Recipe): Workspace {
-  let { recipe, display } = workspace;
+  let { recipe, display, shelved } = workspace;
   const next = { ...recipe, ...change };
   if (differs(recipe, next, ["transpose", "sheet"])) {
     recipe = without(recipe, Array.isArray(recipe.log) ? [...BY_COLUMN, "log"] : BY_COLUMN);
     display = without(display, ["axes", "colour", "strips"]);
   }
-  if (change.algorithm === "kmeans") {
-    recipe = without(recipe, recipe.blanks === "pairwise" ? [...TREE_ONLY, "blanks"] : TREE_ONLY);
+  if (change.algorithm) {
+    const all = { ...shelved, ...recipe, algorithm: change.algorithm };
+    recipe = without(all, unsuitedFields(all));
+    shelved = without(all, [...(Object.keys(recipe) as (keyof Recipe)[]), ...fieldsAt("cut")]);
   }
   if (differs(recipe, next, ["algorithm"])) display = without(display, ["figure"]);
   if (change.k !== undefined) recipe = without(recipe, ["height"]);
   if (change.height !== undefined) recipe = without(recipe, ["k"]);
   recipe = without(followingRoles({ ...recipe, ...change }, change, workspace.recipe), []);
 
-  const sameTree = same(without(recipe, CUT_AND_TEXT), without(workspace.recipe, CUT_AND_TEXT));
-  return { ...workspace, recipe, display: sameTree ? display : unflipped(display), names: [] };
+  const sameTree = same(without(recipe, SAME_TREE), without(workspace.recipe, SAME_TREE));
+  return { ...workspace, recipe, shelved, display: sameTree ? display : unflipped(display), names: [] };
 }
 
 /** Brings the other choices that name a column into line with its new role. */
@@ -67,7 +71,7 @@ function followingRoles(recipe: Recipe, change: Recipe, before: Recipe): Recipe 
 }
 
 /** Choices that leave the tree as it is. */
-const CUT_AND_TEXT = ["k", "height", "truth"] as const;
+const SAME_TREE = [...fieldsAt("cut", "assess"), "truth"] as const;
 const unflipped = (display: Display) => without(display, ["flipped", "flipped_columns"]);
 
 export function withData(workspace: Workspace, data: Data): Workspace {

@@ -2,7 +2,7 @@
 
 import type { Analysis } from "../protocol";
 import { counted, formatCount } from "./numbers";
-import { clusterColour, symbolPath } from "./palette";
+import { clusterColour, paletteIndex, symbolPath } from "./palette";
 import { type Entry, type Key, MOST_ENTRIES } from "./parts/legend";
 import type { Target } from "./parts/pointing";
 import type { Tip } from "./parts/tooltip";
@@ -10,7 +10,7 @@ import { clusterName, pointName } from "./texts";
 import type { ResultProps, Selection } from "./view";
 
 export function colourOf({ analysis }: ResultProps, cluster: number): string {
-  return clusterColour(analysis.clusters.colours[cluster]);
+  return clusterColour(paletteIndex(analysis.clusters, cluster));
 }
 
 export function flagsOf(points: Iterable<number>, length: number): Uint8Array {
@@ -35,7 +35,8 @@ export function flagsWhere(codes: Int32Array, code: number): Uint8Array {
 export function selectedCounts({ clusters, labels }: Analysis, selection: Selection): Int32Array {
   const counts = new Int32Array(clusters.count);
   if (selection)
-    for (let point = 0; point < labels.length; point++) counts[labels[point]] += selection[point];
+    for (let point = 0; point < labels.length; point++)
+      if (labels[point] >= 0) counts[labels[point]] += selection[point];
   return counts;
 }
 
@@ -57,15 +58,17 @@ export function clusterKey(current: () => ResultProps, { shapes = false, colours
   const props = current();
   const { clusters, labels } = props.analysis;
   const selected = selectedCounts(props.analysis, props.selection);
+  const entry = (cluster: number, size: number): Entry => ({
+    label: clusterName(props.names, cluster),
+    colour: colours ? colourOf(props, cluster) : "var(--muted)",
+    shape: shapes ? symbolPath(paletteIndex(clusters, cluster), 64) : undefined,
+    count: size,
+    picked: selected[cluster] === size,
+    onPick: (add) => pick(current(), flagsWhere(labels, cluster), add),
+  });
+  const entries = Array.from(clusters.sizes.subarray(0, MOST_ENTRIES), (size, index) => entry(index, size));
   return {
-    entries: Array.from(clusters.sizes.subarray(0, MOST_ENTRIES), (size, index) => ({
-      label: clusterName(props.names, index),
-      colour: colours ? clusterColour(clusters.colours[index]) : "var(--muted)",
-      shape: shapes ? symbolPath(clusters.colours[index], 64) : undefined,
-      count: size,
-      picked: selected[index] === size,
-      onPick: (add) => pick(current(), flagsWhere(labels, index), add),
-    })),
+    entries: clusters.noise ? [...entries, entry(-1, clusters.noise)] : entries,
     more: Math.max(0, clusters.count - MOST_ENTRIES),
   };
 }
@@ -108,7 +111,10 @@ export function clusterTarget(props: ResultProps, cluster: number, lines: string
     tip: {
       title: clusterName(names, cluster),
       colour: colourOf(props, cluster),
-      lines: [counted(analysis.clusters.sizes[cluster], "row"), ...lines],
+      lines: [
+        counted(cluster < 0 ? analysis.clusters.noise : analysis.clusters.sizes[cluster], "row"),
+        ...lines,
+      ],
     },
     pick: (add) => pick(props, flagsWhere(analysis.labels, cluster), add),
   };
@@ -130,6 +136,7 @@ export function describeClusters({
   const doubts = countFlags(doubtful);
   return [
     `${counted(clusters.count, "cluster")}: ${sizes.join(", ")}.`,
+    ...(clusters.noise ? [`${counted(clusters.noise, "row")} in no cluster (noise).`] : []),
     ...(doubts ? [`${formatCount(doubts)} marked as doubtful.`] : []),
     ...(selection ? [`${counted(countFlags(selection), "row")} selected.`] : []),
   ].join(" ");

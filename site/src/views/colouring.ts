@@ -26,8 +26,11 @@ const visibleViridis = (fraction: number) => interpolateViridis(0.16 + 0.78 * fr
 export function colourByCluster({ labels, clusters }: Analysis): Colouring {
   const codes = new Uint8Array(labels.length);
   for (let point = 0; point < codes.length; point++)
-    codes[point] = clusters.colours[labels[point]] % DISTINCT_COLOURS;
-  return { codes, palette: Array.from({ length: DISTINCT_COLOURS }, (_, index) => clusterColour(index)) };
+    codes[point] = labels[point] < 0 ? BLANK_CODE : clusters.colours[labels[point]] % DISTINCT_COLOURS;
+  return {
+    codes,
+    palette: [...Array.from({ length: BLANK_CODE }, (_, index) => clusterColour(index)), BLANK],
+  };
 }
 
 /** Columns shown together are told apart by `firstLevel`, a shift in the palette, or by their `ramp`. */

@@ -72,7 +72,11 @@ export function mountDendrogram(root: HTMLElement): SavableView<DendrogramProps>
     drawn = drawDendrogram(sheet, scene, direction, viewport.span(direction));
     cover(walker, boxOf(drawn.track, [0, drawn.far]));
     const settled = scene.cut === scene.tree.cut_height;
-    cutHandle.place(props.onCut ? drawn : null, scene.cut, settled ? props.analysis.clusters.count : null);
+    cutHandle.place(
+      props.onCut && scene.tree.cut_height !== null ? drawn : null,
+      scene.cut,
+      settled ? props.analysis.clusters.count : null,
+    );
     showActions(active < 0 ? [] : actionsFor(active), active < 0 ? undefined : jointOf(drawn, active));
   });
   const viewport = createViewport(frame);
@@ -197,7 +201,7 @@ export function mountDendrogram(root: HTMLElement): SavableView<DendrogramProps>
     return [
       `Dendrogram of ${counted(layout.leaves, "row")}${props.picture ? ", with a picture at each leaf" : ""}.`,
       `${heightTitle(props)} runs from 0 to ${formatValue(layout.peak[layout.root])}.`,
-      `It is cut at ${formatValue(tree.cut_height)} into ${describeClusters(props)}`,
+      `${tree.cut_height === null ? "It holds" : `It is cut at ${formatValue(tree.cut_height)} into`} ${describeClusters(props)}`,
     ].join(" ");
   }
 
@@ -234,7 +238,7 @@ export function mountDendrogram(root: HTMLElement): SavableView<DendrogramProps>
         widestName: renamed
           ? widestName(layout.leaves, (leaf) => pointName(next.analysis, leaf))
           : scene.widestName,
-        cut: fresh || (differs("analysis") && !cutHandle.dragging()) ? tree.cut_height : scene.cut,
+        cut: fresh || (differs("analysis") && !cutHandle.dragging()) ? (tree.cut_height ?? 0) : scene.cut,
       };
       if (matches && differs("matches")) sought = matches[0];
       if (active >= 0 && differs("selection") && countFlags(next.selection) !== layout.size[active])
@@ -255,7 +259,7 @@ export function mountDendrogram(root: HTMLElement): SavableView<DendrogramProps>
           ? [680, Math.max(220, (slots > 60 ? 11 : 14) * slots + 70)]
           : [900, 460];
       return onPaper({ width, height, description: description(), keys: keys() }, (sheet) =>
-        drawDendrogram(sheet, { ...scene, cut: scene.tree.cut_height }, labelled ? "y" : "x", span),
+        drawDendrogram(sheet, { ...scene, cut: scene.tree.cut_height ?? 0 }, labelled ? "y" : "x", span),
       );
     },
     destroy: frame.destroy,

@@ -55,12 +55,17 @@ function extended(chosen: string[], firstHue: number): string[] {
 const clusterColours = extended(CLUSTERS, 180);
 const levelColours = extended(LEVELS, 60);
 
-/** A cell or a point with no value. */
+/** A cell or a point with no value, and noise. */
 export const BLANK = "#9a9a9a";
 
-/** `index` is a `Cluster.colour`. */
+/** A cluster's index in the palette. Noise keeps its -1. */
+export function paletteIndex({ colours }: { colours: Int32Array }, cluster: number): number {
+  return cluster < 0 ? -1 : colours[cluster];
+}
+
+/** `index` is a `paletteIndex`. */
 export function clusterColour(index: number): string {
-  return clusterColours[index % DISTINCT_COLOURS];
+  return index < 0 ? BLANK : clusterColours[index % DISTINCT_COLOURS];
 }
 
 /** A level of a column. These differ from the clusters' colours, so that neither is taken for the other. */
@@ -68,14 +73,14 @@ export function levelColour(index: number): string {
   return levelColours[index % DISTINCT_COLOURS];
 }
 
-/** The second cue. `index` is a `Cluster.colour`. */
+/** The second cue. `index` is a `paletteIndex`. */
 function clusterSymbol(index: number): SymbolType {
   return SYMBOLS[index % SYMBOLS.length];
 }
 
 /** The cluster's shape as path data around the origin, with `area` in square pixels. */
 export function symbolPath(index: number, area: number): string {
-  return symbol(clusterSymbol(index), area)() ?? "";
+  return (index < 0 ? symbol(symbolCircle, area / 3) : symbol(clusterSymbol(index), area))() ?? "";
 }
 
 /** Black or white, whichever reads better on `background`. */

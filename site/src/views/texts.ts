@@ -12,5 +12,5 @@ export function pointName({ names, rows }: Pick<Analysis, "names" | "rows">, poi
 
 /** The user's name for the cluster at `index`, or else its number. */
 export function clusterName(names: readonly string[], index: number): string {
-  return names[index] || `Cluster ${index + 1}`;
+  return index < 0 ? "Noise" : names[index] || `Cluster ${index + 1}`;
 }

@@ -9,7 +9,7 @@ from covey.algorithms.hierarchy.centres import CentreClusters
 from covey.algorithms.hierarchy.clusters import Clusters
 from covey.algorithms.hierarchy.duplicates import find_copies
 from covey.algorithms.hierarchy.greedy import merge_greedily
-from covey.algorithms.hierarchy.linkages import Method, method_named
+from covey.algorithms.hierarchy.linkages import Linkage, linkage_named
 from covey.algorithms.hierarchy.matrix import MatrixClusters
 from covey.algorithms.hierarchy.merges import BUILDING, Merges, as_linkage
 from covey.algorithms.hierarchy.reciprocal import merge_reciprocal
@@ -18,7 +18,7 @@ from covey.errors import CoveyError
 from covey.kernels.distances import Formula, Points
 from covey.metrics.condensed import pair_at, rows_of
 from covey.metrics.pairwise import came_from_distances, check_matrix_fits, matrix_fits, measure_all
-from covey.metrics.points import RowNamer, by_position, points_for
+from covey.metrics.points import RowNamer, by_position, no_distance, points_for
 from covey.metrics.precomputed import as_given, condense
 from covey.metrics.registry import Metric, metric_named
 from covey.neighbours.spanning import spanning_tree
@@ -47,9 +47,10 @@ def linkage(
 
     Unlike in SciPy, a flat `X` is one column unless the metric is "precomputed".
     """
-    if came_from_distances(X) and metric != "precomputed":
+    measure = metric_named(metric)
+    if came_from_distances(X) and not measure.precomputed:
         raise CoveyError('These are distances, not rows. Give them with metric="precomputed".')
-    if metric_named(metric).name not in ("gower", "precomputed"):
+    if not (measure.mixed or measure.precomputed):
         X = as_matrix(X)
     return finish(build_tree(X, method, metric, categorical=categorical, weights=weights))
 
@@ -69,8 +70,8 @@ def build_tree(
     With `sizes`, each row is one leaf that weighs as that many copies. This is for small tables.
     """
     measure = metric_named(metric)
-    rule = method_named(default_method(metric) if method is None else method)
-    if measure.formula is None:
+    rule = linkage_named(default_linkage(measure) if method is None else method)
+    if measure.precomputed:
         given, count = as_given(X)
         check_tree(count, rule.name, metric)
         squared = rule.euclidean
@@ -90,17 +91,17 @@ def build_tree(
     return (yield from as_part(as_linkage(merges), BUILDING, 0.95, 1))
 
 
-def default_method(metric: str) -> str:
-    return "ward" if metric == "euclidean" else "average"
+def default_linkage(metric: Metric) -> str:
+    return "ward" if metric.formula == Formula.EUCLIDEAN else "average"
 
 
-def suits(rule: Method, measure: Metric) -> bool:
-    return not rule.euclidean or measure.name in ("euclidean", "precomputed")
+def suits(rule: Linkage, measure: Metric) -> bool:
+    return not rule.euclidean or measure.precomputed or measure.formula == Formula.EUCLIDEAN
 
 
 def check_tree(count: int, method: str, metric: str, *, has_blanks: bool = False) -> None:
     """Refuses a tree of `count` rows that is undefined or would not fit."""
-    rule, measure = method_named(method), metric_named(metric)
+    rule, measure = linkage_named(method), metric_named(metric)
     if not suits(rule, measure):
         raise CoveyError(
             f"{rule.title} works on the centres of clusters, so it needs Euclidean distance, "
@@ -108,7 +109,7 @@ def check_tree(count: int, method: str, metric: str, *, has_blanks: bool = False
         )
     if count < 2:
         raise CoveyError("A tree needs at least two rows, and there is only one.")
-    if measure.formula is None:
+    if measure.precomputed:
         check_matrix_fits(count)
     elif has_blanks or not _needs_no_matrix(rule, measure):
         check_matrix_fits(
@@ -119,12 +120,12 @@ def check_tree(count: int, method: str, metric: str, *, has_blanks: bool = False
         )
 
 
-def _needs_no_matrix(method: Method, metric: Metric) -> bool:
+def _needs_no_matrix(method: Linkage, metric: Metric) -> bool:
     squares = metric.angular or metric.formula == Formula.SQUARES
     return method.euclidean or method.name == "single" or (squares and method.name != "complete")
 
 
-def _from_points(points: Points, method: Method, name_row: RowNamer, sizes: Floats | None) -> Work[Merges]:
+def _from_points(points: Points, method: Linkage, name_row: RowNamer, sizes: Floats | None) -> Work[Merges]:
     count = len(points.rows)
     if points.has_blanks or sizes is not None:
         holes = points.has_blanks
@@ -139,7 +140,7 @@ def _from_points(points: Points, method: Method, name_row: RowNamer, sizes: Floa
     return Merges(np.concatenate([copies.pairs, originals[pairs]]), np.concatenate([copies.heights, heights]))
 
 
-def _from_distinct(points: Points, sizes: Floats, method: Method) -> Work[Merges]:
+def _from_distinct(points: Points, sizes: Floats, method: Linkage) -> Work[Merges]:
     """Each row stands for `sizes` copies."""
     count, columns = points.rows.shape
     has_centres = points.formula == Formula.SQUARES and method.name != "complete"
@@ -153,7 +154,7 @@ def _from_distinct(points: Points, sizes: Floats, method: Method) -> Work[Merges
 
 def _from_matrix(
     measuring: Work[Floats],
-    method: Method,
+    method: Linkage,
     name_row: RowNamer = by_position,
     sizes: Floats | None = None,
     *,
@@ -167,15 +168,11 @@ def _from_matrix(
         if needs_squaring:
             block *= block
         elif (holes := np.isnan(block)).any():
-            row, other = pair_at(first + int(holes.argmax()), rows_of(matrix))
-            raise CoveyError(
-                f"There is no distance between {name_row(row)} and {name_row(other)}: the columns that "
-                "both have are too few to compare them. Fill the blanks, or leave one of the two out."
-            )
+            raise no_distance(name_row, *pair_at(first + int(holes.argmax()), rows_of(matrix)))
     return (yield from as_part(_merge_all(MatrixClusters(matrix, method, sizes), method), BUILDING, 0.5, 1))
 
 
-def _merge_all(clusters: Clusters, method: Method) -> Work[Merges]:
+def _merge_all(clusters: Clusters, method: Linkage) -> Work[Merges]:
     yield from as_part(clusters.start(), BUILDING, 0, 0.2)
     merge = merge_reciprocal if method.reducible else merge_greedily
     yield from as_part(merge(clusters), BUILDING, 0.2, 1)

@@ -10,7 +10,7 @@ from functools import partial
 import numpy as np
 
 from covey.algorithms.hierarchy.clusters import Clusters
-from covey.algorithms.hierarchy.linkages import Method
+from covey.algorithms.hierarchy.linkages import Linkage
 from covey.algorithms.hierarchy.merges import BUILDING
 from covey.arrays import Floats
 from covey.kernels.neighbours import LIGHTNESS, Indices, merge_centres, search, with_extras
@@ -27,7 +27,7 @@ _ROWS_A_SEARCH = 200
 
 
 class CentreClusters(Clusters):
-    def __init__(self, rows: Floats, sizes: Floats, method: Method) -> None:
+    def __init__(self, rows: Floats, sizes: Floats, method: Linkage) -> None:
         """Each of the distinct `rows` stands for `sizes` copies."""
         super().__init__(len(rows), method, _SEARCH_CELLS // rows.size)
         self._sizes = sizes

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from covey.algorithms.hierarchy.linkages import Method
+from covey.algorithms.hierarchy.linkages import Linkage
 from covey.algorithms.hierarchy.merges import BUILDING, Merges
 from covey.kernels.neighbours import Indices
 from covey.work import Progress, Work
@@ -17,7 +17,7 @@ class Clusters(ABC):
     platform, and since j then judges the pair by the same number, tied clusters pair off quickly.
     """
 
-    def __init__(self, count: int, method: Method, searches_a_step: int) -> None:
+    def __init__(self, count: int, method: Linkage, searches_a_step: int) -> None:
         self.count = count
         self.searches_a_step = min(256, max(1, searches_a_step))
         """How many single searches may pass between two reports of progress."""

@@ -1,4 +1,4 @@
-"""The table of linkage methods."""
+"""The table of linkages."""
 
 from dataclasses import dataclass
 
@@ -6,12 +6,14 @@ from covey.errors import CoveyError
 
 
 @dataclass(frozen=True)
-class Method:
+class Linkage:
     name: str
     title: str
     label: str
     """For the page's menu, with `help` under it."""
     help: str
+    formal_name: str
+    """For a paper, with the name that other programs have for it."""
     euclidean: bool = False
     """Whether it is defined by clusters' centres, and so works on the square of Euclidean distance."""
     reducible: bool = True
@@ -20,54 +22,61 @@ class Method:
     """Whether the two parts of a union count alike, whatever their sizes."""
 
 
-METHODS = {
-    method.name: method
-    for method in [
-        Method(
+LINKAGES = {
+    linkage.name: linkage
+    for linkage in [
+        Linkage(
             "single",
             "Single linkage",
             "Nearest pair (single)",
             "Measures between the nearest rows. Follows chains and rings.",
+            "single linkage",
         ),
-        Method(
+        Linkage(
             "complete",
             "Complete linkage",
             "Farthest pair (complete)",
             "Measures between the farthest rows. Gives tight groups.",
+            "complete linkage",
         ),
-        Method(
+        Linkage(
             "average",
             "Average linkage",
             "Average (UPGMA)",
             "Measures the mean distance between two groups’ rows.",
+            "average linkage (UPGMA)",
         ),
-        Method(
+        Linkage(
             "weighted",
             "Weighted linkage",
             "Weighted (WPGMA)",
             "Like average, but two branches count equally, whatever their size.",
+            "weighted linkage (WPGMA)",
             halfway=True,
         ),
-        Method(
+        Linkage(
             "ward",
             "Ward linkage",
             "Compact groups (Ward)",
             "Joins the two groups that add the least spread.",
+            "Ward linkage (ward.D2 in R)",
             euclidean=True,
         ),
-        Method(
+        Linkage(
             "centroid",
             "Centroid linkage",
             "Centres (centroid)",
             "Measures between centres. A join can be lower than the last.",
+            "centroid linkage (UPGMC)",
             euclidean=True,
             reducible=False,
         ),
-        Method(
+        Linkage(
             "median",
             "Median linkage",
             "Midpoints (median)",
             "Like centroid, but two branches count equally, whatever their size.",
+            "median linkage (WPGMC)",
             euclidean=True,
             reducible=False,
             halfway=True,
@@ -76,7 +85,7 @@ METHODS = {
 }
 
 
-def method_named(name: str) -> Method:
-    if not isinstance(name, str) or name not in METHODS:
-        raise CoveyError(f"There is no linkage called {name!r}. Choose from: {', '.join(METHODS)}.")
-    return METHODS[name]
+def linkage_named(name: str) -> Linkage:
+    if not isinstance(name, str) or name not in LINKAGES:
+        raise CoveyError(f"There is no linkage called {name!r}. Choose from: {', '.join(LINKAGES)}.")
+    return LINKAGES[name]

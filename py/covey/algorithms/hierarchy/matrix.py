@@ -7,7 +7,7 @@ neighbours: it rewrites the whole matrix, smaller, in one pass from front to bac
 import numpy as np
 
 from covey.algorithms.hierarchy.clusters import Clusters
-from covey.algorithms.hierarchy.linkages import Method
+from covey.algorithms.hierarchy.linkages import Linkage
 from covey.algorithms.hierarchy.merges import BUILDING
 from covey.arrays import Floats
 from covey.kernels.matrices import METHODS, compact, scan_row, update_row, weigh_pairs
@@ -27,7 +27,7 @@ _NONE = np.empty(0, dtype=np.int32)
 class MatrixClusters(Clusters):
     """A cluster's slot is its row in the matrix as that now stands. `_names` has each slot's cluster."""
 
-    def __init__(self, condensed: Floats, method: Method, sizes: Floats | None = None) -> None:
+    def __init__(self, condensed: Floats, method: Linkage, sizes: Floats | None = None) -> None:
         """Overwrites `condensed`, which holds squared distances if the method is Euclidean."""
         count = rows_of(condensed)
         super().__init__(count, method, _STEP // (_MISS * count))

@@ -7,19 +7,21 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from covey.algorithms.base import too_few_rows
 from covey.algorithms.kmeans.budget import Meter, pass_cost
 from covey.algorithms.kmeans.partition import Partition
 from covey.algorithms.kmeans.plan import best_found, best_start
 from covey.algorithms.kmeans.search import Solution, room_for
-from covey.arrays import Floats, Ints, as_matrix
+from covey.arrays import Floats, Ints, as_matrix, distinct_rows
 from covey.errors import CoveyError
+from covey.labels import renumbered, size_order
 from covey.randomness import Random
 from covey.work import Work, finish
 
 Effort = Literal["best", "quick"]
 
 MAX_STEPS = 1000
-_LARGEST = 1e140
+LARGEST = 1e140
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +74,7 @@ def fit_kmeans(
     k, max_steps = _whole("k", k, 1), _whole("max_steps", max_steps, 0)
     distinct = distinct_rows(X, k + 1)
     if k > distinct:
-        rows = "is only 1 distinct row" if distinct == 1 else f"are only {distinct:,} distinct rows"
-        raise CoveyError(f"There {rows}, too few for {k:,} clusters. Choose a k of {distinct:,} or less.")
+        raise too_few_rows(distinct, k)
     meter = Meter()
     yield from meter.charge(8 * X.size)
     if not isinstance(init, str):
@@ -98,18 +99,6 @@ def fit_kmeans(
     return (yield from _polished(partition, best, max_steps))
 
 
-def distinct_rows(X: Floats, enough: int) -> int:
-    """How many different rows X has, counting no further than `enough`."""
-    seen: set[bytes] = set()
-    first, count = 0, 2 * enough
-    while first < len(X) and len(seen) < enough:
-        # Adding zero makes -0.0 the same as 0.0.
-        block = np.add(X[first : first + count], 0.0, order="C")
-        seen.update(block.view(f"V{block[0].nbytes}").ravel().tolist())
-        first, count = first + count, min(4 * count, 65_536)
-    return min(len(seen), enough)
-
-
 def _polished(partition: Partition, best: Solution, max_steps: int) -> Work[KMeansFit]:
     """`best` taken to convergence, with its clusters numbered by falling size, ties by first row."""
     yield from partition.place(best.centroids, best.labels)
@@ -120,11 +109,10 @@ def _polished(partition: Partition, best: Solution, max_steps: int) -> Work[KMea
     if not converged:
         more, converged = yield from partition.lloyd(max_steps - steps)
         steps += more
-    labels, k = partition.labels, partition.k
-    first_rows = np.full(k, len(labels))
-    np.minimum.at(first_rows, labels, np.arange(len(labels)))
-    order = np.lexsort((first_rows, -np.bincount(labels, minlength=k)))
-    partition.adopt(partition.centroids[order], np.argsort(order).take(labels))
+    labels = partition.labels.astype(np.int64)
+    order = size_order(labels)
+    order = np.append(order, np.flatnonzero(np.bincount(partition.labels, minlength=partition.k) == 0))
+    partition.adopt(partition.centroids[order], renumbered(labels, order))
     return (yield from _finished(partition, steps, converged))
 
 
@@ -138,7 +126,7 @@ def _finished(partition: Partition, steps: int, converged: bool) -> Work[KMeansF
         yield from partition.place(partition.centroids)
         converged = False
     labels = partition.labels.astype(np.int64)
-    return KMeansFit(labels, partition.centroids.copy(), partition.objective, converged, steps)
+    return KMeansFit(labels, partition.centroids.copy(), partition.objective, bool(converged), steps)
 
 
 def _whole(name: str, value: object, least: int) -> int:
@@ -148,8 +136,8 @@ def _whole(name: str, value: object, least: int) -> int:
 
 
 def _bounded(values: Floats) -> Floats:
-    if max(values.max(), -values.min()) > _LARGEST:
-        raise CoveyError(f"Numbers beyond {_LARGEST:g} are too large to square and add. Scale the columns.")
+    if max(values.max(), -values.min()) > LARGEST:
+        raise CoveyError(f"Numbers beyond {LARGEST:g} are too large to square and add. Scale the columns.")
     return values
 
 

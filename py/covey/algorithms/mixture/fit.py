@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.algorithms.distinct import check_enough
-from covey.algorithms.kmeans.fit import Effort, distinct_rows
+from covey.algorithms.kmeans.fit import Effort
 from covey.algorithms.mixture import search
 from covey.algorithms.mixture.em import FITTING, Rows, Run, arranged
 from covey.algorithms.mixture.gaussians import FORMS, MOST_CORRELATED_COLUMNS, Gaussians, is_correlated
 from covey.algorithms.numbering import by_falling_size
-from covey.arrays import Flags, Floats, Ints
+from covey.arrays import Flags, Floats, Ints, distinct_rows
 from covey.chunks import in_parts, stretch
 from covey.errors import CoveyError
 from covey.metrics.points import check_magnitude

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from covey.algorithms.kmeans.fit import distinct_rows, fit_kmeans
+from covey.algorithms.kmeans.fit import fit_kmeans
 from covey.algorithms.kmeans.initialisation import plus_plus
 from covey.algorithms.kmeans.lloyd import nearest
 from covey.algorithms.mixture.em import Rows, Run
 from covey.algorithms.mixture.gaussians import Gaussians
-from covey.arrays import Floats, Ints
+from covey.arrays import Floats, Ints, distinct_rows
 from covey.randomness import Random
 from covey.work import Work
 

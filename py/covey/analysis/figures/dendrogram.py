@@ -19,26 +19,26 @@ class Tree:
     """(n - 1) x 4. Each merge lists first the child that is drawn first."""
     node_clusters: Ints
     """For each node, the index of its cluster, or -1 above the cut."""
-    cut_height: float
+    cut_height: float | None
+    """Absent if the clusters are not those of one level cut."""
 
 
 def drawn_tree(result: Result, cache: Cache) -> Work[Tree | None]:
-    linkage = yield from drawn_linkage(result, cache)
-    if linkage is None or result.cut is None:
+    linkage, tree = (yield from drawn_linkage(result, cache)), result.model.dendrogram
+    if linkage is None or tree is None:
         return None
-    return Tree(result.key, linkage, result.cut.node_clusters, result.cut.height)
+    return Tree(result.tree_key, linkage, tree.node_clusters, tree.cut_height)
 
 
 def drawn_linkage(result: Result, cache: Cache) -> Work[Floats | None]:
     """The same merges as `result.linkage`, each listing first the child that is drawn first."""
-    prepared, linkage = result.prepared, result.linkage
+    data, linkage = result.prepared.dataset, result.linkage
     if linkage is None:
         return None
 
     def order_leaves() -> Work[Floats]:
-        metric = str(prepared.recipe.metric)
         return arrange(
-            linkage, prepared.matrix, metric, categorical=prepared.categorical, weights=prepared.weights
+            linkage, data.matrix, data.metric.name, categorical=data.categorical, weights=data.column_weights
         )
 
-    return (yield from cache.get("drawn tree", result.key, linkage.size, order_leaves))
+    return (yield from cache.get("drawn tree", result.tree_key, linkage.size, order_leaves))

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from covey.algorithms.hierarchy.build import build_tree
-from covey.algorithms.hierarchy.linkages import method_named
+from covey.algorithms.hierarchy.build import build_tree, default_linkage
+from covey.algorithms.hierarchy.linkages import linkage_named
 from covey.algorithms.hierarchy.order import arrange
 from covey.analysis.cache import Cache
 from covey.analysis.figures.dendrogram import drawn_linkage
@@ -70,7 +70,9 @@ def heatmap(result: Result, cache: Cache, strips: Sequence[str] | None) -> Work[
     shown = yield from strips_for(prepared, names, strips)
     domain, centred = _domain(values, prepared)
     # A stable sort of small integers is a radix sort, quick at a million rows.
-    order = np.argsort(result.labels.astype(np.min_scalar_type(len(result.sizes))), kind="stable")
+    order = np.argsort(
+        result.labels.astype(np.min_scalar_type(len(result.sizes))), kind="stable"
+    )  # Noise wraps to last.
     return Heatmap(
         values,
         _unit(prepared),
@@ -89,7 +91,7 @@ def heatmap(result: Result, cache: Cache, strips: Sequence[str] | None) -> Work[
 def _scaled(prepared: Prepared, features: list[int], step: int = 1) -> Floats:
     """The matrix without its weights, which say how much a column counts and not what it holds."""
     values = prepared.matrix[::step, features] / [prepared.features[index].weight for index in features]
-    if prepared.recipe.metric == "gower":
+    if prepared.recipe.distance.mixed:
         values -= np.fmin.reduce(values)
         values /= np.fmax(np.fmax.reduce(values), 1e-300)
     return values
@@ -120,21 +122,21 @@ def _column_tree(prepared: Prepared, features: list[int]) -> Work[tuple[Floats |
         STAGE,
     )
     recipe = prepared.recipe
-    method, metric = recipe.linkage or "ward", recipe.metric or "euclidean"
-    has_constant_column = metric_named(metric).angular and not np.ptp(columns, axis=1).all()
+    method, metric = recipe.linkage or default_linkage(recipe.distance), recipe.distance.name
+    has_constant_column = recipe.distance.angular and not np.ptp(columns, axis=1).all()
     # A skipped blank stands at its column's mean here, which is neither 0 nor 1.
-    fractional = metric == "jaccard" and (columns % 1).any()
-    if metric == "gower" or has_constant_column or fractional:
+    fractional = recipe.distance.binary and (columns % 1).any()
+    if recipe.distance.mixed or has_constant_column or fractional:
         metric = "euclidean"
     if len(features) > _MAX_MATRIX_COLUMNS:
-        method, metric = ("average", metric) if metric in ("pearson", "cosine") else ("ward", "euclidean")
+        method, metric = ("average", metric) if metric_named(metric).angular else ("ward", "euclidean")
     linkage = yield from as_part(build_tree(columns, method, metric), STAGE, 0, 0.8)
     linkage = yield from as_part(arrange(linkage, columns, metric), STAGE, 0.8, 1)
     if (method, metric, step) == (recipe.linkage, recipe.metric, 1):
         return linkage, []
     sampling = f", over one row in {step}" if step > 1 else ""
     return linkage, [
-        f"The tree of the columns: {method_named(method).title} and {metric_named(metric).title}{sampling}."
+        f"The tree of the columns: {linkage_named(method).title} and {metric_named(metric).title}{sampling}."
     ]
 
 
@@ -144,7 +146,7 @@ def _unit(prepared: Prepared) -> str:
         return "distance"
     if not any(feature.numeric for feature in prepared.features):
         return "level of the category"
-    if recipe.metric == "gower" or recipe.scale == "range":
+    if recipe.distance.mixed or recipe.scale == "range":
         return "share of the column's range"
     if recipe.scale != "none":
         return "z-score by column" if recipe.scale == "z" else "IQRs from the column's median"

@@ -13,7 +13,8 @@ from covey.arrays import Floats, Ints
 from covey.chunks import in_parts
 from covey.prepare.geometry import coordinates, without_blanks
 from covey.prepare.prepare import Prepared
-from covey.projections.linear import STAGE, Plane, classical_scaling, principal_components
+from covey.projections.linear import STAGE, Plane
+from covey.projections.registry import Projection, default_projection
 from covey.wording import counted, quoted
 from covey.work import Work, as_part
 
@@ -51,7 +52,7 @@ class Scatter:
 
 def scatter(result: Result, cache: Cache, axes: Sequence[str] | None, colour: str | None) -> Work[Scatter]:
     """`axes` and `colour` name columns. One that the table lacks gives a note and the default."""
-    prepared, notes = result.prepared, []
+    prepared, centres, notes = result.prepared, result.model.centres, []
     features = {feature.column: index for index, feature in enumerate(prepared.features) if feature.numeric}
     if axes and (missing := [name for name in axes if name not in features]):
         notes.append(
@@ -66,13 +67,21 @@ def scatter(result: Result, cache: Cache, axes: Sequence[str] | None, colour: st
         points, titles, blanks = _columns(prepared, chosen)
         if blanks:
             notes.append(f"A blank is drawn at its column's mean ({counted(blanks, 'blank')} here).")
-        centroids = _pad_to_2d(result.fit.centroids[:, chosen]) if result.fit else None
+        centroids = None if centres is None else _pad_to_2d(centres[:, chosen])
     else:
-        plane = yield from cache.get("plane", result.key, len(prepared.rows) * 4, lambda: _project(prepared))
-        word = "Principal component" if prepared.features else "Principal coordinate"
+        projection = default_projection(prepared.recipe.distance.precomputed)
+        plane = yield from cache.get(
+            "plane",
+            (result.key, projection.name),
+            len(prepared.rows) * 4,
+            lambda: _project(prepared, projection),
+        )
         points = plane.points
-        titles = [Axis(f"{word} {axis} ({share:.0%})") for axis, share in enumerate(plane.shares, 1)]
-        centroids = plane.place(result.fit.centroids) if result.fit else None
+        titles = [
+            Axis(f"{projection.axis_title} {axis} ({share:.0%})")
+            for axis, share in enumerate(plane.shares, 1)
+        ]
+        centroids = None if centres is None else plane.place(centres)
         if plane.shares.sum() < _LOW_EXPLAINED_VARIANCE:
             notes.append(
                 f"These two axes hold only {plane.shares.sum():.0%} of the variation, "
@@ -89,11 +98,11 @@ def scatter(result: Result, cache: Cache, axes: Sequence[str] | None, colour: st
     return Scatter(points[:, 0], points[:, 1], titles, centroids, misplaced, shading, list(features), notes)
 
 
-def _project(prepared: Prepared) -> Work[Plane]:
-    if not prepared.features:
-        return (yield from classical_scaling(prepared.matrix))
+def _project(prepared: Prepared, projection: Projection) -> Work[Plane]:
+    if projection.from_distances:
+        return (yield from projection.project(prepared.matrix))
     points = yield from coordinates(prepared.matrix, prepared.features, prepared.recipe)
-    return (yield from principal_components(points))
+    return (yield from projection.project(points))
 
 
 def _columns(prepared: Prepared, features: list[int]) -> tuple[Floats, list[Axis], int]:
@@ -102,7 +111,7 @@ def _columns(prepared: Prepared, features: list[int]) -> tuple[Floats, list[Axis
     for values, index in zip(points.T, features, strict=True):
         feature = prepared.features[index]
         factor = feature.factor / feature.weight
-        if prepared.recipe.metric == "gower":
+        if prepared.recipe.distance.mixed:
             factor = float(np.ptp(values)) or 1
             values /= factor
         title = feature.column

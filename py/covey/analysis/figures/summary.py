@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from covey.algorithms.kmeans.fit import distinct_rows
 from covey.analysis.cache import Cache
 from covey.analysis.figures.clusters import Clusters, drawn_clusters
 from covey.analysis.figures.dendrogram import Tree, drawn_tree
@@ -42,7 +41,7 @@ class Analysis:
     rows: Ints
     """Each point's row in the table, rising."""
     labels: Ints
-    """Each point's index in `clusters`."""
+    """Each point's index in `clusters`, or -1 for noise."""
     clusters: Clusters
     tree: Tree | None
     has_features: bool
@@ -61,7 +60,10 @@ class Analysis:
 def summarise(result: Result, cache: Cache) -> Work[Analysis]:
     prepared = result.prepared
     columns, names, pictures, max_k = yield from cache.get(
-        "about", (prepared.table, result.key), prepared.matrix.size, lambda: _describe_table(prepared)
+        "about",
+        (prepared.table, result.key, result.recipe.algorithm),
+        prepared.matrix.size,
+        lambda: _describe_table(prepared),
     )
     clusters = drawn_clusters(result)
     tree = yield from drawn_tree(result, cache)
@@ -95,6 +97,5 @@ def _describe_table(prepared: Prepared) -> Work[tuple[list[ColumnUse], Texts | N
     picture = next((column for column in table.columns if column.role == "picture"), None)
     names = (yield from packed_texts(table.label, prepared.rows, STAGE)) if table.label else None
     pictures = (yield from packed_texts(picture, prepared.rows, STAGE)) if picture else None
-    is_tree = prepared.recipe.algorithm == "tree"
-    max_k = len(prepared.rows) if is_tree else distinct_rows(prepared.matrix, _MOST_K)
+    max_k = prepared.recipe.method.most_clusters(prepared.dataset, _MOST_K)
     return columns, names, pictures, max_k

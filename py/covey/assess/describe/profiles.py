@@ -12,6 +12,7 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.chunks import in_parts
+from covey.labels import NOISE, cluster_sizes
 from covey.prepare.draft import row_names
 from covey.prepare.numerics import mean_and_sd
 from covey.prepare.prepare import Prepared
@@ -91,9 +92,11 @@ class Profiles:
 
 def describe(prepared: Prepared, labels: Ints, typical: list[Ints]) -> Work[Profiles]:
     """`typical` is each cluster's most central points."""
-    sizes = np.bincount(labels.astype(np.intp))
+    sizes = cluster_sizes(labels)
     k = min(len(sizes), MOST_PROFILED)
-    bins = np.minimum(labels, k).astype(np.intp)
+    if not k:
+        return Profiles([], [], [])
+    bins = np.where(labels == NOISE, k, np.minimum(labels, k)).astype(np.intp)
     shapes = yield from _row_z_scores(prepared)
     measures: list[Measure] = []
     columns = [column for column in prepared.table.columns if column.role == "describe"]
@@ -145,7 +148,7 @@ def _strongest(measures: list[Measure], weights: Floats, most: int) -> list[Meas
 def _row_z_scores(prepared: Prepared) -> Work[dict[str, Floats]]:
     """Where only each row's shape was clustered, a column's raw mean would describe something else."""
     recipe = prepared.recipe
-    if not recipe.row_z and recipe.metric not in ("pearson", "spearman"):
+    if not recipe.row_z and not recipe.distance.centred:
         return {}
     numeric = [line for line, feature in enumerate(prepared.features) if feature.numeric]
     scores = np.empty((len(numeric), len(prepared.rows)))

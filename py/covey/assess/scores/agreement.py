@@ -1,4 +1,4 @@
-"""How alike two clusterings of the same rows are. Labels count from 0."""
+"""How alike two clusterings of the same rows are."""
 
 import numpy as np
 
@@ -6,17 +6,23 @@ from covey.arrays import Floats, Ints
 
 
 def cross_table(first: Ints, second: Ints, rows: int = 0, columns: int = 0) -> Ints:
-    """How many rows have each pair of labels, in a table of at least `rows` by `columns`."""
+    """How many rows have each pair of codes, from 0, in a table of at least `rows` by `columns`."""
     rows, columns = max(rows, int(first.max()) + 1), max(columns, int(second.max()) + 1)
     cells = np.bincount((first * columns + second).astype(np.intp), minlength=rows * columns)
     return cells.reshape(rows, columns).astype(np.int64)
 
 
-def jaccards(table: Ints) -> Floats:
-    """For each pair of clusters in a cross table, the rows in both over the rows in either."""
+def jaccard_matrix(first: Ints, second: Ints, rows: int = 0, columns: int = 1) -> Floats:
+    """For each cluster of `first` and each of `second`, the rows in both over the rows in either."""
+    table = cross_table(first + 1, second + 1, rows + 1, columns + 1)
     either = table.sum(axis=0) + table.sum(axis=1, keepdims=True) - table
     shares: Floats = table / np.maximum(either, 1)
-    return shares
+    return shares[1:, 1:]
+
+
+def agreement(first: Ints, second: Ints) -> float:
+    """The adjusted Rand index, with noise as one more class."""
+    return adjusted_rand(cross_table(first + 1, second + 1))
 
 
 def adjusted_rand(table: Ints) -> float:

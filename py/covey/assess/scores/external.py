@@ -8,6 +8,7 @@ from covey.arrays import Ints
 from covey.assess.sample import MOST_CLUSTERS
 from covey.assess.scores.agreement import adjusted_rand, cross_table
 from covey.errors import CoveyError
+from covey.labels import NOISE
 from covey.prepare.draft import row_names
 from covey.prepare.prepare import Prepared
 from covey.prepare.roles import require_names
@@ -60,7 +61,7 @@ def compare(prepared: Prepared, labels: Ints, column: str | None = None) -> Work
     wanted = column or prepared.recipe.truth
     if wanted:
         require_names([wanted], list(columns))
-        choices += [wanted] * (wanted not in choices)
+        choices = list(dict.fromkeys([*choices, wanted]))
     matches, problem = [], None
     for name in [wanted] if wanted else choices:
         yield from as_part(columns[name].find_levels(), STAGE, 0, 1)
@@ -97,9 +98,11 @@ def _match(prepared: Prepared, labels: Ints, column: Column) -> Match:
     if k > MOST_CLUSTERS:
         raise CoveyError(f"There are too many clusters to compare. Ask for {MOST_CLUSTERS} or fewer.")
     classes = np.searchsorted(present, codes[known]).astype(np.int64)
-    table = cross_table(labels[known], classes, k)
-    index = adjusted_rand(table)
-    odd = known[classes != table.argmax(axis=1)[labels[known]]].astype(np.int64)
+    with_noise = cross_table(labels[known] + 1, classes, k + 1)
+    table, index = with_noise[1:], adjusted_rand(with_noise)
+    odd = known[(classes != with_noise.argmax(axis=1)[labels[known] + 1]) & (labels[known] != NOISE)].astype(
+        np.int64
+    )
     shown = odd[:_EXAMPLES]
     examples = [
         Disagreement(row, levels[codes[point]], int(labels[point]))
@@ -115,7 +118,9 @@ def _match(prepared: Prepared, labels: Ints, column: Column) -> Match:
         rows = counted(len(known), "row")
         sentence += f" Of {rows}, {len(odd):,} {verb} from the commonest value in {whose} cluster."
     # Names have no order of their own, so theirs can put the matches on the diagonal.
-    order = np.argsort(table.argmax(axis=0) * (column.numbers is None), kind="stable")
+    order = np.argsort(
+        np.vstack([table, with_noise[:1]]).argmax(axis=0) * (column.numbers is None), kind="stable"
+    )
     shown_levels = [levels[code] for code in present[order]]
     return Match(column.name, shown_levels, table[:, order].tolist(), index, odd, examples, sentence)
 

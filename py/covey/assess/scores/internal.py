@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from covey.algorithms.base import Model
 from covey.arrays import Floats, Ints
 from covey.assess.sample import MOST_CLUSTERS, draw_sample
 from covey.assess.stability.branches import runs_of
+from covey.labels import NOISE, cluster_sizes
 from covey.prepare.prepare import Prepared
 from covey.work import Progress, Work, as_part
 
@@ -28,14 +30,14 @@ class Scores:
     notes: list[str]
 
 
-def score(prepared: Prepared, labels: Ints, linkage: Floats | None = None) -> Work[Scores]:
-    k = int(labels.max()) + 1
+def score(prepared: Prepared, model: Model) -> Work[Scores]:
+    labels, k, tree = model.labels, model.k, model.dendrogram
     sample = draw_sample(prepared, SCORED_ROWS, labels if k <= MOST_CLUSTERS else None)
     yield Progress(STAGE, 0)
-    distances = yield from as_part(sample.distances(), STAGE, 0, 0.5)
-    fidelity = None if linkage is None else (yield from cophenetic(linkage, sample.points, distances))
+    distances = yield from as_part(sample.dataset.distances(), STAGE, 0, 0.5)
+    fidelity = (yield from cophenetic(tree.linkage, sample.points, distances)) if tree else None
     notes = sample.note("Each score")
-    if k > MOST_CLUSTERS:
+    if not 0 < k <= MOST_CLUSTERS:
         return Scores(None, [], [], fidelity, [], notes)
     own = labels[sample.points]
     members = [np.flatnonzero(own == cluster) for cluster in range(k)]
@@ -44,16 +46,21 @@ def score(prepared: Prepared, labels: Ints, linkage: Floats | None = None) -> Wo
         sample.points[rows[np.argsort(sums[cluster, rows], kind="stable")[:_TYPICAL]]]
         for cluster, rows in enumerate(members)
     ]
+    if model.medoids is not None:
+        typical = [
+            np.append(medoid, rows[rows != medoid])[:_TYPICAL]
+            for medoid, rows in zip(model.medoids, typical, strict=True)
+        ]
     if k == 1:
         return Scores(None, [], [], fidelity, typical, notes)
     widths = _widths(sums, own)
     profile = [np.sort(widths[rows])[::-1] for rows in members]
     means = [float(values.sum() / max(1, len(values))) for values in profile]
-    return Scores(float(widths.mean()), profile, means, fidelity, typical, notes)
+    return Scores(float(np.nanmean(widths)), profile, means, fidelity, typical, notes)
 
 
 def silhouettes(distances: Floats, labels: Ints) -> Work[Floats]:
-    """Rousseeuw's silhouette of each row, from a square matrix. A row alone in its cluster gets 0."""
+    """Rousseeuw's silhouette of each row, from a square matrix: 0 alone in a cluster, and NaN for noise."""
     return _widths((yield from _sums_by_cluster(distances, labels, int(labels.max()) + 1)), labels)
 
 
@@ -85,7 +92,7 @@ def _sums_by_cluster(distances: Floats, labels: Ints, k: int) -> Work[Floats]:
 
 
 def _widths(sums: Floats, labels: Ints) -> Floats:
-    sizes, rows = np.bincount(labels.astype(np.intp), minlength=len(sums)), np.arange(len(labels))
+    sizes, rows = cluster_sizes(labels, len(sums)), np.arange(len(labels))
     within = sums[labels, rows] / np.maximum(1, sizes[labels] - 1)
     means = np.where(sizes[:, None] > 0, sums / np.maximum(1, sizes)[:, None], np.inf)
     means[labels, rows] = np.inf
@@ -93,4 +100,4 @@ def _widths(sums: Floats, labels: Ints) -> Floats:
     larger = np.maximum(within, beside)
     defined = (sizes[labels] > 1) & (larger > 0) & np.isfinite(larger)
     widths: Floats = np.divide(beside - within, larger, out=np.zeros(len(labels)), where=defined)
-    return widths
+    return np.where(labels == NOISE, np.nan, widths)

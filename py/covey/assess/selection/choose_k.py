@@ -1,18 +1,19 @@
 """How many clusters? Tries each k, and suggests the most that gaps keep apart."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from covey.algorithms.kmeans.fit import distinct_rows, fit_kmeans
-from covey.arrays import Floats, Ints
+from covey.algorithms.base import Algorithm, Model
+from covey.arrays import Floats, Ints, distinct_rows
 from covey.assess.sample import Sample, draw_sample
 from covey.assess.scores.internal import SCORED_ROWS, silhouettes
 from covey.assess.separation.adjacency import survey
 from covey.assess.separation.gaps import ENOUGH_ROWS, LEVEL, find_gaps
 from covey.assess.stability.bootstrap import Bootstrap
 from covey.assess.stability.branches import runs_of
-from covey.assess.verdict import RESAMPLED_ROWS, doubts
+from covey.assess.verdict import doubts
+from covey.errors import CoveyError
 from covey.prepare.prepare import Prepared
 from covey.work import Progress, Work, as_part
 
@@ -48,29 +49,43 @@ class Sweep:
     notes: list[str]
 
 
-def suggest_k(prepared: Prepared, linkage: Floats | None = None) -> Work[Sweep]:
+def suggest_k(prepared: Prepared, model: Model | None = None) -> Work[Sweep]:
+    """If `model` has a tree with a level cut, it is that tree whose cuts are tried."""
+    prepared = replace(prepared, recipe=prepared.recipe.changed({"k": 1}))
+    algorithm, tree = prepared.recipe.method, model and model.dendrogram
     sample = draw_sample(prepared, SCORED_ROWS)
     yield Progress(STAGE, 0)
-    runs = None if linkage is None else (yield from as_part(runs_of(linkage), STAGE, 0, 0))
+    runs = (
+        (yield from as_part(runs_of(tree.linkage), STAGE, 0, 0))
+        if tree and tree.cut_height is not None
+        else None
+    )
     joins = runs.joins(sample.points) if runs else None
     ground = yield from as_part(survey(sample), STAGE, 0, 0)
-    distances = yield from as_part(sample.distances(), STAGE, 0, 0)
-    resampled = draw_sample(prepared, RESAMPLED_ROWS["tree"])
+    distances = yield from as_part(sample.dataset.distances(), STAGE, 0, 0)
+    resampled = draw_sample(prepared, Algorithm.resampled_rows)
     among = np.searchsorted(sample.points, resampled.points)
-    most = distinct_rows(np.nan_to_num(sample.matrix()), min(_MOST, max(2, len(sample) // 2)))
+    most = distinct_rows(np.nan_to_num(sample.dataset.matrix), min(_MOST, max(2, len(sample) // 2)))
     trials = [Trial(1, 1.0, None, None, 1, False)]
     whole = yield from _scatter(distances, np.zeros(len(sample), np.int64))
     last, tried = min(most, _USUAL), {}
     while (k := len(trials) + 1) <= last:
         done = (k - 2) / last
-        own = yield from as_part(_labels_for(sample, joins, k), STAGE, done, done)
+        try:
+            fitted = yield from as_part(_fit(algorithm.with_k(k), sample, joins, k), STAGE, done, done)
+        except CoveyError:  # The algorithm cannot make this many clusters of the sample.
+            last = k - 1
+            break
+        own = fitted.labels
         # The best of many tries is a likelier fluke than one, so each must pass a stricter test.
         gaps = yield from as_part(find_gaps(ground, own, k, LEVEL / 2, _SPLITS), STAGE, done, done)
         widths = yield from as_part(silhouettes(distances, own), STAGE, done, done)
-        stability = yield from as_part(_stability(resampled, own[among], k), STAGE, done, done)
+        stability = yield from as_part(
+            _stability(resampled, replace(fitted, labels=own[among]), k), STAGE, done, done
+        )
         spread = (yield from as_part(_scatter(distances, own), STAGE, done, done)) / (whole or 1)
         groups = len(gaps.groups)
-        trials.append(Trial(k, spread, float(widths.mean()), stability, groups, gaps.found))
+        trials.append(Trial(k, spread, float(np.nanmean(widths)), stability, groups, gaps.found))
         tried[k] = own, gaps
         # Go on for as long as more clusters still find more groups.
         if groups > max(trial.groups for trial in trials[:-1]) or (gaps.found and _best(trials).k == k):
@@ -121,17 +136,17 @@ def _best(trials: list[Trial]) -> Trial:
     return max(trials, key=lambda trial: -2 if trial.silhouette is None else trial.silhouette)
 
 
-def _labels_for(sample: Sample, joins: tuple[Ints, Ints] | None, k: int) -> Work[Ints]:
-    """The sample's. `joins` are those of its points in the whole tree, which need not be cut itself."""
+def _fit(algorithm: Algorithm, sample: Sample, joins: tuple[Ints, Ints] | None, k: int) -> Work[Model]:
+    """A Model of the sample. `joins` are those of its points in the whole tree, which is not cut itself."""
     if joins is None:
-        return (yield from fit_kmeans(sample.matrix(), k, seed=sample.prepared.recipe.seed)).labels
+        return (yield from algorithm.fit(sample.dataset))
     (order, between), labels = joins, np.zeros(len(sample), np.int64)
     labels[order[1:]] = np.cumsum(between >= len(sample.prepared.rows) - k)
-    return labels
+    return Model(algorithm=algorithm, labels=labels)
 
 
-def _stability(sample: Sample, labels: Ints, k: int) -> Work[float]:
-    bootstrap = Bootstrap(sample, labels, k)
+def _stability(sample: Sample, own: Model, k: int) -> Work[float]:
+    bootstrap = Bootstrap(sample, own, k)
     for _ in range(_RESAMPLES):
         yield from bootstrap.resample()
     return float(np.mean([value for value in bootstrap.stability if value is not None]))
@@ -139,7 +154,7 @@ def _stability(sample: Sample, labels: Ints, k: int) -> Work[float]:
 
 def _scatter(distances: Floats, labels: Ints) -> Work[float]:
     """The sum of squares about each cluster's centre, which the distances give without coordinates."""
-    sizes, total = np.bincount(labels.astype(np.intp))[labels], 0.0
+    sizes, total = np.bincount((labels + 1).astype(np.intp))[labels + 1], 0.0
     for start in range(0, len(labels), _ROWS_A_STEP):
         part = slice(start, start + _ROWS_A_STEP)
         within = np.square(distances[part]) * (labels[part, None] == labels)

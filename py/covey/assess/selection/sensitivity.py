@@ -6,23 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from covey.algorithms.hierarchy.cut import cut_tree
-from covey.algorithms.kmeans.fit import fit_kmeans
+from covey.algorithms.kmeans.algorithm import KMeans
 from covey.arrays import Floats, Ints
 from covey.assess.sample import MOST_CLUSTERS, Sample, draw_sample
-from covey.assess.scores.agreement import adjusted_rand, cross_table, jaccards
+from covey.assess.scores.agreement import agreement, jaccard_matrix
 from covey.assess.sentences import cluster_name
 from covey.assess.separation.adjacency import survey
 from covey.assess.separation.columns import humped_columns
 from covey.assess.separation.gaps import LEVEL, find_gaps
 from covey.assess.stability.bootstrap import STABLE
 from covey.errors import CoveyError
+from covey.labels import NOISE
 from covey.prepare.prepare import Prepared, prepare
-from covey.prepare.recipe.defaults import metric_of
 from covey.prepare.recipe.recipe import Recipe
 from covey.tables.table import Table
 from covey.wording import counted, quoted_list, shortened
-from covey.work import Progress, Work, as_part, finish
+from covey.work import Progress, Work, as_part
 
 STAGE = "Trying other settings"
 _ROWS = 1000
@@ -44,7 +43,7 @@ class Setting:
     agreement: float
     """The adjusted Rand index against the present clusters."""
     recovered: Floats
-    """Each present cluster's Jaccard with its likest."""
+    """Each present cluster's Jaccard with the most similar one."""
     has_gap: bool | None
     """Looked for only where the present clusters have none."""
     labels: Ints
@@ -87,11 +86,12 @@ def try_settings(prepared: Prepared, labels: Ints, has_gap: bool) -> Work[Settin
             rows, found, gap = yield from as_part(rerun, STAGE, done, done)
         except CoveyError:
             continue  # The setting does not suit this table: too few distinct rows, say.
-        crossed = cross_table(own[rows], found, k)
-        drawn = np.full(len(own), -1, np.int64)
-        drawn[rows] = _paired(jaccards(crossed))[found]
-        likest = jaccards(crossed).max(axis=1)
-        tried.append(Setting(family, title, change, adjusted_rand(crossed), likest, gap, drawn))
+        similarity = jaccard_matrix(own[rows], found, k)
+        drawn = np.full(len(own), NOISE, np.int64)
+        drawn[rows] = np.append(_paired(similarity), NOISE)[found]
+        tried.append(
+            Setting(family, title, change, agreement(own[rows], found), similarity.max(axis=1), gap, drawn)
+        )
         yield Progress(STAGE, done, _summarised(sample, own, tried, k))
     return replace(_summarised(sample, own, tried, k), done=True).worded()
 
@@ -99,11 +99,11 @@ def try_settings(prepared: Prepared, labels: Ints, has_gap: bool) -> Work[Settin
 def _changes(sample: Sample) -> Work[list[tuple[str, str, Change]]]:
     prepared, recipe = sample.prepared, sample.prepared.recipe
     changes: list[tuple[str, str, Change]] = []
-    metric, is_tree = recipe.metric or "euclidean", recipe.algorithm == "tree"
+    metric = recipe.distance.name
     numeric = sum(feature.numeric for feature in prepared.features)
-    if numeric > 1 and metric not in ("jaccard", "gower"):
+    if numeric > 1 and not recipe.distance.weighted:
         changes += [("Scaling", title, {"scale": s}) for s, title in _SCALES.items() if s != recipe.scale]
-    if is_tree and prepared.features:
+    if not isinstance(recipe.method, KMeans) and prepared.features:
         changes.append(_to_kmeans(recipe))
     for linkage in _LINKAGES:
         if linkage != recipe.linkage and (linkage != "ward" or metric == "euclidean"):
@@ -131,13 +131,11 @@ def _changes(sample: Sample) -> Work[list[tuple[str, str, Change]]]:
 
 
 def _to_kmeans(recipe: Recipe) -> tuple[str, str, Change]:
-    change: Change = {"algorithm": "kmeans", "linkage": None, "metric": None}
-    if recipe.blanks == "pairwise":
-        change["blanks"] = None
-    if metric_of(recipe).centred and not recipe.row_z:
+    change: Change = {"algorithm": KMeans.name, **dict.fromkeys(recipe.unsuited_to(KMeans))}
+    if recipe.distance.centred and not recipe.row_z:
         # That is the same geometry as a correlation.
         return "Method", "k-means, rows z-scored", change | {"row_z": True}
-    return "Method", "k-means", change if metric_of(recipe).z_scored else change | {"scale": None}
+    return "Method", "k-means", change if recipe.distance.z_scored else change | {"scale": None}
 
 
 def _table_of(sample: Sample) -> Work[Table]:
@@ -156,7 +154,7 @@ def _rerun(
 ) -> Work[tuple[Ints, Ints, bool | None]]:
     """The rows that the setting keeps, their clusters, and whether those have a gap at `level`."""
     spent = dict.fromkeys(["columns", "label", "roles", "categories", "truth", "transpose", "top"])
-    values: Change = sample.prepared.recipe.to_values() | spent | change
+    values: Change = sample.prepared.recipe.changed(spent | change).to_values()
     names = {column.name for column in table.columns}
     values["weights"] = {name: weight for name, weight in values.get("weights", {}).items() if name in names}
     if isinstance(values.get("log"), list):
@@ -167,23 +165,20 @@ def _rerun(
         rows, again = other.rows, Sample(other, np.arange(len(other.rows), dtype=np.int64))
     else:
         again = Sample(replace(sample.prepared, recipe=recipe), sample.points)
-    if recipe.algorithm == "tree":
-        found = finish(cut_tree((yield from again.tree(np.arange(len(again)))), k)).labels
-    else:
-        found = (yield from fit_kmeans(again.matrix(), k, seed=recipe.seed)).labels
+    found = (yield from again.prepared.recipe.method.fit(again.dataset)).labels
     if level is None:
         return rows, found, None
     gaps = yield from find_gaps((yield from survey(again)), found, k, level, _SPLITS)
     return rows, found, gaps.found
 
 
-def _paired(likeness: Floats) -> Ints:
+def _paired(similarity: Floats) -> Ints:
     """A number for each new cluster: the present one's that it is most like, one to one, or a fresh one."""
-    k, count = likeness.shape
-    numbers, likeness = np.arange(k, k + count, dtype=np.int64), likeness.copy()
-    while likeness.max() > 0:
-        present, new = divmod(int(likeness.argmax()), count)
-        numbers[new], likeness[present], likeness[:, new] = present, 0, 0
+    k, count = similarity.shape
+    numbers, similarity = np.arange(k, k + count, dtype=np.int64), similarity.copy()
+    while similarity.max() > 0:
+        present, new = divmod(int(similarity.argmax()), count)
+        numbers[new], similarity[present], similarity[:, new] = present, 0, 0
     return numbers
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.assess.sample import Sample, Stream, centres, square
+from covey.assess.sample import Sample, Stream, centres
 from covey.assess.separation.axis import dot
 from covey.assess.separation.space import MOST_SMOOTHED, STAGE, Space, space_of
+from covey.metrics.dataset import square
 from covey.metrics.pairwise import condensed
 from covey.work import Progress, Work, as_part
 
@@ -36,7 +37,7 @@ def survey(whole: Sample) -> Work[Ground]:
     space = yield from space_of(sample)
     measured = np.sort(sample.random(Stream.SAMPLE).permutation(len(sample))[:MEASURED_ROWS])
     if space is None:
-        return Ground(kept, sample, None, measured, sample.matrix(measured))
+        return Ground(kept, sample, None, measured, sample.dataset.take(measured).matrix)
     flat = yield from as_part(condensed(space.points[measured], "euclidean"), STAGE, 0, 0)
     distances = yield from as_part(square(flat, len(measured)), STAGE, 0, 0)
     if space.points.shape[1] > max(MOST_SMOOTHED, len(sample)) and len(measured) == len(sample):
@@ -68,7 +69,7 @@ def _without_copies(sample: Sample) -> Work[Ints]:
     every = np.arange(len(sample), dtype=np.int64)
     if not sample.prepared.features:
         return every
-    matrix = sample.matrix()[:, :_COMPARED_COLUMNS]
+    matrix = sample.dataset.matrix[:, :_COMPARED_COLUMNS]
     yield Progress(STAGE, 0)
     mixed = dot(np.nan_to_num(matrix), sample.random(Stream.COPIES).uniform(matrix.shape[1]))
     _, firsts, which, counts = np.unique(mixed, return_index=True, return_inverse=True, return_counts=True)

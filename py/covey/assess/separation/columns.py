@@ -16,7 +16,7 @@ def humped_columns(ground: Ground) -> Work[list[str]]:
     """The clearest first."""
     sample, chances = ground.sample, {}
     graded = ground.space.graded if ground.space else {}
-    matrix, rows = sample.matrix(), sample.prepared.rows[sample.points]
+    matrix, rows = sample.dataset.matrix, sample.prepared.rows[sample.points]
     columns = {column.name: column for column in sample.prepared.table.columns}
     for line, feature in enumerate(sample.prepared.features):
         if feature.column in graded:

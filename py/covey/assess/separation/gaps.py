@@ -8,13 +8,14 @@ import numpy as np
 from covey.algorithms.kmeans.lloyd import nearest
 from covey.arrays import Flags, Floats, Ints
 from covey.assess.sample import Sample, Stream, centres
-from covey.assess.scores.agreement import cross_table, jaccards
+from covey.assess.scores.agreement import cross_table, jaccard_matrix
 from covey.assess.separation.adjacency import Ground, neighbours
 from covey.assess.separation.axis import BINS
 from covey.assess.separation.border import inspect_border
 from covey.assess.separation.crossing import cross, thinning_chance
 from covey.assess.separation.margin import moat_chance
 from covey.assess.separation.space import STAGE, Category, Space
+from covey.labels import cluster_sizes
 from covey.work import Progress, Work, as_part
 
 LEVEL = 0.05
@@ -63,7 +64,7 @@ class Gaps:
 def find_gaps(ground: Ground, labels: Ints, k: int, level: float = LEVEL, splits: int = SPLITS) -> Work[Gaps]:
     """`labels` are the surveyed sample's. `level` is the accepted risk of calling a gap that is not there."""
     space, labels = ground.space, labels[ground.kept]
-    sizes = np.bincount(labels.astype(np.intp), minlength=k)
+    sizes = cluster_sizes(labels, k)
     tested = np.flatnonzero(sizes >= FEWEST_ROWS).tolist()
     links = yield from neighbours(ground, labels, tested)
     pairs = []
@@ -77,7 +78,7 @@ def find_gaps(ground: Ground, labels: Ints, k: int, level: float = LEVEL, splits
             yield from as_part(walk, STAGE, split / splits, (split + 1) / splits)
 
     gaps, measured = [], labels[ground.measured]
-    for pair, chance in zip(pairs, _corrected([pair.median.chance for pair in pairs]), strict=True):
+    for pair, chance in zip(pairs, _benjamini_hochberg([pair.median.chance for pair in pairs]), strict=True):
         a, b, divider = pair.first, pair.second, pair.divider
         moat = 1.0 if divider else moat_chance(ground.distances, measured == a, measured == b)
         finding: Finding = "category" if divider else "none" if is_round else "unknown"
@@ -125,8 +126,8 @@ def _walk_routes(
     halves = np.sort(order[::2]), np.sort(order[1::2])
     refits = []
     for turn, fitted in enumerate(halves):
-        found = (yield from as_part(sample.refit(fitted, k, 2 * split + turn), STAGE, 0, 0)).labels
-        refits.append((found, jaccards(cross_table(labels[fitted], found, k)).argmax(axis=1)))
+        found = (yield from as_part(sample.refit(fitted, k, 2 * split + turn), STAGE, 0, 0))[0]
+        refits.append((found, jaccard_matrix(labels[fitted], found, k).argmax(axis=1)))
     for pair in pairs:
         a, b, points = pair.first, pair.second, pair.points(space)
         crossings, counts = [], np.zeros((3, BINS), np.int64)
@@ -165,7 +166,7 @@ def _is_round(sample: Sample, space: Space, labels: Ints, tested: list[int]) -> 
     return all((closest[labels == cluster] == cluster).mean() >= 0.95 for cluster in tested)
 
 
-def _corrected(chances: list[float]) -> list[float]:
+def _benjamini_hochberg(chances: list[float]) -> list[float]:
     """Benjamini and Hochberg's correction. Where no pair has a gap, it bounds the risk of calling any."""
     corrected, lowest = [1.0] * len(chances), 1.0
     for rank, index in reversed(list(enumerate(np.argsort(chances, kind="stable").tolist(), 1))):

@@ -101,10 +101,10 @@ def _splits_in_two(ground: Ground, labels: Ints, gaps: Gaps) -> Work[bool]:
     if len(bulk) < 2 * FEWEST_ROWS:
         return False
     prepared = whole.prepared
-    if prepared.recipe.algorithm == "tree":
+    if prepared.recipe.linkage:
         linkage = "ward" if prepared.recipe.metric == "euclidean" else "complete"
         prepared = replace(prepared, recipe=replace(prepared.recipe, linkage=linkage))
     sample = Sample(prepared, bulk)
-    split = yield from as_part(sample.refit(np.arange(len(bulk)), 2, 0), STAGE, 1, 1)
+    split, _ = yield from as_part(sample.refit(np.arange(len(bulk)), 2, 0), STAGE, 1, 1)
     inner = yield from as_part(survey(sample), STAGE, 1, 1)
-    return (yield from as_part(find_gaps(inner, split.labels, 2), STAGE, 1, 1)).found
+    return (yield from as_part(find_gaps(inner, split, 2), STAGE, 1, 1)).found

@@ -7,7 +7,6 @@ import numpy as np
 from covey.arrays import Flags, Floats, Ints
 from covey.assess.sample import Sample, Stream
 from covey.prepare.geometry import coordinates, directions, without_blanks
-from covey.prepare.recipe.defaults import metric_of
 from covey.randomness import Random
 from covey.work import Progress, Work, as_part
 
@@ -39,15 +38,15 @@ class Space:
 def space_of(sample: Sample) -> Work[Space | None]:
     """None for a distance matrix, which has no coordinates."""
     recipe = sample.prepared.recipe
-    if recipe.metric == "precomputed":
+    if recipe.distance.precomputed:
         return None
-    on_sphere = metric_of(recipe).angular or (recipe.row_z and recipe.scale == "none")
-    matrix = sample.matrix()
-    if recipe.metric == "spearman":
-        matrix = yield from as_part(directions(matrix, metric_of(recipe)), STAGE, 0, 0)
+    on_sphere = recipe.distance.angular or (recipe.row_z and recipe.scale == "none")
+    matrix = sample.dataset.matrix
+    if recipe.distance.ranked:
+        matrix = yield from as_part(directions(matrix, recipe.distance), STAGE, 0, 0)
     if matrix.shape[1] <= MOST_SMOOTHED:
         points, categories, graded = yield from _smoothed(sample, matrix)
-    elif recipe.metric == "gower":
+    elif recipe.distance.mixed:
         points, categories, graded = (
             (yield from coordinates(matrix, sample.prepared.features, recipe)),
             [],
@@ -57,7 +56,7 @@ def space_of(sample: Sample) -> Work[Space | None]:
         points, categories, graded = without_blanks(matrix), [], {}
     if not on_sphere:
         return Space(points, False, categories, graded)
-    if recipe.metric != "cosine" or recipe.row_z:
+    if recipe.distance.centred or recipe.row_z:
         points = points - points.mean(axis=1, keepdims=True)
     lengths = np.sqrt((points * points).sum(axis=1, keepdims=True))
     return Space(points / np.where(lengths > 0, lengths, 1), True, categories, {})
@@ -90,7 +89,7 @@ def _smoothed(sample: Sample, matrix: Floats) -> Work[tuple[Floats, list[Categor
         features = [prepared.features[line] for line in lines[column.name]]
         blank = (yield from as_part(column.find_blank(), STAGE, 0, 0))[rows]
         block = _with_donors(matrix[:, lines[column.name]], blank, random)
-        if prepared.recipe.metric == "gower":
+        if prepared.recipe.distance.mixed:
             block = yield from coordinates(block, features, prepared.recipe)
         if column.numbers is None:
             codes_of[column.name] = (yield from as_part(column.find_levels(), STAGE, 0, 0))[1][rows]

@@ -4,13 +4,17 @@ Hennig, "Cluster-wise assessment of cluster stability", Computational Statistics
 (2007). It exposes clusters that hang on a few rows, but noise can split repeatably too.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
+from covey.algorithms.base import Model
 from covey.algorithms.kmeans.lloyd import nearest
 from covey.arrays import Floats, Ints
 from covey.assess.sample import Sample, Stream, centres
-from covey.assess.scores.agreement import cross_table, jaccards
+from covey.assess.scores.agreement import jaccard_matrix
 from covey.assess.stability.branches import Runs, best_matches, runs_of
+from covey.labels import NOISE, cluster_sizes
 from covey.work import Progress, Work, as_part
 
 STAGE = "Resampling the rows"
@@ -37,13 +41,13 @@ class _Mean:
 
 
 class Bootstrap:
-    """Call `resample` as often as wanted. `own` are the sample's labels, and `runs` the whole tree's."""
+    """Call `resample` as often as wanted. `own` is a Model of the sample, and `runs` the whole tree's."""
 
-    def __init__(self, sample: Sample, own: Ints, k: int, runs: Runs | None = None) -> None:
+    def __init__(self, sample: Sample, own: Model, k: int, runs: Runs | None = None) -> None:
         self.turns = 0
-        self._sample, self._own, self._k, self._runs = sample, own, k, runs
-        is_kmeans = sample.prepared.recipe.algorithm == "kmeans"
-        self._start = centres(sample.matrix(), self._own, self._k) if is_kmeans else None
+        self._sample, self._own, self._k, self._runs = sample, own.labels, k, runs
+        means = None if own.centres is None else centres(sample.dataset.matrix, own.labels, k)
+        self._start = replace(own, centres=means)
         self._branches = None if runs is None else runs.top_branches(sample.points)
         self._jaccard, self._stayed = _Mean(self._k), _Mean(len(sample))
         self._support = _Mean(0 if self._branches is None else self._branches.shape[1])
@@ -53,28 +57,27 @@ class Bootstrap:
         count = len(self._sample)
         drawn = np.sort(self._sample.random(Stream.RESAMPLE, self.turns).integers(count, count))
         done = self.turns / RESAMPLES
-        refit = yield from as_part(
+        labels, refit = yield from as_part(
             self._sample.refit(drawn, self._k, self.turns, self._start), STAGE, done, done
         )
         once = np.diff(drawn, prepend=-1) > 0
-        own, found = self._own[drawn[once]], refit.labels[once]
-        table = cross_table(own, found, self._k, self._k)
-        likeness = jaccards(table)
-        self._jaccard.add(np.where(table.any(axis=1), likeness.max(axis=1), np.nan))
-        stands_for = likeness.argmax(axis=0)
-        if refit.centroids is not None:
-            self._fits.append((refit.centroids, stands_for))
+        own, found = self._own[drawn[once]], labels[once]
+        similarity = jaccard_matrix(own, found, self._k, self._k)
+        self._jaccard.add(np.where(cluster_sizes(own, self._k) > 0, similarity.max(axis=1), np.nan))
+        stands_for = np.append(similarity.argmax(axis=0), NOISE)
+        if refit.centres is not None:
+            self._fits.append((refit.centres, stands_for))
         else:
             self._stayed.add((stands_for[found] == own) * 1.0, drawn[once])
-        if self._branches is not None and refit.linkage is not None:
-            other = yield from as_part(runs_of(refit.linkage), STAGE, done, done)
+        if self._branches is not None and refit.dendrogram:
+            other = yield from as_part(runs_of(refit.dendrogram.linkage), STAGE, done, done)
             self._support.add(best_matches(self._branches.take(drawn[once], axis=0), other))
         self.turns += 1
         yield Progress(STAGE, self.turns / RESAMPLES)
 
     @property
     def stability(self) -> list[float | None]:
-        """Each cluster's mean Jaccard with the likest cluster of each resample."""
+        """Each cluster's mean Jaccard with the most similar cluster of each resample."""
         return [None if np.isnan(value) else value for value in self._jaccard.value.tolist()]
 
     @property
@@ -87,11 +90,13 @@ class Bootstrap:
 
     def confidence(self, labels: Ints) -> Work[tuple[Floats, list[str]]]:
         """The share of resamples that put each point in its own cluster, and notes on any short cut."""
-        if self._runs is None:
+        if self._fits:
             return (yield from self._confidence_by_centroids(labels))
         stayed = np.nan_to_num(self._stayed.value, nan=1)
         if not self._sample.partial:
             return stayed, []
+        if self._runs is None:
+            return (yield from self._confidence_by_neighbours(stayed))
         places, confidence = self._runs.starts[: len(labels)], np.ones(len(labels))
         for cluster in range(self._k):
             yield Progress(STAGE, 1)
@@ -101,6 +106,14 @@ class Bootstrap:
                 members, beside = labels == cluster, places[self._sample.points[known]]
                 confidence[members] = np.interp(places[members], beside, stayed[known])
         return confidence, ["The other rows take their confidence from those beside them in the tree."]
+
+    def _confidence_by_neighbours(self, stayed: Floats) -> Work[tuple[Floats, list[str]]]:
+        data, points = self._sample.prepared.dataset, self._sample.points
+        if data.metric.precomputed:
+            places = data.matrix[:, points].argmin(axis=1)
+        else:
+            places, _ = yield from as_part(data.nearest(data.matrix, points), STAGE, 1, 1)
+        return stayed[places], ["The other rows take their confidence from the nearest of those."]
 
     def _confidence_by_centroids(self, labels: Ints) -> Work[tuple[Floats, list[str]]]:
         matrix = self._sample.prepared.matrix
@@ -112,4 +125,6 @@ class Bootstrap:
             for centroids, stands_for in fits:
                 stayed[part] += stands_for[nearest(matrix[part], centroids)[0]] == labels[part]
                 yield Progress(STAGE, 1)
-        return stayed / len(fits), [f"Each row's confidence comes from {len(fits)} of the resamples."] * fewer
+        return stayed / len(fits), [
+            f"Each row's confidence comes from {len(fits)} of the resamples."
+        ] if fewer else []

@@ -11,8 +11,8 @@ from covey.assess.separation.gaps import FEWEST_ROWS, LEVEL, Gap, Gaps
 from covey.assess.separation.margin import moat_chance
 from covey.assess.separation.space import STAGE
 from covey.chunks import in_parts
+from covey.labels import cluster_sizes
 from covey.prepare.prepare import Prepared
-from covey.prepare.recipe.defaults import metric_of
 from covey.work import Progress, Work, as_part
 
 _MOST_TESTED = 10
@@ -21,9 +21,9 @@ _MOST_TESTED = 10
 def with_rare_groups(prepared: Prepared, labels: Ints, gaps: Gaps) -> Work[Gaps]:
     """Adds each of `gaps.small` that has empty space between it and the rows nearest to it."""
     # Only under the metrics that compare scaled columns does a centre show which rows are near.
-    if not metric_of(prepared.recipe).z_scored or prepared.recipe.blanks == "pairwise":
+    if not prepared.recipe.distance.z_scored or prepared.recipe.blanks == "pairwise":
         return gaps
-    sizes = np.bincount(labels.astype(np.intp))
+    sizes = cluster_sizes(labels)
     rare = [cluster for cluster in gaps.small if sizes[cluster] >= 2 * FEWEST_ROWS][:_MOST_TESTED]
     for cluster in rare:
         points = yield from _surroundings(prepared, np.flatnonzero(labels == cluster))
@@ -31,8 +31,8 @@ def with_rare_groups(prepared: Prepared, labels: Ints, gaps: Gaps) -> Work[Gaps]
         own = labels[ground.sample.points]
         inside = own == cluster
         chance = moat_chance(ground.distances, inside, ~inside) * len(rare)
-        if chance <= LEVEL:
-            nearest = int(own[~inside][ground.distances[inside][:, ~inside].min(axis=0).argmin()])
+        nearest = int(own[~inside][ground.distances[inside][:, ~inside].min(axis=0).argmin()])
+        if chance <= LEVEL and nearest >= 0:
             first, second = sorted((nearest, cluster))
             gaps = replace(
                 gaps,

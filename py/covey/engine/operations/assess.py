@@ -30,7 +30,7 @@ def verdict(data: Data, recipe: RecipeValues, names: Sequence[str] = ()) -> Work
         early = report.partial
         return replace(report, partial=early.worded(names)) if isinstance(early, Assessment) else report
 
-    work = _cached_check("verdict", data, recipe, lambda r: assess(r.prepared, r.labels, r.linkage))
+    work = _cached_check("verdict", data, recipe, lambda r: assess(r.prepared, r.model))
     return (yield from relayed(work, with_names)).worded(names)
 
 
@@ -46,12 +46,12 @@ def settings(data: Data, recipe: RecipeValues, names: Sequence[str] = ()) -> Wor
 
 @operation
 def sweep(data: Data, recipe: RecipeValues) -> Work[Sweep]:
-    return _cached_check("sweep", data, recipe, lambda r: suggest_k(r.prepared, r.linkage), any_k=True)
+    return _cached_check("sweep", data, recipe, lambda r: suggest_k(r.prepared, r.model), any_k=True)
 
 
 @operation
 def scores(data: Data, recipe: RecipeValues) -> Work[Scores]:
-    return _cached_check("scores", data, recipe, lambda r: score(r.prepared, r.labels, r.linkage))
+    return _cached_check("scores", data, recipe, lambda r: score(r.prepared, r.model))
 
 
 @operation

@@ -22,7 +22,7 @@ from covey.export.tables.sheet import assigned_sheet
 from covey.export.tables.workbook import check_fits
 from covey.prepare.draft import row_names
 from covey.prepare.recipe.values import RecipeValues
-from covey.project.project import Keepsakes, NamedFile
+from covey.project.project import NamedFile, Presentation
 from covey.tables.formats.compressed import unpack
 from covey.tables.formats.project import is_project
 from covey.tables.table import Reading
@@ -78,7 +78,7 @@ def file(
     )
     images = [picture(each.name, each.content) for each in pictures]
     export = Export(
-        result, source, Keepsakes(names, images, display or {}), (yield from cache_for(data, recipe))
+        result, source, Presentation(names, images, display or {}), (yield from cache_for(data, recipe))
     )
     file_format = FORMATS[format]
     return NamedFile(
@@ -108,7 +108,7 @@ def open_project(file: File) -> Work[OpenedProject]:
     project = yield from project_for(file)
     if project is None:
         raise CoveyError(f"{file.name} is not a Covey project. Open it as a table.")
-    return OpenedProject(project.recipe.to_values(), **vars(project.keepsakes))
+    return OpenedProject(project.recipe.to_values(), **vars(project.presentation))
 
 
 @operation

@@ -6,6 +6,7 @@ from itertools import count
 
 import numpy as np
 
+from covey.algorithms.base import Model
 from covey.analysis.assign import Assignment
 from covey.arrays import Floats, Ints
 from covey.prepare.transform import Points
@@ -56,6 +57,7 @@ def clustered_sheet(
     labels: Ints,
     names: Sequence[str],
     confidence: Floats | None = None,
+    model: Model | None = None,
     *,
     transposed: bool = False,
 ) -> Work[Sheet]:
@@ -63,7 +65,7 @@ def clustered_sheet(
     table = points.table
     separator = ";" if table.reading.separator == ";" and not transposed else ","
     added = []
-    for column in _added_columns(points, labels, names, confidence):
+    for column in _added_columns(points, labels, names, confidence, model):
         yield Progress(STAGE, 0)
         added.append(column)
     if any(column.decimal == "," for column in table.columns) and separator == ";":
@@ -85,7 +87,7 @@ def assigned_sheet(assigned: Assignment, names: Sequence[str]) -> Work[Sheet]:
 
 
 def _added_columns(
-    points: Points, labels: Ints, names: Sequence[str], confidence: Floats | None
+    points: Points, labels: Ints, names: Sequence[str], confidence: Floats | None, model: Model | None
 ) -> Iterator[Column]:
     def column(name: str, values: Sequence[str] | Floats | Ints, codes: Ints) -> Column:
         """Each row has the value that its code points to, or a blank for -1."""
@@ -100,12 +102,19 @@ def _added_columns(
         return spread
 
     clusters, reasons = by_row(labels), np.full(points.table.row_count, -1, np.int64)
-    for code, group in enumerate(points.left_out):
+    for code, group in enumerate(unclustered := points.unclustered(labels)):
         reasons[group.rows] = code
     yield column("cluster", np.arange(1, len(names) + 1), clusters)
     yield column("cluster_name", names, clusters)
     yield column("filled_cells", np.arange(points.filled.max() + 1), points.filled)
-    yield column("left_out", [group.reason for group in points.left_out], reasons)
+    yield column("left_out", [group.reason for group in unclustered], reasons)
+    if model and model.medoids is not None:
+        yield column(
+            "cluster_medoid", ["no", "yes"], by_row(np.isin(np.arange(len(labels)), model.medoids) * 1)
+        )
+    if model and model.membership is not None:
+        for number, shares in enumerate(model.membership.T, 1):
+            yield column(f"membership_{number}", np.arange(1001) / 1000, by_row(np.rint(shares * 1000)))
     if confidence is not None:
         from covey.assess.verdict import DOUBTFUL_BELOW
 

@@ -3,88 +3,79 @@
 from dataclasses import replace
 from typing import Any
 
-from covey.algorithms.hierarchy.build import default_method
-from covey.algorithms.hierarchy.linkages import method_named
+from covey.algorithms.base import Algorithm
+from covey.algorithms.registry import ALGORITHMS
 from covey.errors import CoveyError
-from covey.metrics.registry import Metric, metric_named
-from covey.prepare.recipe.recipe import Recipe
+from covey.metrics.registry import METRICS
+from covey.prepare.recipe.recipe import Recipe, foreign_parameters
 from covey.tables.table import Table
-from covey.wording import listed
+from covey.wording import capitalised, listed
+
+_FOR_FEATURES: dict[str, Any] = {"scale": "none", "blanks": "fill", "log": False, "row_z": False}
+_FOR_FEATURES |= {"transpose": False, "top": None, "weights": None}
 
 
-def settle(table: Table, recipe: Recipe) -> tuple[Recipe, list[str]]:
-    """Settles all but k. `table` has the Recipe's roles."""
-    metric = None if recipe.metric is None else metric_named(recipe.metric).name
-    linkage = None if recipe.linkage is None else method_named(recipe.linkage).name
-    recipe = replace(recipe, metric=metric, linkage=linkage, blanks=recipe.blanks or "fill")
-    settle_method = _for_tree if algorithm_for(table, recipe) == "tree" else _for_kmeans
-    recipe, notes = settle_method(table, recipe)
-    unscaled = recipe.row_z or not metric_of(recipe).z_scored
-    return replace(recipe, scale=recipe.scale or ("none" if unscaled else "z")), notes
-
-
-def metric_of(recipe: Recipe) -> Metric:
-    """For a settled Recipe, in which k-means has no metric of its own."""
-    return metric_named(recipe.metric or "euclidean")
-
-
-def algorithm_for(table: Table, recipe: Recipe) -> str:
-    """k-means, unless the table or another choice calls for a tree."""
-    roles = {} if recipe.transpose else {c.name: c.role for c in table.columns} | dict(recipe.roles or {})
-    asked = recipe.linkage or recipe.metric or recipe.height is not None or recipe.blanks == "pairwise"
-    return recipe.algorithm or (
-        "tree" if asked or table.is_distances or "picture" in roles.values() else "kmeans"
-    )
-
-
-def _for_kmeans(table: Table, recipe: Recipe) -> tuple[Recipe, list[str]]:
-    if table.is_distances:
-        raise CoveyError("This table holds distances, and k-means needs each row's own values. Use a tree.")
-    if recipe.metric not in (None, "euclidean", "sqeuclidean"):
-        raise CoveyError(
-            f"k-means works only with Euclidean distance. Use a tree for {recipe.metric}, or drop the metric."
-        )
-    if recipe.blanks == "pairwise":
-        raise CoveyError("k-means cannot skip blanks pair by pair. Fill or drop them, or use a tree.")
-    recipe, notes = _without(recipe, "k-means builds no tree", linkage=None, height=None)
-    return replace(recipe, algorithm="kmeans", metric=None), notes
-
-
-def _for_tree(table: Table, recipe: Recipe) -> tuple[Recipe, list[str]]:
+def with_defaults(table: Table, recipe: Recipe) -> tuple[Recipe, list[str]]:
+    """Fills in all but what the algorithm chooses as it fits, with notes. `table` has the Recipe's roles."""
+    recipe = replace(recipe, algorithm=default_algorithm(table, recipe), blanks=recipe.blanks or "fill")
+    algorithm = recipe.method
     mixed = any(column.role == "feature" and column.numbers is None for column in table.columns)
-    by_gower = mixed and not (recipe.linkage and method_named(recipe.linkage).euclidean)
-    metric = recipe.metric or ("precomputed" if table.is_distances else "gower" if by_gower else "euclidean")
-    linkage = recipe.linkage or default_method(metric)
-    recipe = replace(recipe, algorithm="tree", metric=metric, linkage=linkage)
-    if metric == "precomputed":
-        return _for_distances(recipe)
-    if table.is_distances:
-        raise CoveyError(f"This table already holds distances, so the metric {metric} cannot apply. Drop it.")
-    if metric == "gower":
-        return _without(recipe, "Gower distance scales each column by its range", scale="none")
-    if metric == "jaccard" and (recipe.row_z or recipe.scale not in (None, "none")):
-        raise CoveyError("Jaccard distance needs plain 0s and 1s. Turn off scaling and row z-scores.")
-    return recipe, []
+    metric = METRICS[
+        recipe.metric or ("precomputed" if table.is_distances else algorithm.default_metric(mixed))
+    ]
+    if table.is_distances and not metric.precomputed and algorithm.metrics:
+        raise CoveyError(
+            f"This table already holds distances, so the metric {metric.name} cannot apply. Drop it."
+        )
+    _check_suits(algorithm, table, replace(recipe, metric=metric.name))
+    foreign = dict.fromkeys(foreign_parameters(type(algorithm)))
+    recipe, notes = _without(recipe, f"The algorithm is {algorithm.title}", foreign)
+    parameters: dict[str, Any] = vars(algorithm.with_defaults(metric)) | {"k": recipe.k}
+    recipe = replace(recipe, metric=metric.name if algorithm.metrics else None, **parameters)
+
+    unused: list[str] = []
+    if metric.precomputed:
+        recipe, unused = _without(recipe, "Distances are used as they are", _FOR_FEATURES)
+    elif metric.mixed:
+        recipe, unused = _without(
+            recipe, f"{metric.title} scales each column by its range", {"scale": "none"}
+        )
+    elif metric.binary and (recipe.row_z or recipe.scale not in (None, "none")):
+        raise CoveyError(f"{metric.title} needs plain 0s and 1s. Turn off scaling and row z-scores.")
+    unscaled = recipe.row_z or not metric.z_scored
+    return replace(recipe, scale=recipe.scale or ("none" if unscaled else "z")), notes + unused
 
 
-def _for_distances(recipe: Recipe) -> tuple[Recipe, list[str]]:
-    recipe, notes = _without(
-        recipe,
-        "Distances are used as they are",
-        scale="none",
-        blanks="fill",
-        log=False,
-        row_z=False,
-        transpose=False,
-        top=None,
-        weights=None,
-    )
-    if (method := method_named(str(recipe.linkage))).euclidean:
-        notes.append(f"{method.title} assumes that these distances are Euclidean.")
-    return recipe, notes
+def default_algorithm(table: Table, recipe: Recipe) -> str:
+    """A tree for distances or pictures. Otherwise the first algorithm that takes every choice made."""
+    if recipe.algorithm:
+        return recipe.algorithm
+    roles = {} if recipe.transpose else {c.name: c.role for c in table.columns} | dict(recipe.roles or {})
+    if table.is_distances or "picture" in roles.values():
+        return "tree"
+    return min(ALGORITHMS.values(), key=lambda algorithm: len(recipe.unsuited_to(algorithm))).name
 
 
-def _without(recipe: Recipe, cause: str, **neutral: Any) -> tuple[Recipe, list[str]]:
+def _check_suits(algorithm: Algorithm, table: Table, recipe: Recipe) -> None:
+    title, metric, unsuited = algorithm.title, recipe.distance, recipe.unsuited_to(type(algorithm))
+    if table.is_distances and metric.name not in algorithm.metrics:
+        raise CoveyError(f"This table holds distances, and {title} needs each row's own values. Use a tree.")
+    if "metric" in unsuited and (algorithm.metrics or not metric.sum_of_squares):
+        takes = listed(
+            [METRICS[name].title for name in algorithm.metrics or ["euclidean"]], most=len(METRICS)
+        )
+        raise CoveyError(
+            f"{capitalised(title)} works only with {takes}. Use a tree for {metric.name}, or drop the metric."
+        )
+    if "blanks" in unsuited:
+        raise CoveyError(
+            f"{capitalised(title)} cannot skip blanks pair by pair. Fill or drop them, or use a tree."
+        )
+
+
+def _without(recipe: Recipe, cause: str, neutral: dict[str, Any]) -> tuple[Recipe, list[str]]:
     given = [name for name, value in neutral.items() if getattr(recipe, name) not in (None, value, {})]
     ending = "setting was" if len(given) == 1 else "settings were"
-    return replace(recipe, **neutral), [f"{cause}, so the {listed(given)} {ending} not used."] * bool(given)
+    return replace(recipe, **neutral), [
+        f"{cause}, so the {listed(given)} {ending} not used."
+    ] if given else []

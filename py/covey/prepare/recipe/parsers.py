@@ -1,6 +1,6 @@
 """Reads one Recipe field from a Python or JSON value, or from its text in a flag or a link.
 
-Each reader raises `Expected`, saying what the field takes.
+Each parser raises `Expected`, saying what the field takes.
 """
 
 import csv
@@ -11,11 +11,20 @@ from contextlib import suppress
 from numbers import Real
 from typing import TypeVar
 
+from covey.wording import quoted, shortened
+
 T = TypeVar("T")
 
 
 class Expected(Exception):
     """Completes the sentence "It must be ..."."""
+
+
+def shown(value: object) -> str:
+    """A value as it is typed in a flag or a link."""
+    if isinstance(value, Mapping):
+        return quoted(",".join(f"{name}={part}" for name, part in value.items()))
+    return shortened(repr(value))
 
 
 def text(value: object) -> str:
@@ -24,9 +33,10 @@ def text(value: object) -> str:
     return value
 
 
-def one_of(*choices: str) -> Callable[[object], str]:
+def one_of(*choices: str, **aliases: str) -> Callable[[object], str]:
     def read(value: object) -> str:
         choice = value.strip().lower() if isinstance(value, str) else None
+        choice = aliases.get(choice or "", choice)
         if choice is None or choice not in choices:
             raise Expected(f"one of {' '.join(choices)}")
         return choice
@@ -54,6 +64,11 @@ def whole_from(least: int, otherwise: str = "") -> Callable[[object], int]:
         raise Expected(f"a whole number, {least} or more{otherwise}")
 
     return read
+
+
+def count_or_auto(value: object) -> int | str:
+    is_auto = isinstance(value, str) and value.strip().lower() == "auto"
+    return "auto" if is_auto else whole_from(1, ", or auto")(value)
 
 
 def switch(value: object) -> bool:

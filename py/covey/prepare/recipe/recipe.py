@@ -1,68 +1,136 @@
-"""Every choice about a clustering, as one small value."""
+"""Every choice about a clustering, as one small value. Each is declared here, and nowhere else."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, get_args
 
+from covey.algorithms.base import Algorithm
+from covey.algorithms.hierarchy.linkages import LINKAGES
+from covey.algorithms.registry import ALGORITHMS
 from covey.errors import CoveyError
-from covey.prepare.recipe import parsers as spelling
+from covey.metrics.registry import METRICS, SCIPY_SPELLINGS, Metric
+from covey.prepare.recipe import parsers
+from covey.prepare.recipe.parsers import amount, by_name, names, one_of, switch, text, whole_from
 from covey.tables.table import Reading, Role
 from covey.wording import nearest_hint, shortened
 
-ALGORITHMS = ("kmeans", "tree")
 ROLES = get_args(Role)
-BLANKS = ("fill", "drop", "pairwise")
-SCALES = ("z", "none", "range", "robust")
+
+Stage = Literal["read", "prepare", "fit", "cut", "assess"]
+"""The first step that a change of a choice reaches. The steps before it need not be done again."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """How a field of the Recipe is read from a value or from text, and how the command offers it."""
+
+    stage: Stage
+    parse: Callable[[object], object]
+    metavar: str | None
+    """None for a switch."""
+    help: str
+    label: str | None = None
+    """With this, the page's Method panel has a control for it, under the algorithms that take it."""
+    options: Sequence[str] = ()
+    form: str = "text"
+    """How it is spelt in a flag or a link, which follows from its type: see `_form`."""
+
+
+def _choice(*about: Any, default: object = None) -> Any:
+    return field(default=default, metadata={"choice": Choice(*about)})
+
+
+def _among(stage: Stage, options: Sequence[str], help: str, label: str | None = None) -> Any:
+    return _choice(stage, one_of(*options), "|".join(options), help, label, options)
+
+
+def _switch(stage: Stage, help: str) -> Any:
+    return _choice(stage, switch, None, help, default=False)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """The fields are the command's flags. Whatever is None is settled by looking at the table."""
+    """Every choice about a clustering. Whatever is None gets its default from the table.
 
-    algorithm: str | None = None
-    k: int | Literal["auto"] | None = None
-    height: float | None = None
-    linkage: str | None = None
-    metric: str | None = None
-    seed: int = 0
+    The fields are the command's flags, and a link's. An algorithm's parameters are those of its fields that
+    have the same names.
 
-    sheet: str | None = None
-    separator: str | None = None
-    encoding: str | None = None
-    header: int | None = None
-    """The header's line in the file, from 1; 0 if there is none."""
-    decimal: str | None = None
-    strays: str | None = None
+    Examples
+    --------
+    >>> Recipe(algorithm="tree", k=4, log=["income"]).to_values()
+    {'algorithm': 'tree', 'k': 4, 'seed': 0, 'log': ['income']}
+    """
 
-    columns: Sequence[str] | None = None
-    """The features, exactly."""
-    label: str | None = None
-    roles: Mapping[str, str] | None = None
-    """Corrections to the roles that were found automatically."""
-    categories: Sequence[str] | None = None
-    """Columns whose numbers are only codes, so that 1 is no nearer to 2 than to 7."""
-    weights: Mapping[str, float] | None = None
-    transpose: bool = False
-    log: bool | Sequence[str] = False
-    """Every numeric feature, or those named."""
-    top: int | None = None
-    row_z: bool = False
-    blanks: str | None = None
-    scale: str | None = None
-    truth: str | None = None
-    """A column of known classes to compare the clusters with. It is never a feature."""
-    check: bool = False
+    algorithm: str | None = _among("prepare", list(ALGORITHMS), "How to find the clusters.")
+    k: int | Literal["auto"] | None = _choice(
+        "cut", parsers.count_or_auto, "K|auto", "How many clusters. With auto, as many as the gaps suggest."
+    )
+    height: float | None = _choice(
+        "cut", amount, "H", "Cut the tree at this height, instead of into k clusters.", "Cut at height"
+    )
+    linkage: str | None = _choice(
+        "prepare", one_of(*LINKAGES), "L", f"{', '.join(LINKAGES)}. Default: ward if Euclidean, else average."
+    )
+    metric: str | None = _choice(
+        "prepare", one_of(*METRICS, **SCIPY_SPELLINGS), "M", f"{', '.join(METRICS)}. Default: euclidean."
+    )
+    seed: int = _choice("fit", whole_from(0), "S", "For all that is random. Default: 0.", default=0)
+
+    sheet: str | None = _choice("read", text, "NAME", "The sheet of a workbook.")
+    separator: str | None = _choice("read", text, "CHAR", "What separates the cells.")
+    encoding: str | None = _choice("read", text, "NAME", "The text encoding, such as utf-8 or cp1252.")
+    header: int | None = _choice("read", whole_from(0), "LINE", "The header's line, from 1; 0 for none.")
+    decimal: Literal[".", ","] | None = _among("read", [".", ","], "The decimal mark.")
+    strays: Literal["refuse", "blank"] | None = _among(
+        "read", ["refuse", "blank"], "For a word among numbers."
+    )
+
+    columns: Sequence[str] | None = _choice(
+        "prepare", names, "A,B", "The features, exactly. Default: the columns of numbers."
+    )
+    label: str | None = _choice("prepare", text, "COL", "The column that names the rows.")
+    roles: Mapping[str, Role] | None = _choice(
+        "prepare", by_name(one_of(*ROLES), "a=ignore"), "A=ROLE", f"Correct a role: {', '.join(ROLES)}."
+    )
+    categories: Sequence[str] | None = _choice(
+        "prepare", names, "A,B", "Columns whose numbers are only codes for categories."
+    )
+    weights: Mapping[str, float] | None = _choice(
+        "prepare", by_name(amount, "a=2"), "A=2", "Multiply a column after scaling."
+    )
+    transpose: bool = _switch("prepare", "Cluster the columns instead of the rows.")
+    log: bool | Sequence[str] = _choice(
+        "prepare",
+        parsers.switch_or_names,
+        None,
+        "Take log2 of the features, or log2(x + 1) if any is 0.",
+        default=False,
+    )
+    top: int | None = _choice("prepare", whole_from(2), "N", "Keep only the N most variable rows.")
+    row_z: bool = _switch("prepare", "Z-score each row, so that only its shape matters.")
+    blanks: Literal["fill", "drop", "pairwise"] | None = _among(
+        "prepare",
+        ["fill", "drop", "pairwise"],
+        "Fill with the median (default), drop the row, or skip pair by pair.",
+    )
+    scale: Literal["z", "none", "range", "robust"] | None = _among(
+        "prepare", ["z", "none", "range", "robust"], "Default: z, but none for correlations and --row-z."
+    )
+    truth: str | None = _choice(
+        "prepare", text, "COL", "Compare the clusters with this column. It is no feature."
+    )
+    check: bool = _switch("assess", "Say whether to believe the clusters.")
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            value = getattr(self, field.name)
+        for name, choice in CHOICES.items():
+            value = getattr(self, name)
             try:
-                tidy = field.default if value is None else _READERS[field.name](value)
-            except spelling.Expected as expected:
-                raise CoveyError(
-                    f"{field.name} cannot be {shortened(repr(value))}: it must be {expected}."
-                ) from None
-            object.__setattr__(self, field.name, tidy)
+                object.__setattr__(
+                    self, name, getattr(Recipe, name) if value is None else choice.parse(value)
+                )
+            except parsers.Expected as expected:
+                raise CoveyError(f"{name} cannot be {parsers.shown(value)}: it must be {expected}.") from None
         if self.k is not None and self.height is not None:
             raise CoveyError("A tree is cut either into k clusters or at a height. Give one, not both.")
 
@@ -70,55 +138,82 @@ class Recipe:
     def from_values(cls, values: Mapping[str, Any]) -> "Recipe":
         """From JSON values, or from their spellings as text: "3", "a,b", "a=2", "true"."""
         for name in values:
-            if name not in _READERS:
+            if name not in CHOICES:
                 raise CoveyError(
-                    f"There is no setting called “{shortened(name)}”.{nearest_hint(name, list(_READERS))}"
+                    f"There is no setting called “{shortened(name)}”.{nearest_hint(name, list(CHOICES))}"
                 )
         return cls(**values)
 
     def to_values(self) -> dict[str, Any]:
         """The seed and every other choice that was made, as JSON values."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
         return {
             name: list(value) if isinstance(value, tuple) else value
-            for name, value in values.items()
+            for name, value in vars(self).items()
             if value is not None and value is not False
         }
 
+    def changed(self, change: Mapping[str, Any]) -> "Recipe":
+        """With these choices, and without those of its own that they leave no room for."""
+        dropped = ["k", "height"] if "k" in change or "height" in change else []
+        if algorithm := ALGORITHMS.get(change.get("algorithm") or ""):
+            dropped += self.unsuited_to(algorithm)
+        return Recipe.from_values(self.to_values() | dict.fromkeys(dropped) | dict(change))
+
+    def unsuited_to(self, algorithm: type[Algorithm]) -> list[str]:
+        """The choices that were made, and that `algorithm` cannot take."""
+        found = [name for name in foreign_parameters(algorithm) if getattr(self, name) is not None]
+        if self.metric and self.metric not in algorithm.metrics:
+            found.append("metric")
+        if self.blanks == "pairwise" and not algorithm.skips_blanks:
+            found.append("blanks")
+        return found
+
+    def choices_after(self, stage: Stage) -> dict[str, Any]:
+        later = get_args(Stage)[get_args(Stage).index(stage) + 1 :]
+        return {name: getattr(self, name) for name, choice in CHOICES.items() if choice.stage in later}
+
+    def up_to(self, stage: Stage) -> "Recipe":
+        """Without the choices that only later steps use."""
+        return Recipe.from_values(vars(self) | dict.fromkeys(self.choices_after(stage)))
+
     @property
     def reading(self) -> Reading:
-        return Reading(**{field.name: getattr(self, field.name, None) for field in fields(Reading)})
+        return Reading(**{each.name: getattr(self, each.name, None) for each in fields(Reading)})
+
+    @property
+    def distance(self) -> Metric:
+        """The entry of `metric`. An algorithm that takes no metric works with Euclidean distance."""
+        return METRICS[self.metric or "euclidean"]
+
+    @property
+    def skips_blanks(self) -> bool:
+        """Whether two rows are compared on just the columns that both have."""
+        return self.blanks == "pairwise" or self.distance.mixed
+
+    @property
+    def method(self) -> Algorithm:
+        """The Algorithm that `algorithm` names, with its parameters. A k of "auto" is left open."""
+        algorithm = ALGORITHMS[str(self.algorithm)]
+        values = {name: getattr(self, name) for name in algorithm.parameters()}
+        return algorithm(**values | ({"k": None} if self.k == "auto" else {}))
 
 
-def _count(value: object) -> int | str:
-    is_auto = isinstance(value, str) and value.strip().lower() == "auto"
-    return "auto" if is_auto else spelling.whole_from(1, ", or auto")(value)
+def _form(annotation: object) -> str:
+    words = set(re.findall(r"\w+", str(annotation)))
+    is_number = not words.isdisjoint({"int", "float"})
+    if "Mapping" in words:
+        return "number_pairs" if is_number else "pairs"
+    if "bool" in words:
+        return "switch_or_list" if "Sequence" in words else "switch"
+    return "list" if "Sequence" in words else "number" if is_number else "text"
 
 
-_READERS: dict[str, Callable[[object], object]] = {
-    "algorithm": spelling.one_of(*ALGORITHMS),
-    "k": _count,
-    "height": spelling.amount,
-    "linkage": spelling.text,
-    "metric": spelling.text,
-    "seed": spelling.whole_from(0),
-    "sheet": spelling.text,
-    "separator": spelling.text,
-    "encoding": spelling.text,
-    "header": spelling.whole_from(0),
-    "decimal": spelling.one_of(".", ","),
-    "strays": spelling.one_of("refuse", "blank"),
-    "columns": spelling.names,
-    "label": spelling.text,
-    "roles": spelling.by_name(spelling.one_of(*ROLES), "a=ignore"),
-    "categories": spelling.names,
-    "weights": spelling.by_name(spelling.amount, "a=2"),
-    "transpose": spelling.switch,
-    "log": spelling.switch_or_names,
-    "top": spelling.whole_from(2),
-    "row_z": spelling.switch,
-    "blanks": spelling.one_of(*BLANKS),
-    "scale": spelling.one_of(*SCALES),
-    "truth": spelling.text,
-    "check": spelling.switch,
+CHOICES: dict[str, Choice] = {
+    each.name: replace(each.metadata["choice"], form=_form(each.type)) for each in fields(Recipe)
 }
+
+
+def foreign_parameters(algorithm: type[Algorithm]) -> list[str]:
+    """Those that only other algorithms have. The seed is no such one, since the verdict uses it too."""
+    others = {name for other in ALGORITHMS.values() for name in other.parameters()}
+    return [name for name in CHOICES if name in others - {*algorithm.parameters(), "seed"}]

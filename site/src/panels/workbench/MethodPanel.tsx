@@ -1,13 +1,15 @@
 import { useRef } from "preact/hooks";
 import type { Analysis, Recipe } from "../../protocol";
-import { type Described, LINKAGES, METRICS, named } from "../../protocol/methods";
+import { ALGORITHMS, CHOICES, LINKAGES, MAIN_ALGORITHMS, METRICS } from "../../protocol";
+import { named } from "../../state/registries";
 import { changeRecipe } from "../../state/workbench";
 import { Choice, Fold, NumberField, NumberInput, Segments } from "./controls";
 
-const ALGORITHMS = [
-  ["kmeans", "k-means"],
-  ["tree", "Tree"],
-] as const;
+const option = ({ name, label, help }: { name: string; label: string; help: string }) =>
+  [name, label, help] as const;
+
+const MAIN = ALGORITHMS.slice(0, MAIN_ALGORITHMS);
+const OTHERS = ALGORITHMS.slice(MAIN_ALGORITHMS);
 const SLIDER_REACH = 15;
 const MOST_REACH = 50;
 
@@ -18,7 +20,8 @@ interface MethodProps {
 }
 
 export function MethodPanel({ recipe, analysis }: MethodProps) {
-  const tree = recipe.algorithm === "tree";
+  const algorithm = named(ALGORITHMS, recipe.algorithm) ?? ALGORITHMS[0];
+  const isMain = MAIN.includes(algorithm);
   const k = typeof recipe.k === "number" ? recipe.k : (analysis?.clusters.count ?? 3);
   // The slider's range only grows, or it would shrink under the pointer.
   const largest = useRef(SLIDER_REACH);
@@ -29,10 +32,18 @@ export function MethodPanel({ recipe, analysis }: MethodProps) {
       <h2 id="method-title">Method</h2>
       <Segments
         label="Method"
-        value={recipe.algorithm ?? "kmeans"}
-        options={ALGORITHMS}
+        value={isMain ? algorithm.name : OTHERS[0].name}
+        options={[...MAIN.map(({ name, label }) => [name, label] as const), [OTHERS[0].name, "More"]]}
         onChange={(algorithm) => changeRecipe({ algorithm })}
       />
+      {!isMain && (
+        <Choice
+          label="Algorithm"
+          value={algorithm.name}
+          options={OTHERS.map(option)}
+          onChange={(algorithm) => changeRecipe({ algorithm })}
+        />
+      )}
       <div class="field">
         <label for="k">Clusters (k)</label>
         <div class="slider">
@@ -47,18 +58,16 @@ export function MethodPanel({ recipe, analysis }: MethodProps) {
           <NumberInput label="Number of clusters" min={1} value={k} onChange={(k) => changeRecipe({ k })} />
         </div>
       </div>
-      {tree && <TreeChoices recipe={recipe} />}
-      <Fold title="More">
-        {tree && (
-          <NumberField
-            label="Cut at height"
-            min={0}
-            step="any"
-            value={recipe.height}
-            placeholder={analysis?.tree?.cut_height.toPrecision(3)}
-            onChange={(height) => changeRecipe({ height })}
+      {algorithm.metrics.length > 0 && <DistanceChoices recipe={recipe} metrics={algorithm.metrics} />}
+      <Fold title="Options">
+        {CHOICES.filter(({ name, label }) => label && algorithm.parameters.includes(name)).map((choice) => (
+          <Parameter
+            key={choice.name}
+            choice={choice}
+            value={recipe[choice.name as keyof Recipe]}
+            placeholder={choice.stage === "cut" ? analysis?.tree?.cut_height?.toPrecision(3) : undefined}
           />
-        )}
+        ))}
         <NumberField
           label="Random seed"
           min={0}
@@ -71,28 +80,55 @@ export function MethodPanel({ recipe, analysis }: MethodProps) {
   );
 }
 
-function TreeChoices({ recipe: { metric = "euclidean", linkage = "ward" } }: { recipe: Recipe }) {
+/** The control for one of the algorithm's own parameters. */
+function Parameter(props: { choice: (typeof CHOICES)[number]; value: unknown; placeholder?: string }) {
+  const { name, label, options } = props.choice;
+  const onChange = (value: unknown) => changeRecipe({ [name]: value });
+  return options.length ? (
+    <Choice
+      label={label as string}
+      value={props.value as string}
+      options={options.map((each) => [each, each] as const)}
+      onChange={onChange}
+    />
+  ) : (
+    <NumberField
+      label={label as string}
+      min={0}
+      step="any"
+      value={props.value as number | undefined}
+      placeholder={props.placeholder}
+      onChange={onChange}
+    />
+  );
+}
+
+function DistanceChoices({ recipe, metrics }: { recipe: Recipe; metrics: string[] }) {
+  const { metric = "euclidean", linkage = "ward" } = recipe;
+  const hasLinkage = named(ALGORITHMS, recipe.algorithm)?.parameters.includes("linkage");
   const suits = (linkage: string, metric: string) => named(LINKAGES, linkage)?.metrics.includes(metric);
-  const option = ({ name, label, help }: Described) => [name, label, help] as const;
+  const given = named(METRICS, metric)?.precomputed ?? false;
   return (
     <>
       <Choice
         label="Distance"
         value={metric}
-        options={METRICS.filter(({ name }) => (name === "precomputed") === (metric === "precomputed")).map(
-          option,
-        )}
+        options={METRICS.filter(
+          ({ name, precomputed }) => precomputed === given && metrics.includes(name),
+        ).map(option)}
         onChange={(metric) =>
           changeRecipe({ metric, ...(!suits(linkage, metric) && { linkage: undefined }) })
         }
       />
-      <Choice
-        label="Linkage"
-        value={linkage}
-        options={LINKAGES.map(option)}
-        unavailable={(each) => !suits(each, metric)}
-        onChange={(linkage) => changeRecipe({ linkage })}
-      />
+      {hasLinkage && (
+        <Choice
+          label="Linkage"
+          value={linkage}
+          options={LINKAGES.map(option)}
+          unavailable={(each) => !suits(each, metric)}
+          onChange={(linkage) => changeRecipe({ linkage })}
+        />
+      )}
     </>
   );
 }

@@ -1,7 +1,7 @@
 // The points of a scatter: a shape each while they are few, and pixels when they are many.
 import type { Scatter } from "../../protocol";
 import { type Colouring, packed } from "../colouring";
-import { symbolPath } from "../palette";
+import { paletteIndex, symbolPath } from "../palette";
 import type { Sheet } from "../parts/frame";
 import { type Group, layer, rounded } from "../parts/marks";
 import type { ResultProps } from "../view";
@@ -53,7 +53,7 @@ function drawShapes(parent: Group, points: Points, plane: Plane, shown: number[]
   const area = Math.max(9, Math.min(56, (plane.box.width * plane.box.height) / 30 / shown.length + 8));
   const shapes = new Map<number, string>();
   function shape(point: number): string {
-    const colour = analysis.clusters.colours[analysis.labels[point]];
+    const colour = paletteIndex(analysis.clusters, analysis.labels[point]);
     if (!shapes.has(colour)) shapes.set(colour, symbolPath(colour, area));
     return shapes.get(colour) as string;
   }

@@ -73,7 +73,7 @@ export interface BranchStyle {
   /** One flag a node, or null if nothing is selected. */
   selected?: Uint8Array | null;
   /** The height at which a cluster's stem takes its colour. */
-  cut?: number;
+  cut?: number | null;
 }
 
 const NEUTRAL = "var(--muted)";

@@ -1,7 +1,8 @@
 // The dendrogram's picture: height axis, branches, cut line, cluster band, and labels or pictures.
 import { range, scaleLinear } from "d3";
 import type { Tree } from "../../protocol";
-import { LINKAGES, METRICS, named } from "../../protocol/methods";
+import { LINKAGES, METRICS } from "../../protocol";
+import { named } from "../../state/registries";
 import { colourOf } from "../clusters";
 import { counted } from "../numbers";
 import { BOTTOM_AXIS_HEIGHT, drawAxis, leftAxisWidth } from "../parts/axis";
@@ -100,7 +101,7 @@ export function drawDendrogram(sheet: Sheet, scene: Scene, direction: Direction,
     tree.node_clusters[node] < 0 ? null : colourOf(props, tree.node_clusters[node]);
   drawBranches(sheet.svg, "branches", placed, { colour, selected: scene.selected, cut: tree.cut_height });
   drawSupport(layer(sheet.svg, "support"), placed, across(scene.cut), props.support);
-  drawCutLine(sheet.svg, placed, scene.cut);
+  if (tree.cut_height !== null) drawCutLine(sheet.svg, placed, scene.cut);
   const runs = runsOf(track, (node) => tree.node_clusters[node]);
   drawClusterBand(sheet.svg, track, band, runs, (index) => ({
     colour: colourOf(props, index),

@@ -3,6 +3,7 @@ import { engine } from "../../../engine/client";
 import type { Analysis, Recipe } from "../../../protocol";
 import { SAMPLES } from "../../../sources/samples";
 import { addAnnotations, openFiles, openSource, reloadSource } from "../../../state/opening";
+import { unsuitedFields } from "../../../state/registries";
 import { changeRecipe } from "../../../state/workbench";
 import type { Workspace } from "../../../state/workspace";
 import { counted } from "../../../views/numbers";
@@ -89,7 +90,7 @@ function Preparation({ workspace, recipe }: { workspace: Workspace; recipe: Reci
         label="Blanks"
         value={recipe.blanks ?? "fill"}
         options={BLANKS}
-        unavailable={(each) => each === "pairwise" && recipe.algorithm !== "tree"}
+        unavailable={(each) => unsuitedFields({ ...recipe, blanks: each }).includes("blanks")}
         onChange={(blanks) => changeRecipe({ blanks })}
       />
       <Check label="Cluster the columns (transpose)" {...flag("transpose")} />

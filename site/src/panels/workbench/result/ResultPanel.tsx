@@ -5,7 +5,7 @@ import { renameCluster, shownWorkspace, workspace } from "../../../state/workben
 import { flagsWhere, selectedCounts } from "../../../views/clusters";
 import { counted } from "../../../views/numbers";
 import { clusterColour, symbolPath } from "../../../views/palette";
-import { clusterName } from "../../../views/texts";
+import { clusterName, pointName } from "../../../views/texts";
 import { FileButton } from "../controls";
 import { assignRows, copyNames } from "./downloads";
 
@@ -20,7 +20,7 @@ export function Swatch({ colour }: { colour: number }) {
 }
 
 export function ResultPanel({ analysis }: { analysis: Analysis }) {
-  const { clusters, labels, tree } = analysis;
+  const { clusters, labels } = analysis;
   const names = shownWorkspace.value?.names ?? [];
   const flags = selection.value;
   const [listed, setListed] = useState(LISTED_AT_ONCE);
@@ -65,9 +65,21 @@ export function ResultPanel({ analysis }: { analysis: Analysis }) {
               >
                 Copy
               </button>
+              {clusters.medoids && (
+                <span class="help medoid">Most typical: {pointName(analysis, clusters.medoids[index])}</span>
+              )}
             </li>
           );
         })}
+        {clusters.noise > 0 && (
+          <li>
+            <Swatch colour={-1} />
+            <span class="help noise">Noise, in no cluster</span>
+            <button type="button" class="quiet" title="Select these rows" onClick={() => select(members(-1))}>
+              {counted(clusters.noise, "row")}
+            </button>
+          </li>
+        )}
       </ul>
       {clusters.count > listed && (
         <button type="button" class="quiet" onClick={() => setListed(listed + LISTED_AT_ONCE)}>
@@ -75,7 +87,7 @@ export function ResultPanel({ analysis }: { analysis: Analysis }) {
         </button>
       )}
       <p class="help">Click a name to change it.</p>
-      {!tree && (
+      {analysis.has_features && (
         <FileButton name="new-rows" onFiles={assignRows}>
           Assign new rows…
         </FileButton>

@@ -7,6 +7,7 @@ import type { Shown } from "../../../state/session";
 import { assessment } from "../../../state/verdict";
 import { flagsOf } from "../../../views/clusters";
 import { counted } from "../../../views/numbers";
+import { paletteIndex } from "../../../views/palette";
 import { clusterName } from "../../../views/texts";
 import type { Selection } from "../../../views/view";
 import { useVirtualRows } from "../../useVirtualRows";
@@ -102,30 +103,32 @@ export function RowsTable({ shown, names }: { shown: Shown; names: readonly stri
           <tbody style={{ "--above": `${above}px`, "--below": `${below}px` }}>
             {Array.from(rows, (row, at) => {
               const point = bisectLeft(analysis.rows, row);
-              const cluster = analysis.rows[point] === row ? analysis.labels[point] : -1;
+              const isPoint = analysis.rows[point] === row;
+              const cluster = analysis.labels[point];
               const held = fetched?.layout === layout ? fetched.rows.indexOf(row) : -1;
-              const selected = cluster >= 0 && flags === picked.current && Boolean(flags?.[point]);
+              const selected = isPoint && flags === picked.current && Boolean(flags?.[point]);
               const reason = fetched?.window.reasons[held];
               return (
                 <tr
                   key={row}
                   aria-rowindex={start + at + 2}
                   class={selected ? "selected" : undefined}
-                  onClick={() => cluster >= 0 && pick(point)}
+                  onClick={() => isPoint && pick(point)}
                 >
                   <th scope="row" class="number">
                     <button
                       type="button"
                       aria-label={`Row ${row + 1}`}
                       aria-pressed={selected}
-                      aria-disabled={cluster < 0}
+                      aria-disabled={!isPoint}
                     >
                       {row + 1}
                     </button>
                   </th>
-                  {cluster >= 0 ? (
+                  {isPoint ? (
                     <td>
-                      <Swatch colour={analysis.clusters.colours[cluster]} /> {clusterName(names, cluster)}
+                      <Swatch colour={paletteIndex(analysis.clusters, cluster)} />{" "}
+                      {clusterName(names, cluster)}
                     </td>
                   ) : (
                     <td class="help" title={reason ?? undefined}>
@@ -133,7 +136,7 @@ export function RowsTable({ shown, names }: { shown: Shown; names: readonly stri
                     </td>
                   )}
                   <td class="number">
-                    {cluster >= 0 &&
+                    {isPoint &&
                       confidence &&
                       confidence[point] >= 0 &&
                       `${Math.round(100 * confidence[point])}%`}

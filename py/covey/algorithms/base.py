@@ -1,0 +1,173 @@
+"""What every algorithm and its model offer. Other code asks these, and never which algorithm ran."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from covey.arrays import Floats, Ints, distinct_rows
+from covey.errors import CoveyError
+from covey.labels import NOISE, cluster_count
+from covey.metrics.dataset import Dataset
+from covey.metrics.registry import Metric
+from covey.work import Work, as_part
+
+DEFAULT_K = 3
+
+State = Mapping[str, Any]
+"""What a project keeps of a Model beside its labels: JSON values, and arrays, which come back flat."""
+
+
+@dataclass(frozen=True, eq=False)
+class Dendrogram:
+    linkage: Floats
+    """SciPy's linkage matrix."""
+    node_clusters: Ints
+    """Each node's cluster, or -1 if it is in none."""
+    cut_height: float | None = None
+    """None if the clusters are not those of one level cut."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Model:
+    """The clusters that an Algorithm found. A subclass adds whatever else it needs to predict or to save."""
+
+    algorithm: "Algorithm"
+    """With whatever it chose for itself filled in, so that it finds these clusters again."""
+    labels: Ints
+    """Each row's cluster, from 0 and by falling size, or -1 for noise."""
+    centres: Floats | None = None
+    """Clusters by features. Only if each row is in the cluster of its nearest, by Euclidean distance."""
+    medoids: Ints | None = None
+    """The row that stands for each cluster."""
+    dendrogram: Dendrogram | None = None
+    membership: Floats | None = None
+    """Rows by clusters: how likely each row is to belong to each."""
+    inertia: float | None = None
+    """The sum of squared distances to the centres, if that is what the algorithm makes small."""
+    colours: Ints | None = None
+    """Each cluster's place in the palette, if that is not its number."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def k(self) -> int:
+        return cluster_count(self.labels)
+
+    def state(self) -> State:
+        """What `Algorithm.restore` needs to make this Model again."""
+        return {}
+
+    def summary(self, metric: Metric) -> str:
+        """For a heading: "Ward linkage with Euclidean distance"."""
+        title = self.algorithm.title
+        return f"{title} with {metric.title}" if self.algorithm.metrics else title
+
+    def methods_text(self, metric: Metric, clusters: str) -> str:
+        """Sentences for a paper, in the past tense. `clusters` is such as "2 clusters of 9 and 4 rows"."""
+        return f"{self.summary(metric)} gave {clusters}."
+
+    def predict(self, data: Dataset, rows: Floats) -> Work[tuple[Ints, Floats]]:
+        """Labels for new `rows`, and how far out each lies, where 1 is as far as any of `data` does.
+
+        `data` is what was clustered, and gets its own labels back. Unless a subclass knows better, a row
+        goes where its nearest medoid went, or else its nearest row.
+        """
+        places, distances = yield from as_part(data.nearest(rows, self.medoids), "Predicting", 0, 0.8)
+        labels = np.where(
+            np.isfinite(distances), self.labels[places] if self.medoids is None else places, NOISE
+        )
+        # Without medoids, any spread of rows will do as a measure of how far is far.
+        landmarks = self.medoids
+        if landmarks is None:
+            landmarks = np.unique(self.labels, return_index=True)[1].astype(np.int64)[:_LANDMARKS]
+        _, usual = yield from as_part(data.nearest(data.matrix, landmarks), "Predicting", 0.8, 1)
+        return labels, distances / (usual[np.isfinite(usual)].max(initial=0) or np.inf)
+
+
+_LANDMARKS = 30
+
+
+@dataclass(frozen=True, kw_only=True)
+class Algorithm(ABC):
+    """A way to cluster, with its settings. Its fields are its parameters, named as the Recipe names them."""
+
+    name: ClassVar[str]
+    """In a Recipe."""
+    title: ClassVar[str]
+    """For a sentence, such as "k-means cannot skip blanks"."""
+    label: ClassVar[str]
+    """For the page's menu, with `help` under it."""
+    help: ClassVar[str]
+    metrics: ClassVar[tuple[str, ...]] = ()
+    """The distances that it takes. With none, it works on the rows' Euclidean coordinates."""
+    skips_blanks: ClassVar[bool] = False
+    """Whether it can compare two rows on just the columns that both have."""
+    builds_tree: ClassVar[bool] = False
+    finds_k: ClassVar[bool] = False
+    """Whether, given no k, it decides how many clusters there are."""
+    cut_parameters: ClassVar[tuple[str, ...]] = ()
+    """Those that `recut` can change without fitting again."""
+    resampled_rows: ClassVar[int] = 1000
+    """How many rows it can cluster a hundred times in a second or two."""
+
+    k: int | None = None
+
+    @abstractmethod
+    def fit(self, data: Dataset) -> Work[Model]:
+        """Given a k, exactly that many clusters, none empty, or a CoveyError that says why not."""
+
+    @abstractmethod
+    def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:
+        """The Model that was saved. The file is not to be trusted: see `require`."""
+
+    def recut(self, model: Model, data: Dataset) -> Work[Model]:
+        """What `fit` would give, from a Model of `data` that differs only in `cut_parameters`."""
+        return self.fit(data)
+
+    def refit(self, data: Dataset, turn: int, whole: Model | None = None) -> Work[Model]:
+        """`fit` for one of many resamples, where speed matters more. `whole` may suggest a start."""
+        return self.fit(data)
+
+    def default_metric(self, mixed: bool) -> str:
+        """`mixed` says that some features are categories."""
+        return "gower" if mixed and "gower" in self.metrics else "euclidean"
+
+    def with_defaults(self, metric: Metric) -> Self:
+        """With the parameters that depend on the metric filled in."""
+        return self
+
+    def with_k(self, k: int) -> Self:
+        return replace(self, k=k)
+
+    def most_clusters(self, data: Dataset, enough: int) -> int:
+        """The largest k that `data` allows. It need count no further than `enough`."""
+        return distinct_rows(np.nan_to_num(data.matrix, nan=np.inf), enough)
+
+    def checked_k(self, data: Dataset) -> int:
+        """For an algorithm that must be told k: the one given, or else the default."""
+        most = self.most_clusters(data, self.k or DEFAULT_K)
+        if self.k and self.k > most:
+            raise too_few_rows(most, self.k)
+        return most
+
+    @property
+    def uncut(self) -> Self:
+        """The same for any two that can share a Model through `recut`."""
+        return replace(self, **dict.fromkeys(self.cut_parameters))
+
+    @classmethod
+    def parameters(cls) -> list[str]:
+        return [field.name for field in fields(cls)]
+
+
+def too_few_rows(distinct: int, k: int) -> CoveyError:
+    rows = "is only 1 distinct row" if distinct == 1 else f"are only {distinct:,} distinct rows"
+    return CoveyError(f"There {rows}, too few for {k:,} clusters. Choose a k of {distinct:,} or less.")
+
+
+def require(holds: object) -> None:
+    """For `restore`: refuses a project whose parts do not agree."""
+    if not holds:
+        raise ValueError("its result does not fit its table")

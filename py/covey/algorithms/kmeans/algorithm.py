@@ -1,0 +1,101 @@
+"""k-means as an Algorithm."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from covey.algorithms.base import Algorithm, Model, State, require
+from covey.algorithms.kmeans.budget import Meter
+from covey.algorithms.kmeans.fit import LARGEST, KMeansFit, fit_kmeans
+from covey.algorithms.kmeans.partition import Partition
+from covey.arrays import Floats, Ints
+from covey.labels import cluster_sizes
+from covey.metrics.dataset import Dataset
+from covey.metrics.registry import Metric
+from covey.work import Progress, Work, as_part
+
+_RESAMPLE_STARTS = 3
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class KMeansModel(Model):
+    algorithm: "KMeans"
+    fit: KMeansFit
+
+    def state(self) -> State:
+        fit = self.fit
+        return {
+            "centroids": fit.centroids,
+            "inertia": fit.inertia,
+            "converged": fit.converged,
+            "steps": fit.steps,
+        }
+
+    def summary(self, metric: Metric) -> str:
+        return f"k-means (seed {self.algorithm.seed})"
+
+    def methods_text(self, metric: Metric, clusters: str) -> str:
+        return (
+            f"k-means (k-means++ starts refined by local search, seed {self.algorithm.seed}) gave "
+            f"{clusters}, with a within-cluster sum of squares of {self.inertia:,.6g}."
+        )
+
+    def predict(self, data: Dataset, rows: Floats) -> Work[tuple[Ints, Floats]]:
+        """By the very loop that labelled the old rows, so that each of those gets its own label back."""
+        new, old = (Partition(matrix, self.k, Meter()) for matrix in (rows, data.matrix))
+        yield from as_part(new.place(self.fit.centroids), "Predicting", 0, 0.5)
+        yield from as_part(old.place(self.fit.centroids), "Predicting", 0.5, 1)
+        return new.labels.astype(np.int64), np.sqrt(new.errors / (old.errors.max() or np.inf))
+
+
+@dataclass(frozen=True, kw_only=True)
+class KMeans(Algorithm):
+    name = "kmeans"
+    title = label = "k-means"
+    help = "Round groups, each about its own centre."
+    resampled_rows = 2000
+
+    seed: int = 0
+
+    def fit(self, data: Dataset) -> Work[Model]:
+        fit = yield from fit_kmeans(_repeated(data), self.checked_k(data), seed=self.seed)
+        return self._model(fit, data)
+
+    def refit(self, data: Dataset, turn: int, whole: Model | None = None) -> Work[Model]:
+        """A few quick starts, until two agree."""
+        matrix, k, best = _repeated(data), self.checked_k(data), None
+        if whole and whole.centres is not None and len(whole.centres) == k:
+            best = yield from fit_kmeans(matrix, k, init=whole.centres)
+        for attempt in range(turn * _RESAMPLE_STARTS, (turn + 1) * _RESAMPLE_STARTS):
+            fit = yield from fit_kmeans(matrix, k, seed=self.seed + attempt, restarts=1, effort="quick")
+            if best and math.isclose(fit.inertia, best.inertia, rel_tol=1e-9):
+                break
+            best = fit if best is None or fit.inertia < best.inertia else best
+        assert best
+        return self._model(best, data)
+
+    def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:
+        yield Progress("Restoring", 1)
+        centroids, sizes = state["centroids"].reshape(-1, data.matrix.shape[1]), cluster_sizes(labels)
+        inertia = float(state["inertia"])
+        require(self.k == len(centroids) == len(sizes) and sizes.sum() == len(labels))
+        require(math.isfinite(inertia) and (abs(centroids) < LARGEST).all())
+        return self._model(
+            KMeansFit(labels, centroids, inertia, bool(state["converged"]), int(state["steps"])), data
+        )
+
+    def _model(self, fit: KMeansFit, data: Dataset) -> Model:
+        stopped = f"k-means was stopped after {fit.steps:,} steps, while some rows were still moving."
+        return KMeansModel(
+            algorithm=replace(self, k=len(fit.centroids)),
+            labels=fit.labels if data.counts is None else fit.labels[data.counts.cumsum() - 1],
+            centres=fit.centroids,
+            inertia=fit.inertia,
+            notes=() if fit.converged else (stopped,),
+            fit=fit,
+        )
+
+
+def _repeated(data: Dataset) -> Floats:
+    return data.matrix if data.counts is None else data.matrix.repeat(data.counts.astype(np.intp), axis=0)

@@ -1,0 +1,13 @@
+"""The table of algorithms. The Recipe, the command, the page's menu and the contract test all read it."""
+
+from covey.algorithms.base import Algorithm
+from covey.algorithms.hierarchy.algorithm import Agglomerative
+from covey.algorithms.kmeans.algorithm import KMeans
+
+_ALL: list[type[Algorithm]] = [
+    KMeans,
+    Agglomerative,
+]
+ALGORITHMS = {algorithm.name: algorithm for algorithm in _ALL}
+MAIN_ALGORITHMS = 2
+"""So many come first: each has a button in the page, and a command of its own."""

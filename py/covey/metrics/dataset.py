@@ -1,0 +1,84 @@
+"""Rows together with the way to measure them: all that an algorithm knows of a table."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from covey.arrays import Flags, Floats, Ints
+from covey.kernels.distances import Points
+from covey.metrics.pairwise import condensed
+from covey.metrics.points import MEASURING, RowNamer, by_position, points_for
+from covey.metrics.registry import METRICS, Metric
+from covey.work import Progress, Work
+
+_CELLS_A_STEP = 4_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    matrix: Floats
+    """Rows by features, with NaN only where the metric skips blanks. If it is precomputed, a square."""
+    metric: Metric = METRICS["euclidean"]
+    categorical: Flags | None = None
+    column_weights: Floats | None = None
+    """Only for a metric that is `weighted`."""
+    counts: Ints | None = None
+    """Row weights: how many copies each row stands for, as in a resample. None is one each."""
+    name_row: RowNamer = by_position
+
+    def __len__(self) -> int:
+        return len(self.matrix)
+
+    def take(self, rows: Ints, counts: Ints | None = None) -> "Dataset":
+        matrix = self.matrix[np.ix_(rows, rows)] if self.metric.precomputed else self.matrix[rows]
+        return replace(self, matrix=matrix, counts=counts, name_row=lambda row: self.name_row(int(rows[row])))
+
+    def points(self) -> Work[Points]:
+        """Ready for the distance loops. Under an angular metric, their squared distance is the metric."""
+        return points_for(self.matrix, self.metric, self.categorical, self.column_weights, self.name_row)
+
+    def distances(self) -> Work[Floats]:
+        """Between every pair of rows, as a square matrix."""
+        flat = yield from condensed(
+            self.matrix,
+            self.metric.name,
+            categorical=self.categorical,
+            weights=self.column_weights,
+            name_row=self.name_row,
+        )
+        return (yield from square(flat, len(self)))
+
+    def nearest(self, new: Floats, among: Ints | None = None) -> Work[tuple[Ints, Floats]]:
+        """For each new row, its nearest of the rows `among` (as a place in that), and the distance to it.
+
+        The distance is infinite where blanks leave nothing to compare.
+        """
+        if self.metric.mixed:
+            # Gower's ranges stay those of the old rows. Clipping takes the same off the distance to each.
+            inside = new.clip(np.fmin.reduce(self.matrix), np.fmax.reduce(self.matrix))
+            new = inside if self.categorical is None else np.where(self.categorical, new, inside)
+        both = replace(self, matrix=np.vstack([new, self.matrix]), name_row=by_position)
+        points = yield from both.points()
+        old = points.rows[len(new) :]
+        old = old if among is None else old[among]
+        measure = replace(points, rows=old).measurer()
+        places, distances = np.empty(len(new), np.int64), np.empty(len(new))
+        step = max(1, _CELLS_A_STEP // old.size)
+        for first in range(0, len(new), step):
+            part = slice(first, min(first + step, len(new)))
+            block = np.fmin(measure(points.rows[part]), np.inf)
+            places[part], distances[part] = block.argmin(axis=1), block.min(axis=1)
+            yield Progress(MEASURING, first / len(new))
+        return places, distances
+
+
+def square(flat: Floats, count: int) -> Work[Floats]:
+    """A condensed matrix of distances as a square one."""
+    matrix, start = np.zeros((count, count)), 0
+    for row in range(count):
+        stop = start + count - 1 - row
+        matrix[row, :row], matrix[row, row + 1 :] = matrix[:row, row], flat[start:stop]
+        start = stop
+        if row % 128 == 0:
+            yield Progress(MEASURING, row / count)
+    return matrix
