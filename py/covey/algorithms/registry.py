@@ -3,10 +3,12 @@
 from covey.algorithms.base import Algorithm
 from covey.algorithms.hierarchy.algorithm import Agglomerative
 from covey.algorithms.kmeans.algorithm import KMeans
+from covey.algorithms.medoids.algorithm import KMedoids
 
 _ALL: list[type[Algorithm]] = [
     KMeans,
     Agglomerative,
+    KMedoids,
 ]
 ALGORITHMS = {algorithm.name: algorithm for algorithm in _ALL}
 MAIN_ALGORITHMS = 2

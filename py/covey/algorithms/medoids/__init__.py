@@ -1,0 +1,1 @@
+"""k-medoids: clusters about rows of the table, under any distance."""

@@ -1,0 +1,71 @@
+"""The search for the best medoids: several starts on a sample, then swaps over every row."""
+
+import numpy as np
+
+from covey.algorithms.medoids.fasterpam import STAGE, Measure, faster_pam, seeded_medoids
+from covey.arrays import Floats, Ints
+from covey.metrics.dataset import Dataset
+from covey.metrics.points import no_distance
+from covey.randomness import Random
+from covey.work import Work, as_part
+
+_SAMPLE_ROWS = 2000
+# Effort, in distances looked at in one pass: for all the starts together, and for the swaps over every row.
+_START_PAIRS, _FINAL_PAIRS = 40_000_000, 150_000_000
+_MOST_STARTS = 30
+# Distances are rounded to this many steps, which leaves their sums exact up to four million rows.
+_STEPS = 2.0**30
+
+
+def best_medoids(data: Dataset, k: int, seed: int, quick: bool = False) -> Work[Ints]:
+    """With `quick`, only one start is tried."""
+    random, count = Random(seed), len(data)
+    weights = np.ones(count) if data.counts is None else data.counts.astype(np.float64)
+    sample = np.sort(random.permutation(count)[: max(_SAMPLE_ROWS, k)])
+    part = data.take(sample)
+    square = yield from as_part(part.distances(), STAGE, 0, 0.1)
+    if np.isnan(square).any():
+        raise no_distance(part.name_row, *divmod(int(np.isnan(square).argmax()), len(part)))
+    scale = _STEPS / (square.max() or 1)
+    np.rint(np.multiply(square, scale, out=square), out=square)
+
+    starts = 1 if quick else min(_MOST_STARTS, max(1, _START_PAIRS // square.size))
+    best, least = sample[:k], np.inf
+    for turn in range(starts):
+        medoids = seeded_medoids(square.__getitem__, weights[sample], k, random)
+        swapping = faster_pam(square.__getitem__, weights[sample], medoids, random.permutation(len(sample)))
+        medoids, loss = yield from as_part(
+            swapping, STAGE, *(0.1 + 0.5 * t / starts for t in (turn, turn + 1))
+        )
+        if loss < least:
+            best, least = sample[medoids], loss
+    if len(sample) == count:
+        return best
+
+    exact = yield from measurer(data)
+
+    def measure(rows: Ints) -> Floats:
+        return np.rint(exact(rows) * scale)
+
+    # The better medoids of a long table lie near the sample's, so only the nearest rows are tried.
+    distances = measure(best)
+    candidates = np.argsort(distances, axis=1, kind="stable")[:, : max(1, _FINAL_PAIRS // (count * k))]
+    tried = np.arange(count) if count * count <= _FINAL_PAIRS else np.unique(candidates)
+    swapping = faster_pam(measure, weights, best, tried[random.permutation(len(tried))])
+    return (yield from as_part(swapping, STAGE, 0.6, 1))[0]
+
+
+def measurer(data: Dataset) -> Work[Measure]:
+    if data.metric.precomputed:
+        return data.matrix.__getitem__
+    points = yield from data.points()
+    across = points.measurer()
+
+    def measure(rows: Ints) -> Floats:
+        distances = across(points.rows[rows])
+        if points.has_blanks and np.isnan(distances).any():
+            place, other = divmod(int(np.isnan(distances).argmax()), len(data))
+            raise no_distance(data.name_row, int(rows[place]), other)
+        return distances
+
+    return measure
