@@ -8,20 +8,20 @@ from covey.algorithms.hierarchy.cut import cut
 from covey.algorithms.hierarchy.order import leaf_order
 from covey.algorithms.kmeans.fit import kmeans
 from covey.analysis.analyse import analyse
-from covey.analysis.examine import examine
 from covey.analysis.result import Result
 from covey.errors import CoveyError
 from covey.metrics.pairwise import distances
 from covey.prepare.recipe.recipe import Recipe
-from covey.tables.annotations import annotated
-from covey.tables.edits import edited
 from covey.tables.read import read_table
 from covey.tables.table import Table
 from covey.version import __version__
 
 # Imported on first use, so that the page does not wait for them before its first result.
 _EXPORTS = {
+    "annotated": "tables.annotations",
     "assign": "analysis.assign",
+    "edited": "tables.edits",
+    "examine": "analysis.examine",
     "methods_text": "export.methods",
     "open_project": "export.files",
     "save": "export.files",
@@ -29,8 +29,11 @@ _EXPORTS = {
 
 if TYPE_CHECKING:
     from covey.analysis.assign import assign
+    from covey.analysis.examine import examine
     from covey.export.files import open_project, save
     from covey.export.methods import methods_text
+    from covey.tables.annotations import annotated
+    from covey.tables.edits import edited
 else:
 
     def __getattr__(name: str) -> object:

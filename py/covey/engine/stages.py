@@ -13,8 +13,6 @@ from covey.engine.requests import Data, Edit
 from covey.engine.wire import File
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
-from covey.tables.annotations import annotated
-from covey.tables.edits import apply_edits
 from covey.tables.formats.project import is_project
 from covey.tables.read import read_bytes
 from covey.tables.table import Reading, Table
@@ -77,6 +75,9 @@ def _open(file: File, reading: Reading) -> Work[_OpenFile]:
 
 
 def _edited(table: Table, edits: list[Edit], annotations: list[File]) -> Work[Table]:
+    from covey.tables.annotations import annotated
+    from covey.tables.edits import apply_edits
+
     table = yield from apply_edits(table, edits)
     for annotation in annotations:
         table = annotated(table, (yield from read_bytes(annotation.content, annotation.name, Reading())))

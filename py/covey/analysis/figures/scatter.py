@@ -36,6 +36,8 @@ class Axis:
 
 @dataclass(frozen=True)
 class Scatter:
+    """Each point's place on two axes, and what is drawn with them."""
+
     x: Floats
     y: Floats
     axes: Sequence[Axis]

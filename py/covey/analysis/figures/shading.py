@@ -18,6 +18,8 @@ MOST_LEVELS = 12
 
 @dataclass(frozen=True)
 class Categories:
+    """A colour for each level."""
+
     name: str
     levels: Sequence[str]
     codes: Ints
@@ -27,6 +29,8 @@ class Categories:
 
 @dataclass(frozen=True)
 class Numbers:
+    """A continuous colour scale."""
+
     name: str
     values: Floats
     """NaN for a blank."""

@@ -12,6 +12,8 @@ from covey.work import Work
 
 @dataclass(frozen=True)
 class Texts:
+    """Strings laid end to end. The page reads one with `textAt`."""
+
     utf8: bytes
     ends: Ints
     """Where each string stops in `utf8`."""
