@@ -16,7 +16,17 @@ _SCALINGS = {
 
 
 def methods_text(result: Result) -> str:
-    """What was done to the table and what came of it, in the past tense."""
+    """Write the methods paragraph for a paper.
+
+    Parameters
+    ----------
+    result : Result
+
+    Returns
+    -------
+    str
+        What was done to the table and what came of it, in the past tense.
+    """
     return " ".join([*_data(result), *_preparation(result), *_clustering(result), *_checks(result)])
 
 

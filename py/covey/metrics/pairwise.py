@@ -25,11 +25,29 @@ def distances(
     categorical: ArrayLike | None = None,
     weights: ArrayLike | None = None,
 ) -> Floats:
-    """The n(n - 1)/2 distances between the rows of `X`, in SciPy's condensed order.
+    """Measure the distance between every pair of rows.
 
-    NaN in `X` is a blank. Each pair is then measured on the columns that both have, as in R, and
-    gets NaN if those give no distance. `categorical` flags the columns of level codes for Gower
-    distance; `weights`, one a column, are for Gower and Jaccard distance.
+    Parameters
+    ----------
+    X : array_like, rows by columns
+        NaN is a blank. A pair is then measured on the columns that both have, as in R, and gets NaN
+        if those give no distance.
+    metric : str
+        A name in `covey.metrics.registry.METRICS`.
+    categorical : array_like of bool, optional
+        For Gower distance: the columns that hold level codes.
+    weights : array_like, optional
+        For Gower and Jaccard distance: one for each column.
+
+    Returns
+    -------
+    ndarray
+        The n(n - 1)/2 distances, in SciPy's condensed order.
+
+    Examples
+    --------
+    >>> distances([0, 1, 4])
+    array([1., 4., 3.])
     """
     matrix = finish(condensed(X, metric, categorical=categorical, weights=weights))
     _returned[id(matrix)] = matrix

@@ -32,10 +32,26 @@ class Cut:
 
 
 def cut(Z: ArrayLike, k: int | None = None, height: float | None = None) -> Ints:
-    """Each row's cluster, from 0 and by falling size. Give either `k` or `height`.
+    """Cut a tree into clusters. Give either `k` or `height`.
 
-    Cutting at `k` undoes the last k - 1 merges. Cutting at `height` keeps each subtree whose
-    merges are all at or below it.
+    Parameters
+    ----------
+    Z : array_like
+        A linkage matrix.
+    k : int, optional
+        Undoes the last k - 1 merges, and so always gives k clusters.
+    height : float, optional
+        Keeps each subtree whose merges are all at or below it.
+
+    Returns
+    -------
+    ndarray
+        Each row's cluster, from 0 and by falling size.
+
+    Examples
+    --------
+    >>> cut([[0, 1, 1, 2], [2, 3, 3, 3]], k=2)
+    array([0, 0, 1])
     """
     return finish(cut_tree(as_tree(Z), k, height)).labels
 

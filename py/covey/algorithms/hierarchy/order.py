@@ -32,9 +32,24 @@ def leaves(tree: Floats) -> Ints:
 
 
 def leaf_order(Z: ArrayLike, d: ArrayLike) -> Ints:
-    """The order of the rows, among those the tree allows, with the least total distance between neighbours.
+    """Find the optimal leaf order: of those that the tree allows, the shortest path through the rows.
 
-    `d` is a condensed or square distance matrix.
+    Parameters
+    ----------
+    Z : array_like
+        A linkage matrix.
+    d : array_like
+        The distances between its rows, condensed or square.
+
+    Returns
+    -------
+    ndarray
+        The rows, from first to last.
+
+    References
+    ----------
+    Bar-Joseph, Gifford and Jaakkola, "Fast optimal leaf ordering for hierarchical clustering",
+    Bioinformatics 17 (2001).
     """
     tree = as_tree(Z)
     given, count = as_given(d)

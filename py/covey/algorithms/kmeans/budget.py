@@ -6,7 +6,7 @@ from covey.work import Progress
 # A unit of work is about what one column adds to one distance: under a nanosecond.
 CALL = 20_000
 """The cost of a call from Python into the loops, with what surrounds it."""
-STINT = 30_000_000
+REPORT_INTERVAL = 30_000_000
 """The work between two reports of progress."""
 
 
@@ -24,7 +24,7 @@ class Meter:
     def __init__(self) -> None:
         self.spent = 0.0
         self._reported = 0.0
-        self.expect(0, STINT)
+        self.expect(0, REPORT_INTERVAL)
 
     def expect(self, stop: float, work: float) -> None:
         """Lets the progress creep towards `stop` over the coming `work`, which is only a guess."""
@@ -33,7 +33,7 @@ class Meter:
     def charge(self, work: float) -> tuple[Progress, ...]:
         """Counts `work`, and gives a report if one is due: `yield from meter.charge(work)`."""
         self.spent += work
-        if self.spent - self._reported < STINT:
+        if self.spent - self._reported < REPORT_INTERVAL:
             return ()
         self._reported = self.spent
         return (Progress("Finding clusters", self._fraction()),)

@@ -47,12 +47,36 @@ def kmeans(
     restarts: int | None = None,
     effort: Effort = "best",
 ) -> KMeansFit:
-    """Divides the rows of `X` (rows x columns, used unscaled) into `k` non-empty clusters.
+    """Divide rows into `k` non-empty clusters, each about its mean.
 
-    With `init` "k-means++" or "random", it takes the best of `restarts` seeded starts and, unless
-    `effort` is "quick", searches on from there. Clusters are numbered by falling size.
-    With centroids (k x columns) as `init`, it takes plain Lloyd's steps and keeps their order.
-    No descent takes more than `max_steps`.
+    Parameters
+    ----------
+    X : array_like, rows by columns
+        Used unscaled.
+    k : int
+    seed : int
+    init : "k-means++", "random" or array_like, k by columns
+        From given centroids it takes plain Lloyd's steps, and keeps their order. Otherwise clusters
+        are numbered by falling size.
+    max_steps : int
+        For any one descent.
+    restarts : int, optional
+        How many seeded starts to take the best of.
+    effort : "best" or "quick"
+        "best" goes on from the best start by local search.
+
+    Returns
+    -------
+    KMeansFit
+
+    References
+    ----------
+    Arthur and Vassilvitskii, "k-means++: the advantages of careful seeding", SODA 2007.
+
+    Examples
+    --------
+    >>> kmeans([0, 2, 10, 12], 2).labels
+    array([0, 0, 1, 1])
     """
     return finish(
         fit_kmeans(X, k, seed=seed, init=init, max_steps=max_steps, restarts=restarts, effort=effort)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from covey.algorithms.kmeans.budget import CALL, STINT, Meter, distances
+from covey.algorithms.kmeans.budget import CALL, REPORT_INTERVAL, Meter, distances
 from covey.arrays import Floats
 from covey.kernels import kmeans as loops
 from covey.work import Work
@@ -39,7 +39,7 @@ class Partition:
             *(X, self.labels, np.zeros(rows, np.bool_), self._expiry, self.errors, self.runners_up),
             *(self._centroids, self._sums, self._clusters, neighbours, self._totals),
         )
-        self._stint = max(1, int(STINT / distances(room + loops.NEIGHBOURS, columns)))
+        self._stint = max(1, int(REPORT_INTERVAL / distances(room + loops.NEIGHBOURS, columns)))
 
     @property
     def centroids(self) -> Floats:

@@ -24,7 +24,7 @@ def best_start(
             else (yield from plus_plus(X, k, random, partition.meter))
         )
         yield from partition.place(start)
-        found = yield from descend(partition, max_steps, settled=1e-3)
+        found = yield from descend(partition, max_steps, tolerance=1e-3)
         if best is None or found.objective < best.objective:
             best = found
     assert best is not None
@@ -55,15 +55,17 @@ def best_found(
 
     meter.expect(0.95, 10 * pass_cost(X, k))
     yield from whole.place(best.centroids)
-    fair = _was_fair(best, whole)
+    representative = _is_representative(best, whole)
     best = yield from descend(whole, max_steps)
     if groups:
         best = yield from regroup(whole, groups, best, random, max_steps)
     # With no work to spend, the search goes on only while it finds real faults.
-    return best if fair else (yield from search(whole, best, random, Budget(1, patience), max_steps))
+    return (
+        best if representative else (yield from search(whole, best, random, Budget(1, patience), max_steps))
+    )
 
 
-def _was_fair(sampled: Solution, whole: Partition) -> bool:
+def _is_representative(sampled: Solution, whole: Partition) -> bool:
     """Whether each cluster is as large and as tight in the whole table as the sample made it look.
 
     It is not if the sample missed a small, far group, or made too much of one.
@@ -72,6 +74,6 @@ def _was_fair(sampled: Solution, whole: Partition) -> bool:
     sizes, seen = np.bincount(whole.labels, minlength=k), np.bincount(sampled.labels, minlength=k)
     if seen.min() < 100:
         return False
-    foretold = np.bincount(sampled.labels, sampled.errors, k) * sizes / seen
-    surprises = np.abs(np.bincount(whole.labels, whole.errors, k) - foretold)
-    return bool(surprises.max() < 0.05 * whole.objective / k)
+    predicted = np.bincount(sampled.labels, sampled.errors, k) * sizes / seen
+    deviations = np.abs(np.bincount(whole.labels, whole.errors, k) - predicted)
+    return bool(deviations.max() < 0.05 * whole.objective / k)

@@ -20,21 +20,21 @@ from covey.work import Work
 _LEAST_GAIN = 0.02
 """What a seed must gain to stand for a group, over the mean cluster's part of the objective."""
 _MISSES = 4
-_MOST_COOLINGS = 6
+_MOST_CYCLES = 6
 # Each sweep's most slack, over the mean group's part of the objective. The last few only descend.
-_COOLING = np.maximum(np.arange(80, -3, -1), 0) / 80
+_SCHEDULE = np.maximum(np.arange(80, -3, -1), 0) / 80
 
 
 class Groups(NamedTuple):
     seeds: Floats
-    coolings: int
+    cycles: int
     """How many the budget affords."""
 
 
 def find_groups(X: Floats, best: Solution, work: float, random: Random, meter: Meter) -> Work[Groups | None]:
     """Adds seeds until a new one gains too little. None unless there are over k, and they beat `best`."""
     (rows, columns), k = X.shape, len(best.centroids)
-    a_group = distances(k * len(_COOLING), columns)
+    a_group = distances(k * len(_SCHEDULE), columns)
     most = min(4 * k + 50, int(work / (distances(4 * rows, columns) + a_group)))
     if most <= k:
         return None
@@ -50,7 +50,7 @@ def find_groups(X: Floats, best: Solution, work: float, random: Random, meter: M
             misses += 1
     if len(seeds) <= k or objective > best.objective:
         return None
-    return Groups(X[seeds], min(_MOST_COOLINGS, int(work / (a_group * len(seeds)))))
+    return Groups(X[seeds], min(_MOST_CYCLES, int(work / (a_group * len(seeds)))))
 
 
 def regroup(
@@ -63,21 +63,23 @@ def regroup(
     coarse = Partition(fine.centroids, len(best.centroids), partition.meter)
     yield from coarse.place(best.centroids)
     weights = np.bincount(fine.labels).astype(np.float64)
-    yield from partition.place((yield from _cool(coarse, weights, groups.coolings, random)), best.labels)
+    yield from partition.place(
+        (yield from _threshold_accepting(coarse, weights, groups.cycles, random)), best.labels
+    )
     return min(best, (yield from descend(partition, max_steps)), key=lambda found: found.objective)
 
 
-def _cool(start: Partition, weights: Floats, coolings: int, random: Random) -> Work[Floats]:
+def _threshold_accepting(start: Partition, weights: Floats, cycles: int, random: Random) -> Work[Floats]:
     """The best centroids met while the weighted rows move with ever less slack, again and again."""
     (count, columns), labels = start.X.shape, start.labels
     sizes, centroids, slack = np.bincount(labels, weights, start.k), start.centroids, np.empty(count)
     loops.sum_clusters(start.X * weights[:, None], labels, centroids)
     centroids /= np.maximum(sizes, 1)[:, None]
     shift = loops.shift.bind(start.X, weights, slack, labels, centroids, sizes)
-    heats = _COOLING[:, None] * (total(start.errors * weights) / count)
+    thresholds = _SCHEDULE[:, None] * (total(start.errors * weights) / count)
     best, least, change = centroids.copy(), 0.0, 0.0
-    for _ in range(coolings):
-        for drawn in random.uniform(len(heats) * count).reshape(-1, count) * heats:
+    for _ in range(cycles):
+        for drawn in random.uniform(len(thresholds) * count).reshape(-1, count) * thresholds:
             slack[:] = drawn
             change += shift()
             if change < least:

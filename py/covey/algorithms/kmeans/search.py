@@ -5,7 +5,7 @@ needed. Each trial here makes a bolder change, descends, and is kept if it comes
 
 - A breath adds centroids among badly served rows and then removes the least useful, as in
   Fritzke's breathing k-means (2020). It mends clusters that were merged or split.
-- A shake moves every centroid a little. It mends borders, which matters where there are no gaps.
+- A perturbation moves every centroid a little. It mends borders, which matters where there are no gaps.
 """
 
 from dataclasses import dataclass
@@ -21,18 +21,18 @@ from covey.randomness import Random
 from covey.work import Work
 
 # These are shares of the mean cluster's part of the objective.
-_SETTLED = 2e-5
+_TOLERANCE = 2e-5
 """A step that gains less ends a trial's descent."""
 _REAL_GAIN = 0.02
 """A trial that gains more has mended a real fault, and there may be others."""
-_SETBACK = 0.1
+_ACCEPTANCE = 0.1
 """Early on, the search goes on from a trial that is up to this much worse, to leave a rut."""
 
 
 @dataclass(frozen=True)
 class Budget:
     work: float
-    """After this much, the search stops, unless it is still mending real faults."""
+    """After this much, the search stops, unless it is still improving real faults."""
     patience: int
     """It stops sooner after this many trials in a row that found nothing better."""
 
@@ -50,9 +50,9 @@ def room_for(k: int) -> int:
     return k + max(3, k // 10)
 
 
-def descend(partition: Partition, max_steps: int, settled: float = _SETTLED) -> Work[Solution]:
+def descend(partition: Partition, max_steps: int, tolerance: float = _TOLERANCE) -> Work[Solution]:
     """Where Hartigan's steps lead from the centroids just placed."""
-    yield from partition.hartigan(max_steps, settled * partition.objective / partition.k)
+    yield from partition.hartigan(max_steps, tolerance * partition.objective / partition.k)
     return (yield from _measured(partition))
 
 
@@ -62,34 +62,36 @@ def search(
     """The best solution found from `best` within the budget."""
     meter, k = partition.meter, len(best.centroids)
     most = min(k - 1, len(partition.X) - k, room_for(k) - k)
-    current, end, failures, mending = best, meter.spent + budget.work, 0, 2
+    current, end, failures, improving = best, meter.spent + budget.work, 0, 2
     # With many clusters there are many faults, so the first breaths are deep.
     depth = min(most, k // 10)
-    while (mending or meter.spent < end) and failures < budget.patience and best.objective and most:
-        kind, size, setback = random.uniform(3).tolist()
+    while (improving or meter.spent < end) and failures < budget.patience and best.objective and most:
+        kind, size, acceptance = random.uniform(3).tolist()
         if depth > 1:
             yield from _breathe(partition, current, depth, random, keep_new=False)
-        elif kind < 0.3 and not mending:
-            yield from _shake(partition, current, random)
+        elif kind < 0.3 and not improving:
+            yield from _perturb(partition, current, random)
         else:
             count = 1 + int(size * min(most, 3, k / 2))
-            yield from _breathe(partition, current, count, random, keep_new=kind > 0.65 and not mending)
+            yield from _breathe(partition, current, count, random, keep_new=kind > 0.65 and not improving)
         share = current.objective / k
-        target = current.objective + _SETBACK * share * setback * max(0, end - meter.spent) / budget.work
-        yield from partition.hartigan(max_steps, _SETTLED * share, target)
+        target = (
+            current.objective + _ACCEPTANCE * share * acceptance * max(0, end - meter.spent) / budget.work
+        )
+        yield from partition.hartigan(max_steps, _TOLERANCE * share, target)
         yield from meter.charge(10 * CALL)
         before = best.objective
         if partition.objective < target:
             current = yield from _measured(partition)
             best = min(best, current, key=lambda solution: solution.objective)
         gain = before - best.objective
-        failures = 0 if gain > _SETTLED * share else failures + 1
+        failures = 0 if gain > _TOLERANCE * share else failures + 1
         if gain > _REAL_GAIN * share:
-            mending = 2
+            improving = 2
         elif depth > 1:
             depth = depth * 2 // 3
         else:
-            mending = max(0, mending - 1)
+            improving = max(0, improving - 1)
     return best
 
 
@@ -99,7 +101,7 @@ def _measured(partition: Partition) -> Work[Solution]:
     return Solution(partition.objective, arrays[0].copy(), arrays[1].copy(), arrays[2].copy())
 
 
-def _shake(partition: Partition, start: Solution, random: Random) -> Work[None]:
+def _perturb(partition: Partition, start: Solution, random: Random) -> Work[None]:
     k, columns = start.centroids.shape
     sizes = np.maximum(1, np.bincount(start.labels, minlength=k))
     spreads = np.sqrt(np.bincount(start.labels, start.errors, k) / sizes / columns)
@@ -117,8 +119,8 @@ def _breathe(
     yield from partition.hartigan(3)
     yield from partition.place(partition.centroids)
 
-    wanted = np.bincount(partition.labels, partition.runners_up - partition.errors, k + count)
-    losses = wanted * (1 + random.uniform(k + count) / 2)
+    utilities = np.bincount(partition.labels, partition.runners_up - partition.errors, k + count)
+    losses = utilities * (1 + random.uniform(k + count) / 2)
     kept = np.ones(k + count, np.bool_)
     for _ in range(count):
         least = np.flatnonzero(kept[: k if keep_new else None])

@@ -9,10 +9,10 @@ from covey.metrics.points import no_distance
 from covey.randomness import Random
 from covey.work import Work, as_part
 
-_SAMPLE_ROWS = 2000
+_SAMPLE_ROWS = 1000
 # Effort, in distances looked at in one pass: for all the starts together, and for the swaps over every row.
-_START_PAIRS, _FINAL_PAIRS = 40_000_000, 150_000_000
-_MOST_STARTS = 30
+_START_PAIRS, _FINAL_PAIRS = 12_000_000, 150_000_000
+_MOST_STARTS, _MOST_REFINED = 30, 3
 # Distances are rounded to this many steps, which leaves their sums exact up to four million rows.
 _STEPS = 2.0**30
 
@@ -30,29 +30,35 @@ def best_medoids(data: Dataset, k: int, seed: int, quick: bool = False) -> Work[
     np.rint(np.multiply(square, scale, out=square), out=square)
 
     starts = 1 if quick else min(_MOST_STARTS, max(1, _START_PAIRS // square.size))
-    best, least = sample[:k], np.inf
+    found: dict[float, Ints] = {}
     for turn in range(starts):
         medoids = seeded_medoids(square.__getitem__, weights[sample], k, random)
         swapping = faster_pam(square.__getitem__, weights[sample], medoids, random.permutation(len(sample)))
         medoids, loss = yield from as_part(
             swapping, STAGE, *(0.1 + 0.5 * t / starts for t in (turn, turn + 1))
         )
-        if loss < least:
-            best, least = sample[medoids], loss
+        found.setdefault(loss, sample[medoids])
     if len(sample) == count:
-        return best
+        return found[min(found)]
 
     exact = yield from measurer(data)
 
     def measure(rows: Ints) -> Floats:
         return np.rint(exact(rows) * scale)
 
-    # The better medoids of a long table lie near the sample's, so only the nearest rows are tried.
-    distances = measure(best)
-    candidates = np.argsort(distances, axis=1, kind="stable")[:, : max(1, _FINAL_PAIRS // (count * k))]
-    tried = np.arange(count) if count * count <= _FINAL_PAIRS else np.unique(candidates)
-    swapping = faster_pam(measure, weights, best, tried[random.permutation(len(tried))])
-    return (yield from as_part(swapping, STAGE, 0.6, 1))[0]
+    best = [found[loss] for loss in sorted(found)[: min(_MOST_REFINED, max(1, _FINAL_PAIRS // count**2))]]
+    found = {}
+    for turn, medoids in enumerate(best):
+        tried = np.arange(count)
+        if count**2 > _FINAL_PAIRS:  # The better medoids of a long table lie near the sample's.
+            nearest = np.argsort(measure(medoids), axis=1, kind="stable")
+            tried = np.unique(nearest[:, : max(1, _FINAL_PAIRS // (count * k))])
+        swapping = faster_pam(measure, weights, medoids, tried[random.permutation(len(tried))])
+        medoids, loss = yield from as_part(
+            swapping, STAGE, *(0.6 + 0.4 * t / len(best) for t in (turn, turn + 1))
+        )
+        found.setdefault(loss, medoids)
+    return found[min(found)]
 
 
 def measurer(data: Dataset) -> Work[Measure]:
