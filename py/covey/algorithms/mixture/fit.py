@@ -21,6 +21,8 @@ CRITERIA = ("bic", "icl")
 MOST_CLUSTERS = 30
 # The search sees no more rows than this, unless k asks for more. The winner is then fitted to them all.
 _SEARCH_ROWS, _ROWS_A_CLUSTER = 5_000, 100
+# Even a column with no ties gets this much of a step, so that every variance has a floor.
+_LEAST_TIED_SHARE = 0.1
 # The most steps of the last run, and the gain in log likelihood for each row at which it stops.
 _LAST_RUN = {"best": (300, 1e-6), "quick": (30, 1e-4)}
 
@@ -143,7 +145,10 @@ def _fit(
 
 
 def _medians_and_steps(X: Floats) -> Work[tuple[Floats, Floats]]:
-    """Each column's median, and the median gap between its distinct values, which is 0 if it has only one."""
+    """Each column's median, and the step to which it seems to be rounded, which is 0 if it is constant.
+
+    The step is the median gap between distinct values, shrunk where there are few ties to show any rounding.
+    """
     medians, steps = np.zeros((2, X.shape[1]))
 
     def measure(columns: slice) -> None:
@@ -151,9 +156,10 @@ def _medians_and_steps(X: Floats) -> Work[tuple[Floats, Floats]]:
         gaps = np.diff(rising, append=rising[:, -1:])
         # A gap in the last bits alone is rounding.
         gaps[gaps <= 1e-14 * abs(rising)] = 0
-        middles = len(X) - 1 - np.count_nonzero(gaps, axis=1) // 2
+        counts = np.count_nonzero(gaps, axis=1)
+        tied_shares = np.maximum(1 - counts / len(X), _LEAST_TIED_SHARE)
         medians[columns] = rising[:, len(X) // 2]
-        steps[columns] = np.sort(gaps)[np.arange(len(gaps)), middles]
+        steps[columns] = np.sort(gaps)[np.arange(len(gaps)), len(X) - 1 - counts // 2] * tied_shares
 
     yield from in_parts(X.shape[1], len(X), measure)
     return medians, steps
