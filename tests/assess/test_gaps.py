@@ -31,8 +31,8 @@ def test_a_few_runs_of_the_calibration_meet_their_target(kind):
 
 
 def test_the_correction_and_the_coin_equal_scipys(random):
-    chances = random.random(9) ** 4
-    assert _benjamini_hochberg(chances.tolist()) == pytest.approx(false_discovery_control(chances))
+    p_values = random.random(9) ** 4
+    assert _benjamini_hochberg(p_values.tolist()) == pytest.approx(false_discovery_control(p_values))
     assert _fair_coin_chance(4, 19) == pytest.approx(binom.cdf(3, 23, 0.5) + binom.pmf(4, 23, 0.5) / 2)
 
 
@@ -143,5 +143,5 @@ def test_a_wide_table_is_tested_in_fewer_columns_at_the_same_distances(random, m
 
 def test_the_verdict_does_not_depend_on_units(random):
     X = made.two_gaussians(random, 3)
-    chances = [judged(data, k=2).gaps.pairs[0].chance for data in (X, X * [1e-9, 1, 1e9] + [0, 1e6, 0])]
-    assert chances[0] == pytest.approx(chances[1], rel=1e-3, abs=0)
+    p_values = [judged(data, k=2).gaps.pairs[0].p_value for data in (X, X * [1e-9, 1, 1e9] + [0, 1e6, 0])]
+    assert p_values[0] == pytest.approx(p_values[1], rel=1e-3, abs=0)

@@ -11,20 +11,14 @@ from covey.assess.scores.internal import Scores, score
 from covey.assess.selection.choose_k import Sweep, suggest_k
 from covey.assess.selection.sensitivity import Settings, try_settings
 from covey.assess.sentences import cluster_name
+from covey.assess.separation.findings import WORDING
 from covey.assess.separation.gaps import Gap
 from covey.assess.verdict import Assessment, assess
 from covey.prepare.prepare import Prepared
-from covey.wording import quoted
+from covey.wording import shortened
 from covey.work import Work
 
 _MOST_LINES = 12
-_FINDINGS = {
-    "none": "no gap found",
-    "scant": "too few rows to tell",
-    "bridged": "no gap found (the rows go round the valley)",
-    "aside": "no gap found (the valley is inside one of them)",
-    "unknown": "cannot tell",
-}
 
 
 @dataclass(frozen=True)
@@ -58,7 +52,7 @@ class Evidence:
         """The same and the profiles, as strict JSON. Clusters are numbered from 1."""
         return {
             "gaps": [
-                {"clusters": [gap.first + 1, gap.second + 1], "finding": gap.finding, "p": gap.chance}
+                {"clusters": [gap.first + 1, gap.second + 1], "finding": gap.finding, "p": gap.p_value}
                 for gap in self.verdict.gaps.pairs
             ],
             "settings": [
@@ -88,11 +82,9 @@ def gather_evidence(prepared: Prepared, model: Model, verdict: Assessment | None
 
 
 def _finding(gap: Gap) -> str:
-    if gap.finding == "gap":
-        return "a gap (p < 0.001)" if gap.chance < 0.001 else f"a gap (p = {gap.chance:.3f})"
-    if gap.finding == "category":
-        return f"only the categories of {quoted(gap.column or '')}"
-    return _FINDINGS[gap.finding]
+    title, detail = WORDING[gap.finding]
+    p = "p < 0.001" if gap.p_value < 0.001 else f"p = {gap.p_value:.3f}"
+    return f"{title} ({detail})".format(p=p, column=shortened(gap.column or ""))
 
 
 def _few(lines: list[str]) -> list[str]:

@@ -21,7 +21,7 @@ def edited(table: Table, edits: Sequence[Mapping[str, Any]]) -> Table:
 
 
 def apply_edits(table: Table, edits: Sequence[Mapping[str, Any]]) -> Work[Table]:
-    """`table` after `edits`, as protocol/common.ts spells them. Kinds and roles are found afresh."""
+    """`table` after `edits`, as `engine.requests.Edit` has them. Kinds and roles are found afresh."""
     if not edits:
         return table
     # A table from a project has no file behind it, so its roles stand.

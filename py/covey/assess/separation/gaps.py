@@ -1,7 +1,6 @@
 """Tests each pair of neighbouring clusters for a real gap."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from covey.assess.separation.adjacency import Ground, neighbours
 from covey.assess.separation.axis import BINS
 from covey.assess.separation.border import inspect_border
 from covey.assess.separation.crossing import cross, thinning_chance
+from covey.assess.separation.findings import Finding
 from covey.assess.separation.margin import moat_chance
 from covey.assess.separation.space import STAGE, Category, Space
 from covey.labels import cluster_sizes
@@ -25,17 +25,14 @@ ENOUGH_ROWS = 20
 """In a smaller cluster, finding no gap means little."""
 SPLITS = 5
 
-Finding = Literal["gap", "none", "scant", "category", "bridged", "aside", "unknown"]
-"""Among few rows, "none" is "scant". For "bridged" and "aside", see `inspect_border`."""
-
 
 @dataclass(frozen=True)
 class Gap:
     first: int
     second: int
     finding: Finding
-    chance: float
-    """The p-value, corrected for the number of pairs."""
+    p_value: float
+    """Corrected for the number of pairs."""
     column: str | None
     """The category that alone divides the two, if one does."""
     counts: Ints | None
@@ -78,7 +75,9 @@ def find_gaps(ground: Ground, labels: Ints, k: int, level: float = LEVEL, splits
             yield from as_part(walk, STAGE, split / splits, (split + 1) / splits)
 
     gaps, measured = [], labels[ground.measured]
-    for pair, chance in zip(pairs, _benjamini_hochberg([pair.median.chance for pair in pairs]), strict=True):
+    for pair, p_value in zip(
+        pairs, _benjamini_hochberg([pair.median.p_value for pair in pairs]), strict=True
+    ):
         a, b, divider = pair.first, pair.second, pair.divider
         moat = 1.0 if divider else moat_chance(ground.distances, measured == a, measured == b)
         finding: Finding = "category" if divider else "none" if is_round else "unknown"
@@ -86,10 +85,10 @@ def find_gaps(ground: Ground, labels: Ints, k: int, level: float = LEVEL, splits
             finding = "scant"
         if moat <= level:
             finding = "gap"
-        elif space and chance <= level:
+        elif space and p_value <= level:
             finding = inspect_border(pair.points(space), labels == a, labels == b, space.on_sphere)
         column = divider.name if divider else None
-        gaps.append(Gap(a, b, finding, min(chance, moat), column, pair.median.counts))
+        gaps.append(Gap(a, b, finding, min(p_value, moat), column, pair.median.counts))
         yield Progress(STAGE, 1)
     groups = _joined(tested, [(gap.first, gap.second) for gap in gaps if gap.finding != "gap"])
     return Gaps(gaps, groups, np.flatnonzero(sizes < FEWEST_ROWS).tolist(), is_round)
@@ -97,7 +96,7 @@ def find_gaps(ground: Ground, labels: Ints, k: int, level: float = LEVEL, splits
 
 @dataclass(frozen=True)
 class _Try:
-    chance: float
+    p_value: float
     counts: Ints | None
 
 
@@ -110,7 +109,7 @@ class _Pair:
 
     @property
     def median(self) -> _Try:
-        ranked = sorted(self.tries, key=lambda one: (one.chance, one.counts is None))
+        ranked = sorted(self.tries, key=lambda one: (one.p_value, one.counts is None))
         return ranked[len(ranked) // 2] if ranked else _Try(1.0, None)
 
     def points(self, space: Space) -> Floats:
@@ -166,11 +165,11 @@ def _is_round(sample: Sample, space: Space, labels: Ints, tested: list[int]) -> 
     return all((closest[labels == cluster] == cluster).mean() >= 0.95 for cluster in tested)
 
 
-def _benjamini_hochberg(chances: list[float]) -> list[float]:
+def _benjamini_hochberg(p_values: list[float]) -> list[float]:
     """Benjamini and Hochberg's correction. Where no pair has a gap, it bounds the risk of calling any."""
-    corrected, lowest = [1.0] * len(chances), 1.0
-    for rank, index in reversed(list(enumerate(np.argsort(chances, kind="stable").tolist(), 1))):
-        corrected[index] = lowest = min(lowest, chances[index] * len(chances) / rank)
+    corrected, lowest = [1.0] * len(p_values), 1.0
+    for rank, index in reversed(list(enumerate(np.argsort(p_values, kind="stable").tolist(), 1))):
+        corrected[index] = lowest = min(lowest, p_values[index] * len(p_values) / rank)
     return corrected
 
 

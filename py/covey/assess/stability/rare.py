@@ -30,13 +30,13 @@ def with_rare_groups(prepared: Prepared, labels: Ints, gaps: Gaps) -> Work[Gaps]
         ground = yield from survey(Sample(prepared, points))
         own = labels[ground.sample.points]
         inside = own == cluster
-        chance = moat_chance(ground.distances, inside, ~inside) * len(rare)
+        p_value = moat_chance(ground.distances, inside, ~inside) * len(rare)
         nearest = int(own[~inside][ground.distances[inside][:, ~inside].min(axis=0).argmin()])
-        if chance <= LEVEL and nearest >= 0:
+        if p_value <= LEVEL and nearest >= 0:
             first, second = sorted((nearest, cluster))
             gaps = replace(
                 gaps,
-                pairs=[*gaps.pairs, Gap(first, second, "gap", chance, None, None)],
+                pairs=[*gaps.pairs, Gap(first, second, "gap", p_value, None, None)],
                 groups=[*gaps.groups, [cluster]],
                 small=[other for other in gaps.small if other != cluster],
             )

@@ -1,6 +1,6 @@
 // The two questions that the verdict itself answers.
 
-import type { Assessment, Gap } from "../../protocol";
+import { type Assessment, GAP_WORDING, type Gap } from "../../protocol";
 import type { ClusterProps } from "../../views/evidence/chart";
 import { mountGap } from "../../views/evidence/gap";
 import { mountStability, stabilityHeight } from "../../views/evidence/stability";
@@ -18,18 +18,10 @@ interface Props extends ClusterProps {
 const MOST_PAIRS = 12;
 const MOST_BARS = 40;
 
-function finding({ finding, chance, column }: Gap): string[] {
-  const exact = `p = ${chance.toFixed(chance < 0.1 ? 3 : 2)}`;
-  const p = chance < 0.001 ? "p < 0.001" : chance > 0.5 ? "p > 0.5" : exact;
-  return {
-    gap: ["A gap", p],
-    none: ["No gap found", p],
-    scant: ["Too few rows to tell", p],
-    category: [`Only repeats “${column}”`, "no gap without it"],
-    bridged: ["Not parted", "the rows go round the valley"],
-    aside: ["Not parted", "the valley is inside one"],
-    unknown: ["Cannot tell", "no empty space"],
-  }[finding];
+function finding({ finding, p_value, column }: Gap): string[] {
+  const exact = `p = ${p_value.toFixed(p_value < 0.1 ? 3 : 2)}`;
+  const p = p_value < 0.001 ? "p < 0.001" : p_value > 0.5 ? "p > 0.5" : exact;
+  return GAP_WORDING[finding].map((text) => text.replace("{p}", p).replace("{column}", () => column ?? ""));
 }
 
 export function Gaps({ verdict, ...shared }: Props) {
