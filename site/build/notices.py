@@ -1,6 +1,7 @@
 """The licences of everything that the site bundles, gathered from the packages themselves."""
 
 import json
+import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -33,9 +34,15 @@ def _notices() -> Iterator[tuple[str, str]]:
 
 def _wheel_notices(wheel: Path) -> Iterator[str]:
     with zipfile.ZipFile(wheel) as archive:
+        licences = [
+            name for name in archive.namelist() if re.search(r"-info/(licenses/.*[^/]$|LICENSE)", name)
+        ]
+        yield from (archive.read(name).decode(errors="replace") for name in licences)
         for name in archive.namelist():
-            if ".dist-info/licenses/" in name and not name.endswith("/"):
-                yield archive.read(name).decode(errors="replace")
+            if name.endswith("-info/METADATA") and not licences:
+                if not re.search(rb"License-Expression: .*Apache-2\.0", archive.read(name)):
+                    raise ValueError(f"{wheel.name} carries no licence, and is not under Apache-2.0")
+                yield (BUILD / "python" / "apache-2.0.txt").read_text("utf-8")
             elif name.endswith(".cyclonedx.json"):
                 parts = [
                     p for p in json.loads(archive.read(name))["components"] if p.get("scope") != "excluded"

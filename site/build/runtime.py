@@ -24,7 +24,7 @@ _PRECOMPILE = BUILD / "python" / "precompile.mjs"
 _SITECUSTOMIZE = SITE / "glue" / "sitecustomize.py"
 _TARGET = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"]
 _UNUSED_IN_WHEELS = re.compile(
-    r"\.dist-info/|/tests/|\.(pyi|pxd|h|a|ini|pc|yaml|md|typed)$|_tests\.cpython|/_simd\.|/conftest\.py"
+    r"\.(dist-info|data)/|/tests/|\.(pyi|pxd|h|a|ini|pc|yaml|md|typed)$|_tests\.cpython|/_simd\.|/conftest\.py"
     r"|^numpy/(f2py|testing|_pyinstaller|random/_examples|_core/include|_core/lib)/"
     r"|^numpy/random/(lib/|mtrand|_generator|_mt19937|_philox|_sfc64|_bounded_integers|_pickle)"
 )
@@ -126,7 +126,9 @@ def _pack_python(folder: Path) -> None:
 def _pack_wheels(stdlib: Path, folder: Path) -> None:
     def gather(sources: Path) -> None:
         for wheel in wheels():
-            _unzip(wheel, sources / wheel.name.partition("-")[0].lower(), _UNUSED_IN_WHEELS)
+            # An archive is named for what Python imports, and arro3's two wheels make one package.
+            package = re.split(r"-|(?<=^arro3)_", wheel.name)[0].lower()
+            _unzip(wheel, sources / package, _UNUSED_IN_WHEELS)
         for name, source in _REPLACED_IN_NUMPY.items():
             (sources / "numpy" / "numpy" / name).write_text(source)
 

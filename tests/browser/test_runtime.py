@@ -16,7 +16,7 @@ pyodide.pyimport("sys").path.append("/packages");
 for (const name of modules) pyodide.pyimport(name);
 process.exit(0);
 """
-ONLY_ON_THE_HOST = {"psutil"}
+ONLY_ON_THE_HOST = {"psutil", "narwhals"}
 
 
 def imported_by(path):
@@ -36,7 +36,7 @@ def test_every_module_that_the_engine_names_can_be_imported_in_pyodide(built_sit
                 opened.extractall(tmp_path / "packages")
     compiled = [path.relative_to(tmp_path / "packages") for path in tmp_path.glob("packages/covey/**/*.pyc")]
     modules = {name for path in compiled for name in imported_by(ROOT / "py" / path.with_suffix(".py"))}
-    assert {"chardet", "python_calamine", "covey.engine.stages"} <= modules
+    assert {"arro3.io", "chardet", "python_calamine", "xlrd", "covey.engine.stages"} <= modules
     command = ["node", "--input-type=module", "-e", IMPORT_ALL, tmp_path, *sorted(modules - ONLY_ON_THE_HOST)]
     done = subprocess.run(command, cwd=ROOT / "site", capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[-2000:]

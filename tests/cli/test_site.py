@@ -52,6 +52,7 @@ def test_the_site_carries_the_licence_of_what_it_bundles(built_site):
         "fflate",
     ]
     assert "numpy" in wheels
+    wheels = {*wheels, "arro3_core", "arro3_io"} - {"arro3"}
     assert [name for name in ["Covey", "Pyodide,", *wheels, *scripts] if len(notices[name]) < 500] == []
     assert "quick-xml" in notices["python_calamine"]
 

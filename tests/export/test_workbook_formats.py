@@ -2,13 +2,18 @@
 
 import datetime as dt
 import io
+import os
+import re
+import subprocess
+import zipfile
 
 import openpyxl
 import pytest
 import xlsxwriter
 
+import covey
 from covey.tables.formats.workbook import calamine_book as workbook
-from export.helpers import column, csv_rows, data, download, first_sheet
+from export.helpers import HOSTILE, as_csv, column, csv_rows, data, download, first_sheet
 
 COLUMNS = {
     "code": (lambda n: str(1001 + n), "General"),
@@ -23,6 +28,7 @@ COLUMNS = {
     "moment": (lambda n: dt.datetime(2020, 1, 1, n, 30, 15, 250_000 * (n % 2)), "yyyy-mm-dd h:mm:ss.000"),
     "clock": (lambda n: dt.time(n * 3, 5), "h:mm AM/PM"),
     "lasted": (lambda n: dt.timedelta(hours=20 * n + 1, minutes=7), "[h]:mm"),
+    "owed": (lambda n: dt.timedelta(hours=900 * n - 2000, minutes=7), "[h]:mm"),
     "typed day": (lambda n: f"2024-03-0{n + 1}", "General"),
 }
 
@@ -86,3 +92,66 @@ def test_another_programs_workbook_keeps_its_formats_too():
         sheet.write_column(1, 1, [3, 9, 4, 1], made.add_format({"bold": True}))
     found = cells(download(data(saved.getvalue(), "t.xlsx"), "xlsx").content)
     assert (found["share"][1], found["size"][1]) == ((0.25, "0.000%"), (9, "General"))
+
+
+def test_negative_and_long_times_shown_as_a_clock_keep_their_values():
+    days = [-1.25, -0.25, 0.25, 1, 1.5, 70.5]
+    made = openpyxl.Workbook()
+    made.active.append(["lasted", "size"])
+    for row, value in enumerate(days, 2):
+        made.active.append([value, row * row])
+        made.active.cell(row, 1).number_format = "h:mm"
+    made.save(saved := io.BytesIO())
+    given = data(saved.getvalue(), "t.xlsx")
+    spelt = ["-30:00:00", "-6:00:00", "06:00:00", "24:00:00", "36:00:00", "1692:00:00"]
+    assert covey.read_table(download(given, "csv").content).columns[0].texts() == spelt
+    content = download(given, "xlsx").content
+    xml = zipfile.ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml").decode()
+    assert [float(value) for value in re.findall(r'<c r="A\d" s="\d+"><v>([^<]*)', xml)] == days
+    assert {shown for _, shown in cells(content)["lasted"]} == {"h:mm"}
+
+
+@pytest.mark.parametrize("way", ["at once", "from a project"])
+def test_each_cell_of_a_mixed_column_keeps_its_type_and_format(way):
+    mixed = [(7, "0.00"), ("7", "General"), (dt.datetime(2024, 1, 2), "dd/mm/yyyy"), (True, "General")]
+    mixed += [("TRUE", "General"), ("2024-01-02", "General"), (0.5, "0%"), (dt.timedelta(hours=-3), "[h]:mm")]
+
+    def mix(sheet):
+        for row, (value, shown) in enumerate(mixed):
+            sheet.cell(4 + row, 4, value).number_format = shown
+
+    given = data(book(mix), "t.xlsx")
+    if way == "from a project":
+        given = data(download(given, "covey", {"columns": ["share"]}).content, "t.covey")
+    assert cells(download(given, "xlsx", {"columns": ["share"]}).content)["part"] == mixed
+
+
+def test_covey_reads_its_own_csv_back_without_the_guards():
+    made, names = openpyxl.Workbook(), [*HOSTILE[:7], "'=1+1", "'tis"]
+    for row in [["=name", "size"], *([name, place % 4] for place, name in enumerate(names))]:
+        made.active.append(row)
+        made.active.cell(made.active.max_row, 1).data_type = "s"
+    made.save(saved := io.BytesIO())
+    label = covey.read_table(download(data(saved.getvalue(), "t.xlsx"), "csv").content).columns[0]
+    assert (label.name, label.texts()) == ("=name", names)
+
+
+@pytest.mark.slow
+def test_r_opens_the_workbook_with_openxlsx_and_the_tree_with_ape(tmp_path):
+    rows = [["name", "gap", "size"], ["E_coli", "", 1.5], ["Muñoz", "x & y", 2], ["K-12|a", "", 9]]
+    for suffix in ("xlsx", "nwk"):
+        content = download(data(as_csv(rows)), suffix, {"algorithm": "tree", "k": 2}).content
+        (tmp_path / f"t.{suffix}").write_bytes(content)
+    script = """
+        write.csv(openxlsx::read.xlsx("t.xlsx")[1:4], na = "", row.names = FALSE)
+        cat(sort(ape::read.tree("t.nwk")$tip.label), sep = ",")
+    """
+    environment = {**os.environ, "LC_ALL": "C.UTF-8"}
+    done = subprocess.run(
+        ["Rscript", "-e", script], cwd=tmp_path, env=environment, capture_output=True, check=True
+    )
+    *sheet, leaves = csv_rows(done.stdout)
+    assert sheet == [
+        [*map(str, row), cluster] for row, cluster in zip(rows, ["cluster", *"112"], strict=True)
+    ]
+    assert leaves == ["E_coli", "K-12|a", "Muñoz"]

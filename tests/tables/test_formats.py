@@ -1,14 +1,17 @@
-"""Workbooks, GCT, JSON, DataFrames and distance matrices."""
+"""Workbooks, GCT, JSON, Parquet, Arrow and ARFF."""
 
 import datetime
 import io
 import json
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 import xlsxwriter
 import xlwt
+from pyarrow import feather
 
 import covey
 from covey import CoveyError
@@ -44,6 +47,18 @@ def by_pandas(engine):
     return saved.getvalue()
 
 
+def saved(write):
+    write(content := io.BytesIO())
+    return content.getvalue()
+
+
+def arrow_stream():
+    table, content = pa.table(FRAME), io.BytesIO()
+    with pa.ipc.new_stream(content, table.schema) as stream:
+        stream.write_table(table, max_chunksize=5)
+    return content.getvalue()
+
+
 GCT_ROWS = "".join(f"{n}\tna\t{a}\t{b}\n" for n, a, b in ROWS[1:])
 FILES = {
     "xlsx": lambda: xlsx(Trees=ROWS),
@@ -53,6 +68,10 @@ FILES = {
     "xlsx of a CSV in one column": lambda: xlsx(Trees=[[",".join(map(str, row))] for row in ROWS]),
     "xls": xls,
     "ods": lambda: by_pandas("odf"),
+    "parquet": FRAME.to_parquet,
+    "parquet by zstd, with an index": lambda: FRAME.set_index("n").to_parquet(compression="zstd"),
+    "feather": lambda: saved(FRAME.to_feather),
+    "arrow stream": arrow_stream,
     "gct 1.2": lambda: "#1.2\n12\t2\nName\tDescription\ta\tb\n" + GCT_ROWS,
     "gct 1.3": lambda: "#1.3\n12\t2\t1\t1\nid\tkind\ta\tb\ndose\tna\t1\t2\n" + GCT_ROWS,
     "json records": lambda: FRAME.to_json(orient="records", indent=1),
@@ -138,34 +157,105 @@ def test_broken_json_is_refused_with_its_line(content):
 
 
 @pytest.mark.parametrize(
-    "content",
-    [
-        ",A,B,C\nA,0,3,10\nB,3,0,8\nC,10,8,0\n",
-        ",C,A,B\nA,10,0,3\nB,8,3,0\nC,0,10,8\n",
-        '"New.York" "B" "C"\n"New York" 0 3 10\n"B" 3 0 8\n"C" 10 8 0\n',
-        ",0,1,2\n0,0.0,3.0,10.0\n1,3.0,0.0,8.0\n2,10.0,8.0,0.0\n",
-        ",A,B,C\nA,0\nB,3,0\nC,10,8,0\n",
-        ",A,B,C\nA,,3,10\nB,,,8\nC,,,\n",
-        ",A,B,C\nA,x,3,10\nB,3,x,8\nC,10,8,x\n",
-        "A,B,C\n0,3,10\n3,0,8\n10,8,0\n",
-        "0,3,10\n3,0,8\n10,8,0\n",
-        "3\nA 0 3 10\nB 3 0 8\nC 10 8 0\n",
-    ],
+    "index", [pd.Index(B, name="shop"), pd.RangeIndex(5, 17), pd.RangeIndex(12, name="k")]
 )
-def test_a_distance_matrix_gets_a_tree_of_its_own_unscaled_distances(content):
-    result = covey.analyse(read(content))
-    assert result.linkage[:, 2].tolist() == [3, 9]
-    assert "read as distances" in " ".join(result.notes)
+def test_the_index_in_a_parquet_file_names_the_rows(index):
+    table = read(FRAME[["a", "b"]].set_axis(index).to_parquet())
+    assert (table.label.texts(), list(features(table))) == (list(map(str, index)), ["a", "b"])
+
+
+def test_parquet_keeps_its_types_and_spreads_its_vectors():
+    columns = {
+        "shelf": pa.array([1, 2, 1]).dictionary_encode(),
+        "price": [Decimal("1.50"), None, Decimal("7.25")],
+        "seen": pa.array([0, 90, None], pa.timestamp("s", "Europe/Paris")),
+        "v": [None, [1.5, 2], [3, 4.5]],
+    }
+    table = read(saved(lambda file: feather.write_feather(pa.table(columns), file)))
+    assert features(table) == {"price": [1.5, None, 7.25], "v.1": [None, 1.5, 3], "v.2": [None, 2, 4.5]}
+    assert table.columns[2].texts() == ["1970-01-01", "1970-01-01 00:01:30", ""]
+
+
+ARFF = """% Trees
+@RELATION 'trees'
+@attribute 'common name' string
+@attribute height REAL
+@attribute soil{1, 2,'3'}
+@attribute "girth" numeric
+@DATA
+'Ash, \\'white\\'', 3.5, 2, 6 % measured twice
+% A comment
+Birch,?,1,9,{2}
+{0 "Red cedar", 3 1}
+Elm 2.75\t3 4
+"""
+
+
+def test_arff_has_quotes_comments_weights_and_sparse_rows():
+    table = read(ARFF)
+    assert table.label.texts() == ["Ash, 'white'", "Birch", "Red cedar", "Elm"]
+    assert features(table) == {"height": [3.5, None, 0, 2.75], "girth": [6, 9, 1, 4]}
+    assert (table.columns[2].kind, table.columns[2].texts()) == ("category", ["2", "1", "1", "3"])
 
 
 @pytest.mark.parametrize(
-    ("content", "note"),
+    ("content", "choices", "message"),
     [
-        (",A,B,C\nA,0,3,10\nB,4,0,8\nC,10,8,0\n", "Distances must be the same both ways"),
-        (",A,B,C\nA,1,.3,.1\nB,.3,1,.8\nC,.1,.8,1\n", "similarities"),
+        (ARFF + "Fir,1\n", {}, "Line 13 does not fit the 4 attributes"),
+        (ARFF + "{9 1}\n", {}, "Line 13 does not fit"),
+        (ARFF[: ARFF.index("@DATA")], {}, "no @data line"),
+        (
+            '!Sample_title\t"a"\n!series_matrix_table_begin\n"ID_REF"\t"G1"\n!series_matrix_table_end',
+            {},
+            "no values",
+        ),
+        (FRAME.to_parquet()[:-20], {}, "cannot be read .* cut short"),
+        (FILES["feather"]()[:-20], {}, "cannot be read .* cut short"),
+        (FRAME[:0].to_parquet(), {}, "has no rows"),
+        (FRAME.to_csv(), {"sheet": "Trees"}, "is not a workbook, so it has no sheet"),
+        (FRAME.to_csv(), {"range": "B2"}, "not a range of cells"),
+    ],
+    ids=range(9),
+)
+def test_a_file_with_no_table_to_give_is_refused_with_the_cause(content, choices, message):
+    with pytest.raises(CoveyError, match=message):
+        read(content, **choices)
+
+
+@pytest.mark.parametrize("kind", ["xls", "parquet"])
+def test_a_damaged_binary_file_gives_a_table_or_a_message(kind):
+    whole, random, refused = FILES[kind](), np.random.default_rng(0), 0
+    for _ in range(100):
+        content = np.frombuffer(whole, np.uint8).copy()
+        content[random.integers(8, len(content), 8)] = random.choice([0, 127, 255], 8)
+        try:
+            assert read(content.tobytes()).row_count
+        except CoveyError:
+            refused += 1
+    assert refused
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1252", "García Martínez López Sánchez Pérez Gómez Muñoz Peña Ibáñez Núñez Díaz Ruiz"),
+        ("cp1250", "Gdańsk Poznań Toruń Kraków Opole"),
+        ("cp1250", "Toruń Kraków"),
+        ("cp1250", "Plzeň Budějovice Ústí Havířov Dvořák Černý"),
     ],
 )
-def test_a_table_that_is_nearly_a_distance_matrix_says_why_it_is_not(content, note):
-    table = read(content)
-    assert not table.is_distances
-    assert note in said(table)
+def test_accented_names_keep_their_letters(encoding, names):
+    rows = "".join(f"{name} {row};{row % 7};{row * 3 % 11}\n" for row, name in enumerate(names.split() * 3))
+    assert [
+        text.split()[0] for text in read(f"n;a;b\n{rows}".encode(encoding)).label.texts()
+    ] == names.split() * 3
+
+
+@pytest.mark.parametrize(("locale", "expected"), [(",", [1234, 2500, 980]), (".", [1.234, 2.5, 980])])
+def test_the_locale_decides_only_what_could_be_read_both_ways(locale, expected):
+    pasted = "n\ta\tb\nx\t1.234\t5\ny\t2.500\t{}\nz\t980\t6\n"
+    table = read(pasted.format(7), locale_decimal=locale)
+    assert (features(table)["a"], "“1.234” could be read in two ways" in said(table)) == (expected, True)
+    for evidence, first in (("7.5", 1.234), ("7,5", 1234)):
+        table = read(pasted.format(evidence), locale_decimal=locale)
+        assert (features(table)["a"][0], "two ways" in said(table)) == (first, False)

@@ -7,7 +7,7 @@ import click
 
 from covey.cli.terminal import printable, watch
 from covey.errors import CoveyError
-from covey.export.files import check_replaceable, format_of, write_whole
+from covey.export.files import check_output, format_of, write_whole
 from covey.project.file import read_project
 from covey.project.project import Project
 from covey.tables.formats.project import is_project
@@ -33,17 +33,9 @@ def plan_outputs(outputs: Sequence[Path], inputs: Sequence[Path], formats: Seque
         plan = {path: format_of(path, formats) for path in outputs}
     except CoveyError as error:
         raise click.UsageError(printable(str(error))) from error
+    force = click.get_current_context().meta.get("force")
     for path in outputs:
-        try:
-            if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
-                raise CoveyError(
-                    f"{path} is an input, and would be overwritten. Give the output another name."
-                )
-            check_replaceable(path)
-            if not path.parent.is_dir():
-                raise CoveyError(f"There is no folder {path.parent} to write {path.name} in. Make it first.")
-        except OSError as error:
-            raise CoveyError(f"{path} cannot be written ({error.strerror}). Choose another name.") from error
+        check_output(path, inputs, override=None if force else "--force")
     return plan
 
 

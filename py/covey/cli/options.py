@@ -60,9 +60,23 @@ def _names(_: click.Context, __: click.Parameter, value: str | None) -> list[str
     )
 
 
+def _keep_force(context: click.Context, _: click.Parameter, value: bool) -> None:
+    """`plan_outputs` reads it, so no command has to pass it on."""
+    context.meta["force"] = value
+
+
 def output_option(suffixes: str) -> Callable[[Command], Command]:
     help = f"Write a file, in the format of its suffix: {suffixes}. May be repeated."
-    return click.option("-o", "--output", "outputs", metavar="OUT", type=PATH, multiple=True, help=help)
+    return _together(
+        click.option("-o", "--output", "outputs", metavar="OUT", type=PATH, multiple=True, help=help),
+        click.option(
+            "--force",
+            is_flag=True,
+            expose_value=False,
+            callback=_keep_force,
+            help="Replace a workbook that Covey did not write.",
+        ),
+    )
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a summary.")

@@ -3,8 +3,10 @@
 import os
 import secrets
 import shutil
-from collections.abc import Sequence
-from contextlib import suppress
+import signal
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from covey.analysis.assign import Assignment
@@ -13,6 +15,7 @@ from covey.errors import CoveyError
 from covey.export.formats import FORMATS, SHEET_WRITERS, Export, write_sheet
 from covey.export.script import Source
 from covey.export.tables.sheet import assigned_sheet
+from covey.export.tables.workbook import is_own_workbook
 from covey.project.file import read_project
 from covey.project.project import Presentation, Project
 from covey.tables.read import read_file
@@ -21,14 +24,29 @@ from covey.work import finish
 Location = str | os.PathLike[str]
 
 
-def save(result: Result | Assignment, path: Location, names: Sequence[str] = ()) -> None:
-    """Writes `result` in the format that the suffix of `path` picks. `names` has one for each cluster."""
+def save(
+    result: Result | Assignment, path: Location, names: Sequence[str] = (), *, force: bool = False
+) -> None:
+    """Writes a result in the format that the suffix of `path` picks.
+
+    Parameters
+    ----------
+    result : Result or Assignment
+    path : str or path
+        Never a file that the table was read from.
+    names : sequence of str
+        One for each cluster.
+    force : bool
+        Replace a workbook that Covey did not write.
+    """
     if not isinstance(result, Result | Assignment):
         raise CoveyError(
             "save takes what covey.analyse or covey.assign returns, or the `result` of a project."
         )
     target = Path(path)
     check_names(names, len(result.sizes))
+    table = result.points.table if isinstance(result, Assignment) else result.table
+    check_output(target, table.paths, override=None if force else "force=True")
     if isinstance(result, Assignment):
         work = write_sheet(format_of(target, list(SHEET_WRITERS)), assigned_sheet(result, names))
     else:
@@ -59,7 +77,28 @@ def check_names(names: Sequence[str], k: int) -> None:
         raise CoveyError(f"There are more names ({len(names):,}) than clusters ({k:,}). Give one for each.")
 
 
-def check_replaceable(path: Path) -> None:
+def check_output(path: Path, inputs: Sequence[Path], *, override: str | None) -> None:
+    """Refuses a path at which writing would fail or lose the user's work.
+
+    `override` is how the user can have another program's workbook replaced. None if they have.
+    """
+    try:
+        if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+            raise CoveyError(f"{path} is an input, and would be overwritten. Give the output another name.")
+        _check_replaceable(path)
+        is_workbook = path.name.lower().endswith(".xlsx") and path.exists() and path.stat().st_size > 0
+        if override and is_workbook and not is_own_workbook(path):
+            raise CoveyError(
+                f"{path} is a workbook that another program saved, and all its sheets would be lost. "
+                f"Give the output another name, or replace it with {override}."
+            )
+        if not path.parent.is_dir():
+            raise CoveyError(f"There is no folder {path.parent} to write {path.name} in. Make it first.")
+    except OSError as error:
+        raise CoveyError(f"{path} cannot be written ({error.strerror}). Choose another name.") from error
+
+
+def _check_replaceable(path: Path) -> None:
     if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
         raise CoveyError(f"{path} is read-only, or is not a file. Choose another name.")
 
@@ -69,19 +108,43 @@ def write_whole(path: Path, content: bytes) -> None:
     target = Path(os.path.realpath(path))
     partial = target.with_name(f".covey-{secrets.token_hex(8)}.part")
     try:
-        check_replaceable(path)
-        with partial.open("xb") as stream:
-            if target.exists():
-                shutil.copymode(target, partial)
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
-        partial.replace(target)
+        _check_replaceable(path)
+        with _removed_afterwards(partial):
+            with partial.open("xb") as stream:
+                if target.exists():
+                    shutil.copymode(target, partial)
+                stream.write(content)
+                stream.flush()
+                os.fsync(stream.fileno())
+            partial.replace(target)
     except OSError as error:
         raise CoveyError(
             f"{path} could not be written ({error.strerror}), so it is as it was. "
             "Check that its folder exists and has room, and that no other program has it open."
         ) from error
-    finally:
+
+
+@contextmanager
+def _removed_afterwards(path: Path) -> Iterator[None]:
+    """Even on a signal that ends the process, which would skip a `finally`."""
+
+    def remove() -> None:
         with suppress(OSError):
-            partial.unlink()
+            path.unlink()
+
+    def terminate(number: int, _: object) -> None:
+        remove()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    ending = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    is_main = threading.current_thread() is threading.main_thread()
+    unhandled = [number for number in ending if is_main and signal.getsignal(number) == signal.SIG_DFL]
+    try:
+        for number in unhandled:
+            signal.signal(number, terminate)
+        yield
+    finally:
+        remove()
+        for number in unhandled:
+            signal.signal(number, signal.SIG_DFL)

@@ -114,6 +114,8 @@ class Draft:
 
     def leave_out_unusable(self, *, incomplete: bool) -> Work[None]:
         """Leaves out the rows that the user did, those with no values and, if asked, those with a blank."""
+        hidden = self.table.left_out & self.table.hidden_rows
+        yield from self.leave_out(np.isin(self.rows, list(hidden)), "hidden in the workbook")
         yield from self.leave_out(np.isin(self.rows, list(self.table.left_out)), "by your choice")
         blanks = yield from self._blanks_by_row()
         empty = blanks == len(self.column_starts)

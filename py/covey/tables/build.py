@@ -69,7 +69,8 @@ def build_table(
         points = f", and points separate thousands in {listed(grouped)}" if grouped else ""
         notes.append(f"The decimal mark is a comma{points}.")
 
-    square, remarks = as_distances(typed, has_names=any(origin.names))
+    matrix = as_distances(typed, reading, has_names=any(origin.names))
+    square = matrix.columns
     if square:
         placed = square
     else:
@@ -78,7 +79,7 @@ def build_table(
         placing = find_roles(typed, origin.roles, misread, unnamed_first=unnamed_first)
         placed = yield from as_part(placing, STAGE, 1, 1)
 
-    checker = _Checker(origin, reading, placed, notes + remarks, unsure=decimal is None)
+    checker = _Checker(origin, reading, placed, notes + matrix.notes, unsure=decimal is None)
     strays = {title: contents.strays for title, contents in zip(names, found, strict=True)}
     for flags in strays.values():
         if flags is not None:
@@ -96,9 +97,11 @@ def build_table(
             f"Commas separate thousands in {listed(checker.thousands)}. If not, choose the decimal mark."
         )
     if square:  # The label may be new, and the columns in another order.
-        headings = dict(zip(names, origin.names, strict=True)) if any(origin.names) else {}
+        headings = dict(zip(names, origin.names, strict=True))
+        if not any(origin.names):
+            headings = dict(zip((column.name for column in square[1:]), square[0].texts(), strict=False))
         origin = replace(origin, names=[headings.get(c.name, c.name) for c in checked], places=())
-    reading = replace(reading, decimal=decimal)
+    reading = replace(reading, decimal=decimal, pairs=matrix.pairs or reading.pairs)
     return Table(
         name, checked, checker.notes, reading, is_distances=bool(square), left_out=left_out, origin=origin
     )

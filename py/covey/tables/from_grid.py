@@ -7,6 +7,7 @@ from covey.tables.build import build_table
 from covey.tables.cells import Cells
 from covey.tables.grid import Grid
 from covey.tables.infer.numbers import STAGE
+from covey.tables.infer.pairs import as_square
 from covey.tables.layout.find import find_layout
 from covey.tables.table import Origin, Reading, Role, Table, distinct_names
 from covey.work import Work, as_part
@@ -39,6 +40,7 @@ def table_from_grid(
         origin = Origin(names, notes, roles or {}, decimal=reading.decimal)
     if adjust:
         columns, origin = yield from as_part(adjust(columns, origin), STAGE, start, start)
+    columns, origin, reading = yield from as_part(as_square(columns, origin, reading), STAGE, start, start)
     table = yield from as_part(
         build_table(name, columns, origin, reading, origin.hidden_rows), STAGE, start, 1
     )
@@ -50,5 +52,6 @@ def table_from_grid(
         column_annotations={
             key: {title: text for title, text in zip(titles, texts, strict=True) if title in features}
             for key, texts in about.items()
+            if len(texts) == len(titles)
         },
     )

@@ -9,25 +9,32 @@ from typing import IO, Any
 
 from covey.errors import CoveyError
 from covey.tables.formats.a1 import parse_range
+from covey.tables.formats.arff import IS_ARFF, arff_rows
 from covey.tables.formats.compressed import unpack
 from covey.tables.formats.delimited import first_lines, split, split_again, without_fence
 from covey.tables.formats.encoding import as_utf8
 from covey.tables.formats.gct import IS_GCT, gct_table
+from covey.tables.formats.phylip import phylip_rows
 from covey.tables.formats.records import IS_JSON, json_grid
 from covey.tables.formats.separators import find_separator
+from covey.tables.formats.typed_rows import TypedRows, table_from_rows
 from covey.tables.from_grid import table_from_grid
 from covey.tables.grid import OPENING_LINES, check_bytes
 from covey.tables.infer.numbers import STAGE
+from covey.tables.infer.pairs import PAIRS_HINT
 from covey.tables.table import Findings, Reading, Table
 from covey.wording import flag
 from covey.work import Work, as_part, finish
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_IS_ARROW = re.compile(rb"PAR1[\0-\x1f]|ARROW1\0|\xff{4}..\0\0", re.DOTALL).match
+# Sequencing studies publish their counts in other files, and leave this one with only its header.
+_EMPTY_SERIES_MATRIX = re.compile(rb"!series_matrix_table_begin\s+(?:[^\r\n]*\s+)?!series_matrix_table_end")
 _NOT_TABLES = {
     "a PDF": rb"%PDF-",
     "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF",
     "a web page or XML": rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml)",
-    "a Parquet or Arrow file": rb"PAR1[\0-\x1f]|ARROW1",
+    "in the first, obsolete version of Feather": rb"FEA1\0",
     "a database": rb"SQLite format|\x89HDF",
     "a statistics package's own file": rb"\$FL2|<stata_dta|\x93NUMPY|RD[AX]\d\n|X\n\0",
     "an archive that Covey cannot unpack": rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd",
@@ -105,6 +112,8 @@ def read_bytes(
     found = findings or Findings()
     found.reading = _checked(reading or Reading())
     table = yield from _read(content, name, found)
+    if table.is_distances or found.reading.pairs or any(PAIRS_HINT in note for note in table.remarks):
+        found.choices += ("pairs",)
     return replace(table, findings=found)
 
 
@@ -120,6 +129,11 @@ def _read(content: bytes, name: str, found: Findings) -> Work[Table]:
 
         return (yield from read_workbook(content, name, found))
     _refuse_sheet_choices(reading, name, "sheet")
+    if _IS_ARROW(content):
+        from covey.tables.formats.arrow import read_arrow
+
+        _refuse_sheet_choices(reading, name, "range")
+        return (yield from read_arrow(content, name, reading))
     return (yield from _read_text(content, name, found))
 
 
@@ -139,6 +153,14 @@ def _read_text(content: bytes, name: str, found: Findings) -> Work[Table]:
         names, grid = yield from as_part(json_grid(text, reading.decimal), STAGE, 0, 0.5)
         return (yield from table_from_grid(name, grid, replace(reading, separator=None), notes, names))
 
+    if text.startswith((b"!", b'"!')) and _EMPTY_SERIES_MATRIX.search(text):
+        raise CoveyError(
+            f"{name} is a GEO series matrix with no values: it only describes the samples. Download the "
+            "table of counts from the supplementary files on the series’ page at GEO, and open that."
+        )
+    if typed := (yield from _typed_rows(text, reading)):
+        return (yield from table_from_rows(name, typed, reading, notes))
+
     found.choices = ("separator", "encoding", "decimal", *["header"] * (not IS_GCT(text)))
     separator = reading.separator or find_separator(text)
     is_chosen = reading.separator is not None
@@ -153,6 +175,13 @@ def _read_text(content: bytes, name: str, found: Findings) -> Work[Table]:
     return (yield from table_from_grid(name, grid, reading, notes))
 
 
+def _typed_rows(text: bytes, reading: Reading) -> Work[TypedRows | None]:
+    """The rows of an ARFF or PHYLIP file, unless the user has said how to split its lines."""
+    if reading.reader == 1 or (reading.separator, reading.header, reading.range) != (None, None, None):
+        return None
+    return arff_rows(text) if IS_ARFF(text) else (yield from as_part(phylip_rows(text), STAGE, 0, 0))
+
+
 def _refuse_sheet_choices(reading: Reading, name: str, *fields: str) -> None:
     for field in fields:
         if getattr(reading, field) is not None and reading.reader != 1:
@@ -163,6 +192,8 @@ def _refuse_sheet_choices(reading: Reading, name: str, *fields: str) -> None:
 
 
 def _checked(reading: Reading) -> Reading:
+    if reading.pairs not in (None, "distances", "similarities", "no"):
+        raise CoveyError("The choice for pairs must be “distances”, “similarities” or “no”.")
     if reading.hidden not in (None, "leave-out", "include"):
         raise CoveyError("The choice for hidden cells must be “leave-out” or “include”.")
     if not {reading.decimal, reading.locale_decimal} <= {None, ".", ","}:

@@ -8,9 +8,9 @@ import numpy as np
 
 from covey.errors import CoveyError
 from covey.tables.cells import Cells
-from covey.tables.infer.matrix import mirrored
+from covey.tables.infer.matrix import distance_matrix
 from covey.tables.infer.numbers import read_numbers
-from covey.tables.table import Column, Kind, Role, Table
+from covey.tables.table import Column, Kind, Reading, Role, Table
 from covey.work import Work, as_part
 
 
@@ -33,6 +33,7 @@ def describe_table(table: Table) -> dict[str, Any]:
         ],
         "notes": list(table.remarks),
         "is_distances": table.is_distances,
+        "is_similarities": table.is_distances and table.reading.pairs == "similarities",
         "left_out": sorted(table.left_out),
         "hidden_rows": sorted(table.hidden_rows),
         "edited_cells": table.edited_cells,
@@ -53,9 +54,10 @@ def restore_table(description: Any, cells: Sequence[Cells]) -> Work[Table]:
         left_out = frozenset(map(int, description["left_out"]))
         if len({c.name for c in columns}) < len(columns) or not all(0 <= row < rows for row in left_out):
             raise ValueError("its names or rows do not fit")
+        pairs = "similarities" if description.get("is_similarities") else None
         if description["is_distances"]:
             matrix = slice(1, rows + 1)  # Annotations follow.
-            square = mirrored(np.array([column.numbers for column in columns[matrix]], np.float64))
+            square = distance_matrix(np.array([c.numbers for c in columns[matrix]], np.float64), pairs)
             columns[matrix] = [
                 replace(c, numbers=row) for c, row in zip(columns[matrix], square, strict=True)
             ]
@@ -63,6 +65,7 @@ def restore_table(description: Any, cells: Sequence[Cells]) -> Work[Table]:
             str(description["name"]),
             columns,
             [str(note) for note in description["notes"]],
+            Reading(pairs=pairs),
             is_distances=bool(description["is_distances"]),
             left_out=left_out,
             hidden_rows=frozenset(map(int, description.get("hidden_rows", ()))),

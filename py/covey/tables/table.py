@@ -40,6 +40,8 @@ class Reading:
     """The cells in which to look for the table, such as B2:F40."""
     hidden: str | None = None
     """What to do with the rows and columns that a workbook hides: "leave-out" (the default) or "include"."""
+    pairs: str | None = None
+    """What a square, a triangle or a list of pairs holds: "distances", "similarities", or "no" for rows."""
     locale_decimal: str | None = None
     """The user's own decimal mark. It decides only where no number shows the file's."""
     lines: Mapping[str, str] | None = field(default=None, hash=False)

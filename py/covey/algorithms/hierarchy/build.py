@@ -13,7 +13,7 @@ from covey.algorithms.hierarchy.linkages import Linkage, linkage_named
 from covey.algorithms.hierarchy.matrix import MatrixClusters
 from covey.algorithms.hierarchy.merges import BUILDING, Merges, as_linkage
 from covey.algorithms.hierarchy.reciprocal import merge_reciprocal
-from covey.arrays import Floats, as_matrix
+from covey.arrays import Floats, as_floats, as_matrix
 from covey.errors import CoveyError
 from covey.kernels.distances import Formula, Points
 from covey.metrics.condensed import pair_at, rows_of
@@ -52,7 +52,22 @@ def linkage(
         raise CoveyError('These are distances, not rows. Give them with metric="precomputed".')
     if not (measure.mixed or measure.precomputed):
         X = as_matrix(X)
+    if not measure.precomputed and _is_distance_matrix(X):
+        raise CoveyError(
+            "The data is square and symmetric with a zero diagonal, so it holds distances, not rows. "
+            'Give it with metric="precomputed". To cluster it as rows, pass covey.distances(X) that way.'
+        )
     return finish(build_tree(X, method, metric, categorical=categorical, weights=weights))
+
+
+def _is_distance_matrix(X: ArrayLike) -> bool:
+    values = as_floats(X)
+    if values.ndim != 2 or values.shape != (len(values),) * 2 or len(values) < 2:
+        return False
+    # A correlation distance leaves rounding errors on the diagonal. All zeros are just identical rows.
+    rounding = 1e-9 * np.abs(np.nan_to_num(values)).max()
+    is_hollow = rounding > 0 and (np.abs(values.diagonal()) <= rounding).all()
+    return bool(is_hollow and np.allclose(values, values.T, atol=rounding))
 
 
 def build_tree(

@@ -16,12 +16,20 @@ import numpy as np
 
 from covey.archive import open_member
 from covey.errors import CoveyError
-from covey.export.tables.sheet import Sheet
-from covey.export.tables.workbook_cells import BOLD, TIME_FORMATS, Styles, attribute, spell_cells, text_cell
-from covey.tables.cells import Cells, cell_bytes
+from covey.export.tables.sheet import STAGE, Sheet
+from covey.export.tables.workbook_cells import (
+    BOLD,
+    TIME_FORMATS,
+    Shared,
+    attribute,
+    shared_text,
+    spell_cells,
+    text_cell,
+)
+from covey.tables.cells import TEXT_BLOCK, Cells, cell_bytes
 from covey.tables.formats.a1 import column_letters
 from covey.tables.table import GENERAL_FORMAT, TEXT_FORMAT, Column, NumberFormat, Table
-from covey.work import Work
+from covey.work import Progress, Work
 
 MOST_ROWS, MOST_COLUMNS = 1_048_575, 16_384
 
@@ -39,6 +47,7 @@ _PARTS = {
 <Override PartName="/xl/worksheets/sheet1.xml" ContentType="{_TYPE}.worksheet+xml"/>
 <Override PartName="/{_PROPERTIES}"
 ContentType="application/vnd.openxmlformats-officedocument.extended-properties+xml"/>
+<Override PartName="/xl/sharedStrings.xml" ContentType="{_TYPE}.sharedStrings+xml"/>
 <Override PartName="/xl/styles.xml" ContentType="{_TYPE}.styles+xml"/></Types>""",
     "_rels/.rels": f"""<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">
 <Relationship Id="rId1" Type="{_LINK}/officeDocument" Target="xl/workbook.xml"/>
@@ -49,6 +58,7 @@ ContentType="application/vnd.openxmlformats-officedocument.extended-properties+x
 <sheets><sheet name="Clusters" sheetId="1" r:id="rId1"/></sheets></workbook>""",
     "xl/_rels/workbook.xml.rels": f"""<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">
 <Relationship Id="rId1" Type="{_LINK}/worksheet" Target="worksheets/sheet1.xml"/>
+<Relationship Id="rId3" Type="{_LINK}/sharedStrings" Target="sharedStrings.xml"/>
 <Relationship Id="rId2" Type="{_LINK}/styles" Target="styles.xml"/></Relationships>""",
 }
 
@@ -57,12 +67,11 @@ def workbook(sheet: Sheet) -> Work[bytes]:
     if len(sheet.columns) > MOST_COLUMNS and sheet.spare:
         sheet = _without_spare_columns(sheet)
     _check_size(sheet.row_count, len(sheet.columns))
-    headings = [text_cell(text, BOLD) for text in cell_bytes(Cells.of(sheet.headings))]
     own = (each for column in sheet.columns for each in (column.number_format, *column.other_formats))
     formats = list(dict.fromkeys([*TIME_FORMATS, *filter(None, own)]))
-    styles: Styles = {None: b"", GENERAL_FORMAT: b""} | {
-        each: b' s="%d"' % s for s, each in enumerate(formats, 3)
-    }
+    styles: dict[NumberFormat | None, bytes] = {each: b' s="%d"' % s for s, each in enumerate(formats, 3)}
+    shared = Shared({None: b"", GENERAL_FORMAT: b"", **styles})
+    headings = [text_cell(shared, text, BOLD) for text in cell_bytes(Cells.of(sheet.headings))]
     # A row's number takes the place of a byte that no cell's XML can hold.
     cells = "".join(f'<c r="{column_letters(place)}\1"%b' for place in range(len(headings)))
     template = f'<row r="\1">{cells}</row>'.encode()
@@ -84,8 +93,15 @@ def workbook(sheet: Sheet) -> Work[bytes]:
 
             member.write(_opening(sheet).encode())
             write([[heading] for heading in headings])
-            yield from sheet.spell(partial(spell_cells, styles), write)
+            yield from sheet.spell(partial(spell_cells, shared), write)
             member.write(b"</sheetData></worksheet>")
+        with open_member(archive, "xl/sharedStrings.xml", most_bytes) as member:
+            texts = list(shared.texts)
+            member.write(f'{_DECLARATION}<sst xmlns="{_MAIN}" uniqueCount="{len(texts)}">'.encode())
+            for start in range(0, len(texts), TEXT_BLOCK):
+                yield Progress(STAGE, 1)
+                member.write(b"".join(map(shared_text, texts[start : start + TEXT_BLOCK])))
+            member.write(b"</sst>")
     return content.getvalue()
 
 

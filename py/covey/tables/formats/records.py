@@ -124,11 +124,15 @@ def _is_rows(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], Mapping | list)
 
 
+def _is_numeric(value: object) -> bool:
+    return value is None or isinstance(value, float) or is_number(str(value))
+
+
 def _flatten(record: Mapping[Any, Any], prefix: str) -> Iterable[tuple[str, Any]]:
     for key, value in record.items():
         if isinstance(value, dict):
             yield from _flatten(value, f"{prefix}{key}.")
-        elif isinstance(value, list) and value and all(is_number(str(part)) for part in value[:3]):
+        elif isinstance(value, list) and value and all(map(_is_numeric, value[:3])):
             yield from ((f"{prefix}{key}.{place}", part) for place, part in enumerate(value, 1))
         else:
             yield f"{prefix}{key}", ", ".join(map(str, value)) if isinstance(value, list) else value

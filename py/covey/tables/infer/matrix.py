@@ -1,89 +1,143 @@
-"""Recognising a matrix of distances."""
+"""Recognising a square matrix, or one triangle of it, of distances or similarities."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from covey.arrays import Floats
+from covey.arrays import Flags, Floats
 from covey.tables.cells import Cells
-from covey.tables.table import Column, distinct_names
+from covey.tables.table import Column, Reading, distinct_names
 from covey.wording import quoted
 
+_ROUNDING = 1e-6
+# Tools that compare each pair both ways, as fastANI does, get answers within this share of the largest.
+_MOST_ASYMMETRY = 0.01
 
-def as_distances(columns: Sequence[Column], *, has_names: bool) -> tuple[list[Column] | None, list[str]]:
-    """The label and then one feature a row, if the columns are distances between the rows; and notes."""
+
+@dataclass(frozen=True)
+class Square:
+    columns: list[Column] = field(default_factory=list)
+    """The label and then one feature a row, whose numbers are distances. Empty if this is no such matrix."""
+    pairs: str | None = None
+    """What its cells hold: "distances" or "similarities"."""
+    notes: list[str] = field(default_factory=list)
+
+
+def as_distances(columns: Sequence[Column], reading: Reading, *, has_names: bool) -> Square:
+    """The columns as the distances between the rows, if that is what they are. Else perhaps why not."""
     size = len(columns[0].cells)
+    if reading.pairs == "no":
+        return Square()
     if size + 1 < len(columns) and columns[size + 1].name == "cluster":  # An export of one.
-        matrix, notes = as_distances(columns[: size + 1], has_names=has_names)
+        found = as_distances(columns[: size + 1], reading, has_names=has_names)
         added = [replace(column, role="ignore") for column in columns[size + 1 :]]
-        return ([*matrix, *added], notes) if matrix else (None, [])
-    if size < 2 or len(columns) not in (size, size + 1):
-        return None, []
-    if len(columns) == size:
-        if size < 3:
-            return None, []
-        names = [column.name if has_names else f"Row {row}" for row, column in enumerate(columns, 1)]
-        label, square = (
-            Column(distinct_names([*names, "Name"])[-1], Cells.of(names), "text", "label"),
-            columns,
-        )
-    elif has_names:
-        label, square = columns[0], _in_row_order(columns[0], columns[1:])
-    else:
-        label, square = columns[0], columns[1:] if size > 2 and columns[0].numbers is None else []
+        return replace(found, columns=[*found.columns, *added]) if found.columns else Square()
+    label, square = _label_and_square(columns, has_names)
     # An empty column is the last of a lower triangle.
     if not square or any(column.numbers is None and column.missing < size for column in square):
-        return None, []
+        return Square()
 
     blank = np.full(size, np.nan)
     values = np.stack([blank if column.numbers is None else column.numbers for column in square])
-    diagonal = np.nan_to_num(values.diagonal())
-    whole = mirrored(values)
-    symmetric = np.allclose(whole, whole.T, rtol=1e-6, atol=0, equal_nan=True)
+    pairs = reading.pairs or pairs_by_diagonal(values)
+    if not pairs or (reading.reader == 1 and pairs != "distances"):
+        return Square()
+    whole = values if reading.reader == 1 else _without_filler(values)
+    whole = np.where(np.isnan(whole), whole.T, whole)
+    # A slight difference passes only where the names show that the rows are the columns again.
     is_named = has_names and label is columns[0]
-    if np.abs(diagonal).max() > 1e-7 * np.abs(np.nan_to_num(whole)).max():
-        similar = is_named and symmetric and np.allclose(diagonal, diagonal[0])
-        return None, [
-            "This looks like a matrix of similarities, so its rows were read as ordinary rows."
-        ] * similar
-    if not symmetric or (whole < 0).any():
-        if not is_named:
-            return None, []
-        a, b = np.argwhere(~np.isclose(whole, whole.T, rtol=1e-6, atol=0, equal_nan=True) | (whole < 0))[0]
+    unequal = asymmetric(whole, is_exact=not is_named or reading.reader == 1)
+    if (faults := unequal | ((whole < 0) & (pairs == "distances"))).any():
+        a, b = np.argwhere(faults)[0]
         fault = (
-            f"This looks like a matrix of distances, but from {quoted(square[b].name)} to "
-            f"{quoted(square[a].name)} "
-            f"is {whole[a, b]:g} and back is {whole[b, a]:g}, so its rows were read as ordinary rows. "
-            "Distances must be the same both ways, and not negative."
+            f"This looks like a matrix of {pairs}, but from {quoted(square[b].name)} to "
+            f"{quoted(square[a].name)} is {whole[a, b]:g} and back is {whole[b, a]:g}, so its rows were read "
+            f"as ordinary rows. {pairs.capitalize()} must be the same both ways"
+            f"{', and not negative' if pairs == 'distances' else ''}."
         )
-        return None, [fault]
+        return Square(notes=[fault] if is_named or reading.pairs else [])
 
-    notes = ["The table is square and symmetric with a zero diagonal, so it was read as distances."]
-    if np.isnan(values).sum() > np.isnan(whole).sum():
-        notes.append("Blank distances were taken from the other side of the diagonal.")
-    features = [replace(c, kind="number", role="feature", numbers=whole[i]) for i, c in enumerate(square)]
-    return [replace(label, kind="text", role="label", numbers=None), *features], notes
+    notes = ["The table has a value for each pair of rows, and those were read as distances."]
+    if pairs == "similarities":
+        notes = [
+            "The table has a value for each pair of rows, and those were read as similarities: "
+            f"a distance is {_most_similar(values):.4g} minus the value."
+        ]
+    if np.isnan(_without_filler(values)).sum() > np.isnan(whole).sum():
+        notes.append("Blanks were taken from the other side of the diagonal.")
+    if asymmetric(whole, is_exact=True).any():
+        notes.append("The two values of a pair differ slightly, so their mean was taken.")
+    matrix = distance_matrix(values, pairs)
+    features = [replace(c, kind="number", role="feature", numbers=matrix[i]) for i, c in enumerate(square)]
+    return Square([replace(label, kind="text", role="label", numbers=None), *features], pairs, notes)
 
 
-def mirrored(values: Floats) -> Floats:
-    """A square matrix with a zero diagonal and its blanks filled from the other side."""
-    whole = np.where(np.isnan(values), values.T, values)
+def pairs_by_diagonal(values: Floats) -> str | None:
+    """Distances have a diagonal of zeros or blanks, and similarities one of their largest value."""
+    diagonal, filled = np.nan_to_num(values.diagonal()), np.nan_to_num(values)
+    if np.abs(diagonal).max() <= _ROUNDING / 10 * np.abs(filled).max():
+        return "distances"
+    return "similarities" if diagonal.min() >= (1 - 10 * _ROUNDING) * np.abs(filled).max() else None
+
+
+def asymmetric(values: Floats, *, is_exact: bool) -> Flags:
+    """Which values are not the same both ways. A blank equals anything."""
+    slack = 0 if is_exact else _MOST_ASYMMETRY * np.abs(np.nan_to_num(values)).max()
+    unequal: Flags = np.abs(values - values.T) > slack + _ROUNDING * np.abs(values)
+    return unequal
+
+
+def distance_matrix(values: Floats, pairs: str | None) -> Floats:
+    """The symmetric matrix, with a zero diagonal, that the cells' `values` stand for."""
+    whole = _without_filler(values)
+    whole = np.where(np.isnan(whole), whole.T, whole)
+    if asymmetric(whole, is_exact=True).any():
+        whole = (whole + whole.T) / 2
+    if pairs == "similarities":
+        whole = _most_similar(values) - whole
     np.fill_diagonal(whole, 0)
     return whole
 
 
+def _most_similar(values: Floats) -> float:
+    """A row's similarity to itself."""
+    return max(float(np.nan_to_num(values).max()), 1.0)
+
+
+def _without_filler(values: Floats) -> Floats:
+    """With blanks for a triangle of zeros, which is how some programs leave one empty."""
+    upper = np.triu(np.ones(values.shape, np.bool_), 1)
+    for empty in (upper, upper.T) if len(values) > 2 else ():
+        if not values[empty].any() and np.count_nonzero(np.nan_to_num(values[empty.T])) * 2 > empty.sum():
+            return np.where(empty, np.nan, values)
+    return values
+
+
+def _label_and_square(columns: Sequence[Column], has_names: bool) -> tuple[Column, Sequence[Column]]:
+    """The column that names the rows, and one column for each row; or none, if the shape is not that."""
+    size, first = len(columns[0].cells), columns[0]
+    if len(columns) == size > 2:
+        names = [column.name if has_names else f"Row {row}" for row, column in enumerate(columns, 1)]
+        return Column(distinct_names([*names, "Name"])[-1], Cells.of(names), "text", "label"), columns
+    if len(columns) != size + 1 or size < 2:
+        return first, []
+    if has_names:
+        return first, _in_row_order(first, columns[1:])
+    return first, columns[1:] if size > 2 and first.numbers is None else []
+
+
 def _in_row_order(label: Column, columns: Sequence[Column]) -> Sequence[Column]:
     """The columns in the order of the rows that they are named after, or none if the names differ."""
-    rows = [_bare(name) for name in distinct_names(label.texts())]
-    names = [_bare(column.name) for column in columns]
+    rows = [bare_name(name) for name in distinct_names(label.texts())]
+    names = [bare_name(column.name) for column in columns]
     if rows == names:
         return columns
     by_name = dict(zip(names, columns, strict=True))
     return [by_name[name] for name in rows] if len(by_name) == len(rows) and set(rows) == set(names) else []
 
 
-def _bare(name: str) -> str:
-    # R writes the columns "New York" and "1" as "New.York", and "X1" or "V1".
+def bare_name(name: str) -> str:
+    """R writes the columns "New York" and "1" as "New.York", and "X1" or "V1"."""
     return re.sub(r"^[XV](?=\d)|[\W_]", "", name).lower()

@@ -1,7 +1,6 @@
 """From a workbook's bytes to the Table on one of its sheets."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Protocol
 
@@ -10,6 +9,7 @@ import numpy as np
 from covey.arrays import Ints
 from covey.errors import CoveyError
 from covey.tables.formats.a1 import parse_range
+from covey.tables.formats.damage import refusing_damage
 from covey.tables.formats.delimited import split_again
 from covey.tables.formats.workbook.markup import Markup
 from covey.tables.formats.workbook.stored_sheet import StoredSheet
@@ -41,7 +41,7 @@ class Book(Protocol):
 def read_workbook(content: bytes, name: str, found: Findings) -> Work[Table]:
     """The table on the sheet that `found.reading` asks for, or else on the first that holds one."""
     asked = found.reading
-    with _refusing_damage():
+    with refusing_damage("This workbook", "Open it in a spreadsheet, and save it again or as CSV."):
         book = yield from as_part(_open(content), STAGE, 0, 0.05)
         found.sheets, found.choices = book.sheets, ("sheet", "header", "decimal")
         title = yield from as_part(_choose_sheet(book, asked.sheet), STAGE, 0.05, 0.05)
@@ -106,20 +106,3 @@ def _load(book: Book, title: str, reading: Reading) -> Work[StoredSheet]:
     grid = replace(grid, hidden=np.isin(grid.lines - 1, markup.hidden_rows) if markup.hidden_rows else None)
     is_text = builder.text_flags(whole)
     return StoredSheet(grid, columns.start, whole, is_text, markup, reading)
-
-
-@contextmanager
-def _refusing_damage() -> Iterator[None]:
-    try:
-        yield
-    except BaseException as error:
-        # A panic in calamine is not an Exception. Nor is the page's request for a package.
-        is_damage = isinstance(error, Exception) or type(error).__name__ == "PanicException"
-        if not is_damage or isinstance(error, CoveyError | MemoryError | ImportError):
-            raise
-        if type(error).__name__ == "PasswordError" or "encrypted" in str(error):
-            raise CoveyError("This workbook is locked with a password. Save a copy without one.") from error
-        raise CoveyError(
-            f"This workbook cannot be read ({quoted(str(error) or 'it is damaged')}). "
-            "Open it in a spreadsheet, and save it again or as CSV."
-        ) from error
