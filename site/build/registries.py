@@ -26,7 +26,11 @@ def registries() -> dict[str, object]:
         ],
         "CHOICES": [
             {"name": name, "stage": choice.stage, "form": choice.form, "label": choice.label}
-            | {"help": choice.help if choice.label else "", "options": choice.options}
+            | {
+                "help": choice.help if choice.label else "",
+                "options": choice.options,
+                "names_columns": choice.names_columns,
+            }
             for name, choice in CHOICES.items()
         ],
     }

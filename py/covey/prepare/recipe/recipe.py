@@ -35,10 +35,15 @@ class Choice:
     options: Sequence[str] = ()
     form: str = "text"
     """How it is spelt in a flag or a link, which follows from its type: see `_form`."""
+    names_columns: bool = False
 
 
 def _choice(*about: Any, default: object = None) -> Any:
     return field(default=default, metadata={"choice": Choice(*about)})
+
+
+def _of_columns(*about: Any, default: object = None) -> Any:
+    return field(default=default, metadata={"choice": replace(Choice(*about), names_columns=True)})
 
 
 def _among(stage: Stage, options: Sequence[str], help: str, label: str | None = None) -> Any:
@@ -86,21 +91,21 @@ class Recipe:
         "read", ["refuse", "blank"], "For a word among numbers."
     )
 
-    columns: Sequence[str] | None = _choice(
+    columns: Sequence[str] | None = _of_columns(
         "prepare", names, "A,B", "The features, exactly. Default: the columns of numbers."
     )
-    label: str | None = _choice("prepare", text, "COL", "The column that names the rows.")
-    roles: Mapping[str, Role] | None = _choice(
+    label: str | None = _of_columns("prepare", text, "COL", "The column that names the rows.")
+    roles: Mapping[str, Role] | None = _of_columns(
         "prepare", by_name(one_of(*ROLES), "a=ignore"), "A=ROLE", f"Correct a role: {', '.join(ROLES)}."
     )
-    categories: Sequence[str] | None = _choice(
+    categories: Sequence[str] | None = _of_columns(
         "prepare", names, "A,B", "Columns whose numbers are only codes for categories."
     )
-    weights: Mapping[str, float] | None = _choice(
+    weights: Mapping[str, float] | None = _of_columns(
         "prepare", by_name(amount, "a=2"), "A=2", "Multiply a column after scaling."
     )
     transpose: bool = _switch("prepare", "Cluster the columns instead of the rows.")
-    log: bool | Sequence[str] = _choice(
+    log: bool | Sequence[str] = _of_columns(
         "prepare",
         parsers.switch_or_names,
         None,
@@ -117,7 +122,7 @@ class Recipe:
     scale: Literal["z", "none", "range", "robust"] | None = _among(
         "prepare", ["z", "none", "range", "robust"], "Default: z, but none for correlations and --row-z."
     )
-    truth: str | None = _choice(
+    truth: str | None = _of_columns(
         "prepare", text, "COL", "Compare the clusters with this column. It is no feature."
     )
     check: bool = _switch("assess", "Say whether to believe the clusters.")
