@@ -95,7 +95,7 @@ def test_the_table_is_the_same_however_it_was_saved(saving):
 @pytest.mark.parametrize(
     ("saving", "note"),
     [
-        ("a title", "Skipped lines 1 and 2, above the table"),
+        ("a title", "Skipped lines 1 and 2: above the table"),
         ("a total", "Skipped line 14: a total"),
         ("a second table below", "Skipped lines 15, 16, 17 and 18: a second table"),
         ("Qualtrics", "Read lines 2 and 3 as part of the header"),
@@ -126,7 +126,7 @@ def test_a_first_row_of_words_is_named_and_not_taken_for_a_heading():
 
 def test_a_total_is_found_with_no_names_and_under_a_long_table():
     assert read("a,b\n" + lines("{a},{b}") + f"{sum(A)},{sum(B)}\n").row_count == 12
-    assert read("n,a,b\n" + ROWS * 500 + "Total,1,2\nSD,1,2\n").row_count == 6000
+    assert read("n,a,b\n" + ROWS * 500 + f"Total,{sum(A) * 500},{sum(B) * 500}\nSD,3,3.5\n").row_count == 6000
 
 
 @pytest.mark.parametrize(
@@ -248,6 +248,10 @@ def test_one_column_of_decimal_commas_among_words_does_not_make_the_comma_the_se
 
 def test_spaces_separate_even_rows_that_are_mostly_words():
     assert features(read("n kind bark leaf a\n" + lines('{n} tree "rough, grey" flat {a}'))) == {"a": A}
+
+
+def test_spaces_inside_cells_do_not_make_them_the_separator():
+    assert read("n,kind,remark\n" + lines("{n},tree,plot {b}")).headings == ["n", "kind", "remark"]
 
 
 def test_a_short_row_is_padded_with_a_note():

@@ -54,7 +54,6 @@ def test_plain_numbers_are_rounded_exactly_as_python_rounds_them():
     ("stray", "problem"),
     [
         ("about 5", "is not a number"),
-        ("<0.01", "is not a number"),
         ("Inf", "is not a finite number"),
         ("1e999", "is not a finite number"),
         ("2,5", "has another unit or decimal mark"),

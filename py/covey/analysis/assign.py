@@ -57,7 +57,7 @@ def assign_file(result: Result, content: bytes, name: str, reading: Reading) -> 
     if is_project(content, name):
         raise CoveyError(f"{name} is a project. Give the new rows as a table, such as a CSV or a workbook.")
     given = {choice: value for choice, value in asdict(reading).items() if value is not None}
-    if (earlier := replace(result.asked.reading, **given)) != reading:
+    if (earlier := replace(result.asked.reading, **{"lines": None} | given)) != reading:
         with suppress(CoveyError):
             return (yield from assign_table(result, (yield from read_bytes(content, name, earlier))))
     reading = replace(reading, strays=earlier.strays)

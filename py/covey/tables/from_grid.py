@@ -1,6 +1,6 @@
 """From a file's grid of cells to its Table."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from covey.tables.build import build_table
@@ -25,19 +25,28 @@ def table_from_grid(
     start: float = 0.5,
     *,
     roles: Mapping[int, Role] | None = None,
+    durations: Iterable[int] = (),
     adjust: Callable[[list[Cells], Origin], Work[Located]] | None = None,
 ) -> Work[Table]:
     """With `names`, every row of the grid is data. `adjust` changes the table once it has been located."""
     about: dict[str, list[str]] = {}
     if names is None:
-        work = find_layout(grid, reading.header, ragged=reading.separator is not None)
+        work = find_layout(grid, reading)
         layout = yield from as_part(work, STAGE, start, start)
         about = layout.annotations
         columns, reading = layout.columns, replace(reading, header=layout.header)
-        origin = Origin(layout.names, notes + layout.notes, {}, layout.lines, reading.decimal, layout.places)
+        origin = Origin(
+            layout.names,
+            notes + layout.notes,
+            {},
+            layout.lines,
+            reading.decimal,
+            layout.places,
+            skipped=layout.skipped,
+        )
     else:
         columns = [grid.cells[:, place] for place in range(len(names))]
-        origin = Origin(names, notes, roles or {}, decimal=reading.decimal)
+        origin = Origin(names, notes, roles or {}, decimal=reading.decimal, durations=frozenset(durations))
     if adjust:
         columns, origin = yield from as_part(adjust(columns, origin), STAGE, start, start)
     columns, origin, reading = yield from as_part(as_square(columns, origin, reading), STAGE, start, start)

@@ -3,6 +3,7 @@
 import inspect
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
@@ -162,7 +163,7 @@ def _read_text(content: bytes, name: str, found: Findings) -> Work[Table]:
         return (yield from table_from_rows(name, typed, reading, notes))
 
     found.choices = ("separator", "encoding", "decimal", *["header"] * (not IS_GCT(text)))
-    separator = reading.separator or find_separator(text)
+    separator = reading.separator or find_separator(text, as_format_1=reading.reader == 1)
     is_chosen = reading.separator is not None
     found.reading = reading = replace(reading, separator=separator)
     grid = yield from as_part(split(text, separator, keep_guards=reading.reader == 1), STAGE, 0, 0.5)
@@ -200,6 +201,12 @@ def _checked(reading: Reading) -> Reading:
         raise CoveyError("The decimal mark must be a point or a comma.")
     if reading.strays not in (None, "refuse", "blank"):
         raise CoveyError("The choice for stray words must be “refuse” or “blank”.")
+    if reading.blank_codes not in (None, "blank", "keep"):
+        raise CoveyError("The choice for codes such as -999 must be “blank” or “keep”.")
+    if reading.reader not in (None, 1):
+        raise CoveyError("The only earlier reader is 1, that of Covey 0.1.0. Leave it out for today’s.")
+    if not isinstance(reading.lines or {}, Mapping):
+        raise CoveyError('The choice of lines must be a mapping, such as {"14": "row"}.')
     if reading.header is not None and not 0 <= reading.header < 2**31:
         raise CoveyError("The header must be a line's number, from 1, or 0 if there is none.")
     spelt = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}

@@ -1,7 +1,7 @@
 """A table as plain values and back, with nothing left to detect."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any, get_args
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from covey.errors import CoveyError
 from covey.tables.cells import Cells
 from covey.tables.infer.matrix import distance_matrix
-from covey.tables.infer.numbers import read_numbers
+from covey.tables.infer.notation import Notation, read_notated
 from covey.tables.table import Column, Kind, Reading, Role, Table
 from covey.work import Work, as_part
 
@@ -26,6 +26,7 @@ def describe_table(table: Table) -> dict[str, Any]:
                 "decimal": c.decimal,
                 "fault": c.fault,
                 "aside": c.aside,
+                "notation": asdict(c.notation),
                 "number_format": c.number_format,
                 "other_formats": [[shown, rows.tolist()] for shown, rows in c.other_formats.items()],
             }
@@ -36,6 +37,7 @@ def describe_table(table: Table) -> dict[str, Any]:
         "is_similarities": table.is_distances and table.reading.pairs == "similarities",
         "left_out": sorted(table.left_out),
         "hidden_rows": sorted(table.hidden_rows),
+        "reader": table.reading.reader,
         "edited_cells": table.edited_cells,
         "added_rows": table.added_rows,
         "column_annotations": {name: dict(texts) for name, texts in table.column_annotations.items()},
@@ -65,7 +67,8 @@ def restore_table(description: Any, cells: Sequence[Cells]) -> Work[Table]:
             str(description["name"]),
             columns,
             [str(note) for note in description["notes"]],
-            Reading(pairs=pairs),
+            # Format 1 does not say which reader made it.
+            Reading(pairs=pairs, reader=1 if description.get("reader", 1) == 1 else None),
             is_distances=bool(description["is_distances"]),
             left_out=left_out,
             hidden_rows=frozenset(map(int, description.get("hidden_rows", ()))),
@@ -91,10 +94,15 @@ def _column(about: Mapping[str, Any], cells: Cells) -> Work[Column]:
         raise ValueError("a column has an unknown number format")
     if any(((rows < 0) | (rows >= len(cells))).any() for rows in others.values()):
         raise ValueError("a number format belongs to no row")
-    numbers = (yield from read_numbers(cells, decimal))[0] if kind == "number" else None
-    column = Column(str(name), cells, kind, role, numbers, decimal, fault, aside=aside)
+    notation = _notation(**about.get("notation", {}))  # Format 1 has none, and so keeps its numbers.
+    numbers = (yield from read_notated(cells, decimal, notation))[0] if kind == "number" else None
+    column = Column(str(name), cells, kind, role, numbers, decimal, fault, aside=aside, notation=notation)
     return replace(column, number_format=shown, other_formats=others)
 
 
 def _is_format(shown: object) -> bool:
     return isinstance(shown, str) or (type(shown) is int and 0 <= shown < 164)
+
+
+def _notation(marks: Sequence[str] = (), codes: Sequence[float] = (), **switches: bool) -> Notation:
+    return Notation(marks=tuple(map(str, marks)), codes=tuple(map(float, codes)), **switches)

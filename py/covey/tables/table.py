@@ -12,6 +12,7 @@ from covey.arrays import Flags, Floats, Ints
 from covey.errors import CoveyError
 from covey.tables.cells import TEXT_BLOCK, Cells
 from covey.tables.infer.blanks import blank_texts
+from covey.tables.infer.notation import Notation
 from covey.tables.layout.skipped import SkippedLines
 from covey.wording import listed, quoted
 from covey.work import Progress, Work, finish
@@ -44,6 +45,8 @@ class Reading:
     """What a square, a triangle or a list of pairs holds: "distances", "similarities", or "no" for rows."""
     locale_decimal: str | None = None
     """The user's own decimal mark. It decides only where no number shows the file's."""
+    blank_codes: str | None = None
+    """What to do with a code such as -999, far outside its column: "blank" (the default) or "keep"."""
     lines: Mapping[str, str] | None = field(default=None, hash=False)
     """Corrections to what lines are: {"14": "row", "2": "annotation", "30-35": "skip"}."""
     reader: int | None = None
@@ -78,6 +81,8 @@ class Origin:
     hidden_rows: frozenset[int] = frozenset()
     decimal_commas: frozenset[int] = frozenset()
     """The columns of a workbook whose numbers are kept as text with a decimal comma."""
+    durations: frozenset[int] = frozenset()
+    """The columns that the file stores as lengths of time."""
     skipped: SkippedLines | None = None
     """Every line that is neither the header nor a row."""
 
@@ -102,11 +107,13 @@ class Column:
 
     fault_row: int = 0
     aside: str | None = None
-    """Why its numbers were not made a feature: "looks like an ID"."""
+    """Why it was not made a feature: "looks like an ID"."""
     number_format: NumberFormat | None = field(default=None, repr=False)
     """How its workbook shows most of its cells; TEXT_FORMAT if it stores them as text."""
     other_formats: Mapping[NumberFormat, Ints] = field(default_factory=dict, repr=False)
     """The rows, in order, that have each other format."""
+    notation: Notation = field(default_factory=Notation, repr=False)
+    """How `numbers` follows from the cells that are no plain numbers."""
     _found: _Found = field(default_factory=_Found, init=False, repr=False)
 
     def check(self) -> None:

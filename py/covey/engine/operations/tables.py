@@ -4,6 +4,9 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from covey.arrays import Ints
 from covey.engine.operation import operation
 from covey.engine.requests import Data
 from covey.engine.stages import table_for
@@ -12,6 +15,7 @@ from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
 from covey.prepare.roles import arranged
 from covey.tables.infer.numbers import parse
+from covey.tables.layout.skipped import Use
 from covey.tables.read import read_bytes
 from covey.tables.table import Column, Findings, Kind, Role, Table
 from covey.work import Work, finish
@@ -48,6 +52,8 @@ class PreviewTable:
     is_distances: bool
     faults: list[Fault]
     notes: list[str]
+    rows_above: Ints
+    """For each skipped line, how many rows come before it."""
 
 
 @dataclass
@@ -58,12 +64,29 @@ class Preview(Findings):
 
 
 @dataclass(frozen=True)
+class SkippedLine:
+    line: int
+    last_line: int
+    """Later than `line` for a run of empty lines."""
+    is_annotation: bool
+    reason: str
+    texts: list[str] | None
+    """Under each column that was asked for, unless the line does not fit the columns."""
+    text: str
+
+
+@dataclass(frozen=True)
 class CellWindow:
     texts: list[list[str]]
     """Column by column."""
     strays: list[list[int]]
     """For each column, the rows that hold a word among its numbers."""
     left_out: list[int]
+    hidden: list[int]
+    """The rows that a workbook hides."""
+    lines: list[int]
+    """Each row's line in the file, for as many as have one."""
+    skipped: list[SkippedLine]
 
 
 @operation
@@ -84,22 +107,61 @@ def preview(data: Data, recipe: RecipeValues) -> Work[Preview]:
         for place, c in enumerate(table.columns)
         if c.fault and c.role == "feature"
     ]
-    shown = PreviewTable(table.row_count, columns, table.is_distances, faults[:_FAULTS_SHOWN], [*table.notes])
+    shown = PreviewTable(
+        table.row_count, columns, table.is_distances, faults[:_FAULTS_SHOWN], table.notes, _rows_above(table)
+    )
     return Preview(**vars(replace(table.findings, reading=table.reading)), table=shown)
 
 
 @operation
 def cells(
-    data: Data, recipe: RecipeValues, rows: tuple[int, int], columns: tuple[int, int]
+    data: Data,
+    recipe: RecipeValues,
+    rows: tuple[int, int],
+    columns: tuple[int, int],
+    skipped: tuple[int, int] = (0, 0),
 ) -> Work[CellWindow]:
-    """`rows` and `columns` are each a start and a stop, which may lie past the table's end."""
+    """`rows`, `columns` and `skipped` lines are each a start and a stop, which may lie past the end."""
     table = yield from table_for(data, recipe)
     shown, wanted = range(table.row_count)[slice(*rows)], table.columns[slice(*columns)]
     return CellWindow(
         texts=[column.texts(shown) for column in wanted],
         strays=[[row for row in shown if _is_stray(column, row)] for column in wanted],
         left_out=[row for row in shown if row in table.left_out],
+        hidden=[row for row in shown if row in table.hidden_rows],
+        lines=[]
+        if not table.origin or table.origin.lines is None
+        else table.origin.lines[slice(*rows)].tolist(),
+        skipped=_skipped_lines(table, slice(*skipped), slice(*columns)),
     )
+
+
+def _rows_above(table: Table) -> Ints:
+    if not (origin := table.origin) or origin.skipped is None or origin.lines is None:
+        return np.zeros(0, np.int64)
+    firsts, _ = origin.skipped.listed(table.row_count)
+    return np.searchsorted(origin.lines, origin.skipped.lines[firsts]).astype(np.int64)
+
+
+def _skipped_lines(table: Table, wanted: slice, columns: slice) -> list[SkippedLine]:
+    if not table.origin or (skipped := table.origin.skipped) is None:
+        return []
+    places, found = list(table.origin.places), []
+    for first, last in zip(*(each[wanted] for each in skipped.listed(table.row_count)), strict=True):
+        line = skipped.cells[first]
+        filled = np.count_nonzero(line.lengths)
+        fits = filled > 1 and filled == np.count_nonzero(line[places].lengths)
+        found.append(
+            SkippedLine(
+                line=int(skipped.lines[first]),
+                last_line=int(skipped.lines[last]),
+                is_annotation=bool(skipped.uses[first] == Use.ANNOTATION),
+                reason=skipped.reason(first),
+                texts=line[places[columns]].texts() if fits else None,
+                text=skipped.text(first),
+            )
+        )
+    return found
 
 
 def _with_roles(table: Table, recipe: RecipeValues) -> Table:

@@ -90,6 +90,16 @@ class Recipe:
     strays: Literal["refuse", "blank"] | None = _among(
         "read", ["refuse", "blank"], "For a word among numbers."
     )
+    blank_codes: Literal["blank", "keep"] | None = _among(
+        "read", ["blank", "keep"], "For a code such as -999, far outside its column. Default: blank."
+    )
+    lines: Mapping[str, Literal["row", "annotation", "skip"]] | None = _choice(
+        "read",
+        by_name(one_of("row", "annotation", "skip"), "14=row"),
+        "14=row",
+        "Make a line of the file, or a range such as 2-5, a row or an annotation, or skip it.",
+    )
+    reader: int | None = _choice("read", whole_from(1), "1", "Read the file as Covey 0.1.0 did.")
 
     columns: Sequence[str] | None = _of_columns(
         "prepare", names, "A,B", "The features, exactly. Default: the columns of numbers."

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from covey.tables.infer.numbers import is_number
 
 _EXCEL_HINT = re.compile(rb'"?sep=([ -~\t])"?[,;\t]*[\r\n]')
+_COMMENT = re.compile(r"#(?!\w+[,;\t|])")  # But not a row named "#1001".
 _NO_DECIMAL_COMMA = re.compile(r"[^\d\s;|-],|,\D")
 
 
@@ -18,12 +19,13 @@ class Fit(NamedTuple):
     """The share of the cells that are numbers."""
 
 
-def find_separator(text: bytes) -> str:
+def find_separator(text: bytes, *, as_format_1: bool = False) -> str:
     """The separator that gives the most even rows and the most numbers."""
     if hint := _EXCEL_HINT.match(text):
         return hint[1].decode()
     lines = [line for line in text[:300_000].decode(errors="ignore").splitlines()[:400] if line.strip()]
-    lines = [line[:20_000] for line in lines if not line.startswith("#")] or lines
+    is_comment = re.compile("#").match if as_format_1 else _COMMENT.match
+    lines = [line[:20_000] for line in lines if not is_comment(line)] or lines
     if not lines:
         return ","
     # One column of numbers like 1,5 under a heading is not two columns.
@@ -37,6 +39,8 @@ def find_separator(text: bytes) -> str:
     scores = {separator: fit.evenness + fit.numbers / 2 for separator, fit in fits.items()}
     # Any prose has spaces, so it takes numbers or very even rows to count them.
     is_spaced = fits[" "].numbers >= 0.3 or (fits[" "].evenness > 0.95 and " " in lines[0].strip())
+    if not as_format_1 and fits[" "].evenness < 1 and any(fits[other].evenness == 1 for other in "\t;|,"):
+        is_spaced = False  # The spaces are inside cells, as in "S1,east,floor 2".
     scores[" "] = (scores[" "] - 0.2) * is_spaced
     # Splitting at decimal commas makes numbers too, so those alone are no evidence for the comma.
     only_decimal = not any(map(_NO_DECIMAL_COMMA.search, lines[len(lines) // 2 :]))

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
+from itertools import chain, islice
 
 from covey.errors import CoveyError
 from covey.tables.formats.records import records_grid
@@ -43,6 +45,12 @@ def table_from_rows(name: str, typed: TypedRows, reading: Reading, notes: Sequen
         roles = {**dict.fromkeys(range(levels), "describe"), levels: "label"}
         names.insert(levels, " / ".join(titles[:levels]))
         rows = ([*r[:levels], " / ".join(spell(v, ".") for v in r[:levels]), *r[levels:]] for r in rows)
+    rows = iter(rows)
+    first_rows = list(islice(rows, 50))
+    durations = {
+        place for row in first_rows for place, value in enumerate(row) if isinstance(value, timedelta)
+    }
+    rows = chain(first_rows, rows)
     if typed.is_nested:
         titles = distinct_names(names)
         records = (dict(zip(titles, row, strict=True)) for row in rows)
@@ -52,7 +60,9 @@ def table_from_rows(name: str, typed: TypedRows, reading: Reading, notes: Sequen
             grid_of_values(rows, typed.count, len(names), reading.decimal), STAGE, 0, 0.5
         )
     reading = replace(reading, decimal=reading.decimal or ".", separator=None, header=None)
-    table = yield from table_from_grid(name, grid, reading, list(notes), names, roles=roles)
+    table = yield from table_from_grid(
+        name, grid, reading, list(notes), names, roles=roles, durations=() if typed.is_nested else durations
+    )
     return table if table.is_distances else _with_declared_categories(table, categorical)
 
 

@@ -3,13 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from covey.arrays import Flags, Floats
 from covey.tables.cells import Cells
 from covey.tables.infer.blanks import AMONG_NUMBERS
+from covey.tables.infer.durations import are_durations
+from covey.tables.infer.notation import (
+    Notation,
+    apply_notation,
+    find_blank_codes,
+    find_notation,
+    is_notated,
+    read_notated,
+)
 from covey.tables.infer.numbers import EITHER_MARK, is_number, parse, plain_numbers, read_numbers
 from covey.tables.table import Kind
 from covey.work import Work
@@ -35,6 +44,24 @@ class Contents:
     decimal: str = "."
     strays: Flags | None = None
     """Set where some cells of a column of numbers are words, even if that made it text."""
+    notation: Notation = field(default_factory=Notation)
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What is known of a column before its cells are read."""
+
+    name: str
+    """Its heading's words."""
+    is_measure: bool
+    """If so, 007 is seven."""
+    is_duration: bool
+    """Whether its file stores it as lengths of time."""
+    may_differ: bool
+    """If so, a column that only reads with the other decimal mark gets that one."""
+    is_literal: bool
+    """If so, no `Notation` is looked for."""
+    keeps_codes: bool
 
 
 def find_decimal(columns: Sequence[Cells]) -> str | None:
@@ -67,11 +94,7 @@ def ambiguous_row(cells: Cells, mark: str) -> int | None:
     return first
 
 
-def find_contents(cells: Cells, decimal: str, *, may_differ: bool, is_measure: bool) -> Work[Contents]:
-    """With `may_differ`, a column that only reads with the other decimal mark gets that one.
-
-    If the column `is_measure`, 007 is seven.
-    """
+def find_contents(cells: Cells, decimal: str, hints: Hints) -> Work[Contents]:
     sample = cells[:: max(1, len(cells) // SAMPLE)]
     if (
         len(sample) > 2
@@ -85,26 +108,40 @@ def find_contents(cells: Cells, decimal: str, *, may_differ: bool, is_measure: b
         if len(filled) < 10 and len(cells) > len(sample):  # A sparse column: look where it has something.
             texts = [text.strip() for text in cells[cells.lengths > 2].sample(SAMPLE)]
             filled += [text for text in texts if text.lower() not in AMONG_NUMBERS]
-        if sum(map(is_number, filled)) * 2 < len(filled):
+        words = [text for text in filled if not is_number(text)]
+        if words and not hints.is_literal:
+            if are_durations(filled, hints.name, is_declared=hints.is_duration):
+                notation = Notation(durations=True)
+                numbers, strays = yield from read_notated(cells, decimal, notation)
+                return Contents("number", numbers, decimal, strays if strays.any() else None, notation)
+            words = [text for text in words if not is_notated(text)]
+        if len(words) * 2 > len(filled):
             return Contents(text_kind(cells))
 
     numbers, strays = yield from read_numbers(cells, decimal)
-    if may_differ and strays.any():
+    if hints.may_differ and strays.any():
         other = "." if decimal == "," else ","
         if all(parse(text, other) for text in cells[strays].sample(20)):
             retry, left = yield from read_numbers(cells, other)
             if left.sum() < strays.sum() and not (left & ~strays).any():
                 numbers, strays, decimal = retry, left, other
+    notation = Notation()
+    if not hints.is_literal and strays.any():
+        notation = find_notation(cells[strays], numbers, decimal)
+    if not hints.is_literal and not hints.keeps_codes:
+        notation = replace(notation, codes=find_blank_codes(numbers))
+    if notation != Notation():
+        yield from apply_notation(cells, numbers, strays, decimal, notation)
     count, stray_count = int(np.count_nonzero(~np.isnan(numbers))), int(np.count_nonzero(strays))
     if not count:
         return Contents(text_kind(cells))
-    if not is_measure and _are_codes(cells, numbers):
+    if not hints.is_measure and _are_codes(cells, numbers):
         return Contents("category" if text_kind(cells) == "category" else "text")
     if not stray_count:
-        return Contents("number", numbers, decimal)
+        return Contents("number", numbers, decimal, notation=notation)
     if _is_mixed(cells, numbers, strays, count):
         return Contents(text_kind(cells), strays=strays)
-    return Contents("number", numbers, decimal, strays)
+    return Contents("number", numbers, decimal, strays, notation)
 
 
 def _is_mixed(cells: Cells, numbers: Floats, strays: Flags, count: int) -> bool:

@@ -1,4 +1,4 @@
-"""Finding the table in a grid, among titles, blank rows and footers."""
+"""Finding the table in a grid: what each line is, among titles, blank lines, totals and notes."""
 
 from dataclasses import dataclass
 
@@ -9,17 +9,14 @@ from covey.errors import CoveyError
 from covey.tables.cells import Cells
 from covey.tables.grid import Grid
 from covey.tables.infer.numbers import STAGE
-from covey.tables.layout.footer import (
-    count_footnotes,
-    find_comments,
-    find_repeats,
-    find_rules,
-    find_second_table,
-)
-from covey.tables.layout.header import Top, find_top
-from covey.tables.layout.header_search import SEARCHED_COLUMNS, numeric_columns
-from covey.tables.layout.totals import find_totals
-from covey.wording import flag, named, quoted
+from covey.tables.layout.choices import chosen_uses
+from covey.tables.layout.footer import find_rules
+from covey.tables.layout.header import Top, chosen_header, read_top
+from covey.tables.layout.header_search import SEARCHED_COLUMNS, Search
+from covey.tables.layout.rules import LineRules
+from covey.tables.layout.skipped import SkippedLines, Use, Uses
+from covey.tables.layout.widths import fit_names, has_text
+from covey.tables.table import Reading, distinct_names
 from covey.work import Progress, Work
 
 _BLOCK_ROWS = 100_000
@@ -37,64 +34,109 @@ class Layout:
     """For each annotation of the columns, a text a column."""
     places: list[int]
     """Each column's place in the grid."""
+    skipped: SkippedLines
 
 
-def find_layout(grid: Grid, header_line: int | None, *, ragged: bool) -> Work[Layout]:
-    """In a `ragged` grid, as from a CSV, a row's length is evidence: a long one has slipped."""
-    blank = np.zeros(len(grid.widths), np.bool_)
-    for start in range(0, len(blank), _BLOCK_ROWS):
+def find_layout(grid: Grid, reading: Reading) -> Work[Layout]:
+    """The user's choices of lines apply last, so that each changes one line and leaves the others be."""
+    rules = LineRules()
+    if reading.reader == 1:
+        from covey.tables.format1.lines import Format1Rules
+
+        rules = Format1Rules()
+    uses, search, top = yield from _find_uses(grid, reading, rules)
+    found = np.flatnonzero(uses == Use.ROW)
+    headers = np.flatnonzero(uses == Use.HEADER)
+    header = int(headers[0]) if len(headers) else None
+    chosen = chosen_uses(reading.lines or {}, grid.lines, uses)
+    body = np.flatnonzero(chosen == Use.ROW).astype(np.int64)
+    if not len(body):
+        raise CoveyError("The table has a header but no rows. Add some, or choose another header line.")
+
+    notes = _header_notes(grid, top, header, body) if reading.header is None else []
+    names = top.names
+    # In a text file a row's length is evidence: a long one has slipped.
+    if reading.separator is not None:
+        names = fit_names(grid, body, names, header, notes)
+        if len(search.numeric) == min(len(names), SEARCHED_COLUMNS) and len(found):
+            blank_rows = _blank_rows_in_place(grid, uses, found, len(names))
+            uses[blank_rows] = Use.ROW
+            chosen = chosen_uses(reading.lines or {}, grid.lines, uses)
+            body = np.flatnonzero(chosen == Use.ROW).astype(np.int64)
+
+    cells = grid.cells[body[0] : body[-1] + 1] if body[-1] - body[0] < len(body) else grid.cells[body]
+    places = [c for c, name in enumerate(names) if name or has_text(grid.cells[found, c])]
+    # Edits go by a column's position, so one that only a chosen line fills comes last.
+    places += [c for c in sorted(set(range(len(names))) - set(places)) if has_text(cells[:, c])]
+    others = np.flatnonzero((chosen != Use.ROW) & (chosen != Use.HEADER))
+    skipped = SkippedLines(grid.lines[others], chosen[others], grid.cells[others])
+    return Layout(
+        names=[names[c] for c in places],
+        columns=[cells[:, c] for c in places],
+        lines=grid.lines[body],
+        header=0 if header is None else int(grid.lines[header]),
+        notes=[*skipped.notes(grid.lines[body]), *notes],
+        annotations=_annotations(grid, chosen, search, top, places),
+        places=places,
+        skipped=skipped,
+    )
+
+
+def _find_uses(grid: Grid, reading: Reading, rules: LineRules) -> Work[tuple[Uses, Search, Top]]:
+    uses = np.zeros(len(grid.widths), np.uint8)
+    for start in range(0, len(uses), _BLOCK_ROWS):
         yield Progress(STAGE, 0)
-        blank[start : start + _BLOCK_ROWS] = _blank_rows(grid.cells[start : start + _BLOCK_ROWS])
-    rows = np.flatnonzero(~blank).astype(np.int64)
-    rows = rows[~find_rules(grid, rows)] if len(rows) else rows
+        block = slice(start, start + _BLOCK_ROWS)
+        uses[block][_blank_rows(grid.cells[block])] = Use.EMPTY
+    rows = np.flatnonzero(uses == Use.ROW).astype(np.int64)
+    if len(rows):
+        uses[rows[find_rules(grid, rows)]] = Use.RULE
+        rows = rows[uses[rows] == Use.ROW]
     if not len(rows):
         raise CoveyError("There is no table here: every cell is empty. Choose another file or sheet.")
     yield Progress(STAGE, 0)
-    numeric = numeric_columns(grid, rows)
+    search = Search(grid, rows, rules.count_comments(grid, rows))
     yield Progress(STAGE, 0)
-    top = find_top(grid, rows, numeric, header_line)
-    if top.first == len(rows):
-        raise CoveyError("The table has a header but no rows. Add some, or choose another header line.")
-    header = None if top.header is None else int(rows[top.header])
-    notes = _top_notes(grid, rows, top, guessed=header_line is None)
+    header, first = (
+        rules.guess_header(search) if reading.header is None else chosen_header(search, reading.header)
+    )
+    top = read_top(search, header, first, rules.subheaders)
+    uses[rows[: len(top.uses)]] = top.uses
+    body = rows[len(top.uses) :]
+    if len(body):
+        header_row = None if header is None else int(rows[header])
+        uses[body] = yield from rules.body_uses(grid, body, search.numeric, header_row, reading.decimal)
+    return uses, search, top
 
-    body = rows[top.first :]
 
-    def skip(found: Flags, what: str) -> None:
-        nonlocal body
-        if found.any() and not found.all():
-            opening = quoted(" ".join(grid.texts(body[found][0])[:8]))
-            notes.append(f"Skipped {named('line', grid.lines[body[found]].tolist())}: {what} ({opening}).")
-            body = body[~found]
+def _blank_rows_in_place(grid: Grid, uses: Uses, body: Ints, width: int) -> Ints:
+    """With no text to name the rows, only their places identify them: a row of blanks keeps its place."""
+    gaps = np.flatnonzero(uses[body[0] : body[-1]] == Use.EMPTY) + body[0]
+    is_whole = grid.widths[gaps] >= max(2, grid.widths[body[0]])
+    kept: Ints = gaps[is_whole | (width == 1 and len(gaps) < len(body) - 1)]
+    return kept
 
-    yield Progress(STAGE, 0)
-    if header is not None:
-        skip(find_second_table(grid, body, numeric, header), "a second table")
-    skip(np.arange(len(body)) >= len(body) - count_footnotes(grid, body, numeric), "text below the table")
-    skip(find_comments(grid, body), "a comment")
-    if header is not None:
-        skip(find_repeats(grid, body, header), "the header again")
-    yield Progress(STAGE, 0)
-    skip((yield from find_totals(grid, body, numeric)), "a total or summary of other rows")
 
-    names = top.names
-    if ragged:
-        names = _fit_names(grid, body, names, header, notes)
-    gaps = np.flatnonzero(blank[body[0] : body[-1]]) + body[0]
-    whole = grid.widths[gaps] >= max(2, grid.widths[body[0]])
-    whole |= len(names) == 1 and len(gaps) < len(body) - 1
-    # With no text to name the rows, only their places identify them: a row of blanks keeps its place.
-    if ragged and len(numeric) == min(len(names), SEARCHED_COLUMNS) and whole.any():
-        body, gaps = np.sort(np.concatenate([body, gaps[whole]])), gaps[~whole]
-    if len(gaps) and len(gaps) < len(body) - 1:
-        notes.append(f"Skipped the empty {named('line', grid.lines[gaps[:1000]].tolist())}.")
+def _annotations(grid: Grid, uses: Uses, search: Search, top: Top, places: list[int]) -> dict[str, list[str]]:
+    found = {int(search.rows[index]): annotation for index, annotation in top.annotations.items()}
+    lines = []
+    for row in np.flatnonzero(uses == Use.ANNOTATION).tolist():
+        texts = grid.texts(row)
+        title = "" if places[0] in search.numeric else texts[places[0]]
+        lines.append(found.get(row) or (title or f"Line {grid.lines[row]}", texts))
+    titles = distinct_names(title for title, _ in lines)
+    return {title: [texts[c] for c in places] for title, (_, texts) in zip(titles, lines, strict=True)}
 
-    cells = grid.cells[body[0] : body[-1] + 1] if body[-1] - body[0] < len(body) else grid.cells[body]
-    used = [c for c, name in enumerate(names) if name or _has_text(cells[:, c])]
-    about = {title: [texts[c] for c in used] for title, texts in top.annotations.items()}
-    line = 0 if header is None else int(grid.lines[header])
-    columns = [cells[:, c] for c in used]
-    return Layout([names[c] for c in used], columns, grid.lines[body], line, notes, about, used)
+
+def _header_notes(grid: Grid, top: Top, header: int | None, body: Ints) -> list[str]:
+    if header is None:
+        return [
+            f"Line {grid.lines[body[0]]} looks like data, so the columns have no names. "
+            "If it names them, choose it as the header line."
+        ]
+    if sum(name[:1].isdigit() for name in top.names) * 2 > len(top.names):
+        return [f"The numbers on line {grid.lines[header]} were read as the columns' names."]
+    return []
 
 
 def _blank_rows(block: Cells) -> Flags:
@@ -116,72 +158,3 @@ def _blank_rows(block: Cells) -> Flags:
     doubtful = rows[spaced[rows]]
     blank[doubtful] = [not "".join(block[row].texts()).strip().strip("\x1a\0") for row in doubtful]
     return blank
-
-
-def _has_text(cells: Cells) -> bool:
-    filled = cells[cells.lengths > 0]
-    return any(map(str.strip, filled[:1].texts())) or any(map(str.strip, filled.texts()))
-
-
-def _top_notes(grid: Grid, rows: Ints, top: Top, *, guessed: bool) -> list[str]:
-    notes = []
-    above = top.first if top.header is None else top.header
-    if above:
-        lines = named("line", grid.lines[rows[:above]].tolist())
-        notes.append(f"Skipped {lines}, above the table ({quoted(' '.join(grid.texts(rows[0])[:8]))}).")
-    if top.header is None:
-        if guessed:
-            notes.append(
-                f"Line {grid.lines[rows[top.first]]} looks like data, so the columns have no names. "
-                "If it names them, choose it as the header line."
-            )
-        return notes
-    if top.first > top.header + 1:
-        lines = named("line", grid.lines[rows[top.header + 1 : top.first]].tolist())
-        notes.append(f"Read {lines} as part of the header, not as data.")
-    if guessed and sum(name[:1].isdigit() for name in top.names) * 2 > len(top.names):
-        notes.append(f"The numbers on line {grid.lines[rows[top.header]]} were read as the columns' names.")
-    return notes
-
-
-def _fit_names(grid: Grid, body: Ints, names: list[str], header: int | None, notes: list[str]) -> list[str]:
-    """Lines the names up with the rows, and refuses rows that would put values in the wrong column."""
-    widths = grid.widths[body]
-    usual = int(np.bincount(widths.astype(np.intp)).argmax())
-    width = usual if header is None else int(grid.widths[header])
-    if header is not None and width == usual + 1 and not names[usual] and grid.texts(header)[usual]:
-        width = usual  # The header's first cell was a comment's mark.
-    if (
-        header is not None
-        and widths.min() == widths.max() == width + 1
-        and _has_text(grid.cells[body, width])
-        and _could_be_from_r(grid.cells[body[:200]])
-    ):
-        notes.append("The header is one name short, as R writes it, so the first column names the rows.")
-        return ["", *names[:width]]
-    longer = body[widths > width]
-    spilled = longer[grid.cells[longer, width:].lengths.any(axis=1)]
-    for row in spilled:
-        if any(grid.texts(row)[width:]):
-            raise CoveyError(
-                f"Line {grid.lines[row]:,} has {grid.widths[row]:,} cells, but "
-                f"{'most lines have' if header is None else 'the header has'} {width:,}. Put quotes around "
-                "any value that holds the separator, or choose another separator or header line"
-                f"{flag('--separator, --header')}."
-            )
-    shorter = body[widths < min(width, usual)]
-    if len(shorter):
-        lines = named("line", grid.lines[shorter].tolist())
-        notes.append(f"Cells are missing from {lines}. They were taken to be the last ones, and blank.")
-    return names[:width]
-
-
-def _could_be_from_r(rows: Cells) -> bool:
-    """R's row names differ from each other. A column of threes beside one of digits is 1,200 unquoted."""
-    if len(set(rows[:, 0].texts())) < len(rows):
-        return False
-    lengths = rows.lengths[:, 1:SEARCHED_COLUMNS]
-    threes = np.flatnonzero((lengths[:, 1:] == 3).all(axis=0) & (lengths[:, :-1] <= 3).all(axis=0)) + 1
-    return not any("".join(rows[:, column : column + 2].texts()).isdigit() for column in threes) or bool(
-        rows.buffer[rows.stops[0, 0] : rows.starts[0, 1]] != b","
-    )

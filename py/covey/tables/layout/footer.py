@@ -1,52 +1,62 @@
-"""Rows below the header that are not data: footnotes, comments, rules, the header again, a second table."""
+"""Lines below the header that lack the table's shape: notes, rules, the header again, a second table."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
 from covey.arrays import Flags, Ints
+from covey.tables.cells import has_byte
 from covey.tables.grid import Grid
-from covey.tables.infer.numbers import is_number, is_word, parse
-from covey.tables.layout.header_search import SEARCHED_COLUMNS
+from covey.tables.infer.numbers import is_number, is_word
+from covey.tables.layout.vocabulary import NO_VALUE, NOTE
 
-_FOOTNOTE = re.compile(
-    r"[*†©#!]|[=_]{3}|-{4}|(foot)?notes$|\(?\d+ rows?\b|(data )?(sources?|notes?|quelle|fuente)\s*:"
-    r"|(copyright|generated|exported|downloaded|last updated|end of)\b",
-    re.IGNORECASE,
-)
 _RULE = re.compile(r"\s*[-+=]{5,}\s*")
-_MOST_REPEATS = 5_000
+# Each is looked at in Python, and more than this many are a feature of the data.
+_MOST_LINES = 5_000
 _MOST_GAPS = 200
 
 
-def count_footnotes(grid: Grid, body: Ints, numeric: list[int]) -> int:
-    """How many rows at the foot of `body` are remarks. A row that is merely blank is not one."""
-    width = int(np.median(grid.widths[body]))
-    labels = grid.cells[body[: max(1, len(body) // 2)][:200], 0]
-    longest, count = int(labels.lengths.max()), 0
-    for index in range(len(body) - 1, max(len(body) - 60, 0), -1):
-        row = body[index]
-        texts = [text.strip() for text in grid.cells[row, :SEARCHED_COLUMNS].texts()]
-        filled = sum(map(bool, texts))
-        marked = _FOOTNOTE.match(texts[0]) and (filled < width or numeric == [0]) and is_wordy(texts[0])
-        if not marked and (any(is_number(texts[c]) for c in numeric) or filled > min(2, width // 2)):
+def find_footnotes(grid: Grid, body: Ints, numeric: list[int]) -> Flags:
+    """Which lines at the foot are notes. One with only a name is a row of blanks."""
+    rows = body[: max(1, len(body) // 2)][:200]
+    widths, usual = set(grid.widths[rows].tolist()), np.median((grid.cells[rows].lengths > 0).sum(axis=1))
+    usual_mark = Counter(map(_mark, grid.cells[rows, 0].texts())).most_common(1)[0][0]
+    found = np.zeros(len(body), np.bool_)
+    for index in range(len(body) - 1, max(len(body) - _MOST_LINES, 0), -1):
+        texts = grid.texts(body[index])
+        filled = [text for text in texts if text] or [""]
+        is_marked = _mark(filled[0]) not in ("", usual_mark)
+        is_apart = body[index] - body[index - 1] > 1 and body[index - 1] - body[max(index - 2, 0)] <= 1
+        fits = grid.widths[body[index]] in widths
+        if any(is_number(texts[column]) for column in numeric):
+            if not is_marked or (fits and not (is_apart and len(filled) < usual)):
+                break
+        elif fits and len(filled) > max(1, usual / 2) and not is_marked:
             break
-        set_apart = row - body[index - 1] > 1 and body[index - 1] - body[max(index - 2, 0)] <= 1
-        prose = len(texts[0]) > max(20, 1.5 * longest) or (0 in numeric and " " in texts[0])
-        if marked or (is_wordy(texts[0]) and (set_apart or prose)):
-            count = len(body) - index
-    return count
+        is_misplaced = not fits or (0 in numeric and is_word(texts[0]))
+        is_prose = filled[0].count(" ") >= (3 if filled[0].endswith(".") else 8)
+        if is_marked or ((is_apart or is_prose) and usual > 1) or (is_misplaced and " " in filled[0]):
+            found[index:] = True
+    return found
 
 
-def is_wordy(text: str) -> bool:
-    return bool(text) and not parse(text, ".")
+def _mark(text: str) -> str:
+    return ("a word" if text[0].isalpha() else text[0]) if NOTE.match(text) else ""
 
 
 def find_comments(grid: Grid, body: Ints) -> Flags:
-    """Which rows are a line like "# second batch", too short to be a row of the table."""
-    found = np.zeros(len(body), np.bool_)
-    short = np.flatnonzero(grid.widths[body] < np.median(grid.widths[body]))
-    found[short] = [text.startswith("#") for text in grid.cells[body[short], 0].texts()]
+    """Which lines are like "# second batch", among rows that are not named so."""
+    found = has_byte(grid.cells[body, 0], 0, b"#")
+    marked = body[found]
+    are_odd = len(marked) * 2 < len(body) and grid.cells.starts.shape[1] > 1
+    is_thin = (grid.widths[marked] < np.median(grid.widths[body])) | ~grid.cells[marked, 1:].lengths.any(
+        axis=1
+    )
+    is_remark = has_byte(grid.cells[marked, 0], 1, b" #") | (
+        are_odd & ~has_byte(grid.cells[marked, 0], 1, b"0123456789")
+    )
+    found[found] = is_thin & is_remark
     return found
 
 
@@ -58,29 +68,31 @@ def find_repeats(grid: Grid, body: Ints, header: int) -> Flags:
         alike = alike[leading[body[alike], column].lengths == length]
     found = np.zeros(len(body), np.bool_)
     names = grid.texts(header)
-    if len(names) > 1 and len(alike) < _MOST_REPEATS and not any(map(is_number, names[:2])):
+    if len(names) > 1 and len(alike) < _MOST_LINES and not any(map(is_number, names[:2])):
         found[alike] = [grid.texts(row) == names for row in body[alike]]
     return found
 
 
-def find_second_table(grid: Grid, body: Ints, numeric: list[int], header: int) -> Flags:
-    """Which rows follow a blank line and a header with other names."""
-    found = np.zeros(len(body), np.bool_)
+def find_second_table(
+    grid: Grid, body: Ints, numeric: list[int], header: int, *, no_value: re.Pattern[str] | None = NO_VALUE
+) -> Flags:
+    """Which rows follow a blank line and a header with other names. A `no_value` word heads nothing."""
     names, gaps = grid.texts(header), np.flatnonzero(np.diff(body[:-1]) > 1) + 1
     for index in gaps[:_MOST_GAPS] if len(gaps) * 3 <= len(body) else ():
         # The second table may have a title of its own.
-        for row in body[index : min(index + 2, len(body) - 1)]:
-            texts = grid.texts(row)
-            if not any(texts[1:]):
-                continue
-            words = {texts[c] for c in numeric if is_word(texts[c])}
-            is_heading = len(words) > 1 or (words and grid.widths[row] != grid.widths[header])
-            is_new = any(texts[c] != names[c] for c in numeric)
-            if is_heading and is_new and not any(is_number(texts[c]) for c in numeric):
-                found[index:] = True
-                return found
-            break
-    return found
+        row = next((row for row in body[:-1][index : index + 2] if any(grid.texts(row)[1:])), header)
+        texts = grid.texts(row)
+        words = {
+            texts[c] for c in numeric if is_word(texts[c]) and not (no_value and no_value.fullmatch(texts[c]))
+        }
+        is_heading = len(words) > 1 or (words and grid.widths[row] != grid.widths[header])
+        if (
+            is_heading
+            and any(texts[c] != names[c] for c in numeric)
+            and not any(is_number(texts[c]) for c in numeric)
+        ):
+            return np.arange(len(body)) >= int(index)
+    return np.zeros(len(body), np.bool_)
 
 
 def find_rules(grid: Grid, rows: Ints) -> Flags:

@@ -1,57 +1,50 @@
 """Which row of a grid names the columns, judged by the words and numbers at the top of the file."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 
 from covey.arrays import Ints
 from covey.tables.grid import Grid
 from covey.tables.infer.numbers import is_number, is_word, parse
+from covey.tables.layout.vocabulary import LABEL_HEADING, UNIT
 
 SEARCHED_COLUMNS = 100
 REMARK = re.compile(r"(#.|!|%|//|sep=).*|.+:", re.DOTALL)
-_SEARCHED_ROWS = 400
-_COMMENT_MARKS = ("#", "!", "%", "//", "@", "^")
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|[-:= ]*|units?|[%$€£°]\w?|[kcmµμn]?([gmls]|mol)(/\w{1,3})?|years?|kcal|usd|eur|pp[mb]"
-    r"|numeric|categorical|continuous|discrete|(float|int)\d*|integer|double",
-    re.IGNORECASE,
-)
-_HEADING = re.compile(
-    r"(\w+[ _])?(id|name|gene|sample|country|label|probe|city|state|region|time)s?", re.IGNORECASE
-)
+SEARCHED_ROWS = 400
+COMMENT_MARKS = ("#", "!", "%", "//", "@", "^")
 
 
-def numeric_columns(grid: Grid, rows: Ints) -> list[int]:
-    """Among the leading columns, those that hold more numbers than words below the top of the file."""
-    later = rows[max(len(rows) // 4, min(_count_comments(grid, rows), len(rows) - 1)) :]
-    sample = grid.cells[later[:: max(1, len(later) // 24)], :SEARCHED_COLUMNS]
-    columns = (sample[:, column].texts() for column in range(sample.starts.shape[1]))
-    return [
-        column
-        for column, texts in enumerate(columns)
-        if sum(map(is_number, texts)) >= max(1, sum(map(is_word, texts)))
-    ]
-
-
-def _count_comments(grid: Grid, rows: Ints) -> int:
-    """How many rows at the top open with a comment's mark. None do if all the rows are like "#12"."""
-    openings = grid.cells[rows[:_SEARCHED_ROWS], 0].texts()
-    return next((index for index, text in enumerate(openings) if not text.startswith(_COMMENT_MARKS)), 0)
+def count_comments(grid: Grid, rows: Ints) -> int:
+    """How many rows at the top open with a comment's mark. Rows named "#1001" or "@ann" have numbers."""
+    marked = list(takewhile(lambda row: grid.texts(row)[0].startswith(COMMENT_MARKS), rows[:SEARCHED_ROWS]))
+    last = [grid.texts(row) for row in marked[-3:] if grid.widths[row] == grid.widths[rows[len(rows) // 2]]]
+    are_rows = sum(
+        bool(re.match(r"[#@%]\w+$", texts[0])) and any(map(is_number, texts[1:])) for texts in last
+    )
+    return 0 if are_rows == 3 or len(marked) == len(rows[:SEARCHED_ROWS]) else len(marked)
 
 
 class Search:
-    """An index here counts `rows`."""
+    """An index here counts `rows`, the grid's rows that are not blank. So many at the top are `comments`."""
 
-    def __init__(self, grid: Grid, rows: Ints, numeric: list[int]) -> None:
-        self.grid, self.rows, self.numeric = grid, rows, numeric
-        self.count = min(len(rows), _SEARCHED_ROWS)
-        self.comments = _count_comments(grid, rows)
+    def __init__(self, grid: Grid, rows: Ints, comments: int) -> None:
+        self.grid, self.rows, self.comments = grid, rows, comments
+        self.count = min(len(rows), SEARCHED_ROWS)
         self.width = int(np.median(grid.widths[rows[-self.count :]]))
         filled = (grid.cells[rows[: self.count], :SEARCHED_COLUMNS].lengths > 0).sum(axis=1)
         self.filled: list[int] = filled.tolist()
-        self.usual = float(np.median(filled[max(self.count // 2, self.comments) :]))
+        self.usual = float(np.median(filled[max(self.count // 2, comments) :]))
+        later = rows[max(len(rows) // 4, min(comments, len(rows) - 1)) :]
+        sample = grid.cells[later[:: max(1, len(later) // 24)], :SEARCHED_COLUMNS]
+        columns = (sample[:, column].texts() for column in range(sample.starts.shape[1]))
+        self.numeric = [
+            column
+            for column, texts in enumerate(columns)
+            if sum(map(is_number, texts)) >= max(1, sum(map(is_word, texts)))
+        ]
+        """Among the leading columns, those that hold more numbers than words below the top of the file."""
 
     def guess(self) -> tuple[int | None, int]:
         """The header and the first row below it."""
@@ -130,28 +123,7 @@ class Search:
         cells = [texts[column] for column in self.numeric]
         others = [text for column, text in enumerate(texts[: self.width]) if column not in self.numeric]
         unnamed = bool(others) and not any(others) and any(cells)
-        return (unnamed or any(map(is_word, cells))) and all(map(_UNIT.fullmatch, cells))
-
-    def is_annotation(self, index: int) -> bool:
-        """Whether the row is like "tissue, liver, liver, brain, brain"."""
-        texts = self.texts(index)
-        numbers, words = self.tally(index)
-        named = bool(texts[0]) and 0 not in self.numeric and not self.is_units(index)
-        return named and not numbers and words >= 4 and len({texts[c] for c in self.numeric}) > 1
-
-    def is_subheading(self, index: int, *, expected: bool) -> bool:
-        """Whether the row, below the header, holds units or more headings where numbers belong.
-
-        Unless one is `expected`, a row like "Ann, refused, refused" is data, whose words will be named.
-        """
-        texts, (numbers, words) = self.texts(index), self.tally(index)
-        # Cluster 3.0 writes a row of weights.
-        if texts[0] == "EWEIGHT" or all(re.fullmatch(r":?-{2,}:?|={3,}|", text) for text in texts):
-            return texts[0] == "EWEIGHT" or any(len(text) > 2 for text in texts)
-        if numbers or self.is_units(index):
-            return not numbers
-        is_wordy = words >= 2 and words * 2 > len(self.numeric)
-        return is_wordy and (expected or self.is_heading(index) or self.is_annotation(index))
+        return (unnamed or any(map(is_word, cells))) and all(map(UNIT.fullmatch, cells))
 
     def is_like_the_rest(self, index: int) -> bool:
         """Whether each of the row's words comes again in its column, as a name would not."""
@@ -183,7 +155,7 @@ class Search:
             return True
         if not texts[0] and all(row[0] for row in below[:8]):
             return True
-        if _HEADING.fullmatch(texts[0]) and not any(_HEADING.fullmatch(row[0]) for row in below):
+        if LABEL_HEADING.fullmatch(texts[0]) and not any(LABEL_HEADING.fullmatch(row[0]) for row in below):
             return True
         if len(self.units(texts)) > 1 and not any(map(self.units, below)):
             return True

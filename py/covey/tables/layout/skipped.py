@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 
 from covey.arrays import Ints
 from covey.tables.cells import Cells
+from covey.wording import listed, quoted
 
 Uses = NDArray[np.uint8]
 """A `Use` for each of some lines."""
+_FEW_EMPTY_LINES = 5
 
 
 class Use(IntEnum):
@@ -29,7 +31,8 @@ class Use(IntEnum):
     BOOKKEEPING = 10
     FOOTNOTE = 11
     SECOND_TABLE = 12
-    CHOSEN = 13
+    REJECTED = 13
+    CHOSEN = 14
 
 
 REASONS = {
@@ -41,10 +44,11 @@ REASONS = {
     Use.COMMENT: "a comment",
     Use.REPEATED_HEADER: "the header again",
     Use.TOTAL: "a total or summary of other rows",
-    Use.BOOKKEEPING: "bookkeeping by the program that wrote the file",
+    Use.BOOKKEEPING: "a program's bookkeeping",
     Use.FOOTNOTE: "text below the table",
     Use.SECOND_TABLE: "a second table",
-    Use.CHOSEN: "skipped by choice",
+    Use.REJECTED: "marked as a decoy or a contaminant",
+    Use.CHOSEN: "chosen to be skipped",
 }
 
 
@@ -66,9 +70,32 @@ class SkippedLines:
         cells = self.cells[index]
         return " ".join(filter(None, map(str.strip, cells[cells.lengths > 0][:8].texts())))
 
-    def runs(self) -> list[tuple[int, int]]:
-        """The first and last index of each run of adjacent lines that have one reason."""
+    def listed(self, row_count: int) -> tuple[Ints, Ints]:
+        """The first and last index of each entry in a list of these lines, where adjacent empty ones are one.
+
+        Empty lines that are as many as the rows are only doubled line ends, and are not listed.
+        """
+        is_empty = self.uses == Use.EMPTY
         is_first = np.ones(len(self.lines), np.bool_)
-        is_first[1:] = (np.diff(self.lines) > 1) | (self.uses[1:] != self.uses[:-1])
+        is_first[1:] = (np.diff(self.lines) > 1) | ~(is_empty[1:] & is_empty[:-1])
         firsts, lasts = np.flatnonzero(is_first), np.flatnonzero(np.roll(is_first, -1))
-        return list(zip(firsts.tolist(), lasts.tolist(), strict=True))
+        kept = ~is_empty[firsts] | (np.count_nonzero(is_empty[firsts]) < max(row_count - 1, _FEW_EMPTY_LINES))
+        return firsts[kept].astype(np.int64), lasts[kept].astype(np.int64)
+
+    def notes(self, rows: Ints) -> list[str]:
+        """A sentence for each reason. `rows` are the lines of the table's rows."""
+        notes = []
+        for use in map(Use, np.unique(self.uses).tolist()):
+            chosen = self.uses == use
+            if use == Use.EMPTY:
+                chosen &= (self.lines > rows[0]) & (self.lines < rows[-1])
+            indices = np.flatnonzero(chosen)
+            lines = f"line{'s' * (len(indices) > 1)} {listed(self.lines[indices[:5]].tolist(), len(indices))}"
+            if use == Use.EMPTY:
+                if 0 < len(indices) < len(rows) - 1:  # More are only doubled line ends.
+                    notes.append(f"Skipped the empty {lines}.")
+            elif use in (Use.SUBHEADER, Use.ANNOTATION):
+                notes.append(f"Read {lines} as {REASONS[use]}, not as data.")
+            elif use != Use.RULE:
+                notes.append(f"Skipped {lines}: {REASONS[use]} ({quoted(self.text(indices[0]))}).")
+        return notes

@@ -1,123 +1,116 @@
-"""Rows that sum up the others: totals, means, and the statistics that people put under a table."""
-
-import re
-from collections.abc import Callable
-from functools import partial
-from typing import Any
+"""Rows that sum up others. The numbers decide: a name like "Total" only makes less evidence enough."""
 
 import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
-from covey.tables.cells import Cells
 from covey.tables.grid import Grid
 from covey.tables.infer.column_types import find_decimal
-from covey.tables.infer.numbers import STAGE, is_number, read_numbers
+from covey.tables.infer.numbers import STAGE, is_word, plain_numbers, read_numbers
+from covey.tables.layout.coincidence import column_resolution, match
+from covey.tables.layout.subtotals import (
+    END_ROWS,
+    FEWEST_PARTS,
+    UNLIKELY,
+    VERY_UNLIKELY,
+    chance_of_total,
+    closest_mean,
+    closest_sum,
+    find_subtotals,
+)
+from covey.tables.layout.vocabulary import statistics_named
 from covey.work import Work, as_part
 
-Statistic = Callable[..., Any]
-
-_SUM = (
-    r"(grand |sub-? ?)?totals?|sum|totale|totaal|total général|summe|summa|suma|gesamt(summe|ergebnis)?"
-    r"|insgesamt|razem|итого|всего|合計|合计|总计"
-)
-_MEAN = r"mean|average|avg|mittelwert|durchschnitt|moyenne|promedio"
-_SD = r"sd|st(an)?d(ard)?\.? ?(dev(iation)?\.?)?|st\.? ?dev\.?"
-_STATISTICS: dict[str, Statistic] = {
-    rf"({_SUM}|all|overall)\b.{{0,20}}|.* total": np.nansum,
-    rf"(overall |grand )?({_MEAN})\b.{{0,20}}|total|all|overall": np.nanmean,
-    _SD: partial(np.nanstd, ddof=1),
-    rf"({_SD})\.?p?": np.nanstd,
-    r"var(iance)?": partial(np.nanvar, ddof=1),
-    r"median": np.nanmedian,
-    r"min(imum)?\.?": np.nanmin,
-    r"max(imum)?\.?": np.nanmax,
-    r"n|count": lambda values, axis: (~np.isnan(values)).sum(axis=axis),
-}
-_NAMED = re.compile("|".join(f"(?:{pattern}):?" for pattern in _STATISTICS), re.IGNORECASE)
-# HTSeq ends its counts with rows like __no_feature.
-_UNMISTAKABLE = re.compile(rf"({_SUM}|{_MEAN}|median|st\w*\.? ?dev\w*):?|__[a-z_A]+", re.IGNORECASE)
-# Statistics are checked by working them out, which is done only on tables that could be made by hand.
-_CHECKED_ROWS = 5_000
-_CHECKED_COLUMNS = 6
-_FOOT = 12
+# In a longer table fewer columns are added up, and names are read only near the ends.
+_LONG_TABLE = 20_000
+# The most chance of a coincidence for a row that is named like a total, or has no name among rows that do.
+_UNLIKELY_IF_NAMED = 0.02
 
 
-def find_totals(grid: Grid, body: Ints, numeric: list[int]) -> Work[Flags]:
-    """Which rows are named like a statistic and have its numbers. A firm may be called Total, a dog Max."""
+def find_totals(grid: Grid, body: Ints, numeric: list[int], decimal: str | None) -> Work[Flags]:
+    """Which rows of `body` are sums, means or other statistics of other rows."""
     found = np.zeros(len(body), np.bool_)
     if len(body) < 3 or not numeric:
         return found
-    if len(body) > _CHECKED_ROWS:
-        foot = _labels(grid, body[-_FOOT:])
-        start = max((index + 1 for index, label in enumerate(foot) if not _is_named(label)), default=0)
-        sure = [index for index in range(start, _FOOT) if _UNMISTAKABLE.fullmatch(foot[index])]
-        found[len(body) - _FOOT + min(sure, default=_FOOT) :] = True
-        return found
-
-    labels = _labels(grid, body)
-    named = [index for index, label in enumerate(labels) if _is_named(label)]
-    if not labels[-1] and len(body) > 3:
-        named.append(len(body) - 1)
-    data = np.delete(np.arange(len(body)), named)
-    if not named or len(data) < 2 or len(named) > _FOOT + len(data):
-        return found
-    columns = []
-    for column in numeric[:_CHECKED_COLUMNS]:
-        columns.append((yield from as_part(_numbers(grid.cells[body, column]), STAGE, 0, 0)))
-    values = np.column_stack(columns)
-    for previous, index in zip([-1, *named], named, strict=False):
-        label, section = labels[index], data[(data > previous) & (data < index)]
-        if not label and not all(labels[:-1]):
-            found[index] = _is_bare_total(values[index], values[data])
-        elif label.startswith("__"):
-            found[index] = index > data[-1]
-        else:
-            at_foot = index > data[-1]
-            found[index] = (at_foot and previous > data[-1] and found[previous]) or any(
-                _agrees(label, values[index], values[rows], at_foot=at_foot) for rows in (data, section)
-            )
-    return found
+    values = yield from as_part(_numbers(grid, body, numeric, decimal), STAGE, 0, 0)
+    steps = column_resolution(values)
+    rows, rest = np.arange(len(body)), values
+    for step in (1, -1):  # Totals may also head their sections.
+        if totals := (yield from find_subtotals(rest[::step], steps)):
+            found[rows[::step][totals]] = True
+            rows, rest = np.flatnonzero(~found), values[~found]
+    found[rows[_total_of_all(rest, steps)]] = True
+    return found | _named_statistics(values, steps, _statistics_named(grid, body, numeric), found)
 
 
-def _is_named(label: str) -> bool:
-    return bool(_NAMED.fullmatch(label) or _UNMISTAKABLE.fullmatch(label))
+def _numbers(grid: Grid, body: Ints, numeric: list[int], decimal: str | None) -> Work[Floats]:
+    sample = grid.cells[body[:: max(1, len(body) // 200)]]
+    decimal = decimal or find_decimal([sample[:, column] for column in numeric[:12]]) or "."
+    columns = numeric[:12]
+    if len(body) > _LONG_TABLE:  # Plain numbers are read many times faster than those like $1,200.
+        plain = [c for c in columns if np.isnan(plain_numbers(sample[:, c], decimal)).mean() < 0.5]
+        columns = plain[-4:] if len(plain) > 1 else numeric[-2:]
+    values = np.empty((len(body), len(columns)), order="F")
+    for place, column in enumerate(columns):
+        values[:, place], _ = yield from read_numbers(grid.cells[body, column], decimal)
+    values[np.abs(values) > 1e150] = np.nan  # Their squares would overflow.
+    return values
 
 
-def _labels(grid: Grid, rows: Ints) -> list[str]:
-    """Each row's first text, unless that is a number."""
-    leading = grid.cells[rows, :3]
-    texts, width = [text.strip() for text in leading.texts()], leading.starts.shape[1]
-    firsts = (next(filter(None, texts[start : start + width]), "") for start in range(0, len(texts), width))
-    return ["" if not first[:1].isalpha() and is_number(first) else first for first in firsts]
+def _total_of_all(values: Floats, steps: Floats) -> list[int]:
+    """The sum of all other rows, like "World" among the countries, or their mean at the foot."""
+    last = len(values) - 1
+    if last < FEWEST_PARTS:
+        return []
+    sums = np.array([np.nansum(column) for column in values.T])
+    # A total is half of the sum that includes it.
+    halves = np.unique(
+        [np.argmin(np.fmin(np.abs(c - s / 2), np.inf)) for c, s in zip(values.T, sums, strict=True)]
+    )
+    closest, _ = closest_sum(values[halves], sums - values[halves], last, steps)
+    for row in {int(halves[closest]) if closest >= 0 else -1, closest_mean(values, steps, last)} - {-1}:
+        chance = chance_of_total(values[row], np.delete(values, row, axis=0), steps)
+        if chance < (UNLIKELY if row in (0, last) else VERY_UNLIKELY):
+            return [row]
+    return []
 
 
-def _numbers(cells: Cells) -> Work[Floats]:
-    values, _ = yield from read_numbers(cells, find_decimal([cells]) or ".")
-    return np.where(np.abs(values) < 1e150, values, np.nan)
+def _statistics_named(grid: Grid, body: Ints, numeric: list[int]) -> dict[int, tuple[str, ...]]:
+    """For each row that is named like a statistic, those that it may be. One with no name may be a sum."""
+    rows = np.arange(len(body))
+    rows = rows if len(body) <= _LONG_TABLE else np.concatenate([rows[:END_ROWS], rows[-END_ROWS:]])
+    leading = grid.cells[body[rows], :3]
+    columns = [leading[:, column].texts() for column in range(leading.starts.shape[1])]
+    names = {text: statistics_named(text) for column in columns for text in set(column)}
+    named = {
+        row: names[text]
+        for texts in columns
+        for row, text in zip(rows.tolist(), texts, strict=True)
+        if names[text]
+    }
+    if 0 not in numeric and is_word(columns[0][len(rows) // 2]):
+        unnamed = rows[leading.lengths[:, [c not in numeric for c in range(len(columns))]].sum(axis=1) == 0]
+        named |= dict.fromkeys(unnamed.tolist(), ("sum",))
+    return named
 
 
-def _agrees(label: str, row: Floats, parts: Floats, *, at_foot: bool) -> bool:
-    # A spreadsheet's "Total" at the foot may hold sums of only some columns, or of rows since removed.
-    loosely = at_foot and bool(re.fullmatch(rf"({_SUM}):?", label, re.IGNORECASE))
-    known = ~np.isnan(row) & ((~np.isnan(parts)).sum(axis=0) > 1)
-    if not known.any():
-        return loosely
-    row, parts = row[known], parts[:, known]
-    agrees = np.zeros(len(row), np.bool_)
-    for pattern, statistic in _STATISTICS.items():
-        if re.fullmatch(f"(?:{pattern}):?", label or "sum", re.IGNORECASE):
-            expected = statistic(parts, axis=0)
-            exact = statistic in (np.nanmin, np.nanmax)
-            agrees |= np.isclose(row, expected, rtol=1e-6 if exact else 0.02)
-            if not exact and at_foot:
-                agrees |= (row == expected.round(1)) | (row == expected.round())
-    if loosely:
-        return bool(agrees.any() or (row > np.nanmax(parts, axis=0)).all())
-    return bool(agrees.mean() > 0.5)
-
-
-def _is_bare_total(row: Floats, parts: Floats) -> bool:
-    """With no names to go by, every sum must be exact, and too many to be chance."""
-    known = ~np.isnan(row)
-    terms = np.count_nonzero(np.nan_to_num(parts[:, known]))
-    return int(terms) >= 8 and np.allclose(row[known], np.nansum(parts[:, known], axis=0), rtol=1e-9, atol=0)
+def _named_statistics(
+    values: Floats, steps: Floats, named: dict[int, tuple[str, ...]], found: Flags
+) -> Flags:
+    """Which of the `named` rows are what they say, of the section above or of the whole table."""
+    agrees, is_apart = found.copy(), found.copy()
+    is_apart[list(named)] = True
+    data, ends = np.flatnonzero(~is_apart), np.flatnonzero(is_apart)
+    if not named or len(data) < 2 or len(named) > len(data) + END_ROWS:
+        return agrees
+    whole = values[data]
+    for row, statistics in named.items():
+        stop = int(np.searchsorted(data, row))
+        earlier = ends[: np.searchsorted(ends, data[max(stop - 1, 0)])]
+        section = whole[np.searchsorted(data, earlier[-1]) if len(earlier) else 0 : stop]
+        is_at_end = stop in (0, len(data))
+        for parts in (section, whole) if is_at_end else (section,):
+            if not agrees[row] and len(parts):
+                chance, share = match(values[row], parts, steps, statistics)
+                is_expected = is_at_end or statistics[0] == "sum"
+                agrees[row] = chance < _UNLIKELY_IF_NAMED or (is_expected and share == 1)
+    return agrees

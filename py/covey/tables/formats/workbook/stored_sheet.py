@@ -12,6 +12,7 @@ from covey.arrays import Flags, Ints
 from covey.tables.cells import Cells
 from covey.tables.formats.a1 import column_letters
 from covey.tables.formats.workbook.markup import Markup
+from covey.tables.formats.workbook.number_formats import shows_duration
 from covey.tables.from_grid import Located
 from covey.tables.grid import Grid
 from covey.tables.infer.column_types import find_decimal
@@ -40,7 +41,16 @@ class StoredSheet:
             columns = [self.whole.cells[rows, self.left + place] for place in origin.places]
         if not origin.decimal:
             columns, origin = yield from self._with_marks_of_texts(columns, origin)
-        return (yield from self.hide_rows(columns, self._hide_columns(origin)))
+        return (yield from self.hide_rows(columns, self._hide_columns(self._with_durations(origin))))
+
+    def _with_durations(self, origin: Origin) -> Origin:
+        if (stored := self.markup.format_codes) is None:
+            return origin
+        elapsed = [code for code, shown in enumerate(self.markup.formats) if shows_duration(shown)]
+        codes = stored[_lines(origin)[:50] - 1][:, self.left + np.asarray(origin.places)]
+        return replace(
+            origin, durations=frozenset(np.flatnonzero(np.isin(codes, elapsed).any(axis=0)).tolist())
+        )
 
     def hide_rows(self, columns: list[Cells], origin: Origin) -> Work[Located]:
         yield Progress(STAGE, 0)

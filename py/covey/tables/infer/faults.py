@@ -1,0 +1,137 @@
+"""What is wrong with a column's numbers, and what was assumed about them, in words."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from covey.arrays import Flags
+from covey.tables.cells import has_byte
+from covey.tables.infer.column_types import almost_numbers, ambiguous_row, has_zero_ahead, text_kind
+from covey.tables.infer.notation import Notation
+from covey.tables.infer.numbers import is_number
+from covey.tables.infer.role_rules import ID, POSTCODE
+from covey.tables.table import Column, Origin, Reading
+from covey.wording import flag, listed, quoted
+
+
+class Checker:
+    """Words the faults of columns, and the notes on what was assumed about them."""
+
+    def __init__(
+        self, origin: Origin, reading: Reading, columns: Sequence[Column], notes: list[str], *, unsure: bool
+    ) -> None:
+        self.origin, self.reading, self.notes = origin, reading, notes
+        self.label = next((column for column in columns if column.role == "label"), None)
+        self.thousands: list[str] = []
+        # With no number that settles the decimal mark, these marks are in doubt wherever they appear.
+        buffer = columns[-1].cells.buffer
+        marks = ",." if reading.separator in (";", "\t") else ","
+        self.doubted = [mark for mark in marks if unsure and mark.encode() in buffer]
+
+    def check(self, column: Column, strays: Flags | None) -> Column:
+        is_code = column.role == "label" or (
+            column.role == "ignore" and column.numbers is not None and column.missing * 2 < len(column.cells)
+        )
+        # An invoice number may have a letter in it, and a code like 07 must keep its zero.
+        is_plain = strays is None and (column.notation == Notation() or column.aside not in (ID, POSTCODE))
+        if is_code and column.numbers is not None and (not is_plain or has_zero_ahead(column.cells, 2)):
+            return replace(column, kind=text_kind(column.cells), numbers=None, notation=Notation())
+        if strays is not None and strays.any():
+            return self.check_strays(column, strays)
+        if column.numbers is None:
+            if column.kind != "date" and (example := almost_numbers(column.cells)):
+                self.notes.append(
+                    f"{quoted(column.name)} is not read as numbers: it has values like {quoted(example)}."
+                )
+            return column
+        if not self.doubted or (column.decimal == "," and self.origin.decimal_commas):
+            return column
+        # Bare digits hold no mark, so only cells longer than their number's digits need a look.
+        digits = np.searchsorted(10.0 ** np.arange(1, 16), np.abs(column.numbers), side="right") + 1
+        marked = np.flatnonzero(column.cells.lengths > digits + (column.numbers < 0))
+        for mark in self.doubted:
+            index = ambiguous_row(column.cells[marked], mark)
+            if index is None:
+                continue
+            # Beside whole numbers like 987, three digits after every mark are thousands.
+            beside_whole = any(is_number(text) and mark not in text for text in column.cells.sample(200))
+            separator = self.reading.separator
+            if mark == "," and (separator == "," or (beside_whole and separator != ";")):
+                self.thousands.append(quoted(column.name))
+            elif mark == "," or separator == ";" or (beside_whole and len(marked) > 2):
+                return replace(
+                    column,
+                    fault=f"{self.cell(column, int(marked[index]))}, where “{mark}” could mark decimals or "
+                    f"thousands. Choose the decimal mark{flag('--decimal')}.",
+                    fault_row=int(marked[index]),
+                )
+        return column
+
+    def finish(self, columns: Sequence[Column]) -> None:
+        """Adds the notes that hold for several columns at once."""
+        if self.thousands:
+            self.notes.append(
+                f"Commas separate thousands in {listed(self.thousands)}. If not, choose the decimal mark."
+            )
+        names: dict[str, list[str]] = {}
+        for column in columns:
+            for sentence in _notation_notes(column) if column.numbers is not None else ():
+                names.setdefault(sentence, []).append(quoted(column.name))
+        self.notes += [f"In {listed(each)}, {sentence}" for sentence, each in names.items()]
+
+    def check_strays(self, column: Column, strays: Flags) -> Column:
+        rows = np.flatnonzero(strays)
+        cell = self.cell(column, int(rows[0]))
+        if column.numbers is None:
+            if column.role != "label":
+                self.notes.append(
+                    f"{cell}. With {len(rows):,} such cells, the column is not read as numbers."
+                )
+            return column
+
+        text = column.texts(rows[:1])[0]
+        if not is_number(text):
+            problem = "is not a number"
+        elif any(map(str.isdigit, text)) and "e" not in text.lower():
+            problem = "has another unit or decimal mark than the rest of the column"
+        else:
+            problem = "is not a finite number"
+        others = f" The column has {len(rows):,} such cells." if len(rows) > 1 else ""
+        if self.reading.strays == "blank":
+            self.notes.append(f"{cell}, which {problem}, so it was read as a blank.{others}")
+            return column
+        return replace(
+            column,
+            fault=f"{cell}, which {problem}.{others} Correct it, leave the column out, "
+            f"or read such cells as blanks{flag('--strays blank')}.",
+            fault_row=int(rows[0]),
+        )
+
+    def cell(self, column: Column, row: int) -> str:
+        lines = self.origin.lines
+        places = [quoted(self.label.texts([row])[0])] if self.label and self.label.name != column.name else []
+        places += [f"line {lines[row]:,} of the file"] if lines is not None and row < len(lines) else []
+        where = f" ({', '.join(places)})" if places else ""
+        return f"Row {row + 1:,}{where}, column {quoted(column.name)}, holds {quoted(column.texts([row])[0])}"
+
+
+def _notation_notes(column: Column) -> Iterator[str]:
+    """Each completes "In these columns, ..."."""
+    notation = column.notation
+    if notation.durations:
+        yield "times such as 25:10 or 1:05:00 were read as durations, in seconds."
+    if notation.flags:
+        yield "flags after numbers, as in “9.0 b” or “12*”, were passed over."
+    if notation.limits:
+        yield "a value such as “<0.5” was read as half its limit, and one such as “>50” as its limit."
+    for mark in notation.marks:
+        yield f"{quoted(mark)} was read as a blank."
+    for code in notation.codes:
+        yield (
+            f"{code:.10g} is far from the other values, and was read as a code for a blank. "
+            f"If it is a value, keep such codes{flag('--blank-codes keep')}."
+        )
+    blanks = column.cells[column.blank]
+    if (has_byte(blanks, 0, b"-") & (blanks.lengths == 1)).any():
+        yield f"“-” was read as a blank. If it means none, fill blanks with zero{flag('--blanks zero')}."

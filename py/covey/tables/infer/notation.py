@@ -1,0 +1,145 @@
+"""What a column's cells mean beyond plain numbers: durations, flags, limits, and marks or codes for a blank.
+
+Each is found from the column as a whole, and kept, so that the same cells can be read again in the same way.
+"""
+
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from covey.arrays import Flags, Floats
+from covey.tables.cells import Cells
+from covey.tables.infer.durations import parse_duration
+from covey.tables.infer.numbers import STAGE, parse, read_numbers
+from covey.work import Progress, Work
+
+# Statistical offices put letters in alphabetical order after a figure: "9.0 bp" is a break, and provisional.
+_FLAG = re.compile(r"(.*?[\d%:]) *(?: (?=[a-z])a?b?c?d?e?f?i?n?p?r?s?u?z?|[*†‡]+|\([a-zA-Z]\)|\[[a-z]\])")
+_LIMIT = re.compile(r"(?:([<≤])=?|[>≥]=?) *(.+)|(.*\d)\+")
+_WITHHELD = re.compile(r"\*+|[†‡]|\([A-Z]{1,2}\)|\[[a-z]{1,3}\]|:[a-z]{1,3}")
+_SYMBOLS = re.compile(r"(?!\++$)[^\w\s]{1,8}|[xX]{1,3}")
+_BLOCK = 4_000
+
+_NINES = [10.0**digits - 1 for digits in range(2, 10)]
+_CODES = {
+    sign * code for code in (*_NINES, 99.9, 99.99, 999.9, 999.99, 9999.9, 999.25) for sign in (-1, 1)
+} | {-9}
+# Surveys number their other kinds of blank, such as "refused", next to the first.
+_FURTHER_CODES = {
+    sign * code for n in _NINES for code in (n - 1, n - 2, n / 9 * 8, n / 9 * 7) for sign in (-1, 1)
+}
+# How far outside the other values a code lies, in their range: if it is repeated, and if it comes once.
+_FAR, _VERY_FAR = 3, 10
+_FEWEST_VALUES = 5
+
+
+@dataclass(frozen=True)
+class Notation:
+    durations: bool = False
+    """25:10 and 1:05:00 are so many seconds."""
+    flags: bool = False
+    """A flag after a number, as in "9.0 b" or "12*", is passed over."""
+    limits: bool = False
+    """"<0.5" is half its limit, as is usual below a limit of detection. ">50" and "50+" are the limit."""
+    marks: tuple[str, ...] = ()
+    """Blanks, such as "**"."""
+    codes: tuple[float, ...] = ()
+    """Numbers that stand for a blank, such as -999."""
+
+    def parse(self, text: str, decimal: str) -> float | None:
+        """What this notation makes of a cell that is no plain number: NaN for a blank, or else None."""
+        text = text.strip()
+        if text in self.marks:
+            return math.nan
+        if self.durations:
+            return parse_duration(text)
+        if self.flags and (value := parse_flagged(text, decimal)) is not None:
+            return value
+        return parse_limit(text, decimal) if self.limits else None
+
+
+def parse_flagged(text: str, decimal: str) -> float | None:
+    flagged = _FLAG.fullmatch(text[:60])
+    number = parse(flagged[1], decimal) if flagged else None
+    return number[0] if number and (parse(text, decimal) or (0, "s"))[1] == "s" else None
+
+
+def parse_limit(text: str, decimal: str) -> float | None:
+    limit = _LIMIT.fullmatch(text[:60])
+    number = parse(limit[2] or limit[3], decimal) if limit else None
+    if not limit or not number or not math.isfinite(number[0]):
+        return None
+    return number[0] / 2 if limit[1] and number[0] > 0 else number[0]
+
+
+def is_notated(text: str) -> bool:
+    """Whether some notation could read `text`, under either decimal mark."""
+    readings = (read(text, mark) for read in (parse_flagged, parse_limit) for mark in ".,")
+    return bool(_WITHHELD.fullmatch(text)) or any(value is not None for value in readings)
+
+
+def find_notation(strays: Cells, numbers: Floats, decimal: str) -> Notation:
+    """The notation that reads most of a column's `strays`, given the `numbers` in its other cells."""
+    counts = Counter(text.strip() for text in strays.sample(_BLOCK))
+    values = numbers[~np.isnan(numbers)]
+    is_levels = len(values) and np.isin(values[:_BLOCK], np.arange(26)).all()  # X is then a chromosome.
+    marks = [
+        text
+        for text, count in counts.items()
+        if _WITHHELD.fullmatch(text)
+        or (count > 1 and _SYMBOLS.fullmatch(text) and not (is_levels and text == "X"))
+    ]
+    return Notation(
+        flags=any(parse_flagged(text, decimal) is not None for text in counts),
+        # With no number beside them, "<18" and "65+" are the names of bands.
+        limits=bool(len(values)) and any(parse_limit(text, decimal) is not None for text in counts),
+        marks=tuple(sorted(marks)),
+    )
+
+
+def find_blank_codes(numbers: Floats) -> tuple[float, ...]:
+    """Those of -999, 99 and the like that are far outside the column's other values."""
+    if _CODES.isdisjoint([np.fmin.reduce(numbers), np.fmax.reduce(numbers)]):
+        return ()
+    is_suspect = np.isin(numbers, [*_CODES, *_FURTHER_CODES])
+    rest = numbers[~is_suspect & ~np.isnan(numbers)]
+    if len(rest) < _FEWEST_VALUES or rest.min() == rest.max():
+        return ()
+    low, high, codes = rest.min(), rest.max(), []
+    for code, count in Counter(numbers[is_suspect].tolist()).items():
+        distance = max(low - code, code - high) / (high - low)
+        is_telling = count > 1 or abs(code) >= (999 if code < 0 else 9999)
+        # Among counts that are often 0, one large count is ordinary.
+        is_far = distance > _FAR if is_telling else distance > _VERY_FAR and (code < 0 or np.median(rest) > 0)
+        if is_far or (code < 0 <= low and (is_telling or (distance > 1 and code != -9))):
+            codes.append(code)
+    return () if _CODES.isdisjoint(codes) else tuple(sorted(codes))
+
+
+def apply_notation(
+    cells: Cells, numbers: Floats, strays: Flags, decimal: str, notation: Notation
+) -> Work[None]:
+    """Changes `numbers` and `strays`, which are as `read_numbers` gives them."""
+    rows = np.flatnonzero(strays)
+    for start in range(0, len(rows), _BLOCK):
+        yield Progress(STAGE, start / len(rows))
+        block = rows[start : start + _BLOCK]
+        texts = cells[block].texts()
+        values = {text: notation.parse(text, decimal) for text in set(texts)}
+        strays[block] = [values[text] is None for text in texts]
+        numbers[block] = np.array([values[text] for text in texts], np.float64)
+    if notation.codes:
+        numbers[np.isin(numbers, notation.codes)] = np.nan
+
+
+def read_notated(cells: Cells, decimal: str, notation: Notation) -> Work[tuple[Floats, Flags]]:
+    """As `read_numbers`, in a notation that is known."""
+    numbers, strays = yield from read_numbers(cells, decimal)
+    if notation.durations:  # A bare number among durations could be minutes or seconds.
+        strays |= np.abs(numbers) > 0
+    if notation != Notation():
+        yield from apply_notation(cells, numbers, strays, decimal, notation)
+    return numbers, strays

@@ -1,0 +1,227 @@
+"""Why a column of numbers is no feature: rules in order, of which the first that applies decides."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from covey.arrays import Floats
+from covey.tables.infer import headings
+from covey.tables.programs import P_VALUE, find_program
+from covey.tables.table import Column, Role
+
+SPARSE = "is more than half blank"
+POSITION = "looks like a place on a chromosome"
+RESULT = "looks like part of an earlier result"
+ID = "looks like an ID"
+COUNTER = "looks like a row counter"
+POSTCODE = "looks like a postcode or a phone number"
+DATE = "looks like a date"
+CLASS = "is named like a known class"
+BOOKKEEPING = "is another program's statistic or bookkeeping"
+ESTIMATE = "is a statistic that was worked out from the data"
+
+
+class TableFacts:
+    """What the rules know of the whole table, from its columns and their `heading_words`."""
+
+    def __init__(self, columns: Sequence[Column], words: Sequence[str], *, knows_programs: bool) -> None:
+        numeric = [name for column, name in zip(columns, words, strict=True) if column.numbers is not None]
+        self.columns, self.numeric_count = columns, len(numeric)
+        self.has_date_parts = len({"year", "quarter", "month", "day"}.intersection(words)) > 1
+        self.has_chromosome = not headings.CHROMOSOME.isdisjoint(words)
+        self.program = find_program(words) if knows_programs else None
+        families = self.program.values if self.program else ()
+        self.values = next((f for f in families if sum(bool(re.fullmatch(f, n)) for n in numeric) > 1), None)
+        """The pattern of the program's data columns, if all its others are bookkeeping."""
+
+    def is_bookkeeping(self, name: str) -> bool:
+        if self.values:
+            return not re.fullmatch(self.values, name)
+        return bool(self.program and self.program.statistics and re.fullmatch(self.program.statistics, name))
+
+
+class Facts:
+    """What the rules know of one column of numbers."""
+
+    def __init__(
+        self, numbers: Floats, name: str, place: int, table: TableFacts, *, is_misread: bool
+    ) -> None:
+        self.name, self.is_first, self.table = name, place == 0, table
+        self.values = values = numbers[~np.isnan(numbers)]
+        self.is_sparse = len(values) * 2 < len(numbers)
+        self.is_misread = is_misread
+        """Whether its blanks are mostly numbers with another unit or decimal mark."""
+        self.low, self.high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
+        self.is_whole = not ((values[:50] % 1).any() or (values % 1).any())
+        self.is_natural = self.is_whole and self.low >= 0
+        self.counts_up = (
+            self.is_natural
+            and self.high - self.low == len(numbers) - 1
+            and bool((np.diff(values) == 1).all())
+        )
+
+    def is_named(self, pattern: re.Pattern[str]) -> bool:
+        return bool(pattern.fullmatch(self.name))
+
+
+@dataclass(frozen=True)
+class Rule:
+    applies: Callable[[Facts], bool]
+    role: Role
+    reason: str | None
+    """Completes "It ..."."""
+    is_in_format_1: bool = True
+
+
+def _is_position(column: Facts) -> bool:
+    return column.table.has_chromosome and column.name in headings.CHROMOSOME | headings.POSITION
+
+
+def _is_estimate(column: Facts) -> bool:
+    program = column.table.program
+    return bool(program and program.estimates and re.fullmatch(program.estimates, column.name))
+
+
+def _is_p_value(column: Facts) -> bool:
+    return column.is_named(P_VALUE) and 0 <= column.low <= column.high <= 1
+
+
+def _is_earlier_cluster(column: Facts) -> bool:
+    return bool(re.fullmatch(r"cluster \d", column.name)) and column.low == 1 and column.is_whole
+
+
+def _is_named_class(column: Facts) -> bool:
+    """ "Middle class" may be a share of people."""
+    is_amount = re.search(r"\b(of|per|in|to)\b", column.name) or (" " in column.name and not column.is_whole)
+    return column.is_named(headings.CLASS) and not is_amount
+
+
+def _is_packed_date(column: Facts) -> bool:
+    """Such as 20240301."""
+    if column.low < 19_000_101 or column.high > 21_001_231:
+        return False
+    some = column.values[:500]
+    is_valid = np.isin(some // 100 % 100, range(1, 13)) & np.isin(some % 100, range(1, 32))
+    return bool(is_valid.all()) and (len(some) >= 5 or column.is_named(headings.TIME))
+
+
+def _is_serial_date(column: Facts) -> bool:
+    """Spreadsheets count days since 1900, and computers seconds or milliseconds since 1970."""
+    is_date = headings.DATE.search(column.name)
+    spans = [(4e8, 4e9), (4e11, 4e12)] if is_date or column.is_named(headings.TIME) else []
+    if is_date:
+        spans.append((10_000, 60_000))
+    elif column.is_named(headings.EVENT):
+        spans += [(32_000, 50_000), (9e8, 2.2e9)]
+    return any(start <= column.low and column.high <= stop for start, stop in spans)
+
+
+def _is_date_part(column: Facts) -> bool:
+    is_year = column.name in headings.YEAR and 1000 <= column.low <= column.high <= 2200
+    is_part = column.table.has_date_parts and column.name in ("quarter", "month", "day") and column.high <= 31
+    return is_year or is_part
+
+
+def _is_postcode(column: Facts) -> bool:
+    return column.is_named(headings.POSTCODE) and column.high >= (
+        100_000 if column.name.endswith("phone") else 1000
+    )
+
+
+def _is_named_id(column: Facts) -> bool:
+    is_amount = re.search(r"\b(of|per)\b", column.name)
+    return (column.is_named(headings.ID) and not is_amount) or (
+        column.name in headings.PERSON and column.high > 1
+    )
+
+
+def _is_coded_class(column: Facts) -> bool:
+    return column.is_named(headings.CLASS_IF_FEW) and column.high <= 10 and len(column.values) >= 30
+
+
+def _is_named_counter(column: Facts) -> bool:
+    is_named = column.is_named(headings.ID_IF_DISTINCT) and (
+        column.name != "column 1" or len(column.values) >= 10
+    )
+    return is_named and column.counts_up
+
+
+def _is_distinct_id(column: Facts) -> bool:
+    if not column.is_named(headings.ID_IF_DISTINCT) or column.name == "column 1":
+        return False
+    return column.name.startswith("unnamed") or (column.is_first and _distinct_share(column) == 1)
+
+
+def _is_counter(column: Facts) -> bool:
+    if not column.counts_up or len(column.values) < (8 if column.low <= 1 else 20):
+        return False
+    # R calls its row numbers X when it reads its own file back.
+    from_r = column.name == "x" and column.low == 1 and column.is_first and column.table.numeric_count > 3
+    return from_r or (not column.is_named(headings.MEASURE) and (column.low <= 1 or column.is_first))
+
+
+def _is_counter_with_gaps(column: Facts) -> bool:
+    """What is left of a counter after some rows were removed."""
+    is_dense = (
+        column.is_first and len(column.values) >= 30 and column.high - column.low < 3 * len(column.values)
+    )
+    return is_dense and not column.is_named(headings.MEASURE) and bool((np.diff(column.values) > 0).all())
+
+
+def _is_serial_number(column: Facts) -> bool:
+    """Long numbers that rise evenly, never collide where amounts would, or lead a file with no header."""
+    count, span = len(column.values), column.high - column.low
+    are_years = column.low >= 1500 and column.high <= 2200
+    if count < 10 or column.low < 1000 or are_years or column.is_named(headings.MEASURE):
+        return False
+    steps = np.diff(column.values[:2000])
+    is_even = (steps > 0).all() and (steps == np.median(steps)).mean() > 0.8 and np.median(steps) % 10 != 0
+    # Amounts spread over this span would have about count² / (2 span) pairs that are equal.
+    is_packed = count**2 > 20 * span and len(np.unique(column.values[:2000])) == len(steps) + 1
+    if (is_even or is_packed) and _distinct_share(column) == 1:
+        return True
+    if (
+        column.name != "column 1"
+        or np.median(column.values) < 100_000
+        or (column.values % 10 == 0).mean() > 0.5
+    ):
+        return False
+    others = [other.numbers for other in column.table.columns[1:50] if other.numbers is not None]
+    is_apart = all(np.fmax.reduce(np.abs(numbers)) < column.low for numbers in others) and len(others) > 1
+    return _distinct_share(column) > 0.9 and bool((steps > 0).mean() > 0.9 or is_apart)
+
+
+def _distinct_share(column: Facts) -> float:
+    return len(np.unique(column.values)) / len(column.values)
+
+
+RULES = (
+    Rule(_is_position, "ignore", POSITION),
+    Rule(
+        lambda column: column.table.is_bookkeeping(column.name), "ignore", BOOKKEEPING, is_in_format_1=False
+    ),
+    Rule(lambda column: column.is_sparse and column.is_misread, "feature", None),
+    Rule(lambda column: column.is_sparse, "ignore", SPARSE),
+    Rule(_is_estimate, "describe", ESTIMATE, is_in_format_1=False),
+    Rule(_is_p_value, "ignore", BOOKKEEPING, is_in_format_1=False),
+    Rule(lambda column: column.is_named(headings.RESULT), "ignore", RESULT),
+    Rule(_is_earlier_cluster, "describe", CLASS),
+    Rule(lambda column: column.name == "rownames", "ignore", ID),
+    Rule(_is_named_class, "describe", CLASS),
+    Rule(_is_packed_date, "describe", DATE),
+    Rule(_is_serial_date, "describe", DATE),
+    Rule(lambda column: not column.is_natural, "feature", None),
+    # From here on the numbers are whole, and none is negative.
+    Rule(_is_date_part, "describe", DATE),
+    Rule(_is_postcode, "ignore", POSTCODE),
+    Rule(_is_named_id, "ignore", ID),
+    Rule(_is_coded_class, "describe", CLASS),
+    Rule(_is_named_counter, "ignore", COUNTER),
+    Rule(_is_distinct_id, "ignore", ID),
+    Rule(_is_counter, "ignore", COUNTER),
+    Rule(_is_counter_with_gaps, "ignore", ID),
+    Rule(_is_serial_number, "ignore", ID, is_in_format_1=False),
+    Rule(lambda column: True, "feature", None),
+)

@@ -1,0 +1,76 @@
+"""The rules that say what each line is, in the order in which they apply."""
+
+import re
+
+import numpy as np
+
+from covey.arrays import Flags, Ints
+from covey.tables.cells import has_byte
+from covey.tables.grid import Grid
+from covey.tables.layout.footer import find_comments, find_footnotes, find_repeats, find_second_table
+from covey.tables.layout.header import guess_header
+from covey.tables.layout.header_search import count_comments
+from covey.tables.layout.skipped import Use, Uses
+from covey.tables.layout.subheader import Subheaders
+from covey.tables.layout.totals import find_totals
+from covey.tables.programs import BOOKKEEPING_LINE, find_program, heading_words
+from covey.work import Work
+
+# Programs keep their books in so many lines at either end.
+_END_LINES = 6
+
+
+class Body:
+    """The lines below the header, of which `rows` are not yet known to be anything else."""
+
+    def __init__(self, rows: Ints) -> None:
+        self.rows = rows
+        self.uses: Uses = np.zeros(len(rows), np.uint8)
+
+    def skip(self, found: Flags, use: Use) -> None:
+        """`found` has a flag for each of `rows`. What is true of every row is no reason to skip one."""
+        if found.any() and not found.all():
+            self.uses[np.flatnonzero(self.uses == Use.ROW)[found]] = use
+            self.rows = self.rows[~found]
+
+
+class LineRules:
+    """`tables.format1` overrides these, to read as work that was stored in that format was read."""
+
+    count_comments = staticmethod(count_comments)
+    guess_header = staticmethod(guess_header)
+    subheaders = Subheaders
+
+    def body_uses(
+        self, grid: Grid, rows: Ints, numeric: list[int], header: int | None, decimal: str | None
+    ) -> Work[Uses]:
+        body = Body(rows)
+        if header is not None:
+            body.skip(find_second_table(grid, body.rows, numeric, header), Use.SECOND_TABLE)
+        body.skip(find_footnotes(grid, body.rows, numeric), Use.FOOTNOTE)
+        body.skip(find_comments(grid, body.rows), Use.COMMENT)
+        if header is not None:
+            body.skip(find_repeats(grid, body.rows, header), Use.REPEATED_HEADER)
+            body.skip(_find_rejects(grid, body.rows, header), Use.REJECTED)
+        body.skip(_find_bookkeeping(grid, body.rows), Use.BOOKKEEPING)
+        body.skip((yield from find_totals(grid, body.rows, numeric, decimal)), Use.TOTAL)
+        if grid.hidden is not None and (is_shown := ~grid.hidden[body.rows]).any() and not is_shown.all():
+            is_shown[is_shown] = yield from find_totals(grid, body.rows[is_shown], numeric, decimal)
+            body.skip(is_shown, Use.TOTAL)  # Under a filter, a spreadsheet sums only the rows that it shows.
+        return body.uses
+
+
+def _find_bookkeeping(grid: Grid, rows: Ints) -> Flags:
+    found = np.zeros(len(rows), np.bool_)
+    for end in (slice(_END_LINES), slice(-_END_LINES, None)):
+        found[end] = [bool(BOOKKEEPING_LINE.fullmatch(text)) for text in grid.cells[rows[end], 0].texts()]
+    return found
+
+
+def _find_rejects(grid: Grid, rows: Ints, header: int) -> Flags:
+    words = [heading_words(name) for name in grid.texts(header)]
+    program, found = find_program(words), np.zeros(len(rows), np.bool_)
+    for column, name in enumerate(words):
+        if program and program.rejects and re.fullmatch(program.rejects, name):
+            found |= has_byte(grid.cells[rows, column], 0, b"+")
+    return found
