@@ -1,0 +1,142 @@
+"""Density peaks: each row climbs to a peak, and peaks merge unless a valley parts them.
+
+After ToMATo (Chazal, Guibas, Oudot and Skraba, 2013), with a test of each border in place of a threshold
+on prominence. It finds groups of any shape and density in a few dimensions, and needs no k. It misses
+groups that overlap much, and those that many columns of noise hide.
+"""
+
+import heapq
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from covey.arrays import Floats, Ints, follow
+from covey.labels import NOISE, cluster_sizes, renumbered
+from covey.neighbours.borders import FEWEST_ROWS, border_strength
+from covey.neighbours.landscape import Landscape, quantile
+from covey.work import Progress, Work
+
+STAGE = "Finding peaks"
+# A row climbs only to one of this many mutual neighbours, and so never across a narrow gap.
+_CLIMBING = 4
+# Borders that no mutual neighbours of this rank cross are taken last.
+_TOUCHING = 8
+# A row is noise if its neighbours are this many times as far as is usual in its cluster.
+_STRAY = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Peaks:
+    basins: Ints
+    """The local peak that each row climbs to."""
+    links: Ints
+    """The pairs of basins that were merged: a tree over them all."""
+    strengths: Floats
+    """The evidence of a valley at each link, when it was made."""
+
+    def cut(self, links: Ints) -> Ints:
+        """Each row's cluster, if just these `links` are made."""
+        parents = list(range(len(self.links) + 1))
+        for pair in self.links[links].tolist():
+            for side, basin in enumerate(pair):
+                while parents[basin] != basin:
+                    basin = parents[basin]
+                pair[side] = basin
+            parents[max(pair)] = min(pair)
+        return renumbered(follow(np.array(parents))[self.basins].astype(np.int64))
+
+
+@dataclass(eq=False)
+class _Border:
+    level: float
+    edges: Ints
+    basins: tuple[int, int]
+    waiting: bool = True
+
+
+def least_size(rows: int) -> int:
+    """A smaller group is a few strays: under 10 rows, a tenth of a short table or 1 in 200 of a long one."""
+    return max(min(10, rows // 10), rows // 200, 2)
+
+
+def find_peaks(landscape: Landscape) -> Work[Peaks]:
+    """Merges basins from the densest border down, and last those that valleys part, weakest first."""
+    sources, targets, lengths = landscape.sources, landscape.targets, landscape.lengths
+    distances = landscape.near.distances
+    radii = distances[:, min(distances.shape[1], max(5, int(0.4 * np.sqrt(len(landscape))))) - 1]
+    basins = _climb(landscape, radii)
+    levels = np.maximum(np.maximum(radii[sources], radii[targets]), lengths)
+    levels = levels / (2 * levels.max() or 1) + (landscape.ranks >= _TOUCHING)
+
+    owners, sizes = np.arange(basins.max() + 1), cluster_sizes(basins).tolist()
+    borders: list[dict[int, _Border]] = [{} for _ in sizes]
+    queue: list[tuple[bool, float, int, _Border]] = []
+    turns = count()
+    for a, b, edges in landscape.borders(basins):
+        borders[a][b] = borders[b][a] = border = _Border(float(levels[edges].min()), edges, (a, b))
+        queue.append((False, border.level, next(turns), border))
+    heapq.heapify(queue)
+    links: list[tuple[int, int]] = []
+    strengths: list[float] = []
+    while queue:
+        postponed, before, _, border = heapq.heappop(queue)
+        a, b = (int(owners[basin]) for basin in border.basins)
+        if borders[a].get(b) is not border:
+            continue
+        border.waiting, strength = False, -np.inf
+        if min(sizes[a], sizes[b]) >= FEWEST_ROWS:
+            labels = owners[basins]
+            strength = border_strength(landscape, labels == a, labels == b, border.edges)
+            yield Progress(STAGE, len(links) / len(sizes))
+        if strength > (before if postponed else 0):
+            heapq.heappush(queue, (True, strength, next(turns), border))
+            continue
+        links.append(border.basins)
+        strengths.append(strength)
+        a, b = (a, b) if len(borders[a]) >= len(borders[b]) else (b, a)
+        owners[owners == b] = a
+        sizes[a] += sizes[b]
+        for joined in _join(borders, a, b):
+            heapq.heappush(queue, (False, joined.level, next(turns), joined))
+    return Peaks(basins, np.array(links, np.int64).reshape(-1, 2), np.array(strengths))
+
+
+def natural_groups(landscape: Landscape, peaks: Peaks, min_size: int) -> Ints:
+    """The clusters that valleys part. Smaller ones, and rows far from all others, are noise."""
+    labels = peaks.cut(np.flatnonzero(peaks.strengths <= 0))
+    radii = landscape.near.distances[:, min(min_size, landscape.near.distances.shape[1]) - 1]
+    for cluster, size in enumerate(cluster_sizes(labels).tolist()):
+        rows = labels == cluster
+        if cluster and size < min_size:
+            labels[rows] = NOISE
+        elif usual := quantile(radii[rows], 0.5):
+            labels[rows & (radii > _STRAY * usual)] = NOISE
+    return renumbered(labels)
+
+
+def _climb(landscape: Landscape, radii: Floats) -> Ints:
+    order = np.argsort(np.argsort(radii, kind="stable"))
+    rising = np.flatnonzero(
+        (landscape.ranks < _CLIMBING) & (order[landscape.sources] > order[landscape.targets])
+    )
+    rising = rising[np.argsort(landscape.lengths[rising], kind="stable")]
+    rows, shortest = np.unique(landscape.sources[rising], return_index=True)
+    parents = np.arange(len(landscape))
+    parents[rows] = landscape.targets[rising[shortest]]
+    return np.unique(follow(parents), return_inverse=True)[1].astype(np.int64)
+
+
+def _join(borders: list[dict[int, _Border]], a: int, b: int) -> list[_Border]:
+    """Gives b's borders to a, and returns those that must be tested afresh."""
+    del borders[a][b], borders[b][a]
+    fresh = []
+    for other, border in borders[b].items():
+        del borders[other][b]
+        if (own := borders[a].get(other)) or not border.waiting:
+            parts = [border, own] if own else [border]
+            edges = np.concatenate([part.edges for part in parts])
+            border = _Border(min(part.level for part in parts), edges, border.basins)
+            fresh.append(border)
+        borders[a][other] = borders[other][a] = border
+    return fresh

@@ -1,0 +1,89 @@
+"""How surely the rows thin out along the straight line between two compact clusters.
+
+One line holds all that parts two such clusters, so this sees valleys that overlap, or columns of noise,
+hide from each row's neighbours.
+"""
+
+import numpy as np
+
+from covey.arrays import Flags, Floats, Ints
+from covey.kernels.valleys import discriminant, log, multiply
+from covey.neighbours.borders import thinning
+from covey.neighbours.landscape import NEIGHBOURS, Landscape, quantile
+
+# Each row is placed by a line that was fitted without it, or many columns would part any two sets.
+_FOLDS = 5
+# A cluster's core is what is left without this share at each end.
+_TAIL = 0.2
+# A stretch is a valley only if it is thinner than this share of both cores.
+_THINNING = 0.9
+_VALLEY_ROWS = np.unique((1.4 ** np.arange(22)).astype(np.int64)) - 1
+# What the best of many clusterings reaches in noise of any shape in fewer than 1 table in 20.
+_ALLOWANCE = 1.15
+# A few rows form a tight core by chance, so this much more is allowed, divided by their number.
+_FOR_FEW = 5
+# A bridge is a bend if under this share of its rows are as near the line as a third of a cluster's are,
+_ON_LINE = 0.15
+# and they lie no more than this many times as far apart as the clusters' own.
+_AS_DENSE = 1.3
+_POWER_STEPS = 3
+
+
+def line_places(landscape: Landscape, first: Flags, second: Flags) -> tuple[Floats, Floats]:
+    """Where each cluster's rows lie on Fisher's discriminant, in rising order, about -1/2 and 1/2."""
+    rows, split = np.vstack([landscape.points[first], landscape.points[second]]), int(np.count_nonzero(first))
+    places = discriminant(rows - rows[0], split, _FOLDS)
+    return np.sort(places[:split]), np.sort(places[split:])
+
+
+def line_strength(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> float:
+    """The evidence of a valley between the cores, in standard errors beyond what chance allows."""
+    places = line_places(landscape, first, second)
+    strength = _dip(*places) - _ALLOWANCE - _FOR_FEW / min(map(len, places))
+    return -np.inf if strength > -_ALLOWANCE and _bends(landscape, first, second, edges) else strength
+
+
+def _dip(first: Floats, second: Floats) -> float:
+    """Tries the widest stretch between the cores that holds no row, one row, two, and so on."""
+    both = np.sort(np.append(first, second))
+    cores = np.array(
+        [side[[int(_TAIL * len(side)), -1 - int(_TAIL * len(side))]] for side in (first, second)]
+    )
+    between = both[both.searchsorted(cores[0, 1]) : both.searchsorted(cores[1, 0], "right")]
+    inner = _VALLEY_ROWS[len(between) - 1 > _VALLEY_ROWS]
+    if cores[0, 1] >= cores[1, 0]:
+        return -np.inf
+    widths = np.array([(between[rows + 1 :] - between[: -rows - 1]).max() for rows in inner.tolist()])
+    flanks = both.searchsorted(cores[:, 1:], "right") - both.searchsorted(cores[:, :1]) - 0.625
+    scores = thinning(inner, _THINNING * widths, flanks, np.diff(cores)).min(axis=0)
+    # A narrow stretch had more places to be thin by chance (Dümbgen and Spokoiny, 2001).
+    return float((scores - np.sqrt(2 * np.maximum(0, log((cores[1, 1] - cores[0, 0]) / widths)))).max())
+
+
+def _bends(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> bool:
+    """Whether a dense bridge joins the two off the line, as the arms of a horseshoe are joined."""
+    links = edges[landscape.ranks[edges] < NEIGHBOURS // 2]
+    if not len(links) or landscape.points.shape[1] == 1:
+        return False
+    bridge = np.union1d(landscape.sources[links], landscape.targets[links])
+    radii = landscape.near.distances[:, -1]
+    if quantile(radii[bridge], 0.25) > _AS_DENSE * max(
+        quantile(radii[side], 0.5) for side in (first, second)
+    ):
+        return False
+    sides = landscape.points[first], landscape.points[second]
+    start, end = (multiply(np.ones((1, len(side))), side) / len(side) for side in sides)
+    axis = _unit((end - start).T)
+    rows = np.vstack([*sides, landscape.points[bridge]]) - start
+    rows -= multiply(rows, axis) * axis.T
+    # The direction in which the rows stray most from the line, by power iteration.
+    offsets = rows[:, abs(rows).max(axis=0).argmax(), None]
+    for _ in range(_POWER_STEPS):
+        offsets = multiply(rows, _unit(multiply(offsets.T, rows).T))
+    *own, bridging = np.split(abs(offsets[:, 0]), np.cumsum([len(side) for side in sides]))
+    usual = max(quantile(side, 1 / 3) for side in own)
+    return bool(np.count_nonzero(bridging <= usual) < _ON_LINE * len(bridge))
+
+
+def _unit(column: Floats) -> Floats:
+    return column / (np.sqrt(multiply(column.T, column)[0, 0]) or 1)
