@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from covey.algorithms.density.fit import hdbscan
 from covey.algorithms.hierarchy.build import linkage
 from covey.algorithms.hierarchy.cut import cut
 from covey.algorithms.hierarchy.order import leaf_order
@@ -55,6 +56,7 @@ __all__ = [
     "distances",
     "edited",
     "examine",
+    "hdbscan",
     "kmeans",
     "leaf_order",
     "linkage",

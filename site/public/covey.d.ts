@@ -8,7 +8,7 @@ export interface Matrix {
 
 export interface LinkageRequest extends Matrix {
   /** Ward by default. */
-  method?: "single" | "complete" | "average" | "weighted" | "ward" | "centroid" | "median";
+  method?: "single" | "complete" | "average" | "weighted" | "ward" | "centroid" | "median" | "genie";
   /** Euclidean by default. With `precomputed`, `data` is a square matrix of distances. */
   metric?:
     | "euclidean"
@@ -44,6 +44,23 @@ export interface KMeansFit {
   converged: boolean;
 }
 
+export interface HdbscanRequest extends Matrix {
+  /** The fewest rows that make a cluster: 15 by default. */
+  minClusterSize?: number;
+  /** How many nearest rows, itself included, set a row's density: `minClusterSize` by default. */
+  minSamples?: number;
+  /** Gives exactly this many clusters. */
+  k?: number;
+  metric?: LinkageRequest["metric"];
+}
+
+export interface HdbscanFit {
+  /** One a row, from 0. Noise is -1. */
+  labels: Int32Array;
+  /** The hierarchy, as a linkage matrix. */
+  linkage: Float64Array;
+}
+
 export interface Options {
   /** Aborting it cancels the work, and rejects with an `AbortError`. */
   signal?: AbortSignal;
@@ -55,6 +72,7 @@ export interface Engine {
   /** SciPy's linkage matrix: (rows - 1) x 4, row by row. */
   linkage(request: LinkageRequest, options?: Options): Promise<Float64Array>;
   kmeans(request: KMeansRequest, options?: Options): Promise<KMeansFit>;
+  hdbscan(request: HdbscanRequest, options?: Options): Promise<HdbscanFit>;
 }
 
 /** Loads Python in a worker, which every caller and `<covey-view>` on the page shares. */

@@ -7,6 +7,6 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "site" / "build"))
 
 from checkout import ROOT, build, hand_over, set_up
 
-set_up("build", "test")
+set_up("build", "test", "bench")
 build()
 hand_over(str(ROOT / "tests" / "bench" / "command.py"), *sys.argv[1:])

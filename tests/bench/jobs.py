@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import fastcluster
 import numpy as np
 from sklearn.cluster import KMeans
-from sklearn.metrics import pairwise_distances_argmin_min
+from sklearn.metrics import adjusted_rand_score, pairwise_distances_argmin_min
+
+import covey
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Peer:
     """Of the rows, Covey's answer and the peer's."""
     native: Callable | None = None
     """Of the rows. A peer without this runs in the tab, as the job of its name in tab.js."""
+    compiles: bool = False
+    """Whether its first run compiles it, and so is not timed."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +114,31 @@ def ten_starts(X):
     return KMeans(32, n_init=10, random_state=0).fit(X).cluster_centers_
 
 
+def native_hdbscan(X):
+    import fast_hdbscan
+    import numba
+
+    numba.set_num_threads(1)
+    # Its `min_samples` leaves out the row itself.
+    return fast_hdbscan.HDBSCAN(min_cluster_size=15, min_samples=14).fit(X).labels_
+
+
+def native_genie(X):
+    import genieclust
+
+    return genieclust.Genie(n_clusters=20).fit(X).labels_
+
+
+def same_clusters(_, ours, theirs):
+    agreement = adjusted_rand_score(ours, theirs)
+    return Check(f"adjusted Rand {agreement:.3f}", no_worse=agreement > 0.99)
+
+
+def same_cut(X, ours, theirs):
+    return same_clusters(X, covey.cut(ours.reshape(-1, 4), 20), theirs)
+
+
+DENSITY_PEER = Peer("fast_hdbscan", 0.5, same_clusters, native_hdbscan, compiles=True)
 LLOYD_PEERS = Peer("ml-kmeans", 0.1, same_numbers), Peer("scikit-learn", 1.5, same_numbers, lloyd)
 DEFAULT_PEER = Peer("scikit-learn, `n_init=10`", 3, no_worse, ten_starts)
 JOBS = [
@@ -118,6 +147,8 @@ JOBS = [
     tree("single", 50_000, 8, vector("single", 0.5)),
     *(tree(method, 10_000, 32, matrix(method)) for method in ("average", "complete", "weighted")),
     tree("average", 5_000, 32, Peer("druidjs", 0.2, same_heights)),
+    tree("genie", 50_000, 8, Peer("genieclust", 1, same_cut, native_genie)),
+    Job("HDBSCAN", 50_000, 8, "hdbscan", {"minClusterSize": 15}, (DENSITY_PEER,)),
     pearson("average"),
     pearson("weighted"),
     Job("20 Lloyd steps, k = 32", 100_000, 16, "kmeans", {"k": 32, "steps": 20}, LLOYD_PEERS),

@@ -53,6 +53,8 @@ def _compare(bench, tab, job, kind, X, ours):
         bench.row(job.name, kind, f"{ours.seconds:.2f}", *[""] * 5)
     for peer in job.peers:
         if peer.native:
+            if peer.compiles:
+                peer.native(X[:2000])
             theirs = best_of(partial(natively, bench, partial(peer.native, X)))[1]
         else:
             tab.load(job.content(X), job.columns)

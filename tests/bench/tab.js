@@ -57,6 +57,10 @@ const JOBS = {
     const lloyd = steps && { init: data.slice(0, k * columns), maxSteps: steps };
     return [() => engine.kmeans({ data, columns, k, ...lloyd }, options), (fit) => fit.centroids];
   },
+  hdbscan(request, options) {
+    const whole = { ...request, data: numbers(), columns: input.columns };
+    return [() => engine.hdbscan(whole, options), (fit) => fit.labels];
+  },
   csv() {
     const subject = { data: { file: new File([input.bytes], "table.csv") }, recipe: {} };
     async function cells({ table }) {

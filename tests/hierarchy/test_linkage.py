@@ -9,11 +9,11 @@ from scipy.stats import rankdata
 
 import covey
 from covey.algorithms.hierarchy import build, centres, matrix
-from covey.algorithms.hierarchy.linkages import LINKAGES
 from covey.neighbours import kd_tree
 from covey.work import finish
 from hierarchy.replay import ON_SQUARES, assert_each_merge_is_a_closest_pair
 
+LINKAGES = ["single", "complete", "average", "weighted", *ON_SQUARES]
 SCIPY = {"manhattan": "cityblock", "pearson": "correlation"}
 SMOOTH = ["euclidean", "sqeuclidean", "manhattan", "chebyshev", "cosine", "pearson"]
 VALID = [(m, metric) for m in LINKAGES for metric in SMOOTH if m not in ON_SQUARES or metric == "euclidean"]

@@ -9,6 +9,7 @@ from sklearn.mixture import GaussianMixture
 
 from covey import CoveyError
 from covey.algorithms.mixture import fit as fitting
+from covey.algorithms.mixture.em import memberships
 from covey.algorithms.mixture.fit import fit_mixture
 from covey.algorithms.mixture.gaussians import FORMS
 from covey.work import finish
@@ -46,7 +47,7 @@ def test_likelihood_memberships_and_bic_are_those_of_the_fitted_gaussians(form):
     parts = zip(found.mixture.means, covariances, strict=True)
     joint = np.column_stack([multivariate_normal(*part).pdf(X) for part in parts]) * found.membership.mean(0)
     np.testing.assert_allclose(found.membership, joint / joint.sum(axis=1, keepdims=True), atol=1e-3)
-    np.testing.assert_allclose(finish(found.mixture.memberships(X)), found.membership, atol=1e-12)
+    np.testing.assert_allclose(finish(memberships(found.mixture, X)), found.membership, atol=1e-12)
     assert found.log_likelihood == pytest.approx(np.log(joint.sum(axis=1)).sum(), abs=1e-2)
     theirs = GaussianMixture(3, covariance_type=form.replace("diagonal", "diag"), random_state=0).fit(X)
     assert found.bic + 2 * found.log_likelihood == pytest.approx(theirs.bic(X) + 300 * theirs.score(X))
@@ -61,6 +62,13 @@ def test_the_criterion_finds_the_form_and_k_that_made_the_rows(form, criterion, 
     found = fit(X, criterion=criterion)
     assert (found.form, found.labels.max() + 1) == (form, 3)
     assert adjusted_rand_score(truth, found.labels) > 0.99
+
+
+def test_asking_for_what_was_chosen_gives_the_same_fit():
+    X = np.random.default_rng(0).exponential(size=(200, 3))
+    chosen = fit(X)
+    again = fit(X, chosen.labels.max() + 1, form=chosen.form)
+    np.testing.assert_array_equal(chosen.membership, again.membership)
 
 
 def test_a_weight_counts_as_that_many_copies():

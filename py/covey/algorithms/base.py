@@ -68,6 +68,10 @@ class Model:
         """Sentences for a paper, in the past tense. `clusters` is such as "2 clusters of 9 and 4 rows"."""
         return f"{self.summary(metric)} gave {clusters}."
 
+    def gaussians_along(self, axes: Floats) -> tuple[Floats, Floats] | None:
+        """If each cluster is a Gaussian: its mean and covariance along the columns of `axes`, for drawing."""
+        return None
+
     def predict(self, data: Dataset, rows: Floats) -> Work[tuple[Ints, Floats]]:
         """Labels for new `rows`, and how far out each lies, where 1 is as far as any of `data` does.
 

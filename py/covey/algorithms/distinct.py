@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from covey.algorithms.base import too_few_rows
 from covey.algorithms.hierarchy.duplicates import find_copies
 from covey.algorithms.hierarchy.merges import Merges
 from covey.arrays import Floats, Ints, follow
-from covey.errors import CoveyError
 from covey.kernels.distances import Points
 from covey.neighbours.nearest import FINDING, Space, row_count
 from covey.work import Work, as_part
@@ -26,7 +26,7 @@ class Distinct:
     """Merges that join the copies."""
 
 
-def distinct_space(space: Space, weights: Floats | None = None) -> Work[Distinct]:
+def distinct_space(space: Space, weights: Ints | Floats | None = None) -> Work[Distinct]:
     # Under given distances, two rows are identical when they are equally far from every row.
     rows = space.rows if isinstance(space, Points) else space
     originals, _, copies = yield from as_part(find_copies(rows), FINDING, 0, 0)
@@ -45,5 +45,4 @@ def subspace(space: Space, rows: Ints) -> Space:
 
 def check_enough(distinct: int, k: int | None) -> None:
     if k is not None and k > distinct:
-        rows = "is only 1 distinct row" if distinct == 1 else f"are only {distinct:,} distinct rows"
-        raise CoveyError(f"There {rows}, too few for {k:,} clusters. Choose a k of {distinct:,} or less.")
+        raise too_few_rows(distinct, k)

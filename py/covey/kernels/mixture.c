@@ -76,7 +76,8 @@ EXPORT void mixture_expect(const double *panels, const double *weights, int32_t 
     for (Size j = 0; j < k; j++) {
       Mask counts = {0};
       EACH_PAIR logs[j][p] -= top[p], counts |= logs[j][p] > both(NEGLIGIBLE);
-      if (any(counts)) EACH_PAIR logs[j][p] = exp_pair(logs[j][p]), total[p] += logs[j][p];
+      if (any(counts))
+        EACH_PAIR total[p] += logs[j][p] = choose(logs[j][p] > both(NEGLIGIBLE), exp_pair(logs[j][p]), both(0));
       else logs[j][0] = both(-1);
     }
     for (int lane = 0; lane < LANES; lane++)

@@ -38,7 +38,7 @@ def neighbour_graph(neighbours: Neighbours) -> Work[Graph]:
     """
     indices = neighbours.indices
     count, k = indices.shape
-    step = max(1, _EDGES_A_STEP // max(1, k))
+    step = max(1, _EDGES_A_STEP // (1 + k + k * k // 64))
     parts = [(first, min(first + step, count)) for first in range(0, count, step)]
     directed = np.empty((count, k))
     degrees = np.full(count, k, dtype=np.int32)

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from covey import limits
 from covey.arrays import Floats, as_matrix
 from covey.errors import CoveyError
 from covey.kernels import nearest as loops
 from covey.kernels.distances import LANES, Formula, Points
 from covey.kernels.neighbours import Indices, search_lists, with_extras
-from covey.metrics.condensed import row_starts
-from covey.metrics.points import MEASURING, RowNamer, by_position, points_for
+from covey.metrics.dataset import Dataset, square
+from covey.metrics.points import RowNamer, by_position, points_for
 from covey.metrics.precomputed import as_given, condense
 from covey.metrics.registry import metric_named
 from covey.neighbours.descent import descend, descent_cost, list_length
@@ -20,9 +21,13 @@ from covey.randomness import Random
 from covey.work import Progress, Work, as_part
 
 FINDING = "Finding neighbours"
+# The usual number for a graph, as in UMAP and scanpy.
+NEIGHBOURS = 15
 # Enough rows to measure recall to about a hundredth.
 _RECALL_ROWS = 128
 _GIVEN_CELLS = 10_000_000
+# Asking for the machine's limit would slow many small searches.
+_ALWAYS_FITS = 1_000_000
 
 Space = Points | Floats
 """Rows to measure, or a square matrix of their distances."""
@@ -56,13 +61,11 @@ def space_for(
             yield from points_for(as_matrix(X, allow_blanks=True), measure, categorical, weights, name_row)
         )
     given, count = as_given(X)
-    condensed = yield from condense(given, count, name_row)
-    square = np.zeros((count, count))
-    for row, start in enumerate(row_starts(count).tolist()):
-        square[row, row + 1 :] = square[row + 1 :, row] = condensed[start + row + 1 : start + count]
-        if row % LANES == 0:
-            yield Progress(MEASURING, 1)
-    return square
+    return (yield from square((yield from condense(given, count, name_row)), count))
+
+
+def space_of(data: Dataset) -> Work[Space]:
+    return space_for(data.matrix, data.metric.name, data.categorical, data.column_weights, data.name_row)
 
 
 def row_count(space: Space) -> int:
@@ -93,6 +96,11 @@ def nearest_neighbours(space: Space, k: int, *, exact: bool = True, seed: int = 
     k = min(k, count - 1)
     if k < 1:
         return Neighbours(*_empty_lists(count, 0))
+    if count * k > _ALWAYS_FITS and count * k > (room := limits.current().cells):
+        raise CoveyError(
+            f"There is no room for {k:,} neighbours of each of {count:,} rows. "
+            f"Ask for {room // count:,} or fewer."
+        )
     if not isinstance(space, Points):
         return (yield from _look_up(np.ascontiguousarray(space), k))
     if space.formula == Formula.EUCLIDEAN:
@@ -144,12 +152,12 @@ def _scan(points: Points, k: int, queries: Indices) -> Work[tuple[Indices, Float
     return lists
 
 
-def _look_up(square: Floats, k: int) -> Work[Neighbours]:
-    count = len(square)
+def _look_up(given: Floats, k: int) -> Work[Neighbours]:
+    count = len(given)
     lists = _empty_lists(count, k)
     step = max(1, _GIVEN_CELLS // count)
     for first in range(0, count, step):
-        loops.scan_given(square, *lists, first, min(first + step, count))
+        loops.scan_given(given, *lists, first, min(first + step, count))
         yield Progress(FINDING, first / count)
     return Neighbours(*lists)
 

@@ -42,6 +42,11 @@ const api: Public.Engine = {
     // Slices own their buffers, which callers may transfer or wrap.
     return { ...fit, labels: fit.labels.slice(), centroids: fit.centroids.slice() };
   },
+  async hdbscan({ data, columns, minClusterSize, minSamples, k, metric }, options) {
+    const sizes = { min_cluster_size: minClusterSize, min_samples: minSamples };
+    const fit = await call("arrays.hdbscan", { data: floats(data), columns, k, metric, ...sizes }, options);
+    return { labels: fit.labels.slice(), linkage: fit.linkage.slice() };
+  },
 };
 
 export const start: typeof Public.start = () => {

@@ -22,6 +22,7 @@ import { keyboardRegion, type Target, trackPointer } from "./parts/pointing";
 import { createViewport } from "./parts/viewport";
 import { onPaper } from "./save";
 import { type Cell, cellAt, cellsOf, centroidRadius, drawCells, drawCentroids } from "./scatter/cells";
+import { drawEllipses } from "./scatter/ellipses";
 import {
   boundsOf,
   inTableUnits,
@@ -77,6 +78,7 @@ export function mountScatter(root: HTMLElement): SavableView<ScatterProps> {
     const cells = cellsOf(scatter, plane);
     const visible = visiblePoints(scatter, plane, into);
     drawCells(marks, points, cells, !column);
+    drawEllipses(marks, points, plane, !column);
     drawPoints(sheet, marks, points, plane, visible);
     drawCentroids(marks, points, cells, !column);
     layer(sheet.svg, "border", "rect")
@@ -137,6 +139,15 @@ export function mountScatter(root: HTMLElement): SavableView<ScatterProps> {
         onPick: (add) => pick(points, misplaced, add),
       });
     }
+    if (scatter.ellipses) {
+      marks.unshift({
+        label: "95% of a cluster",
+        help: "Each ellipse holds 95% of the Gaussian that was fitted to its cluster.",
+        colour: "var(--ink)",
+        shape: "M-6,0A6,4 0 1 0 6,0A6,4 0 1 0 -6,0Z",
+        hollow: true,
+      });
+    }
     const { shading } = scatter;
     const levels = column && {
       ...column.key,
@@ -157,6 +168,7 @@ export function mountScatter(root: HTMLElement): SavableView<ScatterProps> {
     return [
       `Scatter plot of ${counted(x.length, "row")}: ${axes[1].title} against ${axes[0].title},`,
       `coloured by ${shading?.name ?? "cluster"}${centroids ? ", with centroids and Voronoi cells" : ""}.`,
+      ...(points.scatter.ellipses ? ["An ellipse outlines each cluster."] : []),
       describeClusters(points),
       ...(misplaced.length
         ? [`In this view, ${counted(misplaced.length, "point")} in another cluster's cell.`]

@@ -4,20 +4,54 @@ Going down the hierarchy, a branch lighter than the smallest cluster only falls 
 a merge of two heavy branches is a split. Density is 1 / height, which the papers call lambda.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
+from covey.algorithms.distinct import check_enough
 from covey.algorithms.hierarchy.walk import Nodes, children_of, first_positions, node_sizes, parents_of
 from covey.arrays import Flags, Floats, Ints, follow
+from covey.labels import NOISE, renumbered
 from covey.work import Progress, Work
 
 SELECTING = "Picking the clusters"
 _CLUSTERS_A_STEP = 20_000
 
 
-class CondensedTree:
+class Hierarchy(NamedTuple):
+    linkage: Floats
+    core_distances: Floats
+    joins_copies: Flags
+    """For each merge, whether it is between identical rows."""
+
+
+def select_clusters(
+    hierarchy: Hierarchy, min_cluster_size: int, k: int | None = None, weights: Ints | Floats | None = None
+) -> Work[tuple[Ints, bool]]:
+    """Labels, and whether they are the most stable clusters, as they are if there are `k` of those."""
+    count = len(hierarchy.core_distances)
+    check_enough(count - int(hierarchy.joins_copies.sum()), k)
+    tree = _CondensedTree(hierarchy, np.ones(count) if weights is None else weights.astype(np.float64))
+    yield from tree.condense(min_cluster_size)
+    clusters = yield from tree.most_stable()
+    if k is None or k == len(clusters):
+        return renumbered(tree.labels(clusters)), True
+    return renumbered(tree.labels((yield from tree.most_prominent(k)))), False
+
+
+def node_clusters(tree: Floats, labels: Ints) -> Ints:
+    """For each node, the cluster that all its rows are in, or -1."""
+    firsts, in_order = first_positions(tree), np.empty_like(labels)
+    in_order[firsts[: len(labels)]] = labels
+    runs = np.cumsum(np.diff(in_order, prepend=NOISE) != 0)
+    return np.where(runs[firsts] == runs[firsts + node_sizes(tree) - 1], in_order[firsts], NOISE)
+
+
+class _CondensedTree:
     """Arrays over the nodes of a linkage matrix. They are ready once `condense` has run to its end."""
 
-    def __init__(self, tree: Floats, cores: Floats, weights: Floats, joins_copies: Flags) -> None:
+    def __init__(self, hierarchy: Hierarchy, weights: Floats) -> None:
+        tree, cores, joins_copies = hierarchy
         self._tree, self._row_weights, self._joins_copies = tree, weights, joins_copies
         self._count = len(cores)
         self._heights = np.concatenate([cores, tree[:, 2]])

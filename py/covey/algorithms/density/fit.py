@@ -9,10 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from covey.algorithms.density.condensed import CondensedTree
-from covey.algorithms.distinct import Distinct, check_enough, distinct_space
+from covey.algorithms.density.condensed import Hierarchy, select_clusters
+from covey.algorithms.distinct import Distinct, distinct_space
 from covey.algorithms.hierarchy.merges import Merges, as_linkage
-from covey.algorithms.numbering import by_falling_size
 from covey.arrays import Floats, Ints, as_matrix, whole_number
 from covey.errors import CoveyError
 from covey.neighbours.nearest import Space, nearest_neighbours, row_count, space_for
@@ -83,11 +82,15 @@ def fit_density(
     min_cluster_size = whole_number("min_cluster_size", min_cluster_size, 2)
     min_samples = min_cluster_size if min_samples is None else whole_number("min_samples", min_samples, 1)
     k = None if k is None else whole_number("k", k, 1)
-    if (count := row_count(space)) < 2:
+    hierarchy = yield from as_part(build_hierarchy(space, min_samples, weights), _STAGE, 0, 0.96)
+    labels, _ = yield from as_part(select_clusters(hierarchy, min_cluster_size, k, weights), _STAGE, 0.96, 1)
+    return DensityFit(labels, hierarchy.linkage, hierarchy.core_distances)
+
+
+def build_hierarchy(space: Space, min_samples: int, weights: Ints | Floats | None = None) -> Work[Hierarchy]:
+    if row_count(space) < 2:
         raise CoveyError("Finding dense regions needs at least two rows, and there is only one.")
-    weights = np.ones(count) if weights is None else weights
     distinct = yield from as_part(distinct_space(space, weights), _STAGE, 0, 0)
-    check_enough(len(distinct.sizes), k)
     cores = yield from as_part(_core_distances(distinct, min_samples), _STAGE, 0, 0.4)
     edges = yield from as_part(spanning_tree(distinct.space, cores), _STAGE, 0.4, 0.9)
 
@@ -96,13 +99,8 @@ def fit_density(
     pairs = np.concatenate([copies, distinct.originals[edges.pairs]])
     heights = np.concatenate([cores[copies[:, 0]], edges.lengths])
     order = np.argsort(heights, kind="stable")
-    tree = yield from as_part(as_linkage(Merges(pairs[order], heights[order])), _STAGE, 0.9, 0.96)
-
-    condensed = CondensedTree(tree, cores, weights, order < len(copies))
-    yield from as_part(condensed.condense(min_cluster_size), _STAGE, 0.96, 1)
-    selection = condensed.most_stable() if k is None else condensed.most_prominent(k)
-    clusters = yield from as_part(selection, _STAGE, 0.96, 1)
-    return DensityFit(by_falling_size(condensed.labels(clusters))[0], tree, cores)
+    tree = yield from as_part(as_linkage(Merges(pairs[order], heights[order])), _STAGE, 0.9, 1)
+    return Hierarchy(tree, cores, order < len(copies))
 
 
 def _core_distances(distinct: Distinct, min_samples: int) -> Work[Floats]:

@@ -9,16 +9,14 @@ from covey.algorithms.graph.leiden import GROUPING, Network, aggregate, leiden
 from covey.algorithms.graph.merge import merge_linked
 from covey.algorithms.hierarchy.cut import cut_tree
 from covey.algorithms.hierarchy.merges import Merges, as_linkage
-from covey.algorithms.numbering import by_falling_size
 from covey.arrays import Floats, Ints
 from covey.chunks import stretch
+from covey.labels import renumbered
 from covey.neighbours.graph import Graph, neighbour_graph
-from covey.neighbours.nearest import Space, nearest_neighbours
+from covey.neighbours.nearest import NEIGHBOURS, Space, nearest_neighbours
 from covey.neighbours.spanning import spanning_tree
 from covey.randomness import Random
 from covey.work import Work
-
-NEIGHBOURS = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +27,8 @@ class GraphFit:
     """Of `labels`, at resolution 1."""
     recall: float | None
     """Of the neighbours, if they were approximate."""
+    adjusted: bool
+    """Whether the communities had to be split or merged to make k."""
 
 
 def fit_graph(
@@ -37,8 +37,9 @@ def fit_graph(
     *,
     neighbours: int = NEIGHBOURS,
     resolution: float = 1.0,
-    weights: Floats | None = None,
+    weights: Ints | Floats | None = None,
     seed: int = 0,
+    quick: bool = False,
 ) -> Work[GraphFit]:
     """The communities of the graph that joins each row to its nearest neighbours.
 
@@ -53,14 +54,16 @@ def fit_graph(
         Higher gives more and smaller clusters.
     weights : array of n, optional
         How many times each row counts.
+    quick : bool
+        Takes one short run, where a small graph would get several.
     """
     distinct = yield from distinct_space(space, weights)
     check_enough(len(distinct.sizes), k)
     near = yield from nearest_neighbours(distinct.space, neighbours, exact=False, seed=seed)
     network = _weighed((yield from neighbour_graph(near)), distinct.sizes, neighbours)
-    work = _communities(network, distinct.space, k, resolution, Random(seed, 1))
-    labels, modularity = yield from stretch(work, 0, 1, GROUPING)
-    return GraphFit(by_falling_size(labels[distinct.inverse])[0], modularity, near.recall)
+    work = _communities(network, distinct.space, k, resolution, Random(seed, 1), quick)
+    labels, modularity, adjusted = yield from stretch(work, 0, 1, GROUPING)
+    return GraphFit(renumbered(labels[distinct.inverse]), modularity, near.recall, adjusted)
 
 
 def _weighed(graph: Graph, sizes: Floats, neighbours: int) -> Network:
@@ -73,19 +76,20 @@ def _weighed(graph: Graph, sizes: Floats, neighbours: int) -> Network:
 
 
 def _communities(
-    network: Network, space: Space, k: int | None, resolution: float, random: Random
-) -> Work[tuple[Ints, float]]:
-    communities, _ = yield from leiden(network, resolution, random)
+    network: Network, space: Space, k: int | None, resolution: float, random: Random, quick: bool
+) -> Work[tuple[Ints, float, bool]]:
+    communities, _ = yield from leiden(network, resolution, random, quick=quick)
+    adjusted = k is not None and bool(communities.max() + 1 != k)
     while k is not None and communities.max() + 1 < k:
-        resolution *= 2
-        communities, _ = yield from leiden(network, resolution, random)
+        resolution = max(2 * resolution, 0.1)
+        communities, _ = yield from leiden(network, resolution, random, quick=quick)
     labels = communities.astype(np.int64)
     if k is not None:
         groups = yield from merge_linked((yield from aggregate(network, communities)), k)
-        labels = yield from _merge_islands(space, by_falling_size(groups[communities])[0], network, k)
+        labels = yield from _merge_islands(space, renumbered(groups[communities]), network, k)
     between = (yield from aggregate(network, labels.astype(np.int32))).graph.weights
     shares = np.bincount(labels, network.strengths) / network.total
-    return labels, float(1 - np.append(between / network.total, shares * shares).cumsum()[-1])
+    return labels, float(1 - np.append(between / network.total, shares * shares).cumsum()[-1]), adjusted
 
 
 def _merge_islands(space: Space, labels: Ints, network: Network, k: int) -> Work[Ints]:

@@ -21,7 +21,7 @@ GROUPING = "Finding communities"
 _EDGES_A_STEP = 1_000_000
 # Each iteration starts from the last one's communities. They stop at this gain in modularity.
 _SETTLED = 1e-4
-_MOST_ITERATIONS = 10
+_MOST_ITERATIONS, _QUICK_ITERATIONS = 10, 2
 # A small graph has starts until they add up to this many edges: one start's luck counts for most there.
 _RESTART_EDGES, _MOST_STARTS = 200_000, 8
 
@@ -50,13 +50,15 @@ class Network:
         return np.full(len(self.graph), -1.0), np.empty(len(self.graph), dtype=np.int32)
 
 
-def leiden(network: Network, resolution: float, random: Random) -> Work[tuple[Indices, float]]:
+def leiden(
+    network: Network, resolution: float, random: Random, *, quick: bool = False
+) -> Work[tuple[Indices, float]]:
     """Each node's community, from 0, and the modularity of those communities."""
     starts = min(_MOST_STARTS, max(1, _RESTART_EDGES // (len(network.graph.targets) + 1)))
     found = []
-    for _ in range(starts):
+    for _ in range(1 if quick else starts):
         communities, quality = np.arange(len(network.graph), dtype=np.int32), -np.inf
-        for _ in range(_MOST_ITERATIONS):
+        for _ in range(_QUICK_ITERATIONS if quick else _MOST_ITERATIONS):
             before = quality
             communities, quality = yield from _iterate(network, communities, resolution, random)
             if quality - before < _SETTLED:

@@ -96,7 +96,7 @@ class Agglomerative(Algorithm):
         cut = yield from cut_tree(tree, k, self.height)
         if data.metric.precomputed and self.rule.euclidean:
             notes.append(f"{self.rule.title} assumes that these distances are Euclidean.")
-        if cut.splits_tie:
+        if cut.splits_tie and not self.rule.balanced:
             notes.append(
                 f"The cut into {counted(k or 0, 'cluster')} falls between merges of equal height, "
                 "so another split would be just as good."

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from covey.algorithms.hierarchy.centres import CentreClusters
 from covey.algorithms.hierarchy.clusters import Clusters
 from covey.algorithms.hierarchy.duplicates import find_copies
+from covey.algorithms.hierarchy.genie import genie
 from covey.algorithms.hierarchy.greedy import merge_greedily
 from covey.algorithms.hierarchy.linkages import Linkage, linkage_named
 from covey.algorithms.hierarchy.matrix import MatrixClusters
@@ -21,6 +22,7 @@ from covey.metrics.pairwise import came_from_distances, check_matrix_fits, matri
 from covey.metrics.points import RowNamer, by_position, no_distance, points_for
 from covey.metrics.precomputed import as_given, condense
 from covey.metrics.registry import Metric, metric_named
+from covey.neighbours.nearest import row_count, space_for
 from covey.neighbours.spanning import spanning_tree
 from covey.work import Progress, Work, as_part, finish
 
@@ -86,7 +88,11 @@ def build_tree(
     """
     measure = metric_named(metric)
     rule = linkage_named(default_linkage(measure) if method is None else method)
-    if measure.precomputed:
+    if rule.balanced:
+        space = yield from as_part(space_for(X, metric, categorical, weights, name_row), BUILDING, 0, 0)
+        check_tree(row_count(space), rule.name, metric)
+        squared, work = False, genie(space, sizes)
+    elif measure.precomputed:
         given, count = as_given(X)
         check_tree(count, rule.name, metric)
         squared = rule.euclidean
@@ -137,7 +143,7 @@ def check_tree(count: int, method: str, metric: str, *, has_blanks: bool = False
 
 def _needs_no_matrix(method: Linkage, metric: Metric) -> bool:
     squares = metric.angular or metric.formula == Formula.SQUARES
-    return method.euclidean or method.name == "single" or (squares and method.name != "complete")
+    return method.euclidean or method.name in ("single", "genie") or (squares and method.name != "complete")
 
 
 def _from_points(points: Points, method: Linkage, name_row: RowNamer, sizes: Floats | None) -> Work[Merges]:

@@ -20,6 +20,8 @@ class Linkage:
     """Whether a union is never nearer to a third cluster than both its parts were, so heights never fall."""
     halfway: bool = False
     """Whether the two parts of a union count alike, whatever their sizes."""
+    balanced: bool = False
+    """Whether clusters' sizes set the order of the merges too, so that equal heights are no tie."""
 
 
 LINKAGES = {
@@ -80,6 +82,14 @@ LINKAGES = {
             euclidean=True,
             reducible=False,
             halfway=True,
+        ),
+        Linkage(
+            "genie",
+            "Genie linkage",
+            "Balanced nearest pair (Genie)",
+            "Follows shapes like single, but absorbs stray rows early.",
+            "Genie linkage (Gini threshold 0.3)",
+            balanced=True,
         ),
     ]
 }

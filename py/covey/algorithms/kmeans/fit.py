@@ -12,7 +12,7 @@ from covey.algorithms.kmeans.budget import Meter, pass_cost
 from covey.algorithms.kmeans.partition import Partition
 from covey.algorithms.kmeans.plan import best_found, best_start
 from covey.algorithms.kmeans.search import Solution, room_for
-from covey.arrays import Floats, Ints, as_matrix, distinct_rows
+from covey.arrays import Floats, Ints, as_matrix, distinct_rows, whole_number
 from covey.errors import CoveyError
 from covey.labels import renumbered, size_order
 from covey.randomness import Random
@@ -95,7 +95,7 @@ def fit_kmeans(
 ) -> Work[KMeansFit]:
     """`kmeans`, reporting its progress."""
     X = _bounded(as_matrix(X))
-    k, max_steps = _whole("k", k, 1), _whole("max_steps", max_steps, 0)
+    k, max_steps = whole_number("k", k, 1), whole_number("max_steps", max_steps, 0)
     distinct = distinct_rows(X, k + 1)
     if k > distinct:
         raise too_few_rows(distinct, k)
@@ -110,7 +110,7 @@ def fit_kmeans(
         raise CoveyError(f'init must be "k-means++", "random" or centroids, not {init!r}.')
     if effort not in ("best", "quick"):
         raise CoveyError(f'effort must be "best" or "quick", not {effort!r}.')
-    restarts = (3 if effort == "quick" else 1) if restarts is None else _whole("restarts", restarts, 1)
+    restarts = (3 if effort == "quick" else 1) if restarts is None else whole_number("restarts", restarts, 1)
     random = Random(seed)
     partition = Partition(X, room_for(k), meter)
     start = partial(best_start, k=k, init=init, restarts=restarts, random=random, max_steps=max_steps)
@@ -151,12 +151,6 @@ def _finished(partition: Partition, steps: int, converged: bool) -> Work[KMeansF
         converged = False
     labels = partition.labels.astype(np.int64)
     return KMeansFit(labels, partition.centroids.copy(), partition.objective, bool(converged), steps)
-
-
-def _whole(name: str, value: object, least: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
-        raise CoveyError(f"{name} must be a whole number, {least} or more, not {value!r}.")
-    return int(value)
 
 
 def _bounded(values: Floats) -> Floats:

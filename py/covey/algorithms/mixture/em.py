@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from covey.algorithms.mixture.gaussians import FORMS, Gaussians, is_correlated, parameter_count
+from covey.algorithms.mixture.gaussians import FORMS, Gaussians, Mixture, is_correlated, parameter_count
 from covey.arrays import Floats, Ints
 from covey.kernels import mixture as loops
 from covey.kernels.distances import LANES
@@ -38,6 +38,11 @@ class Rows:
             yield Progress(FITTING, 0)
 
 
+def row_cells(form: str, k: int, columns: int) -> int:
+    """The work of one row in one step."""
+    return k * _ROW_CELLS + 2 * parameter_count(form, k, columns)
+
+
 def arranged(X: Floats, weights: Floats, floors: Floats) -> Work[Rows]:
     tree = KdTree(with_extras(X), np.arange(len(X), dtype=np.int32))
     for _ in tree.build():
@@ -63,7 +68,7 @@ class Run:
         self._arrays = *given, *self._moments, self._totals, scratch
         self._expect = loops.expect.bind(*self._arrays, np.empty((0, self.k, LANES)))
         self._maximise = loops.maximise.bind(*self._moments, rows.floors, gaussians.means, *fitted)
-        self._panel_cells = LANES * (self.k * (2 * columns + _ROW_CELLS) + gaussians.whiteners.size)
+        self._panel_cells = LANES * row_cells(gaussians.form, self.k, columns)
 
     def labels(self) -> Ints:
         """Each row's most likely component."""
@@ -117,3 +122,9 @@ class Run:
             self._expect(self._form, given, first, stop)
             yield from self.rows.spend((stop - first) * self._panel_cells)
         self.log_likelihood, self.entropy = self._totals.tolist()
+
+
+def memberships(mixture: Mixture, X: Floats) -> Work[Floats]:
+    """The probability that each row of `X` comes from each component."""
+    centred = (X - mixture.origin)[:, mixture.varies]
+    return Run(Rows(centred, np.ones(len(X)), np.ones(centred.shape[1])), mixture.gaussians).memberships()

@@ -7,17 +7,22 @@ import numpy as np
 from covey.algorithms.distinct import check_enough
 from covey.algorithms.kmeans.fit import Effort
 from covey.algorithms.mixture import search
-from covey.algorithms.mixture.em import FITTING, Rows, Run, arranged
-from covey.algorithms.mixture.gaussians import FORMS, MOST_CORRELATED_COLUMNS, Gaussians, is_correlated
-from covey.algorithms.numbering import by_falling_size
-from covey.arrays import Flags, Floats, Ints, distinct_rows
+from covey.algorithms.mixture.em import FITTING, Run, arranged, memberships
+from covey.algorithms.mixture.gaussians import (
+    CRITERIA,
+    FORMS,
+    MOST_CORRELATED_COLUMNS,
+    Mixture,
+    is_correlated,
+)
+from covey.arrays import Floats, Ints, distinct_rows, whole_number
 from covey.chunks import in_parts, stretch
 from covey.errors import CoveyError
+from covey.labels import renumbered, size_order
 from covey.metrics.points import check_magnitude
 from covey.randomness import Random
-from covey.work import Work
+from covey.work import Work, as_part
 
-CRITERIA = ("bic", "icl")
 MOST_CLUSTERS = 30
 # The search sees no more rows than this, unless k asks for more. The winner is then fitted to them all.
 _SEARCH_ROWS, _ROWS_A_CLUSTER = 5_000, 100
@@ -25,28 +30,6 @@ _SEARCH_ROWS, _ROWS_A_CLUSTER = 5_000, 100
 _LEAST_TIED_SHARE = 0.1
 # The most steps of the last run, and the gain in log likelihood for each row at which it stops.
 _LAST_RUN = {"best": (300, 1e-6), "quick": (30, 1e-4)}
-
-
-@dataclass(frozen=True, eq=False)
-class Mixture:
-    """A fitted density over the columns of a matrix."""
-
-    gaussians: Gaussians
-    origin: Floats
-    varies: Flags
-    """Which columns are modelled. A constant one says nothing."""
-
-    @property
-    def means(self) -> Floats:
-        means = np.tile(self.origin, (len(self.gaussians.means), 1))
-        means[:, self.varies] += self.gaussians.means
-        return means
-
-    def memberships(self, X: Floats) -> Work[Floats]:
-        """The probability that each row of `X` comes from each component."""
-        centred = (X - self.origin)[:, self.varies]
-        rows = Rows(centred, np.ones(len(X)), np.ones(centred.shape[1]))
-        return (yield from Run(rows, self.gaussians).memberships())
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,10 +57,12 @@ def fit_mixture(
     *,
     form: str = "auto",
     criterion: str = "bic",
-    weights: Floats | None = None,
+    weights: Ints | Floats | None = None,
     seed: int = 0,
     effort: Effort = "best",
     most: int = MOST_CLUSTERS,
+    start: Ints | None = None,
+    least_variance: float | None = None,
 ) -> Work[MixtureFit]:
     """The most likely mixture of Gaussians for the rows of a finite matrix.
 
@@ -93,25 +78,27 @@ def fit_mixture(
     weights : array of n, optional
         How many times each row counts. All must be above 0.
     effort : {"best", "quick"}
-        "quick" takes two starts at most, and stops sooner.
+        "quick" takes few starts, and stops sooner. With "best", asking for the k and form that were chosen
+        gives the same fit again.
+    start : array of n, optional
+        Labels below `k` to start from, besides the usual starts.
+    least_variance : float, optional
+        A floor under every variance. By default each column has its own, from how it is rounded.
     """
     if criterion not in CRITERIA:
         raise CoveyError(f"There is no criterion called {criterion!r}. Choose from: {', '.join(CRITERIA)}.")
     if k is not None:
+        k = whole_number("k", k, 1)
         check_enough(distinct_rows(X, k), k)
     check_magnitude(max(X.max(), -X.min()))
-    weights = np.ones(len(X)) if weights is None else weights
-    return (yield from stretch(_fit(X, k, form, criterion, weights, seed, effort, most), 0, 1, FITTING))
-
-
-def _fit(
-    X: Floats, k: int | None, form: str, criterion: str, weights: Floats, seed: int, effort: Effort, most: int
-) -> Work[MixtureFit]:
-    origin, steps = yield from _medians_and_steps(X)
+    weights = np.ones(len(X)) if weights is None else weights.astype(np.float64)
+    origin, steps = yield from as_part(_medians_and_steps(X), FITTING, 0, 0)
     varies = steps > 0
     varies[0] |= not varies.any()
     # At this variance one recorded value has a probability of 1, so less could only overfit ties.
     floors = np.where(steps > 0, np.maximum(steps * steps, 1e-280), 1)[varies] / (2 * np.pi)
+    if least_variance:
+        floors[:] = least_variance
     centred = np.ascontiguousarray((X - origin)[:, varies])
     forms = _forms(form, centred.shape[1])
     rows = sample = yield from arranged(centred, weights, floors)
@@ -119,29 +106,19 @@ def _fit(
         drawn = Random(seed, 0).permutation(len(X))[:size]
         if k is None or distinct_rows(centred[drawn], k) == k:
             sample = yield from arranged(centred[drawn], weights[drawn], floors)
+            start = None if start is None else start[drawn]
 
-    tried = [] if k else (yield from search.sweep(sample, forms, most, criterion, seed))
-    if k or effort == "best":
-        known = sorted(tried, key=lambda run: search.rank(run, criterion))[:1]
-        k = k or known[0].k
-        starts = [(yield from search.kmeans_labels(sample.X, k, seed)), *(run.labels() for run in known)]
-        if effort == "best":
-            starts += yield from search.random_starts(sample.X, k, seed)
-        for each in forms:
-            run = yield from search.best_run(sample, each, k, starts)
-            tried.append((yield from search.regrouped(run)) if effort == "best" else run)
-    tried.sort(key=lambda run: search.rank(run, criterion))
-    sound = [run for run in reversed(tried) if not run.is_degenerate()]
-    scores = {(run.gaussians.form, run.k): run.score(criterion) for run in sound}
-
-    run = Run(rows, tried[0].gaussians)
-    yield from run.start()
-    yield from run.advance(*_LAST_RUN[effort])
-    membership = (yield from run.memberships()) / weights[:, None]
-    labels, order = by_falling_size(_none_empty(run.labels(), membership))
+    searching = search.search(sample, forms, k, most, criterion, seed, effort == "best", start)
+    best, scores = yield from stretch(searching, 0, 0.8, FITTING)
+    run = Run(rows, best.gaussians)
+    yield from as_part(run.start(), FITTING, 0.8, 0.8)
+    yield from stretch(run.advance(*_LAST_RUN[effort]), 0.8, 1, FITTING)
+    labels = yield from as_part(_none_empty(run), FITTING, 1, 1)
+    order = size_order(labels)
     mixture = Mixture(run.gaussians.taking(order), origin, varies)
+    membership = yield from as_part(memberships(mixture, X), FITTING, 1, 1)
     measures = run.log_likelihood, run.score("bic"), run.score("icl")
-    return MixtureFit(labels, membership[:, order], mixture, *measures, run.converged, scores)
+    return MixtureFit(renumbered(labels, order), membership, mixture, *measures, run.converged, scores)
 
 
 def _medians_and_steps(X: Floats) -> Work[tuple[Floats, Floats]]:
@@ -179,9 +156,13 @@ def _forms(form: str, columns: int) -> list[str]:
     return [form]
 
 
-def _none_empty(labels: Ints, membership: Floats) -> Ints:
+def _none_empty(run: Run) -> Work[Ints]:
     """A component that is no row's likeliest takes the row that it is most likely for."""
-    sizes = np.bincount(labels, minlength=membership.shape[1])
+    labels = run.labels()
+    sizes = np.bincount(labels, minlength=run.k)
+    if sizes.all():
+        return labels
+    membership = yield from run.memberships()
     for empty in np.flatnonzero(sizes == 0):
         row = np.where(sizes[labels] > 1, membership[:, empty], -1).argmax()
         sizes[labels[row]] -= 1

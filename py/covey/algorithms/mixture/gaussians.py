@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Flags, Floats, Ints
 
 # From the fewest parameters to the most, and in the order of the enum in mixture.c.
 FORMS = ("spherical", "diagonal", "tied", "full")
+CRITERIA = ("bic", "icl")
 # Beyond this, a whole covariance matrix has more entries than any table here could pin down.
 MOST_CORRELATED_COLUMNS = 200
 
@@ -52,3 +53,19 @@ class Gaussians:
             roots = axes / self.whiteners
         size = axes.shape[1]
         return np.broadcast_to(roots.transpose(0, 2, 1) @ roots, (len(self.means), size, size))
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    """A fitted density over the columns of a matrix."""
+
+    gaussians: Gaussians
+    origin: Floats
+    varies: Flags
+    """Which columns are modelled. A constant one says nothing."""
+
+    @property
+    def means(self) -> Floats:
+        means = np.tile(self.origin, (len(self.gaussians.means), 1))
+        means[:, self.varies] += self.gaussians.means
+        return means

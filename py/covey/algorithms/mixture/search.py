@@ -1,13 +1,14 @@
 """Where EM starts, and the search over k and the form of the covariances."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from covey.algorithms.kmeans.fit import fit_kmeans
 from covey.algorithms.kmeans.initialisation import plus_plus
 from covey.algorithms.kmeans.lloyd import nearest
-from covey.algorithms.mixture.em import Rows, Run
+from covey.algorithms.mixture.em import Rows, Run, row_cells
 from covey.algorithms.mixture.gaussians import Gaussians
 from covey.arrays import Floats, Ints, distinct_rows
 from covey.randomness import Random
@@ -21,10 +22,39 @@ _SEARCH_TOLERANCE = 1e-4
 # A form is given up after this many values of k that did not better its score.
 _PATIENCE = 3
 _RANDOM_STARTS = 10
+# A form gets as many starts as can take a step in this many cells, and is regrouped only if it gets all.
+_STARTS_CELLS = 60_000_000
 
 
 def rank(run: Run, criterion: str) -> tuple[bool, float]:
     return run.is_degenerate(), run.score(criterion)
+
+
+def search(
+    rows: Rows,
+    forms: Sequence[str],
+    k: int | None,
+    most: int,
+    criterion: str,
+    seed: int,
+    thorough: bool,
+    start: Ints | None,
+) -> Work[tuple[Run, dict[tuple[str, int], float]]]:
+    """The best run, and the score of each form and k that was not degenerate."""
+    order = partial(rank, criterion=criterion)
+    swept = finalists = [] if k else (yield from sweep(rows, forms, most, criterion, seed))
+    if k or thorough:
+        # These runs owe nothing to the sweep but k, so that asking for that k repeats them.
+        k, finalists = k or min(swept, key=order).k, []
+        starts = [(yield from kmeans_labels(rows.X, k, seed, thorough))]
+        starts += [] if start is None else [start]
+        starts += (yield from random_starts(rows.X, k, seed)) if thorough else []
+        for form in forms:
+            affordable = max(2, _STARTS_CELLS // (len(rows.X) * row_cells(form, k, rows.X.shape[1])))
+            run = yield from best_run(rows, form, k, starts[:affordable])
+            finalists.append((yield from regrouped(run)) if thorough and affordable >= len(starts) else run)
+    sound = [run for run in swept + finalists if not run.is_degenerate()]
+    return min(finalists, key=order), {(run.gaussians.form, run.k): run.score(criterion) for run in sound}
 
 
 def sweep(rows: Rows, forms: Sequence[str], most: int, criterion: str, seed: int) -> Work[list[Run]]:
@@ -46,8 +76,9 @@ def _is_hopeful(runs: list[Run], criterion: str) -> bool:
     return not runs or len(runs) - 1 - ranks.index(min(ranks)) < _PATIENCE
 
 
-def kmeans_labels(X: Floats, k: int, seed: int) -> Work[Ints]:
-    return (yield from fit_kmeans(X, k, seed=seed, effort="quick", restarts=2, max_steps=20)).labels
+def kmeans_labels(X: Floats, k: int, seed: int, thorough: bool = False) -> Work[Ints]:
+    restarts, steps = (10, 50) if thorough else (2, 20)
+    return (yield from fit_kmeans(X, k, seed=seed, effort="quick", restarts=restarts, max_steps=steps)).labels
 
 
 def random_starts(X: Floats, k: int, seed: int) -> Work[list[Ints]]:

@@ -20,6 +20,8 @@ from covey.work import Work, as_part
 
 # Below this, a projection hides more than it shows, and the figure says so.
 _LOW_EXPLAINED_VARIANCE = 0.5
+# How much of its Gaussian an ellipse holds. The scatter's legend says so.
+ELLIPSE_SHARE = 0.95
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Scatter:
     axes: Sequence[Axis]
     centroids: Floats | None
     """k x 2."""
+    ellipses: Floats | None
+    """k x 5, for a mixture: each centre's x and y, two radii, and the first one's angle in degrees."""
     misplaced: Ints
     """The points that lie in another cluster's Voronoi cell in this projection."""
     shading: Shading | None
@@ -70,6 +74,7 @@ def scatter(result: Result, cache: Cache, axes: Sequence[str] | None, colour: st
         if blanks:
             notes.append(f"A blank is drawn at its column's mean ({counted(blanks, 'blank')} here).")
         centroids = None if centres is None else _pad_to_2d(centres[:, chosen])
+        directions = _pad_to_2d(np.equal.outer(np.arange(len(prepared.features)), chosen) * 1.0)
     else:
         projection = default_projection(prepared.recipe.distance.precomputed)
         plane = yield from cache.get(
@@ -84,12 +89,19 @@ def scatter(result: Result, cache: Cache, axes: Sequence[str] | None, colour: st
             for axis, share in enumerate(plane.shares, 1)
         ]
         centroids = None if centres is None else plane.place(centres)
+        directions = plane.loadings
         if plane.shares.sum() < _LOW_EXPLAINED_VARIANCE:
             notes.append(
                 f"These two axes hold only {plane.shares.sum():.0%} of the variation, "
                 "so clusters that overlap here may lie apart."
             )
 
+    ellipses = None
+    if gaussians := result.model.gaussians_along(directions):
+        # Principal components are measured from the mean row.
+        ellipses = _ellipses(
+            gaussians[0] - (0 if axes else prepared.matrix.mean(axis=0) @ directions), gaussians[1]
+        )
     misplaced = np.empty(0, np.int64)
     if centroids is not None:
         misplaced = yield from _misplaced(points, centroids, result.labels)
@@ -97,7 +109,9 @@ def scatter(result: Result, cache: Cache, axes: Sequence[str] | None, colour: st
     if colour and not column:
         notes.append(f"The table has no column {quoted(colour)}, so the colours show the clusters.")
     shading = (yield from as_part(shading_of(column, prepared.rows), STAGE, 1, 1)) if column else None
-    return Scatter(points[:, 0], points[:, 1], titles, centroids, misplaced, shading, list(features), notes)
+    return Scatter(
+        points[:, 0], points[:, 1], titles, centroids, ellipses, misplaced, shading, list(features), notes
+    )
 
 
 def _project(prepared: Prepared, projection: Projection) -> Work[Plane]:
@@ -128,6 +142,12 @@ def _columns(prepared: Prepared, features: list[int]) -> tuple[Floats, list[Axis
 def _pad_to_2d(points: Floats) -> Floats:
     """A single feature is drawn along a line."""
     return np.pad(points, ((0, 0), (0, 2 - points.shape[1])))
+
+
+def _ellipses(means: Floats, covariances: Floats) -> Floats:
+    variances, directions = np.linalg.eigh(covariances)
+    radii = np.sqrt(-2 * np.log(1 - ELLIPSE_SHARE) * variances[:, ::-1].clip(0))
+    return np.column_stack([means, radii, np.degrees(np.arctan2(directions[:, 1, 1], directions[:, 0, 1]))])
 
 
 def _misplaced(points: Floats, centroids: Floats, labels: Ints) -> Work[Ints]:

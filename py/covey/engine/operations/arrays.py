@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from covey.algorithms.density.fit import MIN_CLUSTER_SIZE, DensityFit, fit_density
 from covey.algorithms.hierarchy.build import build_tree
 from covey.algorithms.kmeans.fit import MAX_STEPS, KMeansFit, fit_kmeans
-from covey.arrays import Floats
+from covey.arrays import Floats, as_matrix
 from covey.engine.operation import operation
 from covey.errors import CoveyError
+from covey.neighbours.nearest import space_for
 from covey.work import Work
 
 
@@ -28,6 +30,19 @@ def kmeans(
 ) -> Work[KMeansFit]:
     start = init if isinstance(init, str) else _rows("init", init, columns)
     return fit_kmeans(_rows("data", data, columns), k, seed=seed, init=start, max_steps=max_steps)
+
+
+@operation
+def hdbscan(
+    data: Floats,
+    columns: int | None = None,
+    min_cluster_size: int = MIN_CLUSTER_SIZE,
+    min_samples: int | None = None,
+    k: int | None = None,
+    metric: str = "euclidean",
+) -> Work[DensityFit]:
+    space = yield from space_for(as_matrix(_rows("data", data, columns)), metric)
+    return (yield from fit_density(space, min_cluster_size, min_samples=min_samples, k=k))
 
 
 def _rows(name: str, values: Floats, columns: object) -> Floats:

@@ -2,8 +2,8 @@ import { useRef } from "preact/hooks";
 import type { Analysis, Recipe } from "../../protocol";
 import { ALGORITHMS, CHOICES, LINKAGES, MAIN_ALGORITHMS, METRICS } from "../../protocol";
 import { named } from "../../state/registries";
-import { changeRecipe } from "../../state/workbench";
-import { Choice, Fold, NumberField, NumberInput, Segments } from "./controls";
+import { changeRecipe, workspace } from "../../state/workbench";
+import { Check, Choice, Fold, NumberField, NumberInput, Segments } from "./controls";
 
 const option = ({ name, label, help }: { name: string; label: string; help: string }) =>
   [name, label, help] as const;
@@ -58,6 +58,13 @@ export function MethodPanel({ recipe, analysis }: MethodProps) {
           <NumberInput label="Number of clusters" min={1} value={k} onChange={(k) => changeRecipe({ k })} />
         </div>
       </div>
+      {algorithm.finds_k && (
+        <Check
+          label="Let the method find k"
+          checked={typeof workspace.value?.recipe.k !== "number"}
+          onChange={(finds) => changeRecipe({ k: finds ? undefined : k })}
+        />
+      )}
       {algorithm.metrics.length > 0 && <DistanceChoices recipe={recipe} metrics={algorithm.metrics} />}
       <Fold title="Options">
         {CHOICES.filter(({ name, label }) => label && algorithm.parameters.includes(name)).map((choice) => (
@@ -82,24 +89,27 @@ export function MethodPanel({ recipe, analysis }: MethodProps) {
 
 /** The control for one of the algorithm's own parameters. */
 function Parameter(props: { choice: (typeof CHOICES)[number]; value: unknown; placeholder?: string }) {
-  const { name, label, options } = props.choice;
+  const { name, label, options, help, stage } = props.choice;
   const onChange = (value: unknown) => changeRecipe({ [name]: value });
   return options.length ? (
     <Choice
       label={label as string}
       value={props.value as string}
-      options={options.map((each) => [each, each] as const)}
+      options={options.map((each) => [each, each, help] as const)}
       onChange={onChange}
     />
   ) : (
-    <NumberField
-      label={label as string}
-      min={0}
-      step="any"
-      value={props.value as number | undefined}
-      placeholder={props.placeholder}
-      onChange={onChange}
-    />
+    <>
+      <NumberField
+        label={label as string}
+        min={0}
+        step="any"
+        value={props.value as number | undefined}
+        placeholder={props.placeholder}
+        onChange={onChange}
+      />
+      {stage === "fit" && <p class="help">{help}</p>}
+    </>
   );
 }
 

@@ -53,7 +53,8 @@ const GRIP_ROOM = 28;
 export const SUPPORT_WIDTH = 26;
 
 export function heightTitle({ analysis: { recipe } }: ResultProps): string {
-  return `Height (${named(LINKAGES, recipe.linkage)?.title}, ${named(METRICS, recipe.metric)?.title})`;
+  const rule = named(LINKAGES, recipe.linkage)?.title ?? "mutual reachability";
+  return `Height (${rule}, ${named(METRICS, recipe.metric)?.title})`;
 }
 
 /** The pixels between which the leaves are spread. They do not depend on the zoom. */

@@ -1,0 +1,101 @@
+"""Leiden on the neighbour graph, as an Algorithm."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from covey.algorithms.base import Algorithm, Model, State, require
+from covey.arrays import Ints
+from covey.labels import cluster_count
+from covey.metrics.dataset import Dataset
+from covey.metrics.registry import METRICS, Metric
+from covey.neighbours.nearest import NEIGHBOURS, space_of
+from covey.work import Progress, Work
+
+# Plain modularity, at 1, cuts most large groups into pieces.
+RESOLUTION = 0.3
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GraphModel(Model):
+    algorithm: "Leiden"
+    modularity: float
+    recall: float | None
+    """Of the neighbours, if they were approximate."""
+    adjusted: bool
+    """Whether the communities were split or merged to make k."""
+
+    def state(self) -> State:
+        return {"modularity": self.modularity, "recall": self.recall, "adjusted": self.adjusted}
+
+    def methods_text(self, metric: Metric, clusters: str) -> str:
+        settings = self.algorithm
+        search = "" if self.recall is None else f" (approximate, with a recall of {self.recall:.2f})"
+        adjusted = ", split or merged to the number asked for" if self.adjusted else ""
+        return (
+            f"Each row was joined to its {settings.neighbours} nearest neighbours{search} by "
+            f"{metric.formal_name}, with UMAP's weights. The Leiden algorithm (resolution "
+            f"{settings.resolution:g}, seed {settings.seed}{adjusted}) gave {clusters}, with a "
+            f"modularity of {self.modularity:.3f}."
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Leiden(Algorithm):
+    name = "graph"
+    title = "Leiden"
+    label = "Neighbours (Leiden)"
+    help = "Links each row to those most like it. Best for wide tables."
+    metrics = tuple(METRICS)
+    skips_blanks = finds_k = True
+
+    neighbours: int | None = None
+    resolution: float | None = None
+    seed: int = 0
+
+    def fit(self, data: Dataset) -> Work[Model]:
+        return self.with_defaults(data.metric)._fit(data, self.seed, quick=False)
+
+    def refit(self, data: Dataset, turn: int, whole: Model | None = None) -> Work[Model]:
+        return self.with_defaults(data.metric)._fit(data, self.seed + turn, quick=True)
+
+    def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:
+        yield Progress("Restoring", 1)
+        require(self.k == cluster_count(labels) and labels.min() >= 0)
+        recall = None if state["recall"] is None else float(state["recall"])
+        settled = self.with_defaults(data.metric)
+        return settled._model(labels, float(state["modularity"]), recall, bool(state["adjusted"]))
+
+    def with_defaults(self, metric: Metric) -> Self:
+        resolution = RESOLUTION if self.resolution is None else self.resolution
+        return replace(self, neighbours=self.neighbours or NEIGHBOURS, resolution=resolution)
+
+    def _fit(self, data: Dataset, seed: int, quick: bool) -> Work[Model]:
+        from covey.algorithms.graph.fit import fit_graph
+
+        assert self.neighbours and self.resolution is not None
+        fit = yield from fit_graph(
+            (yield from space_of(data)),
+            self.k,
+            neighbours=self.neighbours,
+            resolution=self.resolution,
+            weights=data.counts,
+            seed=seed,
+            quick=quick,
+        )
+        return self._model(fit.labels, fit.modularity, fit.recall, fit.adjusted)
+
+    def _model(self, labels: Ints, modularity: float, recall: float | None, adjusted: bool) -> Model:
+        notes = []
+        if recall is not None:
+            notes.append(
+                f"Neighbours were found by a quicker, approximate search, which got {recall:.0%} of them "
+                "on a sample of rows."
+            )
+        return GraphModel(
+            algorithm=replace(self, k=cluster_count(labels)),
+            labels=labels,
+            notes=tuple(notes),
+            modularity=modularity,
+            recall=recall,
+            adjusted=adjusted,
+        )
