@@ -36,6 +36,8 @@ def as_floats(values: ArrayLike) -> Floats:
     """`values` as real numbers in any shape, with NaN where they are masked."""
     if hasattr(values, "toarray"):
         raise CoveyError("The data is a sparse matrix. Make it dense with .toarray().")
+    if hasattr(type(values), "collect"):
+        raise CoveyError("The data is a lazy frame. Give what its .collect() returns.")
     try:
         cells = np.asarray(values)
     except ValueError as error:

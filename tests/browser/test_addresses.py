@@ -1,7 +1,9 @@
-"""Tables from the web, served by hosts on loopback. Google's addresses are answered by one of them."""
+"""Tables from the web, served by hosts on loopback. One of them stands in for Google, GitHub and Dropbox."""
 
+import io
 from urllib.parse import urlsplit
 
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
@@ -11,6 +13,8 @@ from browser.hosting import Host
 from browser.workbench import download, downloaded_clusters, go, press, records
 
 GOOGLE = "https://docs.google.com"
+SHEETS = f"{GOOGLE}/spreadsheets"
+STOOD_IN_FOR = [GOOGLE, "https://raw.githubusercontent.com", "https://dl.dropboxusercontent.com"]
 TABLE = "name,size\na,1\nb,2\nc,20\nd,50\n"
 
 
@@ -33,17 +37,19 @@ def closed_host(tmp_path_factory):
 @pytest.fixture(scope="module")
 def page(open_shared_page, host, closed_host):
     opened = open_shared_page(
-        allow_origins=[host.url, closed_host.url, GOOGLE],
+        allow_origins=[host.url, closed_host.url, *STOOD_IN_FOR],
         allow_errors=["Failed to load resource", "CORS policy"],
     )
 
-    def as_google(route):
+    def as_their_host(route):
         address = urlsplit(route.request.url)
         if "PRIVATE" in address.path:  # Its sign-in page answers, but no other site may read it.
             return route.fulfill(body="") if route.request.method == "HEAD" else route.abort()
-        return route.fulfill(response=route.fetch(url=f"{host.origin}{address.path}?{address.query}"))
+        query = f"?{address.query}" if address.query else ""
+        return route.fulfill(response=route.fetch(url=f"{host.origin}{address.path}{query}"))
 
-    opened.context.route(f"{GOOGLE}/**", as_google)
+    for origin in STOOD_IN_FOR:
+        opened.context.route(f"{origin}/**", as_their_host)
     return opened
 
 
@@ -72,20 +78,43 @@ def test_an_address_is_fetched_without_credentials_and_reload_picks_up_edits(pag
 
 
 LINKS = {
-    "/spreadsheets/d/KEY/edit?usp=sharing": "d/KEY/export?format=csv",
-    "/spreadsheets/d/KEY/edit?gid=7#gid=7": "d/KEY/export?format=csv&gid=7",
-    "/spreadsheets/u/1/d/KEY/edit#gid=8": "d/KEY/export?format=csv&gid=8",
-    "/spreadsheets/d/e/2PACX-1/pubhtml": "d/e/2PACX-1/pub?output=csv",
-    "/spreadsheets/d/e/2PACX-1/pubhtml?gid=9&single=true": "d/e/2PACX-1/pub?output=csv&gid=9&single=true",
-    "/spreadsheets/d/KEY/gviz/tq?sheet=Two": "d/KEY/gviz/tq?sheet=Two&tqx=out%3Acsv",
+    f"{SHEETS}/d/KEY/edit?usp=sharing": "spreadsheets/d/KEY/export?format=xlsx",
+    f"{SHEETS}/u/1/d/KEY/edit#gid=8&range=B3": "spreadsheets/d/KEY/export?format=xlsx&gid=8",
+    f"{SHEETS}/d/ONLY-CSV/edit?gid=7#gid=7": "spreadsheets/d/ONLY-CSV/export?format=csv&gid=7",
+    f"{SHEETS}/d/KEY/edit#gid=7&range=Sales": "spreadsheets/d/KEY/export?format=csv&gid=7&range=Sales",
+    f"{SHEETS}/d/e/2PACX-1/pubhtml?gid=9": "spreadsheets/d/e/2PACX-1/pub?output=xlsx&gid=9&single=true",
+    f"{SHEETS}/d/KEY/gviz/tq?sheet=Two": "spreadsheets/d/KEY/gviz/tq?sheet=Two&tqx=out%3Acsv",
+    "github.com/ann/trees/blob/main/data/t.csv?plain=1": "ann/trees/main/data/t.csv",
+    "https://www.dropbox.com/scl/fi/abc/t.csv?rlkey=k&dl=0": "scl/fi/abc/t.csv?rlkey=k",
 }
 
 
 @pytest.mark.parametrize(("extra", "link"), list(enumerate(LINKS, 2)))
-def test_a_google_sheets_link_is_turned_into_its_csv(page, host, extra, link):
-    host.pages[f"spreadsheets/{LINKS[link]}"] = TABLE + "z,9\n" * extra
-    fetch(page, GOOGLE + link)
+def test_a_link_to_a_page_is_turned_into_its_file(page, host, extra, link):
+    host.pages[LINKS[link]] = TABLE + "z,9\n" * extra
+    fetch(page, link)
     expect_rows(page, 4 + extra)
+
+
+def test_a_google_link_gives_the_stored_values_of_its_range(page):
+    book = openpyxl.Workbook()
+    for row in [
+        ["old", 1, 2],
+        [7, "name", "size"],
+        [7, "a", 1.2345],
+        [7, "b", 2],
+        [7, "c", 20],
+        [7, "d", 50],
+    ]:
+        book.active.append(row)
+    book.active["C3"].number_format = "0.0"
+    book.save(saved := io.BytesIO())
+    with page.context.route(
+        f"{SHEETS}/d/RANGE/export?format=xlsx&gid=0", lambda route: route.fulfill(body=saved.getvalue())
+    ):
+        fetch(page, f"{SHEETS}/d/RANGE/edit#gid=0&range=B2:C5")
+        expect_rows(page, 3)
+    assert [row["size"] for row in records(download(page, "Table CSV"))] == ["1.2345", "2", "20"]
 
 
 @pytest.mark.parametrize(

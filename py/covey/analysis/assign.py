@@ -1,10 +1,9 @@
 """New rows into the clusters that were found before."""
 
-from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from covey.analysis.matching import as_before
+from covey.analysis.matching import as_before, has_features
 from covey.analysis.result import Result
 from covey.arrays import Ints
 from covey.errors import CoveyError
@@ -12,8 +11,8 @@ from covey.labels import NOISE, cluster_sizes
 from covey.prepare.draft import row_names
 from covey.prepare.transform import Points
 from covey.tables.formats.project import is_project
-from covey.tables.read import read_bytes
-from covey.tables.table import Reading, Table, check_table
+from covey.tables.read_alike import read_like, readings_like
+from covey.tables.table import Findings, Reading, Table, check_table
 from covey.wording import counted, listed, quoted
 from covey.work import Work, as_part, finish
 
@@ -51,17 +50,29 @@ def assign(result: Result, table: Table) -> Assignment:
     return finish(assign_table(result, table))
 
 
-def assign_file(result: Result, content: bytes, name: str, reading: Reading) -> Work[Assignment]:
-    """A choice that the first file needed, such as its sheet, holds for this one too if it fits."""
+def assign_file(
+    result: Result, content: bytes, name: str, reading: Reading, found: Findings | None = None
+) -> Work[Assignment]:
+    """Reads the file as the first was read, as far as that fits. `found` is filled in along the way."""
     _check_assignable(result)
     if is_project(content, name):
         raise CoveyError(f"{name} is a project. Give the new rows as a table, such as a CSV or a workbook.")
-    given = {choice: value for choice, value in asdict(reading).items() if value is not None}
-    if (earlier := replace(result.asked.reading, **{"lines": None} | given)) != reading:
-        with suppress(CoveyError):
-            return (yield from assign_table(result, (yield from read_bytes(content, name, earlier))))
-    reading = replace(reading, strays=earlier.strays)
-    return (yield from assign_table(result, (yield from read_bytes(content, name, reading))))
+    failures: list[tuple[bool, CoveyError, Findings]] = []
+    for attempt in readings_like(result.table.reading, result.asked.reading, reading):
+        own, fits = Findings(), False
+        try:
+            table = yield from read_like(content, name, attempt, result.table.reading, own)
+            own.reading, fits = table.reading, has_features(table, result)
+            assigned = yield from assign_table(result, table)
+        except CoveyError as error:
+            failures.append((fits, error, own))
+        else:
+            vars(found or Findings()).update(vars(own))
+            return assigned
+    # The reading that found the right columns has the true cause.
+    _, failure, own = next((each for each in failures if each[0]), failures[-1])
+    vars(found or Findings()).update(vars(own))
+    raise failure
 
 
 def assign_table(result: Result, table: Table) -> Work[Assignment]:

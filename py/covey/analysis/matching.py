@@ -26,7 +26,7 @@ def as_before(table: Table, result: Result) -> tuple[Table, list[str]]:
     levels |= {c.name: set(c.levels()[0]) for c in result.prepared.table.columns if c.name in coded}
     features = set() if turned else {feature.column for feature in result.prepared.features}
     old = {column.name: column for column in result.table.columns}
-    names = _respellings([column.name for column in table.columns], old)
+    names = _old_names(table, result.table)
     if taken := [f"{quoted(new)} for {quoted(name)}" for new, name in names.items() if name in features]:
         notes.append(f"Took {listed(taken)}.")
 
@@ -55,6 +55,23 @@ def as_before(table: Table, result: Result) -> tuple[Table, list[str]]:
         table = with_role(table, result.asked.categories or (), "describe")
         table = with_role(table, set(result.names), "feature")
     return table, notes
+
+
+def has_features(table: Table, result: Result) -> bool:
+    """Whether `table` has a column for each feature, under any name that `as_before` accepts."""
+    present = {*(column.name for column in table.columns), *_old_names(table, result.table).values()}
+    return result.recipe.transpose or all(feature.column in present for feature in result.prepared.features)
+
+
+def _old_names(new: Table, old: Table) -> dict[str, str]:
+    """For each column of `new` that `old` has under another name, that name."""
+    given = [column.name for column in new.columns]
+    # The user may have renamed a column, and the new file still has the name that the first had.
+    current = {old.former_names.get(c.name, c.name): c.name for c in old.columns if c.name not in given}
+    known = {column.name for column in old.columns}
+    free = [name for name in given if name not in known]
+    found = {name: name for name in free if name in current} | _respellings(free, current)
+    return {name: current[former] for name, former in found.items()}
 
 
 def _respellings(new: Collection[str], old: Collection[str]) -> dict[str, str]:

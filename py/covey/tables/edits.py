@@ -70,6 +70,11 @@ def apply_edits(table: Table, edits: Sequence[Mapping[str, Any]]) -> Work[Table]
             for c in built.columns
         ],
         hidden_rows=table.hidden_rows,
+        former_names={
+            new: former
+            for old, new in renamed.items()
+            if (former := table.former_names.get(old, old)) != new and not table.is_distances
+        },
         paths=table.paths,
         findings=table.findings,
         column_annotations=about,

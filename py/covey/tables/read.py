@@ -113,7 +113,11 @@ def read_bytes(
     found = findings or Findings()
     found.reading = _checked(reading or Reading())
     table = yield from _read(content, name, found)
-    if table.is_distances or found.reading.pairs or any(PAIRS_HINT in note for note in table.remarks):
+    if (
+        table.is_distances
+        or found.reading.pairs in ("distances", "similarities")
+        or any(PAIRS_HINT in note for note in table.remarks)
+    ):
         found.choices += ("pairs",)
     return replace(table, findings=found)
 

@@ -200,6 +200,8 @@ class Table:
     added_rows: int = 0
     hidden_rows: frozenset[int] = frozenset()
     """The rows that its workbook hides. They are in `left_out` until the user brings them back."""
+    former_names: Mapping[str, str] = field(default_factory=dict)
+    """The name in the file of each column that the user renamed."""
     paths: tuple[Path, ...] = field(default=(), repr=False)
     """The files that it was read from, which no export may replace."""
     frame: Any = field(default=None, repr=False)

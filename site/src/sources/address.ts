@@ -1,4 +1,5 @@
 // Fetching a table from the web. Every failure is an Error whose message names the cause and the remedy.
+import { downloadFor } from "./hosts";
 import { checkSize } from "./limit";
 
 const SAVE_IT = "Download the file and drop it here instead.";
@@ -6,11 +7,28 @@ const SHARE_IT =
   "In Google Sheets, choose Share and set General access to “Anyone with the link”, " +
   "or use File → Share → Publish to web.";
 
+// A host's name and then a path. Anything else without a scheme is relative to the page.
+const NO_SCHEME = /^(?=www\.|([a-z\d-]+\.)+[a-z]{2,}(:\d+)?\/)/i;
+
 /** Fetches the table at `address` afresh, telling its host nothing about the user or this page. */
-export async function fetchTable(address: string, signal?: AbortSignal): Promise<File> {
-  const given = parse(address);
-  const sheet = sheetAsCsv(given);
-  const url = sheet ?? given;
+export async function fetchTable(
+  address: string,
+  signal?: AbortSignal,
+): Promise<{ file: File; range?: string }> {
+  const { urls, isGoogleSheet = false, range } = downloadFor(parse(address));
+  let failure: unknown;
+  for (const url of urls) {
+    try {
+      return { file: await fetchFile(url, isGoogleSheet, signal), range };
+    } catch (error) {
+      signal?.throwIfAborted();
+      failure = error;
+    }
+  }
+  throw failure;
+}
+
+async function fetchFile(url: URL, sheet: boolean, signal?: AbortSignal): Promise<File> {
   const request = { signal, credentials: "omit", referrerPolicy: "no-referrer", cache: "no-store" } as const;
   const signIn = `${url.host} asks for a sign-in, and Covey never sends yours. ${sheet ? SHARE_IT : SAVE_IT}`;
 
@@ -47,11 +65,12 @@ export async function fetchTable(address: string, signal?: AbortSignal): Promise
     if (sheet || /type=["']?password|<title>[^<]*(sign|log)[ -]?in/i.test(opening)) throw new Error(signIn);
     throw new Error("This address is a web page, not a table. Use the page's “Raw” or “Download” link.");
   }
-  return new File([content], sheet ? "Google Sheet.csv" : fileName(url));
+  if (!sheet) return new File([content], fileName(url));
+  return new File([content], `Google Sheet.${opening.startsWith("PK\x03\x04") ? "xlsx" : "csv"}`);
 }
 
 function parse(address: string): URL {
-  const text = address.trim().replace(/^(?=www\.|docs\.google\.com\/)/, "https://");
+  const text = address.trim().replace(NO_SCHEME, "https://");
   const url = text && URL.canParse(text, document.baseURI) ? new URL(text, document.baseURI) : null;
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new Error("This is not a web address. Give one that starts with https://, or drop the file here.");
@@ -60,29 +79,6 @@ function parse(address: string): URL {
     throw new Error(`This address holds a name or password, which Covey never sends. ${SAVE_IT}`);
   }
   return url;
-}
-
-/** Where Google serves the linked tab as CSV, or null if `url` is not a link to a Google Sheet. */
-function sheetAsCsv(url: URL): URL | null {
-  const link = /^\/(?:a\/[^/]+\/)?spreadsheets\/(?:u\/\d+\/)?d\/(e\/)?([\w-]+)(\/.*)?$/.exec(url.pathname);
-  if (url.host !== "docs.google.com" || !link) return null;
-  const [, published, id, action] = link;
-  const csv = new URL(`https://docs.google.com/spreadsheets/d/${published ?? ""}${id}/`);
-  if (action === "/gviz/tq") {
-    // The user wrote a query, so keep it. Other links avoid this form, which blanks cells of a minority type.
-    csv.pathname += "gviz/tq";
-    csv.search = url.search;
-    csv.searchParams.set("tqx", "out:csv");
-    return csv;
-  }
-  csv.pathname += published ? "pub" : "export";
-  csv.searchParams.set(published ? "output" : "format", "csv");
-  const tab = new URLSearchParams(url.hash.slice(1)).get("gid") ?? url.searchParams.get("gid");
-  if (tab) csv.searchParams.set("gid", tab);
-  if (tab && published) csv.searchParams.set("single", "true");
-  const key = url.searchParams.get("resourcekey");
-  if (key) csv.searchParams.set("resourcekey", key);
-  return csv;
 }
 
 function unreachable(url: URL): string {

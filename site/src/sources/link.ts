@@ -28,7 +28,10 @@ function packedFile(table: string, name = "table.csv"): File {
 /** The table and Recipe that a link asks for. A link that names no table shows the first sample. */
 export async function openLink({ source, recipe }: Link, signal?: AbortSignal): Promise<Subject> {
   if (source.table) return { data: { file: packedFile(source.table, source.name) }, recipe };
-  if (source.data) return { data: { file: await fetchTable(source.data, signal) }, recipe };
+  if (source.data) {
+    const { file, range } = await fetchTable(source.data, signal);
+    return { data: { file }, recipe: { ...(range && { range }), ...recipe } };
+  }
   const sample = sampleById(source.sample ?? SAMPLES[0].id);
   if (!sample) {
     const ids = SAMPLES.map(({ id }) => id).join(", ");

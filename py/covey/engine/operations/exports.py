@@ -10,6 +10,7 @@ from covey.arrays import Ints
 from covey.chunks import in_parts
 from covey.engine.operation import operation
 from covey.engine.operations.assess import CHECKING, verdict
+from covey.engine.operations.tables import Preview
 from covey.engine.requests import Data
 from covey.engine.stages import cache_for, project_for, result_for
 from covey.engine.wire import File
@@ -21,11 +22,12 @@ from covey.export.script import Source
 from covey.export.tables.sheet import assigned_sheet
 from covey.export.tables.workbook import check_fits
 from covey.prepare.draft import row_names
+from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
 from covey.project.project import NamedFile, Presentation
 from covey.tables.formats.compressed import unpack
 from covey.tables.formats.project import is_project
-from covey.tables.table import Reading
+from covey.tables.table import Findings
 from covey.work import Work, as_part
 
 _WITH_THE_VERDICT = ("csv", "xlsx", "methods")
@@ -113,11 +115,30 @@ def open_project(file: File) -> Work[OpenedProject]:
 
 @operation
 def assign(
-    data: Data, recipe: RecipeValues, file: File, format: str, names: Sequence[str] = ()
+    data: Data,
+    recipe: RecipeValues,
+    file: File,
+    format: str,
+    names: Sequence[str] = (),
+    reading: RecipeValues | None = None,
 ) -> Work[AssignedRows]:
+    """`reading` has the user's choices for reading `file`."""
     result = yield from result_for(data, recipe)
-    assigned = yield from assign_file(result, file.content, file.name, Reading())
+    assigned = yield from assign_file(
+        result, file.content, file.name, Recipe.from_values(reading or {}).reading
+    )
     content = yield from write_sheet(format, assigned_sheet(assigned, names))
     download = NamedFile(name_for(file.name, FORMATS[format].ending), FORMATS[format].media_type, content)
     left_out = assigned.points.table.row_count - len(assigned.labels)
     return AssignedRows(download, assigned.sizes, left_out, assigned.notes)
+
+
+@operation
+def preview_assign(data: Data, recipe: RecipeValues, file: File, reading: RecipeValues) -> Work[Preview]:
+    """How `assign` would read `file`, and why it would refuse it."""
+    result, found = (yield from result_for(data, recipe)), Findings()
+    try:
+        yield from assign_file(result, file.content, file.name, Recipe.from_values(reading).reading, found)
+    except CoveyError as error:
+        return Preview(**vars(found), problem=str(error))
+    return Preview(**vars(found))

@@ -87,6 +87,18 @@ class Recipe:
     encoding: str | None = _choice("read", text, "NAME", "The text encoding, such as utf-8 or cp1252.")
     header: int | None = _choice("read", whole_from(0), "LINE", "The header's line, from 1; 0 for none.")
     decimal: Literal[".", ","] | None = _among("read", [".", ","], "The decimal mark.")
+    locale_decimal: Literal[".", ","] | None = _among(
+        "read", [".", ","], "The decimal mark, where no number shows the file's own."
+    )
+    range: str | None = _choice("read", text, "B2:F40", "The cells in which to look for the table.")
+    hidden: Literal["leave-out", "include"] | None = _among(
+        "read",
+        ["leave-out", "include"],
+        "For the rows and columns that a workbook hides. Default: leave-out.",
+    )
+    pairs: Literal["distances", "similarities", "no"] | None = _among(
+        "read", ["distances", "similarities", "no"], "What a square, a triangle or a list of pairs holds."
+    )
     strays: Literal["refuse", "blank"] | None = _among(
         "read", ["refuse", "blank"], "For a word among numbers."
     )

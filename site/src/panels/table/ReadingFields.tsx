@@ -31,8 +31,17 @@ const DECIMALS: Options = [
   [".", "Point, 1.5"],
   [",", "Comma, 1,5"],
 ];
+const HIDDEN: Options = [
+  ["leave-out", "Leave out"],
+  ["include", "Include"],
+];
+const PAIRS: Options = [
+  ["distances", "Distances"],
+  ["similarities", "Similarities"],
+  ["no", "Ordinary rows"],
+];
 
-type ReadingField = "sheet" | "separator" | "encoding" | "header" | "decimal";
+type ReadingField = "sheet" | "separator" | "encoding" | "header" | "decimal" | "range" | "hidden" | "pairs";
 
 interface Props {
   preview: Preview;
@@ -49,6 +58,9 @@ export function ReadingFields({ preview, recipe, onChoose }: Props) {
     encoding: ["Encoding", ENCODINGS],
     header: ["Header", [[0, "None"], ...lines.map(([line]): Options[0] => [line, `Line ${line}`])]],
     decimal: ["Decimal mark", DECIMALS],
+    range: ["Cells", []],
+    hidden: ["Hidden cells", HIDDEN],
+    pairs: ["Pairs", PAIRS],
   };
   const shown = (Object.keys(fields) as ReadingField[]).filter(
     (field) => preview.choices.includes(field) || recipe[field] !== undefined,

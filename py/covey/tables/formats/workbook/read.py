@@ -51,6 +51,7 @@ def read_workbook(content: bytes, name: str, found: Findings) -> Work[Table]:
     found.reading = reading = replace(asked, sheet=title, separator=None, encoding=None)
     if sheet.markup.hidden_rows or sheet.markup.hidden_columns:
         found.choices += ("hidden",)
+        found.reading = reading = replace(reading, hidden=reading.hidden or "leave-out")
     grid = yield from as_part(split_again(sheet.grid, notes), STAGE, 0.7, 0.7)
     rows = enumerate(grid.lines[:OPENING_LINES].tolist())
     found.opening = [(line, " | ".join(grid.cells[row, :30].texts())[:300]) for row, line in rows]
