@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 import zipfile
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
@@ -12,7 +13,18 @@ from playwright.sync_api import expect
 
 from browser.helpers import ROOT, axe_violations, wait_for_state
 from browser.hosting import Host
-from browser.workbench import as_csv, downloaded_clusters, enter, go, listed_sizes, press, unfold, upload
+from browser.workbench import (
+    as_csv,
+    download,
+    downloaded_clusters,
+    enter,
+    go,
+    listed_sizes,
+    press,
+    set_cell,
+    unfold,
+    upload,
+)
 
 BIRDS = "name,length,span\nwren,10,15\nrobin,14,21\nsecret,12,18\nswan,150,220\ngoose,85,165\n"
 NAME = 'Small & "<b>quick</b>", too'
@@ -50,13 +62,6 @@ def project_in(link):
     return zipfile.ZipFile(io.BytesIO(base64.urlsafe_b64decode(fields_of(link)["table"] + "==")))
 
 
-def set_cell(page, old, new):
-    page.get_by_role("gridcell", name=old, exact=True).dblclick()
-    page.keyboard.press("ControlOrMeta+a")
-    page.keyboard.type(new)
-    page.keyboard.press("Enter")
-
-
 def test_edits_annotations_and_names_travel_and_overwritten_cells_do_not(page):
     upload(page, "birds.csv", BIRDS)
     enter(page, "Number of clusters", 2)
@@ -88,6 +93,31 @@ def test_edits_annotations_and_names_travel_and_overwritten_cells_do_not(page):
     go(page, urlsplit(link).fragment)
     expect(page.get_by_label("Name of cluster 2")).to_have_value(NAME)
     assert downloaded_clusters(page) == [2, 2, 1, 1, 1]
+
+
+def test_the_dialog_lists_what_is_inside_and_nothing_else_travels(page):
+    rows = [[f"p{row}@example.org", row % 2 * 9 + row / 10, row % 3, f"flu {row % 2}"] for row in range(12)]
+    upload(page, "patients.csv", as_csv(["who", "x", "y", "diagnosis"], rows))
+    enter(page, "Number of clusters", 2)
+    press(page, "Check and edit")
+    page.get_by_role("dialog").get_by_role("checkbox").nth(3).uncheck()
+    press(page, "Close")
+    report = download(page, "Report")
+    expect(page.locator(".toast")).to_contain_text("row numbers in place of “who”")
+    dialog = open_dialog(page)
+
+    def inside():
+        project = project_in(offered(dialog, "Link"))
+        return b"".join(map(project.read, project.namelist())) + offered(dialog, "Element").encode()
+
+    expect(dialog.locator(".contents")).to_contain_text(
+        re.compile("The 11 .* not the 1 left out.*x, y.*contact")
+    )
+    assert not re.search(rb"example\.org|flu \d|diagnosis", inside() + report)
+    dialog.get_by_label("Include the rows’ names").check()
+    dialog.get_by_text("1 column left out").click()
+    dialog.get_by_label("diagnosis").check()
+    assert [text in inside() for text in (b"p2@", b"p3@", b"flu 1")] == [True, False, True]
 
 
 def test_a_sample_is_named_and_holds_no_data(page):

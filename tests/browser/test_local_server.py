@@ -50,6 +50,10 @@ def test_a_browser_with_a_worker_gives_the_same_clusters_and_sends_the_server_no
     page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
     assert downloaded_clusters(page) == library_clusters()
     assert posts == []
+    # The server's address for the file ends with the server, so the page keeps the file as its own.
+    assert "#work=" in page.url
+    press(page, "Embed")
+    assert "#table=" in page.get_by_label("Link", exact=True).input_value()
 
 
 def test_on_a_static_host_the_page_says_what_is_missing_and_still_shows_the_sample(open_page):

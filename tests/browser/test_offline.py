@@ -50,10 +50,19 @@ def wait_for_offline(page, state):
 
 def test_after_one_visit_every_page_sample_and_format_works_with_the_server_gone(open_page, site_folder):
     with Host(site_folder, prefix=SUB_PATH, headers={"Cache-Control": "no-store"}) as host:
-        page = open_page(host.url, service_workers="allow")
+        host.pages["blank.html"] = "<!doctype html><title>Blank</title>"
+        page = open_page(host.url + "blank.html", ready=False, service_workers="allow")
+        neighbour = f"workbox-precache-v2-{host.url}course/"
+        page.evaluate("(name) => caches.open(name)", neighbour)
+        page.goto(host.url)
         wait_for_offline(page, "ready")
         obstacles = page.context.new_cdp_session(page).send("Page.getInstallabilityErrors")
         assert {error["errorId"] for error in obstacles["installabilityErrors"]} <= {"in-incognito"}
+        # As if another app had cleared the copy. The next visit must make it whole before it says so.
+        page.evaluate("(name) => caches.delete(name)", f"workbox-precache-v2-{host.url}")
+        page.reload()
+        wait_for_offline(page, "ready")
+        assert neighbour in page.evaluate("caches.keys()")
 
     page.reload()
     wait_for_state(page)

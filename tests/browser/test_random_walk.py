@@ -1,13 +1,26 @@
-"""Hundreds of interactions, most of them mid-run, end where a fresh load of the last address does."""
+"""Random use of the workbench, checked against a fresh load and against a simple model."""
 
 import random
 import re
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from browser.helpers import wait_for_state
-from browser.workbench import as_csv, downloaded_clusters, figure_description, listed_sizes
+from browser.workbench import (
+    as_csv,
+    downloaded_clusters,
+    enter,
+    figure_description,
+    listed_names,
+    listed_sizes,
+    press,
+    set_cell,
+    unfold,
+    upload,
+)
 
 STEPS = 300
 LISTED_AT_ONCE = 30
@@ -48,6 +61,9 @@ CONTROLS = [
 ]
 
 
+WAYS_ON = re.compile("Go back|Go on|Carry on|Dismiss")
+
+
 def table(rows, seed):
     values = np.random.default_rng(seed).gamma(2, size=(rows, 4)).round(3)
     return as_csv(["name", *"abcd"], [[f"item {row}", *cells] for row, cells in enumerate(values.tolist())])
@@ -78,7 +94,7 @@ def settle(page):
     page.wait_for_timeout(300)
     page.wait_for_selector("html:is([data-state=ready], [data-state=error])", state="attached")
     if page.locator("html[data-state=error]").count():
-        page.get_by_role("alert").get_by_role("button").last.click()
+        page.get_by_role("alert").get_by_role("button", name=WAYS_ON).last.click()
     wait_for_state(page)
 
 
@@ -86,13 +102,18 @@ def seen(page):
     return (
         page.locator("h1").inner_text(),
         figure_description(page),
+        listed_names(page),
         listed_sizes(page),
         downloaded_clusters(page),
     )
 
 
-def test_a_random_walk_ends_on_what_a_fresh_load_shows(open_page):
-    page = open_page()
+@pytest.fixture(scope="module")
+def page(open_shared_page):
+    return open_shared_page()
+
+
+def test_hundreds_of_steps_most_of_them_mid_run_end_on_what_a_fresh_load_shows(page):
     for summary in page.locator(".data-panel summary").all():
         summary.click()
     dice = random.Random(0)
@@ -111,3 +132,113 @@ def test_a_random_walk_ends_on_what_a_fresh_load_shows(open_page):
     page.reload()
     wait_for_state(page)
     assert seen(page) == walked
+
+
+# Three groups, of which the first two merge at k = 2. The first six rows are two of each.
+GROUPS = [0, 1, 2] * 8 + [0, 1] * 9 + [0] * 3
+CENTRES = np.array([(10, 10), (20, 24), (70, 60)])
+
+
+@dataclass(frozen=True)
+class Model:
+    """What the user has done, and so what the page must show."""
+
+    labels: tuple = tuple(f"row {row}" for row in range(len(GROUPS)))
+    left_out: frozenset = frozenset()
+    k: int = 3
+    names: dict = field(default_factory=dict)
+    """By group."""
+
+    def check(self, page):
+        sizes = np.bincount([group for row, group in enumerate(GROUPS) if row not in self.left_out]).tolist()
+        names = [self.names.get(group, "") for group in range(3)]
+        spare = [name for name in names[:2] if name] if self.k == 2 else []
+        if self.k == 2:
+            sizes, names = [sizes[0] + sizes[1], sizes[2]], ["", names[2]]
+        expect(page.locator(".clusters [aria-pressed]")).to_have_text([f"{size} rows" for size in sizes])
+        for field_, name in zip(page.locator(".clusters input").all(), names, strict=True):
+            expect(field_).to_have_value(name)
+        expect(page.locator(".spare-names select")).to_have_count(len(spare))
+        for label in self.labels[:6]:
+            expect(page.locator(".rows").get_by_text(label, exact=True)).to_be_attached()
+
+
+def change(page, model, dice, step):
+    """Makes one change in the page, and returns the model with the same."""
+    kind, row = dice.choice(["name", "name", "edit", "leave out", "k", "method", "weight"]), dice.randrange(6)
+    if kind == "name":
+        group = dice.randrange(3) if model.k == 3 else 2
+        enter(page, f"Name of cluster {min(group + 1, model.k)}", f"name {step}")
+        return replace(model, names=model.names | {group: f"name {step}"})
+    if kind == "k":
+        enter(page, "Number of clusters", 5 - model.k)
+        return replace(model, k=5 - model.k)
+    if kind == "method":
+        page.locator(
+            ".method-panel [aria-pressed=false]", has_text=re.compile("^(Tree|k-means)$")
+        ).first.click()
+    elif kind == "weight":
+        unfold(page, "Columns")
+        enter(page, "Weight of x", round(0.5 + step / 100, 2))
+    else:
+        press(page, "Check and edit")
+        if kind == "edit":
+            set_cell(page, model.labels[row], f"edit {step}")
+            model = replace(model, labels=(*model.labels[:row], f"edit {step}", *model.labels[row + 1 :]))
+        else:
+            page.get_by_role("checkbox", name=f"Use row {row + 1}", exact=True).click()
+            model = replace(model, left_out=model.left_out ^ {row})
+        press(page, "Close")
+    return model
+
+
+def test_names_edits_and_reopened_work_match_a_model(page, site):
+    values = (CENTRES[GROUPS] + np.random.default_rng(0).normal(size=(len(GROUPS), 2))).round(2).tolist()
+    model, dice = Model(), random.Random(1)
+    page.set_viewport_size({"width": 1440, "height": 900})
+    # A new history, since a browser keeps only so many entries.
+    page.context.new_cdp_session(page).send("Page.resetNavigationHistory")
+    upload(
+        page,
+        "walk.csv",
+        as_csv(["name", "x", "y"], [[a, *b] for a, b in zip(model.labels, values, strict=True)]),
+    )
+    enter(page, "Number of clusters", 3)
+    press(page, "Tree")
+
+    def place():
+        return page.evaluate("navigation.currentEntry.index")
+
+    history = {place(): model}
+    for step in range(40):
+        roll, here = dice.random(), place()
+        if step == 20:
+            page.reload()
+        elif (20 < step < 26 or roll < 0.2) and here - 1 in history:
+            page.go_back()
+            model = history[here - 1]
+        elif roll < 0.32 and here + 1 in history:
+            page.go_forward()
+            model = history[here + 1]
+        else:
+            if roll > 0.9:
+                press(page, "Other ways…")
+                page.get_by_role("button", name="walk.csv", exact=True).first.click()
+                expect(page.get_by_role("dialog")).to_have_count(0)
+            else:
+                model = change(page, model, dice, step)
+            # Quick changes of one kind share an entry, so the browser says which this is.
+            history = {index: kept for index, kept in history.items() if index <= here} | {place(): model}
+        wait_for_state(page)
+        model.check(page)
+
+    page.wait_for_timeout(800)
+    press(page, "Check and edit")
+    set_cell(page, model.labels[0], "undone")
+    press(page, "Close")
+    press(page, "Undo")
+    model.check(page)
+    page.goto(site.url + "blank.html")
+    page.goto(site.url)
+    page.get_by_role("button", name="Open it again").click()
+    model.check(page)

@@ -9,6 +9,7 @@ from browser.helpers import axe_violations
 from browser.workbench import as_csv
 from covey.export.methods import methods_text
 from covey.export.report import write_report
+from covey.export.sharing.disclosure import default_disclosure
 from covey.work import finish
 
 MARKUP = """<!--<script></script><img src=x onerror="document.title='ran'">'"""
@@ -17,7 +18,7 @@ VIEWS = ["dendrogram", "scatter", "heatmap", "profile", "gap", "stability", "set
 
 def written(folder, result, names=()):
     path = folder / "report.html"
-    path.write_bytes(finish(write_report(result, names, methods_text(result))))
+    path.write_bytes(finish(write_report(result, names, default_disclosure(result, {}))))
     return path
 
 
@@ -26,7 +27,7 @@ def result():
     X = blobs(np.random.default_rng(0), 90, 3, 3, 10).round(2).tolist()
     rows = [[f"{MARKUP}{row}", *values, [MARKUP, "=1+1", "typed"][row % 3]] for row, values in enumerate(X)]
     text = as_csv(["name", f"a {MARKUP}", "typed", "items", "class"], rows)
-    return analysed(text, algorithm="tree", check=True)
+    return analysed(text, algorithm="tree", check=True, truth="class")
 
 
 @pytest.fixture(scope="module")

@@ -26,10 +26,14 @@ def name_first_cluster(page, name):
 
 
 def test_work_outlives_its_tab_and_two_tabs_keep_their_own(open_page, site):
-    first = open_page()
+    first = open_page(
+        script="if (navigator.storage) navigator.storage.persist = async () => (window.askedToPersist = true)"
+    )
+    assert not first.evaluate("window.askedToPersist")
     upload(first, "towns.csv", TABLE)
     press(first, "Tree")
     name_first_cluster(first, "North")
+    first.wait_for_function("window.askedToPersist")
     before = figure_description(first)
 
     second = first.context.new_page()
@@ -51,11 +55,20 @@ def test_work_outlives_its_tab_and_two_tabs_keep_their_own(open_page, site):
     assert len(listed_sizes(second)) == 5
 
     press(second, "Other ways…")
+    listed = second.locator(".stored .help").all_inner_texts()
+    assert [("Open now" in text, "5 clusters" in text, "Northern" in text) for text in sorted(listed)] == [
+        (False, False, True),
+        (True, True, False),
+    ]
     press(second, "Forget all stored data")
+    press(second, "Keep them")
+    assert "Northern" in second.evaluate(STORED_NAMES)
+    press(second, "Forget all stored data")
+    press(second, "Yes, forget 2 tables")
     expect(second.get_by_role("dialog")).to_contain_text("Nothing is stored")
     press(second, "Close")
-    enter(second, "Number of clusters", 2)
     assert second.evaluate(STORED_NAMES) == []
+    name_first_cluster(second, "Afterwards")
     go(second, "work=unknown", state="error")
     expect(second.get_by_role("alert")).to_contain_text("not stored in this browser")
 

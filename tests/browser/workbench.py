@@ -53,6 +53,14 @@ def unfold(page, title):
         fold.locator("summary").click()
 
 
+def set_cell(page, old, new, role="gridcell"):
+    """In Check and edit."""
+    page.get_by_role("dialog").get_by_role(role).get_by_text(old, exact=True).first.dblclick()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type(new)
+    page.keyboard.press("Enter")
+
+
 def download(page, item):
     """The bytes of an item in the Download menu."""
     page.get_by_role("button", name="Download").click()
@@ -72,6 +80,10 @@ def downloaded_clusters(page):
 def listed_sizes(page):
     texts = page.locator(".clusters [aria-pressed]").all_inner_texts()
     return [int(text.split()[0].replace(",", "")) for text in texts]
+
+
+def listed_names(page):
+    return [field.input_value() for field in page.locator(".clusters input").all()]
 
 
 def figure_description(page):

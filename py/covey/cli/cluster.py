@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import click
-import numpy as np
 
 from covey.algorithms.base import Algorithm
 from covey.algorithms.registry import ALGORITHMS
 from covey.analysis.analyse import run_analysis
 from covey.analysis.cache import Cache
+from covey.analysis.names.match import follow_names
 from covey.analysis.result import Result
 from covey.assess.evidence import gather_evidence
 from covey.assess.scores.external import Match, compare
@@ -35,6 +35,7 @@ from covey.prepare.recipe.recipe import Recipe, foreign_parameters
 from covey.project.project import Presentation, Project
 from covey.tables.annotations import annotated
 from covey.tables.table import Reading
+from covey.wording import quoted_list
 
 _FILE_HELP = "FILE is a table, or a project, whose own choices stand unless a flag changes them."
 
@@ -101,15 +102,15 @@ def _cluster(
 
 
 def _presentation(result: Result, project: Project | None, names: list[str] | None) -> Presentation:
-    """A project's names describe its own clusters: on others, "Big spenders" could be anyone."""
+    """Each of a project's names follows its cluster, if other flags leave one that matches it."""
     kept = project.presentation if project else Presentation()
     if project:
-        same = np.array_equal(project.prepared.rows, result.prepared.rows) and np.array_equal(
-            project.result.labels, result.labels
-        )
-        kept = replace(
-            kept, names=kept.names if same else (), display=kept.display if project.key == result.key else {}
-        )
+        followed = watch(follow_names(kept.names, project.result, result)) if names is None else []
+        if lost := [name for name in kept.names if name and names is None and name not in followed]:
+            click.echo(
+                f"No cluster is a good match for {quoted_list(lost)}. Use --names to name them.", err=True
+            )
+        kept = replace(kept, names=followed, display=kept.display if project.key == result.key else {})
     if names is None:
         return kept
     check_names(names, len(result.sizes))

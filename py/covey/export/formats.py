@@ -75,11 +75,12 @@ def _linkage(export: Export) -> Work[bytes]:
 
 def _report(export: Export) -> Work[bytes]:
     from covey.export.report import write_report
+    from covey.export.sharing.disclosure import default_disclosure
 
     return write_report(
         export.result,
         export.presentation.names,
-        methods_text(export.result),
+        default_disclosure(export.result, export.presentation.display),
         evidence=export.evidence,
         cache=export.cache,
     )

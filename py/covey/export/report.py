@@ -7,16 +7,21 @@ import html
 import json
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from covey.analysis.cache import Cache
 from covey.analysis.result import Result
+from covey.assess.describe.profiles import describe
 from covey.assess.evidence import Evidence, gather_evidence
+from covey.assess.scores.external import compare
 from covey.errors import CoveyError
+from covey.export.methods import methods_text
 from covey.export.report_data import report_data
+from covey.export.sharing.disclosure import Disclosure
+from covey.export.sharing.redact import redact
 from covey.work import Progress, Work
 
 _ARRAY_TYPES = {"float64": "Float64", "float32": "Float32", "bool": "Uint8"}
@@ -40,7 +45,7 @@ class Views:
 def write_report(
     result: Result,
     names: Sequence[str],
-    methods: str,
+    disclosure: Disclosure,
     *,
     evidence: Evidence | None = None,
     views: Views | None = None,
@@ -48,7 +53,16 @@ def write_report(
 ) -> Work[bytes]:
     """Whatever is passed by keyword is otherwise found or worked out here."""
     views = views or Views.installed()
-    evidence = evidence or (yield from gather_evidence(result.prepared, result.model, result.verdict))
+    original, result = result, (yield from redact(result, disclosure))
+    prepared = result.prepared
+    if evidence and prepared.features == original.prepared.features:
+        # Only these two checks look at the rows' names and the other columns.
+        truth = yield from compare(prepared, result.labels)
+        profiles = yield from describe(prepared, result.labels, evidence.scores.typical)
+        evidence = replace(evidence, truth=truth, profiles=profiles)
+    else:
+        evidence = yield from gather_evidence(prepared, result.model, result.verdict)
+    methods = methods_text(replace(result, verdict=evidence.verdict))
     data = yield from report_data(result, evidence, names, methods, cache or Cache())
     yield Progress("Writing the report", 1)
     # With no "<" in it, nothing that the user wrote can end the element that holds it.

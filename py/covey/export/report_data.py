@@ -82,9 +82,7 @@ def report_data(
         row_count=prepared.table.row_count,
         rows=rows,
         labels=result.labels[points],
-        clusters=Clusters(
-            drawn, clusters.sizes[:drawn], clusters.colours[:drawn], np.empty(0), clusters.noise
-        ),
+        clusters=Clusters(drawn, clusters.sizes[:drawn], clusters.colours[:drawn], clusters.noise),
         tree=tree,
         has_features=bool(prepared.features),
         notes=result.notes,

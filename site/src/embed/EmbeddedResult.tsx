@@ -1,10 +1,13 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { siteUrl } from "../engine/assets";
+import type { CallOptions } from "../engine/client";
 import { ResultFigure } from "../panels/ResultFigure";
 import { openLink } from "../sources/link";
 import { unpackProject } from "../sources/project";
 import { formatFragment, type Link, linkFields, parseLink } from "../state/fragment";
+import { describeSpareNames, namingOf, withLinkedNames } from "../state/names";
 import { Session } from "../state/session";
+import { same } from "../state/values";
 import { newWorkspace, type Workspace, withRecipe } from "../state/workspace";
 import type { Selection } from "../views/view";
 import { Outward } from "./Outward";
@@ -16,12 +19,12 @@ const NO_TABLE =
 const STORED =
   "This link is to work stored in one browser, which an embed never opens. Use the workbench’s Embed button.";
 
-async function open(link: Link, signal: AbortSignal): Promise<Workspace> {
+async function open(link: Link, options: CallOptions): Promise<Workspace> {
   const { source } = link;
   if (source.work) throw new Error(STORED);
   if (!source.sample && !source.data && !source.table) throw new Error(NO_TABLE);
-  const { data, recipe } = await openLink(link, signal);
-  return unpackProject(newWorkspace(data, { ...link, recipe }), signal);
+  const { data, recipe } = await openLink(link, options.signal);
+  return withLinkedNames(await unpackProject(newWorkspace(data, { ...link, recipe }), options));
 }
 
 export function EmbeddedResult({ fields, onState, onResult, onChange }: EmbeddedProps) {
@@ -33,9 +36,9 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
     if (workspace) {
       const { data, recipe, display, source } = workspace;
       const sample = source.data || source.table ? undefined : source.sample;
-      session.show({ subject: { data, recipe }, display, sample });
+      session.show({ subject: { data, recipe }, display, sample, naming: workspace });
     } else
-      session.attempt("Fetching the table", (signal) => open(parseLink(fields), signal)).then(setWorkspace);
+      session.attempt("Fetching the table", (options) => open(parseLink(fields), options)).then(setWorkspace);
     return () => session.cancel();
   }, [workspace]);
 
@@ -46,10 +49,20 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
   }, [shown?.analysis]);
   useLayoutEffect(() => onState?.(state, error), [state, error]);
 
+  // The names as they were placed, once the figure has caught up with the reader's last change.
+  const isCurrent = shown?.live && same(shown.subject.recipe, workspace?.recipe);
+  const current = workspace && { ...workspace, ...(isCurrent && namingOf(shown.naming)) };
+  const [changed, setChanged] = useState(false);
+  const link = current && linkFields(current);
+  useLayoutEffect(() => {
+    if (changed && link) onChange?.(link);
+  }, [String(link)]);
+
   function change(next: Workspace) {
     setWorkspace(next);
-    onChange?.(linkFields(next));
+    setChanged(true);
   }
+  const spares = shown?.live ? shown.naming.spare_names : [];
   const notes = [...(shown?.analysis.notes ?? []), ...(shown?.drawing.notes ?? [])];
   return (
     <>
@@ -58,22 +71,23 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
           {error}
         </p>
       )}
-      {shown && workspace && (
+      {shown && current && (
         <ResultFigure
           shown={shown}
-          names={workspace.names}
-          files={workspace.pictures}
-          address={workspace.source.data}
+          names={shown.naming.names}
+          files={current.pictures}
+          address={current.source.data}
           selection={selection}
           onSelect={setSelection}
           onCut={(height) => {
             setSelection(null);
-            change(withRecipe(workspace, { height }));
+            change(withRecipe(current, { height }));
           }}
-          onDisplay={(display) => change({ ...workspace, display: { ...workspace.display, ...display } })}
+          onDisplay={(display) => change({ ...current, display: { ...current.display, ...display } })}
         />
       )}
       <div class="embedded-foot">
+        {spares.length > 0 && <span role="status">{describeSpareNames(spares)}</span>}
         {notes.length > 0 && (
           <details>
             <summary>{notes.length === 1 ? "1 note" : `${notes.length} notes`} on this result</summary>
@@ -85,8 +99,8 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
           </details>
         )}
         <span role="status">{progress && (shown?.live || !shown) && `${progress.stage}…`}</span>
-        {shown && workspace && (
-          <Outward href={`${siteUrl("index.html")}#${formatFragment(workspace)}`}>Open in Covey</Outward>
+        {shown && current && (
+          <Outward href={`${siteUrl("index.html")}#${formatFragment(current)}`}>Open in Covey</Outward>
         )}
       </div>
     </>

@@ -14,7 +14,8 @@ export async function keepOffline() {
   const found = await navigator.serviceWorker.register(siteUrl("service-worker.js")).catch(() => undefined);
   registration = found;
   function look() {
-    if (found?.active?.state === "activated") offline.value = found.waiting ? "update" : "ready";
+    if (found?.active?.state === "activated" && found.waiting) offline.value = "update";
+    else if (found?.active?.state === "activated") checkCopy(found.active);
     else offline.value = found?.installing || found?.waiting || found?.active ? "saving" : "failed";
     for (const worker of [found?.installing, found?.waiting, found?.active]) {
       worker?.addEventListener("statechange", look);
@@ -22,6 +23,15 @@ export async function keepOffline() {
   }
   found?.addEventListener("updatefound", look);
   look();
+}
+
+/** An active worker is no proof of a copy: the browser, or another app on this origin, may have cleared it. */
+function checkCopy(worker: ServiceWorker) {
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = ({ data: isWhole }) => {
+    if (!registration?.waiting) offline.value = isWhole ? "ready" : "failed";
+  };
+  worker.postMessage("restore", [port2]);
 }
 
 /** Reloads into the newer build. Only the user's click leads here. */

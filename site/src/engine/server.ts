@@ -12,6 +12,11 @@ export async function hasLocalEngine(): Promise<boolean> {
   return response?.headers.has("Covey-Engine") ?? false;
 }
 
+/** Whether `address` is the FILE of `covey serve FILE`, which is there only until that server stops. */
+export async function isServedFile(address: string): Promise<boolean> {
+  return address.startsWith(siteUrl("data/")) && hasLocalEngine();
+}
+
 /** The response is the job's replies, each after its 32-bit length. */
 async function relay(message: ArrayBuffer, { signal, onMessage }: Listener) {
   // Under the page's own referrer policy, some browsers would blank the Origin that the server checks.

@@ -4,12 +4,12 @@ import { render } from "preact";
 import { Workbench } from "../panels/workbench/Workbench";
 import { onNavigate } from "../state/history";
 import { openFragment } from "../state/opening";
-import { pageState, run, storageFailed, workspace } from "../state/workbench";
+import { pageState, showVisited, storageFailed, workspace } from "../state/workbench";
 
 effect(() => {
   document.documentElement.dataset.state = pageState.value;
 });
-onNavigate((known) => (known ? run(known) : openFragment()));
+onNavigate((known) => (known ? showVisited(known) : openFragment(true)));
 addEventListener("beforeunload", (event) => {
   if (storageFailed.peek() && workspace.peek()?.source.work) event.preventDefault();
 });

@@ -1,5 +1,6 @@
-import { engine } from "../engine/client";
+import { type CallOptions, engine } from "../engine/client";
 import { asDisplay } from "../state/fragment";
+import { namingOf } from "../state/names";
 import { type Workspace, withRecipe } from "../state/workspace";
 import { asFile } from "./pieces";
 
@@ -10,20 +11,21 @@ export async function isProject(file: File): Promise<boolean> {
 }
 
 /** A project brings its own Recipe, names, display and pictures. */
-export async function unpackProject(opened: Workspace, signal: AbortSignal): Promise<Workspace> {
+export async function unpackProject(opened: Workspace, options: CallOptions): Promise<Workspace> {
   const { file } = opened.data;
   if (!(await isProject(file))) return opened;
-  const project = await engine.call("exports.open_project", { file }, { signal });
+  const project = await engine.call("exports.open_project", { file }, options);
   const saved: Workspace = {
     ...opened,
     recipe: project.recipe,
     names: project.names,
+    anchors: [],
     display: asDisplay(project.display),
     pictures: await Promise.all(project.pictures.map(asFile)),
   };
   // A link that names its method spells out every choice. Any other only changes some of the saved ones.
   if (opened.recipe.algorithm) return { ...opened, pictures: saved.pictures };
   const changed = Object.keys(opened.recipe).length ? withRecipe(saved, opened.recipe) : saved;
-  const names = opened.names.length ? opened.names : changed.names;
-  return { ...changed, names, display: { ...changed.display, ...opened.display } };
+  const naming = opened.names.length ? namingOf(opened) : {};
+  return { ...changed, ...naming, display: { ...changed.display, ...opened.display } };
 }

@@ -1,11 +1,11 @@
 // A Recipe spelled as text: in a page's fragment, and in <covey-view>'s attributes.
 import { csvFormatRow, csvParseRows } from "d3";
 import { CHOICES, type Recipe } from "../protocol";
-import type { FigureKind } from "./figures";
 
 /** Choices that change the picture but not the clusters. */
 export interface Display {
-  figure?: FigureKind;
+  /** A key of `FIGURES`. Any other shows the usual figure. */
+  figure?: string;
   axes?: [string, string];
   colour?: string;
   strips?: string[];
@@ -31,6 +31,8 @@ export interface Link {
   display: Display;
   /** The user's names for the clusters. */
   names: string[];
+  /** For each name, what the engine knows its cluster by. */
+  anchors: string[];
 }
 
 // A value that is not of its kind is passed on as typed, so that the engine can say what is wrong with it.
@@ -73,7 +75,7 @@ const DISPLAY: Spelling<Display> = {
 };
 
 /** Every name that a link understands. */
-export const LINK_FIELDS = [...Object.keys({ ...SOURCE, ...RECIPE, ...DISPLAY }), "names"];
+export const LINK_FIELDS = [...Object.keys({ ...SOURCE, ...RECIPE, ...DISPLAY }), "names", "anchors"];
 
 function read<Values>(spelling: Spelling<Values>, given: Map<string, string>): Values {
   const fields = Object.entries<(value: string) => unknown>(spelling).filter(([name]) => given.has(name));
@@ -88,6 +90,7 @@ export function parseLink(fields: Iterable<[string, string]>): Link {
     recipe: read(RECIPE, given),
     display: read(DISPLAY, given),
     names: list(given.get("names") ?? ""),
+    anchors: list(given.get("anchors") ?? ""),
   };
 }
 
@@ -106,8 +109,17 @@ function spell(value: unknown): string {
     : String(value);
 }
 
-export function linkFields({ source, recipe, display, names }: Link): [string, string][] {
-  const values = { ...source, ...recipe, ...display, names: names.some(Boolean) ? names : undefined };
+export function linkFields({ source, recipe, display, names, anchors }: Link): [string, string][] {
+  const unlessBlank = (texts: string[]) => (texts.some(Boolean) ? texts : undefined);
+  // Only a table at an address can change under its link. An anchor's first part is the one for links.
+  const linked = source.data ? anchors.map((anchor) => anchor.split(".")[0]) : [];
+  const values = {
+    ...source,
+    ...recipe,
+    ...display,
+    names: unlessBlank(names),
+    anchors: unlessBlank(linked),
+  };
   return Object.entries(values)
     .filter(([, value]) => value !== undefined && value !== null)
     .map(([name, value]) => [name, spell(value)]);

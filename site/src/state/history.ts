@@ -1,6 +1,8 @@
 // The browser's history is the workbench's undo stack: each change is an entry, spelled in the fragment.
 import { signal } from "@preact/signals";
 import { formatFragment } from "./fragment";
+import { type Snapshot, snapshotOf } from "./storage/snapshot";
+import { randomId } from "./values";
 import type { Workspace } from "./workspace";
 
 /** Changes of one kind this close together, such as a drag, make one entry. */
@@ -8,32 +10,49 @@ const GESTURE_MS = 700;
 /** Safari refuses more than 100 history writes in ten seconds. */
 const WRITE_MS = 150;
 
-/** What the fragment cannot hold, such as files and edits, for the entries made since this page loaded. */
-const entries = new Map<number, { workspace: Workspace; depth: number }>();
-let current = 0;
+/** `history.state`, which outlives a reload. */
+interface Entry {
+  id: string;
+  /** How many steps can be undone. */
+  depth: number;
+  /** What the fragment cannot hold, such as edits. */
+  step?: Snapshot;
+}
+
+/** For the entries made or visited since this page loaded. */
+const workspaces = new Map<string, Workspace>();
+let current: Partial<Entry> = history.state ?? {};
 let gesture = { kind: "", at: 0 };
 let pendingWrite: ReturnType<typeof setTimeout> | undefined;
 
 export const canUndo = signal(false);
 
+export const currentStep = () => current.step;
+
 function write(method: "pushState" | "replaceState"): void {
   clearTimeout(pendingWrite);
   pendingWrite = undefined;
-  const entry = entries.get(current);
-  if (entry) history[method]({ entry: current }, "", `#${formatFragment(entry.workspace)}`);
+  const workspace = workspaces.get(current.id ?? "");
+  if (!workspace) return;
+  const address = `#${formatFragment(workspace)}`;
+  try {
+    history[method]({ ...current, step: snapshotOf(workspace) }, "", address);
+  } catch {
+    // A browser limits an entry's size. After a reload, this one will have the stored edits.
+    history[method]({ ...current, step: undefined }, "", address);
+  }
 }
 
 function enter(workspace: Workspace, depth: number): void {
-  current = Math.random();
-  entries.set(current, { workspace, depth });
+  const id = randomId();
+  current = { id, depth };
+  workspaces.set(id, workspace);
   canUndo.value = depth > 0;
 }
 
-const depth = () => entries.get(current)?.depth ?? -1;
-
 /** Changes what the current entry holds. The address follows in a moment. */
 export function amend(workspace: Workspace): void {
-  entries.set(current, { workspace, depth: depth() });
+  workspaces.set(current.id ?? "", workspace);
   pendingWrite ??= setTimeout(write, WRITE_MS, "replaceState");
 }
 
@@ -45,30 +64,37 @@ export function record(workspace: Workspace, kind = ""): void {
     amend(workspace);
     return;
   }
-  if (pendingWrite) write("replaceState");
-  enter(workspace, depth() + 1);
+  flush();
+  enter(workspace, (current.depth ?? -1) + 1);
   write("pushState");
 }
 
 /** Makes `workspace` the current entry. */
 export function rewrite(workspace: Workspace): void {
   gesture.kind = "";
-  enter(workspace, Math.max(0, depth()));
+  enter(workspace, current.depth ?? 0);
   write("replaceState");
 }
 
+function flush(): void {
+  if (pendingWrite) write("replaceState");
+}
+
 export function undo(): void {
+  flush();
   if (canUndo.peek()) history.back();
 }
 
 /** Calls `arrive` when the user goes back, forward or to a typed fragment, with the work if it is known. */
 export function onNavigate(arrive: (workspace: Workspace | undefined) => void): void {
+  // A reload takes the entry as it is now, which `pagehide` would be too late to change.
+  addEventListener("beforeunload", flush);
   addEventListener("popstate", ({ state }) => {
     clearTimeout(pendingWrite);
     pendingWrite = undefined;
     gesture.kind = "";
-    current = state?.entry;
-    canUndo.value = depth() > 0;
-    arrive(entries.get(current)?.workspace);
+    current = state ?? {};
+    canUndo.value = Boolean(current.depth);
+    arrive(current.id ? workspaces.get(current.id) : undefined);
   });
 }

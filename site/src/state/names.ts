@@ -1,22 +1,49 @@
-// A name belongs to a set of rows. It follows them through any change that keeps them one cluster.
-import type { Analysis } from "../protocol";
-import type { Workspace } from "./workspace";
+// The user's names for the clusters. The engine decides which cluster of a new result each belongs to.
+import { type CallOptions, engine } from "../engine/client";
+import type { Naming, SpareName, Subject } from "../protocol";
+import type { Link } from "./fragment";
 
-const given = new WeakMap<File, Map<string, Map<number, string>>>();
+export const UNNAMED: Naming = { names: [], anchors: [], spare_names: [] };
 
-function namesByKey({ data: { file }, recipe }: Workspace): Map<number, string> {
-  const ofFile = given.get(file) ?? new Map();
-  const table = JSON.stringify([recipe.sheet, recipe.header, !!recipe.transpose]);
-  given.set(file, ofFile.set(table, ofFile.get(table) ?? new Map()));
-  return ofFile.get(table);
+export const namingOf = ({ names, anchors, spare_names }: Naming): Naming => ({
+  names,
+  anchors,
+  spare_names,
+});
+
+/** Takes the names off the clusters of `named`, to be matched with the next result. */
+export function detachNames(named: Naming & Subject): Naming {
+  const { data, recipe, names, anchors, spare_names } = named;
+  const detached = names.map((text, cluster): SpareName => {
+    const anchor = anchors[cluster] ?? "";
+    return anchor ? { text, anchor } : { text, anchor, origin: { subject: { data, recipe }, cluster } };
+  });
+  return { ...UNNAMED, spare_names: [...detached.filter(({ text }) => text), ...spare_names] };
 }
 
-/** Remembers the names that `workspace` gives its clusters or, if it gives none, recalls earlier ones. */
-export function withNames(workspace: Workspace, { clusters: { keys } }: Analysis): Workspace {
-  const known = namesByKey(workspace);
-  for (const [index, name] of workspace.names.entries()) known.set(keys[index], name);
-  if (workspace.names.length || !known.size) return workspace;
-  const last = keys.findLastIndex((key) => known.get(key));
-  const names = Array.from(keys.subarray(0, last + 1), (key) => known.get(key) ?? "");
-  return names.length ? { ...workspace, names } : workspace;
+/** Anchors the names that are new, and matches those that were detached. */
+export async function placeNames(subject: Subject, naming: Naming, options: CallOptions): Promise<Naming> {
+  const { names, anchors, spare_names } = naming;
+  const detached = !names.length && spare_names.length > 0;
+  if (!detached && names.every((name, cluster) => !name || anchors[cluster])) return naming;
+  return engine.call("names.place", { ...subject, ...namingOf(naming) }, options);
 }
+
+/** The table at an address may have changed, so names that have anchors are matched again. */
+export function withLinkedNames<Opened extends Naming & Subject & Pick<Link, "source">>(
+  opened: Opened,
+): Opened {
+  return opened.source.data && opened.anchors.some(Boolean) ? { ...opened, ...detachNames(opened) } : opened;
+}
+
+export function withName(naming: Naming, cluster: number, name: string): Naming {
+  const length = Math.max(naming.names.length, cluster + 1);
+  const replaced = (texts: string[], text: string) =>
+    Array.from({ length }, (_, each) => (each === cluster ? text : (texts[each] ?? "")));
+  return { ...namingOf(naming), names: replaced(naming.names, name), anchors: replaced(naming.anchors, "") };
+}
+
+export const describeSpareNames = (spares: readonly SpareName[]) =>
+  `No cluster here is a good match for ${new Intl.ListFormat("en", { type: "disjunction" }).format(
+    spares.map(({ text }) => `“${text}”`),
+  )}.`;

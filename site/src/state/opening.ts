@@ -1,60 +1,76 @@
 // The ways in: a link, files, pasted text, stored work.
+import type { CallOptions } from "../engine/client";
+import { isServedFile } from "../engine/server";
 import { checkSize } from "../sources/limit";
 import { openLink } from "../sources/link";
 import { copyAsFile } from "../sources/pieces";
 import { unpackProject } from "../sources/project";
 import { SAMPLES, sampleById } from "../sources/samples";
 import { type Link, parseFragment, type Source } from "./fragment";
-import { rewrite } from "./history";
-import { loadWorkspace } from "./storage";
-import { commit, run, session, setAside, workspace } from "./workbench";
-import { newWorkspace, OWN, type Workspace, withData } from "./workspace";
+import { currentStep } from "./history";
+import { detachNames, namingOf, withLinkedNames } from "./names";
+import { loadWorkspace } from "./storage/reopen";
+import type { Snapshot } from "./storage/snapshot";
+import { commit, editing, session, setAside, showOpened, showVisited, workspace } from "./workbench";
+import { newWorkspace, OWN, subjectOf, type Workspace, withData } from "./workspace";
 
 const isPicture = (file: File) => file.type.startsWith("image/");
 
-async function fromLink(link: Link, signal: AbortSignal): Promise<Workspace> {
-  if (link.source.work) return { ...(await loadWorkspace(link.source.work, link)), ...link };
-  const { data, recipe } = await openLink(link, signal);
-  const source =
-    link.source.data || link.source.table ? link.source : { sample: link.source.sample ?? SAMPLES[0].id };
+/** `step` is what the history's entry holds, if the link is one that this page wrote. */
+async function fromLink(link: Link, options: CallOptions, step?: Snapshot): Promise<Workspace> {
+  if (link.source.work) return loadWorkspace(link.source.work, options, link, step);
+  const { data, recipe } = await openLink(link, options.signal);
+  const { data: address, table, sample = SAMPLES[0].id } = link.source;
+  const named = address || table ? link.source : { sample };
+  const source = address && (await isServedFile(address)) ? OWN : named;
   const colour = sampleById(source.sample)?.colour;
   const display = { ...(colour && { colour }), ...link.display };
-  return unpackProject(newWorkspace(data, { ...link, source, recipe, display }), signal);
+  const opened = await unpackProject(newWorkspace(data, { ...link, source, recipe, display }), options);
+  return withLinkedNames(
+    step ? { ...opened, ...namingOf(step), tableId: step.tableId, shelved: step.shelved } : opened,
+  );
 }
 
 async function open(
-  load: (signal: AbortSignal) => Promise<Workspace>,
+  load: (options: CallOptions) => Promise<Workspace>,
   then: (opened: Workspace) => void = commit,
 ) {
   setAside.value = null;
   const opened = await session.attempt("Opening the table", load);
-  if (opened) then(opened);
+  if (!opened) return;
+  editing.value = false;
+  then(opened);
 }
 
-export function openFragment(): Promise<void> {
-  return open(
-    (signal) => fromLink(parseFragment(location.hash), signal),
-    (opened) => {
-      rewrite(opened);
-      run(opened);
-    },
-  );
+/** `isVisit` is true after Back, Forward or a typed fragment, and false as the page loads. */
+export function openFragment(isVisit = false): Promise<void> {
+  const step = currentStep();
+  const load = (options: CallOptions) => fromLink(parseFragment(location.hash), options, step);
+  return open(load, isVisit && step ? showVisited : showOpened);
 }
 
 export const openSource = (source: Source) =>
-  open((signal) => fromLink({ source, recipe: {}, display: {}, names: [] }, signal));
+  open((options) => fromLink({ source, recipe: {}, display: {}, names: [], anchors: [] }, options));
 
-export const openStored = (id: string) => open(() => loadWorkspace(id));
+export const openStored = (id: string) => open((options) => loadWorkspace(id, options));
 
-/** Fetches the table from its address again, and keeps the choices. */
+/** Fetches the table from its address again, and keeps the choices and the names. */
 export function reloadSource(now: Workspace): Promise<void> {
-  return open((signal) =>
-    fromLink({ source: now.source, recipe: now.recipe, display: now.display, names: [] }, signal),
-  );
+  return open(async (options) => {
+    const { source, recipe, display } = now;
+    const fetched = await fromLink({ source, recipe, display, names: [], anchors: [] }, options);
+    return {
+      ...fetched,
+      ...detachNames(now),
+      tableId: now.tableId,
+      settled: undefined,
+      columnsOf: subjectOf(now),
+    };
+  });
 }
 
 /** A copy, because a file picked from disk can no longer be read once it is saved again. */
-export async function snapshot(file: File): Promise<File> {
+export async function copyOf(file: File): Promise<File> {
   checkSize(file.size, file.name);
   return copyAsFile(file, file.name, file.type).catch(() => {
     throw new Error(`“${file.name}” could not be read. If it is a folder, drop the files that are in it.`);
@@ -63,13 +79,13 @@ export async function snapshot(file: File): Promise<File> {
 
 /** Of several tables the largest is clustered and the others describe it. Images alone join the open table. */
 export function openFiles(given: File[]): Promise<void> {
-  return open(async (signal) => {
-    const files = await Promise.all(given.map(snapshot));
+  return open(async (options) => {
+    const files = await Promise.all(given.map(copyOf));
     const pictures = files.filter(isPicture);
     const [file, ...annotations] = files.filter((each) => !isPicture(each)).sort((a, b) => b.size - a.size);
     const now = workspace.peek();
     if (file) {
-      const opened = await unpackProject(newWorkspace({ file, annotations }, { pictures }), signal);
+      const opened = await unpackProject(newWorkspace({ file, annotations }, { pictures }), options);
       return pictures.length ? { ...opened, recipe: { algorithm: "tree", ...opened.recipe } } : opened;
     }
     if (!now || now.source.sample)
@@ -83,7 +99,7 @@ export const openText = (text: string) => openFiles([new File([text], PASTED)]);
 
 export function addAnnotations(now: Workspace, files: File[]): Promise<void> {
   return open(async () => {
-    const annotations = await Promise.all(files.map(snapshot));
+    const annotations = await Promise.all(files.map(copyOf));
     return withData(now, { ...now.data, annotations });
   });
 }

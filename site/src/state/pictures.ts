@@ -18,6 +18,14 @@ function objectUrl(file: File): string {
 /** "photos/Owl.PNG", "owl.png" and a row called "Owl" all mean the same picture. */
 const stem = (path: string) => path.replace(/^.*[/\\]|\.(png|jpe?g|gif|webp|avif|svg)$/gi, "").toLowerCase();
 
+/** Those of `files` that belong to a row which was clustered. */
+export function picturesInUse({ pictures, names, rows }: Analysis, files: readonly File[]): File[] {
+  const cells = pictures ?? names;
+  if (!cells || !files.length) return [];
+  const wanted = new Set(Array.from(rows, (_, point) => stem(textAt(cells, point).trim())));
+  return files.filter((file) => wanted.has(stem(file.name)));
+}
+
 /** `base` is the table's own address, against which relative addresses are read. */
 export function findPictures(
   { pictures, names, rows }: Analysis,

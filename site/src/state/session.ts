@@ -2,12 +2,13 @@
 import { batch, computed, signal } from "@preact/signals";
 import { type CallOptions, engine, isAbort, type Progress } from "../engine/client";
 import { firstAnswer } from "../engine/first";
-import type { Analysis, Recipe, Scatter, Subject } from "../protocol";
+import type { Analysis, Naming, Recipe, Scatter, Subject } from "../protocol";
 import { ALGORITHMS, MAIN_ALGORITHMS } from "../protocol";
 import { sampleById } from "../sources/samples";
 import { layOutAhead } from "../views/tree/layout";
 import { type Drawing, FIGURES, type FigureKind, figuresOf } from "./figures";
 import type { Display } from "./fragment";
+import { placeNames } from "./names";
 import { named } from "./registries";
 import { same } from "./values";
 
@@ -16,6 +17,8 @@ export interface FigureRequest {
   display: Display;
   /** The sample's id, if the data is one: its first picture then needs no Python. */
   sample?: string;
+  /** In a live `Shown`, the names are on the clusters that they belong to. */
+  naming: Naming;
 }
 
 export interface Shown extends FigureRequest {
@@ -78,7 +81,10 @@ export class Session {
    * Runs `task` in place of whatever was running. Resolves to nothing if it fails, which sets `error`,
    * or is itself replaced.
    */
-  async attempt<T>(stage: string, task: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
+  async attempt<T>(
+    stage: string,
+    task: (options: CallOptions & { signal: AbortSignal }) => Promise<T>,
+  ): Promise<T | undefined> {
     this.running?.abort();
     this.running = new AbortController();
     const { signal } = this.running;
@@ -86,8 +92,11 @@ export class Session {
       this.error.value = null;
       this.progress.value = { stage, fraction: 0 };
     });
+    const onProgress = (progress: Progress) => {
+      if (!signal.aborted) this.progress.value = progress;
+    };
     try {
-      const answer = await task(signal);
+      const answer = await task({ signal, onProgress });
       return signal.aborted ? undefined : answer;
     } catch (error) {
       if (!signal.aborted && !isAbort(error)) this.fail((error as Error).message);
@@ -96,13 +105,15 @@ export class Session {
 
   /** Resolves to the live result, once it is in `shown`. */
   show(request: FigureRequest): Promise<Shown | undefined> {
-    return this.attempt("Clustering", async (signal) => {
+    return this.attempt("Clustering", async (options) => {
+      const { signal } = options;
       if (!this.shown.peek()?.live) {
         // Without the early picture, the live one still comes.
         const early = await precomputed(request).catch(() => null);
         if (early && !signal.aborted) this.shown.value = early;
       }
-      const shown = await this.compute(request, signal);
+      const computed = await this.compute(request, options);
+      const shown = { ...computed, naming: await placeNames(request.subject, request.naming, options) };
       signal.throwIfAborted();
       batch(() => {
         this.shown.value = shown;
@@ -124,13 +135,7 @@ export class Session {
     this.progress.value = null;
   }
 
-  private async compute(request: FigureRequest, signal: AbortSignal): Promise<Shown> {
-    const options: CallOptions = {
-      signal,
-      onProgress: (progress) => {
-        if (!signal.aborted) this.progress.value = progress;
-      },
-    };
+  private async compute(request: FigureRequest, options: CallOptions): Promise<Shown> {
     const last = this.shown.peek();
     const { subject, display } = request;
     if (last?.live && last.subject.data === subject.data && same(last.subject.recipe, subject.recipe)) {

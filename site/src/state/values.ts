@@ -12,3 +12,5 @@ export function without<Values extends object>(values: Values, fields: readonly 
 
 export const unlessEmpty = <Values extends object>(values: Values) =>
   Object.keys(values).length ? values : undefined;
+
+export const randomId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);

@@ -1,13 +1,16 @@
 // The workbench's one piece of state, the Workspace, and the ways to change it.
 import { batch, computed, signal } from "@preact/signals";
+import type { CallOptions } from "../engine/client";
 import type { Recipe, Subject } from "../protocol";
+import { withCarriedChoices } from "./columns";
 import type { Display } from "./fragment";
 import { amend, record, rewrite } from "./history";
-import { withNames } from "./names";
-import { Session } from "./session";
-import { ownId, saveWorkspace } from "./storage";
+import { detachNames, withName } from "./names";
+import { Session, type Shown } from "./session";
+import { settledOf, storeProjectSoon, verified } from "./storage/reopen";
+import { copyId, saveWorkspace, startCopy } from "./storage/store";
 import { same } from "./values";
-import { OWN, type Workspace, withData, withRecipe } from "./workspace";
+import { OWN, subjectOf, type Workspace, withData, withRecipe } from "./workspace";
 
 export const session = new Session();
 
@@ -17,6 +20,8 @@ const lastGood = signal<Workspace | null>(null);
 
 /** Work that was put aside, and that the user may want back: a refused table, or a cancelled run. */
 export const setAside = signal<{ workspace: Workspace; problem?: string } | null>(null);
+/** Something that the page did unasked, perhaps with another way that the user can take. */
+export const notice = signal<{ text: string; offer?: { title: string; workspace: Workspace } } | null>(null);
 export const editing = signal(false);
 export const storageFailed = signal(false);
 
@@ -29,65 +34,114 @@ export const shownWorkspace = computed(() => {
 
 export const pageState = computed(() => (setAside.value?.problem ? "error" : session.state.value));
 
-export const subjectOf = ({ data, recipe }: Workspace): Subject => ({ data, recipe });
-
-const forgotten = new WeakSet<File>();
-
-/** Stops storing the open table, which would otherwise return with the next change. */
-export function stopStoring(): void {
-  const file = workspace.peek()?.data.file;
-  if (file) forgotten.add(file);
-}
-
 function store(next: Workspace): void {
-  if (next.source.work !== ownId(next) || forgotten.has(next.data.file)) return;
   saveWorkspace(next).then(
     () => (storageFailed.value = false),
     () => (storageFailed.value = true),
   );
 }
 
+/** Own tables get the id under which they are stored. */
+function addressed(next: Workspace): Workspace {
+  const isOwn = next.source === OWN || next.source.work;
+  return isOwn ? { ...next, source: { work: startCopy(next.tableId) } } : next;
+}
+
+/** Puts `next` in the place of the present step. */
+function replaceStep(next: Workspace): Workspace {
+  const step = next.source === OWN || copyId(next.tableId) ? addressed(next) : next;
+  amend(step);
+  store(step);
+  return step;
+}
+
 /** A new file that fails is put aside, so that the controls go back to the figure on screen. */
 function setAsideIfRefused(): void {
   const [failed, good, problem] = [workspace.peek(), lastGood.peek(), session.error.peek()];
   if (!failed || !good || !problem || editing.peek()) return;
-  if (failed.data.file === good.data.file || failed.data.edits?.length) return;
+  if (failed.tableId === good.tableId || failed.data.edits?.length) return;
   batch(() => {
     goBack();
     setAside.value = { workspace: failed, problem };
   });
 }
 
-/** Shows `next`, leaving the history as it is. */
-export async function run(next: Workspace): Promise<void> {
+/** Asks the engine which Recipe fits, after stored work was opened or the table changed. */
+async function fitted(next: Workspace, options: CallOptions): Promise<Workspace> {
+  if (next.unverified) {
+    const kept = await verified(next, options);
+    if (kept.data !== next.data) {
+      const afresh = { ...next, ...detachNames(next), unverified: undefined, settled: undefined };
+      notice.value = {
+        text: "Covey has changed, and would now find other clusters in this file. These are the ones that you had.",
+        offer: { title: "Cluster the file afresh", workspace: afresh },
+      };
+    }
+    return kept;
+  }
+  const { carried, note } = await withCarriedChoices(next, options);
+  if (note) notice.value = { text: note };
+  return carried;
+}
+
+/** Shows `next`, adding nothing to the history. */
+async function run(next: Workspace): Promise<void> {
   batch(() => {
+    if (workspace.peek()?.tableId !== next.tableId) notice.value = null;
     workspace.value = next;
     setAside.value = null;
     if (next.source.sample) lastGood.value ??= next;
   });
-  store(next);
-  const request = { subject: subjectOf(next), display: next.display, sample: next.source.sample };
-  const shown = await session.show(request);
-  if (workspace.peek() !== next) return;
-  if (!shown) return setAsideIfRefused();
-  const named = withNames(next, shown.analysis);
-  batch(() => {
-    workspace.value = lastGood.value = named;
+  if (next.unverified || next.columnsOf) {
+    const ready = await session.attempt("Reading the table", (options) => fitted(next, options));
+    if (!ready) return workspace.peek() === next ? setAsideIfRefused() : undefined;
+    const isUnchanged = ready.data === next.data && same(ready.recipe, next.recipe);
+    if (isUnchanged) amend(ready);
+    return run(isUnchanged ? ready : replaceStep(ready));
+  }
+  const { display, source } = next;
+  const shown = await session.show({
+    subject: subjectOf(next),
+    display,
+    sample: source.sample,
+    naming: next,
   });
-  if (named === next) return;
-  amend(named);
-  store(named);
+  if (workspace.peek() !== next) return;
+  if (shown) finish(next, shown);
+  else setAsideIfRefused();
 }
 
-/** Own tables get the id under which they are stored. */
-function addressed(next: Workspace): Workspace {
-  return next.source === OWN || next.source.work ? { ...next, source: { work: ownId(next) } } : next;
+/** Takes into the step what the engine decided: where the names go, and the Recipe's defaults. */
+function finish(next: Workspace, { naming, analysis }: Shown): void {
+  const settled = settledOf(analysis);
+  const isNews = !same(settled, next.settled);
+  const done = isNews || naming !== next ? replaceStep({ ...next, ...naming, settled }) : next;
+  batch(() => {
+    workspace.value = lastGood.value = done;
+  });
+  if (copyId(done.tableId)) storeProjectSoon(done);
+}
+
+/** Shows what the address names. Stored work is not written again until it changes. */
+export function showOpened(opened: Workspace): void {
+  const step = opened.source === OWN ? addressed(opened) : opened;
+  rewrite(step);
+  if (step !== opened) store(step);
+  run(step);
+}
+
+/** Shows the step that Back or Forward led to, and stores it, so that what was undone stays undone. */
+export function showVisited(visited: Workspace): void {
+  if (visited.tableId !== workspace.peek()?.tableId) editing.value = false;
+  rewrite(visited);
+  run(replaceStep(visited));
 }
 
 /** Shows `next` as a step that can be undone. Steps of one `gesture` in quick succession count as one. */
 export function commit(next: Workspace, gesture?: string): void {
   const step = addressed(next);
   record(step, gesture);
+  store(step);
   run(step);
 }
 
@@ -104,25 +158,31 @@ export function changeDisplay(change: Display): void {
   update((now) => ({ ...now, display: { ...now.display, ...change } }), "");
 }
 
-/** Takes over the table and Recipe as the table's dialog left them. */
-export function changeSubject({ data, recipe }: Subject): void {
-  update((now) => {
-    const fields = Object.keys({ ...now.recipe, ...recipe }) as (keyof Recipe)[];
-    const changed = fields.filter((field) => !same(now.recipe[field], recipe[field]));
-    return withRecipe(
-      withData(now, data),
-      Object.fromEntries(changed.map((field) => [field, recipe[field]])),
-    );
-  }, "table");
+/** `now` with this table and this whole Recipe. */
+export function withSubject(now: Workspace, { data, recipe }: Subject): Workspace {
+  const fields = Object.keys({ ...now.recipe, ...recipe }) as (keyof Recipe)[];
+  const changed = fields.filter((field) => !same(now.recipe[field], recipe[field]));
+  const change = Object.fromEntries(changed.map((field) => [field, recipe[field]]));
+  return { ...withRecipe(withData(now, data), change), columnsOf: now.columnsOf ?? subjectOf(now) };
 }
 
-export function renameCluster(index: number, name: string): void {
+/** Takes over the table and Recipe as the table's dialog left them. */
+export function changeSubject(subject: Subject): void {
+  update((now) => withSubject(now, subject), "table");
+}
+
+export function renameCluster(cluster: number, name: string): void {
+  update((now) => ({ ...now, ...withName(now, cluster, name) }), `name ${cluster}`);
+}
+
+/** Gives a spare name to `cluster` or, without one, discards it. */
+export function resolveSpareName(index: number, cluster?: number): void {
   update((now) => {
-    const names = Array.from({ length: Math.max(now.names.length, index + 1) }, (_, each) =>
-      each === index ? name : (now.names[each] ?? ""),
-    );
-    return { ...now, names };
-  }, `name ${index}`);
+    const rest = { ...now, spare_names: now.spare_names.toSpliced(index, 1) };
+    return cluster === undefined
+      ? rest
+      : { ...rest, ...withName(rest, cluster, now.spare_names[index].text) };
+  }, "");
 }
 
 /** Returns the controls to the result on screen. Edited cells stay. */
@@ -130,9 +190,8 @@ export function goBack(): void {
   const [now, good] = [workspace.peek(), lastGood.peek()];
   if (!now || !good) return;
   const back = now.data.file === good.data.file ? withData(good, now.data) : good;
-  const step = back === good ? good : addressed(back);
-  rewrite(step);
-  run(step);
+  rewrite(back);
+  run(replaceStep(back));
 }
 
 export function cancel(): void {
@@ -141,7 +200,8 @@ export function cancel(): void {
     session.cancel();
     if (!stopped || !lastGood.peek()) session.fail("Cancelled. Change a choice, or open a table, to go on.");
     else goBack();
-    if (stopped && stopped !== workspace.peek()) setAside.value = { workspace: stopped };
+    if (stopped && stopped !== lastGood.peek() && !session.error.peek())
+      setAside.value = { workspace: stopped };
   });
 }
 

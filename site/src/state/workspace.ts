@@ -1,13 +1,22 @@
 // What the user has set up in the workbench, and how one change bears on the rest of it.
-import type { Data, Recipe } from "../protocol";
+import { CHOICES, type Data, type Naming, type Recipe, type Subject } from "../protocol";
 import type { Display, Link, Source } from "./fragment";
+import { detachNames, UNNAMED } from "./names";
 import { fieldsAt, unsuitedFields } from "./registries";
-import { same, unlessEmpty, without } from "./values";
+import { randomId, same, unlessEmpty, without } from "./values";
 
-export interface Workspace extends Link {
+export interface Workspace extends Link, Naming {
+  /** The same through every change to one opened table. */
+  tableId: string;
   data: Data;
   /** Image files that came with the table. */
   pictures: File[];
+  /** The result's Recipe with its defaults, and a few words on it, once there is a result. */
+  settled?: { recipe: Recipe; summary: string };
+  /** Set on stored work, until the engine has checked that it still gives that result. */
+  unverified?: { project?: File };
+  /** Set after the table changes, until the choices that name its columns have followed them from here. */
+  columnsOf?: Subject;
   /** Choices that the present algorithm cannot take, kept for a return to one that can. */
   shelved?: Recipe;
 }
@@ -16,21 +25,42 @@ export interface Workspace extends Link {
 export const OWN: Source = {};
 
 export function newWorkspace(data: Data, rest: Partial<Workspace> = {}): Workspace {
-  return { source: OWN, recipe: {}, display: {}, names: [], pictures: [], data, ...rest };
+  return {
+    source: OWN,
+    recipe: {},
+    display: {},
+    ...UNNAMED,
+    pictures: [],
+    tableId: randomId(),
+    data,
+    ...rest,
+  };
 }
+
+export const subjectOf = ({ data, recipe }: Workspace): Subject => ({ data, recipe });
+
+/** What is reset whenever the result may change. */
+const awaitingResult = (workspace: Workspace) => ({
+  ...detachNames(workspace),
+  settled: undefined,
+  unverified: undefined,
+});
 
 const differs = (a: Recipe, b: Recipe, fields: readonly (keyof Recipe)[]) =>
   fields.some((field) => !same(a[field], b[field]));
 
 /** Choices that name columns, and so mean nothing once the table has other columns. */
-const BY_COLUMN = ["columns", "label", "roles", "categories", "weights", "truth"] as const;
+const BY_COLUMN = CHOICES.filter((choice) => choice.names_columns).map(({ name }) => name as keyof Recipe);
 
 /** Applies `change`, and drops what it leaves without meaning. Names return with the result: see names.ts. */
 export function withRecipe(workspace: Workspace, change: Recipe): Workspace {
   let { recipe, display, shelved } = workspace;
   const next = { ...recipe, ...change };
   if (differs(recipe, next, ["transpose", "sheet"])) {
-    recipe = without(recipe, Array.isArray(recipe.log) ? [...BY_COLUMN, "log"] : BY_COLUMN);
+    recipe = without(
+      recipe,
+      BY_COLUMN.filter((field) => recipe[field] !== true),
+    );
     display = without(display, ["axes", "colour", "strips"]);
   }
   if (change.algorithm) {
@@ -44,7 +74,13 @@ export function withRecipe(workspace: Workspace, change: Recipe): Workspace {
   recipe = without(followingRoles({ ...recipe, ...change }, change, workspace.recipe), []);
 
   const sameTree = same(without(recipe, SAME_TREE), without(workspace.recipe, SAME_TREE));
-  return { ...workspace, recipe, shelved, display: sameTree ? display : unflipped(display), names: [] };
+  return {
+    ...workspace,
+    recipe,
+    shelved,
+    display: sameTree ? display : unflipped(display),
+    ...awaitingResult(workspace),
+  };
 }
 
 /** Brings the other choices that name a column into line with its new role. */
@@ -77,6 +113,7 @@ const unflipped = (display: Display) => without(display, ["flipped", "flipped_co
 export function withData(workspace: Workspace, data: Data): Workspace {
   if (data === workspace.data) return workspace;
   const sameCells = data.file === workspace.data.file && same(data.edits ?? [], workspace.data.edits ?? []);
-  const changed = { ...workspace, source: OWN, data };
-  return sameCells ? changed : { ...changed, display: unflipped(workspace.display), names: [] };
+  const display = sameCells ? workspace.display : unflipped(workspace.display);
+  const columnsOf = workspace.columnsOf ?? subjectOf(workspace);
+  return { ...workspace, ...awaitingResult(workspace), source: OWN, data, display, columnsOf };
 }

@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from covey.analysis.result import Result
 from covey.assess.describe.profiles import Profiles, describe
-from covey.assess.evidence import Evidence
 from covey.assess.scores.external import Truth, compare
 from covey.assess.scores.internal import Scores, score
 from covey.assess.selection.choose_k import Sweep, suggest_k
@@ -66,25 +65,6 @@ def profiles(data: Data, recipe: RecipeValues) -> Work[Profiles]:
     typical = (yield from scores(data, recipe)).typical
     result = yield from result_for(data, recipe)
     return (yield from describe(result.prepared, result.labels, typical))
-
-
-@operation
-def report(data: Data, recipe: RecipeValues, names: Sequence[str], script: str, style: str) -> Work[bytes]:
-    """An HTML file. `script` and `style` are the site's report.js and report.css."""
-    from covey.export.methods import methods_text
-    from covey.export.report import Views, write_report
-
-    evidence = Evidence(
-        (yield from as_part(verdict(data, recipe), CHECKING, 0, 0.3)),
-        (yield from as_part(settings(data, recipe), CHECKING, 0.3, 0.6)),
-        (yield from as_part(sweep(data, recipe), CHECKING, 0.6, 0.9)),
-        (yield from scores(data, recipe)),
-        (yield from truth(data, recipe)),
-        (yield from profiles(data, recipe)),
-    )
-    result, cache = (yield from result_for(data, recipe)), (yield from cache_for(data, recipe))
-    methods, views = methods_text(replace(result, verdict=evidence.verdict)), Views(script, style)
-    return (yield from write_report(result, names, methods, evidence=evidence, views=views, cache=cache))
 
 
 def _cached_check(

@@ -4,7 +4,7 @@ import type { Edit, Fault, Recipe, Subject } from "../../protocol";
 import { counted } from "../../views/numbers";
 import { Dialog } from "../Dialog";
 import { useAnswer } from "../useAnswer";
-import { movesCells, type Place, pasted, withEdits, withName, withReading, withUse } from "./changes";
+import { movesCells, type Place, pasted, withEdits, withReading, withUse } from "./changes";
 import { Grid } from "./Grid";
 import { Opening, ReadingFields } from "./ReadingFields";
 import "./table.css";
@@ -23,12 +23,13 @@ interface Props {
 const count = (subject: Subject | undefined, kind: Edit["kind"]) =>
   subject?.data.edits?.filter((edit) => edit.kind === kind).length ?? 0;
 /** Shows how the file was read, and lets the user correct that and edit the cells. Changes apply at once. */
-export function TableDialog({ subject: opened, onChange, onClose }: Props) {
-  const [history, setHistory] = useState({ steps: [opened], now: 0 });
+export function TableDialog({ subject: given, onChange, onClose }: Props) {
+  // The page holds the table, so that a change made from outside, such as Back, shows here too.
+  const subject = useMemo(() => given, [given.data, given.recipe]);
+  const [{ past, future }, setSteps] = useState({ past: [] as Subject[], future: [] as Subject[] });
   const [active, setActive] = useState<Place>({ row: 0, column: 0 });
   const [remark, setRemark] = useState("");
   const body = useRef<HTMLDivElement>(null);
-  const subject = history.steps[history.now];
   // Edits apply to the file's own columns, so those of annotation files stay out of sight.
   const own = useMemo(() => ({ ...subject, data: { ...subject.data, annotations: [] } }), [subject]);
   const { request, answer: preview, error } = useAnswer("tables.preview", own);
@@ -39,14 +40,15 @@ export function TableDialog({ subject: opened, onChange, onClose }: Props) {
     column: (table?.columns.length ?? 0) + added("add_column"),
   };
 
-  function go(steps: Subject[], now: number) {
-    if (!steps[now]) return;
-    setHistory({ steps, now });
+  function go(next: Subject | undefined, past: Subject[], future: Subject[]) {
+    if (!next) return;
+    setSteps({ past, future });
     setRemark("");
-    onChange(steps[now]);
+    onChange(next);
   }
-  const change = (next: Subject) => go([...history.steps.slice(0, history.now + 1), next], history.now + 1);
-  const travel = (by: number) => go(history.steps, history.now + by);
+  const change = (next: Subject) => go(next, [subject, ...past], []);
+  const undo = () => go(past[0], past.slice(1), [subject, ...future]);
+  const redo = () => go(future[0], [subject, ...past], future.slice(1));
   const edit = (...edits: Edit[]) => change(withEdits(subject, edits));
 
   function show(place: Place) {
@@ -66,7 +68,7 @@ export function TableDialog({ subject: opened, onChange, onClose }: Props) {
     const old = table?.columns[column]?.name;
     if (!name || !old || name === old) return;
     if (table.columns.some((other) => other.name === name)) setRemark(`Another column is called “${name}”.`);
-    else change(withName(subject, column, old, name));
+    else edit({ kind: "rename", column, name });
   }
 
   function paste(text: string, corner: Place) {
@@ -75,15 +77,13 @@ export function TableDialog({ subject: opened, onChange, onClose }: Props) {
       setRemark("That is too much to paste here. Close this and paste it on the page, as a new table.");
     } else if (block.length) {
       // On the names' row, the block's first row renames the columns.
-      let next = withEdits(
-        subject,
-        pasted(block, corner, size).filter((e) => e.kind !== "set" || e.row >= 0),
+      const edits = pasted(block, corner, size).map(
+        (each): Edit =>
+          each.kind === "set" && each.row < 0
+            ? { kind: "rename", column: each.column, name: each.text.trim() }
+            : each,
       );
-      for (const [across, name] of corner.row < 0 ? block[0].entries() : []) {
-        const column = corner.column + across;
-        next = withName(next, column, table?.columns[column]?.name ?? "", name.trim());
-      }
-      change(next);
+      edit(...edits);
     }
   }
 
@@ -92,7 +92,8 @@ export function TableDialog({ subject: opened, onChange, onClose }: Props) {
     if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key)) return;
     event.preventDefault();
     event.stopPropagation();
-    travel(key === "y" || event.shiftKey ? 1 : -1);
+    if (key === "y" || event.shiftKey) redo();
+    else undo();
   }
 
   const remedies = ({ row, column, stray }: Fault) => (
@@ -155,17 +156,17 @@ export function TableDialog({ subject: opened, onChange, onClose }: Props) {
               </button>
             </>
           )}
-          <button type="button" disabled={!history.now} onClick={() => travel(-1)}>
+          <button type="button" disabled={!past.length} onClick={undo}>
             Undo
           </button>
-          <button type="button" disabled={history.now === history.steps.length - 1} onClick={() => travel(1)}>
+          <button type="button" disabled={!future.length} onClick={redo}>
             Redo
           </button>
           {!!subject.data.edits?.length && (
             <button
               type="button"
               class="quiet"
-              onClick={() => change({ ...withReading(subject, {}), data: { ...subject.data, edits: [] } })}
+              onClick={() => change({ ...subject, data: { ...subject.data, edits: [] } })}
             >
               Discard edits
             </button>

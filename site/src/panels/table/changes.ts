@@ -15,18 +15,13 @@ export function withEdits({ data, recipe }: Subject, edits: Edit[]): Subject {
 /** A Recipe holds only what was chosen, so "automatic" is a field that is absent. */
 const defined = (recipe: Recipe) => without(recipe, []);
 
-/** Whether the choice can move rows and columns, to which edits and roles are tied. */
+/** Whether the choice can move rows and columns, to which edits are tied. */
 export const movesCells = (choice: Recipe) =>
   ["sheet", "separator", "header"].some((field) => field in choice);
 
 export function withReading({ data, recipe }: Subject, choice: Recipe): Subject {
   const next = { ...recipe, ...("sheet" in choice && { header: undefined }), ...choice };
-  if (!movesCells(choice) && !("encoding" in choice)) return { data, recipe: defined(next) };
-  const { columns, label, roles, categories, weights, truth, log, ...unnamed } = next;
-  return {
-    data: movesCells(choice) ? { ...data, edits: [] } : data,
-    recipe: defined({ ...unnamed, log: log === true || undefined }),
-  };
+  return { data: movesCells(choice) ? { ...data, edits: [] } : data, recipe: defined(next) };
 }
 
 /** A role, or "codes" for a feature whose numbers stand for categories. */
@@ -53,25 +48,6 @@ export function withUse({ data, recipe }: Subject, all: PreviewColumn[], name: s
     log: Array.isArray(recipe.log)
       ? unlessEmpty(recipe.log.filter((other) => other !== name || use === "feature"))
       : recipe.log,
-  };
-  return { data, recipe: defined(next) };
-}
-
-/** Renames the column in the table, and wherever the Recipe mentions it. */
-export function withName(subject: Subject, column: number, old: string, name: string): Subject {
-  const { data, recipe } = withEdits(subject, [{ kind: "rename", column, name }]);
-  const swap = (text: string) => (text === old ? name : text);
-  const rekey = <T>(record?: Record<string, T>) =>
-    record && Object.fromEntries(Object.entries(record).map(([key, value]) => [swap(key), value]));
-  const next: Recipe = {
-    ...recipe,
-    columns: recipe.columns?.map(swap),
-    categories: recipe.categories?.map(swap),
-    label: recipe.label && swap(recipe.label),
-    truth: recipe.truth && swap(recipe.truth),
-    roles: rekey(recipe.roles),
-    weights: rekey(recipe.weights),
-    log: Array.isArray(recipe.log) ? recipe.log.map(swap) : recipe.log,
   };
   return { data, recipe: defined(next) };
 }

@@ -1,24 +1,28 @@
 import { useEffect, useState } from "preact/hooks";
 import { openStored } from "../../state/opening";
-import { listStored, type Stored } from "../../state/storage";
+import { listStored, type Stored } from "../../state/storage/store";
 import { runningTask, taskOutcome } from "../../state/tasks";
 import {
   cancel,
   commit,
   goBack,
-  openEditor,
+  notice,
   session,
   setAside,
   shownWorkspace,
   storageFailed,
   workspace,
 } from "../../state/workbench";
+import { GoBack, Repair } from "./Remedies";
 import { saveData } from "./result/downloads";
 
 /** What went wrong or was put aside, each with a way on. */
 export function Messages() {
   const [aside, error] = [setAside.value, session.error.value];
-  const stale = error && shownWorkspace.value && shownWorkspace.value !== workspace.value;
+  const [now, good, told] = [workspace.value, shownWorkspace.value, notice.value];
+  const refused = now && (now !== good || !session.shown.value?.live) ? now : null;
+  const stale = refused && good && good !== refused;
+  const offer = told?.offer;
   return (
     <div class="messages">
       {aside?.problem && (
@@ -26,9 +30,7 @@ export function Messages() {
           <span>
             <strong>“{aside.workspace.data.file.name}” was not clustered.</strong> {aside.problem}
           </span>
-          <button type="button" onClick={openEditor}>
-            See how it was read
-          </button>
+          <Repair refused={aside.workspace} />
           <Dismiss onClick={() => (setAside.value = null)} />
         </div>
       )}
@@ -37,16 +39,34 @@ export function Messages() {
           <span>
             {error} {stale && "The figure shows the last good result."}
           </span>
-          {workspace.value && workspace.value !== shownWorkspace.value && (
-            <button type="button" onClick={openEditor}>
-              See how the table was read
-            </button>
-          )}
-          {shownWorkspace.value && (
+          {refused &&
+            (stale && good.data === refused.data ? (
+              <GoBack refused={refused} />
+            ) : (
+              <Repair refused={refused} />
+            ))}
+          {!refused && good && (
             <button type="button" onClick={goBack}>
-              {stale ? "Go back to it" : "Carry on"}
+              Carry on
             </button>
           )}
+        </div>
+      )}
+      {told && (
+        <div class="notice row" role="status">
+          <span>{told.text}</span>
+          {offer && (
+            <button
+              type="button"
+              onClick={() => {
+                notice.value = null;
+                commit(offer.workspace);
+              }}
+            >
+              {offer.title}
+            </button>
+          )}
+          <Dismiss onClick={() => (notice.value = null)} />
         </div>
       )}
       {aside && !aside.problem && (

@@ -38,7 +38,9 @@ export function Heading({ shown }: { shown: Shown | null }) {
         {sample?.blurb ?? (!of && "Finds the groups in a table, and says whether to believe them.")}{" "}
         <span role="status">{shown && summary(shown)}</span>
       </p>
-      {embedding && of && <EmbedDialog target={{ workspace: of }} onClose={() => setEmbedding(false)} />}
+      {embedding && of && shown && (
+        <EmbedDialog target={{ workspace: of, shown }} onClose={() => setEmbedding(false)} />
+      )}
     </div>
   );
 }

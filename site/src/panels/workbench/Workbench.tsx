@@ -12,9 +12,9 @@ import {
   editing,
   session,
   shownWorkspace,
-  subjectOf,
   workspace,
 } from "../../state/workbench";
+import { subjectOf } from "../../state/workspace";
 import { Masthead } from "../Masthead";
 import { TableDialog } from "../table/TableDialog";
 import { Verdict } from "../verdict/Verdict";
@@ -87,7 +87,12 @@ export function Workbench() {
       </main>
       <DropTarget />
       {editing.value && now && (
-        <TableDialog subject={subjectOf(now)} onChange={changeSubject} onClose={closeEditor} />
+        <TableDialog
+          key={now.tableId}
+          subject={subjectOf(now)}
+          onChange={changeSubject}
+          onClose={closeEditor}
+        />
       )}
     </>
   );

@@ -110,6 +110,8 @@ export function NumberInput({ label, value, onChange, ...attributes }: NumberInp
       onInput={(event) => setDraft(event.currentTarget.value)}
       onBlur={() => setDraft(null)}
       onChange={({ currentTarget: input }) => {
+        // The browser says what is wrong, at the field, and the last good value stands.
+        if (!input.reportValidity()) return;
         setDraft(null);
         onChange(input.value ? input.valueAsNumber : undefined);
       }}

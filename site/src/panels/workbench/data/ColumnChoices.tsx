@@ -1,8 +1,9 @@
 import { useState } from "preact/hooks";
-import type { ColumnUse, Recipe } from "../../../protocol";
+import type { ColumnUse, Recipe, Subject } from "../../../protocol";
 import { unlessEmpty, without } from "../../../state/values";
 import { changeRecipe } from "../../../state/workbench";
 import { counted } from "../../../views/numbers";
+import { useAnswer } from "../../useAnswer";
 import { Choice, columnOptions, NumberInput } from "../controls";
 
 const MOST_LISTED = 80;
@@ -13,22 +14,25 @@ export function ColumnChoices({ recipe, columns }: { recipe: Recipe; columns: Co
   const label = recipe.label ?? columns.find(({ role }) => role === "label")?.name ?? "";
   const candidates = columns.filter(({ name, role }) => name !== label && role !== "picture");
   const matching = candidates.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
+  const weights = new Map(Object.entries(recipe.weights ?? {}));
   const isFeature = ({ name, role }: ColumnUse) =>
-    recipe.columns?.includes(name) ?? (recipe.roles?.[name] ?? role) === "feature";
+    weights.get(name) !== 0 &&
+    (recipe.columns?.includes(name) ?? (recipe.roles?.[name] ?? role) === "feature");
   const logged =
     recipe.log === true
       ? columns.filter((column) => column.numeric && isFeature(column)).map(({ name }) => name)
       : recipe.log || [];
-  const weights = new Map(Object.entries(recipe.weights ?? {}));
 
+  const weighted = (name: string, weight: number) =>
+    unlessEmpty(without({ ...recipe.weights, [name]: weight }, weight === 1 ? [name] : []));
   const setFeature = (name: string, on: boolean) =>
-    changeRecipe({ roles: { ...recipe.roles, [name]: on ? "feature" : "describe" } });
+    changeRecipe({
+      roles: { ...recipe.roles, [name]: on ? "feature" : "describe" },
+      weights: weights.get(name) === 0 ? weighted(name, 1) : recipe.weights,
+    });
   const setLog = (name: string, on: boolean) =>
     changeRecipe({ log: unlessEmpty(on ? [...logged, name] : logged.filter((each) => each !== name)) });
-  const setWeight = (name: string, weight = 1) =>
-    changeRecipe({
-      weights: unlessEmpty(without({ ...recipe.weights, [name]: weight }, weight === 1 ? [name] : [])),
-    });
+  const setWeight = (name: string, weight = 1) => changeRecipe({ weights: weighted(name, weight) });
   const reset = (columns?: string[]) =>
     changeRecipe({ columns, roles: undefined, weights: undefined, log: recipe.log === true || undefined });
   const names = columns.map(({ name }) => name);
@@ -107,5 +111,20 @@ export function ColumnChoices({ recipe, columns }: { recipe: Recipe; columns: Co
         onChange={(name) => changeRecipe({ label: name || undefined })}
       />
     </>
+  );
+}
+
+/** The same from the table alone, since a Recipe that is refused gives no result to list the columns. */
+export function ColumnChoicesWithoutResult({ data, recipe }: Subject) {
+  const { answer } = useAnswer("tables.preview", { data, recipe }, { inputs: [data, recipe] });
+  const columns = answer?.table?.columns.map(({ name, role, kind }) => ({
+    name,
+    role,
+    numeric: kind === "number",
+  }));
+  return columns ? (
+    <ColumnChoices recipe={recipe} columns={columns} />
+  ) : (
+    <p class="help">{answer?.problem}</p>
   );
 }

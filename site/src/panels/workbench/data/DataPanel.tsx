@@ -4,12 +4,12 @@ import type { Analysis, Recipe } from "../../../protocol";
 import { SAMPLES } from "../../../sources/samples";
 import { addAnnotations, openFiles, openSource, reloadSource } from "../../../state/opening";
 import { unsuitedFields } from "../../../state/registries";
-import { changeRecipe } from "../../../state/workbench";
+import { changeRecipe, session } from "../../../state/workbench";
 import type { Workspace } from "../../../state/workspace";
 import { counted } from "../../../views/numbers";
 import { Check, Choice, FileButton, Fold, NumberField } from "../controls";
 import { BLANKS, SCALES } from "../wording";
-import { ColumnChoices } from "./ColumnChoices";
+import { ColumnChoices, ColumnChoicesWithoutResult } from "./ColumnChoices";
 import { OpenDialog } from "./OpenDialog";
 
 interface DataProps {
@@ -50,11 +50,13 @@ export function DataPanel({ workspace, recipe, analysis }: DataProps) {
       )}
       {workspace && analysis?.has_features !== false && (
         <div class="folds">
-          {analysis && (
-            <Fold title="Columns" detail={`${counted(analysis.receipt.features.length, "feature")}`}>
+          <Fold title="Columns" detail={analysis && counted(analysis.receipt.features.length, "feature")}>
+            {analysis && !(session.error.value && session.shown.value?.subject.data !== workspace.data) ? (
               <ColumnChoices recipe={workspace.recipe} columns={analysis.columns} />
-            </Fold>
-          )}
+            ) : (
+              <ColumnChoicesWithoutResult data={workspace.data} recipe={workspace.recipe} />
+            )}
+          </Fold>
           <Fold title="Prepare" detail={summary(recipe)}>
             <Preparation workspace={workspace} recipe={recipe} />
           </Fold>

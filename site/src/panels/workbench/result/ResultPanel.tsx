@@ -1,13 +1,14 @@
 import { useMemo, useState } from "preact/hooks";
 import type { Analysis } from "../../../protocol";
 import { select, selection } from "../../../state/selection";
-import { renameCluster, shownWorkspace, workspace } from "../../../state/workbench";
+import { renameCluster, session, shownWorkspace, workspace } from "../../../state/workbench";
 import { flagsWhere, selectedCounts } from "../../../views/clusters";
 import { counted } from "../../../views/numbers";
 import { clusterColour, symbolPath } from "../../../views/palette";
 import { clusterName, pointName } from "../../../views/texts";
 import { FileButton } from "../controls";
 import { assignRows, copyNames } from "./downloads";
+import { SpareNames } from "./SpareNames";
 
 const LISTED_AT_ONCE = 30;
 
@@ -22,10 +23,12 @@ export function Swatch({ colour }: { colour: number }) {
 export function ResultPanel({ analysis }: { analysis: Analysis }) {
   const { clusters, labels } = analysis;
   const names = shownWorkspace.value?.names ?? [];
+  const spares = session.shown.value?.live ? session.shown.value.naming.spare_names : [];
   const flags = selection.value;
   const [listed, setListed] = useState(LISTED_AT_ONCE);
   const counts = useMemo(() => selectedCounts(analysis, flags), [flags, analysis]);
   const members = (index: number) => flagsWhere(labels, index);
+  const unnamed = [...clusters.sizes.subarray(0, listed).keys()].filter((cluster) => !names[cluster]);
 
   return (
     <section class="panel result-panel" aria-labelledby="result-title">
@@ -86,7 +89,11 @@ export function ResultPanel({ analysis }: { analysis: Analysis }) {
           List more of the {counted(clusters.count, "cluster")}
         </button>
       )}
-      <p class="help">Click a name to change it.</p>
+      {spares.length > 0 ? (
+        <SpareNames spares={spares} unnamed={unnamed} disabled={shownWorkspace.value !== workspace.value} />
+      ) : (
+        <p class="help">Click a name to change it.</p>
+      )}
       {analysis.has_features && (
         <FileButton name="new-rows" onFiles={assignRows}>
           Assign new rows…

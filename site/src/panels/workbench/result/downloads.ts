@@ -1,14 +1,14 @@
-// What the user can take away: files from the engine, figures from the page, names on the clipboard.
+// Downloads and copies: files from the engine, figures from the page, names on the clipboard.
 
 import { engine } from "../../../engine/client";
 import type { Format } from "../../../protocol";
 import { saveReport } from "../../../report/save";
 import { asFile } from "../../../sources/pieces";
-import { PASTED, snapshot } from "../../../state/opening";
+import { copyOf, PASTED } from "../../../state/opening";
 import { pointsOf } from "../../../state/selection";
 import { runTask } from "../../../state/tasks";
-import { session, shownWorkspace, subjectOf, workspace } from "../../../state/workbench";
-import type { Workspace } from "../../../state/workspace";
+import { session, shownWorkspace, workspace } from "../../../state/workbench";
+import { subjectOf, type Workspace } from "../../../state/workspace";
 import { counted, formatCount } from "../../../views/numbers";
 import { pngFile, svgFile } from "../../../views/save";
 import { download, stemOf } from "../../download";
@@ -31,9 +31,15 @@ export function saveData(format: Format): void {
 
 export function saveWholeReport(): void {
   const now = wanted();
-  runTask("Writing the report", async (options) =>
-    download(await saveReport(subjectOf(now), now.names, options)),
-  );
+  runTask("Writing the report", async (options) => {
+    const request = { ...subjectOf(now), display: now.display };
+    const { disclosure, label } = await engine.call("sharing.contents", request, options);
+    download(await saveReport(subjectOf(now), now.names, disclosure, options));
+    const others = disclosure.columns.map((name) => `“${name}”`);
+    const named = label && (disclosure.row_names ? `the rows’ names` : `row numbers in place of “${label}”`);
+    const parts = ["the clustered columns", ...others, ...(named ? [named] : [])];
+    return `The report holds only ${new Intl.ListFormat("en").format(parts)}.`;
+  });
 }
 
 export function saveFigure(suffix: "svg" | "png"): void {
@@ -68,7 +74,7 @@ export function assignRows([given]: File[]): void {
   const now = wanted();
   runTask("Assigning the new rows", async (options) => {
     const format = /\.(xlsx?|ods)$/i.test(given.name) ? "xlsx" : "csv";
-    const request = { ...subjectOf(now), names: now.names, file: await snapshot(given), format } as const;
+    const request = { ...subjectOf(now), names: now.names, file: await copyOf(given), format } as const;
     const { download: table, sizes, left_out, notes } = await engine.call("exports.assign", request, options);
     download(await asFile(table));
     const assigned = counted(

@@ -1,0 +1,114 @@
+"""Reports and packed links, which hold less than the table."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypedDict
+
+from covey.analysis.result import Result
+from covey.assess.evidence import Evidence
+from covey.engine.operation import operation
+from covey.engine.operations import assess
+from covey.engine.requests import Data
+from covey.engine.stages import cache_for, result_for, table_for
+from covey.engine.wire import File
+from covey.export.formats import FORMATS
+from covey.export.naming import name_for
+from covey.export.pictures import picture
+from covey.export.report import Views, write_report
+from covey.export.sharing.disclosure import Disclosure, default_disclosure, optional_columns
+from covey.export.sharing.redact import clustered_rows_only, redact
+from covey.prepare.recipe.values import RecipeValues
+from covey.project.file import write_project
+from covey.project.project import NamedFile, Presentation
+from covey.work import Work, as_part
+
+
+class DisclosureValues(TypedDict):
+    columns: list[str]
+    row_names: bool
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a report or a link would hold, and what else it could."""
+
+    disclosure: DisclosureValues
+    """Unless the user changes it."""
+    rows: int
+    rows_left_out: int
+    features: list[str]
+    optional: list[str]
+    label: str | None
+    """The column that names the file's rows."""
+
+
+@operation
+def contents(data: Data, recipe: RecipeValues, display: Any) -> Work[Contents]:
+    result = yield from result_for(data, recipe)
+    own = yield from table_for({**data, "annotations": []}, recipe)
+    added = [c.name for c in result.table.columns[len(own.columns) :]]
+    added += [name for name in result.table.column_annotations if name not in own.column_annotations]
+    prepared, default = result.prepared, default_disclosure(result, display, False, added)
+    label = result.table.label if result.recipe.transpose else prepared.table.label
+    return Contents(
+        DisclosureValues(columns=list(default.columns), row_names=default.row_names),
+        len(prepared.rows),
+        prepared.table.row_count - len(prepared.rows),
+        [line.name for line in prepared.receipt.features],
+        optional_columns(result),
+        label.name if label else None,
+    )
+
+
+@operation
+def project(
+    data: Data,
+    recipe: RecipeValues,
+    disclosure: DisclosureValues,
+    names: Sequence[str],
+    pictures: Sequence[File],
+    display: Any,
+) -> Work[NamedFile]:
+    """A project of the clustered rows and columns, and of what `disclosure` adds."""
+    result = yield from result_for(data, recipe)
+    shared = clustered_rows_only((yield from redact(result, Disclosure(**disclosure))))
+    kept = [picture(each.name, each.content) for each in pictures if disclosure["row_names"]]
+    content = yield from write_project(shared, Presentation(names, kept, _display_of(shared, display)))
+    return NamedFile(name_for(data["file"].name, ".covey"), FORMATS["covey"].media_type, content)
+
+
+@operation
+def report(
+    data: Data,
+    recipe: RecipeValues,
+    disclosure: DisclosureValues,
+    names: Sequence[str],
+    script: str,
+    style: str,
+) -> Work[bytes]:
+    """An HTML file. `script` and `style` are the site's report.js and report.css."""
+    evidence = Evidence(
+        (yield from as_part(assess.verdict(data, recipe), assess.CHECKING, 0, 0.3)),
+        (yield from as_part(assess.settings(data, recipe), assess.CHECKING, 0.3, 0.6)),
+        (yield from as_part(assess.sweep(data, recipe), assess.CHECKING, 0.6, 0.9)),
+        (yield from assess.scores(data, recipe)),
+        (yield from assess.truth(data, recipe)),
+        (yield from assess.profiles(data, recipe)),
+    )
+    result, cache = (yield from result_for(data, recipe)), (yield from cache_for(data, recipe))
+    chosen, views = Disclosure(**disclosure), Views(script, style)
+    return (yield from write_report(result, names, chosen, evidence=evidence, views=views, cache=cache))
+
+
+def _display_of(shared: Result, display: Mapping[str, Any]) -> dict[str, Any]:
+    """Without any mention of a column that stayed behind."""
+    table = shared.table
+    present = {*(column.name for column in table.columns), *table.column_annotations}
+    kept = dict(display)
+    if "strips" in kept:
+        kept["strips"] = [name for name in kept["strips"] if name in present]
+    if kept.get("colour") not in present:
+        kept.pop("colour", None)
+    if not present.issuperset(kept.get("axes", ())):
+        del kept["axes"]
+    return kept

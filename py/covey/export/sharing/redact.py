@@ -1,0 +1,189 @@
+"""A Result with nothing in it but what is to be disclosed.
+
+The table is built anew from what may be kept, so that whatever a Table gains later stays behind by default.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from covey.analysis.result import Result
+from covey.arrays import Ints
+from covey.chunks import in_parts
+from covey.export.sharing.disclosure import Disclosure
+from covey.prepare.draft import row_names
+from covey.prepare.notes import left_out_notes
+from covey.prepare.prepare import Prepared
+from covey.prepare.recipe.column_choices import named_columns, with_columns_renamed
+from covey.prepare.recipe.recipe import CHOICES, Recipe
+from covey.tables.cells import Cells
+from covey.tables.table import Column, Table, distinct_names
+from covey.wording import EXAMPLES, quoted, shortened
+from covey.work import Progress, Work
+
+STAGE = "Leaving out what is not shown"
+
+
+def redact(result: Result, disclosure: Disclosure) -> Work[Result]:
+    """The same clusters, without the other columns, and with no name for a row that was left out."""
+    prepared = result.prepared
+    renamed = _numbered_columns(result, disclosure)
+    # After transposing, the file's rows are columns, and the rows are named by its headings.
+    is_named = disclosure.row_names or result.recipe.transpose
+    table = yield from _disclosed_table(prepared, disclosure, is_named, renamed)
+    receipt = replace(
+        prepared.receipt,
+        features=[
+            replace(line, name=renamed.get(line.name, line.name)) for line in prepared.receipt.features
+        ],
+        left_out=[
+            replace(line, examples=row_names(table, group.rows[:EXAMPLES]))
+            for line, group in zip(prepared.receipt.left_out, prepared.left_out, strict=True)
+        ],
+    )
+    features = [replace(f, column=renamed.get(f.column, f.column)) for f in prepared.features]
+    recipe = _for_table(result.recipe, table, renamed)
+    notes = _disclosed_notes(result, table)
+    aliases = renamed | (yield from _withheld_names(prepared.table, table, " ".join(notes)))
+    prepared = replace(
+        prepared,
+        table=table,
+        recipe=recipe,
+        notes=[_with_aliases(note, aliases) for note in notes],
+        transform=replace(prepared.transform, features=features, recipe=recipe),
+        receipt=replace(receipt, steps=[_with_aliases(step, aliases) for step in receipt.steps]),
+    )
+    return replace(result, table=table, prepared=prepared, verdict=None if renamed else result.verdict)
+
+
+def clustered_rows_only(redacted: Result) -> Result:
+    """As if the file had held just these rows, already transposed, so that it can be saved as a project."""
+    prepared, table = redacted.prepared, redacted.prepared.table
+    rows, columns = prepared.rows, list(table.columns)
+    if not prepared.features:
+        distances = [column for column in columns if column.role == "feature"]
+        columns = [*(distances[row] for row in rows.tolist()), *(c for c in columns if c.role != "feature")]
+    columns = [_some_rows(column, rows) for column in columns if column.role != "label"]
+    if table.label or prepared.left_out or not prepared.features:
+        # A row with no name keeps its number in the file.
+        title = table.label.name if table.label else distinct_names([*(c.name for c in columns), "Row"])[-1]
+        columns.insert(0, Column(title, Cells.of(row_names(table, rows)), "text", "label"))
+    table = replace(table, columns=columns)
+    by_name = {column.name: column for column in columns}
+    # A level that only the rows left out had is a cell of theirs.
+    features = [
+        f if f.level is None or f.level in by_name[f.column].levels()[0] else replace(f, level=f"({place})")
+        for place, f in enumerate(prepared.features)
+    ]
+    recipe = replace(prepared.recipe, transpose=False, top=None, check=False)
+    prepared = replace(
+        prepared,
+        table=table,
+        rows=np.arange(len(rows)),
+        filled=prepared.filled[rows],
+        left_out=[],
+        recipe=recipe,
+        transform=replace(prepared.transform, features=features, recipe=recipe),
+    )
+    return replace(redacted, table=table, asked=recipe, prepared=prepared)
+
+
+def _numbered_columns(result: Result, disclosure: Disclosure) -> dict[str, str]:
+    """New names for the columns of a distance matrix or a transposed table, which are named after rows."""
+    prepared = result.prepared
+    if prepared.features and not result.recipe.transpose:
+        return {}
+    names = [column.name for column in prepared.table.columns if column.role == "feature"]
+    named = prepared.rows.tolist() if not prepared.features else range(len(names))
+    kept = set(named) if disclosure.row_names else set()
+    return {name: f"Row {place + 1}" for place, name in enumerate(names) if place not in kept}
+
+
+def _disclosed_table(
+    prepared: Prepared, disclosure: Disclosure, is_named: bool, renamed: Mapping[str, str]
+) -> Work[Table]:
+    table, columns = prepared.table, []
+    is_clustered = np.zeros(table.row_count, bool)
+    is_clustered[prepared.rows] = True
+    for column in table.columns:
+        if column.role == "label" and is_named:
+            cells = column.cells
+            cells = Cells(cells.buffer, cells.starts, np.where(is_clustered, cells.stops, cells.starts))
+            columns.append(Column(column.name, cells, "text", "label"))
+        elif column.role == "feature" or (column.role == "picture" and is_named):
+            columns.append(replace(column, name=renamed.get(column.name, column.name), aside=None))
+        elif column.name in disclosure.columns:
+            columns.append(replace(column, role="describe", aside=None, fault=None))
+        yield Progress(STAGE, 0)
+    features = {column.name for column in table.columns if column.role == "feature"}
+    annotations = {
+        title: {renamed.get(name, name): text for name, text in texts.items() if name in features}
+        for title, texts in table.column_annotations.items()
+        if title in disclosure.columns
+    }
+    return Table(
+        table.name,
+        columns,
+        is_distances=table.is_distances,
+        column_annotations=annotations,
+        edited_cells=table.edited_cells,
+        added_rows=table.added_rows,
+    )
+
+
+def _some_rows(column: Column, rows: Ints) -> Column:
+    numbers = None if column.numbers is None else column.numbers[rows]
+    return replace(column, cells=column.cells[rows], numbers=numbers, other_formats={})
+
+
+def _for_table(recipe: Recipe, table: Table, renamed: Mapping[str, str]) -> Recipe:
+    """Without the choices that read the file, or that name a column which `table` lacks."""
+    values = {name: value for name, value in recipe.to_values().items() if CHOICES[name].stage != "read"}
+    present = {column.name for column in table.columns}
+    lost = dict.fromkeys(name for name in named_columns(values) if name not in present)
+    return Recipe.from_values(with_columns_renamed(values, {**lost, **renamed}))
+
+
+def _disclosed_notes(result: Result, table: Table) -> list[str]:
+    """Without those from reading, which quote skipped lines and other sheets, or any on a withheld column."""
+    prepared, present = result.prepared, {column.name for column in table.columns}
+    from_reading = {*result.table.notes, *prepared.table.notes}
+    withheld = [
+        quoted(c.name) for c in prepared.table.columns if c.name not in present and c.role != "feature"
+    ]
+    left_out = zip(
+        *(left_out_notes(each, prepared.left_out) for each in (prepared.table, table)), strict=True
+    )
+    reworded = dict(left_out)
+    return [
+        reworded.get(note, note)
+        for note in prepared.notes
+        if note not in from_reading and not any(name in note for name in withheld)
+    ]
+
+
+def _withheld_names(before: Table, after: Table, text: str) -> Work[dict[str, str]]:
+    """The rows' names that `after` lacks and `text` mentions, each with its row's number."""
+    found: dict[str, str] = {}
+
+    def look(part: slice) -> None:
+        rows = np.arange(part.start, part.stop)
+        for old, new in zip(row_names(before, rows), row_names(after, rows), strict=True):
+            if old != new and shortened(old) in text:
+                found[old] = new
+
+    if before.label:
+        yield from in_parts(before.row_count, 20, look, STAGE)
+    return found
+
+
+def _with_aliases(text: str, aliases: Mapping[str, str]) -> str:
+    for name, alias in aliases.items():
+        if shortened(name) in text:
+            text = text.replace(quoted(name), quoted(alias))
+            # Unquoted, a short name or a number is more likely a word or a count of the sentence.
+            if len(name) > 4:
+                text = re.sub(rf"(?<!\w){re.escape(shortened(name))}(?!\w)", alias, text)
+    return text

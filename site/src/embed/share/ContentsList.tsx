@@ -1,0 +1,77 @@
+import { Check, columnOptions } from "../../panels/workbench/controls";
+import type { Contents, DisclosureValues } from "../../protocol";
+import { counted, formatCount } from "../../views/numbers";
+
+const MOST_LISTED = 12;
+
+interface ContentsListProps {
+  contents: Contents;
+  fileName: string;
+  pictures: number;
+  disclosure: DisclosureValues;
+  onChange(disclosure: DisclosureValues): void;
+}
+
+/** All that a link or a report holds, with a tick for each part that it can do without. */
+export function ContentsList({ contents, fileName, pictures, disclosure, onChange }: ContentsListProps) {
+  const { rows, rows_left_out, features, optional, label } = contents;
+  const { columns, row_names } = disclosure;
+  const more = features.length - MOST_LISTED;
+  const toggle = (name: string, on: boolean) =>
+    onChange({ ...disclosure, columns: on ? [...columns, name] : columns.filter((other) => other !== name) });
+  const ticks = (names: string[]) =>
+    columnOptions(names).map(([name, title]) => (
+      <Check key={name} label={title} checked={columns.includes(name)} onChange={(on) => toggle(name, on)} />
+    ));
+  const chosen = contents.disclosure.columns;
+  const others = optional.filter((name) => !chosen.includes(name));
+  const added = others.filter((name) => columns.includes(name));
+  const nameable = [label && `From “${label}”`, pictures && counted(pictures, "picture")].filter(Boolean);
+  return (
+    <dl class="contents" aria-label="What is inside">
+      <dt>Rows</dt>
+      <dd>
+        The {formatCount(rows)} of “{fileName}” that were clustered
+        {rows_left_out > 0 && `, and not the ${formatCount(rows_left_out)} left out`}.
+      </dd>
+      <dt>Clustered columns</dt>
+      <dd>
+        {features.slice(0, MOST_LISTED).join(", ") || "The distances between these rows"}
+        {more > 0 && ` and ${formatCount(more)} more`}
+      </dd>
+      <dt>Names</dt>
+      <dd>
+        {nameable.length ? (
+          <>
+            <Check
+              label="Include the rows’ names"
+              checked={row_names}
+              onChange={(row_names) => onChange({ ...disclosure, row_names })}
+            />
+            <span class="help">
+              {nameable.join(", with ")}.
+              {!contents.disclosure.row_names && " They look like contact details."}
+              {!row_names && " The rows go by their numbers instead."}
+            </span>
+          </>
+        ) : (
+          "The rows go by their numbers."
+        )}
+      </dd>
+      <dt>Other columns</dt>
+      <dd>
+        {ticks(chosen)}
+        {!optional.length && "None"}
+        {others.length > 0 && (
+          <details>
+            <summary>
+              {added.length ? `Added: ${added.join(", ")}. ` : ""}
+              {counted(others.length - added.length, "column")} left out
+            </summary>
+            {ticks(others)}
+          </details>
+        )}
+      </dd>
+    </dl>
+  );
+}

@@ -1,0 +1,88 @@
+// Opens stored work with the clusters that it had, whatever has changed in Covey since.
+import { type CallOptions, engine } from "../../engine/client";
+import type { Analysis } from "../../protocol";
+import { asFile } from "../../sources/pieces";
+import { unpackProject } from "../../sources/project";
+import { counted } from "../../views/numbers";
+import type { Link } from "../fragment";
+import { detachNames, namingOf } from "../names";
+import { randomId } from "../values";
+import { newWorkspace, OWN, subjectOf, type Workspace } from "../workspace";
+import { choicesOf, type Snapshot, subjectKey } from "./snapshot";
+import { FORMAT, loadFiles, loadProject, loadRecord, type Stored, saveProject, startCopy } from "./store";
+
+/** Past this, a project after each change would cost seconds. The settled Recipe alone is kept. */
+const LARGEST_WITH_PROJECT = 20_000_000;
+const PROJECT_DELAY_MS = 1000;
+
+const NOT_STORED =
+  "This link names a table that is not stored in this browser: your own tables never travel in such " +
+  "links. Open the file again, or use Embed or a project file to pass a table on.";
+const NEWER = "This table was stored by a newer Covey. Reload the page to update this one.";
+
+/** The record under the choices of a link, such as a bookmark, that names it. */
+function asLinked(record: Stored, link: Link): Snapshot {
+  if (choicesOf(link) === choicesOf(record)) return record;
+  const { recipe, display, names } = link;
+  const anchors = names.map((name) => (name && record.anchors[record.names.indexOf(name)]) || "");
+  return { ...record, recipe, display, names, anchors, spare_names: [], settled: undefined };
+}
+
+/** `step` is what the history's entry holds, which says more than its link. */
+export async function loadWorkspace(id: string, options: CallOptions, link?: Link, step?: Snapshot) {
+  const record = await loadRecord(id);
+  if (!record) throw new Error(NOT_STORED);
+  if (record.version > FORMAT) throw new Error(NEWER);
+  const snapshot = step ?? (link ? asLinked(record, link) : record);
+  const [file, ...others] = (await loadFiles(snapshot)) ?? [];
+  if (!file) throw new Error(NOT_STORED);
+  const { recipe, shelved, display, edits, settled } = snapshot;
+  // Opened anew, it gets a copy of its own: this page may be writing to another branch of the same table.
+  const tableId = step?.tableId ?? randomId();
+  const data = { file, edits, annotations: others.splice(0, snapshot.annotations.length) };
+  const kept = { source: { work: id }, tableId, recipe, shelved, display, pictures: others, settled };
+  const loaded = newWorkspace(data, { ...kept, ...namingOf(snapshot) });
+
+  // An old link branches off, so that the later choices in the record stay on the list.
+  const continues = subjectKey(snapshot) === subjectKey(record) && choicesOf(snapshot) === choicesOf(record);
+  startCopy(tableId, continues ? id : undefined);
+  if (record.version === 1 && !step) {
+    return { ...loaded, source: OWN, recipe: await engine.call("stored.migrate", { data, recipe }, options) };
+  }
+  if (settled) return { ...loaded, unverified: { project: await loadProject(snapshot) } };
+  return loaded.anchors.some(Boolean) ? { ...loaded, ...detachNames(loaded) } : loaded;
+}
+
+/** The workspace with whatever it takes to give the stored clusters: at worst, the stored project itself. */
+export async function verified(stored: Workspace, options: CallOptions): Promise<Workspace> {
+  const { unverified, ...workspace } = stored;
+  const request = {
+    ...subjectOf(stored),
+    settled: stored.settled?.recipe ?? {},
+    project: unverified?.project,
+  };
+  const recipe = await engine.call("stored.reproduce", request, options);
+  if (recipe || !request.project) return { ...workspace, recipe: recipe ?? request.settled };
+  const project = await unpackProject(newWorkspace({ file: request.project }), options);
+  return { ...workspace, ...subjectOf(project), source: OWN };
+}
+
+export function settledOf({ recipe, row_count, clusters, receipt }: Analysis): Workspace["settled"] {
+  const columns = receipt.features.slice(0, 3).map(({ name }) => name.slice(0, 20));
+  const by = columns.length ? `, by ${columns.join(", ")}${receipt.features.length > 3 ? "…" : ""}` : "";
+  return { recipe, summary: `${counted(row_count, "row")} in ${counted(clusters.count, "cluster")}${by}` };
+}
+
+let writing: AbortController | undefined;
+
+/** Stores the result as a project once the user pauses. Without one, the work opens by its settled Recipe. */
+export function storeProjectSoon(workspace: Workspace): void {
+  writing?.abort();
+  if (workspace.data.file.size > LARGEST_WITH_PROJECT) return;
+  writing = new AbortController();
+  const options = { signal: writing.signal, background: true };
+  new Promise((resolve) => setTimeout(resolve, PROJECT_DELAY_MS))
+    .then(() => engine.call("exports.file", { ...subjectOf(workspace), format: "covey" }, options))
+    .then(async (project) => saveProject(workspace, await asFile(project)))
+    .catch(() => {});
+}

@@ -1,0 +1,146 @@
+// The user's own tables and choices, kept in this browser so that a reload or a crash loses nothing.
+//
+// A page never writes to a record that it did not create: on its first change it carries on in a copy.
+// So two tabs, or a link and a tab, cannot overwrite each other, and no lock is needed.
+import { clear, createStore, delMany, get, getMany, keys, set, setMany } from "idb-keyval";
+import { UNNAMED } from "../names";
+import { randomId } from "../values";
+import type { Workspace } from "../workspace";
+import {
+  fileKey,
+  fileKeysOf,
+  openFile,
+  registerFile,
+  type Snapshot,
+  snapshotOf,
+  subjectKey,
+} from "./snapshot";
+
+export const FORMAT = 2;
+
+/** Files are records of their own, so that moving a slider does not write them again. */
+export interface Stored extends Snapshot {
+  version: number;
+  id: string;
+  title: string;
+  savedAt: number;
+  /** The record that this one was copied from, and when. */
+  parent?: { id: string; copiedAt: number };
+}
+
+/** A table's latest result as a project file, for when a later Covey would not find the same. */
+interface StoredProject {
+  subjectKey: string;
+  content: File;
+}
+
+const store = createStore("covey", "work");
+/** The records that this page writes to, by `tableId`. */
+const copies = new Map<string, Pick<Stored, "id" | "parent">>();
+let askedToPersist = false;
+
+const projectKey = ({ tableId }: Pick<Snapshot, "tableId">) => `project:${tableId}`;
+
+/** The id under which this page stores the table, if it does. */
+export const copyId = (tableId: string) => copies.get(tableId)?.id;
+
+/** From now on this page stores the table. Its copy takes the place of `parent` in the list. */
+export function startCopy(tableId: string, parent?: string): string {
+  if (!copies.has(tableId)) {
+    copies.set(tableId, {
+      id: randomId(),
+      parent: parent ? { id: parent, copiedAt: Date.now() } : undefined,
+    });
+  }
+  return copyId(tableId) as string;
+}
+
+/** Does nothing unless this page stores the table. */
+export async function saveWorkspace(workspace: Workspace): Promise<void> {
+  const copy = copies.get(workspace.tableId);
+  if (!copy) return;
+  const { file, annotations = [] } = workspace.data;
+  const record: Stored = {
+    version: FORMAT,
+    ...copy,
+    title: file.name,
+    savedAt: Date.now(),
+    ...snapshotOf(workspace),
+  };
+  const present = new Set(await keys(store));
+  const missing = [file, ...annotations, ...workspace.pictures].filter((each) => !present.has(fileKey(each)));
+  const files = missing.map((each): [string, unknown] => [fileKey(each), each]);
+  await setMany([...files, [`work:${record.id}`, record]], store);
+  // Otherwise a browser may evict it: Safari does, after a week without a visit.
+  if (!askedToPersist) navigator.storage?.persist?.().catch(() => {});
+  askedToPersist = true;
+}
+
+export async function saveProject(workspace: Workspace, content: File): Promise<void> {
+  const project: StoredProject = { subjectKey: subjectKey(snapshotOf(workspace)), content };
+  if (copies.has(workspace.tableId)) await set(projectKey(workspace), project, store);
+}
+
+export async function loadProject(snapshot: Snapshot): Promise<File | undefined> {
+  const project = await get<StoredProject>(projectKey(snapshot), store);
+  return project?.subjectKey === subjectKey(snapshot) ? project.content : undefined;
+}
+
+/** Format 1 had no anchors, and knew a table by its file. Its Recipe is the engine's to migrate. */
+const withEveryField = (record: Stored): Stored =>
+  record.version === 1 ? { ...UNNAMED, ...record, tableId: record.file } : record;
+
+export async function loadRecord(id: string): Promise<Stored | undefined> {
+  const record = await get<Stored>(`work:${id}`, store).catch(() => undefined);
+  return record && withEveryField(record);
+}
+
+/** The table's file, its annotations and its pictures. Nothing if one of them was forgotten. */
+export async function loadFiles(snapshot: Snapshot): Promise<File[] | undefined> {
+  const wanted = fileKeysOf(snapshot);
+  const stored = await getMany<File | undefined>(wanted, store);
+  const files = wanted.map(
+    (key, index) => openFile(key) ?? (stored[index] && registerFile(key, stored[index])),
+  );
+  return files.every((file) => file !== undefined) ? files : undefined;
+}
+
+async function records(): Promise<Stored[]> {
+  const names = (await keys<string>(store)).filter((key) => key.startsWith("work:"));
+  return (await getMany<Stored>(names, store)).filter((record) => record !== undefined).map(withEveryField);
+}
+
+/** True if `record` has not changed since `copy` took over from it. */
+const supersedes = (copy: Stored, record: Stored) =>
+  copy.parent?.id === record.id && record.savedAt <= copy.parent.copiedAt;
+
+/** Newest first. */
+export async function listStored(): Promise<Stored[]> {
+  const all = await records();
+  return all
+    .filter((record) => !all.some((copy) => supersedes(copy, record)))
+    .sort((a, b) => b.savedAt - a.savedAt);
+}
+
+/** Removes one table with its earlier copies, and every file that no other table needs. */
+export async function forgetStored(record: Stored): Promise<void> {
+  // Listed before the records are, so that a file which another tab saves meanwhile is not taken for a stray.
+  const stored = (await keys<string>(store)).filter((key) => !key.startsWith("work:"));
+  const all = await records();
+  const gone = [record];
+  const others = () => all.filter((other) => !gone.some(({ id }) => id === other.id));
+  for (const copy of gone) {
+    const earlier = others().find((other) => supersedes(copy, other));
+    if (earlier && !others().some((other) => other.parent?.id === earlier.id)) gone.push(earlier);
+  }
+  const own = copies.get(record.tableId);
+  if (gone.some(({ id }) => id === own?.id || id === own?.parent?.id)) copies.delete(record.tableId);
+  const needed = new Set(others().flatMap((other) => [...fileKeysOf(other), projectKey(other)]));
+  await delMany([...gone.map(({ id }) => `work:${id}`), ...stored.filter((key) => !needed.has(key))], store);
+}
+
+/** A table that is still open is stored again only when the user next changes it. */
+export function forgetAllStored(): Promise<void> {
+  copies.clear();
+  return clear(store);
+}

@@ -1,0 +1,164 @@
+"""A report or a packed link holds the clustered rows and columns, what the user chose, and nothing else."""
+
+import io
+import zipfile
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+import covey
+from covey.cli.main import main
+from covey.engine.operations import sharing
+from covey.export.report import Views
+from covey.export.sharing.contact import looks_like_contact_details
+from covey.work import finish
+from export.helpers import RECIPES, analysed, as_csv, data, distances, file, shoppers
+
+LEFT_OUT = [{"kind": "leave_out", "row": 7, "out": True}]
+
+
+def patients():
+    """Every text that must not leave has "secret" in it."""
+    values = (np.random.default_rng(0).normal(size=(24, 3)) + 6 * (np.arange(24) % 2)[:, None]).round(2)
+    rows = [
+        [
+            f"secret{row}@example.org",
+            x,
+            y,
+            z,
+            770_001 + 13 * (row % 5),
+            f"secret-{'AB'[row % 2]}",
+            "NS"[row % 2] * 4,
+        ]
+        for row, (x, y, z) in enumerate(values.tolist())
+    ]
+    rows[7][1] = 4321.5
+    header = ["who", "x", "y", "z", "secret salary", "secret diagnosis", "ward"]
+    return "Secret clinic\n\n" + as_csv([header, *rows]) + "\nSource: the secret register\n"
+
+
+def packed(given, recipe, display=None, **changes):
+    display = display or {}
+    disclosure = finish(sharing.contents(given, recipe, display)).disclosure | changes
+    content = finish(sharing.project(given, recipe, disclosure, [], [], display)).content
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    inside = b"".join(map(archive.read, archive.namelist())).decode(errors="replace")
+    return inside, analysed(data(content, "shared.covey"))
+
+
+def reported(given, recipe, **changes):
+    disclosure = finish(sharing.contents(given, recipe, {})).disclosure | changes
+    return finish(sharing.report(given, recipe, disclosure, [], "", "")).decode()
+
+
+CLUSTERED = {"columns": ["x", "y", "z"], "k": 2}
+UNTICKED = {"roles": {"secret salary": "describe", "secret diagnosis": "describe"}, "k": 2}
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        CLUSTERED,
+        UNTICKED,
+        {"weights": {"secret salary": 0}, "algorithm": "tree"},
+        CLUSTERED | {"transpose": True},
+    ],
+)
+def test_the_page_passes_on_no_other_column_contact_left_out_row_or_skipped_line(recipe):
+    given = data(patients(), edits=LEFT_OUT)
+    for inside in (packed(given, recipe)[0], reported(given, recipe)):
+        assert [
+            text for text in ("secret", "4321.5", "770014", "770,0", "nnnn") if text in inside.lower()
+        ] == []
+
+
+def test_the_command_and_the_library_show_only_what_was_chosen(tmp_path, monkeypatch):
+    monkeypatch.setattr(Views, "installed", lambda: Views("", ""))
+    source, report = tmp_path / "patients.csv", tmp_path / "r.html"
+    source.write_text(patients())
+    command = ["kmeans", str(source), "--k", "2", "--columns", "x,y", "-o", str(report)]
+    for flags, shown in {
+        (): [],
+        ("--truth", "ward"): ["NNNN"],
+        ("--roles", "ward=describe"): ["NNNN"],
+        ("--label", "who"): ["secret3@"],
+    }.items():
+        assert CliRunner().invoke(main, [*command, *flags]).exit_code == 0
+        inside = report.read_text()
+        assert [text for text in ("NNNN", "secret3@", "secret-A", "salary") if text in inside] == shown
+    covey.save(covey.analyse(covey.read_table(source), covey.Recipe(**CLUSTERED)), report)
+    assert "secret" not in report.read_text().lower()
+
+
+def test_what_the_user_chose_travels_and_names_can_stay_behind():
+    given = data(patients(), edits=LEFT_OUT)
+    inside, result = packed(given, CLUSTERED | {"label": "who"}, {"colour": "ward"})
+    assert [column.name for column in result.table.columns] == ["who", "x", "y", "z", "ward"]
+    assert "secret6@" in inside and "secret7@" not in inside
+    inside, result = packed(
+        given, CLUSTERED | {"label": "who"}, {"colour": "ward"}, row_names=False, columns=[]
+    )
+    assert "secret" not in inside and "ward" not in inside
+    assert result.names[6:8] == ["Row 7", "Row 9"]
+
+
+def test_an_annotation_file_counts_as_chosen_only_where_it_is_drawn():
+    rows = [[f"S{row:03}", ["east", "west"][row % 2], f"secret-{row}"] for row in range(36)]
+    given = data(shoppers(), annotations=[file([["shopper", "region", "remark"], *rows])])
+    assert finish(sharing.contents(given, {"k": 3}, {})).disclosure["columns"] == ["region"]
+    assert finish(sharing.contents(given, {"k": 3}, {"strips": []})).disclosure["columns"] == []
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_a_packed_table_gives_the_same_clusters_from_the_same_points(name):
+    given = data(shoppers(), edits=LEFT_OUT)
+    original, shared = analysed(given, RECIPES[name]), packed(given, RECIPES[name])[1]
+    assert shared.table.row_count == len(original.labels)
+    assert np.array_equal(shared.labels, original.labels)
+    if not original.recipe.distance.mixed:  # There, the levels are numbered afresh.
+        assert np.array_equal(shared.prepared.matrix, original.prepared.matrix, equal_nan=True)
+
+
+def test_a_distance_matrix_loses_the_column_of_a_row_left_out_and_its_names():
+    rows = [[f"secret {cell}" if cell in tuple("abcd") else cell for cell in row] for row in distances()]
+    given = data(rows, edits=[{"kind": "leave_out", "row": 1, "out": True}])
+    inside, result = packed(given, {"k": 2})
+    assert "secret b" not in inside and result.names == ["secret a", "secret c", "secret d"]
+    assert result.prepared.matrix.tolist() == [[0, 10, 9], [10, 0, 2], [9, 2, 0]]
+    assert "secret" not in packed(given, {"k": 2}, row_names=False)[0] + reported(
+        given, {"k": 2}, row_names=False
+    )
+
+
+def test_a_level_that_only_a_left_out_row_has_stays_behind():
+    rows = shoppers()
+    rows[8][4] = "secret"
+    assert "secret" not in packed(data(rows, edits=LEFT_OUT), {"columns": ["age", "plan"], "k": 3})[0]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "is_contact"),
+    [
+        ("who", "Ann Lee <ann{}@mail.example>", True),
+        ("who", "+44 20 7946 09{:02}", True),
+        ("who", "(415) 555-01{:02}", True),
+        ("who", "07700 9001{:02}", True),
+        ("who", "{} Mill Lane, Leeds", True),
+        ("who", "Hauptstraße {}", True),
+        ("who", "192.0.2.{}", True),
+        ("E-Mail", "ann{}", True),
+        ("home_address", "Flat {}", True),
+        ("gene", "ENSG000001234{:02}.5", False),
+        ("hotel", "Hotel {}", False),
+        ("order", "#10{:02}", False),
+        ("day", "2024-03-{:02}", False),
+        ("cell", "AAACCTG-{}", False),
+        ("model", "Mazda RX{} Wag", False),
+    ],
+)
+def test_contact_details_are_told_from_other_names(heading, cell, is_contact):
+    table = covey.read_table(
+        {heading: [cell.format(row) for row in range(1, 21)], "x": np.arange(20) % 7 / 3}
+    )
+    assert looks_like_contact_details(table.columns[0]) == is_contact
