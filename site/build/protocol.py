@@ -19,6 +19,7 @@ export type Answer<Name extends Operation> = ReturnType<Operations[Name]>;"""
 
 def constants() -> dict[str, object]:
     """Values that the page needs without asking the engine."""
+    from covey.assess.describe.table import SHADE_COLOURS
     from covey.assess.separation.findings import WORDING
     from covey.assess.stability.bootstrap import HIGHLY_STABLE, STABLE, TRUSTED
     from covey.lessons.points import BOARD
@@ -27,6 +28,7 @@ def constants() -> dict[str, object]:
     return {
         "STABILITY": {"trusted": TRUSTED, "stable": STABLE, "highlyStable": HIGHLY_STABLE},
         "GAP_WORDING": WORDING,
+        "SHADE_COLOURS": SHADE_COLOURS,
         "MAX_FILE_BYTES": TAB.file_bytes,
         "BOARD": BOARD,
     }

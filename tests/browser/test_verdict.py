@@ -26,7 +26,6 @@ FIGURES = {
     "Stability": "stability",
     "Other choices": "settings",
     "How many": "silhouette",
-    "Profiles": "profile",
 }
 
 
@@ -75,7 +74,6 @@ def test_each_tab_shows_its_figure_and_passes_axe(iris):
         panel = open_tab(iris, name)
         expect(panel.locator(f"[data-view={view}]").first).to_be_visible()
         assert axe_violations(iris) == [], name
-    expect(panel).to_contain_text("Petal length 1.46 cm, against 3.76 cm overall")
     panel = open_tab(iris, "Known classes")
     expect(panel.get_by_role("row").nth(2)).to_have_text(re.compile(r"Cluster 2\s*·\s*50\s*·"))
     assert axe_violations(iris) == []
@@ -85,7 +83,6 @@ def test_the_tabs_follow_the_arrow_keys_and_fit_a_phone(iris):
     open_tab(iris, "Gaps")
     iris.set_viewport_size({"width": 390, "height": 800})
     for title in [
-        "What is each",
         "Does it match",
         "How many",
         "Does it survive",

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from covey.tables.table import Table
 from covey.work import finish
 
 if TYPE_CHECKING:
+    from covey.assess.describe.rules.find import Rules
     from covey.assess.verdict import Assessment
 
 
@@ -81,6 +82,38 @@ class Result:
     @cached_property
     def sizes(self) -> list[int]:
         return list(cluster_sizes(self.labels).tolist())
+
+    def profile(self, statistic: str = "mean") -> dict[str, list[Any]]:
+        """Describe each cluster by every column, clustered on or not, in the table's own units.
+
+        Parameters
+        ----------
+        statistic : {"mean", "median", "total", "pattern"}
+            "total" is the cluster's share of the column's total. "pattern" is the mean of the features'
+            z-scores within each row. Blanks are skipped.
+
+        Returns
+        -------
+        dict of lists
+            A table with a row for each cluster. Its columns are `cluster`, `rows`, each column of numbers,
+            and each level of a category, such as "Sex: female", with the share of the rows that have it.
+
+        Examples
+        --------
+        >>> import covey
+        >>> covey.analyse(covey.read_table({"x": [1, 2, 8, 9, 10]}), covey.Recipe(k=2)).profile()
+        {'cluster': [1, 2], 'rows': [3, 2], 'x': [9.0, 1.5]}
+        """
+        from covey.assess.describe.table import profile_columns
+
+        return finish(profile_columns(self.prepared, self.labels, statistic))
+
+    @cached_property
+    def rules(self) -> "Rules":
+        """A few if-then rules in the table's own units that imitate the clusters, scored on held-out rows."""
+        from covey.assess.describe.rules.find import find_rules
+
+        return finish(find_rules(self.prepared, self.labels)).rules
 
     @property
     def inertia(self) -> float | None:

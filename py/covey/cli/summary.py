@@ -16,7 +16,7 @@ from covey.prepare.draft import row_names
 from covey.project.project import Project
 from covey.wording import capitalised, counted, listed, shortened
 
-_MOST_CLUSTERS, _MOST_LEVELS, _TRAITS, _MOST_COLUMNS = 20, 8, 2, 8
+_MOST_CLUSTERS, _MOST_LEVELS, _TRAITS, _MARKERS, _MOST_COLUMNS = 20, 8, 2, 5, 8
 
 
 def print_result(
@@ -77,16 +77,18 @@ def _method(result: Result) -> str:
 def _print_clusters(result: Result, titles: Sequence[str]) -> None:
     prepared, sizes = result.prepared, result.sizes
     noun = "column" if result.recipe.transpose else "row"
-    profiles = watch(describe(prepared, result.labels, [])).clusters
+    profiles = watch(describe(prepared, result.labels)).clusters
     for cluster, title in enumerate(titles):
         facts = [counted(sizes[cluster], noun), _share(sizes[cluster], len(result.labels))]
         if result.verdict and (stability := result.verdict.stability[cluster]) is not None:
             facts.append(f"stability {stability:.2f}")
         lines = [trait.text for trait in profiles[cluster].traits[:_TRAITS]]
+        if markers := profiles[cluster].markers[:_MARKERS]:
+            lines.append(f"markers: {', '.join(shortened(marker.name) for marker in markers)}")
         if (medoids := result.model.medoids) is not None:
             [medoid] = row_names(prepared.table, prepared.rows[medoids[[cluster]]])
             lines.append(f"its most typical row (medoid) is {shortened(medoid)}")
-        elif prepared.table.label:
+        elif prepared.table.label and (result.recipe.transpose or not markers):
             first = prepared.rows[np.flatnonzero(result.labels == cluster)[:3]]
             lines.append(
                 f"includes {listed(list(map(shortened, row_names(prepared.table, first))), sizes[cluster])}"

@@ -15,6 +15,7 @@ interface ResultFigureProps extends Omit<ResultProps, "analysis" | "picture"> {
   matches?: Int32Array | null;
   support?: Float64Array | null;
   onCut?(height: number): void;
+  onRename?(cluster: number, name: string): void;
   onDisplay(change: Display): void;
   viewRef?: { current: Pick<SavableView<never>, "toSvg"> | null };
 }

@@ -6,7 +6,7 @@ import { Figure } from "../panels/Figure";
 import { HowMany, OtherChoices } from "../panels/verdict/Choices";
 import { Gaps, Stability } from "../panels/verdict/Firmness";
 import { Headline } from "../panels/verdict/Headline";
-import { Known, Portraits } from "../panels/verdict/Meaning";
+import { Known } from "../panels/verdict/Meaning";
 import type { Report } from "../protocol";
 import { mountDendrogram } from "../views/dendrogram";
 import { mountHeatmap } from "../views/heatmap";
@@ -71,7 +71,6 @@ function Page({ report }: { report: Report }) {
         </div>
       </div>
       <Figures report={report} />
-      <Portraits {...shared} profiles={{ value: evidence.profiles }} />
       <Gaps {...shared} verdict={verdict} />
       <Stability {...shared} verdict={verdict} />
       <OtherChoices {...shared} settings={{ value: evidence.settings }} />

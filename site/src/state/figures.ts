@@ -2,13 +2,17 @@
 import { type CallOptions, engine } from "../engine/client";
 import type { Analysis, Subject } from "../protocol";
 import { type DendrogramProps, mountDendrogram } from "../views/dendrogram";
+import { mountDescribe } from "../views/describe";
+import type { DescribeProps } from "../views/describe/props";
 import { type HeatmapProps, mountHeatmap } from "../views/heatmap";
 import { mountScatter } from "../views/scatter";
 import type { Mount, SavableView } from "../views/view";
 import type { Display } from "./fragment";
 
 /** What every figure is offered, beside what it asked for. */
-export type FigureProps = DendrogramProps & Omit<HeatmapProps, "heatmap">;
+export type FigureProps = DendrogramProps &
+  Omit<HeatmapProps, "heatmap"> &
+  Omit<DescribeProps, "description">;
 
 interface Figure<Asked> {
   title: string;
@@ -42,6 +46,14 @@ export const FIGURES = {
       return { heatmap, notes: heatmap.notes };
     },
     mount: mountHeatmap,
+  }),
+  describe: figure({
+    title: "Describe",
+    async ask(subject, _, options) {
+      const description = await engine.call("describe.figure", subject, options);
+      return { description, notes: description.notes };
+    },
+    mount: mountDescribe,
   }),
 };
 

@@ -14,3 +14,9 @@ export function formatValue(value: number): string {
 export function counted(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** A whole percentage, but never 0% for some, or 100% for nearly all. */
+export function formatShare(share: number): string {
+  if (share > 0 && share < 0.005) return "<1%";
+  return share >= 0.995 && share < 1 ? ">99%" : format(".0%")(share);
+}

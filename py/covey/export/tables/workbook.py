@@ -17,6 +17,7 @@ import numpy as np
 from covey.archive import open_member
 from covey.errors import CoveyError
 from covey.export.tables.sheet import STAGE, Sheet
+from covey.export.tables.summary_sheet import Style, SummarySheet
 from covey.export.tables.workbook_cells import (
     BOLD,
     TIME_FORMATS,
@@ -39,31 +40,10 @@ _TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 # A spreadsheet that saves the file again puts its own name here.
 _PROPERTIES, _APPLICATION = "docProps/app.xml", "<Application>Covey</Application>"
-_PARTS = {
-    "[Content_Types].xml": f"""<Types xmlns="{_SCHEMAS}/package/2006/content-types">
-<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>
-<Default Extension="xml" ContentType="application/xml"/>
-<Override PartName="/xl/workbook.xml" ContentType="{_TYPE}.sheet.main+xml"/>
-<Override PartName="/xl/worksheets/sheet1.xml" ContentType="{_TYPE}.worksheet+xml"/>
-<Override PartName="/{_PROPERTIES}"
-ContentType="application/vnd.openxmlformats-officedocument.extended-properties+xml"/>
-<Override PartName="/xl/sharedStrings.xml" ContentType="{_TYPE}.sharedStrings+xml"/>
-<Override PartName="/xl/styles.xml" ContentType="{_TYPE}.styles+xml"/></Types>""",
-    "_rels/.rels": f"""<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">
-<Relationship Id="rId1" Type="{_LINK}/officeDocument" Target="xl/workbook.xml"/>
-<Relationship Id="rId2" Type="{_LINK}/extended-properties" Target="{_PROPERTIES}"/></Relationships>""",
-    _PROPERTIES: f"""<Properties xmlns="{_SCHEMAS}/officeDocument/2006/extended-properties">
-{_APPLICATION}</Properties>""",
-    "xl/workbook.xml": f"""<workbook xmlns="{_MAIN}" xmlns:r="{_LINK}"><bookViews><workbookView/></bookViews>
-<sheets><sheet name="Clusters" sheetId="1" r:id="rId1"/></sheets></workbook>""",
-    "xl/_rels/workbook.xml.rels": f"""<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">
-<Relationship Id="rId1" Type="{_LINK}/worksheet" Target="worksheets/sheet1.xml"/>
-<Relationship Id="rId3" Type="{_LINK}/sharedStrings" Target="sharedStrings.xml"/>
-<Relationship Id="rId2" Type="{_LINK}/styles" Target="styles.xml"/></Relationships>""",
-}
 
 
-def workbook(sheet: Sheet) -> Work[bytes]:
+def workbook(sheet: Sheet, summaries: Sequence[SummarySheet] = ()) -> Work[bytes]:
+    """The rows, and then any `summaries`."""
     if len(sheet.columns) > MOST_COLUMNS and sheet.spare:
         sheet = _without_spare_columns(sheet)
     _check_size(sheet.row_count, len(sheet.columns))
@@ -72,12 +52,20 @@ def workbook(sheet: Sheet) -> Work[bytes]:
     styles: dict[NumberFormat | None, bytes] = {each: b' s="%d"' % s for s, each in enumerate(formats, 3)}
     shared = Shared({None: b"", GENERAL_FORMAT: b"", **styles})
     headings = [text_cell(shared, text, BOLD) for text in cell_bytes(Cells.of(sheet.headings))]
+    used = (cell.style for summary in summaries for row in summary.rows for cell in row)
+    cell_formats = [*(Style(each, vertical="bottom") for each in formats), *dict.fromkeys(used)]
+    places = {style: place for place, style in enumerate(cell_formats, 3)}
+    parts = _parts(["Clusters", *(summary.name for summary in summaries)])
+    parts["xl/styles.xml"] = _style_sheet(cell_formats)
+    for number, summary in enumerate(summaries, 2):
+        body = yield from summary.xml(shared, places)
+        parts[f"xl/worksheets/sheet{number}.xml"] = f'<worksheet xmlns="{_MAIN}">{body}</worksheet>'
     # A row's number takes the place of a byte that no cell's XML can hold.
     cells = "".join(f'<c r="{column_letters(place)}\1"%b' for place in range(len(headings)))
     template = f'<row r="\1">{cells}</row>'.encode()
     content, written = io.BytesIO(), 0
     with zipfile.ZipFile(content, "w") as archive:
-        for name, xml in (_PARTS | {"xl/styles.xml": _style_sheet(formats)}).items():
+        for name, xml in parts.items():
             with open_member(archive, name) as member:
                 member.write((_DECLARATION + xml).encode())
         most_bytes = sum(
@@ -117,6 +105,42 @@ def check_fits(table: Table) -> None:
     _check_size(table.row_count, len(table.columns))
 
 
+def _parts(sheet_names: Sequence[str]) -> dict[str, str]:
+    """All of a workbook but its worksheets and styles."""
+    numbers = range(1, len(sheet_names) + 1)
+    types = "".join(
+        f'<Override PartName="/xl/worksheets/sheet{n}.xml" ContentType="{_TYPE}.worksheet+xml"/>'
+        for n in numbers
+    )
+    links = "".join(
+        f'<Relationship Id="rId{n}" Type="{_LINK}/worksheet" Target="worksheets/sheet{n}.xml"/>'
+        for n in numbers
+    )
+    sheets = "".join(
+        f'<sheet name="{name}" sheetId="{n}" r:id="rId{n}"/>' for n, name in enumerate(sheet_names, 1)
+    )
+    return {
+        "[Content_Types].xml": f"""<Types xmlns="{_SCHEMAS}/package/2006/content-types">
+<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>
+<Default Extension="xml" ContentType="application/xml"/>
+<Override PartName="/xl/workbook.xml" ContentType="{_TYPE}.sheet.main+xml"/>{types}
+<Override PartName="/{_PROPERTIES}"
+ContentType="application/vnd.openxmlformats-officedocument.extended-properties+xml"/>
+<Override PartName="/xl/sharedStrings.xml" ContentType="{_TYPE}.sharedStrings+xml"/>
+<Override PartName="/xl/styles.xml" ContentType="{_TYPE}.styles+xml"/></Types>""",
+        "_rels/.rels": f"""<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">
+<Relationship Id="rId1" Type="{_LINK}/officeDocument" Target="xl/workbook.xml"/>
+<Relationship Id="rId2" Type="{_LINK}/extended-properties" Target="{_PROPERTIES}"/></Relationships>""",
+        _PROPERTIES: f"""<Properties xmlns="{_SCHEMAS}/officeDocument/2006/extended-properties">
+{_APPLICATION}</Properties>""",
+        "xl/workbook.xml": f"""<workbook xmlns="{_MAIN}" xmlns:r="{_LINK}">
+<bookViews><workbookView/></bookViews><sheets>{sheets}</sheets></workbook>""",
+        "xl/_rels/workbook.xml.rels": f"""<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{links}
+<Relationship Id="rId{len(numbers) + 2}" Type="{_LINK}/sharedStrings" Target="sharedStrings.xml"/>
+<Relationship Id="rId{len(numbers) + 1}" Type="{_LINK}/styles" Target="styles.xml"/></Relationships>""",
+    }
+
+
 def _check_size(rows: int, columns: int) -> None:
     for count, most, what in ((rows, MOST_ROWS, "rows"), (columns, MOST_COLUMNS, "columns")):
         if count > most:
@@ -132,21 +156,36 @@ def _without_spare_columns(sheet: Sheet) -> Sheet:
     return Sheet([*sheet.headings[: -sheet.spare], notice], [*sheet.columns[: -sheet.spare], empty])
 
 
-def _style_sheet(formats: Sequence[NumberFormat]) -> str:
+def _style_sheet(styles: Sequence[Style]) -> str:
+    """`styles` follow the three that every workbook has: plain, bold and text."""
+    formats = dict.fromkeys(style.number_format for style in styles)
     codes = {code: 164 + place for place, code in enumerate(formats) if isinstance(code, str)}
     custom = "".join(
         f'<numFmt numFmtId="{number}" formatCode="{attribute(code)}"/>' for code, number in codes.items()
     )
-    numbers = (codes[each] if isinstance(each, str) else each for each in formats)
-    styles = "".join(f'<xf xfId="0" numFmtId="{number}" applyNumberFormat="1"/>' for number in numbers)
+    colours = list(dict.fromkeys(style.fill for style in styles if style.fill))
+    fills = "".join(
+        f'<fill><patternFill patternType="solid"><fgColor rgb="FF{colour}"/></patternFill></fill>'
+        for colour in colours
+    )
+
+    def cell_format(style: Style) -> str:
+        number = codes[style.number_format] if isinstance(style.number_format, str) else style.number_format
+        fill = 2 + colours.index(style.fill) if style.fill else 0
+        return (
+            f'<xf xfId="0" numFmtId="{number}" fontId="{style.bold:d}" fillId="{fill}" applyNumberFormat="1" '
+            f'applyFont="1" applyFill="1" applyAlignment="1"><alignment horizontal="{style.align}" '
+            f'vertical="{style.vertical}" wrapText="{style.wraps:d}"/></xf>'
+        )
+
     return f"""<styleSheet xmlns="{_MAIN}"><numFmts count="{len(codes)}">{custom}</numFmts>
 <fonts count="2"><font><sz val="11"/><name val="Calibri"/></font>
 <font><b/><sz val="11"/><name val="Calibri"/></font></fonts>
-<fills count="2"><fill><patternFill patternType="none"/></fill>
-<fill><patternFill patternType="gray125"/></fill></fills>
+<fills count="{2 + len(colours)}"><fill><patternFill patternType="none"/></fill>
+<fill><patternFill patternType="gray125"/></fill>{fills}</fills>
 <borders count="1"><border/></borders><cellStyleXfs count="1"><xf/></cellStyleXfs>
-<cellXfs count="{3 + len(formats)}"><xf xfId="0"/><xf xfId="0" fontId="1" applyFont="1"/>
-<xf xfId="0" quotePrefix="1"/>{styles}</cellXfs>
+<cellXfs count="{3 + len(styles)}"><xf xfId="0"/><xf xfId="0" fontId="1" applyFont="1"/>
+<xf xfId="0" quotePrefix="1"/>{"".join(map(cell_format, styles))}</cellXfs>
 <cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>"""
 
 

@@ -6,7 +6,7 @@ import { HowMany, OtherChoices } from "./Choices";
 import { Gaps, Stability } from "./Firmness";
 import * as gists from "./gists";
 import { Headline } from "./Headline";
-import { Known, Portraits } from "./Meaning";
+import { Known } from "./Meaning";
 import { type Tab, Tabs } from "./Tabs";
 import { type Pending, useCheck } from "./useCheck";
 
@@ -30,7 +30,6 @@ export function EvidenceDialog(props: EvidenceDialogProps) {
   const [column, setColumn] = useState<string>();
   const urgent = true;
   const scores = useCheck("assess.scores", subject, analysis, { urgent });
-  const profiles = useCheck("assess.profiles", subject, analysis, { urgent });
   const truth = useCheck("assess.truth", { ...subject, column }, analysis, { detail: column, urgent });
   const settings = useCheck("assess.settings", { ...subject, names }, analysis);
 
@@ -75,7 +74,6 @@ export function EvidenceDialog(props: EvidenceDialogProps) {
       gists.ofTruth,
       <Known {...shared} truth={truth} points={points} onColumn={setColumn} onSelect={onSelect} />,
     ),
-    tab("Profiles", profiles, gists.ofProfiles, <Portraits {...shared} profiles={profiles} />),
   ];
   return (
     <Dialog title="Should I believe these clusters?" wide onClose={onClose}>
@@ -83,7 +81,7 @@ export function EvidenceDialog(props: EvidenceDialogProps) {
         <Headline verdict={verdict.value} waiting="Checking these clusters…" />
         <p>{verdict.value?.sentences.join(" ")}</p>
       </div>
-      <Tabs label="The six checks" tabs={tabs} />
+      <Tabs label="The checks" tabs={tabs} />
     </Dialog>
   );
 }

@@ -1,14 +1,13 @@
-// The two questions about what the clusters stand for.
+// The clusters against a column of known classes.
 import { sum } from "d3";
-import type { Match, Profiles, Truth } from "../../protocol";
+import type { Match, Truth } from "../../protocol";
 import { flagsOf } from "../../views/clusters";
 import type { ClusterProps } from "../../views/evidence/chart";
-import { mountProfile, profileHeight } from "../../views/evidence/profile";
-import { counted, formatCount } from "../../views/numbers";
+import { formatCount } from "../../views/numbers";
 import { clusterColour } from "../../views/palette";
 import { clusterName } from "../../views/texts";
 import type { Selection } from "../../views/view";
-import { Chart, ClusterLabel, Notes, Question } from "./Question";
+import { ClusterLabel, Question } from "./Question";
 import type { Pending } from "./useCheck";
 
 interface KnownProps extends ClusterProps {
@@ -100,60 +99,5 @@ function CrossTable({ match, ...shared }: ClusterProps & { match: Match }) {
         ))}
       </table>
     </section>
-  );
-}
-
-function otherColumns(traits: Profiles["clusters"][number]["traits"]): string[] {
-  const texts = traits.filter((trait) => !trait.is_feature).map(({ text }) => text);
-  return texts.length ? [`Not clustered on — ${texts.join("; ")}.`] : [];
-}
-
-export function Portraits({ profiles, ...shared }: ClusterProps & { profiles: Pending<Profiles> }) {
-  return (
-    <Question
-      title="What is each cluster?"
-      about="The means that set each cluster furthest apart, and its most central rows. There are no p-values: clusters always differ in the columns that they were made from."
-      answer={profiles}
-    >
-      {({ clusters, chart, notes }) => (
-        <>
-          <div class="question-grid question-pairs">
-            {clusters.map(({ size, traits, typical }, index) => (
-              <div class="portrait" key={index}>
-                <h4>
-                  <ClusterLabel {...shared} index={index} /> <span class="help">{counted(size, "row")}</span>
-                </h4>
-                <ul>
-                  {traits
-                    .filter((trait) => trait.is_feature)
-                    .map(({ text, effect }) => (
-                      <li key={text} class={effect > 0 ? "higher" : "lower"}>
-                        {text}
-                      </li>
-                    ))}
-                </ul>
-                <Notes notes={otherColumns(traits)} />
-                <Notes
-                  notes={[
-                    !traits[0]?.is_feature &&
-                      chart.length > 0 &&
-                      "Close to the overall mean in every feature.",
-                    typical.length > 0 && `Typical: ${typical.map((name) => name.slice(0, 60)).join(", ")}.`,
-                  ]}
-                />
-              </div>
-            ))}
-          </div>
-          {chart.length > 0 && (
-            <Chart
-              mount={mountProfile}
-              props={{ ...shared, rows: chart }}
-              height={profileHeight(chart.length)}
-            />
-          )}
-          <Notes notes={notes} />
-        </>
-      )}
-    </Question>
   );
 }

@@ -25,5 +25,3 @@ export const ofSweep = ({ k, natural }: Sweep) => (natural ? `k = ${k} suggested
 
 export const ofTruth = ({ match }: Truth) =>
   match ? `${match.column}: ${match.adjusted_rand.toFixed(2)}` : "No column";
-
-export const ofProfiles = () => "What sets each apart";

@@ -47,7 +47,9 @@ export function Toolbar({ shown, onMatches }: ToolbarProps) {
       ) : (
         <>
           {drawing.kind === "heatmap" && <Strips heatmap={drawing.heatmap} />}
-          <Search key={shown.subject.data.file} shown={shown} onMatches={onMatches} />
+          {drawing.kind !== "describe" && (
+            <Search key={shown.subject.data.file} shown={shown} onMatches={onMatches} />
+          )}
         </>
       )}
     </div>

@@ -46,8 +46,8 @@ export function labelRoom(track: Track, widest: number, most: number): number {
 }
 
 /** Breaks `text` between words. The last line takes whatever is left. */
-function wrapped(text: string, width: number, mostLines: number): string[] {
-  const [first, ...words] = text.slice(0, 300).split(" ");
+export function wrapped(text: string, width: number, mostLines: number): string[] {
+  const [first, ...words] = text.slice(0, 1000).split(" ");
   const lines = [first];
   for (const word of words) {
     const longer = `${lines.at(-1)} ${word}`;

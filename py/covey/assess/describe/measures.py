@@ -1,0 +1,152 @@
+"""Each column's mean in each cluster, from which the traits, the names and the profile table all follow."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.chunks import in_parts
+from covey.labels import NOISE, cluster_sizes
+from covey.prepare.numerics import mean_and_sd
+from covey.prepare.prepare import Prepared
+from covey.tables.table import Column
+from covey.work import Progress, Work, as_part
+
+STAGE = "Describing the clusters"
+MOST_DESCRIBED = 30
+"""More clusters than this cannot be read side by side."""
+MOST_LEVELS = 50
+"""Of a category with more levels, the most common are described."""
+
+
+@dataclass(frozen=True)
+class Groups:
+    """The clustered rows of the table, sorted by cluster. Noise and any further clusters come last."""
+
+    rows: Ints
+    sizes: Ints
+    """Of the clusters that are described."""
+
+    @staticmethod
+    def of(prepared: Prepared, labels: Ints, most: int | None = MOST_DESCRIBED) -> "Groups":
+        order = np.argsort(np.where(labels == NOISE, len(labels), labels), kind="stable")
+        return Groups(prepared.rows[order], cluster_sizes(labels)[:most])
+
+    @cached_property
+    def parts(self) -> list[slice]:
+        """Where each cluster lies in `rows`, and then the whole."""
+        stops = np.cumsum(self.sizes).tolist()
+        return [*map(slice, [0, *stops], stops), slice(None)]
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    """One column of numbers, or one level of a category, across the clusters."""
+
+    column: str
+    level: str | None
+    is_feature: bool
+    is_share: bool
+    """Whether each value is 0 or 1, so that a mean is a share of the rows."""
+    means: Floats
+    """Each cluster's, and then that of all the rows. NaN where every cell is blank."""
+    counts: Ints
+    """How many cells each of the means is of."""
+    sd: float
+    numbers: Floats | None = field(default=None, repr=False)
+    """One for each row of the table. None for a level."""
+    by_row: bool = False
+    """Whether the numbers are z-scores within each row."""
+
+    @property
+    def name(self) -> str:
+        return self.column if self.level is None else f"{self.column}: {self.level}"
+
+    @cached_property
+    def effects(self) -> Floats:
+        """Each cluster's difference from the overall mean, in standard deviations."""
+        return self.standardised(self.means)
+
+    def standardised(self, values: Floats) -> Floats:
+        differences = (values[:-1] - values[-1]) / (self.sd or np.inf)
+        return np.where(np.isnan(differences), 0.0, differences)
+
+
+def compares_patterns(prepared: Prepared) -> bool:
+    """Whether only each row's shape was clustered, so that a column's raw mean would mislead."""
+    return bool(prepared.features) and (prepared.recipe.row_z or prepared.recipe.distance.centred)
+
+
+def described_columns(prepared: Prepared) -> list[Column]:
+    """The features, and then the columns of numbers and categories that only describe."""
+    columns = prepared.table.columns
+    features = [column for column in columns if column.role == "feature"] if prepared.features else []
+    others = [column for column in columns if column.role == "describe" and not column.fault]
+    return features + [column for column in others if column.numbers is not None or column.kind == "category"]
+
+
+def measure_columns(prepared: Prepared, groups: Groups, *, by_row: bool) -> Work[list[Measure]]:
+    """In the order of `described_columns`. With `by_row`, the numeric features are z-scores in each row."""
+    columns = described_columns(prepared)
+    scores = (yield from _row_z_scores(prepared)) if by_row else {}
+    numeric = [(c, scores.get(c.name, c.numbers)) for c in columns if c.numbers is not None]
+    found: dict[str, list[Measure]] = {}
+
+    def measure(part: slice) -> None:
+        block = np.array([numbers[groups.rows] for _, numbers in numeric[part]])
+        known = ~np.isnan(block)
+        overall, sds = mean_and_sd(block)
+        centred = np.where(known, block - overall[:, None], 0)
+        counts = np.column_stack([known[:, each].sum(axis=1) for each in groups.parts])
+        means = np.column_stack([centred[:, each].sum(axis=1) for each in groups.parts]) / counts
+        means += overall[:, None]
+        are_flags = (((block == 0) | (block == 1) | ~known).all(axis=1) & (sds > 0)).tolist()
+        for line, (column, numbers) in enumerate(numeric[part]):
+            name, is_feature, sd = column.name, column.role == "feature", float(sds[line])
+            about = name, None, is_feature, are_flags[line]
+            found[name] = [Measure(*about, means[line], counts[line], sd, numbers, name in scores)]
+
+    yield from in_parts(len(numeric), len(groups.rows) + 50, measure, STAGE)
+    for column in columns:
+        if column.numbers is None:
+            yield from as_part(column.find_levels(), STAGE, 1, 1)
+            found[column.name] = list(_measure_levels(column, groups))
+            yield Progress(STAGE, 1)
+    return [each for column in columns for each in found[column.name]]
+
+
+def explained_variance(measures: Sequence[Measure], groups: Groups) -> Floats:
+    """The share of each one's variance that lies between the clusters (eta squared)."""
+    effects = np.array([measure.effects for measure in measures]).reshape(len(measures), len(groups.sizes))
+    return np.asarray((effects * effects * groups.sizes).sum(axis=1) / len(groups.rows)).round(9)
+
+
+def _measure_levels(column: Column, groups: Groups) -> Iterator[Measure]:
+    levels, codes = column.levels()
+    codes = (codes[groups.rows] + 1).astype(np.intp)
+    overall = np.bincount(codes, minlength=len(levels) + 1)[1:]
+    common = np.argsort(-overall, kind="stable")[: min(MOST_LEVELS, np.count_nonzero(overall))]
+    counts = np.array([np.count_nonzero(codes[part]) for part in groups.parts])
+    tallies = [np.bincount(codes[part], minlength=len(levels) + 1)[common + 1] for part in groups.parts]
+    with np.errstate(invalid="ignore"):  # A cluster may be blank throughout.
+        shares = np.column_stack(tallies) / counts
+    for code, line in zip(common.tolist(), shares, strict=True):
+        sd = float(np.sqrt(line[-1] * (1 - line[-1])))
+        yield Measure(column.name, levels[code], column.role == "feature", True, line, counts, sd)
+
+
+def _row_z_scores(prepared: Prepared) -> Work[dict[str, Floats]]:
+    numeric = [line for line, feature in enumerate(prepared.features) if feature.numeric]
+    scores = np.full((len(numeric), prepared.table.row_count), np.nan)
+
+    def standardise(part: slice) -> None:
+        rows = prepared.matrix[part]
+        rows = (prepared.transform.unscaled(rows) if prepared.recipe.row_z else rows)[:, numeric]
+        mean, sd = mean_and_sd(rows)
+        scores[:, prepared.rows[part]] = (rows.T - mean) / sd
+
+    if numeric:
+        yield from in_parts(len(prepared.rows), len(numeric), standardise, STAGE)
+    return {prepared.features[line].column: values for line, values in zip(numeric, scores, strict=True)}

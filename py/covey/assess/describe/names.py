@@ -1,0 +1,98 @@
+"""A name to suggest for each cluster: the few traits that tell it from the others."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from covey.arrays import Floats
+from covey.assess.describe.measures import Groups, Measure, explained_variance
+from covey.assess.describe.phrases import split_unit
+
+NOTABLE = 0.25
+"""A difference of fewer standard deviations than this is no trait."""
+# A level names a cluster by itself if it has this share of the cluster, and the cluster this share of it.
+_NAMESAKE = 0.7
+_WORDS_A_NAME, _LONGEST_WORD = 2, 30
+_BARE_ANSWERS = {"yes", "no", "true", "false", "none", "other", "high", "medium", "low"}
+
+
+def suggest_names(measures: Sequence[Measure], groups: Groups) -> list[str]:
+    """No two are the same. A cluster gets "" if there is nothing to tell it by."""
+    k = len(groups.sizes)
+    if k < 2 or not measures:
+        return [""] * k
+    traits = [measure for measure in measures if measure.is_feature] or list(measures)
+    effects = np.array([measure.effects for measure in traits])
+    explained = explained_variance(traits, groups)
+    shares = [measure for measure in measures if measure.is_share]
+    names: list[str] = []
+    for cluster in range(k):
+        words = [_word(traits[line], cluster) for line in _telling(traits, effects, explained, cluster)]
+        options = [_namesake(shares, groups, cluster), _joined(words[:_WORDS_A_NAME]), _joined(words)]
+        options = [*filter(None, options)] or ["Near the average"]
+        names.append(next((name for name in options if name not in names), f"{options[-1]} ({cluster + 1})"))
+    return names
+
+
+def _namesake(shares: Sequence[Measure], groups: Groups, cluster: int) -> str:
+    def overlap(measure: Measure) -> float:
+        share, overall = measure.means[cluster], measure.means[-1]
+        if measure.level is None or not measure.effects[cluster] >= NOTABLE:
+            return 0
+        return float(min(share, share * groups.sizes[cluster] / (overall * len(groups.rows))))
+
+    best = max(shares, key=overlap, default=None)
+    return _joined([_word(best, cluster)]) if best and overlap(best) >= _NAMESAKE else ""
+
+
+def _telling(measures: Sequence[Measure], effects: Floats, explained: Floats, cluster: int) -> list[int]:
+    """Greedily, traits that are large, matter to all the clusters, and set the nearest rival apart."""
+    own = effects[:, cluster]
+    leads = np.sign(own)[:, None] * (own[:, None] - np.delete(effects, cluster, axis=1))
+    strengths = abs(own) * [_is_true_of_most(measure, cluster) for measure in measures]
+    columns = np.array([measure.column for measure in measures], object)
+    available, lead, chosen = strengths >= NOTABLE, np.zeros(leads.shape[1]), list[int]()
+    while available.any() and len(chosen) <= _WORDS_A_NAME:
+        merits = np.minimum(strengths, 1.5) + 3 * explained + 1.5 * np.maximum(leads, lead).min(axis=1)
+        chosen.append(int(np.where(available, merits.round(9), -np.inf).argmax()))
+        lead = np.maximum(lead, leads[chosen[-1]])
+        available &= columns != columns[chosen[-1]]
+    return chosen
+
+
+def _is_true_of_most(measure: Measure, cluster: int) -> bool:
+    """A cluster is not named for a level that it lacks, or for lacking what most rows lack."""
+    if not measure.is_share:
+        return True
+    if measure.effects[cluster] > 0:
+        return bool(measure.means[cluster] > 0.5)
+    return measure.level is None and bool(measure.means[cluster] < 0.2 and measure.means[-1] > 0.4)
+
+
+def _word(measure: Measure, cluster: int) -> tuple[str, str]:
+    """A qualifier, which may be empty, and what it qualifies."""
+    column, is_above = _clipped(split_unit(measure.column)[0]), measure.effects[cluster] > 0
+    if measure.level is not None:
+        level = _clipped(measure.level)
+        speaks_for_itself = sum(map(str.isalpha, level)) > 3 and level.casefold() not in _BARE_ANSWERS
+        return "", level if speaks_for_itself else f"{column}: {level}"
+    if measure.is_share:
+        return "" if is_above else "no", column
+    return "high" if is_above else "low", column
+
+
+def _joined(words: Sequence[tuple[str, str]]) -> str:
+    """Such as "High Income and Wine", or "High Income, low Age"."""
+    text, before = "", None
+    for qualifier, subject in words:
+        if qualifier in ("high", "low") and qualifier == before:
+            text += f" and {subject}"
+        else:
+            phrase = f"{qualifier if text else qualifier.capitalize()} {subject}".strip()
+            text += f", {phrase}" if text else phrase
+        before = qualifier
+    return text
+
+
+def _clipped(text: str) -> str:
+    return text if len(text) <= _LONGEST_WORD else f"{text[: _LONGEST_WORD - 1]}…"

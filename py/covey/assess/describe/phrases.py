@@ -1,0 +1,56 @@
+"""A Measure's numbers and traits as words."""
+
+import math
+import re
+
+from covey.assess.describe.measures import Measure
+from covey.wording import shortened
+
+_UNIT = re.compile(r"(.+?)\s*[(\[]([^\d()\[\]\s][^()\[\]]{0,7})[)\]]")
+
+
+def split_unit(column: str) -> tuple[str, str]:
+    """From "Mass (g)" to "Mass" and " g", which is ready to follow a number."""
+    if parts := _UNIT.fullmatch(column):
+        return parts[1], parts[2] if parts[2] == "%" else f" {parts[2]}"
+    return column, ""
+
+
+def decimal_places(measure: Measure) -> int | None:
+    """The same throughout a column: three figures, or more if its values are close. None for an exponent."""
+    size = max(abs(float(measure.means[-1])), measure.sd)
+    if not size:
+        return 0
+    if not 1e-4 <= size < 1e15:
+        return None
+    return -math.floor(math.log10(min(size / 100, max(measure.sd / 5, size * 1e-12) if measure.sd else size)))
+
+
+def number_text(value: float, places: int | None) -> str:
+    if not math.isfinite(value):
+        return "blank"
+    text = f"{value:.3g}" if places is None else f"{round(value, places) + 0:,.{max(0, places)}f}"
+    return "−" + text[1:] if text.startswith("-") else text
+
+
+def percent(share: float) -> str:
+    """Never 0% for some, or 100% for nearly all."""
+    if not math.isfinite(share):
+        return "blank"
+    if 1e-9 < share < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 - 1e-9 else f"{abs(share):.0%}"
+
+
+def trait_text(measure: Measure, cluster: int) -> str:
+    name, mean, overall = shortened(measure.column), float(measure.means[cluster]), float(measure.means[-1])
+    if measure.is_share:
+        level = "" if measure.level is None else f" {shortened(measure.level)}"
+        return f"{name}: {percent(mean)}{level}, against {percent(overall)} overall"
+    if measure.by_row:
+        return f"{name} {mean:+.1f} SD from each row's own mean, against {overall:+.1f} overall"
+    name, unit = split_unit(name)
+    own, whole = (number_text(value, decimal_places(measure)) for value in (mean, overall))
+    if any(map(str.isdigit, name)):  # "Deaths per 1000 5.7" would read as one number.
+        name += ":"
+    return f"{name} {own}{unit}, against {whole}{unit} overall"

@@ -1,0 +1,130 @@
+"""A classification tree: grown large, the best split first, and then pruned to the best small subtree."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.assess.describe.rules.conditions import Condition
+from covey.assess.describe.rules.splits import Split, best_split
+from covey.tables.table import Column
+from covey.work import Progress, Work
+
+STAGE = "Finding the rules"
+# The tree is grown to this many times the leaves that it may keep, since a weak split can lead to a good one.
+_OVERGROWTH = 3
+# A leaf must put right this share of the weight, and more than two rows, to be worth another rule.
+_LEAF_COST, _LEAST_ROWS = 0.006, 2.5
+# Greedy growth can start badly, so a tree is grown from each of so many best first splits.
+_STARTS = 3
+
+
+@dataclass(frozen=True)
+class Leaf:
+    conditions: list[Condition]
+    """One for each column on the way from the root."""
+    label: int
+
+
+@dataclass
+class _Node:
+    members: Ints
+    path: list[Condition]
+    splits: list[Split] = field(default_factory=list)
+    """The best on each column, in falling order of gain."""
+    children: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True)
+class _Training:
+    columns: Sequence[Column]
+    medians: Sequence[float]
+    rows: Ints
+    tallies: Floats
+
+    def node(self, members: Ints, path: list[Condition]) -> Work[_Node]:
+        tallies, rows, splits = self.tallies[members], self.rows[members], []
+        tallies = tallies[:, tallies.any(axis=0)]
+        if tallies.shape[1] > 1:
+            for column, median in zip(self.columns, self.medians, strict=True):
+                yield Progress(STAGE, 0)
+                if (split := best_split(column, rows, tallies, median)) and split.gain > 0:
+                    splits.append(split)
+        return _Node(members, path, sorted(splits, key=lambda split: -split.gain))
+
+
+def fit_tree(
+    columns: Sequence[Column], rows: Ints, classes: Ints, weights: Floats, most_leaves: int
+) -> Work[list[Leaf]]:
+    """The leaves of a tree that predicts `classes`, numbered from 0, for these `rows` of the table."""
+    tallies = np.zeros((len(rows), int(classes.max()) + 1))
+    tallies[np.arange(len(rows)), classes] = weights
+    training = _Training(columns, [_median(column, rows) for column in columns], rows, tallies)
+    # However few the rows, two classes of one row each can be parted.
+    least = min(_LEAST_ROWS, len(rows) / tallies.shape[1] / 4)
+    leaf_cost = max(_LEAF_COST, least / len(rows)) * weights.sum()
+    root = yield from training.node(np.arange(len(rows)), [])
+    trees = []
+    for start in range(max(1, min(_STARTS, len(root.splits)))):
+        first = _Node(root.members, [], root.splits[start:])
+        nodes = yield from _grow(training, first, _OVERGROWTH * most_leaves, leaf_cost)
+        trees.append(_prune(nodes, tallies, most_leaves, leaf_cost))
+    return [
+        Leaf(_merged(node.path), int(tallies[node.members].sum(axis=0).argmax()))
+        for node in min(trees, key=lambda tree: tree[0])[1]
+    ]
+
+
+def _median(column: Column, rows: Ints) -> float:
+    known = rows[~column.blank[rows]]
+    return float(np.median(column.numbers[known])) if column.numbers is not None and len(known) else 0
+
+
+def _grow(training: _Training, root: _Node, leaves: int, leaf_cost: float) -> Work[list[_Node]]:
+    """Each node comes after its parent."""
+    nodes = [root]
+    for _ in range(leaves - 1):
+        open_nodes = [
+            node
+            for node in nodes
+            if node.splits and not node.children and _errors(node, training.tallies) > leaf_cost
+        ]
+        if not open_nodes:
+            break
+        parent = max(open_nodes, key=lambda node: node.splits[0].gain)
+        condition = parent.splits[0].condition
+        holds = condition.holds(training.rows[parent.members])
+        parent.children = len(nodes), len(nodes) + 1
+        nodes.append((yield from training.node(parent.members[holds], [*parent.path, condition])))
+        nodes.append((yield from training.node(parent.members[~holds], [*parent.path, condition.opposite()])))
+    return nodes
+
+
+def _errors(node: _Node, tallies: Floats) -> float:
+    weights = tallies[node.members].sum(axis=0)
+    return float(weights.sum() - weights.max())
+
+
+def _prune(nodes: list[_Node], tallies: Floats, most: int, leaf_cost: float) -> tuple[float, list[_Node]]:
+    """The cost and the leaves of the best subtree of at most `most` leaves. Errors and leaves both cost."""
+    best: dict[int, dict[int, tuple[float, list[_Node]]]] = {}
+    for index in reversed(range(len(nodes))):
+        node = nodes[index]
+        options = best[index] = {1: (round(_errors(node, tallies) + leaf_cost, 6), [node])}
+        if not node.children:
+            continue
+        for left_cost, left in best[node.children[0]].values():
+            for right_cost, right in best[node.children[1]].values():
+                count, cost = len(left) + len(right), round(left_cost + right_cost, 6)
+                if count <= most and (count not in options or cost < options[count][0]):
+                    options[count] = cost, left + right
+    return min(best[0].values(), key=lambda option: (option[0], len(option[1])))
+
+
+def _merged(path: list[Condition]) -> list[Condition]:
+    by_column: dict[str, Condition] = {}
+    for condition in path:
+        name = condition.column.name
+        by_column[name] = by_column[name] & condition if name in by_column else condition
+    return list(by_column.values())

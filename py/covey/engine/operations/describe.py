@@ -1,0 +1,14 @@
+"""The Describe view."""
+
+from covey.analysis.figures.describe import Description, description
+from covey.engine.operation import operation
+from covey.engine.requests import Data
+from covey.engine.stages import cache_for, result_for
+from covey.prepare.recipe.values import RecipeValues
+from covey.work import Work
+
+
+@operation
+def figure(data: Data, recipe: RecipeValues, statistic: str | None = None) -> Work[Description]:
+    result = yield from result_for(data, recipe)
+    return (yield from description(result, (yield from cache_for(data, recipe)), statistic))

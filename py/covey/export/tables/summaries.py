@@ -1,0 +1,122 @@
+"""The workbook's Profile and Rules sheets."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from covey.analysis.result import Result
+from covey.assess.describe.measures import STAGE, Groups, explained_variance, measure_columns
+from covey.assess.describe.phrases import decimal_places
+from covey.assess.describe.profiles import describe
+from covey.assess.describe.rules.find import find_rules
+from covey.assess.describe.table import SHADE_COLOURS, STATISTIC_TITLES, Line, default_statistic, tabulate
+from covey.export.tables.sheet import cluster_names
+from covey.export.tables.summary_sheet import Cell, Style, SummarySheet
+from covey.wording import shortened
+from covey.work import Progress, Work
+
+_MOST_MEASURES, _SHADES = 2000, 5
+_HEADING = Style(bold=True, fill="EFEDE6", wraps=True)
+_NUMBER_HEADING = replace(_HEADING, align="right")
+_WORDS, _RIGHT_WORDS = Style(wraps=True), Style(align="right", wraps=True)
+_COUNT, _PERCENT = Style("#,##0"), Style("0%")
+_ABOUT = (
+    "Orange is above the whole, and blue below. Blanks are skipped.",
+    "A share of a total is shaded against the cluster's share of the rows.",
+)
+
+
+def summary_sheets(result: Result, names: Sequence[str]) -> Work[list[SummarySheet]]:
+    titles = cluster_names(names, len(result.sizes))
+    return [(yield from _profile_sheet(result, titles)), (yield from _rules_sheet(result, titles))]
+
+
+def _profile_sheet(result: Result, titles: Sequence[str]) -> Work[SummarySheet]:
+    prepared, groups = result.prepared, Groups.of(result.prepared, result.labels)
+    profiles, sizes = (
+        (yield from describe(prepared, result.labels)),
+        [*groups.sizes.tolist(), len(groups.rows)],
+    )
+    rows = [
+        [
+            *(Cell(text, _HEADING) for text in ("Column", "Statistic")),
+            *(Cell(text, _NUMBER_HEADING) for text in (*titles[: len(groups.sizes)], "All rows")),
+            Cell("Clustered on", _NUMBER_HEADING),
+        ],
+        [Cell("Rows"), Cell("Count"), *(Cell(size, _COUNT) for size in sizes)],
+        [Cell("Rows"), Cell("Share"), *(Cell(size / sizes[-1], _PERCENT) for size in sizes)],
+    ]
+    for title, texts in {
+        "Suggested name": [each.suggested_name for each in profiles.clusters],
+        "Markers": [", ".join(shortened(m.name) for m in each.markers) for each in profiles.clusters],
+    }.items():
+        if any(texts):
+            rows.append([Cell(title), Cell(None), *(Cell(text, _RIGHT_WORDS) for text in texts)])
+
+    notes = [*_ABOUT, *profiles.notes]
+    for statistic in dict.fromkeys([default_statistic(prepared), "mean", "median", "total"]):
+        if statistic in ("pattern", "mean"):
+            measures = yield from measure_columns(prepared, groups, by_row=statistic == "pattern")
+            if len(measures) > _MOST_MEASURES:
+                notes.append(
+                    f"Of {len(measures):,} columns, these are the {_MOST_MEASURES:,} that differ most."
+                )
+                kept = np.argsort(-explained_variance(measures, groups), kind="stable")[:_MOST_MEASURES]
+                measures = [measures[place] for place in np.sort(kept).tolist()]
+        rows.append([])
+        for line in (yield from tabulate(measures, groups, statistic)):
+            yield Progress(STAGE, 1)
+            measure = line.measure
+            repeats = (
+                measure.is_share if statistic == "median" else statistic == "pattern" and not measure.by_row
+            )
+            if not repeats and not np.isnan(line.values).all():
+                is_rate = measure.is_share and statistic == "mean"
+                rows.append(
+                    _profile_row(line, "Share of cluster" if is_rate else STATISTIC_TITLES[statistic])
+                )
+    rows += [[], *([Cell(note)] for note in dict.fromkeys(notes))]
+    longest = max((len(str(row[0].value)) for row in rows if len(row) > 1), default=0)
+    widths = [min(50, longest + 3), 23, *[18] * len(groups.sizes), 12, 13]
+    return SummarySheet("Profile", rows, widths)
+
+
+def _profile_row(line: Line, statistic: str) -> list[Cell]:
+    places = decimal_places(line.measure)
+    digits = "0.00E+00" if places is None else "#,##0" + ("." + "0" * places if places > 0 else "")
+    shown = "0%" if line.is_share else digits
+    fills = [*map(_fill, line.shades.tolist()), None]
+    return [
+        Cell(line.measure.name),
+        Cell(statistic),
+        *(
+            Cell(value, Style(shown, fill=fill))
+            for value, fill in zip(line.values.tolist(), fills, strict=True)
+        ),
+        Cell("yes" if line.measure.is_feature else "no", _RIGHT_WORDS),
+    ]
+
+
+def _fill(shade: float) -> str | None:
+    strength = round(abs(shade) * _SHADES) / _SHADES
+    colour = bytes.fromhex(SHADE_COLOURS[shade > 0][1:])
+    return bytes(round(255 - strength * (255 - part)) for part in colour).hex().upper() if strength else None
+
+
+def _rules_sheet(result: Result, titles: Sequence[str]) -> Work[SummarySheet]:
+    rules = (yield from find_rules(result.prepared, result.labels)).rules
+    rows = [
+        [
+            *(Cell(text, _HEADING) for text in ("Cluster", "Rule")),
+            *(Cell(text, _NUMBER_HEADING) for text in ("Rows", "Coverage", "Accuracy")),
+        ]
+    ]
+    for rule in rules:
+        title = Cell(titles[rule.cluster - 1] if rule.cluster else "Noise", _WORDS)
+        premise = Cell("\nand ".join(rule.conditions) or "Every row", _WORDS)
+        scores = Cell(rule.rows, _COUNT), Cell(rule.coverage, _PERCENT), Cell(rule.accuracy, _PERCENT)
+        rows.append([title, premise, *scores])
+    about = "Coverage is the share of those rows that meet a rule. Accuracy is how often it is then right."
+    rows += [[], *([Cell(note)] for note in [*rules.notes, *([about] if rules.held_out else [])])]
+    return SummarySheet("Rules", rows, [26, 64, 10, 11, 11])

@@ -1,0 +1,62 @@
+import { groups } from "d3";
+import { formatShare } from "../numbers";
+import { clusterName } from "../texts";
+import { ClusterMark } from "./ClusterMark";
+import type { DescribeProps } from "./props";
+
+const score = (share: number | null) => (share === null ? "–" : formatShare(share));
+
+export function RuleList({ description, analysis, names }: DescribeProps) {
+  const { rules, notes, held_out } = description.rules;
+  return (
+    <div class="describe-rules">
+      <p>
+        {notes.join(" ")}{" "}
+        {held_out > 0 && (
+          <span class="describe-quiet">
+            Each rule covers a share of those rows, and is right for a share of the rows that it covers.
+          </span>
+        )}
+      </p>
+      {rules.length > 0 && (
+        <table>
+          <thead>
+            <tr>
+              <th scope="col">A row is in</th>
+              <th scope="col">if</th>
+              <th scope="col">Covers</th>
+              <th scope="col">Right</th>
+            </tr>
+          </thead>
+          {groups(rules, ({ cluster }) => (cluster ?? 0) - 1).map(([cluster, some]) => (
+            <tbody key={cluster}>
+              {some.map(({ conditions, coverage, accuracy }, index) => (
+                <tr key={index}>
+                  {!index && (
+                    <th scope="rowgroup" rowSpan={some.length}>
+                      <span class="describe-name">
+                        <ClusterMark analysis={analysis} cluster={cluster} />
+                        <span>{clusterName(names, cluster)}</span>
+                      </span>
+                    </th>
+                  )}
+                  <td>
+                    {conditions.map((text, place) => (
+                      <span key={text}>
+                        {place > 0 && <i class="describe-quiet"> and </i>}
+                        {text}
+                      </span>
+                    ))}
+                    {!conditions.length && "it is any row"}
+                  </td>
+                  <td>{score(coverage)}</td>
+                  <td>{score(accuracy)}</td>
+                </tr>
+              ))}
+            </tbody>
+          ))}
+        </table>
+      )}
+    </div>
+  );
+}

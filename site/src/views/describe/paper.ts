@@ -1,0 +1,88 @@
+// The profile table as a drawing.
+import { max } from "d3";
+import { counted } from "../numbers";
+import { clusterColour, symbolPath } from "../palette";
+import { wrapped } from "../parts/labels";
+import { fitText, type Group, textWidth } from "../parts/marks";
+import { onPaper } from "../save";
+import { clusterName } from "../texts";
+import { type DescribeProps, histogramPath, lineTitle, sectionsOf, shadeColour } from "./props";
+
+const [ROW, LINE, PAD] = [20, 13, 6];
+const WIDEST_TITLE = 420;
+
+export function profileOnPaper({ description, analysis, names }: DescribeProps): SVGSVGElement {
+  const { clusters, lines, row_count, notes } = description;
+  const count = clusters.length + 1;
+  const sections = sectionsOf(lines);
+  const extents = max(lines, (line) => textWidth(line.histograms?.extent ?? "", 9)) ?? 0;
+  const titles = Math.min(WIDEST_TITLE, max(lines, (line) => textWidth(lineTitle(line))) ?? 0);
+  const left = Math.max(100, titles + extents + 3 * PAD);
+  const figures = max(lines, ({ texts }) => max(texts, (text) => textWidth(text))) ?? 0;
+  const step = Math.max(count > 7 ? 80 : 104, figures + 50);
+  const headings = [...clusters.map((_, cluster) => clusterName(names, cluster)), "All"].map((name) =>
+    wrapped(name, (step - 22) / 1.08, 5),
+  );
+  const top = ((max(headings, ({ length }) => length) ?? 1) + 1) * LINE + PAD;
+  const width = left + count * step;
+  const caption = wrapped(notes.join(" "), width, 6);
+  const bottom = top + (lines.length + sections.length) * ROW;
+  const height = bottom + PAD + caption.length * LINE;
+  const write = (parent: Group, text: string, x: number, y: number) =>
+    parent.append("text").attr("x", x).attr("y", y).text(text);
+  const muted = (text: Group) => text.attr("fill", "var(--muted)");
+
+  const about = `A table of ${counted(clusters.length, "cluster")} by ${counted(lines.length, "column")}. ${notes[0]}`;
+  return onPaper({ width, height, description: about }, ({ svg }) => {
+    for (const [place, heading] of headings.entries()) {
+      const x = left + place * step + PAD;
+      const y = top - PAD - heading.length * LINE;
+      const isCluster = place < clusters.length;
+      if (isCluster) {
+        const colour = analysis.clusters.colours[place];
+        const mark = svg.append("path").attr("transform", `translate(${x + 4},${y - 4})`);
+        mark.attr("d", symbolPath(colour, 56)).attr("fill", clusterColour(colour));
+      }
+      const start = isCluster ? x + 13 : x;
+      for (const [index, text] of heading.entries())
+        write(svg, text, start, y + index * LINE).attr("font-weight", 600);
+      write(svg, counted(isCluster ? clusters[place].size : row_count, "row"), start, top - PAD).call(muted);
+    }
+    for (const y of [top, bottom + 1])
+      svg.append("path").attr("d", `M0,${y}H${width}`).attr("stroke", "var(--edge)");
+
+    let y = top;
+    for (const [title, some] of sections) {
+      write(svg, title, 0, y + 15)
+        .attr("font-weight", 600)
+        .call(muted);
+      y += ROW;
+      for (const line of some) {
+        const row = svg.append("g").attr("transform", `translate(0,${y})`);
+        write(row, fitText(lineTitle(line), WIDEST_TITLE), 0, 14);
+        if (line.histograms)
+          write(row, line.histograms.extent, left - PAD, 14)
+            .attr("text-anchor", "end")
+            .attr("font-size", 9)
+            .call(muted);
+        for (const [place, text] of line.texts.entries()) {
+          const cell = row.append("g").attr("transform", `translate(${left + place * step},0)`);
+          const shade = line.shades[place] ?? 0;
+          const fill = cell
+            .append("rect")
+            .attr("width", step - 2)
+            .attr("height", ROW - 1);
+          fill.attr("fill", shadeColour(shade)).attr("fill-opacity", Math.abs(shade).toFixed(2));
+          if (line.histograms) {
+            const path = histogramPath(line.histograms, place, count, step - figures - 3 * PAD, ROW - 6);
+            cell.append("path").attr("d", path).attr("transform", `translate(${PAD},2)`).attr("opacity", 0.5);
+          }
+          write(cell, text, step - PAD - 2, 14).attr("text-anchor", "end");
+        }
+        y += ROW;
+      }
+    }
+    for (const [index, text] of caption.entries())
+      write(svg, text, 0, bottom + 4 + (index + 1) * LINE).call(muted);
+  });
+}

@@ -1,0 +1,42 @@
+import { type DescribedLine, type Description, type Histograms, SHADE_COLOURS } from "../../protocol";
+import { rounded } from "../parts/marks";
+import type { ResultProps } from "../view";
+
+export interface DescribeProps extends ResultProps {
+  description: Description;
+  /** Without it, the names cannot be typed. */
+  onRename?(cluster: number, name: string): void;
+  onStatistic?(statistic: string): void;
+}
+
+export const shadeColour = (shade: number) => SHADE_COLOURS[shade > 0 ? 1 : 0];
+
+export const lineTitle = ({ column, level }: DescribedLine) =>
+  level === null ? column : `${column}: ${level}`;
+
+/** The lines under their headings, without a heading that has none. */
+export function sectionsOf(lines: DescribedLine[]): [string, DescribedLine[]][] {
+  const sections: [string, DescribedLine[]][] = [
+    ["Clustered on", lines.filter((line) => line.is_feature)],
+    ["Not clustered on", lines.filter((line) => !line.is_feature)],
+  ];
+  return sections.filter(([, some]) => some.length);
+}
+
+/** Path data for the histogram at `place` among `count`, in a box of this size. */
+export function histogramPath(
+  { heights }: Histograms,
+  place: number,
+  count: number,
+  width: number,
+  height: number,
+) {
+  const bins = heights.length / count;
+  const step = width / bins;
+  const bar = rounded(step > 3 ? step - 1 : step);
+  const bars = Array.from(heights.subarray(place * bins, (place + 1) * bins), (share, bin) => {
+    const tall = rounded(Math.max(0.6, share * height));
+    return share ? `M${rounded(bin * step)},${height}v${-tall}h${bar}v${tall}Z` : "";
+  });
+  return `${bars.join("")}M0,${height}h${width}v0.3H0Z`;
+}
