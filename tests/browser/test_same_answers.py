@@ -21,17 +21,23 @@ TREES += [
     ("weighted", "spearman"),
     ("complete", "cosine"),
 ]
-TREES += [("single", "manhattan"), ("weighted", "chebyshev"), ("average", "gower")]
+TREES += [("single", "manhattan"), ("weighted", "chebyshev"), ("average", "gower"), ("genie", "euclidean")]
 
 
 @pytest.fixture(scope="module")
-def ask(open_shared_page):
+def page(open_shared_page):
     page = open_shared_page("blank.html", ready=False)
     page.evaluate("async () => { window.engine = await (await import('./covey.js')).start() }")
+    return page
+
+
+@pytest.fixture(scope="module")
+def ask(page):
     script = """async ([name, packed, request]) => {
         const data = new Float64Array(Uint8Array.from(atob(packed), (c) => c.charCodeAt(0)).buffer);
         const answer = await engine[name]({ ...request, data });
-        const parts = name === "linkage" ? answer : [...answer.labels, ...answer.centroids, answer.inertia];
+        const { labels, linkage, centroids, inertia } = answer;
+        const parts = labels ? [...labels, ...(linkage ?? [...centroids, inertia])] : answer;
         return parts.join(" ");
     }"""
 
@@ -60,3 +66,34 @@ def test_kmeans_is_the_same_ties_included(ask, name, k):
     fit = covey.kmeans(X, k, seed=7)
     expected = [*fit.labels, *fit.centroids.ravel(), fit.inertia]
     np.testing.assert_array_equal(ask("kmeans", X, k=k, seed=7), expected)
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_hdbscan_is_the_same_ties_included(ask, name):
+    for metric, k in ("euclidean", None), ("manhattan", 4):
+        fit = covey.hdbscan(TABLES[name], 5, k=k, metric=metric)
+        found = ask("hdbscan", TABLES[name], minClusterSize=5, metric=metric, **({"k": k} if k else {}))
+        np.testing.assert_array_equal(found, [*fit.labels, *fit.linkage.ravel()])
+
+
+SHOW = """async ([address, algorithm]) => {
+    const view = document.createElement("covey-view");
+    view.setAttribute("algorithm", algorithm);
+    view.setAttribute("src", address);
+    const shown = new Promise((resolve, reject) => {
+        view.addEventListener("covey-result", resolve);
+        view.addEventListener("covey-error", (event) => reject(new Error(event.detail.message)));
+    });
+    document.body.replaceChildren(view);
+    return (await shown).detail.clusters;
+}"""
+
+
+@pytest.mark.parametrize("algorithm", ["mixture", "graph"])
+def test_methods_that_search_take_the_same_path_where_nothing_guides_them(page, site, algorithm):
+    for X in TABLES["a lattice"][:700], np.random.default_rng(0).exponential(size=(400, 5)).round(3):
+        text = "\n".join([",".join("abcde"[: X.shape[1]]), *(",".join(map(repr, row)) for row in X.tolist())])
+        expected = covey.analyse(covey.read_table(text.encode()), covey.Recipe(algorithm=algorithm))
+        assert len(expected.sizes) > 1
+        site.pages[name := f"{len(X)}.csv"] = text
+        assert page.evaluate(SHOW, [site.url + name, algorithm]) == expected.clusters

@@ -1,13 +1,19 @@
 """The table of algorithms. The Recipe, the command, the page's menu and the contract test all read it."""
 
 from covey.algorithms.base import Algorithm
+from covey.algorithms.density.algorithm import Density
+from covey.algorithms.graph.algorithm import Leiden
 from covey.algorithms.hierarchy.algorithm import Agglomerative
 from covey.algorithms.kmeans.algorithm import KMeans
 from covey.algorithms.medoids.algorithm import KMedoids
+from covey.algorithms.mixture.algorithm import GaussianMixture
 
 _ALL: list[type[Algorithm]] = [
     KMeans,
     Agglomerative,
+    Density,
+    GaussianMixture,
+    Leiden,
     KMedoids,
 ]
 ALGORITHMS = {algorithm.name: algorithm for algorithm in _ALL}

@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 
 from covey.algorithms.base import Algorithm
 from covey.algorithms.hierarchy.linkages import LINKAGES
+from covey.algorithms.mixture.gaussians import CRITERIA, FORMS
 from covey.algorithms.registry import ALGORITHMS
 from covey.errors import CoveyError
 from covey.metrics.registry import METRICS, SCIPY_SPELLINGS, Metric
@@ -79,6 +80,24 @@ class Recipe:
     )
     metric: str | None = _choice(
         "prepare", one_of(*METRICS, **SCIPY_SPELLINGS), "M", f"{', '.join(METRICS)}. Default: euclidean."
+    )
+    min_cluster_size: int | None = _choice(
+        "fit", whole_from(2), "N", "A dense region with fewer rows is no cluster.", "Smallest cluster"
+    )
+    neighbours: int | None = _choice(
+        "fit", whole_from(1), "N", "How many near rows count. More gives broader clusters.", "Neighbours"
+    )
+    resolution: float | None = _choice(
+        "fit", amount, "R", "Higher gives more, smaller clusters.", "Resolution"
+    )
+    covariance: str | None = _among(
+        "fit",
+        ["auto", *FORMS],
+        "Spherical is round; diagonal, stretched along the columns; tied, one shape for all; full, any oval.",
+        "Shape (covariance)",
+    )
+    criterion: str | None = _among(
+        "fit", CRITERIA, "What chooses k and the shape. ICL prefers clusters that overlap less.", "Criterion"
     )
     seed: int = _choice("fit", whole_from(0), "S", "For all that is random. Default: 0.", default=0)
 
