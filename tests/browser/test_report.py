@@ -13,7 +13,7 @@ from covey.export.sharing.disclosure import default_disclosure
 from covey.work import finish
 
 MARKUP = """<!--<script></script><img src=x onerror="document.title='ran'">'"""
-VIEWS = ["dendrogram", "scatter", "heatmap", "profile", "gap", "stability", "settings", "sweep", "silhouette"]
+VIEWS = ["dendrogram", "scatter", "heatmap", "gap", "stability", "settings", "sweep", "silhouette"]
 
 
 def written(folder, result, names=()):
@@ -53,7 +53,6 @@ def test_it_is_small_and_holds_every_figure_the_verdict_and_the_methods(report, 
 
 def test_the_users_text_stays_text(report):
     expect(report.locator(".cross-table")).to_contain_text(MARKUP[:60])
-    expect(report.locator(".portrait h4").first).to_contain_text(MARKUP[:40])
     assert (report.title(), report.locator("img[src]").count()) == ("Clusters in made.csv", 0)
 
 

@@ -10,8 +10,10 @@ from covey.assess.evidence import Evidence
 from covey.errors import CoveyError
 from covey.export.methods import methods_text
 from covey.export.script import Source, script
+from covey.export.sql import rules_sql
 from covey.export.tables.delimited import delimited
 from covey.export.tables.sheet import Sheet, cluster_names, clustered_sheet
+from covey.export.tables.summaries import summary_sheets
 from covey.export.tables.workbook import workbook
 from covey.export.trees import linkage_csv, newick
 from covey.prepare.draft import row_names
@@ -62,6 +64,11 @@ class Format:
         return self.write(export)
 
 
+def _workbook(export: Export) -> Work[bytes]:
+    summaries = yield from summary_sheets(export.result, export.presentation.names)
+    return (yield from workbook((yield from export.sheet()), summaries))
+
+
 def _newick(export: Export) -> Work[bytes]:
     prepared, linkage = export.result.prepared, (yield from drawn_linkage(export.result, export.cache))
     assert linkage is not None
@@ -106,7 +113,10 @@ _TSV = "text/tab-separated-values"
 FORMATS = {
     "csv": Format(".csv", "-clusters.csv", "text/csv", lambda e: write_sheet("csv", e.sheet())),
     "tsv": Format(".tsv", "-clusters.tsv", _TSV, lambda e: write_sheet("tsv", e.sheet())),
-    "xlsx": Format(".xlsx", "-clusters.xlsx", _XLSX, lambda e: write_sheet("xlsx", e.sheet())),
+    "xlsx": Format(".xlsx", "-clusters.xlsx", _XLSX, _workbook),
+    "sql": Format(
+        ".sql", "-rules.sql", "application/sql", lambda e: rules_sql(e.result, e.presentation.names)
+    ),
     "nwk": Format(".nwk", ".nwk", "text/x-nh", _newick, needs_tree=True),
     "linkage": Format(".linkage.csv", ".linkage.csv", "text/csv", _linkage, needs_tree=True),
     "html": Format(".html", "-report.html", "text/html", _report),

@@ -14,7 +14,7 @@ import numpy as np
 
 from covey.analysis.result import Result
 from covey.arrays import Flags, Floats, Ints
-from covey.assess.describe.phrases import percent
+from covey.assess.describe.phrases import duration_text, percent
 from covey.assess.describe.rules.conditions import Condition
 from covey.assess.describe.rules.find import Rule, find_rules
 from covey.errors import CoveyError
@@ -143,18 +143,25 @@ def _test(condition: Condition, source: _Source) -> str:
     if not np.nan_to_num(source.numbers).any():  # A scale of words.
         blank = [""] if condition.takes_blank and "" not in source.texts else []
         return _among(source, "IN", wanted, blank)
-    bounds = ((">", condition.above), ("<=", condition.at_most))
+    above, at_most = (_as_cast(at, condition.column) for at in (condition.above, condition.at_most))
+    bounds = (">", above), ("<=", at_most)
     test = " AND ".join(f"{source.number} {sign} {_numeral(at)}" for sign, at in bounds if math.isfinite(at))
     if condition.takes_blank:
         test = f"COALESCE({test}, TRUE)"
-    within = (source.numbers > condition.above) & (source.numbers <= condition.at_most)
+    within = (source.numbers > above) & (source.numbers <= at_most)
     passed = np.where(np.isnan(source.numbers), condition.takes_blank, within)
-    # Cells that CAST cannot read, such as "Agree" or "1:05", go by their text.
+    # Cells that CAST cannot read, such as "<0.5" or "1h 5m", go by their text.
     if (passed & ~wanted).any():
         test = f"{test} AND {_among(source, 'NOT IN', passed & ~wanted)}"
     if (wanted & ~passed).any():
         test = f"({test} OR {_among(source, 'IN', wanted & ~passed)})"
     return test
+
+
+def _as_cast(bound: float, column: Column) -> float:
+    """Without its colons, 1:05:00 reads as 10500, and such numbers keep the durations' order."""
+    is_duration = column.notation.durations and math.isfinite(bound)
+    return float(duration_text(bound).replace(":", "")) if is_duration else bound
 
 
 def _among(source: _Source, operator: str, chosen: Flags, more: Sequence[str] = ()) -> str:

@@ -59,6 +59,8 @@ class Measure:
     """One for each row of the table. None for a level."""
     by_row: bool = False
     """Whether the numbers are z-scores within each row."""
+    is_duration: bool = False
+    """Whether they are seconds."""
 
     @property
     def name(self) -> str:
@@ -106,7 +108,8 @@ def measure_columns(prepared: Prepared, groups: Groups, *, by_row: bool) -> Work
         for line, (column, numbers) in enumerate(numeric[part]):
             name, is_feature, sd = column.name, column.role == "feature", float(sds[line])
             about = name, None, is_feature, are_flags[line]
-            found[name] = [Measure(*about, means[line], counts[line], sd, numbers, name in scores)]
+            form = name in scores, column.notation.durations and name not in scores
+            found[name] = [Measure(*about, means[line], counts[line], sd, numbers, *form)]
 
     yield from in_parts(len(numeric), len(groups.rows) + 50, measure, STAGE)
     for column in columns:

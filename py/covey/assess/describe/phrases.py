@@ -26,11 +26,21 @@ def decimal_places(measure: Measure) -> int | None:
     return -math.floor(math.log10(min(size / 100, max(measure.sd / 5, size * 1e-12) if measure.sd else size)))
 
 
-def number_text(value: float, places: int | None) -> str:
+def number_text(value: float, places: int | None, is_duration: bool = False) -> str:
     if not math.isfinite(value):
         return "blank"
-    text = f"{value:.3g}" if places is None else f"{round(value, places) + 0:,.{max(0, places)}f}"
+    if is_duration:
+        text = duration_text(round(value, max(0, places or 0)))
+    else:
+        text = f"{value:.3g}" if places is None else f"{round(value, places) + 0:,.{max(0, places)}f}"
     return "−" + text[1:] if text.startswith("-") else text
+
+
+def duration_text(seconds: float) -> str:
+    """Such as 25:10, 1:05:00 or 0:09.58."""
+    minutes, rest = divmod(abs(seconds), 60)
+    opening = f"{minutes // 60:.0f}:{minutes % 60:02.0f}" if minutes >= 60 else f"{minutes:.0f}"
+    return f"{'-' if seconds < 0 else ''}{opening}:{rest:09.6f}".rstrip("0").rstrip(".")
 
 
 def percent(share: float) -> str:
@@ -49,8 +59,10 @@ def trait_text(measure: Measure, cluster: int) -> str:
         return f"{name}: {percent(mean)}{level}, against {percent(overall)} overall"
     if measure.by_row:
         return f"{name} {mean:+.1f} SD from each row's own mean, against {overall:+.1f} overall"
-    name, unit = split_unit(name)
-    own, whole = (number_text(value, decimal_places(measure)) for value in (mean, overall))
+    name, unit = (name, "") if measure.is_duration else split_unit(name)
+    own, whole = (
+        number_text(value, decimal_places(measure), measure.is_duration) for value in (mean, overall)
+    )
     if any(map(str.isdigit, name)):  # "Deaths per 1000 5.7" would read as one number.
         name += ":"
     return f"{name} {own}{unit}, against {whole}{unit} overall"

@@ -85,15 +85,14 @@ def _profile_sheet(result: Result, titles: Sequence[str]) -> Work[SummarySheet]:
 def _profile_row(line: Line, statistic: str) -> list[Cell]:
     places = decimal_places(line.measure)
     digits = "0.00E+00" if places is None else "#,##0" + ("." + "0" * places if places > 0 else "")
-    shown = "0%" if line.is_share else digits
+    shown, values = "0%" if line.is_share else digits, line.values
+    if line.measure.is_duration and not line.is_share:
+        shown, values = "[h]:mm:ss", values / 86_400  # A spreadsheet counts in days.
     fills = [*map(_fill, line.shades.tolist()), None]
     return [
         Cell(line.measure.name),
         Cell(statistic),
-        *(
-            Cell(value, Style(shown, fill=fill))
-            for value, fill in zip(line.values.tolist(), fills, strict=True)
-        ),
+        *(Cell(value, Style(shown, fill=fill)) for value, fill in zip(values.tolist(), fills, strict=True)),
         Cell("yes" if line.measure.is_feature else "no", _RIGHT_WORDS),
     ]
 

@@ -6,7 +6,14 @@ import { select, selection } from "../../state/selection";
 import type { Shown } from "../../state/session";
 import { same } from "../../state/values";
 import { assessment } from "../../state/verdict";
-import { changeDisplay, changeRecipe, openEditor, shownWorkspace, workspace } from "../../state/workbench";
+import {
+  changeDisplay,
+  changeRecipe,
+  openEditor,
+  renameCluster,
+  shownWorkspace,
+  workspace,
+} from "../../state/workbench";
 import type { Workspace } from "../../state/workspace";
 import { counted, formatCount } from "../../views/numbers";
 import { ResultFigure } from "../ResultFigure";
@@ -71,6 +78,7 @@ export function Stage({ shown, of }: { shown: Shown; of: Workspace }) {
         doubtful={assessment.value?.doubtful}
         support={assessment.value?.support}
         onCut={(height) => changeRecipe({ height })}
+        onRename={of === workspace.value ? renameCluster : undefined}
         onDisplay={changeDisplay}
         viewRef={figureRef}
       />

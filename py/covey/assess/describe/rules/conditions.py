@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from covey.arrays import Flags, Ints
-from covey.assess.describe.phrases import split_unit
+from covey.assess.describe.phrases import duration_text, split_unit
 from covey.tables.table import Column
 from covey.wording import shortened
 
@@ -71,7 +71,8 @@ class Condition:
         if (values := self._named_values(rows)) is not None:
             return f"{shortened(self.column.name)} is {_either(values + blank)}"
         bounds = [(word, at) for word, at in (("over", self.above), ("at most", self.at_most))]
-        extent = " but ".join(f"{word} {_spelt(at)}{unit}" for word, at in bounds if math.isfinite(at))
+        spell, unit = (duration_text, "") if self.column.notation.durations else (_spelt, unit)
+        extent = " but ".join(f"{word} {spell(at)}{unit}" for word, at in bounds if math.isfinite(at))
         return f"{name} is {extent}{' (or blank)' if blank else ''}"
 
     def _named_values(self, rows: Ints) -> list[str] | None:

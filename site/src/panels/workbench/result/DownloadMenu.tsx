@@ -23,6 +23,7 @@ const GROUPS: Record<string, Item[]> = {
   ],
   "To cite or repeat": [
     { title: "Methods paragraph", detail: "text", save: () => saveData("methods") },
+    { title: "Rules", detail: "SQL", save: () => saveData("sql") },
     { title: "Script", detail: "Python", save: () => saveData("script") },
     { title: "Tree", detail: "Newick", save: () => saveData("nwk"), treeOnly: true },
     { title: "Linkage matrix", detail: "for SciPy", save: () => saveData("linkage"), treeOnly: true },

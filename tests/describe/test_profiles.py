@@ -1,0 +1,111 @@
+"""The profile table, against pandas; suggested names; markers; and the workbook's sheets."""
+
+import io
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import covey
+from assess.made import SAMPLES, analysed
+from covey.analysis.cache import Cache
+from covey.analysis.figures.describe import description
+from covey.assess.describe.profiles import describe
+from covey.work import finish
+from export import helpers
+
+
+@pytest.fixture(scope="module")
+def shop():
+    random = np.random.default_rng(0)
+    group = np.arange(300) % 3
+    frame = pd.DataFrame(
+        {
+            "income": random.normal(np.array([20_000, 50_000, 90_000])[group], 4000).round(),
+            "visits": random.poisson(np.array([30, 4, 12])[group]).astype(float),
+            "balance": random.normal(0, 5, 300).round(1),
+            "member": (random.random(300) < np.array([0.1, 0.5, 0.9])[group]) * 1,
+            "region": random.choice(["north", "south", None], 300),
+        }
+    )
+    frame.loc[::17, "visits"] = np.nan
+    result = covey.analyse(covey.read_table(frame), covey.Recipe(k=3, columns=["income", "visits"]))
+    return result, frame.assign(cluster=result.clusters)
+
+
+@pytest.mark.parametrize("statistic", ["mean", "median"])
+def test_the_profile_is_what_pandas_gives_for_every_column_clustered_or_not(shop, statistic):
+    result, frame = shop
+    profile, groups = pd.DataFrame(result.profile(statistic)).set_index("cluster"), frame.groupby("cluster")
+    numeric = ["income", "visits", "balance"]
+    assert np.allclose(profile[numeric], groups[numeric].agg(statistic))
+    assert np.allclose(profile["member"], groups["member"].mean())
+    assert np.allclose(profile["region: north"], groups["region"].value_counts(normalize=True)[:, "north"])
+    assert profile["rows"].tolist() == result.sizes
+
+
+def test_a_share_of_a_total_needs_a_column_with_no_negative_values(shop):
+    result, frame = shop
+    profile = result.profile("total")
+    assert np.allclose(profile["visits"], frame.groupby("cluster")["visits"].sum() / frame["visits"].sum())
+    assert sum(profile["region: south"]) == pytest.approx(1)
+    assert np.isnan(profile["balance"]).all()
+    with pytest.raises(covey.CoveyError, match="There are “mean”"):
+        result.profile("mode")
+
+
+def test_a_column_called_cluster_keeps_its_name():
+    table = covey.read_table({"rows": [1, 2, 8, 9, 10.5]})
+    assert covey.analyse(table, covey.Recipe(k=2)).profile()["rows"] == pytest.approx([27.5 / 3, 1.5])
+
+
+def test_a_suggested_name_is_true_of_its_cluster_and_of_no_other(shop):
+    result, frame = shop
+    names = [each.suggested_name for each in finish(describe(result.prepared, result.labels)).clusters]
+    incomes = frame.groupby("cluster")["income"].mean()
+    assert len(set(names)) == 3
+    assert "high income" in names[incomes.argmax()].lower()
+    assert "low income" in names[incomes.argmin()].lower()
+
+
+def test_a_cluster_that_is_one_known_class_is_named_after_it():
+    result = analysed("penguins", k=3)
+    names = [each.suggested_name for each in finish(describe(result.prepared, result.labels)).clusters]
+    species = pd.read_csv(SAMPLES / "penguins.csv").groupby(result.clusters)["Species"]
+    assert names == species.agg(lambda each: each.mode()[0]).tolist()
+
+
+def test_the_view_ranks_the_columns_and_its_histograms_are_numpys(shop):
+    result, frame = shop
+    shown = finish(description(result, Cache(), "median"))
+    assert [(line.column, line.is_feature) for line in shown.lines[:3]] == [
+        ("income", True),
+        ("visits", True),
+        ("member", False),
+    ]
+    income, richest = shown.lines[0], frame.groupby("cluster")["income"].mean().argmax()
+    assert income.shades.argmax() == richest
+    assert income.texts[-1] == f"{frame['income'].median().round(-2):,.0f}"
+    balance = next(line for line in shown.lines if line.column == "balance")
+    low, high = np.quantile(frame["balance"], [0.005, 0.995], method="nearest")
+    counts = np.histogram(frame["balance"].clip(low, high) - 1e-9 * (frame["balance"] > low), 14)[0]
+    assert balance.histograms.heights[-14:] == pytest.approx(counts / counts.max(), abs=1e-3)
+
+
+def test_the_workbook_has_the_profile_and_the_rules_after_the_rows(shop):
+    result, frame = shop
+    given = helpers.data(frame.drop(columns="cluster").to_csv(index=False))
+    recipe, names = {"k": 3, "columns": ["income", "visits"]}, ["=1+1", "<b>"]
+    content = helpers.download(given, "xlsx", recipe, names=names).content
+    book = openpyxl.load_workbook(io.BytesIO(content))
+    assert book.sheetnames == ["Clusters", "Profile", "Rules"]
+    heading, *rows = book["Profile"].values
+    assert heading[2:6] == (*names, "Cluster 3", "All rows")
+    assert book["Profile"]["C1"].data_type == "s"
+    lines = {row[:2]: row[2:5] for row in rows}
+    assert lines["visits", "Median"] == pytest.approx(result.profile("median")["visits"])
+    assert lines["region: north", "Share of cluster"] == pytest.approx(result.profile()["region: north"])
+    first = list(book["Rules"].values)[1]
+    assert first[:3] == ("=1+1", "\nand ".join(result.rules[0].conditions), result.rules[0].rows)
+    assert helpers.analysed(helpers.data(content, "again.xlsx"), recipe).clusters == result.clusters
