@@ -96,10 +96,10 @@ def test_one_row_gets_a_plain_message():
 def test_centroids_are_in_the_tables_units_and_inertia_in_the_clustered_space():
     values = np.exp2(BLOBS / 3)
     for recipe, back in (
-        ({}, lambda v: v.mean(axis=0)),
+        ({"log": False}, lambda v: v.mean(axis=0)),
         ({"log": True}, lambda v: 2 ** np.log2(v).mean(axis=0)),
     ):
-        result = analysed(values, weights={"a": 2}, **recipe)
+        result = analysed(values, weights={"a": 2}, wild="keep", **recipe)
         assert_allclose(result.centroids, [back(values[result.labels == c]) for c in range(3)])
         parts = [result.prepared.matrix[result.labels == c] for c in range(3)]
         assert_allclose(result.inertia, sum(len(part) * part.var(axis=0).sum() for part in parts))

@@ -125,9 +125,12 @@ def test_rows_in_other_units_are_pointed_out_and_usual_ones_are_not():
     assert "1 row (“cents”) got the nearest cluster despite being far" in " ".join(assign(rows).notes)
 
 
-def test_a_value_with_no_log_leaves_out_only_its_row():
-    assigned = assign([shoppers()[0], ["a", 45, -5, 12, ""], ["b", 45, 5000, 12, ""]], {"log": True})
+def test_a_value_with_no_log_is_limited_or_leaves_out_only_its_row():
+    rows = [shoppers()[0], ["a", 45, -5, 12, ""], ["b", 45, 5000, 12, ""]]
+    assigned = assign(rows, {"log": True, "wild": "keep"})
     assert assigned.clusters[0] is None and assigned.clusters[1]
+    limited = assign(rows, {"log": True})
+    assert all(limited.clusters) and "-5 in “spend” (a)" in " ".join(limited.notes)
 
 
 @pytest.mark.parametrize(

@@ -127,7 +127,7 @@ def test_it_keeps_edits_annotations_pictures_names_and_the_figure():
 def test_defaults_stay_defaults_so_that_a_later_change_settles_them_afresh():
     given, recipe = reopened(saved({"algorithm": "tree"}))
     settled = analysed(given, recipe | {"metric": "pearson"}).recipe
-    assert (settled.linkage, settled.scale) == ("average", "none")
+    assert (settled.linkage, settled.scale) == ("average", "z")
 
 
 def test_another_cut_a_comparison_or_an_annotation_keeps_the_saved_tree(monkeypatch):

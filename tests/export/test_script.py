@@ -59,7 +59,7 @@ def test_it_repeats_the_reading_the_edits_and_the_annotations():
         "more.csv",
     )
     given = data("Shoppers,,,,\n" + as_csv(table), edits=edits, annotations=[extra])
-    recipe = {"header": 2, "strays": "blank", "roles": {"score": "feature"}, "k": 4}
+    recipe = {"header": 2, "strays": "blank", "roles": {"score": "feature"}, "k": 4, "wild": "keep"}
     expected = analysed(given, recipe).clusters
     assert run(given, recipe).clusters == expected
     assert (len(expected), expected[9], expected.count(expected[1])) == (37, None, 1)

@@ -37,7 +37,7 @@ def test_the_order_is_transpose_log_top_fill_scale_weight():
     assert frame.isna().any(axis=None)
     frame = frame.fillna(frame.median())
     expected = (frame - frame.mean()) / frame.std(ddof=0) * [1, 3, 1, 1]
-    ready = prepared(counts, transpose=True, log=True, top=8, weights={"r1": 3})
+    ready = prepared(counts, kind="plain", transpose=True, log=True, top=8, weights={"r1": 3})
     assert ready.rows.tolist() == frame.index.tolist()
     assert_allclose(ready.matrix, expected, atol=1e-12)
 
@@ -49,12 +49,12 @@ def test_samples_are_compared_on_the_most_variable_genes():
 
 
 @pytest.mark.parametrize("metric", ["pearson", "spearman", "cosine"])
-def test_columns_are_not_z_scored_where_that_would_distort_and_a_note_says_they_differ(metric):
-    ready = prepared(X, metric=metric)
+def test_a_distance_of_shapes_scales_mixed_units_but_not_columns_that_are_alike(metric):
+    ready = prepared(X, metric=metric, scale="none")
     assert np.array_equal(ready.matrix, X)
     assert "differ widely in size: “d”" in said(ready)
-    assert "differ widely" not in said(prepared(noise(30, 4), metric=metric))
-    assert_allclose(prepared(X, metric=metric, scale="z").matrix, preprocessing.scale(X), atol=1e-12)
+    assert np.array_equal(prepared(noise(30, 4), metric=metric).matrix, noise(30, 4))
+    assert_allclose(prepared(X, metric=metric).matrix, preprocessing.scale(X), atol=1e-12)
 
 
 def test_rows_are_z_scored_in_place_of_columns_and_a_flat_one_is_named():

@@ -133,8 +133,7 @@ class Result:
             return transform.unlogged(transform.unscaled(self.model.centres))
         # Z-scores by row cannot be undone, so average the rows as they were before that step.
         draft = Draft(prepared.table, prepared.features, finish(gather(prepared.table, prepared.features)))
-        finish(draft.take_logs(transform.log_shift))
-        finish(draft.fill(transform.each("fill")))
+        finish(transform.fill(draft))
         labels = self.labels.astype(np.intp)
         sums = np.column_stack([np.bincount(labels, line[prepared.rows]) for line in draft.values])
         return transform.unlogged(sums / np.array(self.sizes)[:, None])

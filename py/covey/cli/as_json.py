@@ -23,15 +23,14 @@ def result_values(
     if result.centroids is not None:
         values |= {"centroids": _finite(result.centroids), "inertia": result.inertia}
     if result.model.medoids is not None:
-        values["medoids"] = result.prepared.rows[result.model.medoids].tolist()
+        points = result.prepared.by_row(np.arange(len(result.labels)), -1)
+        values["medoids"] = [int(np.argmax(points == medoid)) for medoid in result.model.medoids]
     if result.membership is not None:
-        membership = np.full((len(result.names), result.model.k), np.nan)
-        membership[result.prepared.rows] = result.membership
-        values["membership"] = _finite(membership)
+        values["membership"] = _finite(result.prepared.by_row(result.membership, np.nan))
     if evidence:
         verdict, confidence = evidence.verdict.worded(names), np.full(len(result.names), np.nan)
         if verdict.confidence is not None:
-            confidence[result.prepared.rows] = verdict.confidence
+            confidence = result.prepared.by_row(verdict.confidence, np.nan)
         keys = "structure", "stability", "headline", "sentences", "notes"
         values["verdict"] = {key: getattr(verdict, key) for key in keys} | {"confidence": _finite(confidence)}
         values["verdict"] |= evidence.to_values()

@@ -27,7 +27,7 @@ def print_result(
     outputs: Sequence[Path],
 ) -> None:
     prepared, sizes = result.prepared, result.sizes
-    rows = _some_of(sum(sizes), prepared.table.row_count, "column" if result.recipe.transpose else "row")
+    rows = _some_of(sum(sizes), prepared.table.row_count, result.recipe.noun)
     say(f"{prepared.table.name}: {rows} in {counted(len(sizes), 'cluster')}", "bold")
     say(_method(result))
     titles = [shortened(name) for name in cluster_names(names, len(sizes))[:_MOST_CLUSTERS]]
@@ -52,7 +52,7 @@ def print_result(
 
 def print_assignment(assigned: Assignment, project: Project, outputs: Sequence[Path]) -> None:
     table, before = assigned.points.table, project.result.sizes
-    rows = _some_of(sum(assigned.sizes), table.row_count, "column" if assigned.transposed else "row")
+    rows = _some_of(sum(assigned.sizes), table.row_count, project.result.recipe.noun)
     say(f"{table.name}: {rows} assigned to the clusters of {project.table.name}", "bold")
     lines = (
         [shortened(name), f"{size:,}", _share(size, len(assigned.labels)), _share(old, sum(before))]
@@ -76,7 +76,7 @@ def _method(result: Result) -> str:
 
 def _print_clusters(result: Result, titles: Sequence[str]) -> None:
     prepared, sizes = result.prepared, result.sizes
-    noun = "column" if result.recipe.transpose else "row"
+    noun = result.recipe.noun
     profiles = watch(describe(prepared, result.labels)).clusters
     for cluster, title in enumerate(titles):
         facts = [counted(sizes[cluster], noun), _share(sizes[cluster], len(result.labels))]

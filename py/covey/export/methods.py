@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from covey.analysis.result import Result
+from covey.prepare.notes import log_formula
+from covey.prepare.shaping import shaping_steps
 from covey.version import __version__
 from covey.wording import counted, listed, shortened, were
 
@@ -11,6 +13,7 @@ _SCALINGS = {
     "z": "Each column was z-scored (with the population standard deviation).",
     "range": "Each column was scaled to run from 0 to 1.",
     "robust": "Each column was centred on its median and divided by its interquartile range.",
+    "rank": "The values of each column were replaced by their ranks, and these were z-scored.",
     "none": "The columns were not scaled.",
 }
 
@@ -32,7 +35,7 @@ def methods_text(result: Result) -> str:
 
 def _data(result: Result) -> Iterator[str]:
     prepared, name = result.prepared, shortened(result.prepared.table.name)
-    things = counted(len(prepared.rows), "column" if result.recipe.transpose else "row")
+    things = counted(len(prepared.rows), result.recipe.noun)
     if len(prepared.rows) < prepared.table.row_count:
         things = f"{len(prepared.rows):,} of the {prepared.table.row_count:,} {things.split()[1]}"
     columns = [line.name for line in prepared.receipt.features]
@@ -55,9 +58,17 @@ def _preparation(result: Result) -> Iterator[str]:
     lines = prepared.receipt.features
     if not lines:
         return
+    yield from shaping_steps(recipe, prepared.shaped)
     if logged := [line.name for line in lines if line.logged]:
         which = "All values" if len(logged) == len(lines) else f"The values of {_all_of(logged)}"
-        yield f"{which} were transformed to {'log2(x + 1)' if prepared.transform.log_shift else 'log2(x)'}."
+        formula = log_formula(prepared.features, log="log2")
+        if formula.endswith("c)"):
+            shifts = [f"{f.shift:,.15g} for {shortened(f.column)}" for f in prepared.features if f.shift]
+            formula += f", where c was {_all_of(shifts)}, and otherwise 0"
+        yield f"{which} were transformed to {formula}."
+    if limited := [line.name for line in lines if line.limited]:
+        count = sum(line.limited for line in lines)
+        yield f"{were(count, 'extreme value')} winsorised, in {_all_of(limited)}."
     if recipe.top and recipe.top in (len(prepared.rows), len(lines)):
         kept = "rows" if recipe.top == len(prepared.rows) else "features"
         yield f"The {recipe.top:,} {kept} with the largest standard deviation were kept."
@@ -81,9 +92,7 @@ def _clustering(result: Result) -> Iterator[str]:
     recipe, sizes = result.recipe, result.sizes
     clusters = counted(len(sizes), "cluster")
     if 0 < len(sizes) <= _MOST_LISTED:
-        clusters += (
-            f" of {_all_of([f'{size:,}' for size in sizes])} {'columns' if recipe.transpose else 'rows'}"
-        )
+        clusters += f" of {_all_of([f'{size:,}' for size in sizes])} {recipe.noun}s"
     yield result.model.methods_text(recipe.distance, clusters)
     if noise := len(result.labels) - sum(sizes):
         yield f"{were(noise, 'row')} in no cluster (noise)."
@@ -96,6 +105,7 @@ def _checks(result: Result) -> Iterator[str]:
         return
     yield {
         "groups": "Tests on held-out rows found a gap between at least two of the clusters.",
+        "rank": "The values of each column were replaced by their ranks, and these were z-scored.",
         "none": "Tests on held-out rows found no gap between the clusters.",
         "unknown": "Whether there are gaps between the clusters could not be established.",
     }[verdict.structure]

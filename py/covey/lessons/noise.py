@@ -52,7 +52,7 @@ def noise(settings: Settings) -> Work[Noise]:
     # Through a table, so that the verdict is the one that the workbench gives for these points.
     text = "x,y\n" + "".join(f"{x:.2f},{y:.2f}\n" for x, y in points)
     table = yield from read_bytes(text.encode(), "points.csv", Reading())
-    prepared = yield from prepare(table, Recipe(algorithm="tree", k=k, scale="none"))
+    prepared = yield from prepare(table, Recipe(algorithm="tree", k=k, kind="plain", scale="none"))
     model = yield from prepared.recipe.method.fit(prepared.dataset)
     assert model.dendrogram
     Z = model.dendrogram.linkage

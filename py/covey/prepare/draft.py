@@ -1,7 +1,7 @@
 """The numbers on their way from a table to a matrix. Fitting and assigning take the same steps here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from covey.work import Work
 
 @dataclass(frozen=True, slots=True)
 class Feature:
-    """One column of the matrix: `(value - offset) / factor * weight`, after any log and fill."""
+    """One column of the matrix: `(value - offset) / factor * weight`, after any log, limits and fill."""
 
     column: str
     level: str | None = None
@@ -28,6 +28,11 @@ class Feature:
     offset: float = 0.0
     factor: float = 1.0
     weight: float = 1.0
+    shift: float = 0.0
+    """Added before the log, so that a zero has one."""
+    low: float | None = None
+    high: float | None = None
+    """With `low`, what a wild value is brought back to, after any log."""
 
     @property
     def name(self) -> str:
@@ -87,6 +92,16 @@ class Draft:
         self.left_out: list[LeftOut] = []
         self.filled: Ints = np.zeros(table.row_count, np.int64)
         self.features = list(features)
+        self.wild: list[tuple[str, Ints]] = []
+        """The columns that had wild values, each with the rows that held them."""
+
+    def update(self, **values: Floats) -> None:
+        """Sets these attributes of the features, from one number a feature. An infinity stands for None."""
+        lists = [np.where(np.isinf(each), None, each).tolist() for each in values.values()]  # type: ignore[call-overload]
+        self.features = [
+            replace(feature, **dict(zip(values, numbers, strict=True)))
+            for feature, *numbers in zip(self.features, *lists, strict=True)
+        ]
 
     @property
     def numeric(self) -> Ints:
@@ -112,25 +127,52 @@ class Draft:
         yield from in_parts(len(self.values), len(out), close_up)
         self.values = self.values[:, : len(kept)]
 
-    def leave_out_unusable(self, *, incomplete: bool) -> Work[None]:
+    def leave_out_unusable(self, *, incomplete: bool, besides: Sequence[LeftOut] = ()) -> Work[None]:
         """Leaves out the rows that the user did, those with no values and, if asked, those with a blank."""
         hidden = self.table.left_out & self.table.hidden_rows
         yield from self.leave_out(np.isin(self.rows, list(hidden)), "hidden in the workbook")
         yield from self.leave_out(np.isin(self.rows, list(self.table.left_out)), "by your choice")
+        for group in besides:
+            yield from self.leave_out(np.isin(self.rows, group.rows), group.reason)
         blanks = yield from self._blanks_by_row()
         empty = blanks == len(self.column_starts)
         yield from self.leave_out(empty, "no values")
         if incomplete:
             yield from self.leave_out(blanks[~empty] > 0, "has a blank")
 
-    def take_logs(self, shift: float) -> Work[None]:
+    def take_logs(self) -> Work[None]:
         if lines := [line for line, feature in enumerate(self.features) if feature.log]:
-            logged = np.array(lines)
+            logged, shifts = np.array(lines), np.array([[self.features[line].shift] for line in lines])
 
             def take(part: slice) -> None:
-                self.values[logged, part] = log2(self.values[logged, part] + shift)
+                # A new row may have a zero where no old one had, which the limits then bring back.
+                shifted = np.maximum(self.values[logged, part] + shifts, np.finfo(float).smallest_subnormal)
+                self.values[logged, part] = log2(shifted)
 
             yield from in_parts(len(self.rows), len(logged), take)
+
+    def limit(self) -> None:
+        for line, feature in zip(self.values, self.features, strict=True):
+            if feature.low is not None or feature.high is not None:
+                limited = line.clip(feature.low, feature.high)
+                if len(wild := np.flatnonzero(abs(limited - line) > 0)):
+                    self.wild.append((feature.column, self.rows[wild]))
+                    line[:] = limited
+
+    def rank(self, known: Sequence[Floats] | None = None) -> Work[list[Floats]]:
+        """Turns numbers into percentiles among the `known` ones, or their own, which it returns in order."""
+        numeric, ranked = self.numeric.tolist(), list(known or ())
+
+        def rank(part: slice) -> None:
+            for index, line in enumerate(numeric[part], part.start):
+                values = self.values[line]
+                if known is None:
+                    ranked.append(np.sort(values[~np.isnan(values)]))
+                below, up_to = (np.searchsorted(ranked[index], values, side) for side in ("left", "right"))
+                values[:] = np.where(np.isnan(values), np.nan, (below + up_to) * 50 / len(ranked[index]))
+
+        yield from in_parts(len(numeric), 8 * len(self.rows) + 200, rank)
+        return ranked
 
     def fill(self, fills: Floats) -> Work[None]:
         self.filled[self.rows] = yield from self._blanks_by_row()

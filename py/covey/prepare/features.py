@@ -24,7 +24,7 @@ def feature_columns(table: Table) -> list[Column]:
 def without_idle_columns(table: Table, recipe: Recipe) -> Work[tuple[Table, list[str]]]:
     """Sets aside the features of weight 0, and the mostly blank ones that the user did not ask for."""
     weights = recipe.weights or {}
-    logged = () if isinstance(recipe.log, bool) else recipe.log
+    logged = recipe.logged
     require_names([*weights, *logged], [column.name for column in table.columns])
     asked = {*(recipe.columns or ()), *(recipe.roles or ())}
     columns = [column for column in feature_columns(table) if weights.get(column.name) != 0]
@@ -59,7 +59,7 @@ def without_idle_columns(table: Table, recipe: Recipe) -> Work[tuple[Table, list
 
 def features_of(table: Table, recipe: Recipe) -> list[Feature]:
     """One for a column of numbers; for a category, one a level, or one in all under Gower distance."""
-    logged = set() if isinstance(recipe.log, bool) else set(recipe.log)
+    logged = set(recipe.logged)
     columns, features = feature_columns(table), []
     for column in columns:
         name = column.name

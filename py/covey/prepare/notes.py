@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.prepare.draft import Feature, LeftOut, row_names
+from covey.prepare.draft import Draft, Feature, LeftOut, row_names
 from covey.tables.table import Table
 from covey.wording import EXAMPLES, counted, listed, quoted, quoted_list, shortened, were
 
@@ -27,6 +27,41 @@ def filled_note(filled: Ints, filling: str) -> list[str]:
     cells, rows = int(filled.sum()), int(np.count_nonzero(filled))
     verb = "was" if cells == 1 else "were"
     return [f"{counted(cells, 'blank')} in {counted(rows, 'row')} {verb} filled with {filling}."]
+
+
+def wild_notes(draft: Draft) -> list[str]:
+    if not draft.wild:
+        return []
+    columns, examples = {column.name: column for column in draft.table.columns}, []
+    for name, rows in draft.wild[:EXAMPLES]:
+        farthest = rows[[np.argmax(abs(np.asarray(columns[name].numbers)[rows]))]]
+        (text,), (row,) = columns[name].texts(farthest), row_names(draft.table, farthest)
+        examples.append(f"{shortened(text.strip())} in {quoted(name)} ({shortened(row)})")
+    count = sum(len(rows) for _, rows in draft.wild)
+    return [
+        f"{were(count, 'wild value')} limited to the farthest ordinary one, so as not to take a cluster: "
+        f"{listed(examples, count)}."
+    ]
+
+
+def log_formula(features: Sequence[Feature], of: str = "x", log: str = "log₂") -> str:
+    """Such as "log₂(x + 1)", for the logged ones among `features`."""
+    shifts = {feature.shift for feature in features if feature.log}
+    if len(shifts) > 1:
+        return f"{log}({of} + c)"
+    return f"{log}({of} + {shifts.pop():,.15g})" if any(shifts) else f"{log}({of})"
+
+
+def shift_note(features: Sequence[Feature]) -> list[str]:
+    shifts = {feature.shift for feature in features if feature.log}
+    if not any(shifts):
+        return []
+    each = (
+        ", where c is 0 for a column with none, and otherwise a small one of its values"
+        if len(shifts) > 1
+        else ""
+    )
+    return [f"Some values are 0, so the logs are {log_formula(features)}{each}."]
 
 
 def category_note(features: Sequence[Feature], table: Table) -> list[str]:

@@ -50,3 +50,13 @@ def log2(values: Floats) -> Floats:
         series += 1 / odd
     logarithm: Floats = 2.8853900817779268 * ratio * series + (exponent - small)
     return logarithm
+
+
+def sine_and_cosine(degrees: Floats) -> tuple[Floats, Floats]:
+    """By their series, for the same reason."""
+    angle = (degrees - 360 * np.rint(degrees / 360)) * (np.pi / 180)
+    squared, sine, cosine = angle * angle, np.ones_like(angle), np.ones_like(angle)
+    for even in range(30, 0, -2):
+        sine = 1 - sine * squared / (even * (even + 1))
+        cosine = 1 - cosine * squared / (even * (even - 1))
+    return angle * sine, cosine

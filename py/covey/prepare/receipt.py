@@ -7,7 +7,10 @@ import numpy as np
 
 from covey.arrays import Floats
 from covey.prepare.draft import Draft, row_names
+from covey.prepare.kinds.base import Shaped
+from covey.prepare.notes import log_formula
 from covey.prepare.recipe.recipe import Recipe
+from covey.prepare.shaping import shaping_steps
 from covey.prepare.shares import shares_of_distance
 from covey.wording import EXAMPLES, counted, quoted_list
 from covey.work import Work
@@ -16,6 +19,7 @@ _SCALINGS = {
     "z": "Z-scored each column: subtracted its mean and divided by its standard deviation.",
     "range": "Scaled each column to run from 0 to 1.",
     "robust": "Subtracted each column's median and divided by its interquartile range.",
+    "rank": "Replaced each number by its rank in the column, and z-scored the ranks.",
     "none": "Left the columns unscaled.",
 }
 
@@ -28,6 +32,8 @@ class ColumnLine:
     weight: float
     share: float
     """Of the distance between two rows, on average. The shares add up to 1."""
+    limited: int = 0
+    """How many wild values it had."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,7 @@ class Receipt:
     steps: Sequence[str]
 
 
-def write_receipt(draft: Draft, matrix: Floats, recipe: Recipe, log_shift: float) -> Work[Receipt]:
+def write_receipt(draft: Draft, matrix: Floats, recipe: Recipe, shaped: Shaped) -> Work[Receipt]:
     left_out = [
         LeftOutLine(group.reason, len(group.rows), row_names(draft.table, group.rows[:EXAMPLES]))
         for group in draft.left_out
@@ -56,27 +62,30 @@ def write_receipt(draft: Draft, matrix: Floats, recipe: Recipe, log_shift: float
     shares = np.add.reduceat((yield from shares_of_distance(matrix, draft.features, recipe)), starts)
     columns = {column.name: column for column in draft.table.columns}
     filled_rows = np.flatnonzero(draft.filled)
-    lines = []
+    lines, limited = [], {name: len(rows) for name, rows in draft.wild}
     for start, share in zip(starts.tolist(), shares.tolist(), strict=True):
         name, logged = draft.features[start].column, draft.features[start].log
         filled = int(np.count_nonzero(columns[name].blank[filled_rows])) if len(filled_rows) else 0
-        lines.append(ColumnLine(name, filled, logged, weights.get(name, 1.0), share))
-    return Receipt(lines, left_out, _steps(lines, draft, recipe, log_shift))
+        lines.append(ColumnLine(name, filled, logged, weights.get(name, 1.0), share, limited.get(name, 0)))
+    return Receipt(lines, left_out, _steps(lines, draft, recipe, shaped))
 
 
-def _steps(lines: Sequence[ColumnLine], draft: Draft, recipe: Recipe, log_shift: float) -> list[str]:
+def _steps(lines: Sequence[ColumnLine], draft: Draft, recipe: Recipe, shaped: Shaped) -> list[str]:
     logged = [line.name for line in lines if line.logged]
     weighted = [line.name for line in lines if line.weight != 1]
     filled = sum(line.filled for line in lines)
+    rows = counted(len(draft.rows), "subject" if recipe.subject else "row")
     gower = recipe.distance.mixed
     steps = [
         (recipe.transpose, "Transposed the table, so that its columns are what is clustered."),
+        *((True, step) for step in shaping_steps(recipe, shaped)),
         (
             logged,
-            f"Took {'log₂(x + 1)' if log_shift else 'log₂'} of "
+            f"Took {log_formula(draft.features).removesuffix('(x)')} of "
             f"{'every feature' if len(logged) == len(lines) else quoted_list(logged)}.",
         ),
-        (recipe.top, f"Kept at most {recipe.top or 0:,} rows, the most variable."),
+        (draft.wild, f"Limited the wild values of {quoted_list([name for name, _ in draft.wild])}."),
+        (recipe.top, f"Kept at most {recipe.top or 0:,} rows of the file, the most variable."),
         (recipe.blanks == "drop", "Dropped every row that has a blank."),
         (filled, f"Filled {counted(filled, 'blank')} with a typical value of the column."),
         (recipe.blanks == "pairwise", "Skipped blanks pair by pair."),
@@ -85,6 +94,9 @@ def _steps(lines: Sequence[ColumnLine], draft: Draft, recipe: Recipe, log_shift:
         (not gower and len(draft.numeric), _SCALINGS[recipe.scale or "none"]),
         (len(draft.numeric) < len(lines), "Counted each category as one column."),
         (weighted, f"Weighted {quoted_list(weighted)}."),
-        (True, f"Clustered {counted(len(draft.rows), 'row')} by {counted(len(lines), 'column')}."),
+        (
+            True,
+            f"Clustered {rows} by {counted(len(lines), 'column')}.",
+        ),
     ]
     return [step for taken, step in steps if taken]

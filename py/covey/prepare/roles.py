@@ -1,34 +1,20 @@
-"""Gives each column the role that the Recipe asks for, and transposes the table if it says so."""
+"""Gives each column the role that the Recipe asks for."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import cast
 
+from covey.arrays import Floats
 from covey.errors import CoveyError
 from covey.prepare.recipe.recipe import Recipe
 from covey.tables.table import Column, Role, Table
-from covey.tables.transpose import transposed
 from covey.wording import nearest_hint, quoted, quoted_list
-from covey.work import Work
 
 
-def arranged(table: Table, recipe: Recipe) -> Work[Table]:
-    """When transposing, a name may be a column of the file or else one of the transposed table."""
-    named = [
-        *(recipe.columns or ()),
-        *(recipe.roles or ()),
-        *(recipe.categories or ()),
-        recipe.label,
-        recipe.truth,
-    ]
-    pending = dict.fromkeys(name for name in named if name is not None)
-    known = [column.name for column in table.columns]
-    if recipe.transpose and not table.is_distances:
-        table = yield from transposed(_with_roles(table, recipe, pending))
-        pending = dict.fromkeys(pending.keys() - set(known))
-        known += [column.name for column in table.columns]
-    require_names(sorted(pending), known)
-    return _with_roles(table, recipe, pending)
+def named_in(recipe: Recipe) -> list[str]:
+    """The columns whose roles it speaks of."""
+    lists = (recipe.columns, recipe.roles, recipe.categories, (recipe.label, recipe.truth))
+    return [name for names in lists for name in names or () if name is not None]
 
 
 def require_names(names: Iterable[str], known: list[str]) -> None:
@@ -45,7 +31,15 @@ def with_role(table: Table, names: Collection[str], role: Role) -> Table:
     )
 
 
-def _with_roles(table: Table, recipe: Recipe, names: Collection[str]) -> Table:
+def with_numbers(table: Table, numbers: Mapping[str, Floats]) -> Table:
+    """With other numbers in these columns. Their cells stay as they are in the file."""
+    columns = [replace(c, numbers=numbers[c.name]) if c.name in numbers else c for c in table.columns]
+    return replace(table, columns=columns)
+
+
+def with_roles(table: Table, recipe: Recipe, names: Collection[str] | None = None) -> Table:
+    """As the Recipe says of `names`, or of every column. A name that the table lacks is passed over."""
+    names = set(named_in(recipe)) if names is None else names
     present = {column.name for column in table.columns if column.name in names}
     asked = {name: role for name, role in (recipe.roles or {}).items() if name in present}
     exact = [name for name in recipe.columns or () if name in present]

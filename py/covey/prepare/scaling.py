@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from covey.arrays import Floats
+from covey.arrays import Floats, Ints
 from covey.chunks import in_parts
 from covey.prepare.draft import Draft, Feature
 from covey.prepare.numerics import mean_and_sd, quantiles, total
@@ -26,32 +26,39 @@ def fit_fills(draft: Draft) -> Work[Floats]:
     return fills
 
 
-def fit_scales(draft: Draft, scale: str | None) -> Work[tuple[Floats, Floats, Floats]]:
-    """Each feature's offset and factor, and its SD before scaling."""
-    offsets, factors, sds = (np.full(len(draft.features), start) for start in (0.0, 1.0, 0.0))
+def fit_scales(
+    draft: Draft, scale: str | None, families: Sequence[Ints]
+) -> Work[tuple[Floats, Floats, Floats]]:
+    """Each feature's offset and factor, which those of a family share, and its SD before scaling."""
+    offsets, factors, sds = np.empty((3, len(draft.features)))
 
     def fit(part: slice) -> None:
-        lines = draft.values[part]
-        mean, sds[part] = mean_and_sd(lines)
-        if scale == "z":
-            offset, factor = mean, sds[part]
-        elif scale == "range":
-            offset = np.fmin.reduce(lines, axis=1)
-            factor = np.fmax.reduce(lines, axis=1) - offset
-        elif scale == "robust":
-            lower, offset, upper = quantiles(lines, 0.25, 0.5, 0.75)
-            factor = np.where(upper - lower > 1e-15 * abs(offset), upper - lower, sds[part])
-        else:
-            return
-        # Dividing a constant by its own size keeps any rounding in it from being magnified.
-        offsets[part], factors[part] = offset, np.where(sds[part] > 0, factor, np.maximum(1, abs(offset)))
+        offsets[part], factors[part], sds[part] = _scales_of(draft.values[part], scale)
 
     yield from in_parts(len(draft.features), len(draft.rows), fit)
+    for family in families:
+        offsets[family], factors[family], _ = _scales_of(draft.values[family].reshape(1, -1), scale)
     for lines in _categories(draft.features):
         # A category counts as one column: as much variance as a z-score, or else 1 between two levels.
-        variance = total(sds[lines] * sds[lines], 0) if scale in ("z", "robust") else 2
+        variance = total(sds[lines] * sds[lines], 0) if scale in ("z", "robust", "rank") else 2
         offsets[lines], factors[lines] = 0, np.sqrt(variance) or 1
     return offsets, factors, sds
+
+
+def _scales_of(lines: Floats, scale: str | None) -> tuple[Floats, Floats, Floats]:
+    mean, sd = mean_and_sd(lines)
+    if scale in ("z", "rank"):
+        offset, factor = mean, sd
+    elif scale == "range":
+        offset = np.fmin.reduce(lines, axis=1)
+        factor = np.fmax.reduce(lines, axis=1) - offset
+    elif scale == "robust":
+        lower, offset, upper = quantiles(lines, 0.25, 0.5, 0.75)
+        factor = np.where(upper - lower > 1e-15 * abs(offset), upper - lower, sd)
+    else:
+        return np.zeros(len(sd)), np.ones(len(sd)), sd
+    # Dividing a constant by its own size keeps any rounding in it from being magnified.
+    return offset, np.where(sd > 0, factor, np.maximum(1, abs(offset))), sd
 
 
 def _categories(features: Sequence[Feature]) -> list[list[int]]:

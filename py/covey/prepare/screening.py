@@ -2,24 +2,30 @@
 
 import numpy as np
 
-from covey.arrays import Flags, Floats
-from covey.chunks import in_parts
+from covey.arrays import Flags, Floats, Ints
+from covey.chunks import STAGE, in_parts
 from covey.errors import CoveyError
 from covey.metrics.registry import Metric
 from covey.prepare.draft import Draft
 from covey.prepare.numerics import mean_and_sd
 from covey.wording import counted, quoted, shortened
-from covey.work import Work
+from covey.work import Progress, Work
+
+_FEW_COUNTS = 100
 
 
-def log_shift(draft: Draft) -> Work[float]:
-    """1 if any logged cell is 0, else 0. Refuses a negative cell."""
-    logged, lows = np.flatnonzero([feature.log for feature in draft.features]), [1.0]
+def fit_shifts(draft: Draft, families: list[Ints] | None) -> Work[Floats]:
+    """What to add to each feature so that a zero has a log. Refuses a negative cell.
+
+    The features of a family get the same. With no families, all get 1 if any has a zero, as in Covey 0.1.0.
+    """
+    is_logged = np.array([feature.log for feature in draft.features])
+    logged, lows = np.flatnonzero(is_logged), np.ones(len(is_logged))
 
     def look(part: slice) -> None:
         lines = draft.values[logged[part]]
-        lows.append(np.fmin.reduce(lines, axis=None, initial=1))
-        if lows[-1] < 0:
+        lows[logged[part]] = np.fmin.reduce(lines, axis=1, initial=1)
+        if (lines < 0).any():
             line, point = np.argwhere(lines < 0)[0]
             raise CoveyError(
                 f"{_cell(draft, logged[part][line], point)}, and a negative number has no log. "
@@ -27,7 +33,24 @@ def log_shift(draft: Draft) -> Work[float]:
             )
 
     yield from in_parts(len(logged), len(draft.rows), look)
-    return float(min(lows) == 0)
+    if families is None:
+        return np.where(is_logged, float(lows.min() == 0), 0.0)
+    shifts = np.zeros(len(lows))
+    for family in families if lows.min() == 0 else ():
+        if lows[family].min() == 0:
+            lines = family[is_logged[family]]
+            shifts[lines] = _small_amount(draft.values[lines])
+            yield Progress(STAGE, 0)
+    return shifts
+
+
+def _small_amount(values: Floats) -> float:
+    """The 2nd percentile of the numbers above 0, to one digit; but 1 for counts, as is the custom."""
+    amounts = values[values > 0]
+    if not len(amounts):
+        return 1.0
+    small = float(np.partition(amounts, len(amounts) // 50)[len(amounts) // 50])
+    return 1.0 if 0.2 <= amounts.min() <= 5 and small < _FEW_COUNTS else float(f"{small:.1g}")
 
 
 def require_binary(draft: Draft) -> None:

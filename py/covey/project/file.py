@@ -36,7 +36,9 @@ _SAVING, _OPENING = "Saving the project", "Opening the project"
 
 def write_project(result: Result, presentation: Presentation) -> Work[bytes]:
     table, chosen = result.table, result.recipe.choices_after("prepare")
-    recipe = result.asked.changed(chosen | {"algorithm": result.recipe.algorithm, "check": False})
+    recipe = result.asked.changed(
+        chosen | {"algorithm": result.recipe.algorithm, "kind": result.recipe.kind, "check": False}
+    )
     about_result, members = describe_result(result)
     members["cells.txt"], members["lengths.u32"] = yield from as_part(pack_cells(table), _SAVING, 0, 0.4)
     members |= {f"pictures/{place}": picture.content for place, picture in enumerate(presentation.pictures)}
@@ -95,6 +97,8 @@ def read_project(content: bytes, name: str) -> Work[Project]:
                 done += member.file_size
         checksums = [member.CRC for member in archive.infolist()]
         key = blake2b(repr(checksums).encode(), digest_size=16).hexdigest()
+        if index["version"] == 1:
+            _migrate_format_1(index)
         recipe = Recipe.from_values(index["recipe"])
         with _as_damage():
             saved = SavedResult.read(index["result"], members)
@@ -110,6 +114,15 @@ def read_project(content: bytes, name: str) -> Work[Project]:
         return Project(table, recipe, _presentation(index, members), saved, prepared, model, key)
 
 
+def _migrate_format_1(index: Any) -> None:
+    """It had no kinds of table, no limits, and one shift for every log."""
+    result, features = index["result"], index["result"]["features"]
+    index["recipe"]["kind"] = result["recipe"]["kind"] = "plain"
+    result["recipe"] = {"log": False, "row_z": False} | result["recipe"]
+    features["shift"] = [result["log_shift"] if logged else 0 for logged in features["log"]]
+    features["low"] = features["high"] = [None] * len(features["log"])
+
+
 def _table(about: Any, members: Mapping[str, bytes], recipe: Recipe) -> Work[Table]:
     cells = yield from unpack_cells(members["cells.txt"], members["lengths.u32"], len(about["columns"]))
     table = yield from restore_table(about, cells)
@@ -119,7 +132,9 @@ def _table(about: Any, members: Mapping[str, bytes], recipe: Recipe) -> Work[Tab
     headings = [str(heading) for heading, _ in zip(about["headings"], table.columns, strict=True)]
     origin = Origin(headings, table.remarks, roles, decimal=marks.pop() if len(marks) == 1 else None)
     separator = about["separator"] and str(about["separator"])
-    return replace(table, origin=origin, reading=replace(recipe.reading, separator=separator))
+    asked = {name: value for name, value in vars(recipe.reading).items() if value is not None}
+    asked["separator"] = separator
+    return replace(table, origin=origin, reading=replace(table.reading, **asked))
 
 
 def _presentation(index: Any, members: Mapping[str, bytes]) -> Presentation:

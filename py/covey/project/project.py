@@ -39,7 +39,7 @@ class Presentation:
 class Project:
     table: Table
     recipe: Recipe
-    """The user's own choices, with the algorithm and what it chose. `result.recipe` has every default."""
+    """The user's choices, with the kind and what the algorithm chose. `result.recipe` has all defaults."""
     presentation: Presentation
     saved: SavedResult = field(repr=False)
     prepared: Prepared = field(repr=False)
@@ -62,6 +62,8 @@ class Project:
             recipe = self.recipe.changed(
                 {name: value for name, value in recipe.to_values().items() if name != "seed" or value}
             )
+        if recipe.kind is None:
+            recipe = replace(recipe, kind=self.recipe.kind)
         if not self._has_the_cells_of(table) or not self._prepares_like(recipe):
             return (yield from run_analysis(table, recipe, cache))
         key = table, repr(recipe)

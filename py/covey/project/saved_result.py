@@ -15,17 +15,18 @@ from covey.analysis.result import Result
 from covey.arrays import Ints
 from covey.labels import cluster_sizes
 from covey.prepare.draft import Draft, Feature, gather
+from covey.prepare.kinds.base import Shaped
 from covey.prepare.prepare import Prepared, prepare
 from covey.prepare.receipt import write_receipt
 from covey.prepare.recipe.recipe import ROLES, Recipe
-from covey.prepare.roles import arranged
+from covey.prepare.shaping import shape, with_used_columns
 from covey.prepare.transform import Transform
 from covey.tables.grid import check_cells
 from covey.tables.table import Role, Table
 from covey.work import Work
 
-_NUMBERS = ("fill", "offset", "factor", "weight")
-_FEATURE_FIELDS = ("column", "level", "coded", "log", *_NUMBERS)
+_NUMBERS = ("fill", "offset", "shift", "factor", "weight")
+_FEATURE_FIELDS = ("column", "level", "coded", "log", "low", "high", *_NUMBERS)
 ARRAY_TYPES = {"f64": "<f8", "i64": "<i8"}
 """By the suffix of a Model's arrays in the project."""
 
@@ -43,7 +44,6 @@ def describe_result(result: Result) -> tuple[dict[str, Any], dict[str, bytes]]:
         "notes": list(prepared.notes),
         "reasons": [group.reason for group in prepared.left_out],
         "roles": {column.name: column.role for column in prepared.table.columns},
-        "log_shift": prepared.transform.log_shift,
         "features": {name: [getattr(f, name) for f in prepared.features] for name in _FEATURE_FIELDS},
     }
     for name, value in result.model.state().items():
@@ -73,9 +73,9 @@ class SavedResult:
         clusters = np.frombuffer(arrays["clusters.i32"], "<i4").astype(np.int64)
         reasons = list(map(str, description["reasons"]))
         features = _features(description["features"])
-        shift, roles = float(description["log_shift"]), dict(description["roles"])
+        roles = dict(description["roles"])
         require(-len(reasons) <= clusters.min() and clusters.max() <= len(clusters))
-        require(shift in (0, 1) and set(roles.values()) <= set(ROLES) and recipe.scale and recipe.blanks)
+        require(recipe.kind and set(roles.values()) <= set(ROLES) and recipe.scale and recipe.blanks)
         require(bool(features) != recipe.distance.precomputed)
         algorithm = type(recipe.method)
         require(bool(recipe.metric) == bool(algorithm.metrics) and not recipe.unsuited_to(algorithm))
@@ -85,7 +85,7 @@ class SavedResult:
             if suffix in ARRAY_TYPES:
                 state[name] = np.frombuffer(content, ARRAY_TYPES[suffix]).copy()
         notes = list(map(str, description["notes"]))
-        return SavedResult(recipe, notes, reasons, roles, Transform(features, recipe, shift), clusters, state)
+        return SavedResult(recipe, notes, reasons, roles, Transform(features, recipe), clusters, state)
 
     def model(self, prepared: Prepared) -> Work[Model]:
         labels = self.clusters[self.clusters >= 0] - 1
@@ -96,18 +96,20 @@ class SavedResult:
         """`table` is the saved one, perhaps with describing columns added."""
         recipe, transform = self.recipe, self.transform
         if transform.features:
-            draft = yield from self._draft(table)
+            draft, shaped = yield from self._draft(table)
+            transform = replace(transform, source=shaped.source, ranked=(yield from transform.repeat(draft)))
             matrix = yield from draft.matrix()
-            receipt = yield from write_receipt(draft, matrix, recipe, transform.log_shift)
+            receipt = yield from write_receipt(draft, matrix, recipe, shaped)
             points = draft.table, matrix, draft.rows, draft.filled, draft.left_out
-            prepared = Prepared(*points, self.notes, recipe, transform, receipt)
+            prepared = Prepared(*points, self.notes, shaped, recipe, transform, receipt)
         else:
             prepared = replace((yield from prepare(table, recipe)), notes=self.notes)
         require(np.array_equal(prepared.rows, np.flatnonzero(self.clusters >= 0)))
         return prepared
 
-    def _draft(self, table: Table) -> Work[Draft]:
-        table, transform = (yield from arranged(table, self.recipe)), self.transform
+    def _draft(self, table: Table) -> Work[tuple[Draft, Shaped]]:
+        shaped, transform = (yield from shape(table, self.recipe)), self.transform
+        table = shaped.table
         table = replace(
             table, columns=[replace(c, role=self.roles.get(c.name, c.role)) for c in table.columns]
         )
@@ -118,21 +120,23 @@ class SavedResult:
         draft = Draft(table, transform.features, (yield from gather(table, transform.features)))
         for number, reason in enumerate(self.reasons, 1):
             yield from draft.leave_out(self.clusters[draft.rows] == -number, reason)
-        yield from draft.take_logs(transform.log_shift)
-        if not self.recipe.skips_blanks:
-            yield from draft.fill(transform.each("fill"))
-        if self.recipe.row_z:
-            yield from draft.z_score_rows()
-        yield from draft.rescale(transform.each("offset"), transform.each("factor"), transform.each("weight"))
-        return draft
+        return draft, with_used_columns(shaped, table)
 
 
 def _features(lists: Any) -> list[Feature]:
     numbers = np.array([lists[name] for name in _NUMBERS], np.float64)
-    require(np.isfinite(numbers).all() and numbers[2:].all())
+    require(np.isfinite(numbers).all() and numbers[3:].all())
     return [
         Feature(
-            str(column), None if level is None else str(level), bool(coded), bool(log), *map(float, fitted)
+            str(column),
+            None if level is None else str(level),
+            bool(coded),
+            bool(log),
+            low=None if low is None else float(low),
+            high=None if high is None else float(high),
+            **dict(zip(_NUMBERS, map(float, fitted), strict=True)),
         )
-        for column, level, coded, log, *fitted in zip(*(lists[name] for name in _FEATURE_FIELDS), strict=True)
+        for column, level, coded, log, low, high, *fitted in zip(
+            *(lists[name] for name in _FEATURE_FIELDS), strict=True
+        )
     ]

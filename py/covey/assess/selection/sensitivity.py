@@ -19,6 +19,7 @@ from covey.errors import CoveyError
 from covey.labels import NOISE
 from covey.prepare.prepare import Prepared, prepare
 from covey.prepare.recipe.recipe import Recipe
+from covey.prepare.shaping import already_shaped
 from covey.tables.table import Table
 from covey.wording import counted, quoted_list, shortened
 from covey.work import Progress, Work, as_part
@@ -153,8 +154,12 @@ def _rerun(
     sample: Sample, table: Table, change: Change, k: int, level: float | None
 ) -> Work[tuple[Ints, Ints, bool | None]]:
     """The rows that the setting keeps, their clusters, and whether those have a gap at `level`."""
-    spent = dict.fromkeys(["columns", "label", "roles", "categories", "truth", "transpose", "top"])
-    values: Change = sample.prepared.recipe.changed(spent | change).to_values()
+    spent: Change = dict.fromkeys(["columns", "label", "roles", "categories", "truth"])
+    used = already_shaped(sample.prepared.recipe)
+    if used.kind not in ("plain", "pairs"):
+        # Every choice of its kind is in the Recipe by now, and none is to be made again.
+        spent |= {"kind": "measurements", "columns": [column.name for column in table.columns]}
+    values: Change = used.changed(spent | change).to_values()
     names = {column.name for column in table.columns}
     values["weights"] = {name: weight for name, weight in values.get("weights", {}).items() if name in names}
     if isinstance(values.get("log"), list):

@@ -11,7 +11,7 @@ from covey.errors import CoveyError
 from covey.prepare.recipe.column_choices import named_columns, with_columns_renamed
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
-from covey.prepare.roles import arranged
+from covey.prepare.shaping import shape
 from covey.tables.table import Reading
 from covey.wording import listed, quoted_list
 from covey.work import Work
@@ -100,6 +100,8 @@ def _column_names(data: Data, recipe: RecipeValues) -> Work[dict[str, tuple[bool
     if recipe.get("transpose"):
         naming = {field: recipe.get(field) for field in ("label", "roles")}
         absent = dict.fromkeys(name for name in named_columns(naming) if name not in places)
-        turned = yield from arranged(table, Recipe(transpose=True, **with_columns_renamed(naming, absent)))
+        turned = (
+            yield from shape(table, Recipe(transpose=True, **with_columns_renamed(naming, absent)))
+        ).table
         places = {column.name: (True, place) for place, column in enumerate(turned.columns)} | places
     return places

@@ -16,7 +16,7 @@ from covey.work import Work
 @operation
 def migrate(data: Data, recipe: RecipeValues) -> Work[RecipeValues]:
     """The Recipe of work stored in format 1, with the defaults of that time spelled out."""
-    recipe = dict(recipe)
+    recipe = {"kind": "plain", **recipe}
     if not is_project(data["file"].content, data["file"].name):  # That holds its cells as they were read.
         recipe["reader"] = 1
     # One that was refused then is refused now, and the page offers a way on.

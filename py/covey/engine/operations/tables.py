@@ -13,12 +13,12 @@ from covey.engine.stages import table_for
 from covey.errors import CoveyError
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
-from covey.prepare.roles import arranged
+from covey.prepare.roles import with_roles
 from covey.tables.infer.numbers import parse
 from covey.tables.layout.skipped import Use
 from covey.tables.read import read_bytes
 from covey.tables.table import Column, Findings, Kind, Role, Table
-from covey.work import Work, finish
+from covey.work import Work
 
 _FAULTS_SHOWN = 3
 
@@ -178,7 +178,7 @@ def _with_roles(table: Table, recipe: RecipeValues) -> Table:
         }
     )
     try:
-        return finish(arranged(table, chosen))
+        return with_roles(table, chosen)
     except CoveyError:  # Clustering reports the clash, and here is where the user resolves it.
         return table
 

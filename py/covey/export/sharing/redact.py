@@ -14,10 +14,12 @@ from covey.arrays import Ints
 from covey.chunks import in_parts
 from covey.export.sharing.disclosure import Disclosure
 from covey.prepare.draft import row_names
+from covey.prepare.kinds.base import Shaped
 from covey.prepare.notes import left_out_notes
 from covey.prepare.prepare import Prepared
 from covey.prepare.recipe.column_choices import named_columns, with_columns_renamed
 from covey.prepare.recipe.recipe import CHOICES, Recipe
+from covey.prepare.shaping import already_shaped
 from covey.tables.cells import Cells
 from covey.tables.table import Column, Table, distinct_names
 from covey.wording import EXAMPLES, quoted, shortened
@@ -52,7 +54,8 @@ def redact(result: Result, disclosure: Disclosure) -> Work[Result]:
         table=table,
         recipe=recipe,
         notes=[_with_aliases(note, aliases) for note in notes],
-        transform=replace(prepared.transform, features=features, recipe=recipe),
+        shaped=replace(prepared.shaped, table=table, source=table, owners=None, notes=()),
+        transform=replace(prepared.transform, features=features, recipe=recipe, source=table),
         receipt=replace(receipt, steps=[_with_aliases(step, aliases) for step in receipt.steps]),
     )
     return replace(result, table=table, prepared=prepared, verdict=None if renamed else result.verdict)
@@ -66,6 +69,8 @@ def clustered_rows_only(redacted: Result) -> Result:
         distances = [column for column in columns if column.role == "feature"]
         columns = [*(distances[row] for row in rows.tolist()), *(c for c in columns if c.role != "feature")]
     columns = [_some_rows(column, rows) for column in columns if column.role != "label"]
+    if prepared.shaped.derived:
+        columns = [_spelled_out(column) if column.role == "feature" else column for column in columns]
     if table.label or prepared.left_out or not prepared.features:
         # A row with no name keeps its number in the file.
         title = table.label.name if table.label else distinct_names([*(c.name for c in columns), "Row"])[-1]
@@ -77,15 +82,16 @@ def clustered_rows_only(redacted: Result) -> Result:
         f if f.level is None or f.level in by_name[f.column].levels()[0] else replace(f, level=f"({place})")
         for place, f in enumerate(prepared.features)
     ]
-    recipe = replace(prepared.recipe, transpose=False, top=None, check=False)
+    recipe = replace(already_shaped(prepared.recipe), check=False)
     prepared = replace(
         prepared,
         table=table,
         rows=np.arange(len(rows)),
         filled=prepared.filled[rows],
         left_out=[],
+        shaped=Shaped(table, table),
         recipe=recipe,
-        transform=replace(prepared.transform, features=features, recipe=recipe),
+        transform=replace(prepared.transform, features=features, recipe=recipe, source=table),
     )
     return replace(redacted, table=table, asked=recipe, prepared=prepared)
 
@@ -136,6 +142,14 @@ def _disclosed_table(
 def _some_rows(column: Column, rows: Ints) -> Column:
     numbers = None if column.numbers is None else column.numbers[rows]
     return replace(column, cells=column.cells[rows], numbers=numbers, other_formats={})
+
+
+def _spelled_out(column: Column) -> Column:
+    """With the numbers that were derived from its cells in their place, since a project reads those."""
+    if column.numbers is None:
+        return column
+    texts = ["" if value != value else repr(value) for value in column.numbers.tolist()]
+    return Column(column.name, Cells.of(texts), "number", "feature", column.numbers)
 
 
 def _for_table(recipe: Recipe, table: Table, renamed: Mapping[str, str]) -> Recipe:

@@ -62,7 +62,7 @@ def clustered_sheet(
     transposed: bool = False,
 ) -> Work[Sheet]:
     """`names` has one for each cluster; `labels` and `confidence` one for each point."""
-    table = points.table
+    table = points.source
     separator = ";" if table.reading.separator == ";" and not transposed else ","
     added = []
     for column in _added_columns(points, labels, names, confidence, model):
@@ -97,16 +97,15 @@ def _added_columns(
         return Column(name, cells, "number", "describe", np.append(values, np.nan)[codes])
 
     def by_row(codes: Ints | Floats) -> Ints:
-        spread = np.full(points.table.row_count, -1, np.int64)
-        spread[points.rows] = codes
-        return spread
+        return points.by_row(codes.astype(np.int64), -1)
 
-    clusters, reasons = by_row(labels), np.full(points.table.row_count, -1, np.int64)
+    clusters, reasons = by_row(labels), np.full(points.source.row_count, -1, np.int64)
     for code, group in enumerate(unclustered := points.unclustered(labels)):
         reasons[group.rows] = code
     yield column("cluster", np.arange(1, len(names) + 1), clusters)
     yield column("cluster_name", names, clusters)
-    yield column("filled_cells", np.arange(points.filled.max() + 1), points.filled)
+    filled = points.filled_by_row
+    yield column("filled_cells", np.arange(filled.max() + 1), filled)
     yield column("left_out", [group.reason for group in unclustered], reasons)
     if model and model.medoids is not None:
         yield column(

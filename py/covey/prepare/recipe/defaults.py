@@ -12,7 +12,7 @@ from covey.tables.table import Table
 from covey.wording import capitalised, listed
 
 _FOR_FEATURES: dict[str, Any] = {"scale": "none", "blanks": "fill", "log": False, "row_z": False}
-_FOR_FEATURES |= {"transpose": False, "top": None, "weights": None}
+_FOR_FEATURES |= {"transpose": False, "top": None, "weights": None, "wild": None, "depth": None}
 
 
 def with_defaults(table: Table, recipe: Recipe) -> tuple[Recipe, list[str]]:
@@ -42,6 +42,10 @@ def with_defaults(table: Table, recipe: Recipe) -> tuple[Recipe, list[str]]:
         )
     elif metric.binary and (recipe.row_z or recipe.scale not in (None, "none")):
         raise CoveyError(f"{metric.title} needs plain 0s and 1s. Turn off scaling and row z-scores.")
+    if recipe.row_z and recipe.transpose and recipe.kind != "plain":
+        # The rows of the file are the features now.
+        recipe = replace(recipe, row_z=False, scale="z" if recipe.scale in (None, "none") else recipe.scale)
+    recipe = replace(recipe, log=recipe.log or False, row_z=bool(recipe.row_z))
     unscaled = recipe.row_z or not metric.z_scored
     return replace(recipe, scale=recipe.scale or ("none" if unscaled else "z")), notes + unused
 

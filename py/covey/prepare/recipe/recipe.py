@@ -132,6 +132,11 @@ class Recipe:
     )
     reader: int | None = _choice("read", whole_from(1), "1", "Read the file as Covey 0.1.0 did.")
 
+    kind: Literal["measurements", "counts", "survey", "series", "pairs", "places", "plain"] | None = _among(
+        "prepare",
+        ["measurements", "counts", "survey", "series", "pairs", "places", "plain"],
+        "What sort of table it is, which sets the defaults below. Default: found from the table.",
+    )
     columns: Sequence[str] | None = _of_columns(
         "prepare", names, "A,B", "The features, exactly. Default: the columns of numbers."
     )
@@ -145,23 +150,31 @@ class Recipe:
     weights: Mapping[str, float] | None = _of_columns(
         "prepare", by_name(amount, "a=2"), "A=2", "Multiply a column after scaling."
     )
+    subject: str | None = _of_columns("prepare", text, "COL", "In a long table of series: whose each row is.")
+    time: Sequence[str] | None = _of_columns(
+        "prepare", names, "COL", "In a long table of series: when it is."
+    )
     transpose: bool = _switch("prepare", "Cluster the columns instead of the rows.")
-    log: bool | Sequence[str] = _of_columns(
-        "prepare",
-        parsers.switch_or_names,
-        None,
-        "Take log2 of the features, or log2(x + 1) if any is 0.",
-        default=False,
+    depth: Literal["columns", "rows", "none"] | None = _among(
+        "prepare", ["columns", "rows", "none"], "Which side of the file has samples to even out for depth."
     )
-    top: int | None = _choice("prepare", whole_from(2), "N", "Keep only the N most variable rows.")
-    row_z: bool = _switch("prepare", "Z-score each row, so that only its shape matters.")
-    blanks: Literal["fill", "drop", "pairwise"] | None = _among(
-        "prepare",
-        ["fill", "drop", "pairwise"],
-        "Fill with the median (default), drop the row, or skip pair by pair.",
+    log: bool | Sequence[str] | None = _of_columns(
+        "prepare", parsers.switch_or_names, None, "Take log2 of the features. Default: of skewed amounts."
     )
-    scale: Literal["z", "none", "range", "robust"] | None = _among(
-        "prepare", ["z", "none", "range", "robust"], "Default: z, but none for correlations and --row-z."
+    wild: Literal["limit", "keep"] | None = _among(
+        "prepare", ["limit", "keep"], "For a value so far out that it would take a cluster."
+    )
+    top: int | None = _choice("prepare", whole_from(2), "N", "Keep only the file's N most variable rows.")
+    row_z: bool | None = _choice(
+        "prepare", switch, None, "Z-score each row of the file, to compare patterns."
+    )
+    blanks: Literal["fill", "zero", "interpolate", "drop", "pairwise"] | None = _among(
+        "prepare",
+        ["fill", "zero", "interpolate", "drop", "pairwise"],
+        "Fill with the median, with 0 or along a series; drop the row; or skip pair by pair.",
+    )
+    scale: Literal["z", "none", "range", "robust", "rank"] | None = _among(
+        "prepare", ["z", "none", "range", "robust", "rank"], "Default: z, unless the columns share a unit."
     )
     truth: str | None = _of_columns(
         "prepare", text, "COL", "Compare the clusters with this column. It is no feature."
@@ -195,7 +208,7 @@ class Recipe:
         return {
             name: list(value) if isinstance(value, tuple) else value
             for name, value in vars(self).items()
-            if value is not None and value is not False
+            if value is not None and (value is not False or getattr(Recipe, name) is None)
         }
 
     def changed(self, change: Mapping[str, Any]) -> "Recipe":
@@ -230,6 +243,16 @@ class Recipe:
     def distance(self) -> Metric:
         """The entry of `metric`. An algorithm that takes no metric works with Euclidean distance."""
         return METRICS[self.metric or "euclidean"]
+
+    @property
+    def noun(self) -> str:
+        """What the things that are clustered are in the user's file."""
+        return "subject" if self.subject else "column" if self.transpose else "row"
+
+    @property
+    def logged(self) -> Sequence[str]:
+        """The columns that `log` names one by one."""
+        return self.log if isinstance(self.log, tuple) else ()
 
     @property
     def skips_blanks(self) -> bool:

@@ -69,7 +69,8 @@ export function DataPanel({ workspace, recipe, analysis }: DataProps) {
 
 function summary({ transpose, log, top, row_z, scale }: Recipe): string {
   const scaling =
-    scale && { z: "z-scored", range: "0 to 1", robust: "robust", none: !row_z && "unscaled" }[scale];
+    scale &&
+    { z: "z-scored", range: "0 to 1", robust: "robust", rank: "ranks", none: !row_z && "unscaled" }[scale];
   const steps = [transpose && "transposed", log && "log", top && `top ${top}`, row_z && "row z", scaling];
   return steps.filter(Boolean).join(", ");
 }

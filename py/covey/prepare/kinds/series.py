@@ -1,0 +1,111 @@
+"""Series: one quantity at many times, whether the times run across the table or down it."""
+
+import numpy as np
+
+from covey.errors import CoveyError
+from covey.prepare.kinds.amounts import is_skewed, level_share, logged
+from covey.prepare.kinds.base import Choices, Kind, Offer, Shaped
+from covey.prepare.kinds.panel import find_panel, widened
+from covey.prepare.kinds.statistics import Statistics
+from covey.prepare.kinds.times import time_columns
+from covey.prepare.numerics import mean_and_sd
+from covey.prepare.recipe.recipe import Recipe
+from covey.tables.table import Table
+from covey.wording import flag, quoted, quoted_list
+from covey.work import Work
+
+# Amounts of very different sizes, such as populations, would be sorted by size and nothing else.
+_ALL_LEVEL = 0.9
+# The mean squared step from one time to the next, over the variance, is 2 for noise (von Neumann's ratio).
+_SMOOTH = 1.2
+
+
+class Series(Kind):
+    name = "series"
+    title = "series"
+    help = "Values over time, across the table or down it. The times keep their order and one scale."
+    aside = "only what runs over time is clustered"
+    figure = "heatmap"
+    ordered = True
+
+    def recognises(self, stats: Statistics, recipe: Recipe) -> bool:
+        if recipe.transpose or recipe.distance.weighted:
+            return False
+        return bool(recipe.subject or time_columns(stats) or find_panel(stats, recipe))
+
+    def arrange(self, stats: Statistics, recipe: Recipe) -> Choices:
+        choices: Choices = {} if recipe.transpose else {"blanks": "interpolate"}
+        times = set() if recipe.subject or recipe.time else set(time_columns(stats))
+        if times:
+            others = [name for name in stats.features.names if name not in times]
+            return choices | {"roles": dict.fromkeys(others, "describe")}
+        if panel := not recipe.transpose and find_panel(stats, recipe):
+            subject, time = panel
+            fixed = _fixed_by_subject(stats, subject)
+            return choices | {"subject": subject, "time": time, "roles": dict.fromkeys(fixed, "describe")}
+        if recipe.subject or recipe.time:
+            raise CoveyError(
+                "A long table needs a column that says whose each row is, and one that says when, and is "
+                f"not transposed. Name both{flag('--subject and --time')}."
+            )
+        return choices
+
+    def reshape(self, shaped: Shaped, recipe: Recipe, fitted: Table) -> Work[Shaped]:
+        return (yield from widened(shaped, recipe, fitted)) if recipe.subject else shaped
+
+    def propose(self, stats: Statistics, recipe: Recipe, shaped: Shaped) -> Choices:
+        variables = [shaped.variables.get(name) for name in stats.names]
+        parts = [stats.where(np.equal(variables, each)) for each in dict.fromkeys(variables)]  # type: ignore[arg-type]
+        if recipe.scale == "none" or recipe.distance.weighted or not parts:
+            return {}
+        skewed = [
+            name for part in parts if part.low.min() >= 0 and is_skewed(part.pooled) for name in part.names
+        ]
+        if len(parts) > 1:
+            return {"log": skewed, "scale": "z", "wild": "limit"}
+        by_pattern = recipe.row_z
+        if by_pattern is None:
+            by_pattern = bool(skewed) and not recipe.distance.angular and _differ_in_size_and_course(stats)
+        limited = not by_pattern and not recipe.distance.angular
+        return {"log": skewed, "scale": "none", "row_z": by_pattern, "wild": "limit" if limited else "keep"}
+
+    def steps(self, recipe: Recipe, shaped: Shaped) -> list[str]:
+        return [f"one for each {quoted(recipe.subject)}"] if recipe.subject else []
+
+    def methods_text(self, recipe: Recipe, shaped: Shaped) -> list[str]:
+        if not recipe.subject:
+            return []
+        return [
+            f"The rows were gathered into one series for each {quoted(recipe.subject)}, over "
+            f"{quoted_list(recipe.time or ())}; a variable was scaled over all its times together, and each "
+            "row got its series' cluster."
+        ]
+
+    def offers(self, recipe: Recipe) -> list[Offer]:
+        if recipe.scale != "none" or recipe.transpose or recipe.distance.angular:
+            return []
+        return [
+            Offer("Compare levels too" if recipe.row_z else "Compare by pattern", {"row_z": not recipe.row_z})
+        ]
+
+
+def _differ_in_size_and_course(stats: Statistics) -> bool:
+    values = logged(stats)
+    if level_share(values) < _ALL_LEVEL:
+        return False
+    values -= mean_and_sd(values)[0][:, None]
+    sd, steps = mean_and_sd(values.T)[1], mean_and_sd(np.diff(values, axis=0).T ** 2)[0]
+    ratios = steps[sd > 0] / sd[sd > 0] ** 2
+    return len(ratios) > 0 and bool(np.median(ratios) < _SMOOTH)
+
+
+def _fixed_by_subject(stats: Statistics, subject: str) -> list[str]:
+    """The features that never change for a subject, such as a year of birth. They are no series."""
+    owners = next(column for column in stats.table.columns if column.name == subject).levels()[1]
+    order = np.argsort(owners, kind="stable")
+    same = np.diff(owners[order]) == 0
+    return [
+        column.name
+        for column in stats.features.columns
+        if not (abs(np.diff(np.asarray(column.numbers)[order]))[same] > 0).any()
+    ]
