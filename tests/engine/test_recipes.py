@@ -33,6 +33,21 @@ def test_choices_and_figures_follow_names_that_another_encoding_spells_different
     assert analysed(given, garbled.recipe).clusters == analysed(given, recipe).clusters
 
 
+def test_an_edit_keeps_the_choices_about_columns_that_only_the_reshaped_table_has():
+    rows = [
+        [f"land {land}", year, land * (year - 1990) + land % 3]
+        for land in range(9)
+        for year in range(2000, 2006)
+    ]
+    plain = data([["country", "year", "output"], *rows])
+    [first, *_] = (feature.column for feature in analysed(plain, {"k": 2}).prepared.features)
+    edited, recipe = (
+        plain | {"edits": [{"kind": "set", "row": 0, "column": 2, "text": "1"}]},
+        {"weights": {first: 2}},
+    )
+    assert "2000" in first and carried(edited, recipe, plain).recipe == recipe
+
+
 def test_choices_about_a_removed_annotation_go_aloud_and_never_to_its_successor():
     plain, recipe = data(ROWS), {"roles": {"mayor": "feature"}, "weights": {"Höhe": 3, "mayor": 2}}
     mayors, rivers = (file(as_csv([["Ort", name], ["Süd 1", "A"]])) for name in ("mayor", "river"))

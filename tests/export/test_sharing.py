@@ -131,6 +131,20 @@ def test_a_distance_matrix_loses_the_column_of_a_row_left_out_and_its_names():
     )
 
 
+def test_contact_details_stay_behind_where_they_name_the_subjects_of_a_long_table_or_the_columns():
+    people = [f"secret{person}@example.org" for person in range(9)]
+    long = [
+        [who, year, n * (year - 1990) + n % 3] for n, who in enumerate(people) for year in range(2000, 2006)
+    ]
+    wide = [[f"item {row}", *(row * n % 7 + n / 4 for n in range(9))] for row in range(6)]
+    for rows, recipe in [
+        ([["who", "year", "spend"], *long], {}),
+        ([["item", *people], *wide], {"transpose": True}),
+    ]:
+        inside, result = packed(data(rows), recipe | {"k": 2})
+        assert len(result.labels) == 9 and "secret" not in inside + reported(data(rows), recipe | {"k": 2})
+
+
 def test_a_level_that_only_a_left_out_row_has_stays_behind():
     rows = shoppers()
     rows[8][4] = "secret"

@@ -44,12 +44,20 @@ def annotated(table: Table, other: Table) -> Table:
         added = [_reordered(column, title, rows) for column, title in zip(details, titles, strict=True)]
         columns = [*table.columns, *added]
         origin = Origin([*table.headings, *titles], roles=dict(enumerate(column.role for column in columns)))
-        return replace(table, columns=columns, remarks=notes, origin=origin)
+        return replace(
+            table,
+            columns=columns,
+            remarks=notes,
+            origin=origin,
+            annotation_names=(*table.annotation_names, *titles),
+        )
     about = dict(table.column_annotations)
     titles = distinct_names([*about, *(column.name for column in details)])[len(about) :]
     for column, title in zip(details, titles, strict=True):
         about[title] = dict(zip(names, _reordered(column, title, rows).texts(), strict=True))
-    return replace(table, column_annotations=about, remarks=notes)
+    return replace(
+        table, column_annotations=about, remarks=notes, annotation_names=(*table.annotation_names, *titles)
+    )
 
 
 def _match(names: list[str], key: Column) -> np.ndarray:

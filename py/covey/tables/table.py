@@ -193,6 +193,8 @@ class Table:
     """The rows that the user left out."""
     column_annotations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """For each annotation, its text by column name."""
+    annotation_names: tuple[str, ...] = ()
+    """The columns, and the annotations of columns, that came from annotation files."""
     origin: Origin | None = field(default=None, repr=False)
     findings: Findings = field(default_factory=Findings, repr=False)
     edited_cells: int = 0

@@ -4,7 +4,7 @@ import { addressFields, formatAddress } from "../lessons/address";
 import { FIGURES, isFigure } from "../lessons/catalogue";
 import { LessonFigure } from "../lessons/LessonFigure";
 import { type Settings, settingsOf } from "../lessons/settings";
-import { Outward } from "./Outward";
+import { ExternalLink } from "./ExternalLink";
 import type { EmbeddedProps } from "./props";
 
 export function EmbeddedLesson({ fields, onState, onChange }: EmbeddedProps) {
@@ -35,7 +35,9 @@ export function EmbeddedLesson({ fields, onState, onChange }: EmbeddedProps) {
         <button type="button" class="quiet" onClick={() => change(settingsOf(given))}>
           Reset
         </button>
-        <Outward href={siteUrl("learn.html") + formatAddress(addressOf(settings))}>Read the lesson</Outward>
+        <ExternalLink href={siteUrl("learn.html") + formatAddress(addressOf(settings))}>
+          Read the lesson
+        </ExternalLink>
       </div>
     </>
   );

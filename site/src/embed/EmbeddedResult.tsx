@@ -10,7 +10,7 @@ import { Session } from "../state/session";
 import { same } from "../state/values";
 import { newWorkspace, type Workspace, withRecipe } from "../state/workspace";
 import type { Selection } from "../views/view";
-import { Outward } from "./Outward";
+import { ExternalLink } from "./ExternalLink";
 import type { EmbeddedProps } from "./props";
 
 const NO_TABLE =
@@ -100,7 +100,9 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
         )}
         <span role="status">{progress && (shown?.live || !shown) && `${progress.stage}…`}</span>
         {shown && current && (
-          <Outward href={`${siteUrl("index.html")}#${formatFragment(current)}`}>Open in Covey</Outward>
+          <ExternalLink href={`${siteUrl("index.html")}#${formatFragment(current)}`}>
+            Open in Covey
+          </ExternalLink>
         )}
       </div>
     </>

@@ -114,12 +114,16 @@ async function run(next: Workspace): Promise<void> {
 /** Takes into the step what the engine decided: where the names go, and the Recipe's defaults. */
 function finish(next: Workspace, { naming, analysis }: Shown): void {
   const settled = settledOf(analysis);
-  const isNews = !same(settled, next.settled);
-  const done = isNews || naming !== next ? replaceStep({ ...next, ...naming, settled }) : next;
+  const done = naming === next && same(settled, next.settled) ? next : { ...next, ...naming, settled };
+  // Stored work that was only opened, as from a bookmark, is not copied.
+  const copy = copyId(next.tableId);
+  const isStored = copy && (next.source.work ?? copy) === copy;
+  if (done !== next) amend(done);
+  if (done !== next && isStored) store(done);
   batch(() => {
     workspace.value = lastGood.value = done;
   });
-  if (copyId(done.tableId)) storeProjectSoon(done);
+  if (isStored) storeProjectSoon(done);
 }
 
 /** Shows what the address names. Stored work is not written again until it changes. */

@@ -11,7 +11,7 @@ from covey.errors import CoveyError
 from covey.prepare.recipe.column_choices import named_columns, with_columns_renamed
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
-from covey.prepare.shaping import shape
+from covey.prepare.shaping import settle_kind, shape
 from covey.tables.table import Reading
 from covey.wording import listed, quoted_list
 from covey.work import Work
@@ -39,15 +39,15 @@ def carry(data: Data, recipe: RecipeValues, before: Subject, shown: list[str]) -
     One that has only changed its name, by an edit or another encoding, is known by its place in the file.
     """
     chosen = named_columns(recipe)
-    present = yield from _column_names(data, recipe)
+    present = yield from _column_names(data, recipe, [*chosen, *shown])
     missing, renamed = [name for name in [*chosen, *shown] if name not in present], {}
     places_hold = data["file"] == before["data"]["file"] and all(
         recipe.get(field) == before["recipe"].get(field) for field in ("sheet", "separator", "transpose")
     )
     if missing and places_hold:
         with suppress(CoveyError):
-            old = yield from _column_names({**before["data"], "annotations": []}, before["recipe"])
-            new = yield from _column_names({**data, "annotations": []}, recipe)
+            old = yield from _column_names({**before["data"], "annotations": []}, before["recipe"], missing)
+            new = yield from _column_names({**data, "annotations": []}, recipe, missing)
             successors = {place: name for name, place in new.items() if name not in old}
             renamed = {name: successors[old[name]] for name in missing if old.get(name) in successors}
     lost = [name for name in chosen if name not in present and name not in renamed]
@@ -61,7 +61,7 @@ def repair(data: Data, recipe: RecipeValues) -> Work[RepairedRecipe | None]:
     valid = {field: value for field, value in recipe.items() if _is_valid({field: value})}
     unknown: list[str] = []
     with suppress(CoveyError):
-        present = yield from _column_names(data, valid)
+        present = yield from _column_names(data, valid, named_columns(valid))
         unknown = [name for name in named_columns(valid) if name not in present]
     fitting = with_columns_renamed(valid, dict.fromkeys(unknown))
     for dropped in _suspects(fitting, has_edits=bool(data.get("edits"))):
@@ -93,15 +93,16 @@ def _is_valid(recipe: RecipeValues) -> bool:
     return False
 
 
-def _column_names(data: Data, recipe: RecipeValues) -> Work[dict[str, tuple[bool, int]]]:
-    """Each name that a Recipe may use, with whether it is of the transposed table, and its place."""
+def _column_names(data: Data, recipe: RecipeValues, wanted: list[str]) -> Work[dict[str, tuple[bool, int]]]:
+    """The names that a Recipe may use, each with its place and whether that is in the reshaped table."""
     table = yield from table_for(data, recipe)
     places = {column.name: (False, place) for place, column in enumerate(table.columns)}
-    if recipe.get("transpose"):
-        naming = {field: recipe.get(field) for field in ("label", "roles")}
-        absent = dict.fromkeys(name for name in named_columns(naming) if name not in places)
-        turned = (
-            yield from shape(table, Recipe(transpose=True, **with_columns_renamed(naming, absent)))
-        ).table
-        places = {column.name: (True, place) for place, column in enumerate(turned.columns)} | places
+    if all(name in places for name in wanted):
+        return places
+    # A transposed table, or a long one made wide, has columns of its own.
+    absent = dict.fromkeys(name for name in named_columns(recipe) if name not in places)
+    with suppress(CoveyError):
+        settled, _ = yield from settle_kind(table, Recipe.from_values(with_columns_renamed(recipe, absent)))
+        reshaped = (yield from shape(table, settled)).table
+        places = {column.name: (True, place) for place, column in enumerate(reshaped.columns)} | places
     return places

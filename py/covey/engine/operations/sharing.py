@@ -9,13 +9,13 @@ from covey.assess.evidence import Evidence
 from covey.engine.operation import operation
 from covey.engine.operations import assess
 from covey.engine.requests import Data
-from covey.engine.stages import cache_for, result_for, table_for
+from covey.engine.stages import cache_for, result_for
 from covey.engine.wire import File
 from covey.export.formats import FORMATS
 from covey.export.naming import name_for
 from covey.export.pictures import picture
 from covey.export.report import Views, write_report
-from covey.export.sharing.disclosure import Disclosure, default_disclosure, optional_columns
+from covey.export.sharing.disclosure import Disclosure, default_disclosure, naming_columns, optional_columns
 from covey.export.sharing.redact import clustered_rows_only, redact
 from covey.prepare.recipe.values import RecipeValues
 from covey.project.file import write_project
@@ -45,18 +45,15 @@ class Contents:
 @operation
 def contents(data: Data, recipe: RecipeValues, display: Any) -> Work[Contents]:
     result = yield from result_for(data, recipe)
-    own = yield from table_for({**data, "annotations": []}, recipe)
-    added = [c.name for c in result.table.columns[len(own.columns) :]]
-    added += [name for name in result.table.column_annotations if name not in own.column_annotations]
-    prepared, default = result.prepared, default_disclosure(result, display, False, added)
-    label = result.table.label if result.recipe.transpose else prepared.table.label
+    prepared, default = result.prepared, default_disclosure(result, display, by_role=False)
+    labels = naming_columns(result)
     return Contents(
         DisclosureValues(columns=list(default.columns), row_names=default.row_names),
         len(prepared.rows),
         prepared.table.row_count - len(prepared.rows),
         [line.name for line in prepared.receipt.features],
         optional_columns(result),
-        label.name if label else None,
+        labels[-1].name if labels else None,
     )
 
 

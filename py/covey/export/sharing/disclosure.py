@@ -7,6 +7,7 @@ from typing import Any
 from covey.analysis.figures.strips import default_strips
 from covey.analysis.result import Result
 from covey.export.sharing.contact import looks_like_contact_details
+from covey.tables.table import Column
 
 
 @dataclass(frozen=True)
@@ -14,12 +15,10 @@ class Disclosure:
     columns: Sequence[str]
     """Columns and annotations that were not clustered."""
     row_names: bool
-    """Whether the rows of the file go by their names and pictures, or by their numbers."""
+    """Whether the rows go by their names and pictures, or by their numbers."""
 
 
-def default_disclosure(
-    result: Result, display: Mapping[str, Any], by_role: bool = True, annotations: Sequence[str] = ()
-) -> Disclosure:
+def default_disclosure(result: Result, display: Mapping[str, Any], by_role: bool = True) -> Disclosure:
     """Only what the user chose to see.
 
     Parameters
@@ -32,14 +31,20 @@ def default_disclosure(
     table, recipe, strips = result.table, result.asked, display.get("strips")
     if not isinstance(strips, list | tuple):
         drawn = default_strips(result.prepared.table, result.prepared.table.column_annotations)
-        strips = [name for name in drawn if name in annotations]
+        strips = [name for name in drawn if name in table.annotation_names]
     chosen = [recipe.truth, display.get("colour"), *strips]
     roles = recipe.roles or {}
     if by_role:
         chosen += [c.name for c in table.columns if roles.get(c.name) == "describe" and c.role != "feature"]
     is_guessed = recipe.label is None and "label" not in roles.values()
-    is_private = is_guessed and table.label is not None and looks_like_contact_details(table.label)
+    is_private = is_guessed and any(map(looks_like_contact_details, naming_columns(result)))
     return Disclosure([name for name in optional_columns(result) if name in chosen], not is_private)
+
+
+def naming_columns(result: Result) -> list[Column]:
+    """The label of what was clustered and, after transposing, that of the file, which names the features."""
+    labels = [result.prepared.table.label, result.table.label if result.recipe.transpose else None]
+    return [label for label in labels if label]
 
 
 def optional_columns(result: Result) -> list[str]:

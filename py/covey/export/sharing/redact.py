@@ -12,7 +12,8 @@ import numpy as np
 from covey.analysis.result import Result
 from covey.arrays import Ints
 from covey.chunks import in_parts
-from covey.export.sharing.disclosure import Disclosure
+from covey.export.sharing.contact import looks_like_contact_details
+from covey.export.sharing.disclosure import Disclosure, naming_columns
 from covey.prepare.draft import row_names
 from covey.prepare.kinds.base import Shaped
 from covey.prepare.notes import left_out_notes
@@ -32,8 +33,9 @@ def redact(result: Result, disclosure: Disclosure) -> Work[Result]:
     """The same clusters, without the other columns, and with no name for a row that was left out."""
     prepared = result.prepared
     renamed = _numbered_columns(result, disclosure)
-    # After transposing, the file's rows are columns, and the rows are named by its headings.
-    is_named = disclosure.row_names or result.recipe.transpose
+    # After transposing, it may be just the features that are named after people.
+    private = [looks_like_contact_details(column) for column in naming_columns(result)]
+    is_named = disclosure.row_names or private == [False, True]
     table = yield from _disclosed_table(prepared, disclosure, is_named, renamed)
     receipt = replace(
         prepared.receipt,

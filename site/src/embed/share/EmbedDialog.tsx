@@ -4,8 +4,8 @@ import type { Settings } from "../../lessons/settings";
 import { Dialog } from "../../panels/Dialog";
 import type { Shown } from "../../state/session";
 import type { Workspace } from "../../state/workspace";
-import { Offer } from "./Offer";
-import { TableOffer } from "./TableOffer";
+import { EmbedCode } from "./EmbedCode";
+import { TableEmbedCode } from "./TableEmbedCode";
 import "./dialog.css";
 
 type Target = { workspace: Workspace; shown: Shown } | { lesson: FigureName; settings: Settings };
@@ -14,9 +14,9 @@ export function EmbedDialog({ target, onClose }: { target: Target; onClose(): vo
   return (
     <Dialog title="Share or embed" wide onClose={onClose}>
       {"workspace" in target ? (
-        <TableOffer {...target} />
+        <TableEmbedCode {...target} />
       ) : (
-        <Offer
+        <EmbedCode
           title={FIGURES[target.lesson].title}
           fields={addressFields({ figure: target.lesson, settings: { [target.lesson]: target.settings } })}
         />

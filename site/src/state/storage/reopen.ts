@@ -8,7 +8,7 @@ import type { Link } from "../fragment";
 import { detachNames, namingOf } from "../names";
 import { randomId } from "../values";
 import { newWorkspace, OWN, subjectOf, type Workspace } from "../workspace";
-import { choicesOf, type Snapshot, subjectKey } from "./snapshot";
+import { choicesOf, type Snapshot, snapshotOf, subjectKey } from "./snapshot";
 import { FORMAT, loadFiles, loadProject, loadRecord, type Stored, saveProject, startCopy } from "./store";
 
 /** Past this, a project after each change would cost seconds. The settled Recipe alone is kept. */
@@ -81,8 +81,10 @@ export function storeProjectSoon(workspace: Workspace): void {
   if (workspace.data.file.size > LARGEST_WITH_PROJECT) return;
   writing = new AbortController();
   const options = { signal: writing.signal, background: true };
-  new Promise((resolve) => setTimeout(resolve, PROJECT_DELAY_MS))
-    .then(() => engine.call("exports.file", { ...subjectOf(workspace), format: "covey" }, options))
-    .then(async (project) => saveProject(workspace, await asFile(project)))
-    .catch(() => {});
+  const write = async () => {
+    if (options.signal.aborted || (await loadProject(snapshotOf(workspace)))) return;
+    const project = await engine.call("exports.file", { ...subjectOf(workspace), format: "covey" }, options);
+    await saveProject(workspace, await asFile(project));
+  };
+  setTimeout(() => write().catch(() => {}), PROJECT_DELAY_MS);
 }

@@ -28,7 +28,7 @@ export interface Stored extends Snapshot {
   parent?: { id: string; copiedAt: number };
 }
 
-/** A table's latest result as a project file, for when a later Covey would not find the same. */
+/** A file's latest result as a project file, for when a later Covey would not find the same. */
 interface StoredProject {
   subjectKey: string;
   content: File;
@@ -39,7 +39,7 @@ const store = createStore("covey", "work");
 const copies = new Map<string, Pick<Stored, "id" | "parent">>();
 let askedToPersist = false;
 
-const projectKey = ({ tableId }: Pick<Snapshot, "tableId">) => `project:${tableId}`;
+const projectKey = ({ file }: Snapshot) => `project:${file}`;
 
 /** The id under which this page stores the table, if it does. */
 export const copyId = (tableId: string) => copies.get(tableId)?.id;
@@ -77,8 +77,9 @@ export async function saveWorkspace(workspace: Workspace): Promise<void> {
 }
 
 export async function saveProject(workspace: Workspace, content: File): Promise<void> {
-  const project: StoredProject = { subjectKey: subjectKey(snapshotOf(workspace)), content };
-  if (copies.has(workspace.tableId)) await set(projectKey(workspace), project, store);
+  const snapshot = snapshotOf(workspace);
+  const project: StoredProject = { subjectKey: subjectKey(snapshot), content };
+  if (copies.has(workspace.tableId)) await set(projectKey(snapshot), project, store);
 }
 
 export async function loadProject(snapshot: Snapshot): Promise<File | undefined> {

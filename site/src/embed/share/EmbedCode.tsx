@@ -17,14 +17,14 @@ function folderOf(typed: string): string | undefined {
 }
 
 /** The snippets, beside a live preview that they follow. */
-export function Offer({ title, fields }: { title: string; fields: Fields }) {
+export function EmbedCode({ title, fields }: { title: string; fields: Fields }) {
   const [typed, setTyped] = useState("");
   const [previewed, setPreviewed] = useState(fields);
   const site = folderOf(typed.trim()) ?? (!isSingleFile && siteUrl(""));
   const made = site && snippets(site, previewed, title);
   return (
-    <div class="offer">
-      <div class="offer-snippets">
+    <div class="embed-code">
+      <div class="embed-code-snippets">
         {UNPUBLISHED && (
           <label class="notice field">
             <span>
@@ -51,7 +51,7 @@ export function Offer({ title, fields }: { title: string; fields: Fields }) {
           </>
         )}
       </div>
-      <section class="offer-preview" aria-label="Preview">
+      <section class="embed-code-preview" aria-label="Preview">
         <span>
           <b>Preview</b> <span class="help">The snippets follow what you change here</span>
         </span>

@@ -14,7 +14,7 @@ import { without } from "../../state/values";
 import { subjectOf, type Workspace } from "../../state/workspace";
 import { formatCount } from "../../views/numbers";
 import { ContentsList } from "./ContentsList";
-import { Offer } from "./Offer";
+import { EmbedCode } from "./EmbedCode";
 
 /** Browsers take far longer links, but editors and course sites often cut them. */
 const LONGEST_TABLE = 32_000;
@@ -36,7 +36,7 @@ function displayOnScreen({ display, drawing: { kind } }: Shown): Display {
   return kind === "heatmap" ? own : { ...own, strips: [] };
 }
 
-export function PackedOffer({
+export function PackedEmbedCode({
   workspace,
   shown,
   title,
@@ -103,7 +103,7 @@ export function PackedOffer({
   const source = current && (current.source ?? (address && { data: address }));
   return (
     <>
-      <div class="notice offer-contents">
+      <div class="notice embed-code-contents">
         <p>
           <b>The link and the snippets hold your data.</b> Anyone who has one can read what is listed here,
           and nothing else. Nothing is uploaded.
@@ -128,7 +128,7 @@ export function PackedOffer({
       </div>
       {!current && <p role="status">Packing the table…</p>}
       {current && !current.source && (
-        <div class="notice field offer-large">
+        <div class="notice field embed-code-large">
           <span>
             <b>This table is too large to travel in a link.</b> This project file holds what is listed above.
             Send it to someone, or put it on the web and enter its address here.
@@ -149,7 +149,9 @@ export function PackedOffer({
         </div>
       )}
       {/* The project brings its own choices and names. */}
-      {source && <Offer key={Object.values(source).join()} title={title} fields={Object.entries(source)} />}
+      {source && (
+        <EmbedCode key={Object.values(source).join()} title={title} fields={Object.entries(source)} />
+      )}
     </>
   );
 }
