@@ -59,7 +59,7 @@ def exported(page):
 
 
 def test_the_separator_encoding_header_and_decimal_mark_can_be_corrected(page):
-    open_editor(page, "x|y|z\nOrt|Höhe|Fläche\nA|1.200|5\nB|2.500|7\nC|3.100|9\n".encode("cp1252"))
+    open_editor(page, "x|y|z\nName|Höhe|Fläche\nA|1.200|5\nB|2.500|7\nC|3.100|9\n".encode("cp1252"))
     expect(page.get_by_role("combobox", name="Separator").locator("option:checked")).to_have_text(
         "Bar (auto)"
     )
@@ -68,14 +68,40 @@ def test_the_separator_encoding_header_and_decimal_mark_can_be_corrected(page):
     correct(page, "Separator", "Bar")
     correct(page, "Header", "Line 2")
     correct(page, "Encoding", "Cyrillic")
-    expect_names(page, "Ort", "Hцhe", "Flдche")
+    expect_names(page, "Name", "Hцhe", "Flдche")
     correct(page, "Encoding", "Western")
-    expect_names(page, "Ort", "Höhe", "Fläche")
+    expect_names(page, "Name", "Höhe", "Fläche")
     correct(page, "Decimal mark", "Comma, 1,5")
     expect(page.get_by_label("What was assumed")).to_contain_text("Skipped line 1")
     wait_for_state(page)
     close(page)
     assert pd.read_excel(io.BytesIO(download(page, "Workbook")), engine="openpyxl")["Höhe"][1] == 2500
+
+
+def test_a_skipped_line_is_shown_in_place_and_any_line_can_be_made_another_thing(page):
+    open_editor(page, f"Trees of the park\n{TREES}Celkem,145,68.5\n")
+    reasons = page.locator(".table-grid .reason")
+    expect(reasons).to_have_text(["Line 1: above the table", "Line 9: a total or summary of other rows"])
+    expect(cell(page, 8, 2)).to_have_text("145")
+    assert axe_violations(page) == []
+    cell(page, 4, 2).click()
+    page.keyboard.type("22\n")
+    for position, use in ((2, "An annotation"), (3, "Skipped")):
+        cell(page, position, 1).click()
+        expect(page.locator(".table-dialog[aria-busy=false]")).to_contain_text(f"Line {position + 1} is")
+        click(page, use)
+        expect(reasons).to_have_count(position + 1)
+    expect(reasons.nth(1)).to_have_text("Line 3: an annotation of the columns")
+    page.get_by_role("checkbox", name="Make line 9 a row").click()
+    expect(reasons).to_have_count(3)
+    assert [(row["name"], row["height"]) for row in exported(page)] == [
+        ("Cedar", "22"),
+        ("Elm", "21"),
+        ("Fir", "50"),
+        ("Oak", "51"),
+        ("Celkem", "145"),
+    ]
+    assert "lines=3%3Dannotation,4%3Dskip,9%3Drow" in page.url
 
 
 def test_another_sheet_can_be_chosen(page):

@@ -1,6 +1,11 @@
 """Cells that are more than plain numbers, and the columns and lines that other programs add."""
 
+import io
+from datetime import time
+
 import numpy as np
+import openpyxl
+import pandas as pd
 import pytest
 
 import covey
@@ -104,6 +109,19 @@ def test_a_project_and_new_rows_are_read_in_the_notation_of_the_first_file(tmp_p
     result = covey.analyse(read("n,a,b,c\n" + "".join(rows)), covey.Recipe(k=2))
     covey.save(result, tmp_path / "saved.covey")
     assert features(covey.open_project(tmp_path / "saved.covey").table) == features(result.table)
+    assigned = covey.assign(result, read("n,a,b,c\nx,12:10,-999,<0.5\n"))
+    assert features(assigned.points.table) == {"a": [730], "b": [None], "c": [0.25]}
+
+
+def test_a_stored_duration_is_one_however_like_a_time_of_day_it_looks():
+    lengths = pd.to_timedelta([9, 13.5, 11], unit="h")
+    frame = pd.DataFrame({"v": lengths, "w": [time(9), time(13, 30), time(11)], "x": [1, 5, 2]})
+    book = openpyxl.Workbook()
+    for row in [list(frame), *frame.to_numpy().tolist()]:
+        book.active.append(row)
+    book.save(saved := io.BytesIO())
+    for table in (covey.read_table(frame), read(saved.getvalue())):
+        assert features(table) == {"v": [32400, 48600, 39600], "x": [1, 5, 2]}
 
 
 def test_serial_numbers_are_an_id_whatever_their_heading():

@@ -111,9 +111,23 @@ def test_a_line_with_the_shape_of_the_table_is_a_row(header, rows):
     assert read(header + rows).row_count == len(rows.replace("\n\n", "\n").splitlines())
 
 
+def test_a_row_that_is_only_called_total_gets_a_note():
+    assert "Line 14 is called “Total”, but its numbers are not the sums" in said(
+        read(f"{CLEAN}Total,70,90\n")
+    )
+
+
+def test_a_category_named_like_a_statistic_costs_no_row():
+    ratings = np.random.default_rng(0).choice(["Good", "Average", "Poor", "N"], 400)
+    assert (
+        read("rating,v\n" + "".join(f"{r},{i * 37 % 101}\n" for i, r in enumerate(ratings))).row_count == 400
+    )
+
+
 def test_a_first_row_of_words_is_not_taken_for_the_header():
     table = read(",a,b\nEd,absent,sick\n" + lines("{n},{a},{b}"))
     assert (table.reading.header, table.row_count) == (1, 13)
+    assert read(",Question\nV1,Are you tall?\nV2,Are you old?\n").row_count == 2
 
 
 def test_rows_named_like_comments_are_rows_with_no_header_too():

@@ -10,9 +10,11 @@ from covey.analysis.result import Result
 from covey.errors import CoveyError
 from covey.prepare.roles import with_role
 from covey.tables.formats.workbook.number_formats import shows_percent
+from covey.tables.infer.notation import Notation, read_notated
 from covey.tables.infer.numbers import parse
 from covey.tables.table import Column, Table, tidy
 from covey.wording import listed, quoted
+from covey.work import finish
 
 
 def as_before(table: Table, result: Result) -> tuple[Table, list[str]]:
@@ -37,6 +39,8 @@ def as_before(table: Table, result: Result) -> tuple[Table, list[str]]:
     columns = []
     for given in table.columns:
         column = replace(given, name=names[given.name]) if given.name in names else given
+        if column.name in features and column.name not in levels:
+            column = _in_the_notation_of(old[column.name], column)
         if column.name in levels:
             column = _as_category(column, levels[column.name], notes)
         elif column.name in features and column.blank.all():
@@ -109,6 +113,24 @@ def _as_category(column: Column, levels: set[str], notes: list[str]) -> Column:
     taken = listed([f"{quoted(new)} for {quoted(old)}" for new, old in same.items()])
     notes.append(f"In {quoted(column.name)}, took {taken}.")
     return column.with_levels_as(same)
+
+
+def _in_the_notation_of(old: Column, new: Column) -> Column:
+    """A few new rows cannot show that 12:10 is a duration, or that -999 is a blank."""
+    before, now = old.notation, new.notation
+    if before == Notation():
+        return new
+    notation = Notation(
+        before.durations,
+        before.flags or now.flags,
+        before.limits or now.limits,
+        before.marks + now.marks,
+        before.codes + now.codes,
+    )
+    numbers, strays = finish(read_notated(new.cells, new.decimal, notation))
+    if strays.any():
+        return new
+    return replace(new, kind="number", numbers=numbers, notation=notation, fault=None)
 
 
 def _in_the_unit_of(old: Column, new: Column, notes: list[str]) -> Column:

@@ -119,6 +119,8 @@ def read_bytes(
         or any(PAIRS_HINT in note for note in table.remarks)
     ):
         found.choices += ("pairs",)
+    if any(column.notation.codes for column in table.columns):
+        found.choices += ("blank_codes",)
     return replace(table, findings=found)
 
 

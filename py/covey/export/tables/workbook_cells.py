@@ -83,7 +83,9 @@ def _spell_slowly(shared: Shared, column: Column, cells: Cells, shown: NumberFor
             return _BOOLEANS[text]
         if is_stored and text in _ERRORS:
             return b' t="e"><v>%b</v></c>' % text
-        if (is_stored or column.kind == "date") and (time := _time(text, is_stored=is_stored)):
+        if (is_stored or column.kind == "date" or column.notation.durations) and (
+            time := _time(text, is_stored=is_stored)
+        ):
             return b"%b><v>%r</v></c>" % (shared.styles[shown if shows_time(shown) else time[1]], time[0])
         if (number := _number(text, column, is_stored=is_stored)) is not None:
             return b"%b><v>%r</v></c>" % (style, number)

@@ -44,7 +44,8 @@ def parse_duration(text: str) -> float | None:
 def are_durations(texts: Sequence[str], name: str, *, is_declared: bool) -> bool:
     """Whether a sample of a column's filled cells are lengths of time. `name` is its heading's words."""
     timed = [text for text in texts if parse_duration(text) is not None]
-    if len(timed) * 2 <= len(texts):
+    # Beside "1:5", "6:10" is a range or a score.
+    if len(timed) * 2 <= len(texts) or len(timed) < 0.9 * sum(":" in text for text in texts):
         return False
     colons = [found for text in timed if (found := _COLONS.fullmatch(text))]
     if not colons:  # Alone, "5 m" may be metres and "3D" a seat.

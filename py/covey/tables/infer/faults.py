@@ -101,10 +101,13 @@ class Checker:
         if self.reading.strays == "blank":
             self.notes.append(f"{cell}, which {problem}, so it was read as a blank.{others}")
             return column
+        lines, skip = self.origin.lines, ""
+        if lines is not None and rows[0] in (0, len(lines) - 1):
+            skip = f" If the line is no row, skip it{flag(f'--lines {lines[rows[0]]}=skip')}."
         return replace(
             column,
             fault=f"{cell}, which {problem}.{others} Correct it, leave the column out, "
-            f"or read such cells as blanks{flag('--strays blank')}.",
+            f"or read such cells as blanks{flag('--strays blank')}.{skip}",
             fault_row=int(rows[0]),
         )
 

@@ -122,7 +122,7 @@ def _label_rank(
     if np.median([len(text) for text in column.cells.sample(500)]) > _LONGEST_NAME:
         return None
     if distinct < _DISTINCT:
-        is_name = headings.REPEATING_NAME.fullmatch(name) and distinct > _REPEATED / 5
+        is_name = headings.REPEATING_NAME.fullmatch(name) and distinct > _REPEATED / 2
         is_leading = (not place or headings.NAME.fullmatch(name)) and distinct > _REPEATED
         is_text = column.numbers is None and column.kind != "date"
         return 4.5 if is_text and (is_name or is_leading) and not as_format_1 else None

@@ -15,8 +15,10 @@ from covey.tables.layout.header import Top, chosen_header, read_top
 from covey.tables.layout.header_search import SEARCHED_COLUMNS, Search
 from covey.tables.layout.rules import LineRules
 from covey.tables.layout.skipped import SkippedLines, Use, Uses
+from covey.tables.layout.vocabulary import statistics_named
 from covey.tables.layout.widths import fit_names, has_text
 from covey.tables.table import Reading, distinct_names
+from covey.wording import flag, quoted
 from covey.work import Progress, Work
 
 _BLOCK_ROWS = 100_000
@@ -54,6 +56,8 @@ def find_layout(grid: Grid, reading: Reading) -> Work[Layout]:
         raise CoveyError("The table has a header but no rows. Add some, or choose another header line.")
 
     notes = _header_notes(grid, top, header, body) if reading.header is None else []
+    if not reading.lines:
+        notes += _kept_total_notes(grid, body)
     names = top.names
     # In a text file a row's length is evidence: a long one has slipped.
     if reading.separator is not None:
@@ -137,6 +141,16 @@ def _header_notes(grid: Grid, top: Top, header: int | None, body: Ints) -> list[
     if sum(name[:1].isdigit() for name in top.names) * 2 > len(top.names):
         return [f"The numbers on line {grid.lines[header]} were read as the columns' names."]
     return []
+
+
+def _kept_total_notes(grid: Grid, body: Ints) -> list[str]:
+    line, label = grid.lines[body[-1]], grid.texts(body[-1])[0]
+    if "sum" not in statistics_named(label) or "sum" in statistics_named(grid.texts(body[len(body) // 2])[0]):
+        return []
+    return [
+        f"Line {line} is called {quoted(label)}, but its numbers are not the sums of the others, so it is a "
+        f"row. If it is a total, skip it{flag(f'--lines {line}=skip')}."
+    ]
 
 
 def _blank_rows(block: Cells) -> Flags:

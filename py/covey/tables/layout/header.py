@@ -40,6 +40,9 @@ def guess_header(search: Search) -> tuple[int | None, int]:
                 break
             first -= 1
         return None, first
+    above = search.texts(header - 1)[: search.width] if header else []
+    if not search.numeric and above[1:] and not above[0] and all(above[1:]):
+        return header - 1, header  # R leaves the rows' names without a heading.
     # A first row of words is fuller than a header that does not name the rows' names.
     is_second = header and search.is_heading(header - 1) and not search.is_remark(header - 1)
     if is_second and search.is_heading(header) and Subheaders(search, header - 1).is_plainly_a_row(header):

@@ -113,4 +113,9 @@ def _named_statistics(
                 chance, share = match(values[row], parts, steps, statistics)
                 is_expected = is_at_end or statistics[0] == "sum"
                 agrees[row] = chance < _UNLIKELY_IF_NAMED or (is_expected and share == 1)
+    # A name that is on many rows, as "Average" may be among ratings, is a statistic's only if most agree.
+    for statistics in set(named.values()):
+        alike = [row for row in named if named[row] == statistics]
+        if len(alike) > 2 and agrees[alike].mean() <= 0.5:
+            agrees[alike] = found[alike]
     return agrees

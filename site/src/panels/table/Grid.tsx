@@ -2,8 +2,10 @@
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Edit, PreviewTable, Subject } from "../../protocol";
 import { useVirtualRows } from "../useVirtualRows";
-import type { Place, Use } from "./changes";
-import { CellEditor, ColumnRole } from "./GridParts";
+import type { LineChange, LineUse, Place, Use } from "./changes";
+import { CellEditor, ColumnRole, LineChoice } from "./GridParts";
+import { SkippedRow, TableRow } from "./GridRows";
+import type { Positions } from "./positions";
 import { useCells } from "./useCells";
 
 const ROW = 32;
@@ -22,19 +24,25 @@ interface Props {
   table: PreviewTable;
   /** Ahead of `table` while rows and columns that were just added are on their way. */
   size: Place;
+  positions: Positions;
+  /** Its `row` is a position, which counts skipped lines too. */
   active: Place;
   onMove(place: Place): void;
   onEdit(edit: Edit): void;
   onPaste(text: string, corner: Place): void;
   onRename(column: number, name: string): void;
   onUse(name: string, use: Use): void;
+  /** Absent if the file's lines cannot be chosen. */
+  onLine?(change: LineChange): void;
 }
 
 const clamp = (value: number, count: number) => Math.max(-1, Math.min(value, count - 1));
 
 /** A spreadsheet that draws only the rows and columns in sight. */
-export function Grid({ subject, table, size, onMove, onEdit, ...props }: Props) {
+export function Grid({ subject, table, positions, onMove, onEdit, ...props }: Props) {
   const id = useId();
+  const size = { ...props.size, row: props.size.row + positions.skippedCount };
+  const { rowAt, isSkipped, skippedAbove } = positions;
   const { ref, start, stop, above, below, scrollTo } = useVirtualRows(size.row, ROW);
   const [left, setLeft] = useState(0);
   const [editing, setEditing] = useState<string | null>(null);
@@ -43,11 +51,35 @@ export function Grid({ subject, table, size, onMove, onEdit, ...props }: Props) 
   const first = Math.max(0, Math.min(left, size.column) - 1);
   const last = Math.min(size.column, first + Math.ceil(innerWidth / COLUMN) + 3);
   const columns = Array.from({ length: last - first }, (_, index) => first + index);
-  const cells = useCells(subject, [start, stop], [first, last]);
+  const cells = useCells(
+    subject,
+    [rowAt(start), rowAt(stop)],
+    [first, last],
+    [skippedAbove(start), skippedAbove(stop)],
+  );
+  const skippedAt = (position: number) =>
+    isSkipped(position) ? cells.skipped(skippedAbove(position)) : undefined;
   const active = { row: clamp(props.active.row, size.row), column: clamp(props.active.column, size.column) };
   const idOf = ({ row, column }: Place) => `${id}-${row}-${column}`;
-  const textOf = ({ row, column }: Place) =>
-    row < 0 ? table.columns[column]?.name : cells.text(row, column);
+  const lineAt = (position: number) =>
+    isSkipped(position) ? skippedAt(position)?.line : cells.line(rowAt(position));
+
+  function textOf({ row, column }: Place) {
+    if (row < 0) return table.columns[column]?.name;
+    if (!isSkipped(row)) return cells.text(rowAt(row), column);
+    const skipped = skippedAt(row);
+    return skipped && (cells.skippedText(skipped, column) ?? skipped.text);
+  }
+
+  function lineUse(position: number): LineUse {
+    return !isSkipped(position) ? "row" : skippedAt(position)?.is_annotation ? "annotation" : "skip";
+  }
+
+  function chooseLine(position: number, use: LineUse) {
+    const line = lineAt(position);
+    if (line && cells.areCurrent)
+      props.onLine?.({ line, row: rowAt(position), from: lineUse(position), to: use });
+  }
 
   useLayoutEffect(() => {
     const grid = ref.current as HTMLElement;
@@ -68,12 +100,16 @@ export function Grid({ subject, table, size, onMove, onEdit, ...props }: Props) 
     // A one-line editor drops a cell's line breaks, which alone is no edit.
     if (text === textOf(place)?.replace(/[\r\n]/g, "")) return;
     if (place.row < 0) props.onRename(place.column, text);
-    else onEdit({ kind: "set", ...place, text });
+    else if (!isSkipped(place.row))
+      onEdit({ kind: "set", row: rowAt(place.row), column: place.column, text });
   }
 
   function activate(place: Place) {
-    if (place.column >= 0) setEditing(textOf(place) ?? null);
-    else if (place.row >= 0) onEdit({ kind: "leave_out", row: place.row, out: !cells.isLeftOut(place.row) });
+    const row = rowAt(place.row);
+    if (isSkipped(place.row)) {
+      if (place.column < 0) chooseLine(place.row, "row");
+    } else if (place.column >= 0) setEditing(textOf(place) ?? null);
+    else if (row >= 0) onEdit({ kind: "leave_out", row, out: !cells.isLeftOut(row) });
   }
 
   function step(down: number, across: number): Place {
@@ -105,7 +141,7 @@ export function Grid({ subject, table, size, onMove, onEdit, ...props }: Props) 
       Home: [command ? -active.row : 0, -active.column],
       End: [command ? size.row : 0, size.column],
     };
-    const inCell = active.column >= 0;
+    const inCell = active.column >= 0 && !isSkipped(active.row);
     if (moves[event.key]) step(...moves[event.key]);
     else if (["Enter", "F2", " "].includes(event.key)) activate(active);
     else if (["Delete", "Backspace"].includes(event.key) && inCell && active.row >= 0) set(active, "");
@@ -118,7 +154,9 @@ export function Grid({ subject, table, size, onMove, onEdit, ...props }: Props) 
     if (editing !== null || active.column < 0) return;
     event.preventDefault();
     if (event.type === "copy") event.clipboardData?.setData("text/plain", textOf(active) ?? "");
-    else props.onPaste(event.clipboardData?.getData("text/plain") ?? "", active);
+    else if (!isSkipped(active.row)) {
+      props.onPaste(event.clipboardData?.getData("text/plain") ?? "", { ...active, row: rowAt(active.row) });
+    }
   }
 
   const isActive = ({ row, column }: Place) => row === active.row && column === active.column;
@@ -135,7 +173,7 @@ export function Grid({ subject, table, size, onMove, onEdit, ...props }: Props) 
   const content = (place: Place) =>
     editing !== null && isActive(place) ? (
       <CellEditor
-        label={`${place.row < 0 ? "Name" : `Row ${place.row + 1}`} of ${table.columns[place.column]?.name ?? "the new column"}`}
+        label={`${place.row < 0 ? "Name" : `Row ${rowAt(place.row) + 1}`} of ${table.columns[place.column]?.name ?? "the new column"}`}
         start={editing}
         onEnd={(text, onward) => {
           setEditing(null);
@@ -153,7 +191,9 @@ export function Grid({ subject, table, size, onMove, onEdit, ...props }: Props) 
   const spacer = <div style={{ width: `${first * COLUMN}px` }} />;
   const inSight = columns.includes(active.column) || active.column < 0;
 
-  return (
+  const drawing = { table, cells, columns, spacer, cell, content };
+
+  const grid = (
     <div
       ref={ref}
       class="table-grid"
@@ -192,34 +232,32 @@ export function Grid({ subject, table, size, onMove, onEdit, ...props }: Props) 
         ))}
       </div>
       <div style={{ height: `${above}px` }} />
-      {Array.from({ length: Math.max(0, stop - start) }, (_, index) => start + index).map((row) => (
-        <div
-          key={row}
-          role="row"
-          aria-rowindex={row + 2}
-          class={cells.isLeftOut(row) ? "left-out" : undefined}
-        >
-          <div role="rowheader" class="side" {...cell({ row, column: -1 })}>
-            <span role="checkbox" aria-checked={!cells.isLeftOut(row)} aria-label={`Use row ${row + 1}`} />
-            {row + 1}
-          </div>
-          {spacer}
-          {columns.map((column) => (
-            <div
-              key={column}
-              role="gridcell"
-              data-kind={table.columns[column]?.kind}
-              data-role={table.columns[column]?.role}
-              class={cells.isEdited(row, column) ? "edited" : undefined}
-              aria-invalid={cells.isStray(row, column) || undefined}
-              {...cell({ row, column })}
-            >
-              {content({ row, column })}
-            </div>
-          ))}
-        </div>
-      ))}
+      {Array.from({ length: Math.max(0, stop - start) }, (_, index) => start + index).map((position) =>
+        isSkipped(position) ? (
+          <SkippedRow
+            key={position}
+            {...drawing}
+            position={position}
+            skipped={skippedAt(position)}
+            activeColumn={active.column}
+          />
+        ) : (
+          <TableRow key={position} {...drawing} position={position} row={rowAt(position)} />
+        ),
+      )}
       <div style={{ height: `${below}px` }} />
     </div>
+  );
+  return (
+    <>
+      {props.onLine && (
+        <LineChoice
+          line={active.row < 0 ? undefined : lineAt(active.row)}
+          use={active.row < 0 ? undefined : lineUse(active.row)}
+          onChange={(use) => chooseLine(active.row, use)}
+        />
+      )}
+      {grid}
+    </>
   );
 }

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { PreviewColumn } from "../../protocol";
 import { formatCount } from "../../views/numbers";
-import type { Use } from "./changes";
+import type { LineUse, Use } from "./changes";
 
 const USES: Record<Use, string> = {
   feature: "Cluster on it",
@@ -45,6 +45,36 @@ export function ColumnRole({ column, disabled, tabbable, coded, onChange }: Role
         ))}
       </select>
     </>
+  );
+}
+
+const LINE_USES: Record<LineUse, string> = { row: "A row", annotation: "An annotation", skip: "Skipped" };
+
+interface LineProps {
+  /** Undefined if the chosen cell is in no line of the file. */
+  line?: number;
+  use?: LineUse;
+  onChange(use: LineUse): void;
+}
+
+/** What the chosen line of the file is. */
+export function LineChoice({ line, use, onChange }: LineProps) {
+  return (
+    <div class="row line-choice">
+      <span>{line ? `Line ${formatCount(line)} is` : "This line is"}</span>
+      <fieldset class="segmented" aria-label="What the chosen line is" disabled={!line}>
+        {(Object.keys(LINE_USES) as LineUse[]).map((each) => (
+          <button
+            key={each}
+            type="button"
+            aria-pressed={each === use}
+            onClick={() => each === use || onChange(each)}
+          >
+            {LINE_USES[each]}
+          </button>
+        ))}
+      </fieldset>
+    </div>
   );
 }
 

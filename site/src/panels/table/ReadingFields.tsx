@@ -40,8 +40,13 @@ const PAIRS: Options = [
   ["similarities", "Similarities"],
   ["no", "Ordinary rows"],
 ];
+const BLANK_CODES: Options = [
+  ["blank", "Are blanks"],
+  ["keep", "Are values"],
+];
 
-type ReadingField = "sheet" | "separator" | "encoding" | "header" | "decimal" | "range" | "hidden" | "pairs";
+type ReadingField =
+  "sheet" | "separator" | "encoding" | "header" | "decimal" | "range" | "hidden" | "pairs" | "blank_codes";
 
 interface Props {
   preview: Preview;
@@ -61,6 +66,7 @@ export function ReadingFields({ preview, recipe, onChoose }: Props) {
     range: ["Cells", []],
     hidden: ["Hidden cells", HIDDEN],
     pairs: ["Pairs", PAIRS],
+    blank_codes: ["Codes like -999", BLANK_CODES],
   };
   const shown = (Object.keys(fields) as ReadingField[]).filter(
     (field) => preview.choices.includes(field) || recipe[field] !== undefined,

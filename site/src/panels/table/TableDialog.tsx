@@ -4,8 +4,18 @@ import type { Edit, Fault, Recipe, Subject } from "../../protocol";
 import { counted } from "../../views/numbers";
 import { Dialog } from "../Dialog";
 import { useAnswer } from "../useAnswer";
-import { movesCells, type Place, pasted, withEdits, withReading, withUse } from "./changes";
+import {
+  type LineChange,
+  movesCells,
+  type Place,
+  pasted,
+  withEdits,
+  withLine,
+  withReading,
+  withUse,
+} from "./changes";
 import { Grid } from "./Grid";
+import { positionsOf } from "./positions";
 import { Opening, ReadingFields } from "./ReadingFields";
 import "./table.css";
 
@@ -27,13 +37,15 @@ export function TableDialog({ subject: given, onChange, onClose }: Props) {
   // The page holds the table, so that a change made from outside, such as Back, shows here too.
   const subject = useMemo(() => given, [given.data, given.recipe]);
   const [{ past, future }, setSteps] = useState({ past: [] as Subject[], future: [] as Subject[] });
-  const [active, setActive] = useState<Place>({ row: 0, column: 0 });
+  const [chosen, setActive] = useState<Place>();
   const [remark, setRemark] = useState("");
   const body = useRef<HTMLDivElement>(null);
   // Edits apply to the file's own columns, so those of annotation files stay out of sight.
   const own = useMemo(() => ({ ...subject, data: { ...subject.data, annotations: [] } }), [subject]);
   const { request, answer: preview, error } = useAnswer("tables.preview", own);
   const table = preview?.table;
+  const positions = useMemo(() => positionsOf(table?.rows_above ?? []), [table]);
+  const start = useMemo(() => ({ row: positions.ofRow(0), column: 0 }), [positions.ofRow(0)]);
   const added = (kind: Edit["kind"]) => count(subject, kind) - count(request, kind);
   const size = {
     row: (table?.row_count ?? 0) + added("add_row"),
@@ -52,7 +64,7 @@ export function TableDialog({ subject: given, onChange, onClose }: Props) {
   const edit = (...edits: Edit[]) => change(withEdits(subject, edits));
 
   function show(place: Place) {
-    setActive(place);
+    setActive({ ...place, row: place.row < 0 ? place.row : positions.ofRow(place.row) });
     body.current?.querySelector<HTMLElement>("[role=grid]")?.focus();
   }
 
@@ -61,6 +73,12 @@ export function TableDialog({ subject: given, onChange, onClose }: Props) {
     if (movesCells(choice) && subject.data.edits?.length) {
       setRemark("Your edits no longer fit, so they were set aside. Undo brings them back.");
     }
+  }
+
+  function chooseLine(choice: LineChange) {
+    // Until the engine has answered, the grid's row numbers are those from before the last change.
+    if (request !== own) return;
+    change(withLine(subject, choice));
   }
 
   function rename(column: number, typed: string) {
@@ -132,6 +150,14 @@ export function TableDialog({ subject: given, onChange, onClose }: Props) {
             Read words among numbers as blanks
           </label>
         )}
+        {subject.recipe.reader !== undefined && (
+          <p class="row help">
+            This table is read as it was when it was stored, so that its rows and clusters stay the same.
+            <button type="button" onClick={() => choose({ reader: undefined })}>
+              Read it afresh
+            </button>
+          </p>
+        )}
         {preview && !table && preview.opening.length > 0 && <Opening preview={preview} />}
         <div class="row">
           {table && (
@@ -171,6 +197,11 @@ export function TableDialog({ subject: given, onChange, onClose }: Props) {
               Discard edits
             </button>
           )}
+          {subject.recipe.lines && (
+            <button type="button" class="quiet" onClick={() => choose({ lines: undefined })}>
+              Reset lines
+            </button>
+          )}
           <p class="help table-size" role="status">
             {remark || (table && `${counted(size.row, "row")}, ${counted(size.column, "column")}`)}
           </p>
@@ -181,16 +212,18 @@ export function TableDialog({ subject: given, onChange, onClose }: Props) {
               subject={own}
               table={table}
               size={size}
-              active={active}
+              positions={positions}
+              active={chosen ?? start}
               onMove={setActive}
               onEdit={edit}
               onPaste={paste}
               onRename={rename}
+              onLine={preview.choices.includes("header") ? chooseLine : undefined}
               onUse={(name, use) => change(withUse(subject, table.columns, name, use))}
             />
             <p class="help">
               Choose a cell or a column’s name, then type, paste or tap it again. Untick a row to leave it
-              out. Your file itself is never changed.
+              out; tick a skipped line to make it a row. Your file itself is never changed.
             </p>
             {table.notes.length > 0 && (
               <ul class="reading-notes" aria-label="What was assumed">

@@ -17,11 +17,39 @@ const defined = (recipe: Recipe) => without(recipe, []);
 
 /** Whether the choice can move rows and columns, to which edits are tied. */
 export const movesCells = (choice: Recipe) =>
-  ["sheet", "separator", "header"].some((field) => field in choice);
+  ["sheet", "separator", "header", "lines", "reader"].some((field) => field in choice);
 
 export function withReading({ data, recipe }: Subject, choice: Recipe): Subject {
-  const next = { ...recipe, ...("sheet" in choice && { header: undefined }), ...choice };
+  const next = {
+    ...recipe,
+    ...("sheet" in choice && { header: undefined }),
+    ...(("sheet" in choice || "header" in choice) && { lines: undefined }),
+    ...choice,
+  };
   return { data: movesCells(choice) ? { ...data, edits: [] } : data, recipe: defined(next) };
+}
+
+export type LineUse = NonNullable<Recipe["lines"]>[string];
+
+export interface LineChange {
+  line: number;
+  /** The line's number among the rows, as it is or as it would be. */
+  row: number;
+  from: LineUse;
+  to: LineUse;
+}
+
+/** Edits go by row number, so those below the line move with their rows. */
+export function withLine({ data, recipe }: Subject, { line, row, from, to }: LineChange): Subject {
+  const shift = Number(to === "row") - Number(from === "row");
+  const edits = data.edits?.flatMap((edit): Edit[] => {
+    if (!("row" in edit) || edit.row < row) return [edit];
+    return edit.row === row && shift < 0 ? [] : [{ ...edit, row: edit.row + shift }];
+  });
+  return {
+    data: edits ? { ...data, edits } : data,
+    recipe: { ...recipe, lines: { ...recipe.lines, [line]: to } },
+  };
 }
 
 /** A role, or "codes" for a feature whose numbers stand for categories. */

@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import type { Subject } from "../../protocol";
+import type { SkippedLine, Subject } from "../../protocol";
 import type { Span } from "../../views/parts/viewport";
 import { useAnswer } from "../useAnswer";
 
@@ -9,9 +9,13 @@ function around([start, stop]: Span, step: number): Span {
 }
 
 /** The cells in sight. An edit shows at once, without waiting for the engine. */
-export function useCells(subject: Subject, rowsInSight: Span, columnsInSight: Span) {
+export function useCells(subject: Subject, rowsInSight: Span, columnsInSight: Span, skippedInSight: Span) {
   const [rows, columns] = [around(rowsInSight, 25), around(columnsInSight, 4)];
-  const wanted = useMemo(() => ({ ...subject, rows, columns }), [subject, ...rows, ...columns]);
+  const skipped = around(skippedInSight, 25);
+  const wanted = useMemo(
+    () => ({ ...subject, rows, columns, skipped }),
+    [subject, ...rows, ...columns, ...skipped],
+  );
   const { request, answer } = useAnswer("tables.cells", wanted);
 
   const typed = useMemo(() => {
@@ -31,5 +35,14 @@ export function useCells(subject: Subject, rowsInSight: Span, columnsInSight: Sp
     isEdited: (row: number, column: number) => typed.texts.has(`${row},${column}`),
     isStray: (row: number, column: number) => answer?.strays[column - left]?.includes(row) ?? false,
     isLeftOut: (row: number) => typed.out.get(row) ?? answer?.left_out.includes(row) ?? false,
+    isHidden: (row: number) => answer?.hidden.includes(row) ?? false,
+    line: (row: number): number | undefined => answer?.lines[row - top],
+    skipped: (index: number): SkippedLine | undefined =>
+      answer?.skipped[index - (request?.skipped?.[0] ?? 0)],
+    skippedText: ({ texts }: SkippedLine, column: number) => texts?.[column - left],
+    /** False while line numbers may belong to an earlier reading. */
+    areCurrent: request?.recipe === subject.recipe,
   };
 }
+
+export type Cells = ReturnType<typeof useCells>;
