@@ -17,7 +17,7 @@ _CELL = re.compile(
             r"\b\d{3}\)?[ .-]\d{2,3}[ .-]\d{4}\b",  # A North American one, or a social security number.
             r"\b\d{1,3}(\.\d{1,3}){3}\b",  # An IP address.
             rf"\b\d+\w?,? (\w+ ){{1,3}}({_STREET})\b|\b(rue|calle|via|rua) \w.*\d|\d,? rue \w",
-            r"(stra(ß|ss)e|str\.|weg|gasse|straat|gatan|vej) \d",
+            r"(stra(ß|ss)e|\wstr\.|weg|gasse|straat|gatan|vej) \d",
         ]
     ),
     re.IGNORECASE,
