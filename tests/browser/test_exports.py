@@ -75,3 +75,27 @@ def test_a_damaged_project_is_refused_and_the_last_result_stays(page):
     upload(page, "cut.covey", (EXAMPLES / "format-1-tree.covey").read_bytes()[:-99], state="error")
     expect(page.get_by_role("alert")).to_contain_text("cut.covey is damaged")
     assert len(records(download(page, "Table CSV"))) == 150
+
+
+def test_new_rows_that_are_refused_can_be_read_another_way(page):
+    upload(page, "old.csv", "n;a;b\nw;1100;1\nx;9100;8\ny;1200;2\nz;9900;9\n")
+    go(page, f"{page.url.partition('#')[2]}&algorithm=kmeans&k=2")
+    upload(page, "new.csv", "n;a;b\np;1.150;1\nq;9.500;broken\nr;9.300;9\n", picker="new-rows")
+    dialog = page.get_by_role("dialog", name="Assign the rows of new.csv")
+    expect(dialog.get_by_role("alert")).to_contain_text("Choose the decimal mark")
+    dialog.get_by_label("Decimal mark").select_option(label="Comma, 1,5")
+    expect(dialog.get_by_role("alert")).to_contain_text("read such cells as blanks")
+    dialog.get_by_label("Read words among numbers as blanks").check()
+    with page.expect_download() as assigned:
+        dialog.get_by_role("button", name="Assign", exact=True).click()
+    lines = Path(assigned.value.path()).read_text().splitlines()
+    assert [line.split(";")[3] for line in lines] == ["cluster", "1", "2", "2"]
+
+
+def test_pasted_numbers_that_could_be_read_both_ways_follow_the_browsers_locale(page):
+    page.evaluate("Object.defineProperty(navigator, 'language', { value: 'de-DE', configurable: true })")
+    page.get_by_role("button", name="Other ways…").click()
+    page.get_by_label("Paste cells from a spreadsheet").fill("n\ta\nw\t1.100\nx\t980\ny\t9.200\nz\t9.900\n")
+    page.get_by_role("dialog").get_by_role("button", name="Cluster these cells").click()
+    expect(page.locator(".workbench")).to_contain_text("its point separates thousands")
+    page.evaluate("delete navigator.language")

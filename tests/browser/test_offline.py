@@ -7,8 +7,10 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
+import xlwt
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
@@ -24,6 +26,13 @@ def in_every_format():
     yield "windows.csv", OWN_TABLE.replace("length", "Länge (größte)").encode("cp1252")
     yield "mine.json", table.to_json(orient="records")
     yield "mine.csv.gz", gzip.compress(OWN_TABLE.encode())
+    yield "mine.parquet", table.to_parquet(compression="zstd")
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Mine")
+    for (line, column), value in np.ndenumerate(np.vstack([table.columns, table.astype(object)])):
+        sheet.write(line, column, value)
+    book.save(saved := io.BytesIO())
+    yield "mine.xls", saved.getvalue()
     for suffix, engine in {"ods": "odf", "xlsx": "openpyxl"}.items():
         workbook = io.BytesIO()
         table.to_excel(workbook, index=False, engine=engine)

@@ -9,7 +9,9 @@ from sklearn.metrics import pairwise_distances_argmin
 from sklearn.preprocessing import StandardScaler
 
 import covey
+from covey.analysis.assign import assign_file
 from covey.engine.operations import exports
+from covey.tables.table import Reading
 from covey.work import finish
 from export.helpers import (
     RECIPES,
@@ -234,3 +236,34 @@ def test_percentages_mean_the_same_in_a_csv_and_in_a_workbook():
 def test_a_column_that_is_written_in_another_unit_is_refused(old, new):
     with pytest.raises(covey.CoveyError, match=f"like “{old[0]}”, and now has ones like “{new[0]}”"):
         covey.assign(covey.analyse(rates(*old)), rates(*new))
+
+
+def assigned_like(first, later, tmp_path, edits=()):
+    """Through a project, which must remember how its file was read."""
+    result = covey.analyse(covey.edited(covey.read_table(first, header=1), edits), covey.Recipe(k=2))
+    covey.save(result, tmp_path / "p.covey")
+    saved = covey.open_project(tmp_path / "p.covey").result
+    return result, finish(assign_file(saved, later, "new", Reading()))
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        ("n;a;b\nw;1.100;1,5\nx;9.100;8,5\ny;1.200;1\nz;9.900;9\n", "n;a;b\ny;1.200;1\nz;9.900;9\n"),
+        ("n,2020,2021\nw,1,2\nx,2030,2050\ny,2,1\nz,2040,2020\n", "n,2020,2021\ny,2,1\nz,2040,2020\n"),
+        ("n,a,b\nw,1,2\nx,9,8\ny,0,3\nz,3,0\n", "A title\n\nn,a,b\ny,0,3\nz,3,0\n"),
+        ("n,a,b\nSørensen,1,2\nKøbenhavn Århus,9,8\nNæs,2,1\nForlì,8,9\n", "n,a,b\nNæs,2,1\nForlì,8,9\n"),
+        ("n,a,b\nw,1,2\nx,9,8\na,0,3\nb,3,0\n", "n,a,b\na,0,3\nb,3,0\n"),
+    ],
+    ids=["decimal mark", "header", "another header", "encoding", "not a matrix"],
+)
+def test_a_few_new_rows_are_read_as_the_first_file_was(first, later, tmp_path):
+    result, assigned = assigned_like(first.encode("cp1252"), later.encode("cp1252"), tmp_path)
+    assert (assigned.names, assigned.clusters) == (result.names[2:], result.clusters[2:])
+    assert np.array_equal(assigned.points.matrix, result.prepared.matrix[2:])
+
+
+def test_a_column_that_was_renamed_is_found_under_the_name_in_the_file(tmp_path):
+    content, rename = as_csv(shoppers()).encode(), {"kind": "rename", "column": 1, "name": "Years"}
+    result, assigned = assigned_like(content, content, tmp_path, [rename])
+    assert assigned.clusters == result.clusters

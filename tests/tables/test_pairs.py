@@ -101,6 +101,9 @@ def listed(header, value, pairs):
         listed("from,to,tonnes", lambda a, b: 2 * ord(a) - ord(b), itertools.permutations("ABCD", 2)),
         listed("from,to,distance", lambda a, b: ord(a), ["AB", "BC", "CD", "DE"]),
         listed("home,away,goals", lambda a, b: ord(a) % 3, itertools.combinations("ABCD", 2)),
+        listed(
+            "from,to,people,km", lambda a, b: f"{ord(a)},{ord(a) + ord(b)}", itertools.permutations("ABC", 2)
+        ),
         "3\n1.5\n2\n7\n",
     ],
 )

@@ -13,6 +13,9 @@ from covey.tables.infer.notation import Notation, read_notated
 from covey.tables.table import Column, Kind, Reading, Role, Table
 from covey.work import Work, as_part
 
+# What is needed to read the cells again, and to read a file of new rows in the same way.
+_SAVED_READING = {"header": int, **dict.fromkeys(("sheet", "range", "encoding", "decimal", "pairs"), str)}
+
 
 def describe_table(table: Table) -> dict[str, Any]:
     """Everything about `table` but its cells, as JSON values."""
@@ -34,7 +37,8 @@ def describe_table(table: Table) -> dict[str, Any]:
         ],
         "notes": list(table.remarks),
         "is_distances": table.is_distances,
-        "is_similarities": table.is_distances and table.reading.pairs == "similarities",
+        "reading": {name: getattr(table.reading, name) for name in _SAVED_READING},
+        "former_names": dict(table.former_names),
         "left_out": sorted(table.left_out),
         "hidden_rows": sorted(table.hidden_rows),
         "reader": table.reading.reader,
@@ -56,10 +60,12 @@ def restore_table(description: Any, cells: Sequence[Cells]) -> Work[Table]:
         left_out = frozenset(map(int, description["left_out"]))
         if len({c.name for c in columns}) < len(columns) or not all(0 <= row < rows for row in left_out):
             raise ValueError("its names or rows do not fit")
-        pairs = "similarities" if description.get("is_similarities") else None
+        reading = _reading(description.get("reading", {}))
         if description["is_distances"]:
             matrix = slice(1, rows + 1)  # Annotations follow.
-            square = distance_matrix(np.array([c.numbers for c in columns[matrix]], np.float64), pairs)
+            square = distance_matrix(
+                np.array([c.numbers for c in columns[matrix]], np.float64), reading.pairs
+            )
             columns[matrix] = [
                 replace(c, numbers=row) for c, row in zip(columns[matrix], square, strict=True)
             ]
@@ -68,10 +74,11 @@ def restore_table(description: Any, cells: Sequence[Cells]) -> Work[Table]:
             columns,
             [str(note) for note in description["notes"]],
             # Format 1 does not say which reader made it.
-            Reading(pairs=pairs, reader=1 if description.get("reader", 1) == 1 else None),
+            replace(reading, reader=1 if description.get("reader", 1) == 1 else None),
             is_distances=bool(description["is_distances"]),
             left_out=left_out,
             hidden_rows=frozenset(map(int, description.get("hidden_rows", ()))),
+            former_names={name: str(former) for name, former in description.get("former_names", {}).items()},
             edited_cells=int(description.get("edited_cells", 0)),
             added_rows=int(description.get("added_rows", 0)),
             column_annotations={
@@ -81,6 +88,12 @@ def restore_table(description: Any, cells: Sequence[Cells]) -> Work[Table]:
         )
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise CoveyError(f"The saved table is damaged ({error}). Open the original file instead.") from error
+
+
+def _reading(saved: Mapping[str, Any]) -> Reading:
+    if not all(isinstance(saved.get(name), kind | None) for name, kind in _SAVED_READING.items()):
+        raise ValueError("it does not say how its file was read")
+    return Reading(**{name: saved.get(name) for name in _SAVED_READING})
 
 
 def _column(about: Mapping[str, Any], cells: Cells) -> Work[Column]:

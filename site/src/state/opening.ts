@@ -1,6 +1,7 @@
 // The ways in: a link, files, pasted text, stored work.
 import type { CallOptions } from "../engine/client";
 import { isServedFile } from "../engine/server";
+import type { Recipe } from "../protocol";
 import { checkSize } from "../sources/limit";
 import { openLink } from "../sources/link";
 import { copyAsFile } from "../sources/pieces";
@@ -78,14 +79,14 @@ export async function copyOf(file: File): Promise<File> {
 }
 
 /** Of several tables the largest is clustered and the others describe it. Images alone join the open table. */
-export function openFiles(given: File[]): Promise<void> {
+export function openFiles(given: File[], recipe: Recipe = {}): Promise<void> {
   return open(async (options) => {
     const files = await Promise.all(given.map(copyOf));
     const pictures = files.filter(isPicture);
     const [file, ...annotations] = files.filter((each) => !isPicture(each)).sort((a, b) => b.size - a.size);
     const now = workspace.peek();
     if (file) {
-      const opened = await unpackProject(newWorkspace({ file, annotations }, { pictures }), options);
+      const opened = await unpackProject(newWorkspace({ file, annotations }, { pictures, recipe }), options);
       return pictures.length ? { ...opened, recipe: { algorithm: "tree", ...opened.recipe } } : opened;
     }
     if (!now || now.source.sample)
@@ -95,7 +96,11 @@ export function openFiles(given: File[]): Promise<void> {
 }
 
 export const PASTED = "pasted table.txt";
-export const openText = (text: string) => openFiles([new File([text], PASTED)]);
+/** A spreadsheet copies numbers as it shows them, which is most likely as the browser's locale does. */
+export const openText = (text: string) =>
+  openFiles([new File([text], PASTED)], {
+    locale_decimal: (1.5).toLocaleString(navigator.language).includes(",") ? "," : ".",
+  });
 
 export function addAnnotations(now: Workspace, files: File[]): Promise<void> {
   return open(async () => {

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from covey.errors import CoveyError
-from covey.wording import quoted
 
 
 @contextmanager
@@ -18,6 +17,4 @@ def refusing_damage(name: str, remedy: str) -> Iterator[None]:
             raise
         if type(error).__name__ == "PasswordError" or "encrypted" in str(error):
             raise CoveyError(f"{name} is locked with a password. Save a copy without one.") from error
-        raise CoveyError(
-            f"{name} cannot be read ({quoted(str(error) or 'it is damaged')}). {remedy}"
-        ) from error
+        raise CoveyError(f"{name} cannot be read: it seems to be damaged. {remedy}") from error

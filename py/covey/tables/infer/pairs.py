@@ -25,6 +25,7 @@ _MEASURES = {
         r"\bsimilar|\b(sim|cor|corr|correlation|r|rho|ani|identity|pident|affinity)\b"
     ),
 }
+_BYPRODUCT = re.compile(r"|[pqn]|[pq] ?(val|value|adj)|fdr|se|sd|(shared|matching) hashes|fragments|sites")
 # Tools add a few columns, such as a p-value, to the two names and the value.
 _MOST_COLUMNS = 8
 # Lists of similarities often leave out the weak pairs. With less than this share, they are a network.
@@ -97,6 +98,10 @@ def _from_list(
         return unchanged
     if not pairs and ((a == b).any() or not any(origin.names)):
         pairs = pairs_by_diagonal(matrix)
+    # Beside other measurements, such as each route's traffic, the lines may well be the things to cluster.
+    others = (each for each in later if each != place and not _BYPRODUCT.fullmatch(words[each].strip()))
+    if not reading.pairs and any(any(map(is_number, columns[each].sample(20))) for each in others):
+        pairs = None
     if not pairs:
         note = (
             f"{quoted(origin.names[place])} has a value for each pair of {size:,} items. To cluster those, "

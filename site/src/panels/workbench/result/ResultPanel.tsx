@@ -6,8 +6,8 @@ import { flagsWhere, selectedCounts } from "../../../views/clusters";
 import { counted } from "../../../views/numbers";
 import { clusterColour, symbolPath } from "../../../views/palette";
 import { clusterName, pointName } from "../../../views/texts";
-import { FileButton } from "../controls";
-import { assignRows, copyNames } from "./downloads";
+import { AssignRows } from "./AssignRows";
+import { copyNames } from "./downloads";
 import { SpareNames } from "./SpareNames";
 
 const LISTED_AT_ONCE = 30;
@@ -94,11 +94,7 @@ export function ResultPanel({ analysis }: { analysis: Analysis }) {
       ) : (
         <p class="help">Click a name to change it.</p>
       )}
-      {analysis.has_features && (
-        <FileButton name="new-rows" onFiles={assignRows}>
-          Assign new rows…
-        </FileButton>
-      )}
+      {analysis.has_features && <AssignRows />}
     </section>
   );
 }
