@@ -109,3 +109,18 @@ def test_the_workbook_has_the_profile_and_the_rules_after_the_rows(shop):
     first = list(book["Rules"].values)[1]
     assert first[:3] == ("=1+1", "\nand ".join(result.rules[0].conditions), result.rules[0].rows)
     assert helpers.analysed(helpers.data(content, "again.xlsx"), recipe).clusters == result.clusters
+
+
+@pytest.mark.parametrize("transpose", [True, False])
+def test_the_markers_of_counts_are_the_genes_that_were_planted(transpose):
+    random, tissue = np.random.default_rng(0), np.arange(12) % 3
+    means = np.exp(random.normal(4, 1, (200, 1))) * random.uniform(0.5, 2, 12)
+    for gene in range(30):
+        means[gene, tissue == gene % 3] *= 8
+    frame = pd.DataFrame(random.poisson(means), [f"g{n}" for n in range(200)], [f"s{n}" for n in range(12)])
+    recipe = covey.Recipe(k=3, kind="counts", transpose=transpose)
+    result = covey.analyse(covey.read_table(frame.rename_axis("gene")), recipe)
+    found = finish(describe(result.prepared, result.labels)).clusters
+    assert {frozenset(marker.name for marker in each.markers) for each in found} == {
+        frozenset(f"g{gene}" for gene in range(first, 30, 3)) for first in range(3)
+    }

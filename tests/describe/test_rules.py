@@ -143,3 +143,40 @@ def test_distances_alone_have_no_rules_and_say_why():
     assert not result.rules
     with pytest.raises(covey.CoveyError, match="no column but the distances"):
         finish(rules_sql(result))
+
+
+def kinds_of_table():
+    random, group = np.random.default_rng(0), np.arange(120) % 2
+    words = np.array(["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"])
+    answers = words[(random.integers(3, size=(4, 120)) + 2 * group)].T
+    counts = random.poisson(
+        np.exp(random.normal(4, 0.3, (120, 1)) + np.outer(group, [0, 0, 2, 2])) * [1, 4, 1, 4]
+    )
+    return {
+        "survey": [["Q1", "Q2", "Q3", "Q4"], *answers.tolist()],
+        "counts": [
+            ["gene", "s1", "s2", "s3", "s4"],
+            *([f"g{n}", *row] for n, row in enumerate(counts.tolist())),
+        ],
+        "places": [["lat", "lon"], *(random.normal(40, 1, (120, 2)) + 9 * group[:, None]).round(3).tolist()],
+        "series": [
+            ["shop", "year", "sales"],
+            *(
+                [f"s{n}", 2020 + t, round(random.normal(50 + 9 * t * group[n]), 1)]
+                for t in range(4)
+                for n in range(40)
+            ),
+        ],
+    }
+
+
+@pytest.mark.parametrize("kind", kinds_of_table())
+def test_the_query_runs_on_the_file_however_its_table_was_reshaped(kind):
+    rows = [list(map(str, row)) for row in kinds_of_table()[kind]]
+    result = helpers.analysed(helpers.data(rows), {"k": 2, "kind": kind})
+    query = finish(rules_sql(result)).decode() + "ORDER BY data.rowid"
+    assert run(query, rows) == result.prepared.by_row(np.array(predicted(result)), 0).tolist()
+    assert result.rules.accuracy > 0.8
+    assert {"survey": "gree", "counts": "If s", "places": "If l", "series": "sales 202"}[kind] in str(
+        result.rules
+    )

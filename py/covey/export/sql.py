@@ -19,8 +19,10 @@ from covey.assess.describe.rules.conditions import Condition
 from covey.assess.describe.rules.find import Rule, find_rules
 from covey.errors import CoveyError
 from covey.export.tables.sheet import cluster_names
+from covey.prepare.kinds.panel import _moments as moments_of
+from covey.prepare.prepare import Prepared
 from covey.tables.cells import TEXT_BLOCK
-from covey.tables.table import Column
+from covey.tables.table import Column, Table
 from covey.work import Progress, Work
 
 STAGE = "Writing the rules"
@@ -51,20 +53,14 @@ def rules_sql(result: Result, names: Sequence[str] = ()) -> Work[bytes]:
     fitted, table = (yield from find_rules(result.prepared, result.labels)), result.prepared.table
     if not fitted.rules:
         raise CoveyError(f"{fitted.rules.notes[0]} Save the clusters as CSV instead.")
-    # A database keeps a heading's odd spaces, which Covey's name for the column lacks.
-    repeats = Counter(table.headings)
-    headings = {
-        column.name: heading if heading.strip() and repeats[heading] == 1 else column.name
-        for column, heading in zip(table.columns, table.headings, strict=True)
-    }
     sources: dict[str, _Source] = {}
     for column in (condition.column for conditions in fitted.conditions for condition in conditions):
         if column.name not in sources:
-            sources[column.name] = yield from _source(column, headings[column.name])
+            sources[column.name] = yield from _source(column, _reference(result.prepared, column.name))
 
     notes = [f"Rules for the clusters of {table.name}, written by Covey.", *fitted.rules.notes]
-    if table.row_count != result.table.row_count or result.recipe.transpose:
-        notes.append("The table `data` must have a row for each thing that was clustered.")
+    if result.recipe.transpose:
+        notes.append("The table was transposed, and data must be too, as it is in the CSV that Covey saves.")
     titles, lines = cluster_names(names, len(result.sizes)), ["SELECT *,", "  CASE"]
     for rule, conditions in zip(fitted.rules, fitted.conditions, strict=True):
         yield Progress(STAGE, 1)
@@ -91,9 +87,36 @@ def _literal(text: str) -> str:
     return "'" + text.replace("'", "''").replace("\0", "' || CHAR(0) || '") + "'"
 
 
-def _source(column: Column, heading: str) -> Work[_Source]:
+def _identifier(table: Table, name: str) -> str:
+    # A database keeps a heading's odd spaces, which Covey's name for the column lacks.
+    heading = table.headings[[column.name for column in table.columns].index(name)]
+    if heading.strip() and table.headings.count(heading) == 1:
+        name = heading
     # Qualified, because SQLite takes a bare quoted name that it does not know for a string.
-    name = 'data."' + heading.replace('"', '""').replace("\0", "") + '"'
+    return 'data."' + name.replace('"', '""').replace("\0", "") + '"'
+
+
+def _reference(prepared: Prepared, name: str) -> str:
+    """A row's cell in this column. In a long table, that is a cell of its subject's row at one time."""
+    table, recipe = prepared.source, prepared.recipe
+    if (variable := prepared.shaped.variables.get(name)) is None:
+        return _identifier(table, name)
+    columns = {column.name: column for column in table.columns}
+    times = [columns[each] for each in recipe.time or ()]
+    step = [each for each, of in prepared.shaped.variables.items() if of == variable].index(name)
+    rows = np.flatnonzero(moments_of(times)[1] == step)
+    spellings = (
+        ", ".join(sorted({_literal(text.strip(" ")) for text in time.texts(rows)})) for time in times
+    )
+    moment = " AND ".join(
+        f"TRIM({_identifier(table, time.name)}) IN ({texts})"
+        for time, texts in zip(times, spellings, strict=True)
+    )
+    subject = f"TRIM({_identifier(table, str(recipe.subject))})"
+    return f"MAX({_identifier(table, variable)}) FILTER (WHERE {moment}) OVER (PARTITION BY {subject})"
+
+
+def _source(column: Column, name: str) -> Work[_Source]:
     rows: dict[str, int] = {}
     for start in range(0, len(column.cells), TEXT_BLOCK):
         yield Progress(STAGE, 0)

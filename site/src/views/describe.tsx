@@ -4,7 +4,7 @@ import { render } from "preact";
 import { useState } from "preact/hooks";
 import { ProfileTable } from "./describe/ProfileTable";
 import { profileOnPaper } from "./describe/paper";
-import type { DescribeProps } from "./describe/props";
+import { type DescribeProps, shadeStyle } from "./describe/props";
 import { RuleList } from "./describe/RuleList";
 import type { SavableView } from "./view";
 import "./describe/describe.css";
@@ -43,6 +43,13 @@ function Describe(props: DescribeProps) {
             ))}
           </select>
         )}
+        {part === "Profile" && (
+          <span class="describe-key">
+            Below the whole
+            <span style={{ background: `linear-gradient(to right, ${[-1, 0, 1].map(shadeStyle)})` }} />
+            Above
+          </span>
+        )}
         {part === "Profile" && onRename && suggestions.some(Boolean) && (
           <button type="button" class="describe-link" onClick={useAll}>
             Use the suggested names
@@ -51,7 +58,14 @@ function Describe(props: DescribeProps) {
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keyboard must reach it */}
       <section key={part} class="describe-body" tabIndex={0} aria-label={`${part} of the clusters`}>
-        {part === "Profile" ? <ProfileTable {...props} /> : <RuleList {...props} />}
+        {part === "Profile" ? (
+          <>
+            <ProfileTable {...props} />
+            <p class="describe-notes">{description.notes.join(" ")}</p>
+          </>
+        ) : (
+          <RuleList {...props} />
+        )}
       </section>
     </div>
   );

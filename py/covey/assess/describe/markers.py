@@ -27,10 +27,15 @@ class Marker:
 
 def find_markers(prepared: Prepared, labels: Ints, k: int) -> Work[list[list[Marker]]]:
     """For each of the first `k` clusters, the best first. Empty unless the table was read as counts."""
-    if getattr(prepared.recipe, "kind", None) != "counts":
+    if prepared.recipe.kind != "counts":
         return [[] for _ in range(k)]
-    find = _of_samples if prepared.recipe.transpose else _of_genes
+    find = _of_samples if clusters_samples(prepared) else _of_genes
     return (yield from find(prepared, labels, k))
+
+
+def clusters_samples(prepared: Prepared) -> bool:
+    """Whether the rows of a table of counts are samples, and not the things that were counted."""
+    return prepared.recipe.transpose != (prepared.recipe.depth == "rows")
 
 
 def _of_samples(prepared: Prepared, labels: Ints, k: int) -> Work[list[list[Marker]]]:

@@ -59,8 +59,17 @@ class Measure:
     """One for each row of the table. None for a level."""
     by_row: bool = False
     """Whether the numbers are z-scores within each row."""
-    is_duration: bool = False
-    """Whether they are seconds."""
+    source: Column | None = field(default=None, repr=False)
+    """The column, if `numbers` are its own."""
+
+    @property
+    def is_duration(self) -> bool:
+        return self.source is not None and self.source.notation.durations
+
+    @property
+    def is_year(self) -> bool:
+        """A year is written with no thousands' separator."""
+        return bool(1500 < self.means[-1] < 2100 and 0 < self.sd < 100)
 
     @property
     def name(self) -> str:
@@ -85,7 +94,12 @@ def described_columns(prepared: Prepared) -> list[Column]:
     """The features, and then the columns of numbers and categories that only describe."""
     columns = prepared.table.columns
     features = [column for column in columns if column.role == "feature"] if prepared.features else []
-    others = [column for column in columns if column.role == "describe" and not column.fault]
+    in_file = {column.name: column for column in prepared.source.columns if column.role == "feature"}
+    # Features that Covey made from others, such as kilometres from degrees, give way to those.
+    if prepared.shaped.owners is None and any(column.name not in in_file for column in features):
+        features = list(in_file.values())
+    names = {column.name for column in features}
+    others = [c for c in columns if c.role == "describe" and not c.fault and c.name not in names]
     return features + [column for column in others if column.numbers is not None or column.kind == "category"]
 
 
@@ -108,7 +122,7 @@ def measure_columns(prepared: Prepared, groups: Groups, *, by_row: bool) -> Work
         for line, (column, numbers) in enumerate(numeric[part]):
             name, is_feature, sd = column.name, column.role == "feature", float(sds[line])
             about = name, None, is_feature, are_flags[line]
-            form = name in scores, column.notation.durations and name not in scores
+            form = (True, None) if name in scores else (False, column)
             found[name] = [Measure(*about, means[line], counts[line], sd, numbers, *form)]
 
     yield from in_parts(len(numeric), len(groups.rows) + 50, measure, STAGE)

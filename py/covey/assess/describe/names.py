@@ -1,5 +1,6 @@
 """A name to suggest for each cluster: the few traits that tell it from the others."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,6 +14,8 @@ NOTABLE = 0.25
 # A level names a cluster by itself if it has this share of the cluster, and the cluster this share of it.
 _NAMESAKE = 0.7
 _WORDS_A_NAME, _LONGEST_WORD = 2, 30
+_RUN_TOGETHER = re.compile(r"[A-Z]?[a-z]+([A-Z][a-z]{2,}|_[A-Z]?[a-z]+)+")
+_COUNTING_WORDS = {"n", "num", "nb", "mnt", "amt"}
 _BARE_ANSWERS = {"yes", "no", "true", "false", "none", "other", "high", "medium", "low"}
 
 
@@ -71,13 +74,13 @@ def _is_true_of_most(measure: Measure, cluster: int) -> bool:
 
 def _word(measure: Measure, cluster: int) -> tuple[str, str]:
     """A qualifier, which may be empty, and what it qualifies."""
-    column, is_above = _clipped(split_unit(measure.column)[0]), measure.effects[cluster] > 0
+    column, is_above = _clipped(_as_words(split_unit(measure.column)[0])), measure.effects[cluster] > 0
     if measure.level is not None:
         level = _clipped(measure.level)
         speaks_for_itself = sum(map(str.isalpha, level)) > 3 and level.casefold() not in _BARE_ANSWERS
-        return "", level if speaks_for_itself else f"{column}: {level}"
+        return "", level if speaks_for_itself else f"{_clipped(measure.column)}: {level}"
     if measure.is_share:
-        return "" if is_above else "no", column
+        return ("", _clipped(measure.column)) if is_above else ("no", column)
     return "high" if is_above else "low", column
 
 
@@ -92,6 +95,14 @@ def _joined(words: Sequence[tuple[str, str]]) -> str:
             text += f", {phrase}" if text else phrase
         before = qualifier
     return text
+
+
+def _as_words(column: str) -> str:
+    """From NumStorePurchases or total_spend to "store purchases" or "total spend". A code stays as it is."""
+    if not _RUN_TOGETHER.fullmatch(column):
+        return column
+    first, *rest = re.sub("_|(?<=[a-z])(?=[A-Z])", " ", column).lower().split()
+    return " ".join(rest if first in _COUNTING_WORDS else [first, *rest])
 
 
 def _clipped(text: str) -> str:

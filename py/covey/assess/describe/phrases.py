@@ -3,6 +3,9 @@
 import math
 import re
 
+import numpy as np
+
+from covey.arrays import Floats
 from covey.assess.describe.measures import Measure
 from covey.wording import shortened
 
@@ -26,13 +29,21 @@ def decimal_places(measure: Measure) -> int | None:
     return -math.floor(math.log10(min(size / 100, max(measure.sd / 5, size * 1e-12) if measure.sd else size)))
 
 
-def number_text(value: float, places: int | None, is_duration: bool = False) -> str:
+def places_for(measure: Measure, values: Floats) -> int | None:
+    """As `decimal_places`, but none for values that are all whole, as the medians of counts are."""
+    places = 2 if measure.by_row else decimal_places(measure)
+    return 0 if places and places > 0 and not np.nan_to_num(values % 1).any() else places
+
+
+def number_text(value: float, places: int | None, measure: Measure | None = None) -> str:
     if not math.isfinite(value):
         return "blank"
-    if is_duration:
+    if measure and measure.is_duration:
         text = duration_text(round(value, max(0, places or 0)))
     else:
         text = f"{value:.3g}" if places is None else f"{round(value, places) + 0:,.{max(0, places)}f}"
+    if measure and measure.is_year:
+        text = text.replace(",", "")
     return "−" + text[1:] if text.startswith("-") else text
 
 
@@ -60,9 +71,7 @@ def trait_text(measure: Measure, cluster: int) -> str:
     if measure.by_row:
         return f"{name} {mean:+.1f} SD from each row's own mean, against {overall:+.1f} overall"
     name, unit = (name, "") if measure.is_duration else split_unit(name)
-    own, whole = (
-        number_text(value, decimal_places(measure), measure.is_duration) for value in (mean, overall)
-    )
+    own, whole = (number_text(value, decimal_places(measure), measure) for value in (mean, overall))
     if any(map(str.isdigit, name)):  # "Deaths per 1000 5.7" would read as one number.
         name += ":"
     return f"{name} {own}{unit}, against {whole}{unit} overall"

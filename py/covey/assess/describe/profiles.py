@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.assess.describe.markers import Marker, find_markers
+from covey.assess.describe.markers import Marker, clusters_samples, find_markers
 from covey.assess.describe.measures import (
     MOST_LEVELS,
     STAGE,
@@ -86,7 +86,7 @@ def describe(prepared: Prepared, labels: Ints, typical: Sequence[Ints] = ()) -> 
         ]
         traits = [Trait(trait_text(m, cluster), float(m.effects[cluster]), m.is_feature) for m in chosen]
         central = row_names(prepared.table, prepared.rows[typical[cluster]]) if len(typical) else []
-        if prepared.recipe.transpose and markers[cluster] and name.startswith(("High ", "Low ")):
+        if markers[cluster] and clusters_samples(prepared) and name.startswith(("High ", "Low ")):
             name = "High " + listed([shortened(each.name) for each in markers[cluster][:_NAMING_MARKERS]])
         clusters.append(Profile(int(groups.sizes[cluster]), name, traits, central, markers[cluster]))
     notes = [f"Only the {k} largest clusters are described."] if k < cluster_count(labels) else []

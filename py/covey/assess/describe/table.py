@@ -58,7 +58,7 @@ def tabulate(measures: Sequence[Measure], groups: Groups, statistic: Statistic) 
             block = np.array([numbers[groups.rows] for numbers in numeric.values()])
             values[list(numeric)] = np.column_stack([quantiles(block[:, p], 0.5)[0] for p in groups.parts])
         lines.extend(
-            Line(measure, line, (measure.standardised(line) / _FULL_SHADE).clip(-1, 1), measure.is_share)
+            Line(measure, line, _shades(measure, line), measure.is_share)
             for measure, line in zip(some, values, strict=True)
         )
 
@@ -67,14 +67,17 @@ def tabulate(measures: Sequence[Measure], groups: Groups, statistic: Statistic) 
 
 
 def _share_of_total(measure: Measure, groups: Groups) -> Line:
-    """Shaded against the cluster's share of the rows. With a value below zero, shares mean nothing."""
+    """With a value below zero, shares mean nothing."""
     sums = measure.means * measure.counts
     if measure.numbers is not None and (measure.numbers[groups.rows] < 0).any():
         sums = sums * np.nan
     shares = np.where(measure.counts > 0, sums, 0).clip(0) / sums[-1]
-    ratios = shares[:-1] / (groups.sizes / len(groups.rows))
-    # Three times its share of the rows, or a third of it, gets the strongest shade.
-    return Line(measure, shares, np.nan_to_num(2 * (ratios - 1) / (ratios + 1)).clip(-1, 1), True)
+    # A cluster has more than its share of the total just where its mean is above the whole's.
+    return Line(measure, shares, np.where(np.isnan(shares[:-1]), 0, _shades(measure, measure.means)), True)
+
+
+def _shades(measure: Measure, values: Floats) -> Floats:
+    return np.asarray((measure.standardised(values) / _FULL_SHADE).clip(-1, 1))
 
 
 def profile_columns(prepared: Prepared, labels: Ints, statistic: str) -> Work[dict[str, list[Any]]]:

@@ -48,6 +48,7 @@ def redact(result: Result, disclosure: Disclosure) -> Work[Result]:
         ],
     )
     features = [replace(f, column=renamed.get(f.column, f.column)) for f in prepared.features]
+    source = _disclosed_source(prepared, table, renamed)
     recipe = _for_table(result.recipe, table, renamed)
     notes = _disclosed_notes(result, table)
     aliases = renamed | (yield from _withheld_names(prepared.table, table, " ".join(notes)))
@@ -56,8 +57,8 @@ def redact(result: Result, disclosure: Disclosure) -> Work[Result]:
         table=table,
         recipe=recipe,
         notes=[_with_aliases(note, aliases) for note in notes],
-        shaped=replace(prepared.shaped, table=table, source=table, owners=None, notes=()),
-        transform=replace(prepared.transform, features=features, recipe=recipe, source=table),
+        shaped=replace(prepared.shaped, table=table, source=source, owners=None, notes=()),
+        transform=replace(prepared.transform, features=features, recipe=recipe, source=source),
         receipt=replace(receipt, steps=[_with_aliases(step, aliases) for step in receipt.steps]),
     )
     return replace(result, table=table, prepared=prepared, verdict=None if renamed else result.verdict)
@@ -139,6 +140,20 @@ def _disclosed_table(
         edited_cells=table.edited_cells,
         added_rows=table.added_rows,
     )
+
+
+def _disclosed_source(prepared: Prepared, table: Table, renamed: Mapping[str, str]) -> Table:
+    """`table`, but with the features as the file has them: raw counts, say, or latitude and longitude."""
+    if prepared.shaped.owners is not None or not prepared.features:
+        return table
+    unused = {column.name for column in prepared.table.columns if column.role == "ignore"}
+    features = {
+        column.name: replace(column, name=renamed.get(column.name, column.name), aside=None)
+        for column in prepared.source.columns
+        if column.role == "feature" and column.name not in unused
+    }
+    others = [column for column in table.columns if column.role != "feature" and column.name not in features]
+    return replace(table, columns=[*others, *features.values()])
 
 
 def _some_rows(column: Column, rows: Ints) -> Column:

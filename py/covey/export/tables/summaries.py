@@ -7,7 +7,7 @@ import numpy as np
 
 from covey.analysis.result import Result
 from covey.assess.describe.measures import STAGE, Groups, explained_variance, measure_columns
-from covey.assess.describe.phrases import decimal_places
+from covey.assess.describe.phrases import places_for
 from covey.assess.describe.profiles import describe
 from covey.assess.describe.rules.find import find_rules
 from covey.assess.describe.table import SHADE_COLOURS, STATISTIC_TITLES, Line, default_statistic, tabulate
@@ -23,7 +23,7 @@ _WORDS, _RIGHT_WORDS = Style(wraps=True), Style(align="right", wraps=True)
 _COUNT, _PERCENT = Style("#,##0"), Style("0%")
 _ABOUT = (
     "Orange is above the whole, and blue below. Blanks are skipped.",
-    "A share of a total is shaded against the cluster's share of the rows.",
+    "A share of a total is orange where it is more than the cluster's share of the rows.",
 )
 
 
@@ -51,10 +51,12 @@ def _profile_sheet(result: Result, titles: Sequence[str]) -> Work[SummarySheet]:
         "Suggested name": [each.suggested_name for each in profiles.clusters],
         "Markers": [", ".join(shortened(m.name) for m in each.markers) for each in profiles.clusters],
     }.items():
-        if any(texts):
+        if any(text and text != name for text, name in zip(texts, titles, strict=False)):
             rows.append([Cell(title), Cell(None), *(Cell(text, _RIGHT_WORDS) for text in texts)])
 
     notes = [*_ABOUT, *profiles.notes]
+    if prepared.shaped.by_depth:
+        notes.append("The counts are normalised for depth.")
     for statistic in dict.fromkeys([default_statistic(prepared), "mean", "median", "total"]):
         if statistic in ("pattern", "mean"):
             measures = yield from measure_columns(prepared, groups, by_row=statistic == "pattern")
@@ -78,13 +80,14 @@ def _profile_sheet(result: Result, titles: Sequence[str]) -> Work[SummarySheet]:
                 )
     rows += [[], *([Cell(note)] for note in dict.fromkeys(notes))]
     longest = max((len(str(row[0].value)) for row in rows if len(row) > 1), default=0)
-    widths = [min(50, longest + 3), 23, *[18] * len(groups.sizes), 12, 13]
+    widths = [min(50, longest + 3), 23, *[22] * len(groups.sizes), 12, 13]
     return SummarySheet("Profile", rows, widths)
 
 
 def _profile_row(line: Line, statistic: str) -> list[Cell]:
-    places = decimal_places(line.measure)
-    digits = "0.00E+00" if places is None else "#,##0" + ("." + "0" * places if places > 0 else "")
+    places = places_for(line.measure, line.values)
+    whole = "0" if line.measure.is_year else "#,##0"
+    digits = "0.00E+00" if places is None else whole + ("." + "0" * places if places > 0 else "")
     shown, values = "0%" if line.is_share else digits, line.values
     if line.measure.is_duration and not line.is_share:
         shown, values = "[h]:mm:ss", values / 86_400  # A spreadsheet counts in days.

@@ -1,6 +1,7 @@
 """A small worksheet that is meant to be read, in which each cell has a style of its own."""
 
 import math
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -56,9 +57,20 @@ class SummarySheet:
                 b'<c r="%b%d"%b' % (at, line, _spelt(cell, shared, styles[cell.style]))
                 for cell, at in zip(row, letters, strict=False)
             )
-            rows.append(b'<row r="%d">%b</row>' % (line, b"".join(cells)))
+            rows.append(b'<row r="%d"%b>%b</row>' % (line, self._height(row), b"".join(cells)))
         ending = '</sheetData><pageSetup orientation="landscape" fitToHeight="0"/>'
         return opening + b"".join(rows).decode() + ending
+
+    def _height(self, row: Sequence[Cell]) -> bytes:
+        """Not every spreadsheet makes room for wrapped text by itself."""
+        lines = [
+            sum(len(textwrap.wrap(part, width - 2)) for part in cell.value.splitlines())
+            for cell, width in zip(row, self.widths, strict=False)
+            if cell.style.wraps and isinstance(cell.value, str)
+        ]
+        return (
+            b' ht="%d" customHeight="1"' % min(400, 15 * max(lines) + 4) if max(lines, default=0) > 1 else b""
+        )
 
 
 def _spelt(cell: Cell, shared: Shared, place: int) -> bytes:

@@ -4,7 +4,7 @@ import { flagsWhere, pick, selectedCounts } from "../clusters";
 import { counted, formatShare } from "../numbers";
 import { clusterName } from "../texts";
 import { ClusterMark } from "./ClusterMark";
-import { type DescribeProps, histogramPath, lineTitle, sectionsOf, shadeColour } from "./props";
+import { type DescribeProps, histogramPath, lineTitle, sectionsOf, shadeStyle } from "./props";
 
 const HISTOGRAM = [56, 16] as const;
 
@@ -146,8 +146,6 @@ function Suggestions({ description: { clusters }, names, onRename }: DescribePro
 
 function LineRow({ line, places }: { line: DescribedLine; places: number[] }) {
   const { column, level, texts, shades, histograms } = line;
-  const fill = (shade = 0) =>
-    `color-mix(in srgb, ${shadeColour(shade)} calc(${Math.abs(shade).toFixed(2)} * var(--full-shade)), transparent)`;
   return (
     <tr>
       <th scope="row">
@@ -156,7 +154,7 @@ function LineRow({ line, places }: { line: DescribedLine; places: number[] }) {
         {histograms && <small class="describe-quiet"> {histograms.extent}</small>}
       </th>
       {places.map((place) => (
-        <td key={place} style={{ background: fill(shades[place]) }}>
+        <td key={place} style={{ background: shadeStyle(shades[place] ?? 0) }}>
           <span class="describe-cell">
             {histograms && (
               <svg

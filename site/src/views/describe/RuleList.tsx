@@ -22,25 +22,25 @@ export function RuleList({ description, analysis, names }: DescribeProps) {
         <table>
           <thead>
             <tr>
-              <th scope="col">A row is in</th>
-              <th scope="col">if</th>
+              <th scope="col">A row is in the cluster if</th>
               <th scope="col">Covers</th>
               <th scope="col">Right</th>
             </tr>
           </thead>
           {groups(rules, ({ cluster }) => (cluster ?? 0) - 1).map(([cluster, some]) => (
             <tbody key={cluster}>
+              <tr>
+                <th scope="rowgroup" colSpan={3}>
+                  <span class="describe-name">
+                    <ClusterMark analysis={analysis} cluster={cluster} />
+                    <span>{clusterName(names, cluster)}</span>
+                  </span>
+                </th>
+              </tr>
               {some.map(({ conditions, coverage, accuracy }, index) => (
                 <tr key={index}>
-                  {!index && (
-                    <th scope="rowgroup" rowSpan={some.length}>
-                      <span class="describe-name">
-                        <ClusterMark analysis={analysis} cluster={cluster} />
-                        <span>{clusterName(names, cluster)}</span>
-                      </span>
-                    </th>
-                  )}
                   <td>
+                    {index > 0 && <i class="describe-quiet">or </i>}
                     {conditions.map((text, place) => (
                       <span key={text}>
                         {place > 0 && <i class="describe-quiet"> and </i>}

@@ -10,6 +10,8 @@ import { type DescribeProps, histogramPath, lineTitle, sectionsOf, shadeColour }
 
 const [ROW, LINE, PAD] = [20, 13, 6];
 const WIDEST_TITLE = 420;
+/** How much wider bold text is. */
+const BOLD = 1.08;
 
 export function profileOnPaper({ description, analysis, names }: DescribeProps): SVGSVGElement {
   const { clusters, lines, row_count, notes } = description;
@@ -19,10 +21,10 @@ export function profileOnPaper({ description, analysis, names }: DescribeProps):
   const titles = Math.min(WIDEST_TITLE, max(lines, (line) => textWidth(lineTitle(line))) ?? 0);
   const left = Math.max(100, titles + extents + 3 * PAD);
   const figures = max(lines, ({ texts }) => max(texts, (text) => textWidth(text))) ?? 0;
-  const step = Math.max(count > 7 ? 80 : 104, figures + 50);
-  const headings = [...clusters.map((_, cluster) => clusterName(names, cluster)), "All"].map((name) =>
-    wrapped(name, (step - 22) / 1.08, 5),
-  );
+  const headed = [...clusters.map((_, cluster) => clusterName(names, cluster)), "All"];
+  const word = Math.min(160, max(headed.join(" ").split(" "), (each) => textWidth(each)) ?? 0);
+  const step = Math.ceil(Math.max(count > 7 ? 84 : 112, figures + 50, BOLD * word + 23));
+  const headings = headed.map((name) => wrapped(name, (step - 22) / BOLD, 6));
   const top = ((max(headings, ({ length }) => length) ?? 1) + 1) * LINE + PAD;
   const width = left + count * step;
   const caption = wrapped(notes.join(" "), width, 6);

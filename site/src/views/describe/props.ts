@@ -11,6 +11,10 @@ export interface DescribeProps extends ResultProps {
 
 export const shadeColour = (shade: number) => SHADE_COLOURS[shade > 0 ? 1 : 0];
 
+/** The same for a style sheet, which softens it on a dark page. */
+export const shadeStyle = (shade: number) =>
+  `color-mix(in srgb, ${shadeColour(shade)} calc(${Math.abs(shade).toFixed(2)} * var(--full-shade, 100%)), transparent)`;
+
 export const lineTitle = ({ column, level }: DescribedLine) =>
   level === null ? column : `${column}: ${level}`;
 

@@ -97,6 +97,7 @@ def find_rules(prepared: Prepared, labels: Ints) -> Work[FittedRules]:
     if not columns or not k:
         cause = "the table has no column but the distances" if k else "there are no clusters"
         return FittedRules(Rules([], None, 0, [f"There are no rules, since {cause}."]), [])
+    columns = _as_in_the_file(prepared, columns)
     # Noise is one more class. Clusters past the largest are not learnt, so their rows count as mistakes.
     classes = np.where(labels == NOISE, k, np.where(labels < k, labels, -1))
     points, weights = _training_points(classes, prepared.recipe.seed)
@@ -121,6 +122,15 @@ def find_rules(prepared: Prepared, labels: Ints) -> Work[FittedRules]:
     rules = Rules([rule for rule, _ in found], right / held_out if held_out else None, held_out, [])
     rules = replace(rules, notes=_notes(rules, prepared, cluster_count(labels)))
     return FittedRules(rules, [leaf.conditions for _, leaf in found])
+
+
+def _as_in_the_file(prepared: Prepared, columns: list[Column]) -> list[Column]:
+    """Whoever applies a rule has neither normalised the counts nor interpolated the blanks."""
+    shaped = prepared.shaped
+    if shaped.owners is not None or not (shaped.by_depth or shaped.interpolated is not None):
+        return columns
+    raw = {column.name: column for column in prepared.source.columns}
+    return [raw.get(column.name, column) for column in columns]
 
 
 def _training_points(classes: Ints, seed: int) -> tuple[Ints, Floats]:
