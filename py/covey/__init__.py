@@ -26,6 +26,7 @@ _EXPORTS = {
     "methods_text": "export.methods",
     "open_project": "export.files",
     "save": "export.files",
+    "umap": "projections.umap",
 }
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from covey.analysis.examine import examine
     from covey.export.files import open_project, save
     from covey.export.methods import methods_text
+    from covey.projections.umap import umap
     from covey.tables.annotations import annotated
     from covey.tables.edits import edited
 else:
@@ -64,4 +66,5 @@ __all__ = [
     "open_project",
     "read_table",
     "save",
+    "umap",
 ]

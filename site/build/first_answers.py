@@ -2,8 +2,9 @@
 
 import gzip
 import json
-from collections.abc import Iterator
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from cache import BuildError, cached, files_in
 from checkout import SITE
@@ -12,11 +13,20 @@ from samples import build_samples
 
 SAMPLES = SITE / "samples"
 
+# What makes each figure that can be the first.
+OPERATIONS = {
+    "dendrogram": "results.strips",
+    "scatter": "results.scatter",
+    "map": "figures.map",
+    "lines": "figures.lines",
+    "heatmap": "heatmap.figure",
+}
+
 _Request = tuple[str, str, dict[str, object]]
 """The key that `firstAnswer` takes, an operation, and its request."""
 
 
-def _requests() -> Iterator[_Request]:
+def _ask_all(ask: Callable[[_Request], dict[str, Any]]) -> None:
     from covey.algorithms.registry import ALGORITHMS, MAIN_ALGORITHMS
     from covey.engine.wire import File
     from covey.lessons.figures import FIGURES
@@ -24,14 +34,15 @@ def _requests() -> Iterator[_Request]:
     for sample in json.loads((SAMPLES / "catalogue.json").read_bytes()):
         name = f"{sample['id']}.csv"
         data = {"file": File(name, (build_samples() / name).read_bytes(), key=name)}
-        colour = {"colour": sample["colour"]} if "colour" in sample else {}
+        display = {"colour": sample["colour"]} if "colour" in sample else {}
         for variant in ("default", *list(ALGORITHMS)[:MAIN_ALGORITHMS]):
             recipe = sample.get("recipe", {}) | ({} if variant == "default" else {"algorithm": variant})
-            key = f"sample/{sample['id']}/{variant}"
-            yield key, "results.analyse", {"data": data, "recipe": recipe}
-            yield f"{key}/scatter", "results.scatter", {"data": data, "recipe": recipe, **colour}
+            key, subject = f"sample/{sample['id']}/{variant}", {"data": data, "recipe": recipe}
+            first = ask((key, "results.analyse", subject))["figures"][0]
+            for figure in dict.fromkeys([first, "scatter"]):
+                ask((f"{key}/{figure}", OPERATIONS[figure], subject | {"display": display}))
     for figure in FIGURES:
-        yield f"lesson-{figure}", "lessons.figure", {"name": figure, "settings": {}}
+        ask((f"lesson-{figure}", "lessons.figure", {"name": figure, "settings": {}}))
 
 
 def build_first_answers() -> Path:
@@ -45,7 +56,9 @@ def _answer_all(folder: Path) -> None:
     from covey.engine.engine import Engine
 
     engine = Engine()
-    for key, name, request in _requests():
+
+    def ask(asked: _Request) -> dict[str, Any]:
+        key, name, request = asked
         replies: list[wire.Blocks] = []
         engine.receive(wire.encode({"id": key, "name": name, "request": request}), replies.append)
         while engine.step():
@@ -57,3 +70,6 @@ def _answer_all(folder: Path) -> None:
         path = folder / f"{key}.bin"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(gzip.compress(answer, mtime=0))
+        return dict(reply["value"])
+
+    _ask_all(ask)

@@ -61,6 +61,13 @@ export interface HdbscanFit {
   linkage: Float64Array;
 }
 
+export interface UmapRequest extends Matrix {
+  /** How many rows each is held close to. 15 by default. */
+  neighbours?: number;
+  /** 0 by default. */
+  seed?: number;
+}
+
 export interface Options {
   /** Aborting it cancels the work, and rejects with an `AbortError`. */
   signal?: AbortSignal;
@@ -73,6 +80,8 @@ export interface Engine {
   linkage(request: LinkageRequest, options?: Options): Promise<Float64Array>;
   kmeans(request: KMeansRequest, options?: Options): Promise<KMeansFit>;
   hdbscan(request: HdbscanRequest, options?: Options): Promise<HdbscanFit>;
+  /** A flat map of the rows, under Euclidean distance: rows x 2, row by row. */
+  umap(request: UmapRequest, options?: Options): Promise<Float64Array>;
 }
 
 /** Loads Python in a worker, which every caller and `<covey-view>` on the page shares. */

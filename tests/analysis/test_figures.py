@@ -20,12 +20,12 @@ X = noise(80, 5) * [1, 2, 3, 4, 5] + 10
 ROWS = [[*row, f"kind {place % 3}"] for place, row in enumerate(X)]
 
 
-def scatter_of(result, axes=None, colour=None):
-    return finish(scatter(result, Cache(), axes, colour))
+def scatter_of(result, axes=None, colour=None, **display):
+    return finish(scatter(result, Cache(), {"axes": axes, "colour": colour, **display}))
 
 
-def heatmap_of(result, strips=None):
-    return finish(heatmap(result, Cache(), strips))
+def heatmap_of(result, strips=None, **display):
+    return finish(heatmap(result, Cache(), {"strips": strips, **display}))
 
 
 @pytest.mark.parametrize("shape", [(50, 4), (6, 40), (150, 90), (80, 200)])

@@ -66,11 +66,11 @@ def report_data(
         tree = replace(tree, linkage=linkage, node_clusters=nodes)
         support = None if verdict.support is None else verdict.support[merges]
 
-    plot = yield from scatter(result, cache, None, None)
+    plot = yield from scatter(result, cache, {})
     misplaced = np.flatnonzero(np.isin(points, plot.misplaced))
     width = len(prepared.features) or len(result.labels)
     fits = len(points) * width <= _HEATMAP_CELLS * (1 if sample.partial else 2)
-    grid = _some_rows((yield from heatmap(result, cache, None)), points, result.labels) if fits else None
+    grid = _some_rows((yield from heatmap(result, cache, {})), points, result.labels) if fits else None
 
     features = sorted(prepared.receipt.features, key=lambda line: -round(line.share, 9))[:_RECEIPT_COLUMNS]
     match = evidence.truth.match

@@ -112,10 +112,6 @@ class Transform:
     ranked: Sequence[Floats] = ()
     """Under `scale="rank"`, each numeric feature's values in rising order."""
 
-    @property
-    def log_shift(self) -> float:
-        return max((feature.shift for feature in self.features), default=0)
-
     def each(self, attribute: str) -> Floats:
         return np.array([getattr(feature, attribute) for feature in self.features], np.float64)
 

@@ -15,30 +15,35 @@ from covey.randomness import Random
 from covey.work import Work
 
 STAGE = "Laying out the points"
-_SMALL_SIDE = 64
 _MOST_STEPS = 25
 
 
 @dataclass(frozen=True)
 class Plane:
     points: Floats
-    """n x 2."""
+    """Rows by components."""
     shares: Floats
     """How much of the variance each axis holds."""
-    mean: Floats | float = 0.0
+    mean: Floats = field(default_factory=lambda: np.empty(0))
     loadings: Floats = field(default_factory=lambda: np.empty((0, 2)))
+
+    def pair(self, across: int, up: int) -> "Plane":
+        """Just these two components, counted from 0."""
+        both = [across, up]
+        loadings = self.loadings[:, both] if len(self.loadings) else self.loadings
+        return Plane(self.points[:, both], self.shares[both], self.mean, loadings)
 
     def place(self, rows: Floats) -> Floats:
         """Other rows, such as centroids, on the same principal components."""
         return (rows - self.mean) @ self.loadings
 
 
-def principal_components(X: Floats) -> Work[Plane]:
-    """Each is signed so that its largest loading is positive."""
-    return (yield from stretch(_principal_components(X), 0, 1, STAGE))
+def principal_components(X: Floats, count: int = 2) -> Work[Plane]:
+    """The first `count`. Each is signed so that its largest loading is positive."""
+    return (yield from stretch(_principal_components(X, count), 0, 1, STAGE))
 
 
-def _principal_components(X: Floats) -> Work[Plane]:
+def _principal_components(X: Floats, count: int) -> Work[Plane]:
     rows, width = X.shape
     centred, mean, squares = np.empty_like(X), X.mean(axis=0), [0.0]
 
@@ -50,10 +55,10 @@ def _principal_components(X: Floats) -> Work[Plane]:
     # The smaller of the two cross-products has the same leading eigenvalues as the larger.
     tall = centred if rows >= width else centred.T
     side = tall.shape[1]
-    if side <= _SMALL_SIDE:
-        values, vectors = _largest_two((yield from _cross_product(tall, None)))
+    if _is_small(side, count):
+        values, vectors = _largest((yield from _cross_product(tall, None)), count)
     else:
-        values, vectors = yield from _leading(lambda block: _cross_product(tall, block), side)
+        values, vectors = yield from _leading(lambda block: _cross_product(tall, block), side, count)
     if rows < width:
         vectors = yield from _product(tall, vectors)
         vectors /= np.maximum(np.linalg.norm(vectors, axis=0), 1e-300)
@@ -61,7 +66,7 @@ def _principal_components(X: Floats) -> Work[Plane]:
     return Plane((yield from _product(centred, loadings)), values / (sum(squares) or 1), mean, loadings)
 
 
-def classical_scaling(distances: Floats) -> Work[Plane]:
+def classical_scaling(distances: Floats, count: int = 2) -> Work[Plane]:
     """Torgerson's method: the principal components of points that would be this far apart."""
     size = len(distances)
     squared = np.empty_like(distances)
@@ -72,47 +77,54 @@ def classical_scaling(distances: Floats) -> Work[Plane]:
         centred: Floats = (product.mean(axis=0) - product) / 2
         return centred
 
-    if size <= _SMALL_SIDE:
-        values, vectors = _largest_two((yield from stretch(multiply(np.eye(size)), 0, 1, STAGE)))
+    if _is_small(size, count):
+        values, vectors = _largest((yield from stretch(multiply(np.eye(size)), 0, 1, STAGE)), count)
     else:
-        values, vectors = yield from stretch(_leading(multiply, size), 0, 1, STAGE)
+        values, vectors = yield from stretch(_leading(multiply, size, count), 0, 1, STAGE)
     # Distances that no points could have leave negative eigenvalues, which shrink the trace.
     variance = max(squared.sum() / (2 * size), values.sum())
     return Plane(_signed(vectors) * np.sqrt(values), values / (variance or 1))
 
 
-def _leading(multiply: Callable[[Floats], Work[Floats]], size: int) -> Work[tuple[Floats, Floats]]:
-    """Block Lanczos (Golub and Underwood, 1977). Blocks of two, since the top eigenvalue may be double."""
+def _is_small(side: int, count: int) -> bool:
+    """Whether the whole matrix is hardly larger than the basis that Lanczos might build."""
+    return side <= (_MOST_STEPS + 7) * count
+
+
+def _leading(
+    multiply: Callable[[Floats], Work[Floats]], size: int, count: int
+) -> Work[tuple[Floats, Floats]]:
+    """Block Lanczos (Golub and Underwood, 1977). Blocks of `count`, since eigenvalues may be equal."""
     basis, images = np.empty((size, 0)), np.empty((size, 0))
-    block = Random(0).normal(2 * size).reshape(size, 2)
+    block = Random(0).normal(count * size).reshape(size, count)
     for _ in range(_MOST_STEPS):
         for _ in range(2):
             block = np.linalg.qr(block - basis @ (basis.T @ block))[0]
         basis = np.hstack([basis, block])
         block = yield from multiply(block)
         images = np.hstack([images, block])
-        values, mix = _largest_two(basis.T @ images)
+        values, mix = _largest(basis.T @ images, count)
         if np.linalg.norm(images @ mix - basis @ mix * values) <= 1e-9 * values[0]:
             break
     return values, basis @ mix
 
 
-def _largest_two(symmetric: Floats) -> tuple[Floats, Floats]:
+def _largest(symmetric: Floats, count: int) -> tuple[Floats, Floats]:
     found, directions = np.linalg.eigh(symmetric)
-    values, vectors = np.zeros(2), np.zeros((len(found), 2))
-    values[: len(found)], vectors[:, : len(found)] = found[::-1][:2], directions[:, ::-1][:, :2]
+    values, vectors = np.zeros(count), np.zeros((len(found), count))
+    values[: len(found)], vectors[:, : len(found)] = found[::-1][:count], directions[:, ::-1][:, :count]
     return np.where(values > 1e-13 * abs(found).max(), values, 0), vectors
 
 
 def _signed(vectors: Floats) -> Floats:
     # Rounded, so that the first of two equal loadings wins on every platform.
     largest = abs(vectors).round(9).argmax(axis=0)
-    return np.where(vectors[largest, [0, 1]] < 0, -vectors, vectors)
+    return np.where(vectors[largest, np.arange(len(largest))] < 0, -vectors, vectors)
 
 
 def _product(X: Floats, block: Floats) -> Work[Floats]:
     product = np.empty((len(X), block.shape[1]))
-    yield from in_parts(len(X), X.shape[1], lambda part: np.copyto(product[part], X[part] @ block))
+    yield from in_parts(len(X), _cost(X, block), lambda part: np.copyto(product[part], X[part] @ block))
     return product
 
 
@@ -123,5 +135,10 @@ def _cross_product(X: Floats, block: Floats | None) -> Work[Floats]:
     def add(part: slice) -> None:
         product[:] += X[part].T @ (X[part] if block is None else X[part] @ block)
 
-    yield from in_parts(len(X), X.shape[1], add)
+    yield from in_parts(len(X), _cost(X, product), add)
     return product
+
+
+def _cost(X: Floats, block: Floats) -> int:
+    """Of multiplying one row by `block`, in cells."""
+    return int(X.shape[1] * (1 + block.shape[1] // 64))

@@ -3,28 +3,47 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from covey.arrays import Floats
+from covey.metrics.dataset import Dataset
 from covey.projections.linear import Plane, classical_scaling, principal_components
 from covey.work import Work
 
 
+@dataclass(frozen=True, eq=False)
+class Source:
+    """What a projection may draw on."""
+
+    data: Dataset
+    coordinates: Floats
+    """Points whose straight-line distances follow the metric. If that is precomputed, its square matrix."""
+    components: int = 2
+    seed: int = 0
+
+
 @dataclass(frozen=True)
 class Projection:
-    name: str
     axis_title: str
-    project: Callable[[Floats], Work[Plane]]
-    from_distances: bool = False
-    """Whether it takes a square matrix of distances, and not coordinates."""
+    project: Callable[[Source], Work[Plane]]
+    """A report's `partial`, if it has one, is the points so far."""
+
+
+def _neighbour_map(source: Source) -> Work[Plane]:
+    from covey.projections.umap import embed
+
+    data = source.data
+    start = yield from PROJECTIONS[linear_projection(data)].project(source)
+    space = data.matrix if data.metric.precomputed else (yield from data.points())
+    return Plane((yield from embed(space, start.points, seed=source.seed)), np.empty(0))
 
 
 PROJECTIONS = {
-    projection.name: projection
-    for projection in [
-        Projection("pca", "Principal component", principal_components),
-        Projection("pcoa", "Principal coordinate", classical_scaling, from_distances=True),
-    ]
+    "pca": Projection("Principal component", lambda of: principal_components(of.coordinates, of.components)),
+    "pcoa": Projection("Principal coordinate", lambda of: classical_scaling(of.coordinates, of.components)),
+    "umap": Projection("UMAP", _neighbour_map),
 }
 
 
-def default_projection(from_distances: bool) -> Projection:
-    return next(each for each in PROJECTIONS.values() if each.from_distances == from_distances)
+def linear_projection(data: Dataset) -> str:
+    return "pcoa" if data.metric.precomputed else "pca"

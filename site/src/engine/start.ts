@@ -47,6 +47,9 @@ const api: Public.Engine = {
     const fit = await call("arrays.hdbscan", { data: floats(data), columns, k, metric, ...sizes }, options);
     return { labels: fit.labels.slice(), linkage: fit.linkage.slice() };
   },
+  async umap({ data, columns, neighbours, seed }, options) {
+    return (await call("arrays.umap", { data: floats(data), columns, neighbours, seed }, options)).slice();
+  },
 };
 
 export const start: typeof Public.start = () => {

@@ -44,6 +44,8 @@ export function ResultFigure(props: ResultFigureProps) {
     ...drawing,
     analysis,
     picture,
+    display,
+    onStatistic: (statistic) => onDisplay({ statistic }),
     flipped: display.flipped,
     onFlip: (flipped) => onDisplay({ flipped: [...flipped] }),
     flippedColumns: display.flipped_columns,

@@ -1,70 +1,85 @@
-// The figures that a result can be shown as. A new one needs its view, and an entry here.
-import { type CallOptions, engine } from "../engine/client";
-import type { Analysis, Subject } from "../protocol";
+// The figures that a result can be shown as. Python decides which of them suit it: see analysis/figures/.
+import type { Analysis, Answer, Display, Operation } from "../protocol";
 import { type DendrogramProps, mountDendrogram } from "../views/dendrogram";
 import { mountDescribe } from "../views/describe";
 import type { DescribeProps } from "../views/describe/props";
 import { type HeatmapProps, mountHeatmap } from "../views/heatmap";
+import { mountLines } from "../views/lines";
 import { mountScatter } from "../views/scatter";
 import type { Mount, SavableView } from "../views/view";
-import type { Display } from "./fragment";
 
 /** What every figure is offered, beside what it asked for. */
 export type FigureProps = DendrogramProps &
   Omit<HeatmapProps, "heatmap"> &
   Omit<DescribeProps, "description">;
 
-interface Figure<Asked> {
+interface Figure<Name extends Operation, Asked> {
   title: string;
-  suits?(analysis: Analysis): boolean;
-  /** Fetches what the view needs beyond the analysis. `notes` go under the figure. */
-  ask(subject: Subject, display: Display, options: CallOptions): Promise<Asked & { notes?: string[] }>;
+  /** Takes a Subject and a Display, and gives what the view needs beyond the analysis. */
+  operation: Name;
+  props(answer: Answer<Name>): Asked;
   mount: NoInfer<Mount<FigureProps & Asked, SavableView<FigureProps & Asked>>>;
 }
 
-const figure = <Asked>(entry: Figure<Asked>) => entry;
+const figure = <Name extends Operation, Asked>(entry: Figure<Name, Asked>) => entry;
 
 export const FIGURES = {
   dendrogram: figure({
     title: "Dendrogram",
-    suits: ({ tree }) => tree !== null,
-    ask: async () => ({}),
+    operation: "results.strips",
+    props: ({ strips, choices }) => ({ strips, choices }),
     mount: mountDendrogram,
   }),
   scatter: figure({
     title: "Scatter",
-    async ask(subject, { axes, colour }, options) {
-      const scatter = await engine.call("results.scatter", { ...subject, axes, colour }, options);
-      return { scatter, notes: scatter.notes };
-    },
+    operation: "results.scatter",
+    props: (scatter) => ({ scatter }),
     mount: mountScatter,
+  }),
+  map: figure({
+    title: "Map",
+    operation: "figures.map",
+    props: (scatter) => ({ scatter }),
+    mount: (root) => mountScatter(root, "map"),
+  }),
+  lines: figure({
+    title: "Lines",
+    operation: "figures.lines",
+    props: (lines) => ({ lines }),
+    mount: mountLines,
   }),
   heatmap: figure({
     title: "Heatmap",
-    async ask(subject, { strips }, options) {
-      const heatmap = await engine.call("heatmap.figure", { ...subject, strips }, options);
-      return { heatmap, notes: heatmap.notes };
-    },
+    operation: "heatmap.figure",
+    props: (heatmap) => ({ heatmap }),
     mount: mountHeatmap,
   }),
   describe: figure({
     title: "Describe",
-    async ask(subject, _, options) {
-      const description = await engine.call("describe.figure", subject, options);
-      return { description, notes: description.notes };
-    },
+    operation: "describe.figure",
+    props: (description) => ({ description }),
     mount: mountDescribe,
   }),
 };
 
 export type FigureKind = keyof typeof FIGURES;
 
-/** A kind of figure, with what it asked for. */
+/** A kind of figure, with what it asked for. `notes` go under the figure. */
 export type Drawing = {
-  [Kind in FigureKind]: { kind: Kind } & Awaited<ReturnType<(typeof FIGURES)[Kind]["ask"]>>;
+  [Kind in FigureKind]: { kind: Kind; notes: string[] } & ReturnType<(typeof FIGURES)[Kind]["props"]>;
 }[FigureKind];
 
-/** The figures that a result has, the usual one first. */
-export function figuresOf(analysis: Analysis): FigureKind[] {
-  return (Object.keys(FIGURES) as FigureKind[]).filter((kind) => FIGURES[kind].suits?.(analysis) ?? true);
+/** `answer` is from the figure's operation. */
+export function drawingOf(kind: FigureKind, answer: { notes: string[] }): Drawing {
+  return { kind, notes: answer.notes, ...FIGURES[kind].props(answer as never) } as Drawing;
+}
+
+/** The figures that a result has, in the order of their buttons. */
+export function figuresOf({ figures }: Analysis): FigureKind[] {
+  return (Object.keys(FIGURES) as FigureKind[]).filter((kind) => figures.includes(kind));
+}
+
+/** The figure that the user chose, if the result has it, or else the one that Python puts first. */
+export function figureKind(analysis: Analysis, { figure }: Display): FigureKind {
+  return figuresOf(analysis).find((kind) => kind === figure) ?? (analysis.figures[0] as FigureKind);
 }

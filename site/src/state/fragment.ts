@@ -1,17 +1,8 @@
 // A Recipe spelled as text: in a page's fragment, and in <covey-view>'s attributes.
 import { csvFormatRow, csvParseRows } from "d3";
-import { CHOICES, type Recipe } from "../protocol";
+import { CHOICES, type Display, type Recipe } from "../protocol";
 
-/** Choices that change the picture but not the clusters. */
-export interface Display {
-  /** A key of `FIGURES`. Any other shows the usual figure. */
-  figure?: string;
-  axes?: [string, string];
-  colour?: string;
-  strips?: string[];
-  flipped?: number[];
-  flipped_columns?: number[];
-}
+export type { Display };
 
 /** Where a link's table is. One of `sample`, `data`, `table` and `work` is given. */
 export interface Source {
@@ -48,6 +39,7 @@ const pairs = (kind: (value: string) => unknown) => (value: string) =>
       return [name, kind(setting)];
     }),
   );
+const flag = flagOr(() => undefined);
 const nodes = (value: string) => list(value).map(Number).filter(Number.isInteger);
 
 type Spelling<Values> = Record<keyof Required<Values>, (value: string) => unknown>;
@@ -68,8 +60,20 @@ const RECIPE = Object.fromEntries(
 const DISPLAY: Spelling<Display> = {
   figure: text,
   axes: (value) => (list(value).length === 2 ? list(value) : undefined),
+  components: (value) => (nodes(value).length === 2 ? nodes(value) : undefined),
+  loadings: flag,
   colour: text,
+  cells: flag,
+  marks: flag,
   strips: list,
+  column_order: (value) => ["file", "tree"].find((order) => order === value),
+  column_k: (value) => nodes(value)[0],
+  palette: text,
+  limits(value) {
+    const [low, high] = list(value).map(Number);
+    return low < high && Number.isFinite(high - low) ? [low, high] : undefined;
+  },
+  statistic: text,
   flipped: nodes,
   flipped_columns: nodes,
 };

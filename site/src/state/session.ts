@@ -2,15 +2,15 @@
 import { batch, computed, signal } from "@preact/signals";
 import { type CallOptions, engine, isAbort, type Progress } from "../engine/client";
 import { firstAnswer } from "../engine/first";
-import type { Analysis, Naming, Recipe, Scatter, Subject } from "../protocol";
+import type { Analysis, Naming, Recipe, Subject } from "../protocol";
 import { ALGORITHMS, MAIN_ALGORITHMS } from "../protocol";
 import { sampleById } from "../sources/samples";
 import { layOutAhead } from "../views/tree/layout";
-import { type Drawing, FIGURES, type FigureKind, figuresOf } from "./figures";
+import { type Drawing, drawingOf, FIGURES, figureKind } from "./figures";
 import type { Display } from "./fragment";
 import { placeNames } from "./names";
-import { named } from "./registries";
-import { same } from "./values";
+import { fieldsAt, named } from "./registries";
+import { same, without } from "./values";
 
 export interface FigureRequest {
   subject: Subject;
@@ -26,24 +26,13 @@ export interface Shown extends FigureRequest {
   drawing: Drawing;
   /** False while this is the answer that the build computed. */
   live: boolean;
+  /** Set while the drawing is an early version, as of a map that has yet to settle. */
+  settling?: boolean;
 }
 
-function figureKind(analysis: Analysis, { figure }: Display): FigureKind {
-  const figures = figuresOf(analysis);
-  return figures.find((kind) => kind === figure) ?? figures[0];
-}
-
-/** What the engine needs to know of a Display. Flips are the view's own business. */
-const asked = ({ figure, axes, colour, strips }: Display) => [figure, axes, colour, strips];
-
-async function draw(
-  { subject, display }: FigureRequest,
-  analysis: Analysis,
-  options: CallOptions,
-): Promise<Drawing> {
-  const kind = figureKind(analysis, display);
-  return { kind, ...(await FIGURES[kind].ask(subject, display, options)) } as Drawing;
-}
+/** What the engine needs to know of a Display. The rest is the views' own business. */
+const asked = (display: Display) =>
+  without(display, ["figure", "cells", "marks", "palette", "limits", "flipped", "flipped_columns"]);
 
 /** The build's answer to this very request, if there is one. */
 async function precomputed(request: FigureRequest): Promise<Shown | null> {
@@ -57,10 +46,9 @@ async function precomputed(request: FigureRequest): Promise<Shown | null> {
   const fields = Object.keys(subject.recipe) as (keyof Recipe)[];
   if (!fields.every((field) => same(subject.recipe[field], analysis.recipe[field]))) return null;
   const kind = figureKind(analysis, display);
-  if (kind === "dendrogram") return { ...request, analysis, drawing: { kind }, live: false };
-  if (kind !== "scatter" || display.axes || display.colour !== sample.colour) return null;
-  const scatter = await firstAnswer<Scatter>(`${key}/scatter`);
-  return { ...request, analysis, drawing: { kind, scatter, notes: scatter.notes }, live: false };
+  const isAnswered = [analysis.figures[0], "scatter"].includes(kind);
+  if (!isAnswered || !same(asked(display), { colour: sample.colour })) return null;
+  return { ...request, analysis, drawing: drawingOf(kind, await firstAnswer(`${key}/${kind}`)), live: false };
 }
 
 export class Session {
@@ -112,8 +100,7 @@ export class Session {
         const early = await precomputed(request).catch(() => null);
         if (early && !signal.aborted) this.shown.value = early;
       }
-      const computed = await this.compute(request, options);
-      const shown = { ...computed, naming: await placeNames(request.subject, request.naming, options) };
+      const shown = await this.compute(request, options);
       signal.throwIfAborted();
       batch(() => {
         this.shown.value = shown;
@@ -138,16 +125,31 @@ export class Session {
   private async compute(request: FigureRequest, options: CallOptions): Promise<Shown> {
     const last = this.shown.peek();
     const { subject, display } = request;
-    if (last?.live && last.subject.data === subject.data && same(last.subject.recipe, subject.recipe)) {
-      const drawn = same(asked(last.display), asked(display));
-      return {
-        ...last,
-        display,
-        drawing: drawn ? last.drawing : await draw(request, last.analysis, options),
-      };
-    }
-    const analysis = await engine.call("results.analyse", subject, options);
-    if (analysis.tree) await layOutAhead(analysis.tree, display.flipped);
-    return { ...request, analysis, drawing: await draw(request, analysis, options), live: true };
+    const isKnown = last?.live && last.subject.data === subject.data;
+    const isSame = isKnown && same(last.subject.recipe, subject.recipe);
+    const analysis = isSame ? last.analysis : await engine.call("results.analyse", subject, options);
+    if (analysis.tree && !isSame) await layOutAhead(analysis.tree, display.flipped);
+    const naming = await placeNames(subject, request.naming, options);
+    const settled = { ...request, subject: isSame ? last.subject : subject, analysis, naming, live: true };
+
+    // The figure holds still while k is moved, even past a k that would have opened with another.
+    const stays = isKnown && !last.display.figure && same(uncut(last.subject), uncut(subject));
+    const kind = figureKind(analysis, { figure: display.figure ?? (stays ? last.drawing.kind : undefined) });
+    const isDrawn = isSame && !last.settling && kind === last.drawing.kind;
+    if (isDrawn && same(asked(last.display), asked(display))) return { ...settled, drawing: last.drawing };
+    const answer = await engine.call(
+      FIGURES[kind].operation,
+      { ...subject, display: asked(display) },
+      {
+        ...options,
+        onPartial: (partial) => {
+          if (options.signal?.aborted) return;
+          this.shown.value = { ...settled, drawing: drawingOf(kind, partial), settling: true };
+        },
+      },
+    );
+    return { ...settled, drawing: drawingOf(kind, answer) };
   }
 }
+
+const uncut = ({ recipe }: Subject) => without(recipe, fieldsAt("cut"));

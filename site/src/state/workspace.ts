@@ -61,7 +61,7 @@ export function withRecipe(workspace: Workspace, change: Recipe): Workspace {
       recipe,
       BY_COLUMN.filter((field) => recipe[field] !== true),
     );
-    display = without(display, ["axes", "colour", "strips"]);
+    display = without(display, ["axes", "components", "colour", "strips", "column_k", "limits"]);
   }
   if (change.algorithm) {
     const all = { ...shelved, ...recipe, algorithm: change.algorithm };

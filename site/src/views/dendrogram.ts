@@ -1,7 +1,7 @@
 // The tree, with a true height axis and a cut line to drag. This file holds its state and input;
 // tree/drawing.ts holds its picture.
 
-import type { Tree } from "../protocol";
+import type { Shading, Tree } from "../protocol";
 import {
   clusterKey,
   clusterTarget,
@@ -18,6 +18,7 @@ import { LEAST_LABEL_STEP, widestName } from "./parts/labels";
 import { type Key, showLegend } from "./parts/legend";
 import { contains, type Group, place } from "./parts/marks";
 import { type Target, trackPointer } from "./parts/pointing";
+import { colourStrips } from "./parts/strips";
 import { BAND, boxOf, turned } from "./parts/track";
 import { createViewport, type Direction, type Span } from "./parts/viewport";
 import { onPaper } from "./save";
@@ -37,6 +38,7 @@ export interface DendrogramProps extends ResultProps, RowProps {
   onCut?(height: number): void;
   /** One number a merge, from 0 to 1; NaN if unknown. */
   support?: Float64Array | null;
+  strips?: Shading[];
 }
 
 export function mountDendrogram(root: HTMLElement): SavableView<DendrogramProps> {
@@ -152,7 +154,10 @@ export function mountDendrogram(root: HTMLElement): SavableView<DendrogramProps>
       highlightBranch(group, drawn, node, drawn.cards.length ? drawn.band + BAND : drawn.far);
       if (card) group.append("rect").call(place, card.box).attr("rx", 4).attr("class", "figure-outline");
     };
-    if (node < layout.leaves) return { ...pointTarget(props, node), highlight };
+    if (node < layout.leaves) {
+      const lines = scene.strips.map((strip) => strip.describe(node));
+      return { ...pointTarget(props, node, lines), highlight };
+    }
     const support = props.support?.[node - layout.leaves] ?? Number.NaN;
     const more =
       support >= 0 ? [`Support ${support.toFixed(2)}: its mean overlap with a branch after resampling`] : [];
@@ -193,14 +198,15 @@ export function mountDendrogram(root: HTMLElement): SavableView<DendrogramProps>
         hollow: true,
       });
     }
-    return [clusterKey(current), { entries: marks }];
+    return [clusterKey(current), { entries: marks }, ...scene.strips.map(({ key }) => key)];
   }
 
   function description(): string {
-    const { layout, tree } = scene;
+    const { layout, tree, strips } = scene;
     return [
       `Dendrogram of ${counted(layout.leaves, "row")}${props.picture ? ", with a picture at each leaf" : ""}.`,
       `${heightTitle(props)} runs from 0 to ${formatValue(layout.peak[layout.root])}.`,
+      ...(strips.length ? [`Strips show ${strips.map(({ key }) => key.title).join(", ")}.`] : []),
       `${tree.cut_height === null ? "It holds" : `It is cut at ${formatValue(tree.cut_height)} into`} ${describeClusters(props)}`,
     ].join(" ");
   }
@@ -212,7 +218,7 @@ export function mountDendrogram(root: HTMLElement): SavableView<DendrogramProps>
       if (scene) scene.props = next;
       const differs = (...names: (keyof DendrogramProps)[]) => changed(before, next, ...names);
       const marks = ["names", "selection", "doubtful", "matches", "support", "picture", "flipped"] as const;
-      if (!differs("analysis", ...marks) && !before?.onCut === !next.onCut) return;
+      if (!differs("analysis", "strips", ...marks) && !before?.onCut === !next.onCut) return;
 
       const tree = next.analysis.tree as Tree;
       const fresh = tree.key !== scene?.tree.key;
@@ -231,6 +237,7 @@ export function mountDendrogram(root: HTMLElement): SavableView<DendrogramProps>
         props,
         tree,
         layout,
+        strips: differs("strips") || fresh ? colourStrips(next.strips ?? []) : scene.strips,
         selected: fresh || differs("selection") ? branches(next.selection) : scene.selected,
         doubted: fresh || differs("doubtful") ? branches(next.doubtful) : scene.doubted,
         matched:

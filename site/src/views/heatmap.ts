@@ -1,7 +1,6 @@
 // The table as colours, between the trees of its rows and its columns. This file holds its state and
 // input; heatmap/drawing.ts holds its picture.
-import { interpolateGreens, interpolateOranges, interpolatePurples } from "d3";
-import type { Heatmap, Shading } from "../protocol";
+import type { Heatmap } from "../protocol";
 import {
   clusterKey,
   clusterTarget,
@@ -11,15 +10,16 @@ import {
   pick,
   pointTarget,
 } from "./clusters";
-import { type ColumnColouring, colourByColumn } from "./colouring";
-import { valueKey } from "./heatmap/cells";
+import { describeCell, valueKeys } from "./heatmap/cells";
 import { type Drawn, drawHeatmap, planHeatmap, type Scene, type Side } from "./heatmap/drawing";
-import { counted, formatValue } from "./numbers";
+import { rampOf } from "./heatmap/palettes";
+import { counted } from "./numbers";
 import { changed, cover, createFrame } from "./parts/frame";
 import { LEAST_LABEL_STEP, widestName } from "./parts/labels";
 import { type Key, showLegend } from "./parts/legend";
 import { type Box, contains, type Group, place } from "./parts/marks";
 import { keyboardRegion, type Target, trackPointer } from "./parts/pointing";
+import { colourStrips } from "./parts/strips";
 import { BAND, boxOf } from "./parts/track";
 import { createViewport } from "./parts/viewport";
 import { onPaper } from "./save";
@@ -39,28 +39,20 @@ export interface HeatmapProps extends ResultProps, RowProps {
 
 /** Zooming stops, in each direction, once the slots are this wide. */
 const COMFORTABLE_STEP = 14;
-const RAMPS = [interpolateGreens, interpolatePurples, interpolateOranges];
 
-/** No two strips share a colour, as far as the palette goes. */
-function colourStrips(shadings: Shading[]): ColumnColouring[] {
-  let [levels, ramps] = [0, 0];
-  return shadings.map((shading) => {
-    const ramp = RAMPS[ramps % RAMPS.length];
-    const strip = colourByColumn(shading, levels, (fraction) => ramp(0.1 + 0.8 * fraction));
-    if (shading.kind === "category") levels += shading.levels.length;
-    else ramps++;
-    return strip;
-  });
-}
-
-function arranged(layout: TreeLayout | null, count: number, order?: Int32Array | null) {
-  return { layout, order: layout?.order ?? order ?? new Int32Array(count).map((_, index) => index) };
+/** Whatever the tree does not hold follows it, in its own order. */
+function arranged(layout: TreeLayout | null, count: number, given?: Int32Array | null) {
+  const first = layout?.order ?? given;
+  if (first?.length === count) return { layout, order: first };
+  const order = new Int32Array(count).map((_, index) => index);
+  order.set(first ?? []);
+  return { layout, order };
 }
 
 export function mountHeatmap(root: HTMLElement): SavableView<HeatmapProps> {
   let props: HeatmapProps;
   let scene: Scene;
-  let values: Key;
+  let values: Key[];
   let drawn: Drawn | undefined;
   let flips: Record<"rows" | "columns", readonly number[]> = { rows: [], columns: [] };
   /** A row to bring into view at the next draw, when the figure's size is known. */
@@ -143,9 +135,12 @@ export function mountHeatmap(root: HTMLElement): SavableView<HeatmapProps> {
   }
 
   function columnTip(column: number) {
+    const { columns, column_cut: cut, categorical } = props.heatmap;
+    const cluster =
+      cut && !categorical[column] ? [`Column cluster ${cut.names[cut.node_clusters[column]]}`] : [];
     return {
-      title: props.heatmap.columns[column],
-      lines: scene.columns.strips.map((strip) => strip.describe(column)),
+      title: columns[column],
+      lines: [...cluster, ...scene.columns.strips.map((strip) => strip.describe(column))],
     };
   }
 
@@ -163,8 +158,7 @@ export function mountHeatmap(root: HTMLElement): SavableView<HeatmapProps> {
       const lines = scene.rows.strips.map((strip) => strip.describe(point));
       const onCell = contains(cells, x, y);
       if (onCell) {
-        const value = formatValue(heatmap.values[point * heatmap.columns.length + column]);
-        lines.push(`${heatmap.columns[column]}: ${value}`, ...columnTip(column).lines);
+        lines.push(describeCell(heatmap, point, column), ...columnTip(column).lines);
       }
       const [from, to] = [columnSlot, columnSlot + 1].map(columns.along);
       const across: [number, number] = onCell
@@ -187,16 +181,19 @@ export function mountHeatmap(root: HTMLElement): SavableView<HeatmapProps> {
   function keys(): Key[] {
     const current = () => props;
     const strips = [...scene.rows.strips, ...scene.columns.strips].map(({ key }) => key);
-    return [values, clusterKey(current), { entries: doubtfulEntries(current) }, ...strips];
+    return [...values, clusterKey(current), { entries: doubtfulEntries(current) }, ...strips];
   }
 
   function description(): string {
     const { rows, columns } = scene;
+    const { unit, categorical, column_cut: cut } = props.heatmap;
+    const shows = [categorical.includes(0) && unit, categorical.includes(1) && "level of the category"];
     const trees = [rows.layout && "rows", columns.layout && "columns"].filter(Boolean).join(" and the ");
     const strips = [...rows.strips, ...columns.strips].map(({ key }) => key.title).join(", ");
     return [
       `Heatmap of ${counted(rows.order.length, "row")} by ${counted(columns.order.length, "column")},`,
-      `coloured by ${props.heatmap.unit}${trees && `, with the ${trees} ordered by their trees`}.`,
+      `coloured by ${shows.filter(Boolean).join(" and ")}${trees && `, with the ${trees} ordered by their trees`}.`,
+      ...(cut ? [`The columns are cut into ${counted(cut.names.length, "cluster")}.`] : []),
       ...(strips ? [`Strips show ${strips}.`] : []),
       describeClusters(props),
     ].join(" ");
@@ -209,7 +206,7 @@ export function mountHeatmap(root: HTMLElement): SavableView<HeatmapProps> {
       if (scene) scene.props = next;
       const differs = (...names: (keyof HeatmapProps)[]) => changed(before, next, ...names);
       const reordered = differs("analysis", "heatmap", "flipped", "flippedColumns");
-      if (!reordered && !differs("names", "selection", "doubtful", "matches")) return;
+      if (!reordered && !differs("display", "names", "selection", "doubtful", "matches")) return;
 
       const { analysis, heatmap, selection, matches } = next;
       const count = analysis.labels.length;
@@ -221,10 +218,11 @@ export function mountHeatmap(root: HTMLElement): SavableView<HeatmapProps> {
         viewport.reset();
       }
       flips = { rows: next.flipped ?? flips.rows, columns: next.flippedColumns ?? flips.columns };
-      if (differs("heatmap")) values = valueKey(heatmap);
+      const ramp = rampOf(heatmap, next.display ?? {});
+      if (differs("heatmap", "display")) values = valueKeys(heatmap, ramp);
       let { rows, columns } = scene ?? {};
       if (reordered) {
-        const strips = colourStrips([...heatmap.row_strips, ...heatmap.column_strips]);
+        const strips = colourStrips([...heatmap.row_strips, ...heatmap.column_strips], heatmap.levels.length);
         rows = {
           ...arrange("rows"),
           strips: strips.splice(0, heatmap.row_strips.length),
@@ -236,6 +234,7 @@ export function mountHeatmap(root: HTMLElement): SavableView<HeatmapProps> {
       }
       scene = {
         props,
+        ramp,
         rows,
         columns,
         selectedBranches: rows.layout && selection && flagBranches(rows.layout, selection),

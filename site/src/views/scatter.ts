@@ -1,4 +1,4 @@
-// The rows as points on two axes, with k-means' centroids and their Voronoi cells.
+// The rows as points on two axes, with centroids and their Voronoi cells; or on a map, which has no axes.
 
 import type { Scatter } from "../protocol";
 import {
@@ -17,15 +17,16 @@ import { symbolPath } from "./palette";
 import { drawAxis } from "./parts/axis";
 import { changed, cover, createFrame, type Sheet } from "./parts/frame";
 import { type Entry, type Key, showLegend } from "./parts/legend";
-import { clippedLayer, contains, type Group, layer, place } from "./parts/marks";
+import { clippedLayer, contains, type Group, layer, place, textWidth } from "./parts/marks";
 import { keyboardRegion, type Target, trackPointer } from "./parts/pointing";
+import { reading, ticksIn } from "./parts/units";
 import { createViewport } from "./parts/viewport";
 import { onPaper } from "./save";
 import { type Cell, cellAt, cellsOf, centroidRadius, drawCells, drawCentroids } from "./scatter/cells";
 import { drawEllipses } from "./scatter/ellipses";
+import { drawLoadings, drawNames } from "./scatter/labels";
 import {
   boundsOf,
-  inTableUnits,
   nearestPoint,
   type Plane,
   planeOf,
@@ -44,43 +45,65 @@ export interface ScatterProps extends ResultProps {
 const MARGIN = 18;
 const MOST_ZOOM = 4096;
 
-export function mountScatter(root: HTMLElement): SavableView<ScatterProps> {
+const NOT_TO_SCALE = "Near points are alike. Distances between groups, and their sizes, are not to scale.";
+
+/** Without what the user has turned off. */
+function asShown(props: ScatterProps): ScatterProps {
+  const { cells = true, marks = true } = props.display ?? {};
+  const scatter = { ...props.scatter };
+  if (!cells) scatter.ellipses = null;
+  if (!marks) scatter.anchors = null;
+  if (!cells || !marks) scatter.misplaced = new Int32Array();
+  return { ...props, scatter, doubtful: marks ? props.doubtful : null };
+}
+
+export function mountScatter(root: HTMLElement, name = "scatter"): SavableView<ScatterProps> {
+  let given: ScatterProps | undefined;
   let points: Points;
   let column: ColumnColouring | null = null;
   let bounds: Region;
   let buffer = new Int32Array();
   let drawn: { plane: Plane; visible: Int32Array; cells: Cell[] } | undefined;
 
-  const frame = createFrame(root, "scatter", (sheet) => {
+  const frame = createFrame(root, name, (sheet) => {
     if (!points) return;
-    const box = plotBox(sheet.width, sheet.height, bounds, points.scatter.axes[1]);
+    const box = plotBox(sheet.width, sheet.height, bounds, points.scatter);
     viewport.fit(box, { x: MOST_ZOOM, y: MOST_ZOOM });
     cover(region, box);
     pointing.show(null);
-    const plane = planeOf(box, bounds, MARGIN, { x: viewport.span("x"), y: viewport.span("y") });
+    const plane = planeOf(points.scatter, box, bounds, MARGIN, {
+      x: viewport.span("x"),
+      y: viewport.span("y"),
+    });
     drawn = draw(sheet, plane, buffer);
   });
   const viewport = createViewport(frame);
   const pointing = trackPointer(frame, find, () => points.onSelect(null));
   const region = keyboardRegion(
     frame,
-    "Scatter plot. Plus and minus zoom, arrow keys pan.",
+    `${name === "map" ? "Map" : "Scatter plot"}. Plus and minus zoom, arrow keys pan.`,
     viewport.panByKey,
   );
 
   function draw(sheet: Sheet, plane: Plane, into: Int32Array) {
     const { scatter } = points;
-    const [xAxis, yAxis] = scatter.axes;
-    const grid = !scatter.centroids;
-    drawAxis(sheet.svg, "bottom", inTableUnits(plane.x, xAxis), plane.box, { title: xAxis.title, grid });
-    drawAxis(sheet.svg, "left", inTableUnits(plane.y, yAxis), plane.box, { title: yAxis.title, grid });
+    const { cells: withCells = true, marks: withMarks = true } = points.display ?? {};
+    if (scatter.scales === "none") drawCaption(sheet, plane);
+    else
+      for (const [axis, side] of (["bottom", "left"] as const).entries()) {
+        const { scale, ...ticks } = ticksIn(axis ? plane.y : plane.x, scatter.axes[axis]);
+        const grid = !scatter.centroids || !withCells;
+        drawAxis(sheet.svg, side, scale, plane.box, { ...ticks, title: scatter.axes[axis].title, grid });
+      }
     const marks = clippedLayer(sheet.svg, "marks", plane.box);
     const cells = cellsOf(scatter, plane);
     const visible = visiblePoints(scatter, plane, into);
-    drawCells(marks, points, cells, !column);
+    drawCells(marks, points, withCells ? cells : [], !column);
     drawEllipses(marks, points, plane, !column);
     drawPoints(sheet, marks, points, plane, visible);
-    drawCentroids(marks, points, cells, !column);
+    drawLoadings(marks, scatter, plane);
+    drawCentroids(marks, points, withMarks ? cells : [], !column);
+    drawNames(marks, points, plane);
     layer(sheet.svg, "border", "rect")
       .call(place, plane.box)
       .attr("fill", "none")
@@ -89,9 +112,9 @@ export function mountScatter(root: HTMLElement): SavableView<ScatterProps> {
   }
 
   function coordinates(x: number, y: number): string[] {
-    return points.scatter.axes.map(
-      ({ title, column, offset, factor }, axis) =>
-        `${column ?? title}: ${formatValue(offset + factor * [x, y][axis])}`,
+    const { axes, scales } = points.scatter;
+    return (scales === "none" ? [] : axes).map(
+      (axis, index) => `${axis.column ?? axis.title}: ${formatValue(reading(axis, [x, y][index]))}`,
     );
   }
 
@@ -100,7 +123,9 @@ export function mountScatter(root: HTMLElement): SavableView<ScatterProps> {
     const { plane, visible, cells } = drawn;
     const { scatter, misplaced } = points;
     const cell = cellAt(cells, [x, y]);
-    const onCentroid = cell && Math.hypot(cell.centre[0] - x, cell.centre[1] - y) <= centroidRadius(cells);
+    const { cells: withCells = true, marks: withMarks = true } = points.display ?? {};
+    const onCentroid =
+      withMarks && cell && Math.hypot(cell.centre[0] - x, cell.centre[1] - y) <= centroidRadius(cells);
     const point = onCentroid ? -1 : nearestPoint(scatter, plane, visible, [x, y], reach + 2);
     if (point >= 0) {
       const lines = [
@@ -115,7 +140,7 @@ export function mountScatter(root: HTMLElement): SavableView<ScatterProps> {
           .attr("r", 7);
       return { ...pointTarget(points, point, lines), highlight };
     }
-    if (!cell) return null;
+    if (!cell || !(withCells || onCentroid)) return null;
     const centre = coordinates(plane.x.invert(cell.centre[0]), plane.y.invert(cell.centre[1]));
     return {
       ...clusterTarget(points, cell.cluster, onCentroid ? ["Centroid", ...centre] : []),
@@ -164,10 +189,18 @@ export function mountScatter(root: HTMLElement): SavableView<ScatterProps> {
   }
 
   function description(): string {
-    const { x, axes, centroids, shading, misplaced } = points.scatter;
+    const { x, axes, centroids, shading, misplaced, scales, loadings } = points.scatter;
+    const { cells = true, marks = true } = points.display ?? {};
+    const extras =
+      centroids && [marks && "centroids", cells && "Voronoi cells"].filter(Boolean).join(" and ");
     return [
-      `Scatter plot of ${counted(x.length, "row")}: ${axes[1].title} against ${axes[0].title},`,
-      `coloured by ${shading?.name ?? "cluster"}${centroids ? ", with centroids and Voronoi cells" : ""}.`,
+      scales === "none"
+        ? `Map (UMAP) of ${counted(x.length, "row")}, whose distances are not to scale,`
+        : `Scatter plot of ${counted(x.length, "row")}: ${axes[1].title} against ${axes[0].title},`,
+      `coloured by ${shading?.name ?? "cluster"}${extras ? `, with ${extras}` : ""}.`,
+      ...(loadings.length
+        ? [`Arrows show the loadings of ${loadings.map(({ feature }) => feature).join(", ")}.`]
+        : []),
       ...(points.scatter.ellipses ? ["An ellipse outlines each cluster."] : []),
       describeClusters(points),
       ...(misplaced.length
@@ -178,22 +211,23 @@ export function mountScatter(root: HTMLElement): SavableView<ScatterProps> {
 
   return {
     update(props) {
-      const before = points as Points | undefined;
+      const before = given;
+      given = props;
       const { scatter, analysis } = props;
-      if (before && !changed<ScatterProps>(before, props, "scatter", "analysis"))
-        points = { ...before, ...props };
-      else {
+      const shown = asShown(props);
+      if (changed(before, props, "scatter", "analysis")) {
         const newBounds = boundsOf(scatter);
         if (JSON.stringify(newBounds) !== JSON.stringify(bounds)) viewport.reset();
         bounds = newBounds;
         if (buffer.length !== scatter.x.length) buffer = new Int32Array(scatter.x.length);
         column = scatter.shading && colourByColumn(scatter.shading);
-        const misplaced = flagsOf(scatter.misplaced, scatter.x.length);
-        points = { ...props, colouring: column ?? colourByCluster(analysis), misplaced };
+        points = { ...points, colouring: column ?? colourByCluster(analysis) };
         drawn = undefined;
       }
-      if (!changed<ScatterProps>(before, props, "scatter", "analysis", "names", "selection", "doubtful"))
-        return;
+      points = { ...points, ...shown };
+      if (changed(before, props, "scatter", "analysis", "display"))
+        points.misplaced = flagsOf(shown.scatter.misplaced, scatter.x.length);
+      else if (!changed(before, props, "names", "selection", "doubtful")) return;
       showLegend(frame.head, keys());
       frame.describe(description());
       frame.drawFor(scatter.x.length);
@@ -202,15 +236,26 @@ export function mountScatter(root: HTMLElement): SavableView<ScatterProps> {
       // The page takes the data's shape, within reason, so that equal scales leave little of it empty.
       const zoomed = drawn && viewport.span("x")[1] - viewport.span("x")[0] < 1 ? drawn.plane : null;
       const shown = zoomed ? ({ x: zoomed.x.domain(), y: zoomed.y.domain().reverse() } as Region) : bounds;
-      const shape = (shown.y[1] - shown.y[0]) / (shown.x[1] - shown.x[0]) || 0;
+      const shape =
+        points.scatter.scales !== "equal" ? 0.7 : (shown.y[1] - shown.y[0]) / (shown.x[1] - shown.x[0]) || 0;
       const [width, height] = [720, Math.round(Math.max(320, Math.min(660, 620 * shape + 90)))];
-      const box = plotBox(width, height, shown, points.scatter.axes[1]);
+      const box = plotBox(width, height, shown, points.scatter);
       return onPaper({ width, height, description: description(), keys: keys() }, (sheet) =>
-        draw(sheet, planeOf(box, shown, zoomed ? 0 : MARGIN), new Int32Array(buffer.length)),
+        draw(sheet, planeOf(points.scatter, box, shown, zoomed ? 0 : MARGIN), new Int32Array(buffer.length)),
       );
     },
     destroy: frame.destroy,
   };
+}
+
+function drawCaption({ svg }: Sheet, { box }: Plane): void {
+  const whole = `UMAP. ${NOT_TO_SCALE}`;
+  layer(svg, "caption", "text")
+    .attr("x", box.left + box.width / 2)
+    .attr("y", box.top + box.height + 16)
+    .attr("text-anchor", "middle")
+    .attr("fill", "var(--muted)")
+    .text(textWidth(whole) <= box.width ? whole : "UMAP. Distances are not to scale.");
 }
 
 function outlined(group: Group, tag: string): Group {

@@ -1,4 +1,4 @@
-import type { Analysis } from "../protocol";
+import type { Analysis, Display } from "../protocol";
 
 /** A figure: a function of its props and its root's size. It never calls the engine. */
 export interface View<Props> {
@@ -20,6 +20,7 @@ export type Selection = Uint8Array | null;
 /** What every figure of a result is given. */
 export interface ResultProps {
   analysis: Analysis;
+  display?: Display;
   /** The user's names for the clusters. Read with `clusterName`. */
   names: readonly string[];
   selection: Selection;

@@ -1,9 +1,15 @@
-"""The tree, with its leaves ordered for drawing."""
+"""The tree, with its leaves ordered for drawing, and the strips beside them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from covey.algorithms.hierarchy.order import arrange
 from covey.analysis.cache import Cache
+from covey.analysis.figures.display import Display
+from covey.analysis.figures.shading import Shading
+from covey.analysis.figures.strips import strips_for
 from covey.analysis.result import Result
 from covey.arrays import Floats, Ints
 from covey.work import Work
@@ -23,6 +29,21 @@ class Tree:
     """Absent if the clusters are not those of one level cut."""
 
 
+@dataclass(frozen=True)
+class RowStrips:
+    strips: Sequence[Shading]
+    choices: Sequence[str]
+    notes: Sequence[str]
+
+
+def row_strips(result: Result, cache: Cache, display: Display) -> Work[RowStrips]:
+    """Only those that the user chose. The tree itself is part of the `Analysis`."""
+    of_columns = result.prepared.table.column_annotations
+    wanted = [name for name in display.get("strips", ()) if name not in of_columns]
+    shown = yield from strips_for(result.prepared, [], wanted)
+    return RowStrips(shown.rows, shown.choices, shown.notes)
+
+
 def drawn_tree(result: Result, cache: Cache) -> Work[Tree | None]:
     linkage, tree = (yield from drawn_linkage(result, cache)), result.model.dendrogram
     if linkage is None or tree is None:
@@ -37,8 +58,22 @@ def drawn_linkage(result: Result, cache: Cache) -> Work[Floats | None]:
         return None
 
     def order_leaves() -> Work[Floats]:
-        return arrange(
-            linkage, data.matrix, data.metric.name, categorical=data.categorical, weights=data.column_weights
+        # In a tree of densities, most merges add one stray row. The best order would zigzag between them.
+        if result.model.algorithm.finds_k:
+            return _larger_first(linkage)
+        return (
+            yield from arrange(
+                linkage,
+                data.matrix,
+                data.metric.name,
+                categorical=data.categorical,
+                weights=data.column_weights,
+            )
         )
 
     return (yield from cache.get("drawn tree", result.tree_key, linkage.size, order_leaves))
+
+
+def _larger_first(linkage: Floats) -> Floats:
+    sizes = np.append(np.ones(len(linkage) + 1), linkage[:, 3])[linkage[:, :2].astype(np.intp)]
+    return np.where(sizes[:, :1] < sizes[:, 1:], linkage[:, [1, 0, 2, 3]], linkage)

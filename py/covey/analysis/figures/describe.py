@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.analysis.cache import Cache
+from covey.analysis.figures.display import Display
 from covey.analysis.result import Result
 from covey.arrays import Floats
 from covey.assess.describe.measures import STAGE, Groups, Measure, explained_variance, measure_columns
@@ -61,8 +62,8 @@ class Description:
     notes: list[str]
 
 
-def description(result: Result, cache: Cache, statistic: str | None = None) -> Work[Description]:
-    """With any other `statistic` than those on offer, the usual one."""
+def description(result: Result, cache: Cache, display: Display) -> Work[Description]:
+    """With any other statistic than those on offer, the usual one."""
     prepared, labels = result.prepared, result.labels
     usual = default_statistic(prepared)
     offered = [
@@ -70,7 +71,7 @@ def description(result: Result, cache: Cache, statistic: str | None = None) -> W
         for name, title in STATISTIC_TITLES.items()
         if name in ("mean", "median", "total", usual)
     ]
-    chosen = next((name for name, _ in offered if name == statistic), usual)
+    chosen = next((name for name, _ in offered if name == display.get("statistic")), usual)
     profiles, rules = yield from cache.get("described", result, len(labels), lambda: _in_words(result))
     groups = Groups.of(prepared, labels)
     measures = yield from measure_columns(prepared, groups, by_row=chosen == "pattern")

@@ -7,27 +7,21 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from covey.algorithms.hierarchy.build import build_tree, default_linkage
-from covey.algorithms.hierarchy.linkages import linkage_named
-from covey.algorithms.hierarchy.order import arrange
 from covey.analysis.cache import Cache
+from covey.analysis.figures.column_tree import STAGE, ColumnCut, column_tree, cut_columns
 from covey.analysis.figures.dendrogram import drawn_linkage
-from covey.analysis.figures.shading import Shading
+from covey.analysis.figures.display import Display
+from covey.analysis.figures.shading import Categories, Shading, shading_of
 from covey.analysis.figures.strips import strips_for
+from covey.analysis.figures.values import cell_values, numeric_features, scaled_unit
 from covey.analysis.result import Result
-from covey.arrays import Floats, Ints
-from covey.chunks import in_parts
-from covey.metrics.registry import metric_named
+from covey.arrays import Flags, Floats, Ints
 from covey.prepare.draft import row_names
-from covey.prepare.geometry import without_blanks
+from covey.prepare.kinds.registry import kind_of
 from covey.prepare.prepare import Prepared
 from covey.work import Work, as_part
 
-STAGE = "Laying out the heatmap"
-# Above this many columns, their tree is built by a linkage that needs no matrix of distances.
-_MAX_MATRIX_COLUMNS = 5000
-# The column tree and the colour scale come from evenly spaced samples, which bounds their cost.
-_MAX_COMPARED_ROWS = 50_000
+# The colour scale comes from an evenly spaced sample, which bounds its cost.
 _COLOUR_SAMPLE = 100_000
 
 
@@ -36,12 +30,17 @@ class Heatmap:
     values: NDArray[np.float32]
     """Points x columns, in their own order, not the trees'. NaN where the cell was blank."""
     unit: str
-    """What the values are, such as "z-score by row"."""
+    """What the numbers are, such as "z-score by row"."""
     domain: tuple[float, float]
     """The ends of the colour scale, which diverges from 0 if `centred`."""
     centred: bool
     columns: Sequence[str]
+    categorical: Flags
+    """For each column, whether it is a category. Its values are then indices into `levels`."""
+    levels: Sequence[str]
     column_linkage: Floats | None
+    """Over the first columns, which are those of numbers. None if all are in the file's order."""
+    column_cut: ColumnCut | None
     row_order: Ints | None
     """The points from top to bottom, when there is no tree to give the order."""
     row_strips: Sequence[Shading]
@@ -51,108 +50,67 @@ class Heatmap:
     notes: Sequence[str]
 
 
-def heatmap(result: Result, cache: Cache, strips: Sequence[str] | None) -> Work[Heatmap]:
-    """`strips` names the annotation strips to show; None lets Covey choose."""
-    prepared = result.prepared
+def heatmap(result: Result, cache: Cache, display: Display) -> Work[Heatmap]:
+    prepared, linkage, cut = result.prepared, None, None
     notes: list[str] = []
     if prepared.features:
-        # Categories have no size, so they are strips beside the map, unless there is nothing else.
-        features = [index for index, feature in enumerate(prepared.features) if feature.numeric]
-        features = features or list(range(len(prepared.features)))
-        names = [prepared.features[index].name for index in features]
-        values = yield from _values(prepared, features)
-        linkage, notes = yield from cache.get(
-            "column tree", (result.key, *features), len(features), lambda: _column_tree(prepared, features)
-        )
+        # To ask for a cut is to ask for the tree.
+        usual = "file" if kind_of(result.recipe).ordered and "column_k" not in display else "tree"
+        if display.get("column_order", usual) == "tree":
+            linkage, notes = yield from column_tree(result, cache)
+        if linkage is not None and (k := display.get("column_k", 1)) > 1:
+            cut = yield from cut_columns(linkage, k)
+        numbers = yield from cell_values(prepared, numeric_features(prepared), STAGE)
+        names, categorical = _columns(prepared, numbers_first=linkage is not None)
+        values, levels = yield from _with_categories(prepared, numbers, names, categorical)
     else:
-        names, values = row_names(prepared.table, prepared.rows), prepared.matrix.astype(np.float32)
+        values = numbers = prepared.matrix.astype(np.float32)
+        names, categorical, levels = row_names(prepared.table, prepared.rows), np.zeros(len(values), bool), []
         linkage = yield from drawn_linkage(result, cache)
-    shown = yield from strips_for(prepared, names, strips)
-    domain, centred = _domain(values, prepared)
-    # A stable sort of small integers is a radix sort, quick at a million rows.
-    order = np.argsort(
-        result.labels.astype(np.min_scalar_type(len(result.sizes))), kind="stable"
-    )  # Noise wraps to last.
+    shown = yield from strips_for(prepared, names, display.get("strips"))
+    domain, centred = _domain(numbers, prepared)
+    # A stable sort of small integers is a radix sort, quick at a million rows. Noise wraps to last.
+    order = np.argsort(result.labels.astype(np.min_scalar_type(len(result.sizes))), kind="stable")
     return Heatmap(
-        values,
-        _unit(prepared),
-        domain,
-        centred,
-        names,
-        linkage,
-        order if result.linkage is None else None,
-        shown.rows,
-        shown.columns,
-        shown.choices,
-        [*notes, *shown.notes],
+        values=values,
+        unit=scaled_unit(prepared) if prepared.features else "distance",
+        domain=domain,
+        centred=centred,
+        columns=names,
+        categorical=categorical,
+        levels=levels,
+        column_linkage=linkage,
+        column_cut=cut,
+        row_order=order if result.linkage is None else None,
+        row_strips=shown.rows,
+        column_strips=shown.columns,
+        strip_choices=shown.choices,
+        notes=[*notes, *shown.notes],
     )
 
 
-def _scaled(prepared: Prepared, features: list[int], step: int = 1) -> Floats:
-    """The matrix without its weights, which say how much a column counts and not what it holds."""
-    values = prepared.matrix[::step, features] / [prepared.features[index].weight for index in features]
-    if prepared.recipe.distance.mixed:
-        values -= np.fmin.reduce(values)
-        values /= np.fmax(np.fmax.reduce(values), 1e-300)
-    return values
+def _columns(prepared: Prepared, *, numbers_first: bool) -> tuple[list[str], Flags]:
+    """The clustered columns, and which are categories, however many features each of those became."""
+    categorical = {feature.column: not feature.numeric for feature in prepared.features}
+    names = sorted(categorical, key=categorical.__getitem__) if numbers_first else list(categorical)
+    return names, np.array([categorical[name] for name in names])
 
 
-def _values(prepared: Prepared, features: list[int]) -> Work[NDArray[np.float32]]:
+def _with_categories(
+    prepared: Prepared, numbers: NDArray[np.float32], names: list[str], categorical: Flags
+) -> Work[tuple[NDArray[np.float32], list[str]]]:
+    """A level that several columns have, such as "Yes", is one level, and so has one colour."""
+    if not categorical.any():
+        return numbers, []
     columns = {column.name: column for column in prepared.table.columns}
-    values = np.empty((len(prepared.rows), len(features)), np.float32)
-
-    def copy(part: slice) -> None:
-        blank = np.array([columns[prepared.features[index].column].blank for index in features[part]])
-        values[:, part] = np.where(blank[:, prepared.rows].T, np.nan, _scaled(prepared, features[part]))
-
-    yield from in_parts(len(features), prepared.table.row_count + 50, copy, STAGE)
-    return values
-
-
-def _column_tree(prepared: Prepared, features: list[int]) -> Work[tuple[Floats | None, list[str]]]:
-    """By the rows' own linkage and distance, wherever those make sense for columns."""
-    if len(features) < 2:
-        return None, []
-    step = -(-len(prepared.rows) // _MAX_COMPARED_ROWS)
-    columns = np.empty((len(features), len(prepared.rows[::step])))
-    yield from in_parts(
-        len(columns),
-        columns.shape[1],
-        lambda part: np.copyto(columns[part], without_blanks(_scaled(prepared, features[part], step)).T),
-        STAGE,
-    )
-    recipe = prepared.recipe
-    method, metric = recipe.linkage or default_linkage(recipe.distance), recipe.distance.name
-    has_constant_column = recipe.distance.angular and not np.ptp(columns, axis=1).all()
-    # A skipped blank stands at its column's mean here, which is neither 0 nor 1.
-    fractional = recipe.distance.binary and (columns % 1).any()
-    if recipe.distance.mixed or has_constant_column or fractional:
-        metric = "euclidean"
-    if len(features) > _MAX_MATRIX_COLUMNS:
-        method, metric = ("average", metric) if metric_named(metric).angular else ("ward", "euclidean")
-    linkage = yield from as_part(build_tree(columns, method, metric), STAGE, 0, 0.8)
-    linkage = yield from as_part(arrange(linkage, columns, metric), STAGE, 0.8, 1)
-    if (method, metric, step) == (recipe.linkage, recipe.metric, 1):
-        return linkage, []
-    sampling = f", over one row in {step}" if step > 1 else ""
-    return linkage, [
-        f"The tree of the columns: {linkage_named(method).title} and {metric_named(metric).title}{sampling}."
-    ]
-
-
-def _unit(prepared: Prepared) -> str:
-    recipe = prepared.recipe
-    if not prepared.features:
-        return "distance"
-    if not any(feature.numeric for feature in prepared.features):
-        return "level of the category"
-    if recipe.distance.mixed or recipe.scale == "range":
-        return "share of the column's range"
-    if recipe.scale != "none":
-        return "z-score by column" if recipe.scale == "z" else "IQRs from the column's median"
-    if recipe.row_z:
-        return "z-score by row"
-    return "log₂ of the value" if recipe.log is True else "value"
+    values, levels = np.empty((len(numbers), len(names)), np.float32), dict[str, int]()
+    values[:, ~categorical] = numbers
+    for index in np.flatnonzero(categorical).tolist():
+        shading = yield from as_part(shading_of(columns[names[index]], prepared.rows), STAGE, 1, 1)
+        assert isinstance(shading, Categories)
+        codes = [levels.setdefault(level, len(levels)) for level in shading.levels]
+        values[:, index] = np.array([*codes, np.nan])[shading.codes]
+    return values, list(levels)
 
 
 def _domain(values: NDArray[np.float32], prepared: Prepared) -> tuple[tuple[float, float], bool]:

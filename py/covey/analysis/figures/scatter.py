@@ -1,142 +1,223 @@
 """The scatter plot's coordinates: two features, or a projection."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 
 from covey.algorithms.kmeans.lloyd import nearest
 from covey.analysis.cache import Cache
-from covey.analysis.figures.shading import Shading, shading_of
+from covey.analysis.figures.display import Display
+from covey.analysis.figures.places import geographic, is_places
+from covey.analysis.figures.shading import Shading, chosen_shading
+from covey.analysis.figures.values import Axis, feature_axis, scaled_values
 from covey.analysis.result import Result
 from covey.arrays import Floats, Ints
 from covey.chunks import in_parts
+from covey.prepare.draft import Feature
 from covey.prepare.geometry import coordinates, without_blanks
 from covey.prepare.prepare import Prepared
 from covey.projections.linear import STAGE, Plane
-from covey.projections.registry import Projection, default_projection
+from covey.projections.registry import PROJECTIONS, Source, linear_projection
 from covey.wording import counted, quoted
-from covey.work import Work, as_part
+from covey.work import Work
 
 # Below this, a projection hides more than it shows, and the figure says so.
 _LOW_EXPLAINED_VARIANCE = 0.5
 # How much of its Gaussian an ellipse holds. The scatter's legend says so.
 ELLIPSE_SHARE = 0.95
+# Later components are noise, and finding them takes long.
+_MOST_COMPONENTS = 50
+# More arrows than this cannot be told apart.
+_MOST_LOADINGS = 10
+# More names than this would cover the points.
+_MOST_NAMES = 40
+_ANCHOR_SAMPLE = 300
 
 
 @dataclass(frozen=True)
-class Axis:
-    """Coordinates are in the clustered space, so both axes share one scale."""
+class Loading:
+    """A feature's covariance with each of the two components, once those are standardised."""
 
-    title: str
-    column: str | None = None
-    """The column shown, unless the axis is a principal component."""
-    offset: float = 0.0
-    factor: float = 1.0
-    """A coordinate c reads `offset + factor * c` in the table's units."""
+    feature: str
+    x: float
+    y: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Scatter:
     """Each point's place on two axes, and what is drawn with them."""
 
     x: Floats
     y: Floats
     axes: Sequence[Axis]
-    centroids: Floats | None
+    scales: Literal["equal", "fitted", "none"] = "equal"
+    """A unit is as long on both axes; or each is fitted to its data; or distances are not to scale."""
+    centroids: Floats | None = None
     """k x 2."""
-    ellipses: Floats | None
+    ellipses: Floats | None = None
     """k x 5, for a mixture: each centre's x and y, two radii, and the first one's angle in degrees."""
-    misplaced: Ints
+    anchors: Floats | None = None
+    """k x 2: where to write each cluster's name."""
+    misplaced: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     """The points that lie in another cluster's Voronoi cell in this projection."""
-    shading: Shading | None
+    loadings: Sequence[Loading] = ()
+    """The largest, if they were asked for."""
+    shading: Shading | None = None
     """What to colour by, in place of the clusters."""
-    choices: Sequence[str]
+    choices: Sequence[str] = ()
     """The columns that can be an axis."""
-    notes: Sequence[str]
+    components: int = 0
+    """How many principal components can be."""
+    notes: Sequence[str] = ()
 
 
-def scatter(result: Result, cache: Cache, axes: Sequence[str] | None, colour: str | None) -> Work[Scatter]:
-    """`axes` and `colour` name columns. One that the table lacks gives a note and the default."""
-    prepared, centres, notes = result.prepared, result.model.centres, []
+def scatter(result: Result, cache: Cache, display: Display) -> Work[Scatter]:
+    """By default, the features if there are at most two, and otherwise the first principal components."""
+    shading, notes = yield from chosen_shading(result.prepared, display.get("colour"))
+    if is_places(result.prepared):
+        points, axes = geographic(result.prepared)
+        figure = Scatter(x=points[:, 0], y=points[:, 1], axes=axes, anchors=name_anchors(points, result))
+    else:
+        figure = yield from _on_features(result, cache, display)
+    return replace(figure, shading=shading, notes=[*figure.notes, *notes])
+
+
+def _on_features(result: Result, cache: Cache, display: Display) -> Work[Scatter]:
+    prepared, axes, notes = result.prepared, display.get("axes"), []
     features = {feature.column: index for index, feature in enumerate(prepared.features) if feature.numeric}
     if axes and (missing := [name for name in axes if name not in features]):
         notes.append(
             f"{quoted(missing[0])} is not among the numbers that were clustered, so it is not an axis."
         )
         axes = None
-    if not axes and 0 < len(features) == len(prepared.features) <= 2:
-        axes = list(features)
-
-    if axes:
-        chosen = [features[name] for name in axes]
-        points, titles, blanks = _columns(prepared, chosen)
-        if blanks:
-            notes.append(f"A blank is drawn at its column's mean ({counted(blanks, 'blank')} here).")
-        centroids = None if centres is None else _pad_to_2d(centres[:, chosen])
-        directions = _pad_to_2d(np.equal.outer(np.arange(len(prepared.features)), chosen) * 1.0)
+    is_flat = 0 < len(features) == len(prepared.features) <= 2
+    available = (
+        0 if is_flat else max(2, min(_MOST_COMPONENTS, len(prepared.rows) - 1, prepared.matrix.shape[1]))
+    )
+    if axes or is_flat:
+        figure = _on_columns(result, [features[name] for name in axes or features])
+        # Where two columns are all there is, equal scales show the distances that were clustered.
+        figure = figure if is_flat else replace(figure, scales="fitted")
     else:
-        projection = default_projection(prepared.recipe.distance.precomputed)
-        plane = yield from cache.get(
-            "plane",
-            (result.key, projection.name),
-            len(prepared.rows) * 4,
-            lambda: _project(prepared, projection),
-        )
-        points = plane.points
-        titles = [
-            Axis(f"{projection.axis_title} {axis} ({share:.0%})")
-            for axis, share in enumerate(plane.shares, 1)
-        ]
-        centroids = None if centres is None else plane.place(centres)
-        directions = plane.loadings
-        if plane.shares.sum() < _LOW_EXPLAINED_VARIANCE:
-            notes.append(
-                f"These two axes hold only {plane.shares.sum():.0%} of the variation, "
-                "so clusters that overlap here may lie apart."
-            )
+        pair = display.get("components") or (1, 2)
+        if min(pair) < 1 or max(pair) > available:
+            notes.append(f"There are {available} components to choose from, so these are the first two.")
+            pair = (1, 2)
+        figure = yield from _on_components(result, cache, pair, with_loadings=bool(display.get("loadings")))
 
-    ellipses = None
-    if gaussians := result.model.gaussians_along(directions):
-        # Principal components are measured from the mean row.
-        ellipses = _ellipses(
-            gaussians[0] - (0 if axes else prepared.matrix.mean(axis=0) @ directions), gaussians[1]
+    if figure.centroids is not None:
+        points = np.column_stack([figure.x, figure.y])
+        figure = replace(figure, misplaced=(yield from _misplaced(points, figure.centroids, result.labels)))
+    return replace(figure, choices=list(features), components=available, notes=[*notes, *figure.notes])
+
+
+def projected(result: Result, cache: Cache, name: str, components: int = 2) -> Work[Plane]:
+    """The points under the projection of this name."""
+    prepared, seed = result.prepared, result.recipe.seed
+
+    def project() -> Work[Plane]:
+        points = prepared.matrix
+        if prepared.features:
+            points = yield from coordinates(prepared.matrix, prepared.features, prepared.recipe)
+        return (yield from PROJECTIONS[name].project(Source(prepared.dataset, points, components, seed)))
+
+    return cache.get("plane", (result.key, name, components, seed), len(prepared.rows) * components, project)
+
+
+def name_anchors(points: Floats, result: Result) -> Floats | None:
+    """Each cluster's medoid in the picture. Its mean could lie in the void between two of its islands."""
+    if len(result.sizes) > _MOST_NAMES:
+        return None
+    anchors = np.empty((len(result.sizes), 2))
+    for cluster in range(len(anchors)):
+        own = points[result.labels == cluster]
+        some = own[:: -(-len(own) // _ANCHOR_SAMPLE)]
+        anchors[cluster] = some[np.linalg.norm(some[:, None] - some, axis=2).sum(axis=1).argmin()]
+    return anchors
+
+
+def _on_components(
+    result: Result, cache: Cache, pair: Sequence[int], *, with_loadings: bool
+) -> Work[Scatter]:
+    prepared, centres, name = (
+        result.prepared,
+        result.model.centres,
+        linear_projection(result.prepared.dataset),
+    )
+    plane = (yield from projected(result, cache, name, max(2, *pair))).pair(pair[0] - 1, pair[1] - 1)
+    gaussians, notes = result.model.gaussians_along(plane.loadings), []
+    if (held := plane.shares.sum()) < _LOW_EXPLAINED_VARIANCE:
+        notes.append(
+            f"These two axes hold only {held:.0%} of the variation, "
+            "so clusters that overlap here may lie apart."
         )
-    misplaced = np.empty(0, np.int64)
-    if centroids is not None:
-        misplaced = yield from _misplaced(points, centroids, result.labels)
-    column = next((column for column in prepared.table.columns if column.name == colour), None)
-    if colour and not column:
-        notes.append(f"The table has no column {quoted(colour)}, so the colours show the clusters.")
-    shading = (yield from as_part(shading_of(column, prepared.rows), STAGE, 1, 1)) if column else None
     return Scatter(
-        points[:, 0], points[:, 1], titles, centroids, ellipses, misplaced, shading, list(features), notes
+        x=plane.points[:, 0],
+        y=plane.points[:, 1],
+        axes=[
+            Axis(f"{PROJECTIONS[name].axis_title} {component} ({share:.0%})", component=component)
+            for component, share in zip(pair, plane.shares, strict=True)
+        ],
+        centroids=None if centres is None else plane.place(centres),
+        # Principal components are measured from the mean row.
+        ellipses=_ellipses(gaussians[0] - plane.mean @ plane.loadings, gaussians[1]) if gaussians else None,
+        loadings=(yield from _loadings(prepared, plane.points)) if with_loadings else (),
+        notes=notes,
     )
 
 
-def _project(prepared: Prepared, projection: Projection) -> Work[Plane]:
-    if projection.from_distances:
-        return (yield from projection.project(prepared.matrix))
-    points = yield from coordinates(prepared.matrix, prepared.features, prepared.recipe)
-    return (yield from projection.project(points))
+def _loadings(prepared: Prepared, scores: Floats) -> Work[list[Loading]]:
+    """From the scores, so that every distance has them. Under Euclidean distance they are PCA's own."""
+    features = [index for index, feature in enumerate(prepared.features) if not feature.coded]
+    standard = (scores - scores.mean(axis=0)) / np.maximum(scores.std(axis=0), 1e-300) / len(scores)
+    found = np.empty((len(features), 2))
+
+    def measure(part: slice) -> None:
+        weights = [[prepared.features[index].weight] for index in features[part]]
+        found[part] = without_blanks(scaled_values(prepared, features[part])).T @ standard * weights
+
+    yield from in_parts(len(features), len(scores), measure, STAGE)
+    lengths = np.hypot(*found.T)
+    largest = np.argsort(-lengths, kind="stable")[: min(_MOST_LOADINGS, np.count_nonzero(lengths))].tolist()
+    return [Loading(prepared.features[features[each]].name, *found[each].tolist()) for each in largest]
 
 
-def _columns(prepared: Prepared, features: list[int]) -> tuple[Floats, list[Axis], int]:
-    given, axes = prepared.matrix[:, features], []
-    blanks, points = int(np.count_nonzero(np.isnan(given))), without_blanks(given)
-    for values, index in zip(points.T, features, strict=True):
-        feature = prepared.features[index]
-        factor = feature.factor / feature.weight
-        if prepared.recipe.distance.mixed:
-            factor = float(np.ptp(values)) or 1
-            values /= factor
-        title = feature.column
-        if prepared.recipe.row_z:
-            title = f"{title}, z-score by row"
-        elif feature.log:
-            title = f"log₂({title} + 1)" if prepared.transform.log_shift else f"log₂({title})"
-        axes.append(Axis(title, feature.column, feature.offset, factor))
-    return _pad_to_2d(points), [*axes, Axis("")][:2], blanks
+def _on_columns(result: Result, chosen: list[int]) -> Scatter:
+    prepared, centres = result.prepared, result.model.centres
+    given, features = prepared.matrix[:, chosen], [prepared.features[index] for index in chosen]
+    blanks, points = int(np.count_nonzero(np.isnan(given))), _pad_to_2d(without_blanks(given))
+    axes = [*(feature_axis(prepared, feature, feature.column) for feature in features), Axis("")][:2]
+    if prepared.recipe.distance.mixed:
+        # Gower distance measures each column by its range.
+        spans = [float(span) or 1 for span in np.ptp(points, axis=0)]
+        points, axes = points / spans, [replace(a, factor=span) for a, span in zip(axes, spans, strict=True)]
+    directions = _pad_to_2d(np.equal.outer(np.arange(len(prepared.features)), chosen) * 1.0)
+    gaussians = result.model.gaussians_along(directions)
+    notes = [f"A blank is drawn at its column's mean ({counted(blanks, 'blank')} here)."] if blanks else []
+    if wild := sum(_limited_count(prepared, feature) for feature in features):
+        notes.append(f"A wild value is drawn at its column's limit ({counted(wild, 'value')} here).")
+    return Scatter(
+        x=points[:, 0],
+        y=points[:, 1],
+        axes=axes,
+        centroids=None if centres is None else _pad_to_2d(centres[:, chosen]),
+        ellipses=_ellipses(*gaussians) if gaussians else None,
+        notes=notes,
+    )
+
+
+def _limited_count(prepared: Prepared, feature: Feature) -> int:
+    column = next(column for column in prepared.table.columns if column.name == feature.column)
+    values = np.asarray(column.numbers)[prepared.rows]
+    if feature.log:
+        values = np.log2(np.maximum(values + feature.shift, 1e-300))
+    low, high = (
+        (-np.inf if feature.low is None else feature.low),
+        (np.inf if feature.high is None else feature.high),
+    )
+    return int(np.count_nonzero(~np.isclose(values.clip(low, high), values, atol=0, equal_nan=True)))
 
 
 def _pad_to_2d(points: Floats) -> Floats:

@@ -7,10 +7,13 @@ from typing import Literal
 import numpy as np
 
 from covey.arrays import Floats, Ints
+from covey.prepare.prepare import Prepared
+from covey.projections.linear import STAGE
 from covey.tables.cells import Cells
 from covey.tables.infer.numbers import read_numbers
 from covey.tables.table import Column
-from covey.work import Work
+from covey.wording import quoted
+from covey.work import Work, as_part
 
 # About as many colours as a reader can tell apart.
 MOST_LEVELS = 12
@@ -59,6 +62,16 @@ def shading_of(column: Column, rows: Ints) -> Work[Shading]:
     new_codes = np.append(np.full(len(levels), len(shown), np.int64), -1)
     new_codes[shown] = np.arange(len(shown))
     return Categories(column.name, [levels[code] for code in shown.tolist()] + others, new_codes[codes])
+
+
+def chosen_shading(prepared: Prepared, name: str | None) -> Work[tuple[Shading | None, list[str]]]:
+    """The column that the user chose to colour the points by, and a note if the table has no such column."""
+    column = next((column for column in prepared.table.columns if column.name == name), None)
+    if column:
+        return (yield from as_part(shading_of(column, prepared.rows), STAGE, 0, 0)), []
+    return None, [
+        f"The table has no column {quoted(name)}, so the colours show the clusters."
+    ] if name else []
 
 
 def annotation_shading(name: str, texts: Mapping[str, str], columns: Sequence[str]) -> Work[Shading]:

@@ -1,4 +1,4 @@
-"""The coloured strips beside a heatmap: describing columns for its rows, annotations for its columns."""
+"""The coloured strips beside a figure: describing columns for its rows, annotations for its columns."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -37,7 +37,7 @@ def strips_for(prepared: Prepared, column_names: Sequence[str], wanted: Sequence
 
     rows, columns = [], []
     for column in describing:
-        rows.append((yield from as_part(shading_of(column, prepared.rows), "Laying out the heatmap", 1, 1)))
+        rows.append((yield from as_part(shading_of(column, prepared.rows), "Colouring the strips", 1, 1)))
     for name in shown_annotations:
         columns.append((yield from annotation_shading(name, annotations[name], column_names)))
     missing = [name for name in wanted or () if name not in choices]
@@ -47,7 +47,8 @@ def strips_for(prepared: Prepared, column_names: Sequence[str], wanted: Sequence
 
 def default_strips(table: Table, annotations: Mapping[str, Mapping[str, str]]) -> list[str]:
     """The first few columns, and annotations of the columns, that have a handful of distinct values."""
-    of_rows = [c.name for c in _describing(table) if _is_informative(c.cells.sample(_SAMPLED_CELLS))]
+    describing = [column for column in table.columns if column.role == "describe"]
+    of_rows = [c.name for c in describing if _is_informative(c.cells.sample(_SAMPLED_CELLS))]
     of_columns = [name for name, texts in annotations.items() if _is_informative(list(texts.values()))]
     return [*of_rows[:_DEFAULT_STRIPS], *of_columns[:_DEFAULT_STRIPS]]
 

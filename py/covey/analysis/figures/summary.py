@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from covey.analysis.cache import Cache
 from covey.analysis.figures.clusters import Clusters, drawn_clusters
 from covey.analysis.figures.dendrogram import Tree, drawn_tree
+from covey.analysis.figures.registry import figures_of
 from covey.analysis.figures.texts import Texts, packed_texts
 from covey.analysis.result import Result
 from covey.arrays import Ints
@@ -49,6 +50,8 @@ class Analysis:
     notes: Sequence[str]
     receipt: Receipt
     columns: Sequence[ColumnUse] = ()
+    figures: Sequence[str] = ()
+    """Those that suit the result. The one to show, unless the user chose, comes first."""
     names: Texts | None = None
     """Absent if the table has no label: a point then goes by its row, counted from 1."""
     pictures: Texts | None = None
@@ -67,6 +70,7 @@ def summarise(result: Result, cache: Cache) -> Work[Analysis]:
     )
     clusters = drawn_clusters(result)
     tree = yield from drawn_tree(result, cache)
+    figures = yield from figures_of(result, cache)
     yield Progress(STAGE, 1)
     return Analysis(
         recipe=result.recipe.to_values(),
@@ -79,6 +83,7 @@ def summarise(result: Result, cache: Cache) -> Work[Analysis]:
         notes=result.notes,
         receipt=prepared.receipt,
         columns=columns,
+        figures=figures,
         names=names,
         pictures=pictures,
         max_k=max(max_k, clusters.count),

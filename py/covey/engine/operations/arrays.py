@@ -8,7 +8,8 @@ from covey.algorithms.kmeans.fit import MAX_STEPS, KMeansFit, fit_kmeans
 from covey.arrays import Floats, as_matrix
 from covey.engine.operation import operation
 from covey.errors import CoveyError
-from covey.neighbours.nearest import space_for
+from covey.neighbours.nearest import NEIGHBOURS, space_for
+from covey.projections.umap import embed_rows
 from covey.work import Work
 
 
@@ -43,6 +44,13 @@ def hdbscan(
 ) -> Work[DensityFit]:
     space = yield from space_for(as_matrix(_rows("data", data, columns)), metric)
     return (yield from fit_density(space, min_cluster_size, min_samples=min_samples, k=k))
+
+
+@operation
+def umap(
+    data: Floats, columns: int | None = None, neighbours: int = NEIGHBOURS, seed: int = 0
+) -> Work[Floats]:
+    return embed_rows(_rows("data", data, columns), neighbours, seed)
 
 
 def _rows(name: str, values: Floats, columns: object) -> Floats:

@@ -1,6 +1,7 @@
 """The Describe view."""
 
 from covey.analysis.figures.describe import Description, description
+from covey.analysis.figures.display import Display
 from covey.engine.operation import operation
 from covey.engine.requests import Data
 from covey.engine.stages import cache_for, result_for
@@ -9,6 +10,6 @@ from covey.work import Work
 
 
 @operation
-def figure(data: Data, recipe: RecipeValues, statistic: str | None = None) -> Work[Description]:
+def figure(data: Data, recipe: RecipeValues, display: Display | None = None) -> Work[Description]:
     result = yield from result_for(data, recipe)
-    return (yield from description(result, (yield from cache_for(data, recipe)), statistic))
+    return (yield from description(result, (yield from cache_for(data, recipe)), display or {}))

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.analysis.figures import scatter as scatters
+from covey.analysis.figures.dendrogram import RowStrips, row_strips
+from covey.analysis.figures.display import Display
 from covey.analysis.figures.summary import Analysis, summarise
 from covey.arrays import Ints
 from covey.chunks import in_parts
@@ -32,12 +34,16 @@ def analyse(data: Data, recipe: RecipeValues) -> Work[Analysis]:
 
 
 @operation
-def scatter(
-    data: Data, recipe: RecipeValues, axes: Sequence[str] | None = None, colour: str | None = None
-) -> Work[scatters.Scatter]:
-    """Without `axes`: the features if there are at most two, else principal components."""
+def scatter(data: Data, recipe: RecipeValues, display: Display | None = None) -> Work[scatters.Scatter]:
     result = yield from result_for(data, recipe)
-    return (yield from scatters.scatter(result, (yield from cache_for(data, recipe)), axes, colour))
+    return (yield from scatters.scatter(result, (yield from cache_for(data, recipe)), display or {}))
+
+
+@operation
+def strips(data: Data, recipe: RecipeValues, display: Display) -> Work[RowStrips]:
+    """For the dendrogram."""
+    result = yield from result_for(data, recipe)
+    return (yield from row_strips(result, (yield from cache_for(data, recipe)), display))
 
 
 @operation

@@ -1,15 +1,14 @@
 import { useEffect, useState } from "preact/hooks";
 import { engine } from "../../engine/client";
-import type { Heatmap, Scatter } from "../../protocol";
 import { FIGURES, figuresOf } from "../../state/figures";
-import type { Display } from "../../state/fragment";
 import { select } from "../../state/selection";
 import type { Shown } from "../../state/session";
 import { changeDisplay } from "../../state/workbench";
 import { flagsOf } from "../../views/clusters";
 import { formatCount } from "../../views/numbers";
-import { Check, Choice, columnOptions, Segments } from "./controls";
-import { Menu } from "./Menu";
+import { Segments } from "./controls";
+import { HeatmapOptions, Strips } from "./toolbar/HeatmapOptions";
+import { PointOptions } from "./toolbar/PointOptions";
 
 interface ToolbarProps {
   shown: Shown;
@@ -18,8 +17,7 @@ interface ToolbarProps {
 
 /** The choices that change the picture, not the clusters. */
 export function Toolbar({ shown, onMatches }: ToolbarProps) {
-  const { analysis, drawing, display } = shown;
-  const describing = analysis.columns.filter(({ role }) => role !== "picture" && role !== "label");
+  const { analysis, drawing } = shown;
   return (
     <div class="toolbar">
       <Segments
@@ -28,74 +26,26 @@ export function Toolbar({ shown, onMatches }: ToolbarProps) {
         options={figuresOf(analysis).map((kind) => [kind, FIGURES[kind].title] as const)}
         onChange={(figure) => changeDisplay({ figure })}
       />
-      {drawing.kind === "scatter" ? (
-        <>
-          <Axes scatter={drawing.scatter} />
-          <Choice
-            label="Colour"
-            value={drawing.scatter.shading?.name ?? ""}
-            options={[
-              ["", "Cluster"],
-              ...columnOptions(
-                describing.map(({ name }) => name),
-                display.colour,
-              ),
-            ]}
-            onChange={(colour) => changeDisplay({ colour: colour || undefined })}
-          />
-        </>
-      ) : (
-        <>
-          {drawing.kind === "heatmap" && <Strips heatmap={drawing.heatmap} />}
-          {drawing.kind !== "describe" && (
-            <Search key={shown.subject.data.file} shown={shown} onMatches={onMatches} />
-          )}
-        </>
-      )}
+      <div class="toolbar-options">
+        {"scatter" in drawing && <PointOptions shown={shown} scatter={drawing.scatter} />}
+        {drawing.kind === "dendrogram" && (
+          <Strips shown={shown} choices={drawing.choices} strips={drawing.strips} />
+        )}
+        {drawing.kind === "heatmap" && (
+          <>
+            <Strips
+              shown={shown}
+              choices={drawing.heatmap.strip_choices}
+              strips={[...drawing.heatmap.row_strips, ...drawing.heatmap.column_strips]}
+            />
+            <HeatmapOptions shown={shown} heatmap={drawing.heatmap} />
+          </>
+        )}
+        {(drawing.kind === "dendrogram" || drawing.kind === "heatmap") && (
+          <Search key={shown.subject.data.file} shown={shown} onMatches={onMatches} />
+        )}
+      </div>
     </div>
-  );
-}
-
-function Axes({ scatter: { axes, choices } }: { scatter: Scatter }) {
-  if (choices.length < 2) return null;
-  const chosen = axes.map(({ column }) => column ?? "");
-  const choose = (axis: number, column: string) => {
-    const kept = chosen[1 - axis];
-    // Choosing the other axis's column swaps the two.
-    const other =
-      (kept === column ? chosen[axis] : kept) || (choices.find((each) => each !== column) as string);
-    const pair: Display["axes"] = axis ? [other, column] : [column, other];
-    changeDisplay({ axes: column ? pair : undefined });
-  };
-  return (
-    <>
-      {["Across", "Up"].map((label, axis) => (
-        <Choice
-          key={label}
-          label={label}
-          value={chosen[axis]}
-          options={[
-            ...(choices.length > 2 || !chosen[axis] ? [["", `PC ${axis + 1}`] as const] : []),
-            ...columnOptions(choices, chosen[axis]),
-          ]}
-          onChange={(column) => choose(axis, column)}
-        />
-      ))}
-    </>
-  );
-}
-
-function Strips({ heatmap: { strip_choices, row_strips, column_strips } }: { heatmap: Heatmap }) {
-  if (!strip_choices.length) return null;
-  const on = [...row_strips, ...column_strips].map(({ name }) => name);
-  const toggle = (name: string) =>
-    changeDisplay({ strips: strip_choices.filter((each) => on.includes(each) !== (each === name)) });
-  return (
-    <Menu title="Annotations">
-      {columnOptions(strip_choices).map(([name, title]) => (
-        <Check key={name} label={title} checked={on.includes(name)} onChange={() => toggle(name)} />
-      ))}
-    </Menu>
   );
 }
 

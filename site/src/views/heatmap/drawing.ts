@@ -1,25 +1,25 @@
 // The heatmap's picture. From the left: tree, cluster band, strips, cells, names. From the top: tree,
-// strips, cells, names.
-import { range, scaleLinear, select } from "d3";
+// band of its cut, strips, cells, names.
+import { range, scaleLinear } from "d3";
 import type { Heatmap } from "../../protocol";
 import { colourOf } from "../clusters";
 import type { ColumnColouring } from "../colouring";
 import { counted } from "../numbers";
 import type { Sheet } from "../parts/frame";
 import { drawLabels, LEAST_LABEL_STEP, labelRoom } from "../parts/labels";
-import { type Box, fitText, type Group, layer, rounded, textWidth } from "../parts/marks";
+import type { Ramp } from "../parts/legend";
+import { type Box, type Group, layer, rounded } from "../parts/marks";
+import { drawStrips, STRIP, stripNameRoom } from "../parts/strips";
 import {
   BAND,
   boxOf,
   boxPath,
   drawClusterBand,
   drawFlags,
-  drawRuns,
   flaggedSlots,
   runsOf,
   type Track,
   trackOf,
-  turned,
 } from "../parts/track";
 import type { Direction, Span } from "../parts/viewport";
 import { clusterName, pointName } from "../texts";
@@ -39,6 +39,7 @@ export interface Side {
 
 export interface Scene {
   props: ResultProps & { heatmap: Heatmap };
+  ramp: Ramp;
   rows: Side;
   columns: Side;
   /** One flag a node of the rows' tree. */
@@ -51,9 +52,10 @@ export interface Plan {
   cells: Box;
   rows: Track;
   columns: Track;
-  /** Where the cluster band, the rows' strips and the columns' strips start. */
+  /** Where the cluster band and the strips start, for the rows and for the columns. */
   band: number;
   rowStrips: number;
+  columnBand: number;
   columnStrips: number;
 }
 
@@ -62,9 +64,9 @@ export interface Drawn extends Plan {
   columnTree: PlacedTree | null;
 }
 
-const STRIP = 13;
 const FLAG_LANE = 9;
 const WIDEST_COLUMN = 220;
+const COLUMN_CLUSTER = "#6b6f76";
 
 /** Shares out the sheet. Names get room only when they can be read. */
 export function planHeatmap(
@@ -77,10 +79,9 @@ export function planHeatmap(
   const band = rows.layout ? Math.round(Math.min(150, 0.15 * width)) : 0;
   const rowStrips = band + BAND + 3;
   const left = rowStrips + STRIP * rows.strips.length + (rows.strips.length ? 1 : 0);
-  const columnStrips = columns.layout ? Math.round(Math.min(70, 0.12 * height)) : 2;
+  const columnBand = columns.layout ? Math.round(Math.min(70, 0.12 * height)) : 2;
+  const columnStrips = columnBand + (props.heatmap.column_cut ? BAND + 3 : 0);
   const top = columnStrips + STRIP * columns.strips.length + (columns.strips.length ? 1 : 0);
-  const stripNames = (side: Side) =>
-    Math.max(0, ...side.strips.map(({ key }) => textWidth(key.title ?? "", 10) + 8));
 
   function plan(right: number, bottom: number): Plan {
     const across = Math.min(width - left - right, WIDEST_COLUMN * columns.order.length);
@@ -91,6 +92,7 @@ export function planHeatmap(
       columns: trackOf("x", columns.order, spans.x, [left, left + cells.width]),
       band,
       rowStrips,
+      columnBand,
       columnStrips,
     };
   }
@@ -99,11 +101,11 @@ export function planHeatmap(
   const margins = ({ rows: down, columns: along }: Plan): [number, number] => [
     Math.max(
       lane + (down.step >= LEAST_LABEL_STEP || matched ? labelRoom(down, rows.widestName, mostRight) : 4),
-      Math.min(mostRight, stripNames(columns)),
+      Math.min(mostRight, stripNameRoom(columns.strips)),
     ),
     Math.max(
       along.step >= LEAST_LABEL_STEP ? labelRoom(along, columns.widestName, mostBottom) : 20,
-      Math.min(mostBottom, stripNames(rows)),
+      Math.min(mostBottom, stripNameRoom(rows.strips)),
     ),
   ];
   // Each margin narrows the other direction's slots, which can change whether its names fit.
@@ -116,7 +118,7 @@ export function drawHeatmap(sheet: Sheet, scene: Scene, plan: Plan): Drawn {
   const { analysis, heatmap, selection } = props;
   const { cells, rows, columns } = plan;
   const [right, bottom] = [cells.left + cells.width, cells.top + cells.height];
-  drawCells(sheet, heatmap, rows, columns, cells);
+  drawCells(sheet, heatmap, scene.ramp, rows, columns, cells);
 
   const rowTree = drawTree(svg, "row-tree", scene.rows.layout, rows, plan.band, {
     colour: (node) => {
@@ -126,9 +128,10 @@ export function drawHeatmap(sheet: Sheet, scene: Scene, plan: Plan): Drawn {
     selected: scene.selectedBranches,
     cut: analysis.tree?.cut_height,
   });
-  const columnTree = drawTree(svg, "column-tree", scene.columns.layout, columns, plan.columnStrips, {
+  const columnTree = drawTree(svg, "column-tree", scene.columns.layout, columns, plan.columnBand, {
     colour: () => null,
   });
+  drawColumnCut(layer(svg, "column-cut"), heatmap, plan);
 
   const clusters = runsOf(rows, (point) => analysis.labels[point]);
   drawClusterBand(svg, rows, plan.band, clusters, (index) => ({
@@ -170,6 +173,27 @@ export function drawHeatmap(sheet: Sheet, scene: Scene, plan: Plan): Drawn {
   return { ...plan, rowTree, columnTree };
 }
 
+/** The columns' clusters are grey and lettered, since colours and numbers belong to those of the rows. */
+function drawColumnCut(parent: Group, heatmap: Heatmap, { columns, columnBand, rows }: Plan): void {
+  const { column_cut: cut, categorical } = heatmap;
+  if (!cut) return void parent.selectChildren().remove();
+  const runs = runsOf(columns, (column) => (categorical[column] ? -1 : cut.node_clusters[column]));
+  const clusters = runs.filter(({ value }) => value >= 0);
+  drawClusterBand(parent, columns, columnBand, clusters, (index) => ({
+    colour: COLUMN_CLUSTER,
+    name: cut.names[index],
+    short: cut.names[index],
+  }));
+  const gaps = runs.length <= (columns.to - columns.from) / 6 ? runs.slice(1) : [];
+  layer(parent, "gaps", "path")
+    .attr(
+      "d",
+      gaps.map(({ slots }) => `M${rounded(columns.along(slots[0]))},${columnBand}V${rows.to}`).join(""),
+    )
+    .attr("stroke", "var(--paper)")
+    .attr("stroke-width", 3);
+}
+
 function drawTree(
   svg: Group,
   name: string,
@@ -182,36 +206,11 @@ function drawTree(
     svg.selectChild(`.${name}`).remove();
     return null;
   }
-  const tree = placeTree(layout, track, scaleLinear([0, topHeight(layout, track)], [end - 2, 6]));
+  // Columns of categories lie past the last leaf.
+  const own = { ...track, last: Math.min(track.last, layout.leaves) };
+  const tree = placeTree(layout, own, scaleLinear([0, topHeight(layout, own)], [end - 2, 6]));
   drawBranches(svg, name, tree, style);
   return tree;
-}
-
-/** Each strip, with its name in the `room` past the track's end. */
-function drawStrips(
-  parent: Group,
-  track: Track,
-  start: number,
-  strips: ColumnColouring[],
-  room: number,
-): void {
-  parent
-    .selectChildren("g")
-    .data(strips)
-    .join("g")
-    .each(({ codes, palette, key }, index, nodes) => {
-      const strip = select(nodes[index]);
-      const near = start + index * STRIP;
-      const runs = runsOf(track, (item) => codes[item]);
-      drawRuns(strip, track, [near, near + STRIP - 2], runs, (code) => palette[code]);
-      const at = turned(track, track.to + 4, near + STRIP - 4);
-      layer(strip, "name", "text")
-        .attr("transform", `translate(${at})${track.direction === "y" ? " rotate(-90)" : ""}`)
-        .attr("text-anchor", track.direction === "y" ? "end" : "start")
-        .attr("font-size", 10)
-        .attr("fill", "var(--muted)")
-        .text(fitText(key.title ?? "", room - 4, 10));
-    });
 }
 
 /** Fades the rows that are not selected. A selected row keeps at least a pixel and a half. */

@@ -8,6 +8,8 @@ export interface AxisOptions {
   /** Where to put ticks, and how to write them, if the usual round numbers will not do. */
   ticks?: number[];
   format?: (value: number) => string;
+  /** About how many pixels apart round ticks are. */
+  spacing?: number;
 }
 
 type Scale = ScaleContinuousNumeric<number, number>;
@@ -18,7 +20,7 @@ const TITLE_SIZE = 12;
 
 function ticksOf(scale: Scale, spacing: number, options: AxisOptions) {
   const [from, to] = scale.range();
-  const count = Math.max(2, Math.abs(to - from) / spacing);
+  const count = Math.max(2, Math.abs(to - from) / (options.spacing ?? spacing));
   const values = options.ticks ?? scale.ticks(count);
   const largest = Math.max(...scale.domain().map(Math.abs));
   const extreme = largest >= 1e12 || largest < 1e-4;

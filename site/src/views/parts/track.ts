@@ -117,7 +117,7 @@ export function drawClusterBand(
   track: Track,
   across: number,
   runs: Run[],
-  cluster: (index: number) => { colour: string; name: string },
+  cluster: (index: number) => { colour: string; name: string; short?: string },
 ): void {
   const band = layer(parent, "band");
   const span: Span = [across, across + BAND];
@@ -127,7 +127,8 @@ export function drawClusterBand(
     const box = boxOf(track, span, slots);
     const [room] = turned(track, box.width, box.height);
     if (value < 0 || room < 9) return [];
-    const text = [cluster(value).name, `${value + 1}`].find((text) => 1.1 * textWidth(text, 10) + 3 <= room);
+    const { name, short = `${value + 1}` } = cluster(value);
+    const text = [name, short].find((text) => 1.1 * textWidth(text, 10) + 3 <= room);
     return text ? [{ text, box, value }] : [];
   });
   layer(band, "names")

@@ -6,7 +6,7 @@ import { inkOn } from "../palette";
 import { type Group, layer, rounded } from "../parts/marks";
 import type { ResultProps } from "../view";
 import { cellPath, type Point, voronoiCells } from "../voronoi";
-import type { Plane } from "./plane";
+import { type Plane, pixelsPerUnit } from "./plane";
 
 export interface Cell {
   cluster: number;
@@ -23,10 +23,15 @@ export function cellsOf({ centroids }: Scatter, plane: Plane): Cell[] {
     { length: centroids.length / 2 },
     (_, cluster): Point => [plane.x(centroids[2 * cluster]), plane.y(centroids[2 * cluster + 1])],
   );
-  return voronoiCells(centres, plane.box).map((outline, cluster) => ({
+  // Cells are those of the clustered space: they are found at equal scales, and then stretched like the axes.
+  const [perX, perY] = pixelsPerUnit(plane);
+  const [{ box }, stretch] = [plane, perY / perX];
+  const even = centres.map(([x, y]): Point => [x, y / stretch]);
+  const outlines = voronoiCells(even, { ...box, top: box.top / stretch, height: box.height / stretch });
+  return outlines.map((outline, cluster) => ({
     cluster,
     centre: centres[cluster],
-    outline,
+    outline: outline?.map(([x, y]): Point => [x, y * stretch]) ?? null,
   }));
 }
 

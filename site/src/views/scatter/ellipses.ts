@@ -4,7 +4,7 @@ import type { Scatter } from "../../protocol";
 import { colourOf } from "../clusters";
 import { type Group, layer, rounded } from "../parts/marks";
 import type { ResultProps } from "../view";
-import type { Plane } from "./plane";
+import { type Plane, pixelsPerUnit } from "./plane";
 
 const NUMBERS = 5;
 
@@ -16,10 +16,11 @@ export function drawEllipses(
   tinted: boolean,
 ): void {
   const all = props.scatter.ellipses ?? new Float64Array();
-  const unit = plane.x(1) - plane.x(0);
+  const [unit, unitUp] = pixelsPerUnit(plane);
+  const stretch = `scale(1,${(unitUp / unit).toPrecision(4)})`;
   const ellipses = range(all.length / NUMBERS).map((cluster) => {
     const [x, y, major, minor, degrees] = all.subarray(NUMBERS * cluster);
-    const transform = `translate(${rounded(plane.x(x))},${rounded(plane.y(y))}) rotate(${rounded(-degrees)})`;
+    const transform = `translate(${rounded(plane.x(x))},${rounded(plane.y(y))}) ${stretch} rotate(${rounded(-degrees)})`;
     // One column leaves no minor axis, and SVG draws nothing for a radius of 0.
     return { cluster, transform, rx: Math.max(3, major * unit), ry: Math.max(3, minor * unit) };
   });
@@ -30,6 +31,7 @@ export function drawEllipses(
     .data(ellipses)
     .join("ellipse")
     .attr("transform", ({ transform }) => transform)
+    .attr("vector-effect", "non-scaling-stroke")
     .attr("rx", ({ rx }) => rounded(rx))
     .attr("ry", ({ ry }) => rounded(ry))
     .attr("fill", ({ cluster }) => (tinted ? colourOf(props, cluster) : "none"))

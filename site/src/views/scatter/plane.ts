@@ -1,8 +1,9 @@
-// Where the points of a scatter fall on a sheet: one factor for both axes, whatever the zoom.
+// Where the points of a scatter fall on a sheet.
 import { type ScaleLinear, scaleLinear } from "d3";
-import type { Axis, Scatter } from "../../protocol";
+import type { Scatter } from "../../protocol";
 import { BOTTOM_AXIS_HEIGHT, leftAxisWidth } from "../parts/axis";
 import type { Box } from "../parts/marks";
+import { ticksIn } from "../parts/units";
 import type { Span } from "../parts/viewport";
 
 export interface Plane {
@@ -18,6 +19,9 @@ export interface Region {
   y: Span;
 }
 
+/** The room for the line under a map, which has no axes. */
+const CAPTION = 22;
+
 export function boundsOf(scatter: Scatter): Region {
   function extent(values: Float64Array): Span {
     let [low, high] = [values[0], values[0]];
@@ -30,15 +34,12 @@ export function boundsOf(scatter: Scatter): Region {
   return { x: extent(scatter.x), y: extent(scatter.y) };
 }
 
-/** The same pixels, labelled in the table's units. */
-export function inTableUnits(scale: ScaleLinear<number, number>, { offset, factor }: Axis) {
-  return scale.copy().domain(scale.domain().map((coordinate) => offset + factor * coordinate));
-}
-
 /** The box left by the axes. It does not depend on the zoom, so that the plot holds still. */
-export function plotBox(width: number, height: number, bounds: Region, yAxis: Axis): Box {
-  const ticks = inTableUnits(scaleLinear(bounds.y, [height, 0]), yAxis);
-  const left = leftAxisWidth(ticks, { title: yAxis.title }) + 8;
+export function plotBox(width: number, height: number, bounds: Region, { axes, scales }: Scatter): Box {
+  if (scales === "none")
+    return { left: 1, top: 6, width: width - 2, height: Math.max(1, height - 6 - CAPTION) };
+  const { scale, ...ticks } = ticksIn(scaleLinear(bounds.y, [height, 0]), axes[1]);
+  const left = leftAxisWidth(scale, { ...ticks, title: axes[1].title }) + 8;
   return {
     left,
     top: 6,
@@ -49,29 +50,34 @@ export function plotBox(width: number, height: number, bounds: Region, yAxis: Ax
 
 /** Centres `region` in `box`, `margin` pixels clear of its edges, then shows the part that `zoom` picks. */
 export function planeOf(
+  { scales }: Scatter,
   box: Box,
   region: Region,
   margin: number,
   zoom: Region = { x: [0, 1], y: [0, 1] },
 ): Plane {
   const size = ([low, high]: Span) => high - low;
-  const unit =
-    Math.max(
-      size(region.x) / Math.max(1, box.width - 2 * margin),
-      size(region.y) / Math.max(1, box.height - 2 * margin),
-    ) || 2 / box.height;
+  const perPixel = (span: Span, pixels: number) => size(span) / Math.max(1, pixels - 2 * margin);
+  const units = [perPixel(region.x, box.width), perPixel(region.y, box.height)];
+  const common = Math.max(...units) || 2 / box.height;
+  const [unitX, unitY] = units.map((unit) => (scales !== "equal" && unit) || common);
   const [middleX, middleY] = [region.x, region.y].map(([low, high]) => (low + high) / 2);
   return {
     box,
     x: scaleLinear(
-      zoom.x.map((fraction) => middleX + (fraction - 0.5) * box.width * unit),
+      zoom.x.map((fraction) => middleX + (fraction - 0.5) * box.width * unitX),
       [box.left, box.left + box.width],
     ),
     y: scaleLinear(
-      zoom.y.map((fraction) => middleY - (fraction - 0.5) * box.height * unit),
+      zoom.y.map((fraction) => middleY - (fraction - 0.5) * box.height * unitY),
       [box.top, box.top + box.height],
     ),
   };
+}
+
+/** Across and up. */
+export function pixelsPerUnit({ x, y }: Plane): [number, number] {
+  return [x(1) - x(0), y(0) - y(1)];
 }
 
 /** The points inside the box, written into `buffer`. */
@@ -95,10 +101,11 @@ export function nearestPoint(
   reach: number,
 ) {
   const [atX, atY] = [plane.x.invert(at[0]), plane.y.invert(at[1])];
-  let least = (plane.x.invert(at[0] + reach) - atX) ** 2;
+  const [perX, perY] = pixelsPerUnit(plane);
+  let least = reach ** 2;
   let nearest = -1;
   for (let index = 0; index < points.length; index++) {
-    const [dx, dy] = [x[points[index]] - atX, y[points[index]] - atY];
+    const [dx, dy] = [(x[points[index]] - atX) * perX, (y[points[index]] - atY) * perY];
     if (dx * dx + dy * dy <= least) [least, nearest] = [dx * dx + dy * dy, points[index]];
   }
   return nearest;

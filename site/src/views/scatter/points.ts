@@ -128,8 +128,8 @@ function* paintPixels(
   const strength = count > 200_000 ? 110 : count > 20_000 ? 150 : 205;
 
   const [left, right] = plane.x.domain();
-  const [top] = plane.y.domain();
-  const scale = width / (right - left);
+  const [top, bottom] = plane.y.domain();
+  const [perX, perY] = [width / (right - left), height / (top - bottom)];
   const { x, y } = scatter;
   const { codes } = colouring;
 
@@ -150,7 +150,7 @@ function* paintPixels(
       const point = visible[index];
       if (selection && selection[point] !== onTop) continue;
       const centre =
-        ((((top - y[point]) * scale) | 0) + pad) * stride + (((x[point] - left) * scale) | 0) + pad;
+        ((((top - y[point]) * perY) | 0) + pad) * stride + (((x[point] - left) * perX) | 0) + pad;
       blend(centre, doubtful?.[point] ? hollowDot : dot, palette[codes[point]], strength, most);
       if (radius >= 1.5 && misplaced[point]) blend(centre, ring, grey, 170, most);
     }

@@ -4,11 +4,13 @@ import type { Tree } from "../../protocol";
 import { LINKAGES, METRICS } from "../../protocol";
 import { named } from "../../state/registries";
 import { colourOf } from "../clusters";
+import type { ColumnColouring } from "../colouring";
 import { counted } from "../numbers";
 import { BOTTOM_AXIS_HEIGHT, drawAxis, leftAxisWidth } from "../parts/axis";
 import type { Sheet } from "../parts/frame";
 import { drawLabels, type Label, LEAST_LABEL_STEP, labelRoom } from "../parts/labels";
 import { type Group, layer, rounded } from "../parts/marks";
+import { drawStrips, STRIP, stripNameRoom } from "../parts/strips";
 import {
   BAND,
   boxOf,
@@ -37,6 +39,7 @@ export interface Scene {
   matched: Uint8Array | null;
   doubted: Uint8Array | null;
   widestName: number;
+  strips: ColumnColouring[];
   /** Where the line is drawn, which is ahead of `tree.cut_height` while the engine catches up. */
   cut: number;
 }
@@ -59,7 +62,7 @@ export function heightTitle({ analysis: { recipe } }: ResultProps): string {
 
 /** The pixels between which the leaves are spread. They do not depend on the zoom. */
 export function leafPixels(
-  { props, layout }: Scene,
+  { props, layout, strips }: Scene,
   direction: Direction,
   sheet: { width: number; height: number },
 ): Span {
@@ -70,13 +73,15 @@ export function leafPixels(
       : [GRIP_ROOM, sheet.height - BOTTOM_AXIS_HEIGHT - 2];
   // The pictures at the two ends are wider than their slots.
   const overhang = props.picture ? Math.min(30, (to - from) / 20) : 0;
-  return [from, Math.max(from + 1, to - overhang)];
+  const end = direction === "x" ? sheet.width : sheet.height;
+  const names = Math.min(0.2 * end, stripNameRoom(strips));
+  return [from, Math.max(from + 1, Math.min(to - overhang, end - names))];
 }
 
 export function drawDendrogram(sheet: Sheet, scene: Scene, direction: Direction, span: Span): Drawn {
   const { props, tree, layout } = scene;
   const track = trackOf(direction, layout.tips, span, leafPixels(scene, direction, sheet));
-  const [, depth] = turned(track, sheet.width, sheet.height);
+  const [length, depth] = turned(track, sheet.width, sheet.height);
   const labels = props.picture ? [] : labelsOf(scene, track);
   const widest = Math.max(scene.widestName, layout.collapsed.size ? 60 : 0);
   const shelf =
@@ -85,7 +90,7 @@ export function drawDendrogram(sheet: Sheet, scene: Scene, direction: Direction,
   const hint = !sheet.onPaper && !shelf && track.step < LEAST_LABEL_STEP && !labels.length;
   const room = shelf ? shelf.depth : labels.length ? labelRoom(track, widest, depth * 0.36) : hint ? 20 : 2;
   const near = depth - room;
-  const band = near - lane - BAND;
+  const band = near - lane - BAND - (scene.strips.length && STRIP * scene.strips.length + 1);
   const ground = band - (scene.doubted ? 7 : 3);
 
   const across = scaleLinear([0, 1.04 * topHeight(layout, track)], [ground, 12]);
@@ -108,6 +113,7 @@ export function drawDendrogram(sheet: Sheet, scene: Scene, direction: Direction,
     colour: colourOf(props, index),
     name: clusterName(props.names, index),
   }));
+  drawStrips(layer(sheet.svg, "strips"), track, band + BAND + 3, scene.strips, length - track.to);
   drawFlags(sheet.svg, track, ground + 2, "doubtful", flaggedSlots(track, scene.doubted, 3));
   drawFlags(sheet.svg, track, near - lane / 2, "matches", flaggedSlots(track, scene.matched, 4));
   drawLabels(layer(sheet.svg, "labels"), track, [near, depth], widest, labels);

@@ -1,0 +1,30 @@
+"""Places as a scatter of latitude against longitude, with north up."""
+
+import numpy as np
+
+from covey.analysis.figures.values import Axis
+from covey.arrays import Floats
+from covey.prepare.kinds.places import Places, coordinates_of
+from covey.prepare.prepare import Prepared
+
+# Nearer to a pole than this, a degree of longitude is drawn no narrower.
+_HIGHEST_PARALLEL = 80
+
+
+def is_places(prepared: Prepared) -> bool:
+    """Whether the rows are clustered by their three coordinates on the globe, and nothing else."""
+    return prepared.recipe.kind == Places.name and len(prepared.features) <= 3
+
+
+def geographic(prepared: Prepared) -> tuple[Floats, list[Axis]]:
+    """The equirectangular projection that is true at the middle latitude, cut where there are no places."""
+    latitude, longitude = coordinates_of(prepared.source)
+    north, east = (np.asarray(column.numbers)[prepared.rows] for column in (latitude, longitude))
+    meridians = np.unique((east + 180) % 360 - 180)
+    west = meridians[np.diff(meridians, prepend=meridians[-1] - 360).argmax()]
+    # The margin keeps rounding from sending the westernmost place round the globe.
+    east = west + (east - west + 1e-9) % 360 - 1e-9
+    middle = min(_HIGHEST_PARALLEL, abs(north.min() + north.max()) / 2)
+    factor = float(1 / np.cos(np.radians(middle)))
+    axes = [Axis(longitude.name, longitude.name, factor=factor), Axis(latitude.name, latitude.name)]
+    return np.column_stack([east / factor, north]), axes

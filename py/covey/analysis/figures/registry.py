@@ -1,0 +1,100 @@
+"""Which figures a result has, which of them comes first, and how each is made."""
+
+from importlib import import_module
+
+import numpy as np
+
+from covey.analysis.cache import Cache
+from covey.analysis.figures.display import Display
+from covey.analysis.figures.places import is_places
+from covey.analysis.figures.scatter import projected
+from covey.analysis.figures.values import numeric_features
+from covey.analysis.result import Result
+from covey.arrays import Ints
+from covey.labels import NOISE
+from covey.neighbours.nearest import Space, euclidean, nearest_neighbours
+from covey.prepare.kinds.registry import kind_of
+from covey.projections.linear import STAGE
+from covey.projections.registry import linear_projection
+from covey.randomness import Random
+from covey.work import Work, as_part
+
+# Each figure's function, in the module of the figure's name. The first result waits for none but its own.
+_FUNCTIONS = {
+    "dendrogram": "row_strips",
+    "scatter": "scatter",
+    "map": "neighbour_map",
+    "lines": "lines",
+    "heatmap": "heatmap",
+    "describe": "description",
+}
+# With fewer rows, each has most of the others for neighbours, and the map says nothing.
+_LEAST_MAP_ROWS = 30
+# Two columns are a scatter, and a chart has no pixels for more than some thousands.
+_LINE_COLUMNS = range(3, 5001)
+# The plane hides the clusters if at least this much more of a row's neighbours are of other clusters
+# there than among the rows themselves.
+_HIDDEN_SHARE = 0.12
+_JUDGED_ROWS, _JUDGED_NEIGHBOURS = 600, 3
+
+
+def draw(figure: str, result: Result, cache: Cache, display: Display) -> Work[object]:
+    """What the view of `figure`, one of `figures_of`, needs beside the `Analysis`."""
+    module = import_module(f"{__package__}.{figure}")
+    work: Work[object] = getattr(module, _FUNCTIONS[figure])(result, cache, display)
+    return work
+
+
+def figures_of(result: Result, cache: Cache) -> Work[list[str]]:
+    """The figures that suit `result`. The one to show, unless the user chose, comes first."""
+    prepared = result.prepared
+    is_flat = prepared.matrix.shape[1] <= 2 or is_places(prepared)
+    suits = {
+        "dendrogram": result.linkage is not None,
+        "map": len(prepared.rows) >= _LEAST_MAP_ROWS and not is_flat,
+        "lines": not is_flat and len(numeric_features(prepared)) in _LINE_COLUMNS,
+    }
+    figures = [figure for figure in _FUNCTIONS if suits.get(figure, True)]
+    first = yield from _first_figure(result, cache, figures)
+    return sorted(figures, key=lambda figure: figure != first)
+
+
+def _first_figure(result: Result, cache: Cache, figures: list[str]) -> Work[str]:
+    if "dendrogram" in figures and _is_about_the_tree(result):
+        return "dendrogram"
+    if (proposed := kind_of(result.recipe).figure) in figures:
+        return str(proposed)
+    if "map" in figures and (yield from _plane_hides_clusters(result, cache)):
+        return "map"
+    return "scatter"
+
+
+def _is_about_the_tree(result: Result) -> bool:
+    """A tree that Covey only used to find the groups says less about them than the points do."""
+    asked, prepared = result.asked, result.prepared
+    if any(column.role == "picture" for column in prepared.table.columns):
+        return True
+    is_chosen = asked.algorithm == result.recipe.algorithm or asked.linkage or asked.height is not None
+    return not result.model.algorithm.finds_k and bool(is_chosen or not prepared.features)
+
+
+def _plane_hides_clusters(result: Result, cache: Cache) -> Work[bool]:
+    """Whether clusters that keep apart among the rows run together on two principal components."""
+    data, clustered = result.prepared.dataset, np.flatnonzero(result.labels != NOISE)
+    if len(clustered) < _LEAST_MAP_ROWS:
+        return False
+    plane = yield from projected(result, cache, linear_projection(data))
+    if len(clustered) > _JUDGED_ROWS:
+        clustered = clustered[np.unique(Random(0).integers(len(clustered), _JUDGED_ROWS))]
+    labels = result.labels[clustered]
+    mixed = yield from _mixed_share(euclidean(plane.points[clustered]), labels)
+    if mixed < _HIDDEN_SHARE:
+        return False
+    some = data.take(clustered)
+    space = some.matrix if some.metric.precomputed else (yield from some.points())
+    return mixed - (yield from _mixed_share(space, labels)) >= _HIDDEN_SHARE
+
+
+def _mixed_share(space: Space, labels: Ints) -> Work[float]:
+    near = yield from as_part(nearest_neighbours(space, _JUDGED_NEIGHBOURS), STAGE, 1, 1)
+    return float((labels[near.indices] != labels[:, None]).mean())

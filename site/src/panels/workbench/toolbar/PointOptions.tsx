@@ -1,0 +1,87 @@
+// The controls of the scatter and the map.
+import { range } from "d3";
+import type { Scatter } from "../../../protocol";
+import type { Shown } from "../../../state/session";
+import { changeDisplay } from "../../../state/workbench";
+import { Check, Choice, columnOptions } from "../controls";
+import { Menu } from "../Menu";
+
+export function PointOptions({ shown, scatter }: { shown: Shown; scatter: Scatter }) {
+  const { analysis, display } = shown;
+  const { cells = true, marks = true, loadings = false } = display;
+  const describing = analysis.columns.filter(({ role }) => role !== "picture" && role !== "label");
+  const names = describing.map(({ name }) => name);
+  return (
+    <>
+      <Axes scatter={scatter} />
+      <Choice
+        label="Colour"
+        value={scatter.shading?.name ?? ""}
+        options={[["", "Cluster"], ...columnOptions(names, display.colour)]}
+        onChange={(colour) => changeDisplay({ colour: colour || undefined })}
+      />
+      <Menu title="Options">
+        {(scatter.centroids || scatter.ellipses) && (
+          <Check
+            label={scatter.centroids ? "Voronoi cells" : "Ellipses"}
+            checked={cells}
+            onChange={(on) => changeDisplay({ cells: on && undefined })}
+          />
+        )}
+        <Check
+          label={scatter.centroids ? "Centroids and marks" : scatter.anchors ? "Names and marks" : "Marks"}
+          checked={marks}
+          onChange={(on) => changeDisplay({ marks: on && undefined })}
+        />
+        {scatter.axes[0].component && analysis.has_features && (
+          <Check
+            label="Columns as arrows (loadings)"
+            checked={loadings}
+            onChange={(on) => changeDisplay({ loadings: on || undefined })}
+          />
+        )}
+      </Menu>
+    </>
+  );
+}
+
+/** A component's value in the menu. No column's name starts with a line break. */
+const COMPONENT = "\n";
+
+/** Both axes are columns, or both are components. Choosing what the other axis has swaps the two. */
+function paired<Value>(axis: number, value: Value, now: (Value | null)[], all: Value[]): Value[] {
+  const kept = now[1 - axis] === value ? now[axis] : now[1 - axis];
+  const other = kept ?? (all.find((each) => each !== value) as Value);
+  return axis ? [other, value] : [value, other];
+}
+
+function Axes({ scatter: { axes, choices, components } }: { scatter: Scatter }) {
+  const numbers = range(1, components + 1);
+  const columns = choices.length < 2 ? [] : choices;
+  if (columns.length + components < 2) return null;
+  function choose(axis: number, value: string) {
+    if (!value.startsWith(COMPONENT)) {
+      const now = axes.map(({ column }) => column);
+      return changeDisplay({ axes: paired(axis, value, now, columns), components: undefined });
+    }
+    const now = axes.map(({ component }) => component);
+    const pair = paired(axis, Number(value), now, numbers);
+    changeDisplay({ axes: undefined, components: String(pair) === "1,2" ? undefined : pair });
+  }
+  return (
+    <>
+      {["Across", "Up"].map((label, axis) => (
+        <Choice
+          key={label}
+          label={label}
+          value={axes[axis].column ?? COMPONENT + axes[axis].component}
+          options={[
+            ...numbers.map((number) => [COMPONENT + number, `PC ${number}`] as const),
+            ...columnOptions(columns, axes[axis].column),
+          ]}
+          onChange={(value) => choose(axis, value)}
+        />
+      ))}
+    </>
+  );
+}
