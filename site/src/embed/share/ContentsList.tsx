@@ -31,7 +31,7 @@ export function ContentsList({ contents, fileName, pictures, disclosure, onChang
     <dl class="contents" aria-label="What is inside">
       <dt>Rows</dt>
       <dd>
-        The {formatCount(rows)} of “{fileName}” that were clustered
+        The {counted(rows, "row")} of “{fileName}” that were clustered
         {rows_left_out > 0 && `, and not the ${formatCount(rows_left_out)} left out`}.
       </dd>
       <dt>Clustered columns</dt>
