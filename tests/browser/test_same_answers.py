@@ -76,9 +76,10 @@ def test_hdbscan_is_the_same_ties_included(ask, name):
         np.testing.assert_array_equal(found, [*fit.labels, *fit.linkage.ravel()])
 
 
-SHOW = """async ([address, algorithm]) => {
+SHOW = """async ([address, algorithm, k]) => {
     const view = document.createElement("covey-view");
     view.setAttribute("algorithm", algorithm);
+    if (k) view.setAttribute("k", k);
     view.setAttribute("src", address);
     const shown = new Promise((resolve, reject) => {
         view.addEventListener("covey-result", resolve);
@@ -90,10 +91,12 @@ SHOW = """async ([address, algorithm]) => {
 
 
 @pytest.mark.parametrize("algorithm", ["mixture", "graph"])
-def test_methods_that_search_take_the_same_path_where_nothing_guides_them(page, site, algorithm):
-    for X in TABLES["a lattice"][:700], np.random.default_rng(0).exponential(size=(400, 5)).round(3):
+def test_methods_that_search_take_the_same_path_where_little_guides_them(page, site, algorithm):
+    random = np.random.default_rng(0)
+    patchy = (2 * random.normal(size=(8, 5)).repeat(50, axis=0) + random.normal(size=(400, 5))).round(3)
+    for X, k in (TABLES["a lattice"][:700], 7), (patchy, None):
         text = "\n".join([",".join("abcde"[: X.shape[1]]), *(",".join(map(repr, row)) for row in X.tolist())])
-        expected = covey.analyse(covey.read_table(text.encode()), covey.Recipe(algorithm=algorithm))
+        expected = covey.analyse(covey.read_table(text.encode()), covey.Recipe(algorithm=algorithm, k=k))
         assert len(expected.sizes) > 1
         site.pages[name := f"{len(X)}.csv"] = text
-        assert page.evaluate(SHOW, [site.url + name, algorithm]) == expected.clusters
+        assert page.evaluate(SHOW, [site.url + name, algorithm, k]) == expected.clusters
