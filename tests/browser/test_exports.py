@@ -81,7 +81,7 @@ def test_new_rows_that_are_refused_can_be_read_another_way(page):
     upload(page, "old.csv", "n;a;b\nw;1100;1\nx;9100;8\ny;1200;2\nz;9900;9\n")
     go(page, f"{page.url.partition('#')[2]}&algorithm=kmeans&k=2")
     upload(page, "new.csv", "n;a;b\np;1.150;1\nq;9.500;broken\nr;9.300;9\n", picker="new-rows")
-    dialog = page.get_by_role("dialog", name="Assign the rows of new.csv")
+    dialog = page.get_by_role("dialog", name="Assign new.csv")
     expect(dialog.get_by_role("alert")).to_contain_text("Choose the decimal mark")
     dialog.get_by_label("Decimal mark").select_option(label="Comma, 1,5")
     expect(dialog.get_by_role("alert")).to_contain_text("read such cells as blanks")

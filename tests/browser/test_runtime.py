@@ -16,7 +16,7 @@ pyodide.pyimport("sys").path.append("/packages");
 for (const name of modules) pyodide.pyimport(name);
 process.exit(0);
 """
-ONLY_ON_THE_HOST = {"psutil", "narwhals"}
+ONLY_ON_THE_HOST = {"psutil", "narwhals", "covey.tables.formats.frames", "covey.tables.formats.in_memory"}
 
 
 def imported_by(path):

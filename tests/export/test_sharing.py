@@ -131,6 +131,11 @@ def test_a_distance_matrix_loses_the_column_of_a_row_left_out_and_its_names():
     )
 
 
+def test_a_link_to_similarities_holds_the_distances_that_they_stand_for():
+    given = data(",a,b,c\na,1,0.75,0.25\nb,0.75,1,0.5\nc,0.25,0.5,1\n")
+    assert packed(given, {"k": 2})[1].prepared.matrix[0].tolist() == [0, 0.25, 0.75]
+
+
 def test_contact_details_stay_behind_where_they_name_the_subjects_of_a_long_table_or_the_columns():
     people = [f"secret{person}@example.org" for person in range(9)]
     long = [

@@ -58,6 +58,12 @@ def test_an_index_names_the_rows_is_no_feature_and_comes_back(frame, names, tmp_
     assert first.tolist() == frame.index.get_level_values(0).tolist()
 
 
+def test_the_levels_of_an_index_are_not_taken_for_a_surveys_answers():
+    answers = pd.DataFrame(np.random.default_rng(0).choice([*"xyz"], (60, 5)), columns=[*"abcde"])
+    result = covey.analyse(covey.read_table(answers.set_index(["a", "b"])), covey.Recipe(k=2))
+    assert {feature.column for feature in result.prepared.features} == {*"cde"}
+
+
 def test_an_unnamed_count_from_zero_is_no_index():
     assert len(covey.read_table(SHOPS.set_axis([0, 1, 2, 3])).columns) == 3
 

@@ -10,6 +10,7 @@ from covey.analysis.result import Result
 from covey.errors import CoveyError
 from covey.prepare.roles import with_role
 from covey.tables.formats.workbook.number_formats import shows_percent
+from covey.tables.infer.faults import LEAVE_IT_OUT
 from covey.tables.infer.notation import Notation, read_notated
 from covey.tables.infer.numbers import parse
 from covey.tables.table import Column, Table, tidy
@@ -47,6 +48,10 @@ def as_before(table: Table, result: Result) -> tuple[Table, list[str]]:
             notes.append(f"{quoted(column.name)} is blank in every row, so it tells none of them apart.")
         elif column.name in features:
             column = _in_the_unit_of(old[column.name], column, notes)
+        if (
+            column.fault and column.name in features
+        ):  # The clusters need the column, so it cannot be left out.
+            column = replace(column, fault=column.fault.replace(LEAVE_IT_OUT, " in the file,"))
         columns.append(column)
     table = replace(table, columns=columns)
 

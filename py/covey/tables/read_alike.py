@@ -47,7 +47,9 @@ def read_like(content: bytes, name: str, reading: Reading, first: Reading, found
         (each or "utf").startswith("utf") for each in (own.encoding, first.encoding)
     ):
         borrowed = replace(borrowed, encoding=first.encoding)
-    if own.decimal is None and first.decimal and own.separator in (first.separator, ";", "\t"):
+    # A workbook's stored numbers say nothing of how its owner's programs spell them in a text file.
+    is_alike = own.separator == first.separator or (first.decimal == "," and own.separator in (";", "\t"))
+    if own.decimal is None and first.decimal and is_alike:
         borrowed = replace(borrowed, decimal=first.decimal)
     if (borrowed.encoding or own.encoding, borrowed.decimal) == (own.encoding, reading.decimal):
         return table

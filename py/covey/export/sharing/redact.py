@@ -72,7 +72,7 @@ def clustered_rows_only(redacted: Result) -> Result:
         distances = [column for column in columns if column.role == "feature"]
         columns = [*(distances[row] for row in rows.tolist()), *(c for c in columns if c.role != "feature")]
     columns = [_some_rows(column, rows) for column in columns if column.role != "label"]
-    if prepared.shaped.derived:
+    if prepared.shaped.derived or table.is_distances:
         columns = [_spelled_out(column) if column.role == "feature" else column for column in columns]
     if table.label or prepared.left_out or not prepared.features:
         # A row with no name keeps its number in the file.

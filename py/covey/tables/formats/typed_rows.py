@@ -42,7 +42,7 @@ def table_from_rows(name: str, typed: TypedRows, reading: Reading, notes: Sequen
     categorical = {titles[place] for place in typed.categorical}
     roles: dict[int, Role] = {0: "label"} if levels else {}
     if levels > 1:
-        roles = {**dict.fromkeys(range(levels), "describe"), levels: "label"}
+        roles = {**dict.fromkeys(range(levels), "ignore"), levels: "label"}
         names.insert(levels, " / ".join(titles[:levels]))
         rows = ([*r[:levels], " / ".join(spell(v, ".") for v in r[:levels]), *r[levels:]] for r in rows)
     rows = iter(rows)

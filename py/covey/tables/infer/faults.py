@@ -14,6 +14,8 @@ from covey.tables.infer.role_rules import ID, POSTCODE
 from covey.tables.table import Column, Origin, Reading
 from covey.wording import flag, listed, quoted
 
+LEAVE_IT_OUT = ", leave the column out,"
+
 
 class Checker:
     """Words the faults of columns, and the notes on what was assumed about them."""
@@ -106,7 +108,7 @@ class Checker:
             skip = f" If the line is no row, skip it{flag(f'--lines {lines[rows[0]]}=skip')}."
         return replace(
             column,
-            fault=f"{cell}, which {problem}.{others} Correct it, leave the column out, "
+            fault=f"{cell}, which {problem}.{others} Correct it{LEAVE_IT_OUT} "
             f"or read such cells as blanks{flag('--strays blank')}.{skip}",
             fault_row=int(rows[0]),
         )

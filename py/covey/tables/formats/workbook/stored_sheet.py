@@ -178,4 +178,4 @@ def _lines(origin: Origin) -> Ints:
 
 
 def _remedy() -> str:
-    return f"What it hides is left out, unless you choose to include hidden cells{flag('--hidden include')}."
+    return f"Hidden cells are left out, unless you choose to include them{flag('--hidden include')}."

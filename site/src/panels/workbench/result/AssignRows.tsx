@@ -76,7 +76,7 @@ function ReadingDialog({ file, reading: opened, onAssign, onClose }: DialogProps
   const choose = (choice: Recipe) => setReading(without({ ...reading, ...choice }, []));
   const problem = error ?? answer?.problem;
   return (
-    <Dialog title={`Assign the rows of ${file.name}`} onClose={onClose}>
+    <Dialog title={`Assign ${file.name}`} onClose={onClose}>
       <div class="table-dialog" aria-busy={!fresh}>
         {!answer && !error && <p class="help">Reading the table…</p>}
         {problem && (
