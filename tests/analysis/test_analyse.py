@@ -39,7 +39,7 @@ def test_pictures_and_distances_get_a_tree():
 
 
 def test_k_is_suggested_only_when_asked():
-    assert len(analysed(BLOBS[10:]).sizes) == 3
+    assert len(analysed(BLOBS[10:], algorithm="kmeans").sizes) == 3
     assert analysed(BLOBS[10:], k="auto").recipe.k == 2
 
 

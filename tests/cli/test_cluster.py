@@ -57,8 +57,8 @@ def test_a_tree_is_scipys_over_the_clustered_rows_and_left_out_rows_are_null():
 
 
 def test_every_field_of_the_recipe_is_a_flag():
-    flags = {option.name for option in main.commands["tree"].params}
-    assert {field.name for field in fields(covey.Recipe)} - flags == {"algorithm"}
+    flags = {option.name for option in main.commands["cluster"].params}
+    assert {field.name for field in fields(covey.Recipe)} <= flags
 
 
 @pytest.mark.parametrize(

@@ -154,7 +154,9 @@ def test_any_other_change_is_clustered_as_the_table_itself_would_be(change, edit
     given, recipe = reopened(saved())
     result, expected = (
         analysed(given | {"edits": edits}, recipe | change),
-        analysed(data(shoppers(), edits=edits), change),
+        analysed(
+            data(shoppers(), edits=edits), {"algorithm": recipe["algorithm"], "k": recipe["k"]} | change
+        ),
     )
     assert (result.clusters, result.inertia) == (expected.clusters, expected.inertia)
 

@@ -83,7 +83,7 @@ def test_it_starts_from_a_project_too():
 
 def test_hostile_names_stay_text_when_python_runs_it():
     given = data(hostile_table(), '\'"""); raise SystemExit(3) #\n.csv' if os.name == "posix" else "it's.csv")
-    recipe = {"columns": hostile_table()[0][1:], "weights": {hostile_table()[0][2]: 2}}
+    recipe = {"k": 3, "columns": hostile_table()[0][1:], "weights": {hostile_table()[0][2]: 2}}
     script = download(given, "script", recipe, names=HOSTILE[11:14])
     called = {
         ast.unparse(node.func) for node in ast.walk(ast.parse(script.content)) if isinstance(node, ast.Call)

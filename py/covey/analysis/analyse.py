@@ -10,7 +10,7 @@ from covey.analysis.result import Result
 from covey.chunks import in_parts, stretch
 from covey.errors import CoveyError
 from covey.prepare.prepare import Prepared, prepare
-from covey.prepare.recipe.defaults import default_algorithm, with_defaults
+from covey.prepare.recipe.defaults import asks_for_auto, default_algorithm, with_defaults
 from covey.prepare.recipe.recipe import Recipe
 from covey.tables.table import Table, check_table
 from covey.work import Work, finish
@@ -24,7 +24,7 @@ def analyse(table: Table, recipe: Recipe | None = None) -> Result:
     table : Table
         From `read_table`.
     recipe : Recipe, optional
-        Whatever it leaves open gets its default.
+        Whatever it leaves open gets its default. With neither an algorithm nor a k, Auto chooses both.
 
     Returns
     -------
@@ -61,13 +61,20 @@ def _run(table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
     prepared, key = yield from cache.get(
         "matrix", (table, _key(early)), cells_of(table), lambda: _prepare(table, early)
     )
-    return (yield from cluster_prepared(table, recipe, prepared, key, cache))
+    if not asks_for_auto(table, recipe):
+        return (yield from cluster_prepared(table, recipe, prepared, key, cache))
+    from covey.analysis.auto.choose import choose
+
+    choice, model = yield from choose(prepared, recipe, key, cache)
+    pinned, settled = (each.changed(choice.change) for each in (recipe, prepared.recipe))
+    result = yield from cluster_prepared(table, pinned, replace(prepared, recipe=settled), key, cache, model)
+    return replace(result, auto=choice)
 
 
 def cluster_prepared(
     table: Table, asked: Recipe, prepared: Prepared, key: str, cache: Cache, saved: Model | None = None
 ) -> Work[Result]:
-    """Takes the steps after preparing. A project's `saved` Model serves for as long as it applies."""
+    """Takes the steps after preparing. A Model `saved` by a project or by Auto serves while it applies."""
     recipe, unused = with_defaults(prepared.table, replace(prepared.recipe, **asked.choices_after("prepare")))
     prepared = replace(prepared, recipe=recipe, notes=list(dict.fromkeys([*prepared.notes, *unused])))
     algorithm = recipe.method

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from covey.algorithms.base import Model
+from covey.analysis.auto.choice import AutoChoice
 from covey.arrays import Floats, Ints
 from covey.labels import cluster_sizes
 from covey.prepare.draft import Draft, gather
@@ -27,13 +28,15 @@ class Result:
     table: Table = field(repr=False)
     """As it was given, where `prepared.table` has the Recipe's roles and any transposing."""
     asked: Recipe = field(repr=False)
-    """As it was given, where `recipe` has its defaults."""
+    """As it was given and with any choice by Auto, where `recipe` has its defaults."""
     prepared: Prepared = field(repr=False)
     key: str = field(repr=False)
     """Stands for the points, the metric and the linkage."""
     model: Model = field(repr=False)
     verdict: "Assessment | None" = field(default=None, repr=False)
     """Only if the Recipe asks for the check."""
+    auto: AutoChoice | None = field(default=None, repr=False)
+    """If Auto chose the method: why, and the runners-up."""
 
     @property
     def recipe(self) -> Recipe:

@@ -31,7 +31,8 @@ from covey.export.files import check_names
 from covey.export.formats import FORMATS, Export
 from covey.export.script import Source
 from covey.export.tables.workbook import check_fits
-from covey.prepare.recipe.recipe import Recipe, foreign_parameters
+from covey.prepare.recipe.defaults import calls_for_tree
+from covey.prepare.recipe.recipe import AUTO, Recipe, foreign_parameters
 from covey.project.project import Presentation, Project
 from covey.tables.annotations import annotated
 from covey.tables.table import Reading
@@ -83,6 +84,8 @@ def _cluster(
     for other in annotations:
         table = annotated(table, open_input(other, Reading())[0])
     recipe = project.recipe.changed(given) if project else recipe
+    if not (recipe.algorithm or calls_for_tree(table, recipe)):
+        recipe = replace(recipe, algorithm=AUTO)
     if "xlsx" in plan.values() and not recipe.transpose:
         check_fits(table)
     recipe = replace(recipe, check=recipe.check or "html" in plan.values())

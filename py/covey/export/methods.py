@@ -96,6 +96,8 @@ def _clustering(result: Result) -> Iterator[str]:
     yield result.model.methods_text(recipe.distance, clusters)
     if noise := len(result.labels) - sum(sizes):
         yield f"{were(noise, 'row')} in no cluster (noise)."
+    if result.auto:
+        yield f"The method was chosen by Covey's Auto, from the data. {result.auto.sentence}"
     if result.asked.k == "auto" and not result.model.algorithm.finds_k:
         yield "The number of clusters was Covey's suggestion, from gap tests and silhouettes."
 

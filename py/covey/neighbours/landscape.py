@@ -17,6 +17,8 @@ from covey.work import Progress, Work, as_part
 NEIGHBOURS = 16
 """Rows spread evenly along a curve leave a break wider than this many neighbours once in 65,000 rows."""
 _STREAM = 710
+# Thin shapes need many rows, and in few columns neighbours are quick to find.
+_ENOUGH_ROWS, _MOST_ROWS, _MOST_CELLS = 2_500, 10_000, 30_000
 # The number of neighbours whose radius counts as the spacing of the rows.
 _SPACING = 4
 
@@ -64,6 +66,14 @@ class Landscape:
         found, heap = np.empty(limit), np.empty((len(self.targets) + len(seeds), 2))
         graph = self.starts, self.targets, self.lengths
         return found[: loops.walk(*graph, np.empty(len(self)), heap, inside, seeds, costs, found)]
+
+
+def surveyed_rows(data: Dataset) -> Ints:
+    """Every row of a short table, or else a fixed sample: more of them where the columns are few."""
+    most = min(_MOST_ROWS, max(_ENOUGH_ROWS, _MOST_CELLS // data.matrix.shape[1]))
+    if not data.metric.sum_of_squares:
+        most = _ENOUGH_ROWS
+    return np.sort(Random(0, _STREAM, 2).permutation(len(data))[:most])
 
 
 def survey(data: Dataset, seed: int = 0) -> Work[Landscape]:

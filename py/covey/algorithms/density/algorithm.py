@@ -1,12 +1,14 @@
 """HDBSCAN* as an Algorithm."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from covey.algorithms.base import Algorithm, Dendrogram, Model, State, require
 from covey.algorithms.density.condensed import Hierarchy, node_clusters, select_clusters
 from covey.algorithms.density.fit import MIN_CLUSTER_SIZE, build_hierarchy
+from covey.algorithms.density.peaks_model import PeaksModel, fit_peaks
 from covey.algorithms.hierarchy.walk import as_tree, parents_of
 from covey.arrays import Floats, Ints
 from covey.labels import NOISE, cluster_count
@@ -66,8 +68,12 @@ class Density(Algorithm):
 
     min_cluster_size: int | None = None
     neighbours: int | None = None
+    density: str | None = None
+    """With "peaks", density peaks take the place of HDBSCAN*."""
 
     def fit(self, data: Dataset) -> Work[Model]:
+        if self.density == "peaks":
+            return (yield from fit_peaks(self, data))
         count = _total_rows(data)
         usual = max(min(MIN_CLUSTER_SIZE, int(count * _MOST_SHARE)), int(count * _LEAST_SHARE), 2)
         size = self.min_cluster_size or usual
@@ -77,7 +83,8 @@ class Density(Algorithm):
         return (yield from settled._select(hierarchy, data))
 
     def recut(self, model: Model, data: Dataset) -> Work[Model]:
-        assert isinstance(model, DensityModel)
+        if not isinstance(model, DensityModel):
+            return self.fit(data)
         return replace(model.algorithm, k=self.k)._select(model.hierarchy, data)
 
     def refit(self, data: Dataset, turn: int, whole: Model | None = None) -> Work[Model]:
@@ -89,12 +96,19 @@ class Density(Algorithm):
 
     def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:
         yield Progress("Restoring", 1)
+        if self.density == "peaks":
+            require(self.k == cluster_count(labels))
+            return PeaksModel(algorithm=self, labels=labels)
         tree, cores = as_tree(state["linkage"].reshape(-1, 4)), state["core_distances"]
         hierarchy = Hierarchy(tree, cores, state["joins_copies"] > 0)
         require(len(labels) == len(cores) == len(tree) + 1 == len(hierarchy.joins_copies) + 1)
         require(self.k == cluster_count(labels) and self.min_cluster_size and self.neighbours)
         require(np.isfinite(cores).all())
         return self._model(hierarchy, labels, bool(state["is_most_stable"]))
+
+    @property
+    def uncut(self) -> Self:
+        return self if self.density == "peaks" else super().uncut
 
     def _select(self, hierarchy: Hierarchy, data: Dataset) -> Work[Model]:
         assert self.min_cluster_size

@@ -34,6 +34,8 @@ class Peaks:
     """The pairs of basins that were merged: a tree over them all."""
     strengths: Floats
     """The evidence of a valley at each link, when it was made."""
+    sizes: Ints
+    """The rows on the smaller side of each link."""
 
     def cut(self, links: Ints) -> Ints:
         """Each row's cluster, if just these `links` are made."""
@@ -60,12 +62,17 @@ def least_size(rows: int) -> int:
     return max(min(10, rows // 10), rows // 200, 2)
 
 
-def find_peaks(landscape: Landscape) -> Work[Peaks]:
-    """Merges basins from the densest border down, and last those that valleys part, weakest first."""
+def find_peaks(landscape: Landscape, fewest: int = 1) -> Work[Peaks]:
+    """Merges basins from the densest border down, and last those that valleys part, weakest first.
+
+    If there are under `fewest` basins, each row starts as its own.
+    """
     sources, targets, lengths = landscape.sources, landscape.targets, landscape.lengths
     distances = landscape.near.distances
     radii = distances[:, min(distances.shape[1], max(5, int(0.4 * np.sqrt(len(landscape))))) - 1]
     basins = _climb(landscape, radii)
+    if basins.max() + 1 < fewest:
+        basins = np.arange(len(landscape), dtype=np.int64)
     levels = np.maximum(np.maximum(radii[sources], radii[targets]), lengths)
     levels = levels / (2 * levels.max() or 1) + (landscape.ranks >= _TOUCHING)
 
@@ -79,6 +86,7 @@ def find_peaks(landscape: Landscape) -> Work[Peaks]:
     heapq.heapify(queue)
     links: list[tuple[int, int]] = []
     strengths: list[float] = []
+    smaller: list[int] = []
     while queue:
         postponed, before, _, border = heapq.heappop(queue)
         a, b = (int(owners[basin]) for basin in border.basins)
@@ -94,12 +102,15 @@ def find_peaks(landscape: Landscape) -> Work[Peaks]:
             continue
         links.append(border.basins)
         strengths.append(strength)
+        smaller.append(min(sizes[a], sizes[b]))
         a, b = (a, b) if len(borders[a]) >= len(borders[b]) else (b, a)
         owners[owners == b] = a
         sizes[a] += sizes[b]
         for joined in _join(borders, a, b):
             heapq.heappush(queue, (False, joined.level, next(turns), joined))
-    return Peaks(basins, np.array(links, np.int64).reshape(-1, 2), np.array(strengths))
+    return Peaks(
+        basins, np.array(links, np.int64).reshape(-1, 2), np.array(strengths), np.array(smaller, np.int64)
+    )
 
 
 def natural_groups(landscape: Landscape, peaks: Peaks, min_size: int) -> Ints:
@@ -113,6 +124,12 @@ def natural_groups(landscape: Landscape, peaks: Peaks, min_size: int) -> Ints:
         elif usual := quantile(radii[rows], 0.5):
             labels[rows & (radii > _STRAY * usual)] = NOISE
     return renumbered(labels)
+
+
+def strongest_groups(peaks: Peaks, k: int, min_size: int) -> Ints:
+    """The k clusters that the strongest valleys part, taking those of `min_size` first. None is noise."""
+    order = np.lexsort((peaks.sizes, peaks.strengths, peaks.sizes >= min_size)).astype(np.int64)
+    return peaks.cut(order[: len(order) + 1 - k])
 
 
 def _climb(landscape: Landscape, radii: Floats) -> Ints:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from covey.analysis.auto.choice import AutoChoice
 from covey.analysis.cache import Cache
 from covey.analysis.figures.clusters import Clusters, drawn_clusters
 from covey.analysis.figures.dendrogram import Tree, drawn_tree
@@ -58,6 +59,8 @@ class Analysis:
     """The cells of the picture column."""
     max_k: int = 0
     inertia: float | None = None
+    auto: AutoChoice | None = None
+    """If Auto chose the method: why, and the runners-up."""
 
 
 def summarise(result: Result, cache: Cache) -> Work[Analysis]:
@@ -88,6 +91,7 @@ def summarise(result: Result, cache: Cache) -> Work[Analysis]:
         pictures=pictures,
         max_k=max(max_k, clusters.count),
         inertia=result.inertia,
+        auto=result.auto,
     )
 
 

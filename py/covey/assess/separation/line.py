@@ -22,10 +22,16 @@ _VALLEY_ROWS = np.unique((1.4 ** np.arange(22)).astype(np.int64)) - 1
 _ALLOWANCE = 1.15
 # A few rows form a tight core by chance, so this much more is allowed, divided by their number.
 _FOR_FEW = 5
+# A clustering can tilt its border along each axis to dodge rows. From this many rows an axis the folds learn
+# that tilt, so this much more is allowed for each factor of e in the axes beyond two.
+_ROWS_AN_AXIS, _FOR_AXES = 15, 0.4
 # A bridge is a bend if under this share of its rows are as near the line as a third of a cluster's are,
 _ON_LINE = 0.15
 # and they lie no more than this many times as far apart as the clusters' own.
 _AS_DENSE = 1.3
+# Where neighbours lie within this share of the line's length, they show the density on it. If that is within
+# this of the clusters' denser parts, only a narrow neck is a valley: this share of its rows is near the line.
+_RESOLVED, _LEVEL, _IN_NECK = 0.3, 0.45, 0.5
 _POWER_STEPS = 3
 
 
@@ -39,7 +45,9 @@ def line_places(landscape: Landscape, first: Flags, second: Flags) -> tuple[Floa
 def line_strength(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> float:
     """The evidence of a valley between the cores, in standard errors beyond what chance allows."""
     places = line_places(landscape, first, second)
-    strength = _dip(*places) - _ALLOWANCE - _FOR_FEW / min(map(len, places))
+    sizes, axes = [len(side) for side in places], landscape.points.shape[1]
+    for_axes = _FOR_AXES * float(log(max(1, axes / 2))) * min(1, sum(sizes) / (_ROWS_AN_AXIS * axes))
+    strength = _dip(*places) - _ALLOWANCE - _FOR_FEW / min(sizes) - for_axes
     return -np.inf if strength > -_ALLOWANCE and _bends(landscape, first, second, edges) else strength
 
 
@@ -82,7 +90,10 @@ def _bends(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> bo
         offsets = multiply(rows, _unit(multiply(offsets.T, rows).T))
     *own, bridging = np.split(abs(offsets[:, 0]), np.cumsum([len(side) for side in sides]))
     usual = max(quantile(side, 1 / 3) for side in own)
-    return bool(np.count_nonzero(bridging <= usual) < _ON_LINE * len(bridge))
+    is_seen = quantile(radii[bridge], 0.5) < _RESOLVED * multiply(end - start, axis)[0, 0]
+    lower = min(quantile(landscape.heights[side], 0.8) for side in (first, second))
+    is_level = is_seen and quantile(landscape.heights[bridge], 0.5) > lower - _LEVEL
+    return bool(np.count_nonzero(bridging <= usual) < (_IN_NECK if is_level else _ON_LINE) * len(bridge))
 
 
 def _unit(column: Floats) -> Floats:

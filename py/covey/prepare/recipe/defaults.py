@@ -7,7 +7,7 @@ from covey.algorithms.base import Algorithm
 from covey.algorithms.registry import ALGORITHMS
 from covey.errors import CoveyError
 from covey.metrics.registry import METRICS
-from covey.prepare.recipe.recipe import Recipe, foreign_parameters
+from covey.prepare.recipe.recipe import AUTO, Recipe, foreign_parameters
 from covey.tables.table import Table
 from covey.wording import capitalised, listed
 
@@ -50,12 +50,26 @@ def with_defaults(table: Table, recipe: Recipe) -> tuple[Recipe, list[str]]:
     return replace(recipe, scale=recipe.scale or ("none" if unscaled else "z")), notes + unused
 
 
-def default_algorithm(table: Table, recipe: Recipe) -> str:
-    """A tree for distances or pictures. Otherwise the first algorithm that takes every choice made."""
-    if recipe.algorithm:
-        return recipe.algorithm
+def asks_for_auto(table: Table, recipe: Recipe) -> bool:
+    """Whether Auto is named, or there is no algorithm and no k. A height leaves it nothing to choose."""
+    is_open = recipe.algorithm is None and recipe.k is None and not calls_for_tree(table, recipe)
+    return recipe.height is None and (recipe.algorithm == AUTO or is_open)
+
+
+def calls_for_tree(table: Table, recipe: Recipe) -> bool:
+    """Whether the table holds distances or pictures."""
     roles = {} if recipe.transpose else {c.name: c.role for c in table.columns} | dict(recipe.roles or {})
-    if table.is_distances or "picture" in roles.values():
+    return table.is_distances or "picture" in roles.values()
+
+
+def default_algorithm(table: Table, recipe: Recipe) -> str:
+    """A tree if the table calls for one, or else the first algorithm that takes every choice made.
+
+    Under Auto, the table is prepared as for this one.
+    """
+    if recipe.algorithm and recipe.algorithm != AUTO:
+        return recipe.algorithm
+    if calls_for_tree(table, recipe):
         return "tree"
     return min(ALGORITHMS.values(), key=lambda algorithm: len(recipe.unsuited_to(algorithm))).name
 

@@ -17,6 +17,7 @@ from covey.tables.table import Reading, Role
 from covey.wording import nearest_hint, shortened
 
 ROLES = get_args(Role)
+AUTO = "auto"
 
 Stage = Literal["read", "prepare", "fit", "cut", "assess"]
 """The first step that a change of a choice reaches. The steps before it need not be done again."""
@@ -68,7 +69,9 @@ class Recipe:
     {'algorithm': 'tree', 'k': 4, 'seed': 0, 'log': ['income']}
     """
 
-    algorithm: str | None = _among("prepare", list(ALGORITHMS), "How to find the clusters.")
+    algorithm: str | None = _among(
+        "prepare", [AUTO, *ALGORITHMS], "How to find the clusters. With auto, Covey chooses by the evidence."
+    )
     k: int | Literal["auto"] | None = _choice(
         "cut", parsers.count_or_auto, "K|auto", "How many clusters. With auto, as many as the gaps suggest."
     )
@@ -86,6 +89,12 @@ class Recipe:
     )
     neighbours: int | None = _choice(
         "fit", whole_from(1), "N", "How many near rows count. More gives broader clusters.", "Neighbours"
+    )
+    density: str | None = _among(
+        "fit",
+        ["hdbscan", "peaks"],
+        "HDBSCAN keeps the dense cores. Peaks take in their slopes too.",
+        "Regions",
     )
     resolution: float | None = _choice(
         "fit", amount, "R", "Higher gives more, smaller clusters.", "Resolution"
@@ -216,6 +225,8 @@ class Recipe:
         dropped = ["k", "height"] if "k" in change or "height" in change else []
         if algorithm := ALGORITHMS.get(change.get("algorithm") or ""):
             dropped += self.unsuited_to(algorithm)
+        elif change.get("algorithm") == AUTO:
+            dropped += {name for each in ALGORITHMS.values() for name in each.parameters()} - {"seed"}
         return Recipe.from_values(self.to_values() | dict.fromkeys(dropped) | dict(change))
 
     def unsuited_to(self, algorithm: type[Algorithm]) -> list[str]:

@@ -1,0 +1,144 @@
+"""Runs candidates on one sample of the rows, and weighs the evidence for each."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from covey.algorithms.base import Algorithm, Model
+from covey.algorithms.density.algorithm import Density
+from covey.algorithms.density.peaks import Peaks, find_peaks, least_size, natural_groups
+from covey.algorithms.density.peaks_model import fit_peaks
+from covey.algorithms.mixture.fit import fit_mixture
+from covey.arrays import Ints
+from covey.assess.scores.agreement import agreement, cross_table, jaccard_matrix
+from covey.assess.separation.valleys import strength, without_noise
+from covey.labels import cluster_count, cluster_sizes
+from covey.metrics.dataset import Dataset
+from covey.neighbours.landscape import NEIGHBOURS, Landscape, survey, surveyed_rows
+from covey.randomness import Random
+from covey.work import Progress, Work
+
+STAGE = "Choosing a method"
+
+# A cluster holds several groups if each has this share of its rows.
+_SIZEABLE = 0.2
+_SAME = 0.7
+_RESAMPLES, _RESAMPLED_ROWS, _STREAM = 4, 500, 711
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    model: Model
+    """Of the sample."""
+    is_final: bool
+    """Whether it was fitted with full effort, as its Recipe would be."""
+    links: list[float]
+    """The strengths of the weakest borders that join up all the clusters, in rising order."""
+    missed: int
+    """How many valleys run through its clusters."""
+    strays: int
+    """How many of its clusters are too small to count."""
+    cut: int
+    """How many pairs of mutual neighbours it parts."""
+
+    @property
+    def k(self) -> int:
+        return self.model.k
+
+
+@dataclass(eq=False)
+class Trials:
+    """Remembers every fit and test, none of which depends on what was asked before."""
+
+    rows: Ints
+    data: Dataset
+    landscape: Landscape
+    peaks: Peaks
+    groups: Ints
+    """Each row's density peak, with no noise."""
+    seed: int
+    _trials: dict[tuple[Algorithm, bool], Trial] = field(default_factory=dict)
+    _trees: dict[Algorithm, Model] = field(default_factory=dict)
+    _strengths: dict[frozenset[bytes], float] = field(default_factory=dict)
+    _stabilities: dict[Trial, float] = field(default_factory=dict)
+
+    @classmethod
+    def on(cls, whole: Dataset, seed: int) -> "Work[Trials]":
+        rows = surveyed_rows(whole)
+        data = whole if len(rows) == len(whole) else whole.take(rows)
+        landscape = yield from survey(data)
+        peaks = yield from find_peaks(landscape)
+        groups = without_noise(landscape, natural_groups(landscape, peaks, least_size(len(rows))))
+        return cls(rows, data, landscape, peaks, groups, seed)
+
+    def run(self, algorithm: Algorithm, final: bool = False) -> Work[Trial]:
+        """Quickly, unless it is `final`."""
+        final |= algorithm.builds_tree
+        if (algorithm, final) not in self._trials:
+            model = yield from self._fit(algorithm, final)
+            self._trials[algorithm, final] = yield from self._weigh(model, final)
+        return self._trials[algorithm, final]
+
+    def stability(self, trial: Trial) -> Work[float]:
+        """How well the clusters come back in parts of the rows: their mean Jaccard similarity."""
+        if trial not in self._stabilities:
+            algorithm, count, total = trial.model.algorithm, len(self.data), 0.0
+            for turn in range(_RESAMPLES):
+                order = Random(self.seed, _STREAM, turn).permutation(count)
+                rows = np.sort(order[: min(_RESAMPLED_ROWS, count * 2 // 3)])
+                part = self.data.take(rows)
+                if algorithm.most_clusters(part, trial.k) >= trial.k:
+                    again = yield from algorithm.refit(part, turn + 1)
+                    overlaps = jaccard_matrix(trial.model.labels[rows], again.labels, trial.k)
+                    total += overlaps.max(axis=1).cumsum()[-1] / trial.k
+            self._stabilities[trial] = float(total / _RESAMPLES)
+        return self._stabilities[trial]
+
+    def fits_ranks(self, trial: Trial) -> Work[bool]:
+        """Whether a mixture's clusters are still found, and needed, once every column is made normal.
+
+        Skewed or tied columns alone call for several Gaussians, but this takes that away.
+        """
+        points, form = self.landscape.points, vars(trial.model.algorithm)["covariance"]
+        normal = np.sort(Random(self.seed, _STREAM).normal(len(points)))
+        ranked = normal[np.argsort(np.argsort(points, axis=0, kind="stable"), axis=0)]
+        several = yield from fit_mixture(ranked, trial.k, form=form, effort="quick", start=trial.model.labels)
+        one = yield from fit_mixture(ranked, 1, effort="quick")
+        return several.icl < one.icl and agreement(several.labels, trial.model.labels) >= _SAME
+
+    def _fit(self, algorithm: Algorithm, final: bool) -> Work[Model]:
+        if isinstance(algorithm, Density) and algorithm.density == "peaks":
+            return (yield from fit_peaks(algorithm, self.data, (self.landscape, self.peaks)))
+        if not algorithm.builds_tree:
+            return (yield from algorithm.fit(self.data) if final else algorithm.refit(self.data, 0))
+        if algorithm.uncut not in self._trees:
+            self._trees[algorithm.uncut] = yield from algorithm.uncut.fit(self.data)
+        return (yield from algorithm.recut(self._trees[algorithm.uncut], self.data))
+
+    def _weigh(self, model: Model, final: bool) -> Work[Trial]:
+        labels = without_noise(self.landscape, model.labels)
+        sizes, k = cluster_sizes(labels), cluster_count(labels)
+        sizeable = sizes >= least_size(len(labels))
+        members = [labels == cluster for cluster in range(k)]
+        names = [np.packbits(rows).tobytes() for rows in members]
+        borders = []
+        for a, b, edges in self.landscape.borders(labels):
+            if sizeable[a] and sizeable[b]:
+                if (pair := frozenset((names[a], names[b]))) not in self._strengths:
+                    # In one order, whichever candidate has this pair first.
+                    first, second = (members[each] for each in sorted((a, b), key=names.__getitem__))
+                    self._strengths[pair] = strength(self.landscape, first, second, edges)
+                    yield Progress(STAGE, 0)
+                borders.append((self._strengths[pair], a, b))
+        owners, links = np.arange(k), []
+        for level, a, b in sorted(borders):
+            if owners[a] != owners[b]:
+                owners[owners == owners[b]] = owners[a]
+                links.append(level)
+        # Clusters that only strays join are far apart.
+        links += [np.inf] * (int(sizeable.sum()) - 1 - len(links))
+        shares = cross_table(labels, self.groups, k) / sizes[:, None]
+        missed = np.maximum(0, np.count_nonzero(shares >= _SIZEABLE, axis=1) - 1).sum()
+        ends = labels[self.landscape.sources], labels[self.landscape.targets]
+        cut = np.count_nonzero((ends[0] != ends[1]) & (self.landscape.ranks < NEIGHBOURS))
+        return Trial(model, final, links, int(missed), int(np.count_nonzero(~sizeable)), int(cut) // 2)
