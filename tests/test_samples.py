@@ -33,6 +33,9 @@ def opened(folder, sample):
         ("countries", 48, 6, "tree"),
         ("digits", 160, 64, "tree"),
         ("dragons", 60, 16, "tree"),
+        ("genes", 240, 12, "kmeans"),
+        ("survey", 180, 11, "kmeans"),
+        ("lifespans", 142, 12, "kmeans"),
     ],
 )
 def test_each_sample_opens_with_all_its_rows_and_measurements(folder, sample, rows, features, algorithm):
@@ -41,7 +44,15 @@ def test_each_sample_opens_with_all_its_rows_and_measurements(folder, sample, ro
     assert result.recipe.algorithm == algorithm
 
 
-@pytest.mark.parametrize(("sample", "kind", "least"), [("dragons", "Family", 1), ("digits", "Digit", 0.8)])
+@pytest.mark.parametrize(
+    ("sample", "kind", "least"),
+    [
+        ("dragons", "Family", 1),
+        ("digits", "Digit", 0.8),
+        ("genes", "Response", 0.9),
+        ("survey", "Segment", 0.9),
+    ],
+)
 def test_relatives_sit_together(folder, sample, kind, least):
     result = opened(folder, sample)
     kinds = next(column for column in result.table.columns if column.name == kind)
@@ -59,5 +70,5 @@ def test_every_dragon_has_a_well_formed_portrait_of_its_own(folder):
 
 
 def test_fishers_iris_has_the_known_objective(folder):
-    result = covey.analyse(covey.read_table(folder / "iris.csv"), covey.Recipe(scale="none"))
+    result = covey.analyse(covey.read_table(folder / "iris.csv"), covey.Recipe(k=3, scale="none"))
     assert result.inertia == pytest.approx(78.851441)

@@ -1,4 +1,4 @@
-"""The package's tables of algorithms, metrics, linkages and Recipe choices, as the page needs them."""
+"""The package's tables of algorithms, metrics, linkages, kinds and choices, as the page needs them."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ def registries() -> dict[str, object]:
     from covey.algorithms.hierarchy.linkages import LINKAGES
     from covey.algorithms.registry import ALGORITHMS, MAIN_ALGORITHMS
     from covey.metrics.registry import METRICS
+    from covey.prepare.kinds.registry import KINDS
     from covey.prepare.recipe.recipe import CHOICES, foreign_parameters
 
     return {
@@ -19,6 +20,7 @@ def registries() -> dict[str, object]:
             for each in ALGORITHMS.values()
         ],
         "MAIN_ALGORITHMS": MAIN_ALGORITHMS,
+        "KINDS": [{"name": each.name, "title": each.title, "help": each.help} for each in KINDS.values()],
         "METRICS": [_facts(each, "precomputed") for each in METRICS.values()],
         "LINKAGES": [
             _facts(each) | {"metrics": [metric.name for metric in METRICS.values() if suits(each, metric)]}

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from covey.analysis.assign import Assignment
+from covey.analysis.read_as import read_as_sentence
 from covey.analysis.result import Result
 from covey.assess.evidence import Evidence
 from covey.assess.scores.external import Match
@@ -18,6 +19,7 @@ def result_values(
 ) -> dict[str, Any]:
     values = _rows(result, result.prepared, names)
     values |= {"features": [f.name for f in result.prepared.features], "recipe": result.recipe.to_values()}
+    values["read_as"] = read_as_sentence(result)
     if result.linkage is not None:
         values["linkage"] = result.linkage.tolist()
     if result.centroids is not None:

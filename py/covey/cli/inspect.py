@@ -8,7 +8,11 @@ import numpy as np
 
 from covey.cli.files import open_input
 from covey.cli.options import PATH, json_option, reading_options
-from covey.cli.terminal import print_json, print_section, print_table, rounded, say
+from covey.cli.terminal import print_json, print_section, print_table, rounded, say, watch
+from covey.prepare.kinds.registry import KINDS, kind_of
+from covey.prepare.recipe.recipe import Recipe
+from covey.prepare.roles import with_roles
+from covey.prepare.shaping import settle_kind
 from covey.tables.table import Column, Reading, Table
 from covey.wording import quoted
 
@@ -21,9 +25,13 @@ _LINES_PRINTED = 40
 @json_option
 def inspect(file: Path, as_json: bool, **reading: Any) -> None:
     """Show how FILE is read: its rows, each column's role, and the lines that were skipped."""
-    table = open_input(file, Reading(**reading))[0]
+    table, project = open_input(file, Reading(**reading))
+    kind, aside = KINDS["pairs"], list[str]()
+    if not table.is_distances:
+        recipe, aside = watch(settle_kind(table, project.recipe if project else Recipe()))
+        kind, table = kind_of(recipe), table if project else with_roles(table, recipe)
     faults = [column.fault for column in table.columns if column.fault and column.role == "feature"]
-    notes = list(dict.fromkeys([*table.notes, *faults]))
+    notes = list(dict.fromkeys([*table.notes, *aside, *faults]))
     if as_json:
         label = table.label and table.label.name
         columns = [
@@ -35,10 +43,20 @@ def inspect(file: Path, as_json: bool, **reading: Any) -> None:
             for first, last, reason, text in _skipped(table, None)[0]
         ]
         print_json(
-            {"rows": table.row_count, "label": label, "notes": notes, "columns": columns, "skipped": skipped}
+            {
+                "rows": table.row_count,
+                "kind": kind.name,
+                "label": label,
+                "notes": notes,
+                "columns": columns,
+                "skipped": skipped,
+            }
         )
         return
-    say(f"{table.name}: {table.row_count:,} rows, {len(table.columns):,} columns", "bold")
+    say(
+        f"{table.name}: {table.row_count:,} rows, {len(table.columns):,} columns, read as {kind.title}",
+        "bold",
+    )
     rows = ([c.name, c.role, c.kind, f"{c.missing:,}", rounded(_mean(c))] for c in table.columns)
     print_table(["Column", "Role", "Kind"], ["Blanks", "Mean"], rows)
     entries, count = _skipped(table, _LINES_PRINTED)

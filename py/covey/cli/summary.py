@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from covey.analysis.assign import Assignment
+from covey.analysis.read_as import read_as_sentence
 from covey.analysis.result import Result
 from covey.assess.describe.profiles import describe
 from covey.assess.evidence import Evidence
@@ -29,6 +30,7 @@ def print_result(
     prepared, sizes = result.prepared, result.sizes
     rows = _some_of(sum(sizes), prepared.table.row_count, result.recipe.noun)
     say(f"{prepared.table.name}: {rows} in {counted(len(sizes), 'cluster')}", "bold")
+    say(read_as_sentence(result))
     say(_method(result))
     titles = [shortened(name) for name in cluster_names(names, len(sizes))[:_MOST_CLUSTERS]]
     _print_clusters(result, titles)

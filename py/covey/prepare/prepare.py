@@ -15,8 +15,8 @@ from covey.prepare import screening
 from covey.prepare.draft import Draft, Feature, gather, row_names
 from covey.prepare.features import feature_columns, features_of, without_idle_columns
 from covey.prepare.kinds.base import Shaped
+from covey.prepare.kinds.evidence.statistics import summarise
 from covey.prepare.kinds.registry import kind_of, with_proposal
-from covey.prepare.kinds.statistics import summarise
 from covey.prepare.numerics import mean_and_sd
 from covey.prepare.receipt import Receipt, write_receipt
 from covey.prepare.recipe.defaults import with_defaults

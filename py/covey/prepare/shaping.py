@@ -9,8 +9,8 @@ from covey.chunks import in_parts
 from covey.errors import CoveyError
 from covey.prepare.depth import normalised_for_depth
 from covey.prepare.kinds.base import Choices, Shaped
+from covey.prepare.kinds.evidence.statistics import mostly_blank, summarise
 from covey.prepare.kinds.registry import KINDS, kind_of, recognise, with_proposal
-from covey.prepare.kinds.statistics import mostly_blank, summarise
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.roles import named_in, require_names, with_numbers, with_role, with_roles
 from covey.tables.table import Table
@@ -59,12 +59,17 @@ def shape(table: Table, recipe: Recipe) -> Work[Shaped]:
     pending = set(named_in(recipe)).difference(known)
     source = with_roles(table, recipe)
     if recipe.transpose and not table.is_distances:
-        source = with_roles((yield from transposed(source)), recipe, pending)
+        source = with_roles((yield from turned(source, recipe)), recipe, pending)
     shaped = yield from reshaped(source, recipe, source)
     require_names(sorted(pending), [*known, *(column.name for column in shaped.table.columns)])
     if pending and not recipe.transpose:
         shaped = replace(shaped, table=with_roles(shaped.table, recipe, pending))
     return shaped
+
+
+def turned(table: Table, recipe: Recipe) -> Work[Table]:
+    """`table`, which has its roles, transposed."""
+    return (yield from transposed((yield from kind_of(recipe).before_transposing(table, recipe))))
 
 
 def reshaped(source: Table, recipe: Recipe, fitted: Table) -> Work[Shaped]:
@@ -114,9 +119,9 @@ def shaping_steps(recipe: Recipe, shaped: Shaped) -> list[str]:
             "of its ratios to the average sample or, where few things occur in all, its relative total."
         )
     steps += kind_of(recipe).methods_text(recipe, shaped)
-    if shaped.interpolated is not None:
+    if shaped.filled is not None and recipe.blanks == "interpolate":
         steps.append(
-            f"{were(int(shaped.interpolated.sum()), 'missing value')} interpolated linearly between the "
+            f"{were(int(shaped.filled.sum()), 'missing value')} interpolated linearly between the "
             "neighbouring times, or at either end taken from the nearest."
         )
     return steps
@@ -134,18 +139,20 @@ def by_feature(recipe: Recipe, shaped: Shaped) -> Recipe:
     return replace(recipe, log=log, weights=weights or None)
 
 
-def _features(table: Table) -> dict[str, Floats]:
-    return {c.name: c.numbers for c in table.columns if c.role == "feature" and c.numbers is not None}
-
-
 def _blanks_as_zeros(shaped: Shaped) -> Work[Shaped]:
-    features, zeroed, counts = list(_features(shaped.table).items()), {}, []
+    features = [c for c in shaped.table.columns if c.role == "feature" and c.numbers is not None]
+    zeroed, counts = {}, []
 
     def fill(part: slice) -> None:
-        for name, numbers in features[part]:
-            if count := int(np.count_nonzero(np.isnan(numbers))):
-                zeroed[name] = np.nan_to_num(numbers)
-                counts.append(count)
+        for column in features[part]:
+            absent = column.blank.copy()
+            if column.notation.marks or column.notation.codes:
+                # A value that was withheld, as ** or -999, is not nothing.
+                texts = map(str.strip, column.texts(np.flatnonzero(absent)))
+                absent[absent] = [t not in column.notation.marks and not t[-1:].isdigit() for t in texts]
+            if absent.any():
+                zeroed[column.name] = np.where(absent, 0, np.asarray(column.numbers))
+                counts.append(int(np.count_nonzero(absent)))
 
     yield from in_parts(len(features), shaped.table.row_count + 200, fill)
     if not counts:
@@ -156,7 +163,8 @@ def _blanks_as_zeros(shaped: Shaped) -> Work[Shaped]:
 
 def _interpolated(shaped: Shaped) -> Work[Shaped]:
     """A blank lies on the line between its neighbours in time, or level with the only one that it has."""
-    features, series = _features(shaped.table), dict[str | None, list[str]]()
+    columns, series = shaped.table.columns, dict[str | None, list[str]]()
+    features = {c.name: c.numbers for c in columns if c.role == "feature" and c.numbers is not None}
     for name in features:
         series.setdefault(shaped.variables.get(name), []).append(name)
     filled, counts = dict[str, Floats](), np.zeros(shaped.table.row_count, np.int64)
@@ -178,7 +186,7 @@ def _interpolated(shaped: Shaped) -> Work[Shaped]:
         f"in {counted(int(np.count_nonzero(counts)), 'row')}."
     )
     table = with_numbers(shaped.table, filled)
-    return replace(shaped, table=table, interpolated=counts, notes=[*shaped.notes, note])
+    return replace(shaped, table=table, filled=counts, notes=[*shaped.notes, note])
 
 
 def _between_neighbours(values: Floats) -> Floats:

@@ -16,9 +16,8 @@ from covey.prepare.notes import filled_note, left_out_notes, wild_notes
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.roles import with_role
 from covey.prepare.screening import leave_out_shapeless
-from covey.prepare.shaping import reshaped
+from covey.prepare.shaping import reshaped, turned
 from covey.tables.table import Column, Table
-from covey.tables.transpose import transposed
 from covey.wording import counted, quoted, quoted_list
 from covey.work import Work
 
@@ -62,8 +61,7 @@ class Points:
     @property
     def filled_by_row(self) -> Ints:
         """For each row of `source`, how many cells were filled or interpolated."""
-        interpolated = self.shaped.interpolated
-        filled = self.filled if interpolated is None else self.filled + interpolated
+        filled = self.filled if self.shaped.filled is None else self.filled + self.shaped.filled
         return self.by_row(filled[self.rows], 0)
 
     @property
@@ -118,7 +116,7 @@ class Transform:
     def apply(self, table: Table, fitted: Table) -> Work[Points]:
         """Nothing is fitted again, so a row lands where it would have in the `fitted` table."""
         recipe, before = self.recipe, self.source or fitted
-        source = (yield from transposed(table)) if recipe.transpose else table
+        source = (yield from turned(table, recipe)) if recipe.transpose else table
         if not recipe.transpose:
             source = _with_features_of(source, before, recipe)
         shaped = yield from reshaped(source, recipe, before)

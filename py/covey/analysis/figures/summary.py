@@ -9,6 +9,7 @@ from covey.analysis.figures.clusters import Clusters, drawn_clusters
 from covey.analysis.figures.dendrogram import Tree, drawn_tree
 from covey.analysis.figures.registry import figures_of
 from covey.analysis.figures.texts import Texts, packed_texts
+from covey.analysis.read_as import ReadAs, read_as
 from covey.analysis.result import Result
 from covey.arrays import Ints
 from covey.chunks import in_parts
@@ -50,6 +51,7 @@ class Analysis:
     """False for a distance matrix, whose columns are not features."""
     notes: Sequence[str]
     receipt: Receipt
+    read_as: ReadAs | None = None
     columns: Sequence[ColumnUse] = ()
     figures: Sequence[str] = ()
     """Those that suit the result. The one to show, unless the user chose, comes first."""
@@ -71,6 +73,7 @@ def summarise(result: Result, cache: Cache) -> Work[Analysis]:
         prepared.matrix.size,
         lambda: _describe_table(prepared),
     )
+    reading = yield from cache.get("read as", prepared.table, 0, lambda: read_as(result))
     clusters = drawn_clusters(result)
     tree = yield from drawn_tree(result, cache)
     figures = yield from figures_of(result, cache)
@@ -85,6 +88,7 @@ def summarise(result: Result, cache: Cache) -> Work[Analysis]:
         has_features=bool(prepared.features),
         notes=result.notes,
         receipt=prepared.receipt,
+        read_as=reading,
         columns=columns,
         figures=figures,
         names=names,

@@ -11,9 +11,11 @@ from covey.engine.operation import operation
 from covey.engine.requests import Data
 from covey.engine.stages import table_for
 from covey.errors import CoveyError
+from covey.prepare.recipe.column_choices import named_columns, with_columns_renamed
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
 from covey.prepare.roles import with_roles
+from covey.prepare.shaping import settle_kind
 from covey.tables.infer.numbers import parse
 from covey.tables.layout.skipped import Use
 from covey.tables.read import read_bytes
@@ -100,7 +102,7 @@ def preview(data: Data, recipe: RecipeValues) -> Work[Preview]:
             reading = Recipe.from_values(recipe).reading
             yield from read_bytes(data["file"].content, data["file"].name, reading, found)
         return found
-    table = _with_roles(table, recipe)
+    table = yield from _with_roles(table, recipe)
     columns = [PreviewColumn(c.name, c.role, c.kind, c.missing) for c in table.columns]
     faults = [
         Fault(place, c.fault_row, c.fault, _is_stray(c, c.fault_row))
@@ -164,21 +166,13 @@ def _skipped_lines(table: Table, wanted: slice, columns: slice) -> list[SkippedL
     return found
 
 
-def _with_roles(table: Table, recipe: RecipeValues) -> Table:
+def _with_roles(table: Table, recipe: RecipeValues) -> Work[Table]:
     """Names that the table lacks are ignored: after a change of reading, they must not block the preview."""
     known = {column.name for column in table.columns}
-    asked = Recipe.from_values(recipe)
-    chosen = Recipe.from_values(
-        {
-            "columns": asked.columns and ([name for name in asked.columns if name in known] or None),
-            "roles": {name: role for name, role in (asked.roles or {}).items() if name in known},
-            "categories": [name for name in asked.categories or () if name in known],
-            "label": asked.label if asked.label in known else None,
-            "truth": asked.truth if asked.truth in known else None,
-        }
-    )
+    absent = dict.fromkeys(name for name in named_columns(recipe) if name not in known)
+    chosen = Recipe.from_values(with_columns_renamed(recipe, absent))
     try:
-        return with_roles(table, chosen)
+        return with_roles(table, chosen if table.is_distances else (yield from settle_kind(table, chosen))[0])
     except CoveyError:  # Clustering reports the clash, and here is where the user resolves it.
         return table
 

@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 
 from covey.arrays import Ints
 from covey.prepare.draft import LeftOut
-from covey.prepare.kinds.statistics import Statistics
+from covey.prepare.kinds.evidence.statistics import Statistics
 from covey.prepare.recipe.recipe import Recipe
+from covey.prepare.recipe.values import RecipeValues
 from covey.tables.table import Table
 from covey.work import Work
 
@@ -31,8 +32,8 @@ class Shaped:
     """Whether some numbers are no longer what their cells say."""
     by_depth: bool = False
     """Whether the samples were normalised for depth."""
-    interpolated: Ints | None = None
-    """How many cells of each row were filled from their neighbours in time."""
+    filled: Ints | None = None
+    """How many cells of each row were filled from the rest of that row."""
     notes: Sequence[str] = ()
 
 
@@ -41,7 +42,7 @@ class Offer:
     """Another way to read the table, one click away."""
 
     title: str
-    change: Choices
+    change: RecipeValues
     """None stands for a choice that is to be left open again."""
 
 
@@ -71,6 +72,11 @@ class Kind:
     def arrange(self, stats: Statistics, recipe: Recipe) -> Choices:
         """The choices that concern the file's own columns, such as their roles."""
         return {}
+
+    def before_transposing(self, table: Table, recipe: Recipe) -> Work[Table]:
+        """Makes numbers of the features that are not, since only numbers can be transposed."""
+        yield from ()
+        return table
 
     def reshape(self, shaped: Shaped, recipe: Recipe, fitted: Table) -> Work[Shaped]:
         """Derives the columns to cluster. Whatever that must estimate, it takes from `fitted`."""

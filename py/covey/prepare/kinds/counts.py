@@ -5,14 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from covey.chunks import in_parts
 from covey.prepare.draft import LeftOut
-from covey.prepare.kinds.amounts import blanks_mean_absent, is_skewed, level_share, logged
 from covey.prepare.kinds.base import Choices, Kind, Offer, Shaped
-from covey.prepare.kinds.statistics import Statistics, quantile_of, within, words_of
-from covey.prepare.kinds.times import time_columns
-from covey.prepare.numerics import mean_and_sd
+from covey.prepare.kinds.evidence.amounts import blanks_mean_absent, is_skewed, level_share, logged
+from covey.prepare.kinds.evidence.statistics import Statistics, quantile_of, within
+from covey.prepare.kinds.evidence.times import time_columns
+from covey.prepare.notes import filled_note
+from covey.prepare.numerics import mean_and_sd, quantiles
 from covey.prepare.recipe.recipe import Recipe
+from covey.prepare.roles import with_numbers
+from covey.tables.programs import heading_words
 from covey.tables.table import Table
+from covey.wording import were
 from covey.work import Work
 
 _THING = re.compile(
@@ -52,9 +57,11 @@ class Counts(Kind):
             return True
         if len(stats.rows) < _FEWEST_THINGS:
             return False
+        numbered = sum(bool(re.search(r"\d", name)) for name in stats.names) >= 0.8 * len(stats.names)
+        if named and numbered and stats.low.min() >= 0 and is_skewed(stats.pooled):
+            return True
         if not _are_amounts(stats):
             return named and _are_logs(stats)
-        numbered = sum(bool(re.search(r"\d", name)) for name in stats.names) >= 0.8 * len(stats.names)
         if named or (numbered and _is_sparse(stats) and len(stats.rows) > len(stats.names)):
             return True
         plenty = stats.table.row_count >= _MANY_THINGS
@@ -75,15 +82,18 @@ class Counts(Kind):
         return choices | {"blanks": "zero"} if undetected else choices
 
     def reshape(self, shaped: Shaped, recipe: Recipe, fitted: Table) -> Work[Shaped]:
-        yield from ()
         counts = [c.numbers for c in shaped.source.columns if c.role == "feature" and c.numbers is not None]
-        if recipe.depth != "columns" or recipe.transpose or any((line % 1 > 0).any() for line in counts):
+        if recipe.transpose or recipe.depth == "rows" or not counts:
             return shaped
-        totals = sum(map(np.nan_to_num, counts), np.zeros(shaped.source.row_count))
-        # In a table of tallies, where most totals are that small, they are all there is to go by.
-        few = (totals < _LEAST_TOTAL) & (np.count_nonzero(totals >= _LEAST_TOTAL) >= _FEWEST_THINGS)
-        if fitted is not shaped.source:
-            few = totals == 0
+        if recipe.blanks in (None, "fill") and not recipe.distance.weighted:
+            shaped = yield from _filled_by_row(shaped)
+        if recipe.depth != "columns" or any((line > np.floor(line)).any() for line in counts):
+            return shaped
+        few = sum(map(np.nan_to_num, counts), np.zeros(shaped.source.row_count)) < _LEAST_TOTAL
+        # Where few totals are any larger, the small ones are all there is to go by.
+        known = (c.numbers for c in fitted.columns if c.role == "feature" and c.numbers is not None)
+        if np.count_nonzero(sum(map(np.nan_to_num, known)) >= _LEAST_TOTAL) < _FEWEST_THINGS:
+            return shaped
         return replace(shaped, left_out=[LeftOut(f"counted under {_LEAST_TOTAL} times", np.flatnonzero(few))])
 
     def propose(self, stats: Statistics, recipe: Recipe, shaped: Shaped) -> Choices:
@@ -98,10 +108,36 @@ class Counts(Kind):
         by_pattern = len(stats.names) > 2 and recipe.distance.centred == recipe.distance.angular
         return choices | {"row_z": by_pattern and not recipe.transpose}
 
+    def methods_text(self, recipe: Recipe, shaped: Shaped) -> list[str]:
+        if shaped.filled is None:
+            return []
+        return [f"{were(int(shaped.filled.sum()), 'missing value')} filled with the row's median."]
+
     def offers(self, recipe: Recipe) -> list[Offer]:
         samples_now = recipe.transpose != (recipe.depth == "rows")
         title = "Cluster what was counted" if samples_now else "Cluster the samples"
         return [Offer(title, {"transpose": not recipe.transpose or None})]
+
+
+def _filled_by_row(shaped: Shaped) -> Work[Shaped]:
+    """A column's median would be a spike in the pattern of a thing that is rarer or commoner than most."""
+    columns = [c for c in shaped.table.columns if c.role == "feature" and c.numbers is not None]
+    if not any(column.missing for column in columns):
+        return shaped
+    values = np.array([column.numbers for column in columns])
+    blanks = np.count_nonzero(np.isnan(values), axis=0)
+    gappy = np.flatnonzero(blanks % len(columns))
+
+    def fill(part: slice) -> None:
+        block = values[:, gappy[part]]
+        values[:, gappy[part]] = np.where(np.isnan(block), quantiles(block.T, 0.5)[0], block)
+
+    yield from in_parts(len(gappy), 4 * len(columns), fill)
+    filled = np.asarray(blanks % len(columns), np.int64)
+    table = with_numbers(shaped.table, {c.name: line for c, line in zip(columns, values, strict=True)})
+    return replace(
+        shaped, table=table, filled=filled, notes=[*shaped.notes, *filled_note(filled, "the row's median")]
+    )
 
 
 def _measured(stats: Statistics) -> Statistics:
@@ -115,9 +151,9 @@ def _lists_biology(stats: Statistics) -> bool:
             texts = column.texts(stats.rows[:50])
             if 2 * sum(bool(_IDENTIFIER.match(text)) for text in texts) > len(texts):
                 return True
-        if column.kind == "text" and _THING.search(words_of(column.name)):
+        if column.kind == "text" and _THING.search(heading_words(column.name)):
             return True
-    return table.label is not None and bool(_THING.search(words_of(table.label.name)))
+    return table.label is not None and bool(_THING.search(heading_words(table.label.name)))
 
 
 def _are_amounts(stats: Statistics) -> bool:

@@ -1,14 +1,14 @@
 """Measurements: what a table is when it is nothing more particular."""
 
-from covey.prepare.kinds.amounts import (
+from covey.prepare.kinds.base import Choices, Kind, Shaped
+from covey.prepare.kinds.evidence.amounts import (
     are_comparable,
     blanks_mean_absent,
     share_a_unit,
     skewed_columns,
 )
-from covey.prepare.kinds.base import Choices, Kind, Shaped
-from covey.prepare.kinds.codes import code_columns
-from covey.prepare.kinds.statistics import Statistics
+from covey.prepare.kinds.evidence.codes import code_columns
+from covey.prepare.kinds.evidence.statistics import Statistics
 from covey.prepare.recipe.recipe import Recipe
 
 
@@ -21,8 +21,11 @@ class Measurements(Kind):
     def recognises(self, stats: Statistics, recipe: Recipe) -> bool:
         return True
 
+    def could_be(self, stats: Statistics, recipe: Recipe) -> bool:
+        return bool(stats.features.varying.names)
+
     def arrange(self, stats: Statistics, recipe: Recipe) -> Choices:
-        if not recipe.transpose and blanks_mean_absent(stats):
+        if recipe.blanks in (None, "zero") and blanks_mean_absent(stats):
             return {"blanks": "zero"}
         features = stats.features
         # Gower and Jaccard distance are made for codes, and a pixel that is only ever 0 or 1 is no flag.

@@ -1,8 +1,8 @@
 """Distances or similarities between pairs of things. The reader has already made them a square."""
 
 from covey.errors import CoveyError
-from covey.prepare.kinds.base import Choices, Kind, Shaped
-from covey.prepare.kinds.statistics import Statistics
+from covey.prepare.kinds.base import Choices, Kind
+from covey.prepare.kinds.evidence.statistics import Statistics
 from covey.prepare.recipe.recipe import Recipe
 from covey.wording import flag
 
@@ -20,6 +20,3 @@ class Pairs(Kind):
             "This table was not read as pairs. They must form a square, a triangle, or a list of two names "
             f"and a number; then say what they hold{flag('--pairs distances, or similarities')}."
         )
-
-    def steps(self, recipe: Recipe, shaped: Shaped) -> list[str]:
-        return ["each number says how far apart two things are"]

@@ -12,11 +12,12 @@ from covey.chunks import STAGE
 from covey.errors import CoveyError
 from covey.prepare.draft import LeftOut
 from covey.prepare.kinds.base import Shaped
-from covey.prepare.kinds.statistics import Statistics, words_of
-from covey.prepare.kinds.times import in_time_order
+from covey.prepare.kinds.evidence.statistics import Statistics
+from covey.prepare.kinds.evidence.times import in_time_order
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.roles import require_names
 from covey.tables.cells import Cells
+from covey.tables.programs import heading_words
 from covey.tables.table import Column, Table, distinct_names
 from covey.wording import counted, quoted, quoted_list
 from covey.work import Progress, Work
@@ -38,7 +39,7 @@ def find_panel(stats: Statistics, recipe: Recipe) -> tuple[str, list[str]] | Non
         return recipe.subject, list(recipe.time)
     asked = {*(recipe.columns or ()), *(n for n, role in (recipe.roles or {}).items() if role == "feature")}
     free = [column for column in table.columns[:100] if column.name not in asked]
-    clocks = [c for c in free if c.kind == "date" or _TIME.fullmatch(words_of(c.name))]
+    clocks = [c for c in free if c.kind == "date" or _TIME.fullmatch(heading_words(c.name))]
     times = [[clock] for clock in clocks] + ([clocks] if len(clocks) > 1 else [])
     if recipe.time:
         times = [_named(table, recipe.time)]
@@ -103,7 +104,7 @@ def widened(shaped: Shaped, recipe: Recipe, fitted: Table) -> Work[Shaped]:
             codes = (yield from column.find_levels())[1]
             if column.name in asked or (codes[used] == codes[firsts][owners[used]]).all():
                 numbers = None if column.numbers is None else column.numbers[firsts]
-                columns.append(replace(column, cells=column.cells[firsts], numbers=numbers))
+                columns.append(replace(column, cells=column.cells[firsts], numbers=numbers, aside=None))
     variables = {}
     wanted = [f"{m.name} {title}" for m in measures for title in titles]
     headings = iter(distinct_names([*(column.name for column in columns), *wanted])[len(columns) :])
@@ -121,7 +122,10 @@ def widened(shaped: Shaped, recipe: Recipe, fitted: Table) -> Work[Shaped]:
         notes.append(
             f"The values in {counted(int(timeless), 'row')} were not used, for lack of a known time."
         )
-    wide = replace(table, columns=columns, remarks=table.notes, left_out=frozenset(), origin=None, frame=None)
+    others = replace(table, columns=[column for column in table.columns if column.name not in keys])
+    wide = replace(
+        table, columns=columns, remarks=others.notes, left_out=frozenset(), origin=None, frame=None
+    )
     gone = np.setdiff1d(owners[chosen & (owners >= 0)], owners[used])
     return Shaped(wide, shaped.source, owners, variables, [LeftOut("by your choice", gone)], notes=notes)
 

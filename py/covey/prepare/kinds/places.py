@@ -8,10 +8,11 @@ import numpy as np
 from covey.arrays import Floats
 from covey.errors import CoveyError
 from covey.prepare.kinds.base import Choices, Kind, Shaped
-from covey.prepare.kinds.statistics import Statistics, words_of
+from covey.prepare.kinds.evidence.statistics import Statistics
 from covey.prepare.numerics import sine_and_cosine, total
 from covey.prepare.recipe.recipe import Recipe
 from covey.tables.cells import Cells
+from covey.tables.programs import heading_words
 from covey.tables.table import Column, Table, distinct_names
 from covey.work import Work
 
@@ -94,7 +95,7 @@ def coordinates_of(table: Table) -> list[Column]:
     found = []
     candidates = [c for c in table.columns if c.role == "feature" and re.search("(?i)l[aonä]|breit", c.name)]
     for pattern, least, most in ((_LATITUDE, -90, 90), (_LONGITUDE, -180, 360)):
-        named = [c for c in candidates if c.numbers is not None and pattern.fullmatch(words_of(c.name))]
+        named = [c for c in candidates if c.numbers is not None and pattern.fullmatch(heading_words(c.name))]
         if len(named) != 1 or (numbers := named[0].numbers) is None:
             return []
         if np.count_nonzero((numbers < least) | (numbers > most)) > len(numbers) / 100:

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from covey.prepare.kinds.base import Choices, Kind
 from covey.prepare.kinds.counts import Counts
+from covey.prepare.kinds.evidence.statistics import Statistics
 from covey.prepare.kinds.measurements import Measurements
 from covey.prepare.kinds.pairs import Pairs
 from covey.prepare.kinds.places import Places
 from covey.prepare.kinds.plain import Plain
 from covey.prepare.kinds.series import Series
-from covey.prepare.kinds.statistics import Statistics
 from covey.prepare.kinds.survey import Survey
 from covey.prepare.recipe.recipe import Recipe
 

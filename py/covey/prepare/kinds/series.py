@@ -3,11 +3,11 @@
 import numpy as np
 
 from covey.errors import CoveyError
-from covey.prepare.kinds.amounts import is_skewed, level_share, logged
 from covey.prepare.kinds.base import Choices, Kind, Offer, Shaped
+from covey.prepare.kinds.evidence.amounts import is_skewed, level_share, logged
+from covey.prepare.kinds.evidence.statistics import Statistics
+from covey.prepare.kinds.evidence.times import time_columns
 from covey.prepare.kinds.panel import find_panel, widened
-from covey.prepare.kinds.statistics import Statistics
-from covey.prepare.kinds.times import time_columns
 from covey.prepare.numerics import mean_and_sd
 from covey.prepare.recipe.recipe import Recipe
 from covey.tables.table import Table
@@ -25,7 +25,7 @@ class Series(Kind):
     title = "series"
     help = "Values over time, across the table or down it. The times keep their order and one scale."
     aside = "only what runs over time is clustered"
-    figure = "heatmap"
+    figure = "lines"
     ordered = True
 
     def recognises(self, stats: Statistics, recipe: Recipe) -> bool:

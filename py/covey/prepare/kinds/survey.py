@@ -8,11 +8,13 @@ import numpy as np
 
 from covey.arrays import Floats
 from covey.prepare.kinds.base import Choices, Kind, Shaped
-from covey.prepare.kinds.codes import FEWEST_ROWS, code_columns, one_hot_sets
-from covey.prepare.kinds.scales import Scale, is_no_answer, is_ticks, scale_of
-from covey.prepare.kinds.statistics import Statistics, words_of
+from covey.prepare.kinds.evidence.amounts import are_tallies
+from covey.prepare.kinds.evidence.codes import FEWEST_ROWS, code_columns, one_hot_sets
+from covey.prepare.kinds.evidence.scales import Scale, is_no_answer, is_ticks, scale_of
+from covey.prepare.kinds.evidence.statistics import Statistics
 from covey.prepare.recipe.recipe import Recipe
 from covey.tables.infer.roles import CATEGORIES
+from covey.tables.programs import heading_words
 from covey.tables.table import Column, Table, tidy
 from covey.wording import counted, quoted_list
 from covey.work import Work
@@ -26,6 +28,7 @@ _BACKGROUND = re.compile(
     r"( (group|range|band|status|level|.* region))?"
     r"|how old are you|(.* )?(class|label|cluster|target|churn|outcome|segment|consent)|finished|status"
 )
+_QUESTION = re.compile(r"\?|^[Qq]\d|(\S+ ){5}")
 
 
 @dataclass
@@ -40,6 +43,8 @@ class _Sorts:
     measures: list[str] = field(default_factory=list)
     background: list[str] = field(default_factory=list)
     one_hot: list[list[str]] = field(default_factory=list)
+    flags: int = 0
+    """How many of the `questions` are numbers that are just 0 or 1."""
 
     @property
     def questions(self) -> int:
@@ -48,6 +53,16 @@ class _Sorts:
     @property
     def unordered(self) -> int:
         return len(self.categories) + len(self.coded) + len(self.one_hot)
+
+    @property
+    def lead(self) -> float:
+        """How many times the answers outnumber the measurements.
+
+        Nearly every table of measurements has some flags and categories beside them, so those count for less.
+        So does a measurement that says who answered, such as an age.
+        """
+        answers = self.questions - self.flags / 4 + self.unordered / 2
+        return answers / max(0.1, sum(0.5 if _is_background(name) else 1 for name in self.measures))
 
 
 class Survey(Kind):
@@ -58,32 +73,35 @@ class Survey(Kind):
     figure = "heatmap"
 
     def recognises(self, stats: Statistics, recipe: Recipe) -> bool:
-        if recipe.transpose:
-            return False
         sorts = _sort(stats, recipe)
         asked = {*(recipe.columns or ()), *(n for n, r in (recipe.roles or {}).items() if r == "feature")}
         if recipe.columns is not None or not asked.isdisjoint(sorts.measures):
             # Features that were chosen by hand are a survey if none of them is a measurement.
             return not sorts.measures and sorts.questions > 0 and len(stats.rows) >= FEWEST_ROWS
+        if recipe.transpose and sorts.questions < _FEWEST_QUESTIONS:
+            return False
         if not stats.features.varying.names:
             return sorts.questions + sorts.unordered > 0
         if len(stats.rows) < FEWEST_ROWS:
             return False
-        # Nearly every table of measurements has a few categories beside them, so those count for half.
-        answers = sorts.questions + sorts.unordered / 2
-        return answers > len(sorts.measures) and answers >= _FEWEST_QUESTIONS - (not sorts.measures)
+        if are_tallies(stats.features) and len(sorts.ordered) <= len(stats.features.names):
+            return False
+        return sorts.lead > 1 and sorts.questions + sorts.unordered >= _FEWEST_QUESTIONS - (
+            not sorts.measures
+        )
 
     def could_be(self, stats: Statistics, recipe: Recipe) -> bool:
         sorts = _sort(stats, recipe)
-        return not recipe.transpose and sorts.questions + sorts.unordered >= _FEWEST_QUESTIONS
+        return sorts.lead > 0.5 and sorts.questions + sorts.unordered >= _FEWEST_QUESTIONS
 
     def arrange(self, stats: Statistics, recipe: Recipe) -> Choices:
         sorts = _sort(stats, recipe)
         answers = [*sorts.ordered, *sorts.categories, *sorts.coded]
-        # Beside a battery of questions, a few categories say who answered or where.
+        # Beside a battery of questions, a few categories say who answered or where, unless they ask too.
         if sorts.questions >= max(_FEWEST_QUESTIONS, 2 * sorts.unordered):
             answers = [name for name in sorts.ordered if not any(name in each for each in sorts.one_hot)]
-        if recipe.distance.binary:
+            answers += filter(_QUESTION.search, sorts.categories)
+        if recipe.distance.binary or recipe.transpose:
             answers = sorts.ordered
         if not answers:
             return {}
@@ -96,7 +114,12 @@ class Survey(Kind):
         coded = [name for name in sorts.coded if name in answers]
         return {"roles": roles, "weights": weights or None, "categories": coded or None}
 
+    def before_transposing(self, table: Table, recipe: Recipe) -> Work[Table]:
+        return (yield from self.reshape(Shaped(table, table), replace(recipe, transpose=False), table)).table
+
     def reshape(self, shaped: Shaped, recipe: Recipe, fitted: Table) -> Work[Shaped]:
+        if recipe.transpose:
+            return shaped
         known = [c for c in fitted.columns if c.role == "feature" and c.name not in (recipe.categories or ())]
         scales: dict[str, Scale] = {}
         used: dict[Scale, set[int]] = {}
@@ -129,11 +152,14 @@ class Survey(Kind):
         return replace(shaped, table=replace(shaped.table, columns=columns), notes=notes)
 
     def propose(self, stats: Statistics, recipe: Recipe, shaped: Shaped) -> Choices:
+        if recipe.transpose:
+            return {"scale": "none"}
         # Z-scores would blow up an answer that few gave, until those few were a cluster.
         return {} if recipe.distance.weighted or recipe.row_z else {"scale": "range"}
 
     def steps(self, recipe: Recipe, shaped: Shaped) -> list[str]:
-        return ["worded answers in their order"] if _worded(shaped) else []
+        ticks = [len(column.levels()[0]) <= 2 for column in _worded(shaped)]
+        return [] if not ticks else ["ticks as 0 and 1" if all(ticks) else "worded answers in their order"]
 
     def methods_text(self, recipe: Recipe, shaped: Shaped) -> list[str]:
         if not (worded := _worded(shaped)):
@@ -144,9 +170,9 @@ class Survey(Kind):
         ]
 
 
-def _worded(shaped: Shaped) -> list[str]:
+def _worded(shaped: Shaped) -> list[Column]:
     pairs = zip(shaped.source.columns, shaped.table.columns, strict=False)
-    return [old.name for old, new in pairs if old.numbers is None and new.numbers is not None]
+    return [old for old, new in pairs if old.numbers is None and new.numbers is not None]
 
 
 def _as_numbers(column: Column, numbers: Floats) -> Column:
@@ -185,11 +211,16 @@ def _sort(stats: Statistics, recipe: Recipe) -> _Sorts:
         else:
             sort = sorts.coded if name in codes else sorts.measures
         if sort is not None:
-            is_background = len(stats.table.columns) < 500 and _BACKGROUND.fullmatch(words_of(name))
-            (sorts.background if is_background and sort is not sorts.measures else sort).append(name)
+            is_background = sort is not sorts.measures and _is_background(name)
+            (sorts.background if is_background else sort).append(name)
     ticks = {name: marks for name, marks in ticks.items() if name not in sorts.background}
     sorts.one_hot = one_hot_sets(list(ticks), list(ticks.values()))
+    sorts.flags = len(ticks) - sum(map(len, sorts.one_hot))
     return sorts
+
+
+def _is_background(name: str) -> bool:
+    return bool(_BACKGROUND.fullmatch(heading_words(name)))
 
 
 def _may_be_answers(column: Column, recipe: Recipe) -> bool:
@@ -221,4 +252,5 @@ def _ratings(stats: Statistics) -> set[str]:
     inside = np.zeros(len(short), bool)
     for low, high in shared:
         inside |= (stats.low >= low) & (stats.high <= high)
-    return set(stats.where(short & inside).names)
+    is_battery = np.count_nonzero(short & inside) >= 0.75 * np.count_nonzero(short)
+    return set(stats.where(short if is_battery else short & inside).names)

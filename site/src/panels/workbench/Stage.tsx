@@ -17,6 +17,7 @@ import {
 import type { Workspace } from "../../state/workspace";
 import { counted, formatCount } from "../../views/numbers";
 import { ResultFigure } from "../ResultFigure";
+import { ReadAs } from "./data/ReadAs";
 import { DownloadMenu } from "./result/DownloadMenu";
 import { figureRef } from "./result/downloads";
 import { Toolbar } from "./Toolbar";
@@ -52,9 +53,9 @@ export function Heading({ shown }: { shown: Shown | null }) {
   );
 }
 
-function summary({ analysis: { rows, row_count, clusters } }: Shown): string {
+function summary({ analysis: { rows, row_count, clusters, recipe } }: Shown): string {
   const share = rows.length < row_count ? `${formatCount(rows.length)} of ` : "";
-  return `${share}${counted(row_count, "row")} in ${counted(clusters.count, "cluster")}.`;
+  return `${share}${counted(row_count, recipe.subject ? "subject" : "row")} in ${counted(clusters.count, "cluster")}.`;
 }
 
 /** The figure, with its own controls above and its caption below. */
@@ -66,6 +67,7 @@ export function Stage({ shown, of }: { shown: Shown; of: Workspace }) {
   const { notes = [] } = drawing;
   return (
     <>
+      {shown.analysis.read_as && <ReadAs {...shown.analysis.read_as} />}
       <Toolbar shown={shown} onMatches={setMatches} />
       <ResultFigure
         shown={shown}

@@ -127,7 +127,7 @@ def find_rules(prepared: Prepared, labels: Ints) -> Work[FittedRules]:
 def _as_in_the_file(prepared: Prepared, columns: list[Column]) -> list[Column]:
     """Whoever applies a rule has neither normalised the counts nor interpolated the blanks."""
     shaped = prepared.shaped
-    if shaped.owners is not None or not (shaped.by_depth or shaped.interpolated is not None):
+    if shaped.owners is not None or not (shaped.by_depth or shaped.filled is not None):
         return columns
     raw = {column.name: column for column in prepared.source.columns}
     return [raw.get(column.name, column) for column in columns]

@@ -8,30 +8,43 @@ import { Choice, columnOptions, NumberInput } from "../controls";
 
 const MOST_LISTED = 80;
 
-/** Which columns drive the clusters, and how much. `recipe` holds only what the user chose. */
-export function ColumnChoices({ recipe, columns }: { recipe: Recipe; columns: ColumnUse[] }) {
+interface ChoicesProps {
+  /** Only what the user chose. */
+  recipe: Recipe;
+  /** With what the table's kind proposed. */
+  settled?: Recipe;
+  columns: ColumnUse[];
+}
+
+/** Which columns drive the clusters, and how much. */
+export function ColumnChoices({ recipe, settled, columns }: ChoicesProps) {
   const [filter, setFilter] = useState("");
   const label = recipe.label ?? columns.find(({ role }) => role === "label")?.name ?? "";
   const candidates = columns.filter(({ name, role }) => name !== label && role !== "picture");
   const matching = candidates.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
-  const weights = new Map(Object.entries(recipe.weights ?? {}));
+  const weights = new Map(Object.entries({ ...settled?.weights, ...recipe.weights }));
   const isFeature = ({ name, role }: ColumnUse) =>
     weights.get(name) !== 0 &&
     (recipe.columns?.includes(name) ?? (recipe.roles?.[name] ?? role) === "feature");
+  const log = recipe.log ?? settled?.log;
   const logged =
-    recipe.log === true
+    log === true
       ? columns.filter((column) => column.numeric && isFeature(column)).map(({ name }) => name)
-      : recipe.log || [];
+      : log || [];
 
   const weighted = (name: string, weight: number) =>
-    unlessEmpty(without({ ...recipe.weights, [name]: weight }, weight === 1 ? [name] : []));
+    unlessEmpty(
+      without({ ...recipe.weights, [name]: weight }, weight === 1 && !settled?.weights?.[name] ? [name] : []),
+    );
   const setFeature = (name: string, on: boolean) =>
     changeRecipe({
       roles: { ...recipe.roles, [name]: on ? "feature" : "describe" },
       weights: weights.get(name) === 0 ? weighted(name, 1) : recipe.weights,
     });
   const setLog = (name: string, on: boolean) =>
-    changeRecipe({ log: unlessEmpty(on ? [...logged, name] : logged.filter((each) => each !== name)) });
+    changeRecipe({
+      log: unlessEmpty(on ? [...logged, name] : logged.filter((each) => each !== name)) ?? false,
+    });
   const setWeight = (name: string, weight = 1) => changeRecipe({ weights: weighted(name, weight) });
   const reset = (columns?: string[]) =>
     changeRecipe({ columns, roles: undefined, weights: undefined, log: recipe.log === true || undefined });

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { engine } from "../../../engine/client";
-import type { Analysis, Recipe } from "../../../protocol";
+import { type Analysis, KINDS, type Recipe } from "../../../protocol";
 import { SAMPLES } from "../../../sources/samples";
 import { addAnnotations, openFiles, openSource, reloadSource } from "../../../state/opening";
 import { unsuitedFields } from "../../../state/registries";
@@ -8,7 +8,7 @@ import { changeRecipe, session } from "../../../state/workbench";
 import type { Workspace } from "../../../state/workspace";
 import { counted } from "../../../views/numbers";
 import { Check, Choice, FileButton, Fold, NumberField } from "../controls";
-import { BLANKS, SCALES } from "../wording";
+import { BLANKS, DEPTHS, SCALES } from "../wording";
 import { ColumnChoices, ColumnChoicesWithoutResult } from "./ColumnChoices";
 import { OpenDialog } from "./OpenDialog";
 
@@ -52,7 +52,7 @@ export function DataPanel({ workspace, recipe, analysis }: DataProps) {
         <div class="folds">
           <Fold title="Columns" detail={analysis && counted(analysis.receipt.features.length, "feature")}>
             {analysis && !(session.error.value && session.shown.value?.subject.data !== workspace.data) ? (
-              <ColumnChoices recipe={workspace.recipe} columns={analysis.columns} />
+              <ColumnChoices recipe={workspace.recipe} settled={analysis.recipe} columns={analysis.columns} />
             ) : (
               <ColumnChoicesWithoutResult data={workspace.data} recipe={workspace.recipe} />
             )}
@@ -75,14 +75,27 @@ function summary({ transpose, log, top, row_z, scale }: Recipe): string {
   return steps.filter(Boolean).join(", ");
 }
 
+// Pairs are a way to read the file, which the line above the figure offers where it is possible.
+const READINGS = KINDS.filter(({ name }) => name !== "pairs").map(
+  ({ name, title, help }) =>
+    [name as NonNullable<Recipe["kind"]>, title[0].toUpperCase() + title.slice(1), help] as const,
+);
+
 function Preparation({ workspace, recipe }: { workspace: Workspace; recipe: Recipe }) {
-  const flag = (field: "transpose" | "log" | "row_z") => ({
+  const flag = (field: "log" | "row_z") => ({
     checked: recipe[field] === true,
-    onChange: (on: boolean) => changeRecipe({ [field]: on || undefined }),
+    onChange: (on: boolean) => changeRecipe({ [field]: on }),
   });
+  const blanks = workspace.recipe.blanks === "interpolate" ? undefined : workspace.recipe.blanks;
   const annotations = workspace.data.annotations ?? [];
   return (
     <>
+      <Choice
+        label="Read as"
+        value={recipe.kind ?? "measurements"}
+        options={READINGS}
+        onChange={(kind) => changeRecipe({ kind, blanks, subject: undefined, time: undefined })}
+      />
       <Choice
         label="Scaling"
         value={recipe.scale ?? "z"}
@@ -93,12 +106,33 @@ function Preparation({ workspace, recipe }: { workspace: Workspace; recipe: Reci
         label="Blanks"
         value={recipe.blanks ?? "fill"}
         options={BLANKS}
-        unavailable={(each) => unsuitedFields({ ...recipe, blanks: each }).includes("blanks")}
+        unavailable={(each) =>
+          each === "interpolate"
+            ? recipe.kind !== "series"
+            : unsuitedFields({ ...recipe, blanks: each }).includes("blanks")
+        }
         onChange={(blanks) => changeRecipe({ blanks })}
       />
-      <Check label="Cluster the columns (transpose)" {...flag("transpose")} />
+      {recipe.kind === "counts" && (
+        <Choice
+          label="Samples to even out for depth"
+          value={recipe.depth ?? "none"}
+          options={DEPTHS}
+          onChange={(depth) => changeRecipe({ depth })}
+        />
+      )}
+      <Check
+        label="Cluster the columns (transpose)"
+        checked={recipe.transpose === true}
+        onChange={(on) => changeRecipe({ transpose: on || undefined })}
+      />
       <Check label="Take logs (log₂)" {...flag("log")} />
-      <Check label="Z-score each row" {...flag("row_z")} />
+      <Check
+        label="Limit wild values"
+        checked={recipe.wild === "limit"}
+        onChange={(on) => changeRecipe({ wild: on ? "limit" : "keep" })}
+      />
+      <Check label="Z-score each row of the file" {...flag("row_z")} />
       <NumberField
         label="Most variable rows to keep"
         min={2}

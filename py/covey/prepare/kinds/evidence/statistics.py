@@ -1,6 +1,5 @@
 """The evidence that kinds go by: a table's columns of numbers, summarised on a sample of its rows."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -121,8 +120,3 @@ def within(sizes: Floats, factor: float) -> bool:
     """Whether, but for a tenth at each end, the largest is at most `factor` times the least."""
     ranked = np.sort(sizes)
     return quantile_of(ranked, 0.9) <= factor * quantile_of(ranked, 0.1)
-
-
-def words_of(name: str) -> str:
-    """In lower case, with one space between the words of "camelCase" or "snake_case"."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200]))).lower()

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from covey.arrays import Floats
-from covey.prepare.kinds.statistics import Statistics, quantile_of, within
+from covey.prepare.kinds.evidence.statistics import Statistics, quantile_of, within
 from covey.prepare.numerics import log2, mean_and_sd
 
 _FEWEST_AMOUNTS = 15
@@ -15,15 +15,17 @@ _LEAST_SPAN = 8
 _LEAST_ASYMMETRY = 4
 # The typical growth from one percentile to the next but one, in the top eighth. A far group of ordinary
 # measurements is skewed too, but it is tight, whereas amounts spread out as they grow.
-_LEAST_GROWTH = 1.04
+_LEAST_GROWTH, _GROWTH_BESIDE_AMOUNTS = 1.05, 1.03
 
 # Fewer columns may well be as alike as pixels by chance, or, like the parts of a flower, differ in size.
 _FEWEST_OF_ONE_UNIT, _FEWEST_NUMBERED = 10, 20
 _WIDEST_RANGE = 5
 _COMPONENT = re.compile(r"(pc|pca|dim|emb|embedding|pixel|px|umap|tsne|mds)[ _.-]?\d+", re.IGNORECASE)
 _COMPARABLE = 3
+_OFTEN_ABSENT, _LARGEST_TALLY = 0.4, 30
 
 _FEWEST_WITH_GAPS, _LEAST_BLANK = 4, 0.25
+_NOTHING = ("", "-", "–", "—", ".")
 
 
 def is_skewed(ranked: Floats, least_growth: float = _LEAST_GROWTH) -> bool:
@@ -47,10 +49,29 @@ def is_skewed(ranked: Floats, least_growth: float = _LEAST_GROWTH) -> bool:
 def skewed_columns(stats: Statistics) -> list[str]:
     """Those of amounts that vary by factors."""
     candidates = np.flatnonzero((stats.low >= 0) & (stats.high >= _LEAST_SPAN * stats.low))
-    lines = [line for line in candidates.tolist() if is_skewed(stats.ranked[line], 1)]
-    certain = [line for line in lines if is_skewed(stats.ranked[line])]
+    certain = [line for line in candidates.tolist() if is_skewed(stats.ranked[line])]
+    # A column that is mostly zeros shows its skew only when those count as small amounts.
+    sure = set(certain)
+    likely = [
+        line
+        for line in (candidates.tolist() if len(certain) > 1 else ())
+        if line in sure or is_skewed(_without_zeros(stats.ranked[line]), _GROWTH_BESIDE_AMOUNTS)
+    ]
     # Where most of the skewed columns are amounts, so are the rest.
-    return [stats.names[line] for line in (lines if 2 * len(certain) > len(lines) else certain)]
+    return [stats.names[line] for line in (likely if 2 * len(certain) > len(likely) > 0 else certain)]
+
+
+def _without_zeros(ranked: Floats) -> Floats:
+    amounts = ranked[ranked > 0]
+    return np.maximum(ranked, amounts[0]) if len(amounts) >= _FEWEST_AMOUNTS else ranked
+
+
+def are_tallies(stats: Statistics) -> bool:
+    """Whether the columns say, in small whole numbers, how much there is of things that are often absent."""
+    if len(stats.names) < _FEWEST_OF_ONE_UNIT or not stats.whole.all() or stats.low.min() != 0:
+        return False
+    absent = np.count_nonzero(stats.values == 0) / stats.filled.sum()
+    return bool(absent >= _OFTEN_ABSENT and np.median(stats.high) > 1 and stats.high.max() <= _LARGEST_TALLY)
 
 
 def share_a_unit(stats: Statistics) -> bool:
@@ -60,6 +81,8 @@ def share_a_unit(stats: Statistics) -> bool:
         return True
     if len(stats.names) < _FEWEST_OF_ONE_UNIT:
         return False
+    if are_tallies(stats):
+        return True
     ranges = stats.high / 2 - stats.low / 2
     # A wild value must not decide this, nor may one column in another unit slip through.
     if (stats.quantile(0.98) / 2 - stats.quantile(0.02) / 2).max() > _WIDEST_RANGE * np.median(ranges):
@@ -100,6 +123,13 @@ def blanks_mean_absent(stats: Statistics) -> bool:
         return False
     if np.median(blank) < _LEAST_BLANK or not within(stats.quantile(0.5), 10):
         return False
+    # Blanks that come in blocks, or are spelt NA, are values that nobody has.
+    gaps = np.isnan(stats.values)
+    if len(np.unique(gaps[:64], axis=1).T) <= min(len(blank), 64, len(stats.rows) / 2):
+        return False
+    for column, line in zip(stats.columns[:20], gaps, strict=False):
+        if any(text.strip() not in _NOTHING for text in column.texts(stats.rows[line][:5])):
+            return False
     pooled = stats.pooled
     if stats.whole.all() and pooled[-1] <= 10:
         # Tallies are mostly 1, whereas a blank among ratings is a question that was skipped.

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from covey.prepare.kinds.statistics import Statistics, within
+from covey.prepare.kinds.evidence.statistics import Statistics, within
 
 FEWEST_TIMES = 4
 _MONTHS = (

@@ -4,7 +4,8 @@ import re
 
 import numpy as np
 
-from covey.prepare.kinds.statistics import Statistics, words_of
+from covey.prepare.kinds.evidence.statistics import Statistics
+from covey.tables.programs import heading_words
 
 # In fewer rows, any measurement may happen to take two values.
 FEWEST_ROWS = 12
@@ -25,7 +26,7 @@ def code_columns(stats: Statistics) -> list[str]:
     return [
         stats.names[line]
         for line in np.flatnonzero(stats.whole & few & (stats.high > stats.low)).tolist()
-        if flags[line] or _CATEGORY.fullmatch(words_of(stats.names[line]))
+        if flags[line] or _CATEGORY.fullmatch(heading_words(stats.names[line]))
     ]
 
 

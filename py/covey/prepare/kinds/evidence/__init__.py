@@ -1,0 +1,1 @@
+"""What the kinds go by: tests on a table's numbers, names and words."""

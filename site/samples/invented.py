@@ -1,0 +1,55 @@
+"""The invented samples: a matrix of gene counts and a survey, each from a fixed seed."""
+
+import numpy as np
+import pandas as pd
+
+STAGES = ("Control", "Early", "Late")
+# Each response as log2 fold changes at the three stages.
+RESPONSES = {
+    "early": (0, 2.5, 0.3),
+    "late": (0, 0.3, 2.5),
+    "lasting": (0, 2.2, 2.2),
+    "falling": (0, -2, -2.3),
+}
+AGREEMENT = ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree"]
+FREQUENCY = ["Never", "Rarely", "Sometimes", "Often", "Always"]
+SHOPPERS = ("cook", "saver", "hurried")
+# Each question's scale, and the typical step on it, from 0 to 4, of each sort of shopper.
+QUESTIONS = {
+    "I enjoy cooking": (AGREEMENT, (3.6, 2.2, 0.6)),
+    "Price comes first": (AGREEMENT, (0.9, 3.7, 1.4)),
+    "I am short of time": (AGREEMENT, (1.2, 1.3, 3.6)),
+    "Origin matters": (AGREEMENT, (3.5, 0.8, 1.2)),
+    "I try new foods": (AGREEMENT, (3.4, 0.8, 2.4)),
+    "Uses a list": (FREQUENCY, (2.6, 3.6, 0.6)),
+    "Buys ready meals": (FREQUENCY, (0.4, 1.1, 3.4)),
+    "Uses coupons": (FREQUENCY, (0.8, 3.4, 0.7)),
+}
+TICKS = {"Market": (0.9, 0.08, 0.05), "Discounter": (0.08, 0.93, 0.08), "Delivery": (0.07, 0.05, 0.9)}
+
+
+def genes() -> pd.DataFrame:
+    """Negative binomial counts for 240 genes, in four samples of unequal depth at each of three stages."""
+    random, count = np.random.default_rng(13), 240
+    responses = random.permutation(np.repeat(list(RESPONSES), [60, 50, 40, 90]))
+    changes = np.array([RESPONSES[name] for name in responses]) * random.uniform(0.7, 1.3, (count, 1))
+    levels, depths = random.lognormal(5.5, 1.6, (count, 1)), random.uniform(0.5, 2, 12)
+    means = levels * 2.0 ** changes.repeat(4, axis=1) * depths
+    samples = [f"{stage} {replicate}" for stage in STAGES for replicate in range(1, 5)]
+    table = pd.DataFrame(random.poisson(means * random.gamma(25, 1 / 25, means.shape)), columns=samples)
+    table.insert(0, "Gene", [f"G{number:03}" for number in range(1, count + 1)])
+    return table.assign(Response=responses)
+
+
+def survey() -> pd.DataFrame:
+    """Worded answers and ticks from three sorts of shopper, with a few questions skipped."""
+    random, count = np.random.default_rng(13), 180
+    sorts = random.choice(3, count, p=[0.3, 0.4, 0.3])
+    ages = np.rint(random.normal(np.array([48, 52, 34])[sorts], 11)).clip(18, 85).astype(int)
+    table = pd.DataFrame({"Respondent": [f"R{number:03}" for number in range(1, count + 1)], "Age": ages})
+    for question, (scale, typical) in QUESTIONS.items():
+        steps = np.rint(random.normal(np.array(typical)[sorts], 0.7)).clip(0, 4).astype(int)
+        table[question] = np.where(random.random(count) < 0.01, "", np.array(scale)[steps])
+    for place, chances in TICKS.items():
+        table[place] = np.where(random.random(count) < np.array(chances)[sorts], "x", "")
+    return table.assign(Segment=np.array(SHOPPERS)[sorts])
