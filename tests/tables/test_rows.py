@@ -93,6 +93,11 @@ def test_small_numbers_that_add_up_by_chance_are_rows():
         )
 
 
+def test_a_running_sum_that_wanders_about_zero_meets_no_row():
+    values = np.random.default_rng(0).integers(-99, 99, (21_000, 2)) + 0.5
+    assert read("a,b\n" + "".join(f"{a},{b}\n" for a, b in values)).row_count == 21_000
+
+
 @pytest.mark.parametrize(
     "rows",
     [
@@ -101,6 +106,7 @@ def test_small_numbers_that_add_up_by_chance_are_rows():
         "Ed,gone,away\nAnn,1,2\nBob,4,3\nCy,9,7\n",
         "Ann,1,2\nBob,4,3\nCy,9,7\nSaint Vincent and the Grenadines,,\n",
         "Ann,1,2\nBob,4,3\nCy,9,7\n\nEd,absent,sick\nDi,3,3\nFay,2,8\n",
+        "Ann,1,2\nBob,4,3\nThe United Kingdom of Great Britain and Northern Ireland,,\nA. B. Lee Ltd.,,\n",
         "a,125.5,251\nb,251,502\nc,376.5,753\n",
         "a,1000,10\nb,2000,20\nc,3000,30\nd,5000,50\ne,8000,80\nf,13000,130\n",
         "a,10.5,3.25\na,10.5,3.25\nb,20.5,7.75\nb,20.5,7.75\n",

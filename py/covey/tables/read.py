@@ -121,6 +121,7 @@ def read_bytes(
         found.choices += ("pairs",)
     if any(column.notation.codes for column in table.columns):
         found.choices += ("blank_codes",)
+        table = replace(table, reading=replace(table.reading, blank_codes="blank"))
     return replace(table, findings=found)
 
 

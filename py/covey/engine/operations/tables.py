@@ -152,7 +152,7 @@ def _skipped_lines(table: Table, wanted: slice, columns: slice) -> list[SkippedL
     for first, last in zip(*(each[wanted] for each in skipped.listed(table.row_count)), strict=True):
         line = skipped.cells[first]
         filled = np.count_nonzero(line.lengths)
-        fits = filled > 1 and filled == np.count_nonzero(line[places].lengths)
+        fits = filled == np.count_nonzero(line[places].lengths) and line[places[1:]].lengths.any()
         found.append(
             SkippedLine(
                 line=int(skipped.lines[first]),
@@ -180,5 +180,7 @@ def _with_roles(table: Table, recipe: RecipeValues) -> Work[Table]:
 def _is_stray(column: Column, row: int) -> bool:
     if column.numbers is None or not column.blank[row]:
         return False
-    parsed = parse(column.texts([row])[0], column.decimal)
-    return parsed is None or not math.isnan(parsed[0])
+    text = column.texts([row])[0]
+    if parsed := parse(text, column.decimal):
+        return not math.isnan(parsed[0]) and parsed[0] not in column.notation.codes
+    return column.notation.parse(text, column.decimal) is None

@@ -8,8 +8,8 @@ from covey.arrays import Flags, Ints
 from covey.tables.format1.totals import find_totals
 from covey.tables.grid import Grid
 from covey.tables.infer.numbers import is_number, parse
-from covey.tables.layout.footer import find_repeats, find_second_table
 from covey.tables.layout.header_search import COMMENT_MARKS, SEARCHED_COLUMNS, SEARCHED_ROWS, Search
+from covey.tables.layout.later_headers import find_repeats, find_second_table
 from covey.tables.layout.rules import Body, LineRules
 from covey.tables.layout.skipped import Use, Uses
 from covey.tables.layout.subheader import Subheaders

@@ -121,7 +121,8 @@ def find_contents(cells: Cells, decimal: str, hints: Hints) -> Work[Contents]:
     numbers, strays = yield from read_numbers(cells, decimal)
     if hints.may_differ and strays.any():
         other = "." if decimal == "," else ","
-        if all(parse(text, other) for text in cells[strays].sample(20)):
+        unread = [text.strip() for text in cells[strays].sample(20) if not parse(text, other)]
+        if not unread or (not hints.is_literal and all(map(is_notated, unread))):
             retry, left = yield from read_numbers(cells, other)
             if left.sum() < strays.sum() and not (left & ~strays).any():
                 numbers, strays, decimal = retry, left, other

@@ -63,21 +63,26 @@ class Notation:
 
 def parse_flagged(text: str, decimal: str) -> float | None:
     flagged = _FLAG.fullmatch(text[:60])
-    number = parse(flagged[1], decimal) if flagged else None
+    number = _parse_either(flagged[1], decimal) if flagged else None
     return number[0] if number and (parse(text, decimal) or (0, "s"))[1] == "s" else None
 
 
 def parse_limit(text: str, decimal: str) -> float | None:
     limit = _LIMIT.fullmatch(text[:60])
-    number = parse(limit[2] or limit[3], decimal) if limit else None
+    number = _parse_either(limit[2] or limit[3], decimal) if limit else None
     if not limit or not number or not math.isfinite(number[0]):
         return None
     return number[0] / 2 if limit[1] and number[0] > 0 else number[0]
 
 
+def _parse_either(text: str, decimal: str) -> tuple[float, str] | None:
+    """A spreadsheet saves numbers with its own decimal mark, but leaves a text like "<0.5" as typed."""
+    return parse(text, decimal) or parse(text, "," if decimal == "." else ".")
+
+
 def is_notated(text: str) -> bool:
-    """Whether some notation could read `text`, under either decimal mark."""
-    readings = (read(text, mark) for read in (parse_flagged, parse_limit) for mark in ".,")
+    """Whether some notation could read `text`."""
+    readings = (read(text, ".") for read in (parse_flagged, parse_limit))
     return bool(_WITHHELD.fullmatch(text)) or any(value is not None for value in readings)
 
 

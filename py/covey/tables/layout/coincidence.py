@@ -36,6 +36,7 @@ _RELATIVE_ERROR = 1e-6
 _UNMATCHED_FACTOR = 3
 # Columns are seldom independent, so many weak matches must not add up to a strong one.
 _WEAKEST_MATCH = 0.1
+_FEWEST_TO_CORRELATE = 4
 
 
 class Match(NamedTuple):
@@ -55,10 +56,17 @@ def resolution(values: Floats) -> Floats:
 
 
 def column_resolution(values: Floats) -> Floats:
-    """How finely each column is written, by the lower quartile of a sample of its values."""
-    sample = values[:: max(1, len(values) // 200)]
-    steps = [np.sort(resolution(column[np.abs(column) > 0])) for column in sample.T]
-    return np.array([found[len(found) // 4] if len(found) else 1.0 for found in steps])
+    """The step between the values that each column can take, such as 0.01 or 5, judged by a sample."""
+    steps = np.ones(values.shape[1])
+    for place, column in enumerate(values[:: max(1, len(values) // 200)].T):
+        column = column[np.abs(column) > 0]
+        if len(column):
+            own = resolution(column)
+            steps[place] = step = np.sort(own)[len(own) // 4]  # A mean may have more digits than the rest.
+            multiples = np.rint(column[own >= step] / step)
+            if len(multiples) > 8 and np.abs(multiples).max() < 2**53:
+                steps[place] *= max(1, np.gcd.reduce(np.diff(multiples.astype(np.int64))))
+    return steps
 
 
 def sum_tolerance(terms: int, steps: Floats) -> Floats:
@@ -78,6 +86,8 @@ def match(row: Floats, parts: Floats, steps: Floats, statistics: Iterable[str]) 
     row, parts, steps = row[known], parts[:, known], steps[known]
     own_steps = resolution(row)
     rounding = np.minimum(own_steps, 1) / 2 + _RELATIVE_ERROR * np.abs(row)
+    offsets = (row - np.nanmin(parts, axis=0)) / steps
+    window = np.where(np.abs(offsets - np.rint(offsets)) < 1e-6, steps, np.minimum(steps, own_steps))
     chances, matched = np.ones(len(row)), np.zeros(len(row), np.bool_)
     with warnings.catch_warnings(action="ignore"):  # One value has no deviation, and NaN matches nothing.
         spread, ties = 2 * np.nanstd(parts, axis=0), (parts == row).mean(axis=0)
@@ -87,11 +97,26 @@ def match(row: Floats, parts: Floats, steps: Floats, statistics: Iterable[str]) 
             tolerance, scale = rounding * (1 if name in ("sum", "mean", "min", "max") else 1.9), spread
             if name == "sum":
                 tolerance = rounding + sum_tolerance(len(parts), steps)
-                # To be exactly as large as many rows together is rarer still.
-                scale = np.maximum(np.abs(row), spread / 2) * np.where(error < steps / 2, len(parts) - 1, 1)
+                # To be the largest row, and exactly as large as many together, is rarer still.
+                is_rare = (error < steps / 2) & (np.abs(row) > np.nanmax(np.abs(parts), axis=0))
+                scale = np.maximum(np.abs(row), spread / 2) * np.where(is_rare, len(parts) - 1, 1)
             is_close: Flags = error <= tolerance
-            chance = np.maximum((2 * error + np.minimum(steps, own_steps)) / scale, ties)
+            chance = np.maximum((2 * error + window) / scale, ties)
             chances = np.fmin(chances, np.where(is_close & (row != 0) & (chance < _WEAKEST_MATCH), chance, 1))
             matched |= is_close
+        if np.count_nonzero(chances < 1) > 1 and len(parts) >= _FEWEST_TO_CORRELATE:
+            chances = np.fmin(chances / _unexplained(parts, chances), 1)
     chance = np.prod(np.where(matched, chances, _UNMATCHED_FACTOR))
     return Match(min(float(chance), 1), float(matched.mean()))
+
+
+def _unexplained(parts: Floats, chances: Floats) -> Floats:
+    """The share of each column's spread that no better-matched column explains: only that is new evidence."""
+    sample = parts[:: max(1, len(parts) // 100)]
+    scores = np.nan_to_num((sample - np.nanmean(sample, axis=0)) / np.nanstd(sample, axis=0))
+    correlations = (scores[:, :, None] * scores[:, None, :]).mean(axis=0)
+    ranks = chances.argsort(kind="stable").argsort()
+    shares: Floats = np.sqrt(
+        np.maximum(1 - np.where(ranks[:, None] > ranks, correlations**2, 0).max(axis=1), 0)
+    )
+    return shares

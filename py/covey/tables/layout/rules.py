@@ -7,9 +7,10 @@ import numpy as np
 from covey.arrays import Flags, Ints
 from covey.tables.cells import has_byte
 from covey.tables.grid import Grid
-from covey.tables.layout.footer import find_comments, find_footnotes, find_repeats, find_second_table
+from covey.tables.layout.footer import find_comments, find_footnotes
 from covey.tables.layout.header import guess_header
 from covey.tables.layout.header_search import count_comments
+from covey.tables.layout.later_headers import find_repeats, find_second_table
 from covey.tables.layout.skipped import Use, Uses
 from covey.tables.layout.subheader import Subheaders
 from covey.tables.layout.totals import find_totals

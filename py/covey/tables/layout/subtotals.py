@@ -90,8 +90,12 @@ def _next_total(
         first_mean = 2 if size <= _NEARBY_ROWS else len(values) - start - END_ROWS
         for stop in sorted({row + 1, closest_mean(window, steps, first_mean)} - tried):
             tried.add(stop)
-            if stop > 1 and (chance := chance_of_total(window[stop], window[:stop], steps)) < best[1]:
-                best = start + stop, chance
+            if stop > 1:
+                chance = chance_of_total(window[stop], window[:stop], steps)
+                # A mean, or a sum that wanders about zero, had as many chances to be met as there were rows.
+                is_largest = (np.abs(window[stop]) > np.fmax.reduce(np.abs(window[:stop]))).any()
+                chance *= 1 if is_largest or start + stop + 1 == len(values) else stop
+                best = (start + stop, chance) if chance < best[1] else best
         if best[1] < VERY_UNLIKELY or (best[1] < _POSSIBLE and size >= _NEARBY_ROWS):
             return best
         if start + size >= len(values) or (size >= _NEARBY_ROWS and not (np.abs(sums[-1]) < reach).any()):

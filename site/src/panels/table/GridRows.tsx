@@ -89,16 +89,19 @@ export function SkippedRow({
           {content({ row: position, column })}
         </div>
       ))}
-      {skipped && <Reason text={`${lines}: ${reason}`} />}
+      {skipped && <Reason prefix={`${lines}: `} text={reason} />}
     </div>
   );
 }
 
 /** Stays in sight at the end of a line, however the grid is scrolled. */
-function Reason({ text }: { text: string }) {
+function Reason({ prefix = "", text }: { prefix?: string; text: string }) {
   return (
-    <div class="reason" role="gridcell" title={text}>
-      <span>{text}</span>
+    <div class="reason" role="gridcell" title={prefix + text}>
+      <span>
+        <span class="line-number">{prefix}</span>
+        {text}
+      </span>
     </div>
   );
 }
