@@ -1,4 +1,4 @@
-"""What the scatter and the heatmap are fed."""
+"""What the figures are fed, and which comes first."""
 
 import numpy as np
 import pytest
@@ -6,12 +6,16 @@ from numpy.testing import assert_allclose
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.decomposition import PCA
+from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import scale
 
 import covey
 from covey.analysis.cache import Cache
 from covey.analysis.figures.heatmap import heatmap
+from covey.analysis.figures.lines import lines
+from covey.analysis.figures.registry import draw, figures_of
 from covey.analysis.figures.scatter import scatter
+from covey.export.tables.columns import column_sheet
 from covey.projections.linear import principal_components
 from covey.work import finish
 from prepare.preparing import _, analysed, noise, said
@@ -116,3 +120,106 @@ def test_jaccard_distance_with_skipped_blanks_has_a_heatmap():
     cells = heatmap_of(result)
     assert cells.column_linkage.shape == (2, 4)
     assert cells.notes == ["The tree of the columns: Average linkage and Euclidean distance."]
+
+
+def result_of(columns, /, **choices):
+    return covey.analyse(covey.read_table(columns), covey.Recipe(**choices))
+
+
+def named(matrix, names="abcdefgh"):
+    return dict(zip(names, matrix.T, strict=False))
+
+
+@pytest.mark.parametrize("shape", [(80, 6), (300, 200)])
+def test_any_two_components_and_their_loadings_equal_scikit_learns(shape):
+    points = noise(*shape) * np.geomspace(50, 0.5, shape[1])
+    names = [f"m{column}x" for column in range(shape[1])]
+    result = result_of(named(points, names), kind="plain", scale="none", k=2)
+    figure, reference = scatter_of(result, components=[4, 2], loadings=True), PCA(4, svd_solver="full")
+    scores = reference.fit_transform(points)[:, [3, 1]]
+    assert_allclose(np.column_stack([figure.x, figure.y]), scores, atol=1e-4)
+    assert [axis.component for axis in figure.axes] == [4, 2]
+    loadings = reference.components_[[3, 1]].T * scores.std(axis=0)
+    longest = np.argsort(-np.hypot(*loadings.T))[:10]
+    assert [each.feature for each in figure.loadings] == [names[column] for column in longest]
+    assert_allclose([[each.x, each.y] for each in figure.loadings], loadings[longest], atol=1e-4)
+    assert "the first two" in scatter_of(result, components=[1, 999]).notes[0]
+
+
+def test_a_logged_column_gets_a_log_axis_that_reads_in_its_own_units():
+    spend = np.round(np.exp(noise(60, 1)[:, 0] * 2))
+    figure = scatter_of(result_of({**named(X[:60]), "spend": spend}, log=["spend"], k=2), ["a", "spend"])
+    across, up = figure.axes
+    assert figure.scales == "fitted" and across.log_shift is None
+    assert_allclose(2 ** (up.offset + up.factor * figure.y) - up.log_shift, spend, atol=1e-6)
+
+
+def test_places_have_north_up_and_are_not_split_at_the_date_line():
+    places = {"latitude": [-17, -18, -13, -21, -36, -41], "longitude": [178, 179, -172, -175, 175, 174]}
+    result = result_of(places, k=2)
+    figure = scatter_of(result)
+    assert figure.y.tolist() == places["latitude"]
+    assert_allclose(figure.x * figure.axes[0].factor, [178, 179, 188, 185, 175, 174])
+    assert finish(figures_of(result, Cache())) == ["scatter", "heatmap", "describe"]
+
+
+def test_lines_are_each_clusters_mean_and_quantiles_without_its_blanks():
+    values = np.vstack([X, X + 40, [[500] * 5]])
+    values[3, 2] = np.nan
+    result = result_of(named(values), kind="plain", scale="none", algorithm="density", min_cluster_size=20)
+    figure = finish(lines(result, Cache(), {}))
+    assert figure.clusters.tolist() == [0, 1, -1]
+    for chart, cluster in enumerate(figure.clusters):
+        own = values[result.labels == cluster]
+        assert_allclose(figure.mean[chart], np.nanmean(own, axis=0), rtol=1e-6)
+        ends = np.nanquantile(own, [0.1, 0.9], axis=0)
+        assert_allclose([figure.low[chart], figure.high[chart]], ends, rtol=1e-6)
+
+
+def test_series_open_as_lines_and_keep_their_years_in_order():
+    years = [str(year) for year in range(1990, 1998)]
+    result = result_of(named(noise(40, 8).cumsum(axis=1) + 20, years), k=2)
+    assert finish(figures_of(result, Cache()))[0] == "lines"
+    assert (heatmap_of(result).columns, heatmap_of(result).column_linkage) == (years, None)
+    assert heatmap_of(result, column_order="tree").column_linkage is not None
+
+
+@pytest.mark.parametrize("choices", [{"k": 2}, {"algorithm": "tree", "metric": "gower"}])
+def test_a_category_is_one_column_of_the_heatmap(choices):
+    owns, smokes = np.resize(["yes", "no", "maybe"], 80), np.resize(["no", "yes"], 80)
+    columns = {"owns": owns, "a": X[:, 0], "smokes": smokes, "b": X[:, 1]}
+    result = result_of(columns, kind="plain", columns=list(columns), **choices)
+    figure = heatmap_of(result, column_order="file")
+    assert (figure.columns, figure.categorical.tolist()) == (list(columns), [True, False, True, False])
+    assert sorted(figure.levels) == ["maybe", "no", "yes"]
+    assert ([owns, smokes] == np.take(figure.levels, figure.values[:, [0, 2]].astype(int)).T).all()
+    assert heatmap_of(result).columns == ["a", "b", "owns", "smokes"]
+
+
+def test_the_cut_of_the_columns_is_scipys_and_is_what_is_exported():
+    values = noise(80, 8) + np.tile(X, 2)[:, :8]
+    result = result_of(named(values), kind="plain", algorithm="tree", linkage="average")
+    cut = heatmap_of(result, column_k=3).column_cut
+    letters = [cut.names[cluster] for cluster in cut.node_clusters[:8]]
+    reference = hierarchy.fcluster(hierarchy.linkage(scale(values).T, "average"), 3, "maxclust")
+    assert adjusted_rand_score(letters, reference) == 1
+    exported = [column.texts(np.arange(8)) for column in finish(column_sheet(result, Cache(), 3)).columns]
+    assert exported == [list("abcdefgh"), letters]
+    assert len(heatmap_of(result, column_k=99).column_cut.names) == 8
+
+
+@pytest.mark.parametrize(
+    ("groups", "choices", "first"),
+    [(3, {}, "scatter"), (8, {}, "map"), (8, {"algorithm": "tree"}, "dendrogram")],
+)
+def test_the_map_comes_first_only_where_two_components_hide_the_clusters(groups, choices, first):
+    corners = noise(240, 8) + 8 * np.eye(8)[np.arange(240) % groups]
+    result = result_of(named(corners), scale="none", k=groups, **choices)
+    assert finish(figures_of(result, Cache()))[0] == first
+
+
+def test_the_dendrogram_has_strips_only_when_they_are_chosen():
+    result = result_of({**named(X), "kind": [row[-1] for row in ROWS]}, algorithm="tree")
+    assert not finish(draw("dendrogram", result, Cache(), {})).strips
+    (strip,) = finish(draw("dendrogram", result, Cache(), {"strips": ["kind"]})).strips
+    assert [strip.levels[code] for code in strip.codes] == [row[-1] for row in ROWS]

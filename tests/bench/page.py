@@ -44,7 +44,7 @@ CANCEL = """async () => {
 
 def measure(bench):
     bench.table("Job", "Step", "Time", "Longest task", "In CPU time", "Longest silence of the engine")
-    jobs = [("Tree", 5_000, 32), ("Tree", 200_000, 4), ("k-means", 1_000_000, 8)]
+    jobs = [("Tree", 5_000, 32), ("Tree", 200_000, 4), ("k-means", 1_000_000, 8), ("Map", 100_000, 16)]
     for method, rows, columns in jobs:
         name = f"{method}, {rows:,} × {columns}"
         if bench.wants(name):
@@ -100,6 +100,11 @@ def use(bench, page, name, method, path):
         with step("Drag the cut"):
             drag_cut(page, 500, steps=30)
         enter(page, "Number of clusters", 20)
+    elif method == "Map":
+        enter(page, "Number of clusters", 20)
+        press(page, "Scatter")
+        with step("Map, drawn as it settles"):
+            press(page, "Map")
     else:
         with step("k = 20, draw"):
             enter(page, "Number of clusters", 20)

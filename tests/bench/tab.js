@@ -61,6 +61,22 @@ const JOBS = {
     const whole = { ...request, data: numbers(), columns: input.columns };
     return [() => engine.hdbscan(whole, options), (fit) => fit.labels];
   },
+  umap(request, options) {
+    const whole = { ...request, data: numbers(), columns: input.columns };
+    return [() => engine.umap(whole, options), (points) => points];
+  },
+  "embedding-atlas"({ seed }) {
+    const [data, { columns }] = [Float32Array.from(numbers()), input];
+    async function embed() {
+      const { createUMAP } = await import(
+        /* @vite-ignore */ `${new URL("embedding-atlas/umap.js", location)}`
+      );
+      const map = await createUMAP(data.length / columns, columns, 2, data, { nNeighbors: 15, seed });
+      await map.run();
+      return map.embedding;
+    }
+    return [embed, (points) => points];
+  },
   csv() {
     const subject = { data: { file: new File([input.bytes], "table.csv") }, recipe: {} };
     async function cells({ table }) {

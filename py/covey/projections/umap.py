@@ -76,7 +76,11 @@ def embed(space: Space, start: Floats, neighbours: int = NEIGHBOURS, seed: int =
 
     def whole() -> Floats:
         placed = points.astype(np.float64)
-        return placed if offsets is None else placed[distinct.inverse] + offsets * np.ptp(placed)
+        return (
+            placed
+            if offsets is None
+            else placed[distinct.inverse] + offsets * (np.ptp(placed, axis=0).max() or 1)
+        )
 
     if len(points) > 1:
         for report in _descend((yield from neighbour_graph(near)), points, random):
