@@ -16,6 +16,7 @@ from covey.assess.selection.choose_k import suggest_k
 from covey.assess.selection.sensitivity import try_settings
 from covey.export.report import Views, write_report
 from covey.export.sharing.disclosure import Disclosure
+from covey.project.project import Presentation
 from covey.work import finish
 
 
@@ -146,7 +147,7 @@ def test_an_awkward_table_gets_all_its_evidence_and_a_report(name):
     assert evidence.verdict.structure != "none" and 1 <= len(evidence.verdict.sentences) <= 3
     assert len(evidence.verdict.stability) == len(result.sizes)
     report = finish(
-        write_report(result, [], Disclosure([], True), evidence=evidence, views=Views("", ""))
+        write_report(result, Presentation(), Disclosure([], True), evidence=evidence, views=Views("", ""))
     ).decode()
     held = json.loads(report.split('id="report">')[1].split("</script>")[0], parse_constant=pytest.fail)
     assert held["evidence"]["verdict"]["sentences"] == evidence.verdict.sentences

@@ -3,22 +3,26 @@
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from scipy.cluster.hierarchy import leaves_list
 
 from assess.made import analysed, blobs
 from browser.helpers import axe_violations
 from browser.workbench import as_csv
+from covey.analysis.cache import Cache
+from covey.analysis.figures.dendrogram import drawn_tree
 from covey.export.methods import methods_text
 from covey.export.report import write_report
 from covey.export.sharing.disclosure import default_disclosure
+from covey.project.project import NamedFile, Presentation
 from covey.work import finish
 
 MARKUP = """<!--<script></script><img src=x onerror="document.title='ran'">'"""
 VIEWS = ["dendrogram", "scatter", "heatmap", "gap", "stability", "settings", "sweep", "silhouette"]
 
 
-def written(folder, result, names=()):
-    path = folder / "report.html"
-    path.write_bytes(finish(write_report(result, names, default_disclosure(result, {}))))
+def written(folder, result, names=(), pictures=(), **display):
+    path, shown = folder / "report.html", Presentation(names, pictures, display)
+    path.write_bytes(finish(write_report(result, shown, default_disclosure(result, display))))
     return path
 
 
@@ -41,7 +45,7 @@ def report(open_shared_page, path):
 
 
 def test_it_is_small_and_holds_every_figure_the_verdict_and_the_methods(report, path, result):
-    assert path.stat().st_size < 400_000
+    assert path.stat().st_size < 450_000
     for view in VIEWS:
         expect(report.locator(f"[data-view={view}] svg").first).to_be_visible()
     expect(report.locator(".verdict")).to_contain_text("3 distinct groups")
@@ -51,13 +55,41 @@ def test_it_is_small_and_holds_every_figure_the_verdict_and_the_methods(report, 
     assert axe_violations(report) == []
 
 
+def test_it_opens_with_what_was_found_then_the_verdict_then_the_evidence(report, result):
+    titles = report.locator("h2, .question h3").all_inner_texts()
+    assert titles[:5] == ["The clusters", "Profiles", "Rules", "Members", "Should you believe them?"]
+    expect(report.locator("[data-view]").first).to_have_attribute("data-view", "dendrogram")
+    expect(report.locator(".describe-table thead")).to_contain_text(MARKUP[:40])
+    expect(report.locator(".describe-rules")).to_contain_text(result.rules.notes[0])
+
+
+def test_it_shows_the_figure_as_the_page_did_and_only_the_chosen_columns(built_site, open_page, tmp_path):
+    X = blobs(np.random.default_rng(0), 60, 3, 2, 10).round(2).tolist()
+    rows = [[f"owl{n}", *x, "ab"[n % 2], "cd"[n % 3 > 0], ["fit", "ailing"][n % 2]] for n, x in enumerate(X)]
+    result = analysed(as_csv(["name", "x", "y", "z", "site", "kind", "health"], rows), algorithm="tree", k=2)
+    pictures = [NamedFile("OWL7.svg", "image/svg+xml", b'<svg xmlns="http://www.w3.org/2000/svg"/>')]
+    display = {"figure": "scatter", "axes": ["z", "x"], "colour": "site", "classes": "kind"}
+    path = written(tmp_path, result, pictures=pictures, **display, flipped=[118])
+    assert "ailing" not in path.read_text()
+    report = open_page(path.as_uri(), offline=True)
+    first = report.locator("[data-view]").first
+    expect(first.locator(".axis-bottom")).to_contain_text("z")
+    expect(first.locator(".figure-legend")).to_contain_text("site")
+    expect(report.locator(".cross-table")).to_have_attribute("aria-label", "Clusters against kind")
+    expect(report.locator(".describe-table")).to_contain_text("site: a")
+    expect(report.locator("[data-view=dendrogram] image[href^='data:image/svg']")).to_have_count(1)
+    top = report.locator("[data-view=heatmap] .row-labels text").first.text_content()
+    unflipped = finish(drawn_tree(result, Cache())).linkage
+    assert top == f"owl{leaves_list(np.vstack([unflipped[:-1], unflipped[-1, [1, 0, 2, 3]]]))[0]}"
+
+
 def test_the_users_text_stays_text(report):
     expect(report.locator(".cross-table")).to_contain_text(MARKUP[:60])
-    assert (report.title(), report.locator("img[src]").count()) == ("Clusters in made.csv", 0)
+    assert (report.title(), report.locator("img[src=x]").count()) == ("Clusters in made.csv", 0)
 
 
 def test_it_prints_on_a_few_pages_and_fits_a_phone(report):
-    assert 3 <= report.pdf(format="A4").count(b"/Type /Page\n") <= 7
+    assert 3 <= report.pdf(format="A4").count(b"/Type /Page\n") <= 10
     report.set_viewport_size({"width": 390, "height": 800})
     report.wait_for_function("() => document.documentElement.scrollWidth <= innerWidth")
 

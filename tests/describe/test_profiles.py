@@ -78,7 +78,7 @@ def test_a_cluster_that_is_one_known_class_is_named_after_it():
 
 def test_the_view_ranks_the_columns_and_its_histograms_are_numpys(shop):
     result, frame = shop
-    shown = finish(description(result, Cache(), "median"))
+    shown = finish(description(result, Cache(), {"statistic": "median"}))
     assert [(line.column, line.is_feature) for line in shown.lines[:3]] == [
         ("income", True),
         ("visits", True),

@@ -99,7 +99,7 @@ def assert_as_declared(name, /, **request):
 @pytest.mark.parametrize("algorithm", ["kmeans", "tree"])
 def test_answers_about_a_table_arrive_as_declared(algorithm):
     file = wire.File("iris.csv", (ROOT / "site/samples/iris.csv").read_bytes(), key="iris")
-    checks = [f"assess.{check}" for check in ("verdict", "settings", "sweep", "scores", "truth", "profiles")]
+    checks = [f"assess.{check}" for check in ("verdict", "settings", "sweep", "scores", "truth")]
     for name in ["tables.preview", "results.analyse", "results.scatter", "heatmap.figure", *checks]:
         assert_as_declared(name, data={"file": file}, recipe={"algorithm": algorithm, "k": 3})
 

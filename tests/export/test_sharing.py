@@ -49,7 +49,7 @@ def packed(given, recipe, display=None, **changes):
 
 def reported(given, recipe, **changes):
     disclosure = finish(sharing.contents(given, recipe, {})).disclosure | changes
-    return finish(sharing.report(given, recipe, disclosure, [], "", "")).decode()
+    return finish(sharing.report(given, recipe, disclosure, [], [], {}, "", "")).decode()
 
 
 CLUSTERED = {"columns": ["x", "y", "z"], "k": 2}

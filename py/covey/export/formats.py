@@ -65,7 +65,7 @@ class Format:
 
 
 def _workbook(export: Export) -> Work[bytes]:
-    summaries = yield from summary_sheets(export.result, export.presentation.names)
+    summaries = yield from summary_sheets(export.result, export.presentation.names, export.cache)
     return (yield from workbook((yield from export.sheet()), summaries))
 
 
@@ -86,7 +86,7 @@ def _report(export: Export) -> Work[bytes]:
 
     return write_report(
         export.result,
-        export.presentation.names,
+        export.presentation,
         default_disclosure(export.result, export.presentation.display),
         evidence=export.evidence,
         cache=export.cache,

@@ -6,7 +6,7 @@ import hashlib
 import html
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,14 +14,14 @@ import numpy as np
 
 from covey.analysis.cache import Cache
 from covey.analysis.result import Result
-from covey.assess.describe.profiles import describe
 from covey.assess.evidence import Evidence, gather_evidence
 from covey.assess.scores.external import compare
 from covey.errors import CoveyError
 from covey.export.methods import methods_text
 from covey.export.report_data import report_data
-from covey.export.sharing.disclosure import Disclosure
+from covey.export.sharing.disclosure import Disclosure, disclosed_display
 from covey.export.sharing.redact import redact
+from covey.project.project import Presentation
 from covey.work import Progress, Work
 
 _ARRAY_TYPES = {"float64": "Float64", "float32": "Float32", "bool": "Uint8"}
@@ -44,7 +44,7 @@ class Views:
 
 def write_report(
     result: Result,
-    names: Sequence[str],
+    presentation: Presentation,
     disclosure: Disclosure,
     *,
     evidence: Evidence | None = None,
@@ -55,22 +55,25 @@ def write_report(
     views = views or Views.installed()
     original, result = result, (yield from redact(result, disclosure))
     prepared = result.prepared
-    if evidence and prepared.features == original.prepared.features:
-        # Only these two checks look at the rows' names and the other columns.
-        truth = yield from compare(prepared, result.labels)
-        profiles = yield from describe(prepared, result.labels, evidence.scores.typical)
-        evidence = replace(evidence, truth=truth, profiles=profiles)
-    else:
+    presentation = replace(
+        presentation,
+        pictures=presentation.pictures if disclosure.row_names else (),
+        display=disclosed_display(prepared.table, presentation.display),
+    )
+    if not evidence or prepared.features != original.prepared.features:
         evidence = yield from gather_evidence(prepared, result.model, result.verdict)
+    # Of the checks, only this one looks at the rows' names and the other columns.
+    truth = yield from compare(prepared, result.labels, presentation.display.get("classes"))
+    evidence = replace(evidence, truth=truth)
     methods = methods_text(replace(result, verdict=evidence.verdict))
-    data = yield from report_data(result, evidence, names, methods, cache or Cache())
+    data = yield from report_data(result, evidence, presentation, methods, cache or Cache())
     yield Progress("Writing the report", 1)
     # With no "<" in it, nothing that the user wrote can end the element that holds it.
     held = json.dumps(_plain(data), separators=(",", ":")).replace("<", "\\u003c")
     script = views.script.replace("</script", "<\\/script")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; img-src data:"
-    verdict = html.escape(" ".join(evidence.verdict.worded(names).sentences))
+    verdict = html.escape(" ".join(evidence.verdict.worded(presentation.names).sentences))
     return f"""<!doctype html>
 <html lang="en">
 <head>

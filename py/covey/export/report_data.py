@@ -3,31 +3,36 @@
 The checks speak for the whole table. The figures show only as many rows as can be seen on a page.
 """
 
-from collections.abc import Sequence
+import math
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 
 from covey.analysis.cache import Cache
 from covey.analysis.figures.clusters import Clusters, drawn_clusters
 from covey.analysis.figures.dendrogram import drawn_tree
-from covey.analysis.figures.heatmap import Heatmap, heatmap
-from covey.analysis.figures.scatter import Scatter, scatter
-from covey.analysis.figures.shading import Shading
+from covey.analysis.figures.describe import Description, description
+from covey.analysis.figures.display import Display
 from covey.analysis.figures.summary import Analysis
 from covey.analysis.result import Result
-from covey.arrays import Flags, Ints
+from covey.arrays import Flags
+from covey.assess.describe.measures import MOST_DESCRIBED
+from covey.assess.describe.profiles import Profiles
 from covey.assess.evidence import Evidence
 from covey.assess.sample import MOST_CLUSTERS, draw_sample
 from covey.assess.stability.branches import pruned, runs_of
+from covey.export.report_figures import ReportFigure, report_figures, report_pictures
 from covey.prepare.draft import row_names
-from covey.wording import shortened
+from covey.project.project import Presentation
 from covey.work import Work
 
-_DRAWN_ROWS = 2000
-_HEATMAP_CELLS = 100_000
-_PICTURE_BYTES = 1_000_000
+# A table of up to so many rows is drawn whole, and a longer one by a sample of so many.
+_WHOLE_ROWS, _SAMPLED_ROWS = 5000, 2000
+_LONGEST_NAME = 200
 _RECEIPT_COLUMNS = 200
+# A page holds about so many features of so many clusters. With more clusters, there are fewer features.
+_PROFILED, _CLUSTERS_A_TABLE, _LEAST_PROFILED = 30, 5, 10
 
 
 @dataclass(frozen=True)
@@ -42,8 +47,10 @@ class Report:
     names: list[str]
     row_names: list[str] | None
     pictures: list[str] | None
-    scatter: Scatter
-    heatmap: Heatmap | None
+    figures: list[ReportFigure]
+    """The one that the page showed comes first."""
+    display: Display
+    description: Description
     doubtful: Flags | None
     evidence: Evidence
     methods: str
@@ -51,10 +58,12 @@ class Report:
 
 
 def report_data(
-    result: Result, evidence: Evidence, names: Sequence[str], methods: str, cache: Cache
+    result: Result, evidence: Evidence, presentation: Presentation, methods: str, cache: Cache
 ) -> Work[Report]:
+    names, display = presentation.names, cast(Display, presentation.display)
     prepared, verdict = result.prepared, evidence.verdict.worded(names)
-    sample = draw_sample(prepared, _DRAWN_ROWS, result.labels if len(result.sizes) <= MOST_CLUSTERS else None)
+    most = _WHOLE_ROWS if len(result.labels) <= _WHOLE_ROWS else _SAMPLED_ROWS
+    sample = draw_sample(prepared, most, result.labels if len(result.sizes) <= MOST_CLUSTERS else None)
     points, rows = sample.points, prepared.rows[sample.points]
     # Of very many clusters, only those that are drawn need a name and a colour, but numbers must hold.
     clusters, drawn = drawn_clusters(result), int(result.labels[points].max()) + 1
@@ -65,18 +74,15 @@ def report_data(
         nodes = tree.node_clusters[np.concatenate([points, len(result.labels) + merges])]
         tree = replace(tree, linkage=linkage, node_clusters=nodes)
         support = None if verdict.support is None else verdict.support[merges]
+        kept = np.flatnonzero(np.isin(len(result.labels) + merges, display.get("flipped", ())))
+        display = display | {"flipped": (len(points) + kept).tolist()}
 
-    plot = yield from scatter(result, cache, {})
-    misplaced = np.flatnonzero(np.isin(points, plot.misplaced))
-    width = len(prepared.features) or len(result.labels)
-    fits = len(points) * width <= _HEATMAP_CELLS * (1 if sample.partial else 2)
-    grid = _some_rows((yield from heatmap(result, cache, {})), points, result.labels) if fits else None
-
+    figures, left_out = yield from report_figures(result, cache, display, points)
+    pictures, unseen = report_pictures(result, rows, presentation.pictures)
+    tables = math.ceil(min(len(result.sizes), MOST_DESCRIBED) / _CLUSTERS_A_TABLE) or 1
+    described = yield from description(result, cache, display, max(_LEAST_PROFILED, _PROFILED // tables))
     features = sorted(prepared.receipt.features, key=lambda line: -round(line.share, 9))[:_RECEIPT_COLUMNS]
     match = evidence.truth.match
-    notes = sample.note("Each figure")
-    if not fits:
-        notes.append("The heatmap is left out, since it would make this file large.")
     analysis = Analysis(
         recipe={name: getattr(result.recipe, name) for name in ("algorithm", "linkage", "metric")},
         row_count=prepared.table.row_count,
@@ -94,13 +100,17 @@ def report_data(
         clustered=len(result.labels),
         cluster_count=len(result.sizes),
         names=list(names),
-        row_names=list(map(shortened, row_names(prepared.table, rows))) if prepared.table.label else None,
-        pictures=_pictures(result, rows),
-        scatter=replace(plot, x=plot.x[points], y=plot.y[points], misplaced=misplaced, choices=[]),
-        heatmap=grid,
+        row_names=[name[:_LONGEST_NAME] for name in row_names(prepared.table, rows)]
+        if prepared.table.label
+        else None,
+        pictures=pictures,
+        figures=figures,
+        display=display,
+        description=described,
         doubtful=None if verdict.doubtful is None else verdict.doubtful[points],
         evidence=replace(
             evidence,
+            profiles=Profiles([], []),
             settings=evidence.settings.worded(names),
             verdict=replace(verdict, confidence=None, doubtful=None, support=support),
             truth=replace(
@@ -108,28 +118,5 @@ def report_data(
             ),
         ),
         methods=methods,
-        notes=notes,
+        notes=[*sample.note("Each figure"), *left_out, *unseen],
     )
-
-
-def _some_rows(grid: Heatmap, points: Ints, labels: Ints) -> Heatmap:
-    def some(strip: Shading) -> Shading:
-        field = "codes" if strip.kind == "category" else "values"
-        return replace(strip, **{field: getattr(strip, field)[points]})
-
-    return replace(
-        grid,
-        values=grid.values[points],
-        row_order=None if grid.row_order is None else np.argsort(labels[points], kind="stable"),
-        row_strips=[some(strip) for strip in grid.row_strips],
-        strip_choices=[],
-    )
-
-
-def _pictures(result: Result, rows: Ints) -> list[str] | None:
-    """Only those held in the table itself: a report asks nothing of the network."""
-    column = next((column for column in result.prepared.table.columns if column.role == "picture"), None)
-    pictures = (
-        [text if text.startswith("data:image/") else "" for text in column.texts(rows)] if column else []
-    )
-    return pictures if 0 < sum(map(len, pictures)) <= _PICTURE_BYTES else None

@@ -19,7 +19,7 @@ from covey.assess.describe.rules.conditions import Condition
 from covey.assess.describe.rules.find import Rule, find_rules
 from covey.errors import CoveyError
 from covey.export.tables.sheet import cluster_names
-from covey.prepare.kinds.panel import _moments as moments_of
+from covey.prepare.kinds.panel import moments_of
 from covey.prepare.prepare import Prepared
 from covey.tables.cells import TEXT_BLOCK
 from covey.tables.table import Column, Table

@@ -1,9 +1,9 @@
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { FIGURES, type FigureProps } from "../state/figures";
 import type { Display } from "../state/fragment";
 import { findPictures } from "../state/pictures";
 import type { Shown } from "../state/session";
-import type { Mount, ResultProps, SavableView } from "../views/view";
+import type { Mount, PageSize, ResultProps, SavableView } from "../views/view";
 import { Figure } from "./Figure";
 
 interface ResultFigureProps extends Omit<ResultProps, "analysis" | "picture"> {
@@ -17,7 +17,12 @@ interface ResultFigureProps extends Omit<ResultProps, "analysis" | "picture"> {
   onCut?(height: number): void;
   onRename?(cluster: number, name: string): void;
   onDisplay(change: Display): void;
-  viewRef?: { current: Pick<SavableView<never>, "toSvg"> | null };
+  viewRef?: { current: SavableFigure | null };
+}
+
+export interface SavableFigure {
+  /** Unless `asOnScreen`, with nothing selected, found, collapsed or zoomed. */
+  toSvg(size: PageSize, asOnScreen: boolean): SVGSVGElement;
 }
 
 const NO_FILES: File[] = [];
@@ -51,6 +56,20 @@ export function ResultFigure(props: ResultFigureProps) {
     flippedColumns: display.flipped_columns,
     onFlipColumns: (flipped) => onDisplay({ flipped_columns: [...flipped] }),
   };
+  const mount = FIGURES[drawing.kind].mount as Mount<FigureProps, SavableView<FigureProps>>;
+  const view = useRef<SavableView<FigureProps> | null>(null);
+  const toSvg: SavableFigure["toSvg"] = (size, asOnScreen) => {
+    if (asOnScreen && view.current) return view.current.toSvg(size);
+    // A view that was never on screen has no working state.
+    const fresh = mount(document.createElement("div"));
+    fresh.update({ ...offer, selection: null, matches: null });
+    const svg = fresh.toSvg(size);
+    fresh.destroy();
+    return svg;
+  };
+  useLayoutEffect(() => {
+    if (viewRef) viewRef.current = { toSvg };
+  });
   return (
     <>
       {offered.length > 0 && (
@@ -64,10 +83,10 @@ export function ResultFigure(props: ResultFigureProps) {
       <Figure
         key={drawing.kind}
         class="result-figure"
-        mount={FIGURES[drawing.kind].mount as Mount<FigureProps>}
+        mount={mount}
         props={offer}
         late={analysis.rows.length > MANY_ROWS}
-        viewRef={viewRef as { current: never }}
+        viewRef={view}
       />
     </>
   );

@@ -1,13 +1,13 @@
 import type { Analysis } from "../protocol";
 import { formatCount } from "../views/numbers";
 
-const MOST_COLUMNS = 20;
+const MOST_COLUMNS = 12;
 
 /** What was left out, filled and scaled, and how much each column counts. */
 export function Receipt({ analysis: { receipt, notes } }: { analysis: Analysis }) {
   return (
     <section class="report-part">
-      <h3>What was done to the table</h3>
+      <h2>What was done to the table</h2>
       <ul>
         {[...new Set(notes)].map((note) => (
           <li key={note}>{note}</li>
@@ -15,7 +15,7 @@ export function Receipt({ analysis: { receipt, notes } }: { analysis: Analysis }
       </ul>
       <p class="help">In order: {receipt.steps.join(" ")}</p>
       {receipt.features.length > 0 && (
-        <table>
+        <table class="report-receipt">
           {receipt.features.length > MOST_COLUMNS && (
             <caption class="help">The {MOST_COLUMNS} columns that count most.</caption>
           )}

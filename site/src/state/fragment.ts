@@ -74,6 +74,7 @@ const DISPLAY: Spelling<Display> = {
     return low < high && Number.isFinite(high - low) ? [low, high] : undefined;
   },
   statistic: text,
+  classes: text,
   flipped: nodes,
   flipped_columns: nodes,
 };

@@ -32,7 +32,16 @@ export interface Shown extends FigureRequest {
 
 /** What the engine needs to know of a Display. The rest is the views' own business. */
 const asked = (display: Display) =>
-  without(display, ["figure", "cells", "marks", "palette", "limits", "flipped", "flipped_columns"]);
+  without(display, [
+    "figure",
+    "classes",
+    "cells",
+    "marks",
+    "palette",
+    "limits",
+    "flipped",
+    "flipped_columns",
+  ]);
 
 /** The build's answer to this very request, if there is one. */
 async function precomputed(request: FigureRequest): Promise<Shown | null> {

@@ -255,16 +255,19 @@ export function mountDendrogram(root: HTMLElement): SavableView<DendrogramProps>
       frame.describe(description());
       frame.drawFor(layout.leaves);
     },
-    toSvg() {
+    toSvg(size = {}) {
       const span = viewport.span(direction);
       const slots = Math.round((span[1] - span[0]) * scene.layout.tips.length);
       // The page grows to give every leaf its picture or its name, up to a poster's length.
-      const labelled = !props.picture && slots <= (props.analysis.names ? 500 : 60);
-      const [width, height] = props.picture
+      const isTall = (size.height ?? Number.POSITIVE_INFINITY) >= LEAST_LABEL_STEP * slots + 70;
+      const labelled = !props.picture && isTall && slots <= (props.analysis.names ? 500 : 60);
+      const [wide, tall] = props.picture
         ? [Math.max(1200, Math.min(4000, 7 * slots)), 720]
         : labelled
-          ? [680, Math.max(220, (slots > 60 ? 11 : 14) * slots + 70)]
+          ? [540 + Math.max(140, 1.1 * scene.widestName), Math.max(220, (slots > 60 ? 11 : 14) * slots + 70)]
           : [900, 460];
+      const { width = wide } = size;
+      const { height = labelled ? tall : Math.max(260, (tall * width) / wide) } = size;
       return onPaper({ width, height, description: description(), keys: keys() }, (sheet) =>
         drawDendrogram(sheet, { ...scene, cut: scene.tree.cut_height ?? 0 }, labelled ? "y" : "x", span),
       );

@@ -61,7 +61,7 @@ function Describe(props: DescribeProps) {
         {part === "Profile" ? (
           <>
             <ProfileTable {...props} />
-            <p class="describe-notes">{description.notes.join(" ")}</p>
+            <p class="describe-notes">{description.caption}</p>
           </>
         ) : (
           <RuleList {...props} />

@@ -15,11 +15,11 @@ import { type Drawn, drawHeatmap, planHeatmap, type Scene, type Side } from "./h
 import { rampOf } from "./heatmap/palettes";
 import { counted } from "./numbers";
 import { changed, cover, createFrame } from "./parts/frame";
-import { LEAST_LABEL_STEP, widestName } from "./parts/labels";
+import { LEAST_LABEL_STEP, NAMES_ON_PAPER, widestName } from "./parts/labels";
 import { type Key, showLegend } from "./parts/legend";
 import { type Box, contains, type Group, place } from "./parts/marks";
 import { keyboardRegion, type Target, trackPointer } from "./parts/pointing";
-import { colourStrips } from "./parts/strips";
+import { colourStrips, stripNameRoom } from "./parts/strips";
 import { BAND, boxOf } from "./parts/track";
 import { createViewport } from "./parts/viewport";
 import { onPaper } from "./save";
@@ -245,16 +245,20 @@ export function mountHeatmap(root: HTMLElement): SavableView<HeatmapProps> {
       frame.describe(description());
       frame.drawFor(heatmap.values.length);
     },
-    toSvg() {
+    toSvg(size = {}) {
       const shown = spans();
       const slots = (side: Side, [low, high]: number[]) => Math.round((high - low) * side.order.length);
       const [rows, columns] = [slots(scene.rows, shown.y), slots(scene.columns, shown.x)];
       // The page grows to give every row and column its name, up to a poster's size.
-      const width = columns <= 200 ? Math.max(640, 12 * columns + 340) : 1000;
       const labelled = rows <= (props.analysis.names ? 300 : 60);
-      const height = labelled ? Math.max(360, 11 * rows + 200 + 13 * scene.columns.strips.length) : 860;
+      const beside = Math.max(labelled ? scene.rows.widestName : 0, stripNameRoom(scene.columns.strips));
+      const across = columns <= 200 ? Math.max(420, 12 * columns + 180) : 860;
+      const { width = across + Math.max(1.1 * beside + 20, 40) } = size;
+      const below = Math.max(columns <= 200 ? scene.columns.widestName : 0, stripNameRoom(scene.rows.strips));
+      const down = labelled ? Math.max(240, 11 * rows + 100) : Math.min(740, 0.9 * width);
+      const { height = down + 13 * scene.columns.strips.length + Math.max(1.1 * below + 20, 40) } = size;
       return onPaper({ width, height, description: description(), keys: keys() }, (sheet) =>
-        drawHeatmap(sheet, scene, planHeatmap(scene, width, height, shown)),
+        drawHeatmap(sheet, scene, planHeatmap(scene, width, height, shown, NAMES_ON_PAPER)),
       );
     },
     destroy: frame.destroy,

@@ -128,11 +128,11 @@ export function mountLines(root: HTMLElement): SavableView<LinesProps> {
       frame.describe(description());
       frame.drawFor(next.lines.mean.length);
     },
-    toSvg() {
+    toSvg(size = {}) {
       const { lines } = props;
-      const width = 840;
+      const { width = 840 } = size;
       const { down } = gridOf(lines, width, 440);
-      const height = 170 * down + 110;
+      const { height = 170 * down + 110 } = size;
       return onPaper({ width, height, description: description(), keys: keys() }, (sheet) =>
         drawLines(sheet, props, planLines(lines, sheet.width, sheet.height)),
       );

@@ -3,6 +3,8 @@ import { create, select } from "d3";
 import { blankCanvas, nextTask, type Sheet, setType } from "./parts/frame";
 import { drawLegend, type Key } from "./parts/legend";
 import { place } from "./parts/marks";
+import { MARGIN } from "./parts/page";
+import { withResolution } from "./parts/png";
 
 /** The theme's variables, as they print. */
 const PAPER: Record<string, string> = {
@@ -18,7 +20,7 @@ const PAPER: Record<string, string> = {
   wash: "#e6eef6",
   danger: "#a32c20",
 };
-const MARGIN = 12;
+const PIXELS_AN_INCH = 96;
 /** Painting that `svgFile` has yet to do. */
 const unpainted = new WeakMap<SVGSVGElement, Iterator<void>>();
 
@@ -63,7 +65,7 @@ export function onPaper({ width, height, description, keys = [] }: Page, draw: (
   return root;
 }
 
-function dataAddress(blob: Blob): Promise<string> {
+export function dataAddress(blob: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result as string);
@@ -116,15 +118,18 @@ export async function svgFile(svg: SVGSVGElement): Promise<Blob> {
   return new Blob(['<?xml version="1.0" encoding="UTF-8"?>\n', text], { type: "image/svg+xml" });
 }
 
-/** 300 dots an inch at the figure's own size, within what every browser's canvas can hold. */
-export async function pngFile(svg: SVGSVGElement): Promise<Blob> {
+/** At so many dots an inch of the figure's own size, or at the most that every browser's canvas can hold. */
+export async function pngFile(svg: SVGSVGElement, dpi: number): Promise<Blob> {
   const [width, height] = [svg.width.baseVal.value, svg.height.baseVal.value];
-  const ratio = Math.min(300 / 96, 16_000 / Math.max(width, height), Math.sqrt(16e6 / (width * height)));
+  const most = Math.min(16_000 / Math.max(width, height), Math.sqrt(16e6 / (width * height)));
+  const ratio = Math.min(dpi / PIXELS_AN_INCH, most);
   const image = new Image();
   image.src = await dataAddress(await svgFile(svg));
   await image.decode();
   const context = blankCanvas(document.createElement("canvas"), { left: 0, top: 0, width, height }, ratio);
+  context.fillStyle = PAPER.paper;
+  context.fillRect(0, 0, context.canvas.width, context.canvas.height);
   context.drawImage(image, 0, 0, context.canvas.width, context.canvas.height);
   await nextTask();
-  return encoded(context.canvas);
+  return withResolution(await encoded(context.canvas), ratio * PIXELS_AN_INCH);
 }

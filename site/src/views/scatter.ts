@@ -232,13 +232,16 @@ export function mountScatter(root: HTMLElement, name = "scatter"): SavableView<S
       frame.describe(description());
       frame.drawFor(scatter.x.length);
     },
-    toSvg() {
+    toSvg(size = {}) {
       // The page takes the data's shape, within reason, so that equal scales leave little of it empty.
       const zoomed = drawn && viewport.span("x")[1] - viewport.span("x")[0] < 1 ? drawn.plane : null;
       const shown = zoomed ? ({ x: zoomed.x.domain(), y: zoomed.y.domain().reverse() } as Region) : bounds;
       const shape =
         points.scatter.scales !== "equal" ? 0.7 : (shown.y[1] - shown.y[0]) / (shown.x[1] - shown.x[0]) || 0;
-      const [width, height] = [720, Math.round(Math.max(320, Math.min(660, 620 * shape + 90)))];
+      const { width = 720 } = size;
+      const {
+        height = Math.round(Math.max(0.45 * width, Math.min(0.92 * width, (width - 100) * shape + 90))),
+      } = size;
       const box = plotBox(width, height, shown, points.scatter);
       return onPaper({ width, height, description: description(), keys: keys() }, (sheet) =>
         draw(sheet, planeOf(points.scatter, box, shown, zoomed ? 0 : MARGIN), new Int32Array(buffer.length)),

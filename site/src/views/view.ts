@@ -6,10 +6,16 @@ export interface View<Props> {
   destroy(): void;
 }
 
+/** In pixels, without the legend. What is left open follows the figure's contents. */
+export interface PageSize {
+  width?: number;
+  height?: number;
+}
+
 /** A view that can also be saved. */
 export interface SavableView<Props> extends View<Props> {
   /** The figure on white, with its axes and legend, needing no style sheet. */
-  toSvg(): SVGSVGElement;
+  toSvg(size?: PageSize): SVGSVGElement;
 }
 
 export type Mount<Props, V extends View<Props> = View<Props>> = (root: HTMLElement) => V;

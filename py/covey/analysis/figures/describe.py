@@ -2,30 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from covey.analysis.cache import Cache
+from covey.analysis.cache import Cache, cells_of
 from covey.analysis.figures.display import Display
 from covey.analysis.result import Result
 from covey.arrays import Floats
 from covey.assess.describe.measures import STAGE, Groups, Measure, explained_variance, measure_columns
-from covey.assess.describe.phrases import decimal_places, number_text, percent
+from covey.assess.describe.phrases import number_text, percent, places_for
 from covey.assess.describe.profiles import Profile, Profiles, describe
 from covey.assess.describe.rules.find import Rules, find_rules
 from covey.assess.describe.table import STATISTIC_TITLES, Line, Statistic, default_statistic, tabulate
 from covey.assess.scores.internal import score
+from covey.prepare.kinds.registry import kind_of
 from covey.wording import counted, shortened
 from covey.work import Progress, Work, as_part
 
-_MOST_FEATURES, _MOST_OTHERS, _MOST_LEVELS = 64, 32, 6
+_MOST_FEATURES, _MOST_LEVELS = 64, 6
 _BINS = 14
 # A histogram's axis ignores this share of the rows at each end, which go into its outer bins.
 _TAIL = 0.005
+_BARS = "Bars show the spread of the values, over the range beside the column's name."
 _ABOUT: dict[Statistic, str] = {
-    "mean": "Means, shaded by how far they lie above or below the mean of all rows.",
-    "median": "Medians, shaded by how far they lie above or below the median of all rows.",
-    "total": "Each cluster's share of a column's total, shaded against its share of the rows.",
+    "mean": "Means, shaded by how far they lie above (orange) or below (blue) the mean of all rows.",
+    "median": "Medians, shaded by how far they lie above (orange) or below (blue) the median of all rows.",
+    "total": "Each cluster's share of a column's total: orange where it is more than its share of the rows.",
     "pattern": "Rows were compared by pattern, so these are mean z-scores within each row.",
 }
 
@@ -58,12 +61,16 @@ class Description:
     statistics: list[tuple[Statistic, str]]
     """Those on offer, with their titles."""
     lines: list[DescribedLine]
+    caption: str
+    """How to read the table, and what it leaves out."""
     rules: Rules
     notes: list[str]
 
 
-def description(result: Result, cache: Cache, display: Display) -> Work[Description]:
-    """With any other statistic than those on offer, the usual one."""
+def description(
+    result: Result, cache: Cache, display: Display, most: int = _MOST_FEATURES
+) -> Work[Description]:
+    """Shows at `most` so many features. With any other statistic than those on offer, the usual one."""
     prepared, labels = result.prepared, result.labels
     usual = default_statistic(prepared)
     offered = [
@@ -72,10 +79,10 @@ def description(result: Result, cache: Cache, display: Display) -> Work[Descript
         if name in ("mean", "median", "total", usual)
     ]
     chosen = next((name for name, _ in offered if name == display.get("statistic")), usual)
-    profiles, rules = yield from cache.get("described", result, len(labels), lambda: _in_words(result))
+    profiles, rules = yield from in_words(result, cache)
     groups = Groups.of(prepared, labels)
     measures = yield from measure_columns(prepared, groups, by_row=chosen == "pattern")
-    shown, notes = _most_telling(measures, groups, in_file_order=usual == "pattern")
+    shown, notes = _most_telling(measures, groups, most, in_file_order=kind_of(result.recipe).ordered)
     logged = (
         set() if chosen == "pattern" else {feature.column for feature in prepared.features if feature.log}
     )
@@ -83,10 +90,17 @@ def description(result: Result, cache: Cache, display: Display) -> Work[Descript
     for line in (yield from tabulate(shown, groups, chosen)):
         yield Progress(STAGE, 1)
         lines.append(_described(line, groups, line.measure.column in logged))
-    notes = (
-        [_ABOUT[chosen], *notes, *profiles.notes] if lines else ["There is no column to describe them by."]
+    depth = ["Counts are normalised for depth."] if prepared.shaped.by_depth else []
+    caption = (
+        " ".join([_ABOUT[chosen], *depth, _BARS, *notes]) if lines else "No column describes these clusters."
     )
-    return Description(profiles.clusters, len(labels), chosen, offered, lines, rules, notes)
+    return Description(profiles.clusters, len(labels), chosen, offered, lines, caption, rules, profiles.notes)
+
+
+def in_words(result: Result, cache: Cache) -> Work[tuple[Profiles, Rules]]:
+    """The profiles, with their typical rows, and the rules."""
+    # The key keeps the Result, and so its table, in memory.
+    return cache.get("described", result, cells_of(result.prepared.table), lambda: _in_words(result))
 
 
 def _in_words(result: Result) -> Work[tuple[Profiles, Rules]]:
@@ -97,16 +111,20 @@ def _in_words(result: Result) -> Work[tuple[Profiles, Rules]]:
 
 
 def _most_telling(
-    measures: Sequence[Measure], groups: Groups, *, in_file_order: bool
+    measures: Sequence[Measure], groups: Groups, most: int, *, in_file_order: bool
 ) -> tuple[list[Measure], list[str]]:
     """The features and then the other columns, those that differ most first, and notes on the rest."""
     columns: dict[str, list[tuple[float, int]]] = {}
     for place, strength in enumerate(explained_variance(measures, groups).tolist()):
         if measures[place].sd:
             columns.setdefault(measures[place].column, []).append((-strength, place))
-    ranked = [sorted(lines)[:_MOST_LEVELS] for lines in sorted(columns.values(), key=min)]
-    features = [lines for lines in ranked if measures[lines[0][1]].is_feature][:_MOST_FEATURES]
-    others = [lines for lines in ranked if not measures[lines[0][1]].is_feature][:_MOST_OTHERS]
+    ranked = sorted(columns.values(), key=min)
+    # Among levels, a difference counts in percentage points, which keeps the rarest out.
+    ranked = [
+        sorted(lines, key=lambda line: line[0] * measures[line[1]].sd ** 2)[:_MOST_LEVELS] for lines in ranked
+    ]
+    features = [lines for lines in ranked if measures[lines[0][1]].is_feature][:most]
+    others = [lines for lines in ranked if not measures[lines[0][1]].is_feature][: most // 2]
     if in_file_order:
         features.sort(key=lambda lines: lines[0][1])
     places = [place for lines in features + others for place in sorted(place for _, place in lines)]
@@ -121,12 +139,9 @@ def _most_telling(
 
 
 def _described(line: Line, groups: Groups, is_logged: bool) -> DescribedLine:
-    measure, places = line.measure, decimal_places(line.measure)
-    if measure.by_row:
-        places = 2
-    texts = [
-        percent(value) if line.is_share else number_text(value, places) for value in line.values.tolist()
-    ]
+    measure, places = line.measure, places_for(line.measure, line.values)
+    spell = percent if line.is_share else partial(number_text, places=places, measure=measure)
+    texts = list(map(spell, line.values.tolist()))
     level = None if measure.level is None else shortened(measure.level)
     histograms = None if measure.is_share else _histograms(measure, groups, is_logged)
     return DescribedLine(measure.column, level, measure.is_feature, texts, line.shades, histograms)
@@ -140,7 +155,7 @@ def _histograms(measure: Measure, groups: Groups, is_logged: bool) -> Histograms
     if low == high:
         low, high = float(known.min()), float(known.max())
     is_whole = not (known % 1).any()
-    extent = " to ".join(number_text(end, 0 if is_whole else decimal_places(measure)) for end in (low, high))
+    extent = " to ".join(_end_text(measure, end, groups) for end in (low, high))
     if is_whole and high - low < _BINS:
         edges = np.arange(low, high) + 0.5
     elif is_logged and low >= 0:
@@ -158,3 +173,12 @@ def _histograms(measure: Measure, groups: Groups, is_logged: bool) -> Histograms
     bins = np.where(np.isnan(values), len(edges) + 1, np.searchsorted(edges, values))
     counts = np.array([np.bincount(bins[part], minlength=len(edges) + 2)[:-1] for part in groups.parts])
     return Histograms((counts / counts.max(axis=1, keepdims=True).clip(1)).round(3).ravel(), extent)
+
+
+def _end_text(measure: Measure, value: float, groups: Groups) -> str:
+    """The end of a worded scale is its word, such as "Never"."""
+    if (column := measure.source) and column.numbers is not None:
+        [text] = column.texts(groups.rows[[np.argmax(column.numbers[groups.rows] == value)]])
+        if text.strip() and not any(map(str.isdigit, text)):
+            return shortened(text.strip())
+    return number_text(value, places_for(measure, np.array([value])) if value % 1 else 0, measure)

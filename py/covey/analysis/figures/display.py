@@ -26,6 +26,8 @@ class Display(TypedDict):
     """What Describe shows of a column of numbers."""
 
     # The rest are the views' own business.
+    classes: NotRequired[str]
+    """The column of known classes that the evidence compares the clusters with."""
     cells: NotRequired[bool]
     """False hides the scatter's Voronoi cells or ellipses."""
     marks: NotRequired[bool]

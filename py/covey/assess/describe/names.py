@@ -8,12 +8,13 @@ import numpy as np
 from covey.arrays import Floats
 from covey.assess.describe.measures import Groups, Measure, explained_variance
 from covey.assess.describe.phrases import split_unit
+from covey.prepare.prepare import Prepared
 
 NOTABLE = 0.25
 """A difference of fewer standard deviations than this is no trait."""
 # A level names a cluster by itself if it has this share of the cluster, and the cluster this share of it.
 _NAMESAKE = 0.7
-_WORDS_A_NAME, _LONGEST_WORD = 2, 30
+_WORDS_A_NAME, _LONGEST_WORD, _MANY_FEATURES = 2, 30, 12
 _RUN_TOGETHER = re.compile(r"[A-Z]?[a-z]+([A-Z][a-z]{2,}|_[A-Z]?[a-z]+)+")
 _COUNTING_WORDS = {"n", "num", "nb", "mnt", "amt"}
 _BARE_ANSWERS = {"yes", "no", "true", "false", "none", "other", "high", "medium", "low"}
@@ -35,6 +36,23 @@ def suggest_names(measures: Sequence[Measure], groups: Groups) -> list[str]:
         options = [*filter(None, options)] or ["Near the average"]
         names.append(next((name for name in options if name not in names), f"{options[-1]} ({cluster + 1})"))
     return names
+
+
+def has_numbered_features(prepared: Prepared) -> bool:
+    """Whether the rows' names say more than the features' do, as with genes by patient_1, patient_2..."""
+    label, features = prepared.table.label, prepared.features
+    if label is None or label.numbers is not None or prepared.recipe.kind == "series":
+        return False
+    return len(features) > _MANY_FEATURES and len({re.sub(r"\d+", "", each.column) for each in features}) == 1
+
+
+def name_by_example(typical: Sequence[str], cluster: int, taken: Sequence[str]) -> str:
+    """Such as "Like ERBB2 and GRB7"."""
+    examples = dict.fromkeys(
+        _clipped(re.sub(r"(?<=\S)\s*\(.*\)$", "", name)) for name in typical[:_WORDS_A_NAME]
+    )
+    name = f"Like {' and '.join(examples)}"
+    return f"{name} ({cluster + 1})" if name in taken else name
 
 
 def _namesake(shares: Sequence[Measure], groups: Groups, cluster: int) -> str:

@@ -18,7 +18,7 @@ from covey.assess.describe.measures import (
     compares_patterns,
     measure_columns,
 )
-from covey.assess.describe.names import NOTABLE, suggest_names
+from covey.assess.describe.names import NOTABLE, has_numbered_features, name_by_example, suggest_names
 from covey.assess.describe.phrases import trait_text
 from covey.labels import cluster_count
 from covey.prepare.draft import row_names
@@ -77,7 +77,7 @@ def describe(prepared: Prepared, labels: Ints, typical: Sequence[Ints] = ()) -> 
     is_level = np.array([measure.level is not None for measure in measures], bool)
     weights = np.where(is_level[:, None], np.maximum(effects, 0), abs(effects))
     features = np.array([measure.is_feature for measure in measures], bool)
-    clusters = []
+    clusters, numbered = list[Profile](), has_numbered_features(prepared)
     for cluster, name in enumerate(suggest_names(measures, groups)):
         yield Progress(STAGE, 1)
         chosen = [
@@ -88,6 +88,8 @@ def describe(prepared: Prepared, labels: Ints, typical: Sequence[Ints] = ()) -> 
         central = row_names(prepared.table, prepared.rows[typical[cluster]]) if len(typical) else []
         if markers[cluster] and clusters_samples(prepared) and name.startswith(("High ", "Low ")):
             name = "High " + listed([shortened(each.name) for each in markers[cluster][:_NAMING_MARKERS]])
+        elif numbered and central and name.startswith(("High ", "Low ")):
+            name = name_by_example(central, cluster, [each.suggested_name for each in clusters])
         clusters.append(Profile(int(groups.sizes[cluster]), name, traits, central, markers[cluster]))
     notes = [f"Only the {k} largest clusters are described."] if k < cluster_count(labels) else []
     return Profiles(clusters, notes)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import TypeVar
 
 from covey.analysis.result import Result
-from covey.assess.describe.profiles import Profiles, describe
 from covey.assess.scores.external import Truth, compare
 from covey.assess.scores.internal import Scores, score
 from covey.assess.selection.choose_k import Sweep, suggest_k
@@ -58,13 +57,6 @@ def truth(data: Data, recipe: RecipeValues, column: str | None = None) -> Work[T
     """Without `column`: the Recipe's truth, else the describing category that matches best."""
     result = yield from result_for(data, recipe)
     return (yield from compare(result.prepared, result.labels, column))
-
-
-@operation
-def profiles(data: Data, recipe: RecipeValues) -> Work[Profiles]:
-    typical = (yield from scores(data, recipe)).typical
-    result = yield from result_for(data, recipe)
-    return (yield from describe(result.prepared, result.labels, typical))
 
 
 def _cached_check(

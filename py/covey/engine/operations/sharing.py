@@ -1,10 +1,10 @@
 """Reports and packed links, which hold less than the table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
-from covey.analysis.result import Result
+from covey.assess.describe.profiles import Profiles
 from covey.assess.evidence import Evidence
 from covey.engine.operation import operation
 from covey.engine.operations import assess
@@ -15,7 +15,13 @@ from covey.export.formats import FORMATS
 from covey.export.naming import name_for
 from covey.export.pictures import picture
 from covey.export.report import Views, write_report
-from covey.export.sharing.disclosure import Disclosure, default_disclosure, naming_columns, optional_columns
+from covey.export.sharing.disclosure import (
+    Disclosure,
+    default_disclosure,
+    disclosed_display,
+    naming_columns,
+    optional_columns,
+)
 from covey.export.sharing.redact import clustered_rows_only, redact
 from covey.prepare.recipe.values import RecipeValues
 from covey.project.file import write_project
@@ -70,7 +76,9 @@ def project(
     result = yield from result_for(data, recipe)
     shared = clustered_rows_only((yield from redact(result, Disclosure(**disclosure))))
     kept = [picture(each.name, each.content) for each in pictures if disclosure["row_names"]]
-    content = yield from write_project(shared, Presentation(names, kept, _display_of(shared, display)))
+    content = yield from write_project(
+        shared, Presentation(names, kept, disclosed_display(shared.table, display))
+    )
     return NamedFile(name_for(data["file"].name, ".covey"), FORMATS["covey"].media_type, content)
 
 
@@ -80,6 +88,8 @@ def report(
     recipe: RecipeValues,
     disclosure: DisclosureValues,
     names: Sequence[str],
+    pictures: Sequence[File],
+    display: Any,
     script: str,
     style: str,
 ) -> Work[bytes]:
@@ -90,22 +100,9 @@ def report(
         (yield from as_part(assess.sweep(data, recipe), assess.CHECKING, 0.6, 0.9)),
         (yield from assess.scores(data, recipe)),
         (yield from assess.truth(data, recipe)),
-        (yield from assess.profiles(data, recipe)),
+        Profiles([], []),
     )
     result, cache = (yield from result_for(data, recipe)), (yield from cache_for(data, recipe))
     chosen, views = Disclosure(**disclosure), Views(script, style)
-    return (yield from write_report(result, names, chosen, evidence=evidence, views=views, cache=cache))
-
-
-def _display_of(shared: Result, display: Mapping[str, Any]) -> dict[str, Any]:
-    """Without any mention of a column that stayed behind."""
-    table = shared.table
-    present = {*(column.name for column in table.columns), *table.column_annotations}
-    kept = dict(display)
-    if "strips" in kept:
-        kept["strips"] = [name for name in kept["strips"] if name in present]
-    if kept.get("colour") not in present:
-        kept.pop("colour", None)
-    if not present.issuperset(kept.get("axes", ())):
-        del kept["axes"]
-    return kept
+    shown = Presentation(names, [picture(each.name, each.content) for each in pictures], display)
+    return (yield from write_report(result, shown, chosen, evidence=evidence, views=views, cache=cache))

@@ -7,7 +7,7 @@ from typing import Any
 from covey.analysis.figures.strips import default_strips
 from covey.analysis.result import Result
 from covey.export.sharing.contact import looks_like_contact_details
-from covey.tables.table import Column
+from covey.tables.table import Column, Table
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ def default_disclosure(result: Result, display: Mapping[str, Any], by_role: bool
     Parameters
     ----------
     display
-        The page's `colour` and `strips`. Without `strips`, those drawn from an annotation file count.
+        The page's `colour`, `classes` and `strips`. Without `strips`, an annotation file's count.
     by_role
         Whether giving a column the role "describe" chooses it. In the page, unticking one does that too.
     """
@@ -32,7 +32,7 @@ def default_disclosure(result: Result, display: Mapping[str, Any], by_role: bool
     if not isinstance(strips, list | tuple):
         drawn = default_strips(result.prepared.table, result.prepared.table.column_annotations)
         strips = [name for name in drawn if name in table.annotation_names]
-    chosen = [recipe.truth, display.get("colour"), *strips]
+    chosen = [recipe.truth, display.get("colour"), display.get("classes"), *strips]
     roles = recipe.roles or {}
     if by_role:
         chosen += [c.name for c in table.columns if roles.get(c.name) == "describe" and c.role != "feature"]
@@ -51,3 +51,17 @@ def optional_columns(result: Result) -> list[str]:
     table = result.prepared.table
     others = [column.name for column in table.columns if column.role in ("describe", "ignore")]
     return list(dict.fromkeys([*others, *table.column_annotations]))
+
+
+def disclosed_display(table: Table, display: Mapping[str, Any]) -> dict[str, Any]:
+    """Without any mention of a column that the redacted `table` lacks."""
+    present = {*(column.name for column in table.columns), *table.column_annotations}
+    kept = dict(display)
+    if "strips" in kept:
+        kept["strips"] = [name for name in kept["strips"] if name in present]
+    for choice in ("colour", "classes"):
+        if kept.get(choice) not in present:
+            kept.pop(choice, None)
+    if not present.issuperset(kept.get("axes", ())):
+        del kept["axes"]
+    return kept

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from covey.analysis.cache import Cache
+from covey.analysis.figures.describe import in_words
 from covey.analysis.result import Result
 from covey.assess.describe.measures import STAGE, Groups, explained_variance, measure_columns
 from covey.assess.describe.phrases import places_for
-from covey.assess.describe.profiles import describe
-from covey.assess.describe.rules.find import find_rules
+from covey.assess.describe.profiles import Profiles
+from covey.assess.describe.rules.find import Rules
 from covey.assess.describe.table import SHADE_COLOURS, STATISTIC_TITLES, Line, default_statistic, tabulate
 from covey.export.tables.sheet import cluster_names
 from covey.export.tables.summary_sheet import Cell, Style, SummarySheet
@@ -27,17 +29,14 @@ _ABOUT = (
 )
 
 
-def summary_sheets(result: Result, names: Sequence[str]) -> Work[list[SummarySheet]]:
-    titles = cluster_names(names, len(result.sizes))
-    return [(yield from _profile_sheet(result, titles)), (yield from _rules_sheet(result, titles))]
+def summary_sheets(result: Result, names: Sequence[str], cache: Cache) -> Work[list[SummarySheet]]:
+    titles, (profiles, rules) = cluster_names(names, len(result.sizes)), (yield from in_words(result, cache))
+    return [(yield from _profile_sheet(result, profiles, titles)), _rules_sheet(rules, titles)]
 
 
-def _profile_sheet(result: Result, titles: Sequence[str]) -> Work[SummarySheet]:
+def _profile_sheet(result: Result, profiles: Profiles, titles: Sequence[str]) -> Work[SummarySheet]:
     prepared, groups = result.prepared, Groups.of(result.prepared, result.labels)
-    profiles, sizes = (
-        (yield from describe(prepared, result.labels)),
-        [*groups.sizes.tolist(), len(groups.rows)],
-    )
+    sizes = [*groups.sizes.tolist(), len(groups.rows)]
     rows = [
         [
             *(Cell(text, _HEADING) for text in ("Column", "Statistic")),
@@ -106,8 +105,7 @@ def _fill(shade: float) -> str | None:
     return bytes(round(255 - strength * (255 - part)) for part in colour).hex().upper() if strength else None
 
 
-def _rules_sheet(result: Result, titles: Sequence[str]) -> Work[SummarySheet]:
-    rules = (yield from find_rules(result.prepared, result.labels)).rules
+def _rules_sheet(rules: Rules, titles: Sequence[str]) -> SummarySheet:
     rows = [
         [
             *(Cell(text, _HEADING) for text in ("Cluster", "Rule")),

@@ -63,7 +63,7 @@ def _is_panel(subject: Column, time: list[Column], sample: Ints) -> bool:
         return False
     if len(set(zip(names, moments, strict=True))) < (1 - _MOST_REPEATED) * len(sample):
         return False
-    (levels, owners), (titles, steps) = subject.levels(), _moments(time)
+    (levels, owners), (titles, steps) = subject.levels(), moments_of(time)
     pairs = len(np.unique(owners * (len(titles) + 1) + steps))
     return (
         pairs >= (1 - _MOST_REPEATED) * len(owners)
@@ -78,9 +78,9 @@ def widened(shaped: Shaped, recipe: Recipe, fitted: Table) -> Work[Shaped]:
     subject, *time = _named(table, keys)
     for column in (subject, *time):
         yield from column.find_levels()
-    (names, owners), (titles, steps) = subject.levels(), _moments(time)
+    (names, owners), (titles, steps) = subject.levels(), moments_of(time)
     if fitted is not shaped.source:
-        own, titles = titles, _moments(_named(fitted, keys[1:]))[0]
+        own, titles = titles, moments_of(_named(fitted, keys[1:]))[0]
         places = {title: place for place, title in enumerate(titles)}
         steps = np.array([*(places.get(title, -1) for title in own), -1], np.int64)[steps]
     measures = [
@@ -144,7 +144,7 @@ def _by_time(
     return [texts[line] for line in rows.reshape(shape)], means.reshape(shape)
 
 
-def _moments(time: Sequence[Column]) -> tuple[list[str], Ints]:
+def moments_of(time: Sequence[Column]) -> tuple[list[str], Ints]:
     """The distinct times in their order, and each row's place among them or -1."""
     places = []
     for column in time:

@@ -118,11 +118,7 @@ export function PackedEmbedCode({
           disclosure={disclosure}
           onChange={setChanged}
         />
-        <button
-          type="button"
-          disabled={writing}
-          onClick={() => save(saveReport(subject, workspace.names, disclosure))}
-        >
+        <button type="button" disabled={writing} onClick={() => save(saveReport(workspace, disclosure))}>
           Save a report with these contents
         </button>
       </div>

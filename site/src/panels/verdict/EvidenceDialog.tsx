@@ -1,4 +1,3 @@
-import { useState } from "preact/hooks";
 import type { Analysis, Assessment, Recipe, Setting, Subject, Sweep } from "../../protocol";
 import type { Selection } from "../../views/view";
 import { Dialog } from "../Dialog";
@@ -15,6 +14,9 @@ export interface CheckedResult {
   subject: Subject;
   analysis: Analysis;
   names: readonly string[];
+  /** The column to compare with, if the user chose one. */
+  classes?: string;
+  onClasses?(column: string): void;
   onAdopt(change: Recipe): void;
   onSelect(selection: Selection): void;
 }
@@ -27,7 +29,7 @@ interface EvidenceDialogProps extends CheckedResult {
 
 export function EvidenceDialog(props: EvidenceDialogProps) {
   const { subject, analysis, names, verdict, sweep, onClose } = props;
-  const [column, setColumn] = useState<string>();
+  const { classes: column, onClasses: setColumn } = props;
   const urgent = true;
   const scores = useCheck("assess.scores", subject, analysis, { urgent });
   const truth = useCheck("assess.truth", { ...subject, column }, analysis, { detail: column, urgent });

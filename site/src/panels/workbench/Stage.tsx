@@ -19,7 +19,7 @@ import { counted, formatCount } from "../../views/numbers";
 import { ResultFigure } from "../ResultFigure";
 import { ReadAs } from "./data/ReadAs";
 import { DownloadMenu } from "./result/DownloadMenu";
-import { figureRef } from "./result/downloads";
+import { figureRef } from "./result/figure-file";
 import { Toolbar } from "./Toolbar";
 
 /** The table's title, and what can be done with it. */

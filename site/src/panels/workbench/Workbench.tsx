@@ -6,6 +6,7 @@ import { sampleById } from "../../sources/samples";
 import { select } from "../../state/selection";
 import { setAssessment } from "../../state/verdict";
 import {
+  changeDisplay,
   changeRecipe,
   changeSubject,
   closeEditor,
@@ -66,6 +67,8 @@ export function Workbench() {
               analysis={shown.analysis}
               names={of.names}
               onAssessment={(assessment) => setAssessment(shown.analysis, assessment)}
+              classes={of.display.classes}
+              onClasses={(classes) => changeDisplay({ classes })}
               onAdopt={changeRecipe}
               onSelect={select}
             />

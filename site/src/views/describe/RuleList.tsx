@@ -6,6 +6,10 @@ import type { DescribeProps } from "./props";
 
 const score = (share: number | null) => (share === null ? "–" : formatShare(share));
 
+/** A percentage of a handful of rows would claim too much. */
+const accuracyText = (share: number | null, rows: number) =>
+  share !== null && rows < 10 ? `${Math.round(share * rows)} of ${rows}` : score(share);
+
 export function RuleList({ description, analysis, names }: DescribeProps) {
   const { rules, notes, held_out } = description.rules;
   return (
@@ -50,7 +54,7 @@ export function RuleList({ description, analysis, names }: DescribeProps) {
                     {!conditions.length && "it is any row"}
                   </td>
                   <td>{score(coverage)}</td>
-                  <td>{score(accuracy)}</td>
+                  <td>{accuracyText(accuracy, Math.round((coverage ?? 0) * held_out))}</td>
                 </tr>
               ))}
             </tbody>

@@ -14,7 +14,7 @@ const WIDEST_TITLE = 420;
 const BOLD = 1.08;
 
 export function profileOnPaper({ description, analysis, names }: DescribeProps): SVGSVGElement {
-  const { clusters, lines, row_count, notes } = description;
+  const { clusters, lines, row_count } = description;
   const count = clusters.length + 1;
   const sections = sectionsOf(lines);
   const extents = max(lines, (line) => textWidth(line.histograms?.extent ?? "", 9)) ?? 0;
@@ -27,14 +27,14 @@ export function profileOnPaper({ description, analysis, names }: DescribeProps):
   const headings = headed.map((name) => wrapped(name, (step - 22) / BOLD, 6));
   const top = ((max(headings, ({ length }) => length) ?? 1) + 1) * LINE + PAD;
   const width = left + count * step;
-  const caption = wrapped(notes.join(" "), width, 6);
+  const caption = wrapped([description.caption, ...description.notes].join(" "), width, 6);
   const bottom = top + (lines.length + sections.length) * ROW;
   const height = bottom + PAD + caption.length * LINE;
   const write = (parent: Group, text: string, x: number, y: number) =>
     parent.append("text").attr("x", x).attr("y", y).text(text);
   const muted = (text: Group) => text.attr("fill", "var(--muted)");
 
-  const about = `A table of ${counted(clusters.length, "cluster")} by ${counted(lines.length, "column")}. ${notes[0]}`;
+  const about = `A table of ${counted(clusters.length, "cluster")} by ${counted(lines.length, "column")}. ${description.caption}`;
   return onPaper({ width, height, description: about }, ({ svg }) => {
     for (const [place, heading] of headings.entries()) {
       const x = left + place * step + PAD;

@@ -68,12 +68,13 @@ const FLAG_LANE = 9;
 const WIDEST_COLUMN = 220;
 const COLUMN_CLUSTER = "#6b6f76";
 
-/** Shares out the sheet. Names get room only when they can be read. */
+/** Shares out the sheet. Names get room only when they can be read, and up to `nameShare` of it. */
 export function planHeatmap(
   scene: Scene,
   width: number,
   height: number,
   spans: Record<Direction, Span>,
+  nameShare = 0.28,
 ): Plan {
   const { rows, columns, matched, props } = scene;
   const band = rows.layout ? Math.round(Math.min(150, 0.15 * width)) : 0;
@@ -96,7 +97,7 @@ export function planHeatmap(
       columnStrips,
     };
   }
-  const [mostRight, mostBottom] = [0.26 * width, 0.24 * height];
+  const [mostRight, mostBottom] = [nameShare * width, nameShare * height];
   const lane = matched || props.doubtful ? FLAG_LANE : 0;
   const margins = ({ rows: down, columns: along }: Plan): [number, number] => [
     Math.max(

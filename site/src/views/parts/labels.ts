@@ -6,6 +6,8 @@ import type { Span } from "./viewport";
 
 /** The narrowest slot that can have its own label. */
 export const LEAST_LABEL_STEP = 8;
+/** The share of a saved figure that names may take. Its page grows for them, unless the user chose its size. */
+export const NAMES_ON_PAPER = 0.62;
 const LINE = 13;
 const MOST_LINES = 3;
 
@@ -20,15 +22,19 @@ export interface Label {
 /** The widest of up to a few hundred names, evenly spread. */
 export function widestName(count: number, name: (index: number) => string): number {
   let widest = 0;
-  for (let index = count - 1; index >= 0; index -= Math.ceil(count / 300)) {
+  for (let index = count - 1; index >= 0; index -= Math.ceil(count / 500)) {
     widest = Math.max(widest, textWidth(name(index)));
   }
   return Math.ceil(widest);
 }
 
-/** Labels below a track are level if they fit or can wrap, slanted if far enough apart, or else upright. */
-function angleOf({ direction, step }: Track, widest: number): number {
-  return direction === "y" || step >= Math.min(widest + 8, 90) ? 0 : step >= 18 ? 55 : 90;
+const SLANT = 55;
+
+/** Labels below a track are level if they fit or can wrap, slanted if there is room for that, or else upright. */
+function angleOf({ direction, step, from }: Track, widest: number): number {
+  if (direction === "y" || step >= widest + 8 || (step >= 90 && widest <= 2 * (step - 8))) return 0;
+  // A slanted label reaches to the left of its slot, where the first has only the margin.
+  return step >= 18 && widest * Math.cos((SLANT * Math.PI) / 180) <= from + step / 2 ? SLANT : 90;
 }
 
 function sizeOf({ step }: Track): number {
@@ -45,16 +51,27 @@ export function labelRoom(track: Track, widest: number, most: number): number {
   return Math.ceil(Math.min(most, room + 6));
 }
 
-/** Breaks `text` between words. The last line takes whatever is left. */
+/** Breaks `text` after a space or, as in sample_A-1, a mark. The last line takes whatever is left. */
 export function wrapped(text: string, width: number, mostLines: number): string[] {
-  const [first, ...words] = text.slice(0, 1000).split(" ");
+  const parts = (word: string) =>
+    (textWidth(word.trim()) > width ? word.match(/[^_./-]*[_./-]*/g) : null) ?? [word];
+  const [first = "", ...words] = (text.slice(0, 1000).match(/\S+\s*/g) ?? []).flatMap(parts);
   const lines = [first];
   for (const word of words) {
-    const longer = `${lines.at(-1)} ${word}`;
-    if (lines.length < mostLines && textWidth(longer) > width) lines.push(word);
+    const longer = lines.at(-1) + word;
+    if (word && lines.length < mostLines && textWidth(longer.trim()) > width) lines.push(word);
     else lines[lines.length - 1] = longer;
   }
-  return lines.map((line) => fitText(line, width));
+  return lines.map((line) => fitName(line.trim(), width));
+}
+
+/** Cuts out the middle of a name that is too wide, since the names of replicates differ at the end. */
+function fitName(text: string, width: number, size = FONT_SIZE): string {
+  if (textWidth(text, size) <= width + 0.5) return text;
+  const letters = Array.from(text.slice(-100));
+  const ending = letters.slice(-Math.floor((0.4 * width) / (0.6 * size)) || letters.length).join("");
+  const opening = fitText(text, width - textWidth(ending, size), size);
+  return opening && opening + ending;
 }
 
 /** Writes `labels` between two places across the track. */
@@ -86,7 +103,7 @@ export function drawLabels(parent: Group, track: Track, [near, far]: Span, wides
   if (!level) {
     texts.text(({ text, position, strong }) => {
       const room = angle ? Math.min((depth - 6 * cos) / sin, track.along(position) / cos) : depth;
-      return fitText(text, room, strong ? 1.08 * size : size);
+      return fitName(text, room, strong ? 1.08 * size : size);
     });
     return;
   }

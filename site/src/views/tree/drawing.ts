@@ -8,7 +8,7 @@ import type { ColumnColouring } from "../colouring";
 import { counted } from "../numbers";
 import { BOTTOM_AXIS_HEIGHT, drawAxis, leftAxisWidth } from "../parts/axis";
 import type { Sheet } from "../parts/frame";
-import { drawLabels, type Label, LEAST_LABEL_STEP, labelRoom } from "../parts/labels";
+import { drawLabels, type Label, LEAST_LABEL_STEP, labelRoom, NAMES_ON_PAPER } from "../parts/labels";
 import { type Group, layer, rounded } from "../parts/marks";
 import { drawStrips, STRIP, stripNameRoom } from "../parts/strips";
 import {
@@ -88,7 +88,8 @@ export function drawDendrogram(sheet: Sheet, scene: Scene, direction: Direction,
     props.picture && shelfFor(track, depth * (direction === "x" ? 0.6 : 0.55), !!props.analysis.names);
   const lane = scene.matched ? FLAG_LANE : 0;
   const hint = !sheet.onPaper && !shelf && track.step < LEAST_LABEL_STEP && !labels.length;
-  const room = shelf ? shelf.depth : labels.length ? labelRoom(track, widest, depth * 0.36) : hint ? 20 : 2;
+  const most = depth * (sheet.onPaper ? NAMES_ON_PAPER : 0.36);
+  const room = shelf ? shelf.depth : labels.length ? labelRoom(track, widest, most) : hint ? 20 : 2;
   const near = depth - room;
   const band = near - lane - BAND - (scene.strips.length && STRIP * scene.strips.length + 1);
   const ground = band - (scene.doubted ? 7 : 3);
@@ -106,7 +107,13 @@ export function drawDendrogram(sheet: Sheet, scene: Scene, direction: Direction,
   const colour = (node: number) =>
     tree.node_clusters[node] < 0 ? null : colourOf(props, tree.node_clusters[node]);
   drawBranches(sheet.svg, "branches", placed, { colour, selected: scene.selected, cut: tree.cut_height });
-  drawSupport(layer(sheet.svg, "support"), placed, across(scene.cut), props.support);
+  // With no level cut, the branches outside the clusters are noise, and their support says nothing.
+  const isNoise = (merge: number) => tree.node_clusters[layout.leaves + merge] < 0;
+  const support =
+    tree.cut_height === null
+      ? props.support?.map((value, merge) => (isNoise(merge) ? Number.NaN : value))
+      : props.support;
+  drawSupport(layer(sheet.svg, "support"), placed, across(scene.cut), support);
   if (tree.cut_height !== null) drawCutLine(sheet.svg, placed, scene.cut);
   const runs = runsOf(track, (node) => tree.node_clusters[node]);
   drawClusterBand(sheet.svg, track, band, runs, (index) => ({

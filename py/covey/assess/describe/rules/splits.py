@@ -18,6 +18,8 @@ class Split:
     condition: Condition
     gain: float
     """The fall in weighted impurity."""
+    margin: float = 1
+    """The empty stretch around the threshold, as a share of the values' range. It breaks ties."""
 
 
 def best_split(column: Column, rows: Ints, tallies: Floats, usual: float) -> Split | None:
@@ -47,8 +49,9 @@ def best_split(column: Column, rows: Ints, tallies: Floats, usual: float) -> Spl
     worse = np.flatnonzero(impurities > impurities[best] * (1 + _ROUNDING_COST))
     first, last = worse[worse < best].max(initial=-1) + 1, worse[worse > best].min(initial=len(cuts)) - 1
     threshold = roundest(float(ranked[cuts[first]]), float(ranked[cuts[last] + 1]))
+    margin = round(float((ranked[cuts[best] + 1] - ranked[cuts[best]]) / (ranked[-1] - ranked[0])), 9)
     takes_blank = bool(side) if len(sides) > 1 else usual <= threshold
-    return Split(Condition(column, takes_blank, at_most=threshold), _gain(total, impurities[best]))
+    return Split(Condition(column, takes_blank, at_most=threshold), _gain(total, impurities[best]), margin)
 
 
 def roundest(low: float, high: float) -> float:

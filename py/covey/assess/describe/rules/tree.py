@@ -14,7 +14,7 @@ from covey.work import Progress, Work
 STAGE = "Finding the rules"
 # The tree is grown to this many times the leaves that it may keep, since a weak split can lead to a good one.
 _OVERGROWTH = 3
-# A leaf must put right this share of the weight, and more than two rows, to be worth another rule.
+# A leaf must put right this share of the weight, and so many rows, to be worth another rule.
 _LEAF_COST, _LEAST_ROWS = 0.006, 2.5
 # Greedy growth can start badly, so a tree is grown from each of so many best first splits.
 _STARTS = 3
@@ -51,7 +51,7 @@ class _Training:
                 yield Progress(STAGE, 0)
                 if (split := best_split(column, rows, tallies, median)) and split.gain > 0:
                     splits.append(split)
-        return _Node(members, path, sorted(splits, key=lambda split: -split.gain))
+        return _Node(members, path, sorted(splits, key=lambda split: (-split.gain, -split.margin)))
 
 
 def fit_tree(
@@ -61,8 +61,8 @@ def fit_tree(
     tallies = np.zeros((len(rows), int(classes.max()) + 1))
     tallies[np.arange(len(rows)), classes] = weights
     training = _Training(columns, [_median(column, rows) for column in columns], rows, tallies)
-    # However few the rows, two classes of one row each can be parted.
-    least = min(_LEAST_ROWS, len(rows) / tallies.shape[1] / 4)
+    # However few rows a class has, it is worth a rule that finds all of them.
+    least = min(_LEAST_ROWS, 0.75 * np.bincount(classes.astype(np.intp)).min())
     leaf_cost = max(_LEAF_COST, least / len(rows)) * weights.sum()
     root = yield from training.node(np.arange(len(rows)), [])
     trees = []

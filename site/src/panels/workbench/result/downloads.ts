@@ -1,7 +1,7 @@
-// Downloads and copies: files from the engine, figures from the page, names on the clipboard.
+// Downloads and copies: files from the engine, and names on the clipboard.
 
 import { engine } from "../../../engine/client";
-import type { Format } from "../../../protocol";
+import type { DisclosureValues, Format } from "../../../protocol";
 import { saveReport } from "../../../report/save";
 import { asFile } from "../../../sources/pieces";
 import { copyOf, PASTED } from "../../../state/opening";
@@ -10,11 +10,7 @@ import { runTask } from "../../../state/tasks";
 import { session, shownWorkspace, workspace } from "../../../state/workbench";
 import { subjectOf, type Workspace } from "../../../state/workspace";
 import { counted, formatCount } from "../../../views/numbers";
-import { pngFile, svgFile } from "../../../views/save";
-import { download, stemOf } from "../../download";
-
-/** The figure on screen. */
-export const figureRef: { current: { toSvg(): SVGSVGElement } | null } = { current: null };
+import { download } from "../../download";
 
 /** What the user last asked for, even if it is still running; but if that failed, what they see. */
 const wanted = () => (session.error.peek() ? shownWorkspace.peek() : workspace.peek()) as Workspace;
@@ -29,26 +25,21 @@ export function saveData(format: Format): void {
   );
 }
 
-export function saveWholeReport(): void {
+/** Without `chosen`, it holds the clustered columns and those that the user chose to see. */
+export function saveWholeReport(chosen?: DisclosureValues): void {
   const now = wanted();
+  const figure = now.display.figure ?? session.shown.peek()?.drawing.kind;
   runTask("Writing the report", async (options) => {
     const request = { ...subjectOf(now), display: now.display };
-    const { disclosure, label } = await engine.call("sharing.contents", request, options);
-    download(await saveReport(subjectOf(now), now.names, disclosure, options));
+    const contents = await engine.call("sharing.contents", request, options);
+    const [{ label }, disclosure] = [contents, chosen ?? contents.disclosure];
+    download(await saveReport({ ...now, display: { ...now.display, figure } }, disclosure, options));
     const others = disclosure.columns.map((name) => `“${name}”`);
     const named = label && (disclosure.row_names ? `the rows’ names` : `row numbers in place of “${label}”`);
     const parts = ["the clustered columns", ...others, ...(named ? [named] : [])];
-    return `The report holds only ${new Intl.ListFormat("en").format(parts)}.`;
-  });
-}
-
-export function saveFigure(suffix: "svg" | "png"): void {
-  const [shown, view] = [session.shown.peek(), figureRef.current];
-  if (!shown || !view) return;
-  const name = `${stemOf(shown.subject.data.file)}-${shown.drawing.kind}.${suffix}`;
-  runTask("Drawing the figure", async () => {
-    const picture = await { svg: svgFile, png: pngFile }[suffix](view.toSvg());
-    download(new File([picture], name, { type: picture.type }));
+    const more = !chosen && contents.optional.length > others.length;
+    const hint = more ? " To add other columns, use Download, “Choose what it holds”." : "";
+    return `The report holds only ${new Intl.ListFormat("en").format(parts)}.${hint}`;
   });
 }
 
