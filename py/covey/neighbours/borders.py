@@ -19,6 +19,9 @@ _TOP = 0.8
 # These three come from a logistic regression on true and false borders in shapes and in noise. The allowance
 # is what a search for the best border reaches in noise of any shape in fewer than 1 table in 20.
 _PER_DEPTH, _PER_LINK, _ALLOWANCE = 2.0, 0.5, 3.2
+# One chance gap breaks a thin curve, and a longer one has more of them. So this much more is allowed for
+# each factor of e in its rows, beyond about this many.
+_FOR_CURVES, _CURVE_ROWS = 0.8, 100
 
 
 def thinning(inner: Floats | Ints, inner_width: Floats, flank: Floats, flank_width: Floats) -> Floats:
@@ -38,6 +41,20 @@ def border_strength(landscape: Landscape, first: Flags, second: Flags, edges: In
     The band at the border must be thinner than those on both sides. A low saddle counts for a valley,
     and every pair of mutual neighbours across the border against it.
     """
+    mutual, saddles = landscape.ranks[edges] < NEIGHBOURS, landscape.saddles[edges]
+    links, heights = np.count_nonzero(mutual), [landscape.heights[side] for side in (first, second)]
+    depth = min(quantile(side, _TOP) for side in heights) - saddles[mutual if links else slice(None)].max()
+    strength = _PER_DEPTH * depth - _PER_LINK * float(log(1.0 + links)) - _ALLOWANCE
+    if depth < 0 and links > NEIGHBOURS:
+        # The border is as high as the clusters and as well linked, so there is no need to count.
+        return float(strength)
+    thinness = np.clip(2 - max(quantile(landscape.dimensions[side], 0.5) for side in (first, second)), 0, 1)
+    strength -= _FOR_CURVES * thinness * float(log(1 + sum(map(len, heights)) / _CURVE_ROWS))
+    return float(strength + _banding(landscape, first, second, edges))
+
+
+def _banding(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> float:
+    """By how many standard errors the band at the border is thinner than both sides, at its best width."""
     sources, targets, spacings = landscape.sources[edges], landscape.targets[edges], landscape.spacings[edges]
     costs, forward = landscape.gaps[edges] / 2, first[sources]
     sides = (
@@ -53,9 +70,4 @@ def border_strength(landscape: Landscape, first: Flags, second: Flags, edges: In
         # Paths grow by whole edges, so no band is narrower than one.
         widths = np.maximum(side[stop - 1] - reaches, 0) + spacing
         scores.append(thinning(inner, 2 * _THINNING * reaches, stop - start, widths).max(axis=1))
-
-    mutual, saddles = landscape.ranks[edges] < NEIGHBOURS, landscape.saddles[edges]
-    top = min(quantile(landscape.heights[side], _TOP) for side in (first, second))
-    depth = top - saddles[mutual if mutual.any() else slice(None)].max()
-    links = log(1.0 + np.count_nonzero(mutual))
-    return float(np.minimum(*scores).max() + _PER_DEPTH * depth - _PER_LINK * links - _ALLOWANCE)
+    return float(np.minimum(*scores).max())

@@ -31,6 +31,8 @@ class Landscape:
     near: Neighbours
     heights: Floats
     """Each row's log density, up to a constant."""
+    dimensions: Floats
+    """About how many dimensions each row's neighbours fill: 1 on a thin curve. Only a median is reliable."""
     starts: Indices
     """Row i's edges are those from `starts[i]` up to `starts[i + 1]`."""
     sources: Indices
@@ -95,7 +97,8 @@ def survey(data: Dataset, seed: int = 0) -> Work[Landscape]:
     for side, edges in enumerate(edge_of.reshape(2, -1)):
         ranks[side, edges[: count * listed]] = np.tile(np.arange(listed), count)
 
-    radii, dimension = _radii_and_dimension(near.distances)
+    radii, dimensions = _radii_and_dimensions(near.distances)
+    dimension = quantile(dimensions, 0.5)
     heights = -dimension * loops.log(radii)
     saddles = np.minimum(np.minimum(heights[sources], heights[targets]), -dimension * loops.log(lengths / 2))
     spacing = near.distances[:, min(_SPACING, listed) - 1]
@@ -104,7 +107,9 @@ def survey(data: Dataset, seed: int = 0) -> Work[Landscape]:
     # The nearest row is half a spacing away in a plane, and nearly a whole one in many dimensions.
     room = max(0.5, quantile(near.distances[:, 0] / np.maximum(spacing, 1e-300), 0.5))
     along = sources, targets, lengths, ranks.max(axis=0), saddles, spacings
-    return Landscape(points, near, heights, starts, *along, np.maximum(0, lengths - room * spacings))
+    return Landscape(
+        points, near, heights, dimensions, starts, *along, np.maximum(0, lengths - room * spacings)
+    )
 
 
 def quantile(values: Floats, share: float) -> float:
@@ -113,11 +118,11 @@ def quantile(values: Floats, share: float) -> float:
     return float(np.partition(values, place)[place])
 
 
-def _radii_and_dimension(distances: Floats) -> tuple[Floats, float]:
+def _radii_and_dimensions(distances: Floats) -> tuple[Floats, Floats]:
     """Each row's root mean square distance to its neighbours, and the power of it that volume grows by."""
     count, listed = distances.shape
     # In a short table, a full list of neighbours would reach across every group.
     used = min(listed, max(2, count // 8))
     radii = np.sqrt(np.square(distances[:, :used]).cumsum(axis=1)[:, -1] / used)
-    growth = quantile(loops.log(distances[:, used - 1]) - loops.log(distances[:, used // 2 - 1]), 0.5)
-    return radii, float(loops.log(2.0)) / growth if growth > 0 else 1.0
+    growth = loops.log(distances[:, used - 1]) - loops.log(distances[:, used // 2 - 1])
+    return radii, np.divide(loops.log(2.0), growth, out=np.ones(count), where=growth > 0)

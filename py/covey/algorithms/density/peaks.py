@@ -39,14 +39,7 @@ class Peaks:
 
     def cut(self, links: Ints) -> Ints:
         """Each row's cluster, if just these `links` are made."""
-        parents = list(range(len(self.links) + 1))
-        for pair in self.links[links].tolist():
-            for side, basin in enumerate(pair):
-                while parents[basin] != basin:
-                    basin = parents[basin]
-                pair[side] = basin
-            parents[max(pair)] = min(pair)
-        return renumbered(follow(np.array(parents))[self.basins].astype(np.int64))
+        return renumbered(_components(len(self.links) + 1, self.links[links])[self.basins])
 
 
 @dataclass(eq=False)
@@ -70,11 +63,11 @@ def find_peaks(landscape: Landscape, fewest: int = 1) -> Work[Peaks]:
     sources, targets, lengths = landscape.sources, landscape.targets, landscape.lengths
     distances = landscape.near.distances
     radii = distances[:, min(distances.shape[1], max(5, int(0.4 * np.sqrt(len(landscape))))) - 1]
-    basins = _climb(landscape, radii)
-    if basins.max() + 1 < fewest:
-        basins = np.arange(len(landscape), dtype=np.int64)
     levels = np.maximum(np.maximum(radii[sources], radii[targets]), lengths)
     levels = levels / (2 * levels.max() or 1) + (landscape.ranks >= _TOUCHING)
+    basins = _pooled(landscape, _climb(landscape, radii), levels)
+    if basins.max() + 1 < fewest:
+        basins = np.arange(len(landscape), dtype=np.int64)
 
     owners, sizes = np.arange(basins.max() + 1), cluster_sizes(basins).tolist()
     borders: list[dict[int, _Border]] = [{} for _ in sizes]
@@ -142,6 +135,32 @@ def _climb(landscape: Landscape, radii: Floats) -> Ints:
     parents = np.arange(len(landscape))
     parents[rows] = landscape.targets[rising[shortest]]
     return np.unique(follow(parents), return_inverse=True)[1].astype(np.int64)
+
+
+def _pooled(landscape: Landscape, basins: Ints, levels: Floats) -> Ints:
+    """Basins too small to test merge across their densest borders, all at once, which is quicker."""
+    edges = np.argsort(levels, kind="stable")
+    while True:
+        firsts, seconds = basins[landscape.sources[edges]], basins[landscape.targets[edges]]
+        leaving = (firsts != seconds) & (cluster_sizes(basins)[firsts] < FEWEST_ROWS)
+        if not leaving.any():
+            return basins
+        edges = edges[leaving]
+        small, densest = np.unique(firsts[leaving], return_index=True)
+        basins = _components(basins.max() + 1, np.column_stack([small, seconds[leaving][densest]]))[basins]
+
+
+def _components(count: int, links: Ints) -> Ints:
+    """Which connected part each of `count` nodes is in, from 0."""
+    parents = list(range(count))
+    for pair in links.tolist():
+        for side, node in enumerate(pair):
+            while parents[node] != node:
+                parents[node] = parents[parents[node]]
+                node = parents[node]
+            pair[side] = node
+        parents[max(pair)] = min(pair)
+    return np.unique(follow(np.array(parents)), return_inverse=True)[1].astype(np.int64)
 
 
 def _join(borders: list[dict[int, _Border]], a: int, b: int) -> list[_Border]:

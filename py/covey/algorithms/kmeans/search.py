@@ -27,6 +27,8 @@ _REAL_GAIN = 0.02
 """A trial that gains more has mended a real fault, and there may be others."""
 _ACCEPTANCE = 0.1
 """Early on, the search goes on from a trial that is up to this much worse, to leave a rut."""
+# Clusters this far apart leave the search nothing to find, so it stops after this many fruitless trials.
+_FAR_APART, _FAILURES_IF_APART = 3, 10
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,8 @@ def search(
             best = min(best, current, key=lambda solution: solution.objective)
         gain = before - best.objective
         failures = 0 if gain > _TOLERANCE * share else failures + 1
+        if failures == _FAILURES_IF_APART and _are_far_apart(best):
+            break
         if gain > _REAL_GAIN * share:
             improving = 2
         elif depth > 1:
@@ -93,6 +97,18 @@ def search(
         else:
             improving = max(0, improving - 1)
     return best
+
+
+def _are_far_apart(solution: Solution) -> bool:
+    """Whether merging any two clusters would cost many times what splitting any one could gain."""
+    centroids, k = solution.centroids, len(solution.centroids)
+    sizes = np.maximum(1, np.bincount(solution.labels, minlength=k))
+    least = _FAR_APART * np.bincount(solution.labels, solution.errors, k).max()
+    for one in range(1, k):
+        squares = np.square(centroids[:one] - centroids[one]).cumsum(axis=1)[:, -1]
+        if (squares * sizes[:one] * sizes[one] / (sizes[:one] + sizes[one])).min() <= least:
+            return False
+    return True
 
 
 def _measured(partition: Partition) -> Work[Solution]:

@@ -9,8 +9,9 @@ from covey.algorithms.kmeans.fit import fit_kmeans
 from covey.algorithms.kmeans.initialisation import plus_plus
 from covey.algorithms.kmeans.lloyd import nearest
 from covey.algorithms.mixture.em import Rows, Run, row_cells
-from covey.algorithms.mixture.gaussians import Gaussians
+from covey.algorithms.mixture.gaussians import Gaussians, is_correlated
 from covey.arrays import Floats, Ints, distinct_rows
+from covey.kernels.valleys import multiply
 from covey.randomness import Random
 from covey.work import Work
 
@@ -48,9 +49,11 @@ def search(
         k, finalists = k or min(swept, key=order).k, []
         starts = [(yield from kmeans_labels(rows.X, k, seed, thorough))]
         starts += [] if start is None else [start]
+        if k > 1 and any(map(is_correlated, forms)):
+            starts.append((yield from kmeans_labels((yield from _sphered(rows)), k, seed, thorough)))
         starts += (yield from random_starts(rows.X, k, seed)) if thorough else []
         for form in forms:
-            affordable = max(2, _STARTS_CELLS // (len(rows.X) * row_cells(form, k, rows.X.shape[1])))
+            affordable = max(3, _STARTS_CELLS // (len(rows.X) * row_cells(form, k, rows.X.shape[1])))
             run = yield from best_run(rows, form, k, starts[:affordable])
             finalists.append((yield from regrouped(run)) if thorough and affordable >= len(starts) else run)
     sound = [run for run in swept + finalists if not run.is_degenerate()]
@@ -79,6 +82,13 @@ def _is_hopeful(runs: list[Run], criterion: str) -> bool:
 def kmeans_labels(X: Floats, k: int, seed: int, thorough: bool = False) -> Work[Ints]:
     restarts, steps = (10, 50) if thorough else (2, 20)
     return (yield from fit_kmeans(X, k, seed=seed, effort="quick", restarts=restarts, max_steps=steps)).labels
+
+
+def _sphered(rows: Rows) -> Work[Floats]:
+    """With equal spread in every direction, so that k-means can see groups that lie side by side."""
+    run = Run(rows, Gaussians.empty("full", 1, rows.X.shape[1]))
+    yield from run.start(np.zeros(len(rows.X), np.int64))
+    return multiply(rows.X, np.tril(run.gaussians.whiteners[0]).T)
 
 
 def random_starts(X: Floats, k: int, seed: int) -> Work[list[Ints]]:

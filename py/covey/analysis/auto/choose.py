@@ -17,12 +17,14 @@ from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
 from covey.randomness import Random
 from covey.wording import capitalised, counted
-from covey.work import Work, as_part
+from covey.work import Progress, Work, as_part, relayed
 
 # Where a tree needs every pair of rows in memory, a longer table gets none unless it is asked for.
 _TREE_ROWS = 5_000
 # A Gaussian's spread in each of more columns than this is slow to fit, and says little.
 _MIXTURE_COLUMNS = 200
+# Among fewer rows, only a very wide valley shows.
+_ENOUGH_ROWS = 60
 _RUNNERS_UP, _THUMBNAIL_POINTS = 3, 600
 # A runner-up agrees less than this with those before it, by adjusted Rand index.
 _DIFFERENT = 0.85
@@ -35,13 +37,20 @@ def choose(
     data, allowed = prepared.dataset, _allowed(prepared, asked)
     cells = min(data.matrix.size, 1_000_000)
     work = cache.get("auto", (key, asked.seed), cells, lambda: Trials.on(data, asked.seed))
-    trials = yield from as_part(work, STAGE, 0, 0.3)
+    done = 0.0
+
+    def rising(report: Progress) -> Progress:
+        nonlocal done
+        done = max(done, report.fraction)
+        return Progress(STAGE, done)
+
+    trials = yield from relayed(as_part(work, STAGE, 0, 0.3), rising)
     search, k = Search(trials, allowed), asked.k if isinstance(asked.k, int) else None
     if k and not 1 < k <= search.most:
         algorithm = search.plain[0].with_k(k)
         sentence = f"Auto chose {algorithm.title}, the simplest method: none can be judged at k = {k:,}."
         return AutoChoice("few", sentence, _change(algorithm, prepared), np.zeros(0, np.int64), []), None
-    outcome = yield from search.find_for(k) if k else search.find()
+    outcome = yield from relayed(search.find_for(k) if k else search.find(), rising)
 
     shown = np.sort(Random(0).permutation(len(trials.rows))[:_THUMBNAIL_POINTS])
     runners_up = [
@@ -116,7 +125,7 @@ def _sentence(outcome: Outcome, is_k_given: bool) -> str:
         return f"{chose}, as the simplest method: none found that many natural groups."
     if outcome.stability is None:
         return f"{chose}, because the rows are all alike."
-    return (
-        f"Auto found no natural groups, so it chose the most stable split of one cloud: {name} with "
-        f"{clusters}, {outcome.stability:.0%} repeatable."
-    )
+    split = f"{name} with {clusters}, {outcome.stability:.0%} repeatable"
+    if len(best.model.labels) < _ENOUGH_ROWS:
+        return f"Auto found no natural groups in so few rows, so it chose the most stable split: {split}."
+    return f"Auto found no natural groups, so it chose the most stable split of one cloud: {split}."

@@ -13,7 +13,7 @@ from covey.analysis.auto.choice import Reason
 from covey.analysis.auto.trials import STAGE, Trial, Trials
 from covey.arrays import distinct_rows
 from covey.assess.scores.agreement import agreement
-from covey.labels import cluster_sizes
+from covey.labels import cluster_count, cluster_sizes
 from covey.neighbours.borders import FEWEST_ROWS
 from covey.work import Work, as_part
 
@@ -22,7 +22,8 @@ SIMPLEST_FIRST = ("kmeans", "tree", "medoids", "mixture", "density", "graph")
 # Every k is tried up to the first. The search goes towards the second while it finds more valleys.
 _USUAL_K, _MOST_K = 8, 100
 # With fewer columns, neighbours lie in sheets and strings, which Leiden cuts anywhere.
-_GRAPH_COLUMNS = 5
+# With this many, minor peaks are mostly chance.
+_WIDE = 4
 _FINE_RESOLUTION = 1.0
 # A table this small can afford the many starts that find groups lying across its main axis.
 _FEW_CELLS = 8_000
@@ -31,8 +32,12 @@ _FEW_CELLS = 8_000
 _LIKELY, _LIKELY_IF_FITTED = -0.3, -1.5
 # What a border with no valley costs at most, and a cluster of a few strays.
 _NO_VALLEY, _STRAYS = 1.5, 0.5
+# Clusters of like size tell more than a few rows split off: this much for Simpson's index of their sizes.
+_EVENNESS = 0.6
 # The best of many candidates shows natural groups only if one of its valleys is this strong.
 _SURE = 0.3
+# No other candidate could do better than valleys this strong, about the very clusters that the peaks give.
+_CLEAR, _THE_SAME = 3, 0.99
 # Two candidates are alike from this adjusted Rand index, and as good if they score within this.
 _ALIKE, _AS_GOOD = 0.9, 0.2
 # A split of one cloud is useful with up to this many clusters, each with this share of the rows.
@@ -58,6 +63,7 @@ class Search:
         names = ["kmeans"] if "kmeans" in self.allowed else ["medoids", "tree"]
         self.plain = [self.allowed[name] for name in names if name in self.allowed] or allowed[:1]
         """Those to try at every k."""
+        self.is_wide = trials.landscape.points.shape[1] >= _WIDE
         room = min(_MOST_K, max(2, len(trials.data) // FEWEST_ROWS))
         self.most = distinct_rows(np.nan_to_num(trials.data.matrix, nan=np.inf), room)
         """The largest k that can be judged."""
@@ -66,8 +72,10 @@ class Search:
         """The natural groups, or else the most stable useful split."""
         if self.most < 2:
             return Outcome((yield from self._try(self.plain[0].with_k(1))), "few", None, [])
+        if clear := (yield from as_part(self._clear_and_round(), STAGE, 0.3, 0.4)):
+            return self._outcome(clear, "valleys")
         for algorithm in self._others():
-            yield from as_part(self._try(algorithm), STAGE, 0.3, 0.5)
+            yield from as_part(self._try(algorithm), STAGE, 0.4, 0.5)
         for algorithm in self.plain:
             yield from as_part(self._sweep(algorithm), STAGE, 0.5, 0.8)
         if mixture := self.allowed.get("mixture"):
@@ -75,7 +83,7 @@ class Search:
             for k in sorted({2, found, found + 1} - {1, self.most + 1}):
                 yield from as_part(self._try(mixture.with_k(k), final=k == 2 and is_short), STAGE, 0.8, 0.9)
         for asked, trial in list(self.tried.items()):
-            if isinstance(asked, Density) and asked.density == "peaks":
+            if isinstance(asked, Density) and asked.density == "peaks" and not self.is_wide:
                 yield from as_part(self._climb(asked, trial, 1), STAGE, 0.9, 0.9)
         best = yield from as_part(self._settle(), STAGE, 0.9, 0.95)
         if self._is_natural(best):
@@ -98,6 +106,18 @@ class Search:
             return self._outcome(best, "valleys")
         return self._outcome(self.tried[self.plain[0].with_k(k)], "given")
 
+    def _clear_and_round(self) -> Work[Trial | None]:
+        """Spares a larger table the search, if k-means finds its peaks, far apart and with none inside."""
+        plain, k = self.plain[0], cluster_count(self.trials.groups)
+        more = k + max(2, k // 3)
+        if plain.name != "kmeans" or self.trials.data.matrix.size <= _FEW_CELLS or k < 2 or more > self.most:
+            return None
+        if _valleys((yield from self._try(plain.with_k(more)))) >= k:
+            return None
+        trial = yield from self._try(plain.with_k(k), final=True)
+        is_clear = min(trial.links, default=0) > _CLEAR and not trial.strays
+        return trial if is_clear and agreement(trial.model.labels, self.trials.groups) > _THE_SAME else None
+
     def _others(self) -> list[Algorithm]:
         """Those that find k by themselves."""
         found: list[Algorithm] = []
@@ -107,8 +127,7 @@ class Search:
             )
         if mixture := self.allowed.get("mixture"):
             found.append(mixture)
-        is_wide = self.trials.landscape.points.shape[1] >= _GRAPH_COLUMNS
-        if isinstance(graph := self.allowed.get("graph"), Leiden) and (is_wide or graph in self.plain):
+        if isinstance(graph := self.allowed.get("graph"), Leiden) and (self.is_wide or graph in self.plain):
             found += [graph, replace(graph, resolution=graph.resolution or _FINE_RESOLUTION)]
         return found
 
@@ -126,7 +145,7 @@ class Search:
         # Too many clusters cut up the groups but keep the valleys between them, which can then be counted.
         while k < self.most:
             many = min(self.most, max(k + k // 3, min(2 * k, k + 6)))
-            found = _valleys((yield from self._try(algorithm.with_k(many), final=True))) + 1
+            found = _valleys((yield from self._try(algorithm.with_k(many)))) + 1
             k, is_settled = max(k, found), found <= k or found < many - 1
             if is_settled:
                 break
@@ -144,13 +163,21 @@ class Search:
     def score(self, trial: Trial) -> float:
         """About the number of valleys that it follows, less those that it misses or makes up."""
         likely = _LIKELY_IF_FITTED if self._is_fitted(trial) else _LIKELY
+        if likely == _LIKELY and trial.model.algorithm.name == "density":
+            # Its borders were sought out for being thin, so a likely valley there means little.
+            likely = _SURE
         earned = math.fsum(max(-_NO_VALLEY, min(1, strength - likely)) for strength in trial.links)
-        return earned - trial.missed - _STRAYS * trial.strays
+        sizes = cluster_sizes(trial.model.labels)
+        evenness = 1 - int((sizes * sizes).sum()) / int(sizes.sum()) ** 2
+        return earned - trial.missed - _STRAYS * trial.strays + _EVENNESS * evenness
 
     def _is_fitted(self, trial: Trial) -> bool:
         fitted = self._best_fitting()
         is_plain = fitted and vars(fitted.model.algorithm)["covariance"] in ("spherical", "tied")
-        return bool(fitted and is_plain and _are_alike(trial, fitted))
+        witnesses = [
+            each for asked, each in self.tried.items() if asked.name == "graph" != trial.model.algorithm.name
+        ]
+        return any(_are_alike(trial, each) for each in witnesses + ([fitted] if fitted and is_plain else []))
 
     def _mixtures(self) -> list[Trial]:
         fitted = self._best_fitting()
@@ -166,13 +193,15 @@ class Search:
         return min(self.most, 1 + max(map(_valleys, self.tried.values())))
 
     def _leader(self) -> Trial:
-        """Of those with about the best score, the one that parts the fewest neighbours for each border."""
+        """Of those with about the best score, the one that parts the fewest neighbours."""
         trials = [trial for trial in self.tried.values() if self._is_natural(trial)] or [*self.tried.values()]
-        least = max(map(self.score, trials)) - _AS_GOOD
-        close = [trial for trial in trials if self.score(trial) >= least]
+        top = max(trials, key=self.score)
+        close = [
+            trial for trial in trials if trial.k == top.k and self.score(trial) >= self.score(top) - _AS_GOOD
+        ]
         if (fitted := self._best_fitting()) in close and fitted:
             return fitted
-        return min(close, key=lambda trial: trial.cut / max(1, trial.k - 1))
+        return min(close, key=lambda trial: trial.cut)
 
     def _settle(self) -> Work[Trial]:
         """The simplest equal of the leader, once it has been fitted as its Recipe would be."""

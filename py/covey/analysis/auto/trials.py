@@ -16,13 +16,15 @@ from covey.labels import cluster_count, cluster_sizes
 from covey.metrics.dataset import Dataset
 from covey.neighbours.landscape import NEIGHBOURS, Landscape, survey, surveyed_rows
 from covey.randomness import Random
-from covey.work import Progress, Work
+from covey.work import Progress, Work, as_part
 
 STAGE = "Choosing a method"
 
 # A cluster holds several groups if each has this share of its rows.
 _SIZEABLE = 0.2
-_SAME = 0.7
+# A mixture's clusters are found again at this adjusted Rand index, and are needed if they add this much
+# to the log likelihood of each cell, after ICL's penalty.
+_SAME, _FAR_BETTER = 0.7, 0.1
 _RESAMPLES, _RESAMPLED_ROWS, _STREAM = 4, 500, 711
 
 
@@ -66,8 +68,8 @@ class Trials:
     def on(cls, whole: Dataset, seed: int) -> "Work[Trials]":
         rows = surveyed_rows(whole)
         data = whole if len(rows) == len(whole) else whole.take(rows)
-        landscape = yield from survey(data)
-        peaks = yield from find_peaks(landscape)
+        landscape = yield from as_part(survey(data), STAGE, 0, 0.5)
+        peaks = yield from as_part(find_peaks(landscape), STAGE, 0.5, 1)
         groups = without_noise(landscape, natural_groups(landscape, peaks, least_size(len(rows))))
         return cls(rows, data, landscape, peaks, groups, seed)
 
@@ -104,7 +106,10 @@ class Trials:
         ranked = normal[np.argsort(np.argsort(points, axis=0, kind="stable"), axis=0)]
         several = yield from fit_mixture(ranked, trial.k, form=form, effort="quick", start=trial.model.labels)
         one = yield from fit_mixture(ranked, 1, effort="quick")
-        return several.icl < one.icl and agreement(several.labels, trial.model.labels) >= _SAME
+        return (
+            one.icl - several.icl > 2 * _FAR_BETTER * points.size
+            and agreement(several.labels, trial.model.labels) >= _SAME
+        )
 
     def _fit(self, algorithm: Algorithm, final: bool) -> Work[Model]:
         if isinstance(algorithm, Density) and algorithm.density == "peaks":

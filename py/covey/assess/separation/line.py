@@ -32,6 +32,8 @@ _AS_DENSE = 1.3
 # Where neighbours lie within this share of the line's length, they show the density on it. If that is within
 # this of the clusters' denser parts, only a narrow neck is a valley: this share of its rows is near the line.
 _RESOLVED, _LEVEL, _IN_NECK = 0.3, 0.45, 0.5
+# Neighbours that reach this share of the line's length link any two clusters, and show no bridge.
+_BLURRED = 0.6
 _POWER_STEPS = 3
 
 
@@ -75,13 +77,20 @@ def _bends(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> bo
         return False
     bridge = np.union1d(landscape.sources[links], landscape.targets[links])
     radii = landscape.near.distances[:, -1]
-    if quantile(radii[bridge], 0.25) > _AS_DENSE * max(
-        quantile(radii[side], 0.5) for side in (first, second)
-    ):
-        return False
     sides = landscape.points[first], landscape.points[second]
     start, end = (multiply(np.ones((1, len(side))), side) / len(side) for side in sides)
+    for side, centre, rows in zip(sides, (start, end), (first, second), strict=True):
+        # A curve's centre lies off it, and the curve can look denser at its ends than it is.
+        nearest = np.sqrt(multiply(np.square(side - centre), np.ones((side.shape[1], 1))).min())
+        if nearest > quantile(radii[rows], 0.5):
+            return True
+    usual = max(quantile(radii[side], 0.5) for side in (first, second))
+    if quantile(radii[bridge], 0.25) > _AS_DENSE * usual:
+        return False
     axis = _unit((end - start).T)
+    reach, length = quantile(radii[bridge], 0.5), multiply(end - start, axis)[0, 0]
+    if reach > _BLURRED * length:
+        return False
     rows = np.vstack([*sides, landscape.points[bridge]]) - start
     rows -= multiply(rows, axis) * axis.T
     # The direction in which the rows stray most from the line, by power iteration.
@@ -90,8 +99,10 @@ def _bends(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> bo
         offsets = multiply(rows, _unit(multiply(offsets.T, rows).T))
     *own, bridging = np.split(abs(offsets[:, 0]), np.cumsum([len(side) for side in sides]))
     usual = max(quantile(side, 1 / 3) for side in own)
-    is_seen = quantile(radii[bridge], 0.5) < _RESOLVED * multiply(end - start, axis)[0, 0]
+    is_seen = reach < _RESOLVED * length
     lower = min(quantile(landscape.heights[side], 0.8) for side in (first, second))
+    if is_seen and quantile(landscape.heights[bridge], 0.8) < lower - _LEVEL:
+        return False
     is_level = is_seen and quantile(landscape.heights[bridge], 0.5) > lower - _LEVEL
     return bool(np.count_nonzero(bridging <= usual) < (_IN_NECK if is_level else _ON_LINE) * len(bridge))
 
