@@ -8,12 +8,12 @@ from covey.prepare.kinds.base import Offer
 from covey.prepare.kinds.evidence.statistics import summarise
 from covey.prepare.kinds.registry import KINDS, kind_of
 from covey.prepare.roles import with_roles
-from covey.wording import counted, listed
+from covey.wording import counted, listed, quoted
 from covey.work import Work
 
 _SCALINGS = {
-    "z": "each column on an equal footing (z-scores)",
-    "range": "each column on a scale from 0 to 1",
+    "z": "each column z-scored",
+    "range": "each column scaled from 0 to 1",
     "robust": "each column scaled by its quartiles",
     "rank": "each column turned into ranks",
     "none": "all columns left on one scale",
@@ -33,9 +33,14 @@ def read_as(result: Result) -> Work[ReadAs]:
 
 def read_as_sentence(result: Result) -> str:
     """Such as "Read as counts: logged, and compared by pattern, not level." """
+    recipe = result.recipe
     *others, last = _steps(result)
     steps = f"{', '.join(others)}, and {last}" if others else last
-    return f"Read as {kind_of(result.recipe).title}: {steps}."
+    whose = f", one for each {quoted(recipe.subject)}" if recipe.subject else ""
+    proposed = (recipe.roles or {}).keys() - {*(result.asked.roles or ()), recipe.subject, *(recipe.time or ())}
+    aside = [c.name for c in result.prepared.source.columns if c.name in proposed and c.role == "describe"]
+    ending = f" {_few(aside, 'column')} {'are' if aside[1:] else 'is'} set aside." if aside else ""
+    return f"Read as {kind_of(recipe).title}{whose}: {steps}.{ending}"
 
 
 def _steps(result: Result) -> Iterator[str]:
@@ -46,14 +51,6 @@ def _steps(result: Result) -> Iterator[str]:
         yield "a larger number means two things are " + ("more alike" if alike else "farther apart")
         return
     yield from kind_of(recipe).steps(recipe, prepared.shaped)
-    proposed = (recipe.roles or {}).keys() - {
-        *(result.asked.roles or ()),
-        recipe.subject,
-        *(recipe.time or ()),
-    }
-    aside = [c.name for c in prepared.source.columns if c.name in proposed and c.role == "describe"]
-    if aside:
-        yield f"{_few(aside, 'column')} set aside"
     if recipe.blanks == "zero":
         yield "blanks taken as 0"
     if prepared.shaped.by_depth:
@@ -62,8 +59,8 @@ def _steps(result: Result) -> Iterator[str]:
         yield "logged" if all(line.logged for line in lines) else f"{_few(logged, 'column')} logged"
     if limited := sum(line.limited for line in lines):
         yield f"{counted(limited, 'wild value')} limited"
-    if recipe.transpose and recipe.top == len(lines):
-        yield f"compared on the {recipe.top:,} most variable rows"
+    if recipe.transpose and recipe.scale == "none" and not (recipe.row_z or recipe.distance.angular):
+        yield f"columns compared on {len(lines):,} {'of the most variable ' if recipe.top else ''}rows"
     elif recipe.scale == "none" and (recipe.row_z or recipe.distance.angular):
         yield "compared by pattern, not level"
     elif recipe.distance.weighted:
@@ -77,7 +74,7 @@ def _steps(result: Result) -> Iterator[str]:
 def _few(names: Sequence[str], noun: str) -> str:
     """By name, where that keeps the line short."""
     is_short = len(names) <= 2 and sum(map(len, names)) <= 30
-    return listed([f"“{name}”" for name in names]) if is_short else counted(len(names), noun)
+    return listed(list(map(quoted, names))) if is_short else counted(len(names), noun)
 
 
 def _offers(result: Result) -> Work[list[Offer]]:

@@ -62,7 +62,7 @@ def figures_of(result: Result, cache: Cache) -> Work[list[str]]:
 def _first_figure(result: Result, cache: Cache, figures: list[str]) -> Work[str]:
     if "dendrogram" in figures and _is_about_the_tree(result):
         return "dendrogram"
-    if (proposed := kind_of(result.recipe).figure) in figures:
+    if (proposed := kind_of(result.recipe).figure) in figures and not result.recipe.transpose:
         return str(proposed)
     if "map" in figures and (yield from _plane_hides_clusters(result, cache)):
         return "map"

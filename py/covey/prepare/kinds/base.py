@@ -88,7 +88,7 @@ class Kind:
         return {}
 
     def steps(self, recipe: Recipe, shaped: Shaped) -> list[str]:
-        """What is particular to this kind, for the line above the figure: "one series a country"."""
+        """What is particular to this kind, for the line above the figure: "ticks as 0 and 1"."""
         return []
 
     def methods_text(self, recipe: Recipe, shaped: Shaped) -> list[str]:

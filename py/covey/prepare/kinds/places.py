@@ -81,7 +81,7 @@ class Places(Kind):
         return {"scale": "none" if len(stats.names) <= len(_AXES) else "z"}
 
     def steps(self, recipe: Recipe, shaped: Shaped) -> list[str]:
-        return ["compared on the globe, in kilometres"]
+        return ["compared by distance on the globe"]
 
     def methods_text(self, recipe: Recipe, shaped: Shaped) -> list[str]:
         return [
