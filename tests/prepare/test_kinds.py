@@ -56,7 +56,7 @@ def counts():
 
 def survey():
     answers = AGREEMENT[3 * HALF[:, None] + random().integers(0, 2, (120, 5))].astype(object)
-    answers[5, 0] = "Don't know"
+    answers[5, 0], answers[7, 2] = "Don't know", "Agre"
     ticks = {"owns": np.where(HALF, "x", ""), "rare": np.where(np.arange(120) < 2, "TRUE", "FALSE")}
     return frame(answers, "q", age=random(1).integers(20, 70, 120), **ticks)
 
@@ -191,7 +191,7 @@ def test_answers_keep_their_order_and_a_rare_one_takes_no_cluster():
     assert "age" not in features(result) and min(result.sizes) > 10
     steps = survey().q2.map(list(AGREEMENT).index)
     assert_allclose(result.prepared.matrix[:, 1], steps / 4)
-    assert result.prepared.filled.tolist() == [0] * 5 + [1] + [0] * 114
+    assert np.flatnonzero(result.prepared.filled).tolist() == [5, 7]
     assert np.array_equal(result.prepared.matrix[:, 5], HALF)
     assert analysed(survey(), transpose=True).clusters == [1, 1, 1, 1, 1, 2, 2]
 
@@ -228,6 +228,13 @@ def test_a_long_table_is_pivoted_whatever_the_order_of_its_rows():
 
 def test_repeated_subjects_and_times_are_no_series():
     assert analysed(pd.concat([long_series()] * 2)).recipe.kind == "measurements"
+
+
+def test_a_list_of_pairs_survives_another_order_of_columns_and_a_respelt_name():
+    text = b"km,from,to\n3,Ash,Elm\n10,Ash,Fir\n11,ash,Oak\n8,Elm,Fir\n9,Elm,Oak\n2,Fir,Oak\n"
+    result = covey.analyse(covey.read_table(text), covey.Recipe(linkage="average", k=2))
+    assert result.recipe.kind == "pairs" and result.linkage[:, 2].tolist() == [2, 3, 9.5]
+    assert "lacks 1 pair" in " ".join(covey.read_table(text.removesuffix(b"2,Fir,Oak\n")).notes)
 
 
 def test_places_are_as_far_apart_as_on_the_sphere():

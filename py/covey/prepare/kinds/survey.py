@@ -125,10 +125,11 @@ class Survey(Kind):
         used: dict[Scale, set[int]] = {}
         ticked = set()
         for column in known:
-            answers = (yield from column.find_levels())[0]
+            answers, codes = yield from column.find_levels()
+            tally = dict(zip(answers, np.bincount((codes + 1).astype(np.intp))[1:].tolist(), strict=True))
             if len(answers) == 1 and column.missing:
                 ticked.add(column.name)
-            elif column.numbers is None and len(answers) <= _MOST_LEVELS and (scale := scale_of(answers)):
+            elif column.numbers is None and (scale := scale_of(tally)):
                 scales[column.name] = scale
                 steps = (scale.step_of(answer) for answer in answers)
                 used.setdefault(scale, set(scale.middle)).update(s for s in steps if s is not None)
@@ -237,7 +238,7 @@ def _sort_of_words(column: Column, tally: Counter[str], rows: int, sorts: _Sorts
         return sorts.ordered if tally.total() < rows else None
     if not tally or 2 * tally.total() < rows:
         return None
-    if len(tally) <= _MOST_LEVELS and scale_of(list(tally)):
+    if scale_of(tally):
         return sorts.ordered
     few = sum(not is_no_answer(answer) for answer in tally) <= _MOST_LEVELS
     return sorts.categories if few or column.role == "feature" else None

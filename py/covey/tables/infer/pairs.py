@@ -12,6 +12,7 @@ from covey.tables.grid import check_cells
 from covey.tables.infer.column_types import find_decimal
 from covey.tables.infer.matrix import asymmetric, bare_name, pairs_by_diagonal
 from covey.tables.infer.numbers import is_number, read_numbers
+from covey.tables.infer.spelling import usual_spellings
 from covey.tables.table import Origin, Reading, distinct_names, tidy
 from covey.wording import counted, flag, quoted
 from covey.work import Work
@@ -64,30 +65,36 @@ def _with_diagonal(columns: list[Cells], origin: Origin) -> tuple[list[Cells], O
 def _from_list(
     columns: list[Cells], origin: Origin, reading: Reading
 ) -> Work[tuple[list[Cells], Origin, Reading]]:
-    """Two columns name the items, and a later one holds their value."""
+    """Two columns name the items, and another holds their value."""
     unchanged = columns, origin, reading
     start = int(any(origin.names) and not origin.names[0].strip() and len(columns) > 3)  # A saved index.
-    first, second = columns[start : start + 2]
     words = [re.sub(r"[\W_]+", " ", name).lower() for name in origin.names]
-    later = range(start + 2, len(columns))
+    order = [*range(start + 2, len(columns)), start, start + 1]
     named = (
-        (place, pairs) for place in later for pairs, found in _MEASURES.items() if found.search(words[place])
+        (place, pairs) for place in order for pairs, found in _MEASURES.items() if found.search(words[place])
     )
-    place, by_name = next(named, (start + 2, None))
-    pairs, some = reading.pairs or by_name, set(first.sample(2000))
+    holds_numbers = (each for each in named if each[0] > start + 1 or all(map(is_number, columns[each[0]].sample(20))))
+    place, by_name = next(holds_numbers, (start + 2, None))
+    one, other, *later = (each for each in range(start, len(columns)) if each != place)
+    first, second = columns[one], columns[other]
+    pairs, some = reading.pairs or by_name, set(map(tidy, first.sample(2000)))
     # Numbers may be coordinates, and only a name can say that they stand for items.
-    if some.isdisjoint(second.sample(2000)) or (not pairs and all(map(is_number, some))):
+    if some.isdisjoint(map(tidy, second.sample(2000))) or (not pairs and all(map(is_number, some))):
         return unchanged
 
-    items: dict[str, int] = {}
-    both = (tidy(text) for pair in zip(first.texts(), second.texts(), strict=True) for text in pair)
-    a, b = np.array([items.setdefault(text, len(items)) for text in both], np.int64).reshape(-1, 2).T
+    items, a, b = _items(first, second)
     size = len(items)
     if size < 3 or "" in items or len(np.unique(a * size + b)) < len(a):
         return unchanged
     possible = size * (size - 1) // 2
     absent = possible - len(np.unique((np.minimum(a, b) * size + np.maximum(a, b))[a != b]))
     if not reading.pairs and absent > (possible * (1 - _LEAST_COVERAGE) if pairs == "similarities" else 0):
+        if pairs and absent <= possible * (1 - _LEAST_COVERAGE):
+            note = (
+                f"This looks like a list of {pairs} between {size:,} items, but it lacks "
+                f"{counted(absent, 'pair')}, so its lines were read as rows. Check the names' spelling."
+            )
+            return columns, replace(origin, notes=[*origin.notes, note]), reading
         return unchanged
     check_cells(size * size)
     mark = origin.decimal or find_decimal([columns[place]]) or "."
@@ -99,7 +106,7 @@ def _from_list(
     if not pairs and ((a == b).any() or not any(origin.names)):
         pairs = pairs_by_diagonal(matrix)
     # Beside other measurements, such as each route's traffic, the lines may well be the things to cluster.
-    others = (each for each in later if each != place and not _BYPRODUCT.fullmatch(words[each].strip()))
+    others = (each for each in later if not _BYPRODUCT.fullmatch(words[each].strip()))
     if not reading.pairs and any(any(map(is_number, columns[each].sample(20))) for each in others):
         pairs = None
     if not pairs:
@@ -118,8 +125,20 @@ def _from_list(
     note = f"The {len(a):,} lines were read as pairs of {size:,} items{column}."
     if absent and pairs == "similarities":
         note += f" It leaves out {counted(absent, 'pair')}, which got a similarity of 0."
-    square, origin = _square(list(items), values, places, replace(origin, notes=[*origin.notes, note]))
+    square, origin = _square(items, values, places, replace(origin, notes=[*origin.notes, note]))
     return square, origin, replace(reading, pairs=pairs)
+
+
+def _items(first: Cells, second: Cells) -> tuple[list[str], Ints, Ints]:
+    """The items, and each line's two places among them. Two spellings are one item unless they meet."""
+    texts = [tidy(text) for pair in zip(first.texts(), second.texts(), strict=True) for text in pair]
+    codes: dict[str, int] = {}
+    a, b = np.array([codes.setdefault(text, len(codes)) for text in texts], np.int64).reshape(-1, 2).T
+    merged: dict[str, int] = {}
+    into = np.array([merged.setdefault(name, len(merged)) for name in usual_spellings(codes).values()])
+    if ((into[a] == into[b]) & (a != b)).any():
+        return list(codes), a, b
+    return list(merged), into[a], into[b]
 
 
 def _square(items: Sequence[str], values: Cells, places: Ints, origin: Origin) -> tuple[list[Cells], Origin]:

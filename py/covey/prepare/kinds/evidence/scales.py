@@ -1,8 +1,12 @@
 """The worded answers that surveys offer, each scale from its lowest step to its highest."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
+
+# A few typing slips, or a rare "Other", leave a column on its scale. They count as blanks.
+_MOST_ANSWERS, _MOST_STRAYS = 20, 0.03
 
 _VERY = "strongly|very|extremely|completely|totally|definitely|highly|fully|entirely"
 _SOMEWHAT = "somewhat|slightly|mildly|moderately|rather|fairly|partly|partially|mostly|tend to|a little"
@@ -109,22 +113,25 @@ class Scale:
         return [place for place, step in enumerate(self.steps) if step.pattern == _MIDDLE]
 
 
-def scale_of(answers: Sequence[str]) -> Scale | None:
-    """The first scale that has a step for each of these answers, "don't know" aside."""
-    if max(map(len, answers), default=0) > 80:
+def scale_of(tally: Mapping[str, int]) -> Scale | None:
+    """The scale with a step for most of these answers, which come with how often each was given."""
+    if len(tally) > _MOST_ANSWERS:
         return None
+    best, fewest = None, _MOST_STRAYS * sum(tally.values())
     for steps in [*_SCALES, []]:
         scale = Scale(tuple(map(re.compile, steps)))
-        places = [scale.step_of(answer) for answer in answers]
-        known = [place for place in places if place is not None]
-        explained = all(
-            place is not None or is_no_answer(a) for a, place in zip(answers, places, strict=True)
-        )
+        places = {answer: scale.step_of(answer[:80]) for answer in tally}
+        known = {answer: place for answer, place in places.items() if place is not None}
         # "Group 1" and "Group 2" are names: on a numbered scale, the words differ too.
-        names = not steps and len({re.sub(r"\d+", "", answer) for answer in answers}) == 1
-        if explained and not names and len(set(known)) >= (2 if steps else max(3, len(known))):
+        names = not steps and len({re.sub(r"\d+", "", answer) for answer in known}) == 1
+        if names or len(set(known.values())) < (2 if steps else max(3, len(known))):
+            continue
+        strays = sum(count for answer, count in tally.items() if answer not in known and not is_no_answer(answer))
+        if not strays:
             return scale
-    return None
+        if strays < fewest:
+            best, fewest = scale, strays
+    return best
 
 
 def is_no_answer(answer: str) -> bool:
@@ -132,7 +139,7 @@ def is_no_answer(answer: str) -> bool:
 
 
 def _plain(answer: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", answer.casefold()))
+    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", answer).casefold()))
 
 
 def is_ticks(scale: Scale) -> bool:
