@@ -120,9 +120,8 @@ def test_the_biologist_leaves_with_gene_lists_and_a_figure(open_page):
     page = open_page(permissions=CLIPBOARD)
     upload(page, "counts.tsv", counts)
     unfold(page, "Prepare")
-    tick(page, "Take logs (log₂)")
+    assert "compared by pattern, not level" in page.locator(".read-as").inner_text()
     enter(page, "Most variable rows to keep", 2000)
-    tick(page, "Z-score each row")
     press(page, "Tree")
     enter(page, "Number of clusters", 4)
     samples = [[f"S{sample:02}", ["liver", "lung", "skin"][tissue]] for sample, tissue in enumerate(tissues)]

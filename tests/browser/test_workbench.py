@@ -47,6 +47,21 @@ def in_cpython(tmp_path):
     return lambda **choices: list(covey.analyse(table, covey.Recipe(**choices)).clusters)
 
 
+def test_the_line_above_the_figure_says_how_a_table_was_read_and_offers_another_way(page):
+    go(page, "sample=genes")
+    expect(page.locator(".read-as")).to_contain_text("Read as counts")
+    press(page, "Cluster the samples")
+    assert sum(listed_sizes(page)) == 12
+    press(page, "Cluster what was counted")
+    assert listed_sizes(page) == [90, 60, 50, 40]
+    press(page, "Read as measurements")
+    unfold(page, "Prepare")
+    expect(page.get_by_label("Take logs (log₂)")).to_be_checked()
+    tick(page, "Take logs (log₂)", on=False)
+    expect(page.locator(".read-as")).not_to_contain_text("logged")
+    assert "log=false" in page.url
+
+
 def test_it_opens_on_iris_and_one_click_shows_two_columns_by_species(page):
     go(page, "")
     assert listed_sizes(page) == [53, 50, 47]

@@ -226,6 +226,14 @@ def test_a_long_table_is_pivoted_whatever_the_order_of_its_rows():
     assert result.sizes == [10, 10] and result.names == table.country.tolist()
 
 
+def test_a_respelt_subject_is_the_same_and_one_with_a_single_time_is_left_out():
+    table = long_series()
+    table.loc[[1, 8], "country"] = "land\xa00", "Elsewhere"
+    result = analysed(table)
+    assert result.clusters[1] == result.clusters[0] and result.sizes == [10, 10]
+    assert result.reasons[8] == "has only one time"
+
+
 def test_repeated_subjects_and_times_are_no_series():
     assert analysed(pd.concat([long_series()] * 2)).recipe.kind == "measurements"
 

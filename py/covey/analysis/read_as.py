@@ -37,7 +37,11 @@ def read_as_sentence(result: Result) -> str:
     *others, last = _steps(result)
     steps = f"{', '.join(others)}, and {last}" if others else last
     whose = f", one for each {quoted(recipe.subject)}" if recipe.subject else ""
-    proposed = (recipe.roles or {}).keys() - {*(result.asked.roles or ()), recipe.subject, *(recipe.time or ())}
+    proposed = (recipe.roles or {}).keys() - {
+        *(result.asked.roles or ()),
+        recipe.subject,
+        *(recipe.time or ()),
+    }
     aside = [c.name for c in result.prepared.source.columns if c.name in proposed and c.role == "describe"]
     ending = f" {_few(aside, 'column')} {'are' if aside[1:] else 'is'} set aside." if aside else ""
     return f"Read as {kind_of(recipe).title}{whose}: {steps}.{ending}"

@@ -1,8 +1,12 @@
 """Series: one quantity at many times, whether the times run across the table or down it."""
 
+from collections import Counter
+from dataclasses import replace
+
 import numpy as np
 
 from covey.errors import CoveyError
+from covey.prepare.draft import LeftOut
 from covey.prepare.kinds.base import Choices, Kind, Offer, Shaped
 from covey.prepare.kinds.evidence.amounts import is_skewed, level_share, logged
 from covey.prepare.kinds.evidence.statistics import Statistics
@@ -10,7 +14,8 @@ from covey.prepare.kinds.evidence.times import time_columns
 from covey.prepare.kinds.panel import find_panel, widened
 from covey.prepare.numerics import mean_and_sd
 from covey.prepare.recipe.recipe import Recipe
-from covey.tables.table import Table
+from covey.tables.infer.spelling import usual_spellings
+from covey.tables.table import Column, Table
 from covey.wording import flag, quoted, quoted_list
 from covey.work import Work
 
@@ -51,7 +56,18 @@ class Series(Kind):
         return choices
 
     def reshape(self, shaped: Shaped, recipe: Recipe, fitted: Table) -> Work[Shaped]:
-        return (yield from widened(shaped, recipe, fitted)) if recipe.subject else shaped
+        if not recipe.subject:
+            return shaped
+        columns = [_respelt(c) if c.name == recipe.subject else c for c in shaped.table.columns]
+        shaped = yield from widened(
+            replace(shaped, table=replace(shaped.table, columns=columns)), recipe, fitted
+        )
+        blanks = np.array(
+            [column.blank for column in shaped.table.columns if column.name in shaped.variables]
+        )
+        times = (~blanks).reshape(len(set(shaped.variables.values())), -1, blanks.shape[1]).any(axis=0)
+        lone = np.flatnonzero((times.sum(axis=0) == 1) & (len(times) > 2))
+        return replace(shaped, left_out=[*shaped.left_out, LeftOut("has only one time", lone)])
 
     def propose(self, stats: Statistics, recipe: Recipe, shaped: Shaped) -> Choices:
         variables = [shaped.variables.get(name) for name in stats.names]
@@ -69,9 +85,6 @@ class Series(Kind):
         limited = not by_pattern and not recipe.distance.angular
         return {"log": skewed, "scale": "none", "row_z": by_pattern, "wild": "limit" if limited else "keep"}
 
-    def steps(self, recipe: Recipe, shaped: Shaped) -> list[str]:
-        return [f"one for each {quoted(recipe.subject)}"] if recipe.subject else []
-
     def methods_text(self, recipe: Recipe, shaped: Shaped) -> list[str]:
         if not recipe.subject:
             return []
@@ -87,6 +100,20 @@ class Series(Kind):
         return [
             Offer("Compare levels too" if recipe.row_z else "Compare by pattern", {"row_z": not recipe.row_z})
         ]
+
+
+def _respelt(subject: Column) -> Column:
+    """Two spellings are one subject, unless together they have more rows than any other has."""
+    names, codes = subject.levels()
+    sizes, usual, totals = (
+        np.bincount((codes + 1).astype(np.intp))[1:],
+        usual_spellings(names),
+        Counter[str](),
+    )
+    for name, size in zip(names, sizes.tolist(), strict=True):
+        totals[usual[name]] += size
+    most = sizes.max(initial=0)
+    return subject.with_levels_as({name: first for name, first in usual.items() if totals[first] <= most})
 
 
 def _differ_in_size_and_course(stats: Statistics) -> bool:

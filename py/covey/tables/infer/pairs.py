@@ -73,7 +73,9 @@ def _from_list(
     named = (
         (place, pairs) for place in order for pairs, found in _MEASURES.items() if found.search(words[place])
     )
-    holds_numbers = (each for each in named if each[0] > start + 1 or all(map(is_number, columns[each[0]].sample(20))))
+    holds_numbers = (
+        each for each in named if each[0] > start + 1 or all(map(is_number, columns[each[0]].sample(20)))
+    )
     place, by_name = next(holds_numbers, (start + 2, None))
     one, other, *later = (each for each in range(start, len(columns)) if each != place)
     first, second = columns[one], columns[other]

@@ -126,7 +126,9 @@ def scale_of(tally: Mapping[str, int]) -> Scale | None:
         names = not steps and len({re.sub(r"\d+", "", answer) for answer in known}) == 1
         if names or len(set(known.values())) < (2 if steps else max(3, len(known))):
             continue
-        strays = sum(count for answer, count in tally.items() if answer not in known and not is_no_answer(answer))
+        strays = sum(
+            count for answer, count in tally.items() if answer not in known and not is_no_answer(answer)
+        )
         if not strays:
             return scale
         if strays < fewest:
