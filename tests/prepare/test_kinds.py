@@ -208,7 +208,7 @@ def test_blanks_are_zeros_only_where_they_plainly_mean_absent():
     found, ratings = (np.where(present, random(1).integers(1, top, (120, 8)), np.nan) for top in (30, 6))
     assert analysed(frame(found, "species")).recipe.blanks == "zero"
     assert analysed(frame(ratings, "film")).recipe.blanks == "fill"
-    assert analysed(frame(found, "species").fillna("NA")).recipe.blanks == "fill"
+    assert analysed(frame(found, "species").astype(object).fillna("NA")).recipe.blanks == "fill"
 
 
 def test_a_series_is_interpolated_as_in_pandas():

@@ -66,7 +66,7 @@ class Series(Kind):
             [column.blank for column in shaped.table.columns if column.name in shaped.variables]
         )
         times = (~blanks).reshape(len(set(shaped.variables.values())), -1, blanks.shape[1]).any(axis=0)
-        lone = np.flatnonzero((times.sum(axis=0) == 1) & (len(times) > 2))
+        lone = np.flatnonzero((times.sum(axis=0) == 1) & (times.shape[0] > 2))
         return replace(shaped, left_out=[*shaped.left_out, LeftOut("has only one time", lone)])
 
     def propose(self, stats: Statistics, recipe: Recipe, shaped: Shaped) -> Choices:
