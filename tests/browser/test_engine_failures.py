@@ -60,5 +60,6 @@ def test_exhausted_memory_is_named_and_smaller_work_goes_on(playwright, open_pag
         page.get_by_role("button", name="Tree", exact=True).click()
         choose(page, "Linkage", "complete", state="error")
         expect(page.get_by_role("alert")).to_contain_text("ran out of memory")
+        expect(page.get_by_role("alert").get_by_role("button")).to_have_text(["Try again", "Go back to it"])
         press(page, "k-means")
         assert listed_sizes(page) == sizes

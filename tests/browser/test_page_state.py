@@ -11,6 +11,7 @@ from browser.helpers import wait_for_state
 from browser.workbench import (
     as_csv,
     choose,
+    download,
     enter,
     go,
     listed_names,
@@ -82,6 +83,8 @@ def test_a_name_with_no_match_is_kept_at_hand(page):
     enter(page, "Name of cluster 2", "Crows")
     enter(page, "Number of clusters", 2)
     expect(page.locator(".spare-names")).to_contain_text("good match for “Wrens” or “Crows”")
+    upload(page, "birds.covey", download(page, "Project"))
+    expect(page.get_by_role("heading", name="birds.covey")).to_be_visible()
     choose(page, "What to do with the name Wrens", "0")
     assert listed_names(page) == ["Wrens", ""]
     enter(page, "Number of clusters", 3)

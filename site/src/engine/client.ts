@@ -2,7 +2,7 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
 import type { Answer, Operation, Request } from "../protocol";
 import { Connection } from "./connection";
-import { abortError, EngineError } from "./errors";
+import { abortError, EngineError, Refusal } from "./errors";
 import { connectServer, hasLocalEngine } from "./server";
 import { type Cause, StartError } from "./transport";
 import { decode } from "./wire";
@@ -136,7 +136,7 @@ function receive(reply: Reply) {
   if (reply.kind === "answer") call?.resolve(reply.value);
   if (reply.kind === "error") {
     if (reply.traceback) console.error(reply.traceback);
-    call?.reject(new EngineError(reply.message));
+    call?.reject(new Refusal(reply.message));
   }
   heard();
   if (!call) return;

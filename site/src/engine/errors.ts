@@ -3,6 +3,9 @@ export class EngineError extends Error {
   override name = "EngineError";
 }
 
+/** The engine's answer that it cannot do this. Unlike a crash, asking again would only bring the same. */
+export class Refusal extends EngineError {}
+
 export const abortError = () => new DOMException("The work was cancelled.", "AbortError");
 
 export const isAbort = (error: unknown): boolean =>

@@ -1,4 +1,5 @@
 import { type CallOptions, engine } from "../engine/client";
+import type { SpareName } from "../protocol";
 import { asDisplay } from "../state/fragment";
 import { namingOf } from "../state/names";
 import { type Workspace, withRecipe } from "../state/workspace";
@@ -8,6 +9,14 @@ import { asFile } from "./pieces";
 export async function isProject(file: File): Promise<boolean> {
   const [signature, member] = await Promise.all([file.slice(0, 4).text(), file.slice(30, 40).text()]);
   return /\.covey$/i.test(file.name) || (signature === "PK\x03\x04" && member === "covey.json");
+}
+
+/** They are saved with the display, which may be a stranger's and hold anything. */
+function spareNamesIn({ spare_names }: { spare_names?: unknown }): SpareName[] {
+  const saved: (Partial<SpareName> | null)[] = Array.isArray(spare_names) ? spare_names : [];
+  return saved.flatMap((spare) =>
+    spare?.text ? { text: String(spare.text), anchor: String(spare.anchor) } : [],
+  );
 }
 
 /** A project brings its own Recipe, names, display and pictures. */
@@ -20,6 +29,7 @@ export async function unpackProject(opened: Workspace, options: CallOptions): Pr
     recipe: project.recipe,
     names: project.names,
     anchors: [],
+    spare_names: spareNamesIn(project.display),
     display: asDisplay(project.display),
     pictures: await Promise.all(project.pictures.map(asFile)),
   };

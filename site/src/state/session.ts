@@ -1,6 +1,7 @@
 // Turns a request for a figure into the engine's answers. The latest request wins.
 import { batch, computed, signal } from "@preact/signals";
 import { type CallOptions, engine, isAbort, type Progress } from "../engine/client";
+import { Refusal } from "../engine/errors";
 import { firstAnswer } from "../engine/first";
 import type { Analysis, Naming, Recipe, Subject } from "../protocol";
 import { ALGORITHMS, MAIN_ALGORITHMS } from "../protocol";
@@ -64,6 +65,8 @@ export class Session {
   /** The last good result. It stays while newer work runs, and when that fails. */
   readonly shown = signal<Shown | null>(null);
   readonly error = signal<string | null>(null);
+  /** Whether `error` is the engine's refusal of the request. */
+  readonly refused = signal(false);
   /** Null when nothing is running. */
   readonly progress = signal<Progress | null>(null);
   /** The page's `data-state`. */
@@ -96,7 +99,7 @@ export class Session {
       const answer = await task({ signal, onProgress });
       return signal.aborted ? undefined : answer;
     } catch (error) {
-      if (!signal.aborted && !isAbort(error)) this.fail((error as Error).message);
+      if (!signal.aborted && !isAbort(error)) this.fail((error as Error).message, error instanceof Refusal);
     }
   }
 
@@ -119,10 +122,11 @@ export class Session {
     });
   }
 
-  fail(message: string): void {
+  fail(message: string, refused = false): void {
     batch(() => {
       this.cancel();
       this.error.value = message;
+      this.refused.value = refused;
     });
   }
 

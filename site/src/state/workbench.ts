@@ -58,7 +58,7 @@ function replaceStep(next: Workspace): Workspace {
 /** A new file that fails is put aside, so that the controls go back to the figure on screen. */
 function setAsideIfRefused(): void {
   const [failed, good, problem] = [workspace.peek(), lastGood.peek(), session.error.peek()];
-  if (!failed || !good || !problem || editing.peek()) return;
+  if (!failed || !good || !problem || !session.refused.peek() || editing.peek()) return;
   if (failed.tableId === good.tableId || failed.data.edits?.length) return;
   batch(() => {
     goBack();
@@ -198,11 +198,17 @@ export function goBack(): void {
   run(replaceStep(back));
 }
 
+/** After a crash or a Cancel. */
+export function runAgain(): void {
+  const now = workspace.peek();
+  if (now) run(now);
+}
+
 export function cancel(): void {
   const stopped = workspace.peek();
   batch(() => {
     session.cancel();
-    if (!stopped || !lastGood.peek()) session.fail("Cancelled. Change a choice, or open a table, to go on.");
+    if (!stopped || !lastGood.peek()) session.fail("Cancelled before there was a result.");
     else goBack();
     if (stopped && stopped !== lastGood.peek() && !session.error.peek())
       setAside.value = { workspace: stopped };

@@ -31,9 +31,11 @@ interface Packed {
 }
 
 /** Without the columns that only another figure would show. */
-function displayOnScreen({ display, drawing: { kind } }: Shown): Display {
-  const own = without(display, kind === "scatter" ? [] : ["colour", "axes"]);
-  return kind === "heatmap" ? own : { ...own, strips: [] };
+function displayOnScreen({ display, drawing }: Shown): Display {
+  const own = without(display, "scatter" in drawing ? [] : ["colour", "axes"]);
+  // A heatmap has strips by default, and a dendrogram only those that were chosen.
+  if ("heatmap" in drawing) return own;
+  return { ...own, strips: ("strips" in drawing && own.strips) || [] };
 }
 
 export function PackedEmbedCode({

@@ -13,15 +13,15 @@ import {
   storageFailed,
   workspace,
 } from "../../state/workbench";
-import { GoBack, Repair } from "./Remedies";
+import { Repair, WaysOn } from "./Remedies";
 import { saveData } from "./result/downloads";
 
 /** What went wrong or was put aside, each with a way on. */
 export function Messages() {
   const [aside, error] = [setAside.value, session.error.value];
   const [now, good, told] = [workspace.value, shownWorkspace.value, notice.value];
-  const refused = now && (now !== good || !session.shown.value?.live) ? now : null;
-  const stale = refused && good && good !== refused;
+  const failed = now && (now !== good || !session.shown.value?.live) ? now : null;
+  const stale = failed && good && good !== failed;
   const offer = told?.offer;
   return (
     <div class="messages">
@@ -39,13 +39,8 @@ export function Messages() {
           <span>
             {error} {stale && "The figure shows the last good result."}
           </span>
-          {refused &&
-            (stale && good.data === refused.data ? (
-              <GoBack refused={refused} />
-            ) : (
-              <Repair refused={refused} />
-            ))}
-          {!refused && good && (
+          {failed && <WaysOn failed={failed} good={stale ? good : null} refused={session.refused.value} />}
+          {!failed && good && (
             <button type="button" onClick={goBack}>
               Carry on
             </button>

@@ -1,4 +1,4 @@
-import { commit, goBack, openEditor, withSubject } from "../../state/workbench";
+import { commit, goBack, openEditor, runAgain, withSubject } from "../../state/workbench";
 import { subjectOf, type Workspace } from "../../state/workspace";
 import { useAnswer } from "../useAnswer";
 
@@ -11,7 +11,7 @@ const SeeReading = () => (
 /** For a refusal with no good result of this table to return to: without a choice, or else to the cells. */
 export function Repair({ refused }: { refused: Workspace }) {
   const inputs = [refused.data, refused.recipe];
-  const { answer, fresh } = useAnswer("recipes.repair", subjectOf(refused), { inputs });
+  const { answer, fresh } = useAnswer("recipes.repair", subjectOf(refused), { inputs, background: true });
   if (!fresh) return null;
   if (!answer) return <SeeReading />;
   return (
@@ -24,16 +24,39 @@ export function Repair({ refused }: { refused: Workspace }) {
   );
 }
 
-/** For a refused choice: back to the last good result, or to the cells if those are at fault. */
-export function GoBack({ refused }: { refused: Workspace }) {
+/** Offered only if the file or its cells are at fault. */
+function SeeFaults({ refused }: { refused: Workspace }) {
   const inputs = [refused.data, refused.recipe];
   const { answer, fresh } = useAnswer("tables.preview", subjectOf(refused), { inputs });
+  return fresh && (answer?.problem || answer?.table?.faults.length) ? <SeeReading /> : null;
+}
+
+interface WaysOnProps {
+  failed: Workspace;
+  /** The last good result, if the figure shows one. */
+  good: Workspace | null;
+  /** False after a crash or a Cancel. */
+  refused: boolean;
+}
+
+/** The buttons beside a failed run's message. Each is there only if it can help. */
+export function WaysOn({ failed, good, refused }: WaysOnProps) {
+  const sameData = good?.data === failed.data;
+  if (refused && !sameData) return <Repair refused={failed} />;
   return (
     <>
-      {fresh && (answer?.problem || Boolean(answer?.table?.faults.length)) && <SeeReading />}
-      <button type="button" onClick={goBack}>
-        Go back to it
-      </button>
+      {refused ? (
+        <SeeFaults refused={failed} />
+      ) : (
+        <button type="button" onClick={runAgain}>
+          Try again
+        </button>
+      )}
+      {good && (
+        <button type="button" onClick={goBack}>
+          Go back to it
+        </button>
+      )}
     </>
   );
 }

@@ -6,6 +6,7 @@ import { saveReport } from "../../../report/save";
 import { asFile } from "../../../sources/pieces";
 import { copyOf, PASTED } from "../../../state/opening";
 import { pointsOf } from "../../../state/selection";
+import { snapshotOf } from "../../../state/storage/snapshot";
 import { runTask } from "../../../state/tasks";
 import { session, shownWorkspace, workspace } from "../../../state/workbench";
 import { subjectOf, type Workspace } from "../../../state/workspace";
@@ -17,7 +18,8 @@ const wanted = () => (session.error.peek() ? shownWorkspace.peek() : workspace.p
 
 export function saveData(format: Format): void {
   const now = wanted();
-  const { names, pictures, display } = now;
+  const { names, pictures } = now;
+  const display = { ...now.display, spare_names: snapshotOf(now).spare_names };
   const has_file = !(now.source.sample || now.source.table || now.data.file.name === PASTED);
   const request = { ...subjectOf(now), names, pictures, display, format, has_file };
   runTask("Writing the file", async (options) =>
