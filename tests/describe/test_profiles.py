@@ -124,3 +124,32 @@ def test_the_markers_of_counts_are_the_genes_that_were_planted(transpose):
     assert {frozenset(marker.name for marker in each.markers) for each in found} == {
         frozenset(f"g{gene}" for gene in range(first, 30, 3)) for first in range(3)
     }
+
+
+@pytest.mark.parametrize("form", ["%Y-%m-%d %H:%M", "%d/%m/%Y", "%m/%d/%Y"])
+def test_a_column_of_dates_has_a_median_date(form):
+    days = pd.date_range("2024-01-05", periods=30, freq="3D")
+    frame = pd.DataFrame(
+        {"x": np.arange(30) // 15 * 100 + np.arange(30) % 4 / 3, "joined": days.strftime(form)}
+    )
+    result = covey.analyse(covey.read_table(frame.rename("c{}".format)), covey.Recipe(k=2))
+    assert result.profile("median")["joined"] == [str(days[7].date()), str(days[22].date())]
+
+
+def test_dates_that_could_be_read_two_ways_are_not_described():
+    frame = pd.DataFrame(
+        {"x": [1.5, 2, 8, 9], "joined": [f"0{n}/02/2024" for n in range(1, 5)]}, list("abcd")
+    )
+    result = covey.analyse(covey.read_table(frame), covey.Recipe(k=2))
+    assert result.table.columns[-1].kind == "date" and list(result.profile()) == ["cluster", "rows", "x"]
+
+
+def test_series_are_named_for_their_trends():
+    shapes = np.array([[1, 2, 3, 4, 5, 6], [6, 5, 4, 3, 2, 1], [1, 3, 6, 5, 2, 1]]).repeat(
+        [14, 12, 10], axis=0
+    )
+    frame = pd.DataFrame(shapes + np.random.default_rng(0).normal(0, 0.1, (36, 6)), columns=range(2015, 2021))
+    table = covey.read_table(frame.rename("s{}".format))
+    result = covey.analyse(table, covey.Recipe(k=3, kind="series", row_z=True))
+    found = finish(describe(result.prepared, result.labels)).clusters
+    assert [each.suggested_name for each in found] == ["Rising", "Falling", "Peak in 2017"]

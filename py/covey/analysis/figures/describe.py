@@ -141,7 +141,8 @@ def _most_telling(
 def _described(line: Line, groups: Groups, is_logged: bool) -> DescribedLine:
     measure, places = line.measure, places_for(line.measure, line.values)
     spell = percent if line.is_share else partial(number_text, places=places, measure=measure)
-    texts = list(map(spell, line.values.tolist()))
+    has_total = not np.isnan(line.values[-1])
+    texts = [spell(value) if has_total else "–" for value in line.values.tolist()]
     level = None if measure.level is None else shortened(measure.level)
     histograms = None if measure.is_share else _histograms(measure, groups, is_logged)
     return DescribedLine(measure.column, level, measure.is_feature, texts, line.shades, histograms)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from covey.arrays import Floats, Ints
+from covey.assess.describe.dates import as_days
 from covey.chunks import in_parts
 from covey.labels import NOISE, cluster_sizes
 from covey.prepare.numerics import mean_and_sd
@@ -67,6 +68,10 @@ class Measure:
         return self.source is not None and self.source.notation.durations
 
     @property
+    def is_date(self) -> bool:
+        return self.source is not None and self.source.kind == "date"
+
+    @property
     def is_year(self) -> bool:
         """A year is written with no thousands' separator."""
         return bool(1500 < self.means[-1] < 2100 and 0 < self.sd < 100)
@@ -104,8 +109,8 @@ def described_columns(prepared: Prepared) -> list[Column]:
 
 
 def measure_columns(prepared: Prepared, groups: Groups, *, by_row: bool) -> Work[list[Measure]]:
-    """In the order of `described_columns`. With `by_row`, the numeric features are z-scores in each row."""
-    columns = described_columns(prepared)
+    """Of `described_columns`, and then dates. With `by_row`, numeric features are z-scores in each row."""
+    columns = [*described_columns(prepared), *(yield from _date_columns(prepared))]
     scores = (yield from _row_z_scores(prepared)) if by_row else {}
     numeric = [(c, scores.get(c.name, c.numbers)) for c in columns if c.numbers is not None]
     found: dict[str, list[Measure]] = {}
@@ -138,6 +143,19 @@ def explained_variance(measures: Sequence[Measure], groups: Groups) -> Floats:
     """The share of each one's variance that lies between the clusters (eta squared)."""
     effects = np.array([measure.effects for measure in measures]).reshape(len(measures), len(groups.sizes))
     return np.asarray((effects * effects * groups.sizes).sum(axis=1) / len(groups.rows)).round(9)
+
+
+def _date_columns(prepared: Prepared) -> Work[list[Column]]:
+    """Those that Covey set aside count too, but not those that the user did."""
+    roles, found = prepared.recipe.roles or {}, []
+    for column in prepared.table.columns:
+        if (
+            column.kind == "date"
+            and roles.get(column.name, "describe") == "describe"
+            and column.role in ("describe", "ignore")
+        ):
+            found.append((yield from as_days(column, STAGE)))
+    return [column for column in found if column]
 
 
 def _measure_levels(column: Column, groups: Groups) -> Iterator[Measure]:

@@ -1,11 +1,13 @@
-"""A name to suggest for each cluster: the few traits that tell it from the others."""
+"""A name to suggest for each cluster: a known class, its markers, its trend, or its most telling traits."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from covey.arrays import Floats
+from covey.assess.describe.markers import Marker, clusters_samples
 from covey.assess.describe.measures import Groups, Measure, explained_variance
 from covey.assess.describe.phrases import split_unit
 from covey.prepare.prepare import Prepared
@@ -14,51 +16,94 @@ NOTABLE = 0.25
 """A difference of fewer standard deviations than this is no trait."""
 # A level names a cluster by itself if it has this share of the cluster, and the cluster this share of it.
 _NAMESAKE = 0.7
+# A series rises or falls if its correlation with time is at least this.
+_STEADY = 0.8
 _WORDS_A_NAME, _LONGEST_WORD, _MANY_FEATURES = 2, 30, 12
 _RUN_TOGETHER = re.compile(r"[A-Z]?[a-z]+([A-Z][a-z]{2,}|_[A-Z]?[a-z]+)+")
 _COUNTING_WORDS = {"n", "num", "nb", "mnt", "amt"}
 _BARE_ANSWERS = {"yes", "no", "true", "false", "none", "other", "high", "medium", "low"}
 
+Word = tuple[str, str]
+"""A qualifier, which may be empty, and what it qualifies."""
 
-def suggest_names(measures: Sequence[Measure], groups: Groups) -> list[str]:
+
+def suggest_names(
+    prepared: Prepared,
+    measures: Sequence[Measure],
+    groups: Groups,
+    markers: Sequence[Sequence[Marker]],
+    typical: Sequence[Sequence[str]],
+) -> list[str]:
     """No two are the same. A cluster gets "" if there is nothing to tell it by."""
     k = len(groups.sizes)
     if k < 2 or not measures:
         return [""] * k
-    traits = [measure for measure in measures if measure.is_feature] or list(measures)
-    effects = np.array([measure.effects for measure in traits])
-    explained = explained_variance(traits, groups)
-    shares = [measure for measure in measures if measure.is_share]
-    names: list[str] = []
+    shares = [measure for measure in measures if measure.level is not None]
+    features = [measure for measure in measures if measure.is_feature] or list(measures)
+    variables = prepared.shaped.variables
+    is_one_series = prepared.recipe.kind == "series" and len(set(variables.values())) <= 1
+    traits = _over_time(features, variables) if variables and not is_one_series else features
+    effects, explained = np.array([each.effects for each in traits]), explained_variance(traits, groups)
+    by_example, names = _has_numbered_features(prepared), list[str]()
     for cluster in range(k):
+        options = [_namesake(shares, groups, cluster)]
+        if markers[cluster] and clusters_samples(prepared):
+            options.append(_joined([("high", _clipped(m.name)) for m in markers[cluster][:_WORDS_A_NAME]]))
+        elif is_one_series:
+            options += _trends(features, cluster)
+        elif by_example and typical[cluster]:
+            examples = (re.sub(r"(?<=\S)\s*\(.*\)$", "", name) for name in typical[cluster][:_WORDS_A_NAME])
+            options.append("Like " + " and ".join(dict.fromkeys(map(_clipped, examples))))
         words = [_word(traits[line], cluster) for line in _telling(traits, effects, explained, cluster)]
-        options = [_namesake(shares, groups, cluster), _joined(words[:_WORDS_A_NAME]), _joined(words)]
-        options = [*filter(None, options)] or ["Near the average"]
+        options = [*filter(None, [*options, _joined(words[:_WORDS_A_NAME]), _joined(words)])]
+        options = options or ["Near the average"]
         names.append(next((name for name in options if name not in names), f"{options[-1]} ({cluster + 1})"))
     return names
 
 
-def has_numbered_features(prepared: Prepared) -> bool:
+def _has_numbered_features(prepared: Prepared) -> bool:
     """Whether the rows' names say more than the features' do, as with genes by patient_1, patient_2..."""
     label, features = prepared.table.label, prepared.features
-    if label is None or label.numbers is not None or prepared.recipe.kind == "series":
+    if label is None or label.numbers is not None or len(features) <= _MANY_FEATURES:
         return False
-    return len(features) > _MANY_FEATURES and len({re.sub(r"\d+", "", each.column) for each in features}) == 1
+    return len({re.sub(r"\d+", "", feature.column) for feature in features}) == 1
 
 
-def name_by_example(typical: Sequence[str], cluster: int, taken: Sequence[str]) -> str:
-    """Such as "Like ERBB2 and GRB7"."""
-    examples = dict.fromkeys(
-        _clipped(re.sub(r"(?<=\S)\s*\(.*\)$", "", name)) for name in typical[:_WORDS_A_NAME]
+def _over_time(measures: Sequence[Measure], variables: Mapping[str, str]) -> list[Measure]:
+    """One for each variable of a long table, with its mean effect over all the times."""
+    series: dict[str, list[Measure]] = {}
+    for measure in measures:
+        series.setdefault(variables.get(measure.column, measure.name), []).append(measure)
+    return [
+        replace(some[0], column=name, sd=1, means=np.append(np.mean([m.effects for m in some], axis=0), 0))
+        if some[0].column in variables
+        else some[0]
+        for name, some in series.items()
+    ]
+
+
+def _trends(measures: Sequence[Measure], cluster: int) -> list[str]:
+    """Such as "High, rising", and then the same with more detail."""
+    times = [m for m in measures if m.level is None and not np.isnan(m.means[cluster])]
+    means = np.array([measure.means[cluster] for measure in times])
+    if len(times) < 3 or not np.ptp(means):
+        return []
+    level = float(np.mean([measure.effects[cluster] for measure in times]))
+    slope = np.corrcoef(means, np.arange(len(means)))[0, 1]
+    peak, trough = (_clipped(times[place].column) for place in (means.argmax(), means.argmin()))
+    height = (
+        "" if times[0].by_row else "high" if level > NOTABLE else "low" if level < -NOTABLE else "middling"
     )
-    name = f"Like {' and '.join(examples)}"
-    return f"{name} ({cluster + 1})" if name in taken else name
+    trend = "rising" if slope > _STEADY else "falling" if slope < -_STEADY else f"peak in {peak}"
+    name = ", ".join(filter(None, [height, trend]))
+    name = name[0].upper() + name[1:]
+    return [name, f"{name}, trough in {trough}"]
 
 
 def _namesake(shares: Sequence[Measure], groups: Groups, cluster: int) -> str:
     def overlap(measure: Measure) -> float:
         share, overall = measure.means[cluster], measure.means[-1]
-        if measure.level is None or not measure.effects[cluster] >= NOTABLE:
+        if not measure.effects[cluster] >= NOTABLE:
             return 0
         return float(min(share, share * groups.sizes[cluster] / (overall * len(groups.rows))))
 
@@ -90,8 +135,7 @@ def _is_true_of_most(measure: Measure, cluster: int) -> bool:
     return measure.level is None and bool(measure.means[cluster] < 0.2 and measure.means[-1] > 0.4)
 
 
-def _word(measure: Measure, cluster: int) -> tuple[str, str]:
-    """A qualifier, which may be empty, and what it qualifies."""
+def _word(measure: Measure, cluster: int) -> Word:
     column, is_above = _clipped(_as_words(split_unit(measure.column)[0])), measure.effects[cluster] > 0
     if measure.level is not None:
         level = _clipped(measure.level)
@@ -102,7 +146,7 @@ def _word(measure: Measure, cluster: int) -> tuple[str, str]:
     return "high" if is_above else "low", column
 
 
-def _joined(words: Sequence[tuple[str, str]]) -> str:
+def _joined(words: Sequence[Word]) -> str:
     """Such as "High Income and Wine", or "High Income, low Age"."""
     text, before = "", None
     for qualifier, subject in words:
@@ -124,4 +168,6 @@ def _as_words(column: str) -> str:
 
 
 def _clipped(text: str) -> str:
-    return text if len(text) <= _LONGEST_WORD else f"{text[: _LONGEST_WORD - 1]}…"
+    """Long names, such as files' paths, tend to differ at the end."""
+    opening = _LONGEST_WORD // 3
+    return text if len(text) <= _LONGEST_WORD else f"{text[:opening]}…{text[opening + 1 - _LONGEST_WORD :]}"

@@ -6,6 +6,7 @@ import re
 import numpy as np
 
 from covey.arrays import Floats
+from covey.assess.describe.dates import date_text
 from covey.assess.describe.measures import Measure
 from covey.wording import shortened
 
@@ -38,6 +39,8 @@ def places_for(measure: Measure, values: Floats) -> int | None:
 def number_text(value: float, places: int | None, measure: Measure | None = None) -> str:
     if not math.isfinite(value):
         return "blank"
+    if measure and measure.is_date:
+        return date_text(value)
     if measure and measure.is_duration:
         text = duration_text(round(value, max(0, places or 0)))
     else:
@@ -70,7 +73,7 @@ def trait_text(measure: Measure, cluster: int) -> str:
         return f"{name}: {percent(mean)}{level}, against {percent(overall)} overall"
     if measure.by_row:
         return f"{name} {mean:+.1f} SD from each row's own mean, against {overall:+.1f} overall"
-    name, unit = (name, "") if measure.is_duration else split_unit(name)
+    name, unit = (name, "") if measure.is_duration or measure.is_date else split_unit(name)
     own, whole = (number_text(value, decimal_places(measure), measure) for value in (mean, overall))
     if any(map(str.isdigit, name)):  # "Deaths per 1000 5.7" would read as one number.
         name += ":"

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.assess.describe.markers import Marker, clusters_samples, find_markers
+from covey.assess.describe.markers import Marker, find_markers
 from covey.assess.describe.measures import (
     MOST_LEVELS,
     STAGE,
@@ -18,15 +18,14 @@ from covey.assess.describe.measures import (
     compares_patterns,
     measure_columns,
 )
-from covey.assess.describe.names import NOTABLE, has_numbered_features, name_by_example, suggest_names
+from covey.assess.describe.names import NOTABLE, suggest_names
 from covey.assess.describe.phrases import trait_text
 from covey.labels import cluster_count
 from covey.prepare.draft import row_names
 from covey.prepare.prepare import Prepared
-from covey.wording import listed, shortened
 from covey.work import Progress, Work
 
-_TRAITS, _OTHER_TRAITS, _NAMING_MARKERS = 4, 2, 2
+_TRAITS, _OTHER_TRAITS = 4, 2
 
 
 @dataclass(frozen=True)
@@ -77,20 +76,17 @@ def describe(prepared: Prepared, labels: Ints, typical: Sequence[Ints] = ()) -> 
     is_level = np.array([measure.level is not None for measure in measures], bool)
     weights = np.where(is_level[:, None], np.maximum(effects, 0), abs(effects))
     features = np.array([measure.is_feature for measure in measures], bool)
-    clusters, numbered = list[Profile](), has_numbered_features(prepared)
-    for cluster, name in enumerate(suggest_names(measures, groups)):
+    central = [row_names(prepared.table, prepared.rows[typical[c]]) if typical else [] for c in range(k)]
+    clusters = []
+    for cluster, name in enumerate(suggest_names(prepared, measures, groups, markers, central)):
         yield Progress(STAGE, 1)
         chosen = [
             *_strongest(measures, weights[:, cluster] * features, _TRAITS),
             *_strongest(measures, weights[:, cluster] * ~features, _OTHER_TRAITS),
         ]
         traits = [Trait(trait_text(m, cluster), float(m.effects[cluster]), m.is_feature) for m in chosen]
-        central = row_names(prepared.table, prepared.rows[typical[cluster]]) if len(typical) else []
-        if markers[cluster] and clusters_samples(prepared) and name.startswith(("High ", "Low ")):
-            name = "High " + listed([shortened(each.name) for each in markers[cluster][:_NAMING_MARKERS]])
-        elif numbered and central and name.startswith(("High ", "Low ")):
-            name = name_by_example(central, cluster, [each.suggested_name for each in clusters])
-        clusters.append(Profile(int(groups.sizes[cluster]), name, traits, central, markers[cluster]))
+        size = int(groups.sizes[cluster])
+        clusters.append(Profile(size, name, traits, central[cluster], markers[cluster]))
     notes = [f"Only the {k} largest clusters are described."] if k < cluster_count(labels) else []
     return Profiles(clusters, notes)
 

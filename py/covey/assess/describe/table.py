@@ -1,5 +1,6 @@
 """The profile table: one statistic of every column in every cluster."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
@@ -7,6 +8,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from covey.arrays import Floats, Ints
+from covey.assess.describe.dates import date_text
 from covey.assess.describe.measures import STAGE, Groups, Measure, compares_patterns, measure_columns
 from covey.chunks import in_parts
 from covey.errors import CoveyError
@@ -67,9 +69,9 @@ def tabulate(measures: Sequence[Measure], groups: Groups, statistic: Statistic) 
 
 
 def _share_of_total(measure: Measure, groups: Groups) -> Line:
-    """With a value below zero, shares mean nothing."""
+    """Of dates, or with a value below zero, shares mean nothing."""
     sums = measure.means * measure.counts
-    if measure.numbers is not None and (measure.numbers[groups.rows] < 0).any():
+    if measure.is_date or (measure.numbers is not None and (measure.numbers[groups.rows] < 0).any()):
         sums = sums * np.nan
     shares = np.where(measure.counts > 0, sums, 0).clip(0) / sums[-1]
     # A cluster has more than its share of the total just where its mean is above the whole's.
@@ -91,4 +93,11 @@ def profile_columns(prepared: Prepared, labels: Ints, statistic: str) -> Work[di
     lines = yield from tabulate(measures, groups, chosen)
     *names, cluster, rows = distinct_names([*(measure.name for measure in measures), "cluster", "rows"])
     columns = {cluster: list(range(1, len(groups.sizes) + 1)), rows: groups.sizes.tolist()}
-    return columns | {name: line.values[:-1].tolist() for name, line in zip(names, lines, strict=True)}
+    return columns | {name: _by_cluster(line) for name, line in zip(names, lines, strict=True)}
+
+
+def _by_cluster(line: Line) -> list[Any]:
+    values: list[float] = line.values[:-1].tolist()
+    if line.measure.is_date and not line.is_share:
+        return [None if math.isnan(days) else date_text(days) for days in values]
+    return values

@@ -90,6 +90,8 @@ def _profile_row(line: Line, statistic: str) -> list[Cell]:
     shown, values = "0%" if line.is_share else digits, line.values
     if line.measure.is_duration and not line.is_share:
         shown, values = "[h]:mm:ss", values / 86_400  # A spreadsheet counts in days.
+    elif line.measure.is_date:
+        shown, values = "yyyy-mm-dd", values.round()
     fills = [*map(_fill, line.shades.tolist()), None]
     return [
         Cell(line.measure.name),
