@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import fastcluster
 import numpy as np
 from sklearn.cluster import KMeans
-from sklearn.metrics import adjusted_rand_score, pairwise_distances_argmin_min
+from sklearn.metrics import adjusted_rand_score, pairwise_distances_argmin_min, silhouette_score
 
 import covey
 
@@ -50,7 +50,7 @@ class Job:
         return f"{self.title}, {self.rows:,} x {self.columns}"
 
     def content(self, X):
-        if self.operation != "csv":
+        if self.operation not in ("csv", "auto"):
             return X.tobytes()
         lines = [",".join(f"x{column}" for column in range(self.columns))]
         return "\n".join(lines + [",".join(map("{:.4f}".format, row)) for row in X.tolist()]).encode()
@@ -129,6 +129,14 @@ def native_genie(X):
     return genieclust.Genie(n_clusters=20).fit(X).labels_
 
 
+def usual_routine(X):
+    """What one would try by hand: k-means for each k, judged by silhouette, and then HDBSCAN."""
+    for k in range(2, 11):
+        labels = KMeans(k, n_init=10, random_state=0).fit_predict(X)
+        silhouette_score(X, labels, sample_size=min(len(X), 5000), random_state=0)
+    return native_hdbscan(X)
+
+
 def same_clusters(_, ours, theirs):
     agreement = adjusted_rand_score(ours, theirs)
     return Check(f"adjusted Rand {agreement:.3f}", no_worse=agreement > 0.99)
@@ -139,6 +147,7 @@ def same_cut(X, ours, theirs):
 
 
 DENSITY_PEER = Peer("fast_hdbscan", 0.5, same_clusters, native_hdbscan, compiles=True)
+AUTO_PEER = Peer("k-means, silhouettes and fast_hdbscan", 1, same_clusters, usual_routine, compiles=True)
 LLOYD_PEERS = Peer("ml-kmeans", 0.1, same_numbers), Peer("scikit-learn", 1.5, same_numbers, lloyd)
 DEFAULT_PEER = Peer("scikit-learn, `n_init=10`", 3, no_worse, ten_starts)
 JOBS = [
@@ -149,6 +158,7 @@ JOBS = [
     tree("average", 5_000, 32, Peer("druidjs", 0.2, same_heights)),
     tree("genie", 50_000, 8, Peer("genieclust", 1, same_cut, native_genie)),
     Job("HDBSCAN", 50_000, 8, "hdbscan", {"minClusterSize": 15}, (DENSITY_PEER,)),
+    *(Job("Auto", rows, 10, "auto", {}, (AUTO_PEER,)) for rows in (2_000, 100_000)),
     pearson("average"),
     pearson("weighted"),
     Job("20 Lloyd steps, k = 32", 100_000, 16, "kmeans", {"k": 32, "steps": 20}, LLOYD_PEERS),

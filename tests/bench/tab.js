@@ -8,6 +8,7 @@ let engine;
 let worker;
 let input;
 let answer;
+let runs = 0;
 
 export async function start(url) {
   const { postMessage } = Worker.prototype;
@@ -32,17 +33,21 @@ function rows() {
 }
 
 /** `start()` does not offer the reader, so this asks its worker as the workbench would. */
-export function ask(name, request) {
+export function ask(name, request, { signal, onProgress } = {}) {
   const id = `bench-${Math.random()}`;
   return new Promise((resolve, reject) => {
     worker.addEventListener("message", function hear({ data }) {
       const reply = data instanceof ArrayBuffer ? decode(data) : {};
+      if (reply.id === id && reply.kind === "progress") onProgress?.();
       if (reply.id !== id || ["progress", "partial"].includes(reply.kind)) return;
       worker.removeEventListener("message", hear);
       if (reply.kind === "answer") resolve(reply.value);
       else reject(new Error(JSON.stringify(reply)));
     });
-    encode({ id, name, request }, () => true).then((message) => worker.postMessage(message, [message]));
+    const post = (content) =>
+      encode(content, () => true).then((message) => worker.postMessage(message, [message]));
+    post({ id, name, request });
+    signal?.addEventListener("abort", () => post({ id, cancel: true }).then(reject));
   });
 }
 
@@ -76,6 +81,14 @@ const JOBS = {
       return map.embedding;
     }
     return [embed, (points) => points];
+  },
+  auto(_, options) {
+    // A new seed, so that nothing comes from the engine's cache.
+    const subject = { data: { file: new File([input.bytes], "table.csv") }, recipe: { seed: runs++ } };
+    return [
+      () => ask("results.analyse", subject, options),
+      (analysis) => Array.from(analysis.labels, Number),
+    ];
   },
   csv() {
     const subject = { data: { file: new File([input.bytes], "table.csv") }, recipe: {} };

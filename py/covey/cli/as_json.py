@@ -20,6 +20,9 @@ def result_values(
     values = _rows(result, result.prepared, names)
     values |= {"features": [f.name for f in result.prepared.features], "recipe": result.recipe.to_values()}
     values["read_as"] = read_as_sentence(result)
+    if auto := result.auto:
+        runners_up = [{"title": each.title, "change": each.change} for each in auto.runners_up]
+        values["auto"] = {"reason": auto.reason, "sentence": auto.sentence, "runners_up": runners_up}
     if result.linkage is not None:
         values["linkage"] = result.linkage.tolist()
     if result.centroids is not None:

@@ -32,6 +32,8 @@ def print_result(
     say(f"{prepared.table.name}: {rows} in {counted(len(sizes), 'cluster')}", "bold")
     say(read_as_sentence(result))
     say(_method(result))
+    if result.auto:
+        say(result.auto.sentence)
     titles = [shortened(name) for name in cluster_names(names, len(sizes))[:_MOST_CLUSTERS]]
     _print_clusters(result, titles)
     if evidence:

@@ -7,7 +7,7 @@ from covey.arrays import Ints
 from covey.prepare.recipe.values import RecipeValues
 
 Reason = Literal["valleys", "fit", "stable", "given", "few"]
-"""Valleys part the clusters. Or none do, and: ovals fit far better than one cloud; this is the most stable
+"""Valleys part the clusters. Or none do, and: ovals fit better than one cloud; this is the most stable
 split; k was given, and this is the simplest method; the rows are too few or too alike to compare methods."""
 
 

@@ -120,7 +120,7 @@ def _sentence(outcome: Outcome, is_k_given: bool) -> str:
             return f"{chose}, because the rows thin out {where}."
         return f"{chose}, because the rows thin out {where}, and k-means follows those valleys less well."
     if outcome.reason == "fit":
-        return f"{chose}: no valley parts them, but overlapping ovals fit the rows far better than one does."
+        return f"{chose}: no valley parts them, but overlapping ovals fit the rows better than one does."
     if outcome.reason == "given":
         return f"{chose}, as the simplest method: none found that many natural groups."
     if outcome.stability is None:

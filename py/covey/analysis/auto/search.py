@@ -40,6 +40,11 @@ _SURE = 0.3
 _CLEAR, _THE_SAME = 3, 0.99
 # Two candidates are alike from this adjusted Rand index, and as good if they score within this.
 _ALIKE, _AS_GOOD = 0.9, 0.2
+# Leiden places the rows on a border less well than a simpler method, so it gives way to one this alike.
+_LIKE_LEIDEN = 0.8
+# Straight borders cut through the curved groups of a wide table. So Leiden wins with this share of the best
+# score, if it parts under this share as many neighbours.
+_NEARLY, _CLEANER = 0.75, 0.4
 # A split of one cloud is useful with up to this many clusters, each with this share of the rows.
 _MOST_SEGMENTS, _LEAST_SEGMENT = 6, 0.02
 # More segments tell more, so each may cost this much stability.
@@ -84,9 +89,10 @@ class Search:
                 yield from as_part(self._try(mixture.with_k(k), final=k == 2 and is_short), STAGE, 0.8, 0.9)
         for asked, trial in list(self.tried.items()):
             if isinstance(asked, Density) and asked.density == "peaks" and not self.is_wide:
-                yield from as_part(self._climb(asked, trial, 1), STAGE, 0.9, 0.9)
+                for step in (1, -1):
+                    yield from as_part(self._climb(asked, trial, step), STAGE, 0.9, 0.9)
         best = yield from as_part(self._settle(), STAGE, 0.9, 0.95)
-        if self._is_natural(best):
+        if best:
             return self._outcome(best, "valleys")
         for trial in self._mixtures():
             if (yield from as_part(self.trials.fits_ranks(trial), STAGE, 0.95, 0.95)):
@@ -102,7 +108,7 @@ class Search:
             share = 0.3 + 0.6 * done / len(candidates)
             yield from as_part(self._try(algorithm.with_k(k)), STAGE, share, share)
         best = yield from as_part(self._settle(), STAGE, 0.9, 1)
-        if self._is_natural(best):
+        if best:
             return self._outcome(best, "valleys")
         return self._outcome(self.tried[self.plain[0].with_k(k)], "given")
 
@@ -196,6 +202,11 @@ class Search:
         """Of those with about the best score, the one that parts the fewest neighbours."""
         trials = [trial for trial in self.tried.values() if self._is_natural(trial)] or [*self.tried.values()]
         top = max(trials, key=self.score)
+        for graph in sorted(trials, key=self.score, reverse=True):
+            is_near = self.score(graph) >= _NEARLY * self.score(top)
+            if graph.model.algorithm.name == "graph" and is_near and graph.cut < _CLEANER * top.cut:
+                top = graph
+                break
         close = [
             trial for trial in trials if trial.k == top.k and self.score(trial) >= self.score(top) - _AS_GOOD
         ]
@@ -203,20 +214,18 @@ class Search:
             return fitted
         return min(close, key=lambda trial: trial.cut)
 
-    def _settle(self) -> Work[Trial]:
-        """The simplest equal of the leader, once it has been fitted as its Recipe would be."""
+    def _settle(self) -> Work[Trial | None]:
+        """The simplest equal of the leader, fitted as its Recipe would be. None without natural groups."""
         while True:
             leader = self._leader()
             if not self._is_natural(leader):
-                return leader
-            equals = {
-                asked: trial
-                for asked, trial in self.tried.items()
-                if _are_alike(trial, leader) and self._is_natural(trial)
-            }
+                return None
+            least = _LIKE_LEIDEN if leader.model.algorithm.name == "graph" else _ALIKE
+            equals = {asked: trial for asked, trial in self.tried.items() if _are_alike(trial, leader, least)}
             asked = min(equals, key=lambda each: (SIMPLEST_FIRST.index(each.name), -self.score(equals[each])))
             if equals[asked].is_final:
-                return equals[asked]
+                # The two have the same borders, so the leader's valleys are this one's too.
+                return replace(equals[asked], links=leader.links)
             self.tried[asked] = yield from self.trials.run(equals[asked].model.algorithm, final=True)
 
     def _most_stable(self) -> Work[Outcome]:
@@ -235,7 +244,7 @@ class Search:
         return replace(outcome, stability=stabilities[ranked[0]], others=[*ranked[1:3], *outcome.others])
 
     def _outcome(self, best: Trial, reason: Reason) -> Outcome:
-        others = [trial for trial in self.tried.values() if trial is not best and trial.k > 1]
+        others = [trial for trial in self.tried.values() if trial.model is not best.model and trial.k > 1]
         return Outcome(best, reason, None, sorted(others, key=lambda trial: -self.score(trial)))
 
 
@@ -243,5 +252,5 @@ def _valleys(trial: Trial) -> int:
     return sum(strength > _LIKELY for strength in trial.links)
 
 
-def _are_alike(first: Trial, second: Trial) -> bool:
-    return first.k == second.k and agreement(first.model.labels, second.model.labels) >= _ALIKE
+def _are_alike(first: Trial, second: Trial, least: float = _ALIKE) -> bool:
+    return first.k == second.k and agreement(first.model.labels, second.model.labels) >= least

@@ -1,6 +1,6 @@
 """Runs candidates on one sample of the rows, and weighs the evidence for each."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from covey.algorithms.base import Algorithm, Model
 from covey.algorithms.density.algorithm import Density
 from covey.algorithms.density.peaks import Peaks, find_peaks, least_size, natural_groups
 from covey.algorithms.density.peaks_model import fit_peaks
+from covey.algorithms.mixture.algorithm import GaussianMixture
 from covey.algorithms.mixture.fit import fit_mixture
 from covey.arrays import Ints
 from covey.assess.scores.agreement import agreement, cross_table, jaccard_matrix
@@ -20,11 +21,15 @@ from covey.work import Progress, Work, as_part
 
 STAGE = "Choosing a method"
 
+# Only a valley this strong between peaks counts against the clusters that it runs through.
+_PLAIN = 1
 # A cluster holds several groups if each has this share of its rows.
 _SIZEABLE = 0.2
 # A mixture's clusters are found again at this adjusted Rand index, and are needed if they add this much
 # to the log likelihood of each cell, after ICL's penalty.
-_SAME, _FAR_BETTER = 0.7, 0.1
+_SAME, _BETTER = 0.5, 0.01
+# A mixture that wants more than this is tiling a shape. Many real groups show by their valleys instead.
+_MOST_GAUSSIANS = 10
 _RESAMPLES, _RESAMPLED_ROWS, _STREAM = 4, 500, 711
 
 
@@ -57,7 +62,7 @@ class Trials:
     landscape: Landscape
     peaks: Peaks
     groups: Ints
-    """Each row's density peak, with no noise."""
+    """Each row's group, as plain valleys part the density peaks. None is noise."""
     seed: int
     _trials: dict[tuple[Algorithm, bool], Trial] = field(default_factory=dict)
     _trees: dict[Algorithm, Model] = field(default_factory=dict)
@@ -70,7 +75,7 @@ class Trials:
         data = whole if len(rows) == len(whole) else whole.take(rows)
         landscape = yield from as_part(survey(data), STAGE, 0, 0.5)
         peaks = yield from as_part(find_peaks(landscape), STAGE, 0.5, 1)
-        groups = without_noise(landscape, natural_groups(landscape, peaks, least_size(len(rows))))
+        groups = without_noise(landscape, natural_groups(landscape, peaks, least_size(len(rows)), _PLAIN))
         return cls(rows, data, landscape, peaks, groups, seed)
 
     def run(self, algorithm: Algorithm, final: bool = False) -> Work[Trial]:
@@ -102,18 +107,31 @@ class Trials:
         Skewed or tied columns alone call for several Gaussians, but this takes that away.
         """
         points, form = self.landscape.points, vars(trial.model.algorithm)["covariance"]
-        normal = np.sort(Random(self.seed, _STREAM).normal(len(points)))
+        # Every 21st of many draws is near enough to the normal quantiles, and alike on every platform.
+        normal = np.sort(Random(0, _STREAM).normal(21 * len(points)))[10::21]
         ranked = normal[np.argsort(np.argsort(points, axis=0, kind="stable"), axis=0)]
         several = yield from fit_mixture(ranked, trial.k, form=form, effort="quick", start=trial.model.labels)
         one = yield from fit_mixture(ranked, 1, effort="quick")
         return (
-            one.icl - several.icl > 2 * _FAR_BETTER * points.size
+            one.icl - several.icl > 2 * _BETTER * points.size
             and agreement(several.labels, trial.model.labels) >= _SAME
         )
 
     def _fit(self, algorithm: Algorithm, final: bool) -> Work[Model]:
         if isinstance(algorithm, Density) and algorithm.density == "peaks":
             return (yield from fit_peaks(algorithm, self.data, (self.landscape, self.peaks)))
+        if isinstance(algorithm, GaussianMixture) and algorithm.k is None:
+            form, criterion = algorithm.covariance or "auto", algorithm.criterion or "icl"
+            fit = yield from fit_mixture(
+                self.data.matrix,
+                form=form,
+                criterion=criterion,
+                seed=self.seed,
+                effort="quick",
+                most=_MOST_GAUSSIANS,
+            )
+            settled = replace(algorithm, k=cluster_count(fit.labels), covariance=fit.form)
+            return Model(algorithm=settled, labels=fit.labels)
         if not algorithm.builds_tree:
             return (yield from algorithm.fit(self.data) if final else algorithm.refit(self.data, 0))
         if algorithm.uncut not in self._trees:

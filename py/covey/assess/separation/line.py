@@ -34,6 +34,8 @@ _AS_DENSE = 1.3
 _RESOLVED, _LEVEL, _IN_NECK = 0.3, 0.45, 0.5
 # Neighbours that reach this share of the line's length link any two clusters, and show no bridge.
 _BLURRED = 0.6
+# A compact cluster has a row as near its centre as most rows have this many neighbours.
+_NEAR_CENTRE = 6
 _POWER_STEPS = 3
 
 
@@ -82,7 +84,7 @@ def _bends(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> bo
     for side, centre, rows in zip(sides, (start, end), (first, second), strict=True):
         # A curve's centre lies off it, and the curve can look denser at its ends than it is.
         nearest = np.sqrt(multiply(np.square(side - centre), np.ones((side.shape[1], 1))).min())
-        if nearest > quantile(radii[rows], 0.5):
+        if nearest > quantile(landscape.near.distances[rows, :_NEAR_CENTRE][:, -1], 0.5):
             return True
     usual = max(quantile(radii[side], 0.5) for side in (first, second))
     if quantile(radii[bridge], 0.25) > _AS_DENSE * usual:
