@@ -20,14 +20,14 @@ export type Answer<Name extends Operation> = ReturnType<Operations[Name]>;"""
 def constants() -> dict[str, object]:
     """Values that the page needs without asking the engine."""
     from covey.assess.describe.table import SHADE_COLOURS
-    from covey.assess.separation.findings import WORDING
     from covey.assess.stability.bootstrap import HIGHLY_STABLE, STABLE, TRUSTED
+    from covey.assess.wording import GAP_WORDING
     from covey.lessons.points import BOARD
     from covey.limits import TAB
 
     return {
         "STABILITY": {"trusted": TRUSTED, "stable": STABLE, "highlyStable": HIGHLY_STABLE},
-        "GAP_WORDING": WORDING,
+        "GAP_WORDING": GAP_WORDING,
         "SHADE_COLOURS": SHADE_COLOURS,
         "MAX_FILE_BYTES": TAB.file_bytes,
         "BOARD": BOARD,

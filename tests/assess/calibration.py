@@ -1,129 +1,77 @@
-"""The rate at which the verdict gets each kind of table right."""
+"""How often the verdict says `groups`, on tables that have none and on tables that have."""
 
-import math
 import zlib
-from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, field
 
 import numpy as np
 
+import covey
 from assess import made
+from covey.assess.findings import find_structure
 from covey.assess.selection.sensitivity import try_settings
-from covey.assess.verdict import judge_gaps
+from covey.assess.separation.sample import density_sample
+from covey.assess.verdict import Assessment
 from covey.work import finish
 
-ROWS = (100, 200, 300, 500, 1000, 2000, 5000)
+ROWS = (100, 200, 300, 500, 1000)
 COLUMNS = (2, 3, 5, 10, 20, 50)
-HEADER = "| Kind | Runs | `groups` | `none` | `unknown` | Target |\n|---|--:|--:|--:|--:|---|"
 
-
-@dataclass
-class Tally:
-    answers: Counter = field(default_factory=Counter)
-    large: Counter = field(default_factory=Counter)
-    """The answers for 200 rows and more."""
-    revealed: int = 0
-
-    def share(self, answer):
-        return self.answers[answer] / self.answers.total()
-
-
-def seldom_groups(tally):
-    # Two standard errors over 5%.
-    return "`groups` ≤ 5%", tally.share("groups") <= 0.05 + 2 * math.sqrt(0.05 * 0.95 / tally.answers.total())
-
-
-def no_groups(tally):
-    (target, met), none = seldom_groups(tally), tally.large["none"] / max(1, tally.large.total())
-    return f"{target}; from 200 rows `none` ≥ 85% ({none:.1%})", met and none >= 0.85
-
-
-def groups(tally):
-    return "`groups` ≥ 90%", tally.share("groups") >= 0.9
-
-
-def never_none(tally):
-    return "never `none`", not tally.answers["none"]
-
-
-def revealed(tally):
-    share = tally.revealed / tally.answers.total()
-    return f"the verdict or another setting shows the gap ≥ 90% ({share:.1%})", share >= 0.9
-
-
-def no_target(tally):
-    return "", True
-
-
-@dataclass(frozen=True)
-class Kind:
-    make: Callable
-    """From a generator, a number of rows and a number of columns."""
-    judge: Callable
-    rows: tuple = ROWS
-    k: tuple = tuple(range(2, 9))
-    recipes: tuple = ({"algorithm": "kmeans"}, {"algorithm": "tree"})
-
-
-_SINGLE = {"algorithm": "tree", "linkage": "single"}
-_PEARSON = {"algorithm": "tree", "metric": "pearson"}
-_MIDDLING = (300, 500, 1000)
-
-PROMISED = {
-    **{name: Kind(make, no_groups) for name, make in made.NOISE.items()},
-    "two in 2 columns": Kind(lambda r, n, d: made.two_gaussians(r, 2), groups, k=(2,)),
-    "two in 10 columns": Kind(lambda r, n, d: made.two_gaussians(r, 10), groups, k=(2,)),
-    **{name: Kind(lambda r, n, d, name=name: name, groups, k=(3,)) for name in ("iris", "penguins", "wine")},
-    "rings": Kind(
-        lambda r, n, d: made.rings(r, n),
-        never_none,
-        (100, 120, 150, 200, 300, 500, 1000),
-        (2, 3, 4),
-        (*Kind.recipes, _SINGLE),
-    ),
-    "one column of 10": Kind(lambda r, n, d: made.one_column(r), revealed, k=(2,)),
+STRUCTURELESS = made.NOISE | {
+    "counts": lambda r, n, d: r.poisson(r.uniform(0.3, 6, d), (n, d)),
+    "shares": lambda r, n, d: r.dirichlet([2] * (d + 1), n),
+    "clipped": lambda r, n, d: np.minimum(made.correlated(r, n, d), 1),
+    "heaped": made.heaped,
+    "copied rows": lambda r, n, d: np.repeat(r.normal(size=(n // 2, d)), 4, axis=0),
+    "yes/no": lambda r, n, d: r.random((n, d + 2)) < r.uniform(0.1, 0.5, d + 2),
+    "ring": lambda r, n, d: made.arc(r, n, 1),
+    "horseshoe": lambda r, n, d: made.arc(r, n, 0.6),
+    "gradient": made.gradient,
 }
-FURTHER = {
-    "counts": Kind(lambda r, n, d: r.poisson(r.uniform(0.3, 6, d), (n, d)), no_groups, _MIDDLING),
-    "shares": Kind(lambda r, n, d: r.dirichlet([2] * (d + 1), n), no_groups, _MIDDLING),
-    "clipped": Kind(lambda r, n, d: np.minimum(made.correlated(r, n, d), 1), no_groups, _MIDDLING),
-    "heaped": Kind(made.heaped, seldom_groups, _MIDDLING),
-    "copied rows": Kind(
-        lambda r, n, d: np.repeat(r.normal(size=(n // 2, d)), 4, axis=0), seldom_groups, _MIDDLING
-    ),
-    "yes/no": Kind(
-        lambda r, n, d: r.random((n, d + 2)) < r.uniform(0.1, 0.5, d + 2), seldom_groups, _MIDDLING
-    ),
-    "Pearson": Kind(lambda r, n, d: r.normal(size=(n, d + 2)), no_groups, _MIDDLING, recipes=(_PEARSON,)),
-    "one ring": Kind(lambda r, n, d: made.arc(r, n, 1), seldom_groups, _MIDDLING),
-    "horseshoe": Kind(lambda r, n, d: made.arc(r, n, 0.6), seldom_groups, _MIDDLING),
-    "gradient": Kind(made.gradient, seldom_groups, _MIDDLING),
-    "five blobs": Kind(lambda r, n, d: made.blobs(r, n, d, 5, 6), groups, _MIDDLING),
-    "45 rows": Kind(lambda r, n, d: made.blobs(r, 45, d, 3, 10), groups, k=(3,)),
-    "raters": Kind(lambda r, n, d: made.raters(r, n), groups, _MIDDLING, (3,)),
-    "broken horseshoe": Kind(lambda r, n, d: made.broken_arc(r, n), no_target, _MIDDLING, (2,)),
-    "one in ten": Kind(lambda r, n, d: made.minority(r, n, d, 0.1, 7), no_target, _MIDDLING, (2,)),
-    "side by side": Kind(lambda r, n, d: made.side_by_side(r, n), no_target, _MIDDLING, (2,)),
+GROUPED = {
+    "two in 2 columns": (2, lambda r, n, d: made.two_gaussians(r, 2)),
+    "two in 10 columns": (2, lambda r, n, d: made.two_gaussians(r, 10)),
+    "five blobs": (5, lambda r, n, d: made.blobs(r, max(n, 300), d, 5, 6)),
+    "45 rows": (3, lambda r, n, d: made.blobs(r, 45, d, 3, 10)),
+    "raters": (3, lambda r, n, d: made.raters(r, max(n, 300))),
+    "20 of 300": (2, lambda r, n, d: made.minority(r, 300, min(d, 10), 20 / 300, 10)),
+    "broken horseshoe": (2, lambda r, n, d: made.broken_arc(r, max(n, 300))),
 }
-KINDS = PROMISED | FURTHER
+METRICS = ("sqeuclidean", "manhattan", "chebyshev", "cosine", "pearson", "spearman", "jaccard", "gower")
+CLICK = "best of Other choices"
+WAYS = {
+    **{name: {"algorithm": name} for name in ("kmeans", "tree", "medoids", "mixture", "density", "graph")},
+    **{metric: {"algorithm": "tree", "metric": metric, "linkage": "complete"} for metric in METRICS},
+    "rows z-scored": {"algorithm": "kmeans", "row_z": True},
+    "k=auto": {"algorithm": "kmeans", "k": "auto"},
+    "Auto": {"algorithm": "auto", "k": None},
+    CLICK: {"algorithm": "kmeans"},
+}
 
 
-def calibrate(name, runs, seed, most_rows=5000):
-    """A line of the table, and whether the target was met."""
-    kind, tally = KINDS[name], Tally()
-    for run in range(runs):
-        random = np.random.default_rng([seed, zlib.crc32(name.encode()), run])
-        rows = random.choice([count for count in kind.rows if count <= most_rows])
-        data = kind.make(random, rows, random.choice(COLUMNS))
-        values = {"k": int(random.choice(kind.k)), "seed": int(random.integers(10**6))}
-        result = made.analysed(data, **values, **kind.recipes[run % len(kind.recipes)])
-        verdict = finish(judge_gaps(result.prepared, result.labels))
-        tally.answers[verdict.structure] += 1
-        tally.large[verdict.structure] += len(result.labels) >= 200
-        if kind.judge is revealed:
-            tried = finish(try_settings(result.prepared, result.labels, verdict.gaps.found)).tried
-            tally.revealed += verdict.gaps.found or any(setting.has_gap for setting in tried)
-    target, met = kind.judge(tally)
-    shares = " | ".join(f"{tally.share(answer):.1%}" for answer in ("groups", "none", "unknown"))
-    return f"| {name} | {runs} | {shares} | {target}{' **missed**' * (not met)} |", met
+def judge(result):
+    """The verdict without its resamples."""
+    sample = finish(density_sample(result.prepared))
+    return Assessment.of(finish(find_structure(result.prepared, result.labels, sample)), sample.notes)
+
+
+def verdict_of(kind, way, run, seed=0, most_rows=1000):
+    """On one seeded table of this kind, clustered this way. None if the way does not suit the table."""
+    random = np.random.default_rng([seed, zlib.crc32(f"{kind} {way}".encode()), run])
+    k, make = GROUPED.get(kind) or (int(random.integers(2, 9)), STRUCTURELESS[kind])
+    X = np.asarray(
+        make(random, random.choice([n for n in ROWS if n <= most_rows]), random.choice(COLUMNS)), float
+    )
+    if way == "jaccard":
+        if kind != "yes/no":
+            return None
+    elif X.shape[1] < 3 and way in ("pearson", "spearman", "rows z-scored"):
+        return None
+    try:
+        result = made.analysed(X, **{"k": k} | WAYS[way])
+    except covey.CoveyError:
+        return None
+    verdict = judge(result)
+    if way == CLICK and verdict.structure != "groups":
+        tried = finish(try_settings(result.prepared, result.labels, has_gap=False)).tried
+        for setting in [each for each in tried if each.has_gap][:1]:
+            verdict = judge(covey.analyse(result.table, result.asked.changed(setting.change)))
+    return verdict

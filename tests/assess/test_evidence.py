@@ -5,11 +5,13 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats.contingency import association
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import covey
 from assess import made
 from assess.made import analysed, as_csv
+from covey.algorithms.registry import ALGORITHMS
 from covey.assess.describe.profiles import describe
 from covey.assess.scores.external import compare
 from covey.assess.selection.choose_k import suggest_k
@@ -22,7 +24,7 @@ from covey.work import finish
 
 @pytest.fixture(scope="module")
 def penguins():
-    result = analysed("penguins")
+    result = analysed("penguins", k=3)
     return (
         result,
         covey.examine(result),
@@ -89,6 +91,40 @@ def test_the_best_matching_column_is_crossed_with_the_clusters(penguins):
     assert match.adjusted_rand == pytest.approx(adjusted_rand_score(frame["Species"], result.labels))
     odd = frame["Species"].to_numpy() != crossed.idxmax(axis=1).to_numpy()[result.labels]
     assert match.disagreeing.tolist() == np.flatnonzero(odd).tolist()
+
+
+def test_a_class_that_two_of_many_clusters_nearly_decide_is_a_strong_association():
+    counts = np.array([[4, 137], [60, 70], [50, 45], [55, 1]])
+    rows = [
+        (10 * c, level)
+        for c in range(4)
+        for level, n in zip(("no", "yes"), counts[c], strict=True)
+        for _ in range(n)
+    ]
+    result = analysed(as_csv(["x", "answer"], rows), k=4, columns=["x"])
+    match = finish(compare(result.prepared, result.labels, "answer")).match
+    assert match.cramers_v == pytest.approx(association(counts), abs=0.01) and match.adjusted_rand < 0.3
+    assert (
+        "strongly associated" in match.sentence
+        and "137 of 141" in match.sentence
+        and "55 of 56" in match.sentence
+    )
+    assert match.rates[3].lift == pytest.approx((55 / 56) / (169 / 422))
+
+
+@pytest.mark.parametrize("linkage", ["weighted", "ward"])
+def test_the_verdict_and_the_sweep_tell_one_story_of_the_dragons(built_site, linkage):
+    table = covey.read_table(built_site / "samples/dragons.csv")
+    evidence = covey.examine(covey.analyse(table, covey.Recipe(algorithm="tree", linkage=linkage, k=6)))
+    sweep, gaps = evidence.sweep, evidence.verdict.gaps
+    assert sweep.trials[5].groups == max(1, len(gaps.groups))
+    assert sweep.natural == sweep.trials[sweep.k - 1].has_gap
+
+
+def test_other_choices_include_logs_and_every_other_algorithm(penguins):
+    changes = [setting.change for setting in penguins[1].settings.tried]
+    assert {change.get("algorithm", "kmeans") for change in changes} == set(ALGORITHMS)
+    assert any(change.get("log") for change in changes)
 
 
 def test_a_blank_class_is_left_out_of_the_comparison(penguins):

@@ -1,16 +1,12 @@
 import numpy as np
 import pytest
-from scipy.spatial.distance import pdist
-from scipy.stats import binom, false_discovery_control
+from sklearn.datasets import make_moons
 
+import covey
 from assess import made
-from assess.calibration import PROMISED, calibrate
+from assess.calibration import STRUCTURELESS, WAYS, judge, verdict_of
 from assess.made import analysed, as_csv, distances_csv
-from covey.assess.sample import draw_sample
-from covey.assess.separation.adjacency import survey
-from covey.assess.separation.crossing import _fair_coin_chance
-from covey.assess.separation.gaps import _benjamini_hochberg
-from covey.assess.verdict import judge_gaps
+from covey.assess.selection.sensitivity import try_settings
 from covey.work import finish
 
 
@@ -20,27 +16,25 @@ def random():
 
 
 def judged(data, **recipe):
-    result = analysed(data, **recipe)
-    return finish(judge_gaps(result.prepared, result.labels))
+    return judge(analysed(data, **recipe))
 
 
-@pytest.mark.parametrize("kind", PROMISED)
-def test_a_few_runs_of_the_calibration_meet_their_target(kind):
-    line, met = calibrate(kind, 2 if kind.startswith("one column") else 8, seed=1, most_rows=500)
-    assert met, line
+def test_a_few_runs_of_the_calibration_seldom_find_groups_where_there_are_none():
+    kinds, ways = list(STRUCTURELESS), list(WAYS)
+    verdicts = [verdict_of(kinds[run % len(kinds)], ways[run % len(ways)], run, 1, 300) for run in range(36)]
+    structures = [verdict.structure for verdict in verdicts if verdict]
+    assert len(structures) > 25 and structures.count("groups") <= 2
 
 
-def test_the_correction_and_the_coin_equal_scipys(random):
-    p_values = random.random(9) ** 4
-    assert _benjamini_hochberg(p_values.tolist()) == pytest.approx(false_discovery_control(p_values))
-    assert _fair_coin_chance(4, 19) == pytest.approx(binom.cdf(3, 23, 0.5) + binom.pmf(4, 23, 0.5) / 2)
+@pytest.mark.parametrize("kind", ["two in 2 columns", "two in 10 columns", "20 of 300"])
+def test_a_few_runs_of_the_calibration_find_the_groups_that_are_there(kind):
+    assert sum(verdict_of(kind, "kmeans", run, 1).distinct == [True, True] for run in range(8)) >= 7
 
 
 def test_setosa_stands_apart_and_the_other_irises_do_not():
     result = analysed("iris", k=3)
-    setosa = result.labels[0]
-    verdict = finish(judge_gaps(result.prepared, result.labels))
-    assert sorted(verdict.gaps.groups, key=len) == [[setosa], sorted({0, 1, 2} - {setosa})]
+    verdict = judge(result)
+    assert verdict.distinct == [cluster == result.labels[0] for cluster in range(3)]
     assert verdict.headline == "At least 2 distinct groups"
 
 
@@ -48,54 +42,95 @@ def test_too_many_clusters_fall_back_into_the_true_groups(random):
     assert len(judged(made.blobs(random, 900, 3, 3, 8), k=7).gaps.groups) == 3
 
 
+def test_clusters_that_each_hold_several_blobs_are_not_distinct(random):
+    result = analysed(made.blobs(random, 500, 3, 5, 9), k=3, scale="none")
+    verdict = judge(result)
+    assert verdict.standings == ["distinct" if size == 100 else "several" for size in result.sizes]
+    assert "several groups" in verdict.sentences[0] and verdict.headline == "Better clusters exist"
+
+
+def linked_rings(random):
+    angles, side = random.uniform(0, 2 * np.pi, 1000), np.arange(1000) % 2
+    rings = np.column_stack([np.cos(angles) + side, np.sin(angles) * side, np.sin(angles) * (1 - side)])
+    return rings + random.normal(0, 0.04, rings.shape)
+
+
+SHAPES = {
+    "linked rings": linked_rings,
+    "nested rings": lambda random: made.rings(random, 800),
+    "moons": lambda random: make_moons((270, 100), noise=0.06, random_state=0)[0],
+    "side by side": lambda random: made.side_by_side(random, 500),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_clusters_that_cut_through_groups_are_not_endorsed_and_the_remedy_mends_them(random, shape):
+    result = analysed(SHAPES[shape](random), k=2)
+    verdict = judge(result)
+    assert (verdict.reason, verdict.distinct) == ("missed", [False, False])
+    mended = covey.analyse(result.table, result.asked.changed(verdict.remedies[0].change))
+    assert judge(mended).distinct == [True, True]
+
+
+def test_rows_that_spend_exactly_nothing_are_a_group_and_no_rounding_step(random):
+    X = random.normal(size=(300, 3))
+    X[:, 0] = np.where(np.arange(300) < 25, 0, random.normal(500, 20, 300))
+    for recipe in ({"k": 2}, {}):
+        result = analysed(X, **recipe)
+        assert result.sizes == [275, 25] and judge(result).distinct == [True, True]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_skewed_columns_have_no_groups_under_a_correlation_either(seed):
+    X = np.random.default_rng(seed).lognormal(0, 1, (1000, 6))
+    assert judged(X, metric="pearson", k=3, kind="plain").structure == "none"
+    assert judged(X, row_z=True, k=6, kind="plain").structure == "none"
+
+
+def test_no_other_choice_shows_a_gap_in_skewed_columns():
+    result = analysed(np.random.default_rng(0).lognormal(0, 1, (1000, 6)), k=3)
+    tried = finish(try_settings(result.prepared, result.labels, has_gap=False)).tried
+    assert any("Pearson" in setting.title for setting in tried) and not any(s.has_gap for s in tried)
+
+
+def test_real_patterns_are_groups_under_a_correlation_whatever_their_size(random):
+    patterns = random.normal(size=(4, 12))[np.arange(400) % 4] + random.normal(0, 0.3, (400, 12))
+    verdict = judged(patterns * random.lognormal(size=(400, 1)), metric="pearson", k=4, kind="plain")
+    assert verdict.distinct == [True] * 4
+
+
+def test_a_correlation_over_two_columns_is_refused(random):
+    with pytest.raises(covey.CoveyError, match="only be 1 or −1"):
+        analysed(random.normal(size=(50, 2)), metric="pearson")
+
+
 @pytest.mark.parametrize("values", [(0, 1), ("no", "yes"), ("red", "green", "blue")])
-def test_a_gap_that_repeats_a_category_is_called_that(random, values):
+def test_clusters_that_repeat_a_category_are_called_that(random, values):
     rows = [(x, values[row % len(values)]) for row, x in enumerate(random.normal(size=400))]
     verdict = judged(as_csv(["x", "kind"], rows), columns=["x", "kind"], weights={"kind": 4}, k=len(values))
-    assert verdict.structure == "unknown"
-    assert verdict.sentences[0] == "The only gaps found just repeat the categories of “kind”."
+    assert (verdict.structure, verdict.reason, verdict.column) == ("unknown", "category", "kind")
 
 
 def test_a_category_that_follows_real_groups_does_not_hide_them(random):
-    assert (
-        judged(np.column_stack([made.two_gaussians(random, 3), np.arange(500) % 2]), k=2).structure
-        == "groups"
-    )
+    X = np.column_stack([made.two_gaussians(random, 3), np.arange(500) % 2])
+    assert judged(X, k=2).structure == "groups"
 
 
-def test_single_linkage_finds_the_gap_between_rings(random):
-    assert judged(made.rings(random, 800), algorithm="tree", linkage="single", k=2).structure == "groups"
-
-
-def test_k_means_on_rings_is_pointed_to_single_linkage(random):
-    verdict = judged(made.rings(random, 800), k=2)
-    assert (verdict.structure, verdict.sentences[1]) == ("unknown", "Try a tree with single linkage.")
+def test_a_column_whose_gap_the_others_drown_is_named(random):
+    X = random.normal(size=(300, 60))
+    X[::2, 6] += 6
+    X[:, 10:] += 2 * X[:, :5].repeat(10, axis=1)
+    verdict = judged(X, k=2)
+    assert (verdict.reason, verdict.column) == ("column", "x6")
 
 
 def test_the_hollow_of_one_ring_is_no_gap(random):
-    verdict = judged(made.arc(random, 1000, 1), k=2)
-    assert (verdict.structure, verdict.gaps.pairs[0].finding) == ("unknown", "bridged")
-
-
-def test_a_smooth_gradient_is_seldom_called_groups():
-    line, met = calibrate("gradient", 20, seed=3, most_rows=300)
-    assert met, line
+    assert judged(made.arc(random, 1000, 1), k=2).structure == "none"
 
 
 def test_a_real_break_in_a_curve_is_a_gap(random):
     found = [judged(made.broken_arc(random, 500), k=2, scale="none").structure for _ in range(5)]
     assert found == ["groups"] * 5
-
-
-def test_a_valley_inside_a_cluster_does_not_part_it_from_its_neighbour(random):
-    result = analysed(random.normal(size=900) + np.repeat([-6, 0, 6], 300), k=2)
-    halves = (result.prepared.matrix[:, 0] > 0).astype(np.int64)
-    verdict = finish(judge_gaps(result.prepared, halves))
-    assert (verdict.structure, verdict.gaps.pairs[0].finding) == ("unknown", "aside")
-
-
-def test_long_groups_that_were_cut_crosswise_are_hinted_at(random):
-    assert judged(made.side_by_side(random, 500), k=2).headline == "Groups may be hidden"
 
 
 def test_copies_of_noise_are_still_noise(random):
@@ -107,41 +142,35 @@ def test_a_large_heap_of_one_row_is_a_group(random):
     assert judged(np.vstack([np.zeros((100, 3)), random.normal(9, 1, (200, 3))]), k=2).structure == "groups"
 
 
-def test_a_pile_at_an_instruments_limit_is_no_hint(random):
-    assert judged(np.minimum(random.normal(size=(1000, 5)), 1)).structure == "none"
+def test_a_pile_at_an_instruments_limit_is_no_group(random):
+    assert judged(np.minimum(random.normal(size=(1000, 5)), 1), k=3).structure == "none"
 
 
-def test_a_distance_matrix_shows_empty_space_but_never_gets_none(random):
-    assert judged(distances_csv(made.blobs(random, 130, 2, 2, 14)), k=2).structure == "groups"
-    verdict = judged(distances_csv(random.random((130, 2))), k=2)
-    assert verdict.structure == "unknown" and "distances alone" in verdict.sentences[0]
+def test_a_distance_matrix_is_tested_like_any_table(random):
+    assert judged(distances_csv(made.blobs(random, 130, 2, 2, 14)), k=2).distinct == [True, True]
+    assert judged(distances_csv(random.random((130, 2))), k=2).structure == "none"
 
 
 @pytest.mark.parametrize(("rows", "k"), [(3, 2), (25, 3), (100, 2), (150, 8)])
 def test_too_few_rows_get_unknown(random, rows, k):
     verdict = judged(random.normal(size=(rows, 3)), k=k)
-    assert verdict.structure == "unknown" and verdict.sentences[0].startswith(f"{rows} rows are too few")
+    assert (verdict.structure, verdict.reason) == ("unknown", "few rows")
 
 
 def test_a_group_too_rare_for_the_sample_of_a_long_table_is_still_found(random):
-    verdict = judged(made.minority(random, 30_000, 2, 0.001, 60), k=2)
-    assert verdict.structure == "groups"
-    assert verdict.notes == ["The gap test uses 3,000 of the 30,000 rows, drawn at random."]
+    verdict = judged(made.minority(random, 20_000, 12, 0.001, 60), k=2, scale="none")
+    assert verdict.distinct == [True, True]
+    assert verdict.notes == ["The gap test uses 2,500 of the 20,000 rows, drawn at random."]
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "pearson"])
-def test_a_wide_table_is_tested_in_fewer_columns_at_the_same_distances(random, metric):
-    result = analysed(made.blobs(random, 45, 400, 3, 25), algorithm="tree", metric=metric)
-    points = finish(survey(draw_sample(result.prepared, 1000))).space.points
-    theirs = "correlation" if metric == "pearson" else metric
-    assert points.shape == (45, 45)
-    assert pdist(points, "cosine" if metric == "pearson" else metric) == pytest.approx(
-        pdist(result.prepared.matrix, theirs)
-    )
-    assert finish(judge_gaps(result.prepared, result.labels)).headline == "3 distinct groups"
+def test_a_table_wider_than_it_is_long_shows_its_groups(random, metric):
+    assert judged(made.blobs(random, 45, 400, 3, 25), k=3, metric=metric).headline == "3 distinct groups"
 
 
 def test_the_verdict_does_not_depend_on_units(random):
     X = made.two_gaussians(random, 3)
-    p_values = [judged(data, k=2).gaps.pairs[0].p_value for data in (X, X * [1e-9, 1, 1e9] + [0, 1e6, 0])]
-    assert p_values[0] == pytest.approx(p_values[1], rel=1e-3, abs=0)
+    found = [
+        judged(data, k=2, scale="z").gaps.pairs[0].strength for data in (X, X * [1e-9, 1, 1e9] + [0, 1e6, 0])
+    ]
+    assert found[0] == pytest.approx(found[1], rel=1e-3)

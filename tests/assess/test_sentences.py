@@ -1,21 +1,25 @@
+from dataclasses import replace
+
 import pytest
 
+from covey.assess.findings import Findings
 from covey.assess.separation.gaps import Gap, Gaps
 from covey.assess.verdict import Assessment
 
 
-def said(findings, stability, groups, names=(), small=()):
+def worded(findings, stability, groups, names=(), small=(), **more):
     """`findings` are those between each cluster and the next."""
-    pairs = [
-        Gap(a, a + 1, found, 0.5, "plan" if found == "category" else None, None)
-        for a, found in enumerate(findings)
+    gaps = Gaps([Gap(a, a + 1, found, None) for a, found in enumerate(findings)], groups, list(small))
+    standings = [
+        "small" if cluster in small else "distinct" if gaps.found and [cluster] in groups else "part"
+        for cluster in range(len(stability))
     ]
-    gaps = Gaps(pairs, groups, list(small), True)
-    return (
-        Assessment("groups" if gaps.found else "none", gaps, None, None, stability, [])
-        .worded(names)
-        .sentences
-    )
+    found = replace(Findings("groups" if gaps.found else "cloud", gaps, standings), **more)
+    return replace(Assessment.of(found), stability=stability).worded(names)
+
+
+def said(*given, **more):
+    return worded(*given, **more).sentences
 
 
 def test_a_distinct_group_beside_a_repeatable_split():
@@ -46,29 +50,48 @@ def test_stability_is_worded_by_hennigs_thresholds_as_it_is_shown(lowest, words)
     assert words in said(["gap"], [1, lowest], [[0], [1]])[1]
 
 
-def test_no_gap_is_said_to_be_only_that_however_stable():
-    assert said(["none"], [0.95, 0.95], [[0, 1]]) == [
-        "No gap was found between these clusters, so they may be slices of one continuous cloud.",
-        "The split is repeatable, but pure noise often splits repeatably too.",
+@pytest.mark.parametrize(
+    ("lowest", "headline", "is_fit"),
+    [
+        (0.92, "A repeatable split of one cloud", True),
+        (0.7, "A partly repeatable split of one cloud", False),
+        (0.4, "A split not to rely on", False),
+        (None, "No gap found", False),
+    ],
+)
+def test_a_split_with_no_gap_says_what_it_is_good_for(lowest, headline, is_fit):
+    verdict = worded(["none"], [0.95, lowest], [[0, 1]])
+    assert (verdict.structure, verdict.headline) == ("none", headline)
+    assert ("fit to use as segments" in " ".join(verdict.sentences)) == is_fit
+
+
+def test_clusters_with_a_gap_through_them_are_named_and_stability_is_not_praised():
+    verdict = worded(
+        ["gap", "gap"],
+        [1] * 3,
+        [[0], [1], [2]],
+        reason="missed",
+        standings=["several", "several", "distinct"],
+    )
+    assert verdict.sentences[:2] == [
+        "Clusters 1 and 2 each hold several groups.",
+        "Cluster 3 is a distinct group.",
     ]
+    assert "stable" not in " ".join(verdict.sentences) and verdict.distinct == [False, False, True]
 
 
 def test_nothing_is_said_of_stability_before_it_is_known():
-    assert not any(
-        word in " ".join(said(["gap", "none"], [None] * 3, [[0], [1, 2]])) for word in ("stable", "repeat")
-    )
+    text = " ".join(said(["gap", "none"], [None] * 3, [[0], [1, 2]]))
+    assert "stable" not in text and "repeat" not in text
 
 
-@pytest.mark.parametrize(
-    ("finding", "words"), [("category", "only by the categories of “plan”"), ("scant", "too few rows")]
-)
-def test_a_split_without_a_gap_says_why(finding, words):
-    assert words in said(["gap", finding], [1, 1, 1], [[0], [1, 2]])[1]
+def test_a_split_among_few_rows_says_so():
+    assert "too few rows" in said(["gap", "scant"], [1, 1, 1], [[0], [1, 2]])[1]
 
 
 def test_a_cluster_too_small_to_test_is_not_called_a_group():
     sentences = said(["gap"], [1, 1, 1], [[0], [1]], small=[2])
-    assert sentences[0] == "Gaps part clusters 1 and 2 from each other."
+    assert sentences[0] == "Clusters 1 and 2 are distinct groups."
     assert sentences[2] == "Cluster 3 is too small to test for a gap."
 
 

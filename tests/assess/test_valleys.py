@@ -55,7 +55,7 @@ def test_two_gaussians_are_parted_among_columns_of_noise():
     X[:200, 0] += 4
     X /= X.std(axis=0)
     valleys, through = judged(X, (X[:, 0] > X[:, 0].mean()).astype(np.int64))
-    assert valleys.is_apart(0) and max(through) <= 0
+    assert valleys.groups() == [[0], [1]] and max(through) <= 0
 
 
 def test_rings_are_parted_from_each_other_but_not_from_their_own_halves():
@@ -69,7 +69,7 @@ def test_rings_are_parted_from_each_other_but_not_from_their_own_halves():
 def test_a_valley_runs_through_a_cluster_of_two_groups():
     X, blobs = make_blobs(450, centers=[[0, 0], [5, 0], [0, 20]], random_state=0)
     valleys, through = judged(X, (blobs == 2).astype(np.int64))
-    assert valleys.is_apart(0) and through[0] > 0 >= through[1]
+    assert valleys.groups() == [[0], [1]] and through[0] > 0 >= through[1]
 
 
 def test_calling_rows_noise_digs_no_valley():

@@ -36,7 +36,7 @@ def page(open_shared_page):
 
 @pytest.fixture(scope="module")
 def native():
-    return covey.analyse(covey.read_table(SAMPLES / "iris.csv"), covey.Recipe(check=True)).verdict
+    return covey.analyse(covey.read_table(SAMPLES / "iris.csv"), covey.Recipe(k=3, check=True)).verdict
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """What every algorithm and its model offer. Other code asks these, and never which algorithm ran."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
@@ -115,6 +116,8 @@ class Algorithm(ABC):
     """Those that `recut` can change without fitting again."""
     resampled_rows: ClassVar[int] = 1000
     """How many rows it can cluster a hundred times in a second or two."""
+    tried_columns: ClassVar[float] = math.inf
+    """With more features than this it is slow, and is not tried as another choice."""
 
     k: int | None = None
 

@@ -10,12 +10,10 @@ from covey.assess.scores.external import Truth, compare
 from covey.assess.scores.internal import Scores, score
 from covey.assess.selection.choose_k import Sweep, suggest_k
 from covey.assess.selection.sensitivity import Settings, try_settings
-from covey.assess.sentences import cluster_name
-from covey.assess.separation.findings import WORDING
-from covey.assess.separation.gaps import Gap
+from covey.assess.separation.sample import density_sample
 from covey.assess.verdict import Assessment, assess
+from covey.assess.wording import GAP_WORDING, cluster_name
 from covey.prepare.prepare import Prepared
-from covey.wording import shortened
 from covey.work import Work
 
 _MOST_LINES = 12
@@ -33,7 +31,8 @@ class Evidence:
     def sections(self, names: Sequence[str] = ()) -> dict[str, list[str]]:
         """What the gap test, the other settings and the sweep found, as lines of text under a title."""
         gaps = [
-            f"{cluster_name(names, gap.first)} and {cluster_name(names, gap.second)}: {_finding(gap)}"
+            f"{cluster_name(names, gap.first)} and {cluster_name(names, gap.second)}: "
+            + GAP_WORDING[gap.finding].lower()
             for gap in self.verdict.gaps.pairs
         ]
         scores = {"Mean silhouette": self.scores.silhouette, "Cophenetic correlation": self.scores.cophenetic}
@@ -52,7 +51,11 @@ class Evidence:
         """The same and the profiles, as strict JSON. Clusters are numbered from 1."""
         return {
             "gaps": [
-                {"clusters": [gap.first + 1, gap.second + 1], "finding": gap.finding, "p": gap.p_value}
+                {
+                    "clusters": [gap.first + 1, gap.second + 1],
+                    "finding": gap.finding,
+                    "strength": gap.strength,
+                }
                 for gap in self.verdict.gaps.pairs
             ],
             "settings": [
@@ -69,22 +72,17 @@ class Evidence:
 
 def gather_evidence(prepared: Prepared, model: Model, verdict: Assessment | None = None) -> Work[Evidence]:
     """Pass `verdict` if it is at hand, to save working it out again."""
-    verdict = verdict or (yield from assess(prepared, model))
+    tested = yield from density_sample(prepared)
+    verdict = verdict or (yield from assess(prepared, model, tested))
     scores = yield from score(prepared, model)
     return Evidence(
         verdict,
         (yield from try_settings(prepared, model.labels, verdict.gaps.found)),
-        (yield from suggest_k(prepared, model)),
+        (yield from suggest_k(prepared, model, tested)),
         scores,
         (yield from compare(prepared, model.labels)),
         (yield from describe(prepared, model.labels, scores.typical)),
     )
-
-
-def _finding(gap: Gap) -> str:
-    title, detail = WORDING[gap.finding]
-    p = "p < 0.001" if gap.p_value < 0.001 else f"p = {gap.p_value:.3f}"
-    return f"{title} ({detail})".format(p=p, column=shortened(gap.column or ""))
 
 
 def _few(lines: list[str]) -> list[str]:

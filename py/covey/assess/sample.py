@@ -24,10 +24,7 @@ class Stream(IntEnum):
     """Each use of chance has its own stream of the Recipe's seed."""
 
     SAMPLE = 700
-    SPREAD = 701
-    HALVES = 702
     RESAMPLE = 703
-    COPIES = 704
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,12 +76,18 @@ class Sample:
         )
 
 
-def draw_sample(prepared: Prepared, most: int, labels: Ints | None = None) -> Sample:
-    """Every point, or `most` at random (fewer of a wide table). With `labels`, no cluster is missed."""
-    count = len(prepared.rows)
+def draw_sample(
+    prepared: Prepared, most: int, labels: Ints | None = None, among: Ints | None = None
+) -> Sample:
+    """Every point, or `most` at random (fewer of a wide table).
+
+    With `labels`, no cluster is missed. With `among`, only those points are drawn.
+    """
+    points = np.arange(len(prepared.rows), dtype=np.int64) if among is None else among
+    count = len(points)
     most = min(most, max(_FEWEST_ROWS, _MOST_CELLS // max(1, len(prepared.features))))
     if count <= most:
-        return Sample(prepared, np.arange(count, dtype=np.int64))
+        return Sample(prepared, points)
     # Keeping the lowest of one random number a point makes a smaller sample part of every larger one.
     lots = Random(prepared.recipe.seed, int(Stream.SAMPLE)).uniform(count)
     chosen = lots <= np.partition(lots, most - 1)[most - 1]
@@ -92,7 +95,7 @@ def draw_sample(prepared: Prepared, most: int, labels: Ints | None = None) -> Sa
         sizes = np.append(cluster_sizes(labels), count)  # Noise, at -1, is never rare.
         rare = sizes * most < _ROWS_A_CLUSTER * count
         chosen |= rare[labels] & (lots * sizes[labels] < _ROWS_A_CLUSTER)
-    return Sample(prepared, np.flatnonzero(chosen).astype(np.int64))
+    return Sample(prepared, points[chosen])
 
 
 def centres(points: Floats, labels: Ints, k: int) -> Floats:

@@ -2,40 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 import numpy as np
 
 from covey.algorithms.base import Model
-from covey.arrays import Flags, Floats, Ints
-from covey.assess.sample import MOST_CLUSTERS, draw_sample
-from covey.assess.sentences import Wording
-from covey.assess.separation.adjacency import Ground, survey
-from covey.assess.separation.gaps import ENOUGH_ROWS, Gaps, find_gaps
-from covey.assess.separation.missed_gaps import Hint, look_elsewhere
+from covey.arrays import Flags, Floats
+from covey.assess.findings import Findings, Structure, find_structure
+from covey.assess.sample import draw_sample
+from covey.assess.separation.sample import DensitySample, density_sample
 from covey.assess.stability.bootstrap import RESAMPLES, STAGE, Bootstrap
 from covey.assess.stability.branches import runs_of
-from covey.assess.stability.rare import with_rare_groups
+from covey.assess.wording import Remedy, Wording, remedies
 from covey.prepare.prepare import Prepared
 from covey.work import Progress, Work, as_part
 
-GAP_ROWS = 3000
-_FEWEST_FOR_NONE = 120
 DOUBTFUL_BELOW = 0.75
 _RESAMPLES_A_PARTIAL = 25
-_NO_COORDINATES = "No empty space parts these clusters, and distances alone allow no test for a subtler gap."
-
-Structure = Literal["groups", "none", "unknown"]
 
 
-@dataclass(frozen=True)
-class Assessment:
+@dataclass(frozen=True, kw_only=True)
+class Assessment(Findings):
     structure: Structure
-    gaps: Gaps
-    hint: Hint | None
-    """A gap that the clusters do not follow."""
-    obstacle: str | None
-    """Why finding no gap would mean nothing here."""
+    distinct: list[bool]
+    """For each cluster, whether it is one whole group."""
+    remedies: list[Remedy]
     stability: list[float | None]
     """Each cluster's mean Jaccard over the resamples so far."""
     notes: list[str]
@@ -50,29 +40,37 @@ class Assessment:
     headline: str = ""
     sentences: list[str] = field(default_factory=list)
 
+    @classmethod
+    def of(cls, findings: Findings, notes: Sequence[str] = ()) -> "Assessment":
+        """The verdict before any resampling. Its `structure` is final."""
+        return cls(
+            **vars(findings),
+            structure="groups"
+            if findings.gaps.found
+            else "none"
+            if findings.reason == "cloud"
+            else "unknown",
+            distinct=[standing == "distinct" for standing in findings.standings],
+            remedies=remedies(findings),
+            stability=[None] * len(findings.standings),
+            notes=list(notes),
+        ).worded()
+
     def worded(self, names: Sequence[str] = ()) -> "Assessment":
         """With the clusters called by the user's names."""
-        say, gaps = Wording(names, self.stability), self.gaps
-        if self.structure == "groups":
-            whole = all(len(group) == 1 for group in gaps.groups) and not gaps.small
-            headline = f"{'' if whole else 'At least '}{len(gaps.groups)} distinct groups"
-            sentences = say.of_groups(gaps)
-        elif self.structure == "none":
-            headline, sentences = "No gap found", say.of_no_gap(gaps)
-        elif self.hint:
-            headline, sentences = "Groups may be hidden", say.of_hint(self.hint)
-        elif self.obstacle:
-            headline, sentences = "Cannot tell", [self.obstacle, *say.of_stability()]
-        else:
-            headline, sentences = "Only repeats a column", say.of_categories(gaps)
-        return replace(self, headline=headline, sentences=sentences[:3])
+        wording = Wording(self, self.stability, names)
+        return replace(self, headline=wording.headline(), sentences=wording.sentences())
+
+    def __repr__(self) -> str:
+        return f"<Verdict: {self.headline}. {' '.join(self.sentences)}>"
 
 
-def assess(prepared: Prepared, model: Model) -> Work[Assessment]:
+def assess(prepared: Prepared, model: Model, tested: DensitySample | None = None) -> Work[Assessment]:
     """Reports the gaps first, then the stability as it firms up, as partial answers."""
     labels, tree = model.labels, model.dendrogram
-    verdict = yield from judge_gaps(prepared, labels)
-    if not 0 < model.k <= MOST_CLUSTERS:
+    tested = tested or (yield from density_sample(prepared))
+    verdict = Assessment.of((yield from find_structure(prepared, labels, tested)), tested.notes)
+    if verdict.reason == "untested":
         return replace(verdict, done=True)
     sample = draw_sample(prepared, model.algorithm.resampled_rows, labels)
     verdict = replace(verdict, notes=[*verdict.notes, *sample.note("Stability")])
@@ -94,62 +92,3 @@ def assess(prepared: Prepared, model: Model) -> Work[Assessment]:
         notes=[*verdict.notes, *notes],
         done=True,
     )
-
-
-def judge_gaps(prepared: Prepared, labels: Ints) -> Work[Assessment]:
-    """The verdict before any resampling. Its `structure` is final."""
-    k = int(labels.max()) + 1
-    unknown: list[float | None] = [None] * k
-    if not 0 < k <= MOST_CLUSTERS:
-        too_many = (
-            f"There are too many clusters to check. Ask for {MOST_CLUSTERS} or fewer."
-            if k
-            else "Every row is noise."
-        )
-        return Assessment("unknown", Gaps([], [], [], False), None, too_many, unknown, []).worded()
-    sample = draw_sample(prepared, GAP_ROWS)
-    ground = yield from survey(sample)
-    gaps = yield from find_gaps(ground, labels[sample.points], k)
-    notes = sample.note("The gap test")
-    if len(ground.kept) < len(sample):
-        notes.append("The gap test counts each repeated row once.")
-    if sample.partial:
-        gaps = yield from with_rare_groups(prepared, labels, gaps)
-    if gaps.found:
-        return Assessment("groups", gaps, None, None, unknown, notes).worded()
-    hint, obstacle = yield from doubts(ground, labels[sample.points], gaps, k)
-    structure: Structure = "unknown" if hint or obstacle or gaps.has("category") else "none"
-    return Assessment(structure, gaps, hint, obstacle, unknown, notes).worded()
-
-
-def doubts(ground: Ground, labels: Ints, gaps: Gaps, k: int) -> Work[tuple[Hint | None, str | None]]:
-    """Where no gap parts the clusters: a sign of one elsewhere, or else why finding none means little."""
-    if gaps.has("category"):
-        return None, None
-    rows = len(ground.sample)
-    if k > 1 and rows < max(_FEWEST_FOR_NONE, ENOUGH_ROWS * k):
-        return None, f"{rows:,} rows are too few to tell whether there are gaps between {k} clusters."
-    if gaps.has("unknown") and ground.space is None:
-        return None, _NO_COORDINATES
-    if gaps.has("unknown"):
-        return (
-            None,
-            "These clusters are not round, so only wide empty space would show as a gap.",
-        )
-    if hint := (yield from look_elsewhere(ground, labels, gaps)):
-        return hint, None
-    if k == 1:
-        return None, "All the rows are in one cluster, which has no neighbour to be tested against."
-    if ground.space is None:
-        return None, _NO_COORDINATES
-    if not gaps.round:
-        return (
-            None,
-            "Single linkage has only peeled stray rows off the bulk: there are no two groups to test.",
-        )
-    if gaps.has("bridged") or gaps.has("gap"):
-        return None, (
-            "The rows thin out in places, but no cluster is cut off from the rest. "
-            "That happens along a curve, and where groups overlap."
-        )
-    return None, None

@@ -36,12 +36,12 @@ def result_values(
         verdict, confidence = evidence.verdict.worded(names), np.full(len(result.names), np.nan)
         if verdict.confidence is not None:
             confidence = result.prepared.by_row(verdict.confidence, np.nan)
-        keys = "structure", "stability", "headline", "sentences", "notes"
+        keys = "structure", "reason", "distinct", "stability", "headline", "sentences", "notes"
         values["verdict"] = {key: getattr(verdict, key) for key in keys} | {"confidence": _finite(confidence)}
         values["verdict"] |= evidence.to_values()
     if match:
         values["truth"] = {
-            key: getattr(match, key) for key in ("column", "adjusted_rand", "levels", "counts")
+            key: getattr(match, key) for key in ("column", "adjusted_rand", "cramers_v", "levels", "counts")
         }
     return values
 

@@ -105,12 +105,13 @@ def _clustering(result: Result) -> Iterator[str]:
 def _checks(result: Result) -> Iterator[str]:
     if not (verdict := result.verdict):
         return
-    yield {
-        "groups": "Tests on held-out rows found a gap between at least two of the clusters.",
-        "rank": "The values of each column were replaced by their ranks, and these were z-scored.",
-        "none": "Tests on held-out rows found no gap between the clusters.",
-        "unknown": "Whether there are gaps between the clusters could not be established.",
-    }[verdict.structure]
+    if verdict.reason != "untested":
+        found = sum(verdict.distinct)
+        yield (
+            "The density of the rows was tested for valleys between and through the clusters. "
+            f"{f'{found:,}' if found else 'None'} of the {counted(len(verdict.distinct), 'cluster')} "
+            f"{'was' if found < 2 else 'were'} distinct: parted from all others by valleys, with none inside."
+        )
     if known := [value for value in verdict.stability if value is not None]:
         low, high = f"{min(known):.2f}", f"{max(known):.2f}"
         yield (

@@ -68,6 +68,7 @@ class GaussianMixture(Algorithm):
     label = "Ovals (Gaussian mixture)"
     help = "Groups may be long, tilted or overlap. Gives each row’s chance of being in each."
     finds_k = True
+    tried_columns = 30
 
     covariance: str | None = None
     criterion: str | None = None

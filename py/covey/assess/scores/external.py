@@ -1,5 +1,6 @@
 """Do the clusters match what is known? Compares them with one column."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +21,9 @@ STAGE = "Comparing with a column"
 _MOST_LEVELS = 200
 _OFFERED_LEVELS = 30
 _EXAMPLES = 100
+# By the adjusted Rand index, and then by Cohen's thresholds for Cramér's V.
+_SAME_GROUPING = ((1, "are the same as"), (0.9, "closely match"), (0.65, "largely match"))
+_ASSOCIATION = ((0.5, "strongly"), (0.3, "moderately"), (0.1, "weakly"))
 
 
 @dataclass(frozen=True)
@@ -30,12 +34,28 @@ class Disagreement:
 
 
 @dataclass(frozen=True)
+class Rate:
+    cluster: int
+    level: str
+    count: int
+    size: int
+    """Of the cluster's `size` rows with a known level, `count` have this one."""
+    lift: float
+    """That rate over the rate in all the rows."""
+
+
+@dataclass(frozen=True)
 class Match:
     column: str
     levels: list[str]
     counts: list[list[int]]
     """Clusters by levels."""
     adjusted_rand: float
+    """Whether the two are the same grouping."""
+    cramers_v: float
+    """Whether the one tells of the other, from 0 to 1, however many levels each has."""
+    rates: list[Rate]
+    """For each cluster, the level that it has most in excess."""
     disagreeing: Ints
     """The points whose level is not the commonest in their cluster."""
     examples: list[Disagreement]
@@ -70,7 +90,7 @@ def compare(prepared: Prepared, labels: Ints, column: str | None = None) -> Work
         except CoveyError as error:
             problem = str(error)
         yield Progress(STAGE, 1)
-    best = max(matches, key=lambda match: match.adjusted_rand, default=None)
+    best = max(matches, key=lambda match: match.adjusted_rand + match.cramers_v, default=None)
     return Truth(choices, best, None if best else problem)
 
 
@@ -108,27 +128,63 @@ def _match(prepared: Prepared, labels: Ints, column: Column) -> Match:
         Disagreement(row, levels[codes[point]], int(labels[point]))
         for point, row in zip(shown, row_names(prepared.table, prepared.rows[shown]), strict=True)
     ]
-    how = next(words for least, words in _HOW_WELL if index >= least)
-    sentence = (
-        f"The clusters {how} {name}: the adjusted Rand index is {index:.2f}, where 1 is the same grouping "
-        "and 0 is chance."
-    )
-    if len(odd):
-        verb, whose = ("differs", "its") if len(odd) == 1 else ("differ", "their")
-        rows = counted(len(known), "row")
-        sentence += f" Of {rows}, {len(odd):,} {verb} from the commonest value in {whose} cluster."
+    strength, rates = cramers_v(with_noise), _rates(with_noise, [levels[code] for code in present])
+    sentence = _sentence(name, index, strength, rates, len(odd), len(known))
     # Names have no order of their own, so theirs can put the matches on the diagonal.
     order = np.argsort(
         np.vstack([table, with_noise[:1]]).argmax(axis=0) * (column.numbers is None), kind="stable"
     )
     shown_levels = [levels[code] for code in present[order]]
-    return Match(column.name, shown_levels, table[:, order].tolist(), index, odd, examples, sentence)
+    return Match(
+        column.name, shown_levels, table[:, order].tolist(), index, strength, rates, odd, examples, sentence
+    )
 
 
-_HOW_WELL = (
-    (1, "are the same as"),
-    (0.9, "closely match"),
-    (0.65, "largely match"),
-    (0.3, "partly match"),
-    (-2, "have little to do with"),
-)
+def cramers_v(table: Ints) -> float:
+    """With Bergsma's correction (2013), so that unrelated columns give about 0 in a short table too."""
+    table = table[table.any(axis=1)][:, table.any(axis=0)]
+    count, (rows, columns) = int(table.sum()), table.shape
+    if min(rows, columns) < 2 or count <= max(rows, columns):
+        return 0.0
+    phi_squared = (table / table.sum(axis=0) * table / table.sum(axis=1, keepdims=True)).sum() - 1
+    excess = max(0.0, phi_squared - (rows - 1) * (columns - 1) / (count - 1))
+    return min(
+        1.0, math.sqrt(excess / min(size - 1 - (size - 1) ** 2 / (count - 1) for size in (rows, columns)))
+    )
+
+
+def _rates(with_noise: Ints, levels: list[str]) -> list[Rate]:
+    overall, rates = with_noise.sum(axis=0) / with_noise.sum(), []
+    for cluster, counts in enumerate(with_noise[1:]):
+        if size := int(counts.sum()):
+            level = int(((counts - size * overall) / np.sqrt(overall)).argmax())
+            rates.append(
+                Rate(
+                    cluster,
+                    levels[level],
+                    int(counts[level]),
+                    size,
+                    float(counts[level] / size / overall[level]),
+                )
+            )
+    return rates
+
+
+def _sentence(name: str, index: float, strength: float, rates: list[Rate], odd: int, rows: int) -> str:
+    figures = f"Cramér's V is {strength:.2f} and the adjusted Rand index {index:.2f}"
+    if how := next((words for least, words in _SAME_GROUPING if index >= least), None):
+        verb = "differs from its" if odd == 1 else "differ from their"
+        differ = f" Of {counted(rows, 'row')}, {odd:,} {verb} cluster's commonest value." if odd else ""
+        return f"The clusters {how} {name}: {figures}.{differ}"
+    how = next((words for least, words in _ASSOCIATION if strength >= least), None)
+    if not how:
+        return f"The clusters have little to do with {name}: {figures}."
+    best: dict[str, Rate] = {}
+    for rate in sorted(rates, key=lambda rate: -rate.count * math.log(rate.lift)):
+        best.setdefault(rate.level, rate)
+    examples = [
+        f"In cluster {rate.cluster + 1}, {rate.count:,} of {rate.size:,} are {quoted(rate.level)}, "
+        f"{rate.lift:.1f} times the overall rate."
+        for rate in list(best.values())[:2]
+    ]
+    return " ".join([f"The clusters are {how} associated with {name}: {figures}.", *examples])

@@ -1,4 +1,4 @@
-"""How many clusters? Tries each k, and suggests the most that gaps keep apart."""
+"""How many clusters? Tries each k, and suggests the most that gaps keep apart, by the verdict's own test."""
 
 from dataclasses import dataclass, replace
 
@@ -8,20 +8,21 @@ from covey.algorithms.base import Algorithm, Model
 from covey.arrays import Floats, Ints, distinct_rows
 from covey.assess.sample import Sample, draw_sample
 from covey.assess.scores.internal import SCORED_ROWS, silhouettes
-from covey.assess.separation.adjacency import survey
-from covey.assess.separation.gaps import ENOUGH_ROWS, LEVEL, find_gaps
+from covey.assess.separation.gaps import find_gaps
+from covey.assess.separation.sample import DensitySample, density_sample
 from covey.assess.stability.bootstrap import Bootstrap
 from covey.assess.stability.branches import runs_of
-from covey.assess.verdict import doubts
 from covey.errors import CoveyError
+from covey.metrics.dataset import Dataset
 from covey.prepare.prepare import Prepared
 from covey.work import Progress, Work, as_part
 
 STAGE = "Trying each number of clusters"
 _USUAL, _MOST = 10, 30
 _RESAMPLES = 10
-_SPLITS = 3
+# A k follows the gaps if its clusters form this many groups for each of them.
 _CLEAN_SHARE = 0.75
+_FULL_EFFORT_ROWS = 3000
 _ROWS_A_STEP = 250
 
 
@@ -41,7 +42,7 @@ class Trial:
 @dataclass(frozen=True)
 class Sweep:
     k: int
-    """The suggestion. Without natural groups, the k with the best silhouette."""
+    """The suggestion. Where no k follows the gaps, the one with the best silhouette."""
     natural: bool
     label: str
     sentence: str
@@ -49,110 +50,89 @@ class Sweep:
     notes: list[str]
 
 
-def suggest_k(prepared: Prepared, model: Model | None = None) -> Work[Sweep]:
+def suggest_k(
+    prepared: Prepared, model: Model | None = None, tested: DensitySample | None = None
+) -> Work[Sweep]:
     """If `model` has a tree with a level cut, it is that tree whose cuts are tried."""
     prepared = replace(prepared, recipe=prepared.recipe.changed({"k": 1}))
     algorithm, tree = prepared.recipe.method, model and model.dendrogram
-    sample = draw_sample(prepared, SCORED_ROWS)
-    yield Progress(STAGE, 0)
-    runs = (
-        (yield from as_part(runs_of(tree.linkage), STAGE, 0, 0))
-        if tree and tree.cut_height is not None
-        else None
+    tested = tested or (yield from as_part(density_sample(prepared), STAGE, 0, 0))
+    data, joins = prepared.dataset.take(tested.points), None
+    if tree and tree.cut_height is not None:
+        joins = (yield from as_part(runs_of(tree.linkage), STAGE, 0, 0)).joins(tested.points)
+    scored, resampled = (
+        draw_sample(prepared, most, among=tested.points)
+        for most in (SCORED_ROWS, algorithm.resampled_rows // 2)
     )
-    joins = runs.joins(sample.points) if runs else None
-    ground = yield from as_part(survey(sample), STAGE, 0, 0)
-    distances = yield from as_part(sample.dataset.distances(), STAGE, 0, 0)
-    resampled = draw_sample(prepared, Algorithm.resampled_rows)
-    among = np.searchsorted(sample.points, resampled.points)
-    most = distinct_rows(np.nan_to_num(sample.dataset.matrix), min(_MOST, max(2, len(sample) // 2)))
-    trials = [Trial(1, 1.0, None, None, 1, False)]
-    whole = yield from _scatter(distances, np.zeros(len(sample), np.int64))
-    last, tried = min(most, _USUAL), {}
+    distances = yield from as_part(scored.dataset.distances(), STAGE, 0, 0)
+    whole = yield from _within_squares(distances, np.zeros(len(scored), np.int64))
+    most = distinct_rows(np.nan_to_num(data.matrix), min(_MOST, max(2, len(data) // 2)))
+    trials, last = [Trial(1, 1.0, None, None, 1, False)], min(most, _USUAL)
     while (k := len(trials) + 1) <= last:
         done = (k - 2) / last
         try:
-            fitted = yield from as_part(_fit(algorithm.with_k(k), sample, joins, k), STAGE, done, done)
+            fitting = _fit(algorithm.with_k(k), data, joins, len(prepared.rows) - k)
+            fitted = yield from as_part(fitting, STAGE, done, done)
         except CoveyError:  # The algorithm cannot make this many clusters of the sample.
-            last = k - 1
             break
-        own = fitted.labels
-        # The best of many tries is a likelier fluke than one, so each must pass a stricter test.
-        gaps = yield from as_part(find_gaps(ground, own, k, LEVEL / 2, _SPLITS), STAGE, done, done)
+        own, again = (fitted.labels[tested.points.searchsorted(part.points)] for part in (scored, resampled))
+        gaps = yield from as_part(find_gaps(tested, fitted.labels, k), STAGE, done, done)
         widths = yield from as_part(silhouettes(distances, own), STAGE, done, done)
         stability = yield from as_part(
-            _stability(resampled, replace(fitted, labels=own[among]), k), STAGE, done, done
+            _stability(resampled, replace(fitted, labels=again), k), STAGE, done, done
         )
-        spread = (yield from as_part(_scatter(distances, own), STAGE, done, done)) / (whole or 1)
-        groups = len(gaps.groups)
-        trials.append(Trial(k, spread, float(np.nanmean(widths)), stability, groups, gaps.found))
-        tried[k] = own, gaps
+        spread = (yield from as_part(_within_squares(distances, own), STAGE, done, done)) / (whole or 1)
+        groups = max(1, len(gaps.groups))
         # Go on for as long as more clusters still find more groups.
-        if groups > max(trial.groups for trial in trials[:-1]) or (gaps.found and _best(trials).k == k):
+        if groups > max(trial.groups for trial in trials):
             last = min(most, max(last, k + 3))
+        trials.append(Trial(k, spread, float(np.nanmean(widths)), stability, groups, gaps.found))
         yield Progress(STAGE, done)
+    return _suggestion(trials, [*tested.notes, *scored.note("Each score")])
 
-    notes = sample.note("The sweep")
-    if not tried:
+
+def _suggestion(trials: list[Trial], notes: list[str]) -> Sweep:
+    if len(trials) == 1:
         return Sweep(1, False, "No natural groups", "All the rows are alike.", trials, notes)
-    if any(trial.has_gap for trial in trials):
-        k, sentence = _natural(trials, len(sample))
-        return Sweep(k, True, f"k = {k}", sentence, trials, notes)
-    k = _best(trials).k
-    own, gaps = tried[k]
-    hint, obstacle = yield from as_part(doubts(ground, own, gaps, k), STAGE, 1, 1)
-    fallback = f"If you need a split anyway, k = {k} has the tightest clusters (the best silhouette)."
-    if hint or obstacle or gaps.has("category"):
-        label, finding = (
-            "No k can be suggested",
-            f"No k can be suggested: none up to {last} was shown to follow a gap.",
-        )
-    else:
-        label, finding = (
-            "No natural groups at any k",
-            f"No natural groups: no gap was found for any k up to {last}.",
-        )
-    return Sweep(k, False, label, f"{finding} {fallback}", trials, notes)
-
-
-def _natural(trials: list[Trial], rows: int) -> tuple[int, str]:
-    """The k that finds the most groups without cutting many up, or a larger one with tighter clusters."""
-    # Where the clusters get too small for gaps to show, a lack of them is nothing against a k.
-    tightest = _best([trial for trial in trials if trial.has_gap or rows < ENOUGH_ROWS * trial.k])
-    clean = [trial for trial in trials if trial.groups >= _CLEAN_SHARE * trial.k]
-    chosen = max(clean, key=lambda trial: (trial.groups, trial.silhouette or 0, -trial.k))
-    if tightest.k > chosen.k:
-        chosen, why = tightest, "the table has gaps, and this k has the tightest clusters"
-    elif chosen.groups == chosen.k:
-        why = "it is the largest k at which gaps part all the clusters"
-    else:
-        why = f"its clusters form {chosen.groups} groups with gaps between them"
     richest = max(trials, key=lambda trial: trial.groups)
-    more = f" At k = {richest.k}, the clusters form {richest.groups} groups with gaps between them."
-    return chosen.k, f"k = {chosen.k} is suggested: {why}." + more * (richest.groups > chosen.k)
+    at_most = f"At k = {richest.k}, the clusters form {richest.groups} groups with gaps between them."
+    if clean := [trial for trial in trials if trial.has_gap and trial.groups >= _CLEAN_SHARE * trial.k]:
+        best = max(clean, key=lambda trial: trial.groups)
+        why = f"its clusters form {best.groups} groups with gaps between them"
+        if best.groups == best.k:
+            why = "it is the largest k at which gaps part all the clusters"
+        sentence = f"k = {best.k} is suggested: {why}."
+        if richest.groups > best.groups:
+            sentence += f" {at_most}"
+        return Sweep(best.k, True, f"k = {best.k}", sentence, trials, notes)
+    k = max(trials[1:], key=lambda trial: trial.silhouette or 0).k
+    finding = f"No natural groups: no gap parts the clusters for any k up to {len(trials)}."
+    if richest.has_gap:
+        finding = f"No k makes this method follow the gaps, though another method may. {at_most}"
+    fallback = f"For a split anyway, k = {k} has the tightest clusters (the best silhouette)."
+    return Sweep(k, False, "No k follows a gap", f"{finding} {fallback}", trials, notes)
 
 
-def _best(trials: list[Trial]) -> Trial:
-    return max(trials, key=lambda trial: -2 if trial.silhouette is None else trial.silhouette)
-
-
-def _fit(algorithm: Algorithm, sample: Sample, joins: tuple[Ints, Ints] | None, k: int) -> Work[Model]:
-    """A Model of the sample. `joins` are those of its points in the whole tree, which is not cut itself."""
+def _fit(algorithm: Algorithm, data: Dataset, joins: tuple[Ints, Ints] | None, merges: int) -> Work[Model]:
+    """`joins` are those of the rows in the whole table's tree, of which the first `merges` are kept."""
     if joins is None:
-        return (yield from algorithm.fit(sample.dataset))
-    (order, between), labels = joins, np.zeros(len(sample), np.int64)
-    labels[order[1:]] = np.cumsum(between >= len(sample.prepared.rows) - k)
+        return (
+            yield from algorithm.fit(data) if len(data) <= _FULL_EFFORT_ROWS else algorithm.refit(data, 0)
+        )
+    (order, between), labels = joins, np.zeros(len(data), np.int64)
+    labels[order[1:]] = np.cumsum(between >= merges)
     return Model(algorithm=algorithm, labels=labels)
 
 
-def _stability(sample: Sample, own: Model, k: int) -> Work[float]:
+def _stability(sample: Sample, own: Model, k: int) -> Work[float | None]:
     bootstrap = Bootstrap(sample, own, k)
     for _ in range(_RESAMPLES):
         yield from bootstrap.resample()
-    return float(np.mean([value for value in bootstrap.stability if value is not None]))
+    known = [value for value in bootstrap.stability if value is not None]
+    return sum(known) / len(known) if known else None
 
 
-def _scatter(distances: Floats, labels: Ints) -> Work[float]:
+def _within_squares(distances: Floats, labels: Ints) -> Work[float]:
     """The sum of squares about each cluster's centre, which the distances give without coordinates."""
     sizes, total = np.bincount((labels + 1).astype(np.intp))[labels + 1], 0.0
     for start in range(0, len(labels), _ROWS_A_STEP):

@@ -2,37 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
-from covey.algorithms.kmeans.algorithm import KMeans
 from covey.arrays import Floats, Ints
 from covey.assess.sample import MOST_CLUSTERS, Sample, draw_sample
 from covey.assess.scores.agreement import agreement, jaccard_matrix
-from covey.assess.sentences import cluster_name
-from covey.assess.separation.adjacency import survey
-from covey.assess.separation.columns import humped_columns
-from covey.assess.separation.gaps import LEVEL, find_gaps
+from covey.assess.selection.alternatives import Change, alternatives
+from covey.assess.separation.columns import columns_with_gaps
+from covey.assess.separation.gaps import find_gaps
+from covey.assess.separation.sample import DensitySample, density_sample
+from covey.assess.separation.valleys import SURE_AFTER_SEARCH
 from covey.assess.stability.bootstrap import STABLE
+from covey.assess.wording import cluster_name
 from covey.errors import CoveyError
 from covey.labels import NOISE
 from covey.prepare.prepare import Prepared, prepare
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.shaping import already_shaped
 from covey.tables.table import Table
-from covey.wording import counted, quoted_list, shortened
+from covey.wording import counted, quoted_list
 from covey.work import Progress, Work, as_part
 
 STAGE = "Trying other settings"
 _ROWS = 1000
-_SPLITS = 3
-_LEFT_OUT, _MOST_COLUMNS = 10, 50
-_SCALES = {"z": "Z-scores", "none": "No scaling", "range": "Range scaling", "robust": "Robust scaling"}
-_LINKAGES = ("ward", "average", "complete", "single")
-_METRICS = ("euclidean", "manhattan", "pearson", "cosine")
-
-Change = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -78,12 +71,13 @@ def try_settings(prepared: Prepared, labels: Ints, has_gap: bool) -> Work[Settin
         return Settings(labels[:0], [], [], 0, [nothing], [], done=True)
     sample = draw_sample(prepared, _ROWS, labels)
     own, table = labels[sample.points], (yield from _table_of(sample))
-    changes = yield from as_part(_changes(sample), STAGE, 0, 0)
+    gapped = yield from as_part(columns_with_gaps(prepared, sample.points), STAGE, 0, 0)
+    changes, densities = alternatives(prepared, gapped), dict[object, DensitySample]()
     tried: list[Setting] = []
     for index, (family, title, change) in enumerate(changes):
         done, change = index / len(changes), change | {"k": k, "height": None}
         try:
-            rerun = _rerun(sample, table, change, k, None if has_gap else LEVEL / len(changes))
+            rerun = _rerun(sample, table, change, k, None if has_gap else densities)
             rows, found, gap = yield from as_part(rerun, STAGE, done, done)
         except CoveyError:
             continue  # The setting does not suit this table: too few distinct rows, say.
@@ -95,48 +89,6 @@ def try_settings(prepared: Prepared, labels: Ints, has_gap: bool) -> Work[Settin
         )
         yield Progress(STAGE, done, _summarised(sample, own, tried, k))
     return replace(_summarised(sample, own, tried, k), done=True).worded()
-
-
-def _changes(sample: Sample) -> Work[list[tuple[str, str, Change]]]:
-    prepared, recipe = sample.prepared, sample.prepared.recipe
-    changes: list[tuple[str, str, Change]] = []
-    metric = recipe.distance.name
-    numeric = sum(feature.numeric for feature in prepared.features)
-    if numeric > 1 and not recipe.distance.weighted:
-        changes += [("Scaling", title, {"scale": s}) for s, title in _SCALES.items() if s != recipe.scale]
-    if not isinstance(recipe.method, KMeans) and prepared.features:
-        changes.append(_to_kmeans(recipe))
-    for linkage in _LINKAGES:
-        if linkage != recipe.linkage and (linkage != "ward" or metric == "euclidean"):
-            change: Change = {"algorithm": "tree", "linkage": linkage, "metric": metric}
-            changes.append(("Method", f"{linkage.capitalize()} linkage", change))
-    if numeric == len(prepared.features) > 1:
-        # Ward's and its kin need Euclidean distance; complete linkage is the closest that does not.
-        linkage = recipe.linkage if recipe.linkage in ("single", "average", "weighted") else "complete"
-        for other in _METRICS[: 2 if numeric < 4 else None]:
-            if other != metric:
-                change = {"algorithm": "tree", "linkage": linkage, "metric": other, "scale": recipe.scale}
-                how = "" if linkage == recipe.linkage else f", {linkage} linkage"
-                changes.append(("Distance", f"{other.capitalize()}{how}", change))
-    names = list(dict.fromkeys(feature.column for feature in prepared.features))
-    # After transposing, a Recipe's columns could be either table's, so they cannot just be replaced.
-    if 1 < len(names) <= _MOST_COLUMNS and not recipe.transpose:
-        shares = {feature.name: feature.share for feature in prepared.receipt.features}
-        weighty = set(sorted(names, key=lambda name: -round(shares.get(name, 0), 9))[:_LEFT_OUT])
-        for name in filter(weighty.__contains__, names):
-            rest = [other for other in names if other != name]
-            changes.append(("Columns", f"Without {shortened(name)}", {"columns": rest}))
-        for name in (yield from humped_columns((yield from survey(sample))))[:3]:
-            changes.append(("Columns", f"Only {shortened(name)}", {"columns": [name]}))
-    return changes
-
-
-def _to_kmeans(recipe: Recipe) -> tuple[str, str, Change]:
-    change: Change = {"algorithm": KMeans.name, **dict.fromkeys(recipe.unsuited_to(KMeans))}
-    if recipe.distance.centred and not recipe.row_z:
-        # That is the same geometry as a correlation.
-        return "Method", "k-means, rows z-scored", change | {"row_z": True}
-    return "Method", "k-means", change if recipe.distance.z_scored else change | {"scale": None}
 
 
 def _table_of(sample: Sample) -> Work[Table]:
@@ -151,9 +103,12 @@ def _table_of(sample: Sample) -> Work[Table]:
 
 
 def _rerun(
-    sample: Sample, table: Table, change: Change, k: int, level: float | None
+    sample: Sample, table: Table, change: Change, k: int, densities: dict[object, DensitySample] | None
 ) -> Work[tuple[Ints, Ints, bool | None]]:
-    """The rows that the setting keeps, their clusters, and whether those have a gap at `level`."""
+    """The rows that the setting keeps, their clusters, and whether a gap parts those.
+
+    Without `densities`, which keeps what was found of each matrix, no gap is looked for.
+    """
     spent: Change = dict.fromkeys(["columns", "label", "roles", "categories", "truth"])
     used = already_shaped(sample.prepared.recipe)
     if used.kind not in ("plain", "pairs"):
@@ -171,9 +126,13 @@ def _rerun(
     else:
         again = Sample(replace(sample.prepared, recipe=recipe), sample.points)
     found = (yield from again.prepared.recipe.method.fit(again.dataset)).labels
-    if level is None:
+    if densities is None:
         return rows, found, None
-    gaps = yield from find_gaps((yield from survey(again)), found, k, level, _SPLITS)
+    key = again.prepared.recipe.distance.name, again.dataset.matrix.tobytes()
+    if key not in densities:
+        densities[key] = yield from density_sample(again.prepared, again.points, peaks=False)
+    tested = densities[key]
+    gaps = yield from find_gaps(tested, found[again.points.searchsorted(tested.points)], k, SURE_AFTER_SEARCH)
     return rows, found, gaps.found
 
 

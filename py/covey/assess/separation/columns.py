@@ -1,36 +1,61 @@
-"""Single columns with a gap of their own, which scaling can drown among columns of noise."""
+"""Single columns that explain a clustering: one whose gap the others drown, or a category it repeats."""
 
 import numpy as np
 
-from covey.arrays import Floats
-from covey.assess.sample import Stream
-from covey.assess.separation.adjacency import Ground
-from covey.assess.separation.dip import dip_chance
-from covey.assess.separation.space import STAGE, spread
-from covey.work import Progress, Work
+from covey.arrays import Floats, Ints
+from covey.assess.scores.agreement import agreement
+from covey.assess.separation.valleys import STAGE, SURE_AFTER_SEARCH, find_valleys
+from covey.metrics.dataset import Dataset
+from covey.neighbours.landscape import survey
+from covey.prepare.prepare import Prepared
+from covey.work import Progress, Work, as_part
 
-_LEVEL = 0.01
+_MOST_SCANNED, _MOST_TESTED, _MOST_ROWS = 200, 3, 2000
+# A column with fewer values than this is a scale of steps. Each side of a gap needs this share of the rows.
+_FEWEST_VALUES, _LEAST_SIDE = 11, 0.05
+_REPEATS = 0.9
 
 
-def humped_columns(ground: Ground) -> Work[list[str]]:
-    """The clearest first."""
-    sample, chances = ground.sample, {}
-    graded = ground.space.graded if ground.space else {}
-    matrix, rows = sample.dataset.matrix, sample.prepared.rows[sample.points]
-    columns = {column.name: column for column in sample.prepared.table.columns}
-    for line, feature in enumerate(sample.prepared.features):
-        if feature.column in graded:
-            values = _levelled(matrix[~columns[feature.column].blank[rows], line])
-            chances[feature.column] = dip_chance(spread(values, sample.random(Stream.SPREAD))) * len(graded)
+def columns_with_gaps(prepared: Prepared, points: Ints) -> Work[list[str]]:
+    """Tests the few columns that part best in two, each by itself."""
+    if len(prepared.features) < 2:
+        return []
+    rows, columns = (
+        prepared.rows[points[:: 1 + len(points) // _MOST_ROWS]],
+        {c.name: c for c in prepared.table.columns},
+    )
+    splits = []
+    for feature in prepared.features[:_MOST_SCANNED]:
+        if feature.numeric and (numbers := columns[feature.column].numbers) is not None:
+            values = np.sort(numbers[rows][np.isfinite(numbers[rows])])
+            if np.count_nonzero(np.diff(values)) >= _FEWEST_VALUES - 1:
+                splits.append((*_otsu(values), feature.column, values))
             yield Progress(STAGE, 1)
-    return sorted((name for name, chance in chances.items() if chance <= _LEVEL), key=chances.__getitem__)
+    found = []
+    for _, count, name, values in sorted(splits, key=lambda split: -split[0])[:_MOST_TESTED]:
+        landscape = yield from as_part(survey(Dataset(values[:, None])), STAGE, 1, 1)
+        valleys = yield from find_valleys(landscape, (np.arange(len(values)) >= count).astype(np.int64))
+        if valleys.parting_strength() > SURE_AFTER_SEARCH:
+            found.append(name)
+    return found
 
 
-def _levelled(values: Floats) -> Floats:
-    """Cuts down the heaps that people make at round numbers and instruments make at their limits."""
-    distinct, counts = np.unique(values, return_counts=True)
-    if len(distinct) < 3:
-        return values
-    close = np.diff(distinct) < values.std() / 4
-    beside = np.maximum(np.append(0, counts[:-1] * close), np.append(counts[1:] * close, 0))
-    return np.repeat(distinct, np.where((beside > 0) & (counts > 2 * beside), beside, counts))
+def repeated_category(prepared: Prepared, points: Ints, labels: Ints) -> str | None:
+    """The yes/no or category feature whose levels the clusters merely are. `labels` are those of `points`."""
+    features = {feature.column for feature in prepared.features[:_MOST_SCANNED]}
+    for column in prepared.table.columns:
+        if column.name in features and len(features) > 1:
+            values = (column.levels()[1] if column.numbers is None else column.numbers)[prepared.rows[points]]
+            levels, codes = np.unique(values, return_inverse=True)
+            is_category = column.numbers is None or len(levels) == 2
+            if is_category and len(levels) > 1 and agreement(labels, codes.astype(np.int64)) >= _REPEATS:
+                return column.name
+    return None
+
+
+def _otsu(values: Floats) -> tuple[float, int]:
+    """The best split of rising values in two: the share of the variance between the sides, and its place."""
+    centred, below = (values - values.mean()) / np.ptp(values), np.arange(1, len(values))
+    between = np.square(centred.cumsum()[:-1]) * len(values) / (below * below[::-1].astype(np.float64))
+    between[np.minimum(below, below[::-1]) < _LEAST_SIDE * len(values)] = 0
+    return float(between.max() / np.square(centred).sum()), int(between.argmax()) + 1

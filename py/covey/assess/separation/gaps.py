@@ -1,29 +1,38 @@
-"""Tests each pair of neighbouring clusters for a real gap."""
+"""Which clusters are parted by gaps, and which have one running through them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 
-from covey.algorithms.kmeans.lloyd import nearest
 from covey.arrays import Flags, Floats, Ints
-from covey.assess.sample import Sample, Stream, centres
-from covey.assess.scores.agreement import cross_table, jaccard_matrix
-from covey.assess.separation.adjacency import Ground, neighbours
-from covey.assess.separation.axis import BINS
-from covey.assess.separation.border import inspect_border
-from covey.assess.separation.crossing import cross, thinning_chance
-from covey.assess.separation.findings import Finding
-from covey.assess.separation.margin import moat_chance
-from covey.assess.separation.space import STAGE, Category, Space
-from covey.labels import cluster_sizes
+from covey.assess.separation.line import line_places, line_strength
+from covey.assess.separation.sample import DensitySample, density_sample
+from covey.assess.separation.valleys import (
+    STAGE,
+    SURE,
+    SURE_AFTER_SEARCH,
+    Border,
+    Valleys,
+    inner_valleys,
+    strength,
+    without_noise,
+)
+from covey.labels import NOISE, cluster_count, cluster_sizes, renumbered
+from covey.neighbours.borders import FEWEST_ROWS, border_strength
+from covey.neighbours.landscape import Landscape, quantile
+from covey.prepare.prepare import Prepared
 from covey.work import Progress, Work, as_part
 
-LEVEL = 0.05
-FEWEST_ROWS = 10
-"""A smaller cluster cannot show a hump in half of its rows."""
 ENOUGH_ROWS = 20
 """In a smaller cluster, finding no gap means little."""
-SPLITS = 5
+BINS = 24
+_CHARTED = 12
+# A cluster with fewer rows than this in the sample of a long table is tested among its own surroundings.
+_RARE, _MOST_RARE, _SURROUNDINGS = 15, 10, 500
+
+Finding = Literal["gap", "none", "scant"]
+"""Among few rows, "none" is "scant"."""
 
 
 @dataclass(frozen=True)
@@ -31,151 +40,112 @@ class Gap:
     first: int
     second: int
     finding: Finding
-    p_value: float
-    """Corrected for the number of pairs."""
-    column: str | None
-    """The category that alone divides the two, if one does."""
-    counts: Ints | None
-    """The tested rows in each bin of a typical route: of the first cluster, the second, and others."""
+    strength: float | None
+    """Standard errors beyond what chance allows: a gap is above 0. None if the rows never thin out."""
+    counts: Ints | None = None
+    """The rows of each cluster in each step of the way from the one to the other."""
 
 
 @dataclass(frozen=True)
 class Gaps:
-    pairs: list[Gap]
-    groups: list[list[int]]
-    """The tested clusters, joined wherever neighbours showed no gap."""
-    small: list[int]
+    pairs: list[Gap] = field(default_factory=list)
+    groups: list[list[int]] = field(default_factory=list)
+    """The tested clusters, joined wherever neighbours show no gap."""
+    small: list[int] = field(default_factory=list)
     """The clusters with too few rows to test."""
-    round: bool
-    """Whether a route between two centres means anything."""
 
     @property
     def found(self) -> bool:
         """A gap that the rows can go round by way of other clusters, as in a horseshoe, is not enough."""
         return len(self.groups) > 1
 
-    def has(self, finding: Finding) -> bool:
-        return any(pair.finding == finding for pair in self.pairs)
 
-
-def find_gaps(ground: Ground, labels: Ints, k: int, level: float = LEVEL, splits: int = SPLITS) -> Work[Gaps]:
-    """`labels` are the surveyed sample's. `level` is the accepted risk of calling a gap that is not there."""
-    space, labels = ground.space, labels[ground.kept]
-    sizes = cluster_sizes(labels, k)
-    tested = np.flatnonzero(sizes >= FEWEST_ROWS).tolist()
-    links = yield from neighbours(ground, labels, tested)
-    pairs = []
-    for a, b in links:
-        pairs.append(_Pair(a, b, _divider(space, labels == a, labels == b)))
-        yield Progress(STAGE, 0)
-    is_round = space is not None and _is_round(ground.sample, space, labels, tested)
-    if space and is_round and pairs:
-        for split in range(splits):
-            walk = _walk_routes(ground.sample, space, labels, k, pairs, split)
-            yield from as_part(walk, STAGE, split / splits, (split + 1) / splits)
-
-    gaps, measured = [], labels[ground.measured]
-    for pair, p_value in zip(
-        pairs, _benjamini_hochberg([pair.median.p_value for pair in pairs]), strict=True
-    ):
-        a, b, divider = pair.first, pair.second, pair.divider
-        moat = 1.0 if divider else moat_chance(ground.distances, measured == a, measured == b)
-        finding: Finding = "category" if divider else "none" if is_round else "unknown"
-        if finding == "none" and min(sizes[a], sizes[b]) < ENOUGH_ROWS:
-            finding = "scant"
-        if moat <= level:
-            finding = "gap"
-        elif space and p_value <= level:
-            finding = inspect_border(pair.points(space), labels == a, labels == b, space.on_sphere)
-        column = divider.name if divider else None
-        gaps.append(Gap(a, b, finding, min(p_value, moat), column, pair.median.counts))
+def find_gaps(
+    sample: DensitySample, labels: Ints, k: int, margin: float = SURE, charts: bool = False
+) -> Work[Gaps]:
+    """`labels` are the sample's. A gap must be stronger than `margin`."""
+    landscape, sizes = sample.landscape, cluster_sizes(labels, k)
+    tested = np.flatnonzero(sizes >= FEWEST_ROWS).astype(np.int64)
+    # Like noise, the rows of a tiny cluster count with their neighbours, so that they bridge nothing.
+    labels = without_noise(landscape, renumbered(labels, tested))
+    borders, pairs = [], list[Gap]()
+    for a, b, edges in landscape.borders(labels):
+        first, second = labels == a, labels == b
+        level = strength(landscape, first, second, edges)
+        if sample.controls and level > margin:
+            level = sample.controls.discounted(level, _strength_in(sample.controls.unscaled, first, second))
+        borders.append(Border(a, b, level))
+        ends = int(tested[a]), int(tested[b])
+        finding: Finding = (
+            "gap" if level > margin else "none" if sizes[[*ends]].min() >= ENOUGH_ROWS else "scant"
+        )
+        counts = _counts(landscape, first, second, edges) if charts and len(pairs) < _CHARTED else None
+        pairs.append(Gap(*ends, finding, float(level - margin) if np.isfinite(level) else None, counts))
         yield Progress(STAGE, 1)
-    groups = _joined(tested, [(gap.first, gap.second) for gap in gaps if gap.finding != "gap"])
-    return Gaps(gaps, groups, np.flatnonzero(sizes < FEWEST_ROWS).tolist(), is_round)
+    groups = [tested[group].tolist() for group in Valleys(len(tested), borders).groups(margin)]
+    return Gaps(pairs, groups, np.flatnonzero(sizes < FEWEST_ROWS).tolist())
 
 
-@dataclass(frozen=True)
-class _Try:
-    p_value: float
-    counts: Ints | None
+def confirmed_peaks(sample: DensitySample) -> Work[Ints]:
+    """The sample's density peaks, joined wherever the gap between them is in doubt."""
+    count = cluster_count(sample.peaks)
+    numbers = np.full(count + 1, NOISE, np.int64)
+    for number, group in enumerate(
+        (yield from find_gaps(sample, sample.peaks, count, SURE_AFTER_SEARCH)).groups
+    ):
+        numbers[group] = number
+    return numbers[sample.peaks]
 
 
-@dataclass(frozen=True)
-class _Pair:
-    first: int
-    second: int
-    divider: Category | None
-    tries: list[_Try] = field(default_factory=list)
-
-    @property
-    def median(self) -> _Try:
-        ranked = sorted(self.tries, key=lambda one: (one.p_value, one.counts is None))
-        return ranked[len(ranked) // 2] if ranked else _Try(1.0, None)
-
-    def points(self, space: Space) -> Floats:
-        """Without the category that divides the two, so that only the other columns can show a gap."""
-        return space.points * ~self.divider.axes if self.divider and not space.on_sphere else space.points
+def gaps_through(sample: DensitySample, labels: Ints, k: int, peaks: Ints) -> Work[Floats]:
+    """For each cluster, the strength of the gap that runs through it, or -inf."""
+    found = np.full(k, -np.inf)
+    levels = yield from inner_valleys(sample.landscape, labels, peaks)
+    found[: len(levels)] = levels
+    if sample.controls and found.max() > SURE:
+        unscaled = yield from inner_valleys(sample.controls.unscaled, labels, peaks)
+        found[: len(levels)] = list(map(sample.controls.discounted, levels, unscaled))
+    return found
 
 
-def _walk_routes(
-    sample: Sample, space: Space, labels: Ints, k: int, pairs: list[_Pair], split: int
-) -> Work[None]:
-    """Halves the rows, and gives each pair one more try."""
-    order = sample.random(Stream.HALVES, split).permutation(len(sample))
-    halves = np.sort(order[::2]), np.sort(order[1::2])
-    refits = []
-    for turn, fitted in enumerate(halves):
-        found = (yield from as_part(sample.refit(fitted, k, 2 * split + turn), STAGE, 0, 0))[0]
-        refits.append((found, jaccard_matrix(labels[fitted], found, k).argmax(axis=1)))
-    for pair in pairs:
-        a, b, points = pair.first, pair.second, pair.points(space)
-        crossings, counts = [], np.zeros((3, BINS), np.int64)
-        whose = np.where(labels == a, 0, np.where(labels == b, 1, 2))
-        for (found, twins), fitted, tested in zip(refits, halves, halves[::-1], strict=True):
-            first, second = found == twins[a], found == twins[b]
-            if crossing := cross(points[fitted], first, second, points[tested], space.on_sphere):
-                crossings.append(crossing)
-                counts += cross_table(whose[tested], crossing.bins + 1, 3, BINS + 1)[:, 1:]
-            yield Progress(STAGE, 0)
-        pair.tries.append(_Try(thinning_chance(crossings), counts if crossings else None))
+def with_rare_groups(prepared: Prepared, labels: Ints, seen: Ints, gaps: Gaps) -> Work[Gaps]:
+    """Tests each cluster of which the sample has `seen` few rows again, among the rows nearest to it."""
+    sizes, data = cluster_sizes(labels), prepared.dataset
+    rare = [c for c in range(len(sizes)) if seen[c] < min(_RARE, sizes[c]) and sizes[c] >= FEWEST_ROWS]
+    for cluster in [c for c in rare if [c] not in gaps.groups and not data.metric.precomputed][:_MOST_RARE]:
+        members = np.flatnonzero(labels == cluster)[:_SURROUNDINGS].astype(np.int64)
+        _, distances = yield from as_part(data.nearest(data.matrix, members[:_RARE]), STAGE, 1, 1)
+        others = np.flatnonzero(labels != cluster)
+        others = others[np.argsort(distances[others], kind="stable")[:_SURROUNDINGS]]
+        local = yield from as_part(density_sample(prepared, np.union1d(members, others)), STAGE, 1, 1)
+        found = yield from find_gaps(local, (labels[local.points] == cluster).astype(np.int64), 2)
+        if found.found and (beside := [c for c in labels[others].tolist() if c != NOISE]):
+            first, second = sorted((beside[0], cluster))
+            rest = [[c for c in group if c != cluster] for group in gaps.groups]
+            pairs = [pair for pair in gaps.pairs if cluster not in (pair.first, pair.second)]
+            gaps = Gaps(
+                [*pairs, replace(found.pairs[0], first=first, second=second)],
+                [*rest, [cluster]],
+                [c for c in gaps.small if c != cluster],
+            )
+    return gaps
 
 
-def _divider(space: Space | None, first: Flags, second: Flags) -> Category | None:
-    """The category whose levels sort nearly every row of the two clusters into the right one."""
-    best, least = None, 0.05
-    for category in space.categories if space else ():
-        known = (first | second) & (category.codes >= 0)
-        if (known & first).any() and (known & second).any():
-            table = cross_table(second[known].astype(np.int64), category.codes[known])
-            overlap = (table / table.sum(axis=1, keepdims=True)).min(axis=0).sum()
-            if overlap < least:
-                best, least = category, overlap
-    return best
+def _strength_in(landscape: Landscape, first: Flags, second: Flags) -> float:
+    """For two sets of rows that need not be neighbours there."""
+    edges = np.flatnonzero(first[landscape.sources] & second[landscape.targets]).astype(np.int64)
+    if len(edges):
+        return strength(landscape, first, second, edges)
+    return line_strength(landscape, first, second, edges)
 
 
-def _is_round(sample: Sample, space: Space, labels: Ints, tested: list[int]) -> bool:
-    """Only single linkage follows rings and chains. Its clusters must be their centres' nearest rows."""
-    if sample.prepared.recipe.linkage != "single":
-        return True
-    if len(tested) < 2:
-        return False
-    closest = np.array(tested)[
-        nearest(space.points, centres(space.points, labels, max(tested) + 1)[tested])[0]
-    ]
-    return all((closest[labels == cluster] == cluster).mean() >= 0.95 for cluster in tested)
-
-
-def _benjamini_hochberg(p_values: list[float]) -> list[float]:
-    """Benjamini and Hochberg's correction. Where no pair has a gap, it bounds the risk of calling any."""
-    corrected, lowest = [1.0] * len(p_values), 1.0
-    for rank, index in reversed(list(enumerate(np.argsort(p_values, kind="stable").tolist(), 1))):
-        corrected[index] = lowest = min(lowest, p_values[index] * len(p_values) / rank)
-    return corrected
-
-
-def _joined(clusters: list[int], links: list[tuple[int, int]]) -> list[list[int]]:
-    group_of = {cluster: {cluster} for cluster in clusters}
-    for a, b in links:
-        both = group_of[a] | group_of[b]
-        group_of |= dict.fromkeys(both, both)
-    return [sorted(group) for cluster, group in group_of.items() if cluster == min(group)]
+def _counts(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> Ints:
+    """Along the line between the two, or by distance from their border if that is the better witness."""
+    places = line_places(landscape, first, second)
+    if line_strength(landscape, first, second, edges) < border_strength(landscape, first, second, edges):
+        costs = landscape.gaps[edges] / 2
+        near = landscape.walk(first, landscape.sources[edges], costs, len(landscape))
+        far = landscape.walk(second, landscape.targets[edges], costs, len(landscape))
+        reach = 2 * max(quantile(near, 0.5), quantile(far, 0.5)) or 1
+        places = -near / reach, far / reach
+    return np.concatenate([np.histogram(side, BINS, (-1, 1))[0] for side in places]).astype(np.int64)

@@ -5,12 +5,6 @@ along the graph of neighbours, which follows any shape (`neighbours.borders`), a
 between two clusters, which sees through overlap and columns of noise (`line`). Either gives a *strength*:
 standard errors beyond what a search for the best border finds in structureless data. So a valley is
 real where its strength is above 0, however the labels were found, and nothing is clustered again.
-
-    landscape = yield from survey(dataset)       # neighbours.landscape; once, on a sample of a long table
-    valleys = yield from find_valleys(landscape, labels)
-    peaks = natural_groups(landscape, (yield from find_peaks(landscape)), least_size(len(landscape)))
-    through = yield from inner_valleys(landscape, labels, peaks)
-    distinct = valleys.is_apart(cluster) and through[cluster] <= 0
 """
 
 from dataclasses import dataclass
@@ -26,6 +20,10 @@ from covey.neighbours.landscape import Landscape
 from covey.work import Progress, Work, as_part
 
 STAGE = "Looking for valleys"
+SURE = 0.3
+"""A valley counts from this strength, which allows for the clusters being the best of Auto's candidates."""
+SURE_AFTER_SEARCH = 1.0
+"""And from this where many were looked for: through each cluster, in each column, under other settings."""
 # A valley runs through a cluster only if it cuts off this share of it. Less is a few strays.
 _LEAST_PART = 0.05
 _TRIAL_SPLITS = (2, 3)
@@ -54,9 +52,13 @@ class Valleys:
                 group_of |= dict.fromkeys(both, both)
         return [sorted(group) for cluster, group in group_of.items() if cluster == min(group)]
 
-    def is_apart(self, cluster: int) -> bool:
-        """Whether valleys part it from all the others."""
-        return self.k > 1 and [cluster] in self.groups()
+    def parting_strength(self) -> float:
+        """The greatest strength at which the clusters fall into several groups."""
+        for level in sorted(border.strength for border in self.borders):
+            if len(self.groups(level)) == 1:
+                return level
+        # No edge joins them.
+        return np.inf if self.k > 1 else -np.inf
 
 
 def find_valleys(landscape: Landscape, labels: Ints) -> Work[Valleys]:
@@ -82,9 +84,11 @@ def inner_valleys(landscape: Landscape, labels: Ints, peaks: Ints) -> Work[list[
         inside = labels == cluster
         best, points = _parting(landscape, inside, peaks[inside]), landscape.points[inside]
         for k in _TRIAL_SPLITS:
-            if best <= 0 and len(points) >= k * FEWEST_ROWS and distinct_rows(points, k) == k:
+            if best <= SURE_AFTER_SEARCH and len(points) >= k * FEWEST_ROWS and distinct_rows(points, k) == k:
                 fit = yield from as_part(fit_kmeans(points, k, effort="quick"), STAGE, 1, 1)
-                best = max(best, _parting(landscape, inside, fit.labels))
+                level = _parting(landscape, inside, fit.labels)
+                # Unlike two peaks, parts that no edge joins may yet meet through another cluster.
+                best = max(best, level if level < np.inf else best)
         found.append(best)
         yield Progress(STAGE, 1)
     return found
@@ -123,8 +127,4 @@ def _parting(landscape: Landscape, inside: Flags, parts: Ints) -> float:
         for a, b, edges in landscape.borders(labels)
         if b < count
     ]
-    for level in sorted(border.strength for border in borders):
-        if len(Valleys(count, borders).groups(level)) == 1:
-            return level
-    # No edge joins them.
-    return np.inf
+    return Valleys(count, borders).parting_strength()

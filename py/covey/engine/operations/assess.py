@@ -4,20 +4,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from covey.algorithms.base import Model
 from covey.analysis.result import Result
 from covey.assess.scores.external import Truth, compare
 from covey.assess.scores.internal import Scores, score
 from covey.assess.selection.choose_k import Sweep, suggest_k
 from covey.assess.selection.sensitivity import Settings, try_settings
+from covey.assess.separation.sample import DensitySample, density_sample
 from covey.assess.verdict import Assessment, assess
 from covey.engine.operation import operation
 from covey.engine.requests import Data
 from covey.engine.stages import cache_for, result_for
+from covey.prepare.prepare import Prepared
 from covey.prepare.recipe.values import RecipeValues
 from covey.work import Progress, Work, as_part, relayed
 
 T = TypeVar("T")
 CHECKING = "Checking the clusters"
+_DENSITY_CELLS = 2_000_000
 
 
 @operation
@@ -28,7 +32,7 @@ def verdict(data: Data, recipe: RecipeValues, names: Sequence[str] = ()) -> Work
         early = report.partial
         return replace(report, partial=early.worded(names)) if isinstance(early, Assessment) else report
 
-    work = _cached_check("verdict", data, recipe, lambda r: assess(r.prepared, r.model))
+    work = _cached_check("verdict", data, recipe, lambda r: _with_density(data, recipe, r, assess))
     return (yield from relayed(work, with_names)).worded(names)
 
 
@@ -44,7 +48,9 @@ def settings(data: Data, recipe: RecipeValues, names: Sequence[str] = ()) -> Wor
 
 @operation
 def sweep(data: Data, recipe: RecipeValues) -> Work[Sweep]:
-    return _cached_check("sweep", data, recipe, lambda r: suggest_k(r.prepared, r.model), any_k=True)
+    return _cached_check(
+        "sweep", data, recipe, lambda r: _with_density(data, recipe, r, suggest_k), any_k=True
+    )
 
 
 @operation
@@ -57,6 +63,18 @@ def truth(data: Data, recipe: RecipeValues, column: str | None = None) -> Work[T
     """Without `column`: the Recipe's truth, else the describing category that matches best."""
     result = yield from result_for(data, recipe)
     return (yield from compare(result.prepared, result.labels, column))
+
+
+def _with_density(
+    data: Data,
+    recipe: RecipeValues,
+    result: Result,
+    check: Callable[[Prepared, Model, DensitySample], Work[T]],
+) -> Work[T]:
+    """The rows' density is the same whatever their clusters, so it is kept while k moves."""
+    cache, prepared = (yield from cache_for(data, recipe)), result.prepared
+    tested = yield from cache.get("density", result.key, _DENSITY_CELLS, lambda: density_sample(prepared))
+    return (yield from check(prepared, result.model, tested))
 
 
 def _cached_check(

@@ -55,7 +55,7 @@ export function HowMany({ sweep, scores, onPick, ...shared }: HowManyProps) {
   return (
     <Question
       title="How many clusters?"
-      about="Each k is tried in turn, with a stricter test for gaps than the verdict's. The suggestion follows the gaps, since an elbow and a best silhouette turn up in noise too. A row's silhouette is near 1 deep inside its cluster, 0 on a border, and negative if it is nearer to another cluster."
+      about="Each k is tried in turn, with the verdict's own test for gaps. The suggestion follows the gaps, since an elbow and a best silhouette turn up in noise too. A row's silhouette is near 1 deep inside its cluster, 0 on a border, and negative if it is nearer to another cluster."
       answer={sweep}
     >
       {({ k, natural, sentence, trials, notes }) => (

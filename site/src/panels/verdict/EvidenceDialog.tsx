@@ -1,4 +1,4 @@
-import type { Analysis, Assessment, Recipe, Setting, Subject, Sweep } from "../../protocol";
+import type { Analysis, Assessment, Recipe, Setting, Subject } from "../../protocol";
 import type { Selection } from "../../views/view";
 import { Dialog } from "../Dialog";
 import { HowMany, OtherChoices } from "./Choices";
@@ -23,16 +23,16 @@ export interface CheckedResult {
 
 interface EvidenceDialogProps extends CheckedResult {
   verdict: Pending<Assessment>;
-  sweep: Pending<Sweep>;
   onClose(): void;
 }
 
 export function EvidenceDialog(props: EvidenceDialogProps) {
-  const { subject, analysis, names, verdict, sweep, onClose } = props;
+  const { subject, analysis, names, verdict, onClose } = props;
   const { classes: column, onClasses: setColumn } = props;
   const urgent = true;
   const scores = useCheck("assess.scores", subject, analysis, { urgent });
   const truth = useCheck("assess.truth", { ...subject, column }, analysis, { detail: column, urgent });
+  const sweep = useCheck("assess.sweep", subject, analysis);
   const settings = useCheck("assess.settings", { ...subject, names }, analysis);
 
   // What these change is behind the dialog, so it gets out of the way.

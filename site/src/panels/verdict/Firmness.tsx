@@ -18,22 +18,25 @@ interface Props extends ClusterProps {
 const MOST_PAIRS = 12;
 const MOST_BARS = 40;
 
-function finding({ finding, p_value, column }: Gap): string[] {
-  const exact = `p = ${p_value.toFixed(p_value < 0.1 ? 3 : 2)}`;
-  const p = p_value < 0.001 ? "p < 0.001" : p_value > 0.5 ? "p > 0.5" : exact;
-  return GAP_WORDING[finding].map((text) => text.replace("{p}", p).replace("{column}", () => column ?? ""));
-}
+/** How far the gap is beyond chance, or short of it. */
+const detail = ({ strength }: Gap) =>
+  strength === null || strength < -3 ? "" : `strength ${strength.toFixed(1).replace("-", "−")}`;
 
 export function Gaps({ verdict, ...shared }: Props) {
   const name = (cluster: number) => clusterName(shared.names, cluster);
+  const listed = (clusters: number[]) =>
+    clusters.length > 6 ? counted(clusters.length, "cluster") : clusters.map(name).join(", ");
   return (
     <Question
       title="Are there gaps?"
-      about="Real groups have thinly filled space between them. The bars count the rows along the line through two neighbouring centres, and a valley is a gap. Each half of the rows is counted on a line fitted to the other half, so the clustering cannot cut the valley itself. p is the chance of so deep a valley in one continuous cloud. Groups that overlap a lot show no gap."
+      about="Real groups have thinly filled space between them. The bars count the rows on the way from one cluster to its neighbour, and a valley is a gap. Its strength is in standard errors beyond what clustering one cloud can dig, so a gap is above 0. A cluster is distinct when gaps part it from all the others, and none runs through it. Groups that overlap a lot show no gap."
       answer={verdict}
     >
       {(value) => {
         const { pairs, small } = value.gaps;
+        const split = value.standings.flatMap((each, index) =>
+          each === "several" || each === "cuts" ? index : [],
+        );
         return (
           <>
             {!pairs.length && <p>There are no two clusters that can be tested against each other.</p>}
@@ -41,7 +44,7 @@ export function Gaps({ verdict, ...shared }: Props) {
               {pairs.slice(0, MOST_PAIRS).map((gap) => (
                 <figure key={`${gap.first} ${gap.second}`}>
                   <figcaption>
-                    <strong>{finding(gap)[0]}</strong> <span class="help">{finding(gap)[1]}</span>
+                    <strong>{GAP_WORDING[gap.finding]}</strong> <span class="help">{detail(gap)}</span>
                   </figcaption>
                   {gap.counts ? (
                     <Chart
@@ -57,12 +60,10 @@ export function Gaps({ verdict, ...shared }: Props) {
             </div>
             <Notes
               notes={[
-                pairs.some(({ counts }) => counts?.subarray((2 * counts.length) / 3).some(Boolean)) &&
-                  "Grey rows belong to other clusters.",
+                split.length > 0 && `A gap runs through: ${listed(split)}.`,
                 pairs.length > MOST_PAIRS &&
                   `These are ${MOST_PAIRS} of ${pairs.length} neighbouring pairs, of which ${countGaps(value)} have a gap.`,
-                small.length > 0 &&
-                  `Too few rows to test: ${small.length > 6 ? counted(small.length, "cluster") : small.map(name).join(", ")}.`,
+                small.length > 0 && `Too few rows to test: ${listed(small)}.`,
               ]}
             />
           </>

@@ -21,7 +21,7 @@ export function Known({ truth, points, onColumn, onSelect, ...shared }: KnownPro
   return (
     <Question
       title="Does it match what I know?"
-      about="Compares the clusters with a column of known classes. A match with a column that was not clustered on is independent evidence. A mismatch may only mean that the clusters are about something else."
+      about="Compares the clusters with a column of known classes. A match with a column that was not clustered on is independent evidence. Cramér's V runs from 0 to 1 with how well the one tells the other; the adjusted Rand index asks more, that they be the same grouping. A mismatch may only mean that the clusters are about something else."
       answer={truth}
     >
       {({ choices, match, problem }) => (
@@ -73,6 +73,13 @@ function CrossTable({ match, ...shared }: ClusterProps & { match: Match }) {
     const strength = (45 * count) / (sum(match.counts[cluster]) || 1);
     return `color-mix(in srgb, ${clusterColour(shared.clusters.colours[cluster])} ${strength}%, transparent)`;
   };
+  const excess = (cluster: number) => {
+    const rate = match.rates.find((each) => each.cluster === cluster);
+    return (
+      rate &&
+      `${Math.round((100 * rate.count) / rate.size)}% ${rate.level.slice(0, 30)}, ×${rate.lift.toFixed(1)}`
+    );
+  };
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls, and the keyboard must reach it
     <section class="cross-table" tabIndex={0} aria-label={`Clusters against ${match.column}`}>
@@ -84,6 +91,7 @@ function CrossTable({ match, ...shared }: ClusterProps & { match: Match }) {
               {level.slice(0, 60)}
             </th>
           ))}
+          <th scope="col">Most in excess (lift)</th>
         </tr>
         {match.counts.map((counts, cluster) => (
           <tr key={cluster}>
@@ -95,6 +103,7 @@ function CrossTable({ match, ...shared }: ClusterProps & { match: Match }) {
                 {count ? formatCount(count) : "·"}
               </td>
             ))}
+            <td class="help">{excess(cluster)}</td>
           </tr>
         ))}
       </table>

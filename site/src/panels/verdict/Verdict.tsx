@@ -1,8 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
-import type { Assessment, Recipe, Sweep } from "../../protocol";
+import type { Assessment } from "../../protocol";
 import { type CheckedResult, EvidenceDialog } from "./EvidenceDialog";
 import { Headline } from "./Headline";
-import { type Pending, useCheck } from "./useCheck";
+import { useCheck } from "./useCheck";
 
 interface VerdictProps extends CheckedResult {
   onAssessment(assessment: Assessment | null): void;
@@ -14,11 +14,12 @@ export function Verdict(props: VerdictProps) {
   const verdict = useCheck("assess.verdict", { ...subject, names }, analysis, {
     detail: JSON.stringify(names),
   });
-  const sweep = useCheck("assess.sweep", subject, analysis);
   const [open, setOpen] = useState(false);
   const { value, error } = verdict;
   useEffect(() => onAssessment(value ?? null), [value]);
 
+  // Auto has had its turn at clusters that it chose.
+  const remedy = value?.remedies.at(analysis.auto && !subject.recipe.k ? -1 : 0);
   const done = value?.done || error !== undefined;
   return (
     <section
@@ -38,23 +39,25 @@ export function Verdict(props: VerdictProps) {
         <button type="button" onClick={() => setOpen(true)}>
           See the evidence
         </button>
-        <Suggestion sweep={sweep} k={analysis.clusters.count} onAdopt={onAdopt} />
+        {remedy ? (
+          <button type="button" class="primary" onClick={() => onAdopt(remedy.change)}>
+            {remedy.label}
+          </button>
+        ) : (
+          value && !analysis.auto && <Suggestion {...props} />
+        )}
       </div>
       {!done && (
         <div class="verdict-progress" style={{ width: `${value ? 20 + 0.8 * value.resamples : 5}%` }} />
       )}
-      {open && <EvidenceDialog {...props} verdict={verdict} sweep={sweep} onClose={() => setOpen(false)} />}
+      {open && <EvidenceDialog {...props} verdict={verdict} onClose={() => setOpen(false)} />}
     </section>
   );
 }
 
-interface SuggestionProps {
-  sweep: Pending<Sweep>;
-  k: number;
-  onAdopt(change: Recipe): void;
-}
-
-function Suggestion({ sweep: { value: sweep, error }, k, onAdopt }: SuggestionProps) {
+function Suggestion({ subject, analysis, onAdopt }: CheckedResult) {
+  const { value: sweep, error } = useCheck("assess.sweep", subject, analysis);
+  const k = analysis.clusters.count;
   if (!sweep) return <span class="help">{!error && "Trying other values of k…"}</span>;
   if (!sweep.natural || sweep.k === k) {
     return <span class="help">{sweep.natural ? `k = ${k} is also the suggestion` : sweep.label}</span>;

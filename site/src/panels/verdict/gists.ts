@@ -7,6 +7,7 @@ export const countGaps = ({ gaps }: Assessment) => sum(gaps.pairs, (gap) => Numb
 
 export function ofGaps(verdict: Assessment): string {
   const [found, { length }] = [countGaps(verdict), verdict.gaps.pairs];
+  if (verdict.reason === "missed") return "Some are missed";
   if (!length) return "None to test";
   return found ? `In ${found} of ${counted(length, "pair")}` : "None found";
 }
@@ -24,4 +25,4 @@ export function ofSettings({ tried, whole, done }: Settings): string | undefined
 export const ofSweep = ({ k, natural }: Sweep) => (natural ? `k = ${k} suggested` : "No k suggested");
 
 export const ofTruth = ({ match }: Truth) =>
-  match ? `${match.column}: ${match.adjusted_rand.toFixed(2)}` : "No column";
+  match ? `${match.column}: V = ${match.cramers_v.toFixed(2)}` : "No column";

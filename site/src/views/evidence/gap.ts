@@ -1,7 +1,7 @@
-// The rows along the route from one cluster's centre to another's. A gap is a valley between the two.
+// The rows on the way from one cluster to another. A gap is a valley between the two.
 import { max, range, scaleLinear } from "d3";
 import type { Gap } from "../../protocol";
-import { BLANK, clusterColour } from "../palette";
+import { clusterColour } from "../palette";
 import { fitText } from "../parts/marks";
 import { clusterName } from "../texts";
 import { type ClusterProps, chart } from "./chart";
@@ -15,10 +15,10 @@ const FOOT = 22;
 
 export const mountGap = chart<GapProps>("gap", ({ svg, width, height }, props, frame) => {
   const { gap, counts, clusters, names } = props;
-  const bins = counts.length / 3;
+  const bins = counts.length / 2;
   const ends = [gap.first, gap.second];
-  const colours = [...ends.map((end) => clusterColour(clusters.colours[end])), BLANK];
-  const totals = range(bins).map((bin) => counts[bin] + counts[bins + bin] + counts[2 * bins + bin]);
+  const colours = ends.map((end) => clusterColour(clusters.colours[end]));
+  const totals = range(bins).map((bin) => counts[bin] + counts[bins + bin]);
   const x = scaleLinear([0, bins], [0, width]);
   const y = scaleLinear([0, max(totals) || 1], [height - FOOT, 2]);
 
@@ -51,5 +51,5 @@ export const mountGap = chart<GapProps>("gap", ({ svg, width, height }, props, f
     .attr("text-anchor", "middle")
     .text((end) => fitText(clusterName(names, end), width / 2 - 8));
   const [from, to] = ends.map((end) => clusterName(names, end));
-  frame.describe(`Rows at each step along the line through ${from} and ${to}: ${totals.join(", ")}.`);
+  frame.describe(`Rows at each step from ${from} to ${to}: ${totals.join(", ")}.`);
 });

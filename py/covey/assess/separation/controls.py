@@ -1,0 +1,82 @@
+"""Controls for distances that compare the rows' shapes, which can dig valleys in one cloud.
+
+Scaling each row to one length sends skewed columns to the corners of a sphere, and a long cloud to its
+two poles. So a valley there counts only if it also shows before the rows are scaled, or is stronger than
+any in a null table with no groups: one that keeps each column's distribution, and the correlations
+between the columns' ranks (a Gaussian copula).
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from covey.algorithms.kmeans.fit import fit_kmeans
+from covey.arrays import Floats, Ints, distinct_rows
+from covey.assess.separation.valleys import find_valleys
+from covey.metrics.dataset import Dataset
+from covey.metrics.registry import METRICS
+from covey.neighbours.landscape import Landscape, survey
+from covey.prepare.draft import Draft, gather
+from covey.prepare.geometry import without_blanks
+from covey.prepare.prepare import Prepared
+from covey.randomness import Random
+from covey.work import Work
+
+_STREAM = 705
+# A signed sum of this many rows is near enough to Gaussian, and has their correlations.
+_SUMMED_ROWS = 12
+_NULL_KS = (2, 4, 8)
+# Two null tables differ in their strongest valley by about a third of it, plus a standard error or two.
+_NULL_FACTOR, _NULL_MARGIN = 1.5, 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Controls:
+    unscaled: Landscape
+    """The rows before each was scaled to one length."""
+    allowance: float
+    """The strength that the null table's valleys call for."""
+
+    def discounted(self, strength: float, unscaled_strength: float) -> float:
+        return max(min(strength, unscaled_strength), strength - self.allowance)
+
+
+def controls_for(prepared: Prepared, points: Ints) -> Work[Controls | None]:
+    """None unless the rows are compared by shape."""
+    metric, values = prepared.recipe.distance, prepared.matrix[points]
+    if prepared.recipe.row_z:
+        numeric = [feature for feature in prepared.features if feature.numeric]
+        draft = Draft(prepared.table, numeric, (yield from gather(prepared.table, numeric)))
+        yield from replace(prepared.transform, features=numeric).fill(draft)
+        metric, values = METRICS["pearson"], draft.values.T[prepared.rows[points]]
+    if not metric.angular:
+        return None
+    values = without_blanks(values)
+    unscaled = values - values.cumsum(axis=1)[:, -1:] / values.shape[1] if metric.centred else values
+    null = _copula_sample(values, Random(0, _STREAM))
+    null = null[np.ptp(null, axis=1) > 0 if metric.centred else null.any(axis=1)]
+    strongest = (yield from _strongest_valley(Dataset(null, metric))) if len(null) > 1 else np.inf
+    allowance = max(0.0, max(strongest, _NULL_FACTOR * strongest) + _NULL_MARGIN)
+    return Controls((yield from survey(Dataset(np.ascontiguousarray(unscaled)))), allowance)
+
+
+def _copula_sample(values: Floats, random: Random) -> Floats:
+    count = len(values)
+    # Ties go at random, or the rows' order in the file would pass for a correlation.
+    shuffled = values[random.permutation(count)]
+    ranks = np.argsort(np.argsort(shuffled, axis=0, kind="stable"), axis=0) - (count - 1) / 2
+    sums = np.zeros(values.shape)
+    for _ in range(_SUMMED_ROWS):
+        sums += ranks[random.permutation(count)] * (2 * random.integers(2, count) - 1)[:, None]
+    places = np.argsort(np.argsort(sums, axis=0, kind="stable"), axis=0)
+    return np.take_along_axis(np.sort(values, axis=0), places, axis=0)
+
+
+def _strongest_valley(data: Dataset) -> Work[float]:
+    landscape, strongest = (yield from survey(data)), -np.inf
+    for k in _NULL_KS:
+        if distinct_rows(landscape.points, k) == k:
+            fit = yield from fit_kmeans(landscape.points, k, effort="quick")
+            valleys = yield from find_valleys(landscape, fit.labels)
+            strongest = max([strongest, *(border.strength for border in valleys.borders)])
+    return strongest

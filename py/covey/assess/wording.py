@@ -1,0 +1,210 @@
+"""The verdict in words: a headline, up to three sentences that say only what was measured, and what to do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from covey.assess.findings import Findings, Standing
+from covey.assess.sample import MOST_CLUSTERS
+from covey.assess.separation.gaps import Finding
+from covey.assess.stability.bootstrap import HIGHLY_STABLE, STABLE, TRUSTED
+from covey.prepare.recipe.values import RecipeValues
+from covey.wording import capitalised, counted, listed, quoted, shortened
+
+_MOST_NAMED = 6
+
+GAP_WORDING: dict[Finding, str] = {"gap": "A gap", "none": "No gap found", "scant": "Too few rows to tell"}
+_STANDINGS: dict[Standing, tuple[str, str]] = {
+    "distinct": ("is a distinct group", "are distinct groups"),
+    "several": ("holds several groups", "each hold several groups"),
+    "cuts": ("cuts through groups: a gap runs through it", "cut through groups: a gap runs through each"),
+    "small": ("is too small to test for a gap", "are too small to test for a gap"),
+}
+
+
+@dataclass(frozen=True)
+class Remedy:
+    label: str
+    change: RecipeValues
+    """`recipe.changed(change)` adopts it."""
+
+
+def cluster_name(names: Sequence[str], cluster: int) -> str:
+    return shortened(names[cluster]) if cluster < len(names) and names[cluster] else f"Cluster {cluster + 1}"
+
+
+def remedies(findings: Findings) -> list[Remedy]:
+    """Best first. The second is for clusters that Auto itself chose."""
+    if findings.reason == "column":
+        return [
+            Remedy(
+                f"Use only {quoted(findings.column or '')}",
+                {"columns": [findings.column], "algorithm": "auto"},
+            )
+        ]
+    if findings.reason == "category":
+        return [
+            Remedy(f"Leave {quoted(findings.column or '')} out", {"roles": {findings.column: "describe"}})
+        ]
+    if findings.reason != "missed":
+        return []
+    more = len(findings.standings) + max(1, len(findings.clusters("several")))
+    return [
+        Remedy("Let Auto find them", {"algorithm": "auto"}),
+        Remedy(f"Try {more} clusters", {"algorithm": "auto", "k": more}),
+    ]
+
+
+class Wording:
+    """`names` are the user's, one a cluster, with "" for one that goes by its number."""
+
+    def __init__(self, findings: Findings, stability: Sequence[float | None], names: Sequence[str]) -> None:
+        self._findings, self._stability, self._names = findings, stability, names
+        self._all = range(len(findings.standings))
+
+    def headline(self) -> str:
+        findings, lowest = self._findings, self._lowest(self._all)
+        if findings.reason == "groups":
+            count = len(findings.gaps.groups)
+            return (
+                f"{count} distinct groups" if count == len(self._all) else f"At least {count} distinct groups"
+            )
+        if findings.reason in ("cloud", "few rows") and lowest >= 0 and len(self._all) > 1:
+            whole = " of one cloud" if findings.reason == "cloud" else ""
+            if lowest >= STABLE:
+                return f"A repeatable split{whole}"
+            return f"A partly repeatable split{whole}" if lowest >= TRUSTED else "A split not to rely on"
+        return {
+            "missed": "Better clusters exist",
+            "column": "Groups may be hidden",
+            "category": "Only repeats a column",
+            "cloud": "No gap found",
+            "one cluster": "No gap found",
+        }.get(findings.reason, "Cannot tell")
+
+    def sentences(self) -> list[str]:
+        findings, k = self._findings, len(self._all)
+        column = quoted(findings.column or "")
+        match findings.reason:
+            case "groups":
+                said = self._of_groups()
+            case "missed":
+                said = self._of("several", "cuts") or [
+                    "The table has gaps, but these clusters do not follow them."
+                ]
+                said += [
+                    *self._of("distinct"),
+                    "Clusters that follow the gaps would describe the table better.",
+                ]
+            case "column":
+                said = [
+                    f"No gap was found between these clusters, but {column} has one of its own.",
+                    "The other columns may be drowning it.",
+                ]
+            case "category":
+                said = [
+                    f"These clusters just repeat the categories of {column}.",
+                    "Leave that column out to see whether the rest of the table has groups.",
+                ]
+            case "cloud":
+                said = ["No gap parts these clusters: they are slices of one cloud, or groups that overlap."]
+                said += [*self._of_use(), *self._of("small")]
+            case "few rows":
+                between = f" between {k} clusters" if k > 1 else ""
+                said = [f"With {counted(findings.rows, 'row')}, there are too few to rule out gaps{between}."]
+                said += self._of_use()
+            case "one cluster":
+                said = ["All the rows are in one cluster, and no gap was found in it."]
+            case "untested":
+                many = f"There are too many clusters to check. Ask for {MOST_CLUSTERS} or fewer."
+                said = [many if k else "Every row is noise, so there is no cluster to check."]
+        return said[:3]
+
+    def _of_groups(self) -> list[str]:
+        findings = self._findings
+        joined = [group for group in findings.gaps.groups if len(group) > 1]
+        if len(findings.clusters("distinct")) == len(self._all):
+            return [
+                "Each cluster is a distinct group, parted from its neighbours by gaps.",
+                *self._of_stability(),
+            ]
+        said = self._of("distinct")
+        if len(joined) > 1:
+            is_short = len(joined) <= 3 and max(map(len, joined)) <= _MOST_NAMED
+            sets = f" ({'; '.join(map(self._list, joined))})" if is_short else ""
+            which = "The other clusters" if said else "The clusters"
+            said.append(
+                f"{which} form {len(joined)} groups{sets}, and no gap was found that splits those further."
+            )
+        elif joined:
+            return [*said, self._of_split(joined[0]), *self._of_stability(joined[0]), *self._of("small")]
+        return [*said, *self._of_stability(), *self._of("small")]
+
+    def _of(self, *standings: Standing) -> list[str]:
+        found = [(self._findings.clusters(standing), _STANDINGS[standing]) for standing in standings]
+        return [
+            f"{self._subject(clusters)} {verb[len(clusters) > 1]}." for clusters, verb in found if clusters
+        ]
+
+    def _of_use(self) -> list[str]:
+        """What a split with no gaps is good for."""
+        if len(self._all) < 2 or self._lowest(self._all) < 0:
+            return []
+        if self._lowest(self._all) >= STABLE:
+            return ["They come back when the rows are resampled, so they are fit to use as segments."]
+        return [*self._of_stability(), "Fewer clusters, or other columns, may split more firmly."]
+
+    def _of_stability(self, said: Sequence[int] = ()) -> list[str]:
+        """On the clusters that have not been `said` to be stable or not already."""
+        known = [c for c, value in enumerate(self._stability) if value is not None and c not in said]
+        for limit, one, many in (
+            (TRUSTED, "is not to be trusted: it often falls", "are not to be trusted: they often fall"),
+            (
+                STABLE,
+                "is only partly stable: it sometimes falls",
+                "are only partly stable: they sometimes fall",
+            ),
+        ):
+            if weak := [cluster for cluster in known if self._lowest([cluster]) < limit]:
+                return [
+                    f"{self._subject(weak)} {many if weak[1:] else one} apart when the rows are resampled."
+                ]
+        if said or not known:
+            return []
+        how = "highly stable" if self._lowest(known) >= HIGHLY_STABLE else "stable"
+        return [f"The clusters are {how}: they come back when the rows are resampled."]
+
+    def _of_split(self, group: list[int]) -> str:
+        inside = {
+            pair.finding for pair in self._findings.gaps.pairs if {pair.first, pair.second} <= set(group)
+        }
+        subject, lowest, gap = self._subject(group), self._lowest(group), "no gap was found between them"
+        if "none" not in inside:
+            gap = "they have too few rows for every gap between them to show"
+        elif "gap" in inside:
+            gap = "they are not all parted by gaps"
+        if lowest >= STABLE:
+            return f"{subject} are a repeatable split, but {gap}."
+        if lowest < 0:
+            return f"{subject} are neighbours, and {gap}."
+        return f"{subject} are a split that shifts when the rows are resampled, and {gap}."
+
+    def _lowest(self, clusters: Sequence[int]) -> float:
+        """The lowest stability as it is shown, to two places. -1 if any is not known yet."""
+        values = (self._stability[cluster] for cluster in clusters)
+        return min((-1 if value is None else round(value, 2) for value in values), default=-1)
+
+    def _subject(self, clusters: Sequence[int]) -> str:
+        return (
+            f"All {len(clusters)} clusters"
+            if len(clusters) == len(self._all) > 2
+            else capitalised(self._list(clusters))
+        )
+
+    def _list(self, clusters: Sequence[int]) -> str:
+        if len(clusters) > _MOST_NAMED:
+            return f"{len(clusters)} of the {len(self._all)} clusters"
+        named = {c: quoted(self._names[c]) for c in clusters if c < len(self._names) and self._names[c]}
+        if named:
+            return listed([named.get(c, f"cluster {c + 1}") for c in clusters], most=_MOST_NAMED)
+        numbers = listed([cluster + 1 for cluster in clusters], most=_MOST_NAMED)
+        return f"clusters {numbers}" if clusters[1:] else f"cluster {numbers}"
