@@ -26,8 +26,8 @@ _STREAM = 705
 # A signed sum of this many rows is near enough to Gaussian, and has their correlations.
 _SUMMED_ROWS = 12
 _NULL_KS = (2, 4, 8)
-# Two null tables differ in their strongest valley by about a third of it, plus a standard error or two.
-_NULL_FACTOR, _NULL_MARGIN = 1.5, 2.0
+# Two null tables differ in their strongest valley by about this much.
+_NULL_MARGIN = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ def controls_for(prepared: Prepared, points: Ints) -> Work[Controls | None]:
     null = _copula_sample(values, Random(0, _STREAM))
     null = null[np.ptp(null, axis=1) > 0 if metric.centred else null.any(axis=1)]
     strongest = (yield from _strongest_valley(Dataset(null, metric))) if len(null) > 1 else np.inf
-    allowance = max(0.0, max(strongest, _NULL_FACTOR * strongest) + _NULL_MARGIN)
+    allowance = max(0.0, strongest + _NULL_MARGIN)
     return Controls((yield from survey(Dataset(np.ascontiguousarray(unscaled)))), allowance)
 
 
