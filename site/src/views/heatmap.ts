@@ -23,7 +23,7 @@ import { colourStrips, stripNameRoom } from "./parts/strips";
 import { BAND, boxOf } from "./parts/track";
 import { createViewport } from "./parts/viewport";
 import { onPaper } from "./save";
-import { pointName } from "./texts";
+import { pointName, withoutSharedEnds } from "./texts";
 import { branchAt, highlightBranch, type PlacedTree } from "./tree/branches";
 import { flagBranches, layOutTree, layoutOf, leavesOf, type TreeLayout, toggled } from "./tree/layout";
 import { branchTip } from "./tree/tip";
@@ -181,7 +181,7 @@ export function mountHeatmap(root: HTMLElement): SavableView<HeatmapProps> {
   function keys(): Key[] {
     const current = () => props;
     const strips = [...scene.rows.strips, ...scene.columns.strips].map(({ key }) => key);
-    return [...values, clusterKey(current), { entries: doubtfulEntries(current) }, ...strips];
+    return [clusterKey(current), { entries: doubtfulEntries(current) }, ...values, ...strips];
   }
 
   function description(): string {
@@ -228,8 +228,13 @@ export function mountHeatmap(root: HTMLElement): SavableView<HeatmapProps> {
           strips: strips.splice(0, heatmap.row_strips.length),
           widestName: widestName(count, (point) => pointName(analysis, point)),
         };
-        const widest = widestName(heatmap.columns.length, (column) => heatmap.columns[column]);
-        columns = { ...arrange("columns"), strips, widestName: widest };
+        const names = withoutSharedEnds(heatmap.columns);
+        columns = {
+          ...arrange("columns"),
+          strips,
+          names,
+          widestName: widestName(names.length, (column) => names[column]),
+        };
         drawn = undefined;
       }
       scene = {

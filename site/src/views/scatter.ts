@@ -49,8 +49,8 @@ const NOT_TO_SCALE = "Near points are alike. Distances between groups, and their
 
 /** Without what the user has turned off. */
 function asShown(props: ScatterProps): ScatterProps {
-  const { cells = true, marks = true } = props.display ?? {};
-  const scatter = { ...props.scatter };
+  const { cells = props.scatter.cells, marks = true } = props.display ?? {};
+  const scatter = { ...props.scatter, cells };
   if (!cells) scatter.ellipses = null;
   if (!marks) scatter.anchors = null;
   if (!cells || !marks) scatter.misplaced = new Int32Array();
@@ -87,22 +87,22 @@ export function mountScatter(root: HTMLElement, name = "scatter"): SavableView<S
 
   function draw(sheet: Sheet, plane: Plane, into: Int32Array) {
     const { scatter } = points;
-    const { cells: withCells = true, marks: withMarks = true } = points.display ?? {};
+    const withMarks = points.display?.marks ?? true;
     if (scatter.scales === "none") drawCaption(sheet, plane);
     else
       for (const [axis, side] of (["bottom", "left"] as const).entries()) {
         const { scale, ...ticks } = ticksIn(axis ? plane.y : plane.x, scatter.axes[axis]);
-        const grid = !scatter.centroids || !withCells;
+        const grid = !scatter.centroids || !scatter.cells;
         drawAxis(sheet.svg, side, scale, plane.box, { ...ticks, title: scatter.axes[axis].title, grid });
       }
     const marks = clippedLayer(sheet.svg, "marks", plane.box);
     const cells = cellsOf(scatter, plane);
     const visible = visiblePoints(scatter, plane, into);
-    drawCells(marks, points, withCells ? cells : [], !column);
+    drawCells(marks, points, scatter.cells ? cells : [], !column);
     drawEllipses(marks, points, plane, !column);
     drawPoints(sheet, marks, points, plane, visible);
-    drawLoadings(marks, scatter, plane);
     drawCentroids(marks, points, withMarks ? cells : [], !column);
+    drawLoadings(marks, scatter, plane);
     drawNames(marks, points, plane);
     layer(sheet.svg, "border", "rect")
       .call(place, plane.box)
@@ -123,7 +123,7 @@ export function mountScatter(root: HTMLElement, name = "scatter"): SavableView<S
     const { plane, visible, cells } = drawn;
     const { scatter, misplaced } = points;
     const cell = cellAt(cells, [x, y]);
-    const { cells: withCells = true, marks: withMarks = true } = points.display ?? {};
+    const withMarks = points.display?.marks ?? true;
     const onCentroid =
       withMarks && cell && Math.hypot(cell.centre[0] - x, cell.centre[1] - y) <= centroidRadius(cells);
     const point = onCentroid ? -1 : nearestPoint(scatter, plane, visible, [x, y], reach + 2);
@@ -140,7 +140,7 @@ export function mountScatter(root: HTMLElement, name = "scatter"): SavableView<S
           .attr("r", 7);
       return { ...pointTarget(points, point, lines), highlight };
     }
-    if (!cell || !(withCells || onCentroid)) return null;
+    if (!cell || !(scatter.cells || onCentroid)) return null;
     const centre = coordinates(plane.x.invert(cell.centre[0]), plane.y.invert(cell.centre[1]));
     return {
       ...clusterTarget(points, cell.cluster, onCentroid ? ["Centroid", ...centre] : []),
@@ -189,8 +189,8 @@ export function mountScatter(root: HTMLElement, name = "scatter"): SavableView<S
   }
 
   function description(): string {
-    const { x, axes, centroids, shading, misplaced, scales, loadings } = points.scatter;
-    const { cells = true, marks = true } = points.display ?? {};
+    const { x, axes, centroids, shading, misplaced, scales, loadings, cells } = points.scatter;
+    const marks = points.display?.marks ?? true;
     const extras =
       centroids && [marks && "centroids", cells && "Voronoi cells"].filter(Boolean).join(" and ");
     return [

@@ -14,3 +14,22 @@ export function pointName({ names, rows }: Pick<Analysis, "names" | "rows">, poi
 export function clusterName(names: readonly string[], index: number): string {
   return index < 0 ? "Noise" : names[index] || `Cluster ${index + 1}`;
 }
+
+/** A shorter start or ending than this costs little room, and may be what makes the names readable. */
+const LONG_SHARED = 16;
+
+/** For an axis: without a long start or ending that all the names have, such as the folder of some files. */
+export function withoutSharedEnds(names: string[]): string[] {
+  if (names.length < 2) return names;
+  let [start, ending] = [names[0], names[0]];
+  for (const name of names) {
+    while (!name.startsWith(start)) start = start.slice(0, -1);
+    while (!name.endsWith(ending)) ending = ending.slice(1);
+  }
+  // Only whole words go.
+  const [head, tail] = [start.replace(/[\p{L}\p{N}]+$/u, ""), ending.replace(/^[\p{L}\p{N}]+/u, "")].map(
+    ({ length }) => (length >= LONG_SHARED ? length : 0),
+  );
+  const rests = names.map((name) => name.slice(head, name.length - tail));
+  return rests.includes("") ? names : rests.map((rest) => `${head ? "…" : ""}${rest}${tail ? "…" : ""}`);
+}

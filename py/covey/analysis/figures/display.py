@@ -29,7 +29,7 @@ class Display(TypedDict):
     classes: NotRequired[str]
     """The column of known classes that the evidence compares the clusters with."""
     cells: NotRequired[bool]
-    """False hides the scatter's Voronoi cells or ellipses."""
+    """Whether the scatter has its Voronoi cells or ellipses. By default, `Scatter.cells`."""
     marks: NotRequired[bool]
     """False hides centroids, the names on a map, and the marks on doubtful and misplaced points."""
     palette: NotRequired[str]

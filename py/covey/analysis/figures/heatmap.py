@@ -11,6 +11,7 @@ from covey.analysis.cache import Cache
 from covey.analysis.figures.column_tree import STAGE, ColumnCut, column_tree, cut_columns
 from covey.analysis.figures.dendrogram import drawn_linkage
 from covey.analysis.figures.display import Display
+from covey.analysis.figures.scatter import projected
 from covey.analysis.figures.shading import Categories, Shading, shading_of
 from covey.analysis.figures.strips import strips_for
 from covey.analysis.figures.values import cell_values, numeric_features, scaled_unit
@@ -19,7 +20,8 @@ from covey.arrays import Flags, Floats, Ints
 from covey.prepare.draft import row_names
 from covey.prepare.kinds.registry import kind_of
 from covey.prepare.prepare import Prepared
-from covey.work import Work, as_part
+from covey.projections.registry import linear_projection
+from covey.work import Progress, Work, as_part
 
 # The colour scale comes from an evenly spaced sample, which bounds its cost.
 _COLOUR_SAMPLE = 100_000
@@ -69,8 +71,7 @@ def heatmap(result: Result, cache: Cache, display: Display) -> Work[Heatmap]:
         linkage = yield from drawn_linkage(result, cache)
     shown = yield from strips_for(prepared, names, display.get("strips"))
     domain, centred = _domain(numbers, prepared)
-    # A stable sort of small integers is a radix sort, quick at a million rows. Noise wraps to last.
-    order = np.argsort(result.labels.astype(np.min_scalar_type(len(result.sizes))), kind="stable")
+    order = (yield from _row_order(result, cache)) if result.linkage is None else None
     return Heatmap(
         values=values,
         unit=scaled_unit(prepared) if prepared.features else "distance",
@@ -81,12 +82,24 @@ def heatmap(result: Result, cache: Cache, display: Display) -> Work[Heatmap]:
         levels=levels,
         column_linkage=linkage,
         column_cut=cut,
-        row_order=order if result.linkage is None else None,
+        row_order=order,
         row_strips=shown.rows,
         column_strips=shown.columns,
         strip_choices=shown.choices,
         notes=[*notes, *shown.notes],
     )
+
+
+def _row_order(result: Result, cache: Cache) -> Work[Ints]:
+    """By cluster, and within one along the first principal component, so that like rows lie together."""
+    plane = yield from projected(result, cache, linear_projection(result.prepared.dataset))
+    scores = plane.points[:, 0]
+    # A stable sort of small integers is a radix sort, quick at a million rows. Noise wraps to last.
+    steps = ((scores - scores.min()) / (np.ptp(scores) or 1) * np.iinfo(np.uint16).max).astype(np.uint16)
+    order = np.argsort(steps, kind="stable")
+    yield Progress(STAGE, 1)
+    labels = result.labels.astype(np.min_scalar_type(len(result.sizes)))
+    return order[np.argsort(labels[order], kind="stable")]
 
 
 def _columns(prepared: Prepared, *, numbers_first: bool) -> tuple[list[str], Flags]:

@@ -17,11 +17,15 @@ def is_places(prepared: Prepared) -> bool:
 
 
 def geographic(prepared: Prepared) -> tuple[Floats, list[Axis]]:
-    """The equirectangular projection that is true at the middle latitude, cut where there are no places."""
+    """The equirectangular projection that is true at the middle latitude.
+
+    It is cut at the date line, unless the places lie in one hemisphere that spans it.
+    """
     latitude, longitude = coordinates_of(prepared.source)
     north, east = (np.asarray(column.numbers)[prepared.rows] for column in (latitude, longitude))
     meridians = np.unique((east + 180) % 360 - 180)
-    west = meridians[np.diff(meridians, prepend=meridians[-1] - 360).argmax()]
+    gaps = np.diff(meridians, prepend=meridians[-1] - 360)
+    west = meridians[gaps.argmax() if gaps.max() > 180 else 0]
     # The margin keeps rounding from sending the westernmost place round the globe.
     east = west + (east - west + 1e-9) % 360 - 1e-9
     middle = min(_HIGHEST_PARALLEL, abs(north.min() + north.max()) / 2)

@@ -29,6 +29,8 @@ _LOW_EXPLAINED_VARIANCE = 0.5
 ELLIPSE_SHARE = 0.95
 # Later components are noise, and finding them takes long.
 _MOST_COMPONENTS = 50
+# With a larger share in another cluster's cell, the cells mislead and the rings hide the points.
+_MOST_MISPLACED = 0.2
 # More arrows than this cannot be told apart.
 _MOST_LOADINGS = 10
 # More names than this would cover the points.
@@ -62,6 +64,8 @@ class Scatter:
     """k x 2: where to write each cluster's name."""
     misplaced: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     """The points that lie in another cluster's Voronoi cell in this projection."""
+    cells: bool = True
+    """Whether cells or ellipses are drawn, unless the user says otherwise."""
     loadings: Sequence[Loading] = ()
     """The largest, if they were asked for."""
     shading: Shading | None = None
@@ -109,7 +113,8 @@ def _on_features(result: Result, cache: Cache, display: Display) -> Work[Scatter
 
     if figure.centroids is not None:
         points = np.column_stack([figure.x, figure.y])
-        figure = replace(figure, misplaced=(yield from _misplaced(points, figure.centroids, result.labels)))
+        misplaced = yield from _misplaced(points, figure.centroids, result.labels)
+        figure = replace(figure, misplaced=misplaced, cells=len(misplaced) <= _MOST_MISPLACED * len(points))
     return replace(figure, choices=list(features), components=available, notes=[*notes, *figure.notes])
 
 

@@ -41,7 +41,7 @@ export interface Scene {
   props: ResultProps & { heatmap: Heatmap };
   ramp: Ramp;
   rows: Side;
-  columns: Side;
+  columns: Side & { names: string[] };
   /** One flag a node of the rows' tree. */
   selectedBranches: Uint8Array | null;
   /** One flag a point. */
@@ -161,7 +161,7 @@ export function drawHeatmap(sheet: Sheet, scene: Scene, plan: Plan): Drawn {
   drawLabels(layer(svg, "row-labels"), rows, [right + lane, width], scene.rows.widestName, rowLabels);
   const columnLabels = (inView(columns) ?? []).map((slot) => ({
     position: slot + 0.5,
-    text: heatmap.columns[columns.items[slot]],
+    text: scene.columns.names[columns.items[slot]],
   }));
   drawLabels(layer(svg, "column-labels"), columns, [bottom, height], scene.columns.widestName, columnLabels);
   const hint = `${counted(columns.items.length, "column")}${sheet.onPaper ? "" : ". Zoom in to read their names."}`;

@@ -22,9 +22,11 @@ export const PALETTES = [
   { name: "greys", title: "Greys", colour: interpolateGreys },
 ];
 
-export function paletteOf({ centred }: Heatmap, { palette }: Display) {
+export function paletteOf({ centred, levels }: Heatmap, { palette }: Display) {
   const named = (wanted?: string) => PALETTES.find(({ name }) => name === wanted);
-  return named(palette) ?? (named(centred ? "blue-red" : "viridis") as (typeof PALETTES)[number]);
+  // Beside the colours of categories, numbers keep to one hue.
+  const usual = centred ? "blue-red" : levels.length ? "blues" : "viridis";
+  return named(palette) ?? (named(usual) as (typeof PALETTES)[number]);
 }
 
 export function rampOf(heatmap: Heatmap, display: Display): Ramp {

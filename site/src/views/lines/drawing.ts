@@ -5,11 +5,11 @@ import { colourOf, selectedCounts } from "../clusters";
 import { counted } from "../numbers";
 import { drawAxis, leftAxisWidth } from "../parts/axis";
 import type { Sheet } from "../parts/frame";
-import { drawLabels, labelRoom, widestName } from "../parts/labels";
+import { drawLabels, type Label, labelRoom, widestName } from "../parts/labels";
 import { type Box, fitText, type Group, layer, rounded, textWidth } from "../parts/marks";
 import { type Track, trackOf } from "../parts/track";
 import { ticksIn } from "../parts/units";
-import { clusterName } from "../texts";
+import { clusterName, withoutSharedEnds } from "../texts";
 import type { ResultProps } from "../view";
 
 export interface Chart {
@@ -25,14 +25,15 @@ export interface Chart {
 export interface Plan {
   charts: Chart[];
   across: number;
-  /** One column in this many is named, in the `room` below a chart. */
+  /** What is written in the `room` below a chart, `stride` columns apart. */
+  labels: Label[];
   stride: number;
   room: number;
   widest: number;
 }
 
 const HEADING = 24;
-const GAP = 16;
+const GAP = 20;
 const AXIS_TITLE = 20;
 /** A taller chart only makes slopes steeper. */
 const MOST_TALL = 1.1;
@@ -62,10 +63,8 @@ export function planLines(lines: Lines, width: number, height: number): Plan {
   const wide = Math.max(1, (width - left - 6 - GAP * (across - 1)) / across);
 
   const items = Int32Array.from(columns.keys());
-  const widest = widestName(columns.length, (column) => columns[column]);
-  const step = wide / columns.length;
-  const isScale = lines.ordered && widest <= SHORT_NAME;
-  const stride = isScale ? roundUp((widest + 14) / step) : Math.ceil(LEAST_NAME_STEP / step);
+  const { labels, stride } = lines.breaks.length ? variableLabels(lines) : columnLabels(lines, wide);
+  const widest = widestName(labels.length, (index) => labels[index].text);
   const room = labelRoom(spaced(trackOf("x", items, [0, 1], [0, wide]), stride), widest, 0.3 * height) + 4;
   const tall = Math.max(1, Math.min((height - room + GAP / 2) / down - HEADING - GAP / 2, MOST_TALL * wide));
 
@@ -85,8 +84,37 @@ export function planLines(lines: Lines, width: number, height: number): Plan {
       y: values.copy().range([box.top + tall, box.top]),
     };
   });
-  return { charts, across, stride, room, widest };
+  return { charts, across, labels, stride, room, widest };
 }
+
+function columnLabels({ columns, ordered }: Lines, width: number) {
+  const names = withoutSharedEnds(columns);
+  const [step, widest] = [width / names.length, widestName(names.length, (column) => names[column])];
+  const isScale = ordered && widest <= SHORT_NAME;
+  const stride = isScale ? roundUp((widest + 14) / step) : Math.ceil(LEAST_NAME_STEP / step);
+  // Where the names are numbers, those that are written are round ones.
+  const round = names.slice(0, stride).findIndex((name) => Number(name) % stride === 0);
+  const named = range(round < 0 ? stride >> 1 : round, names.length, stride);
+  return { stride, labels: named.map((column) => ({ position: column + 0.5, text: names[column] })) };
+}
+
+/** "pop 1952–2007", under the middle of each variable's series. */
+function variableLabels(lines: Lines) {
+  const labels = stretchesOf(lines).map((stretch) => {
+    const [first, last] = [stretch[0], stretch[stretch.length - 1]].map((column) => lines.columns[column]);
+    const words = first.split(" ");
+    const time = last.split(" ").filter((word, index) => word !== words[index]);
+    return {
+      position: stretch[0] + stretch.length / 2,
+      text: [first, time.join(" ")].filter(Boolean).join("–"),
+    };
+  });
+  return { stride: lines.columns.length / labels.length, labels };
+}
+
+/** The columns of each variable. */
+const stretchesOf = ({ columns, breaks }: Lines) =>
+  [0, ...breaks].map((start, index) => range(start, breaks[index] ?? columns.length));
 
 /** The next of 1, 2, 5, 10, 20 and so on. */
 function roundUp(least: number): number {
@@ -101,14 +129,8 @@ export const slotAt = ({ track }: Chart, pixel: number) => track.slotAt(pixel);
 
 export function drawLines({ svg }: Sheet, props: ResultProps & { lines: Lines }, plan: Plan): void {
   const { lines, analysis, selection } = props;
-  const { charts, across, stride, room, widest } = plan;
+  const { charts, across, labels, stride, room, widest } = plan;
   const selected = selectedCounts(analysis, selection);
-  // Where the names are numbers, those that are written are round ones.
-  const round = lines.columns.slice(0, stride).findIndex((name) => Number(name) % stride === 0);
-  const labels = range(round < 0 ? stride >> 1 : round, lines.columns.length, stride).map((column) => ({
-    position: column + 0.5,
-    text: lines.columns[column],
-  }));
   layer(svg, "charts")
     .selectChildren("g")
     .data(charts)
@@ -141,7 +163,7 @@ function drawChart(parent: Group, lines: Lines, index: number, { box, x, y }: Ch
   const count = lines.columns.length;
   const own = (values: Float64Array) => values.subarray(index * count, (index + 1) * count);
   const [mean, low, high] = [lines.mean, lines.low, lines.high].map(own);
-  const stretches = [0, ...lines.breaks].map((start, each) => range(start, lines.breaks[each] ?? count));
+  const stretches = stretchesOf(lines);
   const known = (values: Float64Array) => (column: number) => !Number.isNaN(values[column]);
   const through = (values: Float64Array) =>
     line<number>(x, (column) => y(values[column]))

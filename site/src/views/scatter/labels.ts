@@ -14,7 +14,7 @@ interface Label {
 }
 
 const SIZE = 12;
-const LINE = 14;
+const NAME_SIZE = 14;
 /** The longest arrow, as a share of the way from the origin to the plot's edge. */
 const ARROW_REACH = 0.8;
 
@@ -22,12 +22,14 @@ export function drawNames(parent: Group, props: ResultProps & { scatter: Scatter
   const anchors = props.scatter.anchors ?? [];
   const labels = range(anchors.length / 2)
     .map((cluster) => ({
-      text: props.names[cluster] ? fitText(clusterName(props.names, cluster), 160, SIZE) : `${cluster + 1}`,
+      text: props.names[cluster]
+        ? fitText(clusterName(props.names, cluster), 180, NAME_SIZE)
+        : `${cluster + 1}`,
       x: plane.x(anchors[2 * cluster]),
       y: plane.y(anchors[2 * cluster + 1]),
     }))
     .filter(({ x, y }) => contains(plane.box, x, y));
-  write(layer(parent, "names").attr("font-weight", 700), labels, plane.box);
+  write(layer(parent, "names").attr("font-weight", 700), labels, plane.box, NAME_SIZE);
 }
 
 /** A biplot: each arrow points the way in which its column grows. All are stretched by one factor. */
@@ -67,15 +69,16 @@ export function drawLoadings(parent: Group, { loadings }: Scatter, plane: Plane)
 }
 
 /** Each label stays within `box`, and steps up or down until it is clear of the earlier ones. */
-function write(parent: Group, labels: Label[], box: Box): void {
+function write(parent: Group, labels: Label[], box: Box, size = SIZE): void {
+  const line = size + 2;
   const placed: (Label & { half: number })[] = [];
   for (const { text, x, y } of labels) {
-    const half = 0.54 * textWidth(text, SIZE) + 2;
+    const half = 0.54 * textWidth(text, size) + 2;
     const middle = Math.max(box.left + half, Math.min(box.left + box.width - half, x));
     const isFree = (level: number) =>
-      contains({ ...box, top: box.top + LINE / 2, height: box.height - LINE }, middle, level) &&
+      contains({ ...box, top: box.top + line / 2, height: box.height - line }, middle, level) &&
       placed.every(
-        (other) => Math.abs(other.x - middle) >= other.half + half || Math.abs(other.y - level) >= LINE,
+        (other) => Math.abs(other.x - middle) >= other.half + half || Math.abs(other.y - level) >= line,
       );
     const level = range(40)
       .map((turn) => y + (turn % 2 ? 1 : -1) * Math.ceil(turn / 2) * 3)
@@ -84,7 +87,7 @@ function write(parent: Group, labels: Label[], box: Box): void {
   }
   parent
     .attr("text-anchor", "middle")
-    .attr("font-size", SIZE)
+    .attr("font-size", size)
     .selectChildren("g")
     .data(placed)
     .join("g")

@@ -22,6 +22,9 @@ export interface Region {
 /** The room for the line under a map, which has no axes. */
 const CAPTION = 22;
 
+/** How much longer a unit may be on one axis than on the other. A map's groups should still look round. */
+const MOST_STRETCH = { equal: 1, none: 1.5, fitted: Infinity };
+
 export function boundsOf(scatter: Scatter): Region {
   function extent(values: Float64Array): Span {
     let [low, high] = [values[0], values[0]];
@@ -60,7 +63,8 @@ export function planeOf(
   const perPixel = (span: Span, pixels: number) => size(span) / Math.max(1, pixels - 2 * margin);
   const units = [perPixel(region.x, box.width), perPixel(region.y, box.height)];
   const common = Math.max(...units) || 2 / box.height;
-  const [unitX, unitY] = units.map((unit) => (scales !== "equal" && unit) || common);
+  const least = common / MOST_STRETCH[scales];
+  const [unitX, unitY] = units.map((unit) => Math.max(unit, least) || common);
   const [middleX, middleY] = [region.x, region.y].map(([low, high]) => (low + high) / 2);
   return {
     box,

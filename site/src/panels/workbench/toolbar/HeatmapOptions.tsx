@@ -9,12 +9,13 @@ import { PALETTES, paletteOf } from "../../../views/heatmap/palettes";
 import { download } from "../../download";
 import { Check, Choice, columnOptions, NumberField } from "../controls";
 import { Menu } from "../Menu";
+import { wantedDisplay } from "./wanted";
 
 export function Strips({ shown, choices, strips }: { shown: Shown; choices: string[]; strips: Shading[] }) {
   if (!choices.length) return null;
-  const on = strips.map(({ name }) => name);
+  const on = wantedDisplay(shown).strips ?? strips.map(({ name }) => name);
   const toggle = (name: string, wanted: boolean) => {
-    const others = (shown.display.strips ?? on).filter((each) => each !== name);
+    const others = on.filter((each) => each !== name);
     changeDisplay({ strips: wanted ? [...others, name] : others });
   };
   return (
@@ -27,7 +28,7 @@ export function Strips({ shown, choices, strips }: { shown: Shown; choices: stri
 }
 
 export function HeatmapOptions({ shown, heatmap }: { shown: Shown; heatmap: Heatmap }) {
-  const { display, analysis } = shown;
+  const [{ analysis }, display] = [shown, wantedDisplay(shown)];
   const numeric = heatmap.categorical.filter((isCategory) => !isCategory).length;
   if (!numeric) return null;
   const limits = display.limits ?? heatmap.domain;

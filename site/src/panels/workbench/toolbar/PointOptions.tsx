@@ -5,10 +5,11 @@ import type { Shown } from "../../../state/session";
 import { changeDisplay } from "../../../state/workbench";
 import { Check, Choice, columnOptions } from "../controls";
 import { Menu } from "../Menu";
+import { wantedDisplay } from "./wanted";
 
 export function PointOptions({ shown, scatter }: { shown: Shown; scatter: Scatter }) {
-  const { analysis, display } = shown;
-  const { cells = true, marks = true, loadings = false } = display;
+  const [{ analysis }, display] = [shown, wantedDisplay(shown)];
+  const { cells = scatter.cells, marks = true, loadings = false } = display;
   const describing = analysis.columns.filter(({ role }) => role !== "picture" && role !== "label");
   const names = describing.map(({ name }) => name);
   return (
@@ -25,7 +26,7 @@ export function PointOptions({ shown, scatter }: { shown: Shown; scatter: Scatte
           <Check
             label={scatter.centroids ? "Voronoi cells" : "Ellipses"}
             checked={cells}
-            onChange={(on) => changeDisplay({ cells: on && undefined })}
+            onChange={(on) => changeDisplay({ cells: on === scatter.cells ? undefined : on })}
           />
         )}
         <Check
