@@ -153,3 +153,10 @@ def test_series_are_named_for_their_trends():
     result = covey.analyse(table, covey.Recipe(k=3, kind="series", row_z=True))
     found = finish(describe(result.prepared, result.labels)).clusters
     assert [each.suggested_name for each in found] == ["Rising", "Falling", "Peak in 2017"]
+
+
+def test_numbered_classes_are_described_as_levels():
+    table = covey.read_table(
+        {"x": np.arange(30) // 10 * 9 + np.arange(30) % 4 / 9, "kind": np.arange(30) // 10}
+    )
+    assert covey.analyse(table, covey.Recipe(k=3, truth="kind")).profile()["kind: 2"] == [0, 0, 1]

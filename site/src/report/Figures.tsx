@@ -13,7 +13,7 @@ const CAPTIONS: Partial<Record<FigureKind, string>> = {
   heatmap: "The values that were clustered.",
 };
 /** In pixels. */
-const HEIGHTS = { usual: 480, printed: 370, row: 9.5, aroundTheRows: 230 };
+const HEIGHTS = { usual: 480, printed: 310, row: 9.5, aroundTheRows: 230 };
 const PRINTED_WIDTH = 666;
 /** With more rows than this on a page, their names could not be read. */
 const MOST_NAMED_ROWS = 140;
@@ -50,7 +50,8 @@ export function ReportedFigure({
   const [printed, setPrinted] = useState<string>();
   // Paper cannot zoom or show a tooltip, so it gets the saved figure, whose names are whole.
   useEffect(() => {
-    const size = { width: PRINTED_WIDTH, height: namesEachRow(kind, report) ? undefined : HEIGHTS.printed };
+    const tall = HEIGHTS.printed + (figure === report.figures[0] ? 90 : 0) + (kind === "heatmap" ? 130 : 0);
+    const size = { width: PRINTED_WIDTH, height: namesEachRow(kind, report) ? undefined : tall };
     const svg = view.current?.toSvg(size);
     if (svg) svgFile(svg).then(dataAddress).then(setPrinted);
   }, [flipped, flippedColumns]);

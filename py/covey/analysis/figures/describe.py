@@ -82,7 +82,8 @@ def description(
     profiles, rules = yield from in_words(result, cache)
     groups = Groups.of(prepared, labels)
     measures = yield from measure_columns(prepared, groups, by_row=chosen == "pattern")
-    shown, notes = _most_telling(measures, groups, most, in_file_order=kind_of(result.recipe).ordered)
+    is_ordered = kind_of(result.recipe).ordered or usual == "pattern"
+    shown, notes = _most_telling(measures, groups, most, in_file_order=is_ordered)
     logged = (
         set() if chosen == "pattern" else {feature.column for feature in prepared.features if feature.log}
     )

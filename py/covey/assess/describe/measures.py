@@ -1,7 +1,7 @@
 """Each column's mean in each cluster, from which the traits, the names and the profile table all follow."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ from covey.chunks import in_parts
 from covey.labels import NOISE, cluster_sizes
 from covey.prepare.numerics import mean_and_sd
 from covey.prepare.prepare import Prepared
+from covey.tables.infer.role_rules import CLASS
 from covey.tables.table import Column
 from covey.work import Progress, Work, as_part
 
@@ -110,7 +111,8 @@ def described_columns(prepared: Prepared) -> list[Column]:
 
 def measure_columns(prepared: Prepared, groups: Groups, *, by_row: bool) -> Work[list[Measure]]:
     """Of `described_columns`, and then dates. With `by_row`, numeric features are z-scores in each row."""
-    columns = [*described_columns(prepared), *(yield from _date_columns(prepared))]
+    columns = [_as_classes(column, prepared) for column in described_columns(prepared)]
+    columns += yield from _date_columns(prepared)
     scores = (yield from _row_z_scores(prepared)) if by_row else {}
     numeric = [(c, scores.get(c.name, c.numbers)) for c in columns if c.numbers is not None]
     found: dict[str, list[Measure]] = {}
@@ -130,7 +132,7 @@ def measure_columns(prepared: Prepared, groups: Groups, *, by_row: bool) -> Work
             form = (True, None) if name in scores else (False, column)
             found[name] = [Measure(*about, means[line], counts[line], sd, numbers, *form)]
 
-    yield from in_parts(len(numeric), len(groups.rows) + 50, measure, STAGE)
+    yield from in_parts(len(numeric), len(groups.rows) + 300, measure, STAGE)
     for column in columns:
         if column.numbers is None:
             yield from as_part(column.find_levels(), STAGE, 1, 1)
@@ -143,6 +145,16 @@ def explained_variance(measures: Sequence[Measure], groups: Groups) -> Floats:
     """The share of each one's variance that lies between the clusters (eta squared)."""
     effects = np.array([measure.effects for measure in measures]).reshape(len(measures), len(groups.sizes))
     return np.asarray((effects * effects * groups.sizes).sum(axis=1) / len(groups.rows)).round(9)
+
+
+def _as_classes(column: Column, prepared: Prepared) -> Column:
+    """Known classes are a category even if they are numbered. The mean of digits 0 to 9 says nothing."""
+    are_classes = column.role == "describe" and (
+        column.name == prepared.recipe.truth or column.aside == CLASS
+    )
+    if are_classes and column.numbers is not None and 2 < len(np.unique(column.numbers)) <= MOST_LEVELS:
+        return replace(column, kind="category", numbers=None)
+    return column
 
 
 def _date_columns(prepared: Prepared) -> Work[list[Column]]:

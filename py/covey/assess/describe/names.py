@@ -9,7 +9,6 @@ import numpy as np
 from covey.arrays import Floats
 from covey.assess.describe.markers import Marker, clusters_samples
 from covey.assess.describe.measures import Groups, Measure, explained_variance
-from covey.assess.describe.phrases import split_unit
 from covey.prepare.prepare import Prepared
 
 NOTABLE = 0.25
@@ -20,6 +19,7 @@ _NAMESAKE = 0.7
 _STEADY = 0.8
 _WORDS_A_NAME, _LONGEST_WORD, _MANY_FEATURES = 2, 30, 12
 _RUN_TOGETHER = re.compile(r"[A-Z]?[a-z]+([A-Z][a-z]{2,}|_[A-Z]?[a-z]+)+")
+_IN_BRACKETS = re.compile(r"(?<=\S)\s*[(\[].*[)\]]$")
 _COUNTING_WORDS = {"n", "num", "nb", "mnt", "amt"}
 _BARE_ANSWERS = {"yes", "no", "true", "false", "none", "other", "high", "medium", "low"}
 
@@ -52,7 +52,7 @@ def suggest_names(
         elif is_one_series:
             options += _trends(features, cluster)
         elif by_example and typical[cluster]:
-            examples = (re.sub(r"(?<=\S)\s*\(.*\)$", "", name) for name in typical[cluster][:_WORDS_A_NAME])
+            examples = (_IN_BRACKETS.sub("", name) for name in typical[cluster][:_WORDS_A_NAME])
             options.append("Like " + " and ".join(dict.fromkeys(map(_clipped, examples))))
         words = [_word(traits[line], cluster) for line in _telling(traits, effects, explained, cluster)]
         options = [*filter(None, [*options, _joined(words[:_WORDS_A_NAME]), _joined(words)])]
@@ -136,7 +136,7 @@ def _is_true_of_most(measure: Measure, cluster: int) -> bool:
 
 
 def _word(measure: Measure, cluster: int) -> Word:
-    column, is_above = _clipped(_as_words(split_unit(measure.column)[0])), measure.effects[cluster] > 0
+    column, is_above = _clipped(_as_words(_IN_BRACKETS.sub("", measure.column))), measure.effects[cluster] > 0
     if measure.level is not None:
         level = _clipped(measure.level)
         speaks_for_itself = sum(map(str.isalpha, level)) > 3 and level.casefold() not in _BARE_ANSWERS
@@ -149,7 +149,7 @@ def _word(measure: Measure, cluster: int) -> Word:
 def _joined(words: Sequence[Word]) -> str:
     """Such as "High Income and Wine", or "High Income, low Age"."""
     text, before = "", None
-    for qualifier, subject in words:
+    for qualifier, subject in dict.fromkeys(words):
         if qualifier in ("high", "low") and qualifier == before:
             text += f" and {subject}"
         else:

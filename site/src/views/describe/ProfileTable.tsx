@@ -20,6 +20,7 @@ export function ProfileTable(props: ProfileTableProps) {
   const { clusters, lines, row_count } = description;
   const shown = props.only ?? [...clusters.keys()];
   const selected = useMemo(() => selectedCounts(analysis, selection), [analysis, selection]);
+  const hasMarkers = clusters.some(({ markers }) => markers.length);
   const wordsRow = (title: string, words: (profile: Profile) => string[]) =>
     !plain &&
     clusters.some((profile) => words(profile).length) && (
@@ -83,6 +84,7 @@ export function ProfileTable(props: ProfileTableProps) {
           <Suggestions {...props} />
           {wordsRow("Markers", ({ markers }) => markers.map(({ name }) => name.slice(0, 60)))}
           {analysis.names &&
+            !hasMarkers &&
             wordsRow("Typical rows", ({ typical }) => typical.map((name) => name.slice(0, 60)))}
         </tbody>
       )}

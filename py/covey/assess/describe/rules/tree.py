@@ -17,7 +17,8 @@ _OVERGROWTH = 3
 # A leaf must put right this share of the weight, and so many rows, to be worth another rule.
 _LEAF_COST, _LEAST_ROWS = 0.006, 2.5
 # Greedy growth can start badly, so a tree is grown from each of so many best first splits.
-_STARTS = 3
+# With many classes that is slow, and gains little.
+_STARTS, _MANY_CLASSES = 3, 12
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,8 @@ def fit_tree(
     leaf_cost = max(_LEAF_COST, least / len(rows)) * weights.sum()
     root = yield from training.node(np.arange(len(rows)), [])
     trees = []
-    for start in range(max(1, min(_STARTS, len(root.splits)))):
+    starts = _STARTS if tallies.shape[1] <= _MANY_CLASSES else 1
+    for start in range(max(1, min(starts, len(root.splits)))):
         first = _Node(root.members, [], root.splits[start:])
         nodes = yield from _grow(training, first, _OVERGROWTH * most_leaves, leaf_cost)
         trees.append(_prune(nodes, tallies, most_leaves, leaf_cost))

@@ -4,13 +4,13 @@ import { engine } from "../../../engine/client";
 import type { DisclosureValues, Format } from "../../../protocol";
 import { saveReport } from "../../../report/save";
 import { asFile } from "../../../sources/pieces";
-import { copyOf, PASTED } from "../../../state/opening";
+import { PASTED } from "../../../state/opening";
 import { pointsOf } from "../../../state/selection";
 import { snapshotOf } from "../../../state/storage/snapshot";
 import { runTask } from "../../../state/tasks";
 import { session, shownWorkspace, workspace } from "../../../state/workbench";
 import { subjectOf, type Workspace } from "../../../state/workspace";
-import { counted, formatCount } from "../../../views/numbers";
+import { counted } from "../../../views/numbers";
 import { download } from "../../download";
 
 /** What the user last asked for, even if it is still running; but if that failed, what they see. */
@@ -60,21 +60,5 @@ export function copyNames(flags: Uint8Array): void {
       download(new File([await text], "names.txt"));
       return "This browser would not let Covey use the clipboard, so the names are in your downloads.";
     }
-  });
-}
-
-export function assignRows([given]: File[]): void {
-  const now = wanted();
-  runTask("Assigning the new rows", async (options) => {
-    const format = /\.(xlsx?|ods)$/i.test(given.name) ? "xlsx" : "csv";
-    const request = { ...subjectOf(now), names: now.names, file: await copyOf(given), format } as const;
-    const { download: table, sizes, left_out, notes } = await engine.call("exports.assign", request, options);
-    download(await asFile(table));
-    const assigned = counted(
-      sizes.reduce((sum, size) => sum + size, 0),
-      "row",
-    );
-    const rest = left_out ? `, and ${formatCount(left_out)} left out` : "";
-    return [`${assigned} assigned${rest}: see “${table.name}” in your downloads.`, ...notes].join(" ");
   });
 }
