@@ -67,6 +67,12 @@ def test_one_cloud_gets_a_split_that_is_called_one(kind):
     assert "no natural groups" in result.auto.sentence and min(result.sizes) >= 10
 
 
+def test_far_rows_do_not_pass_for_the_split_of_a_cloud():
+    X = np.random.default_rng(0).normal(size=(200, 3))
+    X[:3] += 40
+    assert auto(X, wild="keep").sizes[1] >= 10
+
+
 def test_a_few_strays_are_noise():
     X, groups = rings()
     result = auto(np.vstack([X, [[2.5, 2.5], [2.55, 2.5], [2.5, 2.55]]]))

@@ -187,7 +187,7 @@ class Search:
 
     def _mixtures(self) -> list[Trial]:
         fitted = self._best_fitting()
-        return [fitted] if fitted and 2 <= fitted.k <= _MOST_SEGMENTS else []
+        return [fitted] if fitted and 2 <= fitted.k <= _MOST_SEGMENTS and not fitted.strays else []
 
     def _best_fitting(self) -> Trial | None:
         return self.tried.get(self.allowed["mixture"]) if "mixture" in self.allowed else None
@@ -235,7 +235,10 @@ class Search:
             if replace(asked, k=None) in self.plain and 2 <= trial.k <= _MOST_SEGMENTS
         ]
         least = max(2 * FEWEST_ROWS, _LEAST_SEGMENT * len(self.trials.data))
-        useful = [trial for trial in splits if cluster_sizes(trial.model.labels).min() >= least] or splits[:1]
+        sizeable = {trial: np.count_nonzero(cluster_sizes(trial.model.labels) >= least) for trial in splits}
+        useful = [trial for trial in splits if sizeable[trial] == trial.k]
+        # A few far rows may take a cluster at every k. The rest still need splitting.
+        useful = useful or [trial for trial in splits if sizeable[trial] > 1] or splits[:1]
         stabilities = {}
         for trial in useful:
             stabilities[trial] = yield from self.trials.stability(trial)
