@@ -73,6 +73,11 @@ def test_far_rows_do_not_pass_for_the_split_of_a_cloud():
     assert auto(X, wild="keep").sizes[1] >= 10
 
 
+def test_repeated_rows_make_no_groups_of_their_own():
+    X, groups = rings(300)
+    assert adjusted_rand_score(groups.repeat(8), auto(X.repeat(8, axis=0)).labels) == 1
+
+
 def test_a_few_strays_are_noise():
     X, groups = rings()
     result = auto(np.vstack([X, [[2.5, 2.5], [2.55, 2.5], [2.5, 2.55]]]))
@@ -141,7 +146,7 @@ def test_a_runner_up_is_adopted_by_its_change():
         assert adjusted_rand_score(runner_up.labels, adopted.labels[result.auto.points]) > 0.8
 
 
-def test_moving_k_reuses_the_survey_and_changes_no_answer():
+def test_moving_k_reuses_the_landscape_and_changes_no_answer():
     table, cache, recipe = table_of(blobs()[0]), Cache(), covey.Recipe(algorithm="auto", k=4)
     first = [step.fraction for step in run_analysis(table, covey.Recipe(), cache) if "method" in step.stage]
     assert first == sorted(first) and len(set(first)) > 3

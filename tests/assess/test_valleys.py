@@ -11,13 +11,13 @@ from covey.assess.separation.valleys import find_valleys, inner_valleys
 from covey.metrics.dataset import Dataset
 from covey.metrics.embedding import embed
 from covey.metrics.registry import METRICS
-from covey.neighbours.landscape import survey
+from covey.neighbours.landscape import estimate_landscape
 from covey.randomness import Random
 from covey.work import finish
 
 
 def judged(X, labels):
-    landscape = finish(survey(Dataset(X)))
+    landscape = finish(estimate_landscape(Dataset(X)))
     peaks = natural_groups(landscape, finish(find_peaks(landscape)), least_size(len(X)))
     return finish(find_valleys(landscape, labels)), finish(inner_valleys(landscape, labels, peaks))
 
@@ -79,7 +79,7 @@ def test_calling_rows_noise_digs_no_valley():
 
 
 def test_a_walk_finds_the_shortest_paths():
-    landscape = finish(survey(Dataset(np.random.default_rng(0).random((200, 2)))))
+    landscape = finish(estimate_landscape(Dataset(np.random.default_rng(0).random((200, 2)))))
     expected = dijkstra(csr_array((landscape.lengths, landscape.targets, landscape.starts)), indices=7)
     found = landscape.walk(np.ones(200, bool), np.array([7], np.int32), np.zeros(1), 150)
     assert found == pytest.approx(np.sort(expected)[:150])

@@ -21,6 +21,9 @@ _STREAM = 710
 _ENOUGH_ROWS, _MOST_ROWS, _MOST_CELLS = 2_500, 10_000, 30_000
 # The number of neighbours whose radius counts as the spacing of the rows.
 _SPACING = 4
+_COMPARED_COLUMNS = 200
+# So many copies of one row, and this share of the table, are a group of their own.
+_HEAP_ROWS, _HEAP_SHARE = 10, 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +73,7 @@ class Landscape:
         return found[: loops.walk(*graph, np.empty(len(self)), heap, inside, seeds, costs, found)]
 
 
-def surveyed_rows(data: Dataset) -> Ints:
+def sampled_rows(data: Dataset) -> Ints:
     """Every row of a short table, or else a fixed sample: more of them where the columns are few."""
     most = min(_MOST_ROWS, max(_ENOUGH_ROWS, _MOST_CELLS // data.matrix.shape[1]))
     if not data.metric.sum_of_squares:
@@ -78,7 +81,22 @@ def surveyed_rows(data: Dataset) -> Ints:
     return np.sort(Random(0, _STREAM, 2).permutation(len(data))[:most])
 
 
-def survey(data: Dataset, seed: int = 0) -> Work[Landscape]:
+def without_copies(matrix: Floats) -> Ints:
+    """Copies of a row would be a tight little group. Rows of coarse values are equal by chance, and stay."""
+    matrix = matrix[:, :_COMPARED_COLUMNS]
+    every = np.arange(len(matrix), dtype=np.int64)
+    hashes = (np.nan_to_num(matrix) * Random(0).uniform(matrix.shape[1])).cumsum(axis=1)[:, -1]
+    _, firsts, which, counts = np.unique(hashes, return_index=True, return_inverse=True, return_counts=True)
+    if len(firsts) == len(every):
+        return every
+    values = 1 + (np.diff(np.sort(matrix[firsts], axis=0), axis=0) > 0).sum(axis=0)
+    if len(firsts) < _HEAP_ROWS or (2 * values > len(firsts)).sum() < 2:
+        return every
+    heaped = counts[which] >= max(_HEAP_ROWS, _HEAP_SHARE * len(every))
+    return np.flatnonzero((firsts[which] == every) | heaped).astype(np.int64)
+
+
+def estimate_landscape(data: Dataset, seed: int = 0) -> Work[Landscape]:
     """The landscape of two or more rows. It takes time for every pair of them unless the columns are few."""
     points = yield from as_part(embed(data, Random(seed, _STREAM)), FINDING, 0, 0.2)
     near = yield from as_part(nearest_neighbours(euclidean(points), NEIGHBOURS), FINDING, 0.2, 0.7)

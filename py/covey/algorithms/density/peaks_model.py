@@ -18,7 +18,7 @@ from covey.arrays import Ints
 from covey.labels import cluster_count, renumbered
 from covey.metrics.dataset import Dataset
 from covey.metrics.registry import Metric
-from covey.neighbours.landscape import NEIGHBOURS, Landscape, survey, surveyed_rows
+from covey.neighbours.landscape import NEIGHBOURS, Landscape, estimate_landscape, sampled_rows, without_copies
 from covey.work import Work, as_part
 
 if TYPE_CHECKING:
@@ -42,14 +42,20 @@ class PeaksModel(Model):
 def fit_peaks(
     algorithm: "Density", data: Dataset, found: tuple[Landscape, Peaks] | None = None
 ) -> Work[Model]:
-    """`found` saves surveying the `surveyed_rows` again. Copies of a row in a resample count as one."""
+    """`found` saves estimating the landscape of the `sampled_rows` again. A repeated row counts once."""
     k = algorithm.checked_k(data) if algorithm.k else None
     if len(data) < 2:
         return PeaksModel(algorithm=replace(algorithm, k=1), labels=np.zeros(len(data), np.int64))
-    rows = surveyed_rows(data)
+    rows = sampled_rows(data)
+    if not data.metric.precomputed:
+        rows = rows[without_copies(data.matrix[rows])]
     if k and k > len(rows):
         rows, found = np.arange(len(data), dtype=np.int64), None
-    landscape = found[0] if found else (yield from as_part(survey(data.take(rows)), STAGE, 0, 0.4))
+    if found and len(found[0]) != len(rows):
+        found = None
+    landscape = (
+        found[0] if found else (yield from as_part(estimate_landscape(data.take(rows)), STAGE, 0, 0.4))
+    )
     peaks = found[1] if found else (yield from as_part(find_peaks(landscape), STAGE, 0.4, 0.8))
     asked = algorithm.min_cluster_size
     min_size = max(2, asked * len(rows) // len(data)) if asked else least_size(len(rows))

@@ -36,7 +36,7 @@ def choose(
     """Also gives the chosen Model, if it has already been fitted to every row as its Recipe would be."""
     data, allowed = prepared.dataset, _allowed(prepared, asked)
     cells = min(data.matrix.size, 1_000_000)
-    work = cache.get("auto", (key, asked.seed), cells, lambda: Trials.on(data, asked.seed))
+    work = cache.get("auto", (key, asked.seed), cells, lambda: Trials.on(prepared, asked.seed))
     done = 0.0
 
     def rising(report: Progress) -> Progress:

@@ -13,6 +13,7 @@ from covey.analysis.auto.choice import Reason
 from covey.analysis.auto.trials import STAGE, Trial, Trials
 from covey.arrays import distinct_rows
 from covey.assess.scores.agreement import agreement
+from covey.assess.separation.valleys import SURE
 from covey.labels import cluster_count, cluster_sizes
 from covey.neighbours.borders import FEWEST_ROWS
 from covey.work import Work, as_part
@@ -34,8 +35,6 @@ _LIKELY, _LIKELY_IF_FITTED = -0.3, -1.5
 _NO_VALLEY, _STRAYS = 1.5, 0.5
 # Clusters of like size tell more than a few rows split off: this much for Simpson's index of their sizes.
 _EVENNESS = 0.6
-# The best of many candidates shows natural groups only if one of its valleys is this strong.
-_SURE = 0.3
 # No other candidate could do better than valleys this strong, about the very clusters that the peaks give.
 _CLEAR, _THE_SAME = 3, 0.99
 # Two candidates are alike from this adjusted Rand index, and as good if they score within this.
@@ -171,7 +170,7 @@ class Search:
         likely = _LIKELY_IF_FITTED if self._is_fitted(trial) else _LIKELY
         if likely == _LIKELY and trial.model.algorithm.name == "density":
             # Its borders were sought out for being thin, so a likely valley there means little.
-            likely = _SURE
+            likely = SURE
         earned = math.fsum(max(-_NO_VALLEY, min(1, strength - likely)) for strength in trial.links)
         sizes = cluster_sizes(trial.model.labels)
         evenness = 1 - int((sizes * sizes).sum()) / int(sizes.sum()) ** 2
@@ -193,7 +192,7 @@ class Search:
         return self.tried.get(self.allowed["mixture"]) if "mixture" in self.allowed else None
 
     def _is_natural(self, trial: Trial) -> bool:
-        return self.score(trial) > 0 and max(trial.links, default=0) > _SURE
+        return self.score(trial) > 0 and max(trial.links, default=0) > SURE
 
     def _groups_seen(self) -> int:
         return min(self.most, 1 + max(map(_valleys, self.tried.values())))

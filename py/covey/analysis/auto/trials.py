@@ -12,10 +12,14 @@ from covey.algorithms.mixture.algorithm import GaussianMixture
 from covey.algorithms.mixture.fit import fit_mixture
 from covey.arrays import Ints
 from covey.assess.scores.agreement import agreement, cross_table, jaccard_matrix
+from covey.assess.separation.controls import Controls
+from covey.assess.separation.gaps import strength_in
+from covey.assess.separation.sample import density_sample
 from covey.assess.separation.valleys import strength, without_noise
 from covey.labels import cluster_count, cluster_sizes
 from covey.metrics.dataset import Dataset
-from covey.neighbours.landscape import NEIGHBOURS, Landscape, survey, surveyed_rows
+from covey.neighbours.landscape import NEIGHBOURS, Landscape
+from covey.prepare.prepare import Prepared
 from covey.randomness import Random
 from covey.work import Progress, Work, as_part
 
@@ -64,19 +68,23 @@ class Trials:
     groups: Ints
     """Each row's group, as plain valleys part the density peaks. None is noise."""
     seed: int
+    controls: Controls | None
+    is_own_landscape: bool
+    """Whether density peaks would estimate this landscape too. They see filled blanks, where it does not."""
     _trials: dict[tuple[Algorithm, bool], Trial] = field(default_factory=dict)
     _trees: dict[Algorithm, Model] = field(default_factory=dict)
     _strengths: dict[frozenset[bytes], float] = field(default_factory=dict)
     _stabilities: dict[Trial, float] = field(default_factory=dict)
 
     @classmethod
-    def on(cls, whole: Dataset, seed: int) -> "Work[Trials]":
-        rows = surveyed_rows(whole)
+    def on(cls, prepared: Prepared, seed: int) -> "Work[Trials]":
+        """On the rows and the landscape that the verdict judges too."""
+        sample = yield from as_part(density_sample(prepared, peaks=False), STAGE, 0, 0.5)
+        rows, landscape, whole = sample.points, sample.landscape, prepared.dataset
         data = whole if len(rows) == len(whole) else whole.take(rows)
-        landscape = yield from as_part(survey(data), STAGE, 0, 0.5)
         peaks = yield from as_part(find_peaks(landscape), STAGE, 0.5, 1)
         groups = without_noise(landscape, natural_groups(landscape, peaks, least_size(len(rows)), _PLAIN))
-        return cls(rows, data, landscape, peaks, groups, seed)
+        return cls(rows, data, landscape, peaks, groups, seed, sample.controls, not prepared.filled.any())
 
     def run(self, algorithm: Algorithm, final: bool = False) -> Work[Trial]:
         """Quickly, unless it is `final`."""
@@ -119,7 +127,8 @@ class Trials:
 
     def _fit(self, algorithm: Algorithm, final: bool) -> Work[Model]:
         if isinstance(algorithm, Density) and algorithm.density == "peaks":
-            return (yield from fit_peaks(algorithm, self.data, (self.landscape, self.peaks)))
+            found = (self.landscape, self.peaks) if self.is_own_landscape else None
+            return (yield from fit_peaks(algorithm, self.data, found))
         if isinstance(algorithm, GaussianMixture) and algorithm.k is None:
             form, criterion = algorithm.covariance or "auto", algorithm.criterion or "icl"
             fit = yield from fit_mixture(
@@ -150,7 +159,12 @@ class Trials:
                 if (pair := frozenset((names[a], names[b]))) not in self._strengths:
                     # In one order, whichever candidate has this pair first.
                     first, second = (members[each] for each in sorted((a, b), key=names.__getitem__))
-                    self._strengths[pair] = strength(self.landscape, first, second, edges)
+                    level = strength(self.landscape, first, second, edges)
+                    if self.controls:
+                        level = self.controls.discounted(
+                            level, strength_in(self.controls.unscaled, first, second)
+                        )
+                    self._strengths[pair] = level
                     yield Progress(STAGE, 0)
                 borders.append((self._strengths[pair], a, b))
         owners, links = np.arange(k), []

@@ -6,7 +6,7 @@ from covey.arrays import Floats, Ints
 from covey.assess.scores.agreement import agreement
 from covey.assess.separation.valleys import STAGE, SURE_AFTER_SEARCH, find_valleys
 from covey.metrics.dataset import Dataset
-from covey.neighbours.landscape import survey
+from covey.neighbours.landscape import estimate_landscape
 from covey.prepare.prepare import Prepared
 from covey.work import Progress, Work, as_part
 
@@ -33,7 +33,7 @@ def columns_with_gaps(prepared: Prepared, points: Ints) -> Work[list[str]]:
             yield Progress(STAGE, 1)
     found = []
     for _, count, name, values in sorted(splits, key=lambda split: -split[0])[:_MOST_TESTED]:
-        landscape = yield from as_part(survey(Dataset(values[:, None])), STAGE, 1, 1)
+        landscape = yield from as_part(estimate_landscape(Dataset(values[:, None])), STAGE, 1, 1)
         valleys = yield from find_valleys(landscape, (np.arange(len(values)) >= count).astype(np.int64))
         if valleys.parting_strength() > SURE_AFTER_SEARCH:
             found.append(name)

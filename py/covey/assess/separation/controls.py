@@ -15,7 +15,7 @@ from covey.arrays import Floats, Ints, distinct_rows
 from covey.assess.separation.valleys import find_valleys
 from covey.metrics.dataset import Dataset
 from covey.metrics.registry import METRICS
-from covey.neighbours.landscape import Landscape, survey
+from covey.neighbours.landscape import Landscape, estimate_landscape
 from covey.prepare.draft import Draft, gather
 from covey.prepare.geometry import without_blanks
 from covey.prepare.prepare import Prepared
@@ -57,7 +57,7 @@ def controls_for(prepared: Prepared, points: Ints) -> Work[Controls | None]:
     null = null[np.ptp(null, axis=1) > 0 if metric.centred else null.any(axis=1)]
     strongest = (yield from _strongest_valley(Dataset(null, metric))) if len(null) > 1 else np.inf
     allowance = max(0.0, strongest + _NULL_MARGIN)
-    return Controls((yield from survey(Dataset(np.ascontiguousarray(unscaled)))), allowance)
+    return Controls((yield from estimate_landscape(Dataset(np.ascontiguousarray(unscaled)))), allowance)
 
 
 def _copula_sample(values: Floats, random: Random) -> Floats:
@@ -73,7 +73,7 @@ def _copula_sample(values: Floats, random: Random) -> Floats:
 
 
 def _strongest_valley(data: Dataset) -> Work[float]:
-    landscape, strongest = (yield from survey(data)), -np.inf
+    landscape, strongest = (yield from estimate_landscape(data)), -np.inf
     for k in _NULL_KS:
         if distinct_rows(landscape.points, k) == k:
             fit = yield from fit_kmeans(landscape.points, k, effort="quick")

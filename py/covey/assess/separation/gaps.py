@@ -73,7 +73,7 @@ def find_gaps(
         first, second = labels == a, labels == b
         level = strength(landscape, first, second, edges)
         if sample.controls and level > margin:
-            level = sample.controls.discounted(level, _strength_in(sample.controls.unscaled, first, second))
+            level = sample.controls.discounted(level, strength_in(sample.controls.unscaled, first, second))
         borders.append(Border(a, b, level))
         ends = int(tested[a]), int(tested[b])
         finding: Finding = (
@@ -131,7 +131,7 @@ def with_rare_groups(prepared: Prepared, labels: Ints, seen: Ints, gaps: Gaps) -
     return gaps
 
 
-def _strength_in(landscape: Landscape, first: Flags, second: Flags) -> float:
+def strength_in(landscape: Landscape, first: Flags, second: Flags) -> float:
     """For two sets of rows that need not be neighbours there."""
     edges = np.flatnonzero(first[landscape.sources] & second[landscape.targets]).astype(np.int64)
     if len(edges):

@@ -5,18 +5,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from covey.algorithms.density.peaks import find_peaks, least_size, natural_groups
-from covey.arrays import Floats, Ints
+from covey.arrays import Ints
 from covey.assess.separation.controls import Controls, controls_for
 from covey.assess.separation.valleys import STAGE
 from covey.metrics.dataset import Dataset
-from covey.neighbours.landscape import Landscape, survey, surveyed_rows
+from covey.neighbours.landscape import Landscape, estimate_landscape, sampled_rows, without_copies
 from covey.prepare.prepare import Prepared
-from covey.randomness import Random
 from covey.work import Work, as_part
-
-_COMPARED_COLUMNS = 200
-# So many copies of one row, and this share of the table, are a group of their own.
-_HEAP_ROWS, _HEAP_SHARE = 10, 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,17 +32,15 @@ def density_sample(prepared: Prepared, points: Ints | None = None, peaks: bool =
     """Of `points`, or else of the same rows as Auto looks at. Without `peaks`, there is one group."""
     whole, notes = prepared.dataset, []
     if points is None:
-        points = surveyed_rows(whole)
+        points = sampled_rows(whole)
         if len(points) < len(whole):
             notes.append(f"The gap test uses {len(points):,} of the {len(whole):,} rows, drawn at random.")
-    if prepared.features and len(kept := _without_copies(whole.matrix[points, :_COMPARED_COLUMNS])) < len(
-        points
-    ):
+    if prepared.features and len(kept := without_copies(whole.matrix[points])) < len(points):
         points = points[kept]
         notes.append("The gap test counts each repeated row once.")
     if len(points) == 1:  # A landscape takes two rows.
         points = points.repeat(2)
-    landscape = yield from as_part(survey(_unfilled(prepared, points)), STAGE, 0, 0.3)
+    landscape = yield from as_part(estimate_landscape(_unfilled(prepared, points)), STAGE, 0, 0.3)
     groups = np.zeros(len(points), np.int64)
     if peaks:
         found = yield from as_part(find_peaks(landscape), STAGE, 0.3, 0.6)
@@ -65,17 +58,3 @@ def _unfilled(prepared: Prepared, points: Ints) -> Dataset:
     columns = {column.name: column for column in prepared.table.columns}
     blank = np.column_stack([f.numeric & columns[f.column].blank[rows] for f in prepared.features])
     return replace(data, matrix=np.where(blank, np.nan, data.matrix))
-
-
-def _without_copies(matrix: Floats) -> Ints:
-    """Copies of a row would be a tight little group. Rows of coarse values are equal by chance, and stay."""
-    every = np.arange(len(matrix), dtype=np.int64)
-    hashes = (np.nan_to_num(matrix) * Random(0).uniform(matrix.shape[1])).cumsum(axis=1)[:, -1]
-    _, firsts, which, counts = np.unique(hashes, return_index=True, return_inverse=True, return_counts=True)
-    if len(firsts) == len(every):
-        return every
-    values = 1 + (np.diff(np.sort(matrix[firsts], axis=0), axis=0) > 0).sum(axis=0)
-    if len(firsts) < _HEAP_ROWS or (2 * values > len(firsts)).sum() < 2:
-        return every
-    heaped = counts[which] >= max(_HEAP_ROWS, _HEAP_SHARE * len(every))
-    return np.flatnonzero((firsts[which] == every) | heaped).astype(np.int64)
