@@ -36,6 +36,7 @@ export function ReportedFigure({
   const kind = figure.kind as FigureKind;
   const listed = Math.max(HEIGHTS.usual, HEIGHTS.aroundTheRows + HEIGHTS.row * analysis.labels.length);
   const height = namesEachRow(kind, report) ? listed : HEIGHTS.usual;
+  const isLesser = figure !== report.figures[0] && !namesEachRow(kind, report);
   const [selection, onSelect] = useState<Selection>(null);
   const [flipped, onFlip] = useState(display.flipped as readonly number[] | undefined);
   const [flippedColumns, onFlipColumns] = useState(display.flipped_columns as readonly number[] | undefined);
@@ -62,7 +63,7 @@ export function ReportedFigure({
         props={props}
         viewRef={view}
       />
-      {printed && <img class="report-printed" src={printed} alt="" />}
+      {printed && <img class={`report-printed ${isLesser ? "lesser" : ""}`} src={printed} alt="" />}
       <figcaption class="help">
         <b>{FIGURES[kind].title}.</b> {[CAPTIONS[kind], ...drawing.notes, ...notes].join(" ")}
       </figcaption>

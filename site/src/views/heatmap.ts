@@ -252,6 +252,10 @@ export function mountHeatmap(root: HTMLElement): SavableView<HeatmapProps> {
     },
     toSvg(size = {}) {
       const shown = spans();
+      // Paper has no tooltip to give the ends that the columns' names share.
+      const names = props.heatmap.columns;
+      const widest = widestName(names.length, (column) => names[column]);
+      const whole = { ...scene, columns: { ...scene.columns, names, widestName: widest } };
       const slots = (side: Side, [low, high]: number[]) => Math.round((high - low) * side.order.length);
       const [rows, columns] = [slots(scene.rows, shown.y), slots(scene.columns, shown.x)];
       // The page grows to give every row and column its name, up to a poster's size.
@@ -259,11 +263,11 @@ export function mountHeatmap(root: HTMLElement): SavableView<HeatmapProps> {
       const beside = Math.max(labelled ? scene.rows.widestName : 0, stripNameRoom(scene.columns.strips));
       const across = columns <= 200 ? Math.max(420, 12 * columns + 180) : 860;
       const { width = across + Math.max(1.1 * beside + 20, 40) } = size;
-      const below = Math.max(columns <= 200 ? scene.columns.widestName : 0, stripNameRoom(scene.rows.strips));
+      const below = Math.max(columns <= 200 ? widest : 0, stripNameRoom(scene.rows.strips));
       const down = labelled ? Math.max(240, 11 * rows + 100) : Math.min(740, 0.9 * width);
       const { height = down + 13 * scene.columns.strips.length + Math.max(1.1 * below + 20, 40) } = size;
       return onPaper({ width, height, description: description(), keys: keys() }, (sheet) =>
-        drawHeatmap(sheet, scene, planHeatmap(scene, width, height, shown, NAMES_ON_PAPER)),
+        drawHeatmap(sheet, whole, planHeatmap(whole, width, height, shown, NAMES_ON_PAPER)),
       );
     },
     destroy: frame.destroy,
