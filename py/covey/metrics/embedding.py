@@ -13,7 +13,7 @@ from covey.randomness import Random
 from covey.work import Progress, Work, as_part
 
 # Over this many columns, the steps of each wash out in any direction that mixes them.
-_MOST_UNTIED = 200
+MOST_UNTIED = 200
 _MOST_LEVELS = 20
 _POWER_STEPS = 3
 _CELLS_A_STEP = 1_000_000
@@ -32,10 +32,10 @@ def embed(data: Dataset, random: Random) -> Work[Floats]:
     rows = _filled(rows, random)
     if metric.mixed:
         rows = _gower_axes(replace(data, matrix=rows))
-    elif metric.ranked or (metric.angular and rows.shape[1] > _MOST_UNTIED):
+    elif metric.ranked or (metric.angular and rows.shape[1] > MOST_UNTIED):
         rows = (yield from as_part(replace(data, matrix=rows).points(), MEASURING, 0, 0)).rows
     traits = np.maximum(1, np.count_nonzero(rows, axis=1))[:, None]
-    if rows.shape[1] <= _MOST_UNTIED:
+    if rows.shape[1] <= MOST_UNTIED:
         rows = yield from untied(rows, random)
         if metric.angular and not metric.ranked:
             rows = (yield from as_part(replace(data, matrix=rows).points(), MEASURING, 0, 0)).rows

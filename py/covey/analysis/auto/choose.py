@@ -12,6 +12,7 @@ from covey.analysis.auto.search import Outcome, Search
 from covey.analysis.auto.trials import STAGE, Trial, Trials
 from covey.analysis.cache import Cache
 from covey.assess.scores.agreement import agreement
+from covey.assess.separation.valleys import ENDORSED
 from covey.prepare.prepare import Prepared
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
@@ -112,7 +113,9 @@ def _sentence(outcome: Outcome, is_k_given: bool) -> str:
     clusters, name = counted(best.k, "cluster"), _name(best)
     chose = f"Auto chose {name} for {clusters}" if is_k_given else f"Auto chose {name} with {clusters}"
     if outcome.reason == "valleys":
-        sure = sum(strength > 0 for strength in best.links) + 1
+        sure = sum(strength > ENDORSED for strength in best.links) + 1
+        if sure == 1:
+            return f"{chose}: the rows seem to thin out between them, though not beyond doubt."
         where = "between them" if sure >= best.k else f"between {sure} groups of them"
         if best.model.algorithm.name == "kmeans" or not any(
             trial.model.algorithm.name == "kmeans" for trial in outcome.others

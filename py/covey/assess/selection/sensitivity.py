@@ -17,6 +17,7 @@ from covey.assess.stability.bootstrap import STABLE
 from covey.assess.wording import cluster_name
 from covey.errors import CoveyError
 from covey.labels import NOISE
+from covey.neighbours.landscape import without_copies
 from covey.prepare.prepare import Prepared, prepare
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.shaping import already_shaped
@@ -71,7 +72,8 @@ def try_settings(prepared: Prepared, labels: Ints, has_gap: bool) -> Work[Settin
         return Settings(labels[:0], [], [], 0, [nothing], [], done=True)
     sample = draw_sample(prepared, _ROWS, labels)
     own, table = labels[sample.points], (yield from _table_of(sample))
-    gapped = yield from as_part(columns_with_gaps(prepared, sample.points), STAGE, 0, 0)
+    distinct = sample.points[without_copies(sample.dataset.matrix)] if prepared.features else sample.points
+    gapped = yield from as_part(columns_with_gaps(prepared, distinct), STAGE, 0, 0)
     changes, densities = alternatives(prepared, gapped), dict[object, DensitySample]()
     tried: list[Setting] = []
     for index, (family, title, change) in enumerate(changes):

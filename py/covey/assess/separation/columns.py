@@ -8,11 +8,14 @@ from covey.assess.separation.valleys import STAGE, SURE_AFTER_SEARCH, find_valle
 from covey.metrics.dataset import Dataset
 from covey.neighbours.landscape import estimate_landscape
 from covey.prepare.prepare import Prepared
+from covey.randomness import Random
 from covey.work import Progress, Work, as_part
 
 _MOST_SCANNED, _MOST_TESTED, _MOST_ROWS = 200, 3, 2000
 # A column with fewer values than this is a scale of steps. Each side of a gap needs this share of the rows.
 _FEWEST_VALUES, _LEAST_SIDE = 11, 0.05
+# People heap their answers on round numbers. Blurring by this many standard deviations evens that out.
+_BLUR = 0.5
 _REPEATS = 0.9
 
 
@@ -33,6 +36,8 @@ def columns_with_gaps(prepared: Prepared, points: Ints) -> Work[list[str]]:
             yield Progress(STAGE, 1)
     found = []
     for _, count, name, values in sorted(splits, key=lambda split: -split[0])[:_MOST_TESTED]:
+        if 2 * len(np.unique(values)) < len(values):
+            values = values + (2 * Random(0).uniform(len(values)) - 1) * _BLUR * values.std()
         landscape = yield from as_part(estimate_landscape(Dataset(values[:, None])), STAGE, 1, 1)
         valleys = yield from find_valleys(landscape, (np.arange(len(values)) >= count).astype(np.int64))
         if valleys.parting_strength() > SURE_AFTER_SEARCH:

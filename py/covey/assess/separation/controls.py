@@ -14,6 +14,7 @@ from covey.algorithms.kmeans.fit import fit_kmeans
 from covey.arrays import Floats, Ints, distinct_rows
 from covey.assess.separation.valleys import find_valleys
 from covey.metrics.dataset import Dataset
+from covey.metrics.embedding import MOST_UNTIED, untied
 from covey.metrics.registry import METRICS
 from covey.neighbours.landscape import Landscape, estimate_landscape
 from covey.prepare.draft import Draft, gather
@@ -25,9 +26,12 @@ from covey.work import Work
 _STREAM = 705
 # A signed sum of this many rows is near enough to Gaussian, and has their correlations.
 _SUMMED_ROWS = 12
+# Fewer columns have so few orders that each is a heap of its own.
+_RANKED_COLUMNS = 6
 _NULL_KS = (2, 4, 8)
 # Two null tables differ in their strongest valley by about this much.
 _NULL_MARGIN = 1.5
+_STRONGEST = 1e9
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +42,7 @@ class Controls:
     """The strength that the null table's valleys call for."""
 
     def discounted(self, strength: float, unscaled_strength: float) -> float:
-        return max(min(strength, unscaled_strength), strength - self.allowance)
+        return max(min(strength, unscaled_strength), min(strength, _STRONGEST) - self.allowance)
 
 
 def controls_for(prepared: Prepared, points: Ints) -> Work[Controls | None]:
@@ -52,10 +56,17 @@ def controls_for(prepared: Prepared, points: Ints) -> Work[Controls | None]:
     if not metric.angular:
         return None
     values = without_blanks(values)
-    unscaled = values - values.cumsum(axis=1)[:, -1:] / values.shape[1] if metric.centred else values
+    # Centring mixes the columns, after which their rounding steps could no longer be found.
+    unscaled = (
+        (yield from untied(values, Random(0, _STREAM, 1))) if values.shape[1] <= MOST_UNTIED else values
+    )
+    if metric.centred:
+        unscaled = unscaled - unscaled.cumsum(axis=1)[:, -1:] / values.shape[1]
     null = _copula_sample(values, Random(0, _STREAM))
     null = null[np.ptp(null, axis=1) > 0 if metric.centred else null.any(axis=1)]
-    strongest = (yield from _strongest_valley(Dataset(null, metric))) if len(null) > 1 else np.inf
+    strongest = np.inf
+    if len(null) > 1 and not (metric.ranked and values.shape[1] < _RANKED_COLUMNS):
+        strongest = yield from _strongest_valley(Dataset(null, metric))
     allowance = max(0.0, strongest + _NULL_MARGIN)
     return Controls((yield from estimate_landscape(Dataset(np.ascontiguousarray(unscaled)))), allowance)
 

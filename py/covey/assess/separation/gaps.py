@@ -6,11 +6,13 @@ from typing import Literal
 import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
+from covey.assess.scores.agreement import cross_table
 from covey.assess.separation.line import line_places, line_strength
 from covey.assess.separation.sample import DensitySample, density_sample
 from covey.assess.separation.valleys import (
+    ENDORSED,
+    LEAST_PART,
     STAGE,
-    SURE,
     SURE_AFTER_SEARCH,
     Border,
     Valleys,
@@ -61,13 +63,13 @@ class Gaps:
 
 
 def find_gaps(
-    sample: DensitySample, labels: Ints, k: int, margin: float = SURE, charts: bool = False
+    sample: DensitySample, labels: Ints, k: int, margin: float = ENDORSED, charts: bool = False
 ) -> Work[Gaps]:
     """`labels` are the sample's. A gap must be stronger than `margin`."""
     landscape, sizes = sample.landscape, cluster_sizes(labels, k)
     tested = np.flatnonzero(sizes >= FEWEST_ROWS).astype(np.int64)
     # Like noise, the rows of a tiny cluster count with their neighbours, so that they bridge nothing.
-    labels = without_noise(landscape, renumbered(labels, tested))
+    labels = without_noise(landscape, renumbered(_without_strays(labels, sample.peaks), tested))
     borders, pairs = [], list[Gap]()
     for a, b, edges in landscape.borders(labels):
         first, second = labels == a, labels == b
@@ -86,6 +88,13 @@ def find_gaps(
     return Gaps(pairs, groups, np.flatnonzero(sizes < FEWEST_ROWS).tolist())
 
 
+def _without_strays(labels: Ints, peaks: Ints) -> Ints:
+    """A few of a cluster's rows on the far side of a gap become noise, or they would hide that gap."""
+    table = cross_table(labels + 1, peaks + 1)
+    few = (table < LEAST_PART * table.sum(axis=0)) & (table < LEAST_PART * table.sum(axis=1, keepdims=True))
+    return np.where(few[labels + 1, peaks + 1], NOISE, labels)
+
+
 def confirmed_peaks(sample: DensitySample) -> Work[Ints]:
     """The sample's density peaks, joined wherever the gap between them is in doubt."""
     count = cluster_count(sample.peaks)
@@ -102,7 +111,7 @@ def gaps_through(sample: DensitySample, labels: Ints, k: int, peaks: Ints) -> Wo
     found = np.full(k, -np.inf)
     levels = yield from inner_valleys(sample.landscape, labels, peaks)
     found[: len(levels)] = levels
-    if sample.controls and found.max() > SURE:
+    if sample.controls and found.max() > ENDORSED:
         unscaled = yield from inner_valleys(sample.controls.unscaled, labels, peaks)
         found[: len(levels)] = list(map(sample.controls.discounted, levels, unscaled))
     return found

@@ -11,6 +11,7 @@ from covey.assess.separation.valleys import STAGE
 from covey.metrics.dataset import Dataset
 from covey.neighbours.landscape import Landscape, estimate_landscape, sampled_rows, without_copies
 from covey.prepare.prepare import Prepared
+from covey.randomness import Random
 from covey.work import Work, as_part
 
 
@@ -40,7 +41,7 @@ def density_sample(prepared: Prepared, points: Ints | None = None, peaks: bool =
         notes.append("The gap test counts each repeated row once.")
     if len(points) == 1:  # A landscape takes two rows.
         points = points.repeat(2)
-    landscape = yield from as_part(estimate_landscape(_unfilled(prepared, points)), STAGE, 0, 0.3)
+    landscape = yield from as_part(estimate_landscape(_without_artefacts(prepared, points)), STAGE, 0, 0.3)
     groups = np.zeros(len(points), np.int64)
     if peaks:
         found = yield from as_part(find_peaks(landscape), STAGE, 0.3, 0.6)
@@ -50,11 +51,17 @@ def density_sample(prepared: Prepared, points: Ints | None = None, peaks: bool =
     )
 
 
-def _unfilled(prepared: Prepared, points: Ints) -> Dataset:
-    """With the blanks put back, since one median in all of them would pile up into a peak."""
-    data, rows = prepared.dataset.take(points), prepared.rows[points]
-    if prepared.recipe.blanks != "fill" or prepared.recipe.row_z or not prepared.filled[rows].any():
-        return data
-    columns = {column.name: column for column in prepared.table.columns}
-    blank = np.column_stack([f.numeric & columns[f.column].blank[rows] for f in prepared.features])
-    return replace(data, matrix=np.where(blank, np.nan, data.matrix))
+def _without_artefacts(prepared: Prepared, points: Ints) -> Dataset:
+    """One median in every blank would pile up into a peak, and one rank for many ties would leave a gap."""
+    data, rows, recipe = prepared.dataset.take(points), prepared.rows[points], prepared.recipe
+    numeric, matrix = np.array([feature.numeric for feature in prepared.features], bool), data.matrix
+    if recipe.scale == "rank":
+        order = Random(0).permutation(len(matrix) * matrix.shape[1]).reshape(matrix.shape)
+        ranks = np.argsort(np.lexsort((order, matrix), axis=0), axis=0) / len(matrix)
+        spans = np.fmax.reduce(matrix) - np.fmin.reduce(matrix)
+        matrix = np.where(numeric & ~np.isnan(matrix), ranks * spans, matrix)
+    if recipe.blanks == "fill" and not recipe.row_z and prepared.filled[rows].any():
+        columns = {column.name: column for column in prepared.table.columns}
+        blank = np.column_stack([columns[feature.column].blank[rows] for feature in prepared.features])
+        matrix = np.where(blank & numeric, np.nan, matrix)
+    return replace(data, matrix=matrix)

@@ -21,11 +21,13 @@ from covey.work import Progress, Work, as_part
 
 STAGE = "Looking for valleys"
 SURE = 0.3
-"""A valley counts from this strength, which allows for the clusters being the best of Auto's candidates."""
-SURE_AFTER_SEARCH = 1.0
+"""From this strength, the best of Auto's candidates likelier follows a valley than not."""
+ENDORSED = 0.8
+"""The verdict calls it a gap from this, which rows along a curve reach in fewer than 1 table in 20."""
+SURE_AFTER_SEARCH = 1.5
 """And from this where many were looked for: through each cluster, in each column, under other settings."""
 # A valley runs through a cluster only if it cuts off this share of it. Less is a few strays.
-_LEAST_PART = 0.05
+LEAST_PART = 0.05
 _TRIAL_SPLITS = (2, 3)
 
 
@@ -117,7 +119,7 @@ def without_noise(landscape: Landscape, labels: Ints) -> Ints:
 def _parting(landscape: Landscape, inside: Flags, parts: Ints) -> float:
     """The greatest strength at which the sizeable `parts` of the rows `inside` fall into several groups."""
     parts = renumbered(parts)
-    count = int(np.count_nonzero(cluster_sizes(parts) >= max(FEWEST_ROWS, _LEAST_PART * len(parts))))
+    count = int(np.count_nonzero(cluster_sizes(parts) >= max(FEWEST_ROWS, LEAST_PART * len(parts))))
     if count < 2:
         return -np.inf
     labels = np.full(len(landscape), count, np.int64)
