@@ -1,6 +1,7 @@
 """Markup, quotes, formula signs and very long text stay text, and a stranger's table sends nothing away."""
 
 import io
+import re
 import zipfile
 from urllib.parse import quote
 from xml.etree import ElementTree
@@ -81,7 +82,7 @@ def test_in_a_project_whose_choices_were_tampered_with(planted):
     with zipfile.ZipFile(tampered, "w") as archive:
         for name in saved.namelist():
             display = b'"display": {"figure": 7, "flipped": "abc", "axes": {"a": 1}, "strips": 3}'
-            archive.writestr(name, saved.read(name).replace(b'"display": {}', display))
+            archive.writestr(name, re.sub(rb'"display": \{[^}]*\}', display, saved.read(name)))
     assert b'"flipped"' in b"".join(map(zipfile.ZipFile(tampered).read, saved.namelist()))
     upload(planted, "tampered.covey", tampered.getvalue())
     expect(planted.locator("[data-view=dendrogram]")).to_be_visible()

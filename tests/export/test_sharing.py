@@ -12,6 +12,7 @@ from covey.cli.main import main
 from covey.engine.operations import sharing
 from covey.export.report import Views
 from covey.export.sharing.contact import looks_like_contact_details
+from covey.export.sharing.disclosure import disclosed_display
 from covey.work import finish
 from export.helpers import RECIPES, analysed, as_csv, data, distances, file, shoppers
 
@@ -181,3 +182,9 @@ def test_contact_details_are_told_from_other_names(heading, cell, is_contact):
         {heading: [cell.format(row) for row in range(1, 21)], "x": np.arange(20) % 7 / 3}
     )
     assert looks_like_contact_details(table.columns[0]) == is_contact
+
+
+def test_a_damaged_display_is_not_passed_on():
+    table = covey.read_table({"x": [1, 2, 8], "y": [3, 1, 2]})
+    whole = {"axes": ["x", "y"], "limits": [0, 2.5], "column_order": "file", "cells": False}
+    assert disclosed_display(table, whole | {"figure": 7, "flipped": "abc", "strips": 3, "other": 1}) == whole

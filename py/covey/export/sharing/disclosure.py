@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
+from covey.analysis.figures.display import Display
 from covey.analysis.figures.strips import default_strips
 from covey.analysis.result import Result
 from covey.export.sharing.contact import looks_like_contact_details
@@ -54,9 +55,10 @@ def optional_columns(result: Result) -> list[str]:
 
 
 def disclosed_display(table: Table, display: Mapping[str, Any]) -> dict[str, Any]:
-    """Without any mention of a column that the redacted `table` lacks."""
+    """Without any mention of a column that the redacted `table` lacks, or a choice that is damaged."""
     present = {*(column.name for column in table.columns), *table.column_annotations}
-    kept = dict(display)
+    kinds = get_type_hints(Display)
+    kept = {name: value for name, value in display.items() if name in kinds and _is_a(value, kinds[name])}
     if "strips" in kept:
         kept["strips"] = [name for name in kept["strips"] if name in present]
     for choice in ("colour", "classes"):
@@ -65,3 +67,11 @@ def disclosed_display(table: Table, display: Mapping[str, Any]) -> dict[str, Any
     if not present.issuperset(kept.get("axes", ())):
         del kept["axes"]
     return kept
+
+
+def _is_a(value: object, kind: Any) -> bool:
+    if get_origin(kind) is Literal:
+        return value in get_args(kind)
+    if get_origin(kind) is Sequence:
+        return isinstance(value, list | tuple) and all(_is_a(item, *get_args(kind)) for item in value)
+    return isinstance(value, int | float if kind is float else kind)
