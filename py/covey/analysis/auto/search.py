@@ -39,6 +39,8 @@ _EVENNESS = 0.6
 _CLEAR, _THE_SAME = 3, 0.99
 # Two candidates are alike from this adjusted Rand index, and as good if they score within this.
 _ALIKE, _AS_GOOD = 0.9, 0.2
+# A border this weak has put rows on the wrong side of a valley, however few.
+_CROSSED = -2
 # Leiden places the rows on a border less well than a simpler method, so it gives way to one this alike.
 _LIKE_LEIDEN = 0.8
 # Straight borders cut through the curved groups of a wide table. So Leiden wins with this share of the best
@@ -220,7 +222,12 @@ class Search:
             if not self._is_natural(leader):
                 return None
             least = _LIKE_LEIDEN if leader.model.algorithm.name == "graph" else _ALIKE
-            equals = {asked: trial for asked, trial in self.tried.items() if _are_alike(trial, leader, least)}
+            weakest = min(_CROSSED, *leader.links)
+            equals = {
+                asked: trial
+                for asked, trial in self.tried.items()
+                if _are_alike(trial, leader, least) and min(trial.links, default=0) >= weakest
+            }
             asked = min(equals, key=lambda each: (SIMPLEST_FIRST.index(each.name), -self.score(equals[each])))
             if equals[asked].is_final:
                 # The two have the same borders, so the leader's valleys are this one's too.
