@@ -116,6 +116,20 @@ def test_a_category_that_follows_real_groups_does_not_hide_them(random):
     assert judged(X, k=2).structure == "groups"
 
 
+def test_the_step_of_a_coarse_column_is_no_gap_though_others_shift_with_it(random):
+    children = random.integers(0, 2, 2000)
+    verdict = judged(
+        np.column_stack([children, random.normal(size=(2000, 8)) + 0.7 * children[:, None]]),
+        k=2,
+        kind="plain",
+    )
+    assert verdict.structure != "groups" and verdict.reason != "missed"
+
+
+def test_the_wines_are_not_called_one_cloud():
+    assert judged("wine", k=3).structure != "none"
+
+
 def test_a_column_whose_gap_the_others_drown_is_named(random):
     X = random.normal(size=(300, 60))
     X[::2, 6] += 6

@@ -54,7 +54,7 @@ def find_structure(prepared: Prepared, labels: Ints, sample: DensitySample) -> W
     if not 0 < k <= MOST_CLUSTERS:
         return Findings("untested", standings=["small"] * k)
     gaps = yield from find_gaps(sample, own, k, charts=True)
-    gaps = yield from with_rare_groups(prepared, labels, cluster_sizes(own, k), gaps)
+    gaps = yield from with_rare_groups(prepared, labels, sizes := cluster_sizes(own, k), gaps)
     peaks = yield from confirmed_peaks(sample)
     is_split = (yield from gaps_through(sample, own, k, peaks)) > SURE_AFTER_SEARCH
     standings = [_standing(cluster, gaps, bool(is_split[cluster])) for cluster in range(k)]
@@ -72,7 +72,11 @@ def find_structure(prepared: Prepared, labels: Ints, sample: DensitySample) -> W
         return because("column", columns[0])
     if category := repeated_category(prepared, sample.points, own):
         return because("category", category)
-    if len(sample) < max(_FEWEST_FOR_NONE, ENOUGH_ROWS * k):
+    unsure = {cluster for pair in gaps.pairs for cluster in (pair.first, pair.second)}
+    unsure -= {
+        cluster for pair in gaps.pairs if pair.finding == "none" for cluster in (pair.first, pair.second)
+    }
+    if len(sample) < max(_FEWEST_FOR_NONE, ENOUGH_ROWS * k) or sum(sizes[list(unsure)]) > len(sample) / 4:
         return because("few rows")
     return because("one cluster" if k == 1 else "cloud")
 

@@ -13,9 +13,8 @@ from covey.algorithms.mixture.fit import fit_mixture
 from covey.arrays import Ints
 from covey.assess.scores.agreement import agreement, cross_table, jaccard_matrix
 from covey.assess.separation.controls import Controls
-from covey.assess.separation.gaps import strength_in
 from covey.assess.separation.sample import density_sample
-from covey.assess.separation.valleys import strength, without_noise
+from covey.assess.separation.valleys import strength, strength_in, without_noise
 from covey.labels import cluster_count, cluster_sizes
 from covey.metrics.dataset import Dataset
 from covey.neighbours.landscape import NEIGHBOURS, Landscape

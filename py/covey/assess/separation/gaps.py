@@ -17,7 +17,6 @@ from covey.assess.separation.valleys import (
     Border,
     Valleys,
     inner_valleys,
-    strength,
     without_noise,
 )
 from covey.labels import NOISE, cluster_count, cluster_sizes, renumbered
@@ -28,6 +27,9 @@ from covey.work import Progress, Work, as_part
 
 ENOUGH_ROWS = 20
 """In a smaller cluster, finding no gap means little."""
+# The halves of an even spread lie 3.5 standard deviations apart, and two touching discs 4. Between groups
+# this far apart, a gap often fails to show in fewer rows than this.
+_APART, _TOO_FEW_TO_SHOW = 4, 200
 BINS = 24
 _CHARTED = 12
 # A cluster with fewer rows than this in the sample of a long table is tested among its own surroundings.
@@ -73,19 +75,25 @@ def find_gaps(
     borders, pairs = [], list[Gap]()
     for a, b, edges in landscape.borders(labels):
         first, second = labels == a, labels == b
-        level = strength(landscape, first, second, edges)
-        if sample.controls and level > margin:
-            level = sample.controls.discounted(level, strength_in(sample.controls.unscaled, first, second))
+        level = sample.strength(first, second, edges)
         borders.append(Border(a, b, level))
         ends = int(tested[a]), int(tested[b])
-        finding: Finding = (
-            "gap" if level > margin else "none" if sizes[[*ends]].min() >= ENOUGH_ROWS else "scant"
-        )
+        finding: Finding = "gap" if level > margin else "none"
+        if finding == "none" and (sizes[[*ends]].min() < ENOUGH_ROWS or _lie_apart(landscape, first, second)):
+            finding = "scant"
         counts = _counts(landscape, first, second, edges) if charts and len(pairs) < _CHARTED else None
         pairs.append(Gap(*ends, finding, float(level - margin) if np.isfinite(level) else None, counts))
         yield Progress(STAGE, 1)
     groups = [tested[group].tolist() for group in Valleys(len(tested), borders).groups(margin)]
     return Gaps(pairs, groups, np.flatnonzero(sizes < FEWEST_ROWS).tolist())
+
+
+def _lie_apart(landscape: Landscape, first: Flags, second: Flags) -> bool:
+    """Whether two smallish clusters are further apart than slices of one cloud, though no gap has shown."""
+    if np.count_nonzero(first | second) > _TOO_FEW_TO_SHOW:
+        return False
+    near, far = line_places(landscape, first, second)
+    return bool(far.mean() - near.mean() > _APART * (near.std() + far.std()) / 2)
 
 
 def _without_strays(labels: Ints, peaks: Ints) -> Ints:
@@ -109,11 +117,8 @@ def confirmed_peaks(sample: DensitySample) -> Work[Ints]:
 def gaps_through(sample: DensitySample, labels: Ints, k: int, peaks: Ints) -> Work[Floats]:
     """For each cluster, the strength of the gap that runs through it, or -inf."""
     found = np.full(k, -np.inf)
-    levels = yield from inner_valleys(sample.landscape, labels, peaks)
+    levels = yield from inner_valleys(sample.landscape, labels, peaks, sample.strength)
     found[: len(levels)] = levels
-    if sample.controls and found.max() > ENDORSED:
-        unscaled = yield from inner_valleys(sample.controls.unscaled, labels, peaks)
-        found[: len(levels)] = list(map(sample.controls.discounted, levels, unscaled))
     return found
 
 
@@ -138,14 +143,6 @@ def with_rare_groups(prepared: Prepared, labels: Ints, seen: Ints, gaps: Gaps) -
                 [c for c in gaps.small if c != cluster],
             )
     return gaps
-
-
-def strength_in(landscape: Landscape, first: Flags, second: Flags) -> float:
-    """For two sets of rows that need not be neighbours there."""
-    edges = np.flatnonzero(first[landscape.sources] & second[landscape.targets]).astype(np.int64)
-    if len(edges):
-        return strength(landscape, first, second, edges)
-    return line_strength(landscape, first, second, edges)
 
 
 def _counts(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> Ints:

@@ -5,14 +5,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from covey.algorithms.density.peaks import find_peaks, least_size, natural_groups
-from covey.arrays import Ints
+from covey.arrays import Flags, Ints
 from covey.assess.separation.controls import Controls, controls_for
-from covey.assess.separation.valleys import STAGE
+from covey.assess.separation.line import line_strength
+from covey.assess.separation.valleys import STAGE, strength, strength_in
 from covey.metrics.dataset import Dataset
 from covey.neighbours.landscape import Landscape, estimate_landscape, sampled_rows, without_copies
 from covey.prepare.prepare import Prepared
 from covey.randomness import Random
 from covey.work import Work, as_part
+
+# A column of up to this many values is coarse. It parts two sets of rows if its values overlap this little.
+_COARSE, _OVERLAP = 4, 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,10 +27,26 @@ class DensitySample:
     peaks: Ints
     """Each point's group, as the density alone has them."""
     controls: Controls | None
+    coarse: dict[int, Ints]
+    """The level codes of each axis that is a column of only a few values."""
     notes: list[str]
 
     def __len__(self) -> int:
         return len(self.points)
+
+    def strength(self, first: Flags, second: Flags, edges: Ints) -> float:
+        """That of the valley between two sets of points, less what the distance or a coarse column digs."""
+        landscape = self.landscape
+        level = strength(landscape, first, second, edges)
+        if level > 0 and self.controls:
+            level = self.controls.discounted(level, strength_in(self.controls.unscaled, first, second))
+        for axis, codes in self.coarse.items() if level > 0 else ():
+            shares = [np.bincount(codes[side], minlength=_COARSE) / side.sum() for side in (first, second)]
+            if np.minimum(*shares).sum() < _OVERLAP:
+                # The step from one value to the next parts the two, so the other columns must show the gap.
+                others = replace(landscape, points=np.delete(landscape.points, axis, axis=1))
+                return min(level, line_strength(others, first, second, edges[:0]))
+        return level
 
 
 def density_sample(prepared: Prepared, points: Ints | None = None, peaks: bool = True) -> Work[DensitySample]:
@@ -46,9 +66,17 @@ def density_sample(prepared: Prepared, points: Ints | None = None, peaks: bool =
     if peaks:
         found = yield from as_part(find_peaks(landscape), STAGE, 0.3, 0.6)
         groups = natural_groups(landscape, found, least_size(len(points)))
+    controls = yield from as_part(controls_for(prepared, points), STAGE, 0.6, 1)
     return DensitySample(
-        points, landscape, groups, (yield from as_part(controls_for(prepared, points), STAGE, 0.6, 1)), notes
+        points, landscape, groups, controls, _coarse_axes(prepared, points, landscape), notes
     )
+
+
+def _coarse_axes(prepared: Prepared, points: Ints, landscape: Landscape) -> dict[int, Ints]:
+    if not 1 < landscape.points.shape[1] == len(prepared.features) or prepared.recipe.distance.angular:
+        return {}
+    columns = (np.unique(values, return_inverse=True) for values in prepared.matrix[points].T)
+    return {axis: codes for axis, (levels, codes) in enumerate(columns) if len(levels) <= _COARSE}
 
 
 def _without_artefacts(prepared: Prepared, points: Ints) -> Dataset:

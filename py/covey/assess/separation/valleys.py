@@ -7,7 +7,9 @@ standard errors beyond what a search for the best border finds in structureless 
 real where its strength is above 0, however the labels were found, and nothing is clustered again.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -24,11 +26,14 @@ SURE = 0.3
 """From this strength, the best of Auto's candidates likelier follows a valley than not."""
 ENDORSED = 0.8
 """The verdict calls it a gap from this, which rows along a curve reach in fewer than 1 table in 20."""
-SURE_AFTER_SEARCH = 1.5
+SURE_AFTER_SEARCH = 1.0
 """And from this where many were looked for: through each cluster, in each column, under other settings."""
 # A valley runs through a cluster only if it cuts off this share of it. Less is a few strays.
 LEAST_PART = 0.05
 _TRIAL_SPLITS = (2, 3)
+
+Test = Callable[[Flags, Flags, Ints], float]
+"""Like `strength`, in a given landscape."""
 
 
 @dataclass(frozen=True)
@@ -76,19 +81,21 @@ def find_valleys(landscape: Landscape, labels: Ints) -> Work[Valleys]:
     return Valleys(cluster_count(labels), borders)
 
 
-def inner_valleys(landscape: Landscape, labels: Ints, peaks: Ints) -> Work[list[float]]:
+def inner_valleys(
+    landscape: Landscape, labels: Ints, peaks: Ints, test: Test | None = None
+) -> Work[list[float]]:
     """For each cluster, the strength of the valley that runs through it. Above 0, it holds several groups.
 
     Each is split as `peaks` splits it, which are the labels of `natural_groups`, and by k-means.
     """
-    peaks, found = without_noise(landscape, peaks), []
+    peaks, found, test = without_noise(landscape, peaks), [], test or partial(strength, landscape)
     for cluster in range(cluster_count(labels)):
         inside = labels == cluster
-        best, points = _parting(landscape, inside, peaks[inside]), landscape.points[inside]
+        best, points = _parting(landscape, inside, peaks[inside], test), landscape.points[inside]
         for k in _TRIAL_SPLITS:
             if best <= SURE_AFTER_SEARCH and len(points) >= k * FEWEST_ROWS and distinct_rows(points, k) == k:
                 fit = yield from as_part(fit_kmeans(points, k, effort="quick"), STAGE, 1, 1)
-                level = _parting(landscape, inside, fit.labels)
+                level = _parting(landscape, inside, fit.labels, test)
                 # Unlike two peaks, parts that no edge joins may yet meet through another cluster.
                 best = max(best, level if level < np.inf else best)
         found.append(best)
@@ -105,6 +112,14 @@ def strength(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> 
     )
 
 
+def strength_in(landscape: Landscape, first: Flags, second: Flags) -> float:
+    """For two sets of rows that need not be neighbours there."""
+    edges = np.flatnonzero(first[landscape.sources] & second[landscape.targets]).astype(np.int64)
+    if len(edges):
+        return strength(landscape, first, second, edges)
+    return line_strength(landscape, first, second, edges)
+
+
 def without_noise(landscape: Landscape, labels: Ints) -> Ints:
     """With each noise row in the cluster that the shortest edges lead to."""
     labels = labels.copy() if labels.max() > NOISE else np.zeros_like(labels)
@@ -116,7 +131,7 @@ def without_noise(landscape: Landscape, labels: Ints) -> Ints:
     return labels
 
 
-def _parting(landscape: Landscape, inside: Flags, parts: Ints) -> float:
+def _parting(landscape: Landscape, inside: Flags, parts: Ints, test: Test) -> float:
     """The greatest strength at which the sizeable `parts` of the rows `inside` fall into several groups."""
     parts = renumbered(parts)
     count = int(np.count_nonzero(cluster_sizes(parts) >= max(FEWEST_ROWS, LEAST_PART * len(parts))))
@@ -125,7 +140,7 @@ def _parting(landscape: Landscape, inside: Flags, parts: Ints) -> float:
     labels = np.full(len(landscape), count, np.int64)
     labels[inside] = np.minimum(parts, count)
     borders = [
-        Border(a, b, strength(landscape, labels == a, labels == b, edges))
+        Border(a, b, test(labels == a, labels == b, edges))
         for a, b, edges in landscape.borders(labels)
         if b < count
     ]
