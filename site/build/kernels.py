@@ -11,19 +11,25 @@ SOURCES = Path(__file__).resolve().parents[2] / "py" / "covey" / "kernels"
 # No fused multiply-add, so that every platform rounds alike.
 _FLAGS = ["-O3", "-g0", "-fPIC", "-ffreestanding", "-fvisibility=hidden", "-Wall", "-Werror"]
 _FLAGS += ["-ffp-contract=off", "-fno-math-errno", "-fno-stack-protector"]
-# Zig's default is the build machine's CPU, which a wheel's user may not have. These are NumPy's baselines.
-_BASELINES = {"x86_64": "x86_64_v2"}
+# Zig's default is the build machine's CPU, which a wheel's user may not have. Each library is for one level
+# of CPU, the first for NumPy's baseline, and kernels/loader.py picks among them.
+_LEVELS = {"x86_64": {"libloops": "x86_64_v2", "libloops.avx2": "x86_64_v3"}}
 _SYSTEMS = {"win32": ("windows-gnu", ".dll"), "darwin": ("macos.11.0", ".dylib")}
 
 
-def compile_for_host() -> Path:
-    """Compiles the loops into the package, unless they are fresh, and returns the library's path."""
+def compile_for_host() -> list[Path]:
+    """Compiles the loops into the package, unless they are fresh, and returns the libraries' paths."""
     machine = platform.machine().lower()
     machine = {"amd64": "x86_64", "arm64": "aarch64"}.get(machine, machine)
+    levels = _LEVELS.get(machine, {"libloops": "baseline"})
+    return [_compile_for_cpu(name, machine, cpu) for name, cpu in levels.items()]
+
+
+def _compile_for_cpu(name: str, machine: str, cpu: str) -> Path:
     system, suffix = _SYSTEMS.get(sys.platform, ("linux-none", ".so"))
-    library = SOURCES / f"libloops{suffix}"
+    library = SOURCES / f"{name}{suffix}"
     if _is_stale(library):
-        target = ["-target", f"{machine}-{system}", f"-mcpu={_BASELINES.get(machine, 'baseline')}"]
+        target = ["-target", f"{machine}-{system}", f"-mcpu={cpu}"]
         # With no C library, one Linux build suits every distribution. The others' loaders need theirs.
         link = ["-shared", "-nostdlib"] if suffix == ".so" else ["-shared"]
         with tempfile.TemporaryDirectory(dir=SOURCES) as scratch:
@@ -59,4 +65,4 @@ def _zig(*arguments: str | Path) -> None:
 
 
 if __name__ == "__main__":
-    print(compile_for_host())
+    print(*compile_for_host(), sep="\n")

@@ -46,7 +46,7 @@ def either_path(request, monkeypatch):
     """Sends a small table down each path that its method has, in the shortest steps."""
     few = 10**6 if request.param == "matrix" else 0
     monkeypatch.setattr(build, "_FEW_ROWS", few)
-    monkeypatch.setattr(build, "_FEW_ROWS_A_COLUMN", few)
+    monkeypatch.setattr(build, "_PAIR", 10**5)
     for module, step in [(matrix, "_STEP"), (centres, "_MERGE_CELLS"), (kd_tree, "_BUILD_CELLS")]:
         monkeypatch.setattr(module, step, 1000)
 

@@ -2,7 +2,7 @@
 #include "panels.h"
 
 // With those of panels.h, in the order of `Formula` in distances.py. From COSINE on, they are angles.
-enum { GOWER = CHEBYSHEV + 1, JACCARD, COSINE, PEARSON, SPEARMAN };
+enum { GOWER = CHEBYSHEV + 1, JACCARD, PACKED_JACCARD, COSINE, PEARSON, SPEARMAN };
 
 // Turns the m values, which are ranks among d, into ranks among themselves. Ties share their mean rank.
 static void rank_again(double *values, Size m, double *below, Size d) {
@@ -33,38 +33,58 @@ static double angle(const double *a, const double *b, Size stride, Size d, Size 
   return __builtin_fabs(1 - xy / __builtin_sqrt(xx * yy));
 }
 
-// Any formula, with or without blanks. Gower's numbers come scaled to 0-1 and its categories as codes.
-static double apart(const double *a, const double *b, Size stride, const double *weights, double *scratch,
-                    Size d, Size formula) {
-  if (formula >= COSINE) return angle(a, b, stride, d, formula, scratch);
-  double sum = 0, shared = 0, either = 0;
-  for (Size c = 0; c < d; c++) {
-    double other = b[c * stride], step = __builtin_fabs(a[c] - other);
-    if (step != step) continue;
-    shared += weights[c];
-    if (formula == GOWER) sum += weights[c] * (step < 1 ? step : 1);
-    else if (formula == JACCARD) sum += weights[c] * step, either += weights[c] * (step + a[c] * other);
-    else if (formula == CHEBYSHEV) sum = sum < step ? step : sum;
-    else sum += formula == MANHATTAN ? step : step * step;
+// Any formula but the angles, with or without blanks, to `count` vectors of a panel, or with no `count` to one
+// plain row. Gower's numbers come scaled to 0-1 and its categories as codes.
+INLINE void apart(const double *row, const double *others, int count, const double *weights, Size d, Size formula,
+                  Vector *out) {
+  Vector sum[2] = {0}, shared[2] = {0}, either[2] = {0}, none = {0};
+  for (Size c = 0; c < d; c++)
+    for (int v = 0; v < (count ? count : 1); v++) {
+      Vector other = count ? ((const Vector *)others)[c * VECTORS + v] : splat(others[c]);
+      Vector step = __builtin_elementwise_abs(row[c] - other);
+      Masks filled = step == step;
+      step = choose(filled, step, none), shared[v] += choose(filled, splat(weights[c]), none);
+      if (formula == GOWER) sum[v] += weights[c] * lesser(step, splat(1));
+      else if (formula == CHEBYSHEV) sum[v] = greater(sum[v], step);
+      else if (formula != JACCARD) sum[v] += formula == MANHATTAN ? step : step * step;
+      else sum[v] += weights[c] * step, either[v] += weights[c] * choose(filled, step + row[c] * other, none);
+    }
+  for (int v = 0; v < (count ? count : 1); v++) {
+    if (formula == GOWER) sum[v] /= shared[v];
+    else if (formula == JACCARD) sum[v] = choose(either[v] != none, sum[v] / either[v], none);
+    else if (formula != CHEBYSHEV) sum[v] *= (double)d / shared[v];
+    if (formula == EUCLIDEAN) sum[v] = __builtin_elementwise_sqrt(sum[v]);
+    out[v] = choose(shared[v] == none, splat(__builtin_nan("")), sum[v]);
   }
-  if (shared == 0) return __builtin_nan("");
-  if (formula == GOWER) return sum / shared;
-  if (formula == JACCARD) return either ? sum / either : 0;
-  if (formula != CHEBYSHEV) sum *= d / shared;
-  return formula == EUCLIDEAN ? __builtin_sqrt(sum) : sum;
+}
+
+// Jaccard's distance where each column holds the bits of 64 traits, with no blanks or weights.
+static void count_traits(const double *row, const double *panel, Size d, double *out) {
+  typedef uint64_t Bits __attribute__((may_alias));
+  int32_t differing[LANES] = {0}, either[LANES] = {0};
+  for (Size c = 0; c < d; c++)
+    for (int lane = 0; lane < LANES; lane++) {
+      Bits a = ((const Bits *)row)[c], b = ((const Bits *)panel)[c * LANES + lane];
+      differing[lane] += __builtin_popcountll(a ^ b), either[lane] += __builtin_popcountll(a | b);
+    }
+  for (int lane = 0; lane < LANES; lane++) out[lane] = differing[lane] / (double)(either[lane] + !either[lane]);
 }
 
 void measure_panel(const double *row, const double *panel, const double *weights, double *scratch, Size d,
                    Size formula, Size blanks, double *out) {
-  if (blanks || formula > CHEBYSHEV)
-    for (int lane = 0; lane < LANES; lane++)
-      out[lane] = apart(row, panel + lane, LANES, weights, scratch, d, formula);
-  else if (formula == MANHATTAN) sweep(row, panel, d, MANHATTAN, (Pair *)out);
-  else if (formula == CHEBYSHEV) sweep(row, panel, d, CHEBYSHEV, (Pair *)out);
+  Vector *found = (Vector *)out;
+  if (formula >= COSINE)
+    for (int lane = 0; lane < LANES; lane++) out[lane] = angle(row, panel + lane, LANES, d, formula, scratch);
+  else if (formula == PACKED_JACCARD) count_traits(row, panel, d, out);
+  else if (blanks || formula > CHEBYSHEV) {
+#pragma unroll
+    for (Size each = SQUARES; each <= JACCARD; each++)  // One copy of the loop a formula keeps it free of branches.
+      for (int v = 0; each == formula && v < VECTORS; v += 2) apart(row, panel + v * WIDTH, 2, weights, d, each, found + v);
+  } else if (formula == MANHATTAN) sweep(row, panel, d, MANHATTAN, found);
+  else if (formula == CHEBYSHEV) sweep(row, panel, d, CHEBYSHEV, found);
   else {
-    sweep(row, panel, d, SQUARES, (Pair *)out);
-    if (formula == EUCLIDEAN)
-      for (int p = 0; p < PAIRS; p++) ((Pair *)out)[p] = __builtin_elementwise_sqrt(((Pair *)out)[p]);
+    sweep(row, panel, d, SQUARES, found);
+    for (int v = 0; formula == EUCLIDEAN && v < VECTORS; v++) found[v] = __builtin_elementwise_sqrt(found[v]);
   }
 }
 
@@ -101,8 +121,12 @@ EXPORT void measure_across(const double *rows, const double *weights, double *sc
 
 EXPORT void measure_pairs(const double *rows, const double *weights, double *scratch, const int64_t *pairs,
                           double *out, Size n, Size d, Size room, Size m, Size formula) {
-  for (Size i = 0; i < m; i++)
-    out[i] = apart(rows + pairs[2 * i] * d, rows + pairs[2 * i + 1] * d, 1, weights, scratch, d, formula);
+  for (Size i = 0; i < m; i++) {
+    const double *a = rows + pairs[2 * i] * d, *b = rows + pairs[2 * i + 1] * d;
+    Vector found;
+    if (formula >= COSINE) out[i] = angle(a, b, 1, d, formula, scratch);
+    else apart(a, b, 0, weights, d, formula, &found), out[i] = found[0];
+  }
 }
 
 // Slots up to `last` hold rows outside a spanning tree: `links` has each one's number and its nearest row

@@ -25,10 +25,16 @@ _ARRAY = re.compile(r"(out )?(\w+) (\w+)\[(.+)\]")
 _SCALAR = re.compile(r"(size|real) (\w+)(?: (<=?) (\w+))?")
 
 
+def _has_avx2() -> bool:
+    """As NumPy found it, so that NPY_DISABLE_CPU_FEATURES holds here too."""
+    extensions = np.show_config(mode="dicts").get("SIMD Extensions", {})
+    return bool({"AVX2", "X86_V3"} & {*extensions.get("baseline", ()), *extensions.get("found", ())})
+
+
 @cache
 def _library() -> ctypes.CDLL:
     suffix = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
-    path = Path(__file__).with_name("libloops" + suffix)
+    path = Path(__file__).with_name(("libloops.avx2" if _has_avx2() else "libloops") + suffix)
     if not path.exists():
         raise CoveyError("Covey's inner loops are not compiled yet. Run: python site/build/kernels.py")
     return ctypes.CDLL(str(path))

@@ -17,8 +17,25 @@ typedef ptrdiff_t Size;
 typedef double Pair __attribute__((vector_size(16), aligned(8), may_alias));
 typedef int64_t Mask __attribute__((vector_size(16), aligned(8), may_alias));
 
+// The widest vector of this build. Its lanes are different rows, so its width changes no result.
+#ifdef __AVX2__
+#define WIDTH 4
+#else
+#define WIDTH 2
+#endif
+typedef double Vector __attribute__((vector_size(8 * WIDTH), aligned(8), may_alias));
+typedef int64_t Masks __attribute__((vector_size(8 * WIDTH), aligned(8), may_alias));
+
 INLINE Pair both(double value) { return (Pair){value, value}; }
-INLINE Pair choose(Mask mask, Pair yes, Pair no) { return (Pair)((mask & (Mask)yes) | (~mask & (Mask)no)); }
-INLINE Pair lesser(Pair a, Pair b) { return choose(b < a, b, a); }
-INLINE Pair greater(Pair a, Pair b) { return choose(a < b, b, a); }
-INLINE int any(Mask mask) { return __builtin_reduce_or(mask) != 0; }
+INLINE Vector splat(double value) { return value - (Vector){0}; }
+
+#define OVERLOADED INLINE __attribute__((overloadable))
+#define SELECTIONS(V, M)                                                                         \
+  OVERLOADED V choose(M mask, V yes, V no) { return (V)((mask & (M)yes) | (~mask & (M)no)); } \
+  OVERLOADED V lesser(V a, V b) { return choose((M)(b < a), b, a); }                           \
+  OVERLOADED V greater(V a, V b) { return choose((M)(a < b), b, a); }                          \
+  OVERLOADED int any(M mask) { return __builtin_reduce_or(mask) != 0; }
+SELECTIONS(Pair, Mask)
+#if WIDTH > 2
+SELECTIONS(Vector, Masks)
+#endif

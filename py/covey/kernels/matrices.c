@@ -24,12 +24,20 @@ INLINE double joined(Size method, double to_a, double to_b, double between, doub
 #define AT(i, j) (*((i) < (j) ? ROW(i, count) + (j) : ROW(j, count) + (i)))
 #define OFFER(i, j, gap) \
   if (gap <= gaps[i] && (gap < gaps[i] || (i ^ j) < (i ^ neighbours[i]))) gaps[i] = gap, neighbours[i] = j
+// A walk down a column misses the cache at every row, so it asks for memory this many rows ahead.
+enum { AHEAD = 24 };
 
 EXPORT void scan_row(const double *matrix, int32_t *neighbours, double *gaps, Size pair_count, Size n, Size count,
                      Size i) {
-  gaps[i] = INFINITY;
-  for (Size j = 0; j < i; j++) OFFER(i, j, ROW(j, count)[i]);
-  for (Size j = i + 1; j < count; j++) OFFER(i, j, ROW(i, count)[j]);
+  double least = INFINITY;
+  Size nearest = neighbours[i];
+  for (Size j = 0; j < count; j++) {
+    if (j + AHEAD < i) __builtin_prefetch(ROW(j + AHEAD, count) + i);
+    if (j == i) continue;
+    double gap = AT(i, j);
+    if (__builtin_expect(gap <= least, 0) && (gap < least || (i ^ j) < (i ^ nearest))) least = gap, nearest = j;
+  }
+  gaps[i] = least, neighbours[i] = nearest;
 }
 
 // Turns squared distances into Ward's. A cluster's lightness is half the inverse of its size.
@@ -38,17 +46,25 @@ EXPORT void weigh_pairs(double *matrix, const double *lightness, Size pair_count
     for (Size j = i + 1; j < n; j++) ROW(i, n)[j] /= lightness[i] + lightness[j];
 }
 
-// Merges b into a, where it stands.
+INLINE void join_cells(double *to_a, double *to_b, Size method, double between, double a, double b, double k) {
+  *to_a = joined(method, *to_a, *to_b, between, a, b, k), *to_b = __builtin_nan("");
+}
+
+// Merges b into an earlier cluster a, where it stands.
 EXPORT void update_row(double *matrix, double *sizes, Size pair_count, Size n, Size method, Size count, Size a,
                        Size b) {
-  double between = AT(a, b);
-  AT(a, b) = __builtin_nan("");
-  for (Size k = 0; k < count; k++) {
-    if (k == a || k == b) continue;
-    AT(a, k) = joined(method, AT(a, k), AT(b, k), between, sizes[a], sizes[b], sizes[k]);
-    AT(b, k) = __builtin_nan("");
+  double between = ROW(a, count)[b], *row = ROW(a, count), size = sizes[a], other = sizes[b];
+#pragma unroll
+  for (Size each = SINGLE; each <= MEDIAN; each++) {  // One copy of the loops a method keeps them free of branches.
+    if (each != method) continue;
+    for (Size k = 0; k < b; k++) {
+      if (k + AHEAD < a) __builtin_prefetch(ROW(k + AHEAD, count) + a);
+      if (k + AHEAD < b) __builtin_prefetch(ROW(k + AHEAD, count) + b);
+      if (k != a) join_cells(&AT(a, k), ROW(k, count) + b, each, between, size, other, sizes[k]);
+    }
+    for (Size k = b + 1; k < count; k++) join_cells(row + k, ROW(b, count) + k, each, between, size, other, sizes[k]);
   }
-  sizes[a] += sizes[b];
+  row[b] = __builtin_nan(""), sizes[a] += other;
 }
 
 // Brings the row of cluster a up to date with the merges from m on, which are those of a and of later clusters.
@@ -58,7 +74,10 @@ INLINE void merge_along(double *matrix, const double *sizes, const int32_t *pair
   if (m < merges && pairs[2 * m] == a) {
     Size b = pairs[2 * m + 1];
     double between = heights[m++], other = sizes[b];
-    for (Size k = a + 1; k < b; k++) row[k] = joined(method, row[k], ROW(k, count)[b], between, size, other, sizes[k]);
+    for (Size k = a + 1; k < b; k++) {
+      if (k + AHEAD < b) __builtin_prefetch(ROW(k + AHEAD, count) + b);
+      row[k] = joined(method, row[k], ROW(k, count)[b], between, size, other, sizes[k]);
+    }
     for (Size k = b + 1; k < count; k++) row[k] = joined(method, row[k], ROW(b, count)[k], between, size, other, sizes[k]);
     size += other;
   }

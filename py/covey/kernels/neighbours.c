@@ -95,10 +95,16 @@ EXPORT void merge_centres(double *rows, const int32_t *order, double *panels, do
   }
 }
 
-INLINE Pair gaps_from(Pair squares, const double *extras, Pair lightness, Pair spread, int goal) {
+INLINE Vector gaps_from(Vector squares, const double *extras, Vector lightness, Vector spread, int goal) {
   if (goal == LISTS) return squares + spread;
-  if (goal == REACH) return greater(squares, greater(both(extras[SPREAD]), spread));
-  return squares / (both(extras[LIGHTNESS]) + lightness) + (both(extras[SPREAD]) + spread);
+  if (goal == REACH) return greater(squares, greater(splat(extras[SPREAD]), spread));
+  return squares / (extras[LIGHTNESS] + lightness) + (extras[SPREAD] + spread);
+}
+
+INLINE Vector widened(Pair pair) {
+  Vector wide;
+  for (int lane = 0; lane < WIDTH; lane++) wide[lane] = pair[lane % 2];
+  return wide;
 }
 
 // The least distance that `row` can have to anything in each child of a node; NaN or infinite if it is empty.
@@ -109,9 +115,9 @@ INLINE Pair least_gaps(const double *row, const Pair *box, Size d, int goal) {
     squares += step * step;
   }
   row += d, box += 2 * d;
-  Pair gaps = gaps_from(squares, row, box[2 * LIGHTNESS + 1], box[2 * SPREAD], goal);
+  Vector gaps = gaps_from(widened(squares), row, widened(box[2 * LIGHTNESS + 1]), widened(box[2 * SPREAD]), goal);
   Mask own = (box[2 * GROUP] == both(row[GROUP])) & (box[2 * GROUP + 1] == both(row[GROUP]));
-  return choose(own, both(INFINITY), gaps);
+  return choose(own, both(INFINITY), (Pair){gaps[0], gaps[1]});
 }
 
 // For the group of each query from `first` on: its gap to the nearest other group, that neighbouring row, and
@@ -155,15 +161,15 @@ INLINE Size traverse(const double *rows, const int32_t *order, const double *pan
           continue;
         }
         const double *panel = panels + (node - leaves) * width * LANES;
-        const Pair *extras = (const Pair *)(panel + d * LANES);
-        Pair found[PAIRS], nearest = both(INFINITY);
+        const Vector *extras = (const Vector *)(panel + d * LANES);
+        Vector found[VECTORS], nearest = splat(INFINITY);
         sweep(row, panel, d, SQUARES, found);
-        for (int p = 0; p < PAIRS; p++) {
-          Pair gap = gaps_from(found[p], row + d, extras[LIGHTNESS * PAIRS + p], extras[SPREAD * PAIRS + p], goal);
-          found[p] = choose(extras[GROUP * PAIRS + p] == both(group), both(INFINITY), gap);
-          nearest = lesser(nearest, found[p]);
+        for (int v = 0; v < VECTORS; v++) {
+          Vector gap = gaps_from(found[v], row + d, extras[LIGHTNESS * VECTORS + v], extras[SPREAD * VECTORS + v], goal);
+          found[v] = choose(extras[GROUP * VECTORS + v] == splat(group), splat(INFINITY), gap);
+          nearest = lesser(nearest, found[v]);
         }
-        if (!any(nearest <= both(gaps[group]))) continue;
+        if (!any(nearest <= splat(gaps[group]))) continue;
         if (goal == LISTS) {
           for (int lane = 0; lane < LANES; lane++) {
             double gap = ((double *)found)[lane];
@@ -175,7 +181,8 @@ INLINE Size traverse(const double *rows, const int32_t *order, const double *pan
           if (farthest < gaps[group]) gaps[group] = farthest ? farthest : -1;
           continue;
         }
-        double gap = nearest[1] < nearest[0] ? nearest[1] : nearest[0];
+        double gap = nearest[0];
+        for (int lane = 1; lane < WIDTH; lane++) gap = nearest[lane] < gap ? nearest[lane] : gap;
         for (int lane = 0; lane < LANES; lane++) {
           if (((double *)found)[lane] != gap) continue;
           Size other = panel[(d + GROUP) * LANES + lane];

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from covey.arrays import Floats
-from covey.kernels.distances import LANES
+from covey.kernels.distances import LANES, empty_panels
 from covey.kernels.loader import Kernel
 from covey.kernels.nearest import LISTS
 
@@ -59,7 +59,7 @@ def with_extras(coordinates: Floats) -> Floats:
 
 def empty_tree(count: int, width: int) -> tuple[Floats, Floats]:
     """The panels and boxes for `count` rows."""
-    panels = np.zeros((-(-count // LANES), width, LANES))
+    panels = empty_panels(-(-count // LANES), width)
     panels[-1, SPREAD] = np.inf
     boxes = np.empty((max(2, 1 << (len(panels) - 1).bit_length()), width, 4))
     boxes[...] = np.inf, np.inf, -np.inf, -np.inf

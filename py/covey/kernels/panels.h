@@ -1,21 +1,21 @@
 // A panel holds LANES rows column by column, so that one row is measured against all of them at once.
 #include "loops.h"
 
-enum { LANES = 16, PAIRS = LANES / 2 };
+enum { LANES = 16, PAIRS = LANES / 2, VECTORS = LANES / WIDTH };
 enum { SQUARES, EUCLIDEAN, MANHATTAN, CHEBYSHEV };
 
 // `formula` is SQUARES, MANHATTAN or CHEBYSHEV, and a constant, so that the loop has no branches.
-INLINE void sweep(const double *row, const double *panel, Size d, int formula, Pair *out) {
-  Pair sums[PAIRS] = {0};
+INLINE void sweep(const double *row, const double *panel, Size d, int formula, Vector *out) {
+  Vector sums[VECTORS] = {0};
   for (Size c = 0; c < d; c++)
 #pragma unroll
-    for (int p = 0; p < PAIRS; p++) {
-      Pair step = both(row[c]) - ((const Pair *)panel)[c * PAIRS + p];
-      if (formula == SQUARES) sums[p] += step * step;
-      else if (formula == MANHATTAN) sums[p] += __builtin_elementwise_abs(step);
-      else sums[p] = greater(sums[p], __builtin_elementwise_abs(step));
+    for (int v = 0; v < VECTORS; v++) {
+      Vector step = row[c] - ((const Vector *)panel)[c * VECTORS + v];
+      if (formula == SQUARES) sums[v] += step * step;
+      else if (formula == MANHATTAN) sums[v] += __builtin_elementwise_abs(step);
+      else sums[v] = greater(sums[v], __builtin_elementwise_abs(step));
     }
-  for (int p = 0; p < PAIRS; p++) out[p] = sums[p];
+  for (int v = 0; v < VECTORS; v++) out[v] = sums[v];
 }
 
 // From `row` to each row of the panel, by any formula of distances.c.

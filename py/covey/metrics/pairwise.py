@@ -8,6 +8,7 @@ from covey import limits
 from covey.arrays import Floats, as_matrix
 from covey.errors import CoveyError
 from covey.kernels.distances import Points
+from covey.kernels.threads import in_steps
 from covey.metrics.points import MEASURING, RowNamer, by_position, points_for
 from covey.metrics.precomputed import as_given, condense
 from covey.metrics.registry import metric_named
@@ -15,6 +16,8 @@ from covey.work import Progress, Work, finish
 
 # Any machine holds a matrix this small, and asking for the limit would slow many small trees.
 _ALWAYS_FITS = 2_000
+# More rows than this are written to too many places at once for the cache.
+_MOST_ROWS_A_STEP = 64
 _returned: WeakValueDictionary[int, Floats] = WeakValueDictionary()
 
 
@@ -81,11 +84,12 @@ def condensed(
 
 def measure_all(points: Points) -> Work[Floats]:
     count = len(points.rows)
+    points = points.packed()
     matrix, fill = points.filler()
-    step = min(64, max(1, points.cells_a_step // points.rows.size))
-    for first in range(0, count, step):
-        yield Progress(MEASURING, 1 - (1 - first / count) ** 2)
-        fill(first, min(first + step, count))
+    step = min(_MOST_ROWS_A_STEP, max(1, points.cells_a_step // points.rows.size))
+    yield Progress(MEASURING, 0)
+    for done in in_steps(fill, count, step):
+        yield Progress(MEASURING, 1 - (1 - done / count) ** 2)
     return matrix
 
 

@@ -1,6 +1,7 @@
 """Each row's k nearest other rows: by k-d tree, by brute force, or approximately by NN-descent."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +12,7 @@ from covey.errors import CoveyError
 from covey.kernels import nearest as loops
 from covey.kernels.distances import LANES, Formula, Points
 from covey.kernels.neighbours import Indices, search_lists, with_extras
+from covey.kernels.threads import in_steps, in_stints
 from covey.metrics.dataset import Dataset, square
 from covey.metrics.points import RowNamer, by_position, points_for
 from covey.metrics.precomputed import as_given, condense
@@ -131,24 +133,28 @@ def _search_tree(X: Floats, k: int, affordable: float) -> Work[tuple[Indices, Fl
         yield Progress(FINDING, 0)
     lists = _empty_lists(count, k)
     search = search_lists.bind(*tree.arrays, *lists, np.empty(count))
-    first = measured = 0
-    while first < count:
+    may_give_up = count > affordable
+    # Where it gives up must not depend on the number of threads.
+    stints = in_stints(partial(search, tree.visits_a_step), count, shared=not may_give_up)
+    for stint, done in enumerate(stints, 1):
+        yield Progress(FINDING, done / count)
         # Half the visits are to panels. The head start keeps a few hard rows from deciding.
-        if count > affordable and measured > affordable * (first + count / 50):
+        measured = stint * (tree.visits_a_step * LANES // 2)
+        if may_give_up and done < count and measured > affordable * (done + count / 50):
             return None
-        first = search(tree.visits_a_step, first, count)
-        measured += tree.visits_a_step * LANES // 2
-        yield Progress(FINDING, first / count)
     return lists
 
 
 def _scan(points: Points, k: int, queries: Indices) -> Work[tuple[Indices, Floats]]:
-    lists = _empty_lists(len(points.rows), k)
-    scan = loops.scan.bind(*points.arrays(), points.panels(), queries, *lists)
-    step = min(LANES, max(1, points.cells_a_step // points.rows.size))
-    for first in range(0, len(queries), step):
-        scan(points.formula, points.has_blanks, first, min(first + step, len(queries)))
-        yield Progress(FINDING, first / len(queries))
+    points = points.packed()
+    lists, panels = _empty_lists(len(points.rows), k), points.panels()
+
+    def scan(first: int, stop: int) -> None:
+        loops.scan(*points.arrays(), panels, queries, *lists, points.formula, points.has_blanks, first, stop)
+
+    step = min(4 * LANES, max(1, points.cells_a_step // points.rows.size))
+    for done in in_steps(scan, len(queries), step):
+        yield Progress(FINDING, done / len(queries))
     return lists
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from covey import limits
 from covey.algorithms.hierarchy.centres import CentreClusters
 from covey.algorithms.hierarchy.clusters import Clusters
 from covey.algorithms.hierarchy.duplicates import find_copies
@@ -16,7 +17,7 @@ from covey.algorithms.hierarchy.merges import BUILDING, Merges, as_linkage
 from covey.algorithms.hierarchy.reciprocal import merge_reciprocal
 from covey.arrays import Floats, as_floats, as_matrix
 from covey.errors import CoveyError
-from covey.kernels.distances import Formula, Points
+from covey.kernels.distances import LANES, Formula, Points
 from covey.metrics.condensed import pair_at, rows_of
 from covey.metrics.pairwise import came_from_distances, check_matrix_fits, matrix_fits, measure_all
 from covey.metrics.points import RowNamer, by_position, no_distance, points_for
@@ -26,10 +27,13 @@ from covey.neighbours.nearest import row_count, space_for
 from covey.neighbours.spanning import spanning_tree
 from covey.work import Progress, Work, as_part, finish
 
-# A k-d tree does not pay below this many rows, or this many rows a column. A matrix is then no
-# larger than a few copies of the table.
+# A k-d tree does not pay below this many rows.
 _FEW_ROWS = 400
-_FEW_ROWS_A_COLUMN = 8
+# Costs, counted in columns of one distance: of keeping and merging a pair in a matrix, and of a row's
+# visit to a node of the k-d tree beyond its columns. A tree takes about this many searches a row.
+_PAIR = 80
+_VISIT = 10
+_SEARCHES = 4
 _BLOCK = 4_000_000
 
 
@@ -163,14 +167,26 @@ def _from_points(points: Points, method: Linkage, name_row: RowNamer, sizes: Flo
 
 def _from_distinct(points: Points, sizes: Floats, method: Linkage) -> Work[Merges]:
     """Each row stands for `sizes` copies."""
-    count, columns = points.rows.shape
-    has_centres = points.formula == Formula.SQUARES and method.name != "complete"
     if method.name == "single":
         return Merges(*(yield from spanning_tree(points)))
-    small = count <= max(_FEW_ROWS, _FEW_ROWS_A_COLUMN * columns) and matrix_fits(count)
-    if has_centres and not small:
-        return (yield from _merge_all(CentreClusters(points.rows, sizes, method), method))
+    has_centres = points.formula == Formula.SQUARES and method.name != "complete"
+    if has_centres and (centres := (yield from _centres_if_quicker(points.rows, sizes, method))):
+        return (yield from _merge_all(centres, method))
     return (yield from _from_matrix(measure_all(points), method, sizes=sizes))
+
+
+def _centres_if_quicker(rows: Floats, sizes: Floats, method: Linkage) -> Work[CentreClusters | None]:
+    """Clusters in a k-d tree, unless a probe shows that it prunes too little to beat a matrix."""
+    count, columns = rows.shape
+    # The two round differently, so every machine goes by the tab's limit.
+    if count > limits.TAB.matrix_rows or not matrix_fits(count):
+        return CentreClusters(rows, sizes, method)
+    visits = count / 2 * (columns + _PAIR) / (_SEARCHES * LANES * (columns + _VISIT))
+    # Even a search that prunes all it can goes from the root to a leaf, and looks to each side.
+    if count <= _FEW_ROWS or visits < 2 * count.bit_length():
+        return None
+    centres = CentreClusters(rows, sizes, method)
+    return centres if (yield from centres.searches_within(visits)) else None
 
 
 def _from_matrix(

@@ -14,6 +14,7 @@ from covey.algorithms.hierarchy.linkages import Linkage
 from covey.algorithms.hierarchy.merges import BUILDING
 from covey.arrays import Floats
 from covey.kernels.neighbours import LIGHTNESS, Indices, merge_centres, search, with_extras
+from covey.kernels.threads import in_stints
 from covey.neighbours.kd_tree import KdTree
 from covey.work import Progress, Work
 
@@ -24,6 +25,8 @@ _MERGE_CELLS = 100_000
 _LONE_MERGE = 12
 _ROUND = 24
 _ROWS_A_SEARCH = 200
+# Rows are searched 16 at a time, so this many tell the cost to about an eighth.
+_PROBES = 128
 
 
 class CentreClusters(Clusters):
@@ -45,6 +48,13 @@ class CentreClusters(Clusters):
         yield from self.tidy()
         yield from self._search(self._order)
 
+    def searches_within(self, visits: float) -> Work[bool]:
+        """Whether a row's search visits at most so many of the tree's nodes, on a sample of the rows."""
+        yield from self.tidy()
+        sample = self._order[:: max(1, self.count // _PROBES)]
+        self._queries[: len(sample)] = sample
+        return bool(self._find_within(int(visits * len(sample)), 0, len(sample)) == len(sample))
+
     def search_one(self, cluster: int) -> None:
         self._queries[0] = cluster
         self._find(0, 1)
@@ -64,6 +74,7 @@ class CentreClusters(Clusters):
             yield self.progress()
         sources = np.empty(self.count, dtype=np.int32)
         find = search.bind(*tree.arrays, self._queries, self.neighbours, sources, self.gaps)
+        self._find_within = partial(find, True)
         self._find = partial(find, True, tree.visits_a_step)
         self._join = partial(merge_centres.bind(*tree.arrays, self._pairs, self._sizes), *self._rules)
 
@@ -86,10 +97,8 @@ class CentreClusters(Clusters):
 
     def _search(self, clusters: Indices) -> Work[None]:
         self._queries[: len(clusters)] = clusters
-        first = 0
-        while first < len(clusters):
-            first = self._find(first, len(clusters))
-            yield Progress(BUILDING, first / len(clusters))
+        for done in in_stints(self._find, len(clusters)):
+            yield Progress(BUILDING, done / len(clusters))
 
 
 def _shift_near_zero(rows: Floats) -> None:
@@ -97,7 +106,5 @@ def _shift_near_zero(rows: Floats) -> None:
 
     Only columns that lie within a factor of two are shifted, since that subtraction is exact.
     """
-    for column in rows.T:
-        low, high = column.min(), column.max()
-        if high <= 2 * low or low >= 2 * high:
-            column -= low
+    low, high = rows.min(axis=0), rows.max(axis=0)
+    rows -= np.where((high <= 2 * low) | (low >= 2 * high), low, 0)

@@ -1,6 +1,6 @@
 """The entry point of k-means: checks the request and settles the answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
@@ -12,11 +12,12 @@ from covey.algorithms.kmeans.budget import Meter, pass_cost
 from covey.algorithms.kmeans.partition import Partition
 from covey.algorithms.kmeans.plan import best_found, best_start
 from covey.algorithms.kmeans.search import Solution, room_for
+from covey.algorithms.kmeans.span import in_own_span, is_wide
 from covey.arrays import Floats, Ints, as_matrix, distinct_rows, whole_number
 from covey.errors import CoveyError
 from covey.labels import renumbered, size_order
 from covey.randomness import Random
-from covey.work import Work, finish
+from covey.work import Work, as_part, finish
 
 Effort = Literal["best", "quick"]
 
@@ -114,7 +115,14 @@ def fit_kmeans(
     random = Random(seed)
     partition = Partition(X, room_for(k), meter)
     start = partial(best_start, k=k, init=init, restarts=restarts, random=random, max_steps=max_steps)
-    if effort == "best" and 1 < k < distinct:
+    searches = effort == "best" and 1 < k < distinct
+    if searches and is_wide(X):
+        span = yield from as_part(in_own_span(X), "Finding clusters", 0, 0)
+        best = yield from best_found(Partition(span, room_for(k), meter), k, start, random, max_steps)
+        partition.adopt(X[:k], best.labels)
+        yield from partition.recentre()
+        best = replace(best, centroids=partition.centroids.copy())
+    elif searches:
         best = yield from best_found(partition, k, start, random, max_steps)
     else:
         meter.expect(0.9, 10 * restarts * pass_cost(X, k))
