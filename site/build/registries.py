@@ -11,7 +11,7 @@ def registries() -> dict[str, object]:
     from covey.algorithms.registry import ALGORITHMS, MAIN_ALGORITHMS
     from covey.metrics.registry import METRICS
     from covey.prepare.kinds.registry import KINDS
-    from covey.prepare.recipe.recipe import CHOICES, foreign_parameters
+    from covey.prepare.recipe.recipe import AUTO, CHOICES, foreign_parameters
 
     return {
         "ALGORITHMS": [
@@ -19,6 +19,7 @@ def registries() -> dict[str, object]:
             | {"parameters": each.parameters(), "foreign": foreign_parameters(each)}
             for each in ALGORITHMS.values()
         ],
+        "AUTO": AUTO,
         "MAIN_ALGORITHMS": MAIN_ALGORITHMS,
         "KINDS": [{"name": each.name, "title": each.title, "help": each.help} for each in KINDS.values()],
         "METRICS": [_facts(each, "precomputed") for each in METRICS.values()],

@@ -1,4 +1,4 @@
-"""The invented samples: a matrix of gene counts and a survey, each from a fixed seed."""
+"""The invented samples: gene counts, a survey and plane shapes, each from a fixed seed."""
 
 import numpy as np
 import pandas as pd
@@ -53,3 +53,24 @@ def survey() -> pd.DataFrame:
     for place, chances in TICKS.items():
         table[place] = np.where(random.random(count) < np.array(chances)[sorts], "x", "")
     return table.assign(Segment=np.array(SHOPPERS)[sorts])
+
+
+def shapes() -> pd.DataFrame:
+    """A spot within a ring, two interlocked moons and a stripe: groups that no straight borders part."""
+    random = np.random.default_rng(13)
+
+    def arc(count: int, centre: tuple[float, float], radius: float, start: float, stop: float) -> np.ndarray:
+        angles = np.pi * np.linspace(start, stop, count, endpoint=False)
+        return np.asarray(centre + radius * np.column_stack([np.cos(angles), np.sin(angles)]))
+
+    curves = {
+        "ring": arc(220, (3.5, 6), 3, 0, 2),
+        "spot": random.normal((3.5, 6), 0.4, (70, 2)),
+        "upper moon": arc(130, (10.8, 5.6), 2.6, 0, 1),
+        "lower moon": arc(120, (13.4, 6.6), 2.6, 1, 2),
+        "stripe": np.linspace((2, 0.6), (14.5, 1.6), 160),
+    }
+    points = np.concatenate(list(curves.values()))
+    table = pd.DataFrame((points + random.normal(0, 0.17, points.shape)).round(2), columns=["x", "y"])
+    table["Shape"] = np.repeat(list(curves), [len(curve) for curve in curves.values()])
+    return table.iloc[random.permutation(len(table))]

@@ -18,6 +18,7 @@ from browser.workbench import (
     tick,
     unfold,
     upload,
+    use_kmeans,
 )
 
 
@@ -37,6 +38,7 @@ def shared(open_shared_page):
 def page(shared):
     shared.set_viewport_size({"width": 1440, "height": 900})
     upload(shared, "birds.csv", birds())
+    use_kmeans(shared)
     return shared
 
 
@@ -176,6 +178,7 @@ def test_a_name_follows_its_rows_and_never_passes_to_others(page):
 
 def test_the_page_answers_clicks_and_cancel_during_a_large_tree(page):
     upload(page, "many.csv", birds(5000, 120))
+    use_kmeans(page)
     before = figure_description(page)
     fragment = page.url.split("#")[1]
     go(page, f"{fragment}&algorithm=tree&metric=chebyshev&linkage=complete", state="working")
@@ -197,7 +200,7 @@ def test_axe_finds_no_serious_fault_and_nothing_overflows(page, width, scheme):
     page.emulate_media(color_scheme=scheme)
     for title in ("Columns", "Prepare", "Options"):
         unfold(page, title)
-    for button in ("k-means", "Tree", "Heatmap", "Download", "Other ways…"):
+    for button in ("Auto", "Tree", "Heatmap", "Download", "Other ways…"):
         press(page, button)
         assert axe_violations(page) == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width

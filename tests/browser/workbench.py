@@ -13,6 +13,12 @@ def upload(page, name, content, *, state="ready", picker="table"):
     wait_for_state(page, state)
 
 
+def use_kmeans(page, k=3):
+    """Takes a new table from Auto, for a test that is about something else."""
+    page.get_by_role("button", name="k-means", exact=True).click()
+    enter(page, "Number of clusters", k)
+
+
 def as_csv(header, rows):
     text = io.StringIO()
     csv.writer(text).writerows([header, *rows])

@@ -5,11 +5,13 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 from sklearn.cluster import KMeans
+from sklearn.metrics import adjusted_rand_score
 
 import covey
 from covey.lessons import failures, steps
 from covey.lessons.points import BOARD
 from covey.lessons.settings import Settings
+from covey.work import finish
 
 
 def lesson(figure=steps.kmeans, **settings):
@@ -103,9 +105,10 @@ def test_a_bad_setting_is_named(settings, message):
 
 
 @pytest.mark.parametrize("shape", ["rings", "stripes", "unequal"])
-def test_the_wrong_split_of_each_shape_has_the_lower_e(shape):
+def test_the_wrong_split_of_each_shape_has_the_lower_e_and_auto_finds_the_right_one(shape):
     for seed in range(5):
-        shown = lesson(failures.shapes, shape=shape, seed=seed)
+        shown = finish(lesson(failures.shapes, shape=shape, seed=seed))
+        assert adjusted_rand_score(shown.drawn.labels, shown.auto_labels) > 0.9
         assert shown.found.objective < shown.drawn.objective
         agreement = np.mean(shown.found.labels == shown.drawn.labels)
         assert 0.12 < agreement < 0.88

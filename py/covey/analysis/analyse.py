@@ -56,11 +56,14 @@ def run_analysis(table: Table, recipe: Recipe, cache: Cache | None = None) -> Wo
     return (yield from kept.get("result", (table, _key(recipe)), cells, lambda: _run(table, recipe, kept)))
 
 
-def _run(table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
+def prepared_for(table: Table, recipe: Recipe, cache: Cache) -> Work[tuple[Prepared, str]]:
+    """The matrix to cluster, and the `key` of its Result."""
     early = replace(recipe.up_to("prepare"), algorithm=default_algorithm(table, recipe))
-    prepared, key = yield from cache.get(
-        "matrix", (table, _key(early)), cells_of(table), lambda: _prepare(table, early)
-    )
+    return cache.get("matrix", (table, _key(early)), cells_of(table), lambda: _prepare(table, early))
+
+
+def _run(table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
+    prepared, key = yield from prepared_for(table, recipe, cache)
     if not asks_for_auto(table, recipe):
         return (yield from cluster_prepared(table, recipe, prepared, key, cache))
     from covey.analysis.auto.choose import choose

@@ -7,10 +7,12 @@ import numpy as np
 from covey.algorithms.kmeans.fit import kmeans
 from covey.algorithms.kmeans.lloyd import update
 from covey.arrays import Flags, Floats, Ints
+from covey.lessons.auto import run_auto
 from covey.lessons.points import draw_points
 from covey.lessons.settings import Settings
 from covey.lessons.steps import Frame, inertia, initial_centroids, lloyd_frames
 from covey.randomness import Random
+from covey.work import Work
 
 _RESTARTS = 40
 _MOST_K = 9
@@ -29,6 +31,7 @@ class Shapes:
     shape: str
     drawn: Partition
     found: Partition
+    auto_labels: Ints
     sentence: str
 
 
@@ -48,17 +51,20 @@ class Elbow:
     sentences: list[str]
 
 
-def shapes(settings: Settings) -> Shapes:
+def shapes(settings: Settings) -> Work[Shapes]:
     shape = settings.choice("shape", ("rings", "stripes", "unequal"))
     points, groups = draw_points(shape, settings.count("seed"))
     means = update(points, groups, points[:2])
     drawn = Partition(means, groups, inertia(points, means, groups))
     found = _relabelled(_kmeans_partition(points, 2), drawn)
+    auto = yield from run_auto(points)
+    assert auto.auto
     sentence = (
         f"The groups you see have E = {drawn.objective:.0f}. "
-        f"The split that k-means finds has E = {found.objective:.0f}, so by its own measure it did better."
+        f"The split that k-means finds has E = {found.objective:.0f}, so by its own measure it did better. "
+        f"{auto.auto.sentence}"
     )
-    return Shapes(points, shape, drawn, found, sentence)
+    return Shapes(points, shape, drawn, found, auto.labels, sentence)
 
 
 def starts(settings: Settings) -> Starts:

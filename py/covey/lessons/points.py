@@ -48,7 +48,7 @@ _SHAPES: dict[str, Callable[[Random], list[Floats]]] = {
     ),
     "rings": lambda random: [_ring(random, 4.2, 80, 0.16), _ring(random, 1.3, 40, 0.2)],
     "stripes": lambda random: [_line(random, (1, y), (14, y + 1.4), 60, 0.28) for y in (2.7, 5.9)],
-    "unequal": lambda random: _blobs(random, [(6, 5)], 160, 1.8) + _blobs(random, [(12, 5)], 10, 0.3),
+    "unequal": lambda random: _blobs(random, [(6, 5)], 160, 1.8) + _blobs(random, [(12, 5)], 16, 0.3),
     "few": lambda random: _blobs(random, [(3.2, 6.6), (7.4, 2.8), (11.8, 6.4)], 4, 1.15),
     "bridge": lambda random: [
         *_blobs(random, [(3, 4), (11.6, 4)], 18, 0.75),

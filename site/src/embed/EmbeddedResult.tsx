@@ -1,9 +1,11 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { siteUrl } from "../engine/assets";
 import type { CallOptions } from "../engine/client";
+import { PreviewFigure } from "../panels/PreviewFigure";
 import { ResultFigure } from "../panels/ResultFigure";
 import { openLink } from "../sources/link";
 import { unpackProject } from "../sources/project";
+import { pinned } from "../state/auto";
 import { formatFragment, type Link, linkFields, parseLink } from "../state/fragment";
 import { describeSpareNames, namingOf, withLinkedNames } from "../state/names";
 import { Session } from "../state/session";
@@ -63,7 +65,8 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
     setChanged(true);
   }
   const spares = shown?.live ? shown.naming.spare_names : [];
-  const notes = [...(shown?.analysis.notes ?? []), ...(shown?.drawing.notes ?? [])];
+  const { auto, notes: assumed = [] } = shown?.analysis ?? {};
+  const notes = [...(auto ? [auto.sentence] : []), ...assumed, ...(shown?.drawing.notes ?? [])];
   return (
     <>
       {error && (
@@ -71,6 +74,7 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
           {error}
         </p>
       )}
+      {session.preview.value && <PreviewFigure preview={session.preview.value} />}
       {shown && current && (
         <ResultFigure
           shown={shown}
@@ -81,7 +85,7 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
           onSelect={setSelection}
           onCut={(height) => {
             setSelection(null);
-            change(withRecipe(current, { height }));
+            change(withRecipe(current, pinned(shown.analysis, { height })));
           }}
           onDisplay={(display) => change({ ...current, display: { ...current.display, ...display } })}
         />

@@ -46,6 +46,11 @@ export function KMeansLesson() {
         More tries would not help. The wrong split really has the lower <var>E</var>: the score itself does
         not suit these shapes.
       </Exhibit>
+      <p>
+        The remedy is another kind of method. <b>Auto</b>, which the workbench runs on every new table, is told
+        neither the method nor <var>k</var>. It tries several, and keeps the one whose borders run where the
+        points thin out. Here that gives back the groups you see.
+      </p>
 
       <h2>A bad start</h2>
       <p>

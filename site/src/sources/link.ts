@@ -1,7 +1,8 @@
 // From a link to the table that it names, and from a small table to a link that holds it.
 import { fetchAsset } from "../engine/assets";
-import type { Subject } from "../protocol";
+import { ALGORITHMS, AUTO, type Subject } from "../protocol";
 import type { Link } from "../state/fragment";
+import { named } from "../state/registries";
 import { without } from "../state/values";
 import { fetchTable } from "./address";
 import { isProject } from "./project";
@@ -38,7 +39,8 @@ export async function openLink({ source, recipe }: Link, signal?: AbortSignal): 
     throw new Error(`There is no sample called “${source.sample}”. The samples are ${ids}.`);
   }
   const content = await (await fetchAsset(`samples/${sample.id}.csv`)).blob();
-  // A link that cuts at a height has no use for the sample's k.
-  const own = without(sample.recipe ?? {}, recipe.height === undefined ? [] : ["k"]);
+  // A link that cuts at a height, or names a method that finds k, has no use for the sample's k.
+  const findsK = recipe.algorithm === AUTO || named(ALGORITHMS, recipe.algorithm)?.finds_k;
+  const own = without(sample.recipe ?? {}, findsK || recipe.height !== undefined ? ["k"] : []);
   return { data: { file: new File([content], `${sample.id}.csv`) }, recipe: { ...own, ...recipe } };
 }

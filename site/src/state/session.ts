@@ -3,7 +3,7 @@ import { batch, computed, signal } from "@preact/signals";
 import { type CallOptions, engine, isAbort, type Progress } from "../engine/client";
 import { Refusal } from "../engine/errors";
 import { firstAnswer } from "../engine/first";
-import type { Analysis, Naming, Recipe, Subject } from "../protocol";
+import type { Analysis, Naming, Recipe, Subject, Unclustered } from "../protocol";
 import { ALGORITHMS, MAIN_ALGORITHMS } from "../protocol";
 import { sampleById } from "../sources/samples";
 import { layOutAhead } from "../views/tree/layout";
@@ -64,6 +64,8 @@ async function precomputed(request: FigureRequest): Promise<Shown | null> {
 export class Session {
   /** The last good result. It stays while newer work runs, and when that fails. */
   readonly shown = signal<Shown | null>(null);
+  /** A new table's rows, while Auto is choosing their clusters. */
+  readonly preview = signal<(Unclustered & { file: File }) | null>(null);
   readonly error = signal<string | null>(null);
   /** Whether `error` is the engine's refusal of the request. */
   readonly refused = signal(false);
@@ -112,10 +114,12 @@ export class Session {
         const early = await precomputed(request).catch(() => null);
         if (early && !signal.aborted) this.shown.value = early;
       }
+      await this.showPreview(request.subject, options);
       const shown = await this.compute(request, options);
       signal.throwIfAborted();
       batch(() => {
         this.shown.value = shown;
+        this.preview.value = null;
         this.progress.value = null;
       });
       return shown;
@@ -132,7 +136,16 @@ export class Session {
 
   cancel(): void {
     this.running?.abort();
-    this.progress.value = null;
+    this.progress.value = this.preview.value = null;
+  }
+
+  private async showPreview(subject: Subject, options: CallOptions): Promise<void> {
+    const { file } = subject.data;
+    if (this.preview.peek()?.file === file) return;
+    const isNew = this.shown.peek()?.subject.data.file !== file;
+    const preview = isNew ? await engine.call("results.preview", subject, options) : null;
+    options.signal?.throwIfAborted();
+    this.preview.value = preview && { ...preview, file };
   }
 
   private async compute(request: FigureRequest, options: CallOptions): Promise<Shown> {
@@ -158,6 +171,7 @@ export class Session {
         onPartial: (partial) => {
           if (options.signal?.aborted) return;
           this.shown.value = { ...settled, drawing: drawingOf(kind, partial), settling: true };
+          this.preview.value = null;
         },
       },
     );

@@ -1,5 +1,5 @@
 // What the user has set up in the workbench, and how one change bears on the rest of it.
-import { CHOICES, type Data, type Naming, type Recipe, type Subject } from "../protocol";
+import { AUTO, CHOICES, type Data, type Naming, type Recipe, type Subject } from "../protocol";
 import type { Display, Link, Source } from "./fragment";
 import { detachNames, UNNAMED } from "./names";
 import { fieldsAt, unsuitedFields } from "./registries";
@@ -65,10 +65,12 @@ export function withRecipe(workspace: Workspace, change: Recipe): Workspace {
   }
   if (change.algorithm) {
     const all = { ...shelved, ...recipe, algorithm: change.algorithm };
-    recipe = without(all, unsuitedFields(all));
+    // Auto takes nothing from the shelf, where the user cannot see it.
+    recipe = without(change.algorithm === AUTO ? recipe : all, unsuitedFields(all));
     shelved = without(all, [...(Object.keys(recipe) as (keyof Recipe)[]), ...fieldsAt("cut")]);
   }
-  if (differs(recipe, next, ["algorithm"])) display = without(display, ["figure"]);
+  if ((workspace.recipe.algorithm ?? AUTO) !== (next.algorithm ?? AUTO))
+    display = without(display, ["figure"]);
   if (change.k !== undefined) recipe = without(recipe, ["height"]);
   if (change.height !== undefined) recipe = without(recipe, ["k"]);
   recipe = without(followingRoles({ ...recipe, ...change }, change, workspace.recipe), []);

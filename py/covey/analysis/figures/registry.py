@@ -75,7 +75,9 @@ def _is_about_the_tree(result: Result) -> bool:
     if any(column.role == "picture" for column in prepared.table.columns):
         return True
     is_chosen = asked.algorithm == result.recipe.algorithm or asked.linkage or asked.height is not None
-    return not result.model.algorithm.finds_k and bool(is_chosen or not prepared.features)
+    return not result.model.algorithm.finds_k and bool(
+        (is_chosen and not result.auto) or not prepared.features
+    )
 
 
 def _plane_hides_clusters(result: Result, cache: Cache) -> Work[bool]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from covey.analysis.figures import preview as previews
 from covey.analysis.figures import scatter as scatters
 from covey.analysis.figures.dendrogram import RowStrips, row_strips
 from covey.analysis.figures.display import Display
@@ -13,8 +14,10 @@ from covey.arrays import Ints
 from covey.chunks import in_parts
 from covey.engine.operation import operation
 from covey.engine.requests import Data
-from covey.engine.stages import cache_for, result_for
+from covey.engine.stages import cache_for, result_for, table_for
 from covey.prepare.draft import row_names
+from covey.prepare.recipe.defaults import asks_for_auto
+from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
 from covey.work import Work
 
@@ -31,6 +34,15 @@ class RowWindow:
 def analyse(data: Data, recipe: RecipeValues) -> Work[Analysis]:
     result = yield from result_for(data, recipe)
     return (yield from summarise(result, (yield from cache_for(data, recipe))))
+
+
+@operation
+def preview(data: Data, recipe: RecipeValues) -> Work[previews.Unclustered | None]:
+    """The rows with no clusters yet, if Auto is to choose."""
+    table, asked = (yield from table_for(data, recipe)), Recipe.from_values(recipe)
+    if not asks_for_auto(table, asked):
+        return None
+    return (yield from previews.preview(table, asked, (yield from cache_for(data, recipe))))
 
 
 @operation

@@ -34,7 +34,8 @@ class Choice:
     help: str
     label: str | None = None
     """With this, the page's Method panel has a control for it, under the algorithms that take it."""
-    options: Sequence[str] = ()
+    options: Sequence[tuple[str, str]] = ()
+    """For that control: each value with its title, the default first."""
     form: str = "text"
     """How it is spelt in a flag or a link, which follows from its type: see `_form`."""
     names_columns: bool = False
@@ -48,8 +49,13 @@ def _of_columns(*about: Any, default: object = None) -> Any:
     return field(default=default, metadata={"choice": replace(Choice(*about), names_columns=True)})
 
 
-def _among(stage: Stage, options: Sequence[str], help: str, label: str | None = None) -> Any:
-    return _choice(stage, one_of(*options), "|".join(options), help, label, options)
+def _among(stage: Stage, options: Sequence[str], help: str) -> Any:
+    return _choice(stage, one_of(*options), "|".join(options), help)
+
+
+def _menu(label: str, options: Sequence[str], titles: Sequence[str], help: str) -> Any:
+    titled = list(zip(options, titles, strict=True))
+    return _choice("fit", one_of(*options), "|".join(options), help, label, titled)
 
 
 def _switch(stage: Stage, help: str) -> Any:
@@ -90,23 +96,32 @@ class Recipe:
     neighbours: int | None = _choice(
         "fit", whole_from(1), "N", "How many near rows count. More gives broader clusters.", "Neighbours"
     )
-    density: str | None = _among(
-        "fit",
+    density: str | None = _menu(
+        "Each cluster is",
         ["hdbscan", "peaks"],
-        "HDBSCAN keeps the dense cores. Peaks take in their slopes too.",
-        "Regions",
+        ["A dense core (HDBSCAN)", "A whole hill (density peaks)"],
+        "HDBSCAN keeps the dense cores, and leaves more as noise. Peaks take in their slopes too.",
     )
     resolution: float | None = _choice(
-        "fit", amount, "R", "Higher gives more, smaller clusters.", "Resolution"
+        "fit", amount, "R", "Higher gives more, smaller clusters.", "Detail (resolution)"
     )
-    covariance: str | None = _among(
-        "fit",
-        ["auto", *FORMS],
-        "Spherical is round; diagonal, stretched along the columns; tied, one shape for all; full, any oval.",
+    covariance: str | None = _menu(
         "Shape (covariance)",
+        ["auto", *FORMS],
+        [
+            "Whichever fits best",
+            "Round (spherical)",
+            "Along the columns (diagonal)",
+            "One oval for all (tied)",
+            "Any oval (full)",
+        ],
+        "The shape of a mixture's clusters. A freer one needs more rows.",
     )
-    criterion: str | None = _among(
-        "fit", CRITERIA, "What chooses k and the shape. ICL prefers clusters that overlap less.", "Criterion"
+    criterion: str | None = _menu(
+        "Prefer",
+        CRITERIA,
+        ["The best fit (BIC)", "Less overlap (ICL)"],
+        "What chooses k and the shape. ICL prefers clusters that overlap less.",
     )
     seed: int = _choice("fit", whole_from(0), "S", "For all that is random. Default: 0.", default=0)
 

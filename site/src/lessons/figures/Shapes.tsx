@@ -17,7 +17,7 @@ export function Shapes({ answer, settings, change }: FigureProps<"shapes">) {
           onChange={(shape) => change({ shape })}
         />
       </div>
-      <div class="pair">
+      <div class="pair trio">
         <Pane title="The groups you see" objective={drawn.objective}>
           <Board
             label="The points, in the two groups that they were drawn in"
@@ -32,6 +32,9 @@ export function Shapes({ answer, settings, change }: FigureProps<"shapes">) {
             colours={found.labels}
             centroids={placesOf(found.centroids)}
           />
+        </Pane>
+        <Pane title="What Auto finds" objective={null}>
+          <Board label="The same points, as Auto groups them" points={points} colours={answer.auto_labels} />
         </Pane>
       </div>
       <Sentence>{answer.sentence}</Sentence>

@@ -1,6 +1,8 @@
 import { useState } from "preact/hooks";
 import { EmbedDialog } from "../../embed/share/EmbedDialog";
+import type { Unclustered } from "../../protocol";
 import { sampleById } from "../../sources/samples";
+import { pinned } from "../../state/auto";
 import { canUndo, undo } from "../../state/history";
 import { select, selection } from "../../state/selection";
 import type { Shown } from "../../state/session";
@@ -11,11 +13,13 @@ import {
   changeRecipe,
   openEditor,
   renameCluster,
+  session,
   shownWorkspace,
   workspace,
 } from "../../state/workbench";
 import type { Workspace } from "../../state/workspace";
 import { counted, formatCount } from "../../views/numbers";
+import { PreviewFigure } from "../PreviewFigure";
 import { ResultFigure } from "../ResultFigure";
 import { ReadAs } from "./data/ReadAs";
 import { DownloadMenu } from "./result/DownloadMenu";
@@ -25,7 +29,8 @@ import { Toolbar } from "./Toolbar";
 /** The table's title, and what can be done with it. */
 export function Heading({ shown }: { shown: Shown | null }) {
   const [embedding, setEmbedding] = useState(false);
-  const of = shownWorkspace.value ?? workspace.value;
+  const preview = session.preview.value;
+  const of = (preview ? null : shownWorkspace.value) ?? workspace.value;
   const sample = sampleById(of?.source.sample);
   return (
     <div class="heading">
@@ -44,7 +49,10 @@ export function Heading({ shown }: { shown: Shown | null }) {
       </div>
       <p class="help">
         {sample?.blurb ?? (!of && "Finds the groups in a table, and says whether to believe them.")}{" "}
-        <span role="status">{shown && summary(shown)}</span>
+        <span role="status">
+          {shown && summary(shown)}
+          {preview && `${counted(preview.analysis.row_count, "row")}.`}
+        </span>
       </p>
       {embedding && of && shown && (
         <EmbedDialog target={{ workspace: of, shown }} onClose={() => setEmbedding(false)} />
@@ -80,7 +88,7 @@ export function Stage({ shown, of }: { shown: Shown; of: Workspace }) {
         matches={matches}
         doubtful={assessment.value?.doubtful}
         support={assessment.value?.support}
-        onCut={(height) => changeRecipe({ height })}
+        onCut={(height) => changeRecipe(pinned(shown.analysis, { height }))}
         onRename={of === workspace.value ? renameCluster : undefined}
         onDisplay={changeDisplay}
         viewRef={figureRef}
@@ -93,6 +101,18 @@ export function Stage({ shown, of }: { shown: Shown; of: Workspace }) {
           </button>
         )}
       </p>
+    </>
+  );
+}
+
+/** A new table, until Auto has chosen. It is laid out as `Stage` is, so that the points hold still. */
+export function PreviewStage({ preview }: { preview: Unclustered }) {
+  return (
+    <>
+      {preview.analysis.read_as && <ReadAs {...preview.analysis.read_as} />}
+      <p class="choosing">Auto is trying several methods. The rows get their colours when it has chosen.</p>
+      <PreviewFigure preview={preview} />
+      <p class="caption" />
     </>
   );
 }

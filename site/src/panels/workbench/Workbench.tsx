@@ -3,6 +3,7 @@ import { engine } from "../../engine/client";
 import { EngineNotice } from "../../engine/EngineNotice";
 import { OfflineNotice } from "../../engine/OfflineNotice";
 import { sampleById } from "../../sources/samples";
+import { pinned } from "../../state/auto";
 import { select } from "../../state/selection";
 import { setAssessment } from "../../state/verdict";
 import {
@@ -22,11 +23,11 @@ import { Verdict } from "../verdict/Verdict";
 import { DataPanel } from "./data/DataPanel";
 import { DropTarget } from "./data/DropTarget";
 import { Activity, Messages } from "./Messages";
-import { MethodPanel } from "./MethodPanel";
+import { MethodPanel } from "./method/MethodPanel";
 import { Notes } from "./Notes";
 import { ResultPanel } from "./result/ResultPanel";
 import { RowsTable } from "./result/RowsTable";
-import { Heading, Stage } from "./Stage";
+import { Heading, PreviewStage, Stage } from "./Stage";
 import "./layout.css";
 import "./panels.css";
 import "./tables.css";
@@ -35,7 +36,8 @@ import "./tables.css";
 const MOST_NAMED_ROWS = 70;
 
 export function Workbench() {
-  const [now, of, shown] = [workspace.value, shownWorkspace.value, session.shown.value];
+  const [now, of, preview] = [workspace.value, shownWorkspace.value, session.preview.value];
+  const shown = preview ? null : session.shown.value;
   // What the engine settled for another table says nothing about this one.
   const analysis = shown && shown.subject.data.file === now?.data.file ? shown.analysis : undefined;
   const recipe = { ...analysis?.recipe, height: undefined, ...now?.recipe };
@@ -53,7 +55,13 @@ export function Workbench() {
         <div class="stage" style={{ "--named-rows": namedRows }}>
           <Heading shown={shown} />
           <Messages />
-          {shown && of ? <Stage shown={shown} of={of} /> : <div class="result-figure" />}
+          {shown && of ? (
+            <Stage shown={shown} of={of} />
+          ) : preview ? (
+            <PreviewStage preview={preview} />
+          ) : (
+            <div class="result-figure" />
+          )}
         </div>
         <div class="sidebar">
           <DataPanel workspace={now} recipe={recipe} analysis={analysis} />
@@ -69,7 +77,7 @@ export function Workbench() {
               onAssessment={(assessment) => setAssessment(shown.analysis, assessment)}
               classes={of.display.classes}
               onClasses={(classes) => changeDisplay({ classes })}
-              onAdopt={changeRecipe}
+              onAdopt={(change) => changeRecipe(pinned(shown.analysis, change))}
               onSelect={select}
             />
             <Notes shown={shown} />

@@ -1,0 +1,109 @@
+import { useRef } from "preact/hooks";
+import type { Analysis, Recipe } from "../../../protocol";
+import { ALGORITHMS, AUTO, CHOICES, MAIN_ALGORITHMS, METRICS } from "../../../protocol";
+import { isAuto, underAuto } from "../../../state/auto";
+import { named } from "../../../state/registries";
+import { changeRecipe, workspace } from "../../../state/workbench";
+import { Check, Choice, Fold, NumberField, NumberInput, Segments } from "../controls";
+import { AutoChoices } from "./AutoChoices";
+import { DistanceChoice, LinkageChoice, option, Parameter } from "./parameters";
+import "./method.css";
+
+const MAIN = ALGORITHMS.slice(0, MAIN_ALGORITHMS);
+const OTHERS = ALGORITHMS.slice(MAIN_ALGORITHMS);
+const BUTTONS = [
+  [AUTO, "Auto"],
+  ...MAIN.map(({ name, label }) => [name, label] as const),
+  [OTHERS[0].name, "More"],
+] as const;
+const SLIDER_REACH = 15;
+const MOST_REACH = 50;
+
+interface MethodProps {
+  /** The user's choices over the engine's defaults. */
+  recipe: Recipe;
+  analysis: Analysis | undefined;
+}
+
+export function MethodPanel({ recipe, analysis }: MethodProps) {
+  const own = workspace.value?.recipe ?? {};
+  const algorithm = isAuto(own, analysis) ? null : (named(ALGORITHMS, recipe.algorithm) ?? MAIN[0]);
+  const isOther = algorithm !== null && OTHERS.includes(algorithm);
+  const change = (change: Recipe) => changeRecipe(algorithm ? change : underAuto(own, change));
+  const k = typeof recipe.k === "number" ? recipe.k : analysis?.clusters.count;
+  const isKGiven = typeof own.k === "number";
+  // A method that cannot find k takes over the one that Auto found.
+  const switchTo = (name: string) =>
+    changeRecipe({ algorithm: name, ...(!algorithm && !named(ALGORITHMS, name)?.finds_k && { k }) });
+  const metric = own.metric === "euclidean" ? undefined : named(METRICS, own.metric);
+
+  return (
+    <section class="panel method-panel" aria-labelledby="method-title">
+      <h2 id="method-title">Method</h2>
+      <Segments
+        label="Method"
+        value={isOther ? OTHERS[0].name : (algorithm?.name ?? AUTO)}
+        options={BUTTONS}
+        onChange={switchTo}
+      />
+      {isOther && (
+        <Choice label="Algorithm" value={algorithm.name} options={OTHERS.map(option)} onChange={switchTo} />
+      )}
+      <ClusterCount k={k} most={analysis?.max_k} onChange={(k) => change({ k })} />
+      {algorithm?.finds_k && (
+        <Check
+          label="Let the method find k"
+          checked={!isKGiven}
+          onChange={(finds) => change({ k: finds ? undefined : k })}
+        />
+      )}
+      {algorithm && algorithm.metrics.length > 0 && (
+        <DistanceChoice recipe={recipe} metrics={algorithm.metrics} onChange={change} />
+      )}
+      {algorithm?.parameters.includes("linkage") && <LinkageChoice recipe={recipe} onChange={change} />}
+      {!algorithm && analysis?.auto && (
+        <p class="auto-sentence" role="status">
+          {analysis.auto.sentence}{" "}
+          {isKGiven && (
+            <button type="button" class="link" onClick={() => change({ k: undefined })}>
+              Let Auto find k
+            </button>
+          )}
+        </p>
+      )}
+      <AutoChoices analysis={analysis} own={own} isAuto={!algorithm} />
+      <Fold title="Options" detail={algorithm ? undefined : metric?.label}>
+        {!algorithm && <DistanceChoice recipe={recipe} onChange={change} />}
+        {CHOICES.filter(({ name, label }) => label && algorithm?.parameters.includes(name)).map((choice) => (
+          <Parameter key={choice.name} choice={choice} own={own} analysis={analysis} onChange={change} />
+        ))}
+        <NumberField label="Random seed" min={0} value={recipe.seed} onChange={(seed) => change({ seed })} />
+        <p class="help">The same table, choices and seed always give the same result.</p>
+      </Fold>
+    </section>
+  );
+}
+
+/** `k` is unknown until a method that finds it has run. */
+function ClusterCount(props: { k?: number; most?: number; onChange(k: number | undefined): void }) {
+  const { k, most = SLIDER_REACH, onChange } = props;
+  // The slider's range only grows, or it would shrink under the pointer.
+  const largest = useRef(SLIDER_REACH);
+  largest.current = Math.min(Math.max(largest.current, k ?? 1), MOST_REACH);
+  return (
+    <div class="field">
+      <label for="k">Clusters (k)</label>
+      <div class="slider">
+        <input
+          id="k"
+          type="range"
+          min={1}
+          max={Math.min(most, largest.current)}
+          value={k ?? 1}
+          onInput={(event) => onChange(event.currentTarget.valueAsNumber)}
+        />
+        <NumberInput label="Number of clusters" min={1} value={k} onChange={onChange} />
+      </div>
+    </div>
+  );
+}

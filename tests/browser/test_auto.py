@@ -1,0 +1,107 @@
+"""Auto in the workbench, in links and in stored work, against CPython."""
+
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+import covey
+from browser.helpers import ROOT, axe_violations, wait_for_state
+from browser.workbench import downloaded_clusters, enter, go, listed_sizes, press, upload
+
+SHAPES = ROOT / "site/samples/shapes.csv"
+K = "Number of clusters"
+# Presses Cancel as soon as the grey points are drawn, and says what the page showed then.
+CANCEL_AT_PREVIEW = """() => { window.seen = new Promise((resolve) => {
+    const watcher = new MutationObserver(() => {
+        const points = document.querySelectorAll("[data-view=preview] .points path");
+        if (!points.length) return;
+        watcher.disconnect();
+        const fills = new Set([...points].map((point) => point.getAttribute("fill")));
+        resolve([document.querySelector("h1").textContent, points.length, fills.size]);
+        document.querySelector(".running button").click();
+    });
+    watcher.observe(document.body, { childList: true, subtree: true });
+}) }"""
+
+
+def in_cpython(**choices):
+    return covey.analyse(covey.read_table(SHAPES), covey.Recipe(**choices))
+
+
+@pytest.fixture(scope="module")
+def shared(open_shared_page):
+    return open_shared_page()
+
+
+@pytest.fixture
+def page(shared):
+    upload(shared, "shapes.csv", SHAPES.read_bytes())
+    return shared
+
+
+def method(page):
+    return page.get_by_role("group", name="Method").locator("[aria-pressed=true]")
+
+
+def test_a_new_table_is_drawn_grey_at_once_and_auto_can_be_cancelled(shared):
+    go(shared, "sample=iris")
+    shared.evaluate(CANCEL_AT_PREVIEW)
+    upload(shared, "new.csv", SHAPES.read_bytes())
+    assert shared.evaluate("seen") == ["new.csv", 700, 1]
+    expect(shared.locator("h1")).to_have_text("Iris flowers")
+    press(shared, "Run it again")
+    expect(shared.locator("[data-view=preview]")).to_have_count(0)
+    assert listed_sizes(shared) == [220, 160, 130, 120, 70]
+
+
+def test_auto_says_what_it_chose_and_each_runner_up_can_be_adopted(page):
+    expected = in_cpython()
+    expect(method(page)).to_have_text("Auto")
+    expect(page.locator(".auto-sentence")).to_have_text(expected.auto.sentence)
+    assert downloaded_clusters(page) == expected.clusters
+    assert axe_violations(page) == []
+    assert expected.auto.runners_up
+    for runner_up in expected.auto.runners_up:
+        button = page.get_by_role("button", name=runner_up.title, exact=True)
+        expect(button.locator("path")).to_have_count(len(set(runner_up.labels)))
+        press(page, runner_up.title)
+        expect(button).to_have_attribute("aria-pressed", "true")
+        assert listed_sizes(page) == in_cpython(**runner_up.change).sizes
+    press(page, "Auto")
+    assert listed_sizes(page) == expected.sizes
+
+
+def test_moving_k_leaves_the_method_to_auto_and_the_figure_as_it_is(page):
+    press(page, "Heatmap")
+    enter(page, K, 4)
+    expect(method(page)).to_have_text("Auto")
+    expect(page.locator(".stage [data-view=heatmap]")).to_be_visible()
+    expect(page.locator(".runners-up path").first).to_be_attached()
+    assert listed_sizes(page) == in_cpython(algorithm="auto", k=4).sizes
+    press(page, "Let Auto find k")
+    press(page, "k-means")
+    assert listed_sizes(page) == in_cpython(k=5).sizes
+
+
+def test_stored_work_comes_back_under_auto_with_its_clusters_and_names(page):
+    enter(page, "Name of cluster 1", "Ring")
+    expect(page).to_have_url(re.compile("names=Ring"))
+    before = downloaded_clusters(page)
+    page.reload()
+    wait_for_state(page)
+    expect(method(page)).to_have_text("Auto")
+    expect(page.get_by_label("Name of cluster 1")).to_have_value("Ring")
+    assert downloaded_clusters(page) == before
+
+
+def test_a_link_with_a_bare_k_is_kmeans_and_auto_sets_a_samples_k_aside(shared):
+    go(shared, "sample=shapes&k=5")
+    expect(method(shared)).to_have_text("k-means")
+    go(shared, "sample=genes&k=7")
+    press(shared, "Auto")
+    link, sizes = urlsplit(shared.url).fragment, listed_sizes(shared)
+    go(shared, "sample=shapes")
+    go(shared, link)
+    assert listed_sizes(shared) == sizes and "k=" not in shared.url
