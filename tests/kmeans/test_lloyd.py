@@ -47,7 +47,7 @@ def test_single_steps_equal_a_fit_bit_for_bit_and_never_raise_the_objective(seed
     labels, errors = nearest(X, centroids)
     fit = covey.kmeans(X, k, init=start)
     for _ in range(fit.steps):
-        centroids, before = update(X, labels, centroids), objective(errors)
+        (centroids, _), before = update(X, labels, centroids), objective(errors)
         labels, errors = nearest(X, centroids)
         assert objective(errors) <= before
     assert fit.converged

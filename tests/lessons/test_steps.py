@@ -72,6 +72,14 @@ def test_a_centroid_with_no_points_is_explained_and_ends_with_some():
     assert frames[-1].objective == 0.5
 
 
+def test_the_point_that_an_empty_cluster_takes_is_drawn_with_it_and_e_adds_up():
+    run = lesson(points="1,5 3,5 11,5 13,5", centroids="2,5 12,5 7,0")
+    frame = run.frames[3]
+    assert (frame.labels.tolist(), frame.changed.tolist()) == ([2, 0, 1, 1], [0])
+    assert frame.objective == np.square(run.points - frame.centroids[frame.labels]).sum() == 2
+    assert frame.sentence.endswith("took over the worst-served point (ringed). E fell from 4.0 to 2.0.")
+
+
 def test_points_written_into_a_link_replay_the_seeded_run():
     seeded = lesson(seed=3, attempt=2)
     written = lesson(seed=3, attempt=2, points=spelled(seeded.points))

@@ -1,14 +1,65 @@
 """Auto, run on the lessons' points."""
 
+from dataclasses import dataclass
+
+import numpy as np
+
 from covey.analysis.analyse import run_analysis
-from covey.analysis.result import Result
-from covey.arrays import Floats
+from covey.analysis.auto.choice import AutoChoice
+from covey.arrays import Floats, Ints
+from covey.labels import NOISE, cluster_count
+from covey.lessons.points import as_table, draw_points
+from covey.lessons.settings import Settings
+from covey.neighbours.nearest import euclidean, nearest_neighbours
 from covey.prepare.recipe.recipe import AUTO, Recipe
-from covey.tables.read import read_table
+from covey.wording import counted
 from covey.work import Work
 
+_RUNNERS_UP, _NEIGHBOURS = 2, 5
 
-def run_auto(points: Floats) -> Work[Result]:
-    """On the points as they lie on the board, with no scaling."""
-    table = read_table({"x": points[:, 0], "y": points[:, 1]})
-    return run_analysis(table, Recipe(algorithm=AUTO, kind="plain", columns=["x", "y"], scale="none"))
+
+@dataclass(frozen=True)
+class Candidate:
+    title: str
+    labels: Ints
+    parted: Floats
+    """The near neighbours that its borders part, as rows of x1, y1, x2, y2 and a weight of 1/2."""
+
+
+@dataclass(frozen=True)
+class Candidates:
+    points: Floats
+    shape: str
+    candidates: list[Candidate]
+    """Auto's choice, and then the runners-up."""
+    sentence: str
+
+
+def run_auto(points: Floats) -> Work[tuple[Ints, AutoChoice]]:
+    """Auto's labels and choice for the points as they lie on the board, with no scaling."""
+    table = yield from as_table(points)
+    recipe = Recipe(algorithm=AUTO, kind="plain", columns=["x", "y"], scale="none")
+    result = yield from run_analysis(table, recipe)
+    assert result.auto
+    return result.labels, result.auto
+
+
+def auto(settings: Settings) -> Work[Candidates]:
+    shape = settings.choice("shape", ("moons", "uneven", "four", "noise"))
+    points, _ = draw_points(shape, settings.count("seed"))
+    chosen, choice = yield from run_auto(points)
+    near = (yield from nearest_neighbours(euclidean(points), _NEIGHBOURS)).indices
+    pairs = np.column_stack([np.arange(len(points)).repeat(_NEIGHBOURS), near.ravel()])
+    pairs = np.unique(np.sort(pairs, axis=1), axis=0)
+
+    def candidate(title: str, labels: Ints) -> Candidate:
+        ends = labels[pairs]
+        parted = pairs[(ends[:, 0] != ends[:, 1]) & (ends != NOISE).all(axis=1)]
+        return Candidate(title, labels, np.insert(points[parted].reshape(-1, 4), 4, 0.5, axis=1))
+
+    # A board has so few points that the runners-up have a label for each.
+    candidates = [
+        candidate(f"Auto’s choice, {counted(cluster_count(chosen), 'cluster')}", chosen),
+        *(candidate(each.title, each.labels) for each in choice.runners_up[:_RUNNERS_UP]),
+    ]
+    return Candidates(points, shape, candidates, choice.sentence)

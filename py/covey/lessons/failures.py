@@ -54,17 +54,16 @@ class Elbow:
 def shapes(settings: Settings) -> Work[Shapes]:
     shape = settings.choice("shape", ("rings", "stripes", "unequal"))
     points, groups = draw_points(shape, settings.count("seed"))
-    means = update(points, groups, points[:2])
+    means, _ = update(points, groups, points[:2])
     drawn = Partition(means, groups, inertia(points, means, groups))
     found = _relabelled(_kmeans_partition(points, 2), drawn)
-    auto = yield from run_auto(points)
-    assert auto.auto
+    auto_labels, choice = yield from run_auto(points)
     sentence = (
         f"The groups you see have E = {drawn.objective:.0f}. "
         f"The split that k-means finds has E = {found.objective:.0f}, so by its own measure it did better. "
-        f"{auto.auto.sentence}"
+        f"{choice.sentence}"
     )
-    return Shapes(points, shape, drawn, found, auto.labels, sentence)
+    return Shapes(points, shape, drawn, found, auto_labels, sentence)
 
 
 def starts(settings: Settings) -> Starts:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from covey.lessons import failures, merges, noise, steps, worked
+from covey.lessons import auto, density, failures, merges, noise, steps, worked
 from covey.lessons.settings import Settings
 from covey.work import Work
 
@@ -16,6 +16,8 @@ Lesson = (
     | worked.Scaling
     | worked.GeneProfiles
     | noise.Noise
+    | density.Density
+    | auto.Candidates
 )
 
 FIGURES: dict[str, Callable[[Settings], Lesson | Work[Lesson]]] = {
@@ -29,4 +31,6 @@ FIGURES: dict[str, Callable[[Settings], Lesson | Work[Lesson]]] = {
     "scaling": worked.scaling,
     "profiles": worked.profiles,
     "noise": noise.noise,
+    "density": density.density,
+    "auto": auto.auto,
 }

@@ -8,12 +8,10 @@ import numpy as np
 from covey.algorithms.hierarchy.cut import cut_tree
 from covey.arrays import Floats, Ints
 from covey.lessons.merges import Layout, dendrogram_layout
-from covey.lessons.points import draw_points
+from covey.lessons.points import as_table, draw_points
 from covey.lessons.settings import Settings
 from covey.prepare.prepare import prepare
 from covey.prepare.recipe.recipe import Recipe
-from covey.tables.read import read_bytes
-from covey.tables.table import Reading
 from covey.wording import listed
 from covey.work import Progress, Work, as_part, finish
 
@@ -49,9 +47,7 @@ def noise(settings: Settings) -> Work[Noise]:
     shape = settings.choice("shape", ("noise", "groups"))
     k = settings.integer("k", 3, 2, _MOST_K)
     points, _ = draw_points(shape, settings.count("seed"))
-    # Through a table, so that the verdict is the one that the workbench gives for these points.
-    text = "x,y\n" + "".join(f"{x:.2f},{y:.2f}\n" for x, y in points)
-    table = yield from read_bytes(text.encode(), "points.csv", Reading())
+    table = yield from as_table(points)
     prepared = yield from prepare(table, Recipe(algorithm="tree", k=k, kind="plain", scale="none"))
     model = yield from prepared.recipe.method.fit(prepared.dataset)
     assert model.dendrogram

@@ -6,6 +6,9 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.randomness import Random
+from covey.tables.read import read_bytes
+from covey.tables.table import Reading, Table
+from covey.work import Work
 
 BOARD = (15, 10)
 _MARGIN = 0.4
@@ -38,6 +41,11 @@ def _ring(random: Random, radius: float, count: int, spread: float) -> Floats:
     )
 
 
+def _moon(random: Random, centre: tuple[float, float], start: float) -> Floats:
+    angles = np.pi * np.linspace(start, start + 1, 90)
+    return _jitter(random, centre + 4 * np.column_stack([np.cos(angles), np.sin(angles)]), 0.22)
+
+
 # Each gives its points as the groups that they were drawn in.
 _SHAPES: dict[str, Callable[[Random], list[Floats]]] = {
     "uniform": lambda random: [_uniform(random, 50)],
@@ -56,6 +64,14 @@ _SHAPES: dict[str, Callable[[Random], list[Floats]]] = {
         *_blobs(random, [(13.4, 8.6)], 1, 0.2),
     ],
     "lines": lambda random: [_line(random, (1.4, y), (13.6, y + 1), 18, 0.14) for y in (3.2, 5.8)],
+    "moons": lambda random: [
+        _moon(random, (5.5, 4.3), 0),
+        _moon(random, (9.5, 5.7), 1),
+        _uniform(random, 14),
+    ],
+    "uneven": lambda random: (
+        _blobs(random, [(2.6, 4.1), (2.9, 6.1)], 50, 0.32) + _blobs(random, [(10, 5)], 70, 1.7)
+    ),
     "noise": lambda random: [_uniform(random, 300)],
     "groups": lambda random: _blobs(random, [(3, 3), (7.3, 7.2), (12, 3.4)], 100, 0.95),
 }
@@ -71,3 +87,9 @@ def draw_points(shape: str, seed: int) -> tuple[Floats, Ints]:
     return points.round(2), np.repeat(
         np.arange(len(groups), dtype=np.int64), [len(group) for group in groups]
     )
+
+
+def as_table(points: Floats) -> Work[Table]:
+    """The points as the workbench would read them, so that a lesson gets the workbench's answers."""
+    text = "x,y\n" + "".join(f"{x:.2f},{y:.2f}\n" for x, y in points)
+    return read_bytes(text.encode(), "points.csv", Reading())

@@ -110,19 +110,11 @@ def lloyd_frames(points: Floats, centroids: Floats, opening: str) -> list[Frame]
         ),
     ]
     while True:
-        centroids, before = update(points, labels, centroids), error
-        error = inertia(points, centroids, labels)
-        empty = len(centroids) - len(np.unique(labels))
-        if empty:
-            # The point that an empty cluster takes is already its centroid, so it adds nothing to E.
-            taken = (points[:, None] == centroids[np.setdiff1d(np.arange(len(centroids)), labels)]).all(
-                axis=2
-            )
-            kept = ~taken.any(axis=1)
-            error = inertia(points[kept], centroids, labels[kept])
-        frames.append(
-            Frame("update", _describe_update(empty, before, error), centroids, labels, _EMPTY, error)
-        )
+        centroids, held = update(points, labels, centroids)
+        taken = np.flatnonzero(held != labels).astype(np.int64)
+        labels, before, error = held, error, inertia(points, centroids, held)
+        sentence = _describe_update(len(taken), before, error)
+        frames.append(Frame("update", sentence, centroids, labels, taken, error))
 
         assigned, squared = nearest(points, centroids)
         changed = np.flatnonzero(assigned != labels).astype(np.int64)
@@ -141,7 +133,8 @@ def inertia(points: Floats, centroids: Floats, labels: Ints) -> float:
 
 
 def _describe_update(empty: int, before: float, after: float) -> str:
-    jumped = f" {counted(empty, 'centroid')} had none, and took over a badly served point." if empty else ""
+    taken = "the worst-served point" if empty == 1 else "the worst-served points"
+    jumped = f" {counted(empty, 'centroid')} had none, and took over {taken} (ringed)." if empty else ""
     return f"Each centroid moved to the mean of its points.{jumped} {_describe_change(before, after)}"
 
 

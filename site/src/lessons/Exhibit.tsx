@@ -25,10 +25,15 @@ export const pageState = computed(() => {
 
 export function Exhibit({ name, children }: { name: FigureName; children: ComponentChildren }) {
   const [embedding, setEmbedding] = useState(false);
+  const [resets, setResets] = useState(0);
   const settings = address.value.settings[name] ?? {};
   const change = (own: Settings) => {
     address.value = { figure: name, settings: { ...address.value.settings, [name]: own } };
   };
+  function reset() {
+    setResets(resets + 1);
+    change({});
+  }
   const report = (state?: State) => {
     states.value = { ...states.peek(), [name]: state };
   };
@@ -41,6 +46,7 @@ export function Exhibit({ name, children }: { name: FigureName; children: Compon
     const element = figure.current as HTMLElement;
     if (presenting) return document.exitFullscreen();
     const { offsetWidth: width, offsetHeight: height } = element;
+    element.style.setProperty("--window-height", `${innerHeight}px`);
     element.style.setProperty("--width", `${width}px`);
     element.style.setProperty("--zoom", `${0.94 * Math.min(screen.width / width, screen.height / height)}`);
     element.onfullscreenchange = () => setPresenting(document.fullscreenElement === element);
@@ -51,7 +57,7 @@ export function Exhibit({ name, children }: { name: FigureName; children: Compon
   const screenLabel = presenting ? "Leave full screen" : "Full screen";
   return (
     <figure ref={figure} class="exhibit" data-figure={name} aria-label={title}>
-      <LessonFigure name={name} settings={settings} onChange={change} onState={report} />
+      <LessonFigure name={name} settings={settings} resets={resets} onChange={change} onState={report} />
       <figcaption>
         <span>{children}</span>
         {document.fullscreenEnabled && (
@@ -64,7 +70,7 @@ export function Exhibit({ name, children }: { name: FigureName; children: Compon
             {screenLabel}
           </button>
         )}
-        <button type="button" class="quiet" aria-label={`Reset: ${title}`} onClick={() => change({})}>
+        <button type="button" class="quiet" aria-label={`Reset: ${title}`} onClick={reset}>
           Reset
         </button>
         <button

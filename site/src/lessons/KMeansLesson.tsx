@@ -47,9 +47,9 @@ export function KMeansLesson() {
         not suit these shapes.
       </Exhibit>
       <p>
-        The remedy is another kind of method. <b>Auto</b>, which the workbench runs on every new table, is told
-        neither the method nor <var>k</var>. It tries several, and keeps the one whose borders run where the
-        points thin out. Here that gives back the groups you see.
+        The remedy is another kind of method. <b>Auto</b>, which the workbench runs on every new table, is
+        told neither the method nor <var>k</var>. It tries several, and keeps the one whose borders run where
+        the points thin out. Here that gives back the groups you see.
       </p>
 
       <h2>A bad start</h2>

@@ -5,10 +5,28 @@ import { EngineNotice } from "../engine/EngineNotice";
 import { OfflineNotice } from "../engine/OfflineNotice";
 import { Masthead } from "../panels/Masthead";
 import { formatAddress, parseAddress } from "./address";
+import type { LessonName } from "./catalogue";
+import { DensityLesson } from "./DensityLesson";
 import { address, lesson, pageState } from "./Exhibit";
 import { KMeansLesson } from "./KMeansLesson";
 import { TreesLesson } from "./TreesLesson";
 import "./article.css";
+
+const LESSONS = [
+  { name: "kmeans", title: "k-means", Text: KMeansLesson, teaser: "" },
+  {
+    name: "trees",
+    title: "Trees",
+    Text: TreesLesson,
+    teaser: "a tree of clusters, which needs no k to begin",
+  },
+  {
+    name: "density",
+    title: "Density and Auto",
+    Text: DensityLesson,
+    teaser: "clusters of any shape, and how Auto chooses",
+  },
+] as const;
 
 const opened = address.peek();
 
@@ -19,7 +37,7 @@ function reveal() {
   else document.querySelector(`[data-figure="${figure}"]`)?.scrollIntoView({ block: "start" });
 }
 
-function LessonLink({ to, children }: { to: "kmeans" | "trees"; children: string }) {
+function LessonLink({ to, children }: { to: LessonName; children: string }) {
   return (
     <a href={formatAddress({ ...address.value, figure: to })} aria-current={lesson.value === to || undefined}>
       {children}
@@ -50,7 +68,8 @@ export function Learn() {
     [],
   );
 
-  const first = lesson.value === "kmeans";
+  const place = LESSONS.findIndex(({ name }) => name === lesson.value);
+  const [{ Text }, next] = [LESSONS[place], LESSONS.at(place + 1)];
   return (
     <>
       <Masthead page="learn">
@@ -58,13 +77,14 @@ export function Learn() {
       </Masthead>
       <main class="article">
         <nav class="lessons" aria-label="Lessons">
-          <LessonLink to="kmeans">1. k-means</LessonLink>
-          <LessonLink to="trees">2. Trees</LessonLink>
+          {LESSONS.map(({ name, title }, index) => (
+            <LessonLink key={name} to={name}>{`${index + 1}. ${title}`}</LessonLink>
+          ))}
         </nav>
-        {first ? <KMeansLesson /> : <TreesLesson />}
+        <Text />
         <p class="onward">
-          {first ? (
-            <LessonLink to="trees">Next: a tree of clusters, which needs no k to begin →</LessonLink>
+          {next ? (
+            <LessonLink to={next.name}>{`Next: ${next.teaser} →`}</LessonLink>
           ) : (
             <a href={siteUrl("index.html")}>Now try a table of your own in the workbench →</a>
           )}

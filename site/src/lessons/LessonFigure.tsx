@@ -12,12 +12,14 @@ interface LessonFigureProps {
   /** Give the component this as its key too. */
   name: keyof Lessons;
   settings: Settings;
+  /** How often Reset was pressed. Each press also stops whatever is playing. */
+  resets: number;
   onChange(settings: Settings): void;
   onState?(state: State, error: string | null): void;
 }
 
 /** One interactive figure, complete in itself: the same in a lesson and in an embed. */
-export function LessonFigure({ name, settings, onChange, onState }: LessonFigureProps) {
+export function LessonFigure({ name, settings, resets, onChange, onState }: LessonFigureProps) {
   const { Component, position = "step" } = FIGURES[name];
   const Body = Component as ComponentType<FigureProps<keyof Lessons>>;
   // An answer holds every step, so moving through them asks nothing of the engine.
@@ -40,7 +42,9 @@ export function LessonFigure({ name, settings, onChange, onState }: LessonFigure
           )}
         </p>
       )}
-      {answer && <Body answer={answer} settings={settings} drawn={drawn.current} change={change} />}
+      {answer && (
+        <Body key={resets} answer={answer} settings={settings} drawn={drawn.current} change={change} />
+      )}
       <p class="waiting" aria-hidden="true">
         {failed
           ? "This needs Python, which is not running"

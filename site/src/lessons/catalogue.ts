@@ -1,5 +1,7 @@
 import type { ComponentType } from "preact";
 import type { Lessons } from "../protocol";
+import { Auto } from "./figures/Auto";
+import { Density } from "./figures/Density";
 import { Elbow } from "./figures/Elbow";
 import { KMeans } from "./figures/KMeans";
 import { Merges } from "./figures/Merges";
@@ -10,11 +12,12 @@ import { Linkages, Profiles, Scaling } from "./figures/Worked";
 import type { FigureProps, Settings } from "./settings";
 
 export type FigureName = keyof Lessons;
+export type LessonName = "kmeans" | "trees" | "density";
 
 interface Entry<Name extends FigureName> {
   title: string;
   /** The lesson that it stands in, which goes by the name of its first figure. */
-  lesson: "kmeans" | "trees";
+  lesson: LessonName;
   Component: ComponentType<FigureProps<Name>>;
   /** The setting that moves through an answer without changing it: `step` unless given. */
   position?: keyof Settings;
@@ -31,6 +34,8 @@ export const FIGURES: { [Name in FigureName]: Entry<Name> } = {
   scaling: { title: "z-scores, worked", lesson: "trees", Component: Scaling },
   profiles: { title: "Euclidean and Pearson distance, worked", lesson: "trees", Component: Profiles },
   noise: { title: "Clusters in noise", lesson: "trees", Component: Noise },
+  density: { title: "Dense regions at each reach", lesson: "density", Component: Density },
+  auto: { title: "How Auto chooses", lesson: "density", Component: Auto },
 };
 
 export const isFigure = (name: string | null | undefined): name is FigureName =>

@@ -46,6 +46,8 @@ export function Choice({ label, options, value, onChange }: ChoiceProps) {
 interface SliderProps {
   label: string;
   value: number;
+  /** What the value stands for, if not itself. */
+  text?: string;
   min: number;
   max: number;
   /** Adds − and +, for a range too long to set exactly by finger. */
@@ -53,7 +55,7 @@ interface SliderProps {
   onChange(value: number): void;
 }
 
-export function Slider({ label, fine, onChange, ...range }: SliderProps) {
+export function Slider({ label, text, fine, onChange, ...range }: SliderProps) {
   const { value, min, max } = range;
   // The slider takes the arrow keys, so these need no stop of their own.
   const nudge = (by: number, sign: string, word: string) =>
@@ -71,10 +73,15 @@ export function Slider({ label, fine, onChange, ...range }: SliderProps) {
     <div class="lesson-slider">
       <label>
         {label}
-        <input type="range" {...range} onInput={(event) => onChange(event.currentTarget.valueAsNumber)} />
+        <input
+          type="range"
+          {...range}
+          aria-valuetext={text}
+          onInput={(event) => onChange(event.currentTarget.valueAsNumber)}
+        />
       </label>
       {nudge(-1, "−", "fewer")}
-      <b aria-hidden="true">{value}</b>
+      <b aria-hidden="true">{text ?? value}</b>
       {nudge(1, "+", "more")}
     </div>
   );

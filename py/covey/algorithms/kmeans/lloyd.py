@@ -16,12 +16,12 @@ def nearest(X: Floats, centroids: Floats) -> tuple[Ints, Floats]:
     return partition.labels.astype(np.int64), partition.errors
 
 
-def update(X: Floats, labels: Ints, centroids: Floats) -> Floats:
-    """The update step: each cluster's mean. An empty cluster takes the worst-served row."""
+def update(X: Floats, labels: Ints, centroids: Floats) -> tuple[Floats, Ints]:
+    """The update step: each cluster's mean, and the labels. An empty cluster takes the worst-served row."""
     partition = Partition(np.ascontiguousarray(X, np.float64), len(centroids), Meter())
     partition.adopt(centroids, labels)
     finish(partition.recentre())
-    return partition.centroids
+    return partition.centroids, partition.labels.astype(np.int64)
 
 
 def objective(squared: Floats) -> float:

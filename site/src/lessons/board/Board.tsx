@@ -27,6 +27,8 @@ interface BoardProps extends Editable, Marks {
   label: string;
   /** Joins each point to its centroid. */
   spokes?: boolean;
+  /** The radius of a disc about each point that is in a cluster. */
+  halo?: number;
 }
 
 const KEYS = "Press Enter for a cursor, move it with the arrows, and press Enter to add or remove a point.";
@@ -72,6 +74,21 @@ export function Board(board: BoardProps) {
             <path key={index} d={cellPath(cell)} fill={colourOf(index)} />
           ))}
         </g>
+        {board.halo && (
+          <g class="halos">
+            {points.map(
+              (point, index) =>
+                colours[index] >= 0 && (
+                  <circle
+                    key={index}
+                    transform={`translate(${at(point)})`}
+                    r={unit * (board.halo as number)}
+                    fill={colourOf(colours[index])}
+                  />
+                ),
+            )}
+          </g>
+        )}
         <g class="spokes">
           {spokes.map((point, index) => (
             <path
@@ -196,13 +213,13 @@ function Rulers({ rulers, at }: { rulers: Float64Array; at(place: Place): Point 
   );
 }
 
-/** One of two boards side by side, under its title and its E. */
-export function Pane(pane: { title: string; objective: number | null; children: ComponentChildren }) {
+/** One of the boards that stand side by side, under its title and any E. */
+export function Pane(pane: { title: string; objective?: number | null; children: ComponentChildren }) {
   return (
     <div class="pane">
       <p>
         <b>{pane.title}</b>
-        {pane.objective !== null && (
+        {typeof pane.objective === "number" && (
           <span>
             <var>E</var> = {pane.objective.toFixed(0)}
           </span>

@@ -7,6 +7,8 @@ interface Axis {
   /** An x axis with no title has no ticks either. */
   title?: string;
   domain: [number, number];
+  /** Lets an x axis have ticks that are not whole numbers. */
+  fractional?: boolean;
 }
 
 export interface Scales {
@@ -17,7 +19,6 @@ export interface Scales {
 interface ChartProps {
   view?: string;
   label: string;
-  /** Its ticks are whole numbers. */
   x: Axis;
   y: Axis;
   children(scales: Scales): ComponentChildren;
@@ -50,8 +51,8 @@ export function Chart({ view = "chart", label, x: across, y: up, children }: Cha
           {across.title && (
             <g transform={`translate(0,${bottom})`} text-anchor="middle">
               {x
-                .ticks(width / 45)
-                .filter(Number.isInteger)
+                .ticks(width / (across.fractional ? 80 : 45))
+                .filter((tick) => across.fractional || Number.isInteger(tick))
                 .map((tick) => (
                   <text key={tick} x={x(tick)} y={16}>
                     {tick}
@@ -75,8 +76,9 @@ export function Chart({ view = "chart", label, x: across, y: up, children }: Cha
 }
 
 interface SeriesProps extends Scales {
-  /** For x = 1, 2, 3 and so on. */
   values: readonly number[];
+  /** Their x: 1, 2, 3 and so on, unless given. */
+  at?: readonly number[];
   current?: number;
   /** Leaves every other dot hollow, from the first. */
   alternate?: boolean;
@@ -84,8 +86,8 @@ interface SeriesProps extends Scales {
   name?: string;
 }
 
-export function Series({ x, y, values, current, alternate, colour, name }: SeriesProps) {
-  const dots = values.map((value, index) => [x(index + 1), y(value)]);
+export function Series({ x, y, values, at, current, alternate, colour, name }: SeriesProps) {
+  const dots = values.map((value, index) => [x(at?.[index] ?? index + 1), y(value)]);
   if (!dots.length) return null;
   return (
     <g class="series" style={{ color: colour === undefined ? "var(--accent)" : clusterColour(colour) }}>

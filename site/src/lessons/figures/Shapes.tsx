@@ -33,7 +33,7 @@ export function Shapes({ answer, settings, change }: FigureProps<"shapes">) {
             centroids={placesOf(found.centroids)}
           />
         </Pane>
-        <Pane title="What Auto finds" objective={null}>
+        <Pane title="What Auto finds">
           <Board label="The same points, as Auto groups them" points={points} colours={answer.auto_labels} />
         </Pane>
       </div>
