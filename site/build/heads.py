@@ -22,6 +22,8 @@ _OWN_TABLES = {"connect-src": "'self' https: http: blob:", "img-src": "'self' ht
 _EXCEPTIONS = {
     "index.html": _OWN_TABLES,
     "embed.html": _OWN_TABLES,
+    # The Embed dialog checks the published address that the user types.
+    "learn.html": {"connect-src": "'self' https: http:", "img-src": "'self' https: http: data:"},
     "gallery.html": {"frame-src": "'self'", "style-src-attr": "'unsafe-inline'"},
 }
 # Whatever stops a page's script may stop its style sheets too, so this needs neither. A frame has its own.

@@ -10,6 +10,7 @@ import type { EmbeddedProps } from "./props";
 export function EmbeddedLesson({ fields, onState, onChange }: EmbeddedProps) {
   const given = Object.fromEntries(fields);
   const [settings, setSettings] = useState(() => settingsOf(given));
+  const [resets, setResets] = useState(0);
   const figure = given.lesson || "kmeans";
   const unknown = `There is no lesson called “${figure}”. The lessons are ${Object.keys(FIGURES).join(", ")}.`;
   useEffect(() => {
@@ -28,11 +29,15 @@ export function EmbeddedLesson({ fields, onState, onChange }: EmbeddedProps) {
     setSettings(own);
     onChange?.(addressFields(addressOf(own)));
   }
+  function reset() {
+    setResets(resets + 1);
+    change(settingsOf(given));
+  }
   return (
     <>
-      <LessonFigure name={figure} settings={settings} onChange={change} onState={onState} />
+      <LessonFigure name={figure} settings={settings} resets={resets} onChange={change} onState={onState} />
       <div class="embedded-foot">
-        <button type="button" class="quiet" onClick={() => change(settingsOf(given))}>
+        <button type="button" class="quiet" onClick={reset}>
           Reset
         </button>
         <ExternalLink href={siteUrl("learn.html") + formatAddress(addressOf(settings))}>

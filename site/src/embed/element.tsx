@@ -70,6 +70,8 @@ class CoveyView extends HTMLElement implements Public.CoveyView {
   }
 
   connectedCallback() {
+    // The snippet's fallback, for a page that cannot load this script.
+    this.querySelector(":scope > iframe")?.remove();
     this.dataset.state ??= "loading";
     // Without this, reveal.js takes a stroke across the figure for a swipe.
     this.dataset.preventSwipe = "";

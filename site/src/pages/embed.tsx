@@ -1,6 +1,7 @@
 import { render } from "preact";
 import "../styles/base.css";
 import { Embedded } from "../embed/Embedded";
+import { fitLessonToFrame } from "../embed/fit";
 import { passKeysToDeck } from "../embed/keys";
 import "../embed/frame.css";
 
@@ -19,3 +20,4 @@ document.querySelector("#unstarted")?.remove();
 addEventListener("hashchange", show);
 passKeysToDeck();
 show();
+fitLessonToFrame(document.body);

@@ -14,14 +14,17 @@ export function absolute(address: string): string {
 /** Three ways to pass on what `fields` show, from the site at `site`, which ends in a slash. */
 export function snippets(site: string, fields: Fields, title: string) {
   const fragment = formatFields(fields);
-  const page = fields.some(([name]) => name === "lesson") ? "learn.html" : "index.html";
+  const isLesson = fields.some(([name]) => name === "lesson");
+  const [page, height] = isLesson ? ["learn.html", 600] : ["index.html", 520];
   const frame = `src="${escaped(`${site}embed.html#${fragment}`)}" title="${escaped(title)}"`;
   const attributes = fields.map(
     ([name, value]) => `${name === "data" ? "src" : name.replaceAll("_", "-")}="${escaped(value)}"`,
   );
+  const iframe = `<iframe ${frame} width="100%" height="${height}" style="border: 0; color-scheme: light" loading="lazy" data-external="1"></iframe>`;
   return {
     link: `${site}${page}#${fragment}`,
-    iframe: `<iframe ${frame} width="100%" height="520" style="border: 0; color-scheme: light" loading="lazy" data-external="1"></iframe>`,
-    element: `<script type="module" src="${escaped(site)}covey.js"></script>\n<covey-view ${attributes.join(" ")}></covey-view>`,
+    iframe,
+    // The frame shows wherever the script cannot load, as from a host that sends no CORS header.
+    element: `<script type="module" src="${escaped(site)}covey.js"></script>\n<covey-view ${attributes.join(" ")}>${iframe}</covey-view>`,
   };
 }
