@@ -127,4 +127,6 @@ class Run:
 def memberships(mixture: Mixture, X: Floats) -> Work[Floats]:
     """The probability that each row of `X` comes from each component."""
     centred = (X - mixture.origin)[:, mixture.varies]
-    return Run(Rows(centred, np.ones(len(X)), np.ones(centred.shape[1])), mixture.gaussians).memberships()
+    # A Run wants Gaussians that it may write to, and joblib can load them read-only.
+    gaussians = mixture.gaussians.taking(np.arange(len(mixture.gaussians.means), dtype=np.int64))
+    return Run(Rows(centred, np.ones(len(X)), np.ones(centred.shape[1])), gaussians).memberships()
