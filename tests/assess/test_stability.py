@@ -58,5 +58,7 @@ def test_the_gaps_come_first_and_the_stability_is_refined():
 
 
 def test_a_seed_gives_the_same_verdict_and_another_seed_another():
-    first, again, other = (analysed("iris", seed=seed, check=True).verdict.stability for seed in (0, 0, 1))
+    first, again, other = (
+        analysed("iris", k=3, seed=seed, check=True).verdict.stability for seed in (0, 0, 1)
+    )
     assert first == again != other

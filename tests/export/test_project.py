@@ -50,8 +50,10 @@ def reopened(content):
 
 
 def on_screen(given, recipe):
-    """All that the page is told, but for the key of its tree."""
+    """All that the page is told, but for the key of its tree and how its method came to be chosen."""
     answer = finish(results.analyse(given, recipe))
+    # A project holds the table as it was read, so it offers no other reading of the file.
+    answer = replace(answer, auto=None, figures=sorted(answer.figures), read_as=answer.read_as.sentence)
     answer = replace(answer, tree=answer.tree and replace(answer.tree, key=""))
     figure = finish(results.scatter(given, recipe))
     return wire.encode({"answer": answer, "x": figure.x, "y": figure.y})

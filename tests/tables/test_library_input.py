@@ -135,7 +135,7 @@ def test_the_numbers_of_a_categorical_column_are_not_measurements():
     frame = FRAME.rename(columns={"code": "shelf"}).astype({"shelf": "category"}).set_index("run")
     shelf = covey.read_table(frame).columns[-1]
     assert (shelf.kind, shelf.role) == ("category", "describe")
-    assert covey.analyse(covey.read_table(frame[["shelf"]])).clusters == [1, 2, 3, 1]
+    assert covey.analyse(covey.read_table(frame[["shelf"]]), covey.Recipe(k=3)).clusters == [1, 2, 3, 1]
 
 
 def test_a_dataframe_in_place_of_a_table_is_refused_with_the_remedy():

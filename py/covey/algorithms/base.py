@@ -129,6 +129,9 @@ class Algorithm(ABC):
     def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:
         """The Model that was saved. The file is not to be trusted: see `require`."""
 
+    def check(self, data: Dataset) -> None:
+        """Refuses at once what `fit` would refuse for its size."""
+
     def recut(self, model: Model, data: Dataset) -> Work[Model]:
         """What `fit` would give, from a Model of `data` that differs only in `cut_parameters`."""
         return self.fit(data)

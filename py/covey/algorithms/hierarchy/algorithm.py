@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from covey.algorithms.base import DEFAULT_K, Algorithm, Dendrogram, Model, State, require
-from covey.algorithms.hierarchy.build import build_tree, default_linkage
+from covey.algorithms.hierarchy.build import build_tree, check_tree, default_linkage
 from covey.algorithms.hierarchy.cut import cut_tree
 from covey.algorithms.hierarchy.linkages import Linkage, linkage_named
 from covey.algorithms.hierarchy.walk import as_tree
@@ -66,6 +66,10 @@ class Agglomerative(Algorithm):
             sizes=None if data.counts is None else data.counts.astype(np.float64),
         )
         return (yield from settled._cut(tree, data))
+
+    def check(self, data: Dataset) -> None:
+        linkage, has_blanks = self.with_defaults(data.metric).rule.name, bool(np.isnan(data.matrix.min()))
+        check_tree(len(data), linkage, data.metric.name, has_blanks=has_blanks)
 
     def recut(self, model: Model, data: Dataset) -> Work[Model]:
         assert model.dendrogram

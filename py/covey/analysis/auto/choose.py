@@ -36,6 +36,8 @@ def choose(
 ) -> Work[tuple[AutoChoice, Model | None]]:
     """Also gives the chosen Model, if it has already been fitted to every row as its Recipe would be."""
     data, allowed = prepared.dataset, _allowed(prepared, asked)
+    if len(allowed) == 1:
+        allowed[0].check(data)
     cells = min(data.matrix.size, 1_000_000)
     work = cache.get("auto", (key, asked.seed), cells, lambda: Trials.on(prepared, asked.seed))
     done = 0.0

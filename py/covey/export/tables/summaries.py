@@ -16,7 +16,7 @@ from covey.assess.describe.table import SHADE_COLOURS, STATISTIC_TITLES, Line, d
 from covey.export.tables.sheet import cluster_names
 from covey.export.tables.summary_sheet import Cell, Style, SummarySheet
 from covey.wording import shortened
-from covey.work import Progress, Work
+from covey.work import Progress, Work, as_part
 
 _MOST_MEASURES, _SHADES = 2000, 5
 _HEADING = Style(bold=True, fill="EFEDE6", wraps=True)
@@ -30,8 +30,10 @@ _ABOUT = (
 
 
 def summary_sheets(result: Result, names: Sequence[str], cache: Cache) -> Work[list[SummarySheet]]:
-    titles, (profiles, rules) = cluster_names(names, len(result.sizes)), (yield from in_words(result, cache))
-    return [(yield from _profile_sheet(result, profiles, titles)), _rules_sheet(rules, titles)]
+    titles = cluster_names(names, len(result.sizes))
+    profiles, rules = yield from as_part(in_words(result, cache), STAGE, 0, 0)
+    profile = yield from as_part(_profile_sheet(result, profiles, titles), STAGE, 0, 0)
+    return [profile, _rules_sheet(rules, titles)]
 
 
 def _profile_sheet(result: Result, profiles: Profiles, titles: Sequence[str]) -> Work[SummarySheet]:

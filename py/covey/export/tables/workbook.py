@@ -30,7 +30,7 @@ from covey.export.tables.workbook_cells import (
 from covey.tables.cells import TEXT_BLOCK, Cells, cell_bytes
 from covey.tables.formats.a1 import column_letters
 from covey.tables.table import GENERAL_FORMAT, TEXT_FORMAT, Column, NumberFormat, Table
-from covey.work import Progress, Work
+from covey.work import Progress, Work, as_part
 
 MOST_ROWS, MOST_COLUMNS = 1_048_575, 16_384
 
@@ -58,7 +58,7 @@ def workbook(sheet: Sheet, summaries: Sequence[SummarySheet] = ()) -> Work[bytes
     parts = _parts(["Clusters", *(summary.name for summary in summaries)])
     parts["xl/styles.xml"] = _style_sheet(cell_formats)
     for number, summary in enumerate(summaries, 2):
-        body = yield from summary.xml(shared, places)
+        body = yield from as_part(summary.xml(shared, places), STAGE, 0, 0)
         parts[f"xl/worksheets/sheet{number}.xml"] = f'<worksheet xmlns="{_MAIN}">{body}</worksheet>'
     # A row's number takes the place of a byte that no cell's XML can hold.
     cells = "".join(f'<c r="{column_letters(place)}\1"%b' for place in range(len(headings)))
