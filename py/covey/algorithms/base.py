@@ -129,7 +129,7 @@ class Algorithm(ABC):
     def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:
         """The Model that was saved. The file is not to be trusted: see `require`."""
 
-    def check(self, data: Dataset) -> None:
+    def check(self, data: Dataset) -> None:  # noqa: B027
         """Refuses at once what `fit` would refuse for its size."""
 
     def recut(self, model: Model, data: Dataset) -> Work[Model]:
