@@ -30,13 +30,19 @@ def _ask_all(ask: Callable[[_Request], dict[str, Any]]) -> None:
     from covey.algorithms.registry import ALGORITHMS, MAIN_ALGORITHMS
     from covey.engine.wire import File
     from covey.lessons.figures import FIGURES
+    from covey.prepare.recipe.recipe import AUTO
 
     for sample in json.loads((SAMPLES / "catalogue.json").read_bytes()):
         name = f"{sample['id']}.csv"
         data = {"file": File(name, (build_samples() / name).read_bytes(), key=name)}
         display = {"colour": sample["colour"]} if "colour" in sample else {}
-        for variant in ("default", *list(ALGORITHMS)[:MAIN_ALGORITHMS]):
-            recipe = sample.get("recipe", {}) | ({} if variant == "default" else {"algorithm": variant})
+        own = sample.get("recipe", {})
+        variants = {
+            "default": own,
+            AUTO: {field: own[field] for field in own if field != "k"} | {"algorithm": AUTO},
+            **{name: own | {"algorithm": name} for name in list(ALGORITHMS)[:MAIN_ALGORITHMS]},
+        }
+        for variant, recipe in variants.items():
             key, subject = f"sample/{sample['id']}/{variant}", {"data": data, "recipe": recipe}
             first = ask((key, "results.analyse", subject))["figures"][0]
             for figure in dict.fromkeys([first, "scatter"]):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import covey
 from browser.helpers import ROOT, axe_violations, wait_for_state
-from browser.workbench import downloaded_clusters, enter, go, listed_sizes, press, upload
+from browser.workbench import downloaded_clusters, enter, go, listed_sizes, press, upload, wait_for_verdict
 
 SHAPES = ROOT / "site/samples/shapes.csv"
 K = "Number of clusters"
@@ -26,8 +26,15 @@ CANCEL_AT_PREVIEW = """() => { window.seen = new Promise((resolve) => {
 }) }"""
 
 
-def in_cpython(**choices):
-    return covey.analyse(covey.read_table(SHAPES), covey.Recipe(**choices))
+CONTROLS_IN_VIEW = """[...document.querySelectorAll("a, button, input, select, summary")]
+    .filter((each) => each.checkVisibility({ visibilityProperty: true }))
+    .filter((each) => each.getBoundingClientRect().top < innerHeight).length"""
+# What the first screen of 0.1.0 had, counted in the same way.
+CONTROLS_OF_0_1 = 42
+
+
+def in_cpython(path=SHAPES, **choices):
+    return covey.analyse(covey.read_table(path), covey.Recipe(**choices))
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +50,18 @@ def page(shared):
 
 def method(page):
     return page.get_by_role("group", name="Method").locator("[aria-pressed=true]")
+
+
+def test_the_first_screen_is_autos_and_has_fewer_controls_than_it_had(shared):
+    go(shared, "sample=iris")
+    go(shared, "")
+    wait_for_verdict(shared)
+    methods = shared.get_by_role("group", name="Method").get_by_role("button")
+    expect(methods).to_have_text(["Auto", "k-means", "Tree", "More"])
+    expect(method(shared)).to_have_text("Auto")
+    assert listed_sizes(shared) == in_cpython(SHAPES.with_stem("penguins")).sizes
+    expect(shared.locator(".verdict")).to_be_in_viewport(ratio=1)
+    assert shared.evaluate(CONTROLS_IN_VIEW) < CONTROLS_OF_0_1
 
 
 def test_a_new_table_is_drawn_grey_at_once_and_auto_can_be_cancelled(shared):
@@ -64,9 +83,10 @@ def test_auto_says_what_it_chose_and_each_runner_up_can_be_adopted(page):
     assert axe_violations(page) == []
     assert expected.auto.runners_up
     for runner_up in expected.auto.runners_up:
-        button = page.get_by_role("button", name=runner_up.title, exact=True)
+        name = runner_up.title.replace(",", "")
+        button = page.get_by_role("button", name=name, exact=True)
         expect(button.locator("path")).to_have_count(len(set(runner_up.labels)))
-        press(page, runner_up.title)
+        press(page, name)
         expect(button).to_have_attribute("aria-pressed", "true")
         assert listed_sizes(page) == in_cpython(**runner_up.change).sizes
     press(page, "Auto")

@@ -29,7 +29,9 @@ from browser.workbench import (
 BIRDS = "name,length,span\nwren,10,15\nrobin,14,21\nsecret,12,18\nswan,150,220\ngoose,85,165\n"
 NAME = 'Small & "<b>quick</b>", too'
 ATTRIBUTES = """([html, tag]) => {
-    const { attributes } = new DOMParser().parseFromString(html, "text/html").querySelector(tag);
+    // The page's security policy forbids a style attribute, even in a document that is only parsed.
+    const unstyled = html.replace("style=", "data-style=");
+    const { attributes } = new DOMParser().parseFromString(unstyled, "text/html").querySelector(tag);
     return Object.fromEntries(Array.from(attributes, ({ name, value }) => [name, value]));
 }"""
 
@@ -84,7 +86,7 @@ def test_edits_annotations_and_names_travel_and_overwritten_cells_do_not(page):
     for text in ("heron", "lake", NAME[:8]):
         expect(dialog.locator("[data-view=heatmap]")).to_contain_text(text)
     assert page.evaluate(ATTRIBUTES, [element, "covey-view"]) == fields_of(link)
-    frame = page.evaluate(ATTRIBUTES, [offered(dialog, "Iframe").replace("style=", "data-style="), "iframe"])
+    frame = page.evaluate(ATTRIBUTES, [offered(dialog, "Iframe"), "iframe"])
     assert frame["src"] == link.replace("index.html", "embed.html")
     assert axe_violations(page) == []
 

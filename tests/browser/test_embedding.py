@@ -142,7 +142,7 @@ def test_the_event_gives_the_librarys_result_again_when_an_attribute_changes(pag
 
 
 def test_a_sample_with_a_k_of_its_own_can_be_cut_at_a_height(page):
-    expected = library_clusters(IRIS.with_stem("countries"), algorithm="tree", height=10)
+    expected = library_clusters(IRIS.with_stem("countries"), algorithm="tree", height=10, log=False)
     assert add(page, '<covey-view sample="countries" height="10">')["clusters"] == expected
 
 

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from browser.helpers import ROOT, wait_for_state
 from browser.workbench import (
     as_csv,
-    choose,
+    colour_by,
     download,
     drag_cut,
     enter,
@@ -277,6 +277,6 @@ def test_a_saved_figure_stands_alone_with_its_legend(page, name):
 
 def test_colouring_by_a_column_lists_its_levels(page):
     go(page, "sample=penguins")
-    choose(page, "Colour", "Species")
+    colour_by(page, "Species")
     figure(page, ".figure-legend").get_by_role("button", name="Chinstrap").click()
     expect(page.locator("#rows-title")).to_have_text("68 rows selected")

@@ -42,6 +42,7 @@ def first_picture(open_shared_page, site_folder):
 @pytest.mark.parametrize(
     "address",
     [
+        "index.html",
         *(f"index.html#sample={name}" for name in SAMPLES),
         "embed.html#sample=dragons",
         "<covey-view sample=dragons>",
@@ -51,12 +52,12 @@ def test_a_sample_is_drawn_within_300_kb(first_picture, address):
     assert 0 < first_picture(address, RESULT) < MOST_BYTES
 
 
-@pytest.mark.parametrize(("lesson", "count"), [("kmeans", 4), ("trees", 6)])
+@pytest.mark.parametrize(("lesson", "count"), [("kmeans", 4), ("trees", 6), ("density", 2)])
 def test_every_figure_of_a_lesson_is_drawn_within_300_kb(first_picture, lesson, count):
     assert 0 < first_picture(f"learn.html#lesson={lesson}", ".lesson-figure .sentence", count) < MOST_BYTES
 
 
-def test_all_ten_figures_as_elements_are_drawn_within_300_kb(first_picture):
+def test_all_figures_as_elements_are_drawn_within_300_kb(first_picture):
     views = "".join(
         f'<covey-view lesson="{name}" style="min-height: 0; height: 60px"></covey-view>' for name in FIGURES
     )

@@ -99,9 +99,9 @@ def test_a_figure_is_drawn_as_it_was(page, name):
 
 def test_the_scatters_controls_choose_components_and_turn_parts_off(page):
     show(page, "algorithm=kmeans&k=3")
+    press(page, "Axes and colour")
     page.get_by_role("combobox", name="Up", exact=True).select_option(label="PC 3")
     expect(figure(page, ".axis-left .title")).to_contain_text("Principal component 3")
-    press(page, "Options")
     tick(page, "Columns as arrows (loadings)")
     expect(figure(page, ".arrows path")).to_have_count(4)
     tick(page, "Voronoi cells", False)

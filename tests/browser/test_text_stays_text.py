@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.hosting import Host
-from browser.workbench import as_csv, choose, download, enter, go, press, records, unfold, upload
+from browser.workbench import as_csv, colour_by, download, enter, go, press, records, unfold, upload
 
 MARKUP = """</script><img src=x onerror="document.title='ran'" class=planted>'"""
 TEXTS = [MARKUP, "<b>x</b>", "=1+1", "00123", "NA", 'say "when"', "long " * 2000 + "tail"]
@@ -49,7 +49,7 @@ def test_in_every_figure_and_its_drawing(planted):
     for figure in ("Heatmap", "Dendrogram", "Scatter"):
         press(planted, figure)
         if figure == "Scatter":
-            choose(planted, "Colour", "kind")
+            colour_by(planted, "kind")
         planted.locator(".stage [data-view]").hover()
         drawing = ElementTree.fromstring(download(planted, "Drawing"))
         assert "<b>x</b>" in drawing.itertext()

@@ -64,8 +64,8 @@ def test_the_line_above_the_figure_says_how_a_table_was_read_and_offers_another_
     assert "log=false" in page.url
 
 
-def test_it_opens_on_iris_and_one_click_shows_two_columns_by_species(page):
-    go(page, "")
+def test_one_click_shows_two_columns_of_iris_by_species(page):
+    go(page, "sample=iris")
     assert listed_sizes(page) == [53, 50, 47]
     press(page, "Try: Sepal length against petal length, by species")
     assert "Petal length (cm) against Sepal length (cm), coloured by Species" in figure_description(page)
@@ -180,8 +180,8 @@ def test_the_page_answers_clicks_and_cancel_during_a_large_tree(page):
     upload(page, "many.csv", birds(5000, 120))
     use_kmeans(page)
     before = figure_description(page)
-    fragment = page.url.split("#")[1]
-    go(page, f"{fragment}&algorithm=tree&metric=chebyshev&linkage=complete", state="working")
+    fragment = page.url.split("#")[1].replace("algorithm=kmeans", "algorithm=tree")
+    go(page, f"{fragment}&metric=chebyshev&linkage=complete", state="working")
     page.get_by_role("button", name="Download").click()
     expect(page.locator(".menu-items")).to_be_visible()
     page.keyboard.press("Escape")

@@ -41,6 +41,12 @@ def choose(page, label, value, state="ready"):
     wait_for_state(page, state)
 
 
+def colour_by(page, column):
+    press(page, "Axes and colour")
+    choose(page, "Colour", column)
+    page.keyboard.press("Escape")
+
+
 def enter(page, label, value, state="ready"):
     field = page.get_by_label(label, exact=True)
     field.fill(str(value))

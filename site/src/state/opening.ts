@@ -15,6 +15,9 @@ import type { Snapshot } from "./storage/snapshot";
 import { commit, editing, session, setAside, showOpened, showVisited, workspace } from "./workbench";
 import { newWorkspace, OWN, subjectOf, type Workspace, withData } from "./workspace";
 
+/** What an address with no fragment shows: a real table, left to Auto as the user's own will be. */
+const WELCOME = "#sample=penguins&algorithm=auto";
+
 const isPicture = (file: File) => file.type.startsWith("image/");
 
 /** `step` is what the history's entry holds, if the link is one that this page wrote. */
@@ -46,7 +49,7 @@ async function open(
 /** `isVisit` is true after Back, Forward or a typed fragment, and false as the page loads. */
 export function openFragment(isVisit = false): Promise<void> {
   const step = currentStep();
-  const load = (options: CallOptions) => fromLink(parseFragment(location.hash), options, step);
+  const load = (options: CallOptions) => fromLink(parseFragment(location.hash || WELCOME), options, step);
   return open(load, isVisit && step ? showVisited : showOpened);
 }
 

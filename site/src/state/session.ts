@@ -4,13 +4,13 @@ import { type CallOptions, engine, isAbort, type Progress } from "../engine/clie
 import { Refusal } from "../engine/errors";
 import { firstAnswer } from "../engine/first";
 import type { Analysis, Naming, Recipe, Subject, Unclustered } from "../protocol";
-import { ALGORITHMS, MAIN_ALGORITHMS } from "../protocol";
+import { ALGORITHMS, AUTO, MAIN_ALGORITHMS } from "../protocol";
 import { sampleById } from "../sources/samples";
 import { layOutAhead } from "../views/tree/layout";
 import { type Drawing, drawingOf, FIGURES, figureKind } from "./figures";
 import type { Display } from "./fragment";
 import { placeNames } from "./names";
-import { fieldsAt, named } from "./registries";
+import { fieldsAt } from "./registries";
 import { same, without } from "./values";
 
 export interface FigureRequest {
@@ -49,11 +49,13 @@ async function precomputed(request: FigureRequest): Promise<Shown | null> {
   const sample = sampleById(request.sample);
   const { subject, display } = request;
   const algorithm = subject.recipe.algorithm ?? "default";
-  if (!sample || !(algorithm === "default" || named(ALGORITHMS.slice(0, MAIN_ALGORITHMS), algorithm)))
-    return null;
+  const variants = ["default", AUTO, ...ALGORITHMS.slice(0, MAIN_ALGORITHMS).map(({ name }) => name)];
+  if (!sample || !variants.includes(algorithm)) return null;
   const key = `sample/${sample.id}/${algorithm}`;
   const analysis = await firstAnswer<Analysis>(key);
-  const fields = Object.keys(subject.recipe) as (keyof Recipe)[];
+  // Auto may find the very k that is asked for, but a k changes which method runs.
+  if (analysis.auto && subject.recipe.k !== undefined) return null;
+  const fields = Object.keys(without(subject.recipe, ["algorithm"])) as (keyof Recipe)[];
   if (!fields.every((field) => same(subject.recipe[field], analysis.recipe[field]))) return null;
   const kind = figureKind(analysis, display);
   const isAnswered = [analysis.figures[0], "scatter"].includes(kind);

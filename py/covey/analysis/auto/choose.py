@@ -58,7 +58,7 @@ def choose(
     shown = np.sort(Random(0).permutation(len(trials.rows))[:_THUMBNAIL_POINTS])
     runners_up = [
         RunnerUp(
-            f"{capitalised(_name(trial))}, {counted(trial.k, 'cluster')}",
+            f"{capitalised(_name(trial).removeprefix('a '))}, {counted(trial.k, 'cluster')}",
             _change(trial.model.algorithm, prepared),
             trial.model.labels[shown],
         )

@@ -36,7 +36,7 @@ export function Heading({ shown }: { shown: Shown | null }) {
     <div class="heading">
       <h1>{sample?.title ?? of?.data.file.name ?? "Covey"}</h1>
       <div class="row">
-        <button type="button" class="quiet" disabled={!canUndo.value} onClick={undo}>
+        <button type="button" class="quiet undo" disabled={!canUndo.value} onClick={undo}>
           Undo
         </button>
         <button type="button" disabled={!of} onClick={openEditor}>

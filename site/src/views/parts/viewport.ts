@@ -67,9 +67,9 @@ export function createViewport(frame: Frame): Viewport {
   }
 
   const TOOLS = [
-    { label: "Zoom in", icon: "M3 8h10M8 3v10", keys: "+=", by: 2, grows: true },
-    { label: "Zoom out", icon: "M3 8h10", keys: "-_", by: 0.5, grows: false },
     { label: "Show all", icon: "M3 6V3h3M10 3h3v3M13 10v3h-3M6 13H3v-3", keys: "0", by: 0, grows: false },
+    { label: "Zoom out", icon: "M3 8h10", keys: "-_", by: 0.5, grows: false },
+    { label: "Zoom in", icon: "M3 8h10M8 3v10", keys: "+=", by: 2, grows: true },
   ];
   const tools = frame.head.append("div").attr("class", "figure-tools");
   const buttons = tools

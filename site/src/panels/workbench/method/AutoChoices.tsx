@@ -59,7 +59,6 @@ function RunnersUp({ subject, auto, own, drawn }: Offer & { own: Recipe; drawn?:
         <button
           key={title}
           type="button"
-          aria-label={title}
           aria-pressed={isAdopted(own, change)}
           onClick={() => changeRecipe(exactly(change))}
         >

@@ -51,6 +51,15 @@ export function ResultPanel({ analysis }: { analysis: Analysis }) {
               />
               <button
                 type="button"
+                class="quiet copy"
+                aria-label={`Copy the names in ${name}`}
+                title="Copy the rows’ names"
+                onClick={() => copyNames(members(index))}
+              >
+                Copy
+              </button>
+              <button
+                type="button"
                 class="quiet"
                 aria-pressed={selected}
                 aria-label={`${counted(size, "row")} of ${name}`}
@@ -58,15 +67,6 @@ export function ResultPanel({ analysis }: { analysis: Analysis }) {
                 onClick={() => select(selected ? null : members(index))}
               >
                 {counted(size, "row")}
-              </button>
-              <button
-                type="button"
-                class="quiet"
-                aria-label={`Copy the names in ${name}`}
-                title="Copy the rows’ names"
-                onClick={() => copyNames(members(index))}
-              >
-                Copy
               </button>
               {clusters.medoids && (
                 <span class="help medoid">Most typical: {pointName(analysis, clusters.medoids[index])}</span>

@@ -13,7 +13,7 @@ export function PointOptions({ shown, scatter }: { shown: Shown; scatter: Scatte
   const describing = analysis.columns.filter(({ role }) => role !== "picture" && role !== "label");
   const names = describing.map(({ name }) => name);
   return (
-    <>
+    <Menu title={shown.drawing.kind === "map" ? "Colour and marks" : "Axes and colour"}>
       <Axes scatter={scatter} />
       <Choice
         label="Colour"
@@ -21,28 +21,26 @@ export function PointOptions({ shown, scatter }: { shown: Shown; scatter: Scatte
         options={[["", "Cluster"], ...columnOptions(names, display.colour)]}
         onChange={(colour) => changeDisplay({ colour: colour || undefined })}
       />
-      <Menu title="Options">
-        {(scatter.centroids || scatter.ellipses) && (
-          <Check
-            label={scatter.centroids ? "Voronoi cells" : "Ellipses"}
-            checked={cells}
-            onChange={(on) => changeDisplay({ cells: on === scatter.cells ? undefined : on })}
-          />
-        )}
+      {(scatter.centroids || scatter.ellipses) && (
         <Check
-          label={scatter.centroids ? "Centroids and marks" : scatter.anchors ? "Names and marks" : "Marks"}
-          checked={marks}
-          onChange={(on) => changeDisplay({ marks: on && undefined })}
+          label={scatter.centroids ? "Voronoi cells" : "Ellipses"}
+          checked={cells}
+          onChange={(on) => changeDisplay({ cells: on === scatter.cells ? undefined : on })}
         />
-        {scatter.axes[0].component && analysis.has_features && (
-          <Check
-            label="Columns as arrows (loadings)"
-            checked={loadings}
-            onChange={(on) => changeDisplay({ loadings: on || undefined })}
-          />
-        )}
-      </Menu>
-    </>
+      )}
+      <Check
+        label={scatter.centroids ? "Centroids and marks" : scatter.anchors ? "Names and marks" : "Marks"}
+        checked={marks}
+        onChange={(on) => changeDisplay({ marks: on && undefined })}
+      />
+      {scatter.axes[0].component && analysis.has_features && (
+        <Check
+          label="Columns as arrows (loadings)"
+          checked={loadings}
+          onChange={(on) => changeDisplay({ loadings: on || undefined })}
+        />
+      )}
+    </Menu>
   );
 }
 
