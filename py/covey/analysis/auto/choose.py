@@ -118,7 +118,7 @@ def _sentence(outcome: Outcome, is_k_given: bool) -> str:
         sure = sum(strength > ENDORSED for strength in best.links) + 1
         if sure == 1:
             return f"{chose}: the rows seem to thin out between them, though not beyond doubt."
-        where = "between them" if sure >= best.k else f"between {sure} groups of them"
+        where = "between them" if sure >= best.k else f"between at least {sure} groups"
         if best.model.algorithm.name == "kmeans" or not any(
             trial.model.algorithm.name == "kmeans" for trial in outcome.others
         ):
