@@ -8,7 +8,7 @@ from covey.algorithms.hierarchy.build import linkage
 from covey.algorithms.hierarchy.cut import cut
 from covey.algorithms.hierarchy.order import leaf_order
 from covey.algorithms.kmeans.fit import kmeans
-from covey.analysis.analyse import analyse
+from covey.analysis.analyse import analyse, cluster
 from covey.analysis.result import Result
 from covey.errors import CoveyError
 from covey.metrics.pairwise import distances
@@ -54,6 +54,7 @@ __all__ = [
     "analyse",
     "annotated",
     "assign",
+    "cluster",
     "cut",
     "distances",
     "edited",

@@ -51,7 +51,7 @@ def test_noise_is_saved_and_a_new_row_beside_it_is_noise(result, tmp_path):
 
 def test_silhouettes_leave_noise_out(result):
     kept = result.labels >= 0
-    evidence = covey.examine(replace(result, verdict=None))
+    evidence = covey.examine(replace(result, checked=None))
     assert evidence.scores.silhouette == pytest.approx(silhouette_score(X[kept], result.labels[kept]))
     assert [profile.size for profile in evidence.profiles.clusters] == [60, 48]
 

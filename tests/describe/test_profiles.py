@@ -133,7 +133,7 @@ def test_a_column_of_dates_has_a_median_date(form):
         {"x": np.arange(30) // 15 * 100 + np.arange(30) % 4 / 3, "joined": days.strftime(form)}
     )
     result = covey.analyse(covey.read_table(frame.rename("c{}".format)), covey.Recipe(k=2))
-    assert result.profile("median")["joined"] == [str(days[7].date()), str(days[22].date())]
+    assert list(result.profile("median")["joined"]) == [str(days[7].date()), str(days[22].date())]
 
 
 def test_dates_that_could_be_read_two_ways_are_not_described():

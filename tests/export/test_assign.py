@@ -159,7 +159,7 @@ def test_the_library_says_what_it_takes_when_given_something_else(tmp_path):
     result, fit = analysed(data(shoppers())), covey.kmeans([[1], [2]], 1)
     for call, words in (
         (lambda: covey.assign(fit, result.table), "what covey.analyse returns"),
-        (lambda: covey.assign(result, shoppers()), "covey.read_table first"),
+        (lambda: covey.assign(result, 7), "Give a path, a DataFrame"),
         (lambda: covey.save(fit, tmp_path / "a.csv"), "what covey.analyse or covey.assign returns"),
         (lambda: covey.save(result, tmp_path / "a.csv", names="ABC"), "list of texts"),
         (lambda: covey.save(covey.assign(result, result.table), tmp_path / "a.covey"), ".csv .tsv .xlsx$"),

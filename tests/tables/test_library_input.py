@@ -52,7 +52,7 @@ SHOPS = pd.DataFrame({"shop": [10, 10, 400, 7], "a": [1.0, 2, 9, 4], "b": [5.5, 
 def test_an_index_names_the_rows_is_no_feature_and_comes_back(frame, names, tmp_path):
     table = covey.read_table(frame)
     assert (table.label.texts(), list(features(table))) == (names, ["a", "b"])
-    assert table.frame is frame
+    assert table.frame.equals(frame)
     covey.save(covey.analyse(table, covey.Recipe(k=2)), tmp_path / "out.csv")
     first = pd.read_csv(tmp_path / "out.csv").iloc[:, 0]
     assert first.tolist() == frame.index.get_level_values(0).tolist()

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from hashlib import blake2b
+from typing import Any
 
 from covey.algorithms.base import Algorithm, Model
 from covey.analysis.cache import Cache, cells_of
@@ -12,17 +13,53 @@ from covey.errors import CoveyError
 from covey.prepare.prepare import Prepared, prepare
 from covey.prepare.recipe.defaults import asks_for_auto, default_algorithm, with_defaults
 from covey.prepare.recipe.recipe import Recipe
-from covey.tables.table import Table, check_table
+from covey.tables.read import as_table
+from covey.tables.table import Table
 from covey.work import Work, finish
 
 
-def analyse(table: Table, recipe: Recipe | None = None) -> Result:
-    """Cluster a table.
+def cluster(data: Any, **choices: Any) -> Result:
+    """Find the groups in a table.
 
     Parameters
     ----------
-    table : Table
-        From `read_table`.
+    data : DataFrame, path or array-like
+        A pandas, Polars or Arrow frame, a `Table`, or anything else that `read_table` takes.
+    **choices
+        The fields of `Recipe`, such as `algorithm`, `k`, `columns`, `scale` and `sheet`. With neither an
+        algorithm nor a k, Auto chooses both. A k alone means k-means.
+
+    Returns
+    -------
+    Result
+        Its `recipe` has every default filled in, and gives the same clusters when run again.
+
+    Raises
+    ------
+    CoveyError
+        If the data cannot be clustered as asked. The message names the cause and a remedy.
+
+    See Also
+    --------
+    analyse : The same, with the choices as a Recipe.
+    show : The same, with figures and controls in a notebook.
+
+    Examples
+    --------
+    >>> import covey
+    >>> covey.cluster({"x": [1, 2, 8, 9, 10]}, k=2).clusters
+    [2, 2, 1, 1, 1]
+    """
+    return analyse(data, Recipe.from_values(choices))
+
+
+def analyse(table: Any, recipe: Recipe | None = None) -> Result:
+    """Cluster a table as a Recipe says.
+
+    Parameters
+    ----------
+    table : Table, DataFrame, path or array-like
+        A `Table`, or anything that `read_table` takes.
     recipe : Recipe, optional
         Whatever it leaves open gets its default. With neither an algorithm nor a k, Auto chooses both.
 
@@ -31,23 +68,20 @@ def analyse(table: Table, recipe: Recipe | None = None) -> Result:
     Result
         Its `recipe` has every default filled in, and gives the same clusters when run again.
 
+    See Also
+    --------
+    cluster : The same, with the choices as keywords.
+
     Examples
     --------
     >>> import covey
-    >>> covey.analyse(covey.read_table({"x": [1, 2, 8, 9, 10]}), covey.Recipe(k=2)).clusters
+    >>> covey.analyse({"x": [1, 2, 8, 9, 10]}, covey.Recipe(k=2)).clusters
     [2, 2, 1, 1, 1]
     """
     recipe = recipe or Recipe()
-    check_table(table, "analyse")
     if not isinstance(recipe, Recipe):
         raise CoveyError("analyse takes its choices as a Recipe, such as covey.Recipe(k=3).")
-    for name, asked in vars(recipe.reading).items():
-        if asked is not None and asked != getattr(table.reading, name):
-            raise CoveyError(
-                f"The Recipe has {name}={asked!r}, but the table was already read another way. "
-                f"Read it with covey.read_table(path, {name}={asked!r})."
-            )
-    return finish(run_analysis(table, recipe))
+    return finish(run_analysis(as_table(table, recipe.reading), recipe))
 
 
 def run_analysis(table: Table, recipe: Recipe, cache: Cache | None = None) -> Work[Result]:
@@ -97,7 +131,7 @@ def cluster_prepared(
         return result
     from covey.assess.verdict import assess
 
-    return replace(result, verdict=(yield from assess(prepared, model)))
+    return replace(result, checked=(yield from assess(prepared, model)))
 
 
 def _fit(

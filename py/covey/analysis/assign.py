@@ -1,8 +1,13 @@
 """New rows into the clusters that were found before."""
 
-from dataclasses import dataclass, field
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
+from typing import Any
 
+from covey.analysis.added_columns import added_columns, check_names, cluster_names
 from covey.analysis.matching import as_before, has_features
 from covey.analysis.result import Result
 from covey.arrays import Ints
@@ -10,9 +15,11 @@ from covey.errors import CoveyError
 from covey.labels import NOISE, cluster_sizes
 from covey.prepare.draft import row_names
 from covey.prepare.transform import Points
+from covey.reprs import Brief
 from covey.tables.formats.project import is_project
+from covey.tables.read import as_table, read_file
 from covey.tables.read_alike import read_like, readings_like
-from covey.tables.table import Findings, Reading, Table, check_table
+from covey.tables.table import Findings, Reading, Table
 from covey.wording import counted, listed, quoted
 from covey.work import Work, as_part, finish
 
@@ -22,7 +29,7 @@ _FAR = 1.5
 
 
 @dataclass(frozen=True, eq=False)
-class Assignment:
+class Assignment(Brief):
     points: Points = field(repr=False)
     labels: Ints = field(repr=False)
     """Each point's cluster, from 0, or -1 for noise."""
@@ -41,13 +48,48 @@ class Assignment:
         """One for each row of the table: its cluster, from 1, or None if it was left out."""
         return self.points.clusters(self.labels)
 
+    def to_frame(self, names: Sequence[str] = (), *, backend: str | None = None) -> Any:
+        """Give every new row back with its cluster, as `Result.to_frame` does."""
+        from covey.analysis.frames import clustered_frame
 
-def assign(result: Result, table: Table) -> Assignment:
-    """Gives each row of `table` a cluster, after the filling and scaling that `result` had."""
+        check_names(names, len(self.sizes))
+        added = added_columns(self.points, self.labels, cluster_names(names, len(self.sizes)))
+        return clustered_frame(self.points, added, transposed=self.transposed, backend=backend)
+
+
+def assign(result: Result, table: Any) -> Assignment:
+    """Put new rows into the clusters that were found before.
+
+    Nothing is fitted again: the rows are filled and scaled with the values that `result` used.
+
+    Parameters
+    ----------
+    result : Result
+        From `cluster` or `analyse`, or the `result` of a project.
+    table : Table, DataFrame, path or array-like
+        The new rows. Columns are matched by name. A file is read as the first one was, as far as that fits.
+
+    Returns
+    -------
+    Assignment
+        With `clusters`, `names`, `sizes`, `notes` and `to_frame()`.
+
+    Examples
+    --------
+    >>> import covey
+    >>> result = covey.cluster({"x": [1, 2, 8, 9, 10]}, k=2)
+    >>> covey.assign(result, {"x": [0, 7]}).clusters
+    [2, 1]
+    """
     if not isinstance(result, Result):
         raise CoveyError("assign takes what covey.analyse returns, or the `result` of a project.")
-    check_table(table, "assign")
-    return finish(assign_table(result, table))
+    if not isinstance(table, str | os.PathLike):
+        return finish(assign_table(result, as_table(table, Reading())))
+    path = Path(table)
+    assigned = finish(assign_file(result, read_file(path), path.name, Reading()))
+    # With its path, which `save` then refuses to replace.
+    located = replace(assigned.points.table, paths=(path.absolute(),))
+    return replace(assigned, points=replace(assigned.points, table=located))
 
 
 def assign_file(

@@ -14,4 +14,4 @@ def examine(result: Result) -> "Evidence":
     # Imported on first use, so that the page does not wait for it before its first result.
     from covey.assess.evidence import gather_evidence
 
-    return finish(gather_evidence(result.prepared, result.model, result.verdict))
+    return finish(gather_evidence(result.prepared, result.model, result.checked))

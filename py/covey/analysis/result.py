@@ -1,5 +1,6 @@
 """What a clustering found."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -23,7 +24,25 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """A point is a row that was clustered: `prepared.rows` gives its row in the table."""
+    """The clusters of a table, as `cluster` and `analyse` return them.
+
+    A point is a row that was clustered: `prepared.rows` gives its row in the table.
+
+    Attributes
+    ----------
+    clusters : list of int or None
+        For each row of the table, its cluster from 1, or None if it was left out or is noise.
+    labels : ndarray of shape (n_points,)
+        For each point, its cluster from 0, or -1 for noise.
+    sizes : list of int
+        For each cluster, how many points it has.
+    recipe : Recipe
+        Every choice, with the defaults filled in.
+    verdict : Assessment
+        Whether to believe the clusters.
+    notes : list of str
+        What was skipped, filled, scaled or tied.
+    """
 
     table: Table = field(repr=False)
     """As it was given, where `prepared.table` has the Recipe's roles and any transposing."""
@@ -33,10 +52,27 @@ class Result:
     key: str = field(repr=False)
     """Stands for the points, the metric and the linkage."""
     model: Model = field(repr=False)
-    verdict: "Assessment | None" = field(default=None, repr=False)
-    """Only if the Recipe asks for the check."""
+    checked: "Assessment | None" = field(default=None, repr=False)
+    """The verdict, if the Recipe asks for the check. Only then do the exports hold it."""
     auto: AutoChoice | None = field(default=None, repr=False)
     """If Auto chose the method: why, and the runners-up."""
+
+    def __repr__(self) -> str:
+        from covey.analysis.summary import one_line
+
+        return f"<Result: {one_line(self)}>"
+
+    def _repr_html_(self) -> str:
+        from covey.analysis.summary import as_html
+
+        return as_html(self)
+
+    @cached_property
+    def verdict(self) -> "Assessment":
+        """Whether to believe the clusters. Without `check=True`, it is worked out when first asked for."""
+        from covey.assess.verdict import assess
+
+        return self.checked or finish(assess(self.prepared, self.model))
 
     @property
     def recipe(self) -> Recipe:
@@ -86,7 +122,41 @@ class Result:
     def sizes(self) -> list[int]:
         return list(cluster_sizes(self.labels).tolist())
 
-    def profile(self, statistic: str = "mean") -> dict[str, list[Any]]:
+    def to_frame(self, names: Sequence[str] = (), *, backend: str | None = None) -> Any:
+        """Give every row back with its cluster, or with the reason why it has none.
+
+        Parameters
+        ----------
+        names : sequence of str, optional
+            One for each cluster.
+        backend : {"pandas", "polars", "pyarrow"}, optional
+            By default the library of the frame that was clustered, or pandas if the data was no frame.
+
+        Returns
+        -------
+        DataFrame
+            The frame that was given, with its index and types, and the columns that a saved CSV gains:
+            `cluster`, from 1, `cluster_name`, `filled_cells` and `left_out`. A lazy frame comes back
+            collected. If the columns were clustered, each is a row.
+
+        Examples
+        --------
+        >>> import covey
+        >>> import pandas as pd
+        >>> frame = pd.DataFrame({"x": [1, 2, 8, 9, 10]}, index=list("abcde"))
+        >>> covey.cluster(frame, k=2).to_frame()["cluster"].to_dict()
+        {'a': 2, 'b': 2, 'c': 1, 'd': 1, 'e': 1}
+        """
+        from covey.analysis.added_columns import added_columns, check_names, cluster_names
+        from covey.analysis.frames import clustered_frame
+
+        check_names(names, len(self.sizes))
+        titles = cluster_names(names, len(self.sizes))
+        confidence = self.checked.confidence if self.checked else None
+        added = added_columns(self.prepared, self.labels, titles, confidence, self.model)
+        return clustered_frame(self.prepared, added, transposed=self.recipe.transpose, backend=backend)
+
+    def profile(self, statistic: str = "mean") -> Any:
         """Describe each cluster by every column, clustered on or not, in the table's own units.
 
         Parameters
@@ -97,19 +167,25 @@ class Result:
 
         Returns
         -------
-        dict of lists
-            A table with a row for each cluster. Its columns are `cluster`, `rows`, each column of numbers,
-            and each level of a category, such as "Sex: female", with the share of the rows that have it.
+        DataFrame or dict of lists
+            A frame of the user's own kind if one was clustered, with a row for each cluster. Its columns
+            are `cluster`, `rows`, each column of numbers, and each level of a category, such as
+            "Sex: female", with the share of the rows that have it.
 
         Examples
         --------
         >>> import covey
-        >>> covey.analyse(covey.read_table({"x": [1, 2, 8, 9, 10]}), covey.Recipe(k=2)).profile()
+        >>> covey.cluster({"x": [1, 2, 8, 9, 10]}, k=2).profile()
         {'cluster': [1, 2], 'rows': [3, 2], 'x': [9.0, 1.5]}
         """
         from covey.assess.describe.table import profile_columns
 
-        return finish(profile_columns(self.prepared, self.labels, statistic))
+        columns = finish(profile_columns(self.prepared, self.labels, statistic))
+        if self.table.frame is None:
+            return columns
+        from covey.analysis.frames import frame_like
+
+        return frame_like(self.table.frame, columns)
 
     @cached_property
     def rules(self) -> "Rules":

@@ -14,13 +14,14 @@ from covey.assess.separation.sample import density_sample
 from covey.assess.verdict import Assessment, assess
 from covey.assess.wording import GAP_WORDING, cluster_name
 from covey.prepare.prepare import Prepared
+from covey.reprs import Brief
 from covey.work import Work
 
 _MOST_LINES = 12
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Evidence(Brief):
     verdict: Assessment
     settings: Settings
     sweep: Sweep

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from covey.analysis.added_columns import cluster_names
 from covey.analysis.assign import Assignment
 from covey.analysis.read_as import read_as_sentence
 from covey.analysis.result import Result
 from covey.assess.evidence import Evidence
 from covey.assess.scores.external import Match
-from covey.export.tables.sheet import cluster_names
 from covey.prepare.transform import Points
 
 

@@ -9,6 +9,7 @@ import click
 
 from covey.algorithms.base import Algorithm
 from covey.algorithms.registry import ALGORITHMS
+from covey.analysis.added_columns import check_names
 from covey.analysis.analyse import run_analysis
 from covey.analysis.cache import Cache
 from covey.analysis.names.match import follow_names
@@ -27,7 +28,6 @@ from covey.cli.options import (
 from covey.cli.summary import print_result
 from covey.cli.terminal import print_json, watch
 from covey.errors import CoveyError
-from covey.export.files import check_names
 from covey.export.formats import FORMATS, Export
 from covey.export.script import Source
 from covey.export.tables.workbook import check_fits
@@ -93,8 +93,8 @@ def _cluster(
     presentation = _presentation(result, project, names)
     match = _match(result)
     evidence = None
-    if result.verdict:
-        evidence = watch(gather_evidence(result.prepared, result.model, result.verdict))
+    if result.checked:
+        evidence = watch(gather_evidence(result.prepared, result.model, result.checked))
     source = Source(str(file), bool(project), annotations=list(map(str, annotations)))
     export = Export(result, source, presentation, cache, evidence)
     write_outputs({path: watch(FORMATS[name].content(export)) for path, name in plan.items()})

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from covey.analysis.added_columns import cluster_names
 from covey.analysis.assign import Assignment
 from covey.analysis.read_as import read_as_sentence
 from covey.analysis.result import Result
@@ -12,7 +13,6 @@ from covey.assess.describe.profiles import describe
 from covey.assess.evidence import Evidence
 from covey.assess.scores.external import Match
 from covey.cli.terminal import print_section, print_table, say, watch
-from covey.export.tables.sheet import cluster_names
 from covey.prepare.draft import row_names
 from covey.project.project import Project
 from covey.wording import capitalised, counted, listed, shortened
@@ -50,7 +50,7 @@ def print_result(
             print_table([""], list(map(shortened, match.levels)), counts)
     print_section("Notes", result.notes)
     _print_ending(
-        outputs, [] if result.verdict else ["Add --check to learn whether to believe these clusters."]
+        outputs, [] if result.checked else ["Add --check to learn whether to believe these clusters."]
     )
 
 
@@ -84,7 +84,7 @@ def _print_clusters(result: Result, titles: Sequence[str]) -> None:
     profiles = watch(describe(prepared, result.labels)).clusters
     for cluster, title in enumerate(titles):
         facts = [counted(sizes[cluster], noun), _share(sizes[cluster], len(result.labels))]
-        if result.verdict and (stability := result.verdict.stability[cluster]) is not None:
+        if result.checked and (stability := result.checked.stability[cluster]) is not None:
             facts.append(f"stability {stability:.2f}")
         lines = [trait.text for trait in profiles[cluster].traits[:_TRAITS]]
         if markers := profiles[cluster].markers[:_MARKERS]:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from covey.analysis.added_columns import check_names
 from covey.analysis.assign import Assignment
 from covey.analysis.result import Result
 from covey.errors import CoveyError
@@ -68,13 +69,6 @@ def format_of(path: Path, among: Sequence[str]) -> str:
         suffixes = " ".join(FORMATS[name].suffix for name in among)
         raise CoveyError(f"The suffix of {path} picks the format, and here it must be one of: {suffixes}")
     return chosen
-
-
-def check_names(names: Sequence[str], k: int) -> None:
-    if isinstance(names, str) or not all(isinstance(name, str) for name in names):
-        raise CoveyError("The names must be a list of texts, one for each cluster.")
-    if len(names) > k:
-        raise CoveyError(f"There are more names ({len(names):,}) than clusters ({k:,}). Give one for each.")
 
 
 def check_output(path: Path, inputs: Sequence[Path], *, override: str | None) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from covey.analysis.added_columns import cluster_names
 from covey.analysis.cache import Cache
 from covey.analysis.figures.dendrogram import drawn_linkage
 from covey.analysis.result import Result
@@ -12,7 +13,7 @@ from covey.export.methods import methods_text
 from covey.export.script import Source, script
 from covey.export.sql import rules_sql
 from covey.export.tables.delimited import delimited
-from covey.export.tables.sheet import Sheet, cluster_names, clustered_sheet
+from covey.export.tables.sheet import Sheet, clustered_sheet
 from covey.export.tables.summaries import summary_sheets
 from covey.export.tables.workbook import workbook
 from covey.export.trees import linkage_csv, newick
@@ -36,7 +37,7 @@ class Export:
     def sheet(self) -> Work[Sheet]:
         result = self.result
         names = cluster_names(self.presentation.names, len(result.sizes))
-        confidence = result.verdict.confidence if result.verdict else None
+        confidence = result.checked.confidence if result.checked else None
         return clustered_sheet(
             result.prepared,
             result.labels,

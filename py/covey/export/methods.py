@@ -103,7 +103,7 @@ def _clustering(result: Result) -> Iterator[str]:
 
 
 def _checks(result: Result) -> Iterator[str]:
-    if not (verdict := result.verdict):
+    if not (verdict := result.checked):
         return
     if verdict.reason != "untested":
         found = sum(verdict.distinct)

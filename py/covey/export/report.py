@@ -61,11 +61,11 @@ def write_report(
         display=disclosed_display(prepared.table, presentation.display),
     )
     if not evidence or prepared.features != original.prepared.features:
-        evidence = yield from gather_evidence(prepared, result.model, result.verdict)
+        evidence = yield from gather_evidence(prepared, result.model, result.checked)
     # Of the checks, only this one looks at the rows' names and the other columns.
     truth = yield from compare(prepared, result.labels, presentation.display.get("classes"))
     evidence = replace(evidence, truth=truth)
-    methods = methods_text(replace(result, verdict=evidence.verdict))
+    methods = methods_text(replace(result, checked=evidence.verdict))
     data = yield from report_data(result, evidence, presentation, methods, cache or Cache())
     yield Progress("Writing the report", 1)
     # With no "<" in it, nothing that the user wrote can end the element that holds it.

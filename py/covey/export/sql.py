@@ -12,13 +12,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from covey.analysis.added_columns import cluster_names
 from covey.analysis.result import Result
 from covey.arrays import Flags, Floats, Ints
 from covey.assess.describe.phrases import duration_text, percent
 from covey.assess.describe.rules.conditions import Condition
 from covey.assess.describe.rules.find import Rule, find_rules
 from covey.errors import CoveyError
-from covey.export.tables.sheet import cluster_names
 from covey.prepare.kinds.panel import moments_of
 from covey.prepare.prepare import Prepared
 from covey.tables.cells import TEXT_BLOCK

@@ -12,6 +12,7 @@ from covey.prepare.notes import log_formula
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.shaping import shaping_steps
 from covey.prepare.shares import shares_of_distance
+from covey.reprs import Brief
 from covey.wording import EXAMPLES, counted, quoted_list
 from covey.work import Work
 
@@ -44,7 +45,7 @@ class LeftOutLine:
 
 
 @dataclass(frozen=True)
-class Receipt:
+class Receipt(Brief):
     features: Sequence[ColumnLine]
     """One for each column, so one for a whole category."""
     left_out: Sequence[LeftOutLine]

@@ -17,13 +17,14 @@ from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.roles import with_role
 from covey.prepare.screening import leave_out_shapeless
 from covey.prepare.shaping import reshaped, turned
+from covey.reprs import Brief
 from covey.tables.table import Column, Table
 from covey.wording import counted, quoted, quoted_list
 from covey.work import Work
 
 
 @dataclass(frozen=True, eq=False)
-class Points:
+class Points(Brief):
     """The rows of a table that can be clustered, as a matrix."""
 
     table: Table

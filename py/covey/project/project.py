@@ -12,6 +12,7 @@ from covey.analysis.result import Result
 from covey.prepare.prepare import Prepared
 from covey.prepare.recipe.recipe import Recipe
 from covey.project.saved_result import SavedResult
+from covey.reprs import Brief
 from covey.tables.table import Table
 from covey.work import Work, finish
 
@@ -36,7 +37,7 @@ class Presentation:
 
 
 @dataclass(frozen=True, eq=False)
-class Project:
+class Project(Brief):
     table: Table
     recipe: Recipe
     """The user's choices, with the kind and what the algorithm chose. `result.recipe` has all defaults."""
@@ -66,7 +67,7 @@ class Project:
             recipe = replace(recipe, kind=self.recipe.kind)
         if not self._has_the_cells_of(table) or not self._prepares_like(recipe):
             return (yield from run_analysis(table, recipe, cache))
-        key = table, repr(recipe)
+        key = table, repr(vars(recipe))
         return (
             yield from cache.get("result", key, cells_of(table), lambda: self._cluster(table, recipe, cache))
         )

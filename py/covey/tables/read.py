@@ -43,19 +43,32 @@ _NOT_TABLES = {
 
 
 def read_table(source: Any, **reading: Any) -> Table:
-    """Reads a table, and finds each column's type and role.
+    """Read a table, and find each column's type and role.
 
     Parameters
     ----------
-    source
+    source : path, file, bytes, DataFrame or array-like
         A path, an open file or its bytes; a pandas, Polars or Arrow frame; an array or a sparse matrix;
         a mapping of columns; or a list of rows. A frame's index names the rows, and is never a feature.
     **reading
-        The fields of `Reading`, such as sheet, separator, encoding, header, decimal and strays.
+        Corrections to what is found, such as `sheet`, `separator`, `encoding`, `header` and `decimal`.
 
     Returns
     -------
     Table
+        With `columns`, `row_count`, and `notes` on what was skipped or assumed.
+
+    Raises
+    ------
+    CoveyError
+        If `source` holds no table. The message names the cause and a remedy.
+
+    Examples
+    --------
+    >>> import covey
+    >>> table = covey.read_table(b"name,size\\nAsh,1.5\\nElm,4\\n")
+    >>> [(column.name, column.role) for column in table.columns]
+    [('name', 'label'), ('size', 'feature')]
     """
     how = _checked(Reading(**reading))
     if isinstance(source, str | os.PathLike):
@@ -74,6 +87,19 @@ def read_table(source: Any, **reading: Any) -> Table:
 
     _refuse_sheet_choices(how, "This data", "sheet", "range")
     return finish(read_values(source, how))
+
+
+def as_table(source: Any, reading: Reading) -> Table:
+    """`source` as `reading` says to read it. A Table must have been read that way."""
+    if not isinstance(source, Table):
+        return read_table(source, **vars(reading))
+    for name, asked in vars(reading).items():
+        if asked is not None and asked != getattr(source.reading, name):
+            raise CoveyError(
+                f"The Recipe has {name}={asked!r}, but the table was already read another way. "
+                f"Read it with covey.read_table(path, {name}={asked!r})."
+            )
+    return source
 
 
 def _is_open_file(source: object) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
 from covey.errors import CoveyError
+from covey.reprs import brief
 from covey.tables.cells import TEXT_BLOCK, Cells
 from covey.tables.infer.blanks import blank_texts
 from covey.tables.infer.notation import Notation
@@ -207,7 +208,11 @@ class Table:
     paths: tuple[Path, ...] = field(default=(), repr=False)
     """The files that it was read from, which no export may replace."""
     frame: Any = field(default=None, repr=False)
-    """The user's own DataFrame, eager and with its index, if the table's rows are still that frame's."""
+    """The user's DataFrame as it was, eager and with its index. Empty if the table's rows are not its own."""
+
+    def __repr__(self) -> str:
+        columns = [column.name for column in self.columns]
+        return brief("Table", {"name": self.name, "row_count": self.row_count, "columns": columns})
 
     @property
     def headings(self) -> list[str]:

@@ -16,6 +16,7 @@ from covey.arrays import Floats, Ints, as_matrix, whole_number
 from covey.errors import CoveyError
 from covey.neighbours.nearest import Space, nearest_neighbours, row_count, space_for
 from covey.neighbours.spanning import spanning_tree
+from covey.reprs import Brief
 from covey.work import Progress, Work, as_part, finish
 
 MIN_CLUSTER_SIZE = 15
@@ -23,7 +24,7 @@ _STAGE = "Finding dense regions"
 
 
 @dataclass(frozen=True, eq=False)
-class DensityFit:
+class DensityFit(Brief):
     labels: Ints
     """Each row's cluster, from 0 and by falling size. Noise is -1."""
     linkage: Floats

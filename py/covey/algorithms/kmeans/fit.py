@@ -17,6 +17,7 @@ from covey.arrays import Floats, Ints, as_matrix, distinct_rows, whole_number
 from covey.errors import CoveyError
 from covey.labels import renumbered, size_order
 from covey.randomness import Random
+from covey.reprs import Brief
 from covey.work import Work, as_part, finish
 
 Effort = Literal["best", "quick"]
@@ -26,7 +27,7 @@ LARGEST = 1e140
 
 
 @dataclass(frozen=True, eq=False)
-class KMeansFit:
+class KMeansFit(Brief):
     labels: Ints
     """Each row's nearest centroid, from 0."""
     centroids: Floats

@@ -5,6 +5,7 @@ from typing import Literal
 
 from covey.arrays import Ints
 from covey.prepare.recipe.values import RecipeValues
+from covey.reprs import Brief
 
 Reason = Literal["valleys", "fit", "stable", "given", "few"]
 """Valleys part the clusters. Or none do, and: ovals fit better than one cloud; this is the most stable
@@ -12,7 +13,7 @@ split; k was given, and this is the simplest method; the rows are too few or too
 
 
 @dataclass(frozen=True, eq=False)
-class RunnerUp:
+class RunnerUp(Brief):
     title: str
     """Such as "k-means, 4 clusters"."""
     change: RecipeValues
@@ -22,7 +23,7 @@ class RunnerUp:
 
 
 @dataclass(frozen=True, eq=False)
-class AutoChoice:
+class AutoChoice(Brief):
     reason: Reason
     sentence: str
     """What was chosen, and why."""

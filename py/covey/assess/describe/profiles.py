@@ -23,6 +23,7 @@ from covey.assess.describe.phrases import trait_text
 from covey.labels import cluster_count
 from covey.prepare.draft import row_names
 from covey.prepare.prepare import Prepared
+from covey.reprs import Brief
 from covey.work import Progress, Work
 
 _TRAITS, _OTHER_TRAITS = 4, 2
@@ -48,7 +49,7 @@ class Profile:
 
 
 @dataclass(frozen=True)
-class Profiles:
+class Profiles(Brief):
     clusters: list[Profile]
     """The largest `MOST_DESCRIBED`."""
     notes: list[str]

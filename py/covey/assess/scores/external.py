@@ -13,6 +13,7 @@ from covey.labels import NOISE
 from covey.prepare.draft import row_names
 from covey.prepare.prepare import Prepared
 from covey.prepare.roles import require_names
+from covey.reprs import Brief
 from covey.tables.table import Column
 from covey.wording import counted, quoted
 from covey.work import Progress, Work, as_part
@@ -45,7 +46,7 @@ class Rate:
 
 
 @dataclass(frozen=True)
-class Match:
+class Match(Brief):
     column: str
     levels: list[str]
     counts: list[list[int]]
@@ -63,7 +64,7 @@ class Match:
 
 
 @dataclass(frozen=True)
-class Truth:
+class Truth(Brief):
     choices: list[str]
     match: Match | None
     problem: str | None = None

@@ -10,6 +10,7 @@ from covey.assess.sample import MOST_CLUSTERS, draw_sample
 from covey.assess.stability.branches import runs_of
 from covey.labels import NOISE, cluster_sizes
 from covey.prepare.prepare import Prepared
+from covey.reprs import Brief
 from covey.work import Progress, Work, as_part
 
 STAGE = "Scoring the clusters"
@@ -18,7 +19,7 @@ _TYPICAL = 4
 
 
 @dataclass(frozen=True)
-class Scores:
+class Scores(Brief):
     silhouette: float | None
     """The mean. None for one cluster, or for too many."""
     profile: list[Floats]

@@ -15,6 +15,7 @@ from covey.assess.stability.branches import runs_of
 from covey.errors import CoveyError
 from covey.metrics.dataset import Dataset
 from covey.prepare.prepare import Prepared
+from covey.reprs import Brief
 from covey.work import Progress, Work, as_part
 
 STAGE = "Trying each number of clusters"
@@ -40,7 +41,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Sweep:
+class Sweep(Brief):
     k: int
     """The suggestion. Where no k follows the gaps, the one with the best silhouette."""
     natural: bool

@@ -21,6 +21,7 @@ from covey.neighbours.landscape import without_copies
 from covey.prepare.prepare import Prepared, prepare
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.shaping import already_shaped
+from covey.reprs import Brief
 from covey.tables.table import Table
 from covey.wording import counted, quoted_list
 from covey.work import Progress, Work, as_part
@@ -30,7 +31,7 @@ _ROWS = 1000
 
 
 @dataclass(frozen=True)
-class Setting:
+class Setting(Brief):
     family: str
     title: str
     change: Change
@@ -47,7 +48,7 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(Brief):
     own: Ints
     """The present cluster of each row tried, in an order that keeps rows of like fate together."""
     tried: list[Setting]

@@ -23,6 +23,7 @@ from covey.labels import NOISE, cluster_count, cluster_sizes, renumbered
 from covey.neighbours.borders import FEWEST_ROWS, border_strength
 from covey.neighbours.landscape import Landscape, quantile
 from covey.prepare.prepare import Prepared
+from covey.reprs import Brief
 from covey.work import Progress, Work, as_part
 
 ENOUGH_ROWS = 20
@@ -51,7 +52,7 @@ class Gap:
 
 
 @dataclass(frozen=True)
-class Gaps:
+class Gaps(Brief):
     pairs: list[Gap] = field(default_factory=list)
     groups: list[list[int]] = field(default_factory=list)
     """The tested clusters, joined wherever neighbours show no gap."""

@@ -69,7 +69,7 @@ def file(
         # rows come back even if they cannot be checked.
         with suppress(CoveyError):
             checked = yield from as_part(verdict(data, recipe), CHECKING, 0, 1)
-            result = replace(result, verdict=checked)
+            result = replace(result, checked=checked)
     saved = is_project(upload.content, upload.name)
     source = Source(
         upload.name,

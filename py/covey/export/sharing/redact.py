@@ -61,7 +61,7 @@ def redact(result: Result, disclosure: Disclosure) -> Work[Result]:
         transform=replace(prepared.transform, features=features, recipe=recipe, source=source),
         receipt=replace(receipt, steps=[_with_aliases(step, aliases) for step in receipt.steps]),
     )
-    return replace(result, table=table, prepared=prepared, verdict=None if renamed else result.verdict)
+    return replace(result, table=table, prepared=prepared, checked=None if renamed else result.checked)
 
 
 def clustered_rows_only(redacted: Result) -> Result:

@@ -1,12 +1,12 @@
 """The user's table with the columns that Covey adds, ready to be spelt as CSV or XLSX."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 
 import numpy as np
 
 from covey.algorithms.base import Model
+from covey.analysis.added_columns import AddedColumn, added_columns, cluster_names, unclashed
 from covey.analysis.assign import Assignment
 from covey.arrays import Floats, Ints
 from covey.prepare.transform import Points
@@ -46,12 +46,6 @@ class Sheet:
             write(block)
 
 
-def cluster_names(names: Sequence[str], k: int) -> list[str]:
-    """A cluster without a name goes by its number."""
-    given = [*names[:k], *[""] * (k - len(names))]
-    return [name if name.strip() else f"Cluster {number}" for number, name in enumerate(given, 1)]
-
-
 def clustered_sheet(
     points: Points,
     labels: Ints,
@@ -65,16 +59,16 @@ def clustered_sheet(
     table = points.source
     separator = ";" if table.reading.separator == ";" and not transposed else ","
     added = []
-    for column in _added_columns(points, labels, names, confidence, model):
+    for column in added_columns(points, labels, names, confidence, model):
         yield Progress(STAGE, 0)
-        added.append(column)
+        added.append(_as_column(column))
     if any(column.decimal == "," for column in table.columns) and separator == ";":
         added = list(map(_with_decimal_comma, added))
     own = [column.name for column in table.columns] if transposed else table.headings
     # A transposed table can be wider than a spreadsheet shows, so there the clusters precede the numbers.
     at = sum(column.numbers is None for column in table.columns) if transposed else len(own)
     return Sheet(
-        [*own[:at], *_unclashed([column.name for column in added], own), *own[at:]],
+        [*own[:at], *unclashed([column.name for column in added], own), *own[at:]],
         [*table.columns[:at], *added, *table.columns[at:]],
         separator,
         len(own) - at,
@@ -86,41 +80,12 @@ def assigned_sheet(assigned: Assignment, names: Sequence[str]) -> Work[Sheet]:
     return clustered_sheet(assigned.points, assigned.labels, named, transposed=assigned.transposed)
 
 
-def _added_columns(
-    points: Points, labels: Ints, names: Sequence[str], confidence: Floats | None, model: Model | None
-) -> Iterator[Column]:
-    def column(name: str, values: Sequence[str] | Floats | Ints, codes: Ints) -> Column:
-        """Each row has the value that its code points to, or a blank for -1."""
-        if not isinstance(values, np.ndarray):
-            return Column(name, Cells.of([*values, ""])[codes], "category", "describe")
-        cells = Cells.of([*map(str, values.tolist()), ""])[codes]
-        return Column(name, cells, "number", "describe", np.append(values, np.nan)[codes])
-
-    def by_row(codes: Ints | Floats) -> Ints:
-        return points.by_row(codes.astype(np.int64), -1)
-
-    clusters, reasons = by_row(labels), np.full(points.source.row_count, -1, np.int64)
-    for code, group in enumerate(unclustered := points.unclustered(labels)):
-        reasons[group.rows] = code
-    yield column("cluster", np.arange(1, len(names) + 1), clusters)
-    yield column("cluster_name", names, clusters)
-    filled = points.filled_by_row
-    yield column("filled_cells", np.arange(filled.max() + 1), filled)
-    yield column("left_out", [group.reason for group in unclustered], reasons)
-    if model and model.medoids is not None:
-        yield column(
-            "cluster_medoid", ["no", "yes"], by_row(np.isin(np.arange(len(labels)), model.medoids) * 1)
-        )
-    if model and model.membership is not None:
-        for number, shares in enumerate(model.membership.T, 1):
-            yield column(f"membership_{number}", np.arange(1001) / 1000, by_row(np.rint(shares * 1000)))
-    if confidence is not None:
-        from covey.assess.verdict import DOUBTFUL_BELOW
-
-        # Rounded down, so that a doubtful row never shows the threshold itself.
-        hundredths = np.nan_to_num(np.floor(confidence.clip(0, 1) * 100 + 1e-9), nan=-1)
-        yield column("cluster_confidence", np.arange(101) / 100, by_row(hundredths))
-        yield column("cluster_doubtful", ["no", "yes"], by_row((confidence < DOUBTFUL_BELOW) * 1))
+def _as_column(added: AddedColumn) -> Column:
+    name, values, codes = added
+    if not isinstance(values, np.ndarray):
+        return Column(name, Cells.of([*values, ""])[codes], "category", "describe")
+    cells = Cells.of([*map(str, values.tolist()), ""])[codes]
+    return Column(name, cells, "number", "describe", np.append(values, np.nan)[codes])
 
 
 def _with_decimal_comma(column: Column) -> Column:
@@ -129,11 +94,3 @@ def _with_decimal_comma(column: Column) -> Column:
     return replace(
         column, cells=replace(column.cells, buffer=column.cells.buffer.replace(b".", b",")), decimal=","
     )
-
-
-def _unclashed(added: list[str], own: Sequence[str]) -> list[str]:
-    """All get the same ending, so that a table clustered twice shows which columns belong together."""
-    taken = {name.strip().casefold() for name in own}
-    endings = (f"_{turn}" if turn > 1 else "" for turn in count(1))
-    ending = next(ending for ending in endings if taken.isdisjoint(name + ending for name in added))
-    return [name + ending for name in added]

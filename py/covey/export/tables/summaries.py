@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from covey.analysis.added_columns import cluster_names
 from covey.analysis.cache import Cache
 from covey.analysis.figures.describe import in_words
 from covey.analysis.result import Result
@@ -13,7 +14,6 @@ from covey.assess.describe.phrases import places_for
 from covey.assess.describe.profiles import Profiles
 from covey.assess.describe.rules.find import Rules
 from covey.assess.describe.table import SHADE_COLOURS, STATISTIC_TITLES, Line, default_statistic, tabulate
-from covey.export.tables.sheet import cluster_names
 from covey.export.tables.summary_sheet import Cell, Style, SummarySheet
 from covey.wording import shortened
 from covey.work import Progress, Work, as_part

@@ -13,6 +13,7 @@ from covey.errors import CoveyError
 from covey.metrics.registry import METRICS, SCIPY_SPELLINGS, Metric
 from covey.prepare.recipe import parsers
 from covey.prepare.recipe.parsers import amount, by_name, names, one_of, switch, text, whole_from
+from covey.reprs import brief
 from covey.tables.table import Reading, Role
 from covey.wording import nearest_hint, shortened
 
@@ -216,6 +217,9 @@ class Recipe:
                 raise CoveyError(f"{name} cannot be {parsers.shown(value)}: it must be {expected}.") from None
         if self.k is not None and self.height is not None:
             raise CoveyError("A tree is cut either into k clusters or at a height. Give one, not both.")
+
+    def __repr__(self) -> str:
+        return brief("Recipe", self.to_values())
 
     @classmethod
     def from_values(cls, values: Mapping[str, Any]) -> "Recipe":

@@ -1,6 +1,7 @@
 """What a Python user holds: frames, arrays, sparse matrices, mappings of columns and lists of rows."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -22,7 +23,12 @@ def read_values(source: Any, reading: Reading) -> Work[Table]:
     if isinstance(source, Table):
         raise CoveyError("This is a Table already. Pass it on as it is.")
     if (frame := as_frame(source)) is not None:
-        return replace((yield from table_from_rows(_NAME, frame_rows(frame), reading)), frame=frame)
+        rows = frame_rows(frame)
+        table = yield from table_from_rows(_NAME, rows, reading)
+        # A list of pairs becomes a square, with a row and a new column for each item.
+        is_reshaped = table.is_distances and table.headings[-1] not in rows.names
+        # A shallow copy, so that sorting the frame in place later cannot put clusters on the wrong rows.
+        return replace(table, frame=frame[:0] if is_reshaped else copy(frame))
     data = _plain(source)
     names, grid = yield from values_grid(data, reading.decimal)
     if names is None and reading.header is None and isinstance(data, list):

@@ -31,6 +31,7 @@ _TRAINING_ROWS, _ROWS_A_CLUSTER, _MOST_COLUMNS = 4000, 50, 60
 _LEAST_SHARE, _MOST_BOOST = 0.02, 10
 _POOR_ACCURACY = 0.75
 _STREAM = 16
+_SCREENFUL = 1200  # Characters.
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,15 @@ class Rules:
     def __getitem__(self, index: int) -> Rule:
         return self.rules[index]
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return "\n".join([*map(str, self.rules), *self.notes])
+
+    def __repr__(self) -> str:
+        lengths = np.cumsum([len(str(rule)) for rule in self.rules])
+        shown = self.rules[: min(MOST_RULES, int(np.count_nonzero(lengths <= _SCREENFUL)))]
+        rest = len(self.rules) - len(shown)
+        more = [f"And {counted(rest, 'more rule')}: print them to see all."] if rest else []
+        return "\n".join([*map(str, shown), *more, *self.notes])
 
 
 @dataclass(frozen=True)
