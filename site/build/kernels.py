@@ -13,7 +13,7 @@ _FLAGS = ["-O3", "-g0", "-fPIC", "-ffreestanding", "-fvisibility=hidden", "-Wall
 _FLAGS += ["-ffp-contract=off", "-fno-math-errno", "-fno-stack-protector"]
 # Zig's default is the build machine's CPU, which a wheel's user may not have. Each library is for one level
 # of CPU, the first for NumPy's baseline, and kernels/loader.py picks among them.
-_LEVELS = {"x86_64": {"libloops": "x86_64_v2", "libloops.avx2": "x86_64_v3"}}
+_LEVELS = {"x86_64": {"libloops": "x86_64_v2", "libloops.avx2": "x86_64_v3", "libloops.avx512": "x86_64_v4"}}
 _SYSTEMS = {"win32": ("windows-gnu", ".dll"), "darwin": ("macos.11.0", ".dylib")}
 
 

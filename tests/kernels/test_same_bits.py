@@ -10,7 +10,7 @@ import pytest
 from scipy.spatial.distance import pdist
 
 import covey
-from covey.kernels import threads
+from covey.kernels import loader, threads
 from covey.neighbours.nearest import nearest_neighbours, space_for
 from covey.work import finish
 
@@ -30,14 +30,18 @@ def digest():
     return hashlib.sha256(b"".join(answer.tobytes() for answer in answers)).hexdigest()
 
 
-def test_the_widest_vectors_on_three_threads_give_the_bits_of_the_narrowest_on_one(monkeypatch):
-    script = f"import runpy; from covey.kernels import loader; loader._has_avx2 = bool; \
+def digest_on_one_thread(library):
+    script = f"import runpy; from covey.kernels import loader; loader._names = lambda: [{library!r}]; \
         print(runpy.run_path({__file__!r})['digest']())"
     single = os.environ | {"OMP_NUM_THREADS": "1"}
-    plain = subprocess.check_output([sys.executable, "-c", script], env=single, text=True)
+    return subprocess.check_output([sys.executable, "-c", script], env=single, text=True).strip()
+
+
+def test_the_widest_vectors_on_three_threads_give_the_bits_of_every_width_on_one(monkeypatch):
+    plain = {digest_on_one_thread(library) for library in loader._names()}
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
     monkeypatch.setattr(threads, "_LEAST_SHARE", 20)
-    assert digest() == plain.strip()
+    assert {digest()} == plain
 
 
 @pytest.mark.parametrize("count", [0, 1, 7, 1000])

@@ -70,6 +70,12 @@ static void count_traits(const double *row, const double *panel, Size d, double 
   for (int lane = 0; lane < LANES; lane++) out[lane] = differing[lane] / (double)(either[lane] + !either[lane]);
 }
 
+// `formula` is SQUARES or EUCLIDEAN.
+INLINE void straight(const double *rows, int count, const double *panel, Size d, Size formula, Vector *out) {
+  sweep(rows, count, panel, d, SQUARES, out);
+  for (int v = 0; formula == EUCLIDEAN && v < count * VECTORS; v++) out[v] = __builtin_elementwise_sqrt(out[v]);
+}
+
 void measure_panel(const double *row, const double *panel, const double *weights, double *scratch, Size d,
                    Size formula, Size blanks, double *out) {
   Vector *found = (Vector *)out;
@@ -80,29 +86,30 @@ void measure_panel(const double *row, const double *panel, const double *weights
 #pragma unroll
     for (Size each = SQUARES; each <= JACCARD; each++)  // One copy of the loop a formula keeps it free of branches.
       for (int v = 0; each == formula && v < VECTORS; v += 2) apart(row, panel + v * WIDTH, 2, weights, d, each, found + v);
-  } else if (formula == MANHATTAN) sweep(row, panel, d, MANHATTAN, found);
-  else if (formula == CHEBYSHEV) sweep(row, panel, d, CHEBYSHEV, found);
-  else {
-    sweep(row, panel, d, SQUARES, found);
-    for (int v = 0; formula == EUCLIDEAN && v < VECTORS; v++) found[v] = __builtin_elementwise_sqrt(found[v]);
-  }
+  } else if (formula == MANHATTAN) sweep(row, 1, panel, d, MANHATTAN, found);
+  else if (formula == CHEBYSHEV) sweep(row, 1, panel, d, CHEBYSHEV, found);
+  else straight(row, 1, panel, d, formula, found);
 }
 
 // The stretch of the condensed matrix that belongs to the rows from `first` to `stop`.
 EXPORT void measure_rows(const double *rows, const double *weights, double *scratch, const double *panels,
                          double *out, Size n, Size d, Size room, Size panel_count, Size pair_count,
                          Size formula, Size blanks, Size first, Size stop) {
-  double found[LANES];
+  Vector found[ABREAST * VECTORS];
   // A tile of panels stays in the cache, and each row's part of it is written in one run.
   for (Size tile = first / LANES * LANES, span = (1024 / d + 1) * LANES; tile < n; tile += span)
-    for (Size i = first; i < stop; i++)
-      for (Size j = tile; j < tile + span && j < n; j += LANES) {
-        Size at = i * (2 * n - i - 3) / 2 - 1 + j;
-        int whole = i < j && j + LANES <= n;
-        if (i >= j + LANES - 1) continue;
-        measure_panel(rows + i * d, panels + j * d, weights, scratch, d, formula, blanks, whole ? out + at : found);
-        for (int lane = 0; !whole && lane < LANES; lane++)
-          if (i < j + lane && j + lane < n) out[at + lane] = found[lane];
+    for (Size top = first; top < stop; top += ABREAST)
+      for (Size j = top < tile ? tile : top / LANES * LANES; j < tile + span && j < n; j += LANES) {
+        int together = formula <= EUCLIDEAN && !blanks && top + ABREAST <= stop;
+        if (together) straight(rows + top * d, ABREAST, panels + j * d, d, formula, found);
+        for (Size i = top; i < top + ABREAST && i < stop; i++) {
+          double *from = (double *)found + (i - top) * LANES, *to = out + i * (2 * n - i - 3) / 2 - 1 + j;
+          if (!together) measure_panel(rows + i * d, panels + j * d, weights, scratch, d, formula, blanks, from);
+          if (i < j && j + LANES <= n)
+            for (int v = 0; v < VECTORS; v++) ((Vector *)to)[v] = ((Vector *)from)[v];
+          else
+            for (Size lane = i < j ? 0 : i - j + 1; lane < LANES && j + lane < n; lane++) to[lane] = from[lane];
+        }
       }
 }
 

@@ -20,21 +20,24 @@ _ELEMENTS = {
     "bool": np.dtype(np.bool_),
     "u8": np.dtype(np.uint8),
 }
+# Each level of CPU has two names, in older and newer NumPy.
+_WIDER = {"libloops.avx2": {"AVX2", "X86_V3"}, "libloops.avx512": {"AVX512_SKX", "X86_V4"}}
 _SCALARS: dict[str, Any] = {"size": ctypes.c_ssize_t, "real": ctypes.c_double}
 _ARRAY = re.compile(r"(out )?(\w+) (\w+)\[(.+)\]")
 _SCALAR = re.compile(r"(size|real) (\w+)(?: (<=?) (\w+))?")
 
 
-def _has_avx2() -> bool:
-    """As NumPy found it, so that NPY_DISABLE_CPU_FEATURES holds here too."""
+def _names() -> list[str]:
+    """The libraries that this CPU can run, widest last. NPY_DISABLE_CPU_FEATURES holds here too."""
     extensions = np.show_config(mode="dicts").get("SIMD Extensions", {})
-    return bool({"AVX2", "X86_V3"} & {*extensions.get("baseline", ()), *extensions.get("found", ())})
+    found = {*extensions.get("baseline", ()), *extensions.get("found", ())}
+    return ["libloops", *(name for name, features in _WIDER.items() if features & found)]
 
 
 @cache
 def _library() -> ctypes.CDLL:
     suffix = {"win32": ".dll", "darwin": ".dylib"}.get(sys.platform, ".so")
-    path = Path(__file__).with_name(("libloops.avx2" if _has_avx2() else "libloops") + suffix)
+    path = Path(__file__).with_name(_names()[-1] + suffix)
     if not path.exists():
         raise CoveyError("Covey's inner loops are not compiled yet. Run: python site/build/kernels.py")
     return ctypes.CDLL(str(path))

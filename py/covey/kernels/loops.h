@@ -18,7 +18,9 @@ typedef double Pair __attribute__((vector_size(16), aligned(8), may_alias));
 typedef int64_t Mask __attribute__((vector_size(16), aligned(8), may_alias));
 
 // The widest vector of this build. Its lanes are different rows, so its width changes no result.
-#ifdef __AVX2__
+#ifdef __AVX512F__
+#define WIDTH 8
+#elif defined __AVX2__
 #define WIDTH 4
 #else
 #define WIDTH 2

@@ -163,7 +163,7 @@ INLINE Size traverse(const double *rows, const int32_t *order, const double *pan
         const double *panel = panels + (node - leaves) * width * LANES;
         const Vector *extras = (const Vector *)(panel + d * LANES);
         Vector found[VECTORS], nearest = splat(INFINITY);
-        sweep(row, panel, d, SQUARES, found);
+        sweep(row, 1, panel, d, SQUARES, found);
         for (int v = 0; v < VECTORS; v++) {
           Vector gap = gaps_from(found[v], row + d, extras[LIGHTNESS * VECTORS + v], extras[SPREAD * VECTORS + v], goal);
           found[v] = choose(extras[GROUP * VECTORS + v] == splat(group), splat(INFINITY), gap);
