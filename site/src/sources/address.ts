@@ -1,6 +1,7 @@
 // Fetching a table from the web. Every failure is an Error whose message names the cause and the remedy.
 import { downloadFor } from "./hosts";
 import { checkSize } from "./limit";
+import { parseUrl } from "./url";
 
 const SAVE_IT = "Download the file and drop it here instead.";
 const SHARE_IT =
@@ -71,7 +72,7 @@ async function fetchFile(url: URL, sheet: boolean, signal?: AbortSignal): Promis
 
 function parse(address: string): URL {
   const text = address.trim().replace(NO_SCHEME, "https://");
-  const url = text && URL.canParse(text, document.baseURI) ? new URL(text, document.baseURI) : null;
+  const url = text && parseUrl(text, document.baseURI);
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new Error("This is not a web address. Give one that starts with https://, or drop the file here.");
   }

@@ -1,5 +1,7 @@
 // Which picture belongs to which point, and which may be loaded without asking.
+
 import type { Analysis } from "../protocol";
+import { parseUrl } from "../sources/url";
 import { textAt } from "../views/texts";
 
 export interface Pictures {
@@ -37,15 +39,14 @@ export function findPictures(
   if (!cells) return { picture: null, waiting: [] };
   const dropped = new Map(files.map((file) => [stem(file.name), file]));
   const waiting = new Set<string>();
-  const tableUrl = base && URL.canParse(base, location.href) ? new URL(base, location.href) : undefined;
+  const tableUrl = base ? parseUrl(base, location.href) : undefined;
 
   function address(cell: string): string | undefined {
     if (cell.startsWith("data:image/")) return cell;
     const file = dropped.get(stem(cell));
     if (file) return objectUrl(file);
-    if (!pictures || !cell || !URL.canParse(cell, tableUrl)) return;
-    const url = new URL(cell, tableUrl);
-    if (!/^https?:$/.test(url.protocol)) return;
+    const url = pictures && cell && parseUrl(cell, tableUrl);
+    if (!url || !/^https?:$/.test(url.protocol)) return;
     if (url.origin === location.origin || allowedHosts.includes(url.host)) return url.href;
     waiting.add(url.host);
   }

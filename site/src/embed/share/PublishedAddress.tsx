@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { isSingleFile } from "../../engine/assets";
+import { parseUrl } from "../../sources/url";
 
 const FINDINGS = {
   invalid: "That is not a web address. It should look like https://example.org/covey/",
@@ -16,9 +17,9 @@ const CHECK_MS = 10_000;
 /** The site's folder, from its address or that of one of its pages, with or without https://. */
 export function folderOf(typed: string): string | undefined {
   const address = /^\w+:\/\//.test(typed) ? typed : `https://${typed}`;
-  if (!/^https?:\/\/[^\s/]+(\/|$)/i.test(address) || !URL.canParse(address)) return;
-  const { origin, pathname } = new URL(address);
-  return origin + pathname.replace(/(\/\w+\.html)?\/?$/, "/");
+  const url = parseUrl(address);
+  if (!url || !/^https?:\/\/[^\s/]+(\/|$)/i.test(address)) return;
+  return url.origin + url.pathname.replace(/(\/\w+\.html)?\/?$/, "/");
 }
 
 /** A host without CORS lets no other origin read its files, but its pictures still load. */

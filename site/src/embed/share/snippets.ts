@@ -1,4 +1,5 @@
 import { formatFields } from "../../lessons/settings";
+import { parseUrl } from "../../sources/url";
 import type { Fields } from "../props";
 
 const escaped = (text: string) =>
@@ -6,9 +7,8 @@ const escaped = (text: string) =>
 
 /** Another page would read a relative address against its own. */
 export function absolute(address: string): string {
-  const isWhole =
-    /^(www\.|docs\.google)/.test(address) || !address || !URL.canParse(address, document.baseURI);
-  return isWhole ? address : new URL(address, document.baseURI).href;
+  const isWhole = /^(www\.|docs\.google)/.test(address) || !address;
+  return isWhole ? address : (parseUrl(address, document.baseURI)?.href ?? address);
 }
 
 /** Three ways to pass on what `fields` show, from the site at `site`, which ends in a slash. */
