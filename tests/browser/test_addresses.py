@@ -43,8 +43,6 @@ def page(open_shared_page, host, closed_host):
 
     def as_their_host(route):
         address = urlsplit(route.request.url)
-        if "PRIVATE" in address.path:  # Its sign-in page answers, but no other site may read it.
-            return route.fulfill(body="") if route.request.method == "HEAD" else route.abort()
         query = f"?{address.query}" if address.query else ""
         return route.fulfill(response=route.fetch(url=f"{host.origin}{address.path}{query}"))
 
@@ -117,6 +115,47 @@ def test_a_google_link_gives_the_stored_values_of_its_range(page):
     assert [row["size"] for row in records(download(page, "Table CSV"))] == ["1.2345", "2", "20"]
 
 
+def redirected(page, key, status, target):
+    """Google answers an export with a redirect: to the host that has the file, or to its sign-in page."""
+    headers = {"Location": target, "Access-Control-Allow-Origin": "*"}
+    return page.context.route(
+        f"{SHEETS}/d/{key}/**", lambda route: route.fulfill(status=status, headers=headers)
+    )
+
+
+def test_googles_redirect_to_its_content_host_is_followed(page, host):
+    # Its CSV has CRLF between rows and none after the last, at an address with no suffix.
+    host.pages["export/k3v/1700000000000/*/SHARED"] = "name,size\r\n" + "\r\n".join(
+        f'"a, {n}",{n * n}' for n in range(17)
+    )
+    with redirected(page, "SHARED", 307, f"{host.url}export/k3v/1700000000000/*/SHARED"):
+        fetch(page, f"{SHEETS}/d/SHARED/edit?usp=sharing")
+        expect_rows(page, 17)
+
+
+def test_googles_redirect_to_its_sign_in_page_says_how_to_share(page, closed_host):
+    closed_host.pages["ServiceLogin"] = "<!doctype html><title>Google Sheets: Sign-in</title>"
+    with redirected(page, "UNSHARED", 302, f"{closed_host.url}ServiceLogin"):
+        fetch(page, f"{SHEETS}/d/UNSHARED/edit")
+        expect(page.get_by_role("alert")).to_contain_text("set General access")
+
+
+@pytest.mark.parametrize(
+    ("status", "message"),
+    [
+        (404, "nothing at this address"),
+        (401, "set General access"),
+        (429, "try again later"),
+        (200, "Publish to web"),
+    ],
+)
+def test_googles_error_pages_are_never_read_as_tables(page, status, message):
+    reply = {"status": status, "content_type": "text/html", "body": '<!DOCTYPE html><html lang="en"><p>1,2'}
+    with page.context.route(f"{SHEETS}/d/E{status}/**", lambda route: route.fulfill(**reply)):
+        fetch(page, f"{SHEETS}/d/E{status}/edit")
+        expect(page.get_by_role("alert")).to_contain_text(message)
+
+
 @pytest.mark.parametrize(
     ("address", "message"),
     [
@@ -125,7 +164,6 @@ def test_a_google_link_gives_the_stored_values_of_its_range(page):
         ("{open}private.csv", "asks for a sign-in, and Covey never sends yours. Download the file"),
         ("{open}article", "is a web page, not a table"),
         ("{open}login", "asks for a sign-in"),
-        (GOOGLE + "/spreadsheets/d/PRIVATE/edit", "set General access to “Anyone with the link”"),
         ("javascript:alert(1)", "is not a web address"),
     ],
 )

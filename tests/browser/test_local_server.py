@@ -8,11 +8,16 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from browser.helpers import ROOT, axe_violations
+from browser.helpers import ROOT, axe_violations, launch_chromium
 from browser.own_table import OWN_TABLE, library_clusters
 from browser.workbench import downloaded_clusters, press
 
-LACKS = {"web workers": "delete window.Worker", "WebAssembly": "delete window.WebAssembly"}
+
+@pytest.fixture(scope="module")
+def without(playwright):
+    """Options for `open_page`. A browser's strictest security mode turns off its JIT, and so WebAssembly."""
+    with launch_chromium(playwright, "--js-flags=--jitless") as strict:
+        yield {"web workers": {"script": "delete window.Worker"}, "WebAssembly": {"browser": strict}}
 
 
 @pytest.fixture(scope="module")
@@ -26,11 +31,11 @@ def served_url(built_site, tmp_path_factory):
         server.terminate()
 
 
-@pytest.mark.parametrize("lacking", LACKS)
+@pytest.mark.parametrize("lacking", ["web workers", "WebAssembly"])
 def test_the_page_asks_before_sending_and_the_server_gives_the_workers_clusters(
-    open_page, served_url, lacking
+    open_page, served_url, without, lacking
 ):
-    page = open_page("about:blank", ready=False, script=LACKS[lacking], allow_origins=[served_url])
+    page = open_page("about:blank", ready=False, allow_origins=[served_url], **without[lacking])
     posts = []
     page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
     page.goto(served_url)
@@ -56,8 +61,8 @@ def test_a_browser_with_a_worker_gives_the_same_clusters_and_sends_the_server_no
     assert "#table=" in page.get_by_label("Link", exact=True).input_value()
 
 
-def test_on_a_static_host_the_page_says_what_is_missing_and_still_shows_the_sample(open_page):
-    page = open_page(ready=False, script=LACKS["WebAssembly"])
+def test_on_a_static_host_the_page_says_what_is_missing_and_still_shows_the_sample(open_page, without):
+    page = open_page(ready=False, **without["WebAssembly"])
     expect(page.locator("html")).to_have_attribute("data-state", "error")
     expect(page.locator("[data-engine=failed]")).to_contain_text(re.compile("needs WebAssembly.*covey serve"))
     expect(page.locator("[data-view=scatter]")).to_be_visible()

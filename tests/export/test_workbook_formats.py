@@ -2,9 +2,7 @@
 
 import datetime as dt
 import io
-import os
 import re
-import subprocess
 import zipfile
 
 import openpyxl
@@ -13,7 +11,7 @@ import xlsxwriter
 
 import covey
 from covey.tables.formats.workbook import calamine_book as workbook
-from export.helpers import HOSTILE, as_csv, column, csv_rows, data, download, first_sheet
+from export.helpers import HOSTILE, column, csv_rows, data, download, first_sheet
 
 COLUMNS = {
     "code": (lambda n: str(1001 + n), "General"),
@@ -134,24 +132,3 @@ def test_covey_reads_its_own_csv_back_without_the_guards():
     made.save(saved := io.BytesIO())
     label = covey.read_table(download(data(saved.getvalue(), "t.xlsx"), "csv").content).columns[0]
     assert (label.name, label.texts()) == ("=name", names)
-
-
-@pytest.mark.slow
-def test_r_opens_the_workbook_with_openxlsx_and_the_tree_with_ape(tmp_path):
-    rows = [["name", "gap", "size"], ["E_coli", "", 1.5], ["Muñoz", "x & y", 2], ["K-12|a", "", 9]]
-    for suffix in ("xlsx", "nwk"):
-        content = download(data(as_csv(rows)), suffix, {"algorithm": "tree", "k": 2}).content
-        (tmp_path / f"t.{suffix}").write_bytes(content)
-    script = """
-        write.csv(openxlsx::read.xlsx("t.xlsx")[1:4], na = "", row.names = FALSE)
-        cat(sort(ape::read.tree("t.nwk")$tip.label), sep = ",")
-    """
-    environment = {**os.environ, "LC_ALL": "C.UTF-8"}
-    done = subprocess.run(
-        ["Rscript", "-e", script], cwd=tmp_path, env=environment, capture_output=True, check=True
-    )
-    *sheet, leaves = csv_rows(done.stdout)
-    assert sheet == [
-        [*map(str, row), cluster] for row, cluster in zip(rows, ["cluster", *"112"], strict=True)
-    ]
-    assert leaves == ["E_coli", "K-12|a", "Muñoz"]

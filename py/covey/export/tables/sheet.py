@@ -57,12 +57,15 @@ def clustered_sheet(
 ) -> Work[Sheet]:
     """`names` has one for each cluster; `labels` and `confidence` one for each point."""
     table = points.source
-    separator = ";" if table.reading.separator == ";" and not transposed else ","
+    has_decimal_comma = any(column.decimal == "," for column in table.columns)
+    # A lone column such as 1,200 is read as if under semicolons, though it has none.
+    has_semicolons = table.reading.separator == ";" and (len(table.columns) > 1 or has_decimal_comma)
+    separator = ";" if has_semicolons and not transposed else ","
     added = []
     for column in added_columns(points, labels, names, confidence, model):
         yield Progress(STAGE, 0)
         added.append(_as_column(column))
-    if any(column.decimal == "," for column in table.columns) and separator == ";":
+    if has_decimal_comma and separator == ";":
         added = list(map(_with_decimal_comma, added))
     own = [column.name for column in table.columns] if transposed else table.headings
     # A transposed table can be wider than a spreadsheet shows, so there the clusters precede the numbers.
