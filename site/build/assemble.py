@@ -13,42 +13,50 @@ from checkout import ROOT, SITE
 from first_answers import build_first_answers
 from heads import with_head
 from notices import write_notices
+from platforms import host
 from protocol import write_protocol
 from runtime import build_runtime
 from samples import build_samples
+from wheels import build_for_pyodide
 
 STATIC = PACKAGE / "static"
 
 
-def build_site(target: Path = STATIC) -> Path:
-    """Builds whatever is stale. `target` is replaced whole."""
-    kernels.compile_for_host()
+def build_site() -> Path:
+    """Builds whatever is stale. The folder is replaced whole."""
+    kernels.compile_for(host())
     write_protocol()
     runtime = build_runtime()
     first = build_first_answers()
     pages = bundle_pages({"RUNTIME": runtime.manifest, "FIRST_ANSWERS": first.name})
     # The name of the pages' folder stands for all the others, since the pages hold their addresses.
-    version = digest([pages.name, ROOT / "LICENSE", *files_in(SITE / "public"), *files_in(BUILD)])
-    stamp = target / "covey-build.txt"
+    in_wheel = [
+        *(ROOT / name for name in ("LICENSE", "README.md", "pyproject.toml")),
+        *files_in(PACKAGE, "*.py"),
+    ]
+    version = digest([pages.name, *in_wheel, *files_in(SITE / "public"), *files_in(BUILD)])
+    stamp = STATIC / "covey-build.txt"
     if stamp.exists() and stamp.read_text() == version:
-        return target
+        return STATIC
 
-    shutil.rmtree(target, ignore_errors=True)
+    shutil.rmtree(STATIC, ignore_errors=True)
     for source, place in [
-        (pages, target),
-        (SITE / "public", target),
-        (first, target / first.name),
-        (build_samples(), target / "samples"),
-        *((folder, target / "runtime" / folder.name) for folder in runtime.folders),
+        (pages, STATIC),
+        (SITE / "public", STATIC),
+        (first, STATIC / first.name),
+        (build_samples(), STATIC / "samples"),
+        *((folder, STATIC / "runtime" / folder.name) for folder in runtime.folders),
     ]:
         # Fresh dates, so that a browser never takes a changed file for the one it has.
         shutil.copytree(source, place, copy_function=shutil.copyfile, dirs_exist_ok=True)
-    for page in target.glob("*.html"):
+    for page in STATIC.glob("*.html"):
         page.write_bytes(with_head(page.name, page.read_text("utf-8")).encode())
-    write_notices(target / "NOTICES.txt")
-    list_for_offline(target)
+    write_notices(STATIC / "NOTICES.txt")
+    list_for_offline(STATIC)
+    # No page uses the wheel, so it stays out of the offline copy.
+    build_for_pyodide(STATIC / "wheels")
     stamp.write_text(version)
-    return target
+    return STATIC
 
 
 def list_for_offline(site: Path) -> None:

@@ -5,7 +5,10 @@ import { build } from "vite";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
-for (const { folder, pages, script, name, format, define } of JSON.parse(readFileSync(0, "utf8"))) {
+// The oldest that docs/platforms.md names.
+const BROWSERS = ["chrome112", "firefox121", "safari16.4"];
+
+for (const { folder, pages, script, name, format, define, notices } of JSON.parse(readFileSync(0, "utf8"))) {
   const output = {
     format,
     entryFileNames: `${name}.js`,
@@ -22,7 +25,8 @@ for (const { folder, pages, script, name, format, define } of JSON.parse(readFil
     build: {
       outDir: folder,
       emptyOutDir: false,
-      target: "es2022",
+      target: BROWSERS,
+      license: Boolean(notices) && { fileName: `${name}.licences.json` },
       modulePreload: { polyfill: false },
       reportCompressedSize: false,
       cssCodeSplit: Boolean(pages),
@@ -30,8 +34,5 @@ for (const { folder, pages, script, name, format, define } of JSON.parse(readFil
         ? { input: pages }
         : { input: script, preserveEntrySignatures: "strict", output },
     },
-  }).catch((error) => {
-    console.error(error.message);
-    process.exit(1);
   });
 }

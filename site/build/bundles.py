@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 
 from cache import BUILD, cached, files_in, run
-from checkout import SITE
+from checkout import ROOT, SITE
+from node_licences import prepend_notices
 
 # Served at the site's root as <name>.js, and <name>.css if it has styles: (source, module format).
 SCRIPTS = {
@@ -15,6 +16,7 @@ SCRIPTS = {
 }
 
 _TOOLS = [Path(__file__), BUILD / "bundle.mjs", SITE / "package-lock.json", SITE / "tsconfig.json"]
+_TOOLS += [BUILD / "node_licences.py", ROOT / "LICENSE"]
 
 
 def bundle_boot() -> Path:
@@ -36,7 +38,8 @@ def bundle_pages(constants: dict[str, object]) -> Path:
 
     def make(folder: Path) -> None:
         jobs = [
-            job(folder, name, "./", script=source, format=form) for name, (source, form) in SCRIPTS.items()
+            job(folder, name, "./", script=source, format=form, notices=name == "report")
+            for name, (source, form) in SCRIPTS.items()
         ]
         _vite([*jobs, job(folder, "pages", "../", pages=list(map(str, pages)))] if pages else jobs)
 
@@ -46,3 +49,7 @@ def bundle_pages(constants: dict[str, object]) -> Path:
 
 def _vite(jobs: list[dict[str, object]]) -> None:
     run("node", BUILD / "bundle.mjs", stdin=json.dumps(jobs))
+    for script in (Path(f"{job['folder']}/{job['name']}.js") for job in jobs if job.get("notices")):
+        bundled = script.with_suffix(".licences.json")
+        prepend_notices(script, [package["name"] for package in json.loads(bundled.read_bytes())])
+        bundled.unlink()

@@ -1,10 +1,11 @@
 """Compiles the C loops with ziglang. Run directly, it compiles them for this machine."""
 
-import platform
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from platforms import Platform, host
 
 SOURCES = Path(__file__).resolve().parents[2] / "py" / "covey" / "kernels"
 
@@ -14,25 +15,22 @@ _FLAGS += ["-ffp-contract=off", "-fno-math-errno", "-fno-stack-protector"]
 # Zig's default is the build machine's CPU, which a wheel's user may not have. Each library is for one level
 # of CPU, the first for NumPy's baseline, and kernels/loader.py picks among them.
 _LEVELS = {"x86_64": {"libloops": "x86_64_v2", "libloops.avx2": "x86_64_v3", "libloops.avx512": "x86_64_v4"}}
-_SYSTEMS = {"win32": ("windows-gnu", ".dll"), "darwin": ("macos.11.0", ".dylib")}
+# With no C library, one Linux build suits every distribution, and Zig need not compile MinGW for minutes.
+# Windows still needs compiler-rt's stack probes, and the loader of macOS needs its system library.
+_LINKING = {"linux": ["-nostdlib"], "windows": ["-nostdlib", "-rtlib=compiler-rt"], "macos": []}
 
 
-def compile_for_host() -> list[Path]:
-    """Compiles the loops into the package, unless they are fresh, and returns the libraries' paths."""
-    machine = platform.machine().lower()
-    machine = {"amd64": "x86_64", "arm64": "aarch64"}.get(machine, machine)
-    levels = _LEVELS.get(machine, {"libloops": "baseline"})
-    return [_compile_for_cpu(name, machine, cpu) for name, cpu in levels.items()]
+def compile_for(platform: Platform, folder: Path = SOURCES) -> list[Path]:
+    """Compiles the loops into `folder`, unless they are fresh, and returns the libraries' paths."""
+    levels = _LEVELS.get(platform.machine, {"libloops": "baseline"})
+    return [_compile(platform, cpu, folder / f"{name}{platform.suffix}") for name, cpu in levels.items()]
 
 
-def _compile_for_cpu(name: str, machine: str, cpu: str) -> Path:
-    system, suffix = _SYSTEMS.get(sys.platform, ("linux-none", ".so"))
-    library = SOURCES / f"{name}{suffix}"
+def _compile(platform: Platform, cpu: str, library: Path) -> Path:
     if _is_stale(library):
-        target = ["-target", f"{machine}-{system}", f"-mcpu={cpu}"]
-        # With no C library, one Linux build suits every distribution. The others' loaders need theirs.
-        link = ["-shared", "-nostdlib"] if suffix == ".so" else ["-shared"]
-        with tempfile.TemporaryDirectory(dir=SOURCES) as scratch:
+        target = ["-target", platform.target, f"-mcpu={cpu}"]
+        link = ["-shared", *_LINKING[platform.system]]
+        with tempfile.TemporaryDirectory(dir=library.parent) as scratch:
             built = Path(scratch, library.name)
             _zig("cc", *target, *_FLAGS, *link, *sorted(SOURCES.glob("*.c")), "-o", built)
             # Renaming leaves a process that has the old library loaded unharmed.
@@ -65,4 +63,4 @@ def _zig(*arguments: str | Path) -> None:
 
 
 if __name__ == "__main__":
-    print(*compile_for_host(), sep="\n")
+    print(*compile_for(host()), sep="\n")

@@ -1,20 +1,30 @@
-"""The licences of everything that the site bundles, gathered from the packages themselves."""
+"""The licences of everything that the site bundles: from its packages, or else from licences/."""
 
 import json
 import re
+import textwrap
+import tomllib
 import zipfile
 from collections.abc import Iterator
+from email import message_from_bytes
 from pathlib import Path
 from typing import Any
 
-from cache import BUILD, MODULES
+from cache import BUILD, BuildError
 from checkout import ROOT, SITE
 from first_answers import SAMPLES
+from node_licences import TERMS, manifest_in, node_notices
 from runtime import wheels
+
+_LICENCES = BUILD / "licences"
+_HOLDERS = tomllib.loads((_LICENCES / "holders.toml").read_text("utf-8"))
+_WIDTH = 78
+_PYTHON = "The standard library is served as bytecode, without its docstrings and some of its modules.\n\n"
 
 
 def write_notices(path: Path) -> None:
-    sections = [f"{'=' * 78}\n{title}\n{'=' * 78}\n\n{text.strip()}\n" for title, text in _notices()]
+    rule = "=" * _WIDTH
+    sections = [f"{rule}\n{title}\n{rule}\n\n{text.strip()}\n" for title, text in _notices()]
     # With a byte-order mark, since few hosts name the encoding of a text file.
     path.write_bytes("\n".join(sections).encode("utf-8-sig"))
 
@@ -23,13 +33,15 @@ def _notices() -> Iterator[tuple[str, str]]:
     yield "Covey", (ROOT / "LICENSE").read_text("utf-8")
     samples = json.loads((SAMPLES / "catalogue.json").read_bytes())
     yield "Sample tables", "\n".join(f"{sample['title']}: {sample['credit']}" for sample in samples)
-    yield "Pyodide, Python and Emscripten", (BUILD / "python" / "notices.txt").read_text("utf-8")
+    for title, parts in _HOLDERS["parts"].items():
+        yield title, "\n".join(_credit(name, *facts) for name, facts in parts.items())
+    yield "Python", _PYTHON + (_LICENCES / "python.txt").read_text("utf-8")
+    yield "musl", (_LICENCES / "musl.txt").read_text("utf-8")
     for wheel in wheels():
         yield " ".join(wheel.name.split("-")[:2]), "\n\n".join(_wheel_notices(wheel))
-    for name in sorted(_node_packages()):
-        manifest = _manifest(MODULES / name)
-        texts = [path.read_text("utf-8") for path in (MODULES / name).glob("[Ll][Ii][Cc][Ee][Nn]*")]
-        yield f"{name} {manifest['version']}", "\n".join(texts) or f"Licence: {manifest['license']}"
+    yield from node_notices(name for name in manifest_in(SITE)["dependencies"] if name != "vite")
+    for name, path in TERMS.items():
+        yield f"{name}: the terms for each part above that names this licence", path.read_text("utf-8")
 
 
 def _wheel_notices(wheel: Path) -> Iterator[str]:
@@ -40,28 +52,28 @@ def _wheel_notices(wheel: Path) -> Iterator[str]:
         yield from (archive.read(name).decode(errors="replace") for name in licences)
         for name in archive.namelist():
             if name.endswith("-info/METADATA") and not licences:
-                if not re.search(rb"License-Expression: .*Apache-2\.0", archive.read(name)):
-                    raise ValueError(f"{wheel.name} carries no licence, and is not under Apache-2.0")
-                yield (BUILD / "python" / "apache-2.0.txt").read_text("utf-8")
+                about = message_from_bytes(archive.read(name))
+                yield _credit(about["Name"], about["License-Expression"], _of_authors(about["Name"], ""))
             elif name.endswith(".cyclonedx.json"):
-                parts = [
-                    p for p in json.loads(archive.read(name))["components"] if p.get("scope") != "excluded"
-                ]
-                yield "Compiled into it:\n" + "\n".join(map(_credit, parts))
+                parts = json.loads(archive.read(name))["components"]
+                crates = (_crate_credit(part) for part in parts if part.get("scope") != "excluded")
+                yield "Compiled into it:\n\n" + "\n".join(crates)
 
 
-def _credit(part: dict[str, Any]) -> str:
-    licences = [each.get("expression") or each["license"]["id"] for each in part["licenses"]]
-    return f"{part['name']} {part['version']} ({', '.join(licences)}) {part.get('author', '')}".strip()
+def _crate_credit(crate: dict[str, Any]) -> str:
+    name = crate["name"]
+    licence = " AND ".join(each.get("expression") or each["license"]["id"] for each in crate["licenses"])
+    holder = _HOLDERS["crates"].get(name) or _of_authors(name, crate.get("author", ""))
+    return _credit(f"{name} {crate['version']}", licence, holder)
 
 
-def _node_packages() -> list[str]:
-    """All that the pages' packages depend on, which is more than is bundled. Vite's own list has gaps."""
-    names = [name for name in _manifest(SITE)["dependencies"] if name != "vite"]
-    for found in names:
-        names.extend(need for need in _manifest(MODULES / found).get("dependencies", {}) if need not in names)
-    return names
+def _of_authors(name: str, authors: str) -> str:
+    return f"Copyright (c) {re.sub(r' *<[^>]*>', '', authors) or f'the authors of {name}'}"
 
 
-def _manifest(folder: Path) -> Any:
-    return json.loads((folder / "package.json").read_bytes())
+def _credit(name: str, licence: str, holder: str) -> str:
+    """Stops the build unless the terms that the SPDX expression `licence` asks for are at hand."""
+    for choices in licence.split(" AND "):
+        if choices != "public domain" and TERMS.keys().isdisjoint(re.findall(r"[\w.-]+", choices)):
+            raise BuildError(f"{name} is under {choices}. Add that text to site/build/licences/terms/.")
+    return f"{name} ({licence})\n" + textwrap.indent(textwrap.fill(holder, _WIDTH - 4), "    ")

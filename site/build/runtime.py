@@ -18,11 +18,12 @@ from checkout import SITE
 
 WHEEL_PINS = BUILD / "python" / "wheels.txt"
 PYODIDE = MODULES / "pyodide"
+PYODIDE_TAG = "pyemscripten_2026_0_wasm32"
 PYSCRIPT = MODULES / "@pyscript" / "core"
 
 _PRECOMPILE = BUILD / "python" / "precompile.mjs"
 _SITECUSTOMIZE = SITE / "glue" / "sitecustomize.py"
-_TARGET = ["--python-version", "3.14", "--platform", "pyemscripten_2026_0_wasm32"]
+_TARGET = ["--python-version", "3.14", "--platform", PYODIDE_TAG]
 _UNUSED_IN_WHEELS = re.compile(
     r"\.(dist-info|data)/|/tests/|\.(pyi|pxd|h|a|ini|pc|yaml|md|typed)$|_tests\.cpython|/_simd\.|/conftest\.py"
     r"|^numpy/(f2py|testing|_pyinstaller|random/_examples|_core/include|_core/lib)/"
@@ -91,6 +92,11 @@ def package_sources() -> list[Path]:
     return [BUILD / "kernels.py", *(p for p in sources if p.relative_to(PACKAGE).parts[0] not in outside)]
 
 
+def webassembly_loops() -> Path:
+    sources = [BUILD / "kernels.py", *files_in(kernels.SOURCES, "*.[ch]")]
+    return cached("loops", sources, kernels.compile_for_webassembly) / "libloops.so"
+
+
 def wheels() -> list[Path]:
     def download(folder: Path) -> None:
         options = ["--quiet", "--disable-pip-version-check", "--no-deps", "--only-binary=:all:", *_TARGET]
@@ -144,7 +150,7 @@ def _pack_covey(stdlib: Path, folder: Path) -> None:
                 shutil.copy(path, target)
         for name in ("bridge.py", "plain_worker.py"):
             shutil.copy(SITE / "glue" / name, sources / "covey")
-        kernels.compile_for_webassembly(sources / "covey" / "covey" / "kernels")
+        shutil.copy(webassembly_loops(), sources / "covey" / "covey" / "kernels")
 
     _precompile(folder, gather, stdlib, optimize=0)
     # Some hosts would run a .py file, or refuse to serve it.

@@ -84,7 +84,9 @@ def test_after_one_visit_every_page_sample_and_format_works_with_the_server_gone
         expect(page.locator("[data-view]").first).to_be_attached()
     wait_for_state(page)
     files = {path.relative_to(site_folder).as_posix() for path in site_folder.rglob("*") if path.is_file()}
-    wanted = sorted(files - {"service-worker.js", "covey-build.txt"})
+    wanted = sorted(
+        name for name in files - {"service-worker.js", "covey-build.txt"} if "wheels/" not in name
+    )
     assert all(page.evaluate("(urls) => Promise.all(urls.map(async (url) => (await fetch(url)).ok))", wanted))
 
 
@@ -95,7 +97,8 @@ def second_build(built_site, tmp_path):
     ignore = shutil.ignore_patterns("node_modules", "static", "__pycache__")
     for folder in ("site", "py"):
         shutil.copytree(ROOT / folder, copy / folder, ignore=ignore)
-    shutil.copy(ROOT / "LICENSE", copy)
+    for name in ("LICENSE", "README.md", "pyproject.toml"):
+        shutil.copy(ROOT / name, copy)
     (copy / "site/node_modules").symlink_to(ROOT / "site/node_modules")
     notice = copy / "site/src/engine/OfflineNotice.tsx"
     notice.write_bytes(notice.read_bytes().replace(b'"Works offline"', b'"Second build"'))

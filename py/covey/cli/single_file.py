@@ -10,7 +10,7 @@ from covey.cli.server import content_type
 
 # What only a served site uses.
 _LEFT_OUT = re.compile(
-    r"runtime/pyscript-|(service-worker|single-file|covey|embed|gallery|manifest)\.|icon-\d+\.png"
+    r"runtime/pyscript-|wheels/|(service-worker|single-file|covey|embed|gallery|manifest)\.|icon-\d+\.png"
 )
 
 

@@ -14,5 +14,3 @@ pyodide.mountNodeFS("/sources", sources);
 pyodide.mountNodeFS("/target", target);
 pyodide.runPython(readFileSync(new URL("precompile.py", import.meta.url), "utf8"));
 pyodide.globals.get("precompile")(Number(optimize));
-// Node would otherwise wait for its optimizing compiler to finish with code that has already run.
-process.exit(0);
