@@ -71,7 +71,7 @@ def verdict_of(kind, way, run, seed=0, most_rows=1000):
         return None
     verdict = judge(result)
     if way == CLICK and verdict.structure != "groups":
-        tried = finish(try_settings(result.prepared, result.labels, has_gap=False)).tried
+        tried = finish(try_settings(result.prepared, result.model, has_gap=False)).tried
         for setting in [each for each in tried if each.has_gap][:1]:
             verdict = judge(covey.analyse(result.table, result.asked.changed(setting.change)))
     return verdict

@@ -57,7 +57,7 @@ def test_other_settings_reveal_the_one_column_that_z_scores_drown():
     X[:, :3] += X[:, 3:4]
     result = analysed(X, k=2)
     assert adjusted_rand_score(np.arange(400) % 2, result.labels) < 0.1
-    settings = finish(try_settings(result.prepared, result.labels, has_gap=False))
+    settings = finish(try_settings(result.prepared, result.model, has_gap=False))
     revealing = {setting.title: setting for setting in settings.tried if setting.has_gap}
     assert {"No scaling", "Only x6"} <= set(revealing)
     assert adjusted_rand_score(np.arange(400) % 2, adopted(result, revealing["No scaling"]).labels) > 0.9

@@ -89,7 +89,7 @@ def test_skewed_columns_have_no_groups_under_a_correlation_either(seed):
 
 def test_no_other_choice_shows_a_gap_in_skewed_columns():
     result = analysed(np.random.default_rng(0).lognormal(0, 1, (1000, 6)), k=3)
-    tried = finish(try_settings(result.prepared, result.labels, has_gap=False)).tried
+    tried = finish(try_settings(result.prepared, result.model, has_gap=False)).tried
     assert any("Pearson" in setting.title for setting in tried) and not any(s.has_gap for s in tried)
 
 

@@ -25,9 +25,9 @@ def test_a_window_of_cells_may_reach_past_the_table_and_marks_strays():
 
 
 def test_rows_come_with_their_reasons_and_a_search_gives_points():
-    window = finish(work("results.rows", rows=np.array([3, 1]), columns=[0]))
+    window = finish(work("rows.window", rows=np.array([3, 1]), columns=[0]))
     assert vars(window) == {"cells": [["ASPEN"], ["Elm"]], "reasons": [None, "no values"]}
-    assert finish(work("results.search", text="as")).tolist() == [0, 2]
+    assert finish(work("rows.find", text="as")).points.tolist() == [0, 2]
 
 
 @pytest.mark.parametrize("name", ["tables.preview", "results.analyse"])

@@ -56,6 +56,15 @@ class Model:
     def k(self) -> int:
         return cluster_count(self.labels)
 
+    @property
+    def unmerged(self) -> "Model":
+        """As the algorithm found it, before the user merged any clusters."""
+        return self
+
+    def parts(self, cluster: int) -> list[int]:
+        """The clusters of `unmerged` that make up this one."""
+        return [cluster]
+
     def state(self) -> State:
         """What `Algorithm.restore` needs to make this Model again."""
         return {}

@@ -6,6 +6,7 @@ from hashlib import blake2b
 from typing import Any
 
 from covey.algorithms.base import Algorithm, Model
+from covey.algorithms.merged import merged
 from covey.analysis.cache import Cache, cells_of
 from covey.analysis.result import Result
 from covey.chunks import in_parts, stretch
@@ -103,7 +104,8 @@ def _run(table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
     from covey.analysis.auto.choose import choose
 
     choice, model = yield from choose(prepared, recipe, key, cache)
-    pinned, settled = (each.changed(choice.change) for each in (recipe, prepared.recipe))
+    pinned = replace(recipe.changed(choice.change), merge=recipe.merge)
+    settled = prepared.recipe.changed(choice.change)
     result = yield from cluster_prepared(table, pinned, replace(prepared, recipe=settled), key, cache, model)
     return replace(result, auto=choice)
 
@@ -124,7 +126,7 @@ def cluster_prepared(
             algorithm.with_k(sweep.k),
             replace(prepared, notes=[*prepared.notes, sweep.sentence]),
         )
-    model = yield from _fit(algorithm, prepared, key, cache, saved)
+    model = merged((yield from _fit(algorithm, prepared, key, cache, saved)), recipe.merged)
     prepared = replace(prepared, recipe=replace(recipe, **vars(model.algorithm)))
     result = Result(table, asked, prepared, key, model)
     if not recipe.check:

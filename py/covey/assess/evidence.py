@@ -78,7 +78,7 @@ def gather_evidence(prepared: Prepared, model: Model, verdict: Assessment | None
     scores = yield from score(prepared, model)
     return Evidence(
         verdict,
-        (yield from try_settings(prepared, model.labels, verdict.gaps.found)),
+        (yield from try_settings(prepared, model, verdict.gaps.found)),
         (yield from suggest_k(prepared, model, tested)),
         scores,
         (yield from compare(prepared, model.labels)),

@@ -18,6 +18,7 @@ from covey.work import Progress, Work, as_part
 
 DOUBTFUL_BELOW = 0.75
 _RESAMPLES_A_PARTIAL = 25
+_MERGED = "In each resample, the clusters most like those that were merged by hand were merged too."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,9 +75,12 @@ def assess(prepared: Prepared, model: Model, tested: DensitySample | None = None
         return replace(verdict, done=True)
     sample = draw_sample(prepared, model.algorithm.resampled_rows, labels)
     verdict = replace(verdict, notes=[*verdict.notes, *sample.note("Stability")])
+    if model is not model.unmerged:
+        verdict = replace(verdict, notes=[*verdict.notes, _MERGED])
     yield Progress(STAGE, 0, verdict)
     runs = (yield from as_part(runs_of(tree.linkage), STAGE, 0, 0)) if tree else None
-    bootstrap = Bootstrap(sample, replace(model, labels=labels[sample.points]), model.k, runs)
+    found = replace(model.unmerged, labels=model.unmerged.labels[sample.points])
+    bootstrap = Bootstrap(sample, found, model.unmerged.k, runs, (labels[sample.points], model.k))
     while bootstrap.turns < RESAMPLES:
         yield from bootstrap.resample()
         if bootstrap.turns % _RESAMPLES_A_PARTIAL == 0:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from covey.analysis.result import Result
+from covey.labels import cluster_sizes
+from covey.prepare.draft import BY_CHOICE
 from covey.prepare.notes import log_formula
 from covey.prepare.shaping import shaping_steps
 from covey.version import __version__
@@ -48,8 +50,10 @@ def _data(result: Result) -> Iterator[str]:
         yield f"{were(result.table.added_rows, 'row')} added by hand."
     if result.recipe.transpose:
         yield "The table was transposed first, so that each of its columns became a row."
+    if result.recipe.only:
+        yield f"The {result.recipe.noun}s to cluster were selected by hand."
     for group in prepared.left_out:
-        reason = group.reason.replace("by your choice", "by hand")
+        reason = group.reason.replace(BY_CHOICE, "by hand")
         yield f"{were(len(group.rows), 'row')} left out ({reason})."
 
 
@@ -89,17 +93,22 @@ def _preparation(result: Result) -> Iterator[str]:
 
 
 def _clustering(result: Result) -> Iterator[str]:
-    recipe, sizes = result.recipe, result.sizes
-    clusters = counted(len(sizes), "cluster")
-    if 0 < len(sizes) <= _MOST_LISTED:
-        clusters += f" of {_all_of([f'{size:,}' for size in sizes])} {recipe.noun}s"
-    yield result.model.methods_text(recipe.distance, clusters)
+    recipe, sizes, found = result.recipe, result.sizes, result.model.unmerged
+    yield found.methods_text(recipe.distance, _clusters(cluster_sizes(found.labels).tolist(), recipe.noun))
+    if recipe.merge:
+        groups = ", and ".join(f"clusters {listed(group, most=len(group))}" for group in recipe.merged)
+        yield f"We then merged {groups} by hand, which left {_clusters(sizes, recipe.noun)}."
     if noise := len(result.labels) - sum(sizes):
         yield f"{were(noise, 'row')} in no cluster (noise)."
     if result.auto:
         yield f"The method was chosen by Covey's Auto, from the data. {result.auto.sentence}"
     if result.asked.k == "auto" and not result.model.algorithm.finds_k:
         yield "The number of clusters was Covey's suggestion, from gap tests and silhouettes."
+
+
+def _clusters(sizes: Sequence[int], noun: str) -> str:
+    each = f" of {_all_of([f'{size:,}' for size in sizes])} {noun}s" if 0 < len(sizes) <= _MOST_LISTED else ""
+    return counted(len(sizes), "cluster") + each
 
 
 def _checks(result: Result) -> Iterator[str]:

@@ -13,6 +13,8 @@ from covey.tables.table import Column, Table
 from covey.wording import quoted
 from covey.work import Work
 
+BY_CHOICE = "by your choice"
+
 
 @dataclass(frozen=True, slots=True)
 class Feature:
@@ -116,7 +118,10 @@ class Draft:
     def leave_out(self, out: Flags, reason: str) -> Work[None]:
         if not out.any():
             return
-        self.left_out.append(LeftOut(reason, self.rows[out]))
+        rows = self.rows[out]
+        if self.left_out and self.left_out[-1].reason == reason:
+            rows = np.union1d(self.left_out.pop().rows, rows)
+        self.left_out.append(LeftOut(reason, rows))
         self.filled[self.rows[out]] = 0
         kept = np.flatnonzero(~out)
         self.rows = self.rows[kept]
@@ -131,7 +136,7 @@ class Draft:
         """Leaves out the rows that the user did, those with no values and, if asked, those with a blank."""
         hidden = self.table.left_out & self.table.hidden_rows
         yield from self.leave_out(np.isin(self.rows, list(hidden)), "hidden in the workbook")
-        yield from self.leave_out(np.isin(self.rows, list(self.table.left_out)), "by your choice")
+        yield from self.leave_out(np.isin(self.rows, list(self.table.left_out)), BY_CHOICE)
         for group in besides:
             yield from self.leave_out(np.isin(self.rows, group.rows), group.reason)
         blanks = yield from self._blanks_by_row()

@@ -12,6 +12,7 @@ from covey.errors import CoveyError
 from covey.metrics.dataset import Dataset
 from covey.prepare import notes as say
 from covey.prepare import screening
+from covey.prepare.chosen_rows import as_chosen
 from covey.prepare.draft import Draft, Feature, gather, row_names
 from covey.prepare.features import feature_columns, features_of, without_idle_columns
 from covey.prepare.kinds.base import Shaped
@@ -79,7 +80,7 @@ def _settle(table: Table, asked: Recipe) -> Work[tuple[Shaped, Recipe, list[str]
     recipe, aside = yield from settle_kind(table, asked)
     shaped = yield from shape(table, recipe)
     recipe = by_feature(recipe, shaped)
-    table, idle = yield from without_idle_columns(shaped.table, recipe)
+    table, idle = yield from without_idle_columns(as_chosen(shaped.table, recipe), recipe)
     if recipe.kind != "plain":
         # The distance that the algorithm takes by default bears on what suits the numbers.
         metric = with_defaults(table, replace(recipe, scale=None, row_z=None))[0].metric
@@ -94,7 +95,7 @@ def _settle(table: Table, asked: Recipe) -> Work[tuple[Shaped, Recipe, list[str]
         logged = dict.fromkeys(shaped.variables.get(name, name) for name in recipe.logged)
         which = quoted_list(list(logged)) if logged else "every feature"
         notes.append(f"Logs were taken of {which}, where the amounts are heavily skewed.")
-    return with_used_columns(shaped, table), recipe, notes
+    return with_used_columns(shaped, replace(table, left_out=shaped.table.left_out)), recipe, notes
 
 
 def _choose(draft: Draft, recipe: Recipe, shaped: Shaped) -> Work[list[str]]:
@@ -239,7 +240,7 @@ def _prepare_distances(table: Table, recipe: Recipe) -> Work[Prepared]:
         column.check()
     features = [Feature(column.name) for column in columns]
     draft = Draft(table, features, (yield from gather(table, features)))
-    yield from draft.leave_out_unusable(incomplete=False)
+    yield from draft.leave_out_unusable(incomplete=False, besides=shaped.left_out)
     screening.require_rows(draft)
     draft.values, draft.features = draft.values[draft.rows], []
     matrix = yield from draft.matrix()

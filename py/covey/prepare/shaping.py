@@ -7,6 +7,7 @@ import numpy as np
 from covey.arrays import Floats
 from covey.chunks import in_parts
 from covey.errors import CoveyError
+from covey.prepare.chosen_rows import with_chosen_rows
 from covey.prepare.depth import normalised_for_depth
 from covey.prepare.kinds.base import Choices, Shaped
 from covey.prepare.kinds.evidence.statistics import mostly_blank, summarise
@@ -64,7 +65,7 @@ def shape(table: Table, recipe: Recipe) -> Work[Shaped]:
     require_names(sorted(pending), [*known, *(column.name for column in shaped.table.columns)])
     if pending and not recipe.transpose:
         shaped = replace(shaped, table=with_roles(shaped.table, recipe, pending))
-    return shaped
+    return with_chosen_rows(shaped, recipe)
 
 
 def turned(table: Table, recipe: Recipe) -> Work[Table]:
@@ -93,8 +94,9 @@ def reshaped(source: Table, recipe: Recipe, fitted: Table) -> Work[Shaped]:
 
 
 def already_shaped(recipe: Recipe) -> Recipe:
-    """The Recipe that does the rest of what `recipe` does, to a table that has been through `shape`."""
+    """The Recipe that does the rest of what `recipe` does, to a table that has just the rows it clusters."""
     spent: Choices = {"transpose": False, "top": None, "subject": None, "time": None}
+    spent |= {"leave_out": None, "only": None, "merge": recipe.merge}
     if recipe.depth:
         spent["depth"] = "none"
     if recipe.blanks in ("zero", "interpolate"):

@@ -10,7 +10,7 @@ import numpy as np
 from covey.arrays import Floats, Ints
 from covey.errors import CoveyError
 from covey.labels import NOISE, NOISE_REASON
-from covey.prepare.draft import Draft, Feature, LeftOut, gather, row_names
+from covey.prepare.draft import BY_CHOICE, Draft, Feature, LeftOut, gather, row_names
 from covey.prepare.kinds.base import Shaped
 from covey.prepare.notes import filled_note, left_out_notes, wild_notes
 from covey.prepare.recipe.recipe import Recipe
@@ -76,7 +76,7 @@ class Points(Brief):
         if (owners := self.shaped.owners) is not None:
             groups = [LeftOut(g.reason, np.flatnonzero(np.isin(self._owners, g.rows))) for g in groups]
             groups.append(LeftOut("has no subject", np.flatnonzero(owners < 0)))
-            groups.append(LeftOut("by your choice", np.array(sorted(self.source.left_out), np.int64)))
+            groups.append(LeftOut(BY_CHOICE, np.array(sorted(self.source.left_out), np.int64)))
         return [group for group in groups if len(group.rows)]
 
     def reasons_with(self, labels: Ints) -> list[str | None]:

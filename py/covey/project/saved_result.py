@@ -35,7 +35,7 @@ def describe_result(result: Result) -> tuple[dict[str, Any], dict[str, bytes]]:
     """JSON values, and the arrays by their names in the project."""
     prepared = result.prepared
     clusters = np.zeros(prepared.table.row_count, "<i4")
-    clusters[prepared.rows] = result.labels + 1
+    clusters[prepared.rows] = result.model.unmerged.labels + 1
     for number, group in enumerate(prepared.left_out, 1):
         clusters[group.rows] = -number
     arrays = {"clusters.i32": clusters.tobytes()}
@@ -63,7 +63,7 @@ class SavedResult:
     roles: Mapping[str, Role]
     transform: Transform
     clusters: Ints
-    """For each row, its cluster from 1, 0 for noise, or else minus the number of its reason."""
+    """For each row, its cluster from 1 before any merge, 0 for noise, or minus its reason's number."""
     state: State
 
     @staticmethod

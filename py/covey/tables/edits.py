@@ -1,7 +1,9 @@
 """Changes made in the page, replayed on the table as it was read."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -9,10 +11,13 @@ import numpy as np
 from covey.errors import CoveyError
 from covey.tables.build import build_table
 from covey.tables.cells import Cells, joined_buffers
+from covey.tables.formats.workbook.number_formats import shows_percent
 from covey.tables.grid import check_cells
 from covey.tables.infer.numbers import STAGE
 from covey.tables.table import Origin, Table, check_table
 from covey.work import Progress, Work, finish
+
+_PERCENTAGE = re.compile(r"([-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+))\s*%")
 
 
 def edited(table: Table, edits: Sequence[Mapping[str, Any]]) -> Table:
@@ -35,7 +40,7 @@ def apply_edits(table: Table, edits: Sequence[Mapping[str, Any]]) -> Work[Table]
             case {"kind": "set", "row": int(row), "column": int(column), "text": str(text)} if (
                 0 <= row < rows and 0 <= column < len(names)
             ):
-                changes[row, column] = text
+                changes[row, column] = _as_stored(text, table, row, column)
             case {"kind": "add_row"}:
                 rows += 1
             case {"kind": "add_column", "name": str(name)}:
@@ -81,6 +86,18 @@ def apply_edits(table: Table, edits: Sequence[Mapping[str, Any]]) -> Work[Table]
         edited_cells=table.edited_cells + _count_changed(table, changes),
         added_rows=table.added_rows + rows - table.row_count,
     )
+
+
+def _as_stored(text: str, table: Table, row: int, place: int) -> str:
+    """A workbook keeps 15% as 0.15, so that is what it means when typed among such cells."""
+    if place >= len(table.columns) or not (typed := _PERCENTAGE.fullmatch(text.strip())):
+        return text
+    column = table.columns[place]
+    shown = next((each for each, rows in column.other_formats.items() if row in rows), column.number_format)
+    if shown is None or not shows_percent(shown):
+        return text
+    fraction = Decimal(typed[1].replace(",", ".")).scaleb(-2).normalize()
+    return f"{fraction:f}".replace(".", column.decimal)
 
 
 def _count_changed(table: Table, changes: Mapping[tuple[int, int], str]) -> int:

@@ -71,7 +71,13 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
     <>
       {error && (
         <p class="problem" role="alert">
-          {error}
+          {error}{" "}
+          {!shown && error !== NO_TABLE && (
+            // The remedies are the workbench's controls, which an embed lacks.
+            <ExternalLink href={`${siteUrl("index.html")}#${formatFragment(parseLink(fields))}`}>
+              Open in Covey
+            </ExternalLink>
+          )}
         </p>
       )}
       {session.preview.value && <PreviewFigure preview={session.preview.value} />}

@@ -2,11 +2,11 @@
 import { type ReadonlySignal, signal } from "@preact/signals";
 import type { Answer, Operation, Request } from "../protocol";
 import { Connection } from "./connection";
-import { abortError, EngineError, Refusal } from "./errors";
+import { abortError, EngineError, Interruption, Refusal } from "./errors";
 import { connectServer, hasLocalEngine } from "./server";
 import { type Cause, StartError } from "./transport";
 import { decode } from "./wire";
-import { connectWorker } from "./worker";
+import { connectWorker, ENDED } from "./worker";
 
 export { isAbort } from "./errors";
 
@@ -153,8 +153,16 @@ async function supply(call: Call, files: string[], packageName?: string) {
     if (packageName) await asker?.install(packageName);
     if (connection === asker && calls.has(call.message.id)) send(call);
   } catch (error) {
-    if (connection === asker) call.reject(new EngineError(`${(error as Error).message} Then try again.`));
+    if (connection === asker) call.reject(new Interruption((error as Error).message));
   }
+}
+
+function remedyFor(reason: string): string {
+  if (connect === connectServer && reason !== OUT_OF_MEMORY)
+    return "Start covey serve again, on the same port";
+  if ([OUT_OF_MEMORY, ENDED].includes(reason)) return "Use fewer rows or columns, or the covey command";
+  // Python itself raises errors. What brings the worker down is a compiled reader, on bad bytes.
+  return "The file may be damaged: get it again, or save it as CSV";
 }
 
 /** The work that was running gets one more try, in a fresh engine with all its memory free. */
@@ -162,9 +170,10 @@ function crashed(reason: string, culprit?: Call) {
   const waiting = [...calls.values()];
   const running = culprit ?? waiting.find((call) => !call.background) ?? waiting[0];
   if (running && ++running.crashes > 1) {
-    const remedy = reason === OUT_OF_MEMORY ? "Use fewer rows or columns, or the covey command" : "Try again";
     running.reject(
-      new EngineError(`The engine stopped: ${reason}. Your data and choices are kept. ${remedy}.`),
+      new Interruption(
+        `The engine stopped: ${reason}. Your data and choices are kept. ${remedyFor(reason)}.`,
+      ),
     );
   }
   if (calls.size) launch(reason);

@@ -6,6 +6,9 @@ export class EngineError extends Error {
 /** The engine's answer that it cannot do this. Unlike a crash, asking again would only bring the same. */
 export class Refusal extends EngineError {}
 
+/** A failure of the network or of the engine, which may pass. Its message comes with "Try again". */
+export class Interruption extends EngineError {}
+
 export const abortError = () => new DOMException("The work was cancelled.", "AbortError");
 
 export const isAbort = (error: unknown): boolean =>

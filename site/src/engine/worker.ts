@@ -37,6 +37,8 @@ const spawnPlain: Spawn = async (attend) => {
   attend(new Worker(url, { type: "module" }));
 };
 
+export const ENDED = "the browser ended it";
+
 const blocked = () =>
   new StartError("blocked", "This page's security policy does not let Covey start its Python worker.");
 
@@ -83,7 +85,7 @@ function start(spawn: Spawn, files: Downloads, listener: Listener): Promise<Work
         phase = "booting";
         supply(notice.port).catch(end);
       } else if (notice.kind === "alive") {
-        navigator.locks.request(notice.lock, () => crashed("the browser ended it")).catch(() => {});
+        navigator.locks.request(notice.lock, () => crashed(ENDED)).catch(() => {});
       } else if (notice.kind === "ready") ready();
       else if (notice.kind === "failed") end(failure(notice));
       else if (notice.kind === "crashed") crashed(notice.reason);

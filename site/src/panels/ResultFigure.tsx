@@ -51,10 +51,12 @@ export function ResultFigure(props: ResultFigureProps) {
     picture,
     display,
     onStatistic: (statistic) => onDisplay({ statistic }),
-    flipped: display.flipped,
+    flipped: display.flipped ?? [],
     onFlip: (flipped) => onDisplay({ flipped: [...flipped] }),
-    flippedColumns: display.flipped_columns,
+    flippedColumns: display.flipped_columns ?? [],
     onFlipColumns: (flipped) => onDisplay({ flipped_columns: [...flipped] }),
+    collapsed: display.collapsed ?? [],
+    onCollapse: (collapsed) => onDisplay({ collapsed: [...collapsed] }),
   };
   const mount = FIGURES[drawing.kind].mount as Mount<FigureProps, SavableView<FigureProps>>;
   const view = useRef<SavableView<FigureProps> | null>(null);
@@ -62,7 +64,7 @@ export function ResultFigure(props: ResultFigureProps) {
     if (asOnScreen && view.current) return view.current.toSvg(size);
     // A view that was never on screen has no working state.
     const fresh = mount(document.createElement("div"));
-    fresh.update({ ...offer, selection: null, matches: null });
+    fresh.update({ ...offer, selection: null, matches: null, collapsed: [] });
     const svg = fresh.toSvg(size);
     fresh.destroy();
     return svg;

@@ -77,6 +77,7 @@ const DISPLAY: Spelling<Display> = {
   classes: text,
   flipped: nodes,
   flipped_columns: nodes,
+  collapsed: nodes,
 };
 
 /** Every name that a link understands. */

@@ -1,5 +1,7 @@
 // The ways in: a link, files, pasted text, stored work.
+import { signal } from "@preact/signals";
 import type { CallOptions } from "../engine/client";
+import { Interruption } from "../engine/errors";
 import { isServedFile } from "../engine/server";
 import type { Recipe } from "../protocol";
 import { checkSize } from "../sources/limit";
@@ -31,16 +33,28 @@ async function fromLink(link: Link, options: CallOptions, step?: Snapshot): Prom
   const display = { ...(colour && { colour }), ...link.display };
   const opened = await unpackProject(newWorkspace(data, { ...link, source, recipe, display }), options);
   return withLinkedNames(
-    step ? { ...opened, ...namingOf(step), tableId: step.tableId, shelved: step.shelved } : opened,
+    step
+      ? { ...opened, ...namingOf(step), tableId: step.tableId, shelved: step.shelved, outer: step.outer }
+      : opened,
   );
 }
+
+/** Set if the last table failed to open for a reason that may pass. */
+export const failedOpening = signal<{ error: string; retry(): void } | null>(null);
 
 async function open(
   load: (options: CallOptions) => Promise<Workspace>,
   then: (opened: Workspace) => void = commit,
 ) {
   setAside.value = null;
-  const opened = await session.attempt("Opening the table", load);
+  failedOpening.value = null;
+  const opened = await session.attempt("Opening the table", (options) =>
+    load(options).catch((error) => {
+      if (error instanceof Interruption)
+        failedOpening.value = { error: error.message, retry: () => open(load, then) };
+      throw error;
+    }),
+  );
   if (!opened) return;
   editing.value = false;
   then(opened);

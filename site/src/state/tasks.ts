@@ -1,10 +1,11 @@
 // Side jobs, such as a download, which run beside the analysis and do not replace it.
 import { signal } from "@preact/signals";
 import { type CallOptions, isAbort, type Progress } from "../engine/client";
+import { Interruption } from "../engine/errors";
 
 export const runningTask = signal<(Progress & { cancel(): void }) | null>(null);
 /** How the last task ended, if that needs saying. */
-export const taskOutcome = signal<{ text: string; failed?: boolean } | null>(null);
+export const taskOutcome = signal<{ text: string; failed?: boolean; retry?(): void } | null>(null);
 
 /** `task` may return a sentence for the user. */
 export async function runTask(
@@ -22,7 +23,8 @@ export async function runTask(
     });
     if (typeof text === "string") taskOutcome.value = { text };
   } catch (error) {
-    if (!isAbort(error)) taskOutcome.value = { text: (error as Error).message, failed: true };
+    const retry = error instanceof Interruption ? () => runTask(stage, task) : undefined;
+    if (!isAbort(error)) taskOutcome.value = { text: (error as Error).message, failed: true, retry };
   } finally {
     if (runningTask.peek()?.cancel === cancel) runningTask.value = null;
   }

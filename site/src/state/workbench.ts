@@ -10,7 +10,7 @@ import { Session, type Shown } from "./session";
 import { settledOf, storeProjectSoon, verified } from "./storage/reopen";
 import { copyId, saveWorkspace, startCopy } from "./storage/store";
 import { same } from "./values";
-import { OWN, subjectOf, type Workspace, withData, withRecipe } from "./workspace";
+import { hasSameTree, OWN, subjectOf, type Workspace, withData, withRecipe } from "./workspace";
 
 export const session = new Session();
 
@@ -154,8 +154,17 @@ function update(change: (now: Workspace) => Workspace, gesture: string): void {
   if (now) commit(change(now), gesture);
 }
 
+/** As `withRecipe`. A height means nothing on another tree, so that is cut into as many clusters instead. */
+export function withChange(now: Workspace, change: Recipe): Workspace {
+  const [next, shown] = [withRecipe(now, change), session.shown.peek()];
+  const isCarried = next.recipe.height !== undefined && change.height === undefined;
+  if (!isCarried || shown?.subject.data.file !== now.data.file || hasSameTree(now.recipe, next.recipe))
+    return next;
+  return withRecipe(now, { ...change, k: shown.analysis.clusters.count });
+}
+
 export function changeRecipe(change: Recipe): void {
-  update((now) => withRecipe(now, change), Object.keys(change).join());
+  update((now) => withChange(now, change), Object.keys(change).join());
 }
 
 export function changeDisplay(change: Display): void {
@@ -167,7 +176,7 @@ export function withSubject(now: Workspace, { data, recipe }: Subject): Workspac
   const fields = Object.keys({ ...now.recipe, ...recipe }) as (keyof Recipe)[];
   const changed = fields.filter((field) => !same(now.recipe[field], recipe[field]));
   const change = Object.fromEntries(changed.map((field) => [field, recipe[field]]));
-  return { ...withRecipe(withData(now, data), change), columnsOf: now.columnsOf ?? subjectOf(now) };
+  return { ...withChange(withData(now, data), change), columnsOf: now.columnsOf ?? subjectOf(now) };
 }
 
 /** Takes over the table and Recipe as the table's dialog left them. */

@@ -19,6 +19,8 @@ export interface Workspace extends Link, Naming {
   columnsOf?: Subject;
   /** Choices that the present algorithm cannot take, kept for a return to one that can. */
   shelved?: Recipe;
+  /** The Recipe from before each "Cluster only these", the latest last. */
+  outer?: Recipe[];
 }
 
 /** A table of the user's own, which no link can name until it is stored. */
@@ -49,12 +51,28 @@ const awaitingResult = (workspace: Workspace) => ({
 const differs = (a: Recipe, b: Recipe, fields: readonly (keyof Recipe)[]) =>
   fields.some((field) => !same(a[field], b[field]));
 
+const sameBut = (a: Recipe, b: Recipe, fields: readonly (keyof Recipe)[]) =>
+  !differs(a, b, Object.keys(without({ ...without(a, []), ...without(b, []) }, fields)) as (keyof Recipe)[]);
+
 /** Choices that name columns, and so mean nothing once the table has other columns. */
 const BY_COLUMN = CHOICES.filter((choice) => choice.names_columns).map(({ name }) => name as keyof Recipe);
 
+/** Choices that decide which row has which number. */
+const NUMBERING = [
+  "sheet",
+  "separator",
+  "header",
+  "range",
+  "lines",
+  "pairs",
+  "transpose",
+  "kind",
+  "subject",
+] as const;
+
 /** Applies `change`, and drops what it leaves without meaning. Names return with the result: see names.ts. */
 export function withRecipe(workspace: Workspace, change: Recipe): Workspace {
-  let { recipe, display, shelved } = workspace;
+  let { recipe, display, shelved, outer } = workspace;
   const next = { ...recipe, ...change };
   if (differs(recipe, next, ["transpose", "sheet"])) {
     recipe = without(
@@ -63,6 +81,7 @@ export function withRecipe(workspace: Workspace, change: Recipe): Workspace {
     );
     display = without(display, ["axes", "components", "colour", "strips", "column_k", "limits"]);
   }
+  if (differs(recipe, next, NUMBERING)) [recipe, outer] = [without(recipe, ["leave_out", "only"]), undefined];
   if (change.algorithm) {
     const all = { ...shelved, ...recipe, algorithm: change.algorithm };
     // Auto takes nothing from the shelf, where the user cannot see it.
@@ -74,12 +93,16 @@ export function withRecipe(workspace: Workspace, change: Recipe): Workspace {
   if (change.k !== undefined) recipe = without(recipe, ["height"]);
   if (change.height !== undefined) recipe = without(recipe, ["k"]);
   recipe = without(followingRoles({ ...recipe, ...change }, change, workspace.recipe), []);
+  // A merge goes by the clusters' numbers, which would stand for other clusters now.
+  if (!("merge" in change) && !sameBut(recipe, workspace.recipe, ["truth"]))
+    recipe = without(recipe, ["merge"]);
 
-  const sameTree = same(without(recipe, SAME_TREE), without(workspace.recipe, SAME_TREE));
+  const sameTree = hasSameTree(recipe, workspace.recipe);
   return {
     ...workspace,
     recipe,
     shelved,
+    outer,
     display: sameTree ? display : unflipped(display),
     ...awaitingResult(workspace),
   };
@@ -110,12 +133,15 @@ function followingRoles(recipe: Recipe, change: Recipe, before: Recipe): Recipe 
 
 /** Choices that leave the tree as it is. */
 const SAME_TREE = [...fieldsAt("cut", "assess"), "truth"] as const;
-const unflipped = (display: Display) => without(display, ["flipped", "flipped_columns"]);
+export const hasSameTree = (a: Recipe, b: Recipe) => sameBut(a, b, SAME_TREE);
+const unflipped = (display: Display) => without(display, ["flipped", "flipped_columns", "collapsed"]);
 
 export function withData(workspace: Workspace, data: Data): Workspace {
   if (data === workspace.data) return workspace;
   const sameCells = data.file === workspace.data.file && same(data.edits ?? [], workspace.data.edits ?? []);
   const display = sameCells ? workspace.display : unflipped(workspace.display);
+  const unmerged = (recipe: Recipe) => (sameCells ? recipe : without(recipe, ["merge"]));
+  const [recipe, outer] = [unmerged(workspace.recipe), workspace.outer?.map(unmerged)];
   const columnsOf = workspace.columnsOf ?? subjectOf(workspace);
-  return { ...workspace, ...awaitingResult(workspace), source: OWN, data, display, columnsOf };
+  return { ...workspace, ...awaitingResult(workspace), source: OWN, data, recipe, outer, display, columnsOf };
 }

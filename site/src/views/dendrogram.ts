@@ -39,6 +39,9 @@ export interface DendrogramProps extends ResultProps, RowProps {
   /** One number a merge, from 0 to 1; NaN if unknown. */
   support?: Float64Array | null;
   strips?: Shading[];
+  /** The nodes drawn as one wedge. Without it, the figure keeps its own. */
+  collapsed?: readonly number[];
+  onCollapse?(collapsed: readonly number[]): void;
 }
 
 export function mountDendrogram(root: HTMLElement): SavableView<DendrogramProps> {
@@ -47,7 +50,7 @@ export function mountDendrogram(root: HTMLElement): SavableView<DendrogramProps>
   let drawn: Drawn | undefined;
   let direction: Direction = "x";
   let flipped: readonly number[] = [];
-  let collapsed: number[] = [];
+  let collapsed: readonly number[] = [];
   /** The branch whose buttons are showing. */
   let active = -1;
   /** A leaf to bring into view at the next draw, when the figure's size is known. */
@@ -134,6 +137,7 @@ export function mountDendrogram(root: HTMLElement): SavableView<DendrogramProps>
     const collapse = () => {
       collapsed = toggled(collapsed, node);
       rearrange();
+      props.onCollapse?.(collapsed);
     };
     return [
       { label: collapsed.includes(node) ? "Expand" : "Collapse", run: collapse },
@@ -217,8 +221,9 @@ export function mountDendrogram(root: HTMLElement): SavableView<DendrogramProps>
       props = next;
       if (scene) scene.props = next;
       const differs = (...names: (keyof DendrogramProps)[]) => changed(before, next, ...names);
-      const marks = ["names", "selection", "doubtful", "matches", "support", "picture", "flipped"] as const;
-      if (!differs("analysis", "strips", ...marks) && !before?.onCut === !next.onCut) return;
+      const marks = ["names", "selection", "doubtful", "matches", "support", "picture"] as const;
+      const reordered = differs("flipped", "collapsed");
+      if (!reordered && !differs("analysis", "strips", ...marks) && !before?.onCut === !next.onCut) return;
 
       const tree = next.analysis.tree as Tree;
       const fresh = tree.key !== scene?.tree.key;
@@ -226,8 +231,11 @@ export function mountDendrogram(root: HTMLElement): SavableView<DendrogramProps>
         [flipped, collapsed, active] = [[], [], -1];
         viewport.reset();
       }
-      const reordered = !!next.flipped && changed({ flipped }, { flipped: next.flipped }, "flipped");
-      flipped = next.flipped ?? flipped;
+      if (fresh || reordered) {
+        const leaves = next.analysis.labels.length;
+        flipped = next.flipped ?? flipped;
+        collapsed = (next.collapsed ?? collapsed).filter((node) => node >= leaves && node < 2 * leaves - 1);
+      }
       const layout = fresh || reordered ? withCollapsed(layoutOf(tree, flipped), collapsed) : scene.layout;
       const branches = (flags?: Uint8Array | null) =>
         flags?.includes(1) ? flagBranches(layout, flags) : null;

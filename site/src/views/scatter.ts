@@ -4,6 +4,7 @@ import type { Scatter } from "../protocol";
 import {
   clusterKey,
   clusterTarget,
+  countFlags,
   describeClusters,
   doubtfulEntries,
   flagsOf,
@@ -25,6 +26,7 @@ import { onPaper } from "./save";
 import { type Cell, cellAt, cellsOf, centroidRadius, drawCells, drawCentroids } from "./scatter/cells";
 import { drawEllipses } from "./scatter/ellipses";
 import { drawLoadings, drawNames } from "./scatter/labels";
+import { createLasso, pointsWithin } from "./scatter/lasso";
 import {
   boundsOf,
   nearestPoint,
@@ -84,6 +86,19 @@ export function mountScatter(root: HTMLElement, name = "scatter"): SavableView<S
     `${name === "map" ? "Map" : "Scatter plot"}. Plus and minus zoom, arrow keys pan.`,
     viewport.panByKey,
   );
+  createLasso({
+    frame,
+    region,
+    plane: () => drawn?.plane,
+    onLasso(outline, add) {
+      if (!drawn) return "";
+      const within = pointsWithin(points.scatter, drawn.plane, drawn.visible, outline);
+      const before = add ? points.selection : null;
+      const flags = before ? within.map((flag, point) => flag | before[point]) : within;
+      points.onSelect(flags.includes(1) ? flags : null);
+      return `${counted(countFlags(flags), "row")} selected`;
+    },
+  });
 
   function draw(sheet: Sheet, plane: Plane, into: Int32Array) {
     const { scatter } = points;

@@ -38,3 +38,5 @@ class Display(TypedDict):
     flipped: NotRequired[Sequence[int]]
     """The nodes of the tree whose children are swapped."""
     flipped_columns: NotRequired[Sequence[int]]
+    collapsed: NotRequired[Sequence[int]]
+    """The nodes that the dendrogram draws as one wedge."""

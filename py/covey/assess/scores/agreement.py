@@ -3,6 +3,7 @@
 import numpy as np
 
 from covey.arrays import Floats, Ints
+from covey.labels import NOISE, cluster_count
 
 
 def cross_table(first: Ints, second: Ints, rows: int = 0, columns: int = 0) -> Ints:
@@ -18,6 +19,23 @@ def jaccard_matrix(first: Ints, second: Ints, rows: int = 0, columns: int = 1) -
     either = table.sum(axis=0) + table.sum(axis=1, keepdims=True) - table
     shares: Floats = table / np.maximum(either, 1)
     return shares[1:, 1:]
+
+
+def merged_alike(other: Ints, unmerged: Ints, merged: Ints) -> Ints:
+    """`other`, with its clusters joined as those of `unmerged` that they most resemble were in `merged`.
+
+    All three label the same rows. This repeats the user's merges on a resample, or under another setting.
+    """
+    pairs = cross_table(unmerged + 1, merged + 1)[1:, 1:] > 0
+    numbers = np.arange(cluster_count(other), dtype=np.int64)
+    if not len(numbers) or not (pairs.sum(axis=0) > 1).any():
+        return other
+    similarity = jaccard_matrix(unmerged, other)
+    homes = pairs.argmax(axis=1)[similarity.argmax(axis=0)]
+    for cluster in np.flatnonzero(pairs.sum(axis=0) > 1):
+        if (parts := (homes == cluster) & (similarity.max(axis=0) > 0)).any():
+            numbers[parts] = parts.argmax()
+    return np.append(numbers, NOISE)[other]
 
 
 def agreement(first: Ints, second: Ints) -> float:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from covey.algorithms.base import Model
 from covey.arrays import Floats, Ints
 from covey.assess.sample import MOST_CLUSTERS, Sample, draw_sample
-from covey.assess.scores.agreement import agreement, jaccard_matrix
+from covey.assess.scores.agreement import agreement, jaccard_matrix, merged_alike
 from covey.assess.selection.alternatives import Change, alternatives
 from covey.assess.separation.columns import columns_with_gaps
 from covey.assess.separation.gaps import find_gaps
@@ -65,10 +66,10 @@ class Settings(Brief):
         return replace(self, sentences=_sentences(self, names)) if self.done and self.tried else self
 
 
-def try_settings(prepared: Prepared, labels: Ints, has_gap: bool) -> Work[Settings]:
+def try_settings(prepared: Prepared, model: Model, has_gap: bool) -> Work[Settings]:
     """`has_gap` is the present verdict's. Each setting that is done is reported as a partial answer."""
-    k = int(labels.max()) + 1
-    if not 1 < k <= MOST_CLUSTERS:
+    labels, k, unmerged = model.labels, model.k, model.unmerged
+    if k < 2 or unmerged.k > MOST_CLUSTERS:
         nothing = f"Other settings can be compared for 2 to {MOST_CLUSTERS} clusters."
         return Settings(labels[:0], [], [], 0, [nothing], [], done=True)
     sample = draw_sample(prepared, _ROWS, labels)
@@ -78,12 +79,13 @@ def try_settings(prepared: Prepared, labels: Ints, has_gap: bool) -> Work[Settin
     changes, densities = alternatives(prepared, gapped), dict[object, DensitySample]()
     tried: list[Setting] = []
     for index, (family, title, change) in enumerate(changes):
-        done, change = index / len(changes), change | {"k": k, "height": None}
+        done, change = index / len(changes), change | {"k": unmerged.k, "height": None}
         try:
-            rerun = _rerun(sample, table, change, k, None if has_gap else densities)
+            rerun = _rerun(sample, table, change, unmerged.k, None if has_gap else densities)
             rows, found, gap = yield from as_part(rerun, STAGE, done, done)
         except CoveyError:
             continue  # The setting does not suit this table: too few distinct rows, say.
+        found = merged_alike(found, unmerged.labels[sample.points[rows]], own[rows])
         similarity = jaccard_matrix(own[rows], found, k)
         drawn = np.full(len(own), NOISE, np.int64)
         drawn[rows] = np.append(_paired(similarity), NOISE)[found]

@@ -12,7 +12,7 @@ from covey.algorithms.base import Model
 from covey.algorithms.kmeans.lloyd import nearest
 from covey.arrays import Floats, Ints
 from covey.assess.sample import Sample, Stream, centres
-from covey.assess.scores.agreement import jaccard_matrix
+from covey.assess.scores.agreement import jaccard_matrix, merged_alike
 from covey.assess.stability.branches import Runs, best_matches, runs_of
 from covey.labels import NOISE, cluster_sizes
 from covey.work import Progress, Work, as_part
@@ -41,11 +41,22 @@ class _Mean:
 
 
 class Bootstrap:
-    """Call `resample` as often as wanted. `own` is a Model of the sample, and `runs` the whole tree's."""
+    """Call `resample` as often as wanted. `own` is a Model of the sample, and `runs` the whole tree's.
 
-    def __init__(self, sample: Sample, own: Model, k: int, runs: Runs | None = None) -> None:
+    If the user merged clusters of `own`, `merged` has the sample's labels after that, and how many there are.
+    """
+
+    def __init__(
+        self,
+        sample: Sample,
+        own: Model,
+        k: int,
+        runs: Runs | None = None,
+        merged: tuple[Ints, int] | None = None,
+    ) -> None:
         self.turns = 0
-        self._sample, self._own, self._k, self._runs = sample, own.labels, k, runs
+        self._sample, self._fitted_k, self._runs = sample, k, runs
+        self._own, self._k = merged or (own.labels, k)
         means = None if own.centres is None else centres(sample.dataset.matrix, own.labels, k)
         self._start = replace(own, centres=means)
         self._branches = None if runs is None else runs.top_branches(sample.points)
@@ -58,14 +69,16 @@ class Bootstrap:
         drawn = np.sort(self._sample.random(Stream.RESAMPLE, self.turns).integers(count, count))
         done = self.turns / RESAMPLES
         labels, refit = yield from as_part(
-            self._sample.refit(drawn, self._k, self.turns, self._start), STAGE, done, done
+            self._sample.refit(drawn, self._fitted_k, self.turns, self._start), STAGE, done, done
         )
         once = np.diff(drawn, prepend=-1) > 0
-        own, found = self._own[drawn[once]], labels[once]
+        own, found, is_merged = self._own[drawn[once]], labels[once], self._k < self._fitted_k
+        if is_merged:
+            found = merged_alike(found, self._start.labels[drawn[once]], own)
         similarity = jaccard_matrix(own, found, self._k, self._k)
         self._jaccard.add(np.where(cluster_sizes(own, self._k) > 0, similarity.max(axis=1), np.nan))
         stands_for = np.append(similarity.argmax(axis=0), NOISE)
-        if refit.centres is not None:
+        if refit.centres is not None and not is_merged:
             self._fits.append((refit.centres, stands_for))
         else:
             self._stayed.add((stands_for[found] == own) * 1.0, drawn[once])

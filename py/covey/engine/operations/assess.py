@@ -41,7 +41,7 @@ def settings(data: Data, recipe: RecipeValues, names: Sequence[str] = ()) -> Wor
     """Partial answers come with each setting."""
     has_gap = (yield from as_part(verdict(data, recipe), CHECKING, 0, 0)).gaps.found
     tried = yield from _cached_check(
-        "settings", data, recipe, lambda r: try_settings(r.prepared, r.labels, has_gap)
+        "settings", data, recipe, lambda r: try_settings(r.prepared, r.model, has_gap)
     )
     return tried.worded(names)
 
@@ -81,7 +81,7 @@ def _cached_check(
     stage: str, data: Data, recipe: RecipeValues, check: Callable[[Result], Work[T]], any_k: bool = False
 ) -> Work[T]:
     result = yield from result_for(data, recipe)
-    choices = result.recipe.to_values() | (dict.fromkeys(["k", "height"]) if any_k else {})
+    choices = result.recipe.to_values() | (dict.fromkeys(["k", "height", "merge"]) if any_k else {})
     # The digest covers the numbers, but the checks also quote the columns by name.
     names = tuple(feature.column for feature in result.prepared.features)
     key = result.key, names, repr(sorted(item for item in choices.items() if item[1] is not None))

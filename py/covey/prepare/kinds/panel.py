@@ -10,7 +10,7 @@ from covey import limits
 from covey.arrays import Ints
 from covey.chunks import STAGE
 from covey.errors import CoveyError
-from covey.prepare.draft import LeftOut
+from covey.prepare.draft import BY_CHOICE, LeftOut
 from covey.prepare.kinds.base import Shaped
 from covey.prepare.kinds.evidence.statistics import Statistics
 from covey.prepare.kinds.evidence.times import in_time_order
@@ -127,7 +127,7 @@ def widened(shaped: Shaped, recipe: Recipe, fitted: Table) -> Work[Shaped]:
         table, columns=columns, remarks=others.notes, left_out=frozenset(), origin=None, frame=None
     )
     gone = np.setdiff1d(owners[chosen & (owners >= 0)], owners[used])
-    return Shaped(wide, shaped.source, owners, variables, [LeftOut("by your choice", gone)], notes=notes)
+    return Shaped(wide, shaped.source, owners, variables, [LeftOut(BY_CHOICE, gone)], notes=notes)
 
 
 def _by_time(

@@ -6,6 +6,7 @@ Each parser raises `Expected`, saying what the field takes.
 import csv
 import json
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from numbers import Real
@@ -108,6 +109,24 @@ def by_name(read: Callable[[object], T], example: str) -> Callable[[object], dic
             raise Expected(f"like {example}, where each value is {expected}") from None
 
     return read_all
+
+
+def merges(value: object) -> str:
+    """As "1+3,2+5+6", with groups that share a cluster made one. A link turns a typed + into a space."""
+    groups: list[set[int]] = []
+    try:
+        if isinstance(value, str):
+            value = [re.split(r"[+\s]+", group.strip()) for group in value.split(",")]
+        for listed in value:  # type: ignore[attr-defined]
+            group = set(map(whole_from(1), listed))
+            if len(group) < 2 or isinstance(listed, str):
+                raise Expected
+            groups = [*(g for g in groups if not g & group), group.union(*(g for g in groups if g & group))]
+    except (Expected, TypeError):
+        groups = []
+    if not groups:
+        raise Expected("clusters joined by +, such as 1+3,2+5")
+    return ",".join("+".join(map(str, group)) for group in sorted(map(sorted, groups)))
 
 
 def _unpacked(value: object) -> object:

@@ -11,7 +11,7 @@ from covey.algorithms.mixture.gaussians import CRITERIA, FORMS
 from covey.algorithms.registry import ALGORITHMS
 from covey.errors import CoveyError
 from covey.metrics.registry import METRICS, SCIPY_SPELLINGS, Metric
-from covey.prepare.recipe import parsers
+from covey.prepare.recipe import parsers, row_sets
 from covey.prepare.recipe.parsers import amount, by_name, names, one_of, switch, text, whole_from
 from covey.reprs import brief
 from covey.tables.table import Reading, Role
@@ -124,6 +124,9 @@ class Recipe:
         ["The best fit (BIC)", "Less overlap (ICL)"],
         "What chooses k and the shape. ICL prefers clusters that overlap less.",
     )
+    merge: str | None = _choice(
+        "cut", parsers.merges, "1+3", "Join these clusters, as they are numbered without any merge."
+    )
     seed: int = _choice("fit", whole_from(0), "S", "For all that is random. Default: 0.", default=0)
 
     sheet: str | None = _choice("read", text, "NAME", "The sheet of a workbook.")
@@ -180,6 +183,12 @@ class Recipe:
         "prepare", names, "COL", "In a long table of series: when it is."
     )
     transpose: bool = _switch("prepare", "Cluster the columns instead of the rows.")
+    leave_out: str | None = _choice(
+        "prepare", row_sets.parse, "3,7-9", "Leave out these rows, counted from 1 after any transposing."
+    )
+    only: str | None = _choice(
+        "prepare", row_sets.parse, "1-50", "Cluster only these rows, counted likewise."
+    )
     depth: Literal["columns", "rows", "none"] | None = _among(
         "prepare", ["columns", "rows", "none"], "Which side of the file has samples to even out for depth."
     )
@@ -246,7 +255,10 @@ class Recipe:
             dropped += self.unsuited_to(algorithm)
         elif change.get("algorithm") == AUTO:
             dropped += {name for each in ALGORITHMS.values() for name in each.parameters()} - {"seed"}
-        return Recipe.from_values(self.to_values() | dict.fromkeys(dropped) | dict(change))
+        changed = Recipe.from_values(self.to_values() | dict.fromkeys(dropped) | dict(change))
+        # A merge goes by the clusters' numbers, which would stand for other clusters now.
+        is_stale = "merge" not in change and replace(changed, check=self.check, truth=self.truth) != self
+        return replace(changed, merge=None) if is_stale else changed
 
     def unsuited_to(self, algorithm: type[Algorithm]) -> list[str]:
         """The choices that were made, and that `algorithm` cannot take."""
@@ -283,6 +295,11 @@ class Recipe:
     def logged(self) -> Sequence[str]:
         """The columns that `log` names one by one."""
         return self.log if isinstance(self.log, tuple) else ()
+
+    @property
+    def merged(self) -> list[list[int]]:
+        """The groups that `merge` names."""
+        return [list(map(int, group.split("+"))) for group in self.merge.split(",")] if self.merge else []
 
     @property
     def skips_blanks(self) -> bool:

@@ -1,15 +1,18 @@
 """Parquet and Arrow (Feather 2), through arro3."""
 
-import io
 import json
+import os
+import subprocess
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
 from arro3.core import DataType
-from arro3.io import read_ipc, read_ipc_stream, read_parquet
 
+from covey import limits
 from covey.errors import CoveyError
+from covey.tables.formats import arrow_batches
 from covey.tables.formats.damage import refusing_damage
 from covey.tables.formats.typed_rows import TypedRows, table_from_rows
 from covey.tables.grid import check_bytes, check_cells
@@ -22,15 +25,9 @@ _BLOCK_CELLS = 20_000
 
 def read_arrow(content: bytes, name: str, reading: Reading) -> Work[Table]:
     """An index that pandas saved names the rows, as it does in the DataFrame."""
-    read = (
-        read_parquet
-        if content.startswith(b"PAR1")
-        else read_ipc
-        if content.startswith(b"ARROW1")
-        else read_ipc_stream
-    )
     with refusing_damage(name, "If it is cut short, get it again. Otherwise save it as CSV."):
-        reader = read(io.BytesIO(content))
+        _rehearse(content)
+        reader = arrow_batches.open_batches(content)
         schema, batches, count, size = reader.schema, [], 0, 0
         for batch in reader:
             count, size = count + batch.num_rows, size + batch.nbytes
@@ -53,6 +50,14 @@ def read_arrow(content: bytes, name: str, reading: Reading) -> Work[Table]:
         if not count:
             raise CoveyError(f"{name} has no rows: there is nothing to cluster.")
         return (yield from table_from_rows(name, typed, reading))
+
+
+def _rehearse(content: bytes) -> None:
+    """A browser has no processes, but there an abort ends only the worker, which the page replaces."""
+    if sys.platform != "emscripten":
+        command = [sys.executable, "-P", arrow_batches.__file__, str(limits.current().cells)]
+        paths = {"PYTHONPATH": os.pathsep.join(sys.path)}
+        subprocess.run(command, input=content, env=os.environ | paths, capture_output=True, check=True)
 
 
 def _rows(batches: Sequence[Any], order: Sequence[int]) -> Iterator[tuple[object, ...]]:

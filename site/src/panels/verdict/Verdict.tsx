@@ -11,8 +11,9 @@ interface VerdictProps extends CheckedResult {
 /** Says whether to believe the clusters. It starts by itself, and never holds up other work. */
 export function Verdict(props: VerdictProps) {
   const { subject, analysis, names, onAssessment, onAdopt } = props;
+  const [tries, setTries] = useState(0);
   const verdict = useCheck("assess.verdict", { ...subject, names }, analysis, {
-    detail: JSON.stringify(names),
+    detail: JSON.stringify([names, tries]),
   });
   const [open, setOpen] = useState(false);
   const { value, error } = verdict;
@@ -39,6 +40,11 @@ export function Verdict(props: VerdictProps) {
         <button type="button" onClick={() => setOpen(true)}>
           See the evidence
         </button>
+        {error && (
+          <button type="button" onClick={() => setTries(tries + 1)}>
+            Check again
+          </button>
+        )}
         {remedy ? (
           <button type="button" class="primary" onClick={() => onAdopt(remedy.change)}>
             {remedy.label}

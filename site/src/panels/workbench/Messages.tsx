@@ -1,5 +1,5 @@
-import { useEffect, useState } from "preact/hooks";
-import { openStored } from "../../state/opening";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { failedOpening, openStored } from "../../state/opening";
 import { listStored, type Stored } from "../../state/storage/store";
 import { runningTask, taskOutcome } from "../../state/tasks";
 import {
@@ -23,8 +23,13 @@ export function Messages() {
   const failed = now && (now !== good || !session.shown.value?.live) ? now : null;
   const stale = failed && good && good !== failed;
   const offer = told?.offer;
+  const list = useRef<HTMLDivElement>(null);
+  // The control that was refused may be far from here, above all on a phone.
+  useEffect(() => {
+    list.current?.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
+  }, [aside?.problem, error]);
   return (
-    <div class="messages">
+    <div ref={list} class="messages">
       {aside?.problem && (
         <div class="problem row" role="alert">
           <span>
@@ -40,6 +45,11 @@ export function Messages() {
             {error} {stale && "The figure shows the last good result."}
           </span>
           {failed && <WaysOn failed={failed} good={stale ? good : null} refused={session.refused.value} />}
+          {failedOpening.value?.error === error && (
+            <button type="button" onClick={failedOpening.value.retry}>
+              Try again
+            </button>
+          )}
           {!failed && good && (
             <button type="button" onClick={goBack}>
               Carry on
@@ -146,6 +156,11 @@ export function Activity({ engineReady }: { engineReady: boolean }) {
       {ended && (
         <div class={ended.failed ? "toast problem" : "toast"}>
           <span>{ended.text}</span>
+          {ended.retry && (
+            <button type="button" onClick={ended.retry}>
+              Try again
+            </button>
+          )}
           <Dismiss onClick={() => (taskOutcome.value = null)} />
         </div>
       )}

@@ -28,6 +28,8 @@ import { Notes } from "./Notes";
 import { ResultPanel } from "./result/ResultPanel";
 import { RowsTable } from "./result/RowsTable";
 import { Heading, PreviewStage, Stage } from "./Stage";
+import { ByHand } from "./selection/ByHand";
+import { SelectionBar } from "./selection/SelectionBar";
 import "./layout.css";
 import "./panels.css";
 import "./tables.css";
@@ -55,6 +57,7 @@ export function Workbench() {
         <div class="stage" style={{ "--named-rows": namedRows }}>
           <Heading shown={shown} />
           <Messages />
+          {now && <ByHand now={now} />}
           {shown && of ? (
             <Stage shown={shown} of={of} />
           ) : preview ? (
@@ -62,6 +65,7 @@ export function Workbench() {
           ) : (
             <div class="result-figure" />
           )}
+          {shown && of && <SelectionBar analysis={shown.analysis} names={of.names} />}
         </div>
         <div class="sidebar">
           <DataPanel workspace={now} recipe={recipe} analysis={analysis} />

@@ -25,7 +25,16 @@ function asLinked(record: Stored, link: Link): Snapshot {
   if (choicesOf(link) === choicesOf(record)) return record;
   const { recipe, display, names } = link;
   const anchors = names.map((name) => (name && record.anchors[record.names.indexOf(name)]) || "");
-  return { ...record, recipe, display, names, anchors, spare_names: [], settled: undefined };
+  return {
+    ...record,
+    recipe,
+    display,
+    names,
+    anchors,
+    spare_names: [],
+    outer: undefined,
+    settled: undefined,
+  };
 }
 
 /** `step` is what the history's entry holds, which says more than its link. */
@@ -36,11 +45,11 @@ export async function loadWorkspace(id: string, options: CallOptions, link?: Lin
   const snapshot = step ?? (link ? asLinked(record, link) : record);
   const [file, ...others] = (await loadFiles(snapshot)) ?? [];
   if (!file) throw new Error(NOT_STORED);
-  const { recipe, shelved, display, edits, settled } = snapshot;
+  const { recipe, shelved, outer, display, edits, settled } = snapshot;
   // Opened anew, it gets a copy of its own: this page may be writing to another branch of the same table.
   const tableId = step?.tableId ?? randomId();
   const data = { file, edits, annotations: others.splice(0, snapshot.annotations.length) };
-  const kept = { source: { work: id }, tableId, recipe, shelved, display, pictures: others, settled };
+  const kept = { source: { work: id }, tableId, recipe, shelved, outer, display, pictures: others, settled };
   const loaded = newWorkspace(data, { ...kept, ...namingOf(snapshot) });
 
   // An old link branches off, so that the later choices in the record stay on the list.

@@ -6,7 +6,7 @@ import type { Workspace } from "../workspace";
 
 export interface Snapshot
   extends Naming,
-    Pick<Workspace, "tableId" | "recipe" | "shelved" | "display" | "settled"> {
+    Pick<Workspace, "tableId" | "recipe" | "shelved" | "outer" | "display" | "settled"> {
   edits: Edit[];
   file: string;
   annotations: string[];
@@ -33,10 +33,10 @@ export function fileKey(file: File): string {
 export const fileKeysOf = (saved: Snapshot) => [saved.file, ...saved.annotations, ...saved.pictures];
 
 export function snapshotOf(workspace: Workspace): Snapshot {
-  const { tableId, recipe, shelved, display, settled, names, anchors } = workspace;
+  const { tableId, recipe, shelved, outer, display, settled, names, anchors } = workspace;
   const { file, annotations = [], edits = [] } = workspace.data;
   return {
-    ...{ tableId, recipe, shelved, display, settled, names, anchors, edits },
+    ...{ tableId, recipe, shelved, outer, display, settled, names, anchors, edits },
     spare_names: workspace.spare_names.map(({ text, anchor }) => ({ text, anchor })),
     file: fileKey(file),
     annotations: annotations.map(fileKey),

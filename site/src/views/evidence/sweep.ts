@@ -47,6 +47,9 @@ export const mountSweep = chart<SweepProps>("sweep", ({ svg, width, height }, pr
     .attr("fill", "none")
     .attr("stroke", "var(--accent)")
     .attr("stroke-width", 1.5);
+  // A tap is the only way for a finger to read a value, so it changes nothing.
+  let isTouch = false;
+  frame.tooltip.hide();
   for (const { k, value } of points) {
     svg
       .append("circle")
@@ -64,9 +67,15 @@ export const mountSweep = chart<SweepProps>("sweep", ({ svg, width, height }, pr
       .attr("height", height)
       .attr("fill", "transparent")
       .attr("cursor", onPick ? "pointer" : null)
-      .on("pointerenter", () => frame.tooltip.show(tip, x(k), y(value)))
-      .on("pointerleave", frame.tooltip.hide)
-      .on("click", () => onPick?.(k));
+      .on("pointerenter", ({ pointerType }: PointerEvent) => {
+        isTouch = pointerType === "touch";
+        if (!isTouch) frame.tooltip.show(tip, x(k), y(value));
+      })
+      .on("pointerleave", () => isTouch || frame.tooltip.hide())
+      .on("click", () => {
+        if (isTouch) frame.tooltip.show(tip, x(k), y(value));
+        else onPick?.(k);
+      });
   }
   frame.describe(
     `${title}: ${points.map(({ k, value }) => `${Number(value.toFixed(2))} at k = ${k}`).join(", ")}.`,

@@ -30,6 +30,9 @@ export function trackPointer(
   onMiss: () => void,
 ): Pointing {
   let reach = 8;
+  /** A finger cannot hover, so what it tapped keeps its tooltip, through redraws, until the next touch. */
+  let tapped: [number, number] | null = null;
+  let isTouch = false;
   function show(target: Target | null, x = 0, y = 0) {
     frame.svg.selectChild(".highlight").remove();
     frame.svg.style("cursor", target?.pick ? "pointer" : "");
@@ -43,23 +46,41 @@ export function trackPointer(
     show(target, x, y);
     return target;
   }
+  function keep(pixel: [number, number]) {
+    tapped = pixel;
+    const forget = () => {
+      tapped = null;
+      show(null);
+    };
+    addEventListener("pointerdown", forget, { once: true, capture: true });
+  }
   frame.svg
     .on("pointerdown pointermove", (event: PointerEvent) => {
-      reach = event.pointerType === "touch" ? 16 : 8;
-      if (event.pointerType !== "touch" && !event.buttons) look(event);
+      isTouch = event.pointerType === "touch";
+      reach = isTouch ? 16 : 8;
+      if (!isTouch && !event.buttons) look(event);
     })
-    .on("pointerleave pointercancel", () => show(null))
+    .on("pointerleave pointercancel", () => tapped || show(null))
     .on("click", (event: MouseEvent) => {
       const target = look(event);
+      if (isTouch && target) keep(pointer(event, frame.plot.node()));
       if (target) target.pick?.(adds(event));
       else onMiss();
     });
-  frame.plot.on("keydown.escape", (event: KeyboardEvent) => {
+  // A click then gives the plot the focus, and with it the keys.
+  frame.plot.attr("tabindex", -1).on("keydown.escape", (event: KeyboardEvent) => {
     if (event.key !== "Escape") return;
+    tapped = null;
     show(null);
     onMiss();
   });
-  return { show };
+  return {
+    show(target, x, y) {
+      show(target, x, y);
+      // The caller is about to draw, and can tell what is there only after that.
+      if (!target) queueMicrotask(() => tapped && show(find(...tapped, reach), ...tapped));
+    },
+  };
 }
 
 /** An invisible stop for the Tab key, to be laid over the part of the plot that its keys work on. */

@@ -2,7 +2,7 @@
 // trackpad's pinch does), and one finger pans only once the figure is zoomed in.
 import { type D3ZoomEvent, pointer, zoom, zoomIdentity } from "d3";
 import type { Frame } from "./frame";
-import type { Box } from "./marks";
+import type { Box, Group } from "./marks";
 
 /** The visible part of one axis, as fractions of the whole. */
 export type Span = [from: number, to: number];
@@ -22,12 +22,24 @@ export interface Viewport {
   reset(): void;
 }
 
-const ARROWS: Record<string, [number, number]> = {
+/** The way in which each key pushes the picture. */
+export const ARROWS: Record<string, [number, number]> = {
   ArrowLeft: [1, 0],
   ArrowRight: [-1, 0],
   ArrowUp: [0, 1],
   ArrowDown: [0, -1],
 };
+
+/** A button beside those for zooming. `icon` is a path in a square of 16. */
+export function addTool(frame: Frame, label: string, icon: string): Group {
+  const button = frame.head
+    .select(".figure-tools")
+    .append("button")
+    .attr("type", "button")
+    .attr("aria-label", label);
+  button.append("svg").attr("viewBox", "0 0 16 16").attr("aria-hidden", true).append("path").attr("d", icon);
+  return button;
+}
 
 export function createViewport(frame: Frame): Viewport {
   let box: Box = { left: 0, top: 0, width: 1, height: 1 };
@@ -72,20 +84,12 @@ export function createViewport(frame: Frame): Viewport {
     { label: "Zoom in", icon: "M3 8h10M8 3v10", keys: "+=", by: 2, grows: true },
   ];
   const tools = frame.head.append("div").attr("class", "figure-tools");
-  const buttons = tools
-    .selectAll("button")
-    .data(TOOLS)
-    .join("button")
-    .attr("type", "button")
-    .attr("aria-label", ({ label }) => label)
-    .attr("title", ({ label, by }) => (by ? `${label} (or pinch, or Ctrl and scroll)` : label))
-    .on("click", (_, { by }) => scale(by));
-  buttons
-    .append("svg")
-    .attr("viewBox", "0 0 16 16")
-    .attr("aria-hidden", true)
-    .append("path")
-    .attr("d", ({ icon }) => icon);
+  for (const { label, icon, by } of TOOLS)
+    addTool(frame, label, icon)
+      .classed("zoom-out", by < 1)
+      .attr("title", by ? `${label} (or pinch, or Ctrl and scroll)` : label)
+      .on("click", () => scale(by));
+  const buttons = tools.selectAll("button").data(TOOLS);
 
   // D3 only reads the gestures: each of its transforms is taken as a change from the one before.
   let last = zoomIdentity;
@@ -96,7 +100,7 @@ export function createViewport(frame: Frame): Viewport {
     .filter((event) => {
       if (event.type === "wheel") return event.ctrlKey || event.metaKey;
       if (event.target.closest("button, [role=slider]")) return false;
-      return event.touches?.length > 1 || (factor > 1 && !event.button);
+      return event.touches?.length > 1 || (factor > 1 && !event.button && !frame.plot.classed("lassoing"));
     })
     .on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
       const to = pointer(sourceEvent.touches?.[0] ?? sourceEvent, frame.plot.node());

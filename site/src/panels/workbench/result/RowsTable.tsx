@@ -6,13 +6,13 @@ import { pointsOf, select, selection } from "../../../state/selection";
 import type { Shown } from "../../../state/session";
 import { assessment } from "../../../state/verdict";
 import { flagsOf } from "../../../views/clusters";
-import { counted } from "../../../views/numbers";
+import { counted, formatCount } from "../../../views/numbers";
 import { paletteIndex } from "../../../views/palette";
 import { clusterName } from "../../../views/texts";
 import type { Selection } from "../../../views/view";
 import { useVirtualRows } from "../../useVirtualRows";
-import { copyNames } from "./downloads";
 import { Swatch } from "./ResultPanel";
+import { type Sorting, SortingHeading, useRowOrder } from "./sorting";
 
 const ROW_HEIGHT = 30;
 const MOST_COLUMNS = 30;
@@ -25,13 +25,18 @@ export function RowsTable({ shown, names }: { shown: Shown; names: readonly stri
   const picked = useRef<Selection>(null);
   const filter = useRef<Selection>(null);
   if (!flags || flags !== picked.current) filter.current = flags;
-  const listed = useMemo(
-    () => filter.current && pointsOf(filter.current).map((point) => analysis.rows[point]),
-    [filter.current, analysis],
-  );
+  const [sorting, sortBy] = useState<Sorting | null>(null);
+  const confidence = assessment.value?.confidence;
+  const order = useRowOrder(shown, sorting);
+  const listed = useMemo(() => {
+    const chosen = filter.current && pointsOf(filter.current).map((point) => analysis.rows[point]);
+    if (!chosen || !order) return chosen ?? order;
+    const isChosen = flagsOf(chosen, order.length);
+    return order.filter((row) => isChosen[row]);
+  }, [filter.current, analysis, order]);
   const count = listed?.length ?? analysis.row_count;
   const { ref, start, stop, above, below, scrollTo } = useVirtualRows(count, ROW_HEIGHT);
-  useEffect(() => scrollTo(0), [filter.current, subject.data.file]);
+  useEffect(() => scrollTo(0), [filter.current, subject.data.file, sorting]);
 
   const columns = useMemo(
     () =>
@@ -51,7 +56,7 @@ export function RowsTable({ shown, names }: { shown: Shown; names: readonly stri
   useEffect(() => {
     const fetching = new AbortController();
     const request = { ...subject, rows, columns: columns.map(({ index }) => index) };
-    engine.call("results.rows", request, { signal: fetching.signal }).then(
+    engine.call("rows.window", request, { signal: fetching.signal }).then(
       (window) => setFetched({ layout, rows, window }),
       // Rows fail only with the analysis, whose own message is on screen.
       () => {},
@@ -64,24 +69,21 @@ export function RowsTable({ shown, names }: { shown: Shown; names: readonly stri
       flags === picked.current && flags?.[point] ? filter.current : flagsOf([point], analysis.rows.length);
     select(picked.current);
   };
-  const confidence = assessment.value?.confidence;
+  const heading = (title: string, by: Sorting["by"], numeric: boolean) => (
+    <SortingHeading key={JSON.stringify(by)} {...{ title, by, numeric, sorting }} onSort={sortBy} />
+  );
+  const inAll = filter.current ? formatCount(count) : `all ${formatCount(count)}`;
 
   return (
     <section class="rows" aria-labelledby="rows-title">
       <div class="row">
         <h2 id="rows-title" aria-live="polite">
-          {listed ? `${counted(count, "row")} selected` : `All ${counted(count, "row")}`}
+          {!flags
+            ? `All ${counted(count, "row")}`
+            : flags === filter.current
+              ? `${counted(count, "row")} selected`
+              : `1 row selected, of ${inAll} listed`}
         </h2>
-        {flags && (
-          <>
-            <button type="button" class="quiet" onClick={() => copyNames(flags)}>
-              Copy names
-            </button>
-            <button type="button" class="quiet" onClick={() => select(null)}>
-              Clear selection
-            </button>
-          </>
-        )}
         {analysis.columns.length > MOST_COLUMNS + 1 && (
           <span class="help">The first {MOST_COLUMNS} columns. Downloads have them all.</span>
         )}
@@ -90,14 +92,10 @@ export function RowsTable({ shown, names }: { shown: Shown; names: readonly stri
         <table aria-labelledby="rows-title" aria-rowcount={count + 1}>
           <thead>
             <tr>
-              <th class="number">Row</th>
-              <th>Cluster</th>
-              <th class="number">Confidence</th>
-              {columns.map(({ name, numeric }) => (
-                <th key={name} class={numeric ? "number" : undefined} title={name}>
-                  {name}
-                </th>
-              ))}
+              {heading("Row", "row", true)}
+              {heading("Cluster", "cluster", false)}
+              {heading("Confidence", "confidence", true)}
+              {columns.map(({ name, numeric }) => heading(name, { name }, numeric))}
             </tr>
           </thead>
           <tbody style={{ "--above": `${above}px`, "--below": `${below}px` }}>
