@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import dataclass
+from functools import cache
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Limits:
 TAB = Limits(file_bytes=250_000_000, cells=25_000_000, matrix_rows=20_000)
 
 
+@cache
 def current() -> Limits:
     """The limits where this code is running. Check them before allocating."""
     if sys.platform == "emscripten":

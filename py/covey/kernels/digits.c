@@ -16,18 +16,23 @@ INLINE double long_quotient(uint64_t digits, double ten) {
   return q + rest * 0.999999 == q + rest * 1.000001 ? q + rest : NOT_PLAIN;  // Too near a tie to call.
 }
 
+// Adds as many digits as fit, and counts them.
+INLINE int read_digits(const uint8_t **at, const uint8_t *stop, uint64_t *digits) {
+  const uint8_t *start = *at;
+  for (; *at < stop && (uint8_t)(**at - '0') < 10 && *digits < 1000000000000000000u; ++*at)
+    *digits = *digits * 10 + (**at - '0');
+  return (int)(*at - start);
+}
+
 INLINE double plain_number(const uint8_t *at, const uint8_t *stop, Size mark) {
   while (at < stop && *at == ' ') at++;
-  double sign = at < stop && *at == '-' ? -1 : 1;
-  at += at < stop && (*at == '-' || *at == '+');
+  if (at == stop) return NOT_PLAIN;
+  double sign = 1 - 2 * (*at == '-');  // Without a branch, as signs are too random to predict.
+  at += (*at == '-') | (*at == '+');
   uint64_t digits = 0;
-  int power = 0, marked = 0, seen = 0, exponent = 0;
-  for (; at < stop; at++) {
-    if (*at >= '0' && *at <= '9' && digits < 1000000000000000000u)
-      digits = digits * 10 + (*at - '0'), power -= marked, seen = 1;
-    else if (*at == mark && !marked) marked = 1;
-    else break;
-  }
+  int seen = read_digits(&at, stop, &digits), power = 0, exponent = 0;
+  if (at < stop && *at == mark) at++, power = -read_digits(&at, stop, &digits);
+  seen -= power;
   if (stop - at > 2 && (*at | 32) == 'e' && (at[1] == '-' || at[1] == '+')) {
     int direction = at[1] == '-' ? -1 : 1;
     for (at += 2; at < stop && *at >= '0' && *at <= '9' && exponent < 999; at++) exponent = exponent * 10 + (*at - '0');

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from covey.tables.cells import Cells
+from covey.tables.cells import Cells, columns_a_report
 from covey.tables.infer.column_types import (
     SAMPLE,
     Contents,
@@ -18,6 +18,7 @@ from covey.tables.infer.faults import Checker
 from covey.tables.infer.headings import names_a_measure
 from covey.tables.infer.matrix import as_distances
 from covey.tables.infer.numbers import EITHER_MARK, STAGE, is_number
+from covey.tables.infer.plain import find_plain_contents
 from covey.tables.infer.roles import find_roles
 from covey.tables.programs import heading_words
 from covey.tables.table import Column, Origin, Reading, Table, distinct_names
@@ -47,12 +48,16 @@ def build_table(
         decimal = None  # A workbook's true numbers have points, whatever its numbers kept as text have.
     if decimal is None and reading.locale_decimal and (reading.separator != "," or len(columns) == 1):
         decimal = _decimal_by_locale(columns, reading.locale_decimal, notes)
+    words = list(map(heading_words, names))
+    plain = yield from as_part(find_plain_contents(columns, decimal or "."), STAGE, 0, 0.5)
     found: list[Contents] = []
-    for place, cells in enumerate(columns):
-        words = heading_words(names[place])
+    for place, (cells, contents) in enumerate(zip(columns, plain, strict=True)):
+        if contents and place not in origin.decimal_commas:
+            found.append(contents)
+            continue
         hints = Hints(
-            name=words,
-            is_measure=origin.roles.get(place) == "feature" or names_a_measure(words),
+            name=words[place],
+            is_measure=origin.roles.get(place) == "feature" or names_a_measure(words[place]),
             is_duration=place in origin.durations or origin.roles.get(place) == "feature",
             may_differ=not origin.decimal,
             is_literal=reading.reader == 1,
@@ -60,7 +65,8 @@ def build_table(
         )
         mark = "," if place in origin.decimal_commas else decimal or "."
         work = find_contents(cells, mark, hints)
-        found.append((yield from as_part(work, STAGE, place / len(columns), (place + 1) / len(columns))))
+        start = 0.5 + 0.5 * place / len(columns)
+        found.append((yield from as_part(work, STAGE, start, start + 0.5 / len(columns))))
     typed = [
         Column(
             title,
@@ -91,7 +97,13 @@ def build_table(
         unnamed_first = any(origin.names) and not origin.names[0].strip()
         misread = [place for place, cells in enumerate(columns) if _is_misread(cells, found[place])]
         placing = find_roles(
-            typed, origin.roles, misread, unnamed_first=unnamed_first, as_format_1=reading.reader == 1
+            typed,
+            words,
+            [contents.summary for contents in found],
+            origin.roles,
+            misread,
+            unnamed_first=unnamed_first,
+            as_format_1=reading.reader == 1,
         )
         placed = yield from as_part(placing, STAGE, 1, 1)
 
@@ -100,14 +112,16 @@ def build_table(
     for flags in strays.values():
         if flags is not None:
             flags[sorted(left_out)] = False
-    checked = []
+    checked, step = [], columns_a_report(columns[0])
     for row, column in enumerate(placed, -1):
         flags = strays.get(column.name)
         if square and 0 <= row < len(column.cells) and flags is not None:
             flags[row] = False  # People put a cross on the diagonal.
-        yield Progress(STAGE, 1)
+        if flags is not None or checker.doubted or not row % step:
+            yield Progress(STAGE, 1)
         checked.append(checker.check(column, flags))
-        yield from as_part(checked[-1].find_blank(), STAGE, 1, 1)
+        if checked[-1].numbers is None:
+            yield from as_part(checked[-1].find_blank(), STAGE, 1, 1)
     checker.finish(checked)
     if square:  # The label may be new, and the columns in another order.
         headings = dict(zip(names, origin.names, strict=True))

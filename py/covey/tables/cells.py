@@ -41,11 +41,12 @@ class Cells:
     def join(parts: Sequence["Cells"]) -> "Cells":
         """The parts end to end."""
         buffer, shifts = joined_buffers(parts)
-        return Cells(
-            buffer,
-            np.concatenate([part.starts + shift for part, shift in zip(parts, shifts, strict=True)]),
-            np.concatenate([part.stops + shift for part, shift in zip(parts, shifts, strict=True)]),
-        )
+        starts = np.concatenate([part.starts for part in parts])
+        stops = np.concatenate([part.stops for part in parts])
+        if not any(shifts):
+            return Cells(buffer, starts, stops)
+        shift = np.repeat(shifts, [len(part) for part in parts]).reshape(-1, *[1] * (starts.ndim - 1))
+        return Cells(buffer, starts + shift, stops + shift)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -68,6 +69,11 @@ class Cells:
     def sample(self, count: int) -> list[str]:
         """Up to about `count` texts, evenly spread."""
         return self[:: max(1, len(self) // count)].texts()
+
+
+def columns_a_report(column: Cells) -> int:
+    """How many columns as long as this can have a quick look between two reports of progress."""
+    return 1 + TEXT_BLOCK // (len(column) + 100)
 
 
 def joined_buffers(parts: Sequence[Cells]) -> tuple[bytes, list[np.signedinteger[Any]]]:

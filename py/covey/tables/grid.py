@@ -76,20 +76,23 @@ class GridBuilder:
     def __init__(self, decimal: str | None = None) -> None:
         self._decimal = decimal or "."
         self._text = io.BytesIO()
-        self._starts: list[Offsets] = [np.zeros(0, np.int32)]
-        self._stops: list[Offsets] = [np.zeros(0, np.int32)]
+        # These grow in place, and become the grid without another copy.
+        self._starts, self._stops = io.BytesIO(), io.BytesIO()
         self._widths = [np.zeros(0, np.int64)]
         self._is_text = [np.zeros(0, np.bool_)]
         self._size = self._count = 0
 
     def extend(self, cells: Cells, widths: Ints) -> None:
         """Adds rows, given their cells end to end and the number in each."""
-        shift = offset_type(self._size + len(cells.buffer))(self._size)
+        kind = offset_type(self._size + len(cells.buffer))
+        if kind is not offset_type(self._size):
+            self._starts, self._stops = (_widened(offsets) for offsets in self._offsets())
+        shift = kind(self._size)
         self._size, self._count = self._size + len(cells.buffer), self._count + len(cells)
         check_cells(self._count)
         self._text.write(cells.buffer)
-        self._starts.append(cells.starts + shift)
-        self._stops.append(cells.stops + shift)
+        self._starts.write(np.add(cells.starts, shift, dtype=kind).data)
+        self._stops.write(np.add(cells.stops, shift, dtype=kind).data)
         self._widths.append(widths)
 
     def add(self, rows: Iterable[Sequence[object]], count: int, width: int) -> Work[None]:
@@ -117,17 +120,34 @@ class GridBuilder:
         shape = len(widths), int(widths.max(initial=0))
         check_cells(shape[0] * shape[1])
         _check_columns(shape[1])
-        buffer = self._text.getvalue()
-        starts, stops = (np.empty(shape, offset_type(len(buffer))) for _ in range(2))
-        row = 0
-        for begins, ends, counts in zip(self._starts, self._stops, self._widths, strict=True):
-            yield Progress(STAGE, 1)
-            block, present = slice(row, row + len(counts)), np.arange(shape[1]) < counts[:, None]
-            starts[block] = stops[block] = 0
-            starts[block][present], stops[block][present] = begins, ends
-            row = block.stop
+        starts, stops = self._offsets()
+        if len(starts) < shape[0] * shape[1]:
+            starts = yield from _padded(starts, widths, shape[1])
+            stops = yield from _padded(stops, widths, shape[1])
         numbers = np.arange(1, len(widths) + 1, dtype=np.int64) if lines is None else lines
-        return Grid(Cells(buffer, starts, stops), widths, numbers)
+        return Grid(Cells(self._text.getvalue(), starts, stops).reshape(*shape), widths, numbers)
+
+    def _offsets(self) -> list[Offsets]:
+        return [
+            np.frombuffer(each.getbuffer(), offset_type(self._size)) for each in (self._starts, self._stops)
+        ]
+
+
+def _widened(offsets: Offsets) -> io.BytesIO:
+    wide = io.BytesIO()
+    wide.write(offsets.astype(np.int64).data)
+    return wide
+
+
+def _padded(offsets: Offsets, widths: Ints, width: int) -> Work[Offsets]:
+    """With zeros after the cells of each short row."""
+    padded, step, done = np.zeros((len(widths), width), offsets.dtype), 1 + 10 * _BLOCK_CELLS // width, 0
+    for row in range(0, len(widths), step):
+        yield Progress(STAGE, 1)
+        counts = widths[row : row + step]
+        start, done = done, done + int(counts.sum())
+        padded[row : row + step][np.arange(width) < counts[:, None]] = offsets[start:done]
+    return padded
 
 
 def grid_of_values(
@@ -139,10 +159,10 @@ def grid_of_values(
 
 
 def spell(value: object, decimal: str) -> str:
-    if isinstance(value, str):
-        return value
     if isinstance(value, float):
         return float.__repr__(value).removesuffix(".0").replace(".", decimal) if value == value else ""
+    if isinstance(value, str):
+        return value
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     if isinstance(value, datetime.datetime):

@@ -164,11 +164,13 @@ BOOKKEEPING_LINE = re.compile(
     r"|#q2:types"  # QIIME 2
     r"|UNMAPPED|UNINTEGRATED"  # HUMAnN
 )
+_WORD = re.compile(r"[^\W_]+°?|#")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 def heading_words(name: str) -> str:
     """A column's name in lower case, with one space between its words: "CustomerID" is "customer id"."""
-    return " ".join(re.findall(r"[^\W_]+°?|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200]))).lower()
+    return " ".join(_WORD.findall(_CAMEL_HUMP.sub(" ", name[:200]))).lower()
 
 
 def find_program(words: Sequence[str]) -> Program | None:

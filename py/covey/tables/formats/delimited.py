@@ -84,7 +84,7 @@ def needs_guard(text: bytes) -> bool:
 
 
 def _without_guards(cells: Cells) -> Cells:
-    if not _GUARDED.search(cells.buffer):
+    if b"'" not in cells.buffer or not _GUARDED.search(cells.buffer):
         return cells
     places, starts = np.flatnonzero(has_byte(cells, 0, b"'")), cells.starts.copy()
     starts[places] += np.array([needs_guard(text[1:]) for text in cell_bytes(cells[places])], np.bool_)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from covey.tables.cells import Cells
 from covey.tables.infer.blanks import AMONG_NUMBERS
 from covey.tables.infer.durations import are_durations
 from covey.tables.infer.notation import (
+    PLAIN,
     Notation,
     apply_notation,
     find_blank_codes,
@@ -20,10 +21,13 @@ from covey.tables.infer.notation import (
     read_notated,
 )
 from covey.tables.infer.numbers import EITHER_MARK, is_number, parse, plain_numbers, read_numbers
+from covey.tables.infer.summary import Summary
 from covey.tables.table import Kind
 from covey.work import Work
 
 SAMPLE = 200
+MOST_EXACT = 1e15
+"""A whole number below this keeps all its digits."""
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = (
     r"\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])\d\d?\3(\d{4}|\d\d)|\d{4}[-/][01]\d|[01]?\d/\d{4}|\d{4}[- ]?Q[1-4]"
@@ -44,7 +48,9 @@ class Contents:
     decimal: str = "."
     strays: Flags | None = None
     """Set where some cells of a column of numbers are words, even if that made it text."""
-    notation: Notation = field(default_factory=Notation)
+    notation: Notation = PLAIN
+    summary: Summary | None = None
+    """Of `numbers`, if it came with them."""
 
 
 @dataclass(frozen=True)
@@ -94,14 +100,17 @@ def ambiguous_row(cells: Cells, mark: str) -> int | None:
     return first
 
 
+def are_months(cells: Cells) -> bool:
+    """Whether the cells are like 03.2024, which would also pass for a number."""
+    if len(cells) < 3 or cells.stops[0] - cells.starts[0] != len("03.2024"):
+        return False
+    return all(map(_MONTH_AND_YEAR.fullmatch, cells.sample(SAMPLE)))
+
+
 def find_contents(cells: Cells, decimal: str, hints: Hints) -> Work[Contents]:
-    sample = cells[:: max(1, len(cells) // SAMPLE)]
-    if (
-        len(sample) > 2
-        and (sample.lengths == 7).all()
-        and all(map(_MONTH_AND_YEAR.fullmatch, sample.texts()))
-    ):
+    if are_months(cells):
         return Contents("date")
+    sample = cells[:: max(1, len(cells) // SAMPLE)]
     if np.isnan(plain_numbers(sample, decimal)).any():
         texts = [text.strip() for text in sample.texts()]
         filled = [text for text in texts if text.lower() not in AMONG_NUMBERS]
@@ -126,12 +135,12 @@ def find_contents(cells: Cells, decimal: str, hints: Hints) -> Work[Contents]:
             retry, left = yield from read_numbers(cells, other)
             if left.sum() < strays.sum() and not (left & ~strays).any():
                 numbers, strays, decimal = retry, left, other
-    notation = Notation()
+    notation = PLAIN
     if not hints.is_literal and strays.any():
         notation = find_notation(cells[strays], numbers, decimal)
     if not hints.is_literal and not hints.keeps_codes:
         notation = replace(notation, codes=find_blank_codes(numbers))
-    if notation != Notation():
+    if notation != PLAIN:
         yield from apply_notation(cells, numbers, strays, decimal, notation)
     count, stray_count = int(np.count_nonzero(~np.isnan(numbers))), int(np.count_nonzero(strays))
     if not count:
@@ -164,7 +173,7 @@ def _are_codes(cells: Cells, numbers: Floats) -> bool:
         return False
     if any(text.startswith(('="0', "'0")) and len(text) > 4 for text in cells.sample(50)):
         return not (numbers % 1 > 0).any()
-    too_long = any(text.strip().isdigit() for text in cells[np.abs(numbers) >= 1e15].sample(20))
+    too_long = any(text.strip().isdigit() for text in cells[np.abs(numbers) >= MOST_EXACT].sample(20))
     return too_long or (has_zero_ahead(cells, 3) and not (numbers % 1 > 0).any())
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from covey.arrays import Flags
 from covey.tables.cells import has_byte
 from covey.tables.infer.column_types import almost_numbers, ambiguous_row, has_zero_ahead, text_kind
-from covey.tables.infer.notation import Notation
+from covey.tables.infer.notation import PLAIN
 from covey.tables.infer.numbers import is_number
 from covey.tables.infer.role_rules import ID, POSTCODE
 from covey.tables.table import Column, Origin, Reading
@@ -36,9 +36,9 @@ class Checker:
             column.role == "ignore" and column.numbers is not None and column.missing * 2 < len(column.cells)
         )
         # An invoice number may have a letter in it, and a code like 07 must keep its zero.
-        is_plain = strays is None and (column.notation == Notation() or column.aside not in (ID, POSTCODE))
+        is_plain = strays is None and (column.aside not in (ID, POSTCODE) or column.notation == PLAIN)
         if is_code and column.numbers is not None and (not is_plain or has_zero_ahead(column.cells, 2)):
-            return replace(column, kind=text_kind(column.cells), numbers=None, notation=Notation())
+            return replace(column, kind=text_kind(column.cells), numbers=None, notation=PLAIN)
         if strays is not None and strays.any():
             return self.check_strays(column, strays)
         if column.numbers is None:
@@ -137,6 +137,8 @@ def _notation_notes(column: Column) -> Iterator[str]:
             f"{code:.10g} is far from the other values, and was read as a code for a blank. "
             f"If it is a value, keep such codes{flag('--blank-codes keep')}."
         )
+    if not column.missing:
+        return
     blanks = column.cells[column.blank]
     if (has_byte(blanks, 0, b"-") & (blanks.lengths == 1)).any():
         yield f"“-” was read as a blank. If it means none, fill blanks with zero{flag('--blanks zero')}."

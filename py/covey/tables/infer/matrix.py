@@ -11,9 +11,12 @@ from covey.tables.cells import Cells
 from covey.tables.table import Column, Reading, distinct_names
 from covey.wording import quoted
 
+_DECORATION = re.compile(r"^[XV](?=\d)|[\W_]")
 _ROUNDING = 1e-6
 # Tools that compare each pair both ways, as fastANI does, get answers within this share of the largest.
 _MOST_ASYMMETRY = 0.01
+# So many rows can be read across at once without leaving the processor's cache.
+_STRIP = 64
 
 
 @dataclass(frozen=True)
@@ -44,12 +47,14 @@ def as_distances(columns: Sequence[Column], reading: Reading, *, has_names: bool
     pairs = reading.pairs or pairs_by_diagonal(values)
     if not pairs or (reading.reader == 1 and pairs != "distances"):
         return Square()
-    whole = values if reading.reader == 1 else _without_filler(values)
-    whole = np.where(np.isnan(whole), whole.T, whole)
     # A slight difference passes only where the names show that the rows are the columns again.
     is_named = has_names and label is columns[0]
-    unequal = asymmetric(whole, is_exact=not is_named or reading.reader == 1)
-    if (faults := unequal | ((whole < 0) & (pairs == "distances"))).any():
+    is_symmetric = _is_symmetric(values)
+    whole = values if is_symmetric else _mirrored(values if reading.reader == 1 else _without_filler(values))
+    faults = whole < 0 if pairs == "distances" else np.zeros(whole.shape, np.bool_)
+    if not is_symmetric:
+        faults |= asymmetric(whole, is_exact=not is_named or reading.reader == 1)
+    if faults.any():
         a, b = np.argwhere(faults)[0]
         fault = (
             f"This looks like a matrix of {pairs}, but from {quoted(square[b].name)} to "
@@ -65,36 +70,56 @@ def as_distances(columns: Sequence[Column], reading: Reading, *, has_names: bool
             "The table has a value for each pair of rows, and those were read as similarities: "
             f"a distance is {_most_similar(values):.4g} minus the value."
         ]
-    if np.isnan(_without_filler(values)).sum() > np.isnan(whole).sum():
+    if not is_symmetric and np.isnan(_without_filler(values)).sum() > np.isnan(whole).sum():
         notes.append("Blanks were taken from the other side of the diagonal.")
-    if asymmetric(whole, is_exact=True).any():
+    if not is_symmetric and asymmetric(whole, is_exact=True).any():
         notes.append("The two values of a pair differ slightly, so their mean was taken.")
-    matrix = distance_matrix(values, pairs)
+    matrix = _as_distances(values, values, pairs) if is_symmetric else distance_matrix(values, pairs)
     features = [replace(c, kind="number", role="feature", numbers=matrix[i]) for i, c in enumerate(square)]
     return Square([replace(label, kind="text", role="label", numbers=None), *features], pairs, notes)
 
 
 def pairs_by_diagonal(values: Floats) -> str | None:
     """Distances have a diagonal of zeros or blanks, and similarities one of their largest value."""
-    diagonal, filled = np.nan_to_num(values.diagonal()), np.nan_to_num(values)
-    if np.abs(diagonal).max() <= _ROUNDING / 10 * np.abs(filled).max():
+    diagonal, largest = np.nan_to_num(values.diagonal()), _largest(values)
+    if np.abs(diagonal).max() <= _ROUNDING / 10 * largest:
         return "distances"
-    return "similarities" if diagonal.min() >= (1 - 10 * _ROUNDING) * np.abs(filled).max() else None
+    return "similarities" if diagonal.min() >= (1 - 10 * _ROUNDING) * largest else None
+
+
+def _largest(values: Floats) -> float:
+    """In size, and passing over blanks."""
+    return float(max(np.fmax.reduce(values, None, initial=0), -np.fmin.reduce(values, None, initial=0)))
+
+
+def _is_symmetric(values: Floats) -> bool:
+    """To the last bit, as most matrices are, which saves every other look at both sides."""
+    strips = (slice(start, start + _STRIP) for start in range(0, len(values), _STRIP))
+    return all((values[s.start :, s] == values[s, s.start :].T).all() for s in strips)
+
+
+def _mirrored(values: Floats) -> Floats:
+    """With each blank taken from the other side of the diagonal."""
+    return np.where(np.isnan(values), values.T, values)
 
 
 def asymmetric(values: Floats, *, is_exact: bool) -> Flags:
     """Which values are not the same both ways. A blank equals anything."""
-    slack = 0 if is_exact else _MOST_ASYMMETRY * np.abs(np.nan_to_num(values)).max()
+    slack = 0 if is_exact else _MOST_ASYMMETRY * _largest(values)
     unequal: Flags = np.abs(values - values.T) > slack + _ROUNDING * np.abs(values)
     return unequal
 
 
 def distance_matrix(values: Floats, pairs: str | None) -> Floats:
     """The symmetric matrix, with a zero diagonal, that the cells' `values` stand for."""
-    whole = _without_filler(values)
-    whole = np.where(np.isnan(whole), whole.T, whole)
+    whole = _mirrored(_without_filler(values))
     if asymmetric(whole, is_exact=True).any():
         whole = (whole + whole.T) / 2
+    return _as_distances(whole, values, pairs)
+
+
+def _as_distances(whole: Floats, values: Floats, pairs: str | None) -> Floats:
+    """`whole` is `values` made symmetric, and may be changed."""
     if pairs == "similarities":
         whole = _most_similar(values) - whole
     np.fill_diagonal(whole, 0)
@@ -103,7 +128,7 @@ def distance_matrix(values: Floats, pairs: str | None) -> Floats:
 
 def _most_similar(values: Floats) -> float:
     """A row's similarity to itself."""
-    return max(float(np.nan_to_num(values).max()), 1.0)
+    return float(np.fmax.reduce(values, None, initial=1))
 
 
 def _without_filler(values: Floats) -> Floats:
@@ -140,4 +165,4 @@ def _in_row_order(label: Column, columns: Sequence[Column]) -> Sequence[Column]:
 
 def bare_name(name: str) -> str:
     """R writes the columns "New York" and "1" as "New.York", and "X1" or "V1"."""
-    return re.sub(r"^[XV](?=\d)|[\W_]", "", name).lower()
+    return _DECORATION.sub("", name).lower()

@@ -61,6 +61,9 @@ class Notation:
         return parse_limit(text, decimal) if self.limits else None
 
 
+PLAIN = Notation()
+
+
 def parse_flagged(text: str, decimal: str) -> float | None:
     flagged = _FLAG.fullmatch(text[:60])
     number = _parse_either(flagged[1], decimal) if flagged else None
@@ -105,9 +108,13 @@ def find_notation(strays: Cells, numbers: Floats, decimal: str) -> Notation:
     )
 
 
+def could_hold_codes(low: float, high: float) -> bool:
+    return low in _CODES or high in _CODES
+
+
 def find_blank_codes(numbers: Floats) -> tuple[float, ...]:
     """Those of -999, 99 and the like that are far outside the column's other values."""
-    if _CODES.isdisjoint([np.fmin.reduce(numbers), np.fmax.reduce(numbers)]):
+    if not could_hold_codes(np.fmin.reduce(numbers), np.fmax.reduce(numbers)):
         return ()
     is_suspect = np.isin(numbers, [*_CODES, *_FURTHER_CODES])
     rest = numbers[~is_suspect & ~np.isnan(numbers)]
@@ -145,6 +152,6 @@ def read_notated(cells: Cells, decimal: str, notation: Notation) -> Work[tuple[F
     numbers, strays = yield from read_numbers(cells, decimal)
     if notation.durations:  # A bare number among durations could be minutes or seconds.
         strays |= np.abs(numbers) > 0
-    if notation != Notation():
+    if notation != PLAIN:
         yield from apply_notation(cells, numbers, strays, decimal, notation)
     return numbers, strays

@@ -14,7 +14,7 @@ from covey.tables.infer.blanks import AMONG_NUMBERS
 from covey.work import Progress, Work
 
 STAGE = "Reading the table"
-_PLAIN_BLOCK = 250_000
+_PLAIN_BLOCK = 100_000
 _FANCY_BLOCK = 4_000
 _plain_numbers = Kernel(
     "plain_numbers", "u8 text[size]", "i64 starts[n]", "i64 stops[n]", "out f64 values[n]", "size mark"
@@ -56,11 +56,14 @@ def _pattern(decimal: str) -> re.Pattern[str]:
 
 
 _PATTERNS = {decimal: _pattern(decimal) for decimal in ".,"}
+_IS_SIMPLE = {mark: re.compile(rf"-?[0-9]{{1,30}}(?:[{mark}][0-9]{{1,30}})?").fullmatch for mark in ".,"}
 _GAPS = str.maketrans("", "", ",. '")
 
 
 def parse(text: str, decimal: str) -> tuple[float, str] | None:
     """The number in `text` and its unit. A blank is NaN; None means that it is neither."""
+    if _IS_SIMPLE[decimal](text):
+        return float(text.replace(",", ".")), ""
     text = text.strip()
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_FOREIGN)
@@ -112,14 +115,21 @@ def plain_numbers(cells: Cells, decimal: str) -> Floats:
     return values
 
 
-def read_numbers(cells: Cells, decimal: str) -> Work[tuple[Floats, Flags]]:
-    """Each cell's number or NaN, and which cells are strays: words, infinities, or in another unit."""
+def read_plain_numbers(cells: Cells, decimal: str) -> Work[Floats]:
+    """`plain_numbers`, with progress."""
     values = np.empty(len(cells))
     for start in range(0, len(cells), _PLAIN_BLOCK):
         yield Progress(STAGE, 0)
         values[start : start + _PLAIN_BLOCK] = plain_numbers(cells[start : start + _PLAIN_BLOCK], decimal)
+    return values
+
+
+def read_numbers(cells: Cells, decimal: str) -> Work[tuple[Floats, Flags]]:
+    """Each cell's number or NaN, and which cells are strays: words, infinities, or in another unit."""
+    values = yield from read_plain_numbers(cells, decimal)
     strays = np.zeros(len(cells), np.bool_)
-    fancy = np.flatnonzero(np.isnan(values) & (cells.stops > cells.starts))
+    fancy = np.flatnonzero(np.isnan(values))
+    fancy = fancy[cells[fancy].lengths > 0]
     if not len(fancy):
         return values, strays
 

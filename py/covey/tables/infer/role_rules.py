@@ -8,6 +8,7 @@ import numpy as np
 
 from covey.arrays import Floats
 from covey.tables.infer import headings
+from covey.tables.infer.summary import Summary
 from covey.tables.programs import P_VALUE, find_program
 from covey.tables.table import Column, Role
 
@@ -46,15 +47,14 @@ class Facts:
     """What the rules know of one column of numbers."""
 
     def __init__(
-        self, numbers: Floats, name: str, place: int, table: TableFacts, *, is_misread: bool
+        self, numbers: Floats, summary: Summary, name: str, place: int, table: TableFacts, *, is_misread: bool
     ) -> None:
         self.name, self.is_first, self.table = name, place == 0, table
-        self.values = values = numbers[~np.isnan(numbers)]
-        self.is_sparse = len(values) * 2 < len(numbers)
+        filled, self.low, self.high, self.is_whole = summary
+        self.values = values = numbers if filled == len(numbers) else numbers[~np.isnan(numbers)]
+        self.is_sparse = filled * 2 < len(numbers)
         self.is_misread = is_misread
         """Whether its blanks are mostly numbers with another unit or decimal mark."""
-        self.low, self.high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
-        self.is_whole = not ((values[:50] % 1).any() or (values % 1).any())
         self.is_natural = self.is_whole and self.low >= 0
         self.counts_up = (
             self.is_natural
@@ -85,17 +85,18 @@ def _is_estimate(column: Facts) -> bool:
 
 
 def _is_p_value(column: Facts) -> bool:
-    return column.is_named(P_VALUE) and 0 <= column.low <= column.high <= 1
+    return 0 <= column.low <= column.high <= 1 and column.is_named(P_VALUE)
 
 
 def _is_earlier_cluster(column: Facts) -> bool:
-    return bool(re.fullmatch(r"cluster \d", column.name)) and column.low == 1 and column.is_whole
+    return column.low == 1 and column.is_whole and bool(re.fullmatch(r"cluster \d", column.name))
 
 
 def _is_named_class(column: Facts) -> bool:
     """ "Middle class" may be a share of people."""
-    is_amount = re.search(r"\b(of|per|in|to)\b", column.name) or (" " in column.name and not column.is_whole)
-    return column.is_named(headings.CLASS) and not is_amount
+    if not column.is_named(headings.CLASS):
+        return False
+    return not (re.search(r"\b(of|per|in|to)\b", column.name) or (" " in column.name and not column.is_whole))
 
 
 def _is_packed_date(column: Facts) -> bool:
@@ -109,6 +110,8 @@ def _is_packed_date(column: Facts) -> bool:
 
 def _is_serial_date(column: Facts) -> bool:
     """Spreadsheets count days since 1900, and computers seconds or milliseconds since 1970."""
+    if column.low < 10_000:
+        return False
     is_date = headings.DATE.search(column.name)
     spans = [(4e8, 4e9), (4e11, 4e12)] if is_date or column.is_named(headings.TIME) else []
     if is_date:
@@ -131,10 +134,9 @@ def _is_postcode(column: Facts) -> bool:
 
 
 def _is_named_id(column: Facts) -> bool:
-    is_amount = re.search(r"\b(of|per)\b", column.name)
-    return (column.is_named(headings.ID) and not is_amount) or (
-        column.name in headings.PERSON and column.high > 1
-    )
+    if column.name in headings.PERSON and column.high > 1:
+        return True
+    return column.is_named(headings.ID) and not re.search(r"\b(of|per)\b", column.name)
 
 
 def _is_coded_class(column: Facts) -> bool:

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from covey.tables.cells import columns_a_report
 from covey.tables.infer import headings
 from covey.tables.infer import role_rules as rules
 from covey.tables.infer.numbers import STAGE
-from covey.tables.programs import heading_words
+from covey.tables.infer.summary import Summary, summarise
 from covey.tables.table import Column, Role
 from covey.work import Progress, Work
 
@@ -26,6 +27,8 @@ _LONGEST_NAME = 100
 
 def find_roles(
     columns: Sequence[Column],
+    words: list[str],
+    summaries: Sequence[Summary | None],
     fixed: Mapping[int, Role],
     misread: Collection[int],
     *,
@@ -34,22 +37,29 @@ def find_roles(
 ) -> Work[list[Column]]:
     """The columns with their roles, and why each that is no feature was set aside.
 
-    The roles in `fixed` stand. The `misread` columns only seem to be blank.
+    `words` are their `heading_words`, and `summaries` those that are already known. The roles in `fixed`
+    stand. The `misread` columns only seem to be blank.
     """
-    words = [heading_words(column.name) for column in columns]
     table = rules.TableFacts(columns, words, knows_programs=not as_format_1)
     ordered = [rule for rule in rules.RULES if rule.is_in_format_1 or not as_format_1]
-    placed = []
+    placed, step = [], columns_a_report(columns[0].cells)
     for place, (column, name) in enumerate(zip(columns, words, strict=True)):
-        yield Progress(STAGE, place / len(columns))
+        if column.numbers is None or not place % step:
+            yield Progress(STAGE, place / len(columns))
         if place in fixed:
             role, reason = fixed[place], None
         elif column.numbers is None:
             role, reason = _text_role(column, name, table)
         else:
             is_unnamed = not place and (unnamed_first or column.name == "...1")  # The second is readr's.
+            summary = summaries[place] or summarise(column.numbers[None])[0]
             facts = rules.Facts(
-                column.numbers, "unnamed 0" if is_unnamed else name, place, table, is_misread=place in misread
+                column.numbers,
+                summary,
+                "unnamed 0" if is_unnamed else name,
+                place,
+                table,
+                is_misread=place in misread,
             )
             role, reason = next((rule.role, rule.reason) for rule in ordered if rule.applies(facts))
         placed.append(column if role == "feature" else replace(column, role=role, aside=reason))

@@ -21,6 +21,8 @@ FEWEST_PARTS = 3
 # So many rows are searched for a better subtotal than a weak one, and for means, which are dear to check.
 _NEARBY_ROWS = 4096
 _NEARBY_SECTIONS = 256
+# The sums of so many rows stay in the processor's cache.
+_BLOCK_ROWS = 16_384
 # Lets a total that is written with fewer digits than its parts through to the exact check.
 _RELATIVE_SLACK = 1e-3
 END_ROWS = 12
@@ -83,8 +85,7 @@ def _next_total(
     while start + 1 < len(values):
         yield Progress(STAGE, 0)
         window = values[start : start + size]
-        sums = np.nancumsum(window, axis=0)[:-1]
-        row, estimate = closest_sum(window[1:], sums, len(window), steps)
+        row, estimate, sums = _closest_running_sum(window, steps)
         if is_expected and estimate < UNLIKELY:
             return start + row + 1, estimate
         first_mean = 2 if size <= _NEARBY_ROWS else len(values) - start - END_ROWS
@@ -98,7 +99,7 @@ def _next_total(
                 best = (start + stop, chance) if chance < best[1] else best
         if best[1] < VERY_UNLIKELY or (best[1] < _POSSIBLE and size >= _NEARBY_ROWS):
             return best
-        if start + size >= len(values) or (size >= _NEARBY_ROWS and not (np.abs(sums[-1]) < reach).any()):
+        if start + size >= len(values) or (size >= _NEARBY_ROWS and not (np.abs(sums) < reach).any()):
             break
         size *= 8
     if best[1] < _POSSIBLE:
@@ -108,13 +109,26 @@ def _next_total(
     return (start + 1, 1.0) if is_repeat else None
 
 
+def _closest_running_sum(window: Floats, steps: Floats) -> tuple[int, float, Floats]:
+    """`closest_sum` of the rows after the first and the sums above each, and the last of those sums."""
+    best, last = (-1, 1.0), np.zeros(window.shape[1])
+    for start in range(0, len(window) - 1, _BLOCK_ROWS):
+        block = window[start : start + _BLOCK_ROWS + 1]
+        sums = np.nancumsum(block[:-1], axis=0) + last
+        row, estimate = closest_sum(block[1:], sums, len(window), steps)
+        if row >= 0 and (best[0] < 0 or estimate < best[1]):
+            best = start + row, estimate
+        last = sums[-1]
+    return *best, last
+
+
 def closest_sum(rows: Floats, sums: Floats, terms: int, steps: Floats) -> tuple[int, float]:
     """Which of `rows` is closest to its own row of `sums`, or -1, and a quick estimate of its chance."""
     errors = np.abs(rows - sums)
     is_close = errors <= sum_tolerance(terms, steps) + np.minimum(steps, 1) / 2 + _RELATIVE_SLACK * np.abs(
         rows
     )
-    close = np.unique(np.flatnonzero(is_close & (rows != 0)) // rows.shape[1])
+    close = np.flatnonzero((is_close & (rows != 0)).any(axis=1))
     if not len(close):
         return -1, 1
     chances = (2 * errors[close] + steps) / np.maximum(np.abs(rows[close]), steps)

@@ -19,10 +19,9 @@ _BLOCK_BYTES = 400_000
 _TRUE = ("1", "true")
 _ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
 _ADDRESS = rb' r="([A-Z]{1,3})(\d{1,9})"'
-_IS_HIDDEN = re.compile(rb' hidden="(?:1|true)"').search
 _HIDDEN_ROW = re.compile(rb'row(?=[^<>]* hidden="(?:1|true)")[^<>]* r="(\d{1,9})"')
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,9}):([A-Z]{1,3})(\d{1,9})"')
-_HAS_FORMULA = re.compile(rb"</(?:\w+:)?f>").search
+_HAS_FORMULA = re.compile(rb"f>(?<=[/:]f>)").search  # From its rarest letter, which is far quicker.
 _FORMULA = re.compile(
     _ADDRESS + rb"([^<>]*)>\s*<(?:\w+:)?f\b[^<>]*>(?:[^<]*</(?:\w+:)?f>)?\s*(?:<(?:\w+:)?v>([^<]*))?"
 )
@@ -50,7 +49,7 @@ def xlsx_markup(members: Mapping[str, bytes], sheet: str, shape: tuple[int, int]
     are_placeholders, zeros = b'fullCalcOnLoad="1"' in members.get(_BOOK, b""), []
     for start, block in _blocks(xml):
         yield Progress(STAGE, start / len(xml))
-        if _IS_HIDDEN(block):
+        if b"hidden" in block:
             markup.hidden_rows += (int(line) - 1 for line in _HIDDEN_ROW.findall(block))
         for letters, line, attributes, value in _FORMULA.findall(block) if _HAS_FORMULA(block) else ():
             if not value and b't="str"' not in attributes and b't="inlineStr"' not in attributes:
