@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from browser.embedding import hold_python_back
 from browser.helpers import wait_for_state
 from browser.workbench import as_csv, download, enter, figure_description, go, listed_sizes, press, upload
 
@@ -126,3 +127,30 @@ def test_without_storage_the_page_works_and_offers_a_project_file(open_page, kin
     go(page, "sample=wine")
     upload(page, "towns.covey", project)
     assert figure_description(page) == before
+
+
+STORED_KEYS = STORED_NAMES.replace("getAll(", "getAllKeys(").replace(
+    "record.names?.[0] ?? record.name", "record"
+)
+
+
+def test_the_last_picture_shows_before_python_and_is_forgotten_with_its_table(open_page):
+    page = open_page()
+    upload(page, "towns.csv", TABLE)
+    while not any(key.startswith("picture:") for key in page.evaluate(STORED_KEYS)):
+        page.wait_for_timeout(50)
+    name_first_cluster(page, "North")
+    before = figure_description(page)
+
+    hold_python_back(page)
+    page.reload()
+    expect(page.get_by_label("Name of cluster 1")).to_have_value("North")
+    expect(page.locator(".stage svg[role=img]").first).to_have_accessible_name(
+        re.compile(re.escape(before[:60]))
+    )
+    assert page.locator("[data-state=ready]").count() == 0
+    press(page, "Other ways…")
+    page.locator(".stored").get_by_role("button", name="Forget").first.click()
+    while page.evaluate(STORED_KEYS):
+        page.wait_for_timeout(50)
+    page.unroute_all(behavior="ignoreErrors")

@@ -4,6 +4,7 @@ import { render } from "preact";
 import { Workbench } from "../panels/workbench/Workbench";
 import { onNavigate } from "../state/history";
 import { openFragment } from "../state/opening";
+import { keepPictures } from "../state/storage/picture";
 import { pageState, showVisited, storageFailed, workspace } from "../state/workbench";
 
 effect(() => {
@@ -13,6 +14,7 @@ onNavigate((known) => (known ? showVisited(known) : openFragment(true)));
 addEventListener("beforeunload", (event) => {
   if (storageFailed.peek() && workspace.peek()?.source.work) event.preventDefault();
 });
+keepPictures();
 
 render(<Workbench />, document.getElementById("page") as HTMLElement);
 openFragment();

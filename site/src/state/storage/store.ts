@@ -40,6 +40,7 @@ const copies = new Map<string, Pick<Stored, "id" | "parent">>();
 let askedToPersist = false;
 
 const projectKey = ({ file }: Snapshot) => `project:${file}`;
+const lastPictureKey = ({ file }: Snapshot) => `picture:${file}`;
 
 /** The id under which this page stores the table, if it does. */
 export const copyId = (tableId: string) => copies.get(tableId)?.id;
@@ -85,6 +86,17 @@ export async function saveProject(workspace: Workspace, content: File): Promise<
 export async function loadProject(snapshot: Snapshot): Promise<File | undefined> {
   const project = await get<StoredProject>(projectKey(snapshot), store);
   return project?.subjectKey === subjectKey(snapshot) ? project.content : undefined;
+}
+
+/** One for each file, and none for a file that was forgotten, even by another tab. */
+export async function savePicture(workspace: Workspace, key: string, picture: unknown): Promise<void> {
+  const snapshot = snapshotOf(workspace);
+  if (await get(snapshot.file, store)) await set(lastPictureKey(snapshot), { key, picture }, store);
+}
+
+export async function loadPicture<Picture>(workspace: Workspace, key: string): Promise<Picture | undefined> {
+  const stored = await get<{ key: string; picture: Picture }>(lastPictureKey(snapshotOf(workspace)), store);
+  return stored?.key === key ? stored.picture : undefined;
 }
 
 /** Format 1 had no anchors, and knew a table by its file. Its Recipe is the engine's to migrate. */
@@ -136,7 +148,9 @@ export async function forgetStored(record: Stored): Promise<void> {
   }
   const own = copies.get(record.tableId);
   if (gone.some(({ id }) => id === own?.id || id === own?.parent?.id)) copies.delete(record.tableId);
-  const needed = new Set(others().flatMap((other) => [...fileKeysOf(other), projectKey(other)]));
+  const needed = new Set(
+    others().flatMap((other) => [...fileKeysOf(other), projectKey(other), lastPictureKey(other)]),
+  );
   await delMany([...gone.map(({ id }) => `work:${id}`), ...stored.filter((key) => !needed.has(key))], store);
 }
 
