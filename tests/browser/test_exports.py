@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from browser.workbench import download, downloaded_clusters, go, records, upload
+from browser.workbench import ask_for_confidence, download, downloaded_clusters, go, records, upload
 from covey.cli.main import main
 from export.helpers import data, file, shoppers
 from export.helpers import download as made_in_cpython
@@ -38,6 +38,7 @@ def test_a_project_from_the_first_release_gives_the_same_files_in_the_page_and_t
     upload(page, project.name, project.read_bytes())
     expect(page.get_by_label("Name of cluster 1")).to_have_value("Première")
     expect(page.locator("[data-view=heatmap]")).to_be_visible()
+    ask_for_confidence(page)
     for suffix, item in items.items():
         unpacked = members if suffix in ("xlsx", "covey") else bytes
         assert unpacked(download(page, item)) == unpacked((tmp_path / f"out.{suffix}").read_bytes()), item

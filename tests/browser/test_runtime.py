@@ -13,7 +13,13 @@ const [folder, ...modules] = process.argv.slice(1);
 const pyodide = await loadPyodide({ stdLibURL: `${folder}/stdlib.zip` });
 pyodide.mountNodeFS("/packages", `${folder}/packages`);
 pyodide.pyimport("sys").path.append("/packages");
-for (const name of modules) pyodide.pyimport(name);
+for (const name of modules) {
+  try {
+    pyodide.pyimport(name);
+  } catch (error) {
+    console.log(`${name}: ${error.message.trim().split("\\n").at(-1)}`);
+  }
+}
 process.exit(0);
 """
 ONLY_ON_THE_HOST = {"psutil", "narwhals", "covey.tables.formats.frames", "covey.tables.formats.in_memory"}
@@ -39,4 +45,4 @@ def test_every_module_that_the_engine_names_can_be_imported_in_pyodide(built_sit
     assert {"arro3.io", "chardet", "python_calamine", "xlrd", "covey.engine.stages"} <= modules
     command = ["node", "--input-type=module", "-e", IMPORT_ALL, tmp_path, *sorted(modules - ONLY_ON_THE_HOST)]
     done = subprocess.run(command, cwd=ROOT / "site", capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr[-2000:]
+    assert (done.returncode, done.stdout) == (0, ""), done.stderr[-2000:]

@@ -145,7 +145,7 @@ def test_the_last_picture_shows_before_python_and_is_forgotten_with_its_table(op
     hold_python_back(page)
     page.reload()
     expect(page.get_by_label("Name of cluster 1")).to_have_value("North")
-    expect(page.locator(".stage svg[role=img]").first).to_have_accessible_name(
+    expect(page.locator(".stage [data-view] svg[role=img]")).to_have_accessible_name(
         re.compile(re.escape(before[:60]))
     )
     assert page.locator("[data-state=ready]").count() == 0

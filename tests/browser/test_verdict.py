@@ -11,6 +11,7 @@ from assess.made import SAMPLES
 from browser.helpers import axe_violations, wait_for_state
 from browser.workbench import (
     as_csv,
+    ask_for_confidence,
     download,
     enter,
     figure_description,
@@ -63,6 +64,8 @@ def test_the_verdict_comes_by_itself_and_is_the_librarys(iris, native):
 
 def test_doubtful_rows_are_marked_in_the_figure_and_the_download(iris, native):
     expect(iris.locator(".stage")).to_contain_text(f"Doubtful ({native.doubtful_count})")
+    assert "cluster_confidence" not in records(download(iris, "Table CSV"))[0]
+    ask_for_confidence(iris)
     rows = records(download(iris, "Table CSV"))
     assert [float(row["cluster_confidence"]) for row in rows] == pytest.approx(native.confidence)
     assert [row["cluster_doubtful"] == "yes" for row in rows] == native.doubtful.tolist()

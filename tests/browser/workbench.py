@@ -81,6 +81,12 @@ def download(page, item):
     return Path(saved.value.path()).read_bytes()
 
 
+def ask_for_confidence(page):
+    page.get_by_role("button", name="Download").click()
+    page.get_by_label("Add each row’s confidence").check()
+    page.keyboard.press("Escape")
+
+
 def records(content):
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))
 

@@ -50,7 +50,7 @@ def data(content, name="table.csv", **more):
 
 
 def download(given, format, recipe=None, **request):
-    return finish(exports.file(given, recipe or {}, format, **request))
+    return finish(exports.file(given, recipe or {}, format, **{"with_confidence": True} | request))
 
 
 def analysed(given, recipe=None):

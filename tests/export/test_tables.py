@@ -249,3 +249,9 @@ def test_a_distance_matrixs_export_is_still_a_distance_matrix(format):
 def test_an_exports_cluster_names_never_name_its_rows():
     again = analysed(data(download(data("a,b\n1,2\n3,5\n9,9\n"), "csv").content))
     assert again.names == ["Row 1", "Row 2", "Row 3"]
+
+
+def test_a_table_without_the_confidence_does_not_wait_for_the_verdict(monkeypatch):
+    monkeypatch.delattr(exports, "verdict")
+    content = download(data(shoppers()), "csv", {"k": 3}, with_confidence=False).content
+    assert csv_rows(content)[0][-4:] == ADDED[:4]

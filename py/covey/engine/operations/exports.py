@@ -30,8 +30,6 @@ from covey.tables.formats.project import is_project
 from covey.tables.table import Findings
 from covey.work import Work, as_part
 
-_WITH_THE_VERDICT = ("csv", "xlsx", "methods")
-
 
 @dataclass(frozen=True)
 class OpenedProject:
@@ -59,15 +57,17 @@ def file(
     pictures: Sequence[File] = (),
     display: Any = None,
     has_file: bool = True,
+    with_confidence: bool = False,
 ) -> Work[NamedFile]:
-    """`has_file` is false for a sample or a pasted table, which a script must then hold itself."""
+    """`has_file` is false for a sample or a pasted table, which a script must then hold itself.
+
+    A table waits for the verdict only `with_confidence`, so its columns do not depend on timing.
+    """
     result, upload = (yield from result_for(data, recipe)), data["file"]
     if format == "xlsx" and not result.recipe.transpose:
         check_fits(result.table)
-    if format in _WITH_THE_VERDICT:
-        # Waited for, so that a file's columns do not depend on how soon it was asked for. But the
-        # rows come back even if they cannot be checked.
-        with suppress(CoveyError):
+    if with_confidence or format == "methods":
+        with suppress(CoveyError):  # The rows come back even if they cannot be checked.
             checked = yield from as_part(verdict(data, recipe), CHECKING, 0, 1)
             result = replace(result, checked=checked)
     saved = is_project(upload.content, upload.name)

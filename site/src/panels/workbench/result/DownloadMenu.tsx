@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import { shownWorkspace } from "../../../state/workbench";
+import { Check } from "../controls";
 import { Menu } from "../Menu";
 import { saveData, saveWholeReport } from "./downloads";
 import { FigureDialog } from "./FigureDialog";
@@ -7,6 +8,7 @@ import { saveFigure } from "./figure-file";
 import { ReportDialog } from "./ReportDialog";
 
 const dialog = signal<"figure" | "report" | null>(null);
+const withConfidence = signal(false);
 
 function show(name: typeof dialog.value): void {
   dialog.value = name;
@@ -19,10 +21,12 @@ interface Item {
   treeOnly?: boolean;
 }
 
+const ROWS = "Your rows, with their clusters";
+
 const GROUPS: Record<string, Item[]> = {
-  "Your rows, with their clusters": [
-    { title: "Table", detail: "CSV", save: () => saveData("csv") },
-    { title: "Workbook", detail: "XLSX", save: () => saveData("xlsx") },
+  [ROWS]: [
+    { title: "Table", detail: "CSV", save: () => saveData("csv", withConfidence.value) },
+    { title: "Workbook", detail: "XLSX", save: () => saveData("xlsx", withConfidence.value) },
   ],
   "This figure": [
     { title: "Drawing", detail: "SVG", save: () => saveFigure("svg") },
@@ -58,6 +62,13 @@ export function DownloadMenu({ tree }: { tree: boolean }) {
                   {title} <span class="help">{detail}</span>
                 </button>
               ))}
+            {heading === ROWS && (
+              <Check
+                label="Add each row’s confidence"
+                checked={withConfidence.value}
+                onChange={(checked) => (withConfidence.value = checked)}
+              />
+            )}
           </div>
         ))}
       </Menu>

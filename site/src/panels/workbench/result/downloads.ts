@@ -16,12 +16,13 @@ import { download } from "../../download";
 /** What the user last asked for, even if it is still running; but if that failed, what they see. */
 const wanted = () => (session.error.peek() ? shownWorkspace.peek() : workspace.peek()) as Workspace;
 
-export function saveData(format: Format): void {
+/** Only a file `with_confidence` waits for the verdict. */
+export function saveData(format: Format, with_confidence = false): void {
   const now = wanted();
   const { names, pictures } = now;
   const display = { ...now.display, spare_names: snapshotOf(now).spare_names };
   const has_file = !(now.source.sample || now.source.table || now.data.file.name === PASTED);
-  const request = { ...subjectOf(now), names, pictures, display, format, has_file };
+  const request = { ...subjectOf(now), names, pictures, display, format, has_file, with_confidence };
   runTask("Writing the file", async (options) =>
     download(await asFile(await engine.call("exports.file", request, options))),
   );
