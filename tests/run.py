@@ -53,7 +53,7 @@ def pytest(arguments: "list[str]") -> bool:
 
 
 def main(arguments: "list[str]") -> None:
-    set_up("build", "test")
+    set_up("build", "test", *(["notebooks"] if "slow" in arguments else []))
     checks_only = arguments == ["--no-pytest"]
     failed = failed_checks() if checks_only or not arguments else []
     if not checks_only and not pytest(arguments):

@@ -14,9 +14,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
+import covey
 from browser.helpers import ROOT, launch_chromium, wait_for_state
+from browser.notebooks import jupyterlab, run_cell, widget_in
 from browser.own_table import OWN_TABLE, library_clusters, library_sizes
-from browser.workbench import listed_sizes, upload
+from browser.workbench import listed_sizes, upload, use_kmeans, wait_for_verdict
 
 OUTSIDE = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
 
@@ -82,8 +84,31 @@ def check_install(source, folder, **variables):
     (folder / "mine.csv").write_bytes(OWN_TABLE.encode())
     printed = run(scripts / "covey", "kmeans", "mine.csv", "--json", cwd=folder, PATH="")
     assert json.loads(printed)["clusters"] == library_clusters()
+    printed = run(scripts / "covey", "cluster", "mine.csv", "--json", cwd=folder, PATH="")
+    assert json.loads(printed)["clusters"] == covey.cluster(folder / "mine.csv").clusters
     with serving(scripts / "covey", "serve", cwd=folder, PATH="") as url:
         assert sizes_in_the_browser(url) == library_sizes()
+    return scripts
+
+
+def check_widget(scripts, folder):
+    """Adds the `notebook` extra and JupyterLab to that environment, and changes k in the widget."""
+    run(scripts / "pip", "install", "-q", "--no-compile", "covey[notebook]", "jupyterlab")
+    cells = ['import covey\nwidget = covey.show("mine.csv")\nwidget', "covey.__file__, widget.result.sizes"]
+    with (
+        jupyterlab(scripts / "python", folder, cells, OUTSIDE) as url,
+        sync_playwright() as playwright,
+        launch_chromium(playwright) as browser,
+    ):
+        page = browser.new_page(viewport={"width": 1440, "height": 1200})
+        page.set_default_timeout(300_000)
+        page.goto(url)
+        frame = widget_in(run_cell(page, 0))
+        use_kmeans(frame, 5)
+        wait_for_verdict(frame)
+        printed = run_cell(page, 1).inner_text()
+    assert str(folder / "venv") in printed
+    assert str(covey.cluster(folder / "mine.csv", k=5).sizes) in printed
 
 
 @pytest.mark.slow
@@ -93,7 +118,7 @@ def test_the_wheel_is_tagged_by_platform_and_needs_no_node_or_compiler(clone, tm
     assert re.fullmatch(r"covey-[\d.]+-py3-none-(manylinux|macosx|win)\S+\.whl", wheel.name)
     wheel = shutil.move(wheel, tmp_path)
     shutil.rmtree(clone)
-    check_install(wheel, tmp_path, PATH="")
+    check_widget(check_install(wheel, tmp_path, PATH=""), tmp_path)
 
 
 @pytest.mark.slow
@@ -105,7 +130,7 @@ def test_the_sdist_builds_the_site_as_it_installs(clone, tmp_path):
 
 @pytest.mark.slow
 def test_a_git_url_builds_the_site_as_it_installs(repository, tmp_path):
-    check_install(f"git+{repository.as_uri()}", tmp_path)
+    check_widget(check_install(f"git+{repository.as_uri()}", tmp_path), tmp_path)
 
 
 @pytest.mark.slow

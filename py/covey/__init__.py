@@ -26,6 +26,7 @@ _EXPORTS = {
     "methods_text": "export.methods",
     "open_project": "export.files",
     "save": "export.files",
+    "show": "notebook.show",
     "umap": "projections.umap",
 }
 
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from covey.analysis.examine import examine
     from covey.export.files import open_project, save
     from covey.export.methods import methods_text
+    from covey.notebook.show import show
     from covey.projections.umap import umap
     from covey.tables.annotations import annotated
     from covey.tables.edits import edited
@@ -67,5 +69,6 @@ __all__ = [
     "open_project",
     "read_table",
     "save",
+    "show",
     "umap",
 ]

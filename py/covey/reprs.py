@@ -13,14 +13,14 @@ _LINE = 100
 class _Abridged(reprlib.Repr):
     def __init__(self) -> None:
         super().__init__()
-        self.maxlevel, self.maxstring, self.maxother = 2, _LINE, _LINE
+        self.maxlevel, self.maxstring, self.maxother = 2, 1000, 1000
 
     def repr_ndarray(self, array: np.ndarray, level: int) -> str:
         return f"<array of {' x '.join(f'{size:,}' for size in array.shape)} {array.dtype}>"
 
     def repr_instance(self, value: object, level: int) -> str:
-        is_record = dataclasses.is_dataclass(value) and len(repr(value)) > _LINE
-        return f"{type(value).__name__}(...)" if is_record else super().repr_instance(value, level)
+        name, text = type(value).__name__, super().repr_instance(value, level)
+        return f"{name}(...)" if text.startswith(f"{name}(") and len(text) > _LINE else text
 
 
 def brief(name: str, fields: Mapping[str, object]) -> str:

@@ -18,6 +18,7 @@ from protocol import write_protocol
 from runtime import build_runtime
 from samples import build_samples
 from wheels import build_for_pyodide
+from widget import build_widget
 
 STATIC = PACKAGE / "static"
 
@@ -26,6 +27,7 @@ def build_site() -> Path:
     """Builds whatever is stale. The folder is replaced whole."""
     kernels.compile_for(host())
     write_protocol()
+    build_widget()
     runtime = build_runtime()
     first = build_first_answers()
     pages = bundle_pages({"RUNTIME": runtime.manifest, "FIRST_ANSWERS": first.name})

@@ -15,17 +15,17 @@ SCRIPTS = {
     "service-worker": ("src/engine/service-worker.ts", "iife"),
 }
 
-_TOOLS = [Path(__file__), BUILD / "bundle.mjs", SITE / "package-lock.json", SITE / "tsconfig.json"]
-_TOOLS += [BUILD / "node_licences.py", ROOT / "LICENSE"]
+TOOLS = [Path(__file__), BUILD / "bundle.mjs", SITE / "package-lock.json", SITE / "tsconfig.json"]
+TOOLS += [BUILD / "node_licences.py", ROOT / "LICENSE"]
 
 
 def bundle_boot() -> Path:
     source = SITE / "src" / "engine" / "boot.ts"
 
     def make(folder: Path) -> None:
-        _vite([{"folder": str(folder), "name": "boot", "script": str(source), "format": "es"}])
+        vite([{"folder": str(folder), "name": "boot", "script": str(source), "format": "es"}])
 
-    return cached("boot", [*_TOOLS, source], make)
+    return cached("boot", [*TOOLS, source], make)
 
 
 def bundle_pages(constants: dict[str, object]) -> Path:
@@ -41,13 +41,13 @@ def bundle_pages(constants: dict[str, object]) -> Path:
             job(folder, name, "./", script=source, format=form, notices=name == "report")
             for name, (source, form) in SCRIPTS.items()
         ]
-        _vite([*jobs, job(folder, "pages", "../", pages=list(map(str, pages)))] if pages else jobs)
+        vite([*jobs, job(folder, "pages", "../", pages=list(map(str, pages)))] if pages else jobs)
 
     sources = [*pages, *files_in(SITE / "src"), SITE / "samples" / "catalogue.json"]
-    return cached("pages", [*_TOOLS, *sources, json.dumps(constants)], make)
+    return cached("pages", [*TOOLS, *sources, json.dumps(constants)], make)
 
 
-def _vite(jobs: list[dict[str, object]]) -> None:
+def vite(jobs: list[dict[str, object]]) -> None:
     run("node", BUILD / "bundle.mjs", stdin=json.dumps(jobs))
     for script in (Path(f"{job['folder']}/{job['name']}.js") for job in jobs if job.get("notices")):
         bundled = script.with_suffix(".licences.json")

@@ -88,7 +88,7 @@ def build_runtime() -> Runtime:
 def package_sources() -> list[Path]:
     """What the engine is made of. The command line stays out of the browser."""
     sources = [path for pattern in ("*.py", "*.[ch]") for path in files_in(PACKAGE, pattern)]
-    outside = {"cli", "static", "__main__.py", "estimators.py"}
+    outside = {"cli", "notebook", "static", "__main__.py", "estimators.py"}
     return [BUILD / "kernels.py", *(p for p in sources if p.relative_to(PACKAGE).parts[0] not in outside)]
 
 

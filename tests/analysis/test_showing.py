@@ -32,7 +32,7 @@ def test_the_summary_is_short_and_keeps_the_users_text_as_text():
 
 def parts(value):
     fields = dataclasses.fields(value) if dataclasses.is_dataclass(value) else ()
-    fields = [field for field in fields if field.repr or field.name in ("table", "prepared", "auto")]
+    fields = [field for field in fields if field.repr or field.name in ("table", "prepared", "model", "auto")]
     return [each for field in fields if dataclasses.is_dataclass(each := getattr(value, field.name))]
 
 

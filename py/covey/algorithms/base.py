@@ -13,6 +13,7 @@ from covey.errors import CoveyError
 from covey.labels import NOISE, cluster_count
 from covey.metrics.dataset import Dataset
 from covey.metrics.registry import Metric
+from covey.reprs import Brief
 from covey.work import Work, as_part
 
 DEFAULT_K = 3
@@ -22,7 +23,7 @@ State = Mapping[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
-class Dendrogram:
+class Dendrogram(Brief):
     linkage: Floats
     """SciPy's linkage matrix."""
     node_clusters: Ints
@@ -32,7 +33,7 @@ class Dendrogram:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Model:
+class Model(Brief):
     """The clusters that an Algorithm found. A subclass adds whatever else it needs to predict or to save."""
 
     algorithm: "Algorithm"

@@ -107,7 +107,7 @@ def _run(table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
     pinned = replace(recipe.changed(choice.change), merge=recipe.merge)
     settled = prepared.recipe.changed(choice.change)
     result = yield from cluster_prepared(table, pinned, replace(prepared, recipe=settled), key, cache, model)
-    return replace(result, auto=choice)
+    return replace(result, auto=choice, put_to_auto=recipe)
 
 
 def cluster_prepared(

@@ -10,7 +10,30 @@ if TYPE_CHECKING:
 
 
 def examine(result: Result) -> "Evidence":
-    """The verdict on a result from `analyse`, with all its evidence."""
+    """Run every check on a result.
+
+    Parameters
+    ----------
+    result : Result
+        From `cluster` or `analyse`.
+
+    Returns
+    -------
+    Evidence
+        With `verdict` (gaps and stability), `settings` (other choices), `sweep` (other values of k),
+        `scores` (silhouettes), `truth` (a match with a known column) and `profiles`.
+
+    See Also
+    --------
+    Result.verdict : The verdict alone, which is quicker.
+
+    Examples
+    --------
+    >>> import covey
+    >>> evidence = covey.examine(covey.cluster({"x": [1, 2, 8, 9, 10]}, k=2))
+    >>> round(evidence.scores.silhouette, 2)
+    0.84
+    """
     # Imported on first use, so that the page does not wait for it before its first result.
     from covey.assess.evidence import gather_evidence
 

@@ -56,6 +56,8 @@ class Result:
     """The verdict, if the Recipe asks for the check. Only then do the exports hold it."""
     auto: AutoChoice | None = field(default=None, repr=False)
     """If Auto chose the method: why, and the runners-up."""
+    put_to_auto: Recipe | None = field(default=None, repr=False)
+    """If Auto chose the method: the Recipe before its choice was written in."""
 
     def __repr__(self) -> str:
         from covey.analysis.summary import one_line

@@ -4,7 +4,10 @@ The page holds all state, so anything here can be dropped at any time and made a
 """
 
 import json
+import os
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakValueDictionary
 
 from covey.analysis.analyse import run_analysis
 from covey.analysis.cache import Cache, cells_of
@@ -15,7 +18,7 @@ from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
 from covey.tables.formats.project import is_project
 from covey.tables.read import read_bytes
-from covey.tables.table import Reading, Table
+from covey.tables.table import Findings, Reading, Table
 from covey.work import Work
 
 if TYPE_CHECKING:
@@ -31,6 +34,31 @@ class _OpenFile(NamedTuple):
     project: "Project | None" = None
 
 
+class HeldTable:
+    """A Result's table, which stays with the engine. A page names it by a file that holds only `handle`."""
+
+    def __init__(self, result: Result, cache: Cache) -> None:
+        # Only a file can be read another way, so none is offered.
+        if "pairs" in result.table.findings.choices:
+            result = replace(result, table=replace(result.table, findings=Findings()))
+        self.table, self.cache = result.table, cache
+        # The page asks for the verdict by itself, without holding up the figure.
+        self.recipe = replace(result.put_to_auto or result.asked, check=False)
+        self.handle = os.urandom(_HANDLE_BYTES // 2).hex().encode()
+        self._given = result
+        _held[self.handle] = self
+
+    def analyse(self, recipe: Recipe) -> Work[Result]:
+        """Its first Recipe gives the very clusters that it came with, which a project may have saved."""
+        if recipe == self.recipe:
+            return self._given
+        return (yield from run_analysis(self.table, recipe, self.cache))
+
+
+_HANDLE_BYTES = 32
+_held: WeakValueDictionary[bytes, HeldTable] = WeakValueDictionary()
+
+
 def table_for(data: Data, recipe: RecipeValues) -> Work[Table]:
     """The table as read, with the page's edits and annotations, and before the Recipe's roles."""
     table, cache, _ = yield from _open(data["file"], Recipe.from_values(recipe).reading)
@@ -43,8 +71,10 @@ def table_for(data: Data, recipe: RecipeValues) -> Work[Table]:
 
 def result_for(data: Data, recipe: RecipeValues) -> Work[Result]:
     """The clustering. A project gives its saved one for as long as the table and the Recipe fit it."""
-    table = yield from table_for(data, recipe)
     asked = Recipe.from_values(recipe)
+    if held := _held_as(data["file"]):
+        return (yield from held.analyse(asked))
+    table = yield from table_for(data, recipe)
     _, cache, project = yield from _open(data["file"], asked.reading)
     return (yield from (project.analyse if project else run_analysis)(table, asked, cache))
 
@@ -59,7 +89,13 @@ def cache_for(data: Data, recipe: RecipeValues) -> Work[Cache]:
     return (yield from _open(data["file"], Recipe.from_values(recipe).reading)).cache
 
 
+def _held_as(file: File) -> HeldTable | None:
+    return _held.get(file.content) if len(file.content) == _HANDLE_BYTES else None
+
+
 def _open(file: File, reading: Reading) -> Work[_OpenFile]:
+    if held := _held_as(file):
+        return _OpenFile(held.table, held.cache)
     saved = is_project(file.content, file.name)
 
     def read() -> Work[_OpenFile]:
@@ -71,7 +107,7 @@ def _open(file: File, reading: Reading) -> Work[_OpenFile]:
         return _OpenFile(project.table, Cache(), project)
 
     # A packed file can hold a cell in a byte, and each cell leads to several more in its cache.
-    return _files.get("file", (file.key, file.name, saved or reading), len(file.content), read)
+    return (yield from _files.get("file", (file.key, file.name, saved or reading), len(file.content), read))
 
 
 def _edited(table: Table, edits: list[Edit], annotations: list[File]) -> Work[Table]:

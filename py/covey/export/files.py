@@ -28,17 +28,33 @@ Location = str | os.PathLike[str]
 def save(
     result: Result | Assignment, path: Location, names: Sequence[str] = (), *, force: bool = False
 ) -> None:
-    """Writes a result in the format that the suffix of `path` picks.
+    """Write a result to a file, in the format that the suffix picks.
+
+    An existing file is replaced only once the new one is whole.
 
     Parameters
     ----------
     result : Result or Assignment
-    path : str or path
+        An `Assignment` can be saved only as a table.
+    path : str or path-like
+        Such as rows in ".csv" or ".xlsx", a report in ".html", rules in ".sql" or a project in ".covey".
         Never a file that the table was read from.
-    names : sequence of str
+    names : sequence of str, optional
         One for each cluster.
-    force : bool
+    force : bool, default=False
         Replace a workbook that Covey did not write.
+
+    Raises
+    ------
+    CoveyError
+        If the suffix is unknown, or writing would fail or lose the user's work.
+
+    Examples
+    --------
+    >>> import covey
+    >>> covey.save(covey.cluster({"x": [1, 2, 8, 9, 10]}, k=2), "clusters.csv", ["High", "Low"])
+    >>> covey.read_table("clusters.csv").columns[2].texts()
+    ['Low', 'Low', 'High', 'High', 'High']
     """
     if not isinstance(result, Result | Assignment):
         raise CoveyError(
@@ -58,7 +74,26 @@ def save(
 
 
 def open_project(path: Location) -> Project:
-    """A `.covey` file, with its `table`, `recipe`, `names` and `result` as they were saved."""
+    """Open a project with the clusters that it was saved with. Nothing is clustered again.
+
+    Parameters
+    ----------
+    path : str or path-like
+        A ".covey" file, from `save`, the command or the workbench.
+
+    Returns
+    -------
+    Project
+        With `table`, `recipe`, `names` and `result`.
+
+    Examples
+    --------
+    >>> import covey
+    >>> covey.save(covey.cluster({"x": [1, 2, 8, 9, 10]}, k=2), "work.covey", ["High", "Low"])
+    >>> project = covey.open_project("work.covey")
+    >>> project.names, project.result.sizes
+    (['High', 'Low'], [3, 2])
+    """
     return finish(read_project(read_file(Path(path)), Path(path).name))
 
 

@@ -26,11 +26,18 @@ def methods_text(result: Result) -> str:
     Parameters
     ----------
     result : Result
+        With `check=True`, the paragraph gives the verdict too.
 
     Returns
     -------
     str
         What was done to the table and what came of it, in the past tense.
+
+    Examples
+    --------
+    >>> import covey
+    >>> "k-means" in covey.methods_text(covey.cluster({"x": [1, 2, 8, 9, 10]}, k=2))
+    True
     """
     return " ".join([*_data(result), *_preparation(result), *_clustering(result), *_checks(result)])
 

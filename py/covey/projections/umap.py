@@ -32,24 +32,31 @@ _GOLDEN_ANGLE = 2.399963229728653
 
 
 def umap(X: ArrayLike, neighbours: int = NEIGHBOURS, seed: int = 0) -> Floats:
-    """A two-dimensional map of the rows of `X`, under Euclidean distance.
+    """Draw a two-dimensional map of the rows, by UMAP under Euclidean distance.
 
     Parameters
     ----------
-    X : array, n x d
-        Used as it is, with no scaling.
-    neighbours : int
+    X : array-like of shape (n_rows, n_columns)
+        Used unscaled.
+    neighbours : int, default=15
         How many rows each is held close to. Fewer shows finer detail.
-    seed : int
+    seed : int, default=0
+        The same seed gives the same map.
 
     Returns
     -------
-    array, n x 2
+    ndarray of shape (n_rows, 2)
         Near rows stay near. The sizes of groups and the gaps between them are not to scale.
+
+    References
+    ----------
+    McInnes, Healy and Melville, "UMAP: uniform manifold approximation and projection for dimension
+    reduction", 2018.
 
     Examples
     --------
-    >>> umap([[0, 0, 1], [0, 1, 1], [9, 9, 0], [9, 8, 0]]).shape
+    >>> import covey
+    >>> covey.umap([[0, 0, 1], [0, 1, 1], [9, 9, 0], [9, 8, 0]]).shape
     (4, 2)
     """
     return finish(embed_rows(X, neighbours, seed))

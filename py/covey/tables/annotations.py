@@ -12,7 +12,28 @@ from covey.wording import listed, quoted
 
 
 def annotated(table: Table, other: Table) -> Table:
-    """`table` with the other columns of `other`, one of whose columns holds row or column names."""
+    """Add a second table that describes the rows or the columns, matched by name.
+
+    Parameters
+    ----------
+    table : Table
+        From `read_table`.
+    other : Table
+        One of its columns holds names of the rows or of the columns of `table`.
+
+    Returns
+    -------
+    Table
+        With the other columns of `other`. They describe the clusters, and are not clustered on.
+
+    Examples
+    --------
+    >>> import covey
+    >>> trees = covey.read_table({"name": ["Ash", "Elm"], "size": [1.5, 4]})
+    >>> sites = covey.read_table({"name": ["Elm", "Ash"], "site": ["north", "south"]})
+    >>> covey.annotated(trees, sites).columns[-1].texts()
+    ['south', 'north']
+    """
     check_table(table, "annotated")
     check_table(other, "annotated")
     table = replace(table, paths=table.paths + other.paths)

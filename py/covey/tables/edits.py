@@ -21,6 +21,28 @@ _PERCENTAGE = re.compile(r"([-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+))\s*%")
 
 
 def edited(table: Table, edits: Sequence[Mapping[str, Any]]) -> Table:
+    """Replay edits on a table, as the workbench's table dialog makes them.
+
+    Parameters
+    ----------
+    table : Table
+        From `read_table`. It is not changed.
+    edits : sequence of dict
+        Each has a `kind`: "set" (with `row`, `column` and `text`), "add_row", "add_column" (`name`),
+        "rename" (`column`, `name`) or "leave_out" (`row`, `out`). Rows and columns count from 0.
+
+    Returns
+    -------
+    Table
+        With its columns' types and roles found afresh.
+
+    Examples
+    --------
+    >>> import covey
+    >>> table = covey.read_table({"x": [1, 2, 80]})
+    >>> covey.edited(table, [{"kind": "set", "row": 2, "column": 0, "text": "8"}]).columns[0].numbers
+    array([1., 2., 8.])
+    """
     check_table(table, "edited")
     return finish(apply_edits(table, edits))
 

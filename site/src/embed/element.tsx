@@ -12,6 +12,7 @@ import { isTaken } from "./keys";
 import type { Fields } from "./props";
 import { shadowStyles } from "./shadow";
 import { absolute } from "./share/snippets";
+import { isOnDarkPage } from "./theme";
 
 const FIELDS = new Set<string>(["lesson", ...LINK_FIELDS, ...SETTINGS]);
 const SOURCES = ["lesson", "sample", "data", "table"];
@@ -87,10 +88,8 @@ class CoveyView extends HTMLElement implements Public.CoveyView {
     render(null, this.#root);
   }
 
-  /** Light text around it means a dark page, whatever the reader's system prefers. */
   #matchPage() {
-    const lightness = Number.parseFloat(getComputedStyle(this).caretColor.replace("lch(", ""));
-    this.#root.adoptedStyleSheets = [shadowStyles(lightness > 60)];
+    this.#root.adoptedStyleSheets = [shadowStyles(isOnDarkPage(this))];
   }
 
   async #show() {

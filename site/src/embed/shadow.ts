@@ -1,4 +1,6 @@
 // Every style that an embed uses, as one sheet for shadow roots.
+import { inTheme, TELLS_OF_THEME } from "./theme";
+
 const SHEETS = import.meta.glob<string>(
   [
     "../styles/base.css",
@@ -17,13 +19,12 @@ export function shadowStyles(dark: boolean): CSSStyleSheet {
   if (!sheet) {
     // The base goes first, so that the rest override it.
     const { "../styles/base.css": base, ...rest } = SHEETS;
-    const css = [base, ...Object.values(rest)]
+    const css = [base, ...Object.values(rest), `:host { ${TELLS_OF_THEME} }`]
       .join("\n")
       // A shadow root does not shield rem from the host page, which may have set it to anything.
-      .replace(/([\d.]+)rem\b/g, (_, size) => `${size * 16}px`)
-      .replace(/\(prefers-color-scheme: ?dark\)/g, dark ? "(width >= 0)" : "(width < 0)");
+      .replace(/([\d.]+)rem\b/g, (_, size) => `${size * 16}px`);
     sheet = new CSSStyleSheet();
-    sheet.replaceSync(css);
+    sheet.replaceSync(inTheme(css, dark));
     made.set(dark, sheet);
   }
   return sheet;

@@ -4,7 +4,7 @@ import type { Answer, Operation, Request } from "../protocol";
 import { Connection } from "./connection";
 import { abortError, EngineError, Interruption, Refusal } from "./errors";
 import { connectServer, hasLocalEngine } from "./server";
-import { type Cause, StartError } from "./transport";
+import { type Cause, type Connect, StartError } from "./transport";
 import { decode } from "./wire";
 import { connectWorker, ENDED } from "./worker";
 
@@ -161,6 +161,7 @@ function remedyFor(reason: string): string {
   if (connect === connectServer && reason !== OUT_OF_MEMORY)
     return "Start covey serve again, on the same port";
   if ([OUT_OF_MEMORY, ENDED].includes(reason)) return "Use fewer rows or columns, or the covey command";
+  if (connect !== connectWorker) return "Try again";
   // Python itself raises errors. What brings the worker down is a compiled reader, on bad bytes.
   return "The file may be damaged: get it again, or save it as CSV";
 }
@@ -225,6 +226,12 @@ function start() {
   if (status.peek().state === "idle") restart();
 }
 
+/** Sends the waiting work, and all later work, to another engine. */
+function use(transport: Connect) {
+  connect = transport;
+  restart();
+}
+
 addEventListener("online", () => {
   const now = status.peek();
   if (now.state === "failed" && now.cause === "download") restart();
@@ -236,9 +243,7 @@ export const engine = {
   start,
   restart,
   onLocalServer: () => connect === connectServer,
+  use,
   /** Sends this and all later work, with the user's data, to the local server. Call it only after a yes. */
-  useLocalServer() {
-    connect = connectServer;
-    restart();
-  },
+  useLocalServer: () => use(connectServer),
 };

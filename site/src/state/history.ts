@@ -24,6 +24,8 @@ const workspaces = new Map<string, Workspace>();
 let current: Partial<Entry> = history.state ?? {};
 let gesture = { kind: "", at: 0 };
 let pendingWrite: ReturnType<typeof setTimeout> | undefined;
+/** False in a notebook's frame, whose history is the notebook's. */
+let hasAddress = false;
 
 export const canUndo = signal(false);
 
@@ -33,7 +35,7 @@ function write(method: "pushState" | "replaceState"): void {
   clearTimeout(pendingWrite);
   pendingWrite = undefined;
   const workspace = workspaces.get(current.id ?? "");
-  if (!workspace) return;
+  if (!workspace || !hasAddress) return;
   const address = `#${formatFragment(workspace)}`;
   try {
     history[method]({ ...current, step: snapshotOf(workspace) }, "", address);
@@ -85,8 +87,12 @@ export function undo(): void {
   if (canUndo.peek()) history.back();
 }
 
-/** Calls `arrive` when the user goes back, forward or to a typed fragment, with the work if it is known. */
+/**
+ * From now on each step is written to the address. Calls `arrive` when the user goes back, forward or to a
+ * typed fragment, with the work if it is known.
+ */
 export function onNavigate(arrive: (workspace: Workspace | undefined) => void): void {
+  hasAddress = true;
   // A reload takes the entry as it is now, which `pagehide` would be too late to change.
   addEventListener("beforeunload", flush);
   addEventListener("popstate", ({ state }) => {

@@ -40,31 +40,37 @@ def hdbscan(
     k: int | None = None,
     metric: str = "euclidean",
 ) -> DensityFit:
-    """Finds the dense regions among the rows of `X`, by HDBSCAN*.
+    """Find the dense regions among the rows, by HDBSCAN*.
 
     Parameters
     ----------
-    X : array of rows by columns, used unscaled
-        With the metric "precomputed", a square or condensed distance matrix.
-    min_cluster_size : int
+    X : array-like of shape (n_rows, n_columns)
+        Used unscaled. With the metric "precomputed", a square or condensed distance matrix.
+    min_cluster_size : int, default=15
         The fewest rows that make a cluster.
     min_samples : int, optional
         A row's density is judged from this many nearest rows, itself included, as in scikit-learn.
         By default it is `min_cluster_size`.
     k : int, optional
         Gives exactly this many clusters, smaller than `min_cluster_size` only if they must be.
-    metric : str
-        As for `covey.distances`.
+    metric : str, default="euclidean"
+        As for `distances`, or "precomputed".
 
     Returns
     -------
     DensityFit
-        With `labels`, `linkage` and `core_distances`. If the rows never part into two clusters, all
-        are noise.
+        With `labels`, where -1 is noise, `linkage` and `core_distances`. If the rows never part into two
+        clusters, all are noise.
+
+    References
+    ----------
+    Campello, Moulavi and Sander, "Density-based clustering based on hierarchical density estimates",
+    PAKDD 2013.
 
     Examples
     --------
-    >>> hdbscan([0, 1, 2, 10, 11, 12, 50], min_cluster_size=3).labels.tolist()
+    >>> import covey
+    >>> covey.hdbscan([0, 1, 2, 10, 11, 12, 50], min_cluster_size=3).labels.tolist()
     [0, 0, 0, 1, 1, 1, -1]
     """
     space = finish(space_for(X if metric == "precomputed" else as_matrix(X), metric))

@@ -36,20 +36,27 @@ def leaf_order(Z: ArrayLike, d: ArrayLike) -> Ints:
 
     Parameters
     ----------
-    Z : array_like
+    Z : array-like of shape (n_rows - 1, 4)
         A linkage matrix.
-    d : array_like
+    d : array-like
         The distances between its rows, condensed or square.
 
     Returns
     -------
-    ndarray
+    ndarray of shape (n_rows,)
         The rows, from first to last.
 
     References
     ----------
     Bar-Joseph, Gifford and Jaakkola, "Fast optimal leaf ordering for hierarchical clustering",
     Bioinformatics 17 (2001).
+
+    Examples
+    --------
+    >>> import covey
+    >>> X = [4, 0, 12, 1]
+    >>> covey.leaf_order(covey.linkage(X), covey.distances(X))
+    array([2, 0, 3, 1])
     """
     tree = as_tree(Z)
     given, count = as_given(d)

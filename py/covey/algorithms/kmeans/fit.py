@@ -53,23 +53,26 @@ def kmeans(
 
     Parameters
     ----------
-    X : array_like, rows by columns
+    X : array-like of shape (n_rows, n_columns)
         Used unscaled.
     k : int
-    seed : int
-    init : "k-means++", "random" or array_like, k by columns
+        The number of clusters.
+    seed : int, default=0
+        The same seed gives the same clusters on every platform.
+    init : {"k-means++", "random"} or array-like of shape (k, n_columns), default="k-means++"
         From given centroids it takes plain Lloyd's steps, and keeps their order. Otherwise clusters
         are numbered by falling size.
-    max_steps : int
-        For any one descent.
+    max_steps : int, optional
+        The most steps of any one descent.
     restarts : int, optional
         How many seeded starts to take the best of.
-    effort : "best" or "quick"
+    effort : {"best", "quick"}, default="best"
         "best" goes on from the best start by local search.
 
     Returns
     -------
     KMeansFit
+        With `labels`, `centroids`, `inertia`, `converged` and `steps`.
 
     References
     ----------
@@ -77,7 +80,8 @@ def kmeans(
 
     Examples
     --------
-    >>> kmeans([0, 2, 10, 12], 2).labels
+    >>> import covey
+    >>> covey.kmeans([0, 2, 10, 12], 2).labels
     array([0, 0, 1, 1])
     """
     return finish(

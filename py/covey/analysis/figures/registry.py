@@ -20,7 +20,7 @@ from covey.randomness import Random
 from covey.work import Work, as_part
 
 # Each figure's function, in the module of the figure's name. The first result waits for none but its own.
-_FUNCTIONS = {
+FIGURES = {
     "dendrogram": "row_strips",
     "scatter": "scatter",
     "map": "neighbour_map",
@@ -41,7 +41,7 @@ _JUDGED_ROWS, _JUDGED_NEIGHBOURS = 600, 3
 def draw(figure: str, result: Result, cache: Cache, display: Display) -> Work[object]:
     """What the view of `figure`, one of `figures_of`, needs beside the `Analysis`."""
     module = import_module(f"{__package__}.{figure}")
-    work: Work[object] = getattr(module, _FUNCTIONS[figure])(result, cache, display)
+    work: Work[object] = getattr(module, FIGURES[figure])(result, cache, display)
     return work
 
 
@@ -54,7 +54,7 @@ def figures_of(result: Result, cache: Cache) -> Work[list[str]]:
         "map": len(prepared.rows) >= _LEAST_MAP_ROWS and not is_flat,
         "lines": not is_flat and len(numeric_features(prepared)) in _LINE_COLUMNS,
     }
-    figures = [figure for figure in _FUNCTIONS if suits.get(figure, True)]
+    figures = [figure for figure in FIGURES if suits.get(figure, True)]
     first = yield from _first_figure(result, cache, figures)
     return sorted(figures, key=lambda figure: figure != first)
 

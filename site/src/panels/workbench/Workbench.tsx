@@ -3,12 +3,8 @@ import { engine } from "../../engine/client";
 import { EngineNotice } from "../../engine/EngineNotice";
 import { OfflineNotice } from "../../engine/OfflineNotice";
 import { sampleById } from "../../sources/samples";
-import { pinned } from "../../state/auto";
-import { select } from "../../state/selection";
-import { setAssessment } from "../../state/verdict";
+import { controls } from "../../state/controls";
 import {
-  changeDisplay,
-  changeRecipe,
   changeSubject,
   closeEditor,
   editing,
@@ -19,7 +15,6 @@ import {
 import { subjectOf } from "../../state/workspace";
 import { Masthead } from "../Masthead";
 import { TableDialog } from "../table/TableDialog";
-import { Verdict } from "../verdict/Verdict";
 import { DataPanel } from "./data/DataPanel";
 import { DropTarget } from "./data/DropTarget";
 import { Activity, Messages } from "./Messages";
@@ -27,6 +22,7 @@ import { MethodPanel } from "./method/MethodPanel";
 import { Notes } from "./Notes";
 import { ResultPanel } from "./result/ResultPanel";
 import { RowsTable } from "./result/RowsTable";
+import { ShownVerdict } from "./ShownVerdict";
 import { Heading, PreviewStage, Stage } from "./Stage";
 import { ByHand } from "./selection/ByHand";
 import { SelectionBar } from "./selection/SelectionBar";
@@ -40,10 +36,7 @@ const MOST_NAMED_ROWS = 70;
 export function Workbench() {
   const [now, of, preview] = [workspace.value, shownWorkspace.value, session.preview.value];
   const shown = preview ? null : session.shown.value;
-  // What the engine settled for another table says nothing about this one.
-  const analysis = shown && shown.subject.data.file === now?.data.file ? shown.analysis : undefined;
-  const recipe = { ...analysis?.recipe, height: undefined, ...now?.recipe };
-  if (recipe.height !== undefined) recipe.k = undefined;
+  const { recipe, analysis } = controls.value;
   const credit = sampleById(shown?.sample)?.credit;
   const rows = shown?.analysis.names?.ends.length ?? 0;
   const namedRows = rows <= MOST_NAMED_ROWS ? rows : 0;
@@ -74,16 +67,7 @@ export function Workbench() {
         </div>
         {shown && of && (
           <div class="findings">
-            <Verdict
-              subject={shown.subject}
-              analysis={shown.analysis}
-              names={of.names}
-              onAssessment={(assessment) => setAssessment(shown.analysis, assessment)}
-              classes={of.display.classes}
-              onClasses={(classes) => changeDisplay({ classes })}
-              onAdopt={(change) => changeRecipe(pinned(shown.analysis, change))}
-              onSelect={select}
-            />
+            <ShownVerdict shown={shown} of={of} />
             <Notes shown={shown} />
             <RowsTable shown={shown} names={of.names} />
             <p class="help">

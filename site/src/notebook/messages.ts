@@ -1,0 +1,18 @@
+// What passes between the widget and the page in its frame, apart from the engine's own messages.
+import type { Recipe } from "../protocol";
+import type { Display } from "../state/fragment";
+
+/** The widget's state, as `covey/notebook/widget.py` has it. */
+export interface State {
+  choices: { recipe: Recipe; display: Display; names: string[] };
+  /** A flag for each point, or empty. */
+  selected: Uint8Array;
+}
+
+/** Sent with two ports: one to the kernel, and one for each `Report`. */
+export interface Opening extends State {
+  /** Stands for the table, which stays in the kernel. */
+  file: { name: string; content: string };
+}
+
+export type Report = { state: State } | { height: number };

@@ -1,0 +1,87 @@
+// The anywidget. The page runs in a frame, so that each view has its own state, styles and keys.
+import { inTheme, isOnDarkPage, TELLS_OF_THEME } from "../embed/theme";
+import type { FromKernel, ToKernel } from "../engine/kernel";
+import type { Opening, Report, State } from "./messages";
+
+/** The bundle of `page.tsx`. The build sets it. */
+declare const NOTEBOOK_PAGE: { script: string; style: string };
+
+interface Traits {
+  _file: Opening["file"];
+  _choices: State["choices"];
+  _selected: DataView;
+}
+
+type OnMessage = (content: FromKernel["content"], buffers?: DataView[]) => void;
+
+/** As much of anywidget's model as is used. */
+interface Model {
+  get<Name extends keyof Traits>(name: Name): Traits[Name];
+  set<Name extends keyof Traits>(name: Name, value: Traits[Name]): void;
+  save_changes(): void;
+  send(content: object, callbacks: undefined, buffers: ArrayBuffer[]): void;
+  on(event: "msg:custom", listener: OnMessage): void;
+  off(event: "msg:custom", listener: OnMessage): void;
+}
+
+const FIRST_HEIGHT = "640px";
+
+const copied = ({ buffer, byteOffset, byteLength }: DataView) =>
+  buffer.slice(byteOffset, byteOffset + byteLength) as ArrayBuffer;
+
+/** Starts the page in a frame that has just loaded, and returns the port to its engine client. */
+function startPage(frame: HTMLIFrameElement, model: Model): MessagePort {
+  const page = frame.contentDocument as Document;
+  const style = page.head.appendChild(page.createElement("style"));
+  const matchTheme = () => (style.textContent = inTheme(NOTEBOOK_PAGE.style, isOnDarkPage(frame)));
+  frame.ontransitionend = matchTheme;
+  matchTheme();
+  page.head.append(Object.assign(page.createElement("script"), { text: NOTEBOOK_PAGE.script }));
+
+  const [kernel, reports] = [new MessageChannel(), new MessageChannel()];
+  kernel.port1.onmessage = ({ data }: MessageEvent<ToKernel>) =>
+    model.send(data.content, undefined, data.buffers);
+  reports.port1.onmessage = ({ data }: MessageEvent<Report>) => {
+    if ("height" in data) {
+      frame.style.height = `${data.height}px`;
+      return;
+    }
+    model.set("_choices", data.state.choices);
+    model.set("_selected", new DataView(data.state.selected.buffer));
+    model.save_changes();
+  };
+  const opening: Opening = {
+    file: model.get("_file"),
+    choices: model.get("_choices"),
+    selected: new Uint8Array(copied(model.get("_selected"))),
+  };
+  frame.contentWindow?.postMessage(opening, "*", [kernel.port2, reports.port2]);
+  return kernel.port1;
+}
+
+function render({ model, el }: { model: Model; el: HTMLElement }) {
+  const frame = document.createElement("iframe");
+  frame.title = "Covey";
+  frame.srcdoc = '<!doctype html><html lang="en"><title>Covey</title><body></body></html>';
+  frame.style.cssText = `display: block; box-sizing: content-box; width: calc(100% - 2px);
+    height: ${FIRST_HEIGHT}; border: 1px solid #8884; border-radius: 8px; ${TELLS_OF_THEME}`;
+
+  let port: MessagePort | undefined;
+  // A frame loads again whenever its cell is moved.
+  frame.addEventListener("load", () => {
+    port?.close();
+    port = startPage(frame, model);
+  });
+  const relay: OnMessage = (content, views = []) => {
+    const message: FromKernel = { content, buffers: views.map(copied) };
+    port?.postMessage(message, message.buffers);
+  };
+  model.on("msg:custom", relay);
+  el.append(frame);
+  return () => {
+    model.off("msg:custom", relay);
+    frame.remove();
+  };
+}
+
+export default { render };
