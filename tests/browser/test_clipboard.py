@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import covey
 from browser.workbench import download, downloaded_clusters, records
 
-NAMES = ['5" pipe', "two\nlines", "Smith, Ann", 'Best "buy"', "Zoë", "tab\there"]
+NAMES = ['5" pipe', "two\nlines", "Smith, Ann", '"Best" buy', "Zoë", "tab\there"]
 SALES = [1234.5, 1300, -80, 0, 98765.25, 91000]
 SHARES = [15, 12.5, 3, 0, 80, 75]
 COPIED = {

@@ -152,6 +152,8 @@ def _split_quoted(
                     f"Line {line + ends[-1] + 1:,} opens a quote that is never closed, which would swallow "
                     "the rows below it. Close the quote, or remove it."
                 ) from error
+        elif separator == "\t" and _quotes_are_text(cells := record[0].rstrip("\r\n").split("\t")):
+            row = cells
         record.clear()
         rows.append(row)
         ends.append(reader.line_num)
@@ -159,3 +161,9 @@ def _split_quoted(
             break
     widths = np.array([len(row) for row in rows], np.int64)
     return Cells.of(list(chain.from_iterable(rows))), widths, np.array(ends[1:], np.int64)
+
+
+def _quotes_are_text(cells: list[str]) -> bool:
+    """Excel copies a cell such as `"Best" buy` as it is, where a writer that quotes would end with one."""
+    opened = [cell.rstrip() for cell in cells if cell.startswith('"')]
+    return bool(opened) and all(cell.count('"') % 2 == 0 and not cell.endswith('"') for cell in opened)
