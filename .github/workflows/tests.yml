@@ -17,6 +17,8 @@ jobs:
         os: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
+    env:
+      PYTHONUTF8: "1" # The tests read their own files as UTF-8.
     steps:
       - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
