@@ -69,7 +69,7 @@ class Trials:
     seed: int
     controls: Controls | None
     is_own_landscape: bool
-    """Whether density peaks would estimate this landscape too. They see filled blanks, where it does not."""
+    """Whether density peaks would estimate this landscape too."""
     _trials: dict[tuple[Algorithm, bool], Trial] = field(default_factory=dict)
     _trees: dict[Algorithm, Model] = field(default_factory=dict)
     _strengths: dict[frozenset[bytes], float] = field(default_factory=dict)
@@ -83,7 +83,7 @@ class Trials:
         data = whole if len(rows) == len(whole) else whole.take(rows)
         peaks = yield from as_part(find_peaks(landscape), STAGE, 0.5, 1)
         groups = without_noise(landscape, natural_groups(landscape, peaks, least_size(len(rows)), _PLAIN))
-        return cls(rows, data, landscape, peaks, groups, seed, sample.controls, not prepared.filled.any())
+        return cls(rows, data, landscape, peaks, groups, seed, sample.controls, sample.is_as_prepared)
 
     def run(self, algorithm: Algorithm, final: bool = False) -> Work[Trial]:
         """Quickly, unless it is `final`."""

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Flags, Floats, Ints
 from covey.assess.scores.agreement import agreement
-from covey.assess.separation.valleys import STAGE, SURE_AFTER_SEARCH, find_valleys
+from covey.assess.separation.sample import DensitySample, density_sample
+from covey.assess.separation.valleys import STAGE, SURE_AFTER_SEARCH, find_valleys, strength_in
+from covey.kernels.valleys import MOST_AXES
 from covey.metrics.dataset import Dataset
 from covey.neighbours.landscape import estimate_landscape
 from covey.prepare.prepare import Prepared
@@ -34,15 +36,27 @@ def columns_with_gaps(prepared: Prepared, points: Ints) -> Work[list[str]]:
             if np.count_nonzero(np.diff(values)) >= _FEWEST_VALUES - 1:
                 splits.append((*_otsu(values), feature.column, values))
             yield Progress(STAGE, 1)
-    found = []
+    found, whole = [], None
     for _, count, name, values in sorted(splits, key=lambda split: -split[0])[:_MOST_TESTED]:
+        threshold = values[count]
         if 2 * len(np.unique(values)) < len(values):
             values = values + (2 * Random(0).uniform(len(values)) - 1) * _BLUR * values.std()
         landscape = yield from as_part(estimate_landscape(Dataset(values[:, None])), STAGE, 1, 1)
         valleys = yield from find_valleys(landscape, (np.arange(len(values)) >= count).astype(np.int64))
         if valleys.parting_strength() > SURE_AFTER_SEARCH:
-            found.append(name)
+            whole = whole or (yield from as_part(density_sample(prepared, points, peaks=False), STAGE, 1, 1))
+            numbers = columns[name].numbers
+            assert numbers is not None
+            if _parts_all_columns(whole, numbers[prepared.rows[whole.points]] >= threshold):
+                found.append(name)
     return found
+
+
+def _parts_all_columns(whole: DensitySample, upper: Flags) -> bool:
+    """Where rows lie along a curve, a column piles up at its turns, but the other columns bridge the dip."""
+    landscape = whole.landscape
+    # The few axes that stand for a wide table may have lost this column.
+    return landscape.points.shape[1] == MOST_AXES or strength_in(landscape, upper, ~upper) > SURE_AFTER_SEARCH
 
 
 def repeated_category(prepared: Prepared, points: Ints, labels: Ints) -> str | None:

@@ -45,17 +45,18 @@ class Controls:
         return max(min(strength, unscaled_strength), min(strength, _STRONGEST) - self.allowance)
 
 
-def controls_for(prepared: Prepared, points: Ints) -> Work[Controls | None]:
-    """None unless the rows are compared by shape."""
-    metric, values = prepared.recipe.distance, prepared.matrix[points]
-    if prepared.recipe.row_z:
-        numeric = [feature for feature in prepared.features if feature.numeric]
-        draft = Draft(prepared.table, numeric, (yield from gather(prepared.table, numeric)))
-        yield from replace(prepared.transform, features=numeric).fill(draft)
-        metric, values = METRICS["pearson"], draft.values.T[prepared.rows[points]]
-    if not metric.angular:
-        return None
-    values = without_blanks(values)
+def compared_shapes(prepared: Prepared, points: Ints) -> Work[Dataset | None]:
+    """The rows before they are scaled, with the angular distance that then applies. None if there is none."""
+    if not prepared.recipe.row_z:
+        return prepared.dataset.take(points) if prepared.recipe.distance.angular else None
+    numeric = [feature for feature in prepared.features if feature.numeric]
+    draft = Draft(prepared.table, numeric, (yield from gather(prepared.table, numeric)))
+    yield from replace(prepared.transform, features=numeric).fill(draft)
+    return Dataset(np.ascontiguousarray(draft.values.T[prepared.rows[points]]), METRICS["pearson"])
+
+
+def controls_for(shapes: Dataset) -> Work[Controls]:
+    metric, values = shapes.metric, without_blanks(shapes.matrix)
     # Centring mixes the columns, after which their rounding steps could no longer be found.
     unscaled = (
         (yield from untied(values, Random(0, _STREAM, 1))) if values.shape[1] <= MOST_UNTIED else values

@@ -6,7 +6,7 @@ import numpy as np
 
 from covey.algorithms.density.peaks import find_peaks, least_size, natural_groups
 from covey.arrays import Flags, Ints
-from covey.assess.separation.controls import Controls, controls_for
+from covey.assess.separation.controls import Controls, compared_shapes, controls_for
 from covey.assess.separation.line import line_strength
 from covey.assess.separation.valleys import STAGE, strength, strength_in
 from covey.metrics.dataset import Dataset
@@ -30,6 +30,8 @@ class DensitySample:
     coarse: dict[int, Ints]
     """The level codes of each axis that is a column of only a few values."""
     notes: list[str]
+    is_as_prepared: bool
+    """Whether the landscape is that of the very matrix that is clustered."""
 
     def __len__(self) -> int:
         return len(self.points)
@@ -61,27 +63,31 @@ def density_sample(prepared: Prepared, points: Ints | None = None, peaks: bool =
         notes.append("The gap test counts each repeated row once.")
     if len(points) == 1:  # A landscape takes two rows.
         points = points.repeat(2)
-    landscape = yield from as_part(estimate_landscape(_without_artefacts(prepared, points)), STAGE, 0, 0.3)
+    plain, shapes = whole.take(points), (yield from as_part(compared_shapes(prepared, points), STAGE, 0, 0))
+    data = _without_artefacts(prepared, points, plain, shapes)
+    landscape = yield from as_part(estimate_landscape(data), STAGE, 0, 0.3)
     groups = np.zeros(len(points), np.int64)
     if peaks:
         found = yield from as_part(find_peaks(landscape), STAGE, 0.3, 0.6)
         groups = natural_groups(landscape, found, least_size(len(points)))
-    controls = yield from as_part(controls_for(prepared, points), STAGE, 0.6, 1)
-    return DensitySample(
-        points, landscape, groups, controls, _coarse_axes(prepared, points, landscape), notes
-    )
+    controls = (yield from as_part(controls_for(shapes), STAGE, 0.6, 1)) if shapes else None
+    coarse = {} if shapes else _coarse_axes(prepared, points, landscape)
+    return DensitySample(points, landscape, groups, controls, coarse, notes, data.matrix is plain.matrix)
 
 
 def _coarse_axes(prepared: Prepared, points: Ints, landscape: Landscape) -> dict[int, Ints]:
-    if not 1 < landscape.points.shape[1] == len(prepared.features) or prepared.recipe.distance.angular:
+    if not 1 < landscape.points.shape[1] == len(prepared.features):
         return {}
     columns = (np.unique(values, return_inverse=True) for values in prepared.matrix[points].T)
     return {axis: codes for axis, (levels, codes) in enumerate(columns) if len(levels) <= _COARSE}
 
 
-def _without_artefacts(prepared: Prepared, points: Ints) -> Dataset:
+def _without_artefacts(prepared: Prepared, points: Ints, data: Dataset, shapes: Dataset | None) -> Dataset:
     """One median in every blank would pile up into a peak, and one rank for many ties would leave a gap."""
-    data, rows, recipe = prepared.dataset.take(points), prepared.rows[points], prepared.recipe
+    rows, recipe = prepared.rows[points], prepared.recipe
+    if shapes and recipe.row_z and shapes.matrix.shape == data.matrix.shape and not recipe.weights:
+        # Z-scoring a row hides its rounding steps, and Pearson's distance has the same geometry.
+        return shapes
     numeric, matrix = np.array([feature.numeric for feature in prepared.features], bool), data.matrix
     if recipe.scale == "rank":
         order = Random(0).permutation(len(matrix) * matrix.shape[1]).reshape(matrix.shape)
