@@ -37,13 +37,15 @@ _BLURRED = 0.6
 # A compact cluster has a row as near its centre as most rows have this many neighbours.
 _NEAR_CENTRE = 6
 _POWER_STEPS = 3
+# Fewer rows between the cores do not show where a bridge runs.
+_TUBE_ROWS = 6
 
 
 def line_places(landscape: Landscape, first: Flags, second: Flags) -> tuple[Floats, Floats]:
-    """Where each cluster's rows lie on Fisher's discriminant, in rising order, about -1/2 and 1/2."""
+    """Where each cluster's rows lie on Fisher's discriminant, about -1/2 and 1/2."""
     rows, split = np.vstack([landscape.points[first], landscape.points[second]]), int(np.count_nonzero(first))
     places = discriminant(rows - rows[0], split, _FOLDS)
-    return np.sort(places[:split]), np.sort(places[split:])
+    return places[:split], places[split:]
 
 
 def line_strength(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> float:
@@ -51,16 +53,47 @@ def line_strength(landscape: Landscape, first: Flags, second: Flags, edges: Ints
     places = line_places(landscape, first, second)
     sizes, axes = [len(side) for side in places], landscape.points.shape[1]
     for_axes = _FOR_AXES * float(log(max(1, axes / 2))) * min(1, sum(sizes) / (_ROWS_AN_AXIS * axes))
-    strength = _dip(*places) - _ALLOWANCE - _FOR_FEW / min(sizes) - for_axes
-    return -np.inf if strength > -_ALLOWANCE and _bends(landscape, first, second, edges) else strength
-
-
-def _dip(first: Floats, second: Floats) -> float:
-    """Tries the widest stretch between the cores that holds no row, one row, two, and so on."""
-    both = np.sort(np.append(first, second))
     cores = np.array(
-        [side[[int(_TAIL * len(side)), -1 - int(_TAIL * len(side))]] for side in (first, second)]
+        [np.sort(side)[[int(_TAIL * len(side)), -1 - int(_TAIL * len(side))]] for side in places]
     )
+    strength = _dip(np.sort(np.append(*places)), cores) - _ALLOWANCE - _FOR_FEW / min(sizes) - for_axes
+    if strength <= -_ALLOWANCE or axes == 1:
+        return strength
+    sides = landscape.points[first], landscape.points[second]
+    is_bend = _is_level_in_tube(sides, np.append(*places), cores) or _bends(landscape, first, second, edges)
+    return -np.inf if is_bend else strength
+
+
+def _is_level_in_tube(sides: tuple[Floats, Floats], places: Floats, cores: Floats) -> bool:
+    """Whether the rows between the cores are as dense as a core's, at their own distance from the line."""
+    margin = (cores[1, 0] - cores[0, 1]) / 4
+    stretches = np.vstack([[cores[0, 1] + margin, cores[1, 0] - margin], cores])
+    inside = (places >= stretches[:, :1]) & (places <= stretches[:, 1:])
+    if np.count_nonzero(inside[0]) < _TUBE_ROWS:
+        return False
+    offsets = _offsets(np.vstack(sides), *map(_centre, sides))
+    low, high = (quantile(offsets[inside[0]], share) for share in (_TAIL, 1 - _TAIL))
+    counts = np.count_nonzero(inside & (offsets >= low) & (offsets <= high), axis=1)
+    widths = np.diff(stretches)[:, 0]
+    return bool((counts[0] * widths[1:] >= _THINNING * counts[1:] * widths[0]).any())
+
+
+def _centre(rows: Floats) -> Floats:
+    return multiply(np.ones((1, len(rows))), rows) / len(rows)
+
+
+def _offsets(rows: Floats, start: Floats, end: Floats) -> Floats:
+    """How far each row is from the line, in the direction in which they stray most (by power iteration)."""
+    axis, rows = _unit((end - start).T), rows - start
+    rows -= multiply(rows, axis) * axis.T
+    offsets = rows[:, abs(rows).max(axis=0).argmax(), None]
+    for _ in range(_POWER_STEPS):
+        offsets = multiply(rows, _unit(multiply(offsets.T, rows).T))
+    return offsets[:, 0]
+
+
+def _dip(both: Floats, cores: Floats) -> float:
+    """Tries the widest stretch between the cores that holds no row, one row, two, and so on."""
     between = both[both.searchsorted(cores[0, 1]) : both.searchsorted(cores[1, 0], "right")]
     inner = _VALLEY_ROWS[len(between) - 1 > _VALLEY_ROWS]
     if cores[0, 1] >= cores[1, 0]:
@@ -75,12 +108,12 @@ def _dip(first: Floats, second: Floats) -> float:
 def _bends(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> bool:
     """Whether a dense bridge joins the two off the line, as the arms of a horseshoe are joined."""
     links = edges[landscape.ranks[edges] < NEIGHBOURS // 2]
-    if not len(links) or landscape.points.shape[1] == 1:
+    if not len(links):
         return False
     bridge = np.union1d(landscape.sources[links], landscape.targets[links])
     radii = landscape.near.distances[:, -1]
     sides = landscape.points[first], landscape.points[second]
-    start, end = (multiply(np.ones((1, len(side))), side) / len(side) for side in sides)
+    start, end = map(_centre, sides)
     for side, centre, rows in zip(sides, (start, end), (first, second), strict=True):
         # A curve's centre lies off it, and the curve can look denser at its ends than it is.
         nearest = np.sqrt(multiply(np.square(side - centre), np.ones((side.shape[1], 1))).min())
@@ -93,13 +126,8 @@ def _bends(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> bo
     reach, length = quantile(radii[bridge], 0.5), multiply(end - start, axis)[0, 0]
     if reach > _BLURRED * length:
         return False
-    rows = np.vstack([*sides, landscape.points[bridge]]) - start
-    rows -= multiply(rows, axis) * axis.T
-    # The direction in which the rows stray most from the line, by power iteration.
-    offsets = rows[:, abs(rows).max(axis=0).argmax(), None]
-    for _ in range(_POWER_STEPS):
-        offsets = multiply(rows, _unit(multiply(offsets.T, rows).T))
-    *own, bridging = np.split(abs(offsets[:, 0]), np.cumsum([len(side) for side in sides]))
+    offsets = abs(_offsets(np.vstack([*sides, landscape.points[bridge]]), start, end))
+    *own, bridging = np.split(offsets, np.cumsum([len(side) for side in sides]))
     usual = max(quantile(side, 1 / 3) for side in own)
     is_seen = reach < _RESOLVED * length
     lower = min(quantile(landscape.heights[side], 0.8) for side in (first, second))
