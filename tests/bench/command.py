@@ -12,7 +12,7 @@ FOLDER = Path(__file__).resolve().parent
 
 
 def sections():
-    """Each file here that defines `measure(bench)`, by its name."""
+    """Each file here that defines `measure(bench)`, by its name. Its `QUICK` is `--only` for `--quick`."""
     names = sorted(path.stem for path in FOLDER.glob("*.py") if "\ndef measure(" in path.read_text("utf-8"))
     return {name: importlib.import_module(f"bench.{name}") for name in names}
 
@@ -33,6 +33,9 @@ def main():
         "--only", action="append", default=[], metavar="TEXT", help="rows with this in the name"
     )
     parser.add_argument("--cpu", action="store_true", help="CPU time where it can be had, for a busy machine")
+    parser.add_argument(
+        "--quick", action="store_true", help="a few rows of each kind, in under three minutes"
+    )
     options = parser.parse_args()
     if unknown := set(options.sections) - set(found):
         parser.error(f"there is no section called {unknown.pop()}")
@@ -44,6 +47,10 @@ def main():
             bench = Bench(playwright, browser, site, Path(folder), options.only, options.cpu)
             print(f"{os.cpu_count()} cores, {platform.machine()}, Chromium {browser.version}.")
             for name in options.sections or found:
+                if options.quick:
+                    bench.only = getattr(found[name], "QUICK", ())
+                    if not bench.only:
+                        continue
                 print(f"\n## {found[name].__doc__.splitlines()[0].rstrip('.')}", flush=True)
                 found[name].measure(bench)
     if bench.failures:
@@ -51,7 +58,7 @@ def main():
 
 
 if __name__ == "__main__":
-    # The peers get one thread, as Covey has. Their libraries read this when they are imported.
+    # Covey and the peers get one thread. The peers' libraries read this when they are imported.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     sys.path[0] = str(FOLDER.parent)
     main()

@@ -1,4 +1,4 @@
-"""The three kinds of table that every job is given. All are seeded."""
+"""The kinds of table that jobs are given. All are seeded."""
 
 import numpy as np
 
@@ -19,4 +19,20 @@ def duplicates(rows, columns):
     return blobs(rows // 10, columns)[np.random.default_rng(2).integers(0, rows // 10, rows)]
 
 
-KINDS = {"blobs": blobs, "noise": noise, "duplicates": duplicates}
+def normal(rows, columns):
+    return np.random.default_rng(3).normal(size=(rows, columns))
+
+
+def binary(rows, columns):
+    """One cell in five is 1."""
+    return (np.random.default_rng(4).random((rows, columns)) < 0.2) * 1.0
+
+
+def heavy_tails(rows, columns):
+    """Student's t with two degrees of freedom."""
+    return np.random.default_rng(5).standard_t(2, (rows, columns))
+
+
+KINDS = {
+    kind.__name__.replace("_", " "): kind for kind in (blobs, noise, duplicates, normal, binary, heavy_tails)
+}

@@ -26,7 +26,7 @@ def same(what, holds):
 class Peer:
     name: str
     target: float
-    """The most that Covey's time over the peer's may be, on the blobs."""
+    """The most that Covey's time over the peer's may be, on the job's `targeted` inputs."""
     check: Callable[..., Check]
     """Of the rows, Covey's answer and the peer's."""
     native: Callable | None = None
@@ -44,10 +44,15 @@ class Job:
     request: dict
     peers: tuple[Peer, ...] = ()
     megabytes: float = np.inf
+    """The most that the tab may hold, on the blobs."""
+    kinds: tuple[str, ...] = ("blobs", "noise", "duplicates")
+    targeted: tuple[str, ...] = ("blobs",)
+    every_run: bool = False
+    """Whether the target is for Covey's slowest run, not its quickest."""
 
     @property
     def name(self):
-        return f"{self.title}, {self.rows:,} x {self.columns}"
+        return f"{self.title}, {self.rows:,} x {self.columns:,}"
 
     def content(self, X):
         if self.operation not in ("csv", "auto"):
@@ -57,7 +62,9 @@ class Job:
 
 
 def same_heights(_, ours, theirs):
-    return same("heights", np.allclose(ours.reshape(-1, 4)[:, 2], np.sort(theirs), rtol=1e-9, atol=1e-12))
+    return same(
+        "heights", np.allclose(np.sort(ours.reshape(-1, 4)[:, 2]), np.sort(theirs), rtol=1e-9, atol=1e-12)
+    )
 
 
 def same_tree(X, ours, theirs):
@@ -88,8 +95,8 @@ def no_worse(X, ours, theirs):
     return Check(f"objective {excess:+.3%}", no_worse=excess < 1e-9)
 
 
-def tree(method, rows, columns, *peers):
-    return Job(method.title(), rows, columns, "linkage", {"method": method}, peers)
+def tree(method, rows, columns, *peers, **options):
+    return Job(method.title(), rows, columns, "linkage", {"method": method}, peers, **options)
 
 
 def vector(method, target):
@@ -97,21 +104,23 @@ def vector(method, target):
     return Peer("fastcluster.linkage_vector", target, same_tree, native)
 
 
-def matrix(method, metric="euclidean"):
-    return Peer("fastcluster.linkage", 1, same_tree, lambda X: fastcluster.linkage(X, method, metric))
+def matrix(method, target, metric="euclidean", check=same_tree):
+    return Peer("fastcluster.linkage", target, check, lambda X: fastcluster.linkage(X, method, metric))
 
 
 def pearson(method):
-    request, peer = {"method": method, "metric": "pearson"}, matrix(method, "correlation")
-    return Job(f"Pearson with {method}", 20_000, 48, "linkage", request, (peer,), megabytes=500)
+    request, peer = {"method": method, "metric": "pearson"}, matrix(method, 0.5, "correlation")
+    return Job(
+        f"Pearson with {method}", 20_000, 48, "linkage", request, (peer,), megabytes=500, targeted=WITH_NOISE
+    )
 
 
 def lloyd(X):
     return KMeans(32, init=X[:32], n_init=1, max_iter=20, tol=0).fit(X).cluster_centers_
 
 
-def ten_starts(X):
-    return KMeans(32, n_init=10, random_state=0).fit(X).cluster_centers_
+def ten_starts(X, k=32):
+    return KMeans(k, n_init=10, random_state=0).fit(X).cluster_centers_
 
 
 def native_hdbscan(X):
@@ -146,6 +155,7 @@ def same_cut(X, ours, theirs):
     return same_clusters(X, covey.cut(ours.reshape(-1, 4), 20), theirs)
 
 
+WITH_NOISE = "blobs", "noise"
 DENSITY_PEER = Peer("fast_hdbscan", 0.5, same_clusters, native_hdbscan, compiles=True)
 AUTO_PEER = Peer("k-means, silhouettes and fast_hdbscan", 1, same_clusters, usual_routine, compiles=True)
 LLOYD_PEERS = Peer("ml-kmeans", 0.1, same_numbers), Peer("scikit-learn", 1.5, same_numbers, lloyd)
@@ -154,14 +164,23 @@ JOBS = [
     tree("ward", 50_000, 2, vector("ward", 0.1)),
     tree("ward", 50_000, 8, vector("ward", 0.33)),
     tree("single", 50_000, 8, vector("single", 0.5)),
-    *(tree(method, 10_000, 32, matrix(method)) for method in ("average", "complete", "weighted")),
+    tree("average", 10_000, 32, matrix("average", 0.5), megabytes=800, targeted=WITH_NOISE, every_run=True),
+    *(tree(method, 10_000, 32, matrix(method, 1)) for method in ("complete", "weighted")),
     tree("average", 5_000, 32, Peer("druidjs", 0.2, same_heights)),
     tree("genie", 50_000, 8, Peer("genieclust", 1, same_cut, native_genie)),
     Job("HDBSCAN", 50_000, 8, "hdbscan", {"minClusterSize": 15}, (DENSITY_PEER,)),
     *(Job("Auto", rows, 10, "auto", {}, (AUTO_PEER,)) for rows in (2_000, 100_000)),
     pearson("average"),
     pearson("weighted"),
-    Job("20 Lloyd steps, k = 32", 100_000, 16, "kmeans", {"k": 32, "steps": 20}, LLOYD_PEERS),
+    Job(
+        "20 Lloyd steps, k = 32",
+        100_000,
+        16,
+        "kmeans",
+        {"k": 32, "steps": 20},
+        LLOYD_PEERS,
+        targeted=WITH_NOISE,
+    ),
     Job("Default k-means, k = 32", 100_000, 16, "kmeans", {"k": 32}, (DEFAULT_PEER,)),
     Job("Reading a CSV", 100_000, 20, "csv", {}, (Peer("d3.csvParse", 1.5, same_numbers),)),
     tree("ward", 200_000, 4),

@@ -33,7 +33,7 @@ def measure(bench):
         shutil.copytree(installed_peer(), bench.folder / PEER, dirs_exist_ok=True)
         with open_tab(bench) as tab:
             tab.load(X.tobytes(), X.shape[1])
-            ours, theirs = (best_of(partial(tab.run, job, {"seed": 0}))[1] for job in ("umap", PEER))
+            ours, theirs = (best_of(partial(tab.run, job, {"seed": 0})) for job in ("umap", PEER))
         quality, peers = (
             trustworthiness(X[:JUDGED_ROWS], run.answer.reshape(-1, 2)[:JUDGED_ROWS], n_neighbors=15)
             for run in (ours, theirs)

@@ -28,12 +28,20 @@ class Run(NamedTuple):
     """The longest time with no report of progress."""
 
 
-def best_of(run):
-    """The first run and the quickest, of three or as many as start within three seconds."""
+def runs_of(run):
+    """Three runs, or as many as start within three seconds."""
     runs = [run()]
     while len(runs) < 3 and sum(each.seconds for each in runs) < 3:
         runs.append(run())
-    return runs[0], min(runs, key=lambda each: each.seconds)
+    return runs
+
+
+def quickest(runs):
+    return min(runs, key=lambda each: each.seconds)
+
+
+def best_of(run):
+    return quickest(runs_of(run))
 
 
 def natively(bench, work):

@@ -17,11 +17,12 @@ def X(request):
 
 def test_cover(X):
     errors = np.random.default_rng(1).random(len(X)) * X.shape[1]
-    before, lowered = errors.copy(), np.minimum(errors, np.square(X - X[9]).sum(axis=1))
-    assert loops.cover(X, errors, 9, False) == pytest.approx(lowered.sum())
-    assert (errors == before).all()
-    loops.cover(X, errors, 9, True)
-    np.testing.assert_allclose(errors, lowered)
+    rows, objectives = [9, 3, 150, 4], np.empty(4)
+    lowered = np.minimum(errors, np.square(X - X[rows, None]).sum(axis=2))
+    loops.try_four(X, errors, objectives, *rows)
+    np.testing.assert_allclose(objectives, lowered.sum(axis=1))
+    loops.cover(X, errors, 9)
+    np.testing.assert_allclose(errors, lowered[0])
 
 
 def test_sum(X):
@@ -34,7 +35,7 @@ def test_survey_lists_the_nearest_centroids_and_charges_their_moves(X):
     centroids, anchors = X[:30], X[:30] + X[30:60] / 9
     shifts, apart = np.linalg.norm(centroids - anchors, axis=1), cdist(centroids, centroids)
     clusters, neighbours = np.zeros((30, loops.CLUSTER_FIELDS)), np.zeros((30, loops.NEIGHBOURS), np.int32)
-    loops.survey(centroids, anchors, clusters, neighbours, 30, True)
+    loops.survey(centroids, anchors, clusters, neighbours, loops.centroid_panels(*centroids.shape), 30, True)
     assert (anchors == centroids).all()
     assert (neighbours == apart.argsort()[:, 1 : loops.NEIGHBOURS + 1]).all()
     np.testing.assert_allclose(clusters[:, loops.DRIFTS.stop :], np.sort(apart)[:, 1 : loops.NEIGHBOURS + 2])

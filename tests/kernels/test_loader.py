@@ -12,15 +12,15 @@ X, ERRORS = np.zeros((4, 2)), np.zeros(4)
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ((X.astype(np.float32), ERRORS, 0, 0), "array of float64"),
-        ((np.asfortranarray(X), ERRORS, 0, 0), "C-ordered"),
-        ((X, np.zeros(8)[::2], 0, 0), "C-ordered"),
-        ((X, np.frombuffer(bytes(32)), 0, 0), "writable"),
-        ((X.ravel(), ERRORS, 0, 0), "2 dimensions"),
-        ((X, ERRORS[:3], 0, 0), "wrong shape"),
-        ((X, ERRORS, 0), "takes 2 scalars"),
-        ((X, ERRORS, 4, 0), "centre is out of range"),
-        ((X, ERRORS, -1, 0), "centre is out of range"),
+        ((X.astype(np.float32), ERRORS, 0), "array of float64"),
+        ((np.asfortranarray(X), ERRORS, 0), "C-ordered"),
+        ((X, np.zeros(8)[::2], 0), "C-ordered"),
+        ((X, np.frombuffer(bytes(32)), 0), "writable"),
+        ((X.ravel(), ERRORS, 0), "2 dimensions"),
+        ((X, ERRORS[:3], 0), "wrong shape"),
+        ((X, ERRORS), "takes 1 scalars"),
+        ((X, ERRORS, 4), "centre is out of range"),
+        ((X, ERRORS, -1), "centre is out of range"),
     ],
 )
 def test_a_wrong_argument_is_stopped(arguments, message):
@@ -29,8 +29,10 @@ def test_a_wrong_argument_is_stopped(arguments, message):
 
 
 def test_a_bound_kernel_keeps_its_arrays_alive():
-    bound = cover.bind(np.arange(300_000.0)[:, None] % 2, np.full(300_000, np.inf))
-    assert bound(0, False) == 150_000
+    errors = np.full(300_000, np.inf)
+    bound = cover.bind(np.arange(300_000.0)[:, None] % 2, errors)
+    bound(0)
+    assert errors.sum() == 150_000
 
 
 def test_a_misspelt_declaration_is_stopped():

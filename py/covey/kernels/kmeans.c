@@ -1,8 +1,9 @@
 // The loops of k-means. A sweep skips the rows whose margin the centroids cannot yet have used up
-// (Hamerly, 2010), and tries a row's neighbouring centroids before it tries them all.
-#include "loops.h"
+// (Hamerly, 2010), and tries only a row's neighbouring centroids where the others are too far.
+#include "panels.h"
 
 #define NEIGHBOURS 12
+#define BATCH 256
 #define SAFETY 1e-12  // More than the rounding error of any bound.
 
 typedef struct {
@@ -36,15 +37,22 @@ INLINE double between(const double *x, const double *point, Size d) {
     return squared;
 }
 
-// The objective if row `centre` joined the centroids. With `keep`, it does, and `errors` are lowered.
-EXPORT double kmeans_cover(const double *X, double *errors, Size n, Size d, Size centre, Size keep) {
-    double total = 0;
+// Lowers `errors`, as row `centre` joins the centroids.
+EXPORT void kmeans_cover(const double *X, double *errors, Size n, Size d, Size centre) {
+    for (Size i = 0; i < n; i++) errors[i] = min(errors[i], between(X + i * d, X + centre * d, d));
+}
+
+// The objective if one row joined the centroids, for each of four rows.
+EXPORT void kmeans_try(const double *X, const double *errors, double *objectives, Size n, Size d, Size a, Size b,
+                       Size c, Size e) {
+    const double *points[4] = {X + a * d, X + b * d, X + c * d, X + e * d};
+    Pair totals[2] = {0};
     for (Size i = 0; i < n; i++) {
-        double error = min(errors[i], between(X + i * d, X + centre * d, d));
-        if (keep) errors[i] = error;
-        total += error;
+        double squared[4];
+        measure(X + i * d, points, 4, d, squared);
+        for (int p = 0; p < 2; p++) totals[p] += lesser(both(errors[i]), (Pair){squared[2 * p], squared[2 * p + 1]});
     }
-    return total;
+    for (int p = 0; p < 2; p++) ((Pair *)objectives)[p] = totals[p];
 }
 
 EXPORT void kmeans_sum(const double *X, const int32_t *labels, double *sums, Size n, Size d, Size room) {
@@ -54,11 +62,21 @@ EXPORT void kmeans_sum(const double *X, const int32_t *labels, double *sums, Siz
             _Pragma("nounroll") for (Size c = 0; c < d; c++) sums[labels[i] * d + c] += X[i * d + c];
 }
 
+// Panels hold the centroids again, with two more columns: the pull, and room for a row's cost of joining.
+#define CELL(a, c) panels[((size_t)(a) / LANES * (d + 2) + (c)) * LANES + (size_t)(a) % LANES]
+
+INLINE void enter(double *panels, const double *centroids, const Cluster *clusters, Size d, Size a) {
+    _Pragma("nounroll") for (Size c = 0; c < d; c++) CELL(a, c) = centroids[a * d + c];
+    CELL(a, d) = clusters[a].pull;
+}
+
 // Charges the centroids' moves since `anchors` to the drifts. With `relist`, finds the neighbours afresh.
 EXPORT void kmeans_survey(const double *centroids, double *anchors, Cluster *clusters, Neighbours *neighbours,
-                          Size room, Size d, Size k, Size relist) {
+                          double *panels, Size room, Size d, Size panel_count, Size width, Size k, Size relist) {
     double longest = 0;
+    for (Size a = k; k > NEIGHBOURS + 1 && a % LANES; a++) CELL(a, 0) = CELL(a, d) = INFINITY;
     for (Size a = 0; a < k; a++) {
+        if (k > NEIGHBOURS + 1) enter(panels, centroids, clusters, d, a);
         clusters[a].shift = __builtin_sqrt(between(centroids + a * d, anchors + a * d, d));
         longest = max(longest, clusters[a].shift);
         for (Size c = a * d; c < (a + 1) * d; c++) anchors[c] = centroids[c];
@@ -106,6 +124,40 @@ INLINE void offer(Choice *best, const double *x, const int32_t *four, const doub
     }
 }
 
+// Offers a row every cluster, with the sums of `measure`. `best` starts as its own.
+INLINE void offer_all(Choice *best, const double *x, double *panels, Size d, Size k) {
+    for (Size b = 0; b < k; b += LANES) {
+        Vector *panel = (Vector *)&CELL(b, 0), *costs = panel + (d + 1) * VECTORS;
+        for (int odd = 0; odd < 2; odd++) {
+            Vector sums[VECTORS] = {0};
+            _Pragma("nounroll") for (Size c = odd; c < d - d % 2; c += 2)
+                for (int v = 0; v < VECTORS; v++) {
+                    Vector step = panel[c * VECTORS + v] - x[c];
+                    sums[v] += step * step;
+                }
+            for (int v = 0; v < VECTORS; v++) costs[v] = odd ? costs[v] + sums[v] : sums[v];
+        }
+        for (int v = 0; d % 2 && v < VECTORS; v++) {
+            Vector step = panel[(d - 1) * VECTORS + v] - x[d - 1];
+            costs[v] += step * step;
+        }
+        for (int v = 0; v < VECTORS; v++) costs[v] *= panel[d * VECTORS + v];
+    }
+    CELL(best->label, d + 1) = best->cost;
+    Pair least = both(INFINITY), next = least;
+    for (Size b = 0; b < k; b += LANES)
+        for (int p = 0; p < PAIRS; p += 2) {
+            const Pair *costs = (Pair *)&CELL(b, d + 1) + p;
+            Pair low = lesser(costs[0], costs[1]), high = greater(costs[0], costs[1]);
+            next = lesser(next, lesser(high, greater(least, low))), least = lesser(least, low);
+        }
+    Pair swapped = {least[1], least[0]};
+    best->runners_up = lesser(next, greater(least, swapped));
+    if (any(least == both(best->cost)) && !any(best->runners_up <= both(best->cost))) return;
+    best->cost = lesser(least, swapped)[0];
+    for (best->label = 0; best->label < k - 1 && CELL(best->label, d + 1) != best->cost;) best->label++;
+}
+
 INLINE void transfer(const double *x, double sign, Cluster *cluster, double *sum, double *centroid, Size d) {
     cluster->size += sign, cluster->pull = cluster->size / (cluster->size + 1);
     _Pragma("nounroll") for (Size c = 0; c < d; c++) centroid[c] = (sum[c] += sign * x[c]) / cluster->size;
@@ -116,28 +168,33 @@ INLINE void transfer(const double *x, double sign, Cluster *cluster, double *sum
 // A row's margin holds until the drift that it `watches` reaches its `expiry`.
 EXPORT void kmeans_sweep(const double *X, int32_t *labels, uint8_t *watches, double *expiry, double *errors,
                          double *runners_up, double *centroids, double *sums, Cluster *clusters,
-                         const Neighbours *neighbours, double *totals, Size n, Size d, Size room, Size k,
-                         Size first, Size stop, Size eager) {
+                         const Neighbours *neighbours, double *panels, double *totals, Size n, Size d, Size room,
+                         Size panel_count, Size width, Size k, Size first, Size stop, Size eager) {
     double moves = 0, gain = 0;
-    Size blocks = 0;
-    for (Size i = first; i < stop; i++) {
-        Size a = labels[i], m = 0;
+    Size blocks = 0, due[BATCH];
+    for (Size at = 0, listed = 0; at < listed || first < stop;) {
+        if (at == listed) {
+            // Listing the rows that are due takes no branch, where skipping them would take one that is hard to predict.
+            for (at = listed = 0; first < stop && listed < BATCH; first++)
+                due[listed] = first, listed += !(expiry[first] > clusters[labels[first]].drift[watches[first]]);
+            continue;
+        }
+        Size i = due[at++], a = labels[i], m = 0;
         Cluster *own = clusters + a;
-        if (expiry[i] > own->drift[watches[i]] || (eager && own->size < 2)) continue;
+        if (eager && own->size < 2) continue;
         const double *x = X + i * d;
         double squared = between(x, centroids + a * d, d), distance = __builtin_sqrt(squared);
         double stay = eager ? squared * own->size / (own->size - 1) * (1 - SAFETY) : squared;
         double reach = 2 * distance * (1 + SAFETY);
         Choice best = {stay, both(INFINITY), a};
-        do offer(&best, x, neighbours[a] + m, centroids, clusters, d), m += 4;
-        while (m < NEIGHBOURS && own->gaps[m] <= reach);
-        double unseen = own->gaps[m] * (1 - SAFETY) - distance;
-        if ((watches[i] = own->gaps[m] <= reach))
-            for (int32_t b = 0; b < k - 1; b += 4, m += 4, unseen = INFINITY) {
-                int32_t four[4] = {b, b + 1, b + 2, b + 3};
-                for (int p = 0; p < 4; p++) four[p] = four[p] < k - 1 ? four[p] + (four[p] >= a) : !a;
-                offer(&best, x, four, centroids, clusters, d);
-            }
+        double unseen = INFINITY;
+        watches[i] = k > NEIGHBOURS + 1 && own->gaps[NEIGHBOURS] <= reach;
+        if (watches[i]) offer_all(&best, x, panels, d, k), m = NEIGHBOURS + k + 2;
+        else {
+            do offer(&best, x, neighbours[a] + m, centroids, clusters, d), m += 4;
+            while (m < NEIGHBOURS && own->gaps[m] <= reach);
+            unseen = own->gaps[m] * (1 - SAFETY) - distance;
+        }
         blocks += 1 + m / 4, errors[i] = best.cost, runners_up[i] = min(best.runners_up[0], best.runners_up[1]);
         double margin = min(__builtin_sqrt(runners_up[i]) * (1 - SAFETY), unseen) - __builtin_sqrt(stay);
         expiry[i] = best.label == a ? own->drift[watches[i]] + margin : -1;
@@ -147,6 +204,7 @@ EXPORT void kmeans_sweep(const double *X, int32_t *labels, uint8_t *watches, dou
         if (!eager) continue;
         transfer(x, -1, own, sums + a * d, centroids + a * d, d);
         transfer(x, 1, clusters + b, sums + b * d, centroids + b * d, d);
+        if (k > NEIGHBOURS + 1) enter(panels, centroids, clusters, d, a), enter(panels, centroids, clusters, d, b);
     }
     totals[0] += moves, totals[1] += gain, totals[2] += blocks;
 }

@@ -1,5 +1,7 @@
 """The loops of `kmeans.c`. Arrays of clusters have `room` rows, of which the first k are in use."""
 
+from covey.arrays import Floats
+from covey.kernels.distances import LANES, empty_panels
 from covey.kernels.loader import Kernel
 
 NEIGHBOURS = 12
@@ -8,9 +10,14 @@ SIZE, PULL, DRIFTS = 0, 2, slice(3, 5)
 CLUSTER_FIELDS = 6 + NEIGHBOURS
 
 _ROWS = "f64 X[n,d]"
-_CLUSTERS = f"out f64 clusters[room,{CLUSTER_FIELDS}]", f"out i32 neighbours[room,{NEIGHBOURS}]"
+_CLUSTERS = (
+    f"out f64 clusters[room,{CLUSTER_FIELDS}]",
+    f"out i32 neighbours[room,{NEIGHBOURS}]",
+    f"out f64 panels[panel_count,width,{LANES}]",
+)
 
-cover = Kernel("kmeans_cover", _ROWS, "out f64 errors[n]", "size centre < n", "size keep", returns="real")
+cover = Kernel("kmeans_cover", _ROWS, "out f64 errors[n]", "size centre < n")
+try_four = Kernel("kmeans_try", _ROWS, "f64 errors[n]", "out f64 objectives[4]", *["size row < n"] * 4)
 sum_clusters = Kernel("kmeans_sum", _ROWS, "i32 labels[n]", "out f64 sums[room,d]")
 survey = Kernel(
     "kmeans_survey",
@@ -30,3 +37,8 @@ shift = Kernel(
     *("out f64 centroids[k,d]", "out f64 sizes[k]"),
     returns="real",
 )
+
+
+def centroid_panels(room: int, columns: int) -> Floats:
+    """Working memory, which the loops use only where a cluster's neighbours are not all the others."""
+    return empty_panels(-(-room // LANES) if room > NEIGHBOURS + 1 else 0, columns + 2)

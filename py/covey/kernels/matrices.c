@@ -33,6 +33,12 @@ EXPORT void scan_row(const double *matrix, int32_t *neighbours, double *gaps, Si
   Size nearest = neighbours[i];
   for (Size j = 0; j < count; j++) {
     if (j + AHEAD < i) __builtin_prefetch(ROW(j + AHEAD, count) + i);
+    // Along the row, whole runs are ruled out at once.
+    for (; j > i && j % 8 == 0 && j + 8 < count; j += 8) {
+      Masks near = {0};
+      for (int v = 0; v < 8 / WIDTH; v++) near |= ((const Vector *)(ROW(i, count) + j))[v] <= least;
+      if (any(near)) break;
+    }
     if (j == i) continue;
     double gap = AT(i, j);
     if (__builtin_expect(gap <= least, 0) && (gap < least || (i ^ j) < (i ^ nearest))) least = gap, nearest = j;
@@ -105,7 +111,7 @@ EXPORT void compact(double *matrix, int32_t *neighbours, double *gaps, const dou
         Pair x = {row[survivors[j]], row[survivors[j + 1]]}, y = {row[survivors[j + 2]], row[survivors[j + 3]]};
         const Pair *theirs = (const Pair *)(gaps + j);
         if (any((x <= greater(least, theirs[0])) | (y <= greater(least, theirs[1])))) break;
-        ((Pair *)(out + j))[0] = x, ((Pair *)(out + j))[1] = y;
+        if (left < count) ((Pair *)(out + j))[0] = x, ((Pair *)(out + j))[1] = y;
       }
       for (Size end = j + 4; j < end && j < left; j++) {
         double gap = out[j] = row[survivors[j]];

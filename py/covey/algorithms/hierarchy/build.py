@@ -15,7 +15,8 @@ from covey.algorithms.hierarchy.linkages import Linkage, linkage_named
 from covey.algorithms.hierarchy.matrix import MatrixClusters
 from covey.algorithms.hierarchy.merges import BUILDING, Merges, as_linkage
 from covey.algorithms.hierarchy.reciprocal import merge_reciprocal
-from covey.arrays import Floats, as_floats, as_matrix
+from covey.algorithms.kmeans import lloyd
+from covey.arrays import Floats, Ints, as_floats, as_matrix
 from covey.errors import CoveyError
 from covey.kernels.distances import LANES, Formula, Points
 from covey.metrics.condensed import pair_at, rows_of
@@ -29,6 +30,8 @@ from covey.work import Progress, Work, as_part, finish
 
 # A k-d tree does not pay below this many rows.
 _FEW_ROWS = 400
+# A matrix of this many rows stays in the cache, whatever their order.
+_CACHED_ROWS = 1_500
 # Costs, counted in columns of one distance: of keeping and merging a pair in a matrix, and of a row's
 # visit to a node of the k-d tree beyond its columns. A tree takes about this many searches a row.
 _PAIR = 80
@@ -172,7 +175,18 @@ def _from_distinct(points: Points, sizes: Floats, method: Linkage) -> Work[Merge
     has_centres = points.formula == Formula.SQUARES and method.name != "complete"
     if has_centres and (centres := (yield from _centres_if_quicker(points.rows, sizes, method))):
         return (yield from _merge_all(centres, method))
-    return (yield from _from_matrix(measure_all(points), method, sizes=sizes))
+    if len(sizes) <= _CACHED_ROWS or points.formula not in (Formula.SQUARES, Formula.EUCLIDEAN):
+        return (yield from _from_matrix(measure_all(points), method, sizes=sizes))
+    order = _central_first(points.rows)
+    measuring = measure_all(replace(points, rows=points.rows[order]))
+    pairs, heights = yield from _from_matrix(measuring, method, sizes=sizes[order])
+    return Merges(order[pairs], heights)
+
+
+def _central_first(rows: Floats) -> Ints:
+    """Central rows merge soonest. At the top of a matrix, they have the shortest columns to walk."""
+    mean, _ = lloyd.update(rows, np.zeros(len(rows), np.int64), rows[:1])
+    return np.argsort(lloyd.nearest(rows, mean)[1], kind="stable").astype(np.int64)
 
 
 def _centres_if_quicker(rows: Floats, sizes: Floats, method: Linkage) -> Work[CentreClusters | None]:

@@ -10,6 +10,8 @@ from covey.work import Progress, Work
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _BLOCK_CELLS = 500_000
+# In a wide table, so many columns usually show that no two rows are alike.
+_FIRST_COLUMNS = 32
 
 
 class Copies(NamedTuple):
@@ -21,11 +23,13 @@ class Copies(NamedTuple):
 
 def find_copies(rows: Floats) -> Work[Copies]:
     hashes = np.zeros(len(rows), dtype=np.uint64)
-    for column in rows.T:
+    for done, column in enumerate(rows.T, 1):
         hashes ^= (column + 0.0).view(np.uint64)  # Adding 0 turns -0 into 0.
         hashes ^= hashes >> np.uint64(32)
         hashes *= _MIXER
         yield Progress(BUILDING, 0)
+        if done == _FIRST_COLUMNS and np.diff(np.sort(hashes)).all():
+            break
     order = np.argsort(hashes, kind="stable").astype(np.int64)
     yield Progress(BUILDING, 0)
     # A collision can only hide a copy, which then merges at height 0 like any other close row.

@@ -25,7 +25,7 @@ def plus_plus(X: Floats, k: int, random: Random, meter: Meter | None = None) -> 
     X = np.ascontiguousarray(X)
     first = int(random.integers(len(X), 1)[0])
     errors = np.full(len(X), np.inf)
-    loops.cover(X, errors, first, True)
+    loops.cover(X, errors, first)
     draws = 2 + int(k).bit_length() * 2 // 3
     return X[[first, *(yield from far_rows(X, errors, k - 1, draws, random, meter or Meter()))]]
 
@@ -37,15 +37,19 @@ def far_rows(
 
     Each is the most useful of a few `draws`, which favour the badly served.
     """
-    cover = loops.cover.bind(X, errors)
+    found = np.empty(4)
+    cover, try_four = loops.cover.bind(X, errors), loops.try_four.bind(X, errors, found)
     cost = CALL + distances(len(X), X.shape[1])
     chosen = []
     for _ in range(count):
-        objectives = {}
-        for row in random.weighted(errors, draws).tolist():
-            objectives[row] = cover(row, False)
-            yield from meter.charge(cost)
+        rows = random.weighted(errors, draws).tolist()
+        objectives: dict[int, float] = {}
+        for first in range(0, draws, 4):
+            some = rows[first : first + 4]
+            try_four(*(some * 4)[:4])
+            objectives.update(zip(some, found.tolist(), strict=False))
+            yield from meter.charge(len(some) * cost)
         chosen.append(min(objectives, key=objectives.__getitem__))
-        cover(chosen[-1], True)
+        cover(chosen[-1])
         yield from meter.charge(cost)
     return chosen

@@ -33,11 +33,12 @@ class Partition:
         self._clusters = np.zeros((room, loops.CLUSTER_FIELDS))
         self._totals = np.zeros(3)
         neighbours = np.zeros((room, loops.NEIGHBOURS), np.int32)
+        panels = loops.centroid_panels(room, columns)
         self._sum = loops.sum_clusters.bind(X, self.labels, self._sums)
-        self._survey = loops.survey.bind(self._centroids, anchors, self._clusters, neighbours)
+        self._survey = loops.survey.bind(self._centroids, anchors, self._clusters, neighbours, panels)
         self._sweep = loops.sweep.bind(
             *(X, self.labels, np.zeros(rows, np.bool_), self._expiry, self.errors, self.runners_up),
-            *(self._centroids, self._sums, self._clusters, neighbours, self._totals),
+            *(self._centroids, self._sums, self._clusters, neighbours, panels, self._totals),
         )
         self._stint = max(1, int(REPORT_INTERVAL / distances(room + loops.NEIGHBOURS, columns)))
 

@@ -39,7 +39,8 @@ def find_groups(X: Floats, best: Solution, work: float, random: Random, meter: M
     if most <= k:
         return None
     errors, seeds, misses = np.full(rows, np.inf), [0], 0
-    objective = loops.cover(X, errors, 0, True)
+    loops.cover(X, errors, 0)
+    objective = total(errors)
     while len(seeds) < most and misses < _MISSES:
         lowered = errors.copy()
         seed = yield from far_rows(X, lowered, 1, 2, random, meter)
