@@ -3,6 +3,7 @@
 import gzip
 import json
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ OPERATIONS = {
     "heatmap": "heatmap.figure",
 }
 
-_Request = tuple[str, str, dict[str, object]]
+_Request = tuple[str, str, dict[str, Any]]
 """The key that `firstAnswer` takes, an operation, and its request."""
 
 
@@ -51,6 +52,13 @@ def _ask_all(ask: Callable[[_Request], dict[str, Any]]) -> None:
         ask((f"lesson-{figure}", "lessons.figure", {"name": figure, "settings": {}}))
 
 
+def _pointing_into(table: bytes, analysis: dict[str, Any]) -> dict[str, Any]:
+    """The page fetches the table too, so the answer says only where in it each picture starts."""
+    utf8, ends = analysis["pictures"]["utf8"].tobytes(), analysis["pictures"]["ends"]
+    starts = [table.index(utf8[start:end]) for start, end in pairwise([0, *ends])]
+    return analysis | {"pictures": {"utf8": b"", "ends": ends}, "picture_starts": starts}
+
+
 def build_first_answers() -> Path:
     return cached(
         "first", [Path(__file__), *package_sources(), *files_in(SAMPLES), build_samples().name], _answer_all
@@ -73,6 +81,9 @@ def _answer_all(folder: Path) -> None:
         reply, _ = wire.decode(answer)
         if reply["kind"] != "answer":
             raise BuildError(f"No first answer for {key}: {reply.get('traceback') or reply.get('message')}")
+        if reply["value"].get("pictures"):
+            table = request["data"]["file"].content
+            answer = wire.encode({"value": _pointing_into(table, reply["value"])})
         path = folder / f"{key}.bin"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(gzip.compress(answer, mtime=0))

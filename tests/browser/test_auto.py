@@ -1,14 +1,28 @@
 """Auto in the workbench, in links and in stored work, against CPython."""
 
 import re
+from pathlib import Path
 from urllib.parse import urlsplit
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
+from scipy.spatial.distance import cdist
 
 import covey
 from browser.helpers import ROOT, axe_violations, wait_for_state
-from browser.workbench import downloaded_clusters, enter, go, listed_sizes, press, upload, wait_for_verdict
+from browser.workbench import (
+    choose,
+    downloaded_clusters,
+    enter,
+    go,
+    listed_sizes,
+    press,
+    records,
+    upload,
+    wait_for_verdict,
+)
+from covey.algorithms.registry import ALGORITHMS, MAIN_ALGORITHMS
 
 SHAPES = ROOT / "site/samples/shapes.csv"
 K = "Number of clusters"
@@ -103,6 +117,28 @@ def test_moving_k_leaves_the_method_to_auto_and_the_figure_as_it_is(page):
     press(page, "Let Auto find k")
     press(page, "k-means")
     assert listed_sizes(page) == in_cpython(k=5).sizes
+
+
+def test_new_rows_are_assigned_under_auto_and_every_method(page):
+    def assigned():
+        with page.expect_download() as saved:
+            upload(page, "new.csv", "x,y\n3.5,6\n12,1.3\n", picker="new-rows")
+        return [int(row["cluster"]) for row in records(Path(saved.value.path()).read_bytes())]
+
+    def of_nearest_rows():
+        clusters, points = (
+            downloaded_clusters(page),
+            np.loadtxt(SHAPES, delimiter=",", skiprows=1, usecols=(0, 1)),
+        )
+        return [clusters[row] for row in cdist([[3.5, 6], [12, 1.3]], points).argmin(axis=1)]
+
+    assert assigned() == of_nearest_rows() == [5, 2]
+    for place, (name, algorithm) in enumerate(ALGORITHMS.items()):
+        if place <= MAIN_ALGORITHMS:
+            press(page, algorithm.label if place < MAIN_ALGORITHMS else "More")
+        else:
+            choose(page, "Algorithm", name)
+        assert assigned() == of_nearest_rows(), name
 
 
 def test_stored_work_comes_back_under_auto_with_its_clusters_and_names(page):

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from browser.embedding import document, hold_python_back
 from browser.helpers import ROOT, axe_violations, wait_for_state
 from browser.hosting import Host
 from browser.workbench import (
@@ -133,6 +134,43 @@ def test_a_sample_is_named_and_holds_no_data(page):
         "linkage": "average",
         "k": "5",
     }
+
+
+def test_the_published_address_is_checked_on_a_click(page, site_folder, cors_site, tmp_path):
+    go(page, "sample=iris")
+    dialog = open_dialog(page)
+    address, finding = dialog.get_by_label("enter its address"), dialog.locator(".published [role=status]")
+    address.fill("my site")
+    expect(finding).to_contain_text("not a web address")
+    page.watch.allow("CORS", "Failed to load resource")
+    with Host(site_folder) as plain, Host(tmp_path) as empty:
+        for host, words in [(plain, "no CORS header"), (empty, "No Covey"), (cors_site, "both snippets")]:
+            address.fill(host.url + "index.html")
+            expect(finding).to_contain_text("Press Check")
+            page.watch.origins.add(host.origin)
+            press(page, "Check")
+            expect(finding).to_contain_text(words)
+            assert offered(dialog, "Link").startswith(host.url + "index.html#")
+
+
+@pytest.mark.parametrize("sends_cors", [False, True])
+def test_the_element_shows_its_frame_only_where_its_script_cannot_load(
+    page, open_page, site, cors_site, tmp_path, sends_cors
+):
+    host = cors_site if sends_cors else site
+    go(page, "sample=iris")
+    dialog = open_dialog(page)
+    expect(dialog).to_contain_text("Without one, it shows the iframe")
+    dialog.get_by_label("enter its address").fill(host.url)
+    with Host(tmp_path) as notes:
+        notes.pages = {"empty.html": document(""), "notes.html": document(offered(dialog, "Element"))}
+        allowed = {"allow_origins": [host.url], "allow_errors": ["CORS", "Failed to load resource"]}
+        reader = open_page(notes.url + "empty.html", ready=False, **allowed)
+        hold_python_back(reader)
+        reader.goto(notes.url + "notes.html")
+        holder = reader.locator("covey-view") if sends_cors else reader.frame_locator("iframe")
+        expect(holder.locator("[data-view=scatter]")).to_contain_text("(53)")
+        expect(reader.locator("iframe")).to_have_count(int(not sends_cors))
 
 
 @pytest.mark.parametrize(("padding", "travels"), [(0, True), (40_000, False)])

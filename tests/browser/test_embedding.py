@@ -12,6 +12,7 @@ from browser.embedding import document, example, hold_python_back, script_tag
 from browser.helpers import ROOT, axe_violations, launch_chromium, wait_for_state
 from browser.hosting import Host
 from browser.lessons import button, sentence
+from covey.lessons.figures import FIGURES
 
 IRIS = ROOT / "site/samples/iris.csv"
 MARKUP = '"><img src=x onerror=window.ran=1></covey-view><script>window.ran=1</script>'
@@ -33,6 +34,11 @@ ADD = """([html, name]) => new Promise((resolve) => {
     scrollTo(0, 0);
     document.querySelector("#added").addEventListener(name, ({ detail }) => resolve(detail));
 })"""
+
+CUT_OFF = """[...document.querySelectorAll("button, a, input, select, table, .sentence, .stage, .stage text")]
+    .map((each) => [each, each.getBoundingClientRect()])
+    .filter(([, box]) => box.left < 0 || box.right > innerWidth + 1 || box.bottom > innerHeight + 1)
+    .map(([each]) => each.textContent)"""
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +80,15 @@ def open_notes(open_page, notes, cors_site, site):
         return page
 
     return open_notes
+
+
+@pytest.fixture(scope="module")
+def lesson_frame(open_shared_page, notes, cors_site):
+    page = open_shared_page(notes.url + "empty.html", ready=False, allow_origins=[cors_site.url])
+    hold_python_back(page)
+    notes.pages["lesson.html"] = document(f'<iframe src="{cors_site.url}embed.html#lesson=trees"></iframe>')
+    page.goto(notes.url + "lesson.html")
+    return page.frames[1]
 
 
 def add(page, html, event="covey-result"):
@@ -139,6 +154,13 @@ def test_the_event_gives_the_librarys_result_again_when_an_attribute_changes(pag
     assert again["clusters"] == library_clusters(k=2, **recipe)
     link = view.get_by_role("link", name="Open in Covey").get_attribute("href")
     assert f"data={notes.url}tables/iris.csv" in link
+
+
+def test_a_table_with_no_choices_gets_auto_and_its_sentence(page):
+    shapes = IRIS.with_stem("shapes")
+    expected = covey.analyse(covey.read_table(shapes), covey.Recipe())
+    result = add(page, f"<covey-view>{shapes.read_text('utf-8')}</covey-view>")
+    assert (result["clusters"], result["notes"][0]) == (expected.clusters, expected.auto.sentence)
 
 
 def test_a_sample_with_a_k_of_its_own_can_be_cut_at_a_height(page):
@@ -207,6 +229,18 @@ def test_markup_in_inline_csv_stays_text_and_its_pictures_wait_for_a_click(page,
     assert result["names"][0] == "<b>0</b>"
     expect(page.locator("#added").get_by_role("button", name="Load pictures from")).to_be_visible()
     assert page.locator("#added b", has_text="0").count() == len(site.requests) - before == 0
+
+
+@pytest.mark.parametrize(("width", "height"), [(340, 520), (340, 600), (600, 520), (900, 600)])
+def test_every_lesson_fits_its_frame(lesson_frame, width, height):
+    frame = lesson_frame
+    frame.frame_element().evaluate(
+        "(frame, size) => Object.assign(frame, size)", {"width": width, "height": height}
+    )
+    for name in FIGURES:
+        frame.evaluate("(hash) => { location.hash = hash }", f"lesson={name}&step=4")
+        expect(frame.locator(f"[data-view=lesson-{name}] .sentence")).to_be_visible()
+        assert frame.evaluate(CUT_OFF) == [], name
 
 
 def test_slides_step_through_lessons_and_still_turn(open_notes, cors_site):

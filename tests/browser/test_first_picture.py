@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from browser.embedding import document, hold_python_back, script_tag
 from browser.helpers import ROOT
 from browser.hosting import Host
+from browser.workbench import records
 from covey.lessons.figures import FIGURES
 
 SAMPLES = [sample["id"] for sample in json.loads((ROOT / "site/samples/catalogue.json").read_bytes())]
@@ -35,6 +36,7 @@ def first_picture(open_shared_page, site_folder):
             files = [site_folder / path[1:] for path in set(host.requests)]
             return sum(len(gzip.compress(file.read_bytes(), 6)) for file in files if file.is_file())
 
+        first_picture.page = page
         yield first_picture
 
 
@@ -50,6 +52,16 @@ def first_picture(open_shared_page, site_folder):
 )
 def test_a_sample_is_drawn_within_300_kb(first_picture, address):
     assert 0 < first_picture(address, RESULT) < MOST_BYTES
+
+
+def test_the_first_picture_of_the_dragons_has_their_portraits(first_picture, site_folder):
+    first_picture("index.html#sample=dragons", "[data-view] image[href]", 60)
+    drawn = first_picture.page.locator("[data-view] image").evaluate_all(
+        "all => all.map((each) => each.href.baseVal)"
+    )
+    assert set(drawn) == {
+        row["Portrait"] for row in records((site_folder / "samples/dragons.csv").read_bytes())
+    }
 
 
 @pytest.mark.parametrize(("lesson", "count"), [("kmeans", 4), ("trees", 6), ("density", 2)])

@@ -7,11 +7,15 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 from scipy.cluster.hierarchy import linkage
+from sklearn.metrics import adjusted_rand_score
 
 import covey
 from browser.helpers import axe_violations, wait_for_state
 from browser.lessons import board, button, pixel, press, sentence, settled
+from covey.lessons.density import density
 from covey.lessons.points import draw_points
+from covey.lessons.settings import Settings
+from covey.work import finish
 
 # The page draws in single precision.
 DRAWN = {"atol": 1e-4}
@@ -214,6 +218,56 @@ def test_play_runs_to_convergence_and_stops(page):
     expect(button(figure, "Play")).to_be_visible()
 
 
+def test_reset_stops_play(page):
+    figure = show(page, "kmeans", "k=9&step=2")
+    press(figure, "Play")
+    expect(button(figure, "Pause")).to_be_visible()
+    button(page, "Reset: k-means, step by step").click()
+    expect(button(settled(figure), "Play")).to_be_visible()
+    assert len(board(figure)["centroids"]) == 0
+
+
+def test_when_an_empty_cluster_takes_a_point_the_picture_the_sentence_and_e_agree(page):
+    figure = show(page, "kmeans", "points=1,5+3,5+11,5+13,5&centroids=2,5+12,5+7,0&step=1")
+    press(figure, "Assign", "Update")
+    drawn = board(figure)
+    assert np.square(drawn["points"] - drawn["centroids"][drawn["labels"]]).sum() == pytest.approx(
+        2, abs=1e-3
+    )
+    assert objective(figure) == 2
+    expect(sentence(figure)).to_contain_text(
+        "took over the worst-served point (ringed). E fell from 4.0 to 2.0"
+    )
+    np.testing.assert_allclose(drawn["ringed"], [[1, 5]], **DRAWN)
+
+
+@pytest.mark.parametrize("name", ["kmeans", "trees", "density"])
+def test_the_first_sentence_is_in_view_on_a_small_laptop(page, name):
+    page.set_viewport_size({"width": 1280, "height": 800})
+    box = sentence(show(page, name, "step=3")).bounding_box()
+    scrolled = page.evaluate("scrollY")
+    page.set_viewport_size({"width": 1440, "height": 900})
+    assert scrolled + box["y"] + box["height"] <= 800
+
+
+def test_the_reach_slider_shows_the_librarys_levels(page):
+    figure = show(page, "density")
+    press(figure, "Tight and loose")
+    levels = finish(density(Settings({"shape": "uneven"}))).levels
+    for step in (2, 7, 19):
+        figure.get_by_role("slider").fill(str(step))
+        expect(sentence(figure)).to_have_text(levels[step].sentence)
+        assert adjusted_rand_score(levels[step].colours, board(figure)["colours"]) == 1
+
+
+@pytest.mark.parametrize("shape", ["rings", "stripes", "unequal"])
+def test_auto_finds_the_shapes_that_kmeans_cuts_up(page, shape):
+    panes = show(page, "shapes", f"shape={shape}").locator(".pane")
+    _, groups = draw_points(shape, 0)
+    by_kmeans, by_auto = (adjusted_rand_score(groups, board(panes.nth(each))["colours"]) for each in (1, 2))
+    assert by_kmeans < 0.7 and by_auto > 0.95
+
+
 def test_the_three_failures_show_their_numbers(page):
     def objectives(figure):
         return [int(text.split()[-1]) for text in figure.locator(".pane > p > span").all_inner_texts()]
@@ -298,7 +352,7 @@ def test_the_embed_dialog_offers_the_step_on_show_and_follows_its_preview(page):
     expect(button(page, "Embed: k-means, step by step")).to_be_focused()
 
 
-@pytest.mark.parametrize(("name", "settings"), [("kmeans", "step=4"), ("trees", "step=8")])
+@pytest.mark.parametrize(("name", "settings"), [("kmeans", "step=4"), ("trees", "step=8"), ("density", "")])
 def test_axe_finds_no_fault_and_nothing_overflows_a_phone(page, phone, name, settings):
     for each in (page, phone):
         show(each, name, settings)

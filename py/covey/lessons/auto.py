@@ -15,7 +15,7 @@ from covey.prepare.recipe.recipe import AUTO, Recipe
 from covey.wording import counted
 from covey.work import Work
 
-_RUNNERS_UP, _NEIGHBOURS = 2, 5
+_RUNNERS_UP, _NEIGHBOURS = 2, 8
 
 
 @dataclass(frozen=True)
@@ -45,12 +45,14 @@ def run_auto(points: Floats) -> Work[tuple[Ints, AutoChoice]]:
 
 
 def auto(settings: Settings) -> Work[Candidates]:
-    shape = settings.choice("shape", ("moons", "uneven", "four", "noise"))
+    shape = settings.choice("shape", ("uneven", "moons", "four", "noise"))
     points, _ = draw_points(shape, settings.count("seed"))
     chosen, choice = yield from run_auto(points)
     near = (yield from nearest_neighbours(euclidean(points), _NEIGHBOURS)).indices
     pairs = np.column_stack([np.arange(len(points)).repeat(_NEIGHBOURS), near.ravel()])
-    pairs = np.unique(np.sort(pairs, axis=1), axis=0)
+    pairs, counts = np.unique(np.sort(pairs, axis=1), axis=0, return_counts=True)
+    # Only mutual neighbours, since a stray's nearest may lie across a valley.
+    pairs = pairs[counts == 2]
 
     def candidate(title: str, labels: Ints) -> Candidate:
         ends = labels[pairs]
@@ -59,7 +61,7 @@ def auto(settings: Settings) -> Work[Candidates]:
 
     # A board has so few points that the runners-up have a label for each.
     candidates = [
-        candidate(f"Auto’s choice, {counted(cluster_count(chosen), 'cluster')}", chosen),
+        candidate(f"Auto, {counted(cluster_count(chosen), 'cluster')}", chosen),
         *(candidate(each.title, each.labels) for each in choice.runners_up[:_RUNNERS_UP]),
     ]
     return Candidates(points, shape, candidates, choice.sentence)

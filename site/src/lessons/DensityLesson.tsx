@@ -3,7 +3,7 @@ import { Exhibit } from "./Exhibit";
 export function DensityLesson() {
   return (
     <>
-      <h1>Dense regions, and how Auto chooses</h1>
+      <h1>Dense regions, and Auto</h1>
       <p class="lede">
         Your eye does not look for centres. It sees a group wherever points crowd together, and a border
         wherever they thin out. A method can do the same, and then a cluster may have any shape.
@@ -45,7 +45,7 @@ export function DensityLesson() {
       </dl>
       <Exhibit name="auto">
         Auto’s choice, and two runners-up. Dark lines join near neighbours that a border parts: a border in a
-        valley parts few or none.
+        valley parts few or none. A runner-up with no lines has put two groups in one cluster.
       </Exhibit>
       <p>
         With “No groups”, every border runs through the crowd. Auto then checks whether overlapping ovals fit

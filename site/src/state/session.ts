@@ -2,7 +2,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { type CallOptions, engine, isAbort, type Progress } from "../engine/client";
 import { Refusal } from "../engine/errors";
-import { firstAnswer } from "../engine/first";
+import { firstAnalysis, firstAnswer } from "../engine/first";
 import type { Analysis, Naming, Recipe, Subject, Unclustered } from "../protocol";
 import { ALGORITHMS, AUTO, MAIN_ALGORITHMS } from "../protocol";
 import { sampleById } from "../sources/samples";
@@ -52,7 +52,7 @@ async function precomputed(request: FigureRequest): Promise<Shown | null> {
   const variants = ["default", AUTO, ...ALGORITHMS.slice(0, MAIN_ALGORITHMS).map(({ name }) => name)];
   if (!sample || !variants.includes(algorithm)) return null;
   const key = `sample/${sample.id}/${algorithm}`;
-  const analysis = await firstAnswer<Analysis>(key);
+  const analysis = await firstAnalysis(key, subject.data.file);
   // Auto may find the very k that is asked for, but a k changes which method runs.
   if (analysis.auto && subject.recipe.k !== undefined) return null;
   const fields = Object.keys(without(subject.recipe, ["algorithm"])) as (keyof Recipe)[];

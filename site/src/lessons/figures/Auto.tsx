@@ -2,7 +2,7 @@ import { Board, Pane } from "../board/Board";
 import { Action, Choice, Sentence } from "../controls";
 import { another, type FigureProps, placesOf } from "../settings";
 
-const SHAPES = { moons: "Moons", uneven: "Tight and loose", four: "Round", noise: "No groups" };
+const SHAPES = { uneven: "Tight and loose", moons: "Moons", four: "Round", noise: "No groups" };
 
 export function Auto({ answer, settings, change }: FigureProps<"auto">) {
   const points = placesOf(answer.points);
