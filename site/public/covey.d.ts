@@ -97,7 +97,7 @@ export interface ViewResult {
   inertia: number | null;
   /** For a tree: the linkage matrix over the clustered rows, with each merge's children in drawn order. */
   linkage: Float64Array | null;
-  /** What was skipped, filled, scaled or tied, in plain sentences. */
+  /** What Auto chose, if it ran, and what was skipped, filled, scaled or tied, in plain sentences. */
   notes: string[];
   /** Every choice, with its default settled. */
   recipe: Record<string, unknown>;

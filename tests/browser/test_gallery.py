@@ -22,8 +22,6 @@ def test_every_example_draws_from_the_source_under_it(open_page):
 
     page.get_by_role("button", name="Copy: Source").first.click()
     expect(page.get_by_text("Copied")).to_be_visible()
-    assert (
-        page.evaluate("navigator.clipboard.readText()") == '<covey-view sample="penguins" k="3"></covey-view>'
-    )
+    assert page.evaluate("navigator.clipboard.readText()") == '<covey-view sample="shapes"></covey-view>'
     page.set_viewport_size({"width": 390, "height": 844})
     assert page.evaluate("document.documentElement.scrollWidth") == 390

@@ -1,5 +1,7 @@
 """The workbench on a user's own file, with the real worker."""
 
+import re
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -182,6 +184,7 @@ def test_the_page_answers_clicks_and_cancel_during_a_large_tree(page):
     before = figure_description(page)
     fragment = page.url.split("#")[1].replace("algorithm=kmeans", "algorithm=tree")
     go(page, f"{fragment}&metric=chebyshev&linkage=complete", state="working")
+    expect(page).to_have_url(re.compile("linkage=complete&metric"))
     page.get_by_role("button", name="Download").click()
     expect(page.locator(".menu-items")).to_be_visible()
     page.keyboard.press("Escape")

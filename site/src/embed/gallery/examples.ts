@@ -8,6 +8,11 @@ export interface Example {
 /** `site` is the site's address, ending in a slash. */
 export const examples = (site: string): Example[] => [
   {
+    title: "Auto on a sample",
+    blurb: "With no method and no k, Auto chooses both. Its reason is in the notes under the figure.",
+    html: `<covey-view sample="shapes"></covey-view>`,
+  },
+  {
     title: "k-means on a sample",
     blurb: "Each attribute is one choice of the workbench. Point at a mark to see which row it is.",
     html: `<covey-view sample="penguins" k="3"></covey-view>`,
