@@ -218,6 +218,12 @@ def test_the_map_comes_first_only_where_two_components_hide_the_clusters(groups,
     assert finish(figures_of(result, Cache()))[0] == first
 
 
+def test_a_very_long_table_has_a_map_but_does_not_wait_for_it():
+    corners = noise(100_001, 8) + 8 * np.eye(8)[np.arange(100_001) % 8]
+    figures = finish(figures_of(covey.analyse(covey.read_table(corners), covey.Recipe(k=8)), Cache()))
+    assert figures[:2] == ["scatter", "map"]
+
+
 def test_the_dendrogram_has_strips_only_when_they_are_chosen():
     result = result_of({**named(X), "kind": [row[-1] for row in ROWS]}, algorithm="tree")
     assert not finish(draw("dendrogram", result, Cache(), {})).strips

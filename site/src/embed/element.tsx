@@ -30,7 +30,7 @@ function dedented(text: string): string {
 
 /** The analysis with one entry for each row of the table, as the command's JSON has it. */
 function resultOf(analysis: Analysis): Public.ViewResult {
-  const { rows, labels, row_count, tree, inertia, notes, recipe } = analysis;
+  const { rows, labels, row_count, tree, inertia, notes, recipe, auto } = analysis;
   const names = Array<string | null>(row_count).fill(null);
   const clusters = Array<number | null>(row_count).fill(null);
   rows.forEach((row, point) => {
@@ -42,7 +42,7 @@ function resultOf(analysis: Analysis): Public.ViewResult {
     clusters,
     inertia,
     linkage: tree?.linkage.slice() ?? null,
-    notes: [...notes],
+    notes: auto ? [auto.sentence, ...notes] : [...notes],
     recipe: { ...recipe },
   };
 }

@@ -85,11 +85,16 @@ async function fitted(next: Workspace, options: CallOptions): Promise<Workspace>
 }
 
 /** Shows `next`, adding nothing to the history. */
-async function run(next: Workspace): Promise<void> {
+function run(next: Workspace): Promise<void> {
+  setAside.value = null;
+  return fitAndShow(next);
+}
+
+/** Leaves `setAside` alone, since Cancel sets that while the last result is on its way back. */
+async function fitAndShow(next: Workspace): Promise<void> {
   batch(() => {
     if (workspace.peek()?.tableId !== next.tableId) notice.value = null;
     workspace.value = next;
-    setAside.value = null;
     if (next.source.sample) lastGood.value ??= next;
   });
   if (next.unverified || next.columnsOf) {
@@ -97,7 +102,7 @@ async function run(next: Workspace): Promise<void> {
     if (!ready) return workspace.peek() === next ? setAsideIfRefused() : undefined;
     const isUnchanged = ready.data === next.data && same(ready.recipe, next.recipe);
     if (isUnchanged) amend(ready);
-    return run(isUnchanged ? ready : replaceStep(ready));
+    return fitAndShow(isUnchanged ? ready : replaceStep(ready));
   }
   const { display, source } = next;
   const shown = await session.show({

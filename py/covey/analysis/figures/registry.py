@@ -30,6 +30,8 @@ FIGURES = {
 }
 # With fewer rows, each has most of the others for neighbours, and the map says nothing.
 _LEAST_MAP_ROWS = 30
+# A longer table's map takes many times as long as its clusters, so it waits to be asked for.
+_MOST_FIRST_MAP_ROWS = 100_000
 # Two columns are a scatter, and a chart has no pixels for more than some thousands.
 _LINE_COLUMNS = range(3, 5001)
 # The plane hides the clusters if at least this much more of a row's neighbours are of other clusters
@@ -64,7 +66,8 @@ def _first_figure(result: Result, cache: Cache, figures: list[str]) -> Work[str]
         return "dendrogram"
     if (proposed := kind_of(result.recipe).figure) in figures and not result.recipe.transpose:
         return str(proposed)
-    if "map" in figures and (yield from _plane_hides_clusters(result, cache)):
+    is_map_quick = "map" in figures and len(result.labels) <= _MOST_FIRST_MAP_ROWS
+    if is_map_quick and (yield from _plane_hides_clusters(result, cache)):
         return "map"
     return "scatter"
 
