@@ -7,8 +7,9 @@ from numpy.testing import assert_allclose
 from scipy.spatial.distance import pdist
 from sklearn import preprocessing
 
-from covey import CoveyError
+from covey import CoveyError, Recipe, read_table
 from covey.prepare.numerics import log2
+from covey.prepare.prepare import prepare
 from covey.work import finish
 from prepare.preparing import _, analysed, distances_of, noise, prepared, said, table_of
 
@@ -234,3 +235,20 @@ def test_the_units_and_order_of_columns_and_rows_do_not_matter():
         heights = analysed(values, algorithm="tree").linkage[:, 2]
         changed = values[order, ::-1] * [1e-6, 1, 1e6] + [0, 300, -5]
         assert_allclose(analysed(changed, algorithm="tree").linkage[:, 2], heights, rtol=1e-9)
+
+
+def test_a_long_table_encodes_only_the_commonest_of_many_levels_and_at_their_own_scale():
+    random = np.random.default_rng(0)
+    towns = np.where(random.random(9000) < 0.02, "", [f"town {t}" for t in random.integers(0, 500, 9000)])
+    frame = pd.DataFrame({"x": random.normal(size=9000), "town": towns})
+    table, roles = read_table(frame), {"town": "feature"}
+    few, every = (
+        finish(prepare(table, Recipe(k=2, kind=kind, roles=roles))) for kind in ("measurements", "plain")
+    )
+    counts, kept = frame.town[towns != ""].value_counts(), [feature.level for feature in few.features[1:]]
+    assert len(kept) == 40 and counts[kept].min() >= counts.drop(kept).max()
+    places = [[feature.level for feature in every.features].index(level) for level in kept]
+    assert_allclose(few.matrix[:, 1:], every.matrix[:, places], rtol=1e-9)
+    assert "Only the 40 commonest of the 500 levels" in said(few)
+    again = finish(few.transform.apply(table, few.table))
+    assert np.array_equal(again.matrix, few.matrix) and "new level" not in said(again)

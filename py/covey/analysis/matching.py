@@ -21,12 +21,8 @@ from covey.work import finish
 def as_before(table: Table, result: Result) -> tuple[Table, list[str]]:
     """`table` with the names, roles, levels and units that `result` knows; and notes. No cell changes."""
     turned, notes = result.recipe.transpose, list[str]()
-    levels: dict[str, set[str]] = {}
-    for feature in result.prepared.features:
-        if feature.level:
-            levels.setdefault(feature.column, set()).add(feature.level)
-    coded = {feature.column for feature in result.prepared.features if feature.coded}
-    levels |= {c.name: set(c.levels()[0]) for c in result.prepared.table.columns if c.name in coded}
+    categories = {feature.column for feature in result.prepared.features if feature.level or feature.coded}
+    levels = {c.name: set(c.levels()[0]) for c in result.prepared.table.columns if c.name in categories}
     features = set() if turned else {feature.column for feature in result.prepared.features}
     old = {column.name: column for column in result.table.columns}
     names = _old_names(table, result.table)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from covey.analysis.result import Result
 from covey.labels import cluster_sizes
 from covey.prepare.draft import BY_CHOICE
-from covey.prepare.notes import log_formula
+from covey.prepare.notes import log_formula, thinned_categories
 from covey.prepare.shaping import shaping_steps
 from covey.version import __version__
 from covey.wording import counted, listed, shortened, were
@@ -95,6 +95,8 @@ def _preparation(result: Result) -> Iterator[str]:
         yield _SCALINGS[str(recipe.scale)]
     if categories:
         yield f"Each category ({_all_of(categories)}) was one-hot encoded and scaled to count as one column."
+    for name, count, _ in thinned_categories(prepared.features, prepared.table):
+        yield f"Only the {count} commonest levels of {shortened(name)} were encoded."
     if weights := [f"{shortened(line.name)} by {line.weight:g}" for line in lines if line.weight != 1]:
         yield f"We weighted {_all_of(weights)}."
 

@@ -1,7 +1,8 @@
 """The numbers on their way from a table to a matrix. Fitting and assigning take the same steps here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields
+from operator import attrgetter
 
 import numpy as np
 
@@ -99,11 +100,11 @@ class Draft:
 
     def update(self, **values: Floats) -> None:
         """Sets these attributes of the features, from one number a feature. An infinity stands for None."""
-        lists = [np.where(np.isinf(each), None, each).tolist() for each in values.values()]  # type: ignore[call-overload]
-        self.features = [
-            replace(feature, **dict(zip(values, numbers, strict=True)))
-            for feature, *numbers in zip(self.features, *lists, strict=True)
-        ]
+        lists = {name: np.where(np.isinf(each), None, each).tolist() for name, each in values.items()}  # type: ignore[call-overload]
+        columns = (
+            lists.get(each.name) or map(attrgetter(each.name), self.features) for each in fields(Feature)
+        )
+        self.features = list(map(Feature, *columns))
 
     @property
     def numeric(self) -> Ints:

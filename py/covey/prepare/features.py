@@ -15,6 +15,8 @@ from covey.wording import quoted, quoted_list
 from covey.work import Work
 
 _MOST_LEVELS = 1000
+# A category whose columns of 0s and 1s would pass this many cells gets them only for its commonest levels.
+_MOST_LEVEL_CELLS, _KEPT_LEVELS = 4_000_000, 40
 
 
 def feature_columns(table: Table) -> list[Column]:
@@ -71,10 +73,18 @@ def features_of(table: Table, recipe: Recipe) -> list[Feature]:
             features.append(Feature(name, coded=True))
         else:
             levels = column.levels()[0]
+            if recipe.kind != "plain" and len(levels) * table.row_count > _MOST_LEVEL_CELLS:
+                levels = _commonest(column)
             _check_room(table, len(columns) + len(features) + len(levels), column)
             features += [Feature(name, level) for level in levels or [""]]
     _check_numbers(features, recipe)
     return features
+
+
+def _commonest(category: Column) -> list[str]:
+    levels, codes = category.levels()
+    counts = np.bincount(codes[codes >= 0].astype(np.intp), minlength=len(levels))
+    return [levels[code] for code in np.sort(np.argsort(-counts, kind="stable")[:_KEPT_LEVELS])]
 
 
 def _check_room(table: Table, width: int, category: Column) -> None:

@@ -1,5 +1,6 @@
 """Sentences on what was skipped, filled and scaled. Few and short, since all are shown."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -64,6 +65,13 @@ def shift_note(features: Sequence[Feature]) -> list[str]:
     return [f"Some values are 0, so the logs are {log_formula(features)}{each}."]
 
 
+def thinned_categories(features: Sequence[Feature], table: Table) -> list[tuple[str, int, int]]:
+    """Each category with a feature for only some of its levels: its name, how many, and of how many."""
+    kept = Counter(feature.column for feature in features if feature.level is not None)
+    counts = {column.name: len(column.levels()[0]) for column in table.columns if column.name in kept}
+    return [(name, kept[name], count) for name, count in counts.items() if kept[name] < count]
+
+
 def category_note(features: Sequence[Feature], table: Table) -> list[str]:
     names = {feature.column for feature in features if not feature.numeric}
     sizes = {column.name: len(column.levels()[0]) for column in table.columns if column.name in names}
@@ -73,6 +81,11 @@ def category_note(features: Sequence[Feature], table: Table) -> list[str]:
     notes = [
         f"{quoted_list(list(sizes))} {subject}: two rows either match or differ, "
         "and that counts as one column."
+    ]
+    notes += [
+        f"Only the {kept} commonest of the {count:,} levels of {quoted(name)} draw rows together, "
+        "as the table is long. Gower distance, in a tree or k-medoids, uses them all."
+        for name, kept, count in thinned_categories(features, table)
     ]
     if varied := [name for name, size in sizes.items() if size > max(10, table.row_count / 2)]:
         notes.append(

@@ -40,9 +40,21 @@ def fit_scales(
         offsets[family], factors[family], _ = _scales_of(draft.values[family].reshape(1, -1), scale)
     for lines in _categories(draft.features):
         # A category counts as one column: as much variance as a z-score, or else 1 between two levels.
-        variance = total(sds[lines] * sds[lines], 0) if scale in ("z", "robust", "rank") else 2
+        variance = 2.0
+        if scale in ("z", "robust", "rank"):
+            variance = float(total(sds[lines] * sds[lines], 0)) + _variance_of_rare_levels(draft, lines)
         offsets[lines], factors[lines] = 0, np.sqrt(variance) or 1
     return offsets, factors, sds
+
+
+def _variance_of_rare_levels(draft: Draft, lines: list[int]) -> float:
+    """What the levels that got no feature would have had, lest the others be magnified to make up for it."""
+    name, kept = draft.features[lines[0]].column, {draft.features[line].level for line in lines}
+    levels, codes = next(column for column in draft.table.columns if column.name == name).levels()
+    counts = np.bincount((codes[draft.rows] + 1).astype(np.intp), minlength=len(levels) + 1)[1:].tolist()
+    filled = max(1, sum(counts))
+    rare = (count for level, count in zip(levels, counts, strict=True) if level not in kept)
+    return sum(count * (filled - count) for count in rare) / (filled * len(draft.rows))
 
 
 def _scales_of(lines: Floats, scale: str | None) -> tuple[Floats, Floats, Floats]:

@@ -172,8 +172,10 @@ class Transform:
         levels: dict[str, set[str | None]] = {}
         for feature in self.features:
             levels.setdefault(feature.column, set()).add(feature.level)
-        coded = {feature.column for feature in self.features if feature.coded}
-        levels |= {column.name: {*column.levels()[0]} for column in fitted.columns if column.name in coded}
+        categories = {feature.column for feature in self.features if not feature.numeric}
+        levels |= {
+            column.name: {*column.levels()[0]} for column in fitted.columns if column.name in categories
+        }
         _require_columns(table, levels)
         notes = []
         for name, known in levels.items():
