@@ -22,7 +22,13 @@ for (const name of modules) {
 }
 process.exit(0);
 """
-ONLY_ON_THE_HOST = {"psutil", "narwhals", "covey.tables.formats.frames", "covey.tables.formats.in_memory"}
+ONLY_ON_THE_HOST = {
+    "psutil",
+    "narwhals",
+    "covey.analysis.frames",
+    "covey.tables.formats.frames",
+    "covey.tables.formats.in_memory",
+}
 
 
 def imported_by(path):

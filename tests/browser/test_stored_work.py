@@ -149,7 +149,7 @@ def test_the_last_picture_shows_before_python_and_is_forgotten_with_its_table(op
         re.compile(re.escape(before[:60]))
     )
     assert page.locator("[data-state=ready]").count() == 0
-    press(page, "Other ways…")
+    page.get_by_role("button", name="Other ways…").click()
     page.locator(".stored").get_by_role("button", name="Forget").first.click()
     while page.evaluate(STORED_KEYS):
         page.wait_for_timeout(50)

@@ -20,7 +20,8 @@ const wanted = () => (session.error.peek() ? shownWorkspace.peek() : workspace.p
 export function saveData(format: Format, with_confidence = false): void {
   const now = wanted();
   const { names, pictures } = now;
-  const display = { ...now.display, spare_names: snapshotOf(now).spare_names };
+  const spares = snapshotOf(now).spare_names;
+  const display = { ...now.display, spare_names: spares.length ? spares : undefined };
   const has_file = !(now.source.sample || now.source.table || now.data.file.name === PASTED);
   const request = { ...subjectOf(now), names, pictures, display, format, has_file, with_confidence };
   runTask("Writing the file", async (options) =>
