@@ -124,6 +124,8 @@ class Algorithm(ABC):
     """Whether, given no k, it decides how many clusters there are."""
     cut_parameters: ClassVar[tuple[str, ...]] = ()
     """Those that `recut` can change without fitting again."""
+    goes_by_columns: ClassVar[bool] = False
+    """Whether turning the axes could change its clusters, though every distance stayed the same."""
     resampled_rows: ClassVar[int] = 1000
     """How many rows it can cluster a hundred times in a second or two."""
     tried_columns: ClassVar[float] = math.inf

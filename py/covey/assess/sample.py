@@ -1,15 +1,17 @@
 """The rows that a check works on, and the clustering of parts of them by the result's own method."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
 
-from covey.algorithms.base import Model
+from covey.algorithms.base import Algorithm, Model
+from covey.algorithms.kmeans.span import in_own_span, is_wide
 from covey.arrays import Floats, Ints
 from covey.labels import cluster_sizes
 from covey.metrics.dataset import Dataset
+from covey.metrics.registry import METRICS
 from covey.prepare.prepare import Prepared
 from covey.randomness import Random
 from covey.work import Work
@@ -17,6 +19,8 @@ from covey.work import Work
 MOST_CLUSTERS = 200
 _MOST_CELLS = 200_000
 _FEWEST_ROWS = 400
+# With fewer columns there is little to save.
+_WIDE = 500
 _ROWS_A_CLUSTER = 10
 
 
@@ -33,6 +37,7 @@ class Sample:
     points: Ints
     """Rising indices into the prepared matrix."""
     _models: dict[bytes, Model] = field(default_factory=dict)
+    _compact: list[Dataset] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.points)
@@ -48,13 +53,19 @@ class Sample:
     def dataset(self) -> Dataset:
         return self.prepared.dataset.take(self.points)
 
+    def compact(self) -> Work[Dataset]:
+        """`dataset`, or for a wide table the same distances in far fewer numbers, to cluster many times."""
+        if not self._compact:
+            self._compact.append((yield from _compacted(self.dataset, self.prepared.recipe.method)))
+        return self._compact[0]
+
     def refit(self, rows: Ints, k: int, turn: int, whole: Model | None = None) -> Work[tuple[Ints, Model]]:
         """Clusters these rising rows of the sample, as the result's were.
 
-        Gives a label for each of `rows`, and the Model, in which a row that came several times is one.
+        Gives a label for each of `rows`, and the Model of `compact`, in which a repeated row is one.
         """
         distinct, places, counts = np.unique(rows, return_inverse=True, return_counts=True)
-        data = self.dataset.take(distinct, counts if len(distinct) < len(rows) else None)
+        data = (yield from self.compact()).take(distinct, counts if len(distinct) < len(rows) else None)
         algorithm = self.prepared.recipe.method
         if algorithm.k or not algorithm.finds_k:
             algorithm = algorithm.with_k(min(k, algorithm.most_clusters(data, k)))
@@ -74,6 +85,16 @@ class Sample:
         return (
             [f"{subject} uses {len(self):,} of the {count:,} rows, drawn at random."] if self.partial else []
         )
+
+
+def _compacted(data: Dataset, algorithm: Algorithm) -> Work[Dataset]:
+    if data.matrix.shape[1] < _WIDE or not is_wide(data.matrix) or algorithm.goes_by_columns:
+        return data
+    if data.metric.sum_of_squares and not np.isnan(data.matrix).any():
+        return replace(data, matrix=(yield from in_own_span(data.matrix)))
+    if algorithm.builds_tree and not data.metric.sum_of_squares:
+        return Dataset((yield from data.distances()), METRICS["precomputed"])
+    return data
 
 
 def draw_sample(

@@ -10,7 +10,7 @@ from covey.arrays import Flags, Floats
 from covey.assess.findings import Findings, Structure, find_structure
 from covey.assess.sample import draw_sample
 from covey.assess.separation.sample import DensitySample, density_sample
-from covey.assess.stability.bootstrap import RESAMPLES, STAGE, Bootstrap
+from covey.assess.stability.bootstrap import STAGE, Bootstrap
 from covey.assess.stability.branches import runs_of
 from covey.assess.wording import Remedy, Wording, remedies
 from covey.prepare.prepare import Prepared
@@ -81,11 +81,11 @@ def assess(prepared: Prepared, model: Model, tested: DensitySample | None = None
     runs = (yield from as_part(runs_of(tree.linkage), STAGE, 0, 0)) if tree else None
     found = replace(model.unmerged, labels=model.unmerged.labels[sample.points])
     bootstrap = Bootstrap(sample, found, model.unmerged.k, runs, (labels[sample.points], model.k))
-    while bootstrap.turns < RESAMPLES:
+    while bootstrap.turns < bootstrap.planned:
         yield from bootstrap.resample()
         if bootstrap.turns % _RESAMPLES_A_PARTIAL == 0:
             verdict = replace(verdict, stability=bootstrap.stability, resamples=bootstrap.turns).worded()
-            yield Progress(STAGE, bootstrap.turns / RESAMPLES, verdict)
+            yield Progress(STAGE, bootstrap.turns / bootstrap.planned, verdict)
     confidence, notes = yield from bootstrap.confidence(labels)
     return replace(
         verdict,

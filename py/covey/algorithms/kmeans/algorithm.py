@@ -16,6 +16,8 @@ from covey.metrics.registry import Metric
 from covey.work import Progress, Work, as_part
 
 _RESAMPLE_STARTS = 3
+MANY_CLUSTERS = 50
+"""Beyond this, each fit is dear and no two starts agree, so the checks make fewer of them."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -67,7 +69,8 @@ class KMeans(Algorithm):
         matrix, k, best = _repeated(data), self.checked_k(data), None
         if whole and whole.centres is not None and len(whole.centres) == k:
             best = yield from fit_kmeans(matrix, k, init=whole.centres)
-        for attempt in range(turn * _RESAMPLE_STARTS, (turn + 1) * _RESAMPLE_STARTS):
+        starts = 1 if k > MANY_CLUSTERS else _RESAMPLE_STARTS
+        for attempt in range(turn * starts, (turn + 1) * starts):
             fit = yield from fit_kmeans(matrix, k, seed=self.seed + attempt, restarts=1, effort="quick")
             if best and math.isclose(fit.inertia, best.inertia, rel_tol=1e-9):
                 break

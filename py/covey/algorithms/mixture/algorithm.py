@@ -67,7 +67,7 @@ class GaussianMixture(Algorithm):
     title = "a Gaussian mixture"
     label = "Ovals (Gaussian mixture)"
     help = "Groups may be long, tilted or overlap. Gives each row’s chance of being in each."
-    finds_k = True
+    finds_k = goes_by_columns = True
     tried_columns = 30
 
     covariance: str | None = None

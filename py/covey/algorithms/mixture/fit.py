@@ -26,6 +26,8 @@ from covey.work import Work, as_part
 MOST_CLUSTERS = 30
 # The search sees no more rows than this, unless k asks for more. The winner is then fitted to them all.
 _SEARCH_ROWS, _ROWS_A_CLUSTER = 5_000, 100
+# With more columns than this the search sees fewer rows, in proportion, down to a fifth.
+_SEARCH_COLUMNS, _MOST_THINNING = 200, 5
 # Even a column with no ties gets this much of a step, so that every variance has a floor.
 _LEAST_TIED_SHARE = 0.1
 # The most steps of the last run, and the gain in log likelihood for each row at which it stops.
@@ -102,7 +104,8 @@ def fit_mixture(
     centred = np.ascontiguousarray((X - origin)[:, varies])
     forms = _forms(form, centred.shape[1])
     rows = sample = yield from arranged(centred, weights, floors)
-    if len(X) > (size := max(_SEARCH_ROWS, _ROWS_A_CLUSTER * (k or 0))):
+    thinning = min(max(1, centred.shape[1] / _SEARCH_COLUMNS), _MOST_THINNING)
+    if len(X) > (size := int(max(_SEARCH_ROWS, _ROWS_A_CLUSTER * (k or 0)) / thinning)):
         drawn = Random(seed, 0).permutation(len(X))[:size]
         if k is None or distinct_rows(centred[drawn], k) == k:
             sample = yield from arranged(centred[drawn], weights[drawn], floors)

@@ -58,7 +58,7 @@ def suggest_k(
     prepared = replace(prepared, recipe=prepared.recipe.changed({"k": 1}))
     algorithm, tree = prepared.recipe.method, model and model.dendrogram
     tested = tested or (yield from as_part(density_sample(prepared), STAGE, 0, 0))
-    data, joins = prepared.dataset.take(tested.points), None
+    data, joins = (yield from as_part(Sample(prepared, tested.points).compact(), STAGE, 0, 0)), None
     if tree and tree.cut_height is not None:
         joins = (yield from as_part(runs_of(tree.linkage), STAGE, 0, 0)).joins(tested.points)
     scored, resampled = (

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 
 import numpy as np
 
 from covey.algorithms.base import Model
+from covey.algorithms.kmeans.algorithm import MANY_CLUSTERS
 from covey.arrays import Floats, Ints
-from covey.assess.sample import MOST_CLUSTERS, Sample, draw_sample
+from covey.assess.sample import MOST_CLUSTERS, Sample, centres, draw_sample
 from covey.assess.scores.agreement import agreement, jaccard_matrix, merged_alike
 from covey.assess.selection.alternatives import Change, alternatives
 from covey.assess.separation.columns import columns_with_gaps
@@ -19,7 +21,9 @@ from covey.assess.wording import cluster_name
 from covey.errors import CoveyError
 from covey.labels import NOISE
 from covey.neighbours.landscape import without_copies
+from covey.prepare.numerics import mean_and_sd
 from covey.prepare.prepare import Prepared, prepare
+from covey.prepare.recipe.defaults import with_defaults
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.shaping import already_shaped
 from covey.reprs import Brief
@@ -81,7 +85,7 @@ def try_settings(prepared: Prepared, model: Model, has_gap: bool) -> Work[Settin
     for index, (family, title, change) in enumerate(changes):
         done, change = index / len(changes), change | {"k": unmerged.k, "height": None}
         try:
-            rerun = _rerun(sample, table, change, unmerged.k, None if has_gap else densities)
+            rerun = _rerun(sample, table, change, unmerged, None if has_gap else densities)
             rows, found, gap = yield from as_part(rerun, STAGE, done, done)
         except CoveyError:
             continue  # The setting does not suit this table: too few distinct rows, say.
@@ -108,29 +112,20 @@ def _table_of(sample: Sample) -> Work[Table]:
 
 
 def _rerun(
-    sample: Sample, table: Table, change: Change, k: int, densities: dict[object, DensitySample] | None
+    sample: Sample, table: Table, change: Change, model: Model, densities: dict[object, DensitySample] | None
 ) -> Work[tuple[Ints, Ints, bool | None]]:
     """The rows that the setting keeps, their clusters, and whether a gap parts those.
 
     Without `densities`, which keeps what was found of each matrix, no gap is looked for.
     """
-    spent: Change = dict.fromkeys(["columns", "label", "roles", "categories", "truth"])
-    used = already_shaped(sample.prepared.recipe)
-    if used.kind not in ("plain", "pairs"):
-        # Every choice of its kind is in the Recipe by now, and none is to be made again.
-        spent |= {"kind": "measurements", "columns": [column.name for column in table.columns]}
-    values: Change = used.changed(spent | change).to_values()
-    names = {column.name for column in table.columns}
-    values["weights"] = {name: weight for name, weight in values.get("weights", {}).items() if name in names}
-    if isinstance(values.get("log"), list):
-        values["log"] = [name for name in values["log"] if name in names]
-    recipe, rows = Recipe.from_values(values), np.arange(len(sample), dtype=np.int64)
-    if table.columns:
-        other = yield from prepare(table, recipe)
-        rows, again = other.rows, Sample(other, np.arange(len(other.rows), dtype=np.int64))
+    rows, again = yield from _changed(sample, table, change)
+    algorithm, data, k = again.prepared.recipe.method, again.dataset, model.k
+    if k > MANY_CLUSTERS:  # A quick fit would lose some by chance, so it may start from the present ones.
+        present = model.labels[sample.points[rows]]
+        start = Model(algorithm=algorithm, labels=present, centres=centres(data.matrix, present, k))
+        found = (yield from algorithm.refit(data, 0, start)).labels
     else:
-        again = Sample(replace(sample.prepared, recipe=recipe), sample.points)
-    found = (yield from again.prepared.recipe.method.fit(again.dataset)).labels
+        found = (yield from algorithm.fit(data)).labels
     if densities is None:
         return rows, found, None
     key = again.prepared.recipe.distance.name, again.dataset.matrix.tobytes()
@@ -139,6 +134,39 @@ def _rerun(
     tested = densities[key]
     gaps = yield from find_gaps(tested, found[again.points.searchsorted(tested.points)], k, SURE_AFTER_SEARCH)
     return rows, found, gaps.found
+
+
+def _changed(sample: Sample, table: Table, change: Change) -> Work[tuple[Ints, Sample]]:
+    """Which of the sample's rows the setting keeps, and those as it prepares them."""
+    prepared = sample.prepared
+    recipe = with_defaults(prepared.table, prepared.recipe.changed(change))[0]
+    if not table.columns or _has_same_matrix(sample, recipe):
+        return np.arange(len(sample), dtype=np.int64), Sample(replace(prepared, recipe=recipe), sample.points)
+    spent: Change = dict.fromkeys(["columns", "label", "roles", "categories", "truth"])
+    used = already_shaped(prepared.recipe)
+    if used.kind not in ("plain", "pairs"):
+        # Every choice of its kind is in the Recipe by now, and none is to be made again. Only a log's
+        # shift still needs one, and "plain" saves a look at every column.
+        kind = "measurements" if change.get("log", used.log) else "plain"
+        spent |= {"kind": kind, "columns": [column.name for column in table.columns]}
+    values: Change = used.changed(spent | change).to_values()
+    names = {column.name for column in table.columns}
+    values["weights"] = {name: weight for name, weight in values.get("weights", {}).items() if name in names}
+    if isinstance(values.get("log"), list):
+        values["log"] = [name for name in values["log"] if name in names]
+    other = yield from prepare(table, Recipe.from_values(values))
+    return other.rows, Sample(other, np.arange(len(other.rows), dtype=np.int64))
+
+
+def _has_same_matrix(sample: Sample, recipe: Recipe) -> bool:
+    """As it mostly has if only the method or the distance differs. A flat row has no angle, and would go."""
+    preparation = attrgetter(
+        "columns", "scale", "log", "row_z", "blanks", "distance.mixed", "distance.binary"
+    )
+    if preparation(recipe) != preparation(sample.prepared.recipe):
+        return False
+    rows = sample.dataset.matrix
+    return not recipe.distance.angular or bool((mean_and_sd(rows)[1] > 0).all())
 
 
 def _paired(similarity: Floats) -> Ints:

@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from covey.algorithms.base import Model
+from covey.algorithms.kmeans.algorithm import MANY_CLUSTERS
 from covey.algorithms.kmeans.lloyd import nearest
 from covey.arrays import Floats, Ints
 from covey.assess.sample import Sample, Stream, centres
@@ -18,7 +19,7 @@ from covey.labels import NOISE, cluster_sizes
 from covey.work import Progress, Work, as_part
 
 STAGE = "Resampling the rows"
-RESAMPLES = 100
+RESAMPLES, _QUICK_RESAMPLES = 100, 25
 HIGHLY_STABLE, STABLE, TRUSTED = 0.85, 0.75, 0.6
 _FULLY_SCORED_ROWS = 50_000
 _FEWER_RESAMPLES = 20
@@ -57,17 +58,21 @@ class Bootstrap:
         self.turns = 0
         self._sample, self._fitted_k, self._runs = sample, k, runs
         self._own, self._k = merged or (own.labels, k)
-        means = None if own.centres is None else centres(sample.dataset.matrix, own.labels, k)
-        self._start = replace(own, centres=means)
+        self._start = own
+        self.planned = _QUICK_RESAMPLES if k > MANY_CLUSTERS else RESAMPLES
         self._branches = None if runs is None else runs.top_branches(sample.points)
         self._jaccard, self._stayed = _Mean(self._k), _Mean(len(sample))
         self._support = _Mean(0 if self._branches is None else self._branches.shape[1])
         self._fits: list[tuple[Floats, Ints]] = []
 
     def resample(self) -> Work[None]:
-        count = len(self._sample)
+        count, done = len(self._sample), self.turns / self.planned
+        data = yield from as_part(self._sample.compact(), STAGE, done, done)
+        if not self.turns and self._start.centres is not None:
+            self._start = replace(
+                self._start, centres=centres(data.matrix, self._start.labels, self._fitted_k)
+            )
         drawn = np.sort(self._sample.random(Stream.RESAMPLE, self.turns).integers(count, count))
-        done = self.turns / RESAMPLES
         labels, refit = yield from as_part(
             self._sample.refit(drawn, self._fitted_k, self.turns, self._start), STAGE, done, done
         )
@@ -79,14 +84,17 @@ class Bootstrap:
         self._jaccard.add(np.where(cluster_sizes(own, self._k) > 0, similarity.max(axis=1), np.nan))
         stands_for = np.append(similarity.argmax(axis=0), NOISE)
         if refit.centres is not None and not is_merged:
-            self._fits.append((refit.centres, stands_for))
+            means = refit.centres
+            if self._sample.partial and data is not self._sample.dataset:  # The other rows have every column.
+                means = centres(self._sample.dataset.matrix[drawn], labels, len(means))
+            self._fits.append((means, stands_for))
         else:
             self._stayed.add((stands_for[found] == own) * 1.0, drawn[once])
         if self._branches is not None and refit.dendrogram:
             other = yield from as_part(runs_of(refit.dendrogram.linkage), STAGE, done, done)
             self._support.add(best_matches(self._branches.take(drawn[once], axis=0), other))
         self.turns += 1
-        yield Progress(STAGE, self.turns / RESAMPLES)
+        yield Progress(STAGE, self.turns / self.planned)
 
     @property
     def stability(self) -> list[float | None]:
@@ -129,7 +137,8 @@ class Bootstrap:
         return stayed[places], ["The other rows take their confidence from the nearest of those."]
 
     def _confidence_by_centroids(self, labels: Ints) -> Work[tuple[Floats, list[str]]]:
-        matrix = self._sample.prepared.matrix
+        sample = self._sample
+        matrix = sample.prepared.matrix if sample.partial else (yield from sample.compact()).matrix
         fewer = len(matrix) > _FULLY_SCORED_ROWS
         fits, stayed = self._fits[: _FEWER_RESAMPLES if fewer else None], np.zeros(len(matrix))
         step = max(1, _PRODUCTS_A_STEP // ((self._k + 10) * (matrix.shape[1] + 10)))
