@@ -8,7 +8,6 @@ import time
 from contextlib import contextmanager
 
 import nbformat
-from playwright.sync_api import expect
 
 from browser.helpers import wait_for_state
 
@@ -19,7 +18,7 @@ def _serving(command, folder, environment):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     homes = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR", "XDG_CONFIG_HOME", "XDG_STATE_HOME"]
-    own = {name: str(folder / ".settings" / name) for name in homes} | {"MARIMO_SKIP_UPDATE_CHECK": "1"}
+    own = {name: str(folder / ".settings" / name) for name in homes}
     path = {"PATH": f"{command[0].parent}{os.pathsep}{os.environ['PATH']}"}
     with subprocess.Popen([*command, f"--port={port}"], cwd=folder, env=environment | own | path) as server:
         try:
@@ -70,15 +69,19 @@ def marimo(python, folder, script, environment):
 
 def run_cell(page, index):
     """Runs a cell in JupyterLab, and returns its output once it has ended."""
-    page.wait_for_selector(".jp-Notebook-ExecutionIndicator[data-status=idle]")
-    cell = page.locator(".jp-CodeCell").nth(index)
-    prompt = cell.locator(".jp-InputPrompt")
-    before = prompt.inner_text()
-    cell.locator(".cm-content").click()
-    page.keyboard.press("Control+Enter")
-    expect(prompt).not_to_have_text(before, timeout=120_000)
-    expect(prompt).not_to_contain_text("*", timeout=120_000)
-    return cell.locator(".jp-OutputArea")
+    page.wait_for_function("window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel")
+    page.evaluate(
+        """async (index) => {
+          await jupyterapp.restored;
+          const { sessionContext, content } = jupyterapp.shell.currentWidget;
+          await sessionContext.ready;
+          await sessionContext.session.kernel.info;
+          content.activeCellIndex = index;
+          await jupyterapp.commands.execute("notebook:run-cell");
+        }""",
+        index,
+    )
+    return page.locator(".jp-CodeCell").nth(index).locator(".jp-OutputArea")
 
 
 def widget_in(holder, index=0):

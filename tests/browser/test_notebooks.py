@@ -94,7 +94,7 @@ def test_jupyterlab(open_page, folder):
 
 def test_marimo(open_page, folder):
     with marimo(PYTHON, folder, MARIMO, CHECKOUT) as url:
-        page = open_page(url, ready=False, viewport={"width": 1440, "height": 2200})
+        page = open_page(url, ready=False, viewport={"width": 1440, "height": 2200}, service_workers="allow")
         downloads = watch_requests(page)
         printed = use(widget_in(page), folder)
         expect(page.get_by_text(printed)).to_be_visible()

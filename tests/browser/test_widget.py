@@ -41,11 +41,11 @@ def render(page, widget):
     def send(content, buffers):
         replies = []
         widget.send = lambda reply, blocks=(): replies.append([reply, [b.decode("latin-1") for b in blocks]])
-        widget._handle_custom_msg(content, list(map(bytes, buffers)))
+        widget._handle_custom_msg(content, [memoryview(bytes(each)) for each in buffers])
         return replies
 
     def save(choices, selected):
-        widget.set_state({"_choices": choices, "_selected": bytes(selected)})
+        widget.set_state({"_choices": choices, "_selected": memoryview(bytes(selected))})
 
     name, state = f"widget{widget.model_id}", widget.get_state(["_file", "_choices"])
     page.expose_function(f"{name}Send", send)

@@ -43,7 +43,7 @@ class Widget(anywidget.AnyWidget):
     _file = traitlets.Dict().tag(sync=True)
     # The page writes these two, and starts from them when it is drawn again.
     _choices = traitlets.Dict().tag(sync=True)
-    _selected = traitlets.Bytes().tag(sync=True)
+    _selected = traitlets.CBytes().tag(sync=True)
 
     def __init__(self, result: Result, cache: Cache, display: Mapping[str, object], names: Sequence[str]):
         self._held, self._engine = HeldTable(result, cache), Engine()

@@ -47,11 +47,11 @@ export function Notebook() {
         ) : (
           <p class="result-figure waiting help">{!error && "Waiting for the kernel…"}</p>
         )}
-        {shown && of && <SelectionBar analysis={shown.analysis} names={of.names} />}
       </div>
       <div class="sidebar">{shown && <MethodPanel {...controls.value} />}</div>
       {shown && of && (
         <div class="findings">
+          <SelectionBar analysis={shown.analysis} names={of.names} />
           <ShownVerdict shown={shown} of={of} />
           <Foot shown={shown} />
         </div>

@@ -29,13 +29,17 @@ const FIRST_HEIGHT = "640px";
 const copied = ({ buffer, byteOffset, byteLength }: DataView) =>
   buffer.slice(byteOffset, byteOffset + byteLength) as ArrayBuffer;
 
+function matchTheme(frame: HTMLIFrameElement): void {
+  const style = frame.contentDocument?.querySelector("style");
+  const css = inTheme(NOTEBOOK_PAGE.style, isOnDarkPage(frame));
+  if (style && style.textContent !== css) style.textContent = css;
+}
+
 /** Starts the page in a frame that has just loaded, and returns the port to its engine client. */
 function startPage(frame: HTMLIFrameElement, model: Model): MessagePort {
   const page = frame.contentDocument as Document;
-  const style = page.head.appendChild(page.createElement("style"));
-  const matchTheme = () => (style.textContent = inTheme(NOTEBOOK_PAGE.style, isOnDarkPage(frame)));
-  frame.ontransitionend = matchTheme;
-  matchTheme();
+  page.head.append(page.createElement("style"));
+  matchTheme(frame);
   page.head.append(Object.assign(page.createElement("script"), { text: NOTEBOOK_PAGE.script }));
 
   const [kernel, reports] = [new MessageChannel(), new MessageChannel()];
@@ -65,6 +69,10 @@ function render({ model, el }: { model: Model; el: HTMLElement }) {
   frame.srcdoc = '<!doctype html><html lang="en"><title>Covey</title><body></body></html>';
   frame.style.cssText = `display: block; box-sizing: content-box; width: calc(100% - 2px);
     height: ${FIRST_HEIGHT}; border: 1px solid #8884; border-radius: 8px; ${TELLS_OF_THEME}`;
+  frame.addEventListener("transitionend", () => matchTheme(frame));
+  // JupyterLab hides everything while it changes its theme, so that no transition runs. It marks the body.
+  const themes = new MutationObserver(() => matchTheme(frame));
+  themes.observe(document.body, { attributes: true });
 
   let port: MessagePort | undefined;
   // A frame loads again whenever its cell is moved.
@@ -80,6 +88,7 @@ function render({ model, el }: { model: Model; el: HTMLElement }) {
   el.append(frame);
   return () => {
     model.off("msg:custom", relay);
+    themes.disconnect();
     frame.remove();
   };
 }
