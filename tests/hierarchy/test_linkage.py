@@ -1,5 +1,7 @@
 """Trees against SciPy where there are no ties, and against a replay where there are."""
 
+import heapq
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -41,10 +43,11 @@ def assert_same_tree(ours, theirs):
     np.testing.assert_allclose(ours[:, 2], theirs[:, 2], rtol=1e-9, atol=1e-14)
 
 
-@pytest.fixture(params=["matrix", "k-d tree"])
+@pytest.fixture(params=["matrix", "reordered matrix", "k-d tree"])
 def either_path(request, monkeypatch):
     """Sends a small table down each path that its method has, in the shortest steps."""
-    few = 10**6 if request.param == "matrix" else 0
+    few = 0 if request.param == "k-d tree" else 10**6
+    monkeypatch.setattr(build, "_CACHED_ROWS", 10**6 if request.param == "matrix" else 0)
     monkeypatch.setattr(build, "_FEW_ROWS", few)
     monkeypatch.setattr(build, "_PAIR", 10**5)
     for module, step in [(matrix, "_STEP"), (centres, "_MERGE_CELLS"), (kd_tree, "_BUILD_CELLS")]:
@@ -186,6 +189,14 @@ def test_distances_given_as_rows_are_refused_with_the_remedy():
     with pytest.raises(covey.CoveyError, match='metric="precomputed"'):
         covey.linkage(apart, "single")
     assert covey.linkage(apart, "single", "precomputed")[:, 2].tolist() == [1, 3, 8]
+
+
+def test_a_cluster_that_absorbs_every_row_leaves_the_heap_in_linear_work(monkeypatch):
+    pops, pop = [], heapq.heappop
+    monkeypatch.setattr(heapq, "heappop", lambda heap: pops.append(1) or pop(heap))
+    X = np.random.default_rng(3).normal(size=(1000, 34))
+    assert_same_tree(covey.linkage(X, "centroid"), hierarchy.linkage(X, "centroid"))
+    assert len(pops) < 5 * len(X)
 
 
 def test_squares_make_one_long_chain():

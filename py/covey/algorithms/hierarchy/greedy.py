@@ -14,17 +14,23 @@ from covey.work import Work
 
 def merge_greedily(clusters: Clusters) -> Work[None]:
     steps = Stepwise(clusters)
-    heap = list(zip(clusters.gaps.tolist(), range(clusters.count), strict=True))
+    keys = clusters.gaps.tolist()
+    heap = list(zip(keys, range(clusters.count), strict=True))
     yield clusters.progress()
     heapq.heapify(heap)
-    while clusters.remaining > 1:
+    while heap:
         if steps.is_due():
             yield from clusters.tidy()
         least, cluster = heapq.heappop(heap)
-        if steps.is_gone(cluster):
+        # A cluster that absorbs many would otherwise go on with all its old entries, at quadratic cost.
+        if least != keys[cluster] or steps.is_gone(cluster):
             continue
         neighbour, gap = steps.nearest(cluster)
         if gap <= least:
-            # The union may be nearer to something than any gap in the heap, so it is searched next.
-            cluster, gap = steps.merge(cluster, neighbour, gap), -1.0
+            cluster = steps.merge(cluster, neighbour, gap)
+            if clusters.remaining == 1:
+                return
+            # The union may be nearer to something than any gap in the heap, so it is searched at once.
+            gap = steps.nearest(cluster)[1]
+        keys[cluster] = gap
         heapq.heappush(heap, (gap, cluster))
