@@ -152,6 +152,7 @@ def test_a_machine_without_node_is_told_so(script):
     assert "needs Node.js 20.19 or newer, with npm" in refusal(sys.executable, ROOT / script, PATH="")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="its stand-in for Node is a shell script")
 def test_an_old_node_is_named(tmp_path):
     for name in ("node", "npm"):
         (tmp_path / name).write_text("#!/bin/sh\necho v18.20.1\n")

@@ -126,6 +126,7 @@ def test_the_summary_has_the_clusters_the_notes_and_the_next_step():
     assert "And 15 more clusters" in run("tree t.csv --k 35").stdout
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no control character in a name")
 def test_the_users_text_never_steers_the_terminal():
     table = [["[bold]name", "\x1b[2Ja", "b"], *hostile_table()[1:]]
     Path("\x07.csv").write_text(as_csv(table), "utf-8")
@@ -242,6 +243,7 @@ def test_a_failed_write_leaves_the_old_output_whole_and_no_litter(failure, monke
     assert Path("out.csv").read_text() == "old" and set(Path().iterdir()) == before
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")
 def test_an_output_is_replaced_through_its_link_and_stays_private():
     Path("real.csv").touch(0o600)
     Path("out.csv").symlink_to("real.csv")
