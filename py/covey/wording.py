@@ -1,10 +1,16 @@
 """Phrases for notes and messages, which stay short however long the user's texts and lists are."""
 
-import sys
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
+from typing import Literal
 
 EXAMPLES = 3
+
+Surface = Literal["library", "command", "page"]
+_surface: ContextVar[Surface] = ContextVar("surface", default="library")
 
 
 def shortened(text: str) -> str:
@@ -48,8 +54,29 @@ def nearest_hint(name: str, choices: Sequence[str]) -> str:
 
 
 def flag(spelling: str) -> str:
-    """The command's way to make a choice. The page has a control for it instead."""
-    return "" if sys.platform == "emscripten" else f" ({spelling})"
+    """How to make a choice, given as flags, where the message will be read. The page has a control for it."""
+    if _surface.get() == "page":
+        return ""
+    if _surface.get() == "library":
+        spelling = re.sub(r"--([\w-]+)(?: (?!and )([\w=-]+))?", _as_keyword, spelling)
+    return f" ({spelling})"
+
+
+def _as_keyword(match: re.Match[str]) -> str:
+    name, value = match[1].replace("-", "_"), match[2]
+    if value and "=" in value:
+        return '{}={{"{}": "{}"}}'.format(name, *value.split("="))
+    return f'{name}="{value}"' if value else f"{name}=..."
+
+
+@contextmanager
+def shown_in(surface: Surface) -> Iterator[None]:
+    """Says where the messages that are made meanwhile will be read."""
+    token = _surface.set(surface)
+    try:
+        yield
+    finally:
+        _surface.reset(token)
 
 
 def capitalised(title: str) -> str:

@@ -185,3 +185,15 @@ def test_a_link_that_changes_one_choice_of_a_project_keeps_the_others(page, host
     press(page, "Tree")
     expected = covey.analyse(table, covey.Recipe(algorithm="tree", k=4, **saved))
     assert downloaded_clusters(page) == expected.clusters
+
+
+def test_a_host_that_fails_for_a_moment_can_be_tried_again(page, tmp_path):
+    with Host(tmp_path, headers={"Access-Control-Allow-Origin": "*"}) as busy:
+        page.watch.origins.add(busy.url.rstrip("/"))
+        busy.pages["later.csv"] = TABLE
+        answers = busy.intercept
+        busy.intercept = lambda request: request.answer(b"", status=503)
+        go(page, f"data={busy.url}later.csv", state="error")
+        busy.intercept = answers
+        press(page, "Try again")
+        expect(page.get_by_role("heading", name="later.csv")).to_be_visible()

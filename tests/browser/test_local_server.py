@@ -4,6 +4,8 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -20,15 +22,23 @@ def without(playwright):
         yield {"web workers": {"script": "delete window.Worker"}, "WebAssembly": {"browser": strict}}
 
 
+@contextmanager
+def serving(*arguments):
+    command = [sys.executable, "-m", "covey", "serve", *arguments, "--no-open"]
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "py")}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield re.search(r"http\S+", server.stdout.readline())[0]
+        finally:
+            server.terminate()
+
+
 @pytest.fixture(scope="module")
 def served_url(built_site, tmp_path_factory):
     table = tmp_path_factory.mktemp("own") / "my table #1.csv"
     table.write_bytes(OWN_TABLE.encode())
-    command = [sys.executable, "-m", "covey", "serve", table, "--port", "0", "--no-open"]
-    environment = os.environ | {"PYTHONPATH": str(ROOT / "py")}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
-        yield re.search(r"http\S+", server.stdout.readline())[0]
-        server.terminate()
+    with serving(table, "--port", "0") as url:
+        yield url
 
 
 @pytest.mark.parametrize("lacking", ["web workers", "WebAssembly"])
@@ -47,6 +57,18 @@ def test_the_page_asks_before_sending_and_the_server_gives_the_workers_clusters(
     press(page, "Tree")
     assert downloaded_clusters(page) == library_clusters(algorithm="tree", k=3)
     assert page.locator("[data-offline]").get_attribute("data-offline") == "no"
+
+
+def test_a_stopped_server_is_named_and_try_again_goes_on_once_it_is_back(built_site, open_page):
+    with serving("--port", "0") as url:
+        page = open_page(url, ready=False, script="delete window.Worker", allow_errors=["net::ERR_"])
+        press(page, "Compute on the local server")
+    page.get_by_role("button", name="Download").click()
+    page.get_by_role("button", name="Table CSV").click()
+    toast = page.locator(".toast.problem")
+    expect(toast).to_contain_text("Start covey serve again")
+    with serving("--port", str(urlsplit(url).port)), page.expect_download():
+        toast.get_by_role("button", name="Try again").click()
 
 
 def test_a_browser_with_a_worker_gives_the_same_clusters_and_sends_the_server_nothing(open_page, served_url):

@@ -47,7 +47,7 @@ def report(open_shared_page, path):
 def test_it_is_small_and_holds_every_figure_the_verdict_and_the_methods(report, path, result):
     assert path.stat().st_size < 450_000
     for view in VIEWS:
-        expect(report.locator(f"[data-view={view}] svg").first).to_be_visible()
+        expect(report.locator(f"[data-view={view}] svg:not(.figure-tools svg)").first).to_be_visible()
     expect(report.locator(".verdict")).to_contain_text("3 distinct groups")
     expect(report.locator(".report-methods")).to_have_text(methods_text(result))
     expect(report.get_by_role("columnheader", name="Share of the distance")).to_be_visible()
@@ -89,7 +89,12 @@ def test_the_users_text_stays_text(report):
 
 
 def test_it_prints_on_a_few_pages_and_fits_a_phone(report):
-    assert 3 <= report.pdf(format="A4").count(b"/Type /Page\n") <= 10
+    pages = report.pdf(format="A4").count(b"/Type /Page\n")
+    report.emulate_media(media="print")
+    expect(report.locator(".report-printed img:visible")).to_have_count(3)
+    # An A4 page holds 1,016 pixels. All but the last are at least five sixths full, on average.
+    assert 3 <= pages <= 1 + report.locator(".report").bounding_box()["height"] / (1016 * 5 / 6)
+    report.emulate_media(media="screen")
     report.set_viewport_size({"width": 390, "height": 800})
     report.wait_for_function("() => document.documentElement.scrollWidth <= innerWidth")
 

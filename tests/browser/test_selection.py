@@ -133,6 +133,7 @@ def test_on_a_phone_a_tap_reads_how_many_and_a_refusal_comes_into_view(page):
     page.locator(".rows").scroll_into_view_if_needed()
     upload(page, "empty.csv", " ", state="error")
     expect(page.get_by_role("alert")).to_be_in_viewport(ratio=0.95)
+    expect(page.get_by_role("alert")).to_contain_text("is empty")
 
 
 def test_cluster_only_these_and_come_back_to_the_same_clusters_and_names(page):
@@ -193,7 +194,7 @@ def test_find_starts_at_the_exact_name_and_leaves_a_later_selection_alone(page):
         expect(status).to_have_text(f"{place} of 3")
         expect(page.locator(".rows tbody td:nth-of-type(3)")).to_have_text([name])
     press(page, "Leave out")
-    expect(status).to_have_text("1 of 2. “TP53” was left out (by your choice).")
+    expect(status).to_have_text("1 of 2 “TP53” was left out (by your choice).")
     page.get_by_role("button", name="30 rows of Cluster 2").click()
     enter(page, "Number of clusters", 2)
     expect(page.locator("[data-verdict]")).not_to_have_attribute("data-verdict", "working")

@@ -119,6 +119,15 @@ def test_sqlite_gives_what_the_rules_say_however_the_file_spells_its_cells(spell
         assert run(query, typed) == run(query, rows)
 
 
+@pytest.mark.parametrize("heading", ["Annual spend", " Income ", "two  spaces", "two\nlines"])
+def test_a_heading_keeps_its_spaces_in_the_file_and_in_coveys_own_csv(heading):
+    rows = [["y", heading], *([str(row % 3), str(row + 90 * (row % 2))] for row in range(40))]
+    given, recipe = helpers.data(rows), {"k": 2, "scale": "none"}
+    query, saved = (helpers.download(given, kind, recipe).content for kind in ("sql", "csv"))
+    clusters = helpers.analysed(given, recipe).clusters
+    assert run(query.decode(), rows) == run(query.decode(), helpers.csv_rows(saved)) == clusters
+
+
 def test_a_column_that_the_database_lacks_is_an_error():
     query = helpers.download(helpers.data("x\n1\n2\n8\n9"), "sql", {"k": 2}).content.decode()
     with pytest.raises(sqlite3.OperationalError, match="no such column"):

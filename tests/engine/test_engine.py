@@ -7,6 +7,7 @@ from covey.engine import wire
 from covey.engine.engine import Engine, PackageNeeded
 from covey.engine.operation import find
 from covey.errors import CoveyError
+from covey.wording import flag
 from covey.work import Progress
 
 
@@ -54,6 +55,12 @@ def test_foreground_work_interrupts_background_work_and_keeps_its_own_order(benc
     bench.ask("long", "count", steps=9)
     bench.ask("short", "count", steps=1)
     assert [reply["id"] for reply in bench.run("answer")] == ["long", "short", "verdict"]
+
+
+def test_a_message_for_the_page_names_no_flag(bench):
+    bench.advise = lambda: f"Choose another{flag('--encoding')}."
+    bench.ask("a", "advise")
+    assert bench.run("answer")[0]["value"] == "Choose another."
 
 
 def test_a_cancelled_job_is_closed_and_says_no_more(bench):

@@ -66,9 +66,9 @@ def test_times_of_day_are_not_durations(name, cells):
             [1.5, None, 2.5, *[None] * 4],
             "“**” was read as a blank",
         ),
-        (["1.5", "-", "2.5"], [1.5, None, 2.5], "--blanks zero"),
+        (["1.5", "-", "2.5"], [1.5, None, 2.5], '(blanks="zero")'),
         ([3, 8, -999, 5, 1, 2], [3, 8, None, 5, 1, 2], "-999 is far from the other values"),
-        ([1, 2, 5, 4, 3, 98, 99, 99], [1, 2, 5, 4, 3, None, None, None], "--blank-codes keep"),
+        ([1, 2, 5, 4, 3, 98, 99, 99], [1, 2, 5, 4, 3, None, None, None], '(blank_codes="keep")'),
     ],
 )
 def test_flags_limits_marks_and_codes_are_read_by_a_stated_rule(cells, expected, note):

@@ -13,6 +13,7 @@ from covey.cli.site import export, serve
 from covey.cli.terminal import printable
 from covey.errors import CoveyError
 from covey.version import __version__
+from covey.wording import shown_in
 
 
 class Commands(click.Group):
@@ -21,7 +22,8 @@ class Commands(click.Group):
 
     def invoke(self, context: click.Context) -> object:
         try:
-            return super().invoke(context)
+            with shown_in("command"):
+                return super().invoke(context)
         except CoveyError as error:
             raise click.ClickException(printable(str(error))) from error
         except MemoryError as error:

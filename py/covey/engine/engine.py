@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from covey.engine import wire
 from covey.engine.operation import find
 from covey.errors import CoveyError
+from covey.wording import shown_in
 from covey.work import Progress, Work
 
 Reply = Callable[[wire.Blocks], object]
@@ -78,7 +79,8 @@ class Engine:
             return False
         job = min(self._jobs.values(), key=lambda job: job.background)
         try:
-            self._advance(job)
+            with shown_in("page"):
+                self._advance(job)
         except CoveyError as error:
             self._end(job, "error", message=str(error))
         except PackageNeeded as needed:

@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Figure } from "../panels/Figure";
 import type { Report, ReportFigure } from "../protocol";
@@ -23,6 +24,27 @@ function namesEachRow(kind: FigureKind, { analysis, pictures }: Report): boolean
   return listsRows && !!analysis.names && analysis.labels.length <= MOST_NAMED_ROWS;
 }
 
+const captionOf = ({ kind, answer }: ReportFigure, notes: string[] = []) => (
+  <figcaption class="help">
+    <b>{FIGURES[kind as FigureKind].title}.</b>{" "}
+    {[CAPTIONS[kind as FigureKind], ...answer.notes, ...notes].join(" ")}
+  </figcaption>
+);
+
+/** Each figure's picture for paper, by its kind, once the figure on screen has made it. */
+const printed = signal<Record<string, string>>({});
+
+/** What paper has in the place of a `ReportedFigure`. */
+export function PrintedFigure({ figure, notes }: { figure: ReportFigure; notes?: string[] }) {
+  const picture = printed.value[figure.kind];
+  return (
+    <figure class="report-printed">
+      {picture && <img src={picture} alt="" />}
+      {captionOf(figure, notes)}
+    </figure>
+  );
+}
+
 export function ReportedFigure({
   report,
   figure,
@@ -36,7 +58,6 @@ export function ReportedFigure({
   const kind = figure.kind as FigureKind;
   const listed = Math.max(HEIGHTS.usual, HEIGHTS.aroundTheRows + HEIGHTS.row * analysis.labels.length);
   const height = namesEachRow(kind, report) ? listed : HEIGHTS.usual;
-  const isLesser = figure !== report.figures[0] && !namesEachRow(kind, report);
   const [selection, onSelect] = useState<Selection>(null);
   const [flipped, onFlip] = useState(display.flipped as readonly number[] | undefined);
   const [flippedColumns, onFlipColumns] = useState(display.flipped_columns as readonly number[] | undefined);
@@ -48,25 +69,24 @@ export function ReportedFigure({
     ...{ flipped, onFlip, flippedColumns, onFlipColumns, support: evidence.verdict.support },
   };
   const view = useRef<SavableView<FigureProps> | null>(null);
-  const [printed, setPrinted] = useState<string>();
   // Paper cannot zoom or show a tooltip, so it gets the saved figure, whose names are whole.
   useEffect(() => {
     const tall = HEIGHTS.printed + (figure === report.figures[0] ? 90 : 0) + (kind === "heatmap" ? 130 : 0);
     const size = { width: PRINTED_WIDTH, height: namesEachRow(kind, report) ? undefined : tall };
     const svg = view.current?.toSvg(size);
-    if (svg) svgFile(svg).then(dataAddress).then(setPrinted);
+    if (svg)
+      svgFile(svg)
+        .then(dataAddress)
+        .then((picture) => (printed.value = { ...printed.peek(), [kind]: picture }));
   }, [flipped, flippedColumns]);
   return (
-    <figure style={{ "--height": `${height}px` }}>
+    <figure class="report-shown" style={{ "--height": `${height}px` }}>
       <Figure
         mount={FIGURES[kind].mount as Mount<FigureProps, SavableView<FigureProps>>}
         props={props}
         viewRef={view}
       />
-      {printed && <img class={`report-printed ${isLesser ? "lesser" : ""}`} src={printed} alt="" />}
-      <figcaption class="help">
-        <b>{FIGURES[kind].title}.</b> {[CAPTIONS[kind], ...drawing.notes, ...notes].join(" ")}
-      </figcaption>
+      {captionOf(figure, notes)}
     </figure>
   );
 }

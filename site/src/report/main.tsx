@@ -8,7 +8,7 @@ import { Known } from "../panels/verdict/Meaning";
 import type { Report } from "../protocol";
 import { counted, formatCount } from "../views/numbers";
 import { readReport } from "./data";
-import { ReportedFigure } from "./Figures";
+import { PrintedFigure, ReportedFigure } from "./Figures";
 import { Findings } from "./Findings";
 import { Receipt } from "./Receipt";
 import "./report.css";
@@ -29,6 +29,7 @@ function Page({ report }: { report: Report }) {
         </p>
       </header>
       <ReportedFigure report={report} figure={shown} notes={report.notes} />
+      <PrintedFigure figure={shown} notes={report.notes} />
       <Findings report={report} />
       <section class="report-part">
         <h2>Should you believe them?</h2>
@@ -38,6 +39,9 @@ function Page({ report }: { report: Report }) {
             <p>{evidence.verdict.sentences.join(" ")}</p>
           </div>
         </div>
+        {further.map((figure) => (
+          <PrintedFigure key={figure.kind} figure={figure} />
+        ))}
         <Gaps {...shared} verdict={verdict} />
         <Stability {...shared} verdict={verdict} />
         <OtherChoices {...shared} settings={{ value: evidence.settings }} />
@@ -52,7 +56,7 @@ function Page({ report }: { report: Report }) {
       </section>
       <Receipt analysis={analysis} />
       {further.length > 0 && (
-        <section class="report-part">
+        <section class="report-part report-shown">
           <h2>Other views</h2>
           {further.map((figure) => (
             <ReportedFigure key={figure.kind} report={report} figure={figure} />

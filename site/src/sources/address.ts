@@ -1,4 +1,5 @@
 // Fetching a table from the web. Every failure is an Error whose message names the cause and the remedy.
+import { Interruption } from "../engine/errors";
 import { downloadFor } from "./hosts";
 import { checkSize } from "./limit";
 import { parseUrl } from "./url";
@@ -38,7 +39,7 @@ async function fetchFile(url: URL, sheet: boolean, signal?: AbortSignal): Promis
     // A refusal and an outage look alike to a page, but only a host that is up answers an opaque request.
     const probe = await fetch(url, { ...request, mode: "no-cors", method: "HEAD" }).catch(() => null);
     signal?.throwIfAborted();
-    if (!probe) throw new Error(unreachable(url));
+    if (!probe) throw new Interruption(unreachable(url));
     // Google sends the reader of a private sheet to its sign-in page, which no other site may read.
     if (sheet) throw new Error(signIn);
     throw new Error(
@@ -54,7 +55,7 @@ async function fetchFile(url: URL, sheet: boolean, signal?: AbortSignal): Promis
     );
   }
   if (!response.ok) {
-    throw new Error(
+    throw new Interruption(
       `${url.host} answered with error ${response.status}. Check the link, or try again later.`,
     );
   }
@@ -97,7 +98,7 @@ async function download(response: Response, host: string, signal?: AbortSignal):
       checkSize(Math.max(size, announced), `The file at ${host}`);
       const { value } = await reader.read().catch(() => {
         signal?.throwIfAborted();
-        throw new Error(`The download from ${host} broke off. Check your connection, then try again.`);
+        throw new Interruption(`The download from ${host} broke off. Check your connection, then try again.`);
       });
       if (!value) break;
       chunks.push(value);

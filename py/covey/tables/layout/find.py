@@ -73,6 +73,12 @@ def find_layout(grid: Grid, reading: Reading) -> Work[Layout]:
     # Edits go by a column's position, so one that only a chosen line fills comes last.
     places += [c for c in sorted(set(range(len(names))) - set(places)) if has_text(cells[:, c])]
     others = np.flatnonzero((chosen != Use.ROW) & (chosen != Use.HEADER))
+    if header is not None:
+        # A database keeps the spaces around a heading, so a query must too.
+        spelt = dict(enumerate(grid.cells[header].texts()))
+        names = [
+            spelt[c] if name and spelt.get(c, "").strip() == name else name for c, name in enumerate(names)
+        ]
     skipped = SkippedLines(grid.lines[others], chosen[others], grid.cells[others])
     return Layout(
         names=[names[c] for c in places],

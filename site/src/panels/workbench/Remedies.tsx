@@ -13,7 +13,7 @@ export function Repair({ refused }: { refused: Workspace }) {
   const inputs = [refused.data, refused.recipe];
   const { answer, fresh } = useAnswer("recipes.repair", subjectOf(refused), { inputs, background: true });
   if (!fresh) return null;
-  if (!answer) return <SeeReading />;
+  if (!answer) return <SeeFaults refused={refused} orCells />;
   return (
     <button
       type="button"
@@ -24,11 +24,13 @@ export function Repair({ refused }: { refused: Workspace }) {
   );
 }
 
-/** Offered only if the file or its cells are at fault. */
-function SeeFaults({ refused }: { refused: Workspace }) {
+/** Offered if a cell is at fault, or the file can be read another way. With `orCells`, for any table. */
+function SeeFaults({ refused, orCells }: { refused: Workspace; orCells?: boolean }) {
   const inputs = [refused.data, refused.recipe];
   const { answer, fresh } = useAnswer("tables.preview", subjectOf(refused), { inputs });
-  return fresh && (answer?.problem || answer?.table?.faults.length) ? <SeeReading /> : null;
+  if (!fresh || !answer) return null;
+  const hasChoices = answer.choices.length > 0 || Boolean(refused.data.edits?.length);
+  return (answer.table ? orCells || answer.table.faults.length : hasChoices) ? <SeeReading /> : null;
 }
 
 interface WaysOnProps {

@@ -66,5 +66,10 @@ function Hits({ shown: { subject, analysis }, onMatches, text, steps }: HitsProp
 
   if (!answer) return null;
   const tally = count ? `${formatCount(place + 1)} of ${formatCount(count)}` : "None found";
-  return <>{answer.note ? `${count ? `${tally}. ` : ""}${answer.note}` : tally}</>;
+  return (
+    <>
+      {count || !answer.note ? tally : "Left out"}{" "}
+      {answer.note && <span class="find-note">{answer.note}</span>}
+    </>
+  );
 }
