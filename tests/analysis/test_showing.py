@@ -19,7 +19,7 @@ def test_a_result_shows_its_verdict_unasked_but_exports_stay_as_asked():
     assert checked.verdict.headline in text and checked.verdict.sentences[0] in text
     assert re.search(rf"2 +123 +yes +{checked.verdict.stability[1]:.2f} +Flipper", text)
     assert result.verdict.distinct == checked.verdict.distinct == [False, True, False]
-    assert repr(result).startswith("<Result: 342 of 344 rows in 3 clusters, by k-means")
+    assert repr(result).startswith("<Result: 342 of 344 rows in 3 clusters. Method: k-means")
     assert "cluster_confidence" in set(checked.to_frame().columns) - set(result.to_frame().columns)
 
 

@@ -14,11 +14,11 @@ _MOST_CLUSTERS, _TRAITS = 10, 2
 
 
 def one_line(result: "Result") -> str:
-    """Such as "342 of 344 rows in 3 clusters, by k-means"."""
+    """Such as "342 of 344 rows in 3 clusters. Method: k-means (seed 0)"."""
     clustered, total = sum(result.sizes), result.prepared.table.row_count
     rows = f"{f'{clustered:,} of ' if clustered < total else ''}{counted(total, result.recipe.noun)}"
     method = result.model.summary(result.recipe.distance)
-    return f"{rows} in {counted(len(result.sizes), 'cluster')}, by {method}"
+    return f"{rows} in {counted(len(result.sizes), 'cluster')}. Method: {method}"
 
 
 def as_html(result: "Result") -> str:

@@ -48,13 +48,37 @@ def linkage(
     categorical: ArrayLike | None = None,
     weights: ArrayLike | None = None,
 ) -> Floats:
-    """The tree of the rows of `X`, as SciPy's (n - 1) x 4 linkage matrix.
+    """Build the tree of the rows, by exact agglomerative clustering.
 
-    `method` defaults to Ward for Euclidean distance, and otherwise to average. With the metric
-    "precomputed", `X` is a square or condensed distance matrix. Only Gower distance takes blanks
-    (NaN); `categorical` and `weights` are as for `distances`.
+    Parameters
+    ----------
+    X : array-like of shape (n_rows, n_columns)
+        Used unscaled. With the metric "precomputed", a square or condensed distance matrix; otherwise, unlike
+        in SciPy, a flat `X` is one column. Only Gower distance takes blanks (NaN).
+    method : {"single", "complete", "average", "weighted", "ward", "centroid", "median", "genie"}, optional
+        By default "ward" for Euclidean distance, and otherwise "average".
+    metric : str, default="euclidean"
+        As for `distances`, or "precomputed".
+    categorical : array-like of bool, optional
+        For Gower distance: the columns that hold level codes.
+    weights : array-like of shape (n_columns,), optional
+        For Gower and Jaccard distance.
 
-    Unlike in SciPy, a flat `X` is one column unless the metric is "precomputed".
+    Returns
+    -------
+    ndarray of shape (n_rows - 1, 4)
+        SciPy's linkage matrix: for each merge, its two branches, its height and its number of rows.
+
+    See Also
+    --------
+    cut : Turns the tree into clusters.
+
+    Examples
+    --------
+    >>> import covey
+    >>> covey.linkage([0, 1, 4], "single")
+    array([[0., 1., 1., 2.],
+           [2., 3., 3., 3.]])
     """
     measure = metric_named(metric)
     if came_from_distances(X) and not measure.precomputed:
