@@ -1,5 +1,6 @@
 """The page's files are the command's, and a project opens the same in both."""
 
+import json
 import zipfile
 from io import BytesIO
 from pathlib import Path
@@ -23,7 +24,10 @@ def page(open_shared_page):
 
 def members(content):
     archive = zipfile.ZipFile(BytesIO(content))
-    return {name: archive.read(name) for name in archive.namelist()}
+    return {
+        name: (json.loads if name.endswith(".json") else bytes)(archive.read(name))
+        for name in archive.namelist()
+    }
 
 
 @pytest.mark.parametrize("algorithm", ["kmeans", "tree"])

@@ -1,4 +1,4 @@
-"""Firefox and WebKit: both methods, an embed and an offline reload, with the clusters that Chromium finds."""
+"""Firefox and WebKit: each method and figure, embeds and an offline reload, against Chromium's clusters."""
 
 import json
 import os
@@ -19,10 +19,15 @@ NOTES = f"""<!doctype html><title>Notes</title>
 <script type="module" src="{{site}}covey.js"></script>
 <covey-view k="4" style="height: 200px">{OWN_TABLE}</covey-view>
 <covey-view k="4" algorithm="tree" style="height: 200px">{OWN_TABLE}</covey-view>
+<covey-view style="height: 200px">{OWN_TABLE}</covey-view>
+<covey-view algorithm="density" figure="map" style="height: 200px">{OWN_TABLE}</covey-view>
+<covey-view algorithm="mixture" figure="lines" style="height: 200px">{OWN_TABLE}</covey-view>
+<covey-view algorithm="graph" figure="describe" style="height: 200px">{OWN_TABLE}</covey-view>
+<covey-view algorithm="medoids" figure="heatmap" style="height: 200px">{OWN_TABLE}</covey-view>
 <iframe src="{{site}}embed.html#sample=iris" width="600" height="300"></iframe>"""
 EMBEDDED_CLUSTERS = """(() => {
     const results = [...document.querySelectorAll("covey-view[data-state=ready]")].map((view) => view.result);
-    return results.length === 2 && results.map(({ clusters }) => [...clusters]);
+    return results.length === 7 && results.map(({ clusters }) => [...clusters]);
 })()"""
 DROP_TABLE = f"""const dataTransfer = new DataTransfer();
 dataTransfer.items.add(new File([{json.dumps(OWN_TABLE)}], "mine.csv"));
@@ -82,7 +87,7 @@ def sizes_shown(driver, view):
     return until(driver, LISTED_SIZES)
 
 
-def test_the_page_reloads_with_the_server_gone_and_runs_both_methods(driver, site_folder):
+def test_the_page_reloads_with_the_server_gone_and_runs_auto_and_a_tree(driver, site_folder):
     with Host(site_folder, prefix=SUB_PATH, headers={"Cache-Control": "no-store"}) as host:
         driver.get(host.url)
         until(driver, f"{READY} && !!document.querySelector('[data-offline=ready]')")
@@ -113,6 +118,8 @@ def chromiums_clusters(open_shared_page, notes, cors_site):
 def test_embeds_on_another_site_find_chromiums_clusters(driver, notes, chromiums_clusters):
     driver.get(notes)
     assert until(driver, EMBEDDED_CLUSTERS) == chromiums_clusters
-    assert chromiums_clusters == [library_clusters(k=4), library_clusters(algorithm="tree", k=4)]
+    others = [{"algorithm": name} for name in ("density", "mixture", "graph", "medoids")]
+    recipes = [{"k": 4}, {"algorithm": "tree", "k": 4}, {}, *others]
+    assert chromiums_clusters == [library_clusters(**recipe) for recipe in recipes]
     driver.switch_to.frame(0)
     until(driver, READY)

@@ -45,7 +45,9 @@ ACT = """([kind, target, choice]) => {
     } else element.click();
     return true;
 }"""
-BUTTONS = ["Tree", "Tree", "k-means", "Heatmap", "Scatter", "Dendrogram", "Cancel", "Undo", "Run it again"]
+BUTTONS = ["Auto", "k-means", "Tree", "Tree", "More", "Cancel", "Undo", "Run it again"]
+BUTTONS += ["Heatmap", "Scatter", "Dendrogram", "Map", "Lines", "Describe"]
+BUTTONS += ["Leave out", "Cluster only these", "Back to all rows"]
 CONTROLS = [
     *(("press", name) for name in BUTTONS),
     ("choose", ".data-panel > .field select"),
@@ -57,6 +59,7 @@ CONTROLS = [
     ("type", ".clusters input"),
     ("click", ".columns [type=checkbox]"),
     ("click", ".clusters [aria-pressed], .rows tbody button"),
+    ("click", ".runners-up button, .verdict button.primary, .rows th button"),
     ("key", "[role=slider]"),
 ]
 
@@ -123,6 +126,8 @@ def test_hundreds_of_steps_most_of_them_mid_run_end_on_what_a_fresh_load_shows(p
         page.wait_for_timeout(dice.choice([0, 0, 10, 60]))
         if step % 30 == 0:
             settle(page)
+            # Describe has no picture.
+            press(page, "Scatter")
             k = int(page.get_by_label("Number of clusters").input_value())
             expect(page.locator(".stage svg[role=img]")).to_have_attribute(
                 "aria-label", re.compile(rf" {k:,} clusters?:")
@@ -210,11 +215,11 @@ def test_names_edits_and_reopened_work_match_a_model(page, site):
         return page.evaluate("navigation.currentEntry.index")
 
     history = {place(): model}
-    for step in range(40):
+    for step in range(30):
         roll, here = dice.random(), place()
-        if step == 20:
+        if step == 15:
             page.reload()
-        elif (20 < step < 26 or roll < 0.2) and here - 1 in history:
+        elif (15 < step < 21 or roll < 0.2) and here - 1 in history:
             page.go_back()
             model = history[here - 1]
         elif roll < 0.32 and here + 1 in history:

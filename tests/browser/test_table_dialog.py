@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.helpers import axe_violations, wait_for_state
-from browser.workbench import choose, download, press, records, upload
+from browser.workbench import choose, download, enter, press, records, upload, use_kmeans
 
 TREES = "name,height,age\nAsh,1,1\nBirch,2,1.5\nCedar,20,30\nElm,21,31\nFir,50,2\nOak,51,3\n"
 
@@ -52,9 +52,11 @@ def click(page, name):
     page.get_by_role("dialog").get_by_role("button", name=name, exact=True).click()
 
 
-def exported(page):
+def exported(page, k=None):
     wait_for_state(page)
     close(page)
+    if k:
+        use_kmeans(page, k)
     return records(download(page, "Table CSV"))
 
 
@@ -92,6 +94,7 @@ def test_a_skipped_line_is_shown_in_place_and_any_line_can_be_made_another_thing
         click(page, use)
         expect(reasons).to_have_count(position + 1)
     expect(reasons.nth(1)).to_have_text("Line 3: an annotation of the columns")
+    expect(page.locator(".table-dialog")).to_have_attribute("aria-busy", "false")
     page.get_by_role("checkbox", name="Make line 9 a row").click()
     expect(reasons).to_have_count(3)
     assert [(row["name"], row["height"]) for row in exported(page)] == [
@@ -121,7 +124,10 @@ def test_a_role_changes_what_is_clustered(page):
     choose(page, "Role of size", "ignore")
     choose(page, "Role of shop", "codes")
     expect(cell(page, 0, 3)).to_contain_text("Categories")
-    assert [row["cluster"] for row in exported(page)] == list("123123")
+    wait_for_state(page)
+    close(page)
+    enter(page, "Number of clusters", 3)
+    assert [row["cluster"] for row in records(download(page, "Table CSV"))] == list("123123")
 
 
 def test_cells_are_edited_and_rows_added_and_left_out_by_keyboard_with_undo(page):
@@ -148,7 +154,7 @@ def test_cells_are_edited_and_rows_added_and_left_out_by_keyboard_with_undo(page
     click(page, "Undo")
     expect(cell(page, 7, 3)).to_have_text("")
     click(page, "Redo")
-    rows = exported(page)
+    rows = exported(page, k=3)
     assert [row["height"] for row in rows] == ["52", "2", "20", "21", "50", "51", "22"]
     assert [row["cluster"] for row in rows] == ["1", "3", "", "2", "1", "1", "2"]
     assert rows[2]["left_out"] == "by your choice"
@@ -193,7 +199,7 @@ def test_a_table_is_made_from_nothing_by_typing_and_pasting(page):
         "1\t1\t7\n2\t1\t7\n20\t9\t1\n21\t9\t1\n50\t1\t1\n51\t1\t1\n",
     )
     expect_names(page, "Name", "Weight", "B", "Column 4")
-    assert [(row["Weight"], row["cluster"]) for row in exported(page)][1::2] == [
+    assert [(row["Weight"], row["cluster"]) for row in exported(page, k=3)][1::2] == [
         ("2", "1"),
         ("21", "2"),
         ("51", "3"),

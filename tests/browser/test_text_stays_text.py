@@ -2,7 +2,9 @@
 
 import io
 import re
+import sqlite3
 import zipfile
+from contextlib import closing
 from urllib.parse import quote
 from xml.etree import ElementTree
 
@@ -55,6 +57,20 @@ def test_in_every_figure_and_its_drawing(planted):
         assert "<b>x</b>" in drawing.itertext()
         assert not {element.tag.split("}")[-1] for element in drawing.iter()} & {"script", "img", "b"}
         assert_nothing_ran(planted)
+
+
+def test_in_the_profiles_the_rules_and_the_lines(planted):
+    press(planted, "Lines")
+    assert MARKUP in "".join(ElementTree.fromstring(download(planted, "Drawing")).itertext())
+    assert_nothing_ran(planted)
+    press(planted, "Describe")
+    expect(planted.locator(".stage")).to_contain_text(f"a {MARKUP}")
+    assert_nothing_ran(planted)
+    with closing(sqlite3.connect(":memory:")) as database:
+        names = ", ".join('"{}"'.format(name.replace('"', '""')) for name in HEADER)
+        database.execute(f"CREATE TABLE data ({names})")
+        database.executemany("INSERT INTO data VALUES (?, ?, ?, ?, ?)", ROWS)
+        assert MARKUP in {row[-1] for row in database.execute(download(planted, "Rules").decode("utf-8-sig"))}
 
 
 def test_in_the_tables_the_script_and_the_report(planted, tmp_path):

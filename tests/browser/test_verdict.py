@@ -120,6 +120,13 @@ def test_a_clusters_new_name_is_used_in_the_sentences(iris):
     expect(iris.locator(".verdict-words p")).to_contain_text("“<b>Setosa</b>” is a distinct group.")
 
 
+def test_clusters_that_cut_through_groups_are_mended_in_one_click(iris):
+    go(iris, "sample=shapes&algorithm=kmeans&k=3")
+    expect(iris.locator(".verdict h2")).to_have_text("Verdict: Better clusters exist")
+    iris.get_by_role("button", name="Let Auto find them").click()
+    expect(iris.locator(".verdict h2")).to_have_text(re.compile(r"Verdict: \d distinct groups"))
+
+
 def test_a_new_result_overtakes_the_verdict_on_the_last(page):
     page.keyboard.press("Escape")
     rows = np.random.default_rng(0).normal(size=(1000, 8)).round(3).tolist()
