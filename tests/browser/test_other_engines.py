@@ -16,14 +16,15 @@ from browser.hosting import Host
 from browser.own_table import OWN_TABLE, library_clusters, library_sizes
 
 NOTES = f"""<!doctype html><title>Notes</title>
+<style>covey-view {{{{ float: left; width: 340px; height: 200px }}}}</style>
 <script type="module" src="{{site}}covey.js"></script>
-<covey-view k="4" style="height: 200px">{OWN_TABLE}</covey-view>
-<covey-view k="4" algorithm="tree" style="height: 200px">{OWN_TABLE}</covey-view>
-<covey-view style="height: 200px">{OWN_TABLE}</covey-view>
-<covey-view algorithm="density" figure="map" style="height: 200px">{OWN_TABLE}</covey-view>
-<covey-view algorithm="mixture" figure="lines" style="height: 200px">{OWN_TABLE}</covey-view>
-<covey-view algorithm="graph" figure="describe" style="height: 200px">{OWN_TABLE}</covey-view>
-<covey-view algorithm="medoids" figure="heatmap" style="height: 200px">{OWN_TABLE}</covey-view>
+<covey-view k="4">{OWN_TABLE}</covey-view>
+<covey-view k="4" algorithm="tree">{OWN_TABLE}</covey-view>
+<covey-view>{OWN_TABLE}</covey-view>
+<covey-view algorithm="density" figure="map">{OWN_TABLE}</covey-view>
+<covey-view algorithm="mixture" figure="lines">{OWN_TABLE}</covey-view>
+<covey-view algorithm="graph" figure="describe">{OWN_TABLE}</covey-view>
+<covey-view algorithm="medoids" figure="heatmap">{OWN_TABLE}</covey-view>
 <iframe src="{{site}}embed.html#sample=iris" width="600" height="300"></iframe>"""
 EMBEDDED_CLUSTERS = """(() => {
     const results = [...document.querySelectorAll("covey-view[data-state=ready]")].map((view) => view.result);

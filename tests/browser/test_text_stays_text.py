@@ -70,7 +70,8 @@ def test_in_the_profiles_the_rules_and_the_lines(planted):
         names = ", ".join('"{}"'.format(name.replace('"', '""')) for name in HEADER)
         database.execute(f"CREATE TABLE data ({names})")
         database.executemany("INSERT INTO data VALUES (?, ?, ?, ?, ?)", ROWS)
-        assert MARKUP in {row[-1] for row in database.execute(download(planted, "Rules").decode("utf-8-sig"))}
+        found = database.execute(download(planted, "Rules SQL").decode()).fetchall()
+    assert [list(row[:-1]) for row in found] == ROWS and len({row[-1] for row in found}) > 1
 
 
 def test_in_the_tables_the_script_and_the_report(planted, tmp_path):
