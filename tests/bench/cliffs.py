@@ -36,11 +36,11 @@ def steps(first, last):
 
 
 def sweeps(job):
-    """The shapes of each sweep, by its name. They cross every size at which Covey changes course."""
+    """The shapes of each sweep, by its name."""
     if job == "k-means":
         long, wide, rows = (8, 1_000, 128_000), (3_000, 90, 2_900), 200
     else:
-        long, wide, rows = (12, 250, 22_600), (256, 250, 5_700), 3_000
+        long, wide, rows = (9, 250, 22_600), (256, 250, 5_700), 3_000
     found = {f"{width:,} columns": [(n, width) for n in steps(*ends)] for width, *ends in (long, wide)}
     return found | {f"{rows:,} rows": [(rows, width) for width in steps(3, 2_300_000 / rows)]}
 

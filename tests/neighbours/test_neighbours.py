@@ -10,7 +10,7 @@ from scipy.spatial.distance import pdist, squareform
 from covey import CoveyError
 from covey.metrics.points import points_for
 from covey.metrics.registry import METRICS
-from covey.neighbours import nearest
+from covey.neighbours import nearest, spanning
 from covey.neighbours.graph import neighbour_graph
 from covey.neighbours.nearest import euclidean, nearest_neighbours
 from covey.neighbours.spanning import spanning_tree
@@ -83,3 +83,16 @@ def test_the_spanning_tree_under_mutual_reachability_is_as_short_as_scipys(metri
     np.testing.assert_allclose(lengths, reach[*pairs.T])
     np.testing.assert_allclose(np.sort(lengths), np.sort(minimum_spanning_tree(np.triu(reach, 1)).data))
     assert connected_components(csr_array((lengths, pairs.T), shape=(rows, rows)))[0] == 1
+
+
+@pytest.mark.parametrize("flat", [True, False])
+def test_boruvka_is_tried_in_many_columns_and_kept_only_where_it_prunes(flat, monkeypatch):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(8000, 2)) @ random.normal(size=(2, 12))
+    X += random.normal(size=X.shape) * (0.01 if flat else 10)
+    by_prim, prim, calls = finish(spanning_tree(euclidean(X))), spanning._prim, []
+    monkeypatch.setattr(spanning, "_WORTH_A_TRY", 0)
+    monkeypatch.setattr(spanning, "_prim", lambda *given: calls.append(1) or prim(*given))
+    tried = finish(spanning_tree(euclidean(X)))
+    np.testing.assert_array_equal(np.sort(tried.lengths), np.sort(by_prim.lengths))
+    assert bool(calls) != flat

@@ -1,7 +1,7 @@
 """The minimum spanning tree of the rows, in linear memory.
 
-Borůvka's algorithm on a k-d tree wins with many rows in few columns. Prim's measures each pair
-exactly once, in any metric, and wins everywhere else.
+Borůvka's algorithm on a k-d tree wins with many rows in few columns or in groups. Prim's measures
+each pair exactly once, in any metric, and wins everywhere else.
 """
 
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats, Ints, follow
-from covey.kernels.distances import Formula, Points
+from covey.kernels.distances import LANES, Formula, Points
 from covey.kernels.neighbours import GROUP, SPREAD, search_reach, with_extras
 from covey.neighbours.kd_tree import KdTree
 from covey.neighbours.nearest import Space, check_comparable, row_count
@@ -19,6 +19,9 @@ from covey.work import Progress, Work
 
 SPANNING = "Building the tree"
 _PRIM_CELLS = 10_000_000
+_WORTH_A_TRY = 10_000
+# All of Borůvka's rounds take about this many times the work of the first.
+_ROUNDS = 8
 
 
 class Edges(NamedTuple):
@@ -47,8 +50,11 @@ def spanning_tree(space: Space, cores: Floats | None = None) -> Work[Edges]:
         return Edges(pairs, np.sqrt(squares))
     # Borůvka's rounds each search again, which pays only where the tree prunes most rows.
     prunes = count > 400 * 1.5 ** min(space.rows.shape[1], 30)
-    if prunes and space.formula == Formula.SQUARES and not space.has_blanks:
-        return (yield from _boruvka(space.rows, cores))
+    if (prunes or count > _WORTH_A_TRY) and space.formula == Formula.SQUARES and not space.has_blanks:
+        # In more columns it may still prune, if the rows fall into groups. It gets the work of Prim's.
+        allowance = np.inf if prunes else count * count / (2 * LANES)
+        if edges := (yield from _boruvka(space.rows, cores, allowance)):
+            return edges
     return (yield from _prim(space, cores))
 
 
@@ -86,8 +92,11 @@ def _given_relaxer(square: Floats, links: Ints, gaps: Floats, cores: Floats) -> 
     return relax
 
 
-def _boruvka(coordinates: Floats, cores: Floats) -> Work[Edges]:
-    """Each round joins every group of rows to its nearest other group. All lengths are squared."""
+def _boruvka(coordinates: Floats, cores: Floats, allowance: float) -> Work[Edges | None]:
+    """Each round joins every group of rows to its nearest other group. All lengths are squared.
+
+    Gives up once it has visited more of the k-d tree's nodes than `allowance`, or is on course to.
+    """
     count = len(coordinates)
     rows = with_extras(coordinates)
     rows[:, SPREAD] = cores
@@ -98,6 +107,7 @@ def _boruvka(coordinates: Floats, cores: Floats) -> Work[Edges]:
     groups = np.arange(count)
     rounds: list[Edges] = []
     remaining, done = count, 0.0
+    stint, visits = int(min(tree.visits_a_step, allowance / 200)), 0
     while remaining > 1:
         for _ in tree.refit() if rounds else tree.build():
             yield Progress(SPANNING, done)
@@ -106,7 +116,10 @@ def _boruvka(coordinates: Floats, cores: Floats) -> Work[Edges]:
         gaps[:] = np.finfo(np.float64).max
         first = 0
         while first < count:
-            first = find(tree.visits_a_step, first, count)
+            first, visits = find(stint, first, count), visits + stint
+            # The head start keeps a few hard rows from deciding.
+            if visits > allowance * (1 if rounds else (first / count + 0.1) / _ROUNDS):
+                return None
             yield Progress(SPANNING, done + share * first / count)
         done += share
 

@@ -10,7 +10,7 @@ from covey.metrics.pairwise import measure_all
 from covey.work import Progress, Work
 
 # Beyond this many rows, measuring every pair costs more than a search saves.
-_MOST_ROWS = 1000
+_MOST_ROWS = 1500
 # What is left of a squared length below this share of it is rounding error.
 _ROUNDING = 1e-13
 
