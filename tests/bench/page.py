@@ -13,7 +13,7 @@ import numpy as np
 
 from bench.inputs import blobs
 from browser.helpers import wait_for_state
-from browser.workbench import download, drag_cut, enter, press, wait_for_verdict
+from browser.workbench import download, drag_cut, enter, press, use_kmeans, wait_for_verdict
 
 LONGEST_TASK_MS = 100
 CANCEL_MS = 250
@@ -92,22 +92,19 @@ def use(bench, page, name, method, path):
     # Nobody picks a file within a moment of the start, when the browser is still compiling Python.
     wait_for_state(page)
     wait_for_verdict(page)
-    with step("Open, k-means with k = 3, draw"):
+    with step("Open, Auto, map as it settles" if method == "Map" else "Open, Auto, draw"):
         open_file(page, path)
+        if method == "Map":
+            press(page, "Map")
     if method == "Tree":
         with step("Ward, draw"):
             press(page, "Tree")
         with step("Drag the cut"):
             drag_cut(page, 500, steps=30)
         enter(page, "Number of clusters", 20)
-    elif method == "Map":
-        enter(page, "Number of clusters", 20)
-        press(page, "Scatter")
-        with step("Map, drawn as it settles"):
-            press(page, "Map")
-    else:
-        with step("k = 20, draw"):
-            enter(page, "Number of clusters", 20)
+    elif method == "k-means":
+        with step("k = 12, draw"):
+            use_kmeans(page, 12)
     with step("Verdict"):
         wait_for_verdict(page)
     with step("Zoom, select, heatmap"):
@@ -166,5 +163,5 @@ def fifty_runs(bench, page):
             megabytes.append(bench.tab().memory_info().rss / 1e6)
     bench.table("Fifty runs", "After 10", "20", "30", "40", "50")
     sizes = [f"{size:.0f} MB" for size in megabytes]
-    name = "30,000 × 4, opened anew, both methods"
+    name = "30,000 × 4, opened anew, Auto and Ward"
     bench.row(name, *sizes, ok=megabytes[-1] <= FLAT_MEMORY * megabytes[1])
