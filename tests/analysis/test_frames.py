@@ -139,6 +139,8 @@ def test_reading_choices_reach_the_file_and_the_next_one(tmp_path):
 def test_a_mistake_is_named(monkeypatch):
     with pytest.raises(covey.CoveyError, match="Did you mean “algorithm”"):
         covey.cluster(COLUMNS, algoritm="tree")
+    with pytest.raises(covey.CoveyError, match="cluster first"):
+        covey.examine(pd.DataFrame(COLUMNS))
     result = covey.cluster(COLUMNS, k=2)
     with pytest.raises(covey.CoveyError, match="must be one of"):
         result.to_frame(backend="excel")

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from covey.analysis.result import Result
+from covey.errors import CoveyError
 from covey.work import finish
 
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ def examine(result: Result) -> "Evidence":
     >>> round(evidence.scores.silhouette, 2)
     0.84
     """
+    if not isinstance(result, Result):
+        raise CoveyError("examine takes a Result. Pass your data to covey.cluster first.")
     # Imported on first use, so that the page does not wait for it before its first result.
     from covey.assess.evidence import gather_evidence
 
