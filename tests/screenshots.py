@@ -23,7 +23,7 @@ PAIR_STYLE = """
 
 with Host(ROOT / "py/covey/static") as site, sync_playwright() as playwright:
     browser = launch_chromium(playwright)
-    page = browser.new_page(viewport={"width": 1360, "height": 940})
+    page = browser.new_page(viewport={"width": 1500, "height": 970})
     for name, (fragment, part) in PICTURES.items():
         page.goto(f"{site.url}index.html#{fragment}")
         wait_for_state(page)

@@ -13,7 +13,7 @@ def test_every_example_draws_from_the_source_under_it(open_page):
     for view in views:
         view.scroll_into_view_if_needed()
         expect(view).to_have_attribute("data-state", "ready")
-        expect(view.locator("[data-view] svg").first).to_be_visible()
+        expect(view.locator(":is(.figure-plot, .board) svg").first).to_be_visible()
     # The frame would start a Python of its own.
     hold_python_back(page)
     page.locator("iframe").scroll_into_view_if_needed()
