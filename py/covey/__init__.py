@@ -46,6 +46,9 @@ else:
             raise AttributeError(f"module 'covey' has no attribute {name!r}")
         return getattr(import_module(f"covey.{_EXPORTS[name]}"), name)
 
+    def __dir__() -> list[str]:
+        return __all__
+
 
 __all__ = [
     "CoveyError",

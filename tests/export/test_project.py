@@ -40,7 +40,7 @@ SVG = b'<svg xmlns="http://www.w3.org/2000/svg"/>'
 
 
 def saved(recipe=None, given=None, **presentation):
-    return download(given or data(shoppers()), "covey", recipe, **presentation).content
+    return download(given or data(shoppers()), "covey", recipe, with_confidence=False, **presentation).content
 
 
 def reopened(content):

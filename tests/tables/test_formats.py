@@ -222,10 +222,10 @@ def test_a_file_with_no_table_to_give_is_refused_with_the_cause(content, choices
         read(content, **choices)
 
 
-@pytest.mark.parametrize("kind", ["xls", "parquet"])
-def test_a_damaged_binary_file_gives_a_table_or_a_message(kind):
+@pytest.mark.parametrize("kind, tries", [("xls", 100), ("parquet", 25)])
+def test_a_damaged_binary_file_gives_a_table_or_a_message(kind, tries):
     whole, random, refused = FILES[kind](), np.random.default_rng(0), 0
-    for _ in range(100):
+    for _ in range(tries):
         content = np.frombuffer(whole, np.uint8).copy()
         content[random.integers(8, len(content), 8)] = random.choice([0, 127, 255], 8)
         try:

@@ -31,7 +31,7 @@ FIGURES = {
 # With fewer rows, each has most of the others for neighbours, and the map says nothing.
 _LEAST_MAP_ROWS = 30
 # A longer table's map takes many times as long as its clusters, so it waits to be asked for.
-_MOST_FIRST_MAP_ROWS = 100_000
+_MOST_FIRST_MAP_ROWS = 30_000
 # Two columns are a scatter, and a chart has no pixels for more than some thousands.
 _LINE_COLUMNS = range(3, 5001)
 # The plane hides the clusters if at least this much more of a row's neighbours are of other clusters
