@@ -59,8 +59,8 @@ def build_runtime() -> Runtime:
     python = cached("python", [*tools, _SITECUSTOMIZE], _pack_python)
     stdlib = python / "stdlib.bin"
     packages = cached("packages", [*tools, WHEEL_PINS], partial(_pack_wheels, stdlib))
-    own = [*package_sources(), *files_in(SITE / "glue")]
-    covey = cached("covey", [*tools, *own], partial(_pack_covey, stdlib))
+    own = [*package_sources(), *files_in(SITE / "glue"), _PRECOMPILE.with_name("record.py"), WHEEL_PINS]
+    covey = cached("covey", [*tools, *own], partial(_pack_covey, stdlib, packages / "numpy.bin"))
     boot = bundle_boot()
 
     def served(path: Path) -> str:
@@ -141,27 +141,29 @@ def _pack_wheels(stdlib: Path, folder: Path) -> None:
     _precompile(folder, gather, stdlib, optimize=2)
 
 
-def _pack_covey(stdlib: Path, folder: Path) -> None:
+def _pack_covey(stdlib: Path, numpy: Path, folder: Path) -> None:
     def gather(sources: Path) -> None:
         for path in package_sources():
             if path.suffix == ".py" and path.is_relative_to(PACKAGE):
                 target = sources / "covey" / path.relative_to(PACKAGE.parent)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(path, target)
-        for name in ("bridge.py", "plain_worker.py"):
+        for name in ("bridge.py", "plain_worker.py", "precompiled.py"):
             shutil.copy(SITE / "glue" / name, sources / "covey")
         shutil.copy(webassembly_loops(), sources / "covey" / "covey" / "kernels")
 
-    _precompile(folder, gather, stdlib, optimize=0)
+    _precompile(folder, gather, stdlib, optimize=0, numpy=numpy)
     # Some hosts would run a .py file, or refuse to serve it.
     shutil.copy(SITE / "glue" / "worker.py", folder / "worker.txt")
 
 
-def _precompile(folder: Path, gather: Callable[[Path], None], stdlib: Path, optimize: int) -> None:
+def _precompile(
+    folder: Path, gather: Callable[[Path], None], stdlib: Path, optimize: int, numpy: Path | None = None
+) -> None:
     """Makes an archive in `folder` of each folder that `gather` fills. Pyodide starts from `stdlib`."""
     with tempfile.TemporaryDirectory() as sources, tempfile.TemporaryDirectory() as packed:
         gather(Path(sources))
-        run("node", _PRECOMPILE, sources, packed, stdlib, str(optimize))
+        run("node", _PRECOMPILE, sources, packed, stdlib, str(optimize), numpy or "")
         for path in Path(packed).iterdir():
             _gzip(path, folder / f"{path.stem}.bin")
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import js
+import precompiled  # noqa: F401  It must come before Covey.
 
 from covey.engine.engine import Engine, PackageNeeded
 from covey.engine.wire import Blocks

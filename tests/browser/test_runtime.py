@@ -26,6 +26,7 @@ ONLY_ON_THE_HOST = {
     "psutil",
     "narwhals",
     "covey.analysis.frames",
+    "covey.notebook.show",
     "covey.tables.formats.frames",
     "covey.tables.formats.in_memory",
 }
@@ -49,6 +50,14 @@ def test_every_module_that_the_engine_names_can_be_imported_in_pyodide(built_sit
     compiled = [path.relative_to(tmp_path / "packages") for path in tmp_path.glob("packages/covey/**/*.pyc")]
     modules = {name for path in compiled for name in imported_by(ROOT / "py" / path.with_suffix(".py"))}
     assert {"arro3.io", "chardet", "python_calamine", "xlrd", "covey.engine.stages"} <= modules
-    command = ["node", "--input-type=module", "-e", IMPORT_ALL, tmp_path, *sorted(modules - ONLY_ON_THE_HOST)]
+    command = [
+        "node",
+        "--input-type=module",
+        "-e",
+        IMPORT_ALL,
+        tmp_path,
+        "precompiled",
+        *sorted(modules - ONLY_ON_THE_HOST),
+    ]
     done = subprocess.run(command, cwd=ROOT / "site", capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, ""), done.stderr[-2000:]

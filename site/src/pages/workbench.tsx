@@ -1,6 +1,7 @@
 import "../styles/base.css";
 import { effect } from "@preact/signals";
 import { render } from "preact";
+import { engine } from "../engine/client";
 import { Workbench } from "../panels/workbench/Workbench";
 import { onNavigate } from "../state/history";
 import { openFragment } from "../state/opening";
@@ -15,6 +16,8 @@ addEventListener("beforeunload", (event) => {
   if (storageFailed.peek() && workspace.peek()?.source.work) event.preventDefault();
 });
 keepPictures();
+// Python takes far longer than anything else here, so it goes first.
+engine.start();
 
 render(<Workbench />, document.getElementById("page") as HTMLElement);
 openFragment();
