@@ -10,6 +10,14 @@ EXPORT void logarithms(const double *values, double *out, Size n) {
 
 // Adds a times b to `out`.
 EXPORT void multiply(const double *a, const double *b, double *restrict out, Size n, Size m, Size d) {
+  if (d == 1) {  // The same sums, without a loop around each product.
+    for (Size i = 0; i < n; i++) {
+      double sum = out[i];
+      for (Size j = 0; j < m; j++) sum += a[i * m + j] * b[j];
+      out[i] = sum;
+    }
+    return;
+  }
   for (Size i = 0; i < n; i++)
     for (Size j = 0; j < m; j++)
       for (Size c = 0; c < d; c++) out[i * d + c] += a[i * m + j] * b[j * d + c];

@@ -61,9 +61,10 @@ class Landscape:
             return []
         count = int(labels.max()) + 1
         keys = firsts[edges] * count + seconds[edges]
-        order = np.argsort(keys, kind="stable")
-        pairs, starts = np.unique(keys[order], return_index=True)
-        parts = np.split(edges[order], starts[1:])
+        # NumPy sorts integers of up to 16 bits by radix, which is several times faster.
+        order = np.argsort(keys.astype(np.min_scalar_type(-count * count)), kind="stable")
+        starts = np.flatnonzero(np.diff(keys[order], prepend=keys.min() - 1))
+        pairs, parts = keys[order[starts]], np.split(edges[order], starts[1:])
         return [(pair // count, pair % count, part) for pair, part in zip(pairs.tolist(), parts, strict=True)]
 
     def walk(self, inside: Flags, seeds: Indices, costs: Floats, limit: int) -> Floats:

@@ -79,6 +79,8 @@ class Condition:
         """The values in range as the file spells them, if they are words, or if it is a yes/no column."""
         assert self.column.numbers is not None
         rows = rows[~self.column.blank[rows]]
+        if len(np.unique(self.column.numbers[rows[:200]])) > _FEW_VALUES:  # Saves sorting them all.
+            return None
         distinct, firsts = np.unique(self.column.numbers[rows], return_index=True)
         if len(distinct) > _FEW_VALUES:
             return None
