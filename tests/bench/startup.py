@@ -10,7 +10,9 @@ import statistics
 import sys
 import time
 
+from bench.real_tables import customers
 from browser.helpers import ROOT, wait_for_state
+from browser.workbench import upload, wait_for_verdict
 
 ROUNDS = 5
 TARGET = 0.5
@@ -29,7 +31,8 @@ document.documentElement.dataset.state = "ready"
 """
 NOTE_THE_TIME = """new MutationObserver(() => {
     if (document.documentElement.dataset.state === "ready") window.readyAt ??= performance.now();
-}).observe(document, { subtree: true, attributeFilter: ["data-state"] })"""
+    if (document.querySelector("[data-view] svg[role=img]")) window.drawnAt ??= performance.now();
+}).observe(document, { subtree: true, childList: true, attributeFilter: ["data-state"] })"""
 
 
 def add_stock_page(bench):
@@ -60,15 +63,32 @@ def seconds_to_result(bench, url):
         return page.evaluate("readyAt") / 1000
 
 
+def seconds_to_stored_picture(bench):
+    with bench.open("index.html", script=NOTE_THE_TIME) as page:
+        wait_for_state(page)
+        upload(page, "customers.csv", customers(5000).to_csv(index=False))
+        wait_for_verdict(page)
+        time.sleep(1)
+        page.reload()
+        wait_for_state(page)
+        drawn, ready = page.evaluate("[drawnAt, readyAt]")
+        assert drawn < ready
+        return drawn / 1000
+
+
 def measure(bench):
     name = "First live result"
     if not bench.wants(name):
         return
     add_stock_page(bench)
-    pages = ["index.html", "stock/index.html"]
+    pages = ["index.html#sample=iris", "index.html", "stock/index.html"]
     rounds = [[seconds_to_result(bench, url) for url in pages] for _ in range(ROUNDS)]
-    covey, stock = map(statistics.median, zip(*rounds, strict=True))
+    iris, penguins, stock = map(statistics.median, zip(*rounds, strict=True))
     bench.table("Job", "Covey", "Stock PyScript and NumPy", "Ratio", "Target")
-    bench.row(
-        name, f"{covey:.2f} s", f"{stock:.2f} s", f"{covey / stock:.2f}", TARGET, ok=covey / stock <= TARGET
-    )
+    for job, seconds, target in (
+        (f"{name}: k-means of Iris", iris, TARGET),
+        (f"{name}: Auto on the penguins", penguins, None),
+        ("Last picture of stored work, 5,000 rows", seconds_to_stored_picture(bench), None),
+    ):
+        cells = f"{seconds:.2f} s", f"{stock:.2f} s", f"{seconds / stock:.2f}", target or ""
+        bench.row(job, *cells, ok=not target or seconds / stock <= target)
