@@ -169,7 +169,8 @@ JOBS = [
     tree("average", 5_000, 32, Peer("druidjs", 0.2, same_heights)),
     tree("genie", 50_000, 8, Peer("genieclust", 1, same_cut, native_genie)),
     Job("HDBSCAN", 50_000, 8, "hdbscan", {"minClusterSize": 15}, (DENSITY_PEER,)),
-    *(Job("Auto", rows, 10, "auto", {}, (AUTO_PEER,)) for rows in (2_000, 100_000)),
+    Job("Auto", 2_000, 10, "auto", {}, (AUTO_PEER,)),
+    Job("Auto", 100_000, 10, "auto", {}, (AUTO_PEER,), kinds=("blobs",)),
     pearson("average"),
     pearson("weighted"),
     Job(
