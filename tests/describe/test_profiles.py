@@ -160,3 +160,12 @@ def test_numbered_classes_are_described_as_levels():
         {"x": np.arange(30) // 10 * 9 + np.arange(30) % 4 / 9, "kind": np.arange(30) // 10}
     )
     assert covey.analyse(table, covey.Recipe(k=3, truth="kind")).profile()["kind: 2"] == [0, 0, 1]
+
+
+def test_places_are_named_by_the_compass_even_across_the_date_line():
+    towns = {"Central": (0, 180), "North": (9, 180), "South-west": (-9, 168), "East 1": (0, -175)}
+    towns |= {"East 2": (0, -170), "West": (0, 172)}
+    spots = np.repeat([*towns.values()], 20, axis=0) - np.random.default_rng(0).random((120, 2)) / 4
+    result = covey.cluster(pd.DataFrame(spots, columns=["lat", "lon"]), k=6)
+    found = finish(describe(result.prepared, result.labels)).clusters
+    assert [found[label].suggested_name for label in result.labels[::20]] == list(towns)

@@ -1,4 +1,4 @@
-"""A name to suggest for each cluster: a known class, its markers, its trend, or its most telling traits."""
+"""A name to suggest for each cluster: a known class, its markers, trend or bearing, or its traits."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -22,6 +22,9 @@ _RUN_TOGETHER = re.compile(r"[A-Z]?[a-z]+([A-Z][a-z]{2,}|_[A-Z]?[a-z]+)+")
 _IN_BRACKETS = re.compile(r"(?<=\S)\s*[(\[].*[)\]]$")
 _COUNTING_WORDS = {"n", "num", "nb", "mnt", "amt"}
 _BARE_ANSWERS = {"yes", "no", "true", "false", "none", "other", "high", "medium", "low"}
+_COMPASS = ("North", "North-east", "East", "South-east", "South", "South-west", "West", "North-west")
+# A cluster of places is central within this share of the rows' root mean square distance from their middle.
+_CENTRAL = 0.25
 
 Word = tuple[str, str]
 """A qualifier, which may be empty, and what it qualifies."""
@@ -45,10 +48,14 @@ def suggest_names(
     traits = _over_time(features, variables) if variables and not is_one_series else features
     effects, explained = np.array([each.effects for each in traits]), explained_variance(traits, groups)
     by_example, names = _has_numbered_features(prepared), list[str]()
+    is_by_position = prepared.recipe.kind == "places" and len(prepared.features) == 3
+    bearings = _bearings(prepared, groups) if is_by_position else []
     for cluster in range(k):
         options = [_namesake(shares, groups, cluster)]
         if markers[cluster] and clusters_samples(prepared):
             options.append(_joined([("high", _clipped(m.name)) for m in markers[cluster][:_WORDS_A_NAME]]))
+        elif bearings:
+            options.append(bearings[cluster])
         elif is_one_series:
             options += _trends(features, cluster)
         elif by_example and typical[cluster]:
@@ -67,6 +74,20 @@ def _has_numbered_features(prepared: Prepared) -> bool:
     if label is None or label.numbers is not None or len(features) <= _MANY_FEATURES:
         return False
     return len({re.sub(r"\d+", "", feature.column) for feature in features}) == 1
+
+
+def _bearings(prepared: Prepared, groups: Groups) -> list[str]:
+    """Where each cluster lies from the middle of the places. Those that lie one way are numbered outwards."""
+    columns = {column.name: np.asarray(column.numbers) for column in prepared.table.columns}
+    offsets = np.array([columns[feature.column][groups.rows] for feature in prepared.features[:2]])
+    east, north = np.transpose([offsets[:, part].mean(axis=1) for part in groups.parts[:-1]])
+    distances, spread = np.hypot(east, north), np.sqrt(offsets.var(axis=1).sum())
+    eighths = np.rint(np.arctan2(east, north) / (np.pi / 4)).astype(int)
+    ways = np.where(distances < _CENTRAL * spread, "Central", np.take(_COMPASS, eighths))
+    return [
+        f"{way} {np.sum(distances[ways == way] <= distance)}" if np.sum(ways == way) > 1 else str(way)
+        for way, distance in zip(ways, distances, strict=True)
+    ]
 
 
 def _over_time(measures: Sequence[Measure], variables: Mapping[str, str]) -> list[Measure]:
