@@ -188,3 +188,11 @@ def test_an_awkward_table_gets_all_its_evidence_and_a_report(name):
     held = json.loads(report.split('id="report">')[1].split("</script>")[0], parse_constant=pytest.fail)
     assert held["evidence"]["verdict"]["sentences"] == evidence.verdict.sentences
     assert not any("nan" in line.split() for lines in evidence.sections().values() for line in lines)
+
+
+def test_a_note_is_said_once_and_repeated_rows_are_no_random_sample():
+    X = made.blobs(np.random.default_rng(0), 60, 2, 2, 12)
+    evidence = covey.examine(analysed(np.vstack([X, X[:2]]), k=2))
+    lines = [*evidence.verdict.notes, *sum(evidence.sections().values(), [])]
+    assert lines.count("The gap test counts each repeated row once.") == 1
+    assert not any("drawn at random" in line for line in lines)

@@ -297,3 +297,9 @@ def test_export_given_a_table_points_to_the_flag_that_saves_clusters():
 
 def test_a_seed_that_is_too_large_is_told_the_limit():
     assert "below 9,007,199,254,740,992" in run(f"kmeans t.csv --seed {2**53}", 2).stderr
+
+
+def test_the_summary_gives_members_by_name_but_not_by_number():
+    pd.read_csv("iris.csv").to_csv("numbered.csv")
+    assert "includes" in run("kmeans t.csv").stdout
+    assert "includes" not in run("kmeans numbered.csv").stdout

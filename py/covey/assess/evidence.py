@@ -37,14 +37,14 @@ class Evidence(Brief):
             for gap in self.verdict.gaps.pairs
         ]
         scores = {"Mean silhouette": self.scores.silhouette, "Cophenetic correlation": self.scores.cophenetic}
+        notes = dict.fromkeys([*self.sweep.notes, *self.scores.notes])
         return {
             "Are there gaps?": _few(gaps),
             "Does it survive other choices?": [*self.settings.worded(names).sentences, *self.settings.notes],
             "How many clusters?": [
                 self.sweep.sentence,
-                *self.sweep.notes,
                 *(f"{name}: {value:.2f}" for name, value in scores.items() if value is not None),
-                *self.scores.notes,
+                *(note for note in notes if note not in self.verdict.notes),
             ],
         }
 

@@ -82,6 +82,7 @@ def _print_clusters(result: Result, titles: Sequence[str]) -> None:
     prepared, sizes = result.prepared, result.sizes
     noun = result.recipe.noun
     profiles = watch(describe(prepared, result.labels)).clusters
+    has_names = prepared.table.label is not None and prepared.table.label.numbers is None
     for cluster, title in enumerate(titles):
         facts = [counted(sizes[cluster], noun), _share(sizes[cluster], len(result.labels))]
         if result.checked and (stability := result.checked.stability[cluster]) is not None:
@@ -92,7 +93,7 @@ def _print_clusters(result: Result, titles: Sequence[str]) -> None:
         if (medoids := result.model.medoids) is not None:
             [medoid] = row_names(prepared.table, prepared.rows[medoids[[cluster]]])
             lines.append(f"its most typical row (medoid) is {shortened(medoid)}")
-        elif prepared.table.label and (result.recipe.transpose or not markers):
+        elif has_names and (result.recipe.transpose or not markers):
             first = prepared.rows[np.flatnonzero(result.labels == cluster)[:3]]
             lines.append(
                 f"includes {listed(list(map(shortened, row_names(prepared.table, first))), sizes[cluster])}"

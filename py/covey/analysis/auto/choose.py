@@ -115,15 +115,15 @@ def _sentence(outcome: Outcome, is_k_given: bool) -> str:
     clusters, name = counted(best.k, "cluster"), _name(best)
     chose = f"Auto chose {name} for {clusters}" if is_k_given else f"Auto chose {name} with {clusters}"
     if outcome.reason == "valleys":
-        sure = sum(strength > ENDORSED for strength in best.links) + 1
-        if sure == 1:
+        if max(best.links, default=0) <= ENDORSED:
             return f"{chose}: the rows seem to thin out between them, though not beyond doubt."
-        where = "between them" if sure >= best.k else f"between at least {sure} groups"
+        # How many groups there are is for the verdict to say. Its test differs, and so would a count here.
+        because = f"{chose}, because they best follow where the rows thin out"
         if best.model.algorithm.name == "kmeans" or not any(
             trial.model.algorithm.name == "kmeans" for trial in outcome.others
         ):
-            return f"{chose}, because the rows thin out {where}."
-        return f"{chose}, because the rows thin out {where}, and k-means follows those valleys less well."
+            return f"{because}."
+        return f"{because}, and k-means does that less well."
     if outcome.reason == "fit":
         return f"{chose}: no valley parts them, but overlapping ovals fit the rows better than one does."
     if outcome.reason == "given":

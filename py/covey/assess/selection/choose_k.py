@@ -89,7 +89,8 @@ def suggest_k(
             last = min(most, max(last, k + 3))
         trials.append(Trial(k, spread, float(np.nanmean(widths)), stability, groups, gaps.found))
         yield Progress(STAGE, done)
-    return _suggestion(trials, [*tested.notes, *scored.note("Each score")])
+    drawn = scored.note("Each score") if len(scored) < len(tested) else []
+    return _suggestion(trials, [*tested.notes, *drawn])
 
 
 def _suggestion(trials: list[Trial], notes: list[str]) -> Sweep:

@@ -195,7 +195,7 @@ def _sentences(settings: Settings, names: Sequence[str]) -> list[str]:
     sentences = [f"The same clusters come back under {share} {counted(count, 'other setting')}."]
     if max(times) > min(times):
         best, worst = (cluster_name(names, times.index(end)) for end in (max(times), min(times)))
-        least = f"only {min(times)}" if min(times) else "none"
+        least = min(times) or "none"
         sentences.append(f"Taken one by one, {best} comes back under {max(times)} and {worst} under {least}.")
     if revealing := [setting.title for setting in settings.tried if setting.has_gap]:
         sentences.insert(
