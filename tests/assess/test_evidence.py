@@ -16,6 +16,8 @@ from covey.assess.describe.profiles import describe
 from covey.assess.scores.external import compare
 from covey.assess.selection.choose_k import suggest_k
 from covey.assess.selection.sensitivity import try_settings
+from covey.assess.separation.gaps import find_gaps
+from covey.assess.separation.sample import density_sample
 from covey.export.report import Views, write_report
 from covey.export.sharing.disclosure import Disclosure
 from covey.project.project import Presentation
@@ -196,3 +198,21 @@ def test_a_note_is_said_once_and_repeated_rows_are_no_random_sample():
     lines = [*evidence.verdict.notes, *sum(evidence.sections().values(), [])]
     assert lines.count("The gap test counts each repeated row once.") == 1
     assert not any("drawn at random" in line for line in lines)
+
+
+def test_the_chart_of_a_gap_shows_it_beside_a_much_wider_cluster():
+    random = np.random.default_rng(0)
+    angles = random.uniform(0, 1.5 * np.pi, 700)
+    arc = 20 * np.column_stack([np.cos(angles), np.sin(angles)]) + random.uniform(-1, 1, (700, 2))
+    X, labels = np.vstack([arc, random.uniform(-1, 1, (100, 2)) + [20, -4.5]]), np.repeat([0, 1], [700, 100])
+    sample = finish(density_sample(analysed(X, k=2, scale="none").prepared))
+    [gap] = finish(find_gaps(sample, labels, 2, charts=True)).pairs
+    bars = gap.counts.reshape(2, -1).sum(axis=0)
+    assert gap.finding == "gap" and not bars[11:13].any() and bars[:11].any() and bars[13:].any()
+
+
+def test_a_typical_name_is_given_once_and_no_step_is_claimed_that_did_nothing():
+    frame = pd.read_csv(made.SAMPLES / "iris.csv")
+    result = covey.cluster(frame, k=2, label="Species", blanks="drop")
+    assert covey.examine(result).profiles.clusters[1].typical == [frame["Species"][0]]
+    assert "Dropped" not in " ".join(result.prepared.receipt.steps)

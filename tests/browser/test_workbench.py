@@ -90,6 +90,8 @@ def test_both_methods_give_the_clusters_of_cpython(page, in_cpython):
 def test_features_weights_and_scaling_reach_the_result(page, in_cpython):
     unfold(page, "Columns")
     unfold(page, "Prepare")
+    expect(page.locator(".notes")).to_contain_text("Each has the same share of the distance.")
+    expect(page.locator(".shares")).to_have_count(0)
     enter(page, "Weight of m1", 7)
     tick(page, "m1", False)
     enter(page, "Weight of m0", 9)

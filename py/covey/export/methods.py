@@ -110,7 +110,7 @@ def _clustering(result: Result) -> Iterator[str]:
     if noise := len(result.labels) - sum(sizes):
         yield f"{were(noise, 'row')} in no cluster (noise)."
     if result.auto:
-        yield f"The method was chosen by Covey's Auto, from the data. {result.auto.sentence}"
+        yield f"Covey's {result.auto.sentence}"
     if result.asked.k == "auto" and not result.model.algorithm.finds_k:
         yield "The number of clusters was Covey's suggestion, from gap tests and silhouettes."
 
@@ -125,10 +125,16 @@ def _checks(result: Result) -> Iterator[str]:
         return
     if verdict.reason != "untested":
         found = sum(verdict.distinct)
+        which = (
+            "No cluster was"
+            if not found
+            else "Every cluster was"
+            if all(verdict.distinct)
+            else were(found, "cluster")
+        )
         yield (
             "The density of the rows was tested for valleys between and through the clusters. "
-            f"{f'{found:,}' if found else 'None'} of the {counted(len(verdict.distinct), 'cluster')} "
-            f"{'was' if found < 2 else 'were'} distinct: parted from all others by valleys, with none inside."
+            f"{which} distinct: parted from all others by valleys, with none inside."
         )
     if known := [value for value in verdict.stability if value is not None]:
         low, high = f"{min(known):.2f}", f"{max(known):.2f}"

@@ -87,7 +87,7 @@ def _steps(lines: Sequence[ColumnLine], draft: Draft, recipe: Recipe, shaped: Sh
         ),
         (draft.wild, f"Limited the wild values of {quoted_list([name for name, _ in draft.wild])}."),
         (recipe.top, f"Kept at most {recipe.top or 0:,} rows of the file, the most variable."),
-        (recipe.blanks == "drop", "Dropped every row that has a blank."),
+        (recipe.blanks == "drop" and draft.left_out, "Dropped every row with a blank in a feature."),
         (filled, f"Filled {counted(filled, 'blank')} with a typical value of the column."),
         (recipe.blanks == "pairwise", "Skipped blanks pair by pair."),
         (recipe.row_z, "Z-scored each row, so that only its shape matters."),

@@ -87,7 +87,8 @@ def describe(prepared: Prepared, labels: Ints, typical: Sequence[Ints] = ()) -> 
         ]
         traits = [Trait(trait_text(m, cluster), float(m.effects[cluster]), m.is_feature) for m in chosen]
         size = int(groups.sizes[cluster])
-        clusters.append(Profile(size, name, traits, central[cluster], markers[cluster]))
+        examples = list(dict.fromkeys(central[cluster]))
+        clusters.append(Profile(size, name, traits, examples, markers[cluster]))
     notes = [f"Only the {k} largest clusters are described."] if k < cluster_count(labels) else []
     return Profiles(clusters, notes)
 

@@ -23,6 +23,7 @@ from covey.labels import NOISE, cluster_count, cluster_sizes, renumbered
 from covey.neighbours.borders import FEWEST_ROWS, border_strength
 from covey.neighbours.landscape import Landscape, quantile
 from covey.prepare.prepare import Prepared
+from covey.randomness import Random
 from covey.reprs import Brief
 from covey.work import Progress, Work, as_part
 
@@ -149,10 +150,17 @@ def with_rare_groups(prepared: Prepared, labels: Ints, seen: Ints, gaps: Gaps) -
 def _counts(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> Ints:
     """Along the line between the two, or by distance from their border if that is the better witness."""
     places = line_places(landscape, first, second)
-    if line_strength(landscape, first, second, edges) < border_strength(landscape, first, second, edges):
+    at_border = border_strength(landscape, first, second, edges)
+    if line_strength(landscape, first, second, edges) < at_border:
         costs = landscape.gaps[edges] / 2
         near = landscape.walk(first, landscape.sources[edges], costs, len(landscape))
         far = landscape.walk(second, landscape.targets[edges], costs, len(landscape))
-        reach = 2 * max(quantile(near, 0.5), quantile(far, 0.5)) or 1
+        if at_border <= 0:
+            # Paths grow by whole edges, which would draw false valleys. So each row is spread over one edge.
+            step, random = quantile(landscape.lengths[edges], 0.5), Random(0)
+            near, far = (abs(side + step * (random.uniform(len(side)) - 0.5)) for side in (near, far))
+        # On the scale of a much wider cluster, a valley would be narrower than a bar.
+        narrow, wide = sorted(quantile(side, 0.5) for side in (near, far))
+        reach = 2 * (narrow if at_border > 0 else wide) or 1
         places = -near / reach, far / reach
     return np.concatenate([np.histogram(side, BINS, (-1, 1))[0] for side in places]).astype(np.int64)

@@ -7,6 +7,10 @@ const MOST_SHARES = 8;
 /** What was assumed, and the receipt for what was done to the table. */
 export function Notes({ shown: { analysis } }: { shown: Shown }) {
   const { receipt, notes } = analysis;
+  const { features } = receipt;
+  const areAlike = features.every(
+    ({ share, filled, logged }) => Math.abs(share - features[0].share) < 1e-6 && !filled && !logged,
+  );
   return (
     <div class="notes">
       <section aria-labelledby="notes-title">
@@ -16,9 +20,12 @@ export function Notes({ shown: { analysis } }: { shown: Shown }) {
             <li key={note}>{note}</li>
           ))}
         </ul>
-        <p class="help">In order: {receipt.steps.join(" ")}</p>
+        <p class="help">
+          In order: {receipt.steps.join(" ")}
+          {areAlike && features.length > 1 && " Each has the same share of the distance."}
+        </p>
       </section>
-      {receipt.features.length > 1 && <Shares features={receipt.features} />}
+      {!areAlike && features.length > 1 && <Shares features={features} />}
     </div>
   );
 }
