@@ -195,7 +195,7 @@ def test_an_awkward_table_gets_all_its_evidence_and_a_report(name):
 def test_a_note_is_said_once_and_repeated_rows_are_no_random_sample():
     X = made.blobs(np.random.default_rng(0), 60, 2, 2, 12)
     evidence = covey.examine(analysed(np.vstack([X, X[:2]]), k=2))
-    lines = [*evidence.verdict.notes, *sum(evidence.sections().values(), [])]
+    lines = [*evidence.verdict.notes, *(line for part in evidence.sections().values() for line in part)]
     assert lines.count("The gap test counts each repeated row once.") == 1
     assert not any("drawn at random" in line for line in lines)
 
@@ -204,7 +204,8 @@ def test_the_chart_of_a_gap_shows_it_beside_a_much_wider_cluster():
     random = np.random.default_rng(0)
     angles = random.uniform(0, 1.5 * np.pi, 700)
     arc = 20 * np.column_stack([np.cos(angles), np.sin(angles)]) + random.uniform(-1, 1, (700, 2))
-    X, labels = np.vstack([arc, random.uniform(-1, 1, (100, 2)) + [20, -4.5]]), np.repeat([0, 1], [700, 100])
+    clump = random.uniform((19, -5.5), (21, -3.5), (100, 2))
+    X, labels = np.vstack([arc, clump]), np.repeat([0, 1], [700, 100])
     sample = finish(density_sample(analysed(X, k=2, scale="none").prepared))
     [gap] = finish(find_gaps(sample, labels, 2, charts=True)).pairs
     bars = gap.counts.reshape(2, -1).sum(axis=0)

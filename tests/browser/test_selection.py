@@ -109,6 +109,8 @@ def test_on_a_phone_a_finger_lassos_and_a_tap_shows_a_tooltip(page):
     for kind, at in [("Start", [first]), *(("Move", [each]) for each in rest), ("End", [])]:
         points = [{"x": x, "y": y} for x, y in at]
         touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+        # A finger that lifts while it moves starts a fling, and the next tap would only stop that.
+        page.wait_for_timeout(150)
     expect_selected(page, 70)
 
     page.touchscreen.tap(*pixels(page, [(0.7, 0.3)])[0])

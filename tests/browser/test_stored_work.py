@@ -56,6 +56,7 @@ def test_work_outlives_its_tab_and_two_tabs_keep_their_own(open_page, site):
     assert len(listed_sizes(second)) == 5
 
     press(second, "Other ways…")
+    expect(second.locator(".stored .help")).to_have_count(2)
     listed = second.locator(".stored .help").all_inner_texts()
     assert [("Open now" in text, "5 clusters" in text, "Northern" in text) for text in sorted(listed)] == [
         (False, False, True),

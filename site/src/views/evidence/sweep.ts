@@ -47,9 +47,8 @@ export const mountSweep = chart<SweepProps>("sweep", ({ svg, width, height }, pr
     .attr("fill", "none")
     .attr("stroke", "var(--accent)")
     .attr("stroke-width", 1.5);
-  // A tap is the only way for a finger to read a value, so it changes nothing.
+  // A tap is the only way for a finger to read a value, so it changes nothing, and outlasts a redraw.
   let isTouch = false;
-  frame.tooltip.hide();
   for (const { k, value } of points) {
     svg
       .append("circle")
@@ -73,8 +72,9 @@ export const mountSweep = chart<SweepProps>("sweep", ({ svg, width, height }, pr
       })
       .on("pointerleave", () => isTouch || frame.tooltip.hide())
       .on("click", () => {
-        if (isTouch) frame.tooltip.show(tip, x(k), y(value));
-        else onPick?.(k);
+        if (isTouch) return frame.tooltip.show(tip, x(k), y(value));
+        frame.tooltip.hide();
+        onPick?.(k);
       });
   }
   frame.describe(

@@ -34,7 +34,10 @@ export function ColumnChoices({ recipe, settled, columns }: ChoicesProps) {
 
   const weighted = (name: string, weight: number) =>
     unlessEmpty(
-      without({ ...recipe.weights, [name]: weight }, weight === 1 && !settled?.weights?.[name] ? [name] : []),
+      without(
+        { ...recipe.weights, [name]: weight },
+        weight === 1 && settled?.weights?.[name] === undefined ? [name] : [],
+      ),
     );
   const setFeature = (name: string, on: boolean) =>
     changeRecipe({
