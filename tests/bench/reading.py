@@ -85,7 +85,7 @@ def _levels(bench):
         return
     bench.table("k-means of 100,000 x 3 and two categories", "Time, s", "Peak memory, MB", "Target")
     fewest = None
-    for levels in ((40, 40), (500, 300), (5000, 3000)):
+    for levels in ((40, 40), (500, 300), (1000, 1000)):
         seconds, peak = _with_levels(bench, levels)
         fewest = fewest or (seconds, peak)
         name = "Levels: {:,} and {:,}".format(*levels)
