@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 
@@ -73,27 +74,34 @@ def check_bytes(size: int, what: str) -> None:
 class GridBuilder:
     """Gathers a grid's cells a block at a time."""
 
-    def __init__(self, decimal: str | None = None) -> None:
-        self._decimal = decimal or "."
+    def __init__(self, decimal: str | None = None, source: bytes = b"") -> None:
+        """While the blocks only repeat `source`, the text that they were split from, it is not copied."""
+        self._decimal, self._source = decimal or ".", source
         self._text = io.BytesIO()
-        # These grow in place, and become the grid without another copy.
-        self._starts, self._stops = io.BytesIO(), io.BytesIO()
+        self._starts: Offsets = np.empty(0, np.int32)
+        self._stops: Offsets = np.empty(0, np.int32)
         self._widths = [np.zeros(0, np.int64)]
         self._is_text = [np.zeros(0, np.bool_)]
         self._size = self._count = 0
 
-    def extend(self, cells: Cells, widths: Ints) -> None:
-        """Adds rows, given their cells end to end and the number in each."""
-        kind = offset_type(self._size + len(cells.buffer))
-        if kind is not offset_type(self._size):
-            self._starts, self._stops = (_widened(offsets) for offsets in self._offsets())
-        shift = kind(self._size)
-        self._size, self._count = self._size + len(cells.buffer), self._count + len(cells)
-        check_cells(self._count)
-        self._text.write(cells.buffer)
-        self._starts.write(np.add(cells.starts, shift, dtype=kind).data)
-        self._stops.write(np.add(cells.stops, shift, dtype=kind).data)
+    def extend(self, cells: Cells, widths: Ints, expected: int = 0) -> None:
+        """Adds rows, given their cells end to end and the number in each. `expected` guesses the total."""
+        size, count = self._size + len(cells.buffer), self._count + len(cells)
+        check_cells(count)
+        kind = offset_type(size)
+        if count > len(self._starts) or kind is not offset_type(self._size):
+            room = min(max(expected or 2 * count, count + count // 8), limits.current().cells)
+            self._starts = _with_room(self._starts[: self._count], room, kind)
+            self._stops = _with_room(self._stops[: self._count], room, kind)
+        if self._source and not self._source.startswith(cells.buffer, self._size):
+            self._text.write(memoryview(self._source)[: self._size])
+            self._source = b""
+        if not self._source:
+            self._text.write(cells.buffer)
+        np.add(cells.starts, kind(self._size), out=self._starts[self._count : count])
+        np.add(cells.stops, kind(self._size), out=self._stops[self._count : count])
         self._widths.append(widths)
+        self._size, self._count = size, count
 
     def add(self, rows: Iterable[Sequence[object]], count: int, width: int) -> Work[None]:
         """Adds `count` rows of typed values, as a workbook or a DataFrame holds them, written out as text."""
@@ -105,7 +113,7 @@ class GridBuilder:
             self._is_text.append(np.fromiter(map(operator.is_, values, texts), np.bool_, len(texts)))
             # A workbook stores a repeated text once, so it can be far larger as a table than as a file.
             check_bytes(self._size + sum(map(len, texts)), "The text in this table")
-            self.extend(Cells.of(texts), np.array([len(row) for row in block], np.int64))
+            self.extend(Cells.of(texts), np.array([len(row) for row in block], np.int64), count * width)
             done += len(block)
             yield Progress(STAGE, done / max(count, done))
 
@@ -120,23 +128,19 @@ class GridBuilder:
         shape = len(widths), int(widths.max(initial=0))
         check_cells(shape[0] * shape[1])
         _check_columns(shape[1])
-        starts, stops = self._offsets()
+        starts, stops = self._starts[: self._count], self._stops[: self._count]
         if len(starts) < shape[0] * shape[1]:
             starts = yield from _padded(starts, widths, shape[1])
             stops = yield from _padded(stops, widths, shape[1])
         numbers = np.arange(1, len(widths) + 1, dtype=np.int64) if lines is None else lines
-        return Grid(Cells(self._text.getvalue(), starts, stops).reshape(*shape), widths, numbers)
-
-    def _offsets(self) -> list[Offsets]:
-        return [
-            np.frombuffer(each.getbuffer(), offset_type(self._size)) for each in (self._starts, self._stops)
-        ]
+        text = self._source or self._text.getvalue()
+        return Grid(Cells(text, starts, stops).reshape(*shape), widths, numbers)
 
 
-def _widened(offsets: Offsets) -> io.BytesIO:
-    wide = io.BytesIO()
-    wide.write(offsets.astype(np.int64).data)
-    return wide
+def _with_room(offsets: Offsets, room: int, kind: type[np.signedinteger[Any]]) -> Offsets:
+    longer = np.empty(room, kind)
+    longer[: len(offsets)] = offsets
+    return longer
 
 
 def _padded(offsets: Offsets, widths: Ints, width: int) -> Work[Offsets]:

@@ -43,7 +43,7 @@ def split(text: bytes, separator: str, *, keep_guards: bool = False) -> Work[Gri
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
         raise CoveyError("The separator must be one plain character, such as a comma, a semicolon or a tab.")
     padded = separator == " " or f'{separator} "'.encode() in text[:_BLOCK_BYTES]
-    builder, lines, line, size = GridBuilder(), [np.zeros(0, np.int64)], 0, 0
+    builder, lines, line, size = GridBuilder(source=text), [np.zeros(0, np.int64)], 0, 0
     blocks = _blocks(text)
     for block in blocks:
         yield Progress(STAGE, size / len(text))
@@ -52,7 +52,8 @@ def split(text: bytes, separator: str, *, keep_guards: bool = False) -> Work[Gri
             ends = np.arange(1, len(widths) + 1, dtype=np.int64)
         else:
             cells, widths, ends = _split_quoted(block, blocks, separator, padded, line)
-        builder.extend(cells if keep_guards else _without_guards(cells), widths)
+        expected = len(cells) * len(text) // len(block) * 21 // 20
+        builder.extend(cells if keep_guards else _without_guards(cells), widths, expected)
         lines.append(line + 1 + np.concatenate([np.zeros(1, np.int64), ends[:-1]]))
         line, size = line + int(ends[-1]), size + len(block)
     return (yield from builder.grid(np.concatenate(lines)))
