@@ -234,3 +234,10 @@ def test_a_collapsed_branch_stays_so_until_undo_opens_it(shared):
         expect(page).not_to_have_url(before)
     expect(page).not_to_have_url(re.compile("collapsed="))
     expect(action("Collapse")).to_be_visible()
+
+
+def test_word_of_a_download_goes_with_its_table(page):
+    download(page, "Report")
+    expect(page.locator(".activity")).to_contain_text("The report holds only")
+    upload(page, "others.csv", TABLE + "extra,1,1\n")
+    expect(page.locator(".activity")).not_to_contain_text("The report holds only")

@@ -9,6 +9,7 @@ import { detachNames, withName } from "./names";
 import { Session, type Shown } from "./session";
 import { settledOf, storeProjectSoon, verified } from "./storage/reopen";
 import { copyId, saveWorkspace, startCopy } from "./storage/store";
+import { taskOutcome } from "./tasks";
 import { same } from "./values";
 import { hasSameTree, OWN, subjectOf, type Workspace, withData, withRecipe } from "./workspace";
 
@@ -93,7 +94,7 @@ function run(next: Workspace): Promise<void> {
 /** Leaves `setAside` alone, since Cancel sets that while the last result is on its way back. */
 async function fitAndShow(next: Workspace): Promise<void> {
   batch(() => {
-    if (workspace.peek()?.tableId !== next.tableId) notice.value = null;
+    if (workspace.peek()?.tableId !== next.tableId) notice.value = taskOutcome.value = null;
     workspace.value = next;
     if (next.source.sample) lastGood.value ??= next;
   });
