@@ -67,6 +67,8 @@ def _opener(default_browser, site):
         """
         url = urljoin(site.url, url)
         defaults = {"viewport": {"width": 1440, "height": 900}, "service_workers": "block"}
+        # Without a GPU, transitions cost a tenth of the CPU.
+        defaults["reduced_motion"] = "reduce"
         context = options.pop("browser", default_browser).new_context(**defaults | options)
         context.set_default_timeout(TIMEOUT_MS)
         watch = Watch(context, [url, *allow_origins], allow_errors)

@@ -1,5 +1,7 @@
 """Hosts and networks that get in the way: the page works anyway, or says why and offers a way on."""
 
+import gzip
+
 import pytest
 from playwright.sync_api import expect
 
@@ -25,7 +27,7 @@ def cut_off(request):
     request.send_response(200)
     request.send_header("Content-Length", "9999999")
     request.end_headers()
-    request.wfile.write(bytes(1000))
+    request.wfile.write(gzip.compress(bytes(9999), compresslevel=0)[:1000])
     return True
 
 

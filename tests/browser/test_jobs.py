@@ -26,6 +26,7 @@ from browser.workbench import (
     tick,
     unfold,
     upload,
+    use_kmeans,
 )
 from covey.cli.main import main
 
@@ -81,10 +82,10 @@ def test_the_analyst_gets_every_customer_back_with_a_named_segment(open_page, tm
     upload(page, "customers.xlsx", workbook)
     unfold(page, "Columns")
     expect(page.locator(".columns .check :checked")).to_have_count(10)
+    use_kmeans(page, 4)
     tick(page, "Lucky number", False)
     tick(page, "Plan")
     enter(page, "Weight of Annual spend", 1.5)
-    enter(page, "Number of clusters", 4)
     names = ["Students", "Big baskets", "Seniors", "Families"]
     for number, name in enumerate(names, 1):
         enter(page, f"Name of cluster {number}", name)
