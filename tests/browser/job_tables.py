@@ -67,7 +67,7 @@ def customers(count, seed=0):
     return content.getvalue(), ids, segments
 
 
-def expression(genes=20_000, planted=2_000):
+def expression(genes, planted):
     """Counts of genes by 48 samples as TSV, each gene's module (-1 for none), and each sample's tissue."""
     random = np.random.default_rng(1)
     tissues = random.permutation(np.arange(48) % 3)

@@ -50,6 +50,7 @@ def test_a_worker_that_ignores_a_cancellation_is_replaced_unasked(page):
     assert listed_sizes(page) == library_sizes(k=2)
 
 
+@pytest.mark.slow
 def test_exhausted_memory_is_named_and_smaller_work_goes_on(playwright, open_page):
     limit = f"--wasm-max-mem-pages={200_000_000 // 2**16}"
     with launch_chromium(playwright, f"--js-flags={limit} {LATE_OPTIMIZER}") as small:

@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
+import pytest
 from Bio import Phylo
 from click.testing import CliRunner
 from playwright.sync_api import expect
@@ -76,8 +77,9 @@ def run_command(*arguments):
     return json.loads(run.stdout)
 
 
-def test_the_analyst_gets_every_customer_back_with_a_named_segment(open_page, tmp_path):
-    workbook, ids, segments = customers(30_000)
+@pytest.mark.parametrize("count", [3_000, pytest.param(30_000, marks=pytest.mark.slow)])
+def test_the_analyst_gets_every_customer_back_with_a_named_segment(open_page, tmp_path, count):
+    workbook, ids, segments = customers(count)
     page = open_page(permissions=CLIPBOARD)
     upload(page, "customers.xlsx", workbook)
     unfold(page, "Columns")
@@ -116,13 +118,14 @@ def test_the_analyst_gets_every_customer_back_with_a_named_segment(open_page, tm
     assert np.mean(np.take(names, new_segments) == new_names) > 0.99
 
 
-def test_the_biologist_leaves_with_gene_lists_and_a_figure(open_page):
-    counts, modules, tissues = expression()
+@pytest.mark.parametrize("planted", [200, pytest.param(2_000, marks=pytest.mark.slow)])
+def test_the_biologist_leaves_with_gene_lists_and_a_figure(open_page, planted):
+    counts, modules, tissues = expression(10 * planted, planted)
     page = open_page(permissions=CLIPBOARD)
     upload(page, "counts.tsv", counts)
     unfold(page, "Prepare")
     assert "compared by pattern, not level" in page.locator(".read-as").inner_text()
-    enter(page, "Most variable rows to keep", 2000)
+    enter(page, "Most variable rows to keep", planted)
     press(page, "Tree")
     enter(page, "Number of clusters", 4)
     samples = [[f"S{sample:02}", ["liver", "lung", "skin"][tissue]] for sample, tissue in enumerate(tissues)]

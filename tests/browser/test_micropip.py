@@ -72,6 +72,7 @@ def lite(tmp_path_factory):
         yield host
 
 
+@pytest.mark.slow
 def test_micropip_installs_the_documented_wheel_and_it_gives_cpythons_clusters(open_page, cors_site, lite):
     path = re.search(r"wheels/covey-\S+\.whl", (ROOT / "docs/platforms.md").read_text("utf-8"))[0]
     given = {"wheel": cors_site.url + path, "index": f"{lite.url}simple", "algorithms": list(ALGORITHMS)}

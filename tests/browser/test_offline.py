@@ -107,6 +107,7 @@ def second_build(built_site, tmp_path):
     return copy / "py/covey/static"
 
 
+@pytest.mark.slow
 def test_an_update_waits_for_the_user_and_never_mixes_two_builds(
     open_page, site_folder, second_build, tmp_path
 ):

@@ -133,6 +133,9 @@ def test_hundreds_of_steps_most_of_them_mid_run_end_on_what_a_fresh_load_shows(p
                 "aria-label", re.compile(rf" {k:,} clusters?:")
             )
             assert len(listed_sizes(page)) == min(k, LISTED_AT_ONCE)
+    # A reload keeps no selection.
+    page.evaluate(ACT, ["click", ".selection-bar [aria-label='Clear selection']", 0])
+    expect(page.locator(".selection-bar")).to_have_count(0)
     walked = seen(page)
     page.reload()
     wait_for_state(page)
