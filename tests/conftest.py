@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from filelock import FileLock
+from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[1]
 
@@ -28,3 +29,10 @@ def built_site():
     with FileLock(ROOT / ".cache/build.lock"):
         subprocess.run([sys.executable, ROOT / "site/build"], check=True)
     return ROOT / "py/covey/static"
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    """A thread can run only one."""
+    with sync_playwright() as running:
+        yield running

@@ -12,7 +12,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import covey
 from browser.helpers import ROOT, launch_chromium, wait_for_state
@@ -66,8 +65,8 @@ def serving(*command, cwd, **variables):
             server.terminate()
 
 
-def sizes_in_the_browser(url):
-    with sync_playwright() as playwright, launch_chromium(playwright) as browser:
+def sizes_in_the_browser(playwright, url):
+    with launch_chromium(playwright) as browser:
         page = browser.new_page(service_workers="block")
         page.set_default_timeout(300_000)
         page.goto(url)
@@ -76,7 +75,7 @@ def sizes_in_the_browser(url):
         return listed_sizes(page)
 
 
-def check_install(source, folder, **variables):
+def check_install(playwright, source, folder, **variables):
     """Installs `source` in a new environment, and uses it with no other program on PATH."""
     run(sys.executable, "-m", "venv", folder / "venv")
     scripts = Path(sysconfig.get_path("scripts", "venv", {"base": folder / "venv"}))
@@ -87,17 +86,16 @@ def check_install(source, folder, **variables):
     printed = run(scripts / "covey", "cluster", "mine.csv", "--json", cwd=folder, PATH="")
     assert json.loads(printed)["clusters"] == covey.cluster(folder / "mine.csv").clusters
     with serving(scripts / "covey", "serve", cwd=folder, PATH="") as url:
-        assert sizes_in_the_browser(url) == library_sizes()
+        assert sizes_in_the_browser(playwright, url) == library_sizes()
     return scripts
 
 
-def check_widget(scripts, folder):
+def check_widget(playwright, scripts, folder):
     """Adds the `notebook` extra and JupyterLab to that environment, and changes k in the widget."""
     run(scripts / "pip", "install", "-q", "--no-compile", "covey[notebook]", "jupyterlab")
     cells = ['import covey\nwidget = covey.show("mine.csv")\nwidget', "covey.__file__, widget.result.sizes"]
     with (
         jupyterlab(scripts / "python", folder, cells, OUTSIDE) as url,
-        sync_playwright() as playwright,
         launch_chromium(playwright) as browser,
     ):
         page = browser.new_page(viewport={"width": 1440, "height": 1200})
@@ -112,31 +110,31 @@ def check_widget(scripts, folder):
 
 
 @pytest.mark.slow
-def test_the_wheel_is_tagged_by_platform_and_needs_no_node_or_compiler(clone, tmp_path):
+def test_the_wheel_is_tagged_by_platform_and_needs_no_node_or_compiler(playwright, clone, tmp_path):
     run(sys.executable, "-m", "build", "--wheel", cwd=clone)
     (wheel,) = (clone / "dist").iterdir()
     assert re.fullmatch(r"covey-[\d.]+-py3-none-(manylinux|macosx|win)\S+\.whl", wheel.name)
     wheel = shutil.move(wheel, tmp_path)
     shutil.rmtree(clone)
-    check_widget(check_install(wheel, tmp_path, PATH=""), tmp_path)
+    check_widget(playwright, check_install(playwright, wheel, tmp_path, PATH=""), tmp_path)
 
 
 @pytest.mark.slow
-def test_the_sdist_builds_the_site_as_it_installs(clone, tmp_path):
+def test_the_sdist_builds_the_site_as_it_installs(playwright, clone, tmp_path):
     run(sys.executable, "-m", "build", "--sdist", "--no-isolation", "--skip-dependency-check", cwd=clone)
     (sdist,) = (clone / "dist").iterdir()
-    check_install(sdist, tmp_path)
+    check_install(playwright, sdist, tmp_path)
 
 
 @pytest.mark.slow
-def test_a_git_url_builds_the_site_as_it_installs(repository, tmp_path):
-    check_widget(check_install(f"git+{repository.as_uri()}", tmp_path), tmp_path)
+def test_a_git_url_builds_the_site_as_it_installs(playwright, repository, tmp_path):
+    check_widget(playwright, check_install(playwright, f"git+{repository.as_uri()}", tmp_path), tmp_path)
 
 
 @pytest.mark.slow
-def test_serve_sets_up_a_fresh_clone_once_and_names_a_busy_port(clone, tmp_path):
+def test_serve_sets_up_a_fresh_clone_once_and_names_a_busy_port(playwright, clone, tmp_path):
     with serving(sys.executable, clone / "serve.py", cwd=tmp_path) as url:
-        assert sizes_in_the_browser(url) == library_sizes()
+        assert sizes_in_the_browser(playwright, url) == library_sizes()
     assert run("git", "status", "--porcelain", cwd=clone) == ""
     with socket.create_server(("127.0.0.1", 0)) as other:
         port = str(other.getsockname()[1])

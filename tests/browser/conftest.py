@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 
 import pytest
 from click.testing import CliRunner
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from browser.helpers import LATE_OPTIMIZER, SUB_PATH, TIMEOUT_MS, Watch, launch_chromium, wait_for_state
 from browser.hosting import Host
@@ -40,12 +40,6 @@ def cors_site(site_folder):
         site_folder, prefix=SUB_PATH, name="localhost", headers={"Access-Control-Allow-Origin": "*"}
     ) as host:
         yield host
-
-
-@pytest.fixture(scope="session")
-def playwright():
-    with sync_playwright() as running:
-        yield running
 
 
 @pytest.fixture(scope="session")
