@@ -49,3 +49,56 @@ EXPORT void plain_numbers(const uint8_t *text, const int64_t *starts, const int6
     values[i] = starts[i] >= 0 && starts[i] < stops[i] && stops[i] <= size
                     ? plain_number(text + starts[i], text + stops[i], mark) : NOT_PLAIN;
 }
+
+// Replaces each cell by a 64-bit hash of its bytes.
+EXPORT void hash_cells(const uint8_t *text, const int64_t *starts, const int64_t *stops, int64_t *hashes, Size size,
+                       Size n) {
+  for (Size i = 0; i < n; i++) {
+    uint64_t hash = 0x2545F4914F6CDD1Du;
+    for (int64_t at = starts[i] < 0 ? size : starts[i]; at < stops[i] && at < size; at++)
+      hash = (hash ^ hash >> 32 ^ text[at]) * 0x9E3779B97F4A7C15u;
+    hashes[i] = (int64_t)hash;
+  }
+}
+
+// Numbers the distinct keys in order of first appearance, and counts them, or gives -1 once they fill half
+// of the slots. Those are a power of two in all, and each is zeros, or a key and its number plus one.
+EXPORT Size distinct_keys(const int64_t *keys, int64_t *slots, int64_t *firsts, int64_t *codes, Size n, Size m) {
+#define SLOT(key) (Size)((((uint64_t)(key) ^ (uint64_t)(key) >> 32) * 0x9E3779B97F4A7C15u) >> 33 & (uint64_t)(m - 1))
+  Size count = 0;
+  for (Size i = 0; i < n; i++) {
+    if (2 * count >= m) return -1;
+    if (i + 16 < n) __builtin_prefetch(slots + 2 * SLOT(keys[i + 16]));
+    Size at = SLOT(keys[i]);
+    while (slots[2 * at + 1] && slots[2 * at] != keys[i]) at = (at + 1) & (m - 1);
+    if (!slots[2 * at + 1]) firsts[count] = i, slots[2 * at] = keys[i], slots[2 * at + 1] = ++count;
+    codes[i] = slots[2 * at + 1] - 1;
+  }
+  return count;
+}
+
+// The fields of dates, into zeros: three of the day as they are written, with a month's name as minus its
+// number, and then the hour, the minute and the second.
+EXPORT void date_fields(const uint8_t *text, const int64_t *starts, const int64_t *stops, int32_t *fields, Size size,
+                        Size n) {
+  static const char MONTHS[] = "janfebmaraprmayjunjulaugsepoctnovdec";
+  for (Size i = 0; i < n; i++) {
+    const uint8_t *at = text + starts[i], *stop = starts[i] < 0 || stops[i] > size ? at : text + stops[i];
+    for (Size place = 0; at < stop;) {
+      uint64_t digits = 0;
+      if (read_digits(&at, stop, &digits)) {
+        if (place < 3 && at < stop && *at == ':') place = 3;
+        if (place < 6) fields[place++ * n + i] = digits < 10000 ? (int32_t)digits : 10000;
+        continue;
+      }
+      for (int month = 0; month < 12 && place < 3 && stop - at > 2 && *at > '9'; month++) {
+        const char *name = MONTHS + 3 * month;
+        if ((at[0] | 32) == name[0] && (at[1] | 32) == name[1] && (at[2] | 32) == name[2])
+          fields[place++ * n + i] = -1 - month;
+      }
+      if (place > 3 && stop - at > 1 && (at[1] | 32) == 'm' && ((*at | 32) == 'a' || (*at | 32) == 'p'))
+        fields[3 * n + i] = fields[3 * n + i] % 12 + 12 * ((*at | 32) == 'p');
+      at++;
+    }
+  }
+}

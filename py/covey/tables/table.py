@@ -12,6 +12,7 @@ from covey.arrays import Flags, Floats, Ints
 from covey.errors import CoveyError
 from covey.reprs import brief
 from covey.tables.cells import TEXT_BLOCK, Cells
+from covey.tables.distinct import distinct
 from covey.tables.infer.blanks import blank_texts
 from covey.tables.infer.notation import Notation
 from covey.tables.layout.skipped import SkippedLines
@@ -162,20 +163,24 @@ class Column:
         """`levels`, with progress the first time."""
         if self._found.levels is not None:
             return self._found.levels
-        codes = np.full(len(self.cells), -1, np.int64)
-        rows = np.flatnonzero(~(yield from self.find_blank()))
+        firsts, codes = distinct(self.cells if self.numbers is None else self.numbers)
+        filled = np.flatnonzero(~(yield from self.find_blank())[firsts])
         if self.numbers is not None:
-            _, firsts, codes[rows] = np.unique(self.numbers[rows], return_index=True, return_inverse=True)
-            self._found.levels = [tidy(text) for text in self.cells[rows[firsts]].texts()], codes
-            return self._found.levels
-        levels: dict[str, int] = {}
-        for start in range(0, len(rows), TEXT_BLOCK):
-            yield Progress("Reading the table", start / len(rows))
-            block = rows[start : start + TEXT_BLOCK]
-            texts = self.cells[block].texts()
-            code_of = {text: levels.setdefault(tidy(text), len(levels)) for text in dict.fromkeys(texts)}
-            codes[block] = list(map(code_of.__getitem__, texts))
-        self._found.levels = list(levels), codes
+            filled = filled[np.argsort(self.numbers[firsts[filled]])]
+        levels: list[str] = []
+        is_tidy = True
+        for start in range(0, len(filled), TEXT_BLOCK):
+            yield Progress("Reading the table", start / len(filled))
+            texts = self.cells[firsts[filled[start : start + TEXT_BLOCK]]].texts()
+            levels += map(str.strip if "".join(texts).isascii() else tidy, texts)
+            is_tidy &= levels[start:] == texts
+        places = np.full(len(firsts), -1, np.int64)
+        places[filled] = np.arange(len(filled))
+        if not is_tidy and self.numbers is None:
+            merged: dict[str, int] = {}
+            places[filled] = [merged.setdefault(level, len(merged)) for level in levels]
+            levels = list(merged)
+        self._found.levels = levels, places[codes]
         return self._found.levels
 
 

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.assess.describe.dates import as_days
 from covey.chunks import in_parts
 from covey.labels import NOISE, cluster_sizes
 from covey.prepare.numerics import mean_and_sd
 from covey.prepare.prepare import Prepared
+from covey.tables.dates import readings_as_days
 from covey.tables.infer.role_rules import CLASS
 from covey.tables.table import Column
 from covey.work import Progress, Work, as_part
@@ -166,8 +166,12 @@ def _date_columns(prepared: Prepared) -> Work[list[Column]]:
             and roles.get(column.name, "describe") == "describe"
             and column.role in ("describe", "ignore")
         ):
-            found.append((yield from as_days(column, STAGE)))
-    return [column for column in found if column]
+            yield Progress(STAGE, 0)
+            readings = readings_as_days(column)
+            # A time of day has no date.
+            if len(readings) == 1 and np.fmax.reduce(abs(readings[0])) > 1:
+                found.append(replace(column, numbers=np.floor(readings[0])))
+    return found
 
 
 def _measure_levels(column: Column, groups: Groups) -> Iterator[Measure]:

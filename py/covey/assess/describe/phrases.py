@@ -6,8 +6,8 @@ import re
 import numpy as np
 
 from covey.arrays import Floats
-from covey.assess.describe.dates import date_text
 from covey.assess.describe.measures import Measure
+from covey.tables.dates import date_text
 from covey.wording import shortened
 
 _UNIT = re.compile(r"(.+?)\s*[(\[]([^\d()\[\]\s][^()\[\]]{0,7})[)\]]")

@@ -1,0 +1,37 @@
+"""The distinct values of a long column, by hashing, with no Python object for each cell."""
+
+import numpy as np
+
+from covey.arrays import Floats, Ints
+from covey.kernels.loader import Kernel
+from covey.tables.cells import Cells
+
+CELLS = "u8 text[size]", "i64 starts[n]", "i64 stops[n]"
+"""How a Kernel declares the `arrays_of` some cells."""
+_hash_cells = Kernel("hash_cells", *CELLS, "out i64 hashes[n]")
+_distinct_keys = Kernel(
+    "distinct_keys",
+    "i64 keys[n]",
+    "out i64 slots[m,2]",
+    "out i64 firsts[n]",
+    "out i64 codes[n]",
+    returns="size",
+)
+
+
+def arrays_of(cells: Cells) -> tuple[np.ndarray, Ints, Ints]:
+    return np.frombuffer(cells.buffer, np.uint8), cells.starts.astype(np.int64), cells.stops.astype(np.int64)
+
+
+def distinct(values: Cells | Ints | Floats) -> tuple[Ints, Ints]:
+    """Where each distinct value first occurs, rising, and each value's index among those."""
+    firsts, codes = np.empty(len(values), np.int64), np.empty(len(values), np.int64)
+    if isinstance(values, Cells):
+        _hash_cells(*arrays_of(values), keys := np.empty_like(codes))
+    else:
+        keys = (values + 0).view(np.int64)  # The sum makes -0.0 plain 0.0.
+    # A small table of slots stays in the CPU's cache, so those are tried first.
+    slots = 2**10
+    while (count := _distinct_keys(keys, np.zeros((slots, 2), np.int64), firsts, codes)) < 0:
+        slots = min(16 * slots, 2 << len(keys).bit_length())
+    return firsts[:count].copy(), codes
