@@ -24,6 +24,7 @@ def constants() -> dict[str, object]:
     from covey.assess.wording import GAP_WORDING
     from covey.lessons.points import BOARD
     from covey.limits import TAB
+    from covey.project.migrate.project import FORMAT
 
     return {
         "STABILITY": {"trusted": TRUSTED, "stable": STABLE, "highlyStable": HIGHLY_STABLE},
@@ -31,6 +32,7 @@ def constants() -> dict[str, object]:
         "SHADE_COLOURS": SHADE_COLOURS,
         "MAX_FILE_BYTES": TAB.file_bytes,
         "BOARD": BOARD,
+        "FORMAT": FORMAT,
     }
 
 

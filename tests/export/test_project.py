@@ -194,8 +194,8 @@ def test_a_link_can_hold_one():
 
 
 def test_a_newer_format_is_refused_and_an_unknown_key_is_not():
-    newer = rewritten(saved(), lambda index, members: (index.update(version=3, table=None), members.clear()))
-    with pytest.raises(covey.CoveyError, match=r"newer Covey, in format 3.*Update"):
+    newer = rewritten(saved(), lambda index, members: (index.update(version=99, table=None), members.clear()))
+    with pytest.raises(covey.CoveyError, match=r"newer Covey, in format 99.*Update"):
         reopened(newer)
     added = rewritten(saved(), lambda index, members: (index.update(later=1), members.update(later=b"")))
     assert on_screen(*reopened(added)) == on_screen(data(shoppers()), {})

@@ -90,10 +90,9 @@ def test_a_number_that_only_looks_like_a_code_stays(cells):
     assert numbers(column_of(*cells)) == cells
 
 
-def test_codes_can_be_kept_and_format_1_reads_cells_as_it_did():
+def test_codes_can_be_kept():
     cells = [3, 8, -999, 5, 1, 2]
-    assert numbers(column_of(*cells, blank_codes="keep")) == numbers(column_of(*cells, reader=1)) == cells
-    assert "is not a number" in column_of("1.5", "<0.5", "2.5", reader=1).fault
+    assert numbers(column_of(*cells, blank_codes="keep")) == cells
 
 
 @pytest.mark.parametrize("stray", ["5 m", "12 in", "3 cup", "about 5"])

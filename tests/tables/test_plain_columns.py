@@ -10,7 +10,7 @@ from covey.tables.infer.column_types import Hints, find_contents
 from covey.tables.infer.plain import find_plain_contents
 from covey.work import finish
 
-HINTS = Hints("", is_measure=False, is_duration=False, may_differ=True, is_literal=False, keeps_codes=False)
+HINTS = Hints("", is_measure=False, is_duration=False, may_differ=True, keeps_codes=False)
 USUAL = [["1.5", "-2.25", "3e-2"], ["0", "7", "12", "350"], ["03.2024", "11.1999"], ["1,5", "2"], ["", "NA"]]
 ODD = ["", "NA", " n/a ", "-", "007", "-999", "9999", "1" * 17, "$4", "<0.5", "x", "1e400", "12:30", "1,234"]
 

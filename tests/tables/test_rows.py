@@ -205,20 +205,3 @@ def test_a_line_that_cannot_be_read_can_be_skipped():
 def test_a_choice_of_lines_that_makes_no_sense_is_refused(choice, message):
     with pytest.raises(CoveyError, match=message):
         read(CLEAN, lines=choice)
-
-
-@pytest.mark.parametrize(
-    ("content", "rows"),
-    [
-        (
-            "Order,a,b,c\n"
-            + "".join(f"#{1001 + i},{i * 7 % 5},{i % 3},{'x' * (i < 5)}\n" for i in range(40)),
-            5,
-        ),
-        ("firm,a,b\nAlder,60,25\nBirch,90,32\nCedar,40,22\nElm,20,7\nTotal,200,100\n", 4),
-        ("n,a,b\nEd,absent,sick\n" + lines("{n},{a},{b}"), 12),
-        (f"{CLEAN}Celkem,{sum(A)},{sum(B)}\n", 13),
-    ],
-)
-def test_work_stored_in_format_1_keeps_the_rows_that_it_had(content, rows):
-    assert read(content, reader=1).row_count == rows != read(content).row_count

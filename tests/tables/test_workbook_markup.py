@@ -111,15 +111,6 @@ def test_hidden_cells_come_back_in_exports_and_a_row_can_be_brought_back(tmp_pat
     assert fir["cluster"] in (1, 2)
 
 
-def test_work_stored_by_the_first_release_is_read_as_it_was_then():
-    table = read(xlsx(), reader=1)
-    assert (features(table)["b"][:3], table.left_out, "cost" in features(table)) == (
-        [6, None, None],
-        set(),
-        True,
-    )
-
-
 def test_formulas_with_no_stored_value_are_named_with_the_remedy():
     rows = [
         ["n", "a", "twice"],

@@ -108,8 +108,7 @@ def _check_numbers(features: Sequence[Feature], recipe: Recipe) -> None:
                 f"{what} needs {'a column' if least == 1 else 'two columns'} of numbers among the features. "
                 "Add one, or turn it off."
             )
-    # Work stored in format 1 may have two, and must still open.
-    if recipe.distance.centred and len(features) < (2 if recipe.reader == 1 else 3):
+    if recipe.distance.centred and len(features) < 3:
         raise CoveyError(
             "A correlation between two rows needs at least three features: over two, it can only be 1 or −1. "
             "Use Euclidean distance."

@@ -17,6 +17,7 @@ from covey.analysis.result import Result
 from covey.archive import read_member, write_member
 from covey.errors import CoveyError
 from covey.prepare.recipe.recipe import Recipe
+from covey.project.migrate.project import FORMAT, check_format, migrate_project
 from covey.project.project import NamedFile, Presentation, Project
 from covey.project.saved_cells import pack_cells, unpack_cells
 from covey.project.saved_result import ARRAY_TYPES, SavedResult, describe_result
@@ -27,7 +28,6 @@ from covey.version import __version__
 from covey.wording import shortened
 from covey.work import Work, as_part
 
-VERSION = 2
 _INDEX = "covey.json"
 _SUFFIXES = ("txt", "u32", "i32", *ARRAY_TYPES)
 _PICTURE_TYPE = re.compile(r"image/[\w.+-]+")
@@ -44,7 +44,7 @@ def write_project(result: Result, presentation: Presentation) -> Work[bytes]:
     members |= {f"pictures/{place}": picture.content for place, picture in enumerate(presentation.pictures)}
     index = {
         "format": "covey",
-        "version": VERSION,
+        "version": FORMAT,
         "written_by": __version__,
         "recipe": recipe.to_values(),
         "names": list(presentation.names),
@@ -79,14 +79,7 @@ def read_project(content: bytes, name: str) -> Work[Project]:
         if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in archive.infolist()):
             raise ValueError("it is packed in an unknown way")
         index = json.loads((yield from as_part(read_member(archive, _INDEX), _OPENING, 0, 0)))
-        if index["format"] != "covey" or type(index["version"]) is not int or index["version"] < 1:
-            raise ValueError("it does not say which format it has")
-    if index["version"] > VERSION:
-        raise CoveyError(
-            f"{name} was saved by a newer Covey, in format {shortened(str(index['version']))}, and this one "
-            f"reads up to format {VERSION}. Update Covey, or reload the page, and open it again."
-        )
-    with _refusing_damage(name):
+        check_format(index)
         members, done = {}, 0
         for member in archive.infolist():
             if member.filename.rpartition(".")[2] in _SUFFIXES or member.filename.startswith("pictures/"):
@@ -97,8 +90,7 @@ def read_project(content: bytes, name: str) -> Work[Project]:
                 done += member.file_size
         checksums = [member.CRC for member in archive.infolist()]
         key = blake2b(repr(checksums).encode(), digest_size=16).hexdigest()
-        if index["version"] == 1:
-            _migrate_format_1(index)
+        migrate_project(index, members)
         recipe = Recipe.from_values(index["recipe"])
         with _as_damage():
             saved = SavedResult.read(index["result"], members)
@@ -112,15 +104,6 @@ def read_project(content: bytes, name: str) -> Work[Project]:
         with _as_damage():
             model = yield from as_part(saved.model(prepared), _OPENING, 1, 1)
         return Project(table, recipe, _presentation(index, members), saved, prepared, model, key)
-
-
-def _migrate_format_1(index: Any) -> None:
-    """It had no kinds of table, no limits, and one shift for every log."""
-    result, features = index["result"], index["result"]["features"]
-    index["recipe"]["kind"] = result["recipe"]["kind"] = "plain"
-    result["recipe"] = {"log": False, "row_z": False} | result["recipe"]
-    features["shift"] = [result["log_shift"] if logged else 0 for logged in features["log"]]
-    features["low"] = features["high"] = [None] * len(features["log"])
 
 
 def _table(about: Any, members: Mapping[str, bytes], recipe: Recipe) -> Work[Table]:

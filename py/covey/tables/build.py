@@ -60,7 +60,6 @@ def build_table(
             is_measure=origin.roles.get(place) == "feature" or names_a_measure(words[place]),
             is_duration=place in origin.durations or origin.roles.get(place) == "feature",
             may_differ=not origin.decimal,
-            is_literal=reading.reader == 1,
             keeps_codes=reading.blank_codes == "keep",
         )
         mark = "," if place in origin.decimal_commas else decimal or "."
@@ -103,7 +102,6 @@ def build_table(
             origin.roles,
             misread,
             unnamed_first=unnamed_first,
-            as_format_1=reading.reader == 1,
         )
         placed = yield from as_part(placing, STAGE, 1, 1)
 

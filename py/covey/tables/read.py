@@ -174,7 +174,7 @@ def _read(content: bytes, name: str, found: Findings) -> Work[Table]:
 def _read_text(content: bytes, name: str, found: Findings) -> Work[Table]:
     reading = found.reading
     found.choices = ("encoding",)
-    text, encoding = as_utf8(content, reading.encoding, break_ties=reading.reader != 1)
+    text, encoding = as_utf8(content, reading.encoding)
     text = without_fence(text)
     if not text or text.isspace():
         raise CoveyError(f"{name} is empty. Choose a file with a table in it.")
@@ -196,10 +196,10 @@ def _read_text(content: bytes, name: str, found: Findings) -> Work[Table]:
         return (yield from table_from_rows(name, typed, reading, notes))
 
     found.choices = ("separator", "encoding", "decimal", *["header"] * (not IS_GCT(text)))
-    separator = reading.separator or find_separator(text, as_format_1=reading.reader == 1)
+    separator = reading.separator or find_separator(text)
     is_chosen = reading.separator is not None
     found.reading = reading = replace(reading, separator=separator)
-    grid = yield from as_part(split(text, separator, keep_guards=reading.reader == 1), STAGE, 0, 0.5)
+    grid = yield from as_part(split(text, separator), STAGE, 0, 0.5)
     if reading.range:
         grid = grid.cropped(*parse_range(reading.range))
     if not is_chosen:
@@ -211,14 +211,14 @@ def _read_text(content: bytes, name: str, found: Findings) -> Work[Table]:
 
 def _typed_rows(text: bytes, reading: Reading) -> Work[TypedRows | None]:
     """The rows of an ARFF or PHYLIP file, unless the user has said how to split its lines."""
-    if reading.reader == 1 or (reading.separator, reading.header, reading.range) != (None, None, None):
+    if (reading.separator, reading.header, reading.range) != (None, None, None):
         return None
     return arff_rows(text) if IS_ARFF(text) else (yield from as_part(phylip_rows(text), STAGE, 0, 0))
 
 
 def _refuse_sheet_choices(reading: Reading, name: str, *fields: str) -> None:
     for field in fields:
-        if getattr(reading, field) is not None and reading.reader != 1:
+        if getattr(reading, field) is not None:
             raise CoveyError(
                 f"{name} is not a workbook, so it has no {field} to choose. "
                 f"Drop that choice{flag(f'--{field}')}."
@@ -236,8 +236,6 @@ def _checked(reading: Reading) -> Reading:
         raise CoveyError("The choice for stray words must be “refuse” or “blank”.")
     if reading.blank_codes not in (None, "blank", "keep"):
         raise CoveyError("The choice for codes such as -999 must be “blank” or “keep”.")
-    if reading.reader not in (None, 1):
-        raise CoveyError("The only earlier reader is 1, that of Covey 0.1.0. Leave it out for today’s.")
     if not isinstance(reading.lines or {}, Mapping):
         raise CoveyError('The choice of lines must be a mapping, such as {"14": "row"}.')
     if reading.header is not None and not 0 <= reading.header < 2**31:

@@ -41,7 +41,6 @@ def describe_table(table: Table) -> dict[str, Any]:
         "former_names": dict(table.former_names),
         "left_out": sorted(table.left_out),
         "hidden_rows": sorted(table.hidden_rows),
-        "reader": table.reading.reader,
         "edited_cells": table.edited_cells,
         "added_rows": table.added_rows,
         "column_annotations": {name: dict(texts) for name, texts in table.column_annotations.items()},
@@ -60,7 +59,7 @@ def restore_table(description: Any, cells: Sequence[Cells]) -> Work[Table]:
         left_out = frozenset(map(int, description["left_out"]))
         if len({c.name for c in columns}) < len(columns) or not all(0 <= row < rows for row in left_out):
             raise ValueError("its names or rows do not fit")
-        reading = _reading(description.get("reading", {}))
+        reading = _reading(description["reading"])
         if description["is_distances"]:
             matrix = slice(1, rows + 1)  # Annotations follow.
             square = distance_matrix(
@@ -73,14 +72,13 @@ def restore_table(description: Any, cells: Sequence[Cells]) -> Work[Table]:
             str(description["name"]),
             columns,
             [str(note) for note in description["notes"]],
-            # Format 1 does not say which reader made it.
-            replace(reading, reader=1 if description.get("reader", 1) == 1 else None),
+            reading,
             is_distances=bool(description["is_distances"]),
             left_out=left_out,
-            hidden_rows=frozenset(map(int, description.get("hidden_rows", ()))),
-            former_names={name: str(former) for name, former in description.get("former_names", {}).items()},
-            edited_cells=int(description.get("edited_cells", 0)),
-            added_rows=int(description.get("added_rows", 0)),
+            hidden_rows=frozenset(map(int, description["hidden_rows"])),
+            former_names={name: str(former) for name, former in description["former_names"].items()},
+            edited_cells=int(description["edited_cells"]),
+            added_rows=int(description["added_rows"]),
             column_annotations={
                 name: {column: str(text) for column, text in texts.items()}
                 for name, texts in description["column_annotations"].items()
@@ -107,7 +105,7 @@ def _column(about: Mapping[str, Any], cells: Cells) -> Work[Column]:
         raise ValueError("a column has an unknown number format")
     if any(((rows < 0) | (rows >= len(cells))).any() for rows in others.values()):
         raise ValueError("a number format belongs to no row")
-    notation = _notation(**about.get("notation", {}))  # Format 1 has none, and so keeps its numbers.
+    notation = _notation(**about["notation"])
     numbers = (yield from read_notated(cells, decimal, notation))[0] if kind == "number" else None
     column = Column(str(name), cells, kind, role, numbers, decimal, fault, aside=aside, notation=notation)
     return replace(column, number_format=shown, other_formats=others)

@@ -158,7 +158,6 @@ class Recipe:
         "14=row",
         "Make a line of the file, or a range such as 2-5, a row or an annotation, or skip it.",
     )
-    reader: int | None = _choice("read", whole_from(1), "1", "Read the file as Covey 0.1.0 did.")
 
     kind: Literal["measurements", "counts", "survey", "series", "pairs", "places", "plain"] | None = _among(
         "prepare",

@@ -38,7 +38,7 @@ def first_lines(text: bytes, count: int) -> list[str]:
     return [line.decode(errors="ignore") for line in lines[:count]]
 
 
-def split(text: bytes, separator: str, *, keep_guards: bool = False) -> Work[Grid]:
+def split(text: bytes, separator: str) -> Work[Grid]:
     """NumPy splits the blocks whose quotes are regular, and the csv module splits the rest."""
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
         raise CoveyError("The separator must be one plain character, such as a comma, a semicolon or a tab.")
@@ -53,7 +53,7 @@ def split(text: bytes, separator: str, *, keep_guards: bool = False) -> Work[Gri
         else:
             cells, widths, ends = _split_quoted(block, blocks, separator, padded, line)
         expected = len(cells) * len(text) // len(block) * 21 // 20
-        builder.extend(cells if keep_guards else _without_guards(cells), widths, expected)
+        builder.extend(_without_guards(cells), widths, expected)
         lines.append(line + 1 + np.concatenate([np.zeros(1, np.int64), ends[:-1]]))
         line, size = line + int(ends[-1]), size + len(block)
     return (yield from builder.grid(np.concatenate(lines)))

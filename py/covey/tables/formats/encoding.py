@@ -12,9 +12,9 @@ _ENCODINGS = (
 )
 
 
-def as_utf8(content: bytes, encoding: str | None, *, break_ties: bool = True) -> tuple[bytes, str]:
+def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """`content` in UTF-8 with no byte-order mark, and the encoding that it had."""
-    encoding = encoding or _encoding_of(content, break_ties)
+    encoding = encoding or _encoding_of(content)
     try:
         encoding = codecs.lookup(encoding).name
         if encoding != "utf-8" or not content.isascii():
@@ -30,7 +30,7 @@ def as_utf8(content: bytes, encoding: str | None, *, break_ties: bool = True) ->
     return content.removeprefix(codecs.BOM_UTF8), encoding
 
 
-def _encoding_of(content: bytes, break_ties: bool) -> str:
+def _encoding_of(content: bytes) -> str:
     # Plain ASCII has nothing to convert, which spares the page a download.
     if content.isascii() and 0 not in content:
         return "utf-8"
@@ -44,8 +44,7 @@ def _encoding_of(content: bytes, break_ties: bool) -> str:
         compat_names=False,
     )
     # The Western ñ and the Polish ń are one byte, and chardet often scores the two readings alike.
-    if break_ties:
-        guesses.sort(key=lambda g: (-g["confidence"], g["language"] != "pl", g["encoding"] != "cp1252"))
+    guesses.sort(key=lambda g: (-g["confidence"], g["language"] != "pl", g["encoding"] != "cp1252"))
     found = guesses[0]
     if not found["encoding"]:
         raise CoveyError("This is not a table that Covey can read. Save it as CSV or XLSX.")

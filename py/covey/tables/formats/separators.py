@@ -19,13 +19,12 @@ class Fit(NamedTuple):
     """The share of the cells that are numbers."""
 
 
-def find_separator(text: bytes, *, as_format_1: bool = False) -> str:
+def find_separator(text: bytes) -> str:
     """The separator that gives the most even rows and the most numbers."""
     if hint := _EXCEL_HINT.match(text):
         return hint[1].decode()
     lines = [line for line in text[:300_000].decode(errors="ignore").splitlines()[:400] if line.strip()]
-    is_comment = re.compile("#").match if as_format_1 else _COMMENT.match
-    lines = [line[:20_000] for line in lines if not is_comment(line)] or lines
+    lines = [line[:20_000] for line in lines if not _COMMENT.match(line)] or lines
     if not lines:
         return ","
     # One column of numbers like 1,5 under a heading is not two columns.
@@ -39,7 +38,7 @@ def find_separator(text: bytes, *, as_format_1: bool = False) -> str:
     scores = {separator: fit.evenness + fit.numbers / 2 for separator, fit in fits.items()}
     # Any prose has spaces, so it takes numbers or very even rows to count them.
     is_spaced = fits[" "].numbers >= 0.3 or (fits[" "].evenness > 0.95 and " " in lines[0].strip())
-    if not as_format_1 and fits[" "].evenness < 1 and any(fits[other].evenness == 1 for other in "\t;|,"):
+    if fits[" "].evenness < 1 and any(fits[other].evenness == 1 for other in "\t;|,"):
         is_spaced = False  # The spaces are inside cells, as in "S1,east,floor 2".
     scores[" "] = (scores[" "] - 0.2) * is_spaced
     # Splitting at decimal commas makes numbers too, so those alone are no evidence for the comma.

@@ -65,8 +65,6 @@ class Hints:
     """Whether its file stores it as lengths of time."""
     may_differ: bool
     """If so, a column that only reads with the other decimal mark gets that one."""
-    is_literal: bool
-    """If so, no `Notation` is looked for."""
     keeps_codes: bool
 
 
@@ -118,7 +116,7 @@ def find_contents(cells: Cells, decimal: str, hints: Hints) -> Work[Contents]:
             texts = [text.strip() for text in cells[cells.lengths > 2].sample(SAMPLE)]
             filled += [text for text in texts if text.lower() not in AMONG_NUMBERS]
         words = [text for text in filled if not is_number(text)]
-        if words and not hints.is_literal:
+        if words:
             if are_durations(filled, hints.name, is_declared=hints.is_duration):
                 notation = Notation(durations=True)
                 numbers, strays = yield from read_notated(cells, decimal, notation)
@@ -131,14 +129,14 @@ def find_contents(cells: Cells, decimal: str, hints: Hints) -> Work[Contents]:
     if hints.may_differ and strays.any():
         other = "." if decimal == "," else ","
         unread = [text.strip() for text in cells[strays].sample(20) if not parse(text, other)]
-        if not unread or (not hints.is_literal and all(map(is_notated, unread))):
+        if all(map(is_notated, unread)):
             retry, left = yield from read_numbers(cells, other)
             if left.sum() < strays.sum() and not (left & ~strays).any():
                 numbers, strays, decimal = retry, left, other
     notation = PLAIN
-    if not hints.is_literal and strays.any():
+    if strays.any():
         notation = find_notation(cells[strays], numbers, decimal)
-    if not hints.is_literal and not hints.keeps_codes:
+    if not hints.keeps_codes:
         notation = replace(notation, codes=find_blank_codes(numbers))
     if notation != PLAIN:
         yield from apply_notation(cells, numbers, strays, decimal, notation)

@@ -45,15 +45,15 @@ def as_distances(columns: Sequence[Column], reading: Reading, *, has_names: bool
     blank = np.full(size, np.nan)
     values = np.stack([blank if column.numbers is None else column.numbers for column in square])
     pairs = reading.pairs or pairs_by_diagonal(values)
-    if not pairs or (reading.reader == 1 and pairs != "distances"):
+    if not pairs:
         return Square()
     # A slight difference passes only where the names show that the rows are the columns again.
     is_named = has_names and label is columns[0]
     is_symmetric = _is_symmetric(values)
-    whole = values if is_symmetric else _mirrored(values if reading.reader == 1 else _without_filler(values))
+    whole = values if is_symmetric else _mirrored(_without_filler(values))
     faults = whole < 0 if pairs == "distances" else np.zeros(whole.shape, np.bool_)
     if not is_symmetric:
-        faults |= asymmetric(whole, is_exact=not is_named or reading.reader == 1)
+        faults |= asymmetric(whole, is_exact=not is_named)
     if faults.any():
         a, b = np.argwhere(faults)[0]
         fault = (

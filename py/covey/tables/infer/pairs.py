@@ -37,7 +37,7 @@ def as_square(
     columns: list[Cells], origin: Origin, reading: Reading
 ) -> Work[tuple[list[Cells], Origin, Reading]]:
     """The table with a row and a column for each item, if it holds pairs. Otherwise as it came."""
-    if reading.pairs != "no" and reading.reader != 1 and not origin.hidden_rows:
+    if reading.pairs != "no" and not origin.hidden_rows:
         if len(columns) == len(columns[0]) + 1 > 2 and (whole := _with_diagonal(columns, origin)):
             return *whole, reading
         if 3 <= len(columns) <= _MOST_COLUMNS:

@@ -16,6 +16,7 @@ SPARSE = "is more than half blank"
 POSITION = "looks like a place on a chromosome"
 RESULT = "looks like part of an earlier result"
 ID = "looks like an ID"
+SERIAL = "looks like a serial number"
 COUNTER = "looks like a row counter"
 POSTCODE = "looks like a postcode or a phone number"
 DATE = "looks like a date"
@@ -27,12 +28,12 @@ ESTIMATE = "is a statistic that was worked out from the data"
 class TableFacts:
     """What the rules know of the whole table, from its columns and their `heading_words`."""
 
-    def __init__(self, columns: Sequence[Column], words: Sequence[str], *, knows_programs: bool) -> None:
+    def __init__(self, columns: Sequence[Column], words: Sequence[str]) -> None:
         numeric = [name for column, name in zip(columns, words, strict=True) if column.numbers is not None]
         self.columns, self.numeric_count = columns, len(numeric)
         self.has_date_parts = len({"year", "quarter", "month", "day"}.intersection(words)) > 1
         self.has_chromosome = not headings.CHROMOSOME.isdisjoint(words)
-        self.program = find_program(words) if knows_programs else None
+        self.program = find_program(words)
         families = self.program.values if self.program else ()
         self.values = next((f for f in families if sum(bool(re.fullmatch(f, n)) for n in numeric) > 1), None)
         """The pattern of the program's data columns, if all its others are bookkeeping."""
@@ -72,7 +73,6 @@ class Rule:
     role: Role
     reason: str | None
     """Completes "It ..."."""
-    is_in_format_1: bool = True
 
 
 def _is_position(column: Facts) -> bool:
@@ -201,13 +201,11 @@ def _distinct_share(column: Facts) -> float:
 
 RULES = (
     Rule(_is_position, "ignore", POSITION),
-    Rule(
-        lambda column: column.table.is_bookkeeping(column.name), "ignore", BOOKKEEPING, is_in_format_1=False
-    ),
+    Rule(lambda column: column.table.is_bookkeeping(column.name), "ignore", BOOKKEEPING),
     Rule(lambda column: column.is_sparse and column.is_misread, "feature", None),
     Rule(lambda column: column.is_sparse, "ignore", SPARSE),
-    Rule(_is_estimate, "describe", ESTIMATE, is_in_format_1=False),
-    Rule(_is_p_value, "ignore", BOOKKEEPING, is_in_format_1=False),
+    Rule(_is_estimate, "describe", ESTIMATE),
+    Rule(_is_p_value, "ignore", BOOKKEEPING),
     Rule(lambda column: column.is_named(headings.RESULT), "ignore", RESULT),
     Rule(_is_earlier_cluster, "describe", CLASS),
     Rule(lambda column: column.name == "rownames", "ignore", ID),
@@ -224,6 +222,6 @@ RULES = (
     Rule(_is_distinct_id, "ignore", ID),
     Rule(_is_counter, "ignore", COUNTER),
     Rule(_is_counter_with_gaps, "ignore", ID),
-    Rule(_is_serial_number, "ignore", ID, is_in_format_1=False),
+    Rule(_is_serial_number, "ignore", SERIAL),
     Rule(lambda column: True, "feature", None),
 )

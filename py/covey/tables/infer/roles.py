@@ -33,15 +33,13 @@ def find_roles(
     misread: Collection[int],
     *,
     unnamed_first: bool,
-    as_format_1: bool,
 ) -> Work[list[Column]]:
     """The columns with their roles, and why each that is no feature was set aside.
 
     `words` are their `heading_words`, and `summaries` those that are already known. The roles in `fixed`
     stand. The `misread` columns only seem to be blank.
     """
-    table = rules.TableFacts(columns, words, knows_programs=not as_format_1)
-    ordered = [rule for rule in rules.RULES if rule.is_in_format_1 or not as_format_1]
+    table = rules.TableFacts(columns, words)
     placed, step = [], columns_a_report(columns[0].cells)
     for place, (column, name) in enumerate(zip(columns, words, strict=True)):
         if column.numbers is None or not place % step:
@@ -61,7 +59,7 @@ def find_roles(
                 table,
                 is_misread=place in misread,
             )
-            role, reason = next((rule.role, rule.reason) for rule in ordered if rule.applies(facts))
+            role, reason = next((rule.role, rule.reason) for rule in rules.RULES if rule.applies(facts))
         placed.append(column if role == "feature" else replace(column, role=role, aside=reason))
 
     free = [place for place in range(len(placed)) if place not in fixed]
@@ -70,7 +68,7 @@ def find_roles(
             placed[place] = columns[place]
     if not any(column.role == "label" for column in placed):
         preferred = table.program.label if table.program else None
-        ranks = [(_label_rank(placed[p], words[p], p, preferred, as_format_1), p) for p in free]
+        ranks = [(_label_rank(placed[p], words[p], p, preferred), p) for p in free]
         if ranked := [(rank, place) for rank, place in ranks if rank is not None]:
             label = placed[place := min(ranked)[1]]
             reason = None if label.aside in (*_TEXT_REASONS.values(), rules.BOOKKEEPING) else label.aside
@@ -117,9 +115,7 @@ def _last_resort(columns: Sequence[Column], words: list[str], free: list[int]) -
     )
 
 
-def _label_rank(
-    column: Column, name: str, place: int, preferred: str | None, as_format_1: bool
-) -> float | None:
+def _label_rank(column: Column, name: str, place: int, preferred: str | None) -> float | None:
     """How well the column would name the rows, from 0 for best; None for not at all.
 
     Names beat other texts and IDs, which beat dates, names that repeat, and lastly counters.
@@ -135,7 +131,7 @@ def _label_rank(
         is_name = headings.REPEATING_NAME.fullmatch(name) and distinct > _REPEATED / 2
         is_leading = (not place or headings.NAME.fullmatch(name)) and distinct > _REPEATED
         is_text = column.numbers is None and column.kind != "date"
-        return 4.5 if is_text and (is_name or is_leading) and not as_format_1 else None
+        return 4.5 if is_text and (is_name or is_leading) else None
     if preferred and re.fullmatch(preferred, name):
         return 0
     if column.aside == rules.BOOKKEEPING:

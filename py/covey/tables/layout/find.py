@@ -11,9 +11,9 @@ from covey.tables.grid import Grid
 from covey.tables.infer.numbers import STAGE
 from covey.tables.layout.choices import chosen_uses
 from covey.tables.layout.footer import find_rules
-from covey.tables.layout.header import Top, chosen_header, read_top
-from covey.tables.layout.header_search import SEARCHED_COLUMNS, Search
-from covey.tables.layout.rules import LineRules
+from covey.tables.layout.header import Top, chosen_header, guess_header, read_top
+from covey.tables.layout.header_search import SEARCHED_COLUMNS, Search, count_comments
+from covey.tables.layout.rules import body_uses
 from covey.tables.layout.skipped import SkippedLines, Use, Uses
 from covey.tables.layout.vocabulary import statistics_named
 from covey.tables.layout.widths import fit_names, has_text
@@ -41,12 +41,7 @@ class Layout:
 
 def find_layout(grid: Grid, reading: Reading) -> Work[Layout]:
     """The user's choices of lines apply last, so that each changes one line and leaves the others be."""
-    rules = LineRules()
-    if reading.reader == 1:
-        from covey.tables.format1.lines import Format1Rules
-
-        rules = Format1Rules()
-    uses, search, top = yield from _find_uses(grid, reading, rules)
+    uses, search, top = yield from _find_uses(grid, reading)
     found = np.flatnonzero(uses == Use.ROW)
     headers = np.flatnonzero(uses == Use.HEADER)
     header = int(headers[0]) if len(headers) else None
@@ -63,8 +58,7 @@ def find_layout(grid: Grid, reading: Reading) -> Work[Layout]:
     if reading.separator is not None:
         names = fit_names(grid, body, names, header, notes)
         if len(search.numeric) == min(len(names), SEARCHED_COLUMNS) and len(found):
-            blank_rows = _blank_rows_in_place(grid, uses, found, len(names))
-            uses[blank_rows] = Use.ROW
+            uses[_blank_rows_in_place(grid, uses, found, len(names))] = Use.ROW
             chosen = chosen_uses(reading.lines or {}, grid.lines, uses)
             body = np.flatnonzero(chosen == Use.ROW).astype(np.int64)
 
@@ -92,12 +86,12 @@ def find_layout(grid: Grid, reading: Reading) -> Work[Layout]:
     )
 
 
-def _find_uses(grid: Grid, reading: Reading, rules: LineRules) -> Work[tuple[Uses, Search, Top]]:
+def _find_uses(grid: Grid, reading: Reading) -> Work[tuple[Uses, Search, Top]]:
     uses = np.zeros(len(grid.widths), np.uint8)
     for start in range(0, len(uses), _BLOCK_ROWS):
         yield Progress(STAGE, 0)
         block = slice(start, start + _BLOCK_ROWS)
-        uses[block][_blank_rows(grid.cells[block])] = Use.EMPTY
+        uses[block][blank_rows(grid.cells[block])] = Use.EMPTY
     rows = np.flatnonzero(uses == Use.ROW).astype(np.int64)
     if len(rows):
         uses[rows[find_rules(grid, rows)]] = Use.RULE
@@ -105,17 +99,15 @@ def _find_uses(grid: Grid, reading: Reading, rules: LineRules) -> Work[tuple[Use
     if not len(rows):
         raise CoveyError("There is no table here: every cell is empty. Choose another file or sheet.")
     yield Progress(STAGE, 0)
-    search = Search(grid, rows, rules.count_comments(grid, rows))
+    search = Search(grid, rows, count_comments(grid, rows))
     yield Progress(STAGE, 0)
-    header, first = (
-        rules.guess_header(search) if reading.header is None else chosen_header(search, reading.header)
-    )
-    top = read_top(search, header, first, rules.subheaders)
+    header, first = guess_header(search) if reading.header is None else chosen_header(search, reading.header)
+    top = read_top(search, header, first)
     uses[rows[: len(top.uses)]] = top.uses
     body = rows[len(top.uses) :]
     if len(body):
         header_row = None if header is None else int(rows[header])
-        uses[body] = yield from rules.body_uses(grid, body, search.numeric, header_row, reading.decimal)
+        uses[body] = yield from body_uses(grid, body, search.numeric, header_row, reading.decimal)
     return uses, search, top
 
 
@@ -159,7 +151,7 @@ def _kept_total_notes(grid: Grid, body: Ints) -> list[str]:
     ]
 
 
-def _blank_rows(block: Cells) -> Flags:
+def blank_rows(block: Cells) -> Flags:
     """Narrows the candidates a column at a time, so that a full table costs one column."""
     codes = np.frombuffer(block.buffer or b" ", np.uint8)
     rows = np.arange(len(block))

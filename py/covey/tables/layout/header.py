@@ -61,7 +61,7 @@ def chosen_header(search: Search, line: int) -> tuple[int | None, int]:
     return header, header + 1
 
 
-def read_top(search: Search, header: int | None, first: int, judge: type[Subheaders]) -> Top:
+def read_top(search: Search, header: int | None, first: int) -> Top:
     grid, rows = search.grid, search.rows
     if header is None:
         return Top([""] * grid.cells.starts.shape[1], [Use.TITLE] * first)
@@ -74,7 +74,7 @@ def read_top(search: Search, header: int | None, first: int, judge: type[Subhead
         names, uses[header - 1] = joined, Use.SUBHEADER
     annotations = _geo_annotations(grid, rows[:header])
     uses = [Use.ANNOTATION if index in annotations else use for index, use in enumerate(uses)]
-    subheaders = judge(search, header)
+    subheaders = Subheaders(search, header)
     for index in range(first, min(len(rows) - 1, header + _MOST_SUBHEADERS)):
         below = grid.texts(rows[index])
         filled = [name for name in names[1:] if name]

@@ -1,7 +1,5 @@
 """Headers among the rows: the first one again, or a second table's."""
 
-import re
-
 import numpy as np
 
 from covey.arrays import Flags, Ints
@@ -26,18 +24,14 @@ def find_repeats(grid: Grid, body: Ints, header: int) -> Flags:
     return found
 
 
-def find_second_table(
-    grid: Grid, body: Ints, numeric: list[int], header: int, *, no_value: re.Pattern[str] | None = NO_VALUE
-) -> Flags:
-    """Which rows follow a blank line and a header with other names. A `no_value` word heads nothing."""
+def find_second_table(grid: Grid, body: Ints, numeric: list[int], header: int) -> Flags:
+    """Which rows follow a blank line and a header with other names. A word for no value heads nothing."""
     names, gaps = grid.texts(header), np.flatnonzero(np.diff(body[:-1]) > 1) + 1
     for index in gaps[:_MOST_GAPS] if len(gaps) * 3 <= len(body) else ():
         # The second table may have a title of its own.
         row = next((row for row in body[:-1][index : index + 2] if any(grid.texts(row)[1:])), header)
         texts = grid.texts(row)
-        words = {
-            texts[c] for c in numeric if is_word(texts[c]) and not (no_value and no_value.fullmatch(texts[c]))
-        }
+        words = {texts[c] for c in numeric if is_word(texts[c]) and not NO_VALUE.fullmatch(texts[c])}
         is_heading = len(words) > 1 or (words and grid.widths[row] != grid.widths[header])
         if (
             is_heading

@@ -8,11 +8,8 @@ from covey.arrays import Flags, Ints
 from covey.tables.cells import has_byte
 from covey.tables.grid import Grid
 from covey.tables.layout.footer import find_comments, find_footnotes
-from covey.tables.layout.header import guess_header
-from covey.tables.layout.header_search import count_comments
 from covey.tables.layout.later_headers import find_repeats, find_second_table
 from covey.tables.layout.skipped import Use, Uses
-from covey.tables.layout.subheader import Subheaders
 from covey.tables.layout.totals import find_totals
 from covey.tables.programs import BOOKKEEPING_LINE, find_program, heading_words
 from covey.work import Work
@@ -35,30 +32,23 @@ class Body:
             self.rows = self.rows[~found]
 
 
-class LineRules:
-    """`tables.format1` overrides these, to read as work that was stored in that format was read."""
-
-    count_comments = staticmethod(count_comments)
-    guess_header = staticmethod(guess_header)
-    subheaders = Subheaders
-
-    def body_uses(
-        self, grid: Grid, rows: Ints, numeric: list[int], header: int | None, decimal: str | None
-    ) -> Work[Uses]:
-        body = Body(rows)
-        if header is not None:
-            body.skip(find_second_table(grid, body.rows, numeric, header), Use.SECOND_TABLE)
-        body.skip(find_footnotes(grid, body.rows, numeric), Use.FOOTNOTE)
-        body.skip(find_comments(grid, body.rows), Use.COMMENT)
-        if header is not None:
-            body.skip(find_repeats(grid, body.rows, header), Use.REPEATED_HEADER)
-            body.skip(_find_rejects(grid, body.rows, header), Use.REJECTED)
-        body.skip(_find_bookkeeping(grid, body.rows), Use.BOOKKEEPING)
-        body.skip((yield from find_totals(grid, body.rows, numeric, decimal)), Use.TOTAL)
-        if grid.hidden is not None and (is_shown := ~grid.hidden[body.rows]).any() and not is_shown.all():
-            is_shown[is_shown] = yield from find_totals(grid, body.rows[is_shown], numeric, decimal)
-            body.skip(is_shown, Use.TOTAL)  # Under a filter, a spreadsheet sums only the rows that it shows.
-        return body.uses
+def body_uses(
+    grid: Grid, rows: Ints, numeric: list[int], header: int | None, decimal: str | None
+) -> Work[Uses]:
+    body = Body(rows)
+    if header is not None:
+        body.skip(find_second_table(grid, body.rows, numeric, header), Use.SECOND_TABLE)
+    body.skip(find_footnotes(grid, body.rows, numeric), Use.FOOTNOTE)
+    body.skip(find_comments(grid, body.rows), Use.COMMENT)
+    if header is not None:
+        body.skip(find_repeats(grid, body.rows, header), Use.REPEATED_HEADER)
+        body.skip(_find_rejects(grid, body.rows, header), Use.REJECTED)
+    body.skip(_find_bookkeeping(grid, body.rows), Use.BOOKKEEPING)
+    body.skip((yield from find_totals(grid, body.rows, numeric, decimal)), Use.TOTAL)
+    if grid.hidden is not None and (is_shown := ~grid.hidden[body.rows]).any() and not is_shown.all():
+        is_shown[is_shown] = yield from find_totals(grid, body.rows[is_shown], numeric, decimal)
+        body.skip(is_shown, Use.TOTAL)  # Under a filter, a spreadsheet sums only the rows that it shows.
+    return body.uses
 
 
 def _find_bookkeeping(grid: Grid, rows: Ints) -> Flags:

@@ -150,14 +150,6 @@ export function TableDialog({ subject: given, onChange, onClose }: Props) {
             Read words among numbers as blanks
           </label>
         )}
-        {subject.recipe.reader !== undefined && (
-          <p class="row help">
-            This table is read as it was when it was stored, so that its rows and clusters stay the same.
-            <button type="button" onClick={() => choose({ reader: undefined })}>
-              Read it afresh
-            </button>
-          </p>
-        )}
         {preview && !table && preview.opening.length > 0 && <Opening preview={preview} />}
         <div class="row">
           {table && (

@@ -17,7 +17,7 @@ const defined = (recipe: Recipe) => without(recipe, []);
 
 /** Whether the choice can move rows and columns, to which edits are tied. */
 export const movesCells = (choice: Recipe) =>
-  ["sheet", "separator", "header", "range", "pairs", "lines", "reader"].some((field) => field in choice);
+  ["sheet", "separator", "header", "range", "pairs", "lines"].some((field) => field in choice);
 
 export function withReading({ data, recipe }: Subject, choice: Recipe): Subject {
   const next = {

@@ -1,6 +1,6 @@
 // Opens stored work with the clusters that it had, whatever has changed in Covey since.
 import { type CallOptions, engine } from "../../engine/client";
-import type { Analysis } from "../../protocol";
+import { type Analysis, FORMAT } from "../../protocol";
 import { asFile } from "../../sources/pieces";
 import { unpackProject } from "../../sources/project";
 import { counted } from "../../views/numbers";
@@ -9,7 +9,7 @@ import { detachNames, namingOf } from "../names";
 import { randomId } from "../values";
 import { newWorkspace, OWN, subjectOf, type Workspace } from "../workspace";
 import { choicesOf, type Snapshot, snapshotOf, subjectKey } from "./snapshot";
-import { FORMAT, loadFiles, loadProject, loadRecord, type Stored, saveProject, startCopy } from "./store";
+import { loadFiles, loadProject, loadRecord, type Stored, saveProject, startCopy } from "./store";
 
 /** Past this, a project after each change would cost seconds. The settled Recipe alone is kept. */
 const LARGEST_WITH_PROJECT = 20_000_000;
@@ -24,7 +24,7 @@ const NEWER = "This table was stored by a newer Covey. Reload the page to update
 function asLinked(record: Stored, link: Link): Snapshot {
   if (choicesOf(link) === choicesOf(record)) return record;
   const { recipe, display, names } = link;
-  const anchors = names.map((name) => (name && record.anchors[record.names.indexOf(name)]) || "");
+  const anchors = names.map((name) => (name && record.anchors?.[record.names.indexOf(name)]) || "");
   return {
     ...record,
     recipe,
@@ -42,23 +42,33 @@ export async function loadWorkspace(id: string, options: CallOptions, link?: Lin
   const record = await loadRecord(id);
   if (!record) throw new Error(NOT_STORED);
   if (record.version > FORMAT) throw new Error(NEWER);
-  const snapshot = step ?? (link ? asLinked(record, link) : record);
-  const [file, ...others] = (await loadFiles(snapshot)) ?? [];
+  const isCurrent = record.version === FORMAT;
+  const saved = (isCurrent && step) || (link ? asLinked(record, link) : record);
+  const [file, ...others] = (await loadFiles(saved)) ?? [];
   if (!file) throw new Error(NOT_STORED);
+  const snapshot: Snapshot = isCurrent
+    ? saved
+    : ((await engine.call("stored.migrate", { record: saved, file }, options)) as Snapshot);
   const { recipe, shelved, outer, display, edits, settled } = snapshot;
   // Opened anew, it gets a copy of its own: this page may be writing to another branch of the same table.
   const tableId = step?.tableId ?? randomId();
   const data = { file, edits, annotations: others.splice(0, snapshot.annotations.length) };
-  const kept = { source: { work: id }, tableId, recipe, shelved, outer, display, pictures: others, settled };
+  const kept = {
+    source: isCurrent ? { work: id } : OWN,
+    tableId,
+    recipe,
+    shelved,
+    outer,
+    display,
+    pictures: others,
+    settled,
+  };
   const loaded = newWorkspace(data, { ...kept, ...namingOf(snapshot) });
 
   // An old link branches off, so that the later choices in the record stay on the list.
-  const continues = subjectKey(snapshot) === subjectKey(record) && choicesOf(snapshot) === choicesOf(record);
+  const continues = subjectKey(saved) === subjectKey(record) && choicesOf(saved) === choicesOf(record);
   startCopy(tableId, continues ? id : undefined);
-  if (record.version === 1 && !step) {
-    return { ...loaded, source: OWN, recipe: await engine.call("stored.migrate", { data, recipe }, options) };
-  }
-  if (settled) return { ...loaded, unverified: { project: await loadProject(snapshot) } };
+  if (settled) return { ...loaded, unverified: { project: await loadProject(saved) } };
   return loaded.anchors.some(Boolean) ? { ...loaded, ...detachNames(loaded) } : loaded;
 }
 

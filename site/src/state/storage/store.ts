@@ -3,7 +3,7 @@
 // A page never writes to a record that it did not create: on its first change it carries on in a copy.
 // So two tabs, or a link and a tab, cannot overwrite each other, and no lock is needed.
 import { clear, createStore, delMany, get, getMany, keys, set, setMany } from "idb-keyval";
-import { UNNAMED } from "../names";
+import { FORMAT } from "../../protocol";
 import { randomId } from "../values";
 import type { Workspace } from "../workspace";
 import {
@@ -15,8 +15,6 @@ import {
   snapshotOf,
   subjectKey,
 } from "./snapshot";
-
-export const FORMAT = 2;
 
 /** Files are records of their own, so that moving a slider does not write them again. */
 export interface Stored extends Snapshot {
@@ -99,14 +97,8 @@ export async function loadPicture<Picture>(workspace: Workspace, key: string): P
   return stored?.key === key ? stored.picture : undefined;
 }
 
-/** Format 1 had no anchors, and knew a table by its file. Its Recipe is the engine's to migrate. */
-const withEveryField = (record: Stored): Stored =>
-  record.version === 1 ? { ...UNNAMED, ...record, tableId: record.file } : record;
-
-export async function loadRecord(id: string): Promise<Stored | undefined> {
-  const record = await get<Stored>(`work:${id}`, store).catch(() => undefined);
-  return record && withEveryField(record);
-}
+/** It may be of any format. All of them have what the list of stored work shows, and the keys of the files. */
+export const loadRecord = (id: string) => get<Stored>(`work:${id}`, store).catch(() => undefined);
 
 /** The table's file, its annotations and its pictures. Nothing if one of them was forgotten. */
 export async function loadFiles(snapshot: Snapshot): Promise<File[] | undefined> {
@@ -120,7 +112,7 @@ export async function loadFiles(snapshot: Snapshot): Promise<File[] | undefined>
 
 async function records(): Promise<Stored[]> {
   const names = (await keys<string>(store)).filter((key) => key.startsWith("work:"));
-  return (await getMany<Stored>(names, store)).filter((record) => record !== undefined).map(withEveryField);
+  return (await getMany<Stored>(names, store)).filter((record) => record !== undefined);
 }
 
 /** True if `record` has not changed since `copy` took over from it. */

@@ -42,10 +42,10 @@ def read_workbook(content: bytes, name: str, found: Findings) -> Work[Table]:
     """The table on the sheet that `found.reading` asks for, or else on the first that holds one."""
     asked = found.reading
     with refusing_damage("This workbook", "Open it in a spreadsheet, and save it again or as CSV."):
-        book = yield from as_part(_open(content), STAGE, 0, 0.05)
+        book = yield from as_part(open_book(content), STAGE, 0, 0.05)
         found.sheets, found.choices = book.sheets, ("sheet", "header", "decimal")
         title = yield from as_part(_choose_sheet(book, asked.sheet), STAGE, 0.05, 0.05)
-        sheet = yield from as_part(_load(book, title, asked), STAGE, 0.05, 0.7)
+        sheet = yield from as_part(load_sheet(book, title, asked), STAGE, 0.05, 0.7)
     others = [quoted(other) for other in book.sheets if other != title and not asked.sheet]
     notes = [f"Read the sheet {quoted(title)}. The workbook also has {listed(others)}."] if others else []
     found.reading = reading = replace(asked, sheet=title, separator=None, encoding=None)
@@ -57,12 +57,11 @@ def read_workbook(content: bytes, name: str, found: Findings) -> Work[Table]:
     found.opening = [(line, " | ".join(grid.cells[row, :30].texts())[:300]) for row, line in rows]
     if grid is not sheet.grid:  # Its lines are still the sheet's, but its cells are not.
         return (yield from table_from_grid(name, grid, reading, notes, start=0.7, adjust=sheet.hide_rows))
-    adjust = None if reading.reader == 1 else sheet.as_shown
-    table = yield from table_from_grid(name, grid, reading, notes, start=0.7, adjust=adjust)
+    table = yield from table_from_grid(name, grid, reading, notes, start=0.7, adjust=sheet.as_shown)
     return (yield from as_part(sheet.with_formats(table), STAGE, 1, 1))
 
 
-def _open(content: bytes) -> Work[Book]:
+def open_book(content: bytes) -> Work[Book]:
     # Each library is imported only for its own format, since the page downloads it then.
     if content.startswith(b"PK"):
         from covey.tables.formats.workbook.calamine_book import open_calamine_book
@@ -95,7 +94,7 @@ def _choose_sheet(book: Book, asked: str | None) -> Work[str]:
     return max(scores, key=scores.__getitem__)
 
 
-def _load(book: Book, title: str, reading: Reading) -> Work[StoredSheet]:
+def load_sheet(book: Book, title: str, reading: Reading) -> Work[StoredSheet]:
     builder = GridBuilder(reading.decimal)
     lines, left = yield from as_part(book.add_rows(title, builder), STAGE, 0, 0.9)
     whole = yield from as_part(builder.grid(lines), STAGE, 0.9, 0.9)

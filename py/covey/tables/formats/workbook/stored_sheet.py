@@ -56,7 +56,7 @@ class StoredSheet:
         yield Progress(STAGE, 0)
         lines = _lines(origin)
         hidden = np.flatnonzero(np.isin(lines - 1, self.markup.hidden_rows))
-        if not self._hides or len(hidden) in (0, len(lines)):
+        if self.reading.hidden == "include" or len(hidden) in (0, len(lines)):
             return columns, origin
         note = f"The workbook hides or filters out {named('line', lines[hidden].tolist())}. {_remedy()}"
         return columns, replace(origin, hidden_rows=frozenset(hidden.tolist()), notes=[*origin.notes, note])
@@ -81,10 +81,6 @@ class StoredSheet:
         others = (code for code in np.flatnonzero(counts).tolist() if code != usual)
         other_formats = {formats[code]: np.flatnonzero(filled & (codes == code)) for code in others}
         return replace(column, number_format=formats[usual], other_formats=other_formats)
-
-    @property
-    def _hides(self) -> bool:
-        return self.reading.hidden != "include" and self.reading.reader != 1
 
     def _rows(self, origin: Origin) -> Ints:
         return np.searchsorted(self.whole.lines, _lines(origin))
@@ -139,7 +135,7 @@ class StoredSheet:
     def _hide_columns(self, origin: Origin) -> Origin:
         unseen = set(self.markup.hidden_columns)
         hidden = {index: self.left + p for index, p in enumerate(origin.places) if self.left + p in unseen}
-        if not self._hides or len(hidden) in (0, len(origin.places)):
+        if self.reading.hidden == "include" or len(hidden) in (0, len(origin.places)):
             return origin
         roles: dict[int, Role] = {**origin.roles, **dict.fromkeys(hidden, "ignore")}
         note = f"The workbook hides {self._named_columns(list(hidden.values()), origin)}. {_remedy()}"
