@@ -51,8 +51,6 @@ class Reading:
     """What to do with a code such as -999, far outside its column: "blank" (the default) or "keep"."""
     lines: Mapping[str, str] | None = field(default=None, hash=False)
     """Corrections to what lines are: {"14": "row", "2": "annotation", "30-35": "skip"}."""
-    reader: int | None = None
-    """1 reads the file as Covey 0.1.0 did, so that work stored then keeps its rows and numbers."""
 
 
 @dataclass
