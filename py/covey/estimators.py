@@ -135,7 +135,7 @@ class _Estimator(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         return cast(Floats, validate_data(self, X, dtype=np.float64, order="C", reset=False))
 
     def _labels_of(self, rows: Floats) -> Ints:
-        return finish(self.model_.predict(self._data, rows))[0]
+        return finish(self.model_.predict(self._data, rows))
 
     @contextmanager
     def _own_names(self) -> Iterator[None]:

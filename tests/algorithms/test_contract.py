@@ -101,7 +101,7 @@ def test_new_rows_join_their_groups_and_far_ones_are_named(name):
     assigned = covey.assign(result, covey.read_table(BLOBS[1::2]))
     assert adjusted_rand_score(GROUPS[1::2], assigned.labels) > 0.9
     far = covey.assign(result, covey.read_table(BLOBS[:2] * 1000))
-    assert far.clusters == [None, None] or "far from all" in far.notes[-1]
+    assert far.unfamiliar == [True, True]
 
 
 def test_new_rows_with_categories_in_another_order_keep_their_clusters(name):

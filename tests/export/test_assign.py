@@ -122,9 +122,11 @@ def test_a_level_means_what_it_did_even_where_alone_it_would_be_a_blank_or_a_num
 
 
 def test_rows_in_other_units_are_pointed_out_and_usual_ones_are_not():
-    assert "far from" not in " ".join(assign(shoppers()).notes)
+    assert "unfamiliar" not in " ".join(assign(shoppers()).notes)
     rows = [shoppers()[0], ["cents", 45, 500_000, 12, "gold"], ["usual", 45, 5000, 12, "gold"]]
-    assert "1 row (“cents”) got the nearest cluster despite being far" in " ".join(assign(rows).notes)
+    assert "1 row was marked unfamiliar, being unlike any seen before: “cents”" in " ".join(
+        assign(rows).notes
+    )
 
 
 def test_a_value_with_no_log_is_limited_or_leaves_out_only_its_row():
@@ -184,7 +186,7 @@ def test_names_and_levels_that_differ_only_in_spelling_are_matched_and_come_back
     ]
     assigned, plain = assign(rows, recipe), assign(shoppers(), recipe)
     assert np.array_equal(assigned.points.matrix, plain.points.matrix) and assigned.names == plain.names
-    assert "“AGE” for “age”" in assigned.notes[0] and "“Gold” for “gold”" in assigned.notes[1]
+    assert "“AGE” for “age”" in assigned.notes[1] and "“Gold” for “gold”" in assigned.notes[2]
     covey.save(assigned, tmp_path / "a.csv")
     assert [row[:5] for row in csv_rows((tmp_path / "a.csv").read_bytes())] == [
         list(map(str, r)) for r in rows

@@ -14,7 +14,7 @@ from covey.labels import NOISE, cluster_count
 from covey.metrics.dataset import Dataset
 from covey.metrics.registry import Metric
 from covey.reprs import Brief
-from covey.work import Work, as_part
+from covey.work import Work
 
 DEFAULT_K = 3
 
@@ -83,25 +83,15 @@ class Model(Brief):
         """If each cluster is a Gaussian: its mean and covariance along the columns of `axes`, for drawing."""
         return None
 
-    def predict(self, data: Dataset, rows: Floats) -> Work[tuple[Ints, Floats]]:
-        """Labels for new `rows`, and how far out each lies, where 1 is as far as any of `data` does.
+    def predict(self, data: Dataset, rows: Floats) -> Work[Ints]:
+        """Labels for new `rows`.
 
         `data` is what was clustered, and gets its own labels back. Unless a subclass knows better, a row
         goes where its nearest medoid went, or else its nearest row.
         """
-        places, distances = yield from as_part(data.nearest(rows, self.medoids), "Predicting", 0, 0.8)
-        labels = np.where(
-            np.isfinite(distances), self.labels[places] if self.medoids is None else places, NOISE
-        )
-        # Without medoids, any spread of rows will do as a measure of how far is far.
-        landmarks = self.medoids
-        if landmarks is None:
-            landmarks = np.unique(self.labels, return_index=True)[1].astype(np.int64)[:_LANDMARKS]
-        _, usual = yield from as_part(data.nearest(data.matrix, landmarks), "Predicting", 0.8, 1)
-        return labels, distances / (usual[np.isfinite(usual)].max(initial=0) or np.inf)
-
-
-_LANDMARKS = 30
+        places, distances = yield from data.nearest(rows, self.medoids)
+        labels = self.labels[places] if self.medoids is None else places
+        return np.where(np.isfinite(distances), labels, NOISE)
 
 
 @dataclass(frozen=True, kw_only=True)

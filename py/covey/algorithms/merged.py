@@ -36,9 +36,8 @@ class MergedModel(Model):
     def summary(self, metric: Metric) -> str:
         return self.found.summary(metric)
 
-    def predict(self, data: Dataset, rows: Floats) -> Work[tuple[Ints, Floats]]:
-        labels, remoteness = yield from self.found.predict(data, rows)
-        return self.successors[labels], remoteness
+    def predict(self, data: Dataset, rows: Floats) -> Work[Ints]:
+        return self.successors[(yield from self.found.predict(data, rows))]
 
 
 def merged(found: Model, groups: Sequence[Sequence[int]]) -> Model:

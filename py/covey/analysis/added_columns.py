@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.algorithms.base import Model
-from covey.arrays import Floats, Ints
+from covey.arrays import Flags, Floats, Ints
 from covey.errors import CoveyError
 from covey.prepare.transform import Points
 
@@ -38,8 +38,9 @@ def added_columns(
     names: Sequence[str],
     confidence: Floats | None = None,
     model: Model | None = None,
+    unfamiliar: Flags | None = None,
 ) -> Iterator[AddedColumn]:
-    """`names` has one for each cluster; `labels` and `confidence` one for each point."""
+    """`names` has one for each cluster; `labels`, `confidence` and `unfamiliar` one for each point."""
 
     def by_row(codes: Ints | Floats) -> Ints:
         return points.by_row(codes.astype(np.int64), -1)
@@ -52,6 +53,8 @@ def added_columns(
     filled = points.filled_by_row
     yield AddedColumn("filled_cells", np.arange(filled.max() + 1), filled)
     yield AddedColumn("left_out", [group.reason for group in unclustered], reasons)
+    if unfamiliar is not None:
+        yield AddedColumn("unfamiliar", ["no", "yes"], by_row(unfamiliar * 1))
     if model and model.medoids is not None:
         yield AddedColumn(
             "cluster_medoid", ["no", "yes"], by_row(np.isin(np.arange(len(labels)), model.medoids) * 1)

@@ -1,16 +1,19 @@
 """New rows into the clusters that were found before."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from covey.analysis.added_columns import added_columns, check_names, cluster_names
+import numpy as np
+
+from covey.analysis.added_columns import AddedColumn, added_columns, check_names, cluster_names
 from covey.analysis.matching import as_before, has_features
 from covey.analysis.result import Result
-from covey.arrays import Ints
+from covey.analysis.unfamiliar import far_from_ranges, far_from_rows
+from covey.arrays import Flags, Ints
 from covey.errors import CoveyError
 from covey.labels import NOISE, cluster_sizes
 from covey.prepare.draft import row_names
@@ -20,12 +23,10 @@ from covey.tables.formats.project import is_project
 from covey.tables.read import as_table, read_file
 from covey.tables.read_alike import read_like, readings_like
 from covey.tables.table import Findings, Reading, Table
-from covey.wording import counted, listed, quoted
+from covey.wording import counted, listed, quoted, were
 from covey.work import Work, as_part, finish
 
 STAGE = "Assigning the rows"
-# Half as far again as the farthest row that the clusters were found with.
-_FAR = 1.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,8 @@ class Assignment(Brief):
     points: Points = field(repr=False)
     labels: Ints = field(repr=False)
     """Each point's cluster, from 0, or -1 for noise."""
+    is_unfamiliar: Flags = field(repr=False)
+    """For each point."""
     sizes: list[int]
     """How many of the new rows fell in each cluster."""
     notes: list[str]
@@ -48,12 +51,21 @@ class Assignment(Brief):
         """One for each row of the table: its cluster, from 1, or None if it was left out."""
         return self.points.clusters(self.labels)
 
+    @cached_property
+    def unfamiliar(self) -> list[bool]:
+        """One for each row of the table: whether it is unlike any that the clusters were found with."""
+        return list(self.points.by_row(self.is_unfamiliar, False).tolist())
+
+    def added_columns(self, names: Sequence[str]) -> Iterator[AddedColumn]:
+        named = cluster_names(names, len(self.sizes))
+        return added_columns(self.points, self.labels, named, unfamiliar=self.is_unfamiliar)
+
     def to_frame(self, names: Sequence[str] = (), *, backend: str | None = None) -> Any:
         """Give every new row back with its cluster, as `Result.to_frame` does."""
         from covey.analysis.frames import clustered_frame
 
         check_names(names, len(self.sizes))
-        added = added_columns(self.points, self.labels, cluster_names(names, len(self.sizes)))
+        added = self.added_columns(names)
         return clustered_frame(self.points, added, transposed=self.transposed, backend=backend)
 
 
@@ -72,7 +84,7 @@ def assign(result: Result, table: Any) -> Assignment:
     Returns
     -------
     Assignment
-        With `clusters`, `names`, `sizes`, `notes` and `to_frame()`.
+        With `clusters`, `unfamiliar`, `names`, `sizes`, `notes` and `to_frame()`.
 
     Examples
     --------
@@ -124,18 +136,39 @@ def assign_table(result: Result, table: Table) -> Work[Assignment]:
     points = yield from prepared.transform.apply(table, prepared.table)
     if not len(points.rows):
         raise CoveyError(" ".join([f"No row of {table.name} can be assigned.", *points.notes]))
-    labels, remoteness = yield from as_part(
-        result.model.predict(prepared.dataset, points.matrix), STAGE, 0, 1
-    )
-    notes = [*table.remarks, *taken, *points.notes]
-    if len(far := points.rows[(remoteness > _FAR) & (labels != NOISE)]):
-        examples = listed([quoted(name) for name in row_names(points.table, far[:3])], len(far))
-        notes.append(
-            f"{counted(len(far), 'row')} ({examples}) got the nearest cluster despite being far from "
-            "all of them. Check that the units are the same as before."
-        )
+    labels = yield from as_part(result.model.predict(prepared.dataset, points.matrix), STAGE, 0, 0.5)
+    far = yield from as_part(far_from_rows(prepared.dataset, result.labels, points.matrix), STAGE, 0.5, 1)
+    far |= _out_of_range(prepared, points)
+    notes = [*_outcome(table, points, labels, far), *table.remarks, *taken, *points.notes]
     sizes = cluster_sizes(labels, result.model.k).tolist()
-    return Assignment(points, labels, sizes, notes, result.recipe.transpose)
+    return Assignment(points, labels, far, sizes, notes, result.recipe.transpose)
+
+
+def _out_of_range(old: Points, new: Points) -> Flags:
+    given = {column.name: column.numbers for column in new.table.columns}
+    pairs = [
+        (column.numbers[old.rows], numbers[new.rows])
+        for column in old.table.columns
+        if column.role == "feature"
+        and column.numbers is not None
+        and (numbers := given.get(column.name)) is not None
+    ]
+    if not pairs:
+        return np.zeros(len(new.rows), bool)
+    return far_from_ranges(*map(np.column_stack, zip(*pairs, strict=True)))
+
+
+def _outcome(table: Table, points: Points, labels: Ints, unfamiliar: Flags) -> Iterator[str]:
+    if len(table.findings.sheets) > 1:
+        yield f"The new rows are those of the sheet {quoted(str(table.reading.sheet))}."
+    if missed := int(np.count_nonzero(points.by_row(labels, NOISE) == NOISE)):
+        yield f"{missed:,} of {counted(points.source.row_count, 'row')} got no cluster."
+    if len(far := points.rows[unfamiliar]):
+        examples = listed([quoted(name) for name in row_names(points.table, far[:3])], len(far))
+        yield (
+            f"{were(len(far), 'row')} marked unfamiliar, being unlike any seen before: {examples}. "
+            "Up to 1 in 20 is usual. If there are more, check the units, or cluster again with the new rows."
+        )
 
 
 def _check_assignable(result: Result) -> None:

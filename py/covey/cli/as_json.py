@@ -47,7 +47,7 @@ def result_values(
 
 
 def assignment_values(assigned: Assignment, names: Sequence[str]) -> dict[str, Any]:
-    return _rows(assigned, assigned.points, names)
+    return _rows(assigned, assigned.points, names) | {"unfamiliar": assigned.unfamiliar}
 
 
 def _rows(found: Result | Assignment, points: Points, names: Sequence[str]) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from covey.analysis.added_columns import cluster_names
+from covey.analysis.added_columns import added_columns, cluster_names
 from covey.analysis.cache import Cache
 from covey.analysis.figures.dendrogram import drawn_linkage
 from covey.analysis.result import Result
@@ -38,14 +38,8 @@ class Export:
         result = self.result
         names = cluster_names(self.presentation.names, len(result.sizes))
         confidence = result.checked.confidence if result.checked else None
-        return clustered_sheet(
-            result.prepared,
-            result.labels,
-            names,
-            confidence,
-            result.model,
-            transposed=result.recipe.transpose,
-        )
+        added = added_columns(result.prepared, result.labels, names, confidence, result.model)
+        return clustered_sheet(result.prepared, added, transposed=result.recipe.transpose)
 
 
 @dataclass(frozen=True)

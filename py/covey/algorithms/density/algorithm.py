@@ -44,7 +44,7 @@ class DensityModel(Model):
             f"min_samples {self.algorithm.neighbours}) gave {clusters}, selected by {picked}."
         )
 
-    def predict(self, data: Dataset, rows: Floats) -> Work[tuple[Ints, Floats]]:
+    def predict(self, data: Dataset, rows: Floats) -> Work[Ints]:
         """A row goes where its nearest row went, unless it is farther off than the next cluster is."""
         if self.k == 1:
             return (yield from Model.predict(self, data, rows))
@@ -53,7 +53,7 @@ class DensityModel(Model):
         np.maximum.at(reaches, clusters, tree[parents_of(tree) - len(self.labels), 2])
         places, distances = yield from data.nearest(rows)
         labels = self.labels[places]
-        return np.where(distances <= reaches[labels], labels, NOISE), np.zeros(len(rows))
+        return np.where(distances <= reaches[labels], labels, NOISE)
 
 
 @dataclass(frozen=True, kw_only=True)

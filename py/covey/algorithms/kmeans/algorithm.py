@@ -13,7 +13,7 @@ from covey.arrays import Floats, Ints
 from covey.labels import cluster_sizes
 from covey.metrics.dataset import Dataset
 from covey.metrics.registry import Metric
-from covey.work import Progress, Work, as_part
+from covey.work import Progress, Work
 
 _RESAMPLE_STARTS = 3
 MANY_CLUSTERS = 50
@@ -43,12 +43,11 @@ class KMeansModel(Model):
             f"{clusters}, with a within-cluster sum of squares of {self.inertia:,.6g}."
         )
 
-    def predict(self, data: Dataset, rows: Floats) -> Work[tuple[Ints, Floats]]:
+    def predict(self, data: Dataset, rows: Floats) -> Work[Ints]:
         """By the very loop that labelled the old rows, so that each of those gets its own label back."""
-        new, old = (Partition(matrix, self.k, Meter()) for matrix in (rows, data.matrix))
-        yield from as_part(new.place(self.fit.centroids), "Predicting", 0, 0.5)
-        yield from as_part(old.place(self.fit.centroids), "Predicting", 0.5, 1)
-        return new.labels.astype(np.int64), np.sqrt(new.errors / (old.errors.max() or np.inf))
+        new = Partition(rows, self.k, Meter())
+        yield from new.place(self.fit.centroids)
+        return new.labels.astype(np.int64)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -52,13 +52,10 @@ class MixtureModel(Model):
     def gaussians_along(self, axes: Floats) -> tuple[Floats, Floats]:
         return self.mixture.means @ axes, self.mixture.gaussians.covariances(axes[self.mixture.varies])
 
-    def predict(self, data: Dataset, rows: Floats) -> Work[tuple[Ints, Floats]]:
+    def predict(self, data: Dataset, rows: Floats) -> Work[Ints]:
         from covey.algorithms.mixture.em import memberships
 
-        labels = (yield from memberships(self.mixture, rows)).argmax(axis=1).astype(np.int64)
-        means = self.mixture.means
-        usual = np.linalg.norm(data.matrix - means[self.labels], axis=1).max()
-        return labels, np.linalg.norm(rows - means[labels], axis=1) / (usual or np.inf)
+        return np.asarray((yield from memberships(self.mixture, rows)).argmax(axis=1), np.int64)
 
 
 @dataclass(frozen=True, kw_only=True)

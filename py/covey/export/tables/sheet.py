@@ -1,14 +1,12 @@
 """The user's table with the columns that Covey adds, ready to be spelt as CSV or XLSX."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from covey.algorithms.base import Model
-from covey.analysis.added_columns import AddedColumn, added_columns, cluster_names, unclashed
+from covey.analysis.added_columns import AddedColumn, unclashed
 from covey.analysis.assign import Assignment
-from covey.arrays import Floats, Ints
 from covey.prepare.transform import Points
 from covey.tables.cells import Cells
 from covey.tables.table import Column
@@ -46,23 +44,14 @@ class Sheet:
             write(block)
 
 
-def clustered_sheet(
-    points: Points,
-    labels: Ints,
-    names: Sequence[str],
-    confidence: Floats | None = None,
-    model: Model | None = None,
-    *,
-    transposed: bool = False,
-) -> Work[Sheet]:
-    """`names` has one for each cluster; `labels` and `confidence` one for each point."""
+def clustered_sheet(points: Points, columns: Iterable[AddedColumn], *, transposed: bool) -> Work[Sheet]:
     table = points.source
     has_decimal_comma = any(column.decimal == "," for column in table.columns)
     # A lone column such as 1,200 is read as if under semicolons, though it has none.
     has_semicolons = table.reading.separator == ";" and (len(table.columns) > 1 or has_decimal_comma)
     separator = ";" if has_semicolons and not transposed else ","
     added = []
-    for column in added_columns(points, labels, names, confidence, model):
+    for column in columns:
         yield Progress(STAGE, 0)
         added.append(_as_column(column))
     if has_decimal_comma and separator == ";":
@@ -79,8 +68,7 @@ def clustered_sheet(
 
 
 def assigned_sheet(assigned: Assignment, names: Sequence[str]) -> Work[Sheet]:
-    named = cluster_names(names, len(assigned.sizes))
-    return clustered_sheet(assigned.points, assigned.labels, named, transposed=assigned.transposed)
+    return clustered_sheet(assigned.points, assigned.added_columns(names), transposed=assigned.transposed)
 
 
 def _as_column(added: AddedColumn) -> Column:
