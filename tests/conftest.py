@@ -1,4 +1,4 @@
-"""What every test may rely on: compiled inner loops, and on request the built site."""
+"""What every test may rely on: compiled inner loops, the text model, and on request the built site."""
 
 import os
 import subprocess
@@ -17,9 +17,10 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
 
 def pytest_configure(config):
     if not hasattr(config, "workerinput"):
-        subprocess.run(
-            [sys.executable, ROOT / "site/build/kernels.py"], check=True, stdout=subprocess.DEVNULL
-        )
+        for step in ("kernels.py", "text_model.py"):
+            subprocess.run(
+                [sys.executable, ROOT / "site/build" / step], check=True, stdout=subprocess.DEVNULL
+            )
 
 
 @pytest.fixture(scope="session")

@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 import kernels
+import text_model
 from bundles import bundle_pages
 from cache import BUILD, PACKAGE, digest, files_in
 from checkout import ROOT, SITE
@@ -66,7 +67,8 @@ def list_for_offline(site: Path) -> None:
     worker = site / "service-worker.js"
     entries = []
     for path in files_in(site):
-        if path != worker:
+        # Most visitors never need the text model. The page keeps it for those who do.
+        if path != worker and path.stem != text_model.NAME:
             hashed = base64.b64encode(hashlib.sha256(path.read_bytes()).digest()).decode()
             url = path.relative_to(site).as_posix()
             entries.append({"url": url, "revision": hashed, "integrity": f"sha256-{hashed}"})

@@ -10,6 +10,7 @@ from email import message_from_bytes
 from pathlib import Path
 from typing import Any
 
+import text_model
 from cache import BUILD, BuildError
 from checkout import ROOT, SITE
 from first_answers import SAMPLES
@@ -20,6 +21,15 @@ _LICENCES = BUILD / "licences"
 _HOLDERS = tomllib.loads((_LICENCES / "holders.toml").read_text("utf-8"))
 _WIDTH = 78
 _PYTHON = "The standard library is served as bytecode, without its docstrings and some of its modules.\n\n"
+_TEXT_MODEL = """Covey carries the first half of each of its vectors, rounded to bytes. Its makers
+publish it under the licence below. They trained it from the token embeddings of
+Llama 2 and Phi-3 (MIT, Copyright (c) Microsoft Corporation), and it has Llama 2's
+vocabulary, so the terms of LicenseRef-Llama-2 are given too, with their notice:
+
+Llama 2 is licensed under the LLAMA 2 Community License,
+Copyright (c) Meta Platforms, Inc. All Rights Reserved.
+
+"""
 
 
 def write_notices(path: Path) -> None:
@@ -35,6 +45,7 @@ def _notices() -> Iterator[tuple[str, str]]:
     yield "Sample tables", "\n".join(f"{sample['title']}: {sample['credit']}" for sample in samples)
     for title, parts in _HOLDERS["parts"].items():
         yield title, "\n".join(_credit(name, *facts) for name, facts in parts.items())
+    yield "WordLlama, the text model", _TEXT_MODEL + (text_model.original() / "LICENSE").read_text("utf-8")
     yield "Python", _PYTHON + (_LICENCES / "python.txt").read_text("utf-8")
     yield "musl", (_LICENCES / "musl.txt").read_text("utf-8")
     for wheel in wheels():

@@ -1,6 +1,7 @@
 """Python for the browser: PyScript, Pyodide, the wheels and Covey itself, trimmed and precompiled."""
 
 import gzip
+import io
 import re
 import shutil
 import sys
@@ -12,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 import kernels
+import text_model
 from bundles import bundle_boot
 from cache import BUILD, MODULES, PACKAGE, cached, files_in, run
 from checkout import SITE
@@ -62,6 +64,8 @@ def build_runtime() -> Runtime:
     own = [*package_sources(), *files_in(SITE / "glue"), _PRECOMPILE.with_name("record.py"), WHEEL_PINS]
     covey = cached("covey", [*tools, *own], partial(_pack_covey, stdlib, packages / "numpy.bin"))
     boot = bundle_boot()
+    model = text_model.build_text_model()
+    text = cached("text-model", [Path(__file__), model.name], partial(_pack_text_model, model))
 
     def served(path: Path) -> str:
         return f"runtime/{path.parent.name}/{path.name}"
@@ -81,8 +85,9 @@ def build_runtime() -> Runtime:
         "stdlib": archive(stdlib),
         "packages": [archive(packages / "numpy.bin"), archive(covey / "covey.bin")],
         "on_demand": {path.stem: archive(path) for path in files_in(packages) if path.stem != "numpy"},
+        "on_use": {path.stem: archive(path) for path in files_in(text)},
     }
-    return Runtime([pyscript, python, packages, covey, boot], manifest)
+    return Runtime([pyscript, python, packages, covey, boot, text], manifest)
 
 
 def package_sources() -> list[Path]:
@@ -155,6 +160,14 @@ def _pack_covey(stdlib: Path, numpy: Path, folder: Path) -> None:
     _precompile(folder, gather, stdlib, optimize=0, numpy=numpy)
     # Some hosts would run a .py file, or refuse to serve it.
     shutil.copy(SITE / "glue" / "worker.py", folder / "worker.txt")
+
+
+def _pack_text_model(model: Path, folder: Path) -> None:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for path in files_in(model):
+            archive.writestr(zipfile.ZipInfo(f"{text_model.NAME}/{path.name}"), path.read_bytes())
+    (folder / f"{text_model.NAME}.bin").write_bytes(gzip.compress(packed.getvalue(), mtime=0))
 
 
 def _precompile(

@@ -84,8 +84,10 @@ def test_after_one_visit_every_page_sample_and_format_works_with_the_server_gone
         expect(page.locator("[data-view]").first).to_be_attached()
     wait_for_state(page)
     files = {path.relative_to(site_folder).as_posix() for path in site_folder.rglob("*") if path.is_file()}
+    (model,) = (name for name in files if "text_model" in name)
+    assert not [path for path in host.requests if path.endswith(model)]
     wanted = sorted(
-        name for name in files - {"service-worker.js", "covey-build.txt"} if "wheels/" not in name
+        name for name in files - {"service-worker.js", "covey-build.txt", model} if "wheels/" not in name
     )
     assert all(page.evaluate("(urls) => Promise.all(urls.map(async (url) => (await fetch(url)).ok))", wanted))
 

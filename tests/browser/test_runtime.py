@@ -25,6 +25,8 @@ process.exit(0);
 ONLY_ON_THE_HOST = {
     "psutil",
     "narwhals",
+    "safetensors.numpy",
+    "tokenizers",
     "covey.analysis.frames",
     "covey.notebook.show",
     "covey.tables.formats.frames",

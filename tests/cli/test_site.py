@@ -51,7 +51,17 @@ def test_the_site_carries_the_licence_of_what_it_bundles(built_site, notices):
     wheels = {path.stem for path in built_site.glob("runtime/packages-*/*")} - {"arro3"}
     scripts = ["@pyscript/core", "polyscript", "preact", "d3-delaunay", "workbox-core", "fflate", "codedent"]
     assert "numpy" in wheels
-    bundled = ["Covey", "Pyodide", "Python", "musl", "arro3_core", "arro3_io", *wheels, *scripts]
+    bundled = [
+        "Covey",
+        "Pyodide",
+        "Python",
+        "musl",
+        "WordLlama,",
+        "arro3_core",
+        "arro3_io",
+        *wheels,
+        *scripts,
+    ]
     assert [name for name in bundled if len(notices[name]) < 500] == []
     assert re.search(r"Andrea Giammarchi\s+Permission to use, copy", notices["codedent"])
     assert re.search(r"quick-xml \S+ \(MIT\)\s+Copyright .* Johann Tuffe", notices["python_calamine"])

@@ -1,5 +1,5 @@
 // The files that make up Python, and their download.
-import { fetchAsset, siteUrl } from "./assets";
+import { fetchAsset, isSingleFile, siteUrl } from "./assets";
 import { StartError } from "./transport";
 
 /** Gzipped, under a name that no server gives a special type or encoding. */
@@ -15,6 +15,8 @@ declare const RUNTIME: {
   stdlib: Archive;
   packages: Archive[];
   on_demand: Record<string, Archive>;
+  /** The same, but too large to be in the offline copy before it is used. */
+  on_use: Record<string, Archive>;
 };
 
 const runtime = RUNTIME;
@@ -66,7 +68,7 @@ async function download(archives: Archive[], signal: AbortSignal, onBytes?: (cou
 }
 
 /** The packages that are fetched when Python first imports them. */
-export const ON_DEMAND = Object.keys(runtime.on_demand);
+export const ON_DEMAND = Object.keys({ ...runtime.on_demand, ...runtime.on_use });
 
 /** The interpreter comes first, so that it can start while the packages are still on their way. */
 export function downloadRuntime(signal: AbortSignal, onProgress: (fraction: number) => void) {
@@ -87,5 +89,23 @@ export function downloadRuntime(signal: AbortSignal, onProgress: (fraction: numb
 export type Downloads = ReturnType<typeof downloadRuntime>;
 
 export async function downloadPackage(name: string, signal: AbortSignal): Promise<ArrayBuffer> {
-  return (await download([runtime.on_demand[name]], signal))[0];
+  if (name in runtime.on_demand) return (await download([runtime.on_demand[name]], signal))[0];
+  const archive = runtime.on_use[name];
+  const url = siteUrl(archive.path);
+  const store = await offlineStore(name).catch(() => undefined);
+  const kept = await store?.match(url).catch(() => undefined);
+  if (kept) return kept.arrayBuffer();
+  const [content] = await download([archive], signal);
+  if (store) await keepOnly(store, url, content).catch(() => {});
+  return content;
+}
+
+/** As with the rest of the offline copy, a frame stores nothing. */
+async function offlineStore(name: string) {
+  return isSingleFile || window.top !== window ? undefined : caches.open(`${name} ${siteUrl("")}`);
+}
+
+async function keepOnly(store: Cache, url: string, content: ArrayBuffer) {
+  for (const older of await store.keys()) await store.delete(older);
+  await store.put(url, new Response(content));
 }
