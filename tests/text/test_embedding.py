@@ -43,10 +43,8 @@ def plain_words(text):
 
 def test_real_words_get_the_tokens_that_the_models_own_tokenizer_gives(its_own_tokens):
     prose = " ".join(path.read_text("utf-8") for path in (ROOT / "docs").rglob("*.md"))
-    prose += (
-        " straßenbahnhaltestelle contraseña пароль 我的银行卡丢了 パスワード भुगतान"
-    prose += " كلمة 😀 aaaaaaa hahahaha"
-    )
+    prose += " straßenbahnhaltestelle contraseña пароль 我的银行卡丢了 パスワード"
+    prose += " भुगतान كلمة 😀 aaaaaaa hahahaha"
     words = set(re.findall(r"[^\s<>]{1,100}", prose.lower()))
     assert len(words) > 2000
     assert [word for word in words if load_model().tokens_of(word) != its_own_tokens(word)] == []
