@@ -7,7 +7,7 @@ takes minutes for a million rows in a tab.
 import io
 import re
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -42,47 +42,35 @@ _DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _PROPERTIES, _APPLICATION = "docProps/app.xml", "<Application>Covey</Application>"
 
 
-def workbook(sheet: Sheet, summaries: Sequence[SummarySheet] = ()) -> Work[bytes]:
-    """The rows, and then any `summaries`."""
+def workbook(sheet: Sheet, summaries: Sequence[SummarySheet] = (), **others: Sheet) -> Work[bytes]:
+    """The rows, then any `summaries`, and then any `others` that fit, under their names."""
     if len(sheet.columns) > MOST_COLUMNS and sheet.spare:
         sheet = _without_spare_columns(sheet)
     _check_size(sheet.row_count, len(sheet.columns))
-    own = (each for column in sheet.columns for each in (column.number_format, *column.other_formats))
+    others = {name: other for name, other in others.items() if len(other.columns) <= MOST_COLUMNS}
+    sheets = {1: sheet, **dict(enumerate(others.values(), 2 + len(summaries)))}
+    columns = [column for each in sheets.values() for column in each.columns]
+    own = (each for column in columns for each in (column.number_format, *column.other_formats))
     formats = list(dict.fromkeys([*TIME_FORMATS, *filter(None, own)]))
     styles: dict[NumberFormat | None, bytes] = {each: b' s="%d"' % s for s, each in enumerate(formats, 3)}
     shared = Shared({None: b"", GENERAL_FORMAT: b"", **styles})
-    headings = [text_cell(shared, text, BOLD) for text in cell_bytes(Cells.of(sheet.headings))]
     used = (cell.style for summary in summaries for row in summary.rows for cell in row)
     cell_formats = [*(Style(each, vertical="bottom") for each in formats), *dict.fromkeys(used)]
     places = {style: place for place, style in enumerate(cell_formats, 3)}
-    parts = _parts(["Clusters", *(summary.name for summary in summaries)])
+    parts = _parts(["Clusters", *(summary.name for summary in summaries), *others])
     parts["xl/styles.xml"] = _style_sheet(cell_formats)
     for number, summary in enumerate(summaries, 2):
         body = yield from as_part(summary.xml(shared, places), STAGE, 0, 0)
         parts[f"xl/worksheets/sheet{number}.xml"] = f'<worksheet xmlns="{_MAIN}">{body}</worksheet>'
-    # A row's number takes the place of a byte that no cell's XML can hold.
-    cells = "".join(f'<c r="{column_letters(place)}\1"%b' for place in range(len(headings)))
-    template = f'<row r="\1">{cells}</row>'.encode()
-    content, written = io.BytesIO(), 0
+    content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name, xml in parts.items():
             with open_member(archive, name) as member:
                 member.write((_DECLARATION + xml).encode())
-        most_bytes = sum(
-            5 * int(c.cells.lengths.sum(dtype=np.int64)) + 100 * len(c.cells) for c in sheet.columns
-        )
-        with open_member(archive, "xl/worksheets/sheet1.xml", most_bytes) as member:
-
-            def write(block: list[list[bytes]]) -> None:
-                nonlocal written
-                rows = enumerate(zip(*block, strict=True), written + 1)
-                member.write(b"".join((template % row).replace(b"\1", b"%d" % line) for line, row in rows))
-                written += len(block[0])
-
-            member.write(_opening(sheet).encode())
-            write([[heading] for heading in headings])
-            yield from sheet.spell(partial(spell_cells, shared), write)
-            member.write(b"</sheetData></worksheet>")
+        most_bytes = sum(5 * int(c.cells.lengths.sum(dtype=np.int64)) + 100 * len(c.cells) for c in columns)
+        for number, each in sheets.items():
+            with open_member(archive, f"xl/worksheets/sheet{number}.xml", most_bytes) as member:
+                yield from _write_rows(each, shared, member.write)
         with open_member(archive, "xl/sharedStrings.xml", most_bytes) as member:
             texts = list(shared.texts)
             member.write(f'{_DECLARATION}<sst xmlns="{_MAIN}" uniqueCount="{len(texts)}">'.encode())
@@ -91,6 +79,23 @@ def workbook(sheet: Sheet, summaries: Sequence[SummarySheet] = ()) -> Work[bytes
                 member.write(b"".join(map(shared_text, texts[start : start + TEXT_BLOCK])))
             member.write(b"</sst>")
     return content.getvalue()
+
+
+def _write_rows(sheet: Sheet, shared: Shared, write: Callable[[bytes], object]) -> Work[None]:
+    # A row's number takes the place of a byte that no cell's XML can hold.
+    cells = "".join(f'<c r="{column_letters(place)}\1"%b' for place in range(len(sheet.headings)))
+    template, written = f'<row r="\1">{cells}</row>'.encode(), 0
+
+    def write_block(block: list[list[bytes]]) -> None:
+        nonlocal written
+        rows = enumerate(zip(*block, strict=True), written + 1)
+        write(b"".join((template % row).replace(b"\1", b"%d" % line) for line, row in rows))
+        written += len(block[0])
+
+    write(_opening(sheet).encode())
+    write_block([[text_cell(shared, text, BOLD)] for text in cell_bytes(Cells.of(sheet.headings))])
+    yield from sheet.spell(partial(spell_cells, shared), write_block)
+    write(b"</sheetData></worksheet>")
 
 
 def is_own_workbook(path: Path) -> bool:
