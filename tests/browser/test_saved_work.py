@@ -1,26 +1,28 @@
 """Stored work and packed links open in a later version with their rows, clusters and names."""
 
 import json
-from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from browser.helpers import wait_for_state
+from browser.helpers import ROOT, wait_for_state
 from browser.own_table import OWN_TABLE
 from browser.workbench import download, enter, go, listed_names, listed_sizes, press, records, upload
 
-EXAMPLES = json.loads((Path(__file__).parent / "examples/format-1.json").read_text("utf-8"))
+EXAMPLES = [
+    json.loads((ROOT / f"tests/saved/examples/stored-{number}.json").read_bytes()) for number in (1, 2)
+]
+CASES = {name: case for each in EXAMPLES for name, case in each["cases"].items()}
 FILL_STORE = """(entries) => new Promise((resolve) => {
     const opening = indexedDB.open("covey");
     opening.onupgradeneeded = () => opening.result.createObjectStore("work");
     opening.onsuccess = () => {
         const writing = opening.result.transaction("work", "readwrite");
-        for (const [key, value] of Object.entries(entries)) {
-            const bytes = value.base64 && Uint8Array.from(atob(value.base64), (byte) => byte.charCodeAt(0));
-            writing.objectStore("work").put(bytes ? new File([bytes], value.name, value) : value, key);
-        }
+        const file = (saved) => new File([Uint8Array.fromBase64(saved.base64)], saved.name, saved);
+        const revive = (_, value) => (value?.base64 ? file(value) : value);
+        for (const [key, value] of Object.entries(JSON.parse(entries, revive)))
+            writing.objectStore("work").put(value, key);
         writing.oncomplete = resolve;
     };
 })"""
@@ -29,9 +31,11 @@ FILL_STORE = """(entries) => new Promise((resolve) => {
 @pytest.fixture(scope="module")
 def page(open_shared_page, site):
     page = open_shared_page("blank.html", ready=False)
-    page.evaluate(FILL_STORE, EXAMPLES["store"])
+    page.evaluate(FILL_STORE, json.dumps(EXAMPLES[0]["store"]))
     page.goto(site.url)
     wait_for_state(page)
+    page.get_by_role("button", name="Open it again").wait_for()
+    page.evaluate(FILL_STORE, json.dumps(EXAMPLES[1]["store"]))
     return page
 
 
@@ -41,7 +45,7 @@ def rows(page):
 
 
 def test_the_latest_is_offered_and_stays_the_same_once_stored_in_the_new_format(page):
-    expected = EXAMPLES["cases"]["a project with another k"]["rows"]
+    expected = CASES["a project with another k"]["rows"]
     page.get_by_role("button", name="Open it again").click()
     expect(page.get_by_role("heading", name="customers.covey")).to_be_visible()
     assert rows(page) == expected
@@ -52,10 +56,10 @@ def test_the_latest_is_offered_and_stays_the_same_once_stored_in_the_new_format(
     assert rows(page) == expected
 
 
-@pytest.mark.parametrize("case", EXAMPLES["cases"])
+@pytest.mark.parametrize("case", CASES)
 def test_each_opens_as_it_was(page, case):
-    go(page, EXAMPLES["cases"][case]["fragment"])
-    assert rows(page) == EXAMPLES["cases"][case]["rows"]
+    go(page, CASES[case]["fragment"])
+    assert rows(page) == CASES[case]["rows"]
 
 
 # Stands in for a later Covey, which would read the stored table another way: an edit that the project lacks.
