@@ -1,4 +1,7 @@
-"""The exported site under a sub-path of a plain server, in Chromium, with the real worker.
+"""The exported site under a sub-path of a plain server, in Chromium.
+
+Its pages compute on the local-server transport, which starts at once. `worker=True` gives the real worker, as
+does a page of any other host.
 
 Every test fails on a console error or a request to another origin, unless it allowed that.
 """
@@ -16,6 +19,7 @@ from covey.cli.main import main
 
 expect.set_options(timeout=TIMEOUT_MS / 3)
 _watches = []
+_CONSENT = "if (location.href.startsWith(SITE)) try { sessionStorage['covey-local-server'] = SITE } catch {}"
 
 
 @pytest.fixture(scope="session")
@@ -53,7 +57,16 @@ def browser(playwright):
 def _opener(default_browser, site):
     opened = []
 
-    def open_page(url="index.html", *, ready=True, allow_errors=(), allow_origins=(), script=None, **options):
+    def open_page(
+        url="index.html",
+        *,
+        ready=True,
+        worker=False,
+        allow_errors=(),
+        allow_origins=(),
+        script=None,
+        **options,
+    ):
         """Opens `url`, whole or relative to the site, in a fresh browser context.
 
         `script` runs before the page's own. `options` go to Playwright's `new_context`, but for
@@ -68,6 +81,8 @@ def _opener(default_browser, site):
         watch = Watch(context, [url, *allow_origins], allow_errors)
         opened.append((context, watch))
         _watches.append(watch)
+        if not worker:
+            context.add_init_script(_CONSENT.replace("SITE", repr(site.url)))
         if script:
             context.add_init_script(script)
         page = context.new_page()
@@ -92,7 +107,7 @@ def open_page(browser, site):
 
 @pytest.fixture(scope="module")
 def open_shared_page(browser, site):
-    """Pages for a module-scoped fixture, so that its tests share one start of Python."""
+    """Pages for a module-scoped fixture, so that its tests share one page."""
     with _opener(browser, site) as opener:
         yield opener
 

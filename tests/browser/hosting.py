@@ -1,9 +1,11 @@
 """A plain file server on loopback, such as a lecturer might be given."""
 
-import contextlib
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+from covey.cli import server
+from covey.engine.engine import Engine
 
 
 class Host(ThreadingHTTPServer):
@@ -12,7 +14,7 @@ class Host(ThreadingHTTPServer):
     `prefix` is a sub-path to serve it under. `headers` go with every response. `name` may be
     "localhost", which browsers count as another site than 127.0.0.1. `.pages[path] = html` adds a
     page. `.intercept`, if set, is given each request's handler, and returns True if it answered.
-    `.requests` lists the paths asked for.
+    `.requests` lists the paths asked for. It also computes as `covey serve` does, but never offers to.
     """
 
     request_queue_size = 64
@@ -23,6 +25,7 @@ class Host(ThreadingHTTPServer):
         self.origin = f"http://{name}:{self.server_port}"
         self.url = self.origin + self.prefix
         self.pages, self.requests, self.intercept = {}, [], None
+        self.engine, self.engine_lock = Engine(), threading.Lock()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def stop(self):
@@ -33,10 +36,9 @@ class Host(ThreadingHTTPServer):
         self.stop()
 
 
-class _Handler(SimpleHTTPRequestHandler):
-    def handle(self):
-        with contextlib.suppress(ConnectionError):
-            super().handle()
+class _Handler(SimpleHTTPRequestHandler, server._Handler):
+    def do_POST(self):
+        self._compute(self.rfile.read(int(self.headers["Content-Length"])))
 
     def do_GET(self):
         host = self.server
@@ -67,6 +69,3 @@ class _Handler(SimpleHTTPRequestHandler):
         for name, value in self.server.headers.items():
             self.send_header(name, value)
         super().end_headers()
-
-    def log_message(self, *_):
-        pass

@@ -52,6 +52,6 @@ def test_a_tree_remembers_its_distance_and_linkage_across_another_algorithm(page
 
 
 def test_an_embed_gives_the_clusters_of_cpython(open_page):
-    page = open_page("blank.html", ready=False)
+    page = open_page("blank.html", ready=False, worker=True)
     for name in ALGORITHMS:
         assert page.evaluate(EMBED, name) == in_cpython(name).clusters, name

@@ -21,7 +21,7 @@ TABLES = {
 
 
 def test_an_embed_with_no_choices_gives_the_clusters_of_cpython(open_page, tmp_path):
-    page, path = open_page("blank.html", ready=False), tmp_path / "table.csv"
+    page, path = open_page("blank.html", ready=False, worker=True), tmp_path / "table.csv"
     for name, X in TABLES.items():
         np.savetxt(path, X, "%g", ",", header=",".join(f"x{j}" for j in range(X.shape[1])), comments="")
         expected = covey.analyse(covey.read_table(path))

@@ -14,7 +14,7 @@ HANG = "() => { setTimeout(() => { for (;;); }) }"
 
 @pytest.fixture(scope="module")
 def page(open_shared_page):
-    page = open_shared_page("blank.html", ready=False)
+    page = open_shared_page("blank.html", ready=False, worker=True)
     page.clock.install()
     page.goto(page.url.replace("blank", "index"))
     wait_for_state(page)
@@ -54,7 +54,7 @@ def test_a_worker_that_ignores_a_cancellation_is_replaced_unasked(page):
 def test_exhausted_memory_is_named_and_smaller_work_goes_on(playwright, open_page):
     limit = f"--wasm-max-mem-pages={200_000_000 // 2**16}"
     with launch_chromium(playwright, f"--js-flags={limit} {LATE_OPTIMIZER}") as small:
-        page = open_page(browser=small)
+        page = open_page(browser=small, worker=True)
         rows = np.random.default_rng(0).integers(0, 99, (9000, 3))
         upload(page, "large.csv", as_csv("abc", rows.tolist()))
         sizes = listed_sizes(page)

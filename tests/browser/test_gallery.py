@@ -7,7 +7,7 @@ from browser.helpers import axe_violations
 
 
 def test_every_example_draws_from_the_source_under_it(open_page):
-    page = open_page("gallery.html", permissions=["clipboard-read", "clipboard-write"])
+    page = open_page("gallery.html", worker=True, permissions=["clipboard-read", "clipboard-write"])
     views = page.locator(".example covey-view").all()
     assert len(views) + 1 == page.get_by_role("heading", level=2).count() > 5
     for view in views:

@@ -117,7 +117,9 @@ def test_a_policy_that_forbids_the_worker_or_webassembly_is_named(open_page, hos
 
 
 def test_the_pages_own_policy_stops_injected_script(open_page):
-    page = open_page(ready=False, script="delete window.Worker", allow_errors=["Content Security Policy"])
+    page = open_page(
+        ready=False, worker=True, script="delete window.Worker", allow_errors=["Content Security Policy"]
+    )
     blocked = page.evaluate("""() => new Promise((resolve) => {
         addEventListener("securitypolicyviolation", (event) => resolve(event.effectiveDirective));
         document.body.insertAdjacentHTML("beforeend", '<img src="data:," onerror="window.ran = true">');

@@ -80,7 +80,7 @@ def run_command(*arguments):
 @pytest.mark.parametrize("count", [3_000, pytest.param(30_000, marks=pytest.mark.slow)])
 def test_the_analyst_gets_every_customer_back_with_a_named_segment(open_page, tmp_path, count):
     workbook, ids, segments = customers(count)
-    page = open_page(permissions=CLIPBOARD)
+    page = open_page(worker=True, permissions=CLIPBOARD)
     upload(page, "customers.xlsx", workbook)
     unfold(page, "Columns")
     expect(page.locator(".columns .check :checked")).to_have_count(10)
@@ -121,7 +121,7 @@ def test_the_analyst_gets_every_customer_back_with_a_named_segment(open_page, tm
 @pytest.mark.parametrize("planted", [200, pytest.param(2_000, marks=pytest.mark.slow)])
 def test_the_biologist_leaves_with_gene_lists_and_a_figure(open_page, planted):
     counts, modules, tissues = expression(10 * planted, planted)
-    page = open_page(permissions=CLIPBOARD)
+    page = open_page(worker=True, permissions=CLIPBOARD)
     upload(page, "counts.tsv", counts)
     unfold(page, "Prepare")
     assert "compared by pattern, not level" in page.locator(".read-as").inner_text()

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from browser.helpers import ROOT, axe_violations, launch_chromium
+from browser.helpers import ROOT, axe_violations, launch_chromium, wait_for_state
 from browser.own_table import OWN_TABLE, library_clusters
 from browser.workbench import downloaded_clusters, press
 
@@ -56,6 +56,8 @@ def test_the_page_asks_before_sending_and_the_server_gives_the_workers_clusters(
     assert downloaded_clusters(page) == library_clusters()
     press(page, "Tree")
     assert downloaded_clusters(page) == library_clusters(algorithm="tree", k=3)
+    page.reload()
+    wait_for_state(page)
     assert page.locator("[data-offline]").get_attribute("data-offline") == "no"
 
 
@@ -84,7 +86,7 @@ def test_a_browser_with_a_worker_gives_the_same_clusters_and_sends_the_server_no
 
 
 def test_on_a_static_host_the_page_says_what_is_missing_and_still_shows_the_sample(open_page, without):
-    page = open_page(ready=False, **without["WebAssembly"])
+    page = open_page(ready=False, worker=True, **without["WebAssembly"])
     expect(page.locator("html")).to_have_attribute("data-state", "error")
     expect(page.locator("[data-engine=failed]")).to_contain_text(re.compile("needs WebAssembly.*covey serve"))
     expect(page.locator("[data-view=scatter]")).to_be_visible()

@@ -26,7 +26,7 @@ TREES += [("single", "manhattan"), ("weighted", "chebyshev"), ("average", "gower
 
 @pytest.fixture(scope="module")
 def page(open_shared_page):
-    page = open_shared_page("blank.html", ready=False)
+    page = open_shared_page("blank.html", ready=False, worker=True)
     page.evaluate("async () => { window.engine = await (await import('./covey.js')).start() }")
     return page
 

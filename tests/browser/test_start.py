@@ -10,7 +10,7 @@ DATA = np.random.default_rng(0).normal(size=(200, 3))
 
 @pytest.fixture(scope="module")
 def page(open_shared_page):
-    page = open_shared_page("blank.html", ready=False)
+    page = open_shared_page("blank.html", ready=False, worker=True)
     page.evaluate("async () => { window.engine = await (await import('./covey.js')).start() }")
     return page
 

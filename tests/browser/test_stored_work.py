@@ -136,7 +136,7 @@ STORED_KEYS = STORED_NAMES.replace("getAll(", "getAllKeys(").replace(
 
 
 def test_the_last_picture_shows_before_python_and_is_forgotten_with_its_table(open_page):
-    page = open_page()
+    page = open_page(worker=True)
     upload(page, "towns.csv", TABLE)
     while not any(key.startswith("picture:") for key in page.evaluate(STORED_KEYS)):
         page.wait_for_timeout(50)

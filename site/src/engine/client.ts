@@ -3,7 +3,7 @@ import { type ReadonlySignal, signal } from "@preact/signals";
 import type { Answer, Operation, Request } from "../protocol";
 import { Connection } from "./connection";
 import { abortError, EngineError, Interruption, Refusal } from "./errors";
-import { connectServer, hasLocalEngine } from "./server";
+import { connectServer, hasConsent, hasLocalEngine, keepConsent } from "./server";
 import { type Cause, type Connect, StartError } from "./transport";
 import { decode } from "./wire";
 import { connectWorker, ENDED } from "./worker";
@@ -59,7 +59,7 @@ const status = signal<Status>({ state: "idle" });
 const calls = new Map<string, Call>();
 const idPrefix = Math.random().toString(36).slice(2);
 let callCount = 0;
-let connect = connectWorker;
+let connect = hasConsent() ? connectServer : connectWorker;
 let lifetime: AbortController | undefined;
 let connection: Connection | undefined;
 let stallTimer: number | undefined;
@@ -245,5 +245,8 @@ export const engine = {
   onLocalServer: () => connect === connectServer,
   use,
   /** Sends this and all later work, with the user's data, to the local server. Call it only after a yes. */
-  useLocalServer: () => use(connectServer),
+  useLocalServer() {
+    keepConsent();
+    use(connectServer);
+  },
 };

@@ -3,6 +3,7 @@ import { siteUrl } from "./assets";
 import type { Connect, Listener } from "./transport";
 
 const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
+const CONSENT = "covey-local-server";
 
 /** Whether this page came from a local server that can compute. Asking sends none of the user's data. */
 export async function hasLocalEngine(): Promise<boolean> {
@@ -10,6 +11,23 @@ export async function hasLocalEngine(): Promise<boolean> {
   // A query keeps the request away from the offline cache. Any static host has this page, so none logs an error.
   const response = await fetch(siteUrl("index.html?engine"), { method: "HEAD" }).catch(() => null);
   return response?.headers.has("Covey-Engine") ?? false;
+}
+
+/** The user's yes to computing on the local server lasts as long as the tab, so a reload does not ask again. */
+export function hasConsent(): boolean {
+  try {
+    return sessionStorage.getItem(CONSENT) === siteUrl("");
+  } catch {
+    return false;
+  }
+}
+
+export function keepConsent(): void {
+  try {
+    sessionStorage.setItem(CONSENT, siteUrl(""));
+  } catch {
+    // Where storage is denied, the page asks again.
+  }
 }
 
 /** Whether `address` is the FILE of `covey serve FILE`, which is there only until that server stops. */
