@@ -10,7 +10,7 @@ def registries() -> dict[str, object]:
     from covey.algorithms.hierarchy.linkages import LINKAGES
     from covey.algorithms.registry import ALGORITHMS, MAIN_ALGORITHMS
     from covey.metrics.registry import METRICS
-    from covey.prepare.kinds.registry import KINDS
+    from covey.prepare.propose.registry import KINDS
     from covey.prepare.recipe.recipe import AUTO, CHOICES, foreign_parameters
 
     return {

@@ -3,6 +3,7 @@
 import numpy as np
 
 import covey
+from covey.prepare.encoded import encoded
 from covey.prepare.prepare import prepare
 from covey.work import finish
 
@@ -20,6 +21,10 @@ def table_of(rows, names=None):
 
 def prepared(rows, **recipe):
     return finish(prepare(table_of(rows), covey.Recipe(**recipe)))
+
+
+def applied(ready, table):
+    return finish(encoded(finish(ready.plan.apply(table))))
 
 
 def analysed(rows, **recipe):

@@ -11,7 +11,7 @@ from covey import CoveyError, Recipe, read_table
 from covey.prepare.numerics import log2
 from covey.prepare.prepare import prepare
 from covey.work import finish
-from prepare.preparing import _, analysed, distances_of, noise, prepared, said, table_of
+from prepare.preparing import _, analysed, applied, distances_of, noise, prepared, said, table_of
 
 X = noise(30, 4) * [1, 10, 100, 1000] + [0, 50, 0, 1e4]
 MIXED = [[1, -20, "red"], [3, -10, "red"], [_, -5, "blue"], [9, 0, ""], [5, -40, "green"], [2, -9, "blue"]]
@@ -30,15 +30,15 @@ def test_each_scaling_equals_scikit_learns(scale, reference):
     assert_allclose(prepared(X, scale=scale).matrix, reference(X), atol=1e-12)
 
 
-def test_the_order_is_transpose_log_top_fill_scale_weight():
-    counts = np.rint(2 ** (8 + 2 * noise(4, 12)))
-    counts[1, 3] = counts[2, 7] = _
-    frame = np.log2(pd.DataFrame(counts).T)
-    frame = frame.loc[sorted(frame.std(axis=1).nlargest(8).index)]
+def test_the_order_is_log_top_fill_scale_weight():
+    counts = np.rint(2 ** (8 + 2 * noise(12, 4)))
+    counts[3, 1] = counts[7, 2] = _
+    frame = np.log2(pd.DataFrame(counts))
+    frame = frame.loc[sorted(frame.std(axis=1).nlargest(9).index)]
     assert frame.isna().any(axis=None)
     frame = frame.fillna(frame.median())
     expected = (frame - frame.mean()) / frame.std(ddof=0) * [1, 3, 1, 1]
-    ready = prepared(counts, kind="plain", transpose=True, log=True, top=8, weights={"r1": 3})
+    ready = prepared(counts, kind="plain", log=True, top=9, weights={"b": 3})
     assert ready.rows.tolist() == frame.index.tolist()
     assert_allclose(ready.matrix, expected, atol=1e-12)
 
@@ -124,7 +124,7 @@ def test_a_blank_is_filled_with_its_columns_median_and_counted():
 def test_a_blank_category_is_filled_with_the_shares_of_its_levels():
     ready = prepared(MIXED, columns=["a", "c"])
     assert [feature.name for feature in ready.features] == ["a", "c: red", "c: blue", "c: green"]
-    assert_allclose(ready.transform.unscaled(ready.matrix)[3], [9, 0.4, 0.4, 0.2])
+    assert_allclose(ready.plan.undo(ready.matrix, ready.features)[3], [9, 0.4, 0.4, 0.2])
     assert ready.filled.tolist() == [0, 0, 1, 1, 0, 0]
 
 
@@ -182,7 +182,7 @@ def test_numbers_can_be_codes_for_categories():
     ready = prepared(rows, algorithm="tree", categories="a")
     assert_allclose(distances_of(ready), gower(rows, [1, 1], {0}))
     fitted = prepared(rows, categories="a")
-    assert np.array_equal(finish(fitted.transform.apply(table_of(rows), fitted.table)).matrix, fitted.matrix)
+    assert np.array_equal(applied(fitted, table_of(rows)).matrix, fitted.matrix)
 
 
 @pytest.mark.parametrize("levels", [2, 3, 12])
@@ -210,22 +210,15 @@ def test_the_receipt_says_what_was_left_out_filled_and_scaled():
         ("b", 0, True, 1),
     ]
     assert [(group.reason, group.examples) for group in receipt.left_out] == [("no values", ["r3"])]
-    assert [step.split()[0] for step in receipt.steps] == [
-        "Took",
-        "Filled",
-        "Z-scored",
-        "Weighted",
-        "Clustered",
-    ]
+    said_in_order = ["transformed to log2(x)", "filled with", "z-scored", "weighted a by 2"]
+    assert all(words in step for words, step in zip(said_in_order, receipt.steps, strict=True))
 
 
 def test_new_rows_are_prepared_with_what_was_fitted_on_the_old():
     ready = prepared(MIXED, columns=["a", "b", "c"], log=["a"], weights={"b": 2})
-    assert np.array_equal(
-        finish(ready.transform.apply(table_of(MIXED[1:4]), ready.table)).matrix, ready.matrix[1:4]
-    )
+    assert np.array_equal(applied(ready, table_of(MIXED[1:4])).matrix, ready.matrix[1:4])
     with pytest.raises(CoveyError, match="lacks “c”"):
-        finish(ready.transform.apply(table_of([[1, 2], [3, 5]]), ready.table))
+        applied(ready, table_of([[1, 2], [3, 5]]))
 
 
 def test_the_units_and_order_of_columns_and_rows_do_not_matter():
@@ -242,13 +235,12 @@ def test_a_long_table_encodes_only_the_commonest_of_many_levels_and_at_their_own
     towns = np.where(random.random(9000) < 0.02, "", [f"town {t}" for t in random.integers(0, 500, 9000)])
     frame = pd.DataFrame({"x": random.normal(size=9000), "town": towns})
     table, roles = read_table(frame), {"town": "feature"}
-    few, every = (
-        finish(prepare(table, Recipe(k=2, kind=kind, roles=roles))) for kind in ("measurements", "plain")
-    )
+    few = finish(prepare(table, Recipe(k=2, roles=roles)))
     counts, kept = frame.town[towns != ""].value_counts(), [feature.level for feature in few.features[1:]]
     assert len(kept) == 40 and counts[kept].min() >= counts.drop(kept).max()
-    places = [[feature.level for feature in every.features].index(level) for level in kept]
-    assert_allclose(few.matrix[:, 1:], every.matrix[:, places], rtol=1e-9)
+    every = pd.get_dummies(frame.town[towns != ""], dtype=float).reindex(frame.index)
+    every = every.fillna(every.mean())
+    assert_allclose(few.matrix[:, 1:], every[kept] / np.sqrt(every.var(ddof=0).sum()), rtol=1e-9)
     assert "Only the 40 commonest of the 500 levels" in said(few)
-    again = finish(few.transform.apply(table, few.table))
+    again = applied(few, table)
     assert np.array_equal(again.matrix, few.matrix) and "new level" not in said(again)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from covey import CoveyError, Recipe
-from prepare.preparing import noise, prepared, said
+from prepare.preparing import analysed, noise, prepared, said
 
 
 def test_a_recipe_is_the_same_from_values_and_from_their_text():
@@ -38,7 +38,7 @@ def test_a_choice_that_cannot_be_followed_is_refused_with_the_remedy(values, mes
 
 
 def test_a_choice_that_does_not_apply_is_noted():
-    assert "linkage setting was not used" in said(prepared(noise(5, 2), algorithm="kmeans", linkage="single"))
+    assert "linkage setting was not used" in said(analysed(noise(5, 2), algorithm="kmeans", linkage="single"))
     assert "“b” got none" in said(prepared(noise(5, 2), columns="a", weights="b=2"))
 
 

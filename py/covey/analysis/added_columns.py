@@ -9,7 +9,7 @@ import numpy as np
 from covey.algorithms.base import Model
 from covey.arrays import Flags, Floats, Ints
 from covey.errors import CoveyError
-from covey.prepare.transform import Points
+from covey.prepare.encoded import Encoded
 
 
 class AddedColumn(NamedTuple):
@@ -33,7 +33,7 @@ def check_names(names: Sequence[str], k: int) -> None:
 
 
 def added_columns(
-    points: Points,
+    points: Encoded,
     labels: Ints,
     names: Sequence[str],
     confidence: Floats | None = None,

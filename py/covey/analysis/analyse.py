@@ -12,7 +12,8 @@ from covey.analysis.result import Result
 from covey.chunks import in_parts, stretch
 from covey.errors import CoveyError
 from covey.prepare.prepare import Prepared, prepare
-from covey.prepare.recipe.defaults import asks_for_auto, default_algorithm, with_defaults
+from covey.prepare.propose.proposal import propose, shaping_of
+from covey.prepare.recipe.defaults import asks_for_auto, default_algorithm, with_distance, with_parameters
 from covey.prepare.recipe.recipe import Recipe
 from covey.tables.read import as_table
 from covey.tables.table import Table
@@ -94,7 +95,7 @@ def run_analysis(table: Table, recipe: Recipe, cache: Cache | None = None) -> Wo
 def prepared_for(table: Table, recipe: Recipe, cache: Cache) -> Work[tuple[Prepared, str]]:
     """The matrix to cluster, and the `key` of its Result."""
     early = replace(recipe.up_to("prepare"), algorithm=default_algorithm(table, recipe))
-    return cache.get("matrix", (table, _key(early)), cells_of(table), lambda: _prepare(table, early))
+    return cache.get("matrix", (table, _key(early)), cells_of(table), lambda: _prepare(table, early, cache))
 
 
 def _run(table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
@@ -105,7 +106,7 @@ def _run(table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
 
     choice, model = yield from choose(prepared, recipe, key, cache)
     pinned = replace(recipe.changed(choice.change), merge=recipe.merge)
-    settled = prepared.recipe.changed(choice.change)
+    settled = with_distance(prepared.table, prepared.recipe.changed(choice.change))
     result = yield from cluster_prepared(table, pinned, replace(prepared, recipe=settled), key, cache, model)
     return replace(result, auto=choice, put_to_auto=recipe)
 
@@ -114,7 +115,7 @@ def cluster_prepared(
     table: Table, asked: Recipe, prepared: Prepared, key: str, cache: Cache, saved: Model | None = None
 ) -> Work[Result]:
     """Takes the steps after preparing. A Model `saved` by a project or by Auto serves while it applies."""
-    recipe, unused = with_defaults(prepared.table, replace(prepared.recipe, **asked.choices_after("prepare")))
+    recipe, unused = with_parameters(replace(prepared.recipe, **asked.choices_after("prepare")))
     prepared = replace(prepared, recipe=recipe, notes=list(dict.fromkeys([*prepared.notes, *unused])))
     algorithm = recipe.method
     if recipe.k == "auto" and not algorithm.finds_k:
@@ -149,9 +150,13 @@ def _fit(
     return (yield from algorithm.recut(model, data))
 
 
-def _prepare(table: Table, recipe: Recipe) -> Work[tuple[Prepared, str]]:
+def _prepare(table: Table, recipe: Recipe, cache: Cache) -> Work[tuple[Prepared, str]]:
     """With a digest of all that decides the clusters, so that a new label or truth redoes none of it."""
-    prepared = yield from prepare(table, recipe)
+    shaping = shaping_of(recipe)
+    proposing = cache.get(
+        "proposal", (table, _key(shaping)), cells_of(table), lambda: propose(table, shaping)
+    )
+    prepared = yield from prepare(table, recipe, (yield from stretch(proposing, 0, 0.1)))
     data, matrix = prepared.dataset, prepared.matrix
     digest = blake2b(repr((matrix.shape, prepared.recipe.linkage, data.metric.name)).encode(), digest_size=16)
     for extra in (prepared.rows, data.categorical, data.column_weights):

@@ -17,7 +17,7 @@ from covey.arrays import Flags, Ints
 from covey.errors import CoveyError
 from covey.labels import NOISE, cluster_sizes
 from covey.prepare.draft import row_names
-from covey.prepare.transform import Points
+from covey.prepare.encoded import Encoded, encoded
 from covey.reprs import Brief
 from covey.tables.formats.project import is_project
 from covey.tables.read import as_table, read_file
@@ -31,7 +31,7 @@ STAGE = "Assigning the rows"
 
 @dataclass(frozen=True, eq=False)
 class Assignment(Brief):
-    points: Points = field(repr=False)
+    points: Encoded = field(repr=False)
     labels: Ints = field(repr=False)
     """Each point's cluster, from 0, or -1 for noise."""
     is_unfamiliar: Flags = field(repr=False)
@@ -39,7 +39,6 @@ class Assignment(Brief):
     sizes: list[int]
     """How many of the new rows fell in each cluster."""
     notes: list[str]
-    transposed: bool = field(repr=False)
 
     @cached_property
     def names(self) -> list[str]:
@@ -66,7 +65,7 @@ class Assignment(Brief):
 
         check_names(names, len(self.sizes))
         added = self.added_columns(names)
-        return clustered_frame(self.points, added, transposed=self.transposed, backend=backend)
+        return clustered_frame(self.points, added, backend=backend)
 
 
 def assign(result: Result, table: Any) -> Assignment:
@@ -133,7 +132,7 @@ def assign_table(result: Result, table: Table) -> Work[Assignment]:
     _check_assignable(result)
     prepared = result.prepared
     table, taken = as_before(table, result)
-    points = yield from prepared.transform.apply(table, prepared.table)
+    points = yield from encoded((yield from prepared.plan.apply(table)))
     if not len(points.rows):
         raise CoveyError(" ".join([f"No row of {table.name} can be assigned.", *points.notes]))
     labels = yield from as_part(result.model.predict(prepared.dataset, points.matrix), STAGE, 0, 0.5)
@@ -141,10 +140,10 @@ def assign_table(result: Result, table: Table) -> Work[Assignment]:
     far |= _out_of_range(prepared, points)
     notes = [*_outcome(table, points, labels, far), *table.remarks, *taken, *points.notes]
     sizes = cluster_sizes(labels, result.model.k).tolist()
-    return Assignment(points, labels, far, sizes, notes, result.recipe.transpose)
+    return Assignment(points, labels, far, sizes, notes)
 
 
-def _out_of_range(old: Points, new: Points) -> Flags:
+def _out_of_range(old: Encoded, new: Encoded) -> Flags:
     given = {column.name: column.numbers for column in new.table.columns}
     pairs = [
         (column.numbers[old.rows], numbers[new.rows])
@@ -158,7 +157,7 @@ def _out_of_range(old: Points, new: Points) -> Flags:
     return far_from_ranges(*map(np.column_stack, zip(*pairs, strict=True)))
 
 
-def _outcome(table: Table, points: Points, labels: Ints, unfamiliar: Flags) -> Iterator[str]:
+def _outcome(table: Table, points: Encoded, labels: Ints, unfamiliar: Flags) -> Iterator[str]:
     if len(table.findings.sheets) > 1:
         yield f"The new rows are those of the sheet {quoted(str(table.reading.sheet))}."
     if missed := int(np.count_nonzero(points.by_row(labels, NOISE) == NOISE)):

@@ -9,7 +9,7 @@ import numpy as np
 
 from covey.analysis.added_columns import AddedColumn, unclashed
 from covey.errors import CoveyError
-from covey.prepare.transform import Points
+from covey.prepare.encoded import Encoded
 from covey.tables.table import Column
 from covey.wording import quoted
 
@@ -19,15 +19,13 @@ _TYPES = {"i": nw.Int64(), "f": nw.Float64(), "text": nw.String()}
 _PANDAS_TYPES = {"i": "Int64", "f": "float64", "text": "string"}
 
 
-def clustered_frame(
-    points: Points, added: Iterable[AddedColumn], *, transposed: bool, backend: str | None
-) -> Any:
+def clustered_frame(points: Encoded, added: Iterable[AddedColumn], *, backend: str | None) -> Any:
     """The user's own frame where its rows are the ones clustered, and otherwise one made from the cells."""
-    table, own = points.source, points.source.frame
+    table, own, is_turned = points.source, points.source.frame, not points.shaped.has_file_rows
     library = _library(backend, own)
-    if own is None or transposed or len(own) != table.row_count or library is not _library(None, own):
+    if own is None or is_turned or len(own) != table.row_count or library is not _library(None, own):
         own = nw.from_dict({c.name: _values(c) for c in table.columns}, backend=library).to_native()
-        if transposed and table.label and nw.dependencies.is_pandas_like_dataframe(own):
+        if is_turned and table.label and nw.dependencies.is_pandas_like_dataframe(own):
             own = own.set_index(table.label.name)
     # narwhals has no index, and needs names that are distinct texts.
     add = _added_to_pandas if nw.dependencies.is_pandas_like_dataframe(own) else _added_to_any

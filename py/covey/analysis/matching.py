@@ -20,7 +20,7 @@ from covey.work import finish
 
 def as_before(table: Table, result: Result) -> tuple[Table, list[str]]:
     """`table` with the names, roles, levels and units that `result` knows; and notes. No cell changes."""
-    turned, notes = result.recipe.transpose, list[str]()
+    turned, notes = not result.prepared.shaped.has_file_rows, list[str]()
     categories = {feature.column for feature in result.prepared.features if feature.level or feature.coded}
     levels = {c.name: set(c.levels()[0]) for c in result.prepared.table.columns if c.name in categories}
     features = set() if turned else {feature.column for feature in result.prepared.features}
@@ -65,7 +65,8 @@ def as_before(table: Table, result: Result) -> tuple[Table, list[str]]:
 def has_features(table: Table, result: Result) -> bool:
     """Whether `table` has a column for each feature, under any name that `as_before` accepts."""
     present = {*(column.name for column in table.columns), *_old_names(table, result.table).values()}
-    return result.recipe.transpose or all(feature.column in present for feature in result.prepared.features)
+    prepared = result.prepared
+    return not prepared.shaped.has_file_rows or all(f.column in present for f in prepared.features)
 
 
 def _old_names(new: Table, old: Table) -> dict[str, str]:

@@ -11,9 +11,9 @@ from covey.algorithms.base import Model
 from covey.analysis.auto.choice import AutoChoice
 from covey.arrays import Floats, Ints
 from covey.labels import cluster_sizes
-from covey.prepare.draft import Draft, gather
 from covey.prepare.prepare import Prepared
 from covey.prepare.recipe.recipe import Recipe
+from covey.prepare.steps.scaling import RowZ
 from covey.tables.table import Table
 from covey.work import finish
 
@@ -156,7 +156,7 @@ class Result:
         titles = cluster_names(names, len(self.sizes))
         confidence = self.checked.confidence if self.checked else None
         added = added_columns(self.prepared, self.labels, titles, confidence, self.model)
-        return clustered_frame(self.prepared, added, transposed=self.recipe.transpose, backend=backend)
+        return clustered_frame(self.prepared, added, backend=backend)
 
     def profile(self, statistic: str = "mean") -> Any:
         """Describe each cluster by every column, clustered on or not, in the table's own units.
@@ -209,12 +209,9 @@ class Result:
         """
         if self.model.centres is None:
             return None
-        prepared, transform = self.prepared, self.prepared.transform
-        if not self.recipe.row_z:
-            return transform.unlogged(transform.unscaled(self.model.centres))
-        # Z-scores by row cannot be undone, so average the rows as they were before that step.
-        draft = Draft(prepared.table, prepared.features, finish(gather(prepared.table, prepared.features)))
-        finish(transform.fill(draft))
-        labels = self.labels.astype(np.intp)
-        sums = np.column_stack([np.bincount(labels, line[prepared.rows]) for line in draft.values])
-        return transform.unlogged(sums / np.array(self.sizes)[:, None])
+        prepared, centres = self.prepared, self.model.centres
+        if prepared.plan.has(RowZ):  # That cannot be undone, so average the rows as they were before it.
+            labels = self.labels.astype(np.intp)
+            sums = np.column_stack([np.bincount(labels, line) for line in finish(prepared.levels()).T])
+            centres = sums / np.array(self.sizes)[:, None]
+        return prepared.plan.before(RowZ).undo(centres, prepared.features)

@@ -16,7 +16,7 @@ _MOST_CLUSTERS, _TRAITS = 10, 2
 def one_line(result: "Result") -> str:
     """Such as "342 of 344 rows in 3 clusters. Method: k-means (seed 0)"."""
     clustered, total = sum(result.sizes), result.prepared.table.row_count
-    rows = f"{f'{clustered:,} of ' if clustered < total else ''}{counted(total, result.recipe.noun)}"
+    rows = f"{f'{clustered:,} of ' if clustered < total else ''}{counted(total, result.prepared.noun)}"
     method = result.model.summary(result.recipe.distance)
     return f"{rows} in {counted(len(result.sizes), 'cluster')}. Method: {method}"
 
@@ -42,7 +42,7 @@ def as_html(result: "Result") -> str:
         lines.append([f"{len(rest):,} more", f"{sum(rest):,}", "", "", ""])
     if noise := len(result.labels) - sum(sizes):
         lines.append(["Noise", f"{noise:,}", "", "", ""])
-    head = ["Cluster", f"{capitalised(result.recipe.noun)}s", "Distinct", "Stability", "What sets it apart"]
+    head = ["Cluster", f"{capitalised(result.prepared.noun)}s", "Distinct", "Stability", "What sets it apart"]
     notes = [read_as_sentence(result), *([result.auto.sentence] if result.auto else []), *result.notes]
     # The two classes keep MathJax from taking the text between two dollar signs for a formula.
     return (

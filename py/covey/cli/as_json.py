@@ -11,7 +11,7 @@ from covey.analysis.read_as import read_as_sentence
 from covey.analysis.result import Result
 from covey.assess.evidence import Evidence
 from covey.assess.scores.external import Match
-from covey.prepare.transform import Points
+from covey.prepare.encoded import Encoded
 
 
 def result_values(
@@ -50,7 +50,7 @@ def assignment_values(assigned: Assignment, names: Sequence[str]) -> dict[str, A
     return _rows(assigned, assigned.points, names) | {"unfamiliar": assigned.unfamiliar}
 
 
-def _rows(found: Result | Assignment, points: Points, names: Sequence[str]) -> dict[str, Any]:
+def _rows(found: Result | Assignment, points: Encoded, names: Sequence[str]) -> dict[str, Any]:
     return {
         "names": found.names,
         "clusters": found.clusters,

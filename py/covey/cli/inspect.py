@@ -9,10 +9,10 @@ import numpy as np
 from covey.cli.files import open_input
 from covey.cli.options import PATH, json_option, reading_options
 from covey.cli.terminal import print_json, print_section, print_table, rounded, say, watch
-from covey.prepare.kinds.registry import KINDS, kind_of
+from covey.prepare.propose.proposal import with_proposed_columns
+from covey.prepare.propose.registry import KINDS, kind_of
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.roles import with_roles
-from covey.prepare.shaping import settle_kind
 from covey.tables.table import Column, Reading, Table
 from covey.wording import quoted
 
@@ -28,7 +28,7 @@ def inspect(file: Path, as_json: bool, **reading: Any) -> None:
     table, project = open_input(file, Reading(**reading))
     kind, aside = KINDS["pairs"], list[str]()
     if not table.is_distances:
-        recipe, aside = watch(settle_kind(table, project.recipe if project else Recipe()))
+        recipe, aside = watch(with_proposed_columns(table, project.recipe if project else Recipe()))
         kind, table = kind_of(recipe), table if project else with_roles(table, recipe)
     faults = [column.fault for column in table.columns if column.fault and column.role == "feature"]
     notes = list(dict.fromkeys([*table.notes, *aside, *faults]))

@@ -28,7 +28,7 @@ def print_result(
     outputs: Sequence[Path],
 ) -> None:
     prepared, sizes = result.prepared, result.sizes
-    rows = _some_of(sum(sizes), prepared.table.row_count, result.recipe.noun)
+    rows = _some_of(sum(sizes), prepared.table.row_count, result.prepared.noun)
     say(f"{prepared.table.name}: {rows} in {counted(len(sizes), 'cluster')}", "bold")
     say(read_as_sentence(result))
     say(_method(result))
@@ -56,7 +56,7 @@ def print_result(
 
 def print_assignment(assigned: Assignment, project: Project, outputs: Sequence[Path]) -> None:
     table, before = assigned.points.table, project.result.sizes
-    rows = _some_of(sum(assigned.sizes), table.row_count, project.result.recipe.noun)
+    rows = _some_of(sum(assigned.sizes), table.row_count, project.result.prepared.noun)
     say(f"{table.name}: {rows} assigned to the clusters of {project.table.name}", "bold")
     lines = (
         [shortened(name), f"{size:,}", _share(size, len(assigned.labels)), _share(old, sum(before))]
@@ -80,7 +80,7 @@ def _method(result: Result) -> str:
 
 def _print_clusters(result: Result, titles: Sequence[str]) -> None:
     prepared, sizes = result.prepared, result.sizes
-    noun = result.recipe.noun
+    noun = result.prepared.noun
     profiles = watch(describe(prepared, result.labels)).clusters
     has_names = prepared.table.label is not None and prepared.table.label.numbers is None
     for cluster, title in enumerate(titles):
@@ -93,7 +93,7 @@ def _print_clusters(result: Result, titles: Sequence[str]) -> None:
         if (medoids := result.model.medoids) is not None:
             [medoid] = row_names(prepared.table, prepared.rows[medoids[[cluster]]])
             lines.append(f"its most typical row (medoid) is {shortened(medoid)}")
-        elif has_names and (result.recipe.transpose or not markers):
+        elif has_names and (not result.prepared.shaped.has_file_rows or not markers):
             first = prepared.rows[np.flatnonzero(result.labels == cluster)[:3]]
             lines.append(
                 f"includes {listed(list(map(shortened, row_names(prepared.table, first))), sizes[cluster])}"

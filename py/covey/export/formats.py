@@ -39,7 +39,7 @@ class Export:
         names = cluster_names(self.presentation.names, len(result.sizes))
         confidence = result.checked.confidence if result.checked else None
         added = added_columns(result.prepared, result.labels, names, confidence, result.model)
-        return clustered_sheet(result.prepared, added, transposed=result.recipe.transpose)
+        return clustered_sheet(result.prepared, added)
 
 
 @dataclass(frozen=True)

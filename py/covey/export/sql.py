@@ -15,8 +15,8 @@ from covey.assess.describe.rules.conditions import Condition
 from covey.assess.describe.rules.find import Rule, find_rules
 from covey.errors import CoveyError
 from covey.export.sql_columns import STAGE, SqlColumn, numeral, sql_column
-from covey.prepare.kinds.panel import moments_of
 from covey.prepare.prepare import Prepared
+from covey.prepare.steps.points.panel import moments_of
 from covey.tables.table import Column, Table
 from covey.wording import quoted
 from covey.work import Progress, Work
@@ -34,7 +34,7 @@ def rules_sql(result: Result, names: Sequence[str] = ()) -> Work[bytes]:
             columns[column.name] = yield from sql_column(column, (yield from _cell(prepared, column.name)))
 
     notes = [f"Rules for the clusters of {prepared.table.name}, written by Covey.", *fitted.rules.notes]
-    if result.recipe.transpose:
+    if not result.prepared.shaped.has_file_rows:
         notes.append("The table was transposed, and data must be too, as it is in the CSV that Covey saves.")
     titles, lines = cluster_names(names, len(result.sizes)), ["SELECT *,", "  CASE"]
     if not (clustered := prepared.by_row(np.ones(len(result.labels), bool), False)).all():

@@ -1,7 +1,8 @@
-"""The numbers on their way from a table to a matrix. Fitting and assigning take the same steps here."""
+"""A table on its way to a matrix. Each step of a Plan changes it in place."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 
 import numpy as np
@@ -9,9 +10,8 @@ import numpy as np
 from covey.arrays import Flags, Floats, Ints
 from covey.chunks import in_parts
 from covey.errors import CoveyError
-from covey.prepare.numerics import log2, mean_and_sd
 from covey.tables.table import Column, Table
-from covey.wording import quoted
+from covey.wording import quoted, quoted_list, shortened
 from covey.work import Work
 
 BY_CHOICE = "by your choice"
@@ -19,31 +19,33 @@ BY_CHOICE = "by your choice"
 
 @dataclass(frozen=True, slots=True)
 class Feature:
-    """One column of the matrix: `(value - offset) / factor * weight`, after any log, limits and fill."""
+    """One column of the matrix. It reads `(value - offset) / factor * weight`, after any log and limits."""
 
     column: str
     level: str | None = None
     """For one level of a category, whose value is 1 in the rows that have it and otherwise 0."""
     coded: bool = False
     """For a whole category under Gower distance, whose value is the index of the row's level."""
+    part: int | None = None
+    """For one of several coordinates that an encoder made and scaled. Alone, it means nothing to a reader."""
     log: bool = False
-    fill: float = 0.0
-    offset: float = 0.0
-    factor: float = 1.0
-    weight: float = 1.0
     shift: float = 0.0
     """Added before the log, so that a zero has one."""
     low: float | None = None
     high: float | None = None
     """With `low`, what a wild value is brought back to, after any log."""
+    offset: float = 0.0
+    factor: float = 1.0
+    weight: float = 1.0
 
     @property
     def name(self) -> str:
-        return self.column if self.level is None else f"{self.column}: {self.level}"
+        detail = self.level if self.part is None else self.part + 1
+        return self.column if detail is None else f"{self.column}: {detail}"
 
     @property
     def numeric(self) -> bool:
-        return self.level is None and not self.coded
+        return self.level is None and not self.coded and self.part is None
 
 
 @dataclass(frozen=True)
@@ -52,51 +54,126 @@ class LeftOut:
     rows: Ints
 
 
+@dataclass(frozen=True, eq=False)
+class Shaped:
+    """The table whose rows are clustered, beside the one that it was made from."""
+
+    table: Table
+    source: Table
+    """The table whose rows exports list, with its cells as they were read."""
+    noun: str = "row"
+    """What a row of `table` is in the user's file."""
+    owners: Ints | None = None
+    """For each row of `source`, its row in `table`; None where they are the same rows."""
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """For a column that holds one time of a series, the column of `source` that it came from."""
+    feature_label: Column | None = None
+    """The column of the file whose cells name the features, if they are its rows."""
+    has_file_rows: bool = True
+    """Whether the rows of `source` are the file's."""
+    derived: bool = False
+    """Whether some numbers are no longer what their cells say."""
+    by_depth: bool = False
+    """Whether the samples were normalised for depth."""
+    filled: Ints | None = None
+    """How many cells of each row were filled from the rest of that row."""
+
+
 def row_names(table: Table, rows: Ints) -> list[str]:
     """A row goes by its label, or else by its number."""
     labels = table.label.texts(rows) if table.label else [""] * len(rows)
     return [label or f"Row {row + 1}" for label, row in zip(labels, rows.tolist(), strict=True)]
 
 
-def gather(table: Table, features: Sequence[Feature], fitted: Table | None = None) -> Work[Floats]:
-    """Features by rows, in the table's units, with NaN for a blank. Codes are those of `fitted`, if given."""
+def gather(table: Table, features: Sequence[Feature]) -> Work[Floats]:
+    """Features by rows, in the table's units, with NaN for a blank."""
     columns = {column.name: column for column in table.columns}
-    known = {column.name: column for column in (fitted or table).columns}
     values = np.empty((len(features), table.row_count))
 
     def copy(part: slice) -> None:
         for line, feature in zip(values[part], features[part], strict=True):
-            line[:] = _values_of(columns[feature.column], feature, known[feature.column])
+            line[:] = _values_of(columns[feature.column], feature)
 
     yield from in_parts(len(features), table.row_count, copy)
     return values
 
 
-def _values_of(column: Column, feature: Feature, fitted: Column) -> Floats | None:
+def _values_of(column: Column, feature: Feature) -> Floats | None:
     if feature.numeric:
         return column.numbers
     levels, codes = column.levels()
-    if feature.coded:
-        numbers = {level: code for code, level in enumerate(fitted.levels()[0])}
-        recoded: Floats = np.array([*(numbers.get(level, len(numbers)) for level in levels), np.nan])[codes]
-        return recoded
-    return np.where(
-        codes < 0, np.nan, codes == (levels.index(feature.level) if feature.level in levels else -1)
-    )
+    code = levels.index(feature.level) if feature.level in levels else -1
+    return np.where(codes < 0, np.nan, codes if feature.coded else codes == code)
 
 
 class Draft:
-    """`values` is features by rows, so that each feature is contiguous. Every step works in place."""
+    """`values` is features by `rows`, so that each feature is contiguous. Encoders fill it."""
 
-    def __init__(self, table: Table, features: Sequence[Feature], values: Floats) -> None:
-        self.table = table
-        self.values = values
-        self.rows: Ints = np.arange(table.row_count, dtype=np.int64)
-        self.left_out: list[LeftOut] = []
-        self.filled: Ints = np.zeros(table.row_count, np.int64)
-        self.features = list(features)
+    def __init__(self, shaped: Shaped, *, is_new: bool = False) -> None:
+        self.is_new = is_new
+        """Whether these are other rows than those that the steps were fitted on."""
+        self.notes: list[str] = []
+        self.used: Sequence[str] = ()
+        """The columns to encode, in the order of their features."""
         self.wild: list[tuple[str, Ints]] = []
         """The columns that had wild values, each with the rows that held them."""
+        self.reshape(shaped)
+
+    def reshape(self, shaped: Shaped) -> None:
+        """Starts again from every row of `shaped.table`."""
+        self.shaped = shaped
+        self.rows: Ints = np.arange(shaped.table.row_count, dtype=np.int64)
+        self.left_out: list[LeftOut] = []
+        self.filled: Ints = np.zeros(len(self.rows), np.int64)
+        self.features: list[Feature] = []
+        self.values: Floats = np.empty((0, len(self.rows)))
+
+    def copy(self) -> "Draft":
+        """Before any column is encoded."""
+        other = copy(self)
+        other.notes, other.wild, other.left_out = [*self.notes], [*self.wild], [*self.left_out]
+        other.filled = self.filled.copy()
+        return other
+
+    @property
+    def table(self) -> Table:
+        return self.shaped.table
+
+    @table.setter
+    def table(self, table: Table) -> None:
+        self.shaped = replace(self.shaped, table=table)
+
+    def derive(self, columns: Iterable[Column]) -> None:
+        """Puts these columns in place of those with the same names, or else at the end."""
+        joined = {column.name: column for column in (*self.table.columns, *columns)}
+        table = replace(self.table, columns=list(joined.values()))
+        self.shaped = replace(self.shaped, table=table, derived=True)
+
+    def columns(self, names: Iterable[str]) -> list[Column]:
+        known, wanted = {column.name: column for column in self.table.columns}, list(names)
+        if absent := [name for name in wanted if name not in known]:
+            raise CoveyError(
+                f"{self.table.name} lacks {quoted_list(absent)}. It needs every column that the clusters "
+                "were found with, under the same name."
+            )
+        return [known[name] for name in wanted]
+
+    @property
+    def numeric_columns(self) -> list[Column]:
+        return [c for c in self.table.columns if c.role == "feature" and c.numbers is not None]
+
+    def add(self, features: Sequence[Feature], values: Floats) -> None:
+        """`values` has a line for each of `features`, over all the rows of the table."""
+        if len(self.rows) < values.shape[1]:
+            values = values.take(self.rows, axis=1)
+        if not self.features:
+            self.features, self.values = list(features), values
+            return
+        joined, places = [*self.features, *features], {name: at for at, name in enumerate(self.used)}
+        order = np.argsort([places[feature.column] for feature in joined], kind="stable")
+        merged, lines = np.empty((len(joined), len(self.rows))), np.argsort(order)
+        merged[lines[: len(self.features)]], merged[lines[len(self.features) :]] = self.values, values
+        self.features, self.values = [joined[line] for line in order], merged
 
     def update(self, **values: Floats) -> None:
         """Sets these attributes of the features, from one number a feature. An infinity stands for None."""
@@ -105,6 +182,9 @@ class Draft:
             lists.get(each.name) or map(attrgetter(each.name), self.features) for each in fields(Feature)
         )
         self.features = list(map(Feature, *columns))
+
+    def by_feature(self, by_column: Mapping[str, float], otherwise: float) -> Floats:
+        return np.array([by_column.get(feature.column, otherwise) for feature in self.features], np.float64)
 
     @property
     def numeric(self) -> Ints:
@@ -116,7 +196,17 @@ class Draft:
         names = [feature.column for feature in self.features]
         return np.flatnonzero([name != before for name, before in zip(names, [None, *names], strict=False)])
 
+    @property
+    def variables(self) -> list[Ints]:
+        """For each variable of a long table, the features that are its times."""
+        lines, variables = dict[str, list[int]](), self.shaped.variables
+        for line, feature in enumerate(self.features if variables else ()):
+            if feature.numeric:
+                lines.setdefault(variables.get(feature.column, feature.column), []).append(line)
+        return [np.array(each) for each in lines.values()]
+
     def leave_out(self, out: Flags, reason: str) -> Work[None]:
+        """`out` has one flag for each of `rows`."""
         if not out.any():
             return
         rows = self.rows[out]
@@ -133,97 +223,28 @@ class Draft:
         yield from in_parts(len(self.values), len(out), close_up)
         self.values = self.values[:, : len(kept)]
 
-    def leave_out_unusable(self, *, incomplete: bool, besides: Sequence[LeftOut] = ()) -> Work[None]:
-        """Leaves out the rows that the user did, those with no values and, if asked, those with a blank."""
-        hidden = self.table.left_out & self.table.hidden_rows
-        yield from self.leave_out(np.isin(self.rows, list(hidden)), "hidden in the workbook")
-        yield from self.leave_out(np.isin(self.rows, list(self.table.left_out)), BY_CHOICE)
-        for group in besides:
-            yield from self.leave_out(np.isin(self.rows, group.rows), group.reason)
-        blanks = yield from self._blanks_by_row()
-        empty = blanks == len(self.column_starts)
-        yield from self.leave_out(empty, "no values")
-        if incomplete:
-            yield from self.leave_out(blanks[~empty] > 0, "has a blank")
+    def blanks_by_row(self) -> Work[Ints]:
+        starts, blanks = self.column_starts, np.empty(len(self.rows), np.int64)
 
-    def take_logs(self) -> Work[None]:
-        if lines := [line for line, feature in enumerate(self.features) if feature.log]:
-            logged, shifts = np.array(lines), np.array([[self.features[line].shift] for line in lines])
+        def count(part: slice) -> None:
+            blanks[part] = np.count_nonzero(np.isnan(self.values[starts, part]), axis=0)
 
-            def take(part: slice) -> None:
-                # A new row may have a zero where no old one had, which the limits then bring back.
-                shifted = np.maximum(self.values[logged, part] + shifts, np.finfo(float).smallest_subnormal)
-                self.values[logged, part] = log2(shifted)
+        yield from in_parts(len(blanks), len(starts), count)
+        return blanks
 
-            yield from in_parts(len(self.rows), len(logged), take)
+    def require_numbers(self, least: int, purpose: str) -> None:
+        if len(self.numeric) < least:
+            raise CoveyError(
+                f"{purpose} needs {'a column' if least == 1 else 'two columns'} of numbers among the "
+                "features. Add one, or turn it off."
+            )
 
-    def limit(self) -> None:
-        for line, feature in zip(self.values, self.features, strict=True):
-            if feature.low is not None or feature.high is not None:
-                limited = line.clip(feature.low, feature.high)
-                if len(wild := np.flatnonzero(abs(limited - line) > 0)):
-                    self.wild.append((feature.column, self.rows[wild]))
-                    line[:] = limited
-
-    def rank(self, known: Sequence[Floats] | None = None) -> Work[list[Floats]]:
-        """Turns numbers into percentiles among the `known` ones, or their own, which it returns in order."""
-        numeric, ranked = self.numeric.tolist(), list(known or ())
-
-        def rank(part: slice) -> None:
-            for index, line in enumerate(numeric[part], part.start):
-                values = self.values[line]
-                if known is None:
-                    ranked.append(np.sort(values[~np.isnan(values)]))
-                below, up_to = (np.searchsorted(ranked[index], values, side) for side in ("left", "right"))
-                values[:] = np.where(np.isnan(values), np.nan, (below + up_to) * 50 / len(ranked[index]))
-
-        yield from in_parts(len(numeric), 8 * len(self.rows) + 200, rank)
-        return ranked
-
-    def fill(self, fills: Floats) -> Work[None]:
-        self.filled[self.rows] = yield from self._blanks_by_row()
-
-        def fill(part: slice) -> None:
-            np.copyto(self.values[part], fills[part, None], where=np.isnan(self.values[part]))
-
-        yield from in_parts(len(self.features), len(self.rows), fill)
-
-    def row_spreads(self) -> Work[Floats]:
-        """Each row's sample SD over its numbers, which is fair to rows with blanks."""
-        numeric, spreads = self.numeric, np.empty(len(self.rows))
-
-        def measure(part: slice) -> None:
-            rows = self.values[numeric, part].T
-            count = np.count_nonzero(~np.isnan(rows), axis=1)
-            spreads[part] = mean_and_sd(rows)[1] * np.sqrt(count / np.maximum(1, count - 1))
-
-        yield from in_parts(len(self.rows), len(numeric), measure)
-        return spreads
-
-    def z_score_rows(self) -> Work[None]:
-        numeric, flat = self.numeric, np.empty(len(self.rows), bool)
-
-        def z_score(part: slice) -> None:
-            block = self.values[numeric, part]
-            mean, sd = mean_and_sd(block.T)
-            self.values[numeric, part], flat[part] = (block - mean) / sd, sd == 0
-
-        yield from in_parts(len(self.rows), len(numeric), z_score)
-        yield from self.leave_out(flat, "flat, so it has no z-scores")
-
-    def rescale(self, offsets: Floats, factors: Floats, weights: Floats) -> Work[None]:
-        def rescale(part: slice) -> None:
-            block = self.values[part]
-            was_blank = np.isnan(block)
-            block[:] = (block - offsets[part, None]) / factors[part, None] * weights[part, None]
-            fits = ((abs(block) < 1e120) | was_blank).all(axis=1)
-            if not fits.all():
-                raise CoveyError(
-                    f"The numbers in {quoted(self.features[part][fits.argmin()].column)} are too large "
-                    "to compute distances with. Take logs, scale the column, or lower its weight."
-                )
-
-        yield from in_parts(len(self.features), len(self.rows), rescale)
+    def cell(self, line: int, point: int) -> str:
+        """For a message: "Row 2 (Ann) of “age” holds -3"."""
+        name, rows = self.features[line].column, self.rows[point : point + 1]
+        (text,) = self.columns([name])[0].texts(rows)
+        label = f" ({shortened(self.table.label.texts(rows)[0])})" if self.table.label else ""
+        return f"Row {rows[0] + 1}{label} of {quoted(name)} holds {shortened(text)}"
 
     def matrix(self) -> Work[Floats]:
         """Rows by features."""
@@ -232,12 +253,3 @@ class Draft:
             len(matrix), matrix.shape[1], lambda part: np.copyto(matrix[part], self.values[:, part].T)
         )
         return matrix
-
-    def _blanks_by_row(self) -> Work[Ints]:
-        starts, blanks = self.column_starts, np.empty(len(self.rows), np.int64)
-
-        def count(part: slice) -> None:
-            blanks[part] = np.count_nonzero(np.isnan(self.values[starts, part]), axis=0)
-
-        yield from in_parts(len(blanks), len(starts), count)
-        return blanks

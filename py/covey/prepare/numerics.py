@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from covey.arrays import Floats
+from covey.arrays import Flags, Floats
 
 
 def total(values: Floats, axis: int) -> Floats:
@@ -50,6 +50,13 @@ def log2(values: Floats) -> Floats:
         series += 1 / odd
     logarithm: Floats = 2.8853900817779268 * ratio * series + (exponent - small)
     return logarithm
+
+
+def largest(values: Floats, count: int) -> Flags:
+    """Ties go to the earlier."""
+    chosen = np.zeros(len(values), bool)
+    chosen[np.argsort(-values, kind="stable")[:count]] = True
+    return chosen
 
 
 def sine_and_cosine(degrees: Floats) -> tuple[Floats, Floats]:

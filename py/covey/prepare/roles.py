@@ -1,10 +1,11 @@
 """Gives each column the role that the Recipe asks for."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import cast
 
-from covey.arrays import Floats
+import numpy as np
+
 from covey.errors import CoveyError
 from covey.prepare.recipe.recipe import Recipe
 from covey.tables.table import Column, Role, Table
@@ -31,15 +32,22 @@ def with_role(table: Table, names: Collection[str], role: Role) -> Table:
     )
 
 
-def with_numbers(table: Table, numbers: Mapping[str, Floats]) -> Table:
-    """With other numbers in these columns. Their cells stay as they are in the file."""
-    columns = [replace(c, numbers=numbers[c.name]) if c.name in numbers else c for c in table.columns]
-    return replace(table, columns=columns)
+def as_numbers(column: Column) -> Column:
+    """A column of new rows, which held numbers before."""
+    column.check()
+    if column.numbers is not None:
+        return column
+    if not column.blank.all():
+        example = quoted_list(column.texts(np.flatnonzero(~column.blank)[:1]))
+        raise CoveyError(
+            f"{quoted(column.name)} must hold numbers, as it did before, but here it has {example}."
+        )
+    return replace(column, kind="number", numbers=np.full(len(column.cells), np.nan))
 
 
-def with_roles(table: Table, recipe: Recipe, names: Collection[str] | None = None) -> Table:
-    """As the Recipe says of `names`, or of every column. A name that the table lacks is passed over."""
-    names = set(named_in(recipe)) if names is None else names
+def with_roles(table: Table, recipe: Recipe) -> Table:
+    """A name that the table lacks is passed over."""
+    names = set(named_in(recipe))
     present = {column.name for column in table.columns if column.name in names}
     asked = {name: role for name, role in (recipe.roles or {}).items() if name in present}
     exact = [name for name in recipe.columns or () if name in present]

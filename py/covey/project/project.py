@@ -88,6 +88,7 @@ class Project(Brief):
 
     def _prepares_like(self, recipe: Recipe) -> bool:
         # Comparing with a column that was no feature leaves the matrix as it is.
-        if self.recipe.truth is None and self.saved.roles.get(recipe.truth or "", "feature") != "feature":
+        others = {column.name for column in self.prepared.table.columns if column.role != "feature"}
+        if self.recipe.truth is None and recipe.truth in others:
             recipe = replace(recipe, truth=None)
         return recipe.up_to("prepare") == self.recipe.up_to("prepare")

@@ -1,6 +1,6 @@
 """A result as plain values and back.
 
-Every decision is kept: which rows, how each feature was filled and scaled, and the Model.
+Every decision is kept: which rows, each step of the Plan with what it estimated, and the Model.
 Restoring only repeats arithmetic, so a later release shows these clusters even if it would find others.
 """
 
@@ -14,19 +14,14 @@ from covey.algorithms.base import Model, State, require
 from covey.analysis.result import Result
 from covey.arrays import Ints
 from covey.labels import cluster_sizes
-from covey.prepare.draft import Draft, Feature, gather
-from covey.prepare.kinds.base import Shaped
-from covey.prepare.prepare import Prepared, prepare
-from covey.prepare.receipt import write_receipt
-from covey.prepare.recipe.recipe import ROLES, Recipe
-from covey.prepare.shaping import shape, with_used_columns
-from covey.prepare.transform import Transform
-from covey.tables.grid import check_cells
-from covey.tables.table import Role, Table
+from covey.prepare.draft import LeftOut, Shaped
+from covey.prepare.plan import Plan
+from covey.prepare.prepare import Prepared, as_prepared
+from covey.prepare.recipe.recipe import Recipe
+from covey.prepare.steps.saving import restored, saved
+from covey.tables.table import Table
 from covey.work import Work
 
-_NUMBERS = ("fill", "offset", "shift", "factor", "weight")
-_FEATURE_FIELDS = ("column", "level", "coded", "log", "low", "high", *_NUMBERS)
 ARRAY_TYPES = {"f64": "<f8", "i64": "<i8"}
 """By the suffix of a Model's arrays in the project."""
 
@@ -43,8 +38,7 @@ def describe_result(result: Result) -> tuple[dict[str, Any], dict[str, bytes]]:
         "recipe": replace(result.recipe, check=False).to_values(),
         "notes": list(prepared.notes),
         "reasons": [group.reason for group in prepared.left_out],
-        "roles": {column.name: column.role for column in prepared.table.columns},
-        "features": {name: [getattr(f, name) for f in prepared.features] for name in _FEATURE_FIELDS},
+        "steps": list(map(saved, prepared.plan.steps)),
     }
     for name, value in result.model.state().items():
         if isinstance(value, np.ndarray):
@@ -60,8 +54,7 @@ class SavedResult:
     recipe: Recipe
     notes: list[str]
     reasons: list[str]
-    roles: Mapping[str, Role]
-    transform: Transform
+    plan: Plan
     clusters: Ints
     """For each row, its cluster from 1 before any merge, 0 for noise, or minus its reason's number."""
     state: State
@@ -72,11 +65,9 @@ class SavedResult:
         recipe = Recipe.from_values(description["recipe"])
         clusters = np.frombuffer(arrays["clusters.i32"], "<i4").astype(np.int64)
         reasons = list(map(str, description["reasons"]))
-        features = _features(description["features"])
-        roles = dict(description["roles"])
+        plan = Plan(list(map(restored, description["steps"])))
         require(-len(reasons) <= clusters.min() and clusters.max() <= len(clusters))
-        require(recipe.kind and set(roles.values()) <= set(ROLES) and recipe.scale and recipe.blanks)
-        require(bool(features) != recipe.distance.precomputed)
+        require(recipe.kind and recipe.scale and recipe.blanks)
         algorithm = type(recipe.method)
         require(bool(recipe.metric) == bool(algorithm.metrics) and not recipe.unsuited_to(algorithm))
         state = dict(description.get("fit", {}))
@@ -85,7 +76,7 @@ class SavedResult:
             if suffix in ARRAY_TYPES:
                 state[name] = np.frombuffer(content, ARRAY_TYPES[suffix]).copy()
         notes = list(map(str, description["notes"]))
-        return SavedResult(recipe, notes, reasons, roles, Transform(features, recipe), clusters, state)
+        return SavedResult(recipe, notes, reasons, plan, clusters, state)
 
     def model(self, prepared: Prepared) -> Work[Model]:
         labels = self.clusters[self.clusters >= 0] - 1
@@ -94,49 +85,13 @@ class SavedResult:
 
     def prepared(self, table: Table) -> Work[Prepared]:
         """`table` is the saved one, perhaps with describing columns added."""
-        recipe, transform = self.recipe, self.transform
-        if transform.features:
-            draft, shaped = yield from self._draft(table)
-            transform = replace(transform, source=shaped.source, ranked=(yield from transform.repeat(draft)))
-            matrix = yield from draft.matrix()
-            receipt = yield from write_receipt(draft, matrix, recipe, shaped)
-            points = draft.table, matrix, draft.rows, draft.filled, draft.left_out
-            prepared = Prepared(*points, self.notes, shaped, recipe, transform, receipt)
-        else:
-            prepared = replace((yield from prepare(table, recipe)), notes=self.notes)
-        require(np.array_equal(prepared.rows, np.flatnonzero(self.clusters >= 0)))
-        return prepared
-
-    def _draft(self, table: Table) -> Work[tuple[Draft, Shaped]]:
-        shaped, transform = (yield from shape(table, self.recipe)), self.transform
-        table = shaped.table
-        table = replace(
-            table, columns=[replace(c, role=self.roles.get(c.name, c.role)) for c in table.columns]
-        )
-        numeric = {c.name: c.numbers is not None for c in table.columns if c.role == "feature"}
-        require(numeric == {feature.column: feature.numeric for feature in transform.features})
-        require(table.row_count == len(self.clusters))
-        check_cells(table.row_count * len(transform.features))
-        draft = Draft(table, transform.features, (yield from gather(table, transform.features)))
-        for number, reason in enumerate(self.reasons, 1):
-            yield from draft.leave_out(self.clusters[draft.rows] == -number, reason)
-        return draft, with_used_columns(shaped, table)
-
-
-def _features(lists: Any) -> list[Feature]:
-    numbers = np.array([lists[name] for name in _NUMBERS], np.float64)
-    require(np.isfinite(numbers).all() and numbers[3:].all())
-    return [
-        Feature(
-            str(column),
-            None if level is None else str(level),
-            bool(coded),
-            bool(log),
-            low=None if low is None else float(low),
-            high=None if high is None else float(high),
-            **dict(zip(_NUMBERS, map(float, fitted), strict=True)),
-        )
-        for column, level, coded, log, low, high, *fitted in zip(
-            *(lists[name] for name in _FEATURE_FIELDS), strict=True
-        )
-    ]
+        left_out = [
+            LeftOut(reason, np.flatnonzero(self.clusters == -number))
+            for number, reason in enumerate(self.reasons, 1)
+        ]
+        plan, draft = yield from self.plan.repeat(Shaped(table, table), left_out)
+        require(bool(draft.features) != self.recipe.distance.precomputed and draft.values.size)
+        require(draft.table.row_count == len(self.clusters))
+        require(np.array_equal(draft.rows, np.flatnonzero(self.clusters >= 0)))
+        require(self.recipe.skips_blanks or not np.isnan(draft.values.min()) or not draft.features)
+        return replace((yield from as_prepared(plan, draft, self.recipe)), notes=self.notes)

@@ -16,7 +16,7 @@ from covey.assess.describe.profiles import Profile, Profiles, describe
 from covey.assess.describe.rules.find import Rules, find_rules
 from covey.assess.describe.table import STATISTIC_TITLES, Line, Statistic, default_statistic, tabulate
 from covey.assess.scores.internal import score
-from covey.prepare.kinds.registry import kind_of
+from covey.prepare.propose.registry import kind_of
 from covey.wording import counted, shortened
 from covey.work import Progress, Work, as_part
 

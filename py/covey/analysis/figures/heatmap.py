@@ -18,8 +18,8 @@ from covey.analysis.figures.values import cell_values, numeric_features, scaled_
 from covey.analysis.result import Result
 from covey.arrays import Flags, Floats, Ints
 from covey.prepare.draft import row_names
-from covey.prepare.kinds.registry import kind_of
 from covey.prepare.prepare import Prepared
+from covey.prepare.propose.registry import kind_of
 from covey.projections.registry import linear_projection
 from covey.work import Progress, Work, as_part
 

@@ -12,8 +12,8 @@ from covey.analysis.result import Result
 from covey.arrays import Floats, Ints
 from covey.chunks import in_parts
 from covey.labels import NOISE
-from covey.prepare.kinds.registry import kind_of
 from covey.prepare.prepare import Prepared
+from covey.prepare.propose.registry import kind_of
 from covey.work import Work, as_part
 
 STAGE = "Drawing the lines"

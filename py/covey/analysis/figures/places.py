@@ -4,8 +4,8 @@ import numpy as np
 
 from covey.analysis.figures.values import Axis
 from covey.arrays import Floats
-from covey.prepare.kinds.places import Places, coordinates_of
 from covey.prepare.prepare import Prepared
+from covey.prepare.propose.places import Places, coordinates_of
 
 # Nearer to a pole than this, a degree of longitude is drawn no narrower.
 _HIGHEST_PARALLEL = 80

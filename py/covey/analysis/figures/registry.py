@@ -13,7 +13,7 @@ from covey.analysis.result import Result
 from covey.arrays import Ints
 from covey.labels import NOISE
 from covey.neighbours.nearest import Space, euclidean, nearest_neighbours
-from covey.prepare.kinds.registry import kind_of
+from covey.prepare.propose.registry import kind_of
 from covey.projections.linear import STAGE
 from covey.projections.registry import linear_projection
 from covey.randomness import Random
@@ -64,7 +64,7 @@ def figures_of(result: Result, cache: Cache) -> Work[list[str]]:
 def _first_figure(result: Result, cache: Cache, figures: list[str]) -> Work[str]:
     if "dendrogram" in figures and _is_about_the_tree(result):
         return "dendrogram"
-    if (proposed := kind_of(result.recipe).figure) in figures and not result.recipe.transpose:
+    if (proposed := kind_of(result.recipe).figure) in figures and result.prepared.shaped.has_file_rows:
         return str(proposed)
     is_map_quick = "map" in figures and len(result.labels) <= _MOST_FIRST_MAP_ROWS
     if is_map_quick and (yield from _plane_hides_clusters(result, cache)):

@@ -131,7 +131,7 @@ class ClusterIndex:
 def index_clusters(result: Result, cache: Cache) -> Work[ClusterIndex]:
     prepared = result.prepared
     # The roles as read identify a row, since they stay the same whatever the user ticks.
-    has_same_rows = not result.recipe.transpose and result.table.row_count == prepared.table.row_count
+    has_same_rows = prepared.shaped.has_file_rows and result.table.row_count == prepared.table.row_count
     table = result.table if has_same_rows else prepared.table
 
     def build() -> Work[ClusterIndex]:

@@ -35,7 +35,7 @@ def find_markers(prepared: Prepared, labels: Ints, k: int) -> Work[list[list[Mar
 
 def clusters_samples(prepared: Prepared) -> bool:
     """Whether the rows of a table of counts are samples, and not the things that were counted."""
-    return prepared.recipe.transpose != (prepared.recipe.depth == "rows")
+    return prepared.shaped.has_file_rows == (prepared.recipe.depth == "rows")
 
 
 def _of_samples(prepared: Prepared, labels: Ints, k: int) -> Work[list[list[Marker]]]:

@@ -11,6 +11,7 @@ from covey.chunks import in_parts
 from covey.labels import NOISE, cluster_sizes
 from covey.prepare.numerics import mean_and_sd
 from covey.prepare.prepare import Prepared
+from covey.prepare.steps.scaling import RowZ
 from covey.tables.dates import readings_as_days
 from covey.tables.infer.role_rules import CLASS
 from covey.tables.table import Column
@@ -194,7 +195,7 @@ def _row_z_scores(prepared: Prepared) -> Work[dict[str, Floats]]:
 
     def standardise(part: slice) -> None:
         rows = prepared.matrix[part]
-        rows = (prepared.transform.unscaled(rows) if prepared.recipe.row_z else rows)[:, numeric]
+        rows = prepared.plan.after(RowZ).undo(rows, prepared.features)[:, numeric]
         mean, sd = mean_and_sd(rows)
         scores[:, prepared.rows[part]] = (rows.T - mean) / sd
 

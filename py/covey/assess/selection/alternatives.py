@@ -95,7 +95,7 @@ def _distances(prepared: Prepared) -> list[Alternative]:
 def _columns(prepared: Prepared, gapped: list[str]) -> list[Alternative]:
     names = list(dict.fromkeys(feature.column for feature in prepared.features))
     # After reshaping, a Recipe's columns could be either table's, so they cannot just be replaced.
-    if not 1 < len(names) <= _MOST_COLUMNS or prepared.recipe.transpose or prepared.shaped.derived:
+    if not 1 < len(names) <= _MOST_COLUMNS or not prepared.shaped.has_file_rows or prepared.shaped.derived:
         return []
     shares = {feature.name: feature.share for feature in prepared.receipt.features}
     weightiest = sorted(names, key=lambda name: -round(shares.get(name, 0), 9))[:_LEFT_OUT]

@@ -22,12 +22,10 @@ from covey.errors import CoveyError
 from covey.labels import NOISE
 from covey.neighbours.landscape import without_copies
 from covey.prepare.numerics import mean_and_sd
-from covey.prepare.prepare import Prepared, prepare
-from covey.prepare.recipe.defaults import with_defaults
+from covey.prepare.prepare import Prepared, prepare_again
+from covey.prepare.recipe.defaults import with_distance, with_parameters
 from covey.prepare.recipe.recipe import Recipe
-from covey.prepare.shaping import already_shaped
 from covey.reprs import Brief
-from covey.tables.table import Table
 from covey.wording import counted, quoted_list
 from covey.work import Progress, Work, as_part
 
@@ -77,7 +75,7 @@ def try_settings(prepared: Prepared, model: Model, has_gap: bool) -> Work[Settin
         nothing = f"Other settings can be compared for 2 to {MOST_CLUSTERS} clusters."
         return Settings(labels[:0], [], [], 0, [nothing], [], done=True)
     sample = draw_sample(prepared, _ROWS, labels)
-    own, table = labels[sample.points], (yield from _table_of(sample))
+    own = labels[sample.points]
     distinct = sample.points[without_copies(sample.dataset.matrix)] if prepared.features else sample.points
     gapped = yield from as_part(columns_with_gaps(prepared, distinct), STAGE, 0, 0)
     changes, densities = alternatives(prepared, gapped), dict[object, DensitySample]()
@@ -85,7 +83,7 @@ def try_settings(prepared: Prepared, model: Model, has_gap: bool) -> Work[Settin
     for index, (family, title, change) in enumerate(changes):
         done, change = index / len(changes), change | {"k": unmerged.k, "height": None}
         try:
-            rerun = _rerun(sample, table, change, unmerged, None if has_gap else densities)
+            rerun = _rerun(sample, change, unmerged, None if has_gap else densities)
             rows, found, gap = yield from as_part(rerun, STAGE, done, done)
         except CoveyError:
             continue  # The setting does not suit this table: too few distinct rows, say.
@@ -100,25 +98,14 @@ def try_settings(prepared: Prepared, model: Model, has_gap: bool) -> Work[Settin
     return replace(_summarised(sample, own, tried, k), done=True).worded()
 
 
-def _table_of(sample: Sample) -> Work[Table]:
-    """The sample's rows of the feature columns, so that each setting prepares only those."""
-    table, rows, columns = sample.prepared.table, sample.prepared.rows[sample.points], []
-    for column in table.columns if sample.prepared.features else ():
-        if column.role == "feature":
-            numbers = None if column.numbers is None else column.numbers[rows]
-            columns.append(replace(column, cells=column.cells[rows], numbers=numbers))
-            yield Progress(STAGE, 0)
-    return replace(table, columns=columns, left_out=frozenset())
-
-
 def _rerun(
-    sample: Sample, table: Table, change: Change, model: Model, densities: dict[object, DensitySample] | None
+    sample: Sample, change: Change, model: Model, densities: dict[object, DensitySample] | None
 ) -> Work[tuple[Ints, Ints, bool | None]]:
     """The rows that the setting keeps, their clusters, and whether a gap parts those.
 
     Without `densities`, which keeps what was found of each matrix, no gap is looked for.
     """
-    rows, again = yield from _changed(sample, table, change)
+    rows, again = yield from _changed(sample, change)
     algorithm, data, k = again.prepared.recipe.method, again.dataset, model.k
     if k > MANY_CLUSTERS:  # A quick fit would lose some by chance, so it may start from the present ones.
         present = model.labels[sample.points[rows]]
@@ -136,25 +123,13 @@ def _rerun(
     return rows, found, gaps.found
 
 
-def _changed(sample: Sample, table: Table, change: Change) -> Work[tuple[Ints, Sample]]:
+def _changed(sample: Sample, change: Change) -> Work[tuple[Ints, Sample]]:
     """Which of the sample's rows the setting keeps, and those as it prepares them."""
     prepared = sample.prepared
-    recipe = with_defaults(prepared.table, prepared.recipe.changed(change))[0]
-    if not table.columns or _has_same_matrix(sample, recipe):
+    recipe = with_parameters(with_distance(prepared.table, prepared.recipe.changed(change)))[0]
+    if not prepared.features or _has_same_matrix(sample, recipe):
         return np.arange(len(sample), dtype=np.int64), Sample(replace(prepared, recipe=recipe), sample.points)
-    spent: Change = dict.fromkeys(["columns", "label", "roles", "categories", "truth"])
-    used = already_shaped(prepared.recipe)
-    if used.kind not in ("plain", "pairs"):
-        # Every choice of its kind is in the Recipe by now, and none is to be made again. Only a log's
-        # shift still needs one, and "plain" saves a look at every column.
-        kind = "measurements" if change.get("log", used.log) else "plain"
-        spent |= {"kind": kind, "columns": [column.name for column in table.columns]}
-    values: Change = used.changed(spent | change).to_values()
-    names = {column.name for column in table.columns}
-    values["weights"] = {name: weight for name, weight in values.get("weights", {}).items() if name in names}
-    if isinstance(values.get("log"), list):
-        values["log"] = [name for name in values["log"] if name in names]
-    other = yield from prepare(table, Recipe.from_values(values))
+    other = yield from prepare_again(prepared, sample.points, recipe)
     return other.rows, Sample(other, np.arange(len(other.rows), dtype=np.int64))
 
 

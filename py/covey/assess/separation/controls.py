@@ -6,7 +6,7 @@ any in a null table with no groups: one that keeps each column's distribution, a
 between the columns' ranks (a Gaussian copula).
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from covey.metrics.dataset import Dataset
 from covey.metrics.embedding import MOST_UNTIED, untied
 from covey.metrics.registry import METRICS
 from covey.neighbours.landscape import Landscape, estimate_landscape
-from covey.prepare.draft import Draft, gather
 from covey.prepare.geometry import without_blanks
 from covey.prepare.prepare import Prepared
 from covey.randomness import Random
@@ -49,10 +48,10 @@ def compared_shapes(prepared: Prepared, points: Ints) -> Work[Dataset | None]:
     """The rows before they are scaled, with the angular distance that then applies. None if there is none."""
     if not prepared.recipe.row_z:
         return prepared.dataset.take(points) if prepared.recipe.distance.angular else None
-    numeric = [feature for feature in prepared.features if feature.numeric]
-    draft = Draft(prepared.table, numeric, (yield from gather(prepared.table, numeric)))
-    yield from replace(prepared.transform, features=numeric).fill(draft)
-    return Dataset(np.ascontiguousarray(draft.values.T[prepared.rows[points]]), METRICS["pearson"])
+    numeric = [feature.numeric for feature in prepared.features]
+    return Dataset(
+        np.ascontiguousarray((yield from prepared.levels())[points][:, numeric]), METRICS["pearson"]
+    )
 
 
 def controls_for(shapes: Dataset) -> Work[Controls]:

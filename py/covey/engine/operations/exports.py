@@ -64,7 +64,7 @@ def file(
     A table waits for the verdict only `with_confidence`, so its columns do not depend on timing.
     """
     result, upload = (yield from result_for(data, recipe)), data["file"]
-    if format == "xlsx" and not result.recipe.transpose:
+    if format == "xlsx" and result.prepared.shaped.has_file_rows:
         check_fits(result.table)
     if with_confidence or format == "methods":
         with suppress(CoveyError):  # The rows come back even if they cannot be checked.

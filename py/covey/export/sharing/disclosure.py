@@ -44,7 +44,7 @@ def default_disclosure(result: Result, display: Mapping[str, Any], by_role: bool
 
 def naming_columns(result: Result) -> list[Column]:
     """The label of what was clustered and, after transposing, that of the file, which names the features."""
-    labels = [result.prepared.table.label, result.table.label if result.recipe.transpose else None]
+    labels = [result.prepared.table.label, result.prepared.shaped.feature_label]
     return [label for label in labels if label]
 
 

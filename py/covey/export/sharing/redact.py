@@ -14,13 +14,12 @@ from covey.arrays import Ints
 from covey.chunks import in_parts
 from covey.export.sharing.contact import looks_like_contact_details
 from covey.export.sharing.disclosure import Disclosure, naming_columns
-from covey.prepare.draft import row_names
-from covey.prepare.kinds.base import Shaped
+from covey.prepare.draft import Shaped, row_names
 from covey.prepare.notes import left_out_notes
+from covey.prepare.plan import Plan
 from covey.prepare.prepare import Prepared
 from covey.prepare.recipe.column_choices import named_columns, with_columns_renamed
 from covey.prepare.recipe.recipe import CHOICES, Recipe
-from covey.prepare.shaping import already_shaped
 from covey.tables.cells import Cells
 from covey.tables.table import Column, Table, distinct_names
 from covey.wording import EXAMPLES, quoted, shortened
@@ -47,6 +46,7 @@ def redact(result: Result, disclosure: Disclosure) -> Work[Result]:
             for line, group in zip(prepared.receipt.left_out, prepared.left_out, strict=True)
         ],
     )
+    clustered = [feature.column for feature in prepared.features]
     features = [replace(f, column=renamed.get(f.column, f.column)) for f in prepared.features]
     source = _disclosed_source(prepared, table, renamed)
     recipe = _for_table(result.recipe, table, renamed)
@@ -57,9 +57,14 @@ def redact(result: Result, disclosure: Disclosure) -> Work[Result]:
         table=table,
         recipe=recipe,
         notes=[_with_aliases(note, aliases) for note in notes],
-        shaped=replace(prepared.shaped, table=table, source=source, owners=None, notes=()),
-        transform=replace(prepared.transform, features=features, recipe=recipe, source=source),
-        receipt=replace(receipt, steps=[_with_aliases(step, aliases) for step in receipt.steps]),
+        shaped=replace(prepared.shaped, table=table, source=source, owners=None, feature_label=None),
+        features=features,
+        plan=prepared.plan.unspent().with_columns({c: renamed.get(c, c) for c in clustered}),
+        receipt=replace(
+            receipt,
+            steps=[_with_aliases(step, aliases) for step in receipt.steps],
+            gist=[_with_aliases(phrase, aliases) for phrase in receipt.gist],
+        ),
     )
     return replace(result, table=table, prepared=prepared, checked=None if renamed else result.checked)
 
@@ -79,13 +84,7 @@ def clustered_rows_only(redacted: Result) -> Result:
         title = table.label.name if table.label else distinct_names([*(c.name for c in columns), "Row"])[-1]
         columns.insert(0, Column(title, Cells.of(row_names(table, rows)), "text", "label"))
     table = replace(table, columns=columns)
-    by_name = {column.name: column for column in columns}
-    # A level that only the rows left out had is a cell of theirs.
-    features = [
-        f if f.level is None or f.level in by_name[f.column].levels()[0] else replace(f, level=f"({place})")
-        for place, f in enumerate(prepared.features)
-    ]
-    recipe = replace(already_shaped(prepared.recipe), check=False)
+    recipe = _already_shaped(prepared.recipe)
     prepared = replace(
         prepared,
         table=table,
@@ -94,15 +93,24 @@ def clustered_rows_only(redacted: Result) -> Result:
         left_out=[],
         shaped=Shaped(table, table),
         recipe=recipe,
-        transform=replace(prepared.transform, features=features, recipe=recipe, source=table),
+        plan=Plan([step.for_rows(table) for step in prepared.plan.steps]),
     )
     return replace(redacted, table=table, asked=recipe, prepared=prepared)
+
+
+def _already_shaped(recipe: Recipe) -> Recipe:
+    """The Recipe that does the rest of what `recipe` does, to a table that has just the rows it clusters."""
+    spent: dict[str, object] = dict.fromkeys(["transpose", "top", "subject", "time", "leave_out", "only"])
+    spent |= {"check": False, "merge": recipe.merge, "depth": recipe.depth and "none"}
+    if recipe.blanks in ("zero", "interpolate"):
+        spent["blanks"] = "fill"
+    return recipe.changed(spent | ({"kind": "measurements"} if recipe.kind == "places" else {}))
 
 
 def _numbered_columns(result: Result, disclosure: Disclosure) -> dict[str, str]:
     """New names for the columns of a distance matrix or a transposed table, which are named after rows."""
     prepared = result.prepared
-    if prepared.features and not result.recipe.transpose:
+    if prepared.features and prepared.shaped.has_file_rows:
         return {}
     names = [column.name for column in prepared.table.columns if column.role == "feature"]
     named = prepared.rows.tolist() if not prepared.features else range(len(names))

@@ -7,7 +7,7 @@ import numpy as np
 
 from covey.analysis.added_columns import AddedColumn, unclashed
 from covey.analysis.assign import Assignment
-from covey.prepare.transform import Points
+from covey.prepare.encoded import Encoded
 from covey.tables.cells import Cells
 from covey.tables.table import Column
 from covey.work import Progress, Work
@@ -44,21 +44,21 @@ class Sheet:
             write(block)
 
 
-def clustered_sheet(points: Points, columns: Iterable[AddedColumn], *, transposed: bool) -> Work[Sheet]:
-    table = points.source
+def clustered_sheet(points: Encoded, columns: Iterable[AddedColumn]) -> Work[Sheet]:
+    table, has_file_rows = points.source, points.shaped.has_file_rows
     has_decimal_comma = any(column.decimal == "," for column in table.columns)
     # A lone column such as 1,200 is read as if under semicolons, though it has none.
     has_semicolons = table.reading.separator == ";" and (len(table.columns) > 1 or has_decimal_comma)
-    separator = ";" if has_semicolons and not transposed else ","
+    separator = ";" if has_semicolons and has_file_rows else ","
     added = []
     for column in columns:
         yield Progress(STAGE, 0)
         added.append(_as_column(column))
     if has_decimal_comma and separator == ";":
         added = list(map(_with_decimal_comma, added))
-    own = [column.name for column in table.columns] if transposed else table.headings
+    own = table.headings if has_file_rows else [column.name for column in table.columns]
     # A transposed table can be wider than a spreadsheet shows, so there the clusters precede the numbers.
-    at = sum(column.numbers is None for column in table.columns) if transposed else len(own)
+    at = len(own) if has_file_rows else sum(column.numbers is None for column in table.columns)
     return Sheet(
         [*own[:at], *unclashed([column.name for column in added], own), *own[at:]],
         [*table.columns[:at], *added, *table.columns[at:]],
@@ -68,7 +68,7 @@ def clustered_sheet(points: Points, columns: Iterable[AddedColumn], *, transpose
 
 
 def assigned_sheet(assigned: Assignment, names: Sequence[str]) -> Work[Sheet]:
-    return clustered_sheet(assigned.points, assigned.added_columns(names), transposed=assigned.transposed)
+    return clustered_sheet(assigned.points, assigned.added_columns(names))
 
 
 def _as_column(added: AddedColumn) -> Column:

@@ -1,4 +1,4 @@
-"""Fills in the Recipe's defaults. A choice that cannot apply is refused or noted, never just ignored."""
+"""The method's defaults. A choice that cannot apply is refused or noted, never just ignored."""
 
 from dataclasses import replace
 from typing import Any
@@ -11,13 +11,10 @@ from covey.prepare.recipe.recipe import AUTO, Recipe, foreign_parameters
 from covey.tables.table import Table
 from covey.wording import capitalised, listed
 
-_FOR_FEATURES: dict[str, Any] = {"scale": "none", "blanks": "fill", "log": False, "row_z": False}
-_FOR_FEATURES |= {"transpose": False, "top": None, "weights": None, "wild": None, "depth": None}
 
-
-def with_defaults(table: Table, recipe: Recipe) -> tuple[Recipe, list[str]]:
-    """Fills in all but what the algorithm chooses as it fits, with notes. `table` has the Recipe's roles."""
-    recipe = replace(recipe, algorithm=default_algorithm(table, recipe), blanks=recipe.blanks or "fill")
+def with_distance(table: Table, recipe: Recipe) -> Recipe:
+    """With the algorithm, the metric and the linkage settled. `table` has the features to cluster."""
+    recipe = replace(recipe, algorithm=default_algorithm(table, recipe))
     algorithm = recipe.method
     mixed = any(column.role == "feature" and column.numbers is None for column in table.columns)
     metric = METRICS[
@@ -28,26 +25,17 @@ def with_defaults(table: Table, recipe: Recipe) -> tuple[Recipe, list[str]]:
             f"This table already holds distances, so the metric {metric.name} cannot apply. Drop it."
         )
     _check_suits(algorithm, table, replace(recipe, metric=metric.name))
-    foreign = dict.fromkeys(foreign_parameters(type(algorithm)))
-    recipe, notes = _without(recipe, f"The algorithm is {algorithm.title}", foreign)
-    parameters: dict[str, Any] = vars(algorithm.with_defaults(metric)) | {"k": recipe.k}
-    recipe = replace(recipe, metric=metric.name if algorithm.metrics else None, **parameters)
+    linkage = getattr(algorithm.with_defaults(metric), "linkage", recipe.linkage)
+    return replace(recipe, metric=metric.name if algorithm.metrics else None, linkage=linkage)
 
-    unused: list[str] = []
-    if metric.precomputed:
-        recipe, unused = _without(recipe, "Distances are used as they are", _FOR_FEATURES)
-    elif metric.mixed:
-        recipe, unused = _without(
-            recipe, f"{metric.title} scales each column by its range", {"scale": "none"}
-        )
-    elif metric.binary and (recipe.row_z or recipe.scale not in (None, "none")):
-        raise CoveyError(f"{metric.title} needs plain 0s and 1s. Turn off scaling and row z-scores.")
-    if recipe.row_z and recipe.transpose and recipe.kind != "plain":
-        # The rows of the file are the features now.
-        recipe = replace(recipe, row_z=False, scale="z" if recipe.scale in (None, "none") else recipe.scale)
-    recipe = replace(recipe, log=recipe.log or False, row_z=bool(recipe.row_z))
-    unscaled = recipe.row_z or not metric.z_scored
-    return replace(recipe, scale=recipe.scale or ("none" if unscaled else "z")), notes + unused
+
+def with_parameters(recipe: Recipe) -> tuple[Recipe, list[str]]:
+    """With the algorithm's defaults, but for what it chooses as it fits; and without others' parameters."""
+    algorithm = recipe.method
+    foreign = dict.fromkeys(foreign_parameters(type(algorithm)))
+    recipe, notes = without(recipe, f"The algorithm is {algorithm.title}", foreign)
+    parameters: dict[str, Any] = vars(algorithm.with_defaults(recipe.distance)) | {"k": recipe.k}
+    return replace(recipe, **parameters), notes
 
 
 def asks_for_auto(table: Table, recipe: Recipe) -> bool:
@@ -91,7 +79,8 @@ def _check_suits(algorithm: Algorithm, table: Table, recipe: Recipe) -> None:
         )
 
 
-def _without(recipe: Recipe, cause: str, neutral: dict[str, Any]) -> tuple[Recipe, list[str]]:
+def without(recipe: Recipe, cause: str, neutral: dict[str, Any]) -> tuple[Recipe, list[str]]:
+    """With the `neutral` values, and a note if the user had chosen others."""
     given = [name for name, value in neutral.items() if getattr(recipe, name) not in (None, value, {})]
     ending = "setting was" if len(given) == 1 else "settings were"
     return replace(recipe, **neutral), [

@@ -286,11 +286,6 @@ class Recipe:
         return METRICS[self.metric or "euclidean"]
 
     @property
-    def noun(self) -> str:
-        """What the things that are clustered are in the user's file."""
-        return "subject" if self.subject else "column" if self.transpose else "row"
-
-    @property
     def logged(self) -> Sequence[str]:
         """The columns that `log` names one by one."""
         return self.log if isinstance(self.log, tuple) else ()

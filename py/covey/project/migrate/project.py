@@ -3,6 +3,7 @@
 from typing import Any
 
 from covey.errors import CoveyError
+from covey.project.migrate.format2_steps import steps_of
 from covey.wording import shortened
 
 FORMAT = 3
@@ -45,3 +46,4 @@ def _from_format_2(index: Any, members: Members) -> None:
     for recipe in (index["recipe"], index["result"]["recipe"]):
         if recipe.pop("reader", None):
             recipe["blank_codes"] = "keep"
+    index["result"]["steps"] = steps_of(index["result"], index["table"])

@@ -1,1 +1,0 @@
-"""The kinds of table, one file each: how it is recognised, and how an expert would prepare it."""

@@ -1,0 +1,1 @@
+"""What a table calls for, whatever the user goes on to choose."""

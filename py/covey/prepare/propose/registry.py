@@ -1,0 +1,26 @@
+"""The kinds in the order in which they are tried."""
+
+from covey.prepare.propose.base import Kind
+from covey.prepare.propose.counts import Counts
+from covey.prepare.propose.evidence.statistics import Statistics
+from covey.prepare.propose.measurements import Measurements
+from covey.prepare.propose.pairs import Pairs
+from covey.prepare.propose.places import Places
+from covey.prepare.propose.plain import Plain
+from covey.prepare.propose.series import Series
+from covey.prepare.propose.survey import Survey
+from covey.prepare.recipe.recipe import Recipe
+
+KINDS: dict[str, Kind] = {
+    kind.name: kind for kind in (Pairs(), Counts(), Series(), Survey(), Places(), Measurements(), Plain())
+}
+
+
+def kind_of(recipe: Recipe) -> Kind:
+    """For a Recipe whose defaults are filled in."""
+    return KINDS[recipe.kind or Plain.name]
+
+
+def recognise(stats: Statistics, recipe: Recipe) -> Kind:
+    """The first kind for which the evidence is enough."""
+    return next(kind for kind in KINDS.values() if kind.recognises(stats, recipe))

@@ -1,0 +1,1 @@
+"""The steps that a Plan is made of."""

@@ -1,0 +1,156 @@
+"""Which columns are clustered."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from covey.chunks import in_parts
+from covey.errors import CoveyError
+from covey.prepare.draft import Draft
+from covey.prepare.numerics import largest, mean_and_sd
+from covey.prepare.recipe.recipe import Recipe
+from covey.prepare.roles import as_numbers, named_in, with_role, with_roles
+from covey.prepare.steps.base import BY_COLUMN, Step, Words
+from covey.tables.table import Column, Role
+from covey.wording import quoted_list
+from covey.work import Work
+
+
+@dataclass(frozen=True, eq=False)
+class Roles(Step):
+    """The Recipe's fields of the same names. A name that the table lacks is passed over."""
+
+    roles: Mapping[str, Role] | None = None
+    columns: Sequence[str] | None = None
+    categories: Sequence[str] | None = None
+    label: str | None = None
+    truth: str | None = None
+    binds: bool = False
+    """Whether new rows get these features and no others. Where the columns are the points, they do not."""
+    numeric: Mapping[str, bool] = field(default_factory=dict)
+    """If so, whether each feature held numbers."""
+    is_spent = True
+
+    @property
+    def _recipe(self) -> Recipe:
+        named = {"columns": self.columns, "categories": self.categories, "label": self.label}
+        return Recipe.from_values(named | {"roles": self.roles, "truth": self.truth})
+
+    def fit(self, draft: Draft) -> Work[Self]:
+        yield from ()
+        columns = with_roles(draft.table, self._recipe).columns if self.binds else ()
+        return replace(self, numeric={c.name: c.numbers is not None for c in columns if c.role == "feature"})
+
+    def apply(self, draft: Draft) -> Work[None]:
+        yield from ()
+        shaped, table = draft.shaped, draft.table
+        if not draft.is_new:
+            table = with_roles(table, self._recipe)
+        elif self.binds:
+            table = replace(table, columns=list(map(self._as_before, table.columns)))
+        source = table if shaped.source is shaped.table else shaped.source
+        draft.shaped = replace(shaped, table=table, source=source)
+
+    def _as_before(self, column: Column) -> Column:
+        if column.name not in self.numeric:
+            return replace(column, role="describe") if column.role == "feature" else column
+        column = as_numbers(column) if self.numeric[column.name] else column
+        return column if column.role == "feature" else replace(column, role="feature")
+
+
+def roles_of(recipe: Recipe, *, but: Sequence[str] = (), binds: bool = False) -> Roles:
+    """What the Recipe says of every column `but` these. One of weight 0 only describes."""
+    named = {*named_in(recipe), *(recipe.weights or ())}.difference(but)
+    idle = [name for name, weight in (recipe.weights or {}).items() if weight == 0]
+    roles: dict[str, Role] = {**(recipe.roles or {}), **dict.fromkeys(idle, "describe")}
+    listed = [name for name in recipe.columns or () if name in named]
+    return Roles(
+        {name: role for name, role in roles.items() if name in named},
+        [name for name in listed if name not in idle] if listed or recipe.columns == () else None,
+        [name for name in recipe.categories or () if name in named],
+        recipe.label if recipe.label in named else None,
+        recipe.truth if recipe.truth in named else None,
+        binds,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class UseColumns(Step):
+    """Settles the features: all but the mostly blank ones that were not `asked` for."""
+
+    asked: Sequence[str] = field(default=(), metadata=BY_COLUMN)
+    used: Sequence[str] = field(default=(), metadata=BY_COLUMN)
+
+    def fit(self, draft: Draft) -> Work[Self]:
+        asked, sparse = set(self.asked), list[str]()
+        columns = [column for column in draft.table.columns if column.role == "feature"]
+        rows = slice(None) if len(draft.rows) == draft.table.row_count else draft.rows
+
+        def examine(part: slice) -> None:
+            for column in columns[part]:
+                column.check()
+                if column.name not in asked and 2 * np.count_nonzero(column.blank[rows]) > len(draft.rows):
+                    sparse.append(column.name)
+
+        for column in columns:
+            if column.numbers is None:
+                yield from column.find_levels()
+        yield from in_parts(len(columns), draft.table.row_count + 200, examine)
+        ending = "are over half blank, so they are" if sparse[1:] else "is more than half blank, so it is"
+        notes = [f"{quoted_list(sparse)} {ending} not used."] if sparse else []
+        if len(sparse) == len(columns):
+            raise CoveyError(
+                " ".join([*notes, "No column is left to cluster by. Choose at least one feature."])
+            )
+        draft.notes += notes
+        unused = set(sparse)
+        return replace(self, asked=(), used=[column.name for column in columns if column.name not in unused])
+
+    def apply(self, draft: Draft) -> Work[None]:
+        yield from ()
+        draft.used, shaped = self.used, draft.shaped
+        used = {column.name for column in draft.columns(self.used)}
+        unused = {column.name for column in draft.table.columns if column.role == "feature"} - used
+        table = with_role(with_role(draft.table, unused, "describe"), used, "feature")
+        # A sample's depth is a matter of all its counts, whether they are clustered on or not.
+        source = shaped.source if shaped.by_depth else with_role(shaped.source, unused, "describe")
+        draft.shaped = replace(shaped, table=table, source=source)
+
+
+@dataclass(frozen=True, eq=False)
+class MostVariableColumns(Step):
+    count: int
+    dropped: Sequence[str] = ()
+    is_spent = True
+
+    def fit(self, draft: Draft) -> Work[Self | None]:
+        draft.require_numbers(2, "Keeping the most variable rows")
+        numeric = draft.numeric
+        if self.count >= len(numeric):
+            draft.notes.append(f"There are no more than {self.count:,} rows, so none was dropped.")
+            return None
+        spreads = np.empty(len(numeric))
+        yield from in_parts(
+            len(numeric),
+            len(draft.rows),
+            lambda part: np.copyto(spreads[part], mean_and_sd(draft.values[numeric[part]])[1]),
+        )
+        draft.notes.append(f"The {self.count:,} most variable rows of the file were kept, as columns.")
+        lines = numeric[~largest(spreads, self.count)].tolist()
+        return replace(self, dropped=[draft.features[line].column for line in lines])
+
+    def apply(self, draft: Draft) -> Work[None]:
+        yield from ()
+        dropped = set(self.dropped)
+        kept = [line for line, feature in enumerate(draft.features) if feature.column not in dropped]
+        draft.table = with_role(draft.table, dropped, "ignore")
+        draft.features, draft.values = [draft.features[line] for line in kept], draft.values[kept]
+        draft.wild = [(name, rows) for name, rows in draft.wild if name not in dropped]
+
+    def describe(self, draft: Draft) -> Words:
+        return Words(
+            [f"The {self.count:,} features with the largest standard deviation were kept."],
+            f"compared on the {self.count:,} most variable rows",
+        )

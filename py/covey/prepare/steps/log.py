@@ -1,0 +1,113 @@
+"""Logarithms of amounts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from covey.arrays import Floats
+from covey.chunks import STAGE, in_parts
+from covey.errors import CoveyError
+from covey.prepare.draft import Draft, Feature
+from covey.prepare.notes import all_of, few_by_name
+from covey.prepare.numerics import log2
+from covey.prepare.steps.base import BY_COLUMN, Step, Words
+from covey.wording import quoted, shortened
+from covey.work import Progress, Work
+
+_FEW_COUNTS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Log(Step):
+    shifts: Mapping[str, float] = field(metadata=BY_COLUMN)
+    """For each logged column, what is added to it so that a zero has a log."""
+    together: bool = False
+    """Whether the columns stay on one scale, and so get the same shift."""
+    floored: bool = False
+    """Whether a later step brings back a new row's zero, where no old row had one."""
+
+    def fit(self, draft: Draft) -> Work[Self]:
+        if other := next((f for f in draft.features if f.column in self.shifts and not f.numeric), None):
+            raise CoveyError(f"{quoted(other.column)} is not a column of numbers, so it has no log.")
+        draft.require_numbers(1, "Taking logs")
+        is_logged = np.array([feature.column in self.shifts for feature in draft.features])
+        logged, lows, shifts = np.flatnonzero(is_logged), np.ones(len(is_logged)), np.zeros(len(is_logged))
+
+        def look(part: slice) -> None:
+            lines = draft.values[logged[part]]
+            lows[logged[part]] = np.fmin.reduce(lines, axis=1, initial=1)
+            if (lines < 0).any():
+                line, point = np.argwhere(lines < 0)[0]
+                raise CoveyError(
+                    f"{draft.cell(logged[part][line], point)}, and a negative number has no log. "
+                    "Turn the log off for that column, or correct the cell."
+                )
+
+        yield from in_parts(len(logged), len(draft.rows), look)
+        families = draft.variables
+        families = [draft.numeric] if self.together and len(families) < 2 else families
+        for family in (families or list(logged[:, None])) if lows.min() == 0 else ():
+            if lows[family].min() == 0:
+                lines = family[is_logged[family]]
+                shifts[lines] = _small_amount(draft.values[lines])
+                yield Progress(STAGE, 0)
+        fitted = replace(self, shifts={draft.features[line].column: float(shifts[line]) for line in logged})
+        if shifts.any():
+            formula = fitted._formula("log₂")
+            each = ", where c is 0 for a column with none, and otherwise a small one of its values"
+            draft.notes.append(
+                f"Some values are 0, so the logs are {formula}{each if 'c' in formula else ''}."
+            )
+        return fitted
+
+    def apply(self, draft: Draft) -> Work[None]:
+        is_logged = np.array([feature.column in self.shifts for feature in draft.features])
+        logged, shifts = np.flatnonzero(is_logged), draft.by_feature(self.shifts, 0)
+        draft.update(log=is_logged, shift=shifts)
+        if draft.is_new and not self.floored:
+            values = draft.values[logged]
+            has_none = ((values < 0) | (values + shifts[logged, None] == 0)).any(axis=0)
+            yield from draft.leave_out(has_none, "has a value with no log")
+
+        def take(part: slice) -> None:
+            shifted = draft.values[logged, part] + shifts[logged, None]
+            draft.values[logged, part] = log2(np.maximum(shifted, np.finfo(float).smallest_subnormal))
+
+        yield from in_parts(len(draft.rows), len(logged), take)
+
+    def undo(self, points: Floats, features: Sequence[Feature]) -> Floats:
+        logged, values = [line for line, feature in enumerate(features) if feature.log], points.copy()
+        values[:, logged] = np.exp2(values[:, logged]) - [features[line].shift for line in logged]
+        return values
+
+    def describe(self, draft: Draft) -> Words:
+        logged = [feature for feature in draft.features if feature.log]
+        if not logged:
+            return Words()
+        names = list(dict.fromkeys(draft.shaped.variables.get(f.column, f.column) for f in logged))
+        formula = self._formula("log2")
+        if "c" in formula:
+            shifts = [f"{f.shift:,.15g} for {shortened(f.column)}" for f in logged if f.shift]
+            formula += f", where c was {all_of(shifts)}, and otherwise 0"
+        if len(logged) == len(draft.features):
+            return Words([f"All values were transformed to {formula}."], "logged")
+        return Words(
+            [f"The values of {all_of(names)} were transformed to {formula}."], f"{few_by_name(names)} logged"
+        )
+
+    def _formula(self, log: str) -> str:
+        shifts = set(self.shifts.values())
+        if len(shifts) > 1:
+            return f"{log}(x + c)"
+        return f"{log}(x + {shifts.pop():,.15g})" if any(shifts) else f"{log}(x)"
+
+
+def _small_amount(values: Floats) -> float:
+    """The 2nd percentile of the numbers above 0, to one digit; but 1 for counts, as is the custom."""
+    amounts = values[values > 0]
+    if not len(amounts):
+        return 1.0
+    small = float(np.partition(amounts, len(amounts) // 50)[len(amounts) // 50])
+    return 1.0 if 0.2 <= amounts.min() <= 5 and small < _FEW_COUNTS else float(f"{small:.1g}")

@@ -1,0 +1,99 @@
+"""The steps that a settled Recipe stands for, in the order in which they are taken."""
+
+from collections.abc import Iterator
+
+from covey.prepare.draft import Draft
+from covey.prepare.propose.places import coordinates_of
+from covey.prepare.recipe.recipe import Recipe
+from covey.prepare.steps.base import Step
+from covey.prepare.steps.blanks import BlanksAsZeros, DropBlankRows, Fill, FillByRow, Interpolate
+from covey.prepare.steps.columns import MostVariableColumns, UseColumns, roles_of
+from covey.prepare.steps.depth import Depth, FewCounts
+from covey.prepare.steps.distance import Distance, GivenDistances, Inspect
+from covey.prepare.steps.encoders.answers import Answers
+from covey.prepare.steps.encoders.categories import Codes, OneHot
+from covey.prepare.steps.encoders.globe import Globe
+from covey.prepare.steps.encoders.numbers import Numbers
+from covey.prepare.steps.log import Log
+from covey.prepare.steps.points.panel import Panel
+from covey.prepare.steps.points.transpose import Transpose
+from covey.prepare.steps.rows import ChosenRows, MostVariableRows
+from covey.prepare.steps.scaling import Rank, RowZ, Scale, Weights
+from covey.prepare.steps.wild import Limit
+from covey.tables.table import Table
+
+
+def table_steps(table: Table, recipe: Recipe) -> list[Step]:
+    """From the file's table to the one whose rows and features are clustered."""
+    chosen_rows = ChosenRows(recipe.leave_out, recipe.only)
+    if table.is_distances or recipe.distance.precomputed:
+        return [roles_of(recipe), chosen_rows]
+    of_points = roles_of(recipe, but=[column.name for column in table.columns])
+    asked = [name for name, role in (recipe.roles or {}).items() if role == "feature"]
+    return [
+        roles_of(recipe, binds=not recipe.transpose),
+        *_points(table, recipe),
+        of_points,
+        chosen_rows,
+        *_amounts(recipe),
+        UseColumns([*asked, *(recipe.columns or ())]),
+    ]
+
+
+def _points(table: Table, recipe: Recipe) -> Iterator[Step]:
+    if recipe.kind == "survey":
+        yield Answers(recipe.categories or ())
+    if recipe.kind == "places":
+        yield Globe([column.name for column in coordinates_of(table)])
+    if recipe.transpose:
+        yield Transpose()
+    if recipe.subject:
+        yield Panel(
+            recipe.subject, recipe.time or (), [*filter(None, [recipe.truth]), *(recipe.categories or ())]
+        )
+
+
+def _amounts(recipe: Recipe) -> Iterator[Step]:
+    lists_things = recipe.kind == "counts" and not recipe.transpose and recipe.depth != "rows"
+    if recipe.blanks == "zero":
+        yield BlanksAsZeros()
+    if lists_things and recipe.depth == "columns":
+        yield FewCounts()
+    if recipe.depth not in (None, "none"):
+        yield Depth(by_column=(recipe.depth == "columns") != recipe.transpose)
+    if lists_things and recipe.blanks == "fill" and not recipe.distance.weighted:
+        yield FillByRow()
+    if recipe.blanks == "interpolate":
+        yield Interpolate()
+
+
+def matrix_steps(draft: Draft, recipe: Recipe) -> Iterator[Step]:
+    """From there to the matrix. `draft` has been through `table_steps`."""
+    metric, scale, is_limited = recipe.distance, recipe.scale or "none", recipe.wild == "limit"
+    if metric.precomputed:
+        yield GivenDistances()
+        return
+    columns = draft.columns(draft.used)
+    numbers = [column.name for column in columns if column.numbers is not None]
+    yield Numbers(numbers)
+    if categories := {column.name: () for column in columns if column.numbers is None}:
+        yield Codes(categories) if metric.mixed else OneHot(categories)
+    yield DropBlankRows(incomplete=recipe.blanks == "drop")
+    if recipe.log is True or not set(draft.used).isdisjoint(recipe.logged):
+        logged = dict.fromkeys(numbers if recipe.log is True else recipe.logged, 0.0)
+        yield Log(logged, together=scale == "none" and not metric.mixed, floored=is_limited)
+    if is_limited:
+        yield Limit(one_unit=scale == "none")
+    if recipe.top:  # It counts the rows of the file.
+        yield MostVariableColumns(recipe.top) if recipe.transpose else MostVariableRows(recipe.top)
+    yield Fill(whole=metric.binary, skip=recipe.skips_blanks)
+    yield Inspect(metric.name, is_scaled=scale != "none", by_row=bool(recipe.row_z))
+    if recipe.row_z:
+        yield RowZ()
+    if scale == "rank":
+        yield Rank()
+    if not metric.weighted:
+        yield Scale(scale)
+    if recipe.weights:
+        yield Weights(recipe.weights, multiply=not metric.weighted)
+    yield Distance(metric.name)

@@ -1,0 +1,1 @@
+"""What one point is: a row, a column or a subject."""

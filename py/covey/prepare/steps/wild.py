@@ -1,0 +1,116 @@
+"""Finds the wild values: those so far from the rest of their column that they would take a cluster."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from covey.arrays import Floats
+from covey.chunks import in_parts
+from covey.prepare.draft import Draft, row_names
+from covey.prepare.notes import all_of
+from covey.prepare.steps.base import BY_COLUMN, Step, Words
+from covey.wording import EXAMPLES, counted, listed, quoted, shortened, were
+from covey.work import Work
+
+_FEWEST_ROWS = 10
+# The core of a column lies between its 2nd and 98th percentiles. A value is far if it lies this many
+# widths of the core beyond it, which is 8 SDs from the mean of a normal variable. In a short column,
+# whose core says less, it must lie farther.
+_REACH, _SHORT_COLUMN = 1.5, 100
+# Far values that lie together are a small group, and stay: 3 of them, or in a long table up to 10.
+_LEAST_GROUP, _MOST_NEEDED, _ROWS_PER_MEMBER = 3, 10, 500
+
+
+@dataclass(frozen=True, eq=False)
+class Limit(Step):
+    """Brings each wild value back to the farthest ordinary one (winsorises it)."""
+
+    one_unit: bool = False
+    low: Mapping[str, float] = field(default_factory=dict, metadata=BY_COLUMN)
+    high: Mapping[str, float] = field(default_factory=dict, metadata=BY_COLUMN)
+
+    def fit(self, draft: Draft) -> Work[Self | None]:
+        low, high = (
+            {draft.features[line].column: float(side[line]) for line in np.flatnonzero(np.isfinite(side))}
+            for side in (yield from _limits(draft, self.one_unit))
+        )
+        return replace(self, low=low, high=high) if low or high else None
+
+    def apply(self, draft: Draft) -> Work[None]:
+        draft.update(low=draft.by_feature(self.low, -np.inf), high=draft.by_feature(self.high, np.inf))
+
+        def limit(part: slice) -> None:
+            for line, feature in zip(draft.values[part], draft.features[part], strict=True):
+                if feature.low is not None or feature.high is not None:
+                    limited = line.clip(feature.low, feature.high)
+                    if len(wild := np.flatnonzero(abs(limited - line) > 0)):
+                        draft.wild.append((feature.column, draft.rows[wild]))
+                        line[:] = limited
+
+        yield from in_parts(len(draft.features), len(draft.rows) + 200, limit)
+        if not (count := sum(len(rows) for _, rows in draft.wild)):
+            return
+        examples = []
+        for name, rows in draft.wild[:EXAMPLES]:
+            (column,) = draft.columns([name])
+            farthest = rows[[np.argmax(abs(np.asarray(column.numbers)[rows]))]]
+            (text,), (row,) = column.texts(farthest), row_names(draft.table, farthest)
+            examples.append(f"{shortened(text.strip())} in {quoted(name)} ({shortened(row)})")
+        draft.notes.append(
+            f"{were(count, 'wild value')} limited to the farthest ordinary one, so as not to take a cluster: "
+            f"{listed(examples, count)}."
+        )
+
+    def describe(self, draft: Draft) -> Words:
+        if not (count := sum(len(rows) for _, rows in draft.wild)):
+            return Words()
+        return Words(
+            [f"{were(count, 'extreme value')} winsorised, in {all_of([name for name, _ in draft.wild])}."],
+            f"{counted(count, 'wild value')} limited",
+        )
+
+
+def _limits(draft: Draft, one_unit: bool) -> Work[tuple[Floats, Floats]]:
+    """Each feature's last values that are not wild, below and above; infinite where none is wild."""
+    numeric = draft.numeric
+    limits = np.array([[-np.inf], [np.inf]]).repeat(len(draft.features), axis=1)
+    ends, counts = np.empty((4, len(numeric))), np.empty(len(numeric))
+
+    def measure(part: slice) -> None:
+        ranked = np.sort(draft.values[numeric[part]], axis=1)
+        counts[part] = count = np.count_nonzero(~np.isnan(ranked), axis=1)
+        tail = np.maximum(1, count // 50)
+        places = np.array([0 * tail, tail, count - 1 - tail, count - 1]).clip(0, ranked.shape[1] - 1)
+        ends[:, part] = ranked[np.arange(len(ranked)), places]
+
+    yield from in_parts(len(numeric), 2 * len(draft.rows), measure)
+    least, low, high, most = ends
+    with np.errstate(all="ignore"):
+        # Where columns are not scaled apart, a value that stands out in a quiet one does no harm.
+        widths = np.fmax.reduce(high - low, initial=0) if one_unit else high - low
+        reach = widths * np.maximum(_REACH, _REACH * _SHORT_COLUMN / counts)
+        for side, (sign, edge, end) in enumerate(((-1, low, least), (1, high, most))):
+            far = (counts >= _FEWEST_ROWS) & (reach > 0) & (sign * (end - edge) > reach)
+            for index in np.flatnonzero(far).tolist():
+                line = sign * draft.values[numeric[index]]
+                outer = np.sort(line[line >= sign * edge[index]])
+                limits[side, numeric[index]] = sign * _last_tame(outer, reach[index], len(line))
+    # A later row may hold a zero that has no log. It then counts as half the least value.
+    logged = np.array([draft.features[line].log for line in numeric.tolist()], bool)
+    limits[0, numeric[logged]] = np.fmax(limits[0, numeric[logged]], least[logged] - 1)
+    return limits[0], limits[1]
+
+
+def _last_tame(outer: Floats, reach: float, rows: int) -> float:
+    """`outer` rises from the edge of the core."""
+    near = int(np.count_nonzero(outer <= outer[0] + reach))
+    size = min(_MOST_NEEDED, max(_LEAST_GROUP, rows // _ROWS_PER_MEMBER))
+    last = near - 1
+    # A group lies beyond a gap that is wider than its first few members span. A long tail has no such gap.
+    for start in range(near, len(outer) - size + 1):
+        gap = outer[start] - outer[start - 1]
+        if start > last and gap > max(reach / 2, 2 * (outer[start + size - 1] - outer[start])):
+            last = start + int(np.count_nonzero(outer[start:] <= outer[start] + gap)) - 1
+    return float(outer[last]) if last < len(outer) - 1 else np.inf
