@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from covey.analysis.result import Result
-from covey.prepare.notes import few_by_name
 from covey.prepare.propose.base import Offer
 from covey.prepare.propose.evidence.statistics import summarise
 from covey.prepare.propose.proposal import shaping_of
@@ -21,22 +20,7 @@ class ReadAs:
 
 def read_as(result: Result) -> Work[ReadAs]:
     """What the page shows above the figure."""
-    return ReadAs(read_as_sentence(result), (yield from _offers(result)))
-
-
-def read_as_sentence(result: Result) -> str:
-    """Such as "Read as counts: logged, and compared by pattern, not level." """
-    recipe = result.recipe
-    *others, last = result.prepared.receipt.gist or ["all columns left on one scale"]
-    steps = f"{', '.join(others)}, and {last}" if others else last
-    proposed = (recipe.roles or {}).keys() - {
-        *(result.asked.roles or ()),
-        recipe.subject,
-        *(recipe.time or ()),
-    }
-    aside = [c.name for c in result.prepared.source.columns if c.name in proposed and c.role == "describe"]
-    ending = f" {few_by_name(aside)} {'are' if aside[1:] else 'is'} set aside." if aside else ""
-    return f"Read as {kind_of(recipe).title}: {steps}.{ending}"
+    return ReadAs(result.read_as, (yield from _offers(result)))
 
 
 def _offers(result: Result) -> Work[list[Offer]]:

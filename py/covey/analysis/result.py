@@ -9,6 +9,7 @@ import numpy as np
 
 from covey.algorithms.base import Model
 from covey.analysis.auto.choice import AutoChoice
+from covey.analysis.summary import as_html, one_line, read_as_sentence
 from covey.arrays import Floats, Ints
 from covey.labels import cluster_sizes
 from covey.prepare.prepare import Prepared
@@ -60,14 +61,16 @@ class Result:
     """If Auto chose the method: the Recipe before its choice was written in."""
 
     def __repr__(self) -> str:
-        from covey.analysis.summary import one_line
-
-        return f"<Result: {one_line(self)}>"
+        return f"<Result: {one_line(self.prepared, self.model)}>"
 
     def _repr_html_(self) -> str:
-        from covey.analysis.summary import as_html
+        notes = [self.read_as, *([self.auto.sentence] if self.auto else []), *self.notes]
+        return as_html(self.prepared, self.model, self.verdict, notes)
 
-        return as_html(self)
+    @property
+    def read_as(self) -> str:
+        """How the table was read and prepared, in a sentence."""
+        return read_as_sentence(self.prepared, self.asked)
 
     @cached_property
     def verdict(self) -> "Assessment":

@@ -1,32 +1,53 @@
 """A Result in a few lines, as a prompt and a notebook show it."""
 
+from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
-from covey.assess.describe.profiles import describe
+from covey.algorithms.base import Model
+from covey.labels import cluster_sizes
+from covey.prepare.notes import few_by_name
+from covey.prepare.prepare import Prepared
+from covey.prepare.propose.registry import kind_of
+from covey.prepare.recipe.recipe import Recipe
 from covey.wording import capitalised, counted, shortened
 from covey.work import finish
 
 if TYPE_CHECKING:
-    from covey.analysis.result import Result
+    from covey.assess.verdict import Assessment
 
 _MOST_CLUSTERS, _TRAITS = 10, 2
 
 
-def one_line(result: "Result") -> str:
+def read_as_sentence(prepared: Prepared, asked: Recipe) -> str:
+    """Such as "Read as counts: logged, and compared by pattern, not level." """
+    recipe = prepared.recipe
+    *others, last = prepared.receipt.gist or ["all columns left on one scale"]
+    steps = f"{', '.join(others)}, and {last}" if others else last
+    proposed = (recipe.roles or {}).keys() - {
+        *(asked.roles or ()),
+        recipe.subject,
+        *(recipe.time or ()),
+    }
+    aside = [c.name for c in prepared.source.columns if c.name in proposed and c.role == "describe"]
+    ending = f" {few_by_name(aside)} {'are' if aside[1:] else 'is'} set aside." if aside else ""
+    return f"Read as {kind_of(recipe).title}: {steps}.{ending}"
+
+
+def one_line(prepared: Prepared, model: Model) -> str:
     """Such as "342 of 344 rows in 3 clusters. Method: k-means (seed 0)"."""
-    clustered, total = sum(result.sizes), result.prepared.table.row_count
-    rows = f"{f'{clustered:,} of ' if clustered < total else ''}{counted(total, result.prepared.noun)}"
-    method = result.model.summary(result.recipe.distance)
-    return f"{rows} in {counted(len(result.sizes), 'cluster')}. Method: {method}"
+    clustered, total = int(cluster_sizes(model.labels).sum()), prepared.table.row_count
+    rows = f"{f'{clustered:,} of ' if clustered < total else ''}{counted(total, prepared.noun)}"
+    method = model.summary(prepared.recipe.distance)
+    return f"{rows} in {counted(model.k, 'cluster')}. Method: {method}"
 
 
-def as_html(result: "Result") -> str:
+def as_html(prepared: Prepared, model: Model, verdict: "Assessment", notes: Sequence[str]) -> str:
     """With no colours or fonts of its own, so that it suits any notebook's theme."""
-    from covey.analysis.read_as import read_as_sentence
+    from covey.assess.describe.profiles import describe
 
-    verdict, sizes = result.verdict, result.sizes
-    profiles = finish(describe(result.prepared, result.labels)).clusters[:_MOST_CLUSTERS]
+    sizes = cluster_sizes(model.labels).tolist()
+    profiles = finish(describe(prepared, model.labels)).clusters[:_MOST_CLUSTERS]
     lines = [
         [
             str(cluster + 1),
@@ -40,15 +61,14 @@ def as_html(result: "Result") -> str:
     ]
     if rest := sizes[len(lines) :]:
         lines.append([f"{len(rest):,} more", f"{sum(rest):,}", "", "", ""])
-    if noise := len(result.labels) - sum(sizes):
+    if noise := len(model.labels) - sum(sizes):
         lines.append(["Noise", f"{noise:,}", "", "", ""])
-    head = ["Cluster", f"{capitalised(result.prepared.noun)}s", "Distinct", "Stability", "What sets it apart"]
-    notes = [read_as_sentence(result), *([result.auto.sentence] if result.auto else []), *result.notes]
+    head = ["Cluster", f"{capitalised(prepared.noun)}s", "Distinct", "Stability", "What sets it apart"]
     # The two classes keep MathJax from taking the text between two dollar signs for a formula.
     return (
         '<div class="tex2jax_ignore mathjax_ignore">'
         f"<p><strong>{escape(verdict.headline)}.</strong> {escape(' '.join(verdict.sentences))}</p>"
-        f"<p>{escape(one_line(result))}.</p>"
+        f"<p>{escape(one_line(prepared, model))}.</p>"
         f"<table><thead>{_row('th', head)}</thead>"
         f"<tbody>{''.join(_row('td', line) for line in lines)}</tbody></table>"
         f"<details><summary>{counted(len(notes), 'note')}</summary>"

@@ -7,7 +7,6 @@ import numpy as np
 
 from covey.analysis.added_columns import cluster_names
 from covey.analysis.assign import Assignment
-from covey.analysis.read_as import read_as_sentence
 from covey.analysis.result import Result
 from covey.assess.evidence import Evidence
 from covey.assess.scores.external import Match
@@ -19,7 +18,7 @@ def result_values(
 ) -> dict[str, Any]:
     values = _rows(result, result.prepared, names)
     values |= {"features": [f.name for f in result.prepared.features], "recipe": result.recipe.to_values()}
-    values["read_as"] = read_as_sentence(result)
+    values["read_as"] = result.read_as
     if auto := result.auto:
         runners_up = [{"title": each.title, "change": each.change} for each in auto.runners_up]
         values["auto"] = {"reason": auto.reason, "sentence": auto.sentence, "runners_up": runners_up}

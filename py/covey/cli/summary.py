@@ -7,7 +7,6 @@ import numpy as np
 
 from covey.analysis.added_columns import cluster_names
 from covey.analysis.assign import Assignment
-from covey.analysis.read_as import read_as_sentence
 from covey.analysis.result import Result
 from covey.assess.describe.profiles import describe
 from covey.assess.evidence import Evidence
@@ -30,7 +29,7 @@ def print_result(
     prepared, sizes = result.prepared, result.sizes
     rows = _some_of(sum(sizes), prepared.table.row_count, result.prepared.noun)
     say(f"{prepared.table.name}: {rows} in {counted(len(sizes), 'cluster')}", "bold")
-    say(read_as_sentence(result))
+    say(result.read_as)
     say(_method(result))
     if result.auto:
         say(result.auto.sentence)
