@@ -1,4 +1,4 @@
-// The two steps of EM for a mixture of Gaussians, over rows in panels.
+// The two steps of EM for a mixture of Gaussians and categories, over rows in panels.
 //
 // A component's whitener W is the inverse Cholesky factor of its covariance, so that the log of its weighted density
 // is offset - |W (x - mean)|^2 / 2. A whitener has `width` columns: d, or 1 if it is diagonal. Tied components share one.
@@ -9,11 +9,14 @@
 enum { SPHERICAL, DIAGONAL, TIED, FULL };
 
 #define EACH_PAIR _Pragma("unroll") for (int p = 0; p < PAIRS; p++)
+#define EACH_VECTOR _Pragma("unroll") for (int v = 0; v < VECTORS; v++)
 // A membership below e to this power, about 1e-13, counts as none.
 #define NEGLIGIBLE -30
 #define LOG_2PI 1.8378770664093453
 
+// One number for each row of a panel. Sums across the rows go by pairs, so that they round alike at every width.
 typedef Pair Line[PAIRS];
+typedef Vector Wide[VECTORS];
 
 INLINE double dot(const Line a, const Line b) {
   Pair sums[2] = {0};
@@ -22,10 +25,10 @@ INLINE double dot(const Line a, const Line b) {
 }
 
 // Row `a` of the whitener, times the columns of `x`.
-INLINE void whiten(const double *whitener, const Line *x, Size a, Size d, Line out) {
-  Line sums = {0};
-  for (Size b = 0; b <= a; b++) EACH_PAIR sums[p] += both(whitener[a * d + b]) * x[b][p];
-  EACH_PAIR out[p] = sums[p];
+INLINE void whiten(const double *whitener, const Wide *x, Size a, Size d, Wide out) {
+  Wide sums = {0};
+  for (Size b = 0; b <= a; b++) EACH_VECTOR sums[v] += whitener[a * d + b] * x[b][v];
+  EACH_VECTOR out[v] = sums[v];
 }
 
 // Adds the products of the columns of `x`, each row counted by its share.
@@ -38,37 +41,104 @@ INLINE void add_squares(const Line *x, const Line shares, Size d, int diagonal, 
   }
 }
 
-// The log of each component's weighted density. `centres` are the means after whitening.
-INLINE void log_densities(const Line *x, const double *centres, const double *whiteners, const double *offsets, Size d,
-                          Size k, Size width, Size form, Line *tied, Line *logs) {
-  for (Size a = 0; form == TIED && a < d; a++) whiten(whiteners, x, a, d, tied[a]);
-  for (Size j = 0; j < k; j++) {
-    Line squares = {0}, z;
-    for (Size a = 0; a < d; a++) {
-      if (form == FULL) whiten(whiteners + j * d * width, x, a, d, z);
-      else if (form == TIED) EACH_PAIR z[p] = tied[a][p];
-      else EACH_PAIR z[p] = x[a][p] * both(whiteners[j * d + a]);
-      EACH_PAIR z[p] -= both(centres[j * d + a]), squares[p] += z[p] * z[p];
+// The log of one component's weighted density. Under TIED, `x` has been whitened. `centre` is the whitened mean.
+INLINE void log_density(const Wide *x, const double *centre, const double *whitener, double offset, Size d, Size form,
+                        Wide out) {
+  Wide squares = {0}, z;
+  for (Size a = 0; a < d; a++) {
+    if (form == FULL) whiten(whitener, x, a, d, z);
+    else if (form == TIED) EACH_VECTOR z[v] = x[a][v];
+    else EACH_VECTOR z[v] = x[a][v] * whitener[a];
+    EACH_VECTOR z[v] -= centre[a], squares[v] += z[v] * z[v];
+  }
+  EACH_VECTOR out[v] = offset - squares[v] * 0.5;
+}
+
+// Gives one row's blanks, which hold 0, their expected values under a component, and adds `share` of their covariance
+// to `squares` (Ghahramani and Jordan, 1994). Returns what integrating them out adds to the log density there.
+static double complete_row(double *row, const int32_t *places, Size count, const double *centre, const double *whitener,
+                           Size d, Size width, double share, double *squares, double *system) {
+  double gain = count * LOG_2PI / 2;
+  if (width == 1) {
+    for (Size i = 0; i < count; i++) {
+      double scale = whitener[places[i]];
+      row[places[i] * LANES] = centre[places[i]] / scale, squares[places[i]] += share / (scale * scale);
+      gain -= logarithm(scale);
     }
-    EACH_PAIR logs[j][p] = both(offsets[j]) - squares[p] * both(0.5);
+    return gain;
+  }
+  // The normal equations for the least |W x - centre|, with their right side as a last column.
+  Size stride = count + 1;
+  for (Size i = 0; i < count * stride; i++) system[i] = 0;
+  for (Size a = places[0]; a < d; a++) {
+    const double *line = whitener + a * d;
+    double rest = centre[a];
+    for (Size b = 0; b <= a; b++) rest -= line[b] * row[b * LANES];
+    for (Size i = 0; i < count && places[i] <= a; i++) {
+      system[i * stride + count] += line[places[i]] * rest;
+      for (Size j = 0; j < count && places[j] <= a; j++) system[i * stride + j] += line[places[i]] * line[places[j]];
+    }
+  }
+  // Gauss-Jordan elimination in place leaves the inverse, which is the covariance, beside the solution.
+  for (Size i = 0; i < count; i++) {
+    double *own = system + i * stride, pivot = own[i];
+    gain -= logarithm(pivot) / 2, own[i] = 1;
+    for (Size j = 0; j < stride; j++) own[j] /= pivot;
+    for (Size other = 0; other < count; other++) {
+      if (other == i) continue;
+      double *line = system + other * stride, factor = line[i];
+      line[i] = 0;
+      for (Size j = 0; j < stride; j++) line[j] -= factor * own[j];
+    }
+  }
+  for (Size i = 0; i < count; i++) {
+    row[places[i] * LANES] = system[i * stride + count];
+    for (Size j = 0; j <= i; j++) squares[places[i] * d + places[j]] += share * system[i * stride + j];
+  }
+  return gain;
+}
+
+// Copies a panel to `out`, completing each row. `places` lists the blank columns of each row, and ends with -1.
+static void complete(const Line *x, const int32_t *places, const double *centre, const double *whitener, Size d,
+                     Size width, const double *shares, double *squares, double *system, Line *out, double *gains) {
+  for (Size a = 0; a < d; a++) EACH_PAIR out[a][p] = x[a][p];
+  for (int lane = 0; lane < LANES; lane++, places += d + 1) {
+    Size count = 0;
+    while (places[count] >= 0) count++;
+    double *row = (double *)out + lane, share = shares ? shares[lane] : 0;
+    gains[lane] = count ? complete_row(row, places, count, centre, whitener, d, width, share, squares, system) : 0;
   }
 }
 
-// The E step for the panels from `first` to `stop`. Adds to each component's moments about the origin, and to
-// `totals`: the log likelihood, and the entropy of the labels. With `given`, memberships come from `labels` instead.
-// Memberships are written out only if there is room for them.
-EXPORT void mixture_expect(const double *panels, const double *weights, int32_t *labels, const double *centres,
-                           const double *whiteners, const double *offsets, double *sizes, double *sums, double *squares,
-                           double *totals, double *scratch, double *memberships, Size panel_count, Size d, Size k,
-                           Size shapes, Size width, Size room, Size written, Size form, Size given, Size first, Size stop) {
-  Line *logs = (Line *)scratch;
+// The E step for the panels from `first` to `stop`. Adds to each component's moments about the origin, to its
+// `tallies` of the levels in `codes`, and to `totals`: the log likelihood, and the entropy of the labels. With `given`,
+// memberships come from `labels` instead. Memberships are written out, and blanks read, only if their arrays are there.
+EXPORT void mixture_expect(const double *panels, const double *weights, const int32_t *blanks, const int32_t *codes,
+                           int32_t *labels, const double *centres, const double *whiteners, const double *offsets,
+                           const double *log_chances, double *sizes, double *sums, double *squares, double *tallies,
+                           double *totals, double *scratch, double *memberships, Size panel_count, Size d,
+                           Size with_blanks, Size blank_room, Size categories, Size k, Size shapes, Size width,
+                           Size levels, Size room, Size written, Size form, Size given, Size first, Size stop) {
+  Line *logs = (Line *)scratch, *copy = logs + k, gains;
+  double *system = (double *)(copy + d);
+  Size shape_size = form == TIED ? 0 : d * width;
   for (Size panel = first; panel < stop; panel++) {
     const Line *x = (const Line *)panels + panel * d;
     const Pair *weight = (const Pair *)weights + panel * PAIRS;
-    int32_t *label = labels + panel * LANES;
-    if (given)
-      for (Size i = 0; i < k * LANES; i++) scratch[i] = label[i % LANES] == i / LANES ? 0 : -INFINITY;
-    else log_densities(x, centres, whiteners, offsets, d, k, width, form, logs + k, logs);
+    const int32_t *places = blanks + panel * LANES * blank_room, *code = codes + panel * categories * LANES;
+    int32_t *label = labels + panel * LANES, gappy = 0;
+    for (int lane = 0; with_blanks && !given && lane < LANES; lane++) gappy |= places[lane * blank_room] >= 0;
+    int shared = form == TIED && !gappy;
+    for (Size a = 0; shared && !given && a < d; a++) whiten(whiteners, (const Wide *)x, a, d, (Vector *)copy[a]);
+    for (Size j = 0; !given && j < k; j++) {
+      const double *centre = centres + j * d, *whitener = whiteners + j * shape_size;
+      const Wide *rows = (const Wide *)(shared || gappy ? copy : x);
+      if (gappy) complete(x, places, centre, whitener, d, width, 0, squares, system, copy, (double *)gains);
+      log_density(rows, centre, whitener, offsets[j], d, form == TIED && gappy ? FULL : form, (Vector *)logs[j]);
+      if (gappy) EACH_PAIR logs[j][p] += gains[p];
+      for (Size i = 0; i < categories * LANES; i++) scratch[j * LANES + i % LANES] += log_chances[j * levels + code[i]];
+    }
+    for (Size i = 0; given && i < k * LANES; i++) scratch[i] = label[i % LANES] == i / LANES ? 0 : -INFINITY;
     Line top, best = {0}, total = {0}, logged;
     EACH_PAIR top[p] = logs[0][p];
     for (Size j = 1; j < k; j++)
@@ -85,15 +155,20 @@ EXPORT void mixture_expect(const double *panels, const double *weights, int32_t 
     double entropy = dot(weight, logged);
     totals[0] += dot(weight, top) + entropy, totals[1] += entropy;
     EACH_PAIR total[p] = weight[p] / total[p];
-    if (form == TIED) add_squares(x, weight, d, 0, squares);
+    if (shared) add_squares(x, weight, d, 0, squares);
     for (Size j = 0; j < k; j++) {
       if (logs[j][0][0] < 0) continue;
       Line shares;
       EACH_PAIR shares[p] = logs[j][p] * total[p];
       if (written) EACH_PAIR ((Line *)memberships)[panel * k + j][p] = shares[p];
       sizes[j] += dot(logs[j], total);
-      for (Size a = 0; a < d; a++) sums[j * d + a] += dot(shares, x[a]);
-      if (form != TIED) add_squares(x, shares, d, form != FULL, squares + j * d * width);
+      const double *share = (const double *)shares, *whitener = whiteners + j * shape_size;
+      double *square = squares + j * shape_size;
+      if (gappy) complete(x, places, centres + j * d, whitener, d, width, share, square, system, copy, (double *)gains);
+      const Line *rows = gappy ? copy : x;
+      for (Size a = 0; a < d; a++) sums[j * d + a] += dot(shares, rows[a]);
+      if (!shared) add_squares(rows, shares, d, form <= DIAGONAL, square);
+      for (Size i = 0; i < categories * LANES; i++) tallies[j * levels + code[i]] += share[i % LANES];
     }
   }
 }

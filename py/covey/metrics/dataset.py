@@ -25,13 +25,25 @@ class Dataset:
     counts: Ints | None = None
     """Row weights: how many copies each row stands for, as in a resample. None is one each."""
     name_row: RowNamer = by_position
+    sources: Ints | None = None
+    """For each feature, the table's column that it encodes. A category, cycle or position has several."""
+    indicators: Flags | None = None
+    """The features that are a flag or one level of a category, and so take two values but where filled."""
+    filled: Flags | None = None
+    """Rows by features: the cells that were blank."""
 
     def __len__(self) -> int:
         return len(self.matrix)
 
     def take(self, rows: Ints, counts: Ints | None = None) -> "Dataset":
         matrix = self.matrix[np.ix_(rows, rows)] if self.metric.precomputed else self.matrix[rows]
-        return replace(self, matrix=matrix, counts=counts, name_row=lambda row: self.name_row(int(rows[row])))
+        return replace(
+            self,
+            matrix=matrix,
+            counts=counts,
+            name_row=lambda row: self.name_row(int(rows[row])),
+            filled=None if self.filled is None else self.filled[rows],
+        )
 
     def points(self) -> Work[Points]:
         """Ready for the distance loops. Under an angular metric, their squared distance is the metric."""

@@ -1,4 +1,4 @@
-"""Gaussian mixtures as an Algorithm."""
+"""Mixtures of Gaussians and categories as an Algorithm."""
 
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from covey.algorithms.base import Algorithm, Model, State, require
+from covey.algorithms.mixture.categories import NUMBER, Categories
 from covey.algorithms.mixture.gaussians import FORMS, Gaussians, Mixture
 from covey.arrays import Floats, Ints
 from covey.labels import cluster_count
@@ -29,7 +30,9 @@ class MixtureModel(Model):
 
     def state(self) -> State:
         mixture = self.mixture
+        levels = vars(mixture.categories) | {"chances": mixture.gaussians.chances}
         return {name: getattr(mixture.gaussians, name) for name in _ARRAYS} | {
+            **(levels if mixture.categories.count else {}),
             "origin": mixture.origin,
             "varies": mixture.varies,
             "log_likelihood": self.log_likelihood,
@@ -38,18 +41,31 @@ class MixtureModel(Model):
         }
 
     def summary(self, metric: Metric) -> str:
-        return f"Gaussian mixture ({self.algorithm.covariance} covariances)"
+        covariances = f" ({self.algorithm.covariance} covariances)" if self.mixture.varies.any() else ""
+        return ("Latent class model" if self.mixture.categories.count else "Gaussian mixture") + covariances
 
     def methods_text(self, metric: Metric, clusters: str) -> str:
         settings = self.algorithm
-        choices = {"the number of components": self.chose_k, "the form of the covariances": self.chose_form}
+        model, has_numbers = (
+            f"A Gaussian mixture with {settings.covariance} covariances",
+            self.mixture.varies.any(),
+        )
+        if self.mixture.categories.count:
+            numbers = f" and Gaussians with {settings.covariance} covariances" if has_numbers else ""
+            model = f"A latent class model with independent categories{numbers}"
+        choices = {
+            "the number of components": self.chose_k,
+            "the form of the covariances": self.chose_form and has_numbers,
+        }
         chosen = " and ".join(words for words, was_chosen in choices.items() if was_chosen)
         return (
-            f"A Gaussian mixture with {settings.covariance} covariances, fitted by EM from several starts "
+            f"{model}, fitted by EM from several starts "
             f"(seed {settings.seed}), gave {clusters}, with a log likelihood of {self.log_likelihood:,.6g}."
         ) + (f" {str(settings.criterion).upper()} chose {chosen}." if chosen else "")
 
-    def gaussians_along(self, axes: Floats) -> tuple[Floats, Floats]:
+    def gaussians_along(self, axes: Floats) -> tuple[Floats, Floats] | None:
+        if self.mixture.categories.count:
+            return None
         return self.mixture.means @ axes, self.mixture.gaussians.covariances(axes[self.mixture.varies])
 
     def predict(self, data: Dataset, rows: Floats) -> Work[Ints]:
@@ -63,7 +79,9 @@ class GaussianMixture(Algorithm):
     name = "mixture"
     title = "a Gaussian mixture"
     label = "Ovals (Gaussian mixture)"
-    help = "Groups may be long, tilted or overlap. Gives each row’s chance of being in each."
+    help = (
+        "Groups may be long, tilted or overlap. Takes categories. Gives each row’s chance of being in each."
+    )
     finds_k = goes_by_columns = True
     tried_columns = 30
 
@@ -77,7 +95,14 @@ class GaussianMixture(Algorithm):
         settled = self.with_defaults(data.metric)
         form, criterion = self.covariance or "auto", str(settled.criterion)
         fit = yield from fit_mixture(
-            data.matrix, self.k, form=form, criterion=criterion, weights=data.counts, seed=self.seed
+            data.matrix,
+            self.k,
+            form=form,
+            criterion=criterion,
+            weights=data.counts,
+            seed=self.seed,
+            sources=_category_sources(data),
+            filled=data.filled,
         )
         return settled._model(fit)
 
@@ -87,7 +112,7 @@ class GaussianMixture(Algorithm):
 
         start = None
         if isinstance(whole, MixtureModel) and len(whole.mixture.means) == self.k:
-            start = (yield from memberships(whole.mixture, data.matrix)).argmax(axis=1)
+            start = (yield from memberships(whole.mixture, _unfilled(data))).argmax(axis=1)
         fit = yield from fit_mixture(
             data.matrix,
             self.k,
@@ -96,6 +121,8 @@ class GaussianMixture(Algorithm):
             seed=self.seed + turn,
             effort="quick",
             start=start,
+            sources=_category_sources(data),
+            filled=data.filled,
         )
         return self._model(fit)
 
@@ -104,16 +131,20 @@ class GaussianMixture(Algorithm):
 
         origin, varies, k = state["origin"], state["varies"] > 0, cluster_count(labels)
         require(self.k == k and labels.min() >= 0 and self.covariance in FORMS)
-        require(origin.shape == varies.shape == data.matrix.shape[1:] and varies.any())
-        gaussians = Gaussians.empty(str(self.covariance), k, int(varies.sum()))
-        for name in _ARRAYS:
+        categories = Categories.of(data.matrix, None)
+        if "owners" in state:
+            categories = Categories(Categories.of(data.matrix, state["owners"]).owners, state["thresholds"])
+        require(origin.shape == varies.shape == categories.thresholds.shape == data.matrix.shape[1:])
+        require(varies.any() or categories.count)
+        gaussians = Gaussians.empty(str(self.covariance), k, int(varies.sum()), len(categories.level_owners))
+        for name in (*_ARRAYS, "chances") if categories.count else _ARRAYS:
             require(np.isfinite(state[name]).all())
             getattr(gaussians, name).ravel()[:] = state[name]
-        mixture = Mixture(gaussians, origin, varies)
+        mixture = Mixture(gaussians, origin, varies, categories)
         return MixtureModel(
             algorithm=self,
             labels=labels,
-            membership=(yield from memberships(mixture, data.matrix)),
+            membership=(yield from memberships(mixture, _unfilled(data))),
             mixture=mixture,
             log_likelihood=float(state["log_likelihood"]),
             chose_k=bool(state["chose_k"]),
@@ -133,3 +164,13 @@ class GaussianMixture(Algorithm):
             chose_k=self.k is None,
             chose_form=self.covariance not in FORMS,
         )
+
+
+def _category_sources(data: Dataset) -> Ints | None:
+    if data.sources is None or data.indicators is None:
+        return None
+    return np.where(data.indicators, data.sources, NUMBER)
+
+
+def _unfilled(data: Dataset) -> Floats:
+    return data.matrix if data.filled is None else np.where(data.filled, np.nan, data.matrix)

@@ -7,6 +7,7 @@ import numpy as np
 from covey.algorithms.distinct import check_enough
 from covey.algorithms.kmeans.fit import Effort
 from covey.algorithms.mixture import search
+from covey.algorithms.mixture.categories import NUMBER, Categories
 from covey.algorithms.mixture.em import FITTING, Run, arranged, memberships
 from covey.algorithms.mixture.gaussians import (
     CRITERIA,
@@ -15,7 +16,7 @@ from covey.algorithms.mixture.gaussians import (
     Mixture,
     is_correlated,
 )
-from covey.arrays import Floats, Ints, distinct_rows, whole_number
+from covey.arrays import Flags, Floats, Ints, distinct_rows, whole_number
 from covey.chunks import in_parts, stretch
 from covey.errors import CoveyError
 from covey.labels import renumbered, size_order
@@ -65,8 +66,10 @@ def fit_mixture(
     most: int = MOST_CLUSTERS,
     start: Ints | None = None,
     least_variance: float | None = None,
+    sources: Ints | None = None,
+    filled: Flags | None = None,
 ) -> Work[MixtureFit]:
-    """The most likely mixture of Gaussians for the rows of a finite matrix.
+    """The most likely mixture for the rows of a finite matrix.
 
     Parameters
     ----------
@@ -86,6 +89,10 @@ def fit_mixture(
         Labels below `k` to start from, besides the usual starts.
     least_variance : float, optional
         A floor under every variance. By default each column has its own, from how it is rounded.
+    sources : array of d, optional
+        Columns with the same number from 0 are the indicators of one category. Others have -1.
+    filled : n x d array, optional
+        The cells that were blank. They are integrated out, whatever `X` holds there.
     """
     if criterion not in CRITERIA:
         raise CoveyError(f"There is no criterion called {criterion!r}. Choose from: {', '.join(CRITERIA)}.")
@@ -95,20 +102,23 @@ def fit_mixture(
     check_magnitude(max(X.max(), -X.min()))
     weights = np.ones(len(X)) if weights is None else weights.astype(np.float64)
     origin, steps = yield from as_part(_medians_and_steps(X), FITTING, 0, 0)
-    varies = steps > 0
-    varies[0] |= not varies.any()
+    known = X if filled is None else np.where(filled, np.nan, X)
+    categories = Categories.of(known, sources)
+    varies = (steps > 0) & (categories.owners == NUMBER)
+    varies[0] |= not varies.any() and not categories.count
     # At this variance one recorded value has a probability of 1, so less could only overfit ties.
     floors = np.where(steps > 0, np.maximum(steps * steps, 1e-280), 1)[varies] / (2 * np.pi)
     if least_variance:
         floors[:] = least_variance
-    centred = np.ascontiguousarray((X - origin)[:, varies])
+    centred = np.ascontiguousarray((known - origin)[:, varies])
+    codes, owners = categories.codes(known), categories.level_owners
     forms = _forms(form, centred.shape[1])
-    rows = sample = yield from arranged(centred, weights, floors)
+    rows = sample = yield from arranged(centred, codes, owners, weights, floors)
     thinning = min(max(1, centred.shape[1] / _SEARCH_COLUMNS), _MOST_THINNING)
     if len(X) > (size := int(max(_SEARCH_ROWS, _ROWS_A_CLUSTER * (k or 0)) / thinning)):
         drawn = Random(seed, 0).permutation(len(X))[:size]
-        if k is None or distinct_rows(centred[drawn], k) == k:
-            sample = yield from arranged(centred[drawn], weights[drawn], floors)
+        if k is None or distinct_rows(X[drawn], k) == k:
+            sample = yield from arranged(centred[drawn], codes[drawn], owners, weights[drawn], floors)
             start = None if start is None else start[drawn]
 
     searching = search.search(sample, forms, k, most, criterion, seed, effort == "best", start)
@@ -118,8 +128,8 @@ def fit_mixture(
     yield from stretch(run.advance(*_LAST_RUN[effort]), 0.8, 1, FITTING)
     labels = yield from as_part(_none_empty(run), FITTING, 1, 1)
     order = size_order(labels)
-    mixture = Mixture(run.gaussians.taking(order), origin, varies)
-    membership = yield from as_part(memberships(mixture, X), FITTING, 1, 1)
+    mixture = Mixture(run.gaussians.taking(order), origin, varies, categories)
+    membership = yield from as_part(memberships(mixture, known), FITTING, 1, 1)
     measures = run.log_likelihood, run.score("bic"), run.score("icl")
     return MixtureFit(renumbered(labels, order), membership, mixture, *measures, run.converged, scores)
 
@@ -148,7 +158,7 @@ def _medians_and_steps(X: Floats) -> Work[tuple[Floats, Floats]]:
 def _forms(form: str, columns: int) -> list[str]:
     possible = [each for each in FORMS if columns <= MOST_CORRELATED_COLUMNS or not is_correlated(each)]
     if form == "auto":
-        return possible
+        return possible if columns else possible[:1]
     if form not in FORMS:
         raise CoveyError(f"There is no covariance called {form!r}. Choose from: auto, {', '.join(FORMS)}.")
     if form not in possible:

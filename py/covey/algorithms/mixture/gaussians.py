@@ -1,9 +1,10 @@
 """The parameters of a mixture, and the forms that its covariances can take."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
+from covey.algorithms.mixture.categories import Categories
 from covey.arrays import Flags, Floats, Ints
 
 # From the fewest parameters to the most, and in the order of the enum in mixture.c.
@@ -33,17 +34,20 @@ class Gaussians:
     """The means, whitened."""
     whiteners: Floats
     offsets: Floats
+    chances: Floats
+    """Components by levels: the chance of each within its category. A last column of 1s is for blanks."""
 
     @classmethod
-    def empty(cls, form: str, k: int, columns: int) -> "Gaussians":
+    def empty(cls, form: str, k: int, columns: int, levels: int = 0) -> "Gaussians":
         shape = 1 if form == "tied" else k, columns, columns if is_correlated(form) else 1
-        return cls(form, np.zeros((k, columns)), np.zeros((k, columns)), np.zeros(shape), np.zeros(k))
+        means, centres = np.zeros((2, k, columns))
+        return cls(form, means, centres, np.zeros(shape), np.zeros(k), np.ones((k, levels + 1)))
 
     def taking(self, order: Ints) -> "Gaussians":
         """A copy with the components in `order`."""
         whiteners = self.whiteners.copy() if self.form == "tied" else self.whiteners[order]
         means, centres, offsets = self.means[order], self.centres[order], self.offsets[order]
-        return replace(self, means=means, centres=centres, whiteners=whiteners, offsets=offsets)
+        return Gaussians(self.form, means, centres, whiteners, offsets, self.chances[order])
 
     def covariances(self, axes: Floats) -> Floats:
         """Each component's covariance along the m columns of `axes`, as k x m x m. For drawing only."""
@@ -62,7 +66,8 @@ class Mixture:
     gaussians: Gaussians
     origin: Floats
     varies: Flags
-    """Which columns are modelled. A constant one says nothing."""
+    """Which columns the Gaussians model. A constant one says nothing."""
+    categories: Categories
 
     @property
     def means(self) -> Floats:

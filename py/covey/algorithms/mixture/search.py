@@ -8,8 +8,8 @@ import numpy as np
 from covey.algorithms.kmeans.fit import fit_kmeans
 from covey.algorithms.kmeans.initialisation import plus_plus
 from covey.algorithms.kmeans.lloyd import nearest
-from covey.algorithms.mixture.em import Rows, Run, row_cells
-from covey.algorithms.mixture.gaussians import Gaussians, is_correlated
+from covey.algorithms.mixture.em import Rows, Run
+from covey.algorithms.mixture.gaussians import is_correlated
 from covey.arrays import Floats, Ints, distinct_rows
 from covey.kernels.valleys import multiply
 from covey.randomness import Random
@@ -47,15 +47,18 @@ def search(
     if k or thorough:
         # These runs owe nothing to the sweep but k, so that asking for that k repeats them.
         k, finalists = k or min(swept, key=order).k, []
-        starts = [(yield from kmeans_labels(rows.X, k, seed, thorough))]
+        starts = [(yield from kmeans_labels(rows.points, k, seed, thorough))]
         starts += [] if start is None else [start]
         if k > 1 and any(map(is_correlated, forms)):
             starts.append((yield from kmeans_labels((yield from _sphered(rows)), k, seed, thorough)))
-        starts += (yield from random_starts(rows.X, k, seed)) if thorough else []
-        for form in forms:
-            affordable = max(3, _STARTS_CELLS // (len(rows.X) * row_cells(form, k, rows.X.shape[1])))
-            run = yield from best_run(rows, form, k, starts[:affordable])
-            finalists.append((yield from regrouped(run)) if thorough and affordable >= len(starts) else run)
+        wanted = len(starts) + (_RANDOM_STARTS if thorough and k > 1 else 0)
+        affordable = {form: max(3, _STARTS_CELLS // (len(rows.X) * rows.cells(form, k))) for form in forms}
+        starts += yield from random_starts(
+            rows.points, k, seed, min(wanted, max(affordable.values())) - len(starts)
+        )
+        for form, count in affordable.items():
+            run = yield from best_run(rows, form, k, starts[:count])
+            finalists.append((yield from regrouped(run)) if thorough and count >= wanted else run)
     sound = [run for run in swept + finalists if not run.is_degenerate()]
     return min(finalists, key=order), {(run.gaussians.form, run.k): run.score(criterion) for run in sound}
 
@@ -63,11 +66,11 @@ def search(
 def sweep(rows: Rows, forms: Sequence[str], most: int, criterion: str, seed: int) -> Work[list[Run]]:
     """The best run found for each form and each k from 1, for as long as a larger k promises more."""
     runs: dict[str, list[Run]] = {form: [] for form in forms}
-    for k in range(1, distinct_rows(rows.X, most) + 1):
+    for k in range(1, distinct_rows(rows.points, most) + 1):
         hopeful = [form for form in forms if _is_hopeful(runs[form], criterion)]
         if not hopeful:
             break
-        labels = yield from kmeans_labels(rows.X, k, seed)
+        labels = yield from kmeans_labels(rows.points, k, seed)
         for form in hopeful:
             starts = [labels, _split_worst(runs[form][-1])] if k > 1 else [labels]
             runs[form].append((yield from best_run(rows, form, k, starts)))
@@ -81,21 +84,24 @@ def _is_hopeful(runs: list[Run], criterion: str) -> bool:
 
 def kmeans_labels(X: Floats, k: int, seed: int, thorough: bool = False) -> Work[Ints]:
     restarts, steps = (10, 50) if thorough else (2, 20)
+    # Rows that differ only in how their blanks were filled are one row here.
+    k = distinct_rows(X, k)
     return (yield from fit_kmeans(X, k, seed=seed, effort="quick", restarts=restarts, max_steps=steps)).labels
 
 
 def _sphered(rows: Rows) -> Work[Floats]:
     """With equal spread in every direction, so that k-means can see groups that lie side by side."""
-    run = Run(rows, Gaussians.empty("full", 1, rows.X.shape[1]))
+    run = rows.run("full", 1)
     yield from run.start(np.zeros(len(rows.X), np.int64))
-    return multiply(rows.X, np.tril(run.gaussians.whiteners[0]).T)
+    sphered = multiply(rows.X, np.tril(run.gaussians.whiteners[0]).T)
+    return np.hstack([sphered, rows.points[:, rows.X.shape[1] :]])
 
 
-def random_starts(X: Floats, k: int, seed: int) -> Work[list[Ints]]:
+def random_starts(X: Floats, k: int, seed: int, count: int) -> Work[list[Ints]]:
     """Rows by their nearest k-means++ seed: more varied than k-means, which cuts across long clusters."""
     random, starts = Random(seed, 1), []
-    for _ in range(_RANDOM_STARTS if k > 1 else 0):
-        starts.append(nearest(X, (yield from plus_plus(X, k, random)))[0])
+    for _ in range(count):
+        starts.append(nearest(X, (yield from plus_plus(X, distinct_rows(X, k), random)))[0])
     return starts
 
 
@@ -103,7 +109,7 @@ def best_run(rows: Rows, form: str, k: int, starts: Sequence[Ints]) -> Work[Run]
     """Successive halving: the more likely half of the runs go on, until one is left."""
     runs = []
     for labels in starts:
-        runs.append(Run(rows, Gaussians.empty(form, k, rows.X.shape[1])))
+        runs.append(rows.run(form, k))
         yield from runs[-1].start(labels)
     while len(runs) > 1:
         for run in runs:
@@ -135,8 +141,8 @@ def regrouped(run: Run) -> Work[Run]:
 
 def _split_worst(run: Run, place: int = 0) -> Ints:
     """The run's labels, with its most scattered cluster (or the next) halved along its widest column."""
-    X, labels = run.rows.X, run.labels()
-    steps = X - run.gaussians.means[labels]
+    X, labels = run.rows.points, run.labels()
+    steps = X - run.centres[labels]
     squares = steps * steps
     worst = np.argsort(-np.bincount(labels, squares.cumsum(axis=1)[:, -1], run.k), kind="stable")[place]
     members = np.flatnonzero(labels == worst)
