@@ -118,3 +118,24 @@ def test_covey_works_without_scikit_learn_and_the_estimators_ask_for_it():
     code = f"import sys; sys.path[:] = {sys.path!r}; {code}"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (done.stdout.strip(), "needs scikit-learn" in done.stderr) == ("ok", True)
+
+
+def test_covariances_go_by_scikit_learns_name():
+    ours = GaussianMixture(4, covariance_type="diag").fit(X)
+    theirs = mixture.GaussianMixture(4, covariance_type="diag", random_state=0).fit_predict(X)
+    assert ours.model_.algorithm.covariance == "diagonal" and adjusted_rand_score(theirs, ours.labels_) == 1
+
+
+@pytest.mark.parametrize("threshold", [0, 1, 2, 2.5, 4])
+def test_a_merge_at_exactly_the_threshold_is_not_made(threshold):
+    rows, options = [[0], [0], [1], [3], [7]], {"distance_threshold": threshold, "linkage": "single"}
+    theirs = cluster.AgglomerativeClustering(None, **options).fit_predict(rows)
+    assert adjusted_rand_score(theirs, Agglomerative(**options).fit_predict(rows)) == 1
+
+
+def test_where_hdbscan_finds_nothing_every_row_is_noise():
+    cloud = np.random.default_rng(0).normal(size=(60, 2))
+    ours = HDBSCAN(min_cluster_size=25).fit(cloud)
+    theirs = cluster.HDBSCAN(min_cluster_size=25, copy=True).fit_predict(cloud)
+    assert ours.labels_.tolist() == ours.predict(cloud).tolist() == theirs.tolist() == [-1] * 60
+    assert ours.n_clusters_ == 0

@@ -4,6 +4,7 @@ They take numbers as they are, so scaling and filling belong earlier in a Pipeli
 scikit-learn's name where it has one, and is otherwise named as in the Recipe.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from covey.algorithms.base import Algorithm
+from covey.algorithms.density.algorithm import DensityModel
 from covey.algorithms.mixture.algorithm import MixtureModel
 from covey.algorithms.mixture.em import memberships
 from covey.analysis.auto.choose import choose
@@ -122,6 +124,8 @@ class _Estimator(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         choices = {_RECIPE_NAMES.get(name, name): value for name, value in self.get_params().items()}
         if not isinstance(seed := choices.get("seed", 0), Integral):
             choices["seed"] = check_random_state(seed).randint(2**31 - 1)
+        if choices.get("covariance") == "diag":
+            choices["covariance"] = "diagonal"
         recipe = Recipe(algorithm=self._algorithm, **choices)
         if recipe.k == AUTO:
             raise CoveyError("k must be a whole number or None. To have it chosen, use AutoCluster.")
@@ -135,7 +139,8 @@ class _Estimator(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         return cast(Floats, validate_data(self, X, dtype=np.float64, order="C", reset=False))
 
     def _labels_of(self, rows: Floats) -> Ints:
-        return finish(self.model_.predict(self._data, rows))
+        labels = finish(self.model_.predict(self._data, rows))
+        return labels if self.n_clusters_ else np.full_like(labels, NOISE)
 
     @contextmanager
     def _own_names(self) -> Iterator[None]:
@@ -201,6 +206,14 @@ class Agglomerative(_Estimator):
     linkage: str | None = None
     metric: str = "euclidean"
 
+    def _method(self, recipe: Recipe, data: Dataset) -> Algorithm:
+        if recipe.height is None:
+            return recipe.method
+        if not recipe.height:
+            return replace(recipe, height=None, k=len(data)).method
+        # A Recipe keeps a merge at exactly its height, as SciPy does. scikit-learn undoes it.
+        return replace(recipe, height=math.nextafter(recipe.height, 0)).method
+
 
 @dataclass(eq=False, repr=False)
 class HDBSCAN(_Estimator):
@@ -213,6 +226,13 @@ class HDBSCAN(_Estimator):
     n_clusters: int | None = None
     density: str = "hdbscan"
     metric: str = "euclidean"
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Where the rows never part into dense regions, all are noise, unless one cluster was asked for."""
+        model = super().fit(X).model_
+        if isinstance(model, DensityModel) and model.k == 1 and self.n_clusters is None:
+            self.labels_, self.n_clusters_ = np.full(len(model.labels), NOISE, np.int64), 0
+        return self
 
 
 @dataclass(eq=False, repr=False)

@@ -8,6 +8,7 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.errors import CoveyError
+from covey.kernels.series import log
 
 
 class Random:
@@ -40,18 +41,6 @@ class Random:
             pairs = 2 * self.uniform(2 * (n - len(found))).reshape(-1, 2) - 1
             squared = pairs[:, 0] * pairs[:, 0] + pairs[:, 1] * pairs[:, 1]
             inside = (squared > 0) & (squared < 1)
-            stretch = np.sqrt(-2 * _log(squared[inside]) / squared[inside])
+            stretch = np.sqrt(-2 * log(squared[inside]) / squared[inside])
             found = np.append(found, pairs[inside] * stretch[:, None])
         return found[:n]
-
-
-def _log(values: Floats) -> Floats:
-    """The natural logarithm by its series, since `np.log` rounds differently on each CPU."""
-    mantissa, exponent = np.frexp(values)
-    ratio = (mantissa - 1) / (mantissa + 1)
-    squared = ratio * ratio
-    series = np.zeros_like(values)
-    for odd in range(35, 0, -2):
-        series = series * squared + 1 / odd
-    logarithm: Floats = 2 * ratio * series + exponent * 0.6931471805599453
-    return logarithm

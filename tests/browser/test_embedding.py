@@ -295,3 +295,9 @@ def test_under_a_policy_that_forbids_the_worker_the_element_offers_a_frame(page,
     address = unescape(re.match('<iframe src="(.*?)"', strict.get_by_label("Iframe").input_value())[1])
     page.locator("iframe").evaluate("(frame, address) => { frame.src = address }", address)
     expect(page.frame_locator("iframe").locator("[data-view=dendrogram]")).to_contain_text("robin")
+
+
+def test_describe_has_its_styles_in_the_element(page):
+    add(page, '<covey-view sample="iris" k="3" figure="describe"></covey-view>')
+    heading = page.locator("#added .describe-table thead th").first
+    expect(heading).to_have_css("position", "sticky", timeout=60_000)

@@ -88,7 +88,7 @@ def test_the_controls_reach_python_and_each_widget_keeps_its_own_state(page):
         press(frame, figure)
         expect(frame.locator("[data-view]")).to_be_visible()
     frame.get_by_label("Name for cluster 1").fill("Big")
-    settle(page, lambda: widget.names == ["Big"])
+    settle(page, lambda: widget.names == ["Big", "", "", ""])
 
     # Moving a cell loads its frame again.
     page.evaluate("document.body.append(document.querySelector('div'))")

@@ -41,3 +41,9 @@ def test_auto_finds_the_groups_and_parts_no_more_neighbours_than_a_runner_up(sha
 
 def test_auto_owns_up_to_noise():
     assert "no natural groups" in finish(auto(Settings({"shape": "noise"}))).sentence
+
+
+def test_every_candidate_has_a_label_for_a_repeated_point():
+    shown = finish(auto(Settings({"seed": "4"})))
+    assert len(np.unique(shown.points, axis=0)) < len(shown.points)
+    assert {len(candidate.labels) for candidate in shown.candidates} == {len(shown.points)}

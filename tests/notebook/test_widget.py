@@ -41,7 +41,7 @@ def answer(widget, name, **request):
 def test_the_result_is_there_before_anything_is_drawn_and_no_cell_leaves_the_kernel():
     widget = covey.show(pd.read_csv(PENGUINS), k=3, names=["Small"])
     assert widget.result.clusters == covey.cluster(PENGUINS, k=3).clusters
-    assert (widget.selection, widget.names) == ([], ["Small"])
+    assert (widget.selection, widget.names) == ([], ["Small", "", ""])
     assert "Torgersen" not in str(widget.get_state())
     assert repr(widget).startswith("<Widget of <Result: 342 of 344 rows in 3 clusters")
 

@@ -15,14 +15,16 @@ INLINE Pair exp_pair(Pair x) {
   return choose(x > both(-700), sum * (Pair)((((Mask)shifted & 4095) + 1023) << 52), both(0));
 }
 
-// For x that is positive and normal.
-INLINE double logarithm(double x) {
+// For x that is positive and normal. It is exact at powers of two.
+INLINE double binary_logarithm(double x) {
   union { double real; int64_t bits; } mantissa = {x};
-  // Taking away the bits of root 1/2 leaves the mantissa between that and root 2.
-  int64_t twos = (mantissa.bits - 0x3fe6a09e667f3bcd) >> 52;
+  // Taking away the bits of 0.7071, near root 1/2, leaves the mantissa between that and its double.
+  int64_t twos = (mantissa.bits - 0x3fe6a0902de00d1b) >> 52;
   mantissa.bits -= twos * ((int64_t)1 << 52);
-  double ratio = (mantissa.real - 1) / (mantissa.real + 1), sum = 1. / 19;
+  double ratio = (mantissa.real - 1) / (mantissa.real + 1), sum = 1. / 21;
 #pragma unroll
-  for (int odd = 17; odd > 0; odd -= 2) sum = sum * (ratio * ratio) + 1. / odd;
-  return 2 * ratio * sum + twos * LN2;
+  for (int odd = 19; odd > 0; odd -= 2) sum = sum * (ratio * ratio) + 1. / odd;
+  return 2 / LN2 * ratio * sum + twos;
 }
+
+INLINE double logarithm(double x) { return binary_logarithm(x) * LN2; }

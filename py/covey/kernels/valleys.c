@@ -4,10 +4,6 @@
 // As in valleys.py.
 #define MOST_AXES 32
 
-EXPORT void logarithms(const double *values, double *out, Size n) {
-  for (Size i = 0; i < n; i++) out[i] = logarithm(values[i] > 1e-300 ? values[i] : 1e-300);
-}
-
 // Adds a times b to `out`.
 EXPORT void multiply(const double *a, const double *b, double *restrict out, Size n, Size m, Size d) {
   if (d == 1) {  // The same sums, without a loop around each product.

@@ -13,20 +13,12 @@ walk = Kernel(
     *("out f64 heap[room,2]", "bool inside[n]", "i32 seeds[count]", "f64 costs[count]", "out f64 out[limit]"),
     returns="size",
 )
-_logarithms = Kernel("logarithms", "f64 values[n]", "out f64 out[n]")
 _multiply = Kernel("multiply", "f64 a[n,m]", "f64 b[m,d]", "out f64 out[n,d]")
 _discriminant = Kernel(
     "discriminant",
     *("f64 rows[n,d]", "out f64 places[n]", "out f64 squares[slots,d,d]", "out f64 sums[slots,2,d]"),
     "size split < n",
 )
-
-
-def log(values: Floats | float) -> Floats:
-    """The natural logarithm, rounded alike on every platform. Nothing counts as less than 1e-300."""
-    out = np.empty(np.shape(values))
-    _logarithms(np.ascontiguousarray(values, np.float64).ravel(), out.reshape(-1))
-    return out
 
 
 def multiply(a: Floats, b: Floats) -> Floats:

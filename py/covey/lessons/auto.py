@@ -16,6 +16,7 @@ from covey.wording import counted
 from covey.work import Work
 
 _RUNNERS_UP, _NEIGHBOURS = 2, 8
+_RECIPE = Recipe(algorithm=AUTO, kind="plain", columns=["x", "y"], scale="none")
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,7 @@ class Candidates:
 def run_auto(points: Floats) -> Work[tuple[Ints, AutoChoice]]:
     """Auto's labels and choice for the points as they lie on the board, with no scaling."""
     table = yield from as_table(points)
-    recipe = Recipe(algorithm=AUTO, kind="plain", columns=["x", "y"], scale="none")
-    result = yield from run_analysis(table, recipe)
+    result = yield from run_analysis(table, _RECIPE)
     assert result.auto
     return result.labels, result.auto
 
@@ -59,9 +59,9 @@ def auto(settings: Settings) -> Work[Candidates]:
         parted = pairs[(ends[:, 0] != ends[:, 1]) & (ends != NOISE).all(axis=1)]
         return Candidate(title, labels, np.insert(points[parted].reshape(-1, 4), 4, 0.5, axis=1))
 
-    # A board has so few points that the runners-up have a label for each.
-    candidates = [
-        candidate(f"Auto, {counted(cluster_count(chosen), 'cluster')}", chosen),
-        *(candidate(each.title, each.labels) for each in choice.runners_up[:_RUNNERS_UP]),
-    ]
+    candidates = [candidate(f"Auto, {counted(cluster_count(chosen), 'cluster')}", chosen)]
+    for each in choice.runners_up[:_RUNNERS_UP]:
+        # Its own labels are of a sample, in which a repeated point counts once.
+        result = yield from run_analysis((yield from as_table(points)), _RECIPE.changed(each.change))
+        candidates.append(candidate(each.title, result.labels))
     return Candidates(points, shape, candidates, choice.sentence)

@@ -7,6 +7,7 @@ import numpy as np
 from covey.arrays import Flags, Floats, Ints
 from covey.kernels import valleys as loops
 from covey.kernels.neighbours import Indices
+from covey.kernels.series import log
 from covey.metrics.dataset import Dataset
 from covey.metrics.embedding import embed
 from covey.neighbours.nearest import FINDING, Neighbours, euclidean, nearest_neighbours
@@ -118,8 +119,8 @@ def estimate_landscape(data: Dataset, seed: int = 0) -> Work[Landscape]:
 
     radii, dimensions = _radii_and_dimensions(near.distances)
     dimension = quantile(dimensions, 0.5)
-    heights = -dimension * loops.log(radii)
-    saddles = np.minimum(np.minimum(heights[sources], heights[targets]), -dimension * loops.log(lengths / 2))
+    heights = -dimension * log(radii)
+    saddles = np.minimum(np.minimum(heights[sources], heights[targets]), -dimension * log(lengths / 2))
     spacing = near.distances[:, min(_SPACING, listed) - 1]
     starts = sources.searchsorted(np.arange(count + 1)).astype(np.int32)
     spacings = np.minimum(spacing[sources], spacing[targets])
@@ -143,5 +144,5 @@ def _radii_and_dimensions(distances: Floats) -> tuple[Floats, Floats]:
     # In a short table, a full list of neighbours would reach across every group.
     used = min(listed, max(2, count // 8))
     radii = np.sqrt(np.square(distances[:, :used]).cumsum(axis=1)[:, -1] / used)
-    growth = loops.log(distances[:, used - 1]) - loops.log(distances[:, used // 2 - 1])
-    return radii, np.divide(loops.log(2.0), growth, out=np.ones(count), where=growth > 0)
+    growth = log(distances[:, used - 1]) - log(distances[:, used // 2 - 1])
+    return radii, np.divide(log(2.0), growth, out=np.ones(count), where=growth > 0)

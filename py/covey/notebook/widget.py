@@ -31,7 +31,7 @@ class Widget(anywidget.AnyWidget):
     selection : list of int
         The positions of the selected rows in `result.to_frame()`, from 0 and rising.
     names : list of str
-        The clusters' names, with "" for one that goes by its number.
+        A name for each cluster, with "" for one that goes by its number.
     """
 
     _esm = Path(__file__).with_name("widget.js").read_text("utf-8")
@@ -65,7 +65,7 @@ class Widget(anywidget.AnyWidget):
         with self.hold_trait_notifications():
             self.set_trait("result", result)
             self.set_trait("selection", np.flatnonzero(rows).tolist())
-            self.set_trait("names", self._choices["names"])
+            self.set_trait("names", [*self._choices["names"], *[""] * result.model.k][: result.model.k])
 
     def _take_turn(self, _: object, content: Mapping[str, Any], messages: Sequence[memoryview]) -> None:
         """Takes the page's messages, works for a moment, and says whether any work is left."""

@@ -1,11 +1,11 @@
-// Every style that an embed uses, as one sheet for shadow roots.
+// Every style that an embed uses, as one sheet for shadow roots. The build fails if one is missing.
 import { inTheme, TELLS_OF_THEME } from "./theme";
 
 const SHEETS = import.meta.glob<string>(
   [
     "../styles/base.css",
     "../engine/notices.css",
-    "../views/views.css",
+    "../views/**/*.css",
     "../lessons/{figures,marks}.css",
     "./{embed,host}.css",
   ],

@@ -73,7 +73,7 @@ class Density(Algorithm):
 
     def fit(self, data: Dataset) -> Work[Model]:
         if self.density == "peaks":
-            return (yield from fit_peaks(self, data))
+            return (yield from fit_peaks(self, data, smallest=self.min_cluster_size))
         count = _total_rows(data)
         usual = max(min(MIN_CLUSTER_SIZE, int(count * _MOST_SHARE)), int(count * _LEAST_SHARE), 2)
         size = self.min_cluster_size or usual

@@ -1,11 +1,10 @@
 """Density peaks as a Model: found on a sample of a long table, and carried to the other rows."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from covey.algorithms.base import Model
+from covey.algorithms.base import Algorithm, Model
 from covey.algorithms.density.peaks import (
     STAGE,
     Peaks,
@@ -21,14 +20,9 @@ from covey.metrics.registry import Metric
 from covey.neighbours.landscape import NEIGHBOURS, Landscape, estimate_landscape, sampled_rows, without_copies
 from covey.work import Work, as_part
 
-if TYPE_CHECKING:
-    from covey.algorithms.density.algorithm import Density
-
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PeaksModel(Model):
-    algorithm: "Density"
-
     def summary(self, metric: Metric) -> str:
         return f"density peaks with {metric.title}"
 
@@ -40,7 +34,10 @@ class PeaksModel(Model):
 
 
 def fit_peaks(
-    algorithm: "Density", data: Dataset, found: tuple[Landscape, Peaks] | None = None
+    algorithm: Algorithm,
+    data: Dataset,
+    found: tuple[Landscape, Peaks] | None = None,
+    smallest: int | None = None,
 ) -> Work[Model]:
     """`found` saves estimating the landscape of the `sampled_rows` again. A repeated row counts once."""
     k = algorithm.checked_k(data) if algorithm.k else None
@@ -57,8 +54,7 @@ def fit_peaks(
         found[0] if found else (yield from as_part(estimate_landscape(data.take(rows)), STAGE, 0, 0.4))
     )
     peaks = found[1] if found else (yield from as_part(find_peaks(landscape), STAGE, 0.4, 0.8))
-    asked = algorithm.min_cluster_size
-    min_size = max(2, asked * len(rows) // len(data)) if asked else least_size(len(rows))
+    min_size = max(2, smallest * len(rows) // len(data)) if smallest else least_size(len(rows))
     labels = natural_groups(landscape, peaks, min_size)
     if k and k != cluster_count(labels):
         if k > len(peaks.links) + 1:

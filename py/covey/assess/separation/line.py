@@ -7,7 +7,8 @@ hide from each row's neighbours.
 import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
-from covey.kernels.valleys import discriminant, log, multiply
+from covey.kernels.series import log
+from covey.kernels.valleys import discriminant, multiply
 from covey.neighbours.borders import thinning
 from covey.neighbours.landscape import NEIGHBOURS, Landscape, quantile
 

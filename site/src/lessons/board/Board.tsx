@@ -110,7 +110,6 @@ export function Board(board: BoardProps) {
           const hull = polygonHull(places) ?? places;
           return <path key={index} class="outline" d={`M${hull.join("L")}Z`} stroke-width={radius * 4.5} />;
         })}
-        {rulers && <Rulers rulers={rulers} at={at} />}
         <g class="points">
           {points.map((point, index) => (
             <path
@@ -121,6 +120,7 @@ export function Board(board: BoardProps) {
             />
           ))}
         </g>
+        {rulers && <Rulers rulers={rulers} at={at} />}
         <g class="rings">
           {Array.from(ringed, (index) => (
             <circle key={index} transform={`translate(${at(points[index])})`} r={radius * 2.1} />
