@@ -9,7 +9,7 @@ from covey.arrays import Floats, Ints
 from covey.kernels import mixture as loops
 from covey.kernels.distances import LANES
 from covey.kernels.neighbours import with_extras
-from covey.kernels.valleys import log
+from covey.kernels.series import log
 from covey.neighbours.kd_tree import KdTree
 from covey.work import Progress, Work
 
