@@ -37,9 +37,10 @@ def test_each_kind_of_frame_comes_back_as_that_kind(make, kind):
     result = covey.cluster(make(COLUMNS), k=2)
     assert result.clusters == covey.analyse(make(COLUMNS), covey.Recipe(k=2)).clusters == CLUSTERS
     frames = result.to_frame(["High"]), covey.assign(result, make(COLUMNS)).to_frame(["High"])
-    for frame in frames:
+    marks = {}, {"unfamiliar": ["no", "no", None, "no", "no", "no"]}
+    for frame, marked in zip(frames, marks, strict=True):
         assert type(frame) is kind
-        assert plain(frame) == COLUMNS | {
+        assert plain(frame) == COLUMNS | marked | {
             "cluster": CLUSTERS,
             "cluster_name": ["Cluster 2", "Cluster 2", None, "High", "High", "High"],
             "filled_cells": [0] * 6,

@@ -168,7 +168,9 @@ def test_assign_gives_the_training_file_its_own_rows_back():
     trained = as_json("kmeans t.csv --names A,B,C -o p.covey -o trained.csv")
     assigned = as_json("assign p.covey t.csv -o assigned.csv")
     assert (assigned["clusters"], assigned["names"]) == (trained["clusters"], trained["names"])
-    assert Path("assigned.csv").read_bytes() == Path("trained.csv").read_bytes()
+    lines = [line.rpartition(",") for line in Path("assigned.csv").read_text().splitlines()]
+    assert [line[0] for line in lines] == Path("trained.csv").read_text().splitlines()
+    assert lines[0][2] == "unfamiliar" and not any(assigned["unfamiliar"])
     assert "35 of 36 rows assigned" in run("assign p.covey t.csv").stdout
 
 
