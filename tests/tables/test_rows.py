@@ -53,7 +53,8 @@ def random_file(seed):
         return [name, *("" if value != value else round(float(value), 4) for value in row), remark]
 
     file = [*draw.sample(TITLES, draw.randrange(3)), ["name", *(f"v{c}" for c in range(width)), "remark"]]
-    rows, label = [], draw.choice(["Total", "Celkem", "Yhteensä 2024", ""])
+    rows = []
+    label = draw.choice([each for each in ("Total", "Celkem", "Yhteensä 2024", "") if each != pattern[:5]])
     sections = np.array_split(np.arange(height), draw.choice([1, 1, height // 4]))
     statistic = draw.choice([np.nansum, np.nansum, np.nanmean]) if len(sections) == 1 else np.nansum
     for section in sections:
@@ -61,7 +62,7 @@ def random_file(seed):
             file.append(line(pattern.format(1001 + 3 * row), values[row], "SAVE10" if row < filled else ""))
             rows.append(len(file))
         if len(sections) > 1:
-            file += [line(f"{label} {section[0]}", np.nansum(values[section], axis=0)), *[[]] * (seed % 2)]
+            file += [line(label and f"{label} {section[0]}", np.nansum(values[section], axis=0)), *[[]] * (seed % 2)]
     if draw.randrange(2):
         file.append(line(label, statistic(values, axis=0)))
     file += [*[[]] * draw.randrange(2), *draw.sample(NOTES, draw.randrange(3))]
@@ -177,6 +178,13 @@ def test_a_total_may_be_rounded_hold_a_mean_or_stand_among_its_parts():
     rows = [f"{name},{a:.0f},{b:.0f}\n" for name, (a, b) in zip(NAMES, people, strict=True)]
     rows.insert(7, "World,{:.0f},{:.0f}\n".format(*people.sum(axis=0)))
     assert read("n,a,b\n" + "".join(rows)).label.texts() == NAMES
+
+
+def test_a_row_in_mid_table_is_never_skipped_for_its_numbers_alone():
+    people = np.random.default_rng(1).integers(1e5, 9e6, (12, 3))
+    people[4], people[9] = people[:4].sum(axis=0), people[5:9].sum(axis=0)
+    rows = [f"{name},{a},{b},{c}\n" for name, (a, b, c) in zip(NAMES, people, strict=True)]
+    assert read("n,a,b,c\n" + "".join(rows)).label.texts() == NAMES
 
 
 def test_any_line_can_be_made_a_row_an_annotation_or_skipped():

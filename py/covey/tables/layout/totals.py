@@ -1,4 +1,8 @@
-"""Rows that sum up others. The numbers decide: a name like "Total" only makes less evidence enough."""
+"""Rows that sum up others. At an end of the table the numbers are evidence enough; elsewhere a name must agree."""
+
+import re
+from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
@@ -6,24 +10,22 @@ from covey.arrays import Flags, Floats, Ints
 from covey.tables.grid import Grid
 from covey.tables.infer.column_types import find_decimal
 from covey.tables.infer.numbers import STAGE, is_word, plain_numbers, read_numbers
-from covey.tables.layout.coincidence import column_resolution, match
-from covey.tables.layout.subtotals import (
-    END_ROWS,
-    FEWEST_PARTS,
-    UNLIKELY,
-    VERY_UNLIKELY,
-    chance_of_total,
-    closest_mean,
-    closest_sum,
-    find_subtotals,
-)
+from covey.tables.layout.coincidence import STATISTICS, match
 from covey.tables.layout.vocabulary import statistics_named
-from covey.work import Work, as_part
+from covey.work import Progress, Work, as_part
 
-# In a longer table fewer columns are added up, and names are read only near the ends.
+Named = dict[int, tuple[str, ...]]
+"""For each row that is named like a statistic, those that it may be."""
+
+# The most chance of a coincidence that is accepted: with a name, and without.
+_UNLIKELY_IF_NAMED, _UNLIKELY = 0.02, 1e-3
+# In any steadily rising table, such as 10, 20, 30, the third row is the sum of the first two.
+_FEWEST_PARTS = 3
+# As many rows of statistics as people put under a table.
+_END_ROWS = 12
+# In a longer table fewer columns are added up, and all names are read only if its ends suggest subtotals.
 _LONG_TABLE = 20_000
-# The most chance of a coincidence for a row that is named like a total, or has no name among rows that do.
-_UNLIKELY_IF_NAMED = 0.02
+_WORD = re.compile(r"[^\W\d_]{2,}")
 
 
 def find_totals(grid: Grid, body: Ints, numeric: list[int], decimal: str | None) -> Work[Flags]:
@@ -32,14 +34,11 @@ def find_totals(grid: Grid, body: Ints, numeric: list[int], decimal: str | None)
     if len(body) < 3 or not numeric:
         return found
     values = yield from as_part(_numbers(grid, body, numeric, decimal), STAGE, 0, 0)
-    steps = column_resolution(values)
-    rows, rest = np.arange(len(body)), values
-    for step in (1, -1):  # Totals may also head their sections.
-        if totals := (yield from find_subtotals(rest[::step], steps)):
-            found[rows[::step][totals]] = True
-            rows, rest = np.flatnonzero(~found), values[~found]
-    found[rows[_total_of_all(rest, steps)]] = True
-    return found | _named_statistics(values, steps, _statistics_named(grid, body, numeric), found)
+    named = _named_rows(grid, body, numeric, _outer_subtotal(values))
+    found[(yield from _confirmed(values, named))] = True
+    rest = np.flatnonzero(~found)
+    found[rest[_at_the_ends(values[rest] if found.any() else values)]] = True
+    return found
 
 
 def _numbers(grid: Grid, body: Ints, numeric: list[int], decimal: str | None) -> Work[Floats]:
@@ -48,74 +47,103 @@ def _numbers(grid: Grid, body: Ints, numeric: list[int], decimal: str | None) ->
     columns = numeric[:12]
     if len(body) > _LONG_TABLE:  # Plain numbers are read many times faster than those like $1,200.
         plain = [c for c in columns if np.isnan(plain_numbers(sample[:, c], decimal)).mean() < 0.5]
-        columns = plain[-4:] if len(plain) > 1 else numeric[-2:]
+        columns = (plain or numeric)[-2:]
     values = np.empty((len(body), len(columns)), order="F")
     for place, column in enumerate(columns):
-        values[:, place], _ = yield from read_numbers(grid.cells[body, column], decimal)
+        values[:, place], _ = yield from read_numbers(grid.cells[:, column][body], decimal)
     values[np.abs(values) > 1e150] = np.nan  # Their squares would overflow.
     return values
 
 
-def _total_of_all(values: Floats, steps: Floats) -> list[int]:
-    """The sum of all other rows, like "World" among the countries, or their mean at the foot."""
-    last = len(values) - 1
-    if last < FEWEST_PARTS:
+def _at_the_ends(values: Floats) -> list[int]:
+    """The sum of all other rows at the top; or their sum or mean at the foot, and any statistics below it."""
+    if len(values) <= _FEWEST_PARTS:
         return []
-    sums = np.array([np.nansum(column) for column in values.T])
-    # A total is half of the sum that includes it.
-    halves = np.unique(
-        [np.argmin(np.fmin(np.abs(c - s / 2), np.inf)) for c, s in zip(values.T, sums, strict=True)]
-    )
-    closest, _ = closest_sum(values[halves], sums - values[halves], last, steps)
-    for row in {int(halves[closest]) if closest >= 0 else -1, closest_mean(values, steps, last)} - {-1}:
-        chance = chance_of_total(values[row], np.delete(values, row, axis=0), steps)
-        if chance < (UNLIKELY if row in (0, last) else VERY_UNLIKELY):
-            return [row]
+    if _is_total(values[0], values[1:], ["sum"]):
+        return [0]
+    for stop in range(len(values) - 1, max(len(values) - 4, _FEWEST_PARTS - 1), -1):
+        parts, below = values[:stop], values[stop + 1 :]
+        is_total = _is_total(values[stop], parts, ["sum", "mean"])
+        if is_total and all(match(row, parts, STATISTICS).is_complete for row in below):
+            return list(range(stop, len(values)))
     return []
 
 
-def _statistics_named(grid: Grid, body: Ints, numeric: list[int]) -> dict[int, tuple[str, ...]]:
-    """For each row that is named like a statistic, those that it may be. One with no name may be a sum."""
+def _is_total(row: Floats, parts: Floats, statistics: list[str]) -> bool:
+    """An ordinary row is far likelier to lie near the mean than near the sum, so all its numbers must."""
+    found = match(row, parts, statistics)
+    if found.chance >= _UNLIKELY:
+        return False
+    return match(row, parts, ["sum"]).chance < 1 or (found.is_complete and found.chance < _UNLIKELY / 10)
+
+
+def _outer_subtotal(values: Floats) -> int | None:
+    """A row near the foot that sums some rows just above it, or one near the top that sums some below."""
+    for depth, step in product(range(3), (-1, 1)):
+        row, inward = values[::step][depth], values[::step][depth + 1 :][:_LONG_TABLE]
+        errors = np.nansum(np.abs(np.nancumsum(inward, axis=0) - row), axis=1)
+        count = 1 + int(errors.argmin()) if len(errors) else 0
+        if count > 1 and match(row, inward[:count], ["sum"]).chance < _UNLIKELY_IF_NAMED:
+            return range(len(values))[::step][depth]
+    return None
+
+
+def _named_rows(grid: Grid, body: Ints, numeric: list[int], subtotal: int | None) -> Named:
+    """A row with no name may be a sum. So may those that share a word with the `subtotal`, in any language."""
     rows = np.arange(len(body))
-    rows = rows if len(body) <= _LONG_TABLE else np.concatenate([rows[:END_ROWS], rows[-END_ROWS:]])
+    if len(body) > _LONG_TABLE and subtotal is None:
+        rows = np.concatenate([rows[:_END_ROWS], rows[-_END_ROWS:]])
     leading = grid.cells[body[rows], :3]
     columns = [leading[:, column].texts() for column in range(leading.starts.shape[1])]
-    names = {text: statistics_named(text) for column in columns for text in set(column)}
-    named = {
-        row: names[text]
-        for texts in columns
-        for row, text in zip(rows.tolist(), texts, strict=True)
-        if names[text]
-    }
+    named: Named = {}
+    for texts in columns:
+        words = _WORD.findall(texts[subtotal]) if subtotal is not None else []
+        names = {text: statistics_named(text) for text in set(texts)}
+        found: list[Named] = [{row: ("sum",) for row, text in enumerate(texts) if w in text} for w in words]
+        found = [alike for alike in found if len(alike) > 1]
+        found.append({row: names[text] for row, text in zip(rows.tolist(), texts, strict=True) if names[text]})
+        for alike in found:
+            if len(alike) <= max(len(body) / 2, len(set(alike.values())) + 1):
+                named |= alike  # What most rows are called marks none of them.
     if 0 not in numeric and is_word(columns[0][len(rows) // 2]):
         unnamed = rows[leading.lengths[:, [c not in numeric for c in range(len(columns))]].sum(axis=1) == 0]
         named |= dict.fromkeys(unnamed.tolist(), ("sum",))
     return named
 
 
-def _named_statistics(
-    values: Floats, steps: Floats, named: dict[int, tuple[str, ...]], found: Flags
-) -> Flags:
-    """Which of the `named` rows are what they say, of the section above or of the whole table."""
-    agrees, is_apart = found.copy(), found.copy()
-    is_apart[list(named)] = True
-    data, ends = np.flatnonzero(~is_apart), np.flatnonzero(is_apart)
-    if not named or len(data) < 2 or len(named) > len(data) + END_ROWS:
-        return agrees
-    whole = values[data]
+def _confirmed(values: Floats, named: Named) -> Work[list[int]]:
+    """Those of the `named` rows that are what they say, of the rows next to them or of the whole table."""
+    data = np.delete(np.arange(len(values)), list(named))
+    if not named or len(data) < 2:
+        return []
+    whole, agrees = values[data], dict[int, bool]()
+    edges = np.unique([0, *np.searchsorted(data, list(named)), len(data)])
+    sums = np.concatenate([np.zeros((1, whole.shape[1])), np.nancumsum(whole, axis=0)])[edges]
     for row, statistics in named.items():
-        stop = int(np.searchsorted(data, row))
-        earlier = ends[: np.searchsorted(ends, data[max(stop - 1, 0)])]
-        section = whole[np.searchsorted(data, earlier[-1]) if len(earlier) else 0 : stop]
-        is_at_end = stop in (0, len(data))
-        for parts in (section, whole) if is_at_end else (section,):
-            if not agrees[row] and len(parts):
-                chance, share = match(values[row], parts, steps, statistics)
-                is_expected = is_at_end or statistics[0] == "sum"
-                agrees[row] = chance < _UNLIKELY_IF_NAMED or (is_expected and share == 1)
+        yield Progress(STAGE, 0)
+        place = int(np.searchsorted(data, row))
+        is_expected = place in (0, len(data)) or statistics[0] == "sum"
+        sections = _sections(values[row], int(np.searchsorted(edges, place)), sums)
+        matches = (match(values[row], whole[edges[a] : edges[b]], statistics) for a, b in sections)
+        agrees[row] = any(m.chance < _UNLIKELY_IF_NAMED or (is_expected and m.is_complete) for m in matches)
     # A name that is on many rows, as "Average" may be among ratings, is a statistic's only if most agree.
+    confirmed = []
     for statistics in set(named.values()):
         alike = [row for row in named if named[row] == statistics]
-        if len(alike) > 2 and agrees[alike].mean() <= 0.5:
-            agrees[alike] = found[alike]
-    return agrees
+        right = [row for row in alike if agrees[row]]
+        confirmed += right if len(alike) <= 2 or len(right) * 2 > len(alike) else []
+    return confirmed
+
+
+def _sections(row: Floats, edge: int, sums: Floats) -> Iterator[tuple[int, int]]:
+    """The edges between which `row`, itself at an `edge`, may sum up. `sums` are of all rows above each."""
+    last = len(sums) - 1
+    if edge:
+        yield edge - 1, edge
+    if edge in (0, last) or last <= _END_ROWS:
+        yield 0, last
+    # A pivot table's totals cover several sections, and may stand above them.
+    errors = np.nansum(np.abs(np.abs(sums - sums[edge]) - np.abs(row)), axis=1)
+    errors[edge] = np.inf
+    other = int(errors.argmin())
+    yield min(edge, other), max(edge, other)

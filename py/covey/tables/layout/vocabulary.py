@@ -8,7 +8,7 @@ _SUM = (
 )
 _MEAN = r"mean|average|avg|mittelwert|durchschnitt|moyenne|promedio"
 _STATISTICS = {
-    rf"({_SUM}|all|overall)\b.{{0,20}}|.* total": ("sum", "mean"),
+    rf"({_SUM}|all|overall|world)\b.{{0,20}}|.* total": ("sum", "mean"),
     rf"(overall |grand )?({_MEAN})\b.{{0,20}}|.* ({_MEAN})": ("mean",),
     r"(sd|st(an)?d(ard)?\.? ?(dev(iation)?)?|st\.? ?dev)\.?[ps]?": ("sd", "population sd"),
     r"sem?|st(an)?d(ard)?\.? ?err(or)?\.?": ("standard error",),
