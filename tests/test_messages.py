@@ -12,7 +12,7 @@ import covey
 from covey.cli.main import main
 from covey.wording import flag
 
-STRAY = b"n,a,b\nx,1,5\ny,oops,7\nz,3,4\nw,6,1\nv,2,2\n"
+STRAY = b"n,a,b\nx,1,5\ny,Inf,7\nz,3,4\nw,6,1\nv,2,2\n"
 
 
 def test_a_choice_is_a_keyword_in_the_library_and_a_flag_in_the_command(tmp_path):

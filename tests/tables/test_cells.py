@@ -97,7 +97,7 @@ def test_codes_can_be_kept():
 
 @pytest.mark.parametrize("stray", ["5 m", "12 in", "3 cup", "about 5"])
 def test_a_unit_or_a_word_is_no_flag(stray):
-    assert stray in column_of("1.5", "2.5", stray, "3.5", "4.5").fault
+    assert stray in column_of("1.5", "2.5", stray, "3.5", "4.5", strays="refuse").fault
 
 
 def test_a_project_and_new_rows_are_read_in_the_notation_of_the_first_file(tmp_path):
@@ -181,8 +181,7 @@ def test_the_lines_that_other_programs_add_are_not_rows():
         + lines("2024-03-01,2024-03-02,R_{n},Agree,No")
     )
     star = "N_unmapped\t9\t9\nN_noFeature\t70\t80\n" + lines("{n}\t{b}\t{i}1")
-    maxquant = "Majority protein IDs,Intensity A,Intensity B,Reverse\nREV_1,5,6,+\n" + lines("{n},{a},{b},")
-    assert [read(content).row_count for content in (qualtrics, star, maxquant)] == [12, 12, 12]
+    assert [read(content).row_count for content in (qualtrics, star)] == [12, 12]
 
 
 def test_coded_lines_over_a_matrix_annotate_its_columns():

@@ -5,6 +5,7 @@ import io
 import json
 from decimal import Decimal
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -176,6 +177,35 @@ def test_parquet_keeps_its_types_and_spreads_its_vectors():
     assert table.columns[2].texts() == ["1970-01-01", "1970-01-01 00:01:30", ""]
 
 
+def test_a_parquet_column_of_an_unusual_type_costs_no_other(tmp_path):
+    duckdb.sql(
+        """SELECT i * 1.5 AS x, INTERVAL (i) MONTH AS wait,
+        '6cb0c767-5f31-4977-8664-9fe0a4afd9e3'::UUID AS key,
+        'Ash'::BLOB AS tree, {'at': '2024-03-01 10:00+01'::TIMESTAMPTZ} AS seen,
+        ['2024-03-01 10:00+01'::TIMESTAMPTZ] AS visits FROM range(3) t(i)"""
+    ).write_parquet(str(tmp_path / "t.parquet"))
+    table = read((tmp_path / "t.parquet").read_bytes())
+    assert features(table) == {"x": [0, 1.5, 3]}
+    assert "cannot read the type of “wait”" in said(table)
+    firsts = [column.texts()[0] for column in table.columns[2:]]
+    assert firsts == ["6cb0c767-5f31-4977-8664-9fe0a4afd9e3", "Ash", *["2024-03-01 09:00:00"] * 2]
+
+
+@pytest.mark.parametrize("as_file", [False, True])
+def test_periods_are_no_features_and_categoricals_keep_their_order(as_file):
+    periods = {unit: pd.period_range("2021-03-04", periods=4, freq=unit) for unit in "YQMD"}
+    levels = ["low", "mid", "high"]
+    answers = {
+        name: pd.Categorical(["mid", "high", "low", "mid"], levels, ordered=name == "risk")
+        for name in ("risk", "shelf")
+    }
+    frame = pd.DataFrame({"x": [1.5, 2, 7, 4], **periods, **answers})
+    table = read(frame.to_parquet()) if as_file else covey.read_table(frame)
+    assert list(features(table)) == ["x"]
+    assert [column.texts() for column in table.columns[1:5]] == [list(map(str, p)) for p in periods.values()]
+    assert [column.order for column in table.columns[5:]] == [tuple(levels), ()]
+
+
 ARFF = """% Trees
 @RELATION 'trees'
 @attribute 'common name' string
@@ -202,6 +232,17 @@ def test_arff_has_quotes_comments_weights_and_sparse_rows():
     ("content", "choices", "message"),
     [
         (ARFF + "Fir,1\n", {}, "Line 13 does not fit the 4 attributes"),
+        (
+            ARFF + "Fir,1,7,2\n",
+            {},
+            "Line 13 gives “soil” the value “7”, but .* declares only “1”, “2” and “3”",
+        ),
+        (
+            "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n",
+            {},
+            "a Git LFS pointer",
+        ),
+        (b"\x89HDF\r\n\x1a\n\0\0", {}, r"an HDF5 file, such as AnnData’s \.h5ad"),
         (ARFF + "{9 1}\n", {}, "Line 13 does not fit"),
         (ARFF[: ARFF.index("@DATA")], {}, "no @data line"),
         (
@@ -215,7 +256,7 @@ def test_arff_has_quotes_comments_weights_and_sparse_rows():
         (FRAME.to_csv(), {"sheet": "Trees"}, "is not a workbook, so it has no sheet"),
         (FRAME.to_csv(), {"range": "B2"}, "not a range of cells"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_file_with_no_table_to_give_is_refused_with_the_cause(content, choices, message):
     with pytest.raises(CoveyError, match=message):

@@ -116,12 +116,12 @@ def test_a_row_that_is_only_named_like_a_footer_stays(row):
 def test_a_row_of_words_after_a_blank_line_does_not_end_the_table():
     table = read(f"n,a,b\n{FIRST}\nAnn,refused,refused\n{SECOND}")
     assert table.row_count == 13
-    assert "“refused”" in table.columns[1].fault
+    assert "“refused”" in said(table)
 
 
 def test_a_first_row_of_words_is_named_and_not_taken_for_a_heading():
-    with pytest.raises(CoveyError, match=r"Row 1 \(“Ann”, line 2 of the file\), column “a”, holds “refused”"):
-        features(read("n,a,b\nAnn,refused,refused\n" + ROWS))
+    table = read("n,a,b\nAnn,refused,refused\n" + ROWS)
+    assert "Row 1 (“Ann”, line 2 of the file), column “a”, holds “refused”" in said(table)
 
 
 def test_a_total_is_found_with_no_names_and_under_a_long_table():

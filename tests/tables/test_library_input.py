@@ -12,6 +12,7 @@ import pytest
 from scipy import sparse
 
 import covey
+from covey.tables import cells
 from tables.reading import features, lines, read
 
 FRAME = pd.DataFrame(
@@ -154,3 +155,16 @@ def test_a_dataframe_in_place_of_a_table_is_refused_with_the_remedy():
 def test_a_wrong_decimal_mark_is_named_and_not_taken_for_blanks():
     with pytest.raises(covey.CoveyError, match=r"“3\.5”, which has another unit or decimal mark"):
         features(read("n,a,b\n" + lines("{n},{a},{b}") + "Lime,4,4\n", decimal=","))
+
+
+def test_typed_numbers_are_written_out_only_for_an_export(tmp_path, monkeypatch):
+    values = np.random.default_rng(0).normal(size=(2000, 3))
+    frame, spelt = pd.DataFrame(values, columns=[*"abc"]).assign(n=np.arange(2000) * 7 % 5), []
+    monkeypatch.setattr(
+        cells, "spell", lambda value, mark, spell=cells.spell: spelt.append(1) or spell(value, mark)
+    )
+    for source in (values, frame.to_parquet(), frame):
+        result = covey.analyse(covey.read_table(source), covey.Recipe(k=2, check=False))
+    assert len(spelt) < len(values)
+    covey.save(result, tmp_path / "out.csv")
+    assert pd.read_csv(tmp_path / "out.csv", float_precision="round_trip")[[*"abcn"]].equals(frame)

@@ -5,6 +5,7 @@ import pytest
 
 from covey import CoveyError
 from covey.tables.cells import Cells
+from covey.tables.infer.faults import OddCell, first_odd_cell
 from covey.tables.infer.numbers import read_numbers
 from covey.work import finish
 from tables.reading import column_of, features, lines, read, said
@@ -54,36 +55,54 @@ def test_plain_numbers_are_rounded_exactly_as_python_rounds_them():
     ("stray", "problem"),
     [
         ("about 5", "is not a number"),
-        ("Inf", "is not a finite number"),
-        ("1e999", "is not a finite number"),
         ("2,5", "has another unit or decimal mark"),
         ("1,125", "has another unit or decimal mark"),
         ("5%", "has another unit or decimal mark"),
     ],
 )
-def test_one_stray_cell_is_named_by_row_and_column(stray, problem):
-    column = column_of("1.5", "2.5", stray, "3.5", "4.5", "0.5")
-    assert column.kind == "number"
-    with pytest.raises(CoveyError) as refusal:
-        column.check()
-    assert f"Row 3 (“r2”, line 4 of the file), column “v”, holds “{stray}”, which {problem}" in str(
-        refusal.value
+def test_one_stray_cell_is_a_blank_that_is_named_by_row_and_column(stray, problem):
+    cells = "1.5", "2.5", stray, "3.5", "4.5", "0.5"
+    content = "name\tv\n" + "".join(f"r{row}\t{cell}\n" for row, cell in enumerate(cells))
+    table, named = (
+        read(content),
+        f"Row 3 (“r2”, line 4 of the file), column “v”, holds “{stray}”, which {problem}",
     )
+    assert features(table) == {"v": [1.5, 2.5, None, 3.5, 4.5, 0.5]}
+    assert named in said(table)
+    assert first_odd_cell(table, {"v"}) == OddCell(2, 1, f"“{stray}” in row 3 of “v” is a blank.")
+    assert named in read(content, strays="refuse").columns[1].fault
+
+
+@pytest.mark.parametrize("cell", ["Inf", "1e999"])
+def test_an_infinity_is_no_blank(cell):
+    assert f"“{cell}”, which is not a finite number" in column_of("1.5", cell, "3.5").fault
+
+
+def test_many_numbers_in_another_unit_are_no_slip():
+    assert "has another unit" in column_of(*["1.5 kg", "2 kg", "700 g"] * 5).fault
+
+
+@pytest.mark.parametrize(
+    ("cells", "compass", "degrees"),
+    [
+        (["0.29° S", "12.5° N", "3°S"], "NS", [-0.29, 12.5, -3]),
+        (["12°30′W", "E 171°15'36''", "0°"] + ["5° E"] * 3, "EW", [-12.5, 171.26, 0, 5, 5, 5]),
+        (["0.29S", "12.5N"], "NS", [-0.29, 12.5]),
+        (["12.5 N", "3.5 N"], "", [12.5, 3.5]),
+    ],
+)
+def test_degrees_with_a_letter_are_signed_whatever_the_heading(cells, compass, degrees):
+    column = column_of(*cells)
+    assert (column.notation.compass, column.numbers.tolist()) == (compass, pytest.approx(degrees))
 
 
 def test_a_stray_far_down_a_long_column_is_found():
-    assert "Row 4,001" in column_of(*["1.5"] * 4000, "oops", *["2.5"] * 333).fault
+    assert "Row 4,001" in column_of(*["1.5"] * 4000, "oops", *["2.5"] * 333, strays="refuse").fault
 
 
 def test_a_survey_scale_with_an_answer_in_words_stays_numbers_but_chromosomes_do_not():
-    assert "“Don't know”" in column_of(*[1, 2, 3, 4, 5, "Don't know"] * 5).fault
+    assert column_of(*[1, 2, 3, 4, 5, "Don't know"] * 5).missing == 5
     assert column_of(*[1, 2, 3, 4, 5, "X"] * 5).kind == "category"
-
-
-def test_strays_can_be_read_as_blanks_with_a_note():
-    table = read("a,b\n1,2\nx,3\n4,5\n", strays="blank")
-    assert features(table)["a"] == [1, None, 4]
-    assert "“x”, which is not a number, so it was read as a blank" in said(table)
 
 
 def test_a_mark_that_could_be_either_is_refused_until_it_is_chosen():

@@ -134,3 +134,14 @@ def test_linkage_refuses_a_distance_matrix_given_as_rows(given):
     with pytest.raises(covey.CoveyError, match='metric="precomputed"'):
         covey.linkage(given)
     assert len(covey.linkage(covey.distances(given), metric="precomputed")) == 2
+
+
+@pytest.mark.parametrize(
+    "names", [["Chimpanzee", "HIV 1 2003", "Orang utan"], ["Sample 1", "Sample 2", "Sample 3"]]
+)
+@pytest.mark.parametrize("is_square", [True, False])
+def test_a_strict_phylip_name_is_the_first_ten_characters(names, is_square):
+    values = [[0, 0.1, 0.4], [0.1, 0, 0.3], [0.4, 0.3, 0]]
+    rows = (" ".join(f"{v:.4f}" for v in row[: 3 if is_square else i]) for i, row in enumerate(values))
+    table = read("    3\n" + "".join(f"{name:10}{row}\n" for name, row in zip(names, rows, strict=True)))
+    assert (table.label.texts(), [c.numbers.tolist() for c in table.columns[1:]]) == (names, values)

@@ -62,7 +62,10 @@ def random_file(seed):
             file.append(line(pattern.format(1001 + 3 * row), values[row], "SAVE10" if row < filled else ""))
             rows.append(len(file))
         if len(sections) > 1:
-            file += [line(label and f"{label} {section[0]}", np.nansum(values[section], axis=0)), *[[]] * (seed % 2)]
+            file += [
+                line(label and f"{label} {section[0]}", np.nansum(values[section], axis=0)),
+                *[[]] * (seed % 2),
+            ]
     if draw.randrange(2):
         file.append(line(label, statistic(values, axis=0)))
     file += [*[[]] * draw.randrange(2), *draw.sample(NOTES, draw.randrange(3))]
@@ -185,6 +188,12 @@ def test_a_row_in_mid_table_is_never_skipped_for_its_numbers_alone():
     people[4], people[9] = people[:4].sum(axis=0), people[5:9].sum(axis=0)
     rows = [f"{name},{a},{b},{c}\n" for name, (a, b, c) in zip(NAMES, people, strict=True)]
     assert read("n,a,b,c\n" + "".join(rows)).label.texts() == NAMES
+
+
+def test_a_named_total_shows_which_rows_are_subtotals():
+    north, south = (f"{sum(A[half])},{sum(B[half])}\n" for half in (slice(6), slice(6, 12)))
+    rows = lines("{n},{a},{b}").replace("Larch", f"North,{north}Larch")
+    assert read(f"n,a,b\n{rows}South,{south}Total,{sum(A)},{sum(B)}\n").label.texts() == NAMES
 
 
 def test_any_line_can_be_made_a_row_an_annotation_or_skipped():

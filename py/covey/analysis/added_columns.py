@@ -10,6 +10,7 @@ from covey.algorithms.base import Model
 from covey.arrays import Flags, Floats, Ints
 from covey.errors import CoveyError
 from covey.prepare.encoded import Encoded
+from covey.tables.programs import Added
 
 
 class AddedColumn(NamedTuple):
@@ -48,27 +49,29 @@ def added_columns(
     clusters, reasons = by_row(labels), np.full(points.source.row_count, -1, np.int64)
     for code, group in enumerate(unclustered := points.unclustered(labels)):
         reasons[group.rows] = code
-    yield AddedColumn("cluster", np.arange(1, len(names) + 1), clusters)
-    yield AddedColumn("cluster_name", names, clusters)
+    yield AddedColumn(Added.CLUSTER, np.arange(1, len(names) + 1), clusters)
+    yield AddedColumn(Added.NAME, names, clusters)
     filled = points.filled_by_row
-    yield AddedColumn("filled_cells", np.arange(filled.max() + 1), filled)
-    yield AddedColumn("left_out", [group.reason for group in unclustered], reasons)
+    yield AddedColumn(Added.FILLED, np.arange(filled.max() + 1), filled)
+    yield AddedColumn(Added.LEFT_OUT, [group.reason for group in unclustered], reasons)
     if unfamiliar is not None:
-        yield AddedColumn("unfamiliar", ["no", "yes"], by_row(unfamiliar * 1))
+        yield AddedColumn(Added.UNFAMILIAR, ["no", "yes"], by_row(unfamiliar * 1))
     if model and model.medoids is not None:
         yield AddedColumn(
-            "cluster_medoid", ["no", "yes"], by_row(np.isin(np.arange(len(labels)), model.medoids) * 1)
+            Added.MEDOID, ["no", "yes"], by_row(np.isin(np.arange(len(labels)), model.medoids) * 1)
         )
     if model and model.membership is not None:
         for number, shares in enumerate(model.membership.T, 1):
-            yield AddedColumn(f"membership_{number}", np.arange(1001) / 1000, by_row(np.rint(shares * 1000)))
+            yield AddedColumn(
+                f"{Added.MEMBERSHIP}_{number}", np.arange(1001) / 1000, by_row(np.rint(shares * 1000))
+            )
     if confidence is not None:
         from covey.assess.verdict import DOUBTFUL_BELOW
 
         # Rounded down, so that a doubtful row never shows the threshold itself.
         hundredths = np.nan_to_num(np.floor(confidence.clip(0, 1) * 100 + 1e-9), nan=-1)
-        yield AddedColumn("cluster_confidence", np.arange(101) / 100, by_row(hundredths))
-        yield AddedColumn("cluster_doubtful", ["no", "yes"], by_row((confidence < DOUBTFUL_BELOW) * 1))
+        yield AddedColumn(Added.CONFIDENCE, np.arange(101) / 100, by_row(hundredths))
+        yield AddedColumn(Added.DOUBTFUL, ["no", "yes"], by_row((confidence < DOUBTFUL_BELOW) * 1))
 
 
 def unclashed(added: list[str], own: Sequence[str]) -> list[str]:

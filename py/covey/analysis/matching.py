@@ -128,6 +128,7 @@ def _in_the_notation_of(old: Column, new: Column) -> Column:
         before.limits or now.limits,
         before.marks + now.marks,
         before.codes + now.codes,
+        before.compass,
     )
     numbers, strays = finish(read_notated(new.cells, new.decimal, notation))
     if strays.any():

@@ -1,6 +1,6 @@
 """From named columns of cells to a Table: kinds, roles, and what is wrong with the numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,11 +17,12 @@ from covey.tables.infer.column_types import (
 from covey.tables.infer.faults import Checker
 from covey.tables.infer.headings import names_a_measure
 from covey.tables.infer.matrix import as_distances
+from covey.tables.infer.notation import PLAIN
 from covey.tables.infer.numbers import EITHER_MARK, STAGE, is_number
 from covey.tables.infer.plain import find_plain_contents
 from covey.tables.infer.roles import find_roles
 from covey.tables.programs import heading_words
-from covey.tables.table import Column, Origin, Reading, Table, distinct_names
+from covey.tables.table import Column, Origin, Reading, Role, Table, distinct_names
 from covey.wording import flag, listed, quoted
 from covey.work import Progress, Work, as_part
 
@@ -103,7 +104,7 @@ def build_table(
             misread,
             unnamed_first=unnamed_first,
         )
-        placed = yield from as_part(placing, STAGE, 1, 1)
+        placed = _with_declared_categories((yield from as_part(placing, STAGE, 1, 1)), origin.categories)
 
     checker = Checker(origin, reading, placed, notes + matrix.notes, unsure=decimal is None)
     strays = {title: contents.strays for title, contents in zip(names, found, strict=True)}
@@ -128,8 +129,27 @@ def build_table(
         origin = replace(origin, names=[headings.get(c.name, c.name) for c in checked], places=())
     reading = replace(reading, decimal=decimal, pairs=matrix.pairs or reading.pairs)
     return Table(
-        name, checked, checker.notes, reading, is_distances=bool(square), left_out=left_out, origin=origin
+        name,
+        checked,
+        checker.notes,
+        reading,
+        is_distances=bool(square),
+        left_out=left_out,
+        origin=origin,
+        set_aside=origin.set_aside,
     )
+
+
+def _with_declared_categories(columns: list[Column], orders: Mapping[int, tuple[str, ...]]) -> list[Column]:
+    """The numbers of a categorical column are only codes."""
+    has_others = any(column.role == "feature" and place not in orders for place, column in enumerate(columns))
+    for place, order in orders.items():
+        column = columns[place]
+        if column.numbers is not None and column.role == "feature":
+            role: Role = "describe" if has_others else "feature"
+            column = replace(column, kind="category", role=role, numbers=None, notation=PLAIN)
+        columns[place] = replace(column, order=order)
+    return columns
 
 
 def _decimal_by_locale(columns: Sequence[Cells], mark: str, notes: list[str]) -> str | None:

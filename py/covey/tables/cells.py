@@ -1,7 +1,10 @@
 """Many texts as spans of one buffer, so that a million cells cost no Python objects."""
 
+import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,7 +23,7 @@ def offset_type(size: int) -> type[np.signedinteger[Any]]:
     return np.int32 if size < 2**31 - 1 else np.int64
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Cells:
     """Cell i is the UTF-8 text `buffer[starts[i]:stops[i]]`. Indexes like an array of any shape."""
 
@@ -40,6 +43,9 @@ class Cells:
     @staticmethod
     def join(parts: Sequence["Cells"]) -> "Cells":
         """The parts end to end."""
+        stored = [part for part in parts if isinstance(part, StoredNumbers)]
+        if len(stored) == len(parts) and len({part.values.dtype for part in stored}) == 1:
+            return StoredNumbers(np.concatenate([part.values for part in stored]), stored[0].decimal)
         buffer, shifts = joined_buffers(parts)
         starts = np.concatenate([part.starts for part in parts])
         stops = np.concatenate([part.stops for part in parts])
@@ -69,6 +75,58 @@ class Cells:
     def sample(self, count: int) -> list[str]:
         """Up to about `count` texts, evenly spread."""
         return self[:: max(1, len(self) // count)].texts()
+
+
+class StoredNumbers(Cells):
+    """Cells that came as numbers, with NaN for a blank. They are written out only if someone reads them.
+
+    A part of them has a buffer of its own.
+    """
+
+    def __init__(self, values: np.ndarray, decimal: str) -> None:
+        self.values, self.decimal = values, decimal
+
+    @cached_property
+    def _written(self) -> Cells:
+        return Cells.of(self.texts()).reshape(*self.values.shape)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("buffer", "starts", "stops"):
+            raise AttributeError(name)
+        return getattr(self._written, name)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, index: Any) -> Cells:
+        return StoredNumbers(np.asarray(self.values[index]), self.decimal)
+
+    def reshape(self, *shape: int) -> Cells:
+        return StoredNumbers(self.values.reshape(shape), self.decimal)
+
+    def texts(self) -> list[str]:
+        return [spell(value, self.decimal) for value in self.values.ravel().tolist()]
+
+
+def spell(value: object, decimal: str) -> str:
+    if isinstance(value, float):
+        return float.__repr__(value).removesuffix(".0").replace(".", decimal) if value == value else ""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, datetime.timedelta):  # In hours, as a spreadsheet shows it.
+        length = datetime.timedelta(seconds=abs(value.total_seconds()))
+        hours, rest = str(length % datetime.timedelta(days=1)).split(":", 1)
+        return f"{'-' if value.days < 0 else ''}{length.days * 24 + int(hours)}:{rest}"
+    if isinstance(value, Decimal):
+        return str(value).replace(".", decimal)
+    if isinstance(value, bytes):  # Some programs write texts to Parquet without saying that they are.
+        text = value.decode(errors="replace")
+        return value.hex() if "\ufffd" in text else text
+    return "" if value is None else str(value)
 
 
 def columns_a_report(column: Cells) -> int:

@@ -1,11 +1,9 @@
 """A file's rows of cells, before anything is known about which of them are the table."""
 
-import datetime
 import io
 import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from itertools import chain, islice
 from typing import Any
 
@@ -14,7 +12,7 @@ import numpy as np
 from covey import limits
 from covey.arrays import Flags, Ints
 from covey.errors import CoveyError
-from covey.tables.cells import Cells, Offsets, offset_type
+from covey.tables.cells import Cells, Offsets, offset_type, spell
 from covey.tables.infer.numbers import STAGE
 from covey.work import Progress, Work
 
@@ -160,21 +158,3 @@ def grid_of_values(
     builder = GridBuilder(decimal)
     yield from builder.add(rows, count, width)
     return (yield from builder.grid())
-
-
-def spell(value: object, decimal: str) -> str:
-    if isinstance(value, float):
-        return float.__repr__(value).removesuffix(".0").replace(".", decimal) if value == value else ""
-    if isinstance(value, str):
-        return value
-    if isinstance(value, bool):
-        return "TRUE" if value else "FALSE"
-    if isinstance(value, datetime.datetime):
-        return str(value).removesuffix(" 00:00:00")
-    if isinstance(value, datetime.timedelta):  # In hours, as a spreadsheet shows it.
-        length = datetime.timedelta(seconds=abs(value.total_seconds()))
-        hours, rest = str(length % datetime.timedelta(days=1)).split(":", 1)
-        return f"{'-' if value.days < 0 else ''}{length.days * 24 + int(hours)}:{rest}"
-    if isinstance(value, Decimal):
-        return str(value).replace(".", decimal)
-    return "" if value is None else str(value)

@@ -10,15 +10,15 @@ from typing import IO, Any
 
 from covey.errors import CoveyError
 from covey.tables.formats.a1 import parse_range
-from covey.tables.formats.arff import IS_ARFF, arff_rows
+from covey.tables.formats.arff import IS_ARFF, arff_fields
 from covey.tables.formats.compressed import unpack
 from covey.tables.formats.delimited import first_lines, split, split_again, without_fence
 from covey.tables.formats.encoding import as_utf8
+from covey.tables.formats.fields import Field, table_from_fields
 from covey.tables.formats.gct import IS_GCT, gct_table
-from covey.tables.formats.phylip import phylip_rows
+from covey.tables.formats.phylip import phylip_fields
 from covey.tables.formats.records import IS_JSON, json_grid
 from covey.tables.formats.separators import find_separator
-from covey.tables.formats.typed_rows import TypedRows, table_from_rows
 from covey.tables.from_grid import table_from_grid
 from covey.tables.grid import OPENING_LINES, check_bytes
 from covey.tables.infer.numbers import STAGE
@@ -36,7 +36,7 @@ _NOT_TABLES = {
     "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF",
     "a web page or XML": rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml)",
     "in the first, obsolete version of Feather": rb"FEA1\0",
-    "a database": rb"SQLite format|\x89HDF",
+    "a database": rb"SQLite format",
     "a statistics package's own file": rb"\$FL2|<stata_dta|\x93NUMPY|RD[AX]\d\n|X\n\0",
     "an archive that Covey cannot unpack": rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd",
 }
@@ -155,6 +155,16 @@ def _read(content: bytes, name: str, found: Findings) -> Work[Table]:
     reading = found.reading
     check_bytes(len(content), name)
     content = yield from unpack(content)
+    if content.startswith(b"version https://git-lfs."):
+        raise CoveyError(
+            f"{name} is a Git LFS pointer, which only stands in for the real file. "
+            "Get that with “git lfs pull”, or with the Download button on its page."
+        )
+    if content.startswith(b"\x89HDF"):
+        raise CoveyError(
+            f"{name} is an HDF5 file, such as AnnData’s .h5ad, which Covey cannot read. Save its matrix "
+            "as CSV or Parquet: for AnnData, with adata.to_df().to_parquet(path)."
+        )
     for what, signature in _NOT_TABLES.items():
         if re.match(signature, content[:1000]):
             raise CoveyError(f"{name} is {what}, not a table that Covey can read. Save it as CSV or XLSX.")
@@ -192,8 +202,8 @@ def _read_text(content: bytes, name: str, found: Findings) -> Work[Table]:
             f"{name} is a GEO series matrix with no values: it only describes the samples. Download the "
             "table of counts from the supplementary files on the series’ page at GEO, and open that."
         )
-    if typed := (yield from _typed_rows(text, reading)):
-        return (yield from table_from_rows(name, typed, reading, notes))
+    if fields := (yield from _declared_fields(text, reading)):
+        return (yield from table_from_fields(name, fields, reading, notes))
 
     found.choices = ("separator", "encoding", "decimal", *["header"] * (not IS_GCT(text)))
     separator = reading.separator or find_separator(text)
@@ -209,11 +219,11 @@ def _read_text(content: bytes, name: str, found: Findings) -> Work[Table]:
     return (yield from table_from_grid(name, grid, reading, notes))
 
 
-def _typed_rows(text: bytes, reading: Reading) -> Work[TypedRows | None]:
-    """The rows of an ARFF or PHYLIP file, unless the user has said how to split its lines."""
+def _declared_fields(text: bytes, reading: Reading) -> Work[list[Field] | None]:
+    """The columns of an ARFF or PHYLIP file, unless the user has said how to split its lines."""
     if (reading.separator, reading.header, reading.range) != (None, None, None):
         return None
-    return arff_rows(text) if IS_ARFF(text) else (yield from as_part(phylip_rows(text), STAGE, 0, 0))
+    return (yield from as_part((arff_fields if IS_ARFF(text) else phylip_fields)(text), STAGE, 0, 0))
 
 
 def _refuse_sheet_choices(reading: Reading, name: str, *fields: str) -> None:

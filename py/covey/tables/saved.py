@@ -10,7 +10,7 @@ from covey.errors import CoveyError
 from covey.tables.cells import Cells
 from covey.tables.infer.matrix import distance_matrix
 from covey.tables.infer.notation import Notation, read_notated
-from covey.tables.table import Column, Kind, Reading, Role, Table
+from covey.tables.table import Column, ColumnType, Reading, Role, Table
 from covey.work import Work, as_part
 
 # What is needed to read the cells again, and to read a file of new rows in the same way.
@@ -29,6 +29,7 @@ def describe_table(table: Table) -> dict[str, Any]:
                 "decimal": c.decimal,
                 "fault": c.fault,
                 "aside": c.aside,
+                "order": c.order,
                 "notation": asdict(c.notation),
                 "number_format": c.number_format,
                 "other_formats": [[shown, rows.tolist()] for shown, rows in c.other_formats.items()],
@@ -40,7 +41,7 @@ def describe_table(table: Table) -> dict[str, Any]:
         "reading": {name: getattr(table.reading, name) for name in _SAVED_READING},
         "former_names": dict(table.former_names),
         "left_out": sorted(table.left_out),
-        "hidden_rows": sorted(table.hidden_rows),
+        "set_aside": {reason: sorted(rows) for reason, rows in table.set_aside.items()},
         "edited_cells": table.edited_cells,
         "added_rows": table.added_rows,
         "column_annotations": {name: dict(texts) for name, texts in table.column_annotations.items()},
@@ -75,7 +76,7 @@ def restore_table(description: Any, cells: Sequence[Cells]) -> Work[Table]:
             reading,
             is_distances=bool(description["is_distances"]),
             left_out=left_out,
-            hidden_rows=frozenset(map(int, description["hidden_rows"])),
+            set_aside={why: frozenset(map(int, rows)) for why, rows in description["set_aside"].items()},
             former_names={name: str(former) for name, former in description["former_names"].items()},
             edited_cells=int(description["edited_cells"]),
             added_rows=int(description["added_rows"]),
@@ -97,7 +98,7 @@ def _reading(saved: Mapping[str, Any]) -> Reading:
 def _column(about: Mapping[str, Any], cells: Cells) -> Work[Column]:
     name, kind, role, decimal = (about[key] for key in ("name", "kind", "role", "decimal"))
     fault, aside = (str(about[key]) if about.get(key) else None for key in ("fault", "aside"))
-    if kind not in get_args(Kind) or role not in get_args(Role) or decimal not in (".", ","):
+    if kind not in get_args(ColumnType) or role not in get_args(Role) or decimal not in (".", ","):
         raise ValueError("a column has an unknown kind, role or decimal mark")
     shown = about.get("number_format")
     others = {each: np.unique(np.array(rows, np.int64)) for each, rows in about.get("other_formats", ())}
@@ -106,14 +107,25 @@ def _column(about: Mapping[str, Any], cells: Cells) -> Work[Column]:
     if any(((rows < 0) | (rows >= len(cells))).any() for rows in others.values()):
         raise ValueError("a number format belongs to no row")
     notation = _notation(**about["notation"])
-    numbers = (yield from read_notated(cells, decimal, notation))[0] if kind == "number" else None
+    numbers, has_strays = None, False
+    if kind == "number":
+        numbers, strays = yield from read_notated(cells, decimal, notation)
+        has_strays = bool(strays.any()) and not fault
     column = Column(str(name), cells, kind, role, numbers, decimal, fault, aside=aside, notation=notation)
-    return replace(column, number_format=shown, other_formats=others)
+    return replace(
+        column,
+        number_format=shown,
+        other_formats=others,
+        has_strays=has_strays,
+        order=tuple(map(str, about.get("order", ()))),
+    )
 
 
 def _is_format(shown: object) -> bool:
     return isinstance(shown, str) or (type(shown) is int and 0 <= shown < 164)
 
 
-def _notation(marks: Sequence[str] = (), codes: Sequence[float] = (), **switches: bool) -> Notation:
+def _notation(marks: Sequence[str] = (), codes: Sequence[float] = (), **switches: Any) -> Notation:
+    if switches.get("compass") not in (None, "", "NS", "EW"):
+        raise ValueError("a column has an unknown notation")
     return Notation(marks=tuple(map(str, marks)), codes=tuple(map(float, codes)), **switches)

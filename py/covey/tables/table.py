@@ -1,5 +1,6 @@
 """A table as it was read: the cells as they are in the file, and what they were taken to mean."""
 
+import math
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,12 +16,14 @@ from covey.tables.cells import TEXT_BLOCK, Cells
 from covey.tables.distinct import distinct
 from covey.tables.infer.blanks import blank_texts
 from covey.tables.infer.notation import Notation
+from covey.tables.infer.numbers import parse
+from covey.tables.infer.prose import is_free_text
 from covey.tables.layout.skipped import SkippedLines
 from covey.wording import listed, quoted
 from covey.work import Progress, Work, finish
 
 Role = Literal["feature", "describe", "label", "picture", "ignore"]
-Kind = Literal["number", "category", "text", "date"]
+ColumnType = Literal["number", "category", "text", "date"]
 NumberFormat = int | str
 """A spreadsheet's own format by its number, or another by its code, such as "0.0%"."""
 GENERAL_FORMAT, TEXT_FORMAT = 0, 49
@@ -38,7 +41,7 @@ class Reading:
     """The header's line in the file, from 1; 0 if there is none."""
     decimal: str | None = None
     strays: str | None = None
-    """What to do about a word or an infinity in a feature of numbers: "refuse" (the default) or "blank"."""
+    """What to do about a word or an infinity in a feature of numbers: "blank" or "refuse"."""
     range: str | None = None
     """The cells in which to look for the table, such as B2:F40."""
     hidden: str | None = None
@@ -78,11 +81,13 @@ class Origin:
     decimal: str | None = None
     places: Sequence[int] = ()
     """Each column's place in the file's grid, where empty columns count too."""
-    hidden_rows: frozenset[int] = frozenset()
+    set_aside: Mapping[str, frozenset[int]] = field(default_factory=dict)
     decimal_commas: frozenset[int] = frozenset()
     """The columns of a workbook whose numbers are kept as text with a decimal comma."""
     durations: frozenset[int] = frozenset()
     """The columns that the file stores as lengths of time."""
+    categories: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    """The columns that the file declares to be categories, each with its levels if they are ordered."""
     skipped: SkippedLines | None = None
     """Every line that is neither the header nor a row."""
 
@@ -97,7 +102,7 @@ class _Found:
 class Column:
     name: str
     cells: Cells = field(repr=False)
-    kind: Kind
+    kind: ColumnType
     role: Role
     numbers: Floats | None = field(default=None, repr=False)
     """Finite, or NaN for a blank. None unless the kind is "number"."""
@@ -106,6 +111,8 @@ class Column:
     """Why `numbers` cannot be trusted: a stray word, say. It matters only if the column is a feature."""
 
     fault_row: int = 0
+    has_strays: bool = False
+    """Whether some words among its numbers were read as blanks."""
     aside: str | None = None
     """Why it was not made a feature: "looks like an ID"."""
     number_format: NumberFormat | None = field(default=None, repr=False)
@@ -114,6 +121,8 @@ class Column:
     """The rows, in order, that have each other format."""
     notation: Notation = field(default_factory=Notation, repr=False)
     """How `numbers` follows from the cells that are no plain numbers."""
+    order: tuple[str, ...] = field(default=(), repr=False)
+    """Its levels from lowest to highest, if its source declares them to be ordered."""
     _found: _Found = field(default_factory=_Found, init=False, repr=False)
 
     def check(self) -> None:
@@ -131,6 +140,20 @@ class Column:
             numbers = self.numbers
             self._found.blank = (yield from blank_texts(self.cells)) if numbers is None else np.isnan(numbers)
         return self._found.blank
+
+    @property
+    def is_free_text(self) -> bool:
+        """Whether it holds what people wrote: comments, say, and not names or the answers on a list."""
+        return self.kind in ("text", "category") and is_free_text(self.name, self.cells)
+
+    def is_stray(self, row: int) -> bool:
+        """Whether a cell among numbers holds something that could not be read as one."""
+        if self.numbers is None or not self.blank[row]:
+            return False
+        text = self.texts([row])[0]
+        if parsed := parse(text, self.decimal):
+            return not math.isnan(parsed[0]) and parsed[0] not in self.notation.codes
+        return self.notation.parse(text, self.decimal) is None
 
     @property
     def missing(self) -> int:
@@ -204,8 +227,9 @@ class Table:
     edited_cells: int = 0
     """How many cells the user changed, not counting those of the `added_rows` at the end."""
     added_rows: int = 0
+    set_aside: Mapping[str, frozenset[int]] = field(default_factory=dict)
+    """For each reason, the rows that reading put in `left_out`, such as those that a workbook hides."""
     hidden_rows: frozenset[int] = frozenset()
-    """The rows that its workbook hides. They are in `left_out` until the user brings them back."""
     former_names: Mapping[str, str] = field(default_factory=dict)
     """The name in the file of each column that the user renamed."""
     paths: tuple[Path, ...] = field(default=(), repr=False)
@@ -246,6 +270,9 @@ class Table:
     @property
     def label(self) -> Column | None:
         return next((column for column in self.columns if column.role == "label"), None)
+
+
+Kind = ColumnType
 
 
 def check_table(value: object, function: str) -> None:

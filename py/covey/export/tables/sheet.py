@@ -82,6 +82,7 @@ def _as_column(added: AddedColumn) -> Column:
 def _with_decimal_comma(column: Column) -> Column:
     if column.numbers is None:
         return column
+    cells = column.cells
     return replace(
-        column, cells=replace(column.cells, buffer=column.cells.buffer.replace(b".", b",")), decimal=","
+        column, cells=Cells(cells.buffer.replace(b".", b","), cells.starts, cells.stops), decimal=","
     )

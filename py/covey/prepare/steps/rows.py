@@ -27,8 +27,8 @@ class ChosenRows(Step):
 
     def apply(self, draft: Draft) -> Work[None]:
         table, noun = draft.table, draft.shaped.noun
-        hidden = table.left_out & table.hidden_rows
-        yield from draft.leave_out(np.isin(draft.rows, list(hidden)), "hidden in the workbook")
+        for reason, rows in table.set_aside.items():
+            yield from draft.leave_out(np.isin(draft.rows, list(rows & table.left_out)), reason)
         yield from draft.leave_out(np.isin(draft.rows, list(table.left_out)), BY_CHOICE)
         for name, text in () if draft.is_new else (("leave_out", self.leave_out), ("only", self.only)):
             if not text:

@@ -43,6 +43,7 @@ def _from_format_1(index: Any, members: Members) -> None:
 
 
 def _from_format_2(index: Any, members: Members) -> None:
+    index["table"]["set_aside"] = {"hidden in the workbook": index["table"]["hidden_rows"]}
     for recipe in (index["recipe"], index["result"]["recipe"]):
         if recipe.pop("reader", None):
             recipe["blank_codes"] = "keep"

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 
 from covey.errors import CoveyError
-from covey.tables.formats.typed_rows import TypedRows
-from covey.wording import quoted
+from covey.tables.formats.fields import Field
+from covey.tables.grid import grid_of_values
+from covey.wording import listed, quoted
+from covey.work import Work
 
 IS_ARFF = re.compile(rb"(?:\s*+%[^\r\n]*+)*+\s*+@relation\s", re.IGNORECASE).match
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -16,7 +18,7 @@ _IS_PLAIN = re.compile(r"[^\s'\"{%]+").fullmatch
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
-def arff_rows(text: bytes) -> TypedRows:
+def arff_fields(text: bytes) -> Work[list[Field]]:
     lines = [(number, line.strip()) for number, line in enumerate(re.split(r"\r\n?|\n", text.decode()), 1)]
     lines = [(number, line) for number, line in lines if line and not line.startswith("%")]
     start = next((place for place, (_, line) in enumerate(lines) if line.lower().startswith("@data")), None)
@@ -31,15 +33,25 @@ def arff_rows(text: bytes) -> TypedRows:
             raise CoveyError(
                 f"The attribute {quoted(name)} holds a table in each cell. Save a flat table instead."
             )
-    nominal = [place for place, (_, kind) in enumerate(attributes) if kind.startswith("{")]
+    nominal = {
+        place: [_unquoted(word) for word in _words(kind)[1:-1]]
+        for place, (_, kind) in enumerate(attributes)
+        if kind.startswith("{")
+    }
+    rows = _rows(lines[start + 1 :], names, nominal)
+    grid = yield from grid_of_values(rows, len(lines) - start - 1, len(names), None)
+    return [
+        Field(name, grid.cells[:, place] if len(grid.cells) else [], () if place in nominal else None)
+        for place, name in enumerate(names)
+    ]
+
+
+def _rows(
+    lines: list[tuple[int, str]], names: list[str], nominal: dict[int, list[str]]
+) -> Iterator[list[str]]:
     # What a sparse row leaves out is 0, or a nominal attribute's first value.
-    absent = ["0"] * len(names)
-    for place in nominal:
-        absent[place] = _unquoted([*_words(attributes[place][1]), ""][1])
-    return TypedRows(names, _rows(lines[start + 1 :], absent), len(lines) - start - 1, categorical=nominal)
-
-
-def _rows(lines: list[tuple[int, str]], absent: list[str]) -> Iterator[list[str]]:
+    absent = [[*nominal.get(place, "0"), ""][0] for place in range(len(names))]
+    allowed = {place: {"", *levels} for place, levels in nominal.items()}
     for number, line in lines:
         words = line.split(",") if _IS_PLAIN(line) else _words(line)
         if len(words) > 3 and words[-3] == "{" and words[-1] == "}":  # The row's weight.
@@ -53,7 +65,13 @@ def _rows(lines: list[tuple[int, str]], absent: list[str]) -> Iterator[list[str]
                 f"Line {number:,} does not fit the {len(absent):,} attributes that this ARFF file declares. "
                 "Give it one value for each, with quotes around any that holds a space or a comma."
             )
-        yield ["" if word == "?" else _unquoted(word) for word in words]
+        row = ["" if word == "?" else _unquoted(word) for word in words]
+        for place in (place for place in allowed if row[place] not in allowed[place]):
+            raise CoveyError(
+                f"Line {number:,} gives {quoted(names[place])} the value {quoted(row[place])}, but this ARFF "
+                f"file declares only {listed(list(map(quoted, nominal[place])))}. Correct it, or declare it."
+            )
+        yield row
 
 
 def _dense(words: list[str], absent: list[str]) -> list[str]:

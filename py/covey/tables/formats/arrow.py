@@ -2,25 +2,31 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+import uuid
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from arro3.core import DataType
+import numpy as np
+from arro3.core import DataType, dictionary_dictionary
 
 from covey import limits
 from covey.errors import CoveyError
+from covey.tables.cells import TEXT_BLOCK
 from covey.tables.formats import arrow_batches
 from covey.tables.formats.damage import refusing_damage
-from covey.tables.formats.typed_rows import TypedRows, table_from_rows
+from covey.tables.formats.fields import Field, table_from_fields
 from covey.tables.grid import check_bytes, check_cells
 from covey.tables.infer.numbers import STAGE
-from covey.tables.table import Reading, Table
+from covey.tables.table import Reading, Role, Table
+from covey.wording import listed, quoted
 from covey.work import Progress, Work
 
-_BLOCK_CELLS = 20_000
+# NumPy's unit for each frequency that a pandas Period counts in from 1970.
+_PERIOD_UNITS = {"Y": "Y", "A": "Y", "M": "M", "D": "D", "h": "h", "H": "h", "min": "m", "T": "m", "s": "s"}
 
 
 def read_arrow(content: bytes, name: str, reading: Reading) -> Work[Table]:
@@ -35,21 +41,25 @@ def read_arrow(content: bytes, name: str, reading: Reading) -> Work[Table]:
             check_bytes(size // 2, "Unpacked, this file")  # Batches share their dictionaries.
             batches.append(batch)
             yield Progress(STAGE, 0)
-        index, counter = _pandas_index(schema, count)
-        order = [*index, *(place for place in range(len(schema)) if place not in index)]
-        names = [
-            "" if each.startswith("__index_level_") else each for each in (schema.names[p] for p in order)
-        ]
-        types, rows = [schema.types[place] for place in order], _rows(batches, order)
-        if counter:
-            names, types = [counter[0], *names], [DataType.int64(), *types]
-            rows = ((number, *row) for number, row in zip(counter[1], rows, strict=True))
-        categorical = [place for place, each in enumerate(types) if DataType.is_dictionary(each)]
-        is_nested = any(DataType.is_nested(each) for each in types)
-        typed = TypedRows(names, rows, count, len(index) + bool(counter), categorical, is_nested)
-        if not count:
-            raise CoveyError(f"{name} has no rows: there is nothing to cluster.")
-        return (yield from table_from_rows(name, typed, reading))
+    if not count:
+        raise CoveyError(f"{name} has no rows: there is nothing to cluster.")
+    index, fields = _pandas_index(schema, count)
+    unread = []
+    for place in [*index, *(place for place in range(len(schema)) if place not in index)]:
+        about, chunks = schema.field(place), [batch.column(place) for batch in batches]
+        try:
+            with refusing_damage(name, ""):
+                values = yield from _values(about, chunks)
+        except CoveyError:
+            values = [None] * count
+            unread.append(quoted(about.name))
+        title = "" if about.name.startswith("__index_level_") else about.name
+        role: Role | None = (
+            "label" if place in index else "describe" if _period(about) in ("Y", "A") else None
+        )
+        fields.append(Field(title, values, _order(schema, about, chunks[0]), role))
+    notes = [f"Covey cannot read the type of {listed(unread)}, so left it blank. Save it as numbers or text."]
+    return (yield from table_from_fields(name, fields, reading, notes if unread else []))
 
 
 def _rehearse(content: bytes) -> None:
@@ -60,29 +70,77 @@ def _rehearse(content: bytes) -> None:
         subprocess.run(command, input=content, env=os.environ | paths, capture_output=True, check=True)
 
 
-def _rows(batches: Sequence[Any], order: Sequence[int]) -> Iterator[tuple[object, ...]]:
-    step = max(1, _BLOCK_CELLS // max(len(order), 1))
-    for batch in batches:
-        for start in range(0, batch.num_rows, step):
-            block = batch.slice(start, min(step, batch.num_rows - start))
-            yield from zip(*(_values(block.column(place)) for place in order), strict=True)
+def _values(about: Any, chunks: Sequence[Any]) -> Work[np.ndarray | list[Any]]:
+    kind, period = about.type, _period(about)
+    has_blanks = any(chunk.null_count for chunk in chunks)
+    if not period and not has_blanks and (DataType.is_floating(kind) or DataType.is_integer(kind)):
+        return np.concatenate([chunk.to_numpy() for chunk in chunks])
+    values, readable = list[Any](), _readable(kind)
+    for chunk in chunks:
+        for start in range(0, len(chunk), TEXT_BLOCK):
+            yield Progress(STAGE, 0)
+            block = chunk.slice(start, min(TEXT_BLOCK, len(chunk) - start))
+            values += (block if readable == kind else block.cast(readable)).to_pylist()
+    if period:
+        return [None if value is None else _period_text(value, period) for value in values]
+    if kind == DataType.binary(16):
+        return [value and uuid.UUID(bytes=value) for value in values]
+    return np.array(values, np.float64) if DataType.is_floating(kind) else values
 
 
-def _values(array: Any) -> list[object]:
-    if DataType.is_timestamp(array.type):  # In UTC, since the browser's Python has no time zones.
-        array = array.cast(DataType.timestamp("us"))
-    values: list[object] = array.to_pylist()
-    return values
+def _readable(kind: Any) -> Any:
+    """The type with every time in UTC and no zone, since the browser's Python has no time zones."""
+    if DataType.is_interval(kind):  # The library drops an interval's months, and panics on the rest.
+        raise TypeError("an interval")
+    if DataType.is_timestamp(kind):
+        return DataType.timestamp("us")
+    if DataType.is_struct(kind):
+        return DataType.struct([part.with_type(_readable(part.type)) for part in kind.fields])
+    if DataType.is_list(kind) or DataType.is_large_list(kind) or DataType.is_fixed_size_list(kind):
+        inner = _readable(kind.value_type)
+        return kind if inner == kind.value_type else DataType.large_list(kind.value_field.with_type(inner))
+    return kind
 
 
-def _pandas_index(schema: Any, count: int) -> tuple[list[int], tuple[str, range] | None]:
-    """The columns that hold the index; or its name and numbers, if it is a range but not a bare 0, 1, 2..."""
+def _period(about: Any) -> str | None:
+    """The frequency of a pandas Period, such as "M"."""
+    if about.metadata.get(b"ARROW:extension:name") != b"pandas.period":
+        return None
+    frequency = re.search(rb'"freq": ?"\d*([a-zA-Z]+)', about.metadata.get(b"ARROW:extension:metadata", b""))
+    return frequency[1].decode() if frequency else "unknown"
+
+
+def _period_text(count: int, frequency: str) -> str:
+    if frequency == "Q":
+        return f"{1970 + count // 4}Q{count % 4 + 1}"
+    if frequency == "W":  # A day of that week, whichever day ends it.
+        return str(np.datetime64(7 * count - 10, "D"))
+    return str(np.array(count, f"M8[{_PERIOD_UNITS[frequency]}]"))
+
+
+def _order(schema: Any, about: Any, chunk: Any) -> list[object] | None:
+    """pandas says in its notes that a dictionary is ordered, and Polars by calling it an Enum."""
+    if not DataType.is_dictionary(about.type):
+        return None
+    is_ordered = any(key.startswith(b"_PL_ENUM") for key in about.metadata)
+    with suppress(KeyError, TypeError, ValueError):
+        columns = json.loads(schema.metadata[b"pandas"])["columns"]
+        is_ordered = any(each["name"] == about.name and each["metadata"]["ordered"] for each in columns)
+    if not is_ordered:
+        return []
+    levels: list[Any] = dictionary_dictionary(chunk).to_pylist()
+    # Parquet keeps the order of texts only.
+    return sorted(levels) if DataType.is_numeric(about.type.value_type) else levels
+
+
+def _pandas_index(schema: Any, count: int) -> tuple[list[int], list[Field]]:
+    """The columns that hold the index; or the index itself, if it is a range but not a bare 0, 1, 2..."""
     with suppress(KeyError, TypeError, ValueError):
         match json.loads(schema.metadata[b"pandas"])["index_columns"]:
             case [{"name": name, "start": start, "stop": stop, "step": step}]:
                 numbers = range(start, stop, step)
                 if len(numbers) == count and (name is not None or numbers != range(count)):
-                    return [], ("" if name is None else str(name), numbers)
+                    return [], [Field("" if name is None else str(name), list(numbers), role="label")]
             case stored:
-                return [schema.names.index(each) for each in stored], None
-    return [], None
+                return [schema.names.index(each) for each in stored], []
+    return [], []

@@ -7,7 +7,9 @@ import narwhals as nw
 import numpy as np
 
 from covey.errors import CoveyError
-from covey.tables.formats.typed_rows import TypedRows
+from covey.tables.formats.fields import Field
+from covey.tables.grid import check_cells
+from covey.tables.table import Role
 
 
 def as_frame(source: Any) -> Any:
@@ -34,7 +36,7 @@ def as_frame(source: Any) -> Any:
     return source if isinstance(frame, nw.DataFrame) else None
 
 
-def frame_rows(native: Any) -> TypedRows:
+def frame_fields(native: Any) -> list[Field]:
     """Any index but an unnamed 0, 1, 2... comes first."""
     names, levels = None, 0
     if nw.dependencies.is_pandas_like_dataframe(native):
@@ -45,16 +47,11 @@ def frame_rows(native: Any) -> TypedRows:
             levels, names = index.nlevels, [*map(_name, index.names), *names]
             native = native.reset_index(names=[f"level {level}" for level in range(levels)])
     frame = nw.from_native(native, eager_only=True)
-    types = list(frame.schema.values())
-    columns = [_values(column) for column in frame.iter_columns()]
-    return TypedRows(
-        names or frame.columns,
-        zip(*columns, strict=True),
-        len(frame),
-        levels,
-        [place for place, each in enumerate(types) if each in (nw.Categorical, nw.Enum)],
-        any(isinstance(_first(column), list | dict) for column in columns[levels:]),
-    )
+    check_cells(len(frame) * len(frame.columns))
+    return [
+        Field(name, _values(series), _order(series), "label" if place < levels else _role(series))
+        for place, (name, series) in enumerate(zip(names or frame.columns, frame.iter_columns(), strict=True))
+    ]
 
 
 def _name(label: object) -> str:
@@ -63,14 +60,26 @@ def _name(label: object) -> str:
     return "" if label is None else str(label)
 
 
-def _values(series: nw.Series[Any]) -> list[object]:
+def _order(series: nw.Series[Any]) -> list[object] | None:
+    if isinstance(series.dtype, nw.Enum):
+        return list(series.dtype.categories)
+    if series.dtype != nw.Categorical:
+        return None
+    return series.cat.get_categories().to_list() if nw.is_ordered_categorical(series) else []
+
+
+def _role(series: nw.Series[Any]) -> Role | None:
+    """A Period of one year is written like a number."""
+    return "describe" if str(getattr(series.to_native(), "dtype", "")).startswith("period[Y") else None
+
+
+def _values(series: nw.Series[Any]) -> np.ndarray | list[Any]:
+    # Whole numbers with blanks would become floats, which lose the digits of a long ID.
+    if series.dtype.is_float() or (series.dtype.is_integer() and not series.null_count()):
+        return np.array(series.to_numpy())
     values = series.to_list()
     for row in np.flatnonzero(series.is_null().to_numpy()).tolist():
         values[row] = None
-    if isinstance(_first(values), np.ndarray):
+    if isinstance(next((value for value in values if value is not None), None), np.ndarray):
         return [None if value is None else np.asarray(value).tolist() for value in values]
     return values
-
-
-def _first(values: list[object]) -> object:
-    return next((value for value in values if value is not None), None)

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from covey.errors import CoveyError
-from covey.tables.formats.frames import as_frame, frame_rows
+from covey.tables.formats.fields import Field, table_from_fields
+from covey.tables.formats.frames import as_frame, frame_fields
 from covey.tables.formats.records import values_grid
-from covey.tables.formats.typed_rows import table_from_rows
 from covey.tables.from_grid import table_from_grid
 from covey.tables.grid import check_cells
 from covey.tables.table import Reading, Table
@@ -23,12 +23,20 @@ def read_values(source: Any, reading: Reading) -> Work[Table]:
     if isinstance(source, Table):
         raise CoveyError("This is a Table already. Pass it on as it is.")
     if (frame := as_frame(source)) is not None:
-        rows = frame_rows(frame)
-        table = yield from table_from_rows(_NAME, rows, reading)
+        fields = frame_fields(frame)
+        table = yield from table_from_fields(_NAME, fields, reading)
         # A list of pairs becomes a square, with a row and a new column for each item.
-        is_reshaped = table.is_distances and table.headings[-1] not in rows.names
+        is_reshaped = table.is_distances and table.headings[-1] not in [field.name for field in fields]
         # A shallow copy, so that sorting the frame in place later cannot put clusters on the wrong rows.
         return replace(table, frame=frame[:0] if is_reshaped else copy(frame))
+    if hasattr(source, "toarray"):
+        check_cells(int(np.prod(source.shape, dtype=np.int64)))
+        source = source.toarray()
+    is_matrix = type(source) is np.ndarray and source.ndim == 2 and source.dtype.kind in "fiu"
+    if is_matrix and not reading.header and not reading.lines:
+        return (
+            yield from table_from_fields(_NAME, [Field("", column) for column in source.T.copy()], reading)
+        )
     data = _plain(source)
     names, grid = yield from values_grid(data, reading.decimal)
     if names is None and reading.header is None and isinstance(data, list):
@@ -41,9 +49,6 @@ def read_values(source: Any, reading: Reading) -> Work[Table]:
 
 def _plain(source: Any) -> Any:
     """`source` as the lists and mappings that JSON has."""
-    if hasattr(source, "toarray"):
-        check_cells(int(np.prod(source.shape, dtype=np.int64)))
-        source = source.toarray()
     if isinstance(source, np.ndarray) and source.dtype.names:
         source = {name: source[name] for name in source.dtype.names}
     if isinstance(source, Mapping):

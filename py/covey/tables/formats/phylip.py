@@ -5,9 +5,10 @@ A triangle with a name on each line and no count is read too.
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 
-from covey.tables.formats.typed_rows import TypedRows
-from covey.tables.grid import check_cells
+from covey.tables.formats.fields import Field
+from covey.tables.grid import check_cells, grid_of_values
 from covey.tables.infer.numbers import STAGE
 from covey.tables.table import distinct_names
 from covey.work import Progress, Work
@@ -32,7 +33,7 @@ _SHAPES: list[Callable[[int, int], range]] = [
 ]
 
 
-def phylip_rows(text: bytes) -> Work[TypedRows | None]:
+def phylip_fields(text: bytes) -> Work[list[Field] | None]:
     """The square matrix, or None unless every line of `text` fits one."""
     count = _COUNT.match(text)
     if not count and not _TRIANGLE.match(text[:1000]):
@@ -42,39 +43,41 @@ def phylip_rows(text: bytes) -> Work[TypedRows | None]:
     # A column of numbers has one word on each line, and a matrix cannot have fewer lines than rows.
     if not 3 <= size <= len(lines) or not any(_SEPARATOR.search(line.strip()) for line in lines[:3]):
         return None
-    for shape in _SHAPES if count else _SHAPES[1:3]:
+    for is_strict, shape in product((False, True), _SHAPES) if count else product([False], _SHAPES[1:3]):
         remaining, records = iter(lines), list[tuple[str, list[str]]]()
-        while len(records) < size and (record := _record(remaining, len(shape(len(records), size)))):
-            yield Progress(STAGE, len(records) / size)
+        while len(records) < size and (
+            record := _record(remaining, len(shape(len(records), size)), is_strict)
+        ):
+            yield Progress(STAGE, 0)
             records.append(record)
-        if len(records) == size and next(remaining, None) is None:
+        names = [name for name, _ in records]
+        # If most are called "Sample", the numbers that follow belong to their names.
+        if len(records) == size < 2 * len(set(names)) and next(remaining, None) is None:
             check_cells(size * size)
-            names = [name for name, _ in records]
             rows = (_padded(*record, shape(row, size), size) for row, record in enumerate(records))
-            return TypedRows([distinct_names([*names, "Name"])[-1], *names], rows, size)
+            grid = yield from grid_of_values(rows, size, size + 1, None)
+            headings = [distinct_names([*names, "Name"])[-1], *names]
+            return [Field(heading, grid.cells[:, place]) for place, heading in enumerate(headings)]
     return None
 
 
-def _record(lines: Iterator[str], count: int) -> tuple[str, list[str]] | None:
-    """The next name and its `count` numbers."""
-    line = next(lines, "").strip()
-    words = _words(line)
-    start = len(words)
-    while start > 1 and _IS_NUMBER(words[start - 1]):
-        start -= 1
-    # "Sample 2" is a name where a tab ends it, or where it fits the ten characters that PHYLIP gives one.
-    spare = len(words) - start - count
-    if spare == 1 and words[start].isdigit() and " ".join(words[: start + 1]) == _name_field(line):
-        start += 1
-    values = words[start:]
-    while len(values) < count and (more := _words(next(lines, ""))) and all(map(_IS_NUMBER, more)):
+def _record(lines: Iterator[str], count: int, is_strict: bool) -> tuple[str, list[str]] | None:
+    """The next name and its `count` numbers. A strict name is the first ten characters, whatever they are."""
+    line = next(lines, "")
+    if is_strict:
+        name, values = line[:_NAME_WIDTH], _words(line[_NAME_WIDTH:])
+    elif len(parts := re.split(r"[\t,;]", line.strip(), maxsplit=1)) > 1 and len(_words(parts[1])) == count:
+        name, values = parts[0], _words(parts[1])
+    else:
+        words = _words(line)
+        start = len(words)
+        while start > 1 and _IS_NUMBER(words[start - 1]):
+            start -= 1
+        name, values = " ".join(words[:start]), words[start:]
+    while len(values) < count and (more := _words(next(lines, ""))):
         values += more
-    return (" ".join(words[:start]).strip('"'), values) if words and len(values) == count else None
-
-
-def _name_field(line: str) -> str:
-    name, *rest = re.split(r"[\t,;]", line, maxsplit=1)
-    return " ".join((name if rest else line[:_NAME_WIDTH]).split())
+    is_whole = name.strip() and len(values) == count and all(map(_IS_NUMBER, values))
+    return (name.strip().strip('"'), values) if is_whole else None
 
 
 def _words(line: str) -> list[str]:

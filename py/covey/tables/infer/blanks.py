@@ -36,7 +36,7 @@ def blank_texts(cells: Cells) -> Work[Flags]:
         block = cells[start : start + TEXT_BLOCK]
         found = block.lengths == 0
         rows = np.flatnonzero(~found & (block.lengths <= _LONGEST))
-        rows = rows[_OPENERS[np.frombuffer(cells.buffer, np.uint8)[block.starts[rows]]]]
+        rows = rows[_OPENERS[np.frombuffer(block.buffer, np.uint8)[block.starts[rows]]]]
         texts = block[rows].texts()
         spellings = {
             text for text in set(texts) if text.strip().lower() in ANYWHERE and text.strip() not in words

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from covey.arrays import Flags, Floats
-from covey.tables.cells import Cells
+from covey.tables.cells import Cells, StoredNumbers, has_byte
 from covey.tables.infer.blanks import AMONG_NUMBERS
 from covey.tables.infer.durations import are_durations
 from covey.tables.infer.notation import (
@@ -16,13 +16,14 @@ from covey.tables.infer.notation import (
     Notation,
     apply_notation,
     find_blank_codes,
+    find_compass,
     find_notation,
     is_notated,
     read_notated,
 )
 from covey.tables.infer.numbers import EITHER_MARK, is_number, parse, plain_numbers, read_numbers
 from covey.tables.infer.summary import Summary
-from covey.tables.table import Kind
+from covey.tables.table import ColumnType
 from covey.work import Work
 
 SAMPLE = 200
@@ -43,7 +44,7 @@ _ALMOST_NUMBER = re.compile(
 
 @dataclass(frozen=True, eq=False)
 class Contents:
-    kind: Kind
+    kind: ColumnType
     numbers: Floats | None = None
     decimal: str = "."
     strays: Flags | None = None
@@ -117,8 +118,9 @@ def find_contents(cells: Cells, decimal: str, hints: Hints) -> Work[Contents]:
             filled += [text for text in texts if text.lower() not in AMONG_NUMBERS]
         words = [text for text in filled if not is_number(text)]
         if words:
-            if are_durations(filled, hints.name, is_declared=hints.is_duration):
-                notation = Notation(durations=True)
+            compass = find_compass(filled)
+            if compass or are_durations(filled, hints.name, is_declared=hints.is_duration):
+                notation = Notation(durations=not compass, compass=compass)
                 numbers, strays = yield from read_notated(cells, decimal, notation)
                 return Contents("number", numbers, decimal, strays if strays.any() else None, notation)
             words = [text for text in words if not is_notated(text)]
@@ -186,12 +188,12 @@ def almost_numbers(cells: Cells) -> str | None:
 
 def has_zero_ahead(cells: Cells, digits: int) -> bool:
     """Whether a cell is at least so many digits, of which the first is a zero."""
-    codes = np.frombuffer(cells.buffer, np.uint8)
-    long = cells[cells.lengths >= digits]
-    return any(map(str.isdigit, long[codes[long.starts] == ord("0")].sample(20)))
+    if isinstance(cells, StoredNumbers):
+        return False
+    return any(map(str.isdigit, cells[has_byte(cells, 0, b"0") & (cells.lengths >= digits)].sample(20)))
 
 
-def text_kind(cells: Cells) -> Kind:
+def text_kind(cells: Cells) -> ColumnType:
     texts = [text.strip() for text in cells.sample(2000)]
     filled = [text for text in texts if text.lower() not in AMONG_NUMBERS]
     some = filled[:: max(1, len(filled) // 50)]

@@ -1,20 +1,43 @@
 """What is wrong with a column's numbers, and what was assumed about them, in words."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from covey.arrays import Flags
-from covey.tables.cells import has_byte
+from covey.tables.cells import StoredNumbers, has_byte
 from covey.tables.infer.column_types import almost_numbers, ambiguous_row, has_zero_ahead, text_kind
 from covey.tables.infer.notation import PLAIN
 from covey.tables.infer.numbers import is_number
 from covey.tables.infer.role_rules import ID, POSTCODE
-from covey.tables.table import Column, Origin, Reading
+from covey.tables.table import Column, Origin, Reading, Table
 from covey.wording import flag, listed, quoted
 
 LEAVE_IT_OUT = ", leave the column out,"
+_MOST_SLIPS = 0.1
+
+
+@dataclass(frozen=True)
+class OddCell:
+    row: int
+    column: int
+    sentence: str
+
+
+def first_odd_cell(table: Table, features: Collection[str]) -> OddCell | None:
+    """Among the `features`, the first word that was read as a blank."""
+    odd = [(place, c) for place, c in enumerate(table.columns) if c.has_strays and c.name in features]
+    for place, column in odd:
+        filled = np.flatnonzero(column.blank & (column.cells.lengths > 0)).tolist()
+        rows = (row for row in filled if row not in table.left_out and column.is_stray(row))
+        if (row := next(rows, None)) is not None:
+            cell = f"{quoted(column.texts([row])[0])} in row {row + 1:,} of {quoted(column.name)}"
+            is_alone = len(odd) == 1 and next(rows, None) is None
+            return OddCell(
+                row, place, f"{cell} {'is a blank' if is_alone else 'and other odd cells are blanks'}."
+            )
+    return None
 
 
 class Checker:
@@ -27,9 +50,9 @@ class Checker:
         self.label = next((column for column in columns if column.role == "label"), None)
         self.thousands: list[str] = []
         # With no number that settles the decimal mark, these marks are in doubt wherever they appear.
-        buffer = columns[-1].cells.buffer
+        buffer = columns[-1].cells.buffer if unsure else b""
         marks = ",." if reading.separator in (";", "\t") else ","
-        self.doubted = [mark for mark in marks if unsure and mark.encode() in buffer]
+        self.doubted = [mark for mark in marks if mark.encode() in buffer]
 
     def check(self, column: Column, strays: Flags | None) -> Column:
         is_code = column.role == "label" or (
@@ -94,15 +117,17 @@ class Checker:
 
         text = column.texts(rows[:1])[0]
         if not is_number(text):
-            problem = "is not a number"
+            problem, is_slip = "is not a number", True
         elif any(map(str.isdigit, text)) and "e" not in text.lower():
+            # Many of these mean that the column was misread.
             problem = "has another unit or decimal mark than the rest of the column"
-        else:
-            problem = "is not a finite number"
+            is_slip = len(rows) <= max(1, _MOST_SLIPS * len(strays))
+        else:  # To fill it as a blank would put the most extreme row among the usual ones.
+            problem, is_slip = "is not a finite number", False
         others = f" The column has {len(rows):,} such cells." if len(rows) > 1 else ""
-        if self.reading.strays == "blank":
+        if self.reading.strays == "blank" or (is_slip and not self.reading.strays):
             self.notes.append(f"{cell}, which {problem}, so it was read as a blank.{others}")
-            return column
+            return replace(column, has_strays=True)
         lines, skip = self.origin.lines, ""
         if lines is not None and rows[0] in (0, len(lines) - 1):
             skip = f" If the line is no row, skip it{flag(f'--lines {lines[rows[0]]}=skip')}."
@@ -126,6 +151,8 @@ def _notation_notes(column: Column) -> Iterator[str]:
     notation = column.notation
     if notation.durations:
         yield "times such as 25:10 or 1:05:00 were read as durations, in seconds."
+    if notation.compass:
+        yield "degrees south and west were read as negative."
     if notation.flags:
         yield "flags after numbers, as in “9.0 b” or “12*”, were passed over."
     if notation.limits:
@@ -137,7 +164,7 @@ def _notation_notes(column: Column) -> Iterator[str]:
             f"{code:.10g} is far from the other values, and was read as a code for a blank. "
             f"If it is a value, keep such codes{flag('--blank-codes keep')}."
         )
-    if not column.missing:
+    if not column.missing or isinstance(column.cells, StoredNumbers):
         return
     blanks = column.cells[column.blank]
     if (has_byte(blanks, 0, b"-") & (blanks.lengths == 1)).any():

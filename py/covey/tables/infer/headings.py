@@ -8,8 +8,8 @@ _THING = (
     "|product|store|policy|card|transaction|ref|reference|gene|s|sl|sr"
 )
 ID = re.compile(
-    rf"(.* )?(id|ids|uuid|guid|identifier|sku|isbn|ean|upc|barcode|ssn|pmid|entrez(gene)?|code|fips)( \d)?"
-    rf"|(id|fips) .*|({_THING}) ?(id|no|nr|num|number|#|key|index|idx)|rownames?|row names?"
+    rf"(.* )?(id|ids|uuid|guid|identifier|sku|isbn|ean|upc|barcode|ssn|pmid|entrez(gene)?|code|fips)"
+    rf"( \d| str| string)?|(id|fips) .*|({_THING}) ?(id|no|nr|num|number|#|key|index|idx)|row ?names?"
     r"|\w{3,}(?<=[^aeiloprumv])id|\w{3,}(nummer|nr)|seqn|matricule|identifiant|c[oó]digo|n[uú]m[eé]ro"
 )
 ID_IF_DISTINCT = re.compile(rf"{_THING}|#|no|nr|n°|number|key|idx|index|name|unnamed \d+|level 0|column 1")
@@ -22,8 +22,6 @@ CLASS_IF_FEW = re.compile(
     r"(class|label|cluster|target) (?!size|count)\w+"
     r"|species|cultivar|variety|group|category|segment|type|outcome|diagnosis|truth"
 )
-# What Covey's own exports add.
-RESULT = re.compile(r"(filled cells|left out|cluster (name|confidence|doubtful))( \d+)?")
 TIME = re.compile(
     r"(.* )?(date|datetime|timestamp|time|dob|created|updated|day|month|period)( .*)?|.* (at|on)"
 )

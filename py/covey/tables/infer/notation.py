@@ -6,6 +6,7 @@ Each is found from the column as a whole, and kept, so that the same cells can b
 import math
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,6 +22,10 @@ _FLAG = re.compile(r"(.*?[\d%:]) *(?: (?=[a-z])a?b?c?d?e?f?i?n?p?r?s?u?z?|[*†�
 _LIMIT = re.compile(r"(?:([<≤])=?|[>≥]=?) *(.+)|(.*\d)\+")
 _WITHHELD = re.compile(r"\*+|[†‡]|\([A-Z]{1,2}\)|\[[a-z]{1,3}\]|:[a-z]{1,3}")
 _SYMBOLS = re.compile(r"(?!\++$)[^\w\s]{1,8}|[xX]{1,3}")
+_PART = r"(\d{1,3}(?:[.,]\d+)?) ?"
+_DEGREES = re.compile(
+    rf"""([NSEW]?) ?{_PART}(?:[°º˚] ?(?:{_PART}['′’] ?(?:{_PART}(?:["″”]|'') ?)?)?)?([NSEW]?)"""
+)
 _BLOCK = 4_000
 
 _NINES = [10.0**digits - 1 for digits in range(2, 10)]
@@ -48,6 +53,8 @@ class Notation:
     """Blanks, such as "**"."""
     codes: tuple[float, ...] = ()
     """Numbers that stand for a blank, such as -999."""
+    compass: str = ""
+    """"NS" for latitudes such as 0.29° S, and "EW" for longitudes. South and west are negative."""
 
     def parse(self, text: str, decimal: str) -> float | None:
         """What this notation makes of a cell that is no plain number: NaN for a blank, or else None."""
@@ -56,12 +63,38 @@ class Notation:
             return math.nan
         if self.durations:
             return parse_duration(text)
+        if self.compass:
+            return _parse_degrees(text, self.compass)
         if self.flags and (value := parse_flagged(text, decimal)) is not None:
             return value
         return parse_limit(text, decimal) if self.limits else None
 
 
 PLAIN = Notation()
+
+
+def _parse_degrees(text: str, compass: str) -> float | None:
+    found = _DEGREES.fullmatch(text)
+    if not found or (letter := found[1] + found[5]) not in ("", *compass):
+        return None
+    parts = (float(part.replace(",", ".")) for part in found.groups("0")[1:4])
+    degrees = sum(part / unit for part, unit in zip(parts, (1, 60, 3600), strict=True))
+    if degrees > (90 if compass == "NS" else 360):
+        return None
+    return -degrees if letter == compass[1] else degrees
+
+
+def find_compass(texts: Sequence[str]) -> str:
+    """The `Notation.compass` of a column's filled cells, if they are latitudes or longitudes."""
+    for compass in ("NS", "EW"):
+        marked = "\n".join(
+            t for t in texts if _parse_degrees(t, compass) is not None and t.strip(compass) != t
+        )
+        # With no degree sign, 12.5 N may be newtons and 12E a seat.
+        is_plain = re.search("[°º˚]", marked) or (set(compass) <= set(marked) and re.search("[.,]", marked))
+        if is_plain and marked.count("\n") + 1 > 0.8 * len(texts):
+            return compass
+    return ""
 
 
 def parse_flagged(text: str, decimal: str) -> float | None:

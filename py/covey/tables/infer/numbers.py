@@ -9,7 +9,7 @@ import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
 from covey.kernels.loader import Kernel
-from covey.tables.cells import Cells
+from covey.tables.cells import Cells, StoredNumbers
 from covey.tables.infer.blanks import AMONG_NUMBERS
 from covey.work import Progress, Work
 
@@ -109,6 +109,8 @@ def is_word(text: str) -> bool:
 
 def plain_numbers(cells: Cells, decimal: str) -> Floats:
     """The cells that are only a sign, digits and an exponent, at full speed. The rest are NaN."""
+    if isinstance(cells, StoredNumbers):
+        return np.where(np.isinf(cells.values), np.nan, cells.values.astype(np.float64))
     values = np.empty(len(cells))
     starts, stops = cells.starts.astype(np.int64), cells.stops.astype(np.int64)
     _plain_numbers(np.frombuffer(cells.buffer, np.uint8), starts, stops, values, ord(decimal))

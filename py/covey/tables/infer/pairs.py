@@ -37,7 +37,7 @@ def as_square(
     columns: list[Cells], origin: Origin, reading: Reading
 ) -> Work[tuple[list[Cells], Origin, Reading]]:
     """The table with a row and a column for each item, if it holds pairs. Otherwise as it came."""
-    if reading.pairs != "no" and not origin.hidden_rows:
+    if reading.pairs != "no" and not origin.set_aside:
         if len(columns) == len(columns[0]) + 1 > 2 and (whole := _with_diagonal(columns, origin)):
             return *whole, reading
         if 3 <= len(columns) <= _MOST_COLUMNS:
@@ -79,9 +79,10 @@ def _from_list(
     place, by_name = next(holds_numbers, (start + 2, None))
     one, other, *later = (each for each in range(start, len(columns)) if each != place)
     first, second = columns[one], columns[other]
-    pairs, some = reading.pairs or by_name, set(map(tidy, first.sample(2000)))
     # Numbers may be coordinates, and only a name can say that they stand for items.
-    if some.isdisjoint(map(tidy, second.sample(2000))) or (not pairs and all(map(is_number, some))):
+    if not (pairs := reading.pairs or by_name) and all(map(is_number, first.sample(50))):
+        return unchanged
+    if set(map(tidy, first.sample(2000))).isdisjoint(map(tidy, second.sample(2000))):
         return unchanged
 
     items, a, b = _items(first, second)

@@ -4,11 +4,12 @@ Most of a large table is such columns, and looking at 20,000 of them one by one 
 """
 
 from collections.abc import Sequence
+from itertools import groupby, islice
 
 import numpy as np
 
 from covey.arrays import Flags, Floats
-from covey.tables.cells import TEXT_BLOCK, Cells, cell_bytes, has_byte
+from covey.tables.cells import TEXT_BLOCK, Cells, StoredNumbers, cell_bytes, has_byte
 from covey.tables.infer.blanks import AMONG_NUMBERS
 from covey.tables.infer.column_types import MOST_EXACT, Contents, are_months
 from covey.tables.infer.notation import could_hold_codes
@@ -23,30 +24,47 @@ def find_plain_contents(columns: Sequence[Cells], decimal: str) -> Work[list[Con
     """What `find_contents` would give for each column, or None if it takes that closer look to tell."""
     found: list[Contents | None] = []
     step = max(1, _BATCH_CELLS // max(len(columns[0]), 1))
-    for start in range(0, len(columns), step):
-        yield Progress(STAGE, start / len(columns))
-        work = _read_batch(columns[start : start + step], decimal)
-        found += yield from as_part(work, STAGE, start / len(columns), start / len(columns))
+    for is_stored, alike in groupby(columns, key=lambda cells: isinstance(cells, StoredNumbers)):
+        while batch := list(islice(alike, step)):
+            done = len(found) / len(columns)
+            yield Progress(STAGE, done)
+            work = (_read_stored if is_stored else _read_texts)(batch, decimal)
+            found += _contents(batch, *(yield from as_part(work, STAGE, done, done)), decimal)
     return found
 
 
-def _read_batch(columns: Sequence[Cells], decimal: str) -> Work[list[Contents | None]]:
+def _read_stored(columns: Sequence[Cells], decimal: str) -> Work[tuple[Floats, Flags]]:
+    yield Progress(STAGE, 0)
+    numbers = np.array([cells.values for cells in columns if isinstance(cells, StoredNumbers)], np.float64)
+    is_plain: Flags = np.logical_not(np.isinf(numbers).any(axis=1))
+    return numbers, is_plain
+
+
+def _read_texts(columns: Sequence[Cells], decimal: str) -> Work[tuple[Floats, Flags]]:
+    """A row of numbers for each column, and whether those are all that its cells say."""
     cells = (columns[0] if len(columns) == 1 else Cells.join(columns)).reshape(len(columns), -1)
     # In the file's order, which is several times faster.
     by_row = Cells(cells.buffer, cells.starts.T, cells.stops.T).reshape(-1)
     numbers = np.ascontiguousarray(
         (yield from read_plain_numbers(by_row, decimal)).reshape(-1, len(columns)).T
     )
+    is_plain = np.ones(len(columns), np.bool_)
+    if np.isnan(numbers).any():
+        is_plain = yield from _has_only_blanks(cells, numbers)
+    maybe_whole = np.flatnonzero(is_plain & ~(np.floor(numbers[:, :50]) < numbers[:, :50]).any(axis=1))
+    wholes = cells[maybe_whole]
+    is_plain[maybe_whole] = ~(has_byte(wholes, 0, b"0") & (wholes.lengths > 2)).any(axis=1)
+    return numbers, is_plain
+
+
+def _contents(
+    columns: Sequence[Cells], numbers: Floats, is_plain: Flags, decimal: str
+) -> list[Contents | None]:
     summaries = summarise(numbers)
-    is_plain = np.array([summary.filled > 0 for summary in summaries])
-    if min(summary.filled for summary in summaries) < numbers.shape[1]:
-        is_plain &= yield from _has_only_blanks(cells, numbers)
-    is_whole = np.array([summary.is_whole for summary in summaries]) & is_plain
-    wholes = cells[is_whole]
-    is_plain[is_whole] = ~(has_byte(wholes, 0, b"0") & (wholes.lengths > 2)).any(axis=1)
     return [
         Contents("number", values, decimal, summary=summary)
         if plain
+        and summary.filled
         and max(-summary.low, summary.high) < MOST_EXACT
         and not could_hold_codes(summary.low, summary.high)
         and not (summary.low > 1 and summary.high < 13 and are_months(column))

@@ -9,7 +9,7 @@ import numpy as np
 from covey.arrays import Floats
 from covey.tables.infer import headings
 from covey.tables.infer.summary import Summary
-from covey.tables.programs import P_VALUE, find_program
+from covey.tables.programs import P_VALUE, find_added, find_program
 from covey.tables.table import Column, Role
 
 SPARSE = "is more than half blank"
@@ -18,11 +18,15 @@ RESULT = "looks like part of an earlier result"
 ID = "looks like an ID"
 SERIAL = "looks like a serial number"
 COUNTER = "looks like a row counter"
+RESTARTS = "counts up again and again"
+SERIAL = "has a different number in every row, like an ID"
 POSTCODE = "looks like a postcode or a phone number"
 DATE = "looks like a date"
 CLASS = "is named like a known class"
 BOOKKEEPING = "is another program's statistic or bookkeeping"
 ESTIMATE = "is a statistic that was worked out from the data"
+# Answers on a scale of 1 to 7 may happen to come in order.
+_SHORTEST_RUN = 8
 
 
 class TableFacts:
@@ -33,14 +37,10 @@ class TableFacts:
         self.columns, self.numeric_count = columns, len(numeric)
         self.has_date_parts = len({"year", "quarter", "month", "day"}.intersection(words)) > 1
         self.has_chromosome = not headings.CHROMOSOME.isdisjoint(words)
-        self.program = find_program(words)
-        families = self.program.values if self.program else ()
-        self.values = next((f for f in families if sum(bool(re.fullmatch(f, n)) for n in numeric) > 1), None)
-        """The pattern of the program's data columns, if all its others are bookkeeping."""
+        self.program = find_program(words, "".join(columns[0].texts(slice(1))))
+        self.added = find_added(words)
 
     def is_bookkeeping(self, name: str) -> bool:
-        if self.values:
-            return not re.fullmatch(self.values, name)
         return bool(self.program and self.program.statistics and re.fullmatch(self.program.statistics, name))
 
 
@@ -68,7 +68,7 @@ class Facts:
 
 
 @dataclass(frozen=True)
-class Rule:
+class RoleRule:
     applies: Callable[[Facts], bool]
     role: Role
     reason: str | None
@@ -195,33 +195,59 @@ def _is_serial_number(column: Facts) -> bool:
     return _distinct_share(column) > 0.9 and bool((steps > 0).mean() > 0.9 or is_apart)
 
 
+def _restarts(column: Facts) -> bool:
+    """A counter within each subject or page. It may be a time, so it still describes."""
+    if column.high - column.low < _SHORTEST_RUN - 1 or column.is_named(headings.MEASURE):
+        return False
+    some = column.values[:2000]
+    goes_on, starts_again = np.diff(some) == 1, some[1:] == column.low
+    is_long = goes_on.mean() >= 1 - 1 / _SHORTEST_RUN
+    return bool(is_long and starts_again.any() and (goes_on | starts_again).all())
+
+
+def _is_unordered_id(column: Facts) -> bool:
+    """Numbers that never collide where amounts would, or that lead the table, long and evenly spread."""
+    count, span = len(column.values), column.high - column.low
+    if count < 50 or column.is_named(headings.MEASURE) or 1500 <= column.low <= column.high <= 2200:
+        return False
+    some = np.sort(column.values[:2000])
+    if not np.diff(some).all():
+        return False
+    # Kolmogorov's distance from a uniform spread, which chance passes once in a thousand times.
+    is_even = np.abs((some - column.low) / span - np.linspace(0, 1, len(some))).max() < 2 / np.sqrt(len(some))
+    is_drawn = column.is_first and column.high > 1e7 and is_even and (some % 10 == 0).mean() < 0.3
+    return bool(count**2 > 20 * span or is_drawn) and _distinct_share(column) == 1
+
+
 def _distinct_share(column: Facts) -> float:
     return len(np.unique(column.values)) / len(column.values)
 
 
 RULES = (
-    Rule(_is_position, "ignore", POSITION),
-    Rule(lambda column: column.table.is_bookkeeping(column.name), "ignore", BOOKKEEPING),
-    Rule(lambda column: column.is_sparse and column.is_misread, "feature", None),
-    Rule(lambda column: column.is_sparse, "ignore", SPARSE),
-    Rule(_is_estimate, "describe", ESTIMATE),
-    Rule(_is_p_value, "ignore", BOOKKEEPING),
-    Rule(lambda column: column.is_named(headings.RESULT), "ignore", RESULT),
-    Rule(_is_earlier_cluster, "describe", CLASS),
-    Rule(lambda column: column.name == "rownames", "ignore", ID),
-    Rule(_is_named_class, "describe", CLASS),
-    Rule(_is_packed_date, "describe", DATE),
-    Rule(_is_serial_date, "describe", DATE),
-    Rule(lambda column: not column.is_natural, "feature", None),
+    RoleRule(_is_position, "ignore", POSITION),
+    RoleRule(lambda column: column.table.is_bookkeeping(column.name), "ignore", BOOKKEEPING),
+    RoleRule(lambda column: column.is_sparse and column.is_misread, "feature", None),
+    RoleRule(lambda column: column.is_sparse, "ignore", SPARSE),
+    RoleRule(_is_estimate, "describe", ESTIMATE),
+    RoleRule(_is_p_value, "ignore", BOOKKEEPING),
+    RoleRule(lambda column: column.name in column.table.added, "ignore", RESULT),
+    RoleRule(_is_earlier_cluster, "describe", CLASS),
+    RoleRule(lambda column: column.name == "rownames", "ignore", ID),
+    RoleRule(_is_named_class, "describe", CLASS),
+    RoleRule(_is_packed_date, "describe", DATE),
+    RoleRule(_is_serial_date, "describe", DATE),
+    RoleRule(lambda column: not column.is_natural, "feature", None),
     # From here on the numbers are whole, and none is negative.
-    Rule(_is_date_part, "describe", DATE),
-    Rule(_is_postcode, "ignore", POSTCODE),
-    Rule(_is_named_id, "ignore", ID),
-    Rule(_is_coded_class, "describe", CLASS),
-    Rule(_is_named_counter, "ignore", COUNTER),
-    Rule(_is_distinct_id, "ignore", ID),
-    Rule(_is_counter, "ignore", COUNTER),
-    Rule(_is_counter_with_gaps, "ignore", ID),
-    Rule(_is_serial_number, "ignore", SERIAL),
-    Rule(lambda column: True, "feature", None),
+    RoleRule(_is_date_part, "describe", DATE),
+    RoleRule(_is_postcode, "ignore", POSTCODE),
+    RoleRule(_is_named_id, "ignore", ID),
+    RoleRule(_is_coded_class, "describe", CLASS),
+    RoleRule(_is_named_counter, "ignore", COUNTER),
+    RoleRule(_is_distinct_id, "ignore", ID),
+    RoleRule(_is_counter, "ignore", COUNTER),
+    RoleRule(_is_counter_with_gaps, "ignore", ID),
+    RoleRule(_is_serial_number, "ignore", SERIAL),
+    RoleRule(_restarts, "describe", RESTARTS),
+    RoleRule(_is_unordered_id, "ignore", SERIAL),
+    RoleRule(lambda column: True, "feature", None),
 )

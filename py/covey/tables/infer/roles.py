@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from covey.tables.cells import columns_a_report
+from covey.tables.families import OUTSIDE, find_family
 from covey.tables.infer import headings
 from covey.tables.infer import role_rules as rules
 from covey.tables.infer.numbers import STAGE
@@ -16,13 +17,16 @@ from covey.work import Progress, Work
 
 PADDED = "looks like a code, with leading zeros or over 15 digits"
 CATEGORIES = "holds categories, which describe the clusters"
+FREE_TEXT = "holds free text"
+_TWIN = "repeats an ID"
 _TEXT_REASONS = {"category": CATEGORIES, "date": "holds dates or times of day", "text": "holds text"}
 _PICTURE = re.compile(
     r"data:image/.*|.*\.(png|jpe?g|gif|webp|svg|avif|bmp)([?#].*)?", re.IGNORECASE | re.DOTALL
 )
 # The share of a column's values that must differ for it to name the rows: at best, and at all.
 _DISTINCT, _REPEATED = 0.8, 0.5
-_LONGEST_NAME = 100
+# A lineage or a DNA sequence names the rows only if nothing shorter does.
+_LONG_NAME = 100
 
 
 def find_roles(
@@ -63,6 +67,14 @@ def find_roles(
         placed.append(column if role == "feature" else replace(column, role=role, aside=reason))
 
     free = [place for place in range(len(placed)) if place not in fixed]
+    for place in _twins_of_ids(placed, free):
+        placed[place] = replace(placed[place], role="ignore", aside=_TWIN)
+    yield Progress(STAGE, 1)
+    numbers = {p: c.numbers for p in free if (c := placed[p]).role == "feature" and c.numbers is not None}
+    if family := find_family(numbers, words):
+        for place in set(free) - family:
+            if placed[place].role == "feature" or placed[place].aside == CATEGORIES:
+                placed[place] = replace(placed[place], role="describe", aside=OUTSIDE)
     if not any(column.role == "feature" for column in placed):
         for place in _last_resort(placed, words, free):
             placed[place] = columns[place]
@@ -71,7 +83,9 @@ def find_roles(
         ranks = [(_label_rank(placed[p], words[p], p, preferred), p) for p in free]
         if ranked := [(rank, place) for rank, place in ranks if rank is not None]:
             label = placed[place := min(ranked)[1]]
-            reason = None if label.aside in (*_TEXT_REASONS.values(), rules.BOOKKEEPING) else label.aside
+            reason = (
+                None if label.aside in (*_TEXT_REASONS.values(), rules.BOOKKEEPING, OUTSIDE) else label.aside
+            )
             placed[place] = replace(label, role="label", aside=reason)
     return placed
 
@@ -84,6 +98,10 @@ def _text_role(column: Column, name: str, table: rules.TableFacts) -> tuple[Role
         return "picture", None
     if table.is_bookkeeping(name):
         return "ignore", rules.BOOKKEEPING
+    if name in table.added:
+        return "ignore", rules.RESULT
+    if column.is_free_text:
+        return "ignore", FREE_TEXT
     is_postcode = headings.POSTCODE.fullmatch(name)
     is_category = column.kind == "category" and not (is_postcode or headings.ID.fullmatch(name))
     if column.kind != "date" and all(text.strip().isdigit() for text in column.cells.sample(10)):
@@ -95,6 +113,17 @@ def _text_role(column: Column, name: str, table: rules.TableFacts) -> tuple[Role
     return "describe" if is_category else "ignore", reason
 
 
+def _twins_of_ids(columns: Sequence[Column], free: list[int]) -> list[int]:
+    reasons = (rules.ID, rules.COUNTER, rules.SERIAL)
+    ids = [column.numbers for column in columns if column.aside in reasons and column.numbers is not None]
+    return [
+        place
+        for place in free
+        if columns[place].role == "feature" and (numbers := columns[place].numbers) is not None
+        if any(own[-1] == numbers[-1] and np.array_equal(own, numbers, equal_nan=True) for own in ids[:10])
+    ]
+
+
 def _last_resort(columns: Sequence[Column], words: list[str], free: list[int]) -> list[int]:
     """The features of a table that has no measurements."""
     categories = [
@@ -102,7 +131,6 @@ def _last_resort(columns: Sequence[Column], words: list[str], free: list[int]) -
         for place in free
         if columns[place].kind == "category"
         and columns[place].role == "describe"
-        and not headings.RESULT.fullmatch(words[place])
         and columns[place].missing * 2 <= len(columns[place].cells)
     ]
     numbers = {p: columns[p].aside for p in free if columns[p].numbers is not None}
@@ -121,12 +149,12 @@ def _label_rank(column: Column, name: str, place: int, preferred: str | None) ->
     Names beat other texts and IDs, which beat dates, names that repeat, and lastly counters.
     """
     unfit = (rules.CLASS, rules.SPARSE, rules.POSTCODE, rules.POSITION, rules.RESULT, rules.ESTIMATE)
-    if headings.RESULT.fullmatch(name) or column.role in ("feature", "picture") or column.aside in unfit:
+    if column.role in ("feature", "picture") or column.aside in (*unfit, FREE_TEXT, rules.RESTARTS):
+        return None
+    if column.aside == OUTSIDE and column.numbers is not None:
         return None
     texts = [text.strip() for text in column.cells.sample(500)]
     distinct = len(set(texts) - {""}) / len(texts)
-    if np.median([len(text) for text in column.cells.sample(500)]) > _LONGEST_NAME:
-        return None
     if distinct < _DISTINCT:
         is_name = headings.REPEATING_NAME.fullmatch(name) and distinct > _REPEATED / 2
         is_leading = (not place or headings.NAME.fullmatch(name)) and distinct > _REPEATED
@@ -134,7 +162,7 @@ def _label_rank(column: Column, name: str, place: int, preferred: str | None) ->
         return 4.5 if is_text and (is_name or is_leading) else None
     if preferred and re.fullmatch(preferred, name):
         return 0
-    if column.aside == rules.BOOKKEEPING:
+    if column.aside == rules.BOOKKEEPING or np.median([len(text) for text in texts]) > _LONG_NAME:
         return None if column.numbers is not None else 4.8
     if column.kind == "date" or column.aside == rules.DATE:
         return 4

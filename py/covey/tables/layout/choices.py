@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from covey.arrays import Ints
+from covey.arrays import Flags, Ints
 from covey.errors import CoveyError
 from covey.tables.layout.skipped import Use, Uses
 from covey.wording import flag, quoted
@@ -18,6 +18,20 @@ _MOST_ANNOTATIONS = 200
 
 def chosen_uses(choices: Mapping[str, str], lines: Ints, found: Uses) -> Uses:
     """What each of `lines` is, where `choices` overrule what was `found`. One line's beats a range's."""
+    uses = _overruled(choices, lines, found)
+    if choices and np.count_nonzero(uses == Use.ANNOTATION) > _MOST_ANNOTATIONS:
+        raise CoveyError(f"At most {_MOST_ANNOTATIONS} lines can be annotations. Choose fewer.")
+    if choices and not (uses == Use.ROW).any():
+        raise CoveyError("No line is left as a row. Skip fewer lines.")
+    return uses
+
+
+def are_chosen_as_rows(choices: Mapping[str, str], lines: Ints) -> Flags:
+    is_row: Flags = _overruled(choices, lines, np.full(len(lines), Use.CHOSEN, np.uint8)) == Use.ROW
+    return is_row
+
+
+def _overruled(choices: Mapping[str, str], lines: Ints, found: Uses) -> Uses:
     uses = found.copy()
     for spelling, choice in sorted(choices.items(), key=lambda pair: "-" not in str(pair[0])):
         span = _RANGE.fullmatch(str(spelling))
@@ -32,8 +46,4 @@ def chosen_uses(choices: Mapping[str, str], lines: Ints, found: Uses) -> Uses:
         if first == last and (found[within] == Use.HEADER).any():
             raise CoveyError(f"Line {first:,} is the header. Choose another header first{flag('--header')}.")
         uses[within] = np.where(found[within] == Use.HEADER, Use.HEADER, LINE_CHOICES[choice])
-    if choices and np.count_nonzero(uses == Use.ANNOTATION) > _MOST_ANNOTATIONS:
-        raise CoveyError(f"At most {_MOST_ANNOTATIONS} lines can be annotations. Choose fewer.")
-    if choices and not (uses == Use.ROW).any():
-        raise CoveyError("No line is left as a row. Skip fewer lines.")
     return uses

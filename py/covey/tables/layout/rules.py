@@ -1,21 +1,15 @@
 """The rules that say what each line is, in the order in which they apply."""
 
-import re
-
 import numpy as np
 
 from covey.arrays import Flags, Ints
-from covey.tables.cells import has_byte
 from covey.tables.grid import Grid
 from covey.tables.layout.footer import find_comments, find_footnotes
 from covey.tables.layout.later_headers import find_repeats, find_second_table
 from covey.tables.layout.skipped import Use, Uses
 from covey.tables.layout.totals import find_totals
-from covey.tables.programs import BOOKKEEPING_LINE, find_program, heading_words
+from covey.tables.programs import find_bookkeeping
 from covey.work import Work
-
-# Programs keep their books in so many lines at either end.
-_END_LINES = 6
 
 
 class Body:
@@ -42,26 +36,9 @@ def body_uses(
     body.skip(find_comments(grid, body.rows), Use.COMMENT)
     if header is not None:
         body.skip(find_repeats(grid, body.rows, header), Use.REPEATED_HEADER)
-        body.skip(_find_rejects(grid, body.rows, header), Use.REJECTED)
-    body.skip(_find_bookkeeping(grid, body.rows), Use.BOOKKEEPING)
+    body.skip(find_bookkeeping(grid.cells[:, 0][body.rows]), Use.BOOKKEEPING)
     body.skip((yield from find_totals(grid, body.rows, numeric, decimal)), Use.TOTAL)
     if grid.hidden is not None and (is_shown := ~grid.hidden[body.rows]).any() and not is_shown.all():
         is_shown[is_shown] = yield from find_totals(grid, body.rows[is_shown], numeric, decimal)
         body.skip(is_shown, Use.TOTAL)  # Under a filter, a spreadsheet sums only the rows that it shows.
     return body.uses
-
-
-def _find_bookkeeping(grid: Grid, rows: Ints) -> Flags:
-    found = np.zeros(len(rows), np.bool_)
-    for end in (slice(_END_LINES), slice(-_END_LINES, None)):
-        found[end] = [bool(BOOKKEEPING_LINE.fullmatch(text)) for text in grid.cells[rows[end], 0].texts()]
-    return found
-
-
-def _find_rejects(grid: Grid, rows: Ints, header: int) -> Flags:
-    words = [heading_words(name) for name in grid.texts(header)]
-    program, found = find_program(words), np.zeros(len(rows), np.bool_)
-    for column, name in enumerate(words):
-        if program and program.rejects and re.fullmatch(program.rejects, name):
-            found |= has_byte(grid.cells[rows, column], 0, b"+")
-    return found

@@ -31,8 +31,7 @@ class Use(IntEnum):
     BOOKKEEPING = 10
     FOOTNOTE = 11
     SECOND_TABLE = 12
-    REJECTED = 13
-    CHOSEN = 14
+    CHOSEN = 13
 
 
 REASONS = {
@@ -47,7 +46,6 @@ REASONS = {
     Use.BOOKKEEPING: "a program's bookkeeping",
     Use.FOOTNOTE: "text below the table",
     Use.SECOND_TABLE: "a second table",
-    Use.REJECTED: "marked as a decoy or a contaminant",
     Use.CHOSEN: "chosen to be skipped",
 }
 

@@ -24,7 +24,10 @@ class Subheaders:
         self.search, self.header, self.numeric = search, header, search.numeric
         self.names = search.texts(header)
         self.text_columns = [c for c in range(min(search.width, len(self.names))) if c not in self.numeric]
-        program = find_program([heading_words(name) for name in self.names])
+        program = find_program(
+            [heading_words(name) for name in self.names],
+            search.texts(min(header + 1, len(search.rows) - 1))[0],
+        )
         self.program_lines = program.header_lines if program else 0
 
     def use_of(self, index: int, *, is_expected: bool) -> Use:
@@ -79,7 +82,7 @@ class Subheaders:
     def _is_from_program(self, index: int) -> bool:
         """A survey's answers have their dates, which its question texts lack."""
         texts = self.search.texts(index)
-        is_dated = any(text[:1].isdigit() for text in texts[:4])
+        is_dated = any(text[:1].isdigit() for text in texts[:9])
         return texts[0].startswith('{"') or (index - self.header <= self.program_lines and not is_dated)
 
     def _could_annotate(self, texts: list[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Rows that sum up others. At an end of the table the numbers are evidence enough; elsewhere a name must agree."""
+"""Rows that sum up others. At an end of the table the numbers decide; elsewhere a name must agree."""
 
 import re
 from collections.abc import Iterator
@@ -36,6 +36,8 @@ def find_totals(grid: Grid, body: Ints, numeric: list[int], decimal: str | None)
     values = yield from as_part(_numbers(grid, body, numeric, decimal), STAGE, 0, 0)
     named = _named_rows(grid, body, numeric, _outer_subtotal(values))
     found[(yield from _confirmed(values, named))] = True
+    if "sum" in named.get(len(body) - 1, ()) and not found.any() and len(body) <= _LONG_TABLE:
+        found[_left_out_of_the_total(values)] = True
     rest = np.flatnonzero(~found)
     found[rest[_at_the_ends(values[rest] if found.any() else values)]] = True
     return found
@@ -53,6 +55,17 @@ def _numbers(grid: Grid, body: Ints, numeric: list[int], decimal: str | None) ->
         values[:, place], _ = yield from read_numbers(grid.cells[:, column][body], decimal)
     values[np.abs(values) > 1e150] = np.nan  # Their squares would overflow.
     return values
+
+
+def _left_out_of_the_total(values: Floats) -> list[int]:
+    """The last row, named as the total, and the subtotals such as "North" that it does not count."""
+    subtotals, running = list[int](), np.zeros(values.shape[1])
+    for place, row in enumerate(np.nan_to_num(values[:-1])):
+        is_sum = (np.abs(row - running) < 1e-3 * np.abs(row)).mean() > 0.5
+        subtotals += [place] if is_sum else []
+        running = 0 * running if is_sum else running + row
+    is_total = subtotals and _is_total(values[-1], np.delete(values[:-1], subtotals, axis=0), ["sum"])
+    return [*subtotals, len(values) - 1] if is_total else []
 
 
 def _at_the_ends(values: Floats) -> list[int]:
@@ -89,7 +102,7 @@ def _outer_subtotal(values: Floats) -> int | None:
 
 
 def _named_rows(grid: Grid, body: Ints, numeric: list[int], subtotal: int | None) -> Named:
-    """A row with no name may be a sum. So may those that share a word with the `subtotal`, in any language."""
+    """A row with no name may be a sum. So may those that share a word with the `subtotal`."""
     rows = np.arange(len(body))
     if len(body) > _LONG_TABLE and subtotal is None:
         rows = np.concatenate([rows[:_END_ROWS], rows[-_END_ROWS:]])
@@ -101,7 +114,9 @@ def _named_rows(grid: Grid, body: Ints, numeric: list[int], subtotal: int | None
         names = {text: statistics_named(text) for text in set(texts)}
         found: list[Named] = [{row: ("sum",) for row, text in enumerate(texts) if w in text} for w in words]
         found = [alike for alike in found if len(alike) > 1]
-        found.append({row: names[text] for row, text in zip(rows.tolist(), texts, strict=True) if names[text]})
+        found.append(
+            {row: names[text] for row, text in zip(rows.tolist(), texts, strict=True) if names[text]}
+        )
         for alike in found:
             if len(alike) <= max(len(body) / 2, len(set(alike.values())) + 1):
                 named |= alike  # What most rows are called marks none of them.

@@ -59,7 +59,8 @@ class StoredSheet:
         if self.reading.hidden == "include" or len(hidden) in (0, len(lines)):
             return columns, origin
         note = f"The workbook hides or filters out {named('line', lines[hidden].tolist())}. {_remedy()}"
-        return columns, replace(origin, hidden_rows=frozenset(hidden.tolist()), notes=[*origin.notes, note])
+        set_aside = {"hidden in the workbook": frozenset(hidden.tolist())}
+        return columns, replace(origin, set_aside=set_aside, notes=[*origin.notes, note])
 
     def with_formats(self, table: Table) -> Work[Table]:
         """`table`, which came from `grid`, with the type and number format of each cell."""
