@@ -20,6 +20,7 @@ from covey.work import finish
 
 if TYPE_CHECKING:
     from covey.assess.describe.rules.find import Rules
+    from covey.assess.describe.topics import Topic
     from covey.assess.verdict import Assessment
 
 
@@ -193,6 +194,13 @@ class Result:
         return frame_like(self.table.frame, columns)
 
     @cached_property
+    def topics(self) -> "list[Topic]":
+        """If text was clustered, each cluster's suggested `name`, telling `words` and typical `texts`."""
+        from covey.assess.describe.topics import find_topics
+
+        return finish(find_topics(self.prepared, self.labels))
+
+    @cached_property
     def rules(self) -> "Rules":
         """A few if-then rules in the table's own units that imitate the clusters, scored on held-out rows."""
         from covey.assess.describe.rules.find import find_rules
@@ -206,11 +214,11 @@ class Result:
 
     @cached_property
     def centroids(self) -> Floats | None:
-        """Clusters by `prepared.features`, in the table's units. None if the Model has no centres.
+        """Clusters by `prepared.features`, in the table's units. None without centres, or for text.
 
         For a logged column that is a geometric mean, and for a level of a category its share.
         """
-        if self.model.centres is None:
+        if self.model.centres is None or self.prepared.texts:
             return None
         prepared, centres = self.prepared, self.model.centres
         if prepared.plan.has(RowZ):  # That cannot be undone, so average the rows as they were before it.

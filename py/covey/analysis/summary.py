@@ -54,7 +54,8 @@ def as_html(prepared: Prepared, model: Model, verdict: "Assessment", notes: Sequ
             f"{profile.size:,}",
             "yes" if verdict.distinct[cluster] else "no",
             "" if (stability := verdict.stability[cluster]) is None else f"{stability:.2f}",
-            "; ".join(trait.text for trait in profile.traits[:_TRAITS])
+            ", ".join(profile.topic.words if profile.topic else ())
+            or "; ".join(trait.text for trait in profile.traits[:_TRAITS])
             or ", ".join(shortened(marker.name) for marker in profile.markers[:_TRAITS]),
         ]
         for cluster, profile in enumerate(profiles)

@@ -17,7 +17,10 @@ def result_values(
     result: Result, names: Sequence[str], evidence: Evidence | None, match: Match | None
 ) -> dict[str, Any]:
     values = _rows(result, result.prepared, names)
-    values |= {"features": [f.name for f in result.prepared.features], "recipe": result.recipe.to_values()}
+    features = dict.fromkeys(f.name if f.part is None else f.column for f in result.prepared.features)
+    values |= {"features": list(features), "recipe": result.recipe.to_values()}
+    if result.topics:
+        values["topics"] = list(map(vars, result.topics))
     values["read_as"] = result.read_as
     if auto := result.auto:
         runners_up = [{"title": each.title, "change": each.change} for each in auto.runners_up]

@@ -87,6 +87,8 @@ def _print_clusters(result: Result, titles: Sequence[str]) -> None:
         if result.checked and (stability := result.checked.stability[cluster]) is not None:
             facts.append(f"stability {stability:.2f}")
         lines = [trait.text for trait in profiles[cluster].traits[:_TRAITS]]
+        if topic := profiles[cluster].topic:
+            lines[:0] = [", ".join(topic.words), *(f"“{text}”" for text in topic.texts[:1])]
         if markers := profiles[cluster].markers[:_MARKERS]:
             lines.append(f"markers: {', '.join(shortened(marker.name) for marker in markers)}")
         if (medoids := result.model.medoids) is not None:

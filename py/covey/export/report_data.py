@@ -91,6 +91,7 @@ def report_data(
         clusters=Clusters(drawn, clusters.sizes[:drawn], clusters.colours[:drawn], clusters.noise),
         tree=tree,
         has_features=bool(prepared.features),
+        topics=[each.suggested_name for each in described.clusters if each.topic],
         notes=result.notes,
         receipt=replace(prepared.receipt, features=features),
     )

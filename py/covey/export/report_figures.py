@@ -44,9 +44,9 @@ def report_figures(
     suitable = [kind for kind in (yield from figures_of(result, cache)) if kind != "describe"]
     shown = display["figure"] if display.get("figure") in suitable else suitable[0]
     kinds, notes = list(dict.fromkeys([shown, *(kind for kind in _FURTHER if kind in suitable)])), []
-    if shown == "map":  # It is drawn where a scatter would hide the clusters.
+    if shown == "map" and "scatter" in kinds:  # It is drawn where a scatter would hide the clusters.
         kinds.remove("scatter")
-    cells = len(points) * (len(result.prepared.features) or len(result.labels))
+    cells = len(points) * (len(result.prepared.receipt.features) or len(result.labels))
     if "heatmap" in kinds and cells > (_SHOWN_HEATMAP_CELLS if shown == "heatmap" else _HEATMAP_CELLS):
         kinds.remove("heatmap")
         if shown == "heatmap":

@@ -19,9 +19,10 @@ from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.resolve import Proposal, with_column_choices, with_number_choices
 from covey.prepare.steps.base import Step
 from covey.prepare.steps.columns import UseColumns, roles_of
+from covey.prepare.steps.encoders.text import Embed, TextMap
 from covey.prepare.steps.order import matrix_steps, table_steps
 from covey.prepare.steps.scaling import RowZ
-from covey.tables.table import Table
+from covey.tables.table import Column, Table
 from covey.wording import quoted_list
 from covey.work import Progress, Work
 
@@ -47,6 +48,17 @@ class Prepared(Encoded):
             np.array([weights.get(f.column, 1.0) for f in self.features]) if metric.weighted else None,
             name_row=lambda point: quoted_list(row_names(table, rows[[point]])),
         )
+
+    @cached_property
+    def texts(self) -> list[Column]:
+        """The columns that were compared by meaning."""
+        names = [n for step in self.plan.steps if isinstance(step, Embed | TextMap) for n in step.columns]
+        return [column for column in self.table.columns if column.name in names]
+
+    @property
+    def text_map(self) -> TextMap | None:
+        """In a packed link, all that is left of the texts."""
+        return next((step for step in self.plan.steps if isinstance(step, TextMap)), None)
 
     def levels(self) -> Work[Floats]:
         """The matrix as it was before the rows were z-scored."""

@@ -9,8 +9,10 @@ from covey.algorithms.base import Model
 from covey.analysis.analyse import cluster_prepared, run_analysis
 from covey.analysis.cache import Cache, cells_of
 from covey.analysis.result import Result
+from covey.errors import CoveyError
 from covey.prepare.prepare import Prepared
 from covey.prepare.recipe.recipe import Recipe
+from covey.prepare.steps.encoders.text import ONLY_A_MAP
 from covey.project.saved_result import SavedResult
 from covey.reprs import Brief
 from covey.tables.table import Table
@@ -65,6 +67,8 @@ class Project(Brief):
             )
         if recipe.kind is None:
             recipe = replace(recipe, kind=self.recipe.kind)
+        if self.prepared.text_map and replace(recipe, truth=self.recipe.truth) != self.recipe:
+            raise CoveyError(ONLY_A_MAP)
         if not self._has_the_cells_of(table) or not self._prepares_like(recipe):
             return (yield from run_analysis(table, recipe, cache))
         key = table, repr(vars(recipe))

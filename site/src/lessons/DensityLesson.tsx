@@ -10,8 +10,8 @@ export function DensityLesson() {
       </p>
       <Exhibit name="density">
         A point is <dfn>dense</dfn> if at least four others lie within reach of it. Dense points within reach
-        of each other join up: there their discs touch. A cluster needs five dense points. The rest, in grey, are <dfn>noise</dfn>.{" "}
-        <b>Move the slider.</b>
+        of each other join up: there their discs touch. A cluster needs five dense points. The rest, in grey,
+        are <dfn>noise</dfn>. <b>Move the slider.</b>
       </Exhibit>
 
       <h2>No one reach is right</h2>

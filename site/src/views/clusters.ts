@@ -6,7 +6,7 @@ import { clusterColour, paletteIndex, symbolPath } from "./palette";
 import { type Entry, type Key, MOST_ENTRIES } from "./parts/legend";
 import type { Target } from "./parts/pointing";
 import type { Tip } from "./parts/tooltip";
-import { clusterName, pointName } from "./texts";
+import { clusterName, pointName, textAt } from "./texts";
 import type { ResultProps, Selection } from "./view";
 
 export function colourOf({ analysis }: ResultProps, cluster: number): string {
@@ -96,11 +96,17 @@ export function doubtfulEntries(current: () => ResultProps): Entry[] {
 export function pointTarget(props: ResultProps, point: number, lines: string[] = []): Target {
   const { analysis, names, doubtful, picture } = props;
   const cluster = analysis.labels[point];
+  const text = analysis.texts && textAt(analysis.texts, point);
   const tip: Tip = {
     title: pointName(analysis, point),
     colour: colourOf(props, cluster),
     picture: picture?.(point),
-    lines: [clusterName(names, cluster), ...lines, ...(doubtful?.[point] ? [DOUBTFUL] : [])],
+    lines: [
+      clusterName(names, cluster, analysis.topics),
+      ...(text ? [`“${text}”`] : []),
+      ...lines,
+      ...(doubtful?.[point] ? [DOUBTFUL] : []),
+    ],
   };
   return { tip, pick: (add) => pick(props, flagsOf([point], analysis.labels.length), add) };
 }
@@ -109,7 +115,7 @@ export function clusterTarget(props: ResultProps, cluster: number, lines: string
   const { analysis, names } = props;
   return {
     tip: {
-      title: clusterName(names, cluster),
+      title: clusterName(names, cluster, analysis.topics),
       colour: colourOf(props, cluster),
       lines: [
         counted(cluster < 0 ? analysis.clusters.noise : analysis.clusters.sizes[cluster], "row"),
@@ -122,7 +128,7 @@ export function clusterTarget(props: ResultProps, cluster: number, lines: string
 
 /** The sentences that end each figure's text description. */
 export function describeClusters({
-  analysis: { clusters },
+  analysis: { clusters, topics },
   names,
   selection,
   doubtful,
@@ -130,7 +136,7 @@ export function describeClusters({
   const LISTED = 8;
   const sizes = Array.from(
     clusters.sizes.subarray(0, LISTED),
-    (size, index) => `${clusterName(names, index)} has ${counted(size, "row")}`,
+    (size, index) => `${clusterName(names, index, topics)} has ${counted(size, "row")}`,
   );
   if (clusters.count > LISTED) sizes.push("the rest are no larger");
   const doubts = countFlags(doubtful);

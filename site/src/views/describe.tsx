@@ -3,17 +3,26 @@
 import { render } from "preact";
 import { useState } from "preact/hooks";
 import { ProfileTable } from "./describe/ProfileTable";
-import { profileOnPaper } from "./describe/paper";
+import { profileOnPaper, topicsOnPaper } from "./describe/paper";
 import { type DescribeProps, shadeStyle } from "./describe/props";
 import { RuleList } from "./describe/RuleList";
+import { TopicList } from "./describe/TopicList";
 import type { SavableView } from "./view";
 import "./describe/describe.css";
 
-const PARTS = ["Profile", "Rules"] as const;
+type Part = "Topics" | "Profile" | "Rules";
+
+/** Texts have no rules, and a profile only of their other columns. */
+function partsOf({ analysis, description }: DescribeProps): Part[] {
+  if (!analysis.topics.length) return ["Profile", "Rules"];
+  return description.lines.length ? ["Topics", "Profile"] : ["Topics"];
+}
 
 function Describe(props: DescribeProps) {
   const { description, names, onRename, onStatistic } = props;
-  const [part, setPart] = useState<(typeof PARTS)[number]>("Profile");
+  const [chosen, setPart] = useState<Part>();
+  const parts = partsOf(props);
+  const part = parts.find((each) => each === chosen) ?? parts[0];
   const suggestions = description.clusters.map((each, cluster) =>
     names[cluster] ? "" : each.suggested_name,
   );
@@ -24,7 +33,7 @@ function Describe(props: DescribeProps) {
     <div class="describe">
       <div class="describe-head">
         <fieldset class="describe-parts" aria-label="Describe by">
-          {PARTS.map((each) => (
+          {parts.map((each) => (
             <button key={each} type="button" aria-pressed={part === each} onClick={() => setPart(each)}>
               {each}
             </button>
@@ -50,7 +59,7 @@ function Describe(props: DescribeProps) {
             Above
           </span>
         )}
-        {part === "Profile" && onRename && suggestions.some(Boolean) && (
+        {part !== "Rules" && onRename && suggestions.some(Boolean) && (
           <button type="button" class="describe-link" onClick={useAll}>
             Use the suggested names
           </button>
@@ -58,14 +67,14 @@ function Describe(props: DescribeProps) {
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keyboard must reach it */}
       <section key={part} class="describe-body" tabIndex={0} aria-label={`${part} of the clusters`}>
-        {part === "Profile" ? (
+        {part === "Topics" && <TopicList {...props} />}
+        {part === "Profile" && (
           <>
             <ProfileTable {...props} />
             <p class="describe-notes">{description.caption}</p>
           </>
-        ) : (
-          <RuleList {...props} />
         )}
+        {part === "Rules" && <RuleList {...props} />}
       </section>
     </div>
   );
@@ -80,7 +89,7 @@ export function mountDescribe(root: HTMLElement): SavableView<DescribeProps> {
       props = next;
       render(<Describe {...props} />, holder);
     },
-    toSvg: () => profileOnPaper(props),
+    toSvg: () => (props.analysis.topics.length ? topicsOnPaper : profileOnPaper)(props),
     destroy() {
       render(null, holder);
       holder.remove();

@@ -10,9 +10,10 @@ export function pointName({ names, rows }: Pick<Analysis, "names" | "rows">, poi
   return (names && textAt(names, point)) || `Row ${rows[point] + 1}`;
 }
 
-/** The user's name for the cluster at `index`, or else its number. */
-export function clusterName(names: readonly string[], index: number): string {
-  return index < 0 ? "Noise" : names[index] || `Cluster ${index + 1}`;
+/** The user's name for the cluster at `index`, or else its number, with its topic if it has one. */
+export function clusterName(names: readonly string[], index: number, topics: readonly string[] = []): string {
+  const usual = topics[index] ? `${index + 1}. ${topics[index]}` : `Cluster ${index + 1}`;
+  return index < 0 ? "Noise" : names[index] || usual;
 }
 
 /** A shorter start or ending than this costs little room, and may be what makes the names readable. */

@@ -104,7 +104,7 @@ def _row_order(result: Result, cache: Cache) -> Work[Ints]:
 
 def _columns(prepared: Prepared, *, numbers_first: bool) -> tuple[list[str], Flags]:
     """The clustered columns, and which are categories, however many features each of those became."""
-    categorical = {feature.column: not feature.numeric for feature in prepared.features}
+    categorical = {f.column: not f.numeric for f in prepared.features if f.part is None}
     names = sorted(categorical, key=categorical.__getitem__) if numbers_first else list(categorical)
     return names, np.array([categorical[name] for name in names])
 

@@ -51,11 +51,14 @@ def figures_of(result: Result, cache: Cache) -> Work[list[str]]:
     """The figures that suit `result`. The one to show, unless the user chose, comes first."""
     prepared = result.prepared
     is_flat = prepared.matrix.shape[1] <= 2 or is_places(prepared)
+    numbers = len(numeric_features(prepared))
     suits = {
         "dendrogram": result.linkage is not None,
         "map": len(prepared.rows) >= _LEAST_MAP_ROWS and not is_flat,
-        "lines": not is_flat and len(numeric_features(prepared)) in _LINE_COLUMNS,
+        "lines": not is_flat and numbers in _LINE_COLUMNS,
     }
+    if prepared.texts:  # They have no axes, and no values to shade.
+        suits |= {"map": True, "scatter": numbers > 1 and not prepared.text_map, "heatmap": numbers > 0}
     figures = [figure for figure in FIGURES if suits.get(figure, True)]
     first = yield from _first_figure(result, cache, figures)
     return sorted(figures, key=lambda figure: figure != first)
@@ -67,6 +70,8 @@ def _first_figure(result: Result, cache: Cache, figures: list[str]) -> Work[str]
     if (proposed := kind_of(result.recipe).figure) in figures and result.prepared.shaped.has_file_rows:
         return str(proposed)
     is_map_quick = "map" in figures and len(result.labels) <= _MOST_FIRST_MAP_ROWS
+    if result.prepared.texts:
+        return "map" if is_map_quick else "describe"
     if is_map_quick and (yield from _plane_hides_clusters(result, cache)):
         return "map"
     return "scatter"

@@ -14,6 +14,7 @@ from covey.analysis.figures.shading import Shading, chosen_shading
 from covey.analysis.figures.values import Axis, feature_axis, scaled_values
 from covey.analysis.result import Result
 from covey.arrays import Floats, Ints
+from covey.assess.describe.measures import MOST_TOPICS
 from covey.chunks import in_parts
 from covey.prepare.draft import Feature
 from covey.prepare.geometry import coordinates, without_blanks
@@ -123,6 +124,8 @@ def projected(result: Result, cache: Cache, name: str, components: int = 2) -> W
     prepared, seed = result.prepared, result.recipe.seed
 
     def project() -> Work[Plane]:
+        if name == "umap" and prepared.text_map:
+            return Plane(np.column_stack(prepared.text_map.places), np.empty(0))
         points = prepared.matrix
         if prepared.features:
             points = yield from coordinates(prepared.matrix, prepared.features, prepared.recipe)
@@ -133,7 +136,7 @@ def projected(result: Result, cache: Cache, name: str, components: int = 2) -> W
 
 def name_anchors(points: Floats, result: Result) -> Floats | None:
     """Each cluster's medoid in the picture. Its mean could lie in the void between two of its islands."""
-    if len(result.sizes) > _MOST_NAMES:
+    if len(result.sizes) > (MOST_TOPICS if result.prepared.texts else _MOST_NAMES):
         return None
     anchors = np.empty((len(result.sizes), 2))
     for cluster in range(len(anchors)):
@@ -175,7 +178,9 @@ def _on_components(
 
 def _loadings(prepared: Prepared, scores: Floats) -> Work[list[Loading]]:
     """From the scores, so that every distance has them. Under Euclidean distance they are PCA's own."""
-    features = [index for index, feature in enumerate(prepared.features) if not feature.coded]
+    features = [
+        index for index, feature in enumerate(prepared.features) if not feature.coded and feature.part is None
+    ]
     standard = (scores - scores.mean(axis=0)) / np.maximum(scores.std(axis=0), 1e-300) / len(scores)
     found = np.empty((len(features), 2))
 

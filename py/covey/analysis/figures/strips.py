@@ -24,7 +24,7 @@ class Strips:
 def strips_for(prepared: Prepared, column_names: Sequence[str], wanted: Sequence[str] | None) -> Work[Strips]:
     """The `wanted` strips, or else the `default_strips`."""
     table = prepared.table
-    describing = _describing(table)
+    describing = [column for column in _describing(table) if column not in prepared.texts]
     annotations = {
         name: texts
         for name, texts in table.column_annotations.items()

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from covey.analysis.auto.choice import AutoChoice
 from covey.analysis.cache import Cache
 from covey.analysis.figures.clusters import Clusters, drawn_clusters
@@ -16,6 +18,7 @@ from covey.chunks import in_parts
 from covey.prepare.prepare import Prepared
 from covey.prepare.receipt import Receipt
 from covey.prepare.recipe.values import RecipeValues
+from covey.tables.cells import Cells
 from covey.tables.table import Role
 from covey.work import Progress, Work
 
@@ -59,6 +62,10 @@ class Analysis:
     """Absent if the table has no label: a point then goes by its row, counted from 1."""
     pictures: Texts | None = None
     """The cells of the picture column."""
+    texts: Texts | None = None
+    """The opening of each point's free text, if that was clustered."""
+    topics: Sequence[str] = ()
+    """If so, a suggested name for each of the largest clusters."""
     max_k: int = 0
     inertia: float | None = None
     auto: AutoChoice | None = None
@@ -77,6 +84,7 @@ def summarise(result: Result, cache: Cache) -> Work[Analysis]:
     clusters = drawn_clusters(result)
     tree = yield from drawn_tree(result, cache)
     figures = yield from figures_of(result, cache)
+    texts, topics = (yield from _about_texts(result)) if prepared.texts else (None, [])
     yield Progress(STAGE, 1)
     return Analysis(
         recipe=result.recipe.to_values(),
@@ -93,10 +101,26 @@ def summarise(result: Result, cache: Cache) -> Work[Analysis]:
         figures=figures,
         names=names,
         pictures=pictures,
+        texts=texts,
+        topics=topics,
         max_k=max(max_k, clusters.count),
         inertia=result.inertia,
         auto=result.auto,
     )
+
+
+def _about_texts(result: Result) -> Work[tuple[Texts, list[str]]]:
+    from covey.assess.describe.topics import find_topics, opening, texts_of
+
+    prepared, openings = result.prepared, list[str]()
+
+    def read(part: slice) -> None:
+        openings.extend(map(opening, texts_of(prepared, prepared.rows[part])))
+
+    yield from in_parts(len(prepared.rows), 50, read, STAGE)
+    cells = Cells.of(openings)
+    topics = yield from find_topics(prepared, result.labels)
+    return Texts(cells.buffer, cells.stops.astype(np.int64)), [topic.name for topic in topics]
 
 
 def _describe_table(prepared: Prepared) -> Work[tuple[list[ColumnUse], Texts | None, Texts | None, int]]:

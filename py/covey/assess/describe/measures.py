@@ -20,6 +20,8 @@ from covey.work import Progress, Work, as_part
 STAGE = "Describing the clusters"
 MOST_DESCRIBED = 30
 """More clusters than this cannot be read side by side."""
+MOST_TOPICS = 200
+"""Clusters of texts are listed one under another, and there are often many."""
 MOST_LEVELS = 50
 """Of a category with more levels, the most common are described."""
 
@@ -33,7 +35,8 @@ class Groups:
     """Of the clusters that are described."""
 
     @staticmethod
-    def of(prepared: Prepared, labels: Ints, most: int | None = MOST_DESCRIBED) -> "Groups":
+    def of(prepared: Prepared, labels: Ints, *, every: bool = False) -> "Groups":
+        most = None if every else MOST_TOPICS if prepared.texts else MOST_DESCRIBED
         order = np.argsort(np.where(labels == NOISE, len(labels), labels), kind="stable")
         return Groups(prepared.rows[order], cluster_sizes(labels)[:most])
 
@@ -105,6 +108,8 @@ def described_columns(prepared: Prepared) -> list[Column]:
     # Features that Covey made from others, such as kilometres from degrees, give way to those.
     if prepared.shaped.owners is None and any(column.name not in in_file for column in features):
         features = list(in_file.values())
+    texts = {column.name for column in prepared.texts}
+    features = [column for column in features if column.name not in texts]
     names = {column.name for column in features}
     others = [c for c in columns if c.role == "describe" and not c.fault and c.name not in names]
     return features + [column for column in others if column.numbers is not None or column.kind == "category"]

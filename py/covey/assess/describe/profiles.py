@@ -20,6 +20,7 @@ from covey.assess.describe.measures import (
 )
 from covey.assess.describe.names import NOTABLE, suggest_names
 from covey.assess.describe.phrases import trait_text
+from covey.assess.describe.topics import Topic, find_topics
 from covey.labels import cluster_count
 from covey.prepare.draft import row_names
 from covey.prepare.prepare import Prepared
@@ -46,6 +47,7 @@ class Profile:
     """The features first, then the columns that were not clustered on."""
     typical: list[str]
     markers: list[Marker]
+    topic: Topic | None = None
 
 
 @dataclass(frozen=True)
@@ -77,8 +79,9 @@ def describe(prepared: Prepared, labels: Ints, typical: Sequence[Ints] = ()) -> 
     is_level = np.array([measure.level is not None for measure in measures], bool)
     weights = np.where(is_level[:, None], np.maximum(effects, 0), abs(effects))
     features = np.array([measure.is_feature for measure in measures], bool)
+    typical = () if prepared.texts else typical  # A topic has its typical texts.
     central = [row_names(prepared.table, prepared.rows[typical[c]]) if typical else [] for c in range(k)]
-    clusters = []
+    topics, clusters = (yield from find_topics(prepared, labels)), []
     for cluster, name in enumerate(suggest_names(prepared, measures, groups, markers, central)):
         yield Progress(STAGE, 1)
         chosen = [
@@ -88,7 +91,10 @@ def describe(prepared: Prepared, labels: Ints, typical: Sequence[Ints] = ()) -> 
         traits = [Trait(trait_text(m, cluster), float(m.effects[cluster]), m.is_feature) for m in chosen]
         size = int(groups.sizes[cluster])
         examples = list(dict.fromkeys(central[cluster]))
-        clusters.append(Profile(size, name, traits, examples, markers[cluster]))
+        topic = topics[cluster] if topics else None
+        clusters.append(
+            Profile(size, topic.name if topic else name, traits, examples, markers[cluster], topic)
+        )
     notes = [f"Only the {k} largest clusters are described."] if k < cluster_count(labels) else []
     return Profiles(clusters, notes)
 

@@ -88,7 +88,7 @@ def profile_columns(prepared: Prepared, labels: Ints, statistic: str) -> Work[di
     if chosen is None:
         choices = listed(list(map(quoted, get_args(Statistic))))
         raise CoveyError(f"There is no statistic called {quoted(str(statistic))}. There are {choices}.")
-    groups = Groups.of(prepared, labels, most=None)
+    groups = Groups.of(prepared, labels, every=True)
     measures = yield from measure_columns(prepared, groups, by_row=chosen == "pattern")
     lines = yield from tabulate(measures, groups, chosen)
     *names, cluster, rows = distinct_names([*(measure.name for measure in measures), "cluster", "rows"])

@@ -15,8 +15,10 @@ from covey.assess.verdict import Assessment, assess
 from covey.engine.operation import operation
 from covey.engine.requests import Data
 from covey.engine.stages import cache_for, result_for
+from covey.errors import CoveyError
 from covey.prepare.prepare import Prepared
 from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.steps.encoders.text import ONLY_A_MAP
 from covey.work import Progress, Work, as_part, relayed
 
 T = TypeVar("T")
@@ -81,6 +83,8 @@ def _cached_check(
     stage: str, data: Data, recipe: RecipeValues, check: Callable[[Result], Work[T]], any_k: bool = False
 ) -> Work[T]:
     result = yield from result_for(data, recipe)
+    if result.prepared.text_map:
+        raise CoveyError(ONLY_A_MAP)
     choices = result.recipe.to_values() | (dict.fromkeys(["k", "height", "merge"]) if any_k else {})
     # The digest covers the numbers, but the checks also quote the columns by name.
     names = tuple(feature.column for feature in result.prepared.features)

@@ -72,7 +72,7 @@ def order(
 
 @operation
 def find(data: Data, recipe: RecipeValues, text: str) -> Work[Found]:
-    """The rows whose name contains `text`, whatever the case."""
+    """The rows whose name, or clustered text, contains `text`, whatever the case."""
     prepared = (yield from result_for(data, recipe)).prepared
     table, wanted = prepared.table, text.casefold()
     ranks = np.empty(table.row_count, np.int8)
@@ -83,7 +83,9 @@ def find(data: Data, recipe: RecipeValues, text: str) -> Work[Found]:
         return _SAME if name.strip() == wanted else _STARTS if name.startswith(wanted) else _CONTAINS
 
     def rank_names(part: slice) -> None:
-        ranks[part] = [rank(name.casefold()) for name in row_names(table, np.arange(part.start, part.stop))]
+        names = row_names(table, np.arange(part.start, part.stop))
+        searched = [names, *(column.texts(part) for column in prepared.texts)]
+        ranks[part] = np.min([[rank(each.casefold()) for each in cells] for cells in searched], axis=0)
 
     yield from in_parts(len(ranks), 8, rank_names, "Searching")
     rows = np.argsort(ranks, kind="stable")[: np.count_nonzero(ranks < _LACKS)]

@@ -23,6 +23,7 @@ from covey.export.sharing.disclosure import (
     optional_columns,
 )
 from covey.export.sharing.redact import clustered_rows_only, redact
+from covey.export.sharing.texts import without_texts
 from covey.prepare.recipe.values import RecipeValues
 from covey.project.file import write_project
 from covey.project.project import NamedFile, Presentation
@@ -43,6 +44,8 @@ class Contents:
     rows: int
     rows_left_out: int
     features: list[str]
+    texts: list[str]
+    """The features of which it holds only the words and typical texts that it shows."""
     optional: list[str]
     label: str | None
     """The column that names the file's rows."""
@@ -58,6 +61,7 @@ def contents(data: Data, recipe: RecipeValues, display: Any) -> Work[Contents]:
         len(prepared.rows),
         prepared.table.row_count - len(prepared.rows),
         [line.name for line in prepared.receipt.features],
+        [column.name for column in prepared.texts],
         optional_columns(result),
         labels[-1].name if labels else None,
     )
@@ -75,6 +79,7 @@ def project(
     """A project of the clustered rows and columns, and of what `disclosure` adds."""
     result = yield from result_for(data, recipe)
     shared = clustered_rows_only((yield from redact(result, Disclosure(**disclosure))))
+    shared = yield from without_texts(shared, result, (yield from cache_for(data, recipe)))
     kept = [picture(each.name, each.content) for each in pictures if disclosure["row_names"]]
     content = yield from write_project(
         shared, Presentation(names, kept, disclosed_display(shared.table, display))

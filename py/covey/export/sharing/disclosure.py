@@ -8,6 +8,7 @@ from covey.analysis.figures.display import Display
 from covey.analysis.figures.strips import default_strips
 from covey.analysis.result import Result
 from covey.export.sharing.contact import looks_like_contact_details
+from covey.prepare.steps.encoders.text import is_text
 from covey.tables.table import Column, Table
 
 
@@ -56,7 +57,9 @@ def optional_columns(result: Result) -> list[str]:
 
 def disclosed_display(table: Table, display: Mapping[str, Any]) -> dict[str, Any]:
     """Without any mention of a column that the redacted `table` lacks, or a choice that is damaged."""
-    present = {*(column.name for column in table.columns), *table.column_annotations}
+    # To colour or compare by a clustered text would list its cells.
+    usable = [column for column in table.columns if column.role != "feature" or not is_text(column)]
+    present = {*(column.name for column in usable), *table.column_annotations}
     kinds = get_type_hints(Display)
     kept = {name: value for name, value in display.items() if name in kinds and _is_a(value, kinds[name])}
     if "strips" in kept:

@@ -180,6 +180,7 @@ def _spelled_out(column: Column) -> Column:
 def _for_table(recipe: Recipe, table: Table, renamed: Mapping[str, str]) -> Recipe:
     """Without the choices that read the file, or that name a column which `table` lacks."""
     values = {name: value for name, value in recipe.to_values().items() if CHOICES[name].stage != "read"}
+    values.pop("text_model", None)  # It is a path on the sharer's machine.
     present = {column.name for column in table.columns}
     lost = dict.fromkeys(name for name in named_columns(values) if name not in present)
     return Recipe.from_values(with_columns_renamed(values, {**lost, **renamed}))

@@ -33,7 +33,7 @@ def summary_sheets(result: Result, names: Sequence[str], cache: Cache) -> Work[l
     titles = cluster_names(names, len(result.sizes))
     profiles, rules = yield from as_part(in_words(result, cache), STAGE, 0, 0)
     profile = yield from as_part(_profile_sheet(result, profiles, titles), STAGE, 0, 0)
-    return [profile, _rules_sheet(rules, titles)]
+    return [profile] if result.prepared.texts else [profile, _rules_sheet(rules, titles)]
 
 
 def _profile_sheet(result: Result, profiles: Profiles, titles: Sequence[str]) -> Work[SummarySheet]:
@@ -50,6 +50,8 @@ def _profile_sheet(result: Result, profiles: Profiles, titles: Sequence[str]) ->
     ]
     for title, texts in {
         "Suggested name": [each.suggested_name for each in profiles.clusters],
+        "Words": [", ".join(each.topic.words) for each in profiles.clusters if each.topic],
+        "Typical texts": ["\n".join(each.topic.texts) for each in profiles.clusters if each.topic],
         "Markers": [", ".join(shortened(m.name) for m in each.markers) for each in profiles.clusters],
     }.items():
         if any(text and text != name for text, name in zip(texts, titles, strict=False)):

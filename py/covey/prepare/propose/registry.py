@@ -9,10 +9,12 @@ from covey.prepare.propose.places import Places
 from covey.prepare.propose.plain import Plain
 from covey.prepare.propose.series import Series
 from covey.prepare.propose.survey import Survey
+from covey.prepare.propose.text import Text
 from covey.prepare.recipe.recipe import Recipe
 
 KINDS: dict[str, Kind] = {
-    kind.name: kind for kind in (Pairs(), Counts(), Series(), Survey(), Places(), Measurements(), Plain())
+    kind.name: kind
+    for kind in (Pairs(), Text(), Counts(), Series(), Survey(), Places(), Measurements(), Plain())
 }
 
 

@@ -8,6 +8,7 @@ from covey.algorithms.registry import ALGORITHMS
 from covey.errors import CoveyError
 from covey.metrics.registry import METRICS
 from covey.prepare.recipe.recipe import AUTO, Recipe, foreign_parameters
+from covey.prepare.steps.encoders.text import is_text
 from covey.tables.table import Table
 from covey.wording import capitalised, listed
 
@@ -16,7 +17,8 @@ def with_distance(table: Table, recipe: Recipe) -> Recipe:
     """With the algorithm, the metric and the linkage settled. `table` has the features to cluster."""
     recipe = replace(recipe, algorithm=default_algorithm(table, recipe))
     algorithm = recipe.method
-    mixed = any(column.role == "feature" and column.numbers is None for column in table.columns)
+    worded = [column for column in table.columns if column.role == "feature" and column.numbers is None]
+    mixed = bool(worded) and not any(map(is_text, worded))
     metric = METRICS[
         recipe.metric or ("precomputed" if table.is_distances else algorithm.default_metric(mixed))
     ]
@@ -24,6 +26,8 @@ def with_distance(table: Table, recipe: Recipe) -> Recipe:
         raise CoveyError(
             f"This table already holds distances, so the metric {metric.name} cannot apply. Drop it."
         )
+    if metric.weighted and worded and not mixed:
+        raise CoveyError(f"{metric.title} cannot compare free text. Use Euclidean distance, or leave it out.")
     _check_suits(algorithm, table, replace(recipe, metric=metric.name))
     linkage = getattr(algorithm.with_defaults(metric), "linkage", recipe.linkage)
     return replace(recipe, metric=metric.name if algorithm.metrics else None, linkage=linkage)

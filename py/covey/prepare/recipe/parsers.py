@@ -6,6 +6,7 @@ Each parser raises `Expected`, saying what the field takes.
 import csv
 import json
 import math
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -32,6 +33,10 @@ def text(value: object) -> str:
     if not isinstance(value, str):
         raise Expected("text")
     return value
+
+
+def path(value: object) -> str:
+    return text(os.fspath(value) if isinstance(value, os.PathLike) else value)
 
 
 def one_of(*choices: str, **aliases: str) -> Callable[[object], str]:

@@ -159,10 +159,12 @@ class Recipe:
         "Make a line of the file, or a range such as 2-5, a row or an annotation, or skip it.",
     )
 
-    kind: Literal["measurements", "counts", "survey", "series", "pairs", "places", "plain"] | None = _among(
-        "prepare",
-        ["measurements", "counts", "survey", "series", "pairs", "places", "plain"],
-        "What sort of table it is, which sets the defaults below. Default: found from the table.",
+    kind: Literal["measurements", "counts", "survey", "series", "pairs", "places", "text", "plain"] | None = (
+        _among(
+            "prepare",
+            ["measurements", "counts", "survey", "series", "pairs", "places", "text", "plain"],
+            "What sort of table it is, which sets the defaults below. Default: found from the table.",
+        )
     )
     columns: Sequence[str] | None = _of_columns(
         "prepare", names, "A,B", "The features, exactly. Default: the columns of numbers."
@@ -173,6 +175,9 @@ class Recipe:
     )
     categories: Sequence[str] | None = _of_columns(
         "prepare", names, "A,B", "Columns whose numbers are only codes for categories."
+    )
+    text_model: str | None = _choice(
+        "prepare", parsers.path, "FOLDER", "A static text model in Model2Vec's layout, for another language."
     )
     weights: Mapping[str, float] | None = _of_columns(
         "prepare", by_name(amount, "a=2"), "A=2", "Multiply a column after scaling."

@@ -14,6 +14,7 @@ from covey.prepare.steps.encoders.answers import Answers
 from covey.prepare.steps.encoders.categories import Codes, OneHot
 from covey.prepare.steps.encoders.globe import Globe
 from covey.prepare.steps.encoders.numbers import Numbers
+from covey.prepare.steps.encoders.text import Embed, is_text
 from covey.prepare.steps.log import Log
 from covey.prepare.steps.points.panel import Panel
 from covey.prepare.steps.points.transpose import Transpose
@@ -76,7 +77,9 @@ def matrix_steps(draft: Draft, recipe: Recipe) -> Iterator[Step]:
     columns = draft.columns(draft.used)
     numbers = [column.name for column in columns if column.numbers is not None]
     yield Numbers(numbers)
-    if categories := {column.name: () for column in columns if column.numbers is None}:
+    if texts := [column.name for column in columns if is_text(column)]:
+        yield Embed(texts, recipe.text_model)
+    if categories := {c.name: () for c in columns if c.numbers is None and c.name not in texts}:
         yield Codes(categories) if metric.mixed else OneHot(categories)
     yield DropBlankRows(incomplete=recipe.blanks == "drop")
     if recipe.log is True or not set(draft.used).isdisjoint(recipe.logged):

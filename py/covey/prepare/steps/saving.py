@@ -21,6 +21,7 @@ _MODULES = {
     "encoders.categories": ["OneHot", "Codes"],
     "encoders.globe": ["Globe"],
     "encoders.numbers": ["Numbers"],
+    "encoders.text": ["Embed", "TextMap"],
     "log": ["Log"],
     "points.panel": ["Panel"],
     "points.transpose": ["Transpose"],

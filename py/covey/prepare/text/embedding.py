@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,8 @@ from covey.chunks import in_parts
 from covey.prepare.numerics import total
 from covey.prepare.text.model import TextModel
 from covey.prepare.text.words import BREAK, words_of
+from covey.tables.cells import Cells
+from covey.tables.table import Column
 from covey.work import Work
 
 STAGE = "Reading the texts"
@@ -19,6 +22,16 @@ _CELLS_A_CHARACTER = 20
 
 Directions = NDArray[np.int8]
 """Texts by dimensions, each scaled to fill a byte. A text with no words is all zeros."""
+# Every change to the preparation would otherwise read all the texts again.
+_embedded: WeakKeyDictionary[Cells, tuple[int, Directions]] = WeakKeyDictionary()
+
+
+def directions_of(column: Column, model: TextModel) -> Work[Directions]:
+    """One for each row."""
+    if _embedded.get(column.cells, [None])[0] != model.checksum:
+        texts, codes = yield from column.find_levels()
+        _embedded[column.cells] = model.checksum, (yield from embed([*texts, ""], model))[codes]
+    return _embedded[column.cells][1]
 
 
 def embed(texts: Sequence[str], model: TextModel) -> Work[Directions]:

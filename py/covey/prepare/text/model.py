@@ -1,9 +1,10 @@
 """A static embedding: a vector for each token, and the way from a word to its tokens."""
 
 import json
+import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
@@ -24,6 +25,10 @@ class TextModel:
     vectors: NDArray[np.signedinteger[Any]]
     """Tokens by dimensions. Whole numbers, so that their sums are exact on every platform."""
     tokens_of: Callable[[str], list[int]]
+
+    @cached_property
+    def checksum(self) -> int:
+        return zlib.crc32(self.vectors.data)
 
 
 @lru_cache(maxsize=1)

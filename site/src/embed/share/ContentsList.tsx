@@ -14,7 +14,7 @@ interface ContentsListProps {
 
 /** All that a link or a report holds, with a tick for each part that it can do without. */
 export function ContentsList({ contents, fileName, pictures, disclosure, onChange }: ContentsListProps) {
-  const { rows, rows_left_out, features, optional, label } = contents;
+  const { rows, rows_left_out, features, texts, optional, label } = contents;
   const { columns, row_names } = disclosure;
   const more = features.length - MOST_LISTED;
   const toggle = (name: string, on: boolean) =>
@@ -38,6 +38,8 @@ export function ContentsList({ contents, fileName, pictures, disclosure, onChang
       <dd>
         {features.slice(0, MOST_LISTED).join(", ") || "The distances between these rows"}
         {more > 0 && ` and ${formatCount(more)} more`}
+        {texts.length > 0 &&
+          `. Of ${texts.join(" and ")}, only each cluster’s words and three typical texts.`}
       </dd>
       <dt>Names</dt>
       <dd>

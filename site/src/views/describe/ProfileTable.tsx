@@ -61,15 +61,7 @@ export function ProfileTable(props: ProfileTableProps) {
               {plain ? (
                 <span class="describe-size">{counted(clusters[cluster].size, "row")}</span>
               ) : (
-                <button
-                  type="button"
-                  class="describe-size"
-                  title="Select these rows"
-                  aria-pressed={selected[cluster] === clusters[cluster].size}
-                  onClick={(event) => pick(props, flagsWhere(analysis.labels, cluster), event.shiftKey)}
-                >
-                  {counted(clusters[cluster].size, "row")} · {formatShare(clusters[cluster].size / row_count)}
-                </button>
+                <Size {...props} cluster={cluster} selected={selected[cluster]} />
               )}
             </th>
           ))}
@@ -81,7 +73,7 @@ export function ProfileTable(props: ProfileTableProps) {
       </thead>
       {!plain && (
         <tbody>
-          <Suggestions {...props} />
+          {!analysis.topics.length && <Suggestions {...props} />}
           {wordsRow("Markers", ({ markers }) => markers.map(({ name }) => name.slice(0, 60)))}
           {analysis.names &&
             !hasMarkers &&
@@ -93,8 +85,24 @@ export function ProfileTable(props: ProfileTableProps) {
   );
 }
 
-function Name({ analysis, names, onRename, cluster }: DescribeProps & { cluster: number }) {
-  const name = clusterName(names, cluster);
+export function Size(props: DescribeProps & { cluster: number; selected: number }) {
+  const { analysis, description, cluster, selected } = props;
+  const { size } = description.clusters[cluster];
+  return (
+    <button
+      type="button"
+      class="describe-size"
+      title="Select these rows"
+      aria-pressed={selected === size}
+      onClick={(event) => pick(props, flagsWhere(analysis.labels, cluster), event.shiftKey)}
+    >
+      {counted(size, "row")} · {formatShare(size / description.row_count)}
+    </button>
+  );
+}
+
+export function Name({ analysis, names, onRename, cluster }: DescribeProps & { cluster: number }) {
+  const name = clusterName(names, cluster, analysis.topics);
   return (
     <span class="describe-name">
       <ClusterMark analysis={analysis} cluster={cluster} />
@@ -105,7 +113,7 @@ function Name({ analysis, names, onRename, cluster }: DescribeProps & { cluster:
             rows={1}
             aria-label={`Name for cluster ${cluster + 1}`}
             title="Type to rename"
-            placeholder={`Cluster ${cluster + 1}`}
+            placeholder={clusterName([], cluster, analysis.topics)}
             spellcheck={false}
             value={names[cluster] ?? ""}
             onInput={(event) => onRename(cluster, event.currentTarget.value.replace(/[\r\n]+/g, " "))}

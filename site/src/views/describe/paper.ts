@@ -88,3 +88,23 @@ export function profileOnPaper({ description, analysis, names }: DescribeProps):
       write(svg, text, 0, bottom + 4 + (index + 1) * LINE).call(muted);
   });
 }
+
+export function topicsOnPaper({ description, analysis, names }: DescribeProps): SVGSVGElement {
+  const width = 720;
+  const lines = description.clusters.flatMap(({ size, topic }, cluster) => [
+    { text: `${clusterName(names, cluster, analysis.topics)} (${counted(size, "row")})`, weight: 600 },
+    ...[topic?.words.join(" · ") ?? "", ...(topic?.texts ?? []).map((text) => `“${text}”`)]
+      .flatMap((text) => wrapped(text, width, 3))
+      .map((text) => ({ text, weight: 400 })),
+    { text: "", weight: 400 },
+  ]);
+  const about = `The words and typical texts of ${counted(description.clusters.length, "cluster")}.`;
+  return onPaper({ width, height: lines.length * LINE, description: about }, ({ svg }) => {
+    for (const [index, { text, weight }] of lines.entries())
+      svg
+        .append("text")
+        .attr("y", (index + 1) * LINE)
+        .attr("font-weight", weight)
+        .text(text);
+  });
+}

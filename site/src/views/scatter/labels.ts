@@ -2,7 +2,6 @@
 import { range, select } from "d3";
 import type { Scatter } from "../../protocol";
 import { type Box, contains, fitText, type Group, layer, rounded, textWidth } from "../parts/marks";
-import { clusterName } from "../texts";
 import type { ResultProps } from "../view";
 import type { Plane } from "./plane";
 
@@ -20,16 +19,16 @@ const ARROW_REACH = 0.8;
 
 export function drawNames(parent: Group, props: ResultProps & { scatter: Scatter }, plane: Plane) {
   const anchors = props.scatter.anchors ?? [];
+  const { topics } = props.analysis;
+  const size = topics.length ? SIZE : NAME_SIZE;
   const labels = range(anchors.length / 2)
     .map((cluster) => ({
-      text: props.names[cluster]
-        ? fitText(clusterName(props.names, cluster), 180, NAME_SIZE)
-        : `${cluster + 1}`,
+      text: fitText(props.names[cluster] || topics[cluster] || `${cluster + 1}`, 180, size),
       x: plane.x(anchors[2 * cluster]),
       y: plane.y(anchors[2 * cluster + 1]),
     }))
     .filter(({ x, y }) => contains(plane.box, x, y));
-  write(layer(parent, "names").attr("font-weight", 700), labels, plane.box, NAME_SIZE);
+  write(layer(parent, "names").attr("font-weight", 700), labels, plane.box, size, topics.length > 0);
 }
 
 /** A biplot: each arrow points the way in which its column grows. All are stretched by one factor. */
@@ -68,8 +67,8 @@ export function drawLoadings(parent: Group, { loadings }: Scatter, plane: Plane)
   write(layer(group, "features"), labels, box);
 }
 
-/** Each label stays within `box`, and steps up or down until it is clear of the earlier ones. */
-function write(parent: Group, labels: Label[], box: Box, size = SIZE): void {
+/** Each label stays within `box`, and steps up or down until it is clear of the earlier ones, or else `mayDrop` out. */
+function write(parent: Group, labels: Label[], box: Box, size = SIZE, mayDrop = false): void {
   const line = size + 2;
   const placed: (Label & { half: number })[] = [];
   for (const { text, x, y } of labels) {
@@ -80,10 +79,10 @@ function write(parent: Group, labels: Label[], box: Box, size = SIZE): void {
       placed.every(
         (other) => Math.abs(other.x - middle) >= other.half + half || Math.abs(other.y - level) >= line,
       );
-    const level = range(40)
+    const level = range(mayDrop ? 11 : 40)
       .map((turn) => y + (turn % 2 ? 1 : -1) * Math.ceil(turn / 2) * 3)
       .find(isFree);
-    placed.push({ text, half, x: middle, y: level ?? y });
+    if (level !== undefined || !mayDrop) placed.push({ text, half, x: middle, y: level ?? y });
   }
   parent
     .attr("text-anchor", "middle")

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { shownWorkspace } from "../../../state/workbench";
+import { session, shownWorkspace } from "../../../state/workbench";
 import { Check } from "../controls";
 import { Menu } from "../Menu";
 import { saveData, saveWholeReport } from "./downloads";
@@ -19,6 +19,7 @@ interface Item {
   detail: string;
   save(): void;
   treeOnly?: boolean;
+  notForText?: boolean;
 }
 
 const ROWS = "Your rows, with their clusters";
@@ -40,7 +41,7 @@ const GROUPS: Record<string, Item[]> = {
   ],
   "To cite or repeat": [
     { title: "Methods paragraph", detail: "text", save: () => saveData("methods") },
-    { title: "Rules", detail: "SQL", save: () => saveData("sql") },
+    { title: "Rules", detail: "SQL", save: () => saveData("sql"), notForText: true },
     { title: "Script", detail: "Python", save: () => saveData("script") },
     { title: "Tree", detail: "Newick", save: () => saveData("nwk"), treeOnly: true },
     { title: "Linkage matrix", detail: "for SciPy", save: () => saveData("linkage"), treeOnly: true },
@@ -49,6 +50,7 @@ const GROUPS: Record<string, Item[]> = {
 
 export function DownloadMenu({ tree }: { tree: boolean }) {
   const of = shownWorkspace.value;
+  const isText = Boolean(session.shown.value?.analysis.texts);
   return (
     <>
       <Menu title="Download" class="primary">
@@ -56,7 +58,7 @@ export function DownloadMenu({ tree }: { tree: boolean }) {
           <div key={heading}>
             <p class="help">{heading}</p>
             {items
-              .filter(({ treeOnly }) => tree || !treeOnly)
+              .filter(({ treeOnly, notForText }) => (tree || !treeOnly) && !(isText && notForText))
               .map(({ title, detail, save }) => (
                 <button key={title} type="button" onClick={save}>
                   {title} <span class="help">{detail}</span>

@@ -44,7 +44,7 @@ export function ResultPanel({ analysis }: { analysis: Analysis }) {
               <input
                 aria-label={`Name of cluster ${number}`}
                 title="Type to rename"
-                placeholder={`Cluster ${number}`}
+                placeholder={clusterName([], index, analysis.topics)}
                 value={names[index] ?? ""}
                 readOnly={shownWorkspace.value !== workspace.value}
                 onInput={(event) => renameCluster(index, event.currentTarget.value)}

@@ -1,0 +1,52 @@
+"""Tickets, reviews and open answers: a column of free text, with little else to cluster."""
+
+import numpy as np
+
+from covey.prepare.propose.base import Choices
+from covey.prepare.propose.evidence.statistics import Statistics
+from covey.prepare.propose.measurements import Measurements
+from covey.prepare.recipe.recipe import Recipe
+from covey.prepare.steps.encoders.scales import scale_of
+from covey.prepare.steps.encoders.text import is_text
+from covey.tables.table import Column
+
+# What other columns offer to cluster by, in measurements. A ticket's handling time, priority, rating and
+# three categories come to less than enough; three measurements, or six questions, are enough.
+_ENOUGH, _RATING, _CATEGORY = 3, 1 / 2, 1 / 4
+_MOST_RATINGS = 11
+
+
+class Text(Measurements):
+    name = "text"
+    title = "text"
+    help = "Tickets, reviews or open answers, grouped by what they are about."
+    aside = "the topics come from the text"
+
+    def recognises(self, stats: Statistics, recipe: Recipe) -> bool:
+        if not (column := _main_text(stats, recipe)):
+            return False
+        if recipe.columns is not None:
+            return not stats.features.names
+        numbers = np.where(stats.features.varying.distinct > _MOST_RATINGS, 1, _RATING).sum()
+        worded = sum(_worth(each) for each in stats.table.columns if each.kind == "category")
+        is_filled = 2 * column.missing < stats.table.row_count
+        return bool(numbers + worded < _ENOUGH and (is_filled or not numbers))
+
+    def could_be(self, stats: Statistics, recipe: Recipe) -> bool:
+        return recipe.columns is None and _main_text(stats, recipe) is not None
+
+    def arrange(self, stats: Statistics, recipe: Recipe) -> Choices:
+        if not (column := _main_text(stats, recipe)):
+            return {}
+        others = [each.name for each in stats.table.columns if each.role == "feature"]
+        return {"roles": dict.fromkeys(others, "describe") | {column.name: "feature"}}
+
+
+def _main_text(stats: Statistics, recipe: Recipe) -> Column | None:
+    """The one with the most to say. Answers to several questions would blur each other's topics."""
+    texts = [column for column in stats.table.columns if (is_text(column) and column.role == "feature")]
+    return None if recipe.transpose else max(texts, key=lambda c: int(c.cells.lengths.sum()), default=None)
+
+
+def _worth(category: Column) -> float:
+    return _RATING if scale_of(dict.fromkeys(category.levels()[0], 1)) else _CATEGORY
