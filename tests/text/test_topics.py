@@ -52,6 +52,29 @@ def test_each_topic_is_named_for_its_words_and_has_three_of_its_own_texts(result
         assert not {"the", "my", *OWN_WORDS} & set(topic.words)
 
 
+def categories(count, answers):
+    return {f"q{each}": np.random.default_rng(each).choice(answers, len(MESSAGES)) for each in range(count)}
+
+
+@pytest.mark.parametrize(
+    ("others", "is_text"),
+    [
+        ({}, True),
+        (measurements("minutes") | categories(3, ["web", "phone", "shop"]), True),
+        (measurements("age", "spend", "visits"), False),
+        (categories(8, ["Agree", "Neutral", "Disagree"]), False),
+    ],
+)
+def test_text_is_clustered_when_there_is_little_else_and_otherwise_offered(others, is_text):
+    given = data(as_csv(tickets(**others)))
+    found = finish(results.analyse(given, {"k": 3}))
+    assert bool(found.topics) == is_text
+    if not is_text:
+        (offer,) = (offer for offer in found.read_as.offers if offer.title == "Read as text")
+        found = finish(results.analyse(given, {"k": 3} | offer.change))
+    assert [line.name for line in found.receipt.features] == ["message"]
+
+
 def test_the_order_of_the_rows_changes_no_bit_of_the_matrix(result):
     turned = covey.cluster({"message": MESSAGES[::-1]}, **ON_TEXT)
     assert np.array_equal(turned.prepared.matrix[::-1], result.prepared.matrix)

@@ -48,7 +48,9 @@ def _offers(result: Result) -> Work[list[Offer]]:
     spent = {"subject": None, "time": None} | (
         {"blanks": None} if result.asked.blanks == "interpolate" else {}
     )
-    return [*offers, *(Offer(title, {"kind": name, **spent}) for name, title in list(titles.items())[:1])]
+    # Text is no rival reading of the same columns, so it is offered as well.
+    offered = [name for place, name in enumerate(titles) if place == 0 or name == "text"]
+    return [*offers, *(Offer(titles[name], {"kind": name, **spent}) for name in offered)]
 
 
 def _was_adjusted(result: Result) -> bool:

@@ -8,6 +8,7 @@ from covey.prepare.propose.measurements import Measurements
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.steps.encoders.scales import scale_of
 from covey.prepare.steps.encoders.text import is_text
+from covey.tables.infer.roles import FREE_TEXT
 from covey.tables.table import Column
 
 # What other columns offer to cluster by, in measurements. A ticket's handling time, priority, rating and
@@ -44,7 +45,10 @@ class Text(Measurements):
 
 def _main_text(stats: Statistics, recipe: Recipe) -> Column | None:
     """The one with the most to say. Answers to several questions would blur each other's topics."""
-    texts = [column for column in stats.table.columns if (is_text(column) and column.role == "feature")]
+    if recipe.columns is None:
+        texts = [c for c in stats.table.columns if c.aside == FREE_TEXT and c.name != recipe.truth]
+    else:
+        texts = [c for c in stats.table.columns if c.role == "feature" and is_text(c)]
     return None if recipe.transpose else max(texts, key=lambda c: int(c.cells.lengths.sum()), default=None)
 
 

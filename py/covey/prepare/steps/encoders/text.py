@@ -31,7 +31,7 @@ ONLY_A_MAP = (
 
 def is_text(column: Column) -> bool:
     """Whether, as a feature, it is compared by meaning."""
-    return column.kind == "text" and len(column.levels()[0]) > _MOST_LEVELS
+    return column.kind == "text" and (column.is_free_text or len(column.levels()[0]) > _MOST_LEVELS)
 
 
 @dataclass(frozen=True, eq=False)
