@@ -1,6 +1,6 @@
 """Sets up the checkout and runs every check.
 
-With --no-pytest, only the build and the static checks run. Other arguments go to pytest, which runs alone.
+With --no-pytest, all but pytest run. Other arguments go to pytest, which then runs alone.
 """
 
 import shutil
@@ -23,6 +23,7 @@ CHECKS: "dict[str, tuple[Path, list[str | Path]]]" = {
     "import order": (ROOT, [PYTHON.with_name("lint-imports")]),
     "biome": (SITE, [*NPX, "biome", "check", "--error-on-warnings", ".", "../tests"]),
     "tsc": (SITE, [*NPX, "tsc"]),
+    "vitest": (SITE, [*NPX, "vitest", "run", "--no-cache"]),
 }
 
 
@@ -36,7 +37,7 @@ def check(name: str) -> bool:
 
 
 def failed_checks() -> "list[str]":
-    # tsc runs beside the build, and needs the generated types too.
+    # tsc and Vitest run beside the build, and need the generated types too.
     if subprocess.call([PYTHON, SITE / "build" / "protocol.py"], env=ENVIRONMENT):
         return ["protocol"]
     with ThreadPoolExecutor(2) as pool:

@@ -11,12 +11,11 @@ def registries() -> dict[str, object]:
     from covey.algorithms.registry import ALGORITHMS, MAIN_ALGORITHMS
     from covey.metrics.registry import METRICS
     from covey.prepare.propose.registry import KINDS
-    from covey.prepare.recipe.recipe import AUTO, CHOICES, foreign_parameters
+    from covey.prepare.recipe.recipe import AUTO, CHOICES
 
     return {
         "ALGORITHMS": [
-            _facts(each, "metrics", "skips_blanks", "finds_k")
-            | {"parameters": each.parameters(), "foreign": foreign_parameters(each)}
+            _facts(each, "metrics", "skips_blanks", "finds_k") | {"parameters": each.parameters()}
             for each in ALGORITHMS.values()
         ],
         "AUTO": AUTO,
@@ -32,7 +31,6 @@ def registries() -> dict[str, object]:
             | {
                 "help": choice.help if choice.label else "",
                 "options": choice.options,
-                "names_columns": choice.names_columns,
             }
             for name, choice in CHOICES.items()
         ],

@@ -151,6 +151,7 @@ def test_the_published_address_is_checked_on_a_click(page, site_folder, cors_sit
             press(page, "Check")
             expect(finding).to_contain_text(words)
             assert offered(dialog, "Link").startswith(host.url + "index.html#")
+    address.fill("")
 
 
 @pytest.mark.parametrize("sends_cors", [False, True])
@@ -187,6 +188,17 @@ def test_pictures_travel_if_they_fit_and_are_missed_aloud_if_not(page, padding, 
     expect(dialog.locator("[data-view=dendrogram]")).to_contain_text("wren")
     expect(dialog.locator("[data-view=dendrogram] image[href]")).to_have_count(int(travels))
     expect(dialog.get_by_text("The pictures do not fit")).to_have_count(int(not travels))
+
+
+def test_the_published_address_outlives_a_tick(page):
+    upload(page, "birds.csv", BIRDS)
+    dialog = open_dialog(page)
+    dialog.get_by_label("enter its address").fill("example.org/covey")
+    before = offered(dialog, "Link")
+    dialog.get_by_label("Include the rows’ names").uncheck()
+    expect(dialog.get_by_label("Link", exact=True)).not_to_have_value(before)
+    assert offered(dialog, "Link").startswith("https://example.org/covey/index.html#")
+    dialog.get_by_label("enter its address").fill("")
 
 
 def test_a_table_too_large_for_a_link_is_published_as_a_project(page, tmp_path):

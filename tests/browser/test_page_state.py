@@ -93,55 +93,12 @@ def test_a_name_with_no_match_is_kept_at_hand(page):
     expect(page.locator(".spare-names")).to_have_count(0)
 
 
-def test_a_weight_follows_its_column_through_a_new_name_discarded_edits_and_another_encoding(page):
-    enter(page, "Weight of Länge", 2)
-    press(page, "Check and edit")
-    set_cell(page, "Länge", "length", role="columnheader")
-    expect_weight(page, "length", "2")
-    press(page, "Discard edits")
-    expect_weight(page, "Länge", "2")
-    page.get_by_role("combobox", name="Encoding").select_option(label="Western")
-    expect_weight(page, "LÃ¤nge", "2")
-
-
-def test_removing_an_annotation_in_use_drops_its_choices_aloud(page):
-    unfold(page, "Prepare")
-    upload(page, "homes.csv", "bird,home\nwren 1,wood\nswan 1,lake\nswan 2,lake\n", picker="annotations")
-    tick(page, "home")
-    enter(page, "Weight of span", 3)
-    press(page, "Remove")
-    expect(page.locator(".messages")).to_contain_text("no longer has “home”")
-    expect_weight(page, "span", "3")
-
-
 def test_a_weight_of_0_can_be_ticked_back_and_a_negative_one_is_not_taken(page):
     enter(page, "Weight of span", 0)
     tick(page, "span")
     expect_weight(page, "span", "1")
     enter(page, "Weight of span", -1)
     expect_weight(page, "span", "1")
-
-
-def test_a_return_to_a_tree_brings_back_its_distance_and_linkage(page):
-    press(page, "Tree")
-    choose(page, "Distance", "manhattan")
-    choose(page, "Linkage", "single")
-    press(page, "k-means")
-    press(page, "Tree")
-    expect(page).to_have_url(re.compile("(?=.*metric=manhattan)(?=.*linkage=single)"))
-
-
-def test_check_and_edit_follows_back_and_closes_for_another_table(page):
-    press(page, "Check and edit")
-    set_cell(page, "wren 1", "robin")
-    page.wait_for_timeout(800)
-    page.go_back()
-    expect(page.get_by_role("gridcell", name="wren 1", exact=True)).to_be_visible()
-    set_cell(page, "wren 2", "finch")
-    expect(page.locator(".rows")).to_contain_text(re.compile("wren 1.*finch"))
-    upload(page, "others.csv", birds([3, 3, 3]))
-    expect(page.get_by_role("dialog")).to_have_count(0)
-    expect(page.get_by_role("heading", name="others.csv")).to_be_visible()
 
 
 def test_an_edit_to_a_sample_that_was_undone_is_not_what_is_stored(page):

@@ -11,7 +11,9 @@ RECIPE = {"k": 2, "columns": ["Größe", "Höhe"], "weights": {"Größe": 2}, "l
 
 
 def carried(given, recipe, before, before_recipe=None, shown=()):
-    return finish(carry(given, recipe, {"data": before, "recipe": before_recipe or recipe}, list(shown)))
+    before = {"data": before, "recipe": before_recipe or recipe}
+    named = [field for field in recipe if recipe[field] != before["recipe"].get(field)]
+    return finish(carry(given, recipe, {"strips": list(shown)}, [], before, named))
 
 
 def test_choices_follow_a_renamed_column_there_and_back():
@@ -29,7 +31,7 @@ def test_choices_and_figures_follow_names_that_another_encoding_spells_different
     given, recipe = data(ROWS), RECIPE | more
     garbled = carried(given, recipe | {"encoding": "cp1252"}, given, recipe, shown=["Höhe"])
     assert garbled.recipe["weights"] == {name.encode().decode("cp1252"): 2 for name in recipe["weights"]}
-    assert garbled.renamed["Höhe"] == "HÃ¶he"
+    assert garbled.display == {"strips": ["HÃ¶he"]}
     assert analysed(given, garbled.recipe).clusters == analysed(given, recipe).clusters
 
 

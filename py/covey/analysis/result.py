@@ -60,13 +60,20 @@ class Result:
     """If Auto chose the method: why, and the runners-up."""
     put_to_auto: Recipe | None = field(default=None, repr=False)
     """If Auto chose the method: the Recipe before its choice was written in."""
+    saved_sentence: str | None = field(default=None, repr=False)
+    """What Auto said of these clusters, if they come from a project."""
 
     def __repr__(self) -> str:
         return f"<Result: {one_line(self.prepared, self.model)}>"
 
     def _repr_html_(self) -> str:
-        notes = [self.read_as, *([self.auto.sentence] if self.auto else []), *self.notes]
+        notes = [self.read_as, *filter(None, [self.auto_sentence]), *self.notes]
         return as_html(self.prepared, self.model, self.verdict, notes)
+
+    @property
+    def auto_sentence(self) -> str | None:
+        """What Auto chose and why, if it did. A project keeps this."""
+        return self.auto.sentence if self.auto else self.saved_sentence
 
     @property
     def read_as(self) -> str:

@@ -31,8 +31,8 @@ def print_result(
     say(f"{prepared.table.name}: {rows} in {counted(len(sizes), 'cluster')}", "bold")
     say(result.read_as)
     say(_method(result))
-    if result.auto:
-        say(result.auto.sentence)
+    if result.auto_sentence:
+        say(result.auto_sentence)
     titles = [shortened(name) for name in cluster_names(names, len(sizes))[:_MOST_CLUSTERS]]
     _print_clusters(result, titles)
     if evidence:

@@ -8,7 +8,7 @@ from covey.prepare.recipe.values import RecipeValues
 
 class SetCell(TypedDict):
     kind: Literal["set"]
-    row: int
+    line: int
     column: int
     text: str
 
@@ -30,7 +30,7 @@ class RenameColumn(TypedDict):
 
 class LeaveOutRow(TypedDict):
     kind: Literal["leave_out"]
-    row: int
+    line: int
     out: bool
 
 
@@ -43,7 +43,7 @@ class Data(TypedDict):
     file: File
     """A table in any format, or a `.covey` project."""
     edits: NotRequired[list[Edit]]
-    """Changes made in the page. Rows and columns count from 0, in the table as read."""
+    """Changes made in the page. Lines are as `row_lines` has them, and columns count from 0."""
     annotations: NotRequired[list[File]]
     """Tables that describe the rows or the columns, matched by name."""
 

@@ -58,8 +58,8 @@ def _clustering(result: Result) -> Iterator[str]:
         yield f"We then merged {groups} by hand, which left {_clusters(sizes, noun)}."
     if noise := len(result.labels) - sum(sizes):
         yield f"{were(noise, 'row')} in no cluster (noise)."
-    if result.auto:
-        yield f"Covey's {result.auto.sentence}"
+    if result.auto_sentence:
+        yield f"Covey's {result.auto_sentence}"
     if result.asked.k == "auto" and not result.model.algorithm.finds_k:
         yield "The number of clusters was Covey's suggestion, from gap tests and silhouettes."
 

@@ -52,6 +52,7 @@ def write_project(result: Result, presentation: Presentation) -> Work[bytes]:
         "pictures": [{"name": picture.name, "type": picture.type} for picture in presentation.pictures],
         "table": describe_table(table) | {"headings": table.headings, "separator": table.reading.separator},
         "result": about_result,
+        "auto": result.auto_sentence,
     }
     members = {_INDEX: json.dumps(index, allow_nan=False).encode(), **members}
     total, done, content = sum(map(len, members.values())), 0, io.BytesIO()
@@ -103,7 +104,8 @@ def read_project(content: bytes, name: str) -> Work[Project]:
         prepared = yield from as_part(saved.prepared(table), _OPENING, 0.8, 1)
         with _as_damage():
             model = yield from as_part(saved.model(prepared), _OPENING, 1, 1)
-        return Project(table, recipe, _presentation(index, members), saved, prepared, model, key)
+        sentence = str(index["auto"]) if index.get("auto") else None
+        return Project(table, recipe, _presentation(index, members), saved, prepared, model, key, sentence)
 
 
 def _table(about: Any, members: Mapping[str, bytes], recipe: Recipe) -> Work[Table]:

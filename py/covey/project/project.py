@@ -48,6 +48,7 @@ class Project(Brief):
     prepared: Prepared = field(repr=False)
     model: Model = field(repr=False)
     key: str = field(repr=False)
+    auto_sentence: str | None = field(default=None, repr=False)
 
     @property
     def names(self) -> Sequence[str]:
@@ -83,7 +84,12 @@ class Project(Brief):
                 "matrix", table, cells_of(table), lambda: self.saved.prepared(table)
             )
         prepared = replace(prepared, recipe=replace(prepared.recipe, truth=recipe.truth))
-        return (yield from cluster_prepared(table, recipe, prepared, self.key, cache, self.model))
+        result = yield from cluster_prepared(table, recipe, prepared, self.key, cache, self.model)
+        return (
+            replace(result, saved_sentence=self.auto_sentence)
+            if result.model.unmerged is self.model
+            else result
+        )
 
     def _has_the_cells_of(self, table: Table) -> bool:
         """Annotations add columns and leave these as they are; an edit makes them anew."""

@@ -1,13 +1,14 @@
 """Changes made in the page, replayed on the table as it was read."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
+from covey.arrays import Ints
 from covey.errors import CoveyError
 from covey.tables.build import build_table
 from covey.tables.cells import Cells, joined_buffers
@@ -30,6 +31,8 @@ def edited(table: Table, edits: Sequence[Mapping[str, Any]]) -> Table:
     edits : sequence of dict
         Each has a `kind`: "set" (with `row`, `column` and `text`), "add_row", "add_column" (`name`),
         "rename" (`column`, `name`) or "leave_out" (`row`, `out`). Rows and columns count from 0.
+        In place of `row`, `line` names a line of the file, from 1, or the rows that were added, as -1, -2
+        and so on. Such an edit does nothing while its line is skipped.
 
     Returns
     -------
@@ -47,6 +50,38 @@ def edited(table: Table, edits: Sequence[Mapping[str, Any]]) -> Table:
     return finish(apply_edits(table, edits))
 
 
+def row_lines(table: Table) -> Ints:
+    """What edits know each row by: its line in the file, or else its number; -1, -2... if it was added."""
+    lines = table.origin.lines if table.origin else None
+    own = np.arange(1, table.row_count - table.added_rows + 1) if lines is None else lines
+    return np.concatenate([own, -np.arange(1, table.added_rows + 1)]).astype(np.int64)
+
+
+def by_line(table: Table, edits: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """`edits` with `line` in place of `row`. `table` is the one that they apply to."""
+    lines, moved = row_lines(table), [dict(edit) for edit in edits]
+    for edit in moved:
+        if (row := edit.pop("row", None)) is not None:
+            edit["line"] = int(lines[row]) if row < len(lines) else len(lines) - row - 1
+    return moved
+
+
+def _by_row(table: Table, edits: Sequence[Mapping[str, Any]]) -> Iterator[Mapping[str, Any]]:
+    lines, first_added = row_lines(table), table.row_count - table.added_rows
+    wanted = [_line_of(edit) for edit in edits]
+    rows = {int(lines[row]): int(row) for row in np.flatnonzero(np.isin(lines, wanted))}
+    for edit, line in zip(edits, wanted, strict=True):
+        if not line:
+            yield edit
+        elif line < 0 or line in rows:
+            yield {**edit, "row": rows.get(line, first_added - line - 1)}
+
+
+def _line_of(edit: object) -> int:
+    line = edit.get("line") if isinstance(edit, Mapping) else None
+    return line if isinstance(line, int) else 0
+
+
 def apply_edits(table: Table, edits: Sequence[Mapping[str, Any]]) -> Work[Table]:
     """`table` after `edits`, as `engine.requests.Edit` has them. Kinds and roles are found afresh."""
     if not edits:
@@ -57,7 +92,7 @@ def apply_edits(table: Table, edits: Sequence[Mapping[str, Any]]) -> Work[Table]
     )
     names, rows, left_out = list(origin.names), table.row_count, set(table.left_out)
     changes: dict[tuple[int, int], str] = {}
-    for edit in edits:
+    for edit in _by_row(table, edits):
         match edit:
             case {"kind": "set", "row": int(row), "column": int(column), "text": str(text)} if (
                 0 <= row < rows and 0 <= column < len(names)

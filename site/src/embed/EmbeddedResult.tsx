@@ -7,10 +7,9 @@ import { openLink } from "../sources/link";
 import { unpackProject } from "../sources/project";
 import { pinned } from "../state/auto";
 import { formatFragment, type Link, linkFields, parseLink } from "../state/fragment";
-import { describeSpareNames, namingOf, withLinkedNames } from "../state/names";
+import { describeSpareNames, withLinkedNames } from "../state/names";
 import { Session } from "../state/session";
-import { same } from "../state/values";
-import { newWorkspace, type Workspace, withRecipe } from "../state/workspace";
+import { newWorkspace, revised, type Workspace, withDisplay } from "../state/workspace";
 import type { Selection } from "../views/view";
 import { ExternalLink } from "./ExternalLink";
 import type { EmbeddedProps } from "./props";
@@ -31,18 +30,13 @@ async function open(link: Link, options: CallOptions): Promise<Workspace> {
 
 export function EmbeddedResult({ fields, onState, onResult, onChange }: EmbeddedProps) {
   const session = useMemo(() => new Session(), []);
-  const [workspace, setWorkspace] = useState<Workspace>();
   const [selection, setSelection] = useState<Selection>(null);
 
   useEffect(() => {
-    if (workspace) {
-      const { data, recipe, display, source } = workspace;
-      const sample = source.data || source.table ? undefined : source.sample;
-      session.show({ subject: { data, recipe }, display, sample, naming: workspace });
-    } else
-      session.attempt("Fetching the table", (options) => open(parseLink(fields), options)).then(setWorkspace);
-    return () => session.cancel();
-  }, [workspace]);
+    const load = async (options: CallOptions) => ({ work: await open(parseLink(fields), options) });
+    session.dispatch({ type: "open", load, arrival: "address" });
+    return () => session.stop();
+  }, []);
 
   const [shown, error, progress] = [session.shown.value, session.error.value, session.progress.value];
   const state = session.state.value;
@@ -51,22 +45,16 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
   }, [shown?.analysis]);
   useLayoutEffect(() => onState?.(state, error), [state, error]);
 
-  // The names as they were placed, once the figure has caught up with the reader's last change.
-  const isCurrent = shown?.live && same(shown.subject.recipe, workspace?.recipe);
-  const current = workspace && { ...workspace, ...(isCurrent && namingOf(shown.naming)) };
-  const [changed, setChanged] = useState(false);
-  const link = current && linkFields(current);
+  const { work: current, steps } = session.page.value;
+  const link = current && !current.pending && linkFields(current);
   useLayoutEffect(() => {
-    if (changed && link) onChange?.(link);
+    if (steps && link) onChange?.(link);
   }, [String(link)]);
 
-  function change(next: Workspace) {
-    setWorkspace(next);
-    setChanged(true);
-  }
+  const change = (work: Workspace) => session.dispatch({ type: "change", work });
   const spares = shown?.live ? shown.naming.spare_names : [];
-  const { auto, notes: assumed = [] } = shown?.analysis ?? {};
-  const notes = [...(auto ? [auto.sentence] : []), ...assumed, ...(shown?.drawing.notes ?? [])];
+  const { auto_sentence, notes: assumed = [] } = shown?.analysis ?? {};
+  const notes = [...(auto_sentence ? [auto_sentence] : []), ...assumed, ...(shown?.drawing.notes ?? [])];
   return (
     <>
       {error && (
@@ -91,9 +79,9 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
           onSelect={setSelection}
           onCut={(height) => {
             setSelection(null);
-            change(withRecipe(current, pinned(shown.analysis, { height })));
+            change(revised(current, pinned(shown.analysis, { height })));
           }}
-          onDisplay={(display) => change({ ...current, display: { ...current.display, ...display } })}
+          onDisplay={(display) => change(withDisplay(current, display))}
         />
       )}
       <div class="embedded-foot">

@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { engine } from "../engine/client";
 import { Fold } from "../panels/workbench/controls";
-import { Activity } from "../panels/workbench/Messages";
+import { Activity, Told } from "../panels/workbench/Messages";
 import { MethodPanel } from "../panels/workbench/method/MethodPanel";
 import { Notes } from "../panels/workbench/Notes";
 import { FigureDialog } from "../panels/workbench/result/FigureDialog";
@@ -23,6 +23,7 @@ const NO_ANSWER =
 /** The workbench without its ways in and out, which in a notebook are Python's. */
 export function Notebook() {
   const [shown, of, error] = [session.shown.value, shownWorkspace.value, session.error.value];
+  const { notice } = session.page.value;
   return (
     <main class="notebook">
       <div class="stage">
@@ -41,6 +42,7 @@ export function Notebook() {
             )}
           </div>
         )}
+        {notice && <Told notice={notice} />}
         {workspace.value && <ByHand now={workspace.value} />}
         {shown && of ? (
           <Stage shown={shown} of={of} />

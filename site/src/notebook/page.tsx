@@ -6,7 +6,7 @@ import { engine } from "../engine/client";
 import { connectKernel } from "../engine/kernel";
 import { select, selection } from "../state/selection";
 import { same } from "../state/values";
-import { pageState, session, showOpened } from "../state/workbench";
+import { session } from "../state/workbench";
 import { newWorkspace } from "../state/workspace";
 import type { Opening, Report, State } from "./messages";
 import { Notebook } from "./Notebook";
@@ -39,14 +39,13 @@ function open({ data: opening, ports: [kernel, reports], source }: MessageEvent<
     if (contentRect.width) report({ height: Math.ceil(contentRect.height) });
   }).observe(document.body);
   effect(() => {
-    document.documentElement.dataset.state = pageState.value;
+    document.documentElement.dataset.state = session.state.value;
   });
   reportState(opening, report);
 
   engine.use(connectKernel(kernel));
   const file = new File([opening.file.content], opening.file.name);
-  // With a source of no kind, the work is not stored in the browser.
-  showOpened(newWorkspace({ file }, { source: {}, ...opening.choices }));
+  session.dispatch({ type: "arrive", work: newWorkspace({ file }, opening.choices), arrival: "address" });
   render(<Notebook />, document.body);
 }
 

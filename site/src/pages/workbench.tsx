@@ -4,14 +4,18 @@ import { render } from "preact";
 import { engine } from "../engine/client";
 import { Workbench } from "../panels/workbench/Workbench";
 import { onNavigate } from "../state/history";
+import { keep, storageFailed } from "../state/keeping";
 import { openFragment } from "../state/opening";
 import { keepPictures } from "../state/storage/picture";
-import { pageState, showVisited, storageFailed, workspace } from "../state/workbench";
+import { session, workspace } from "../state/workbench";
 
 effect(() => {
-  document.documentElement.dataset.state = pageState.value;
+  document.documentElement.dataset.state = session.state.value;
 });
-onNavigate((known) => (known ? showVisited(known) : openFragment(true)));
+session.keep = keep;
+onNavigate((work) =>
+  work ? session.dispatch({ type: "arrive", work, arrival: "visit" }) : openFragment(true),
+);
 addEventListener("beforeunload", (event) => {
   if (storageFailed.peek() && workspace.peek()?.source.work) event.preventDefault();
 });

@@ -2,7 +2,7 @@ import { type CallOptions, engine } from "../engine/client";
 import type { SpareName } from "../protocol";
 import { asDisplay } from "../state/fragment";
 import { namingOf } from "../state/names";
-import { type Workspace, withRecipe } from "../state/workspace";
+import { revised, type Workspace, withDisplay } from "../state/workspace";
 import { asFile } from "./pieces";
 
 /** As in `covey/tables/formats/project.py`, but without waiting for Python. A mail server may have renamed the file. */
@@ -35,7 +35,7 @@ export async function unpackProject(opened: Workspace, options: CallOptions): Pr
   };
   // A link that names its method spells out every choice. Any other only changes some of the saved ones.
   if (opened.recipe.algorithm) return { ...opened, pictures: saved.pictures };
-  const changed = Object.keys(opened.recipe).length ? withRecipe(saved, opened.recipe) : saved;
+  const changed = Object.keys(opened.recipe).length ? revised(saved, opened.recipe) : saved;
   const naming = opened.names.length ? namingOf(opened) : {};
-  return { ...changed, ...naming, display: { ...changed.display, ...opened.display } };
+  return withDisplay({ ...changed, ...naming }, opened.display);
 }

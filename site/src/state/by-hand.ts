@@ -1,22 +1,23 @@
 // Working with a selection: each action is a change to the Recipe, which the engine spells.
 import { engine } from "../engine/client";
 import type { Recipe, Subject } from "../protocol";
+import { fieldsAt } from "./registries";
 import { pointsOf, select } from "./selection";
 import { runTask } from "./tasks";
-import { same, without } from "./values";
-import { commit, session, withChange, withSubject, workspace } from "./workbench";
-import type { Workspace } from "./workspace";
+import { without } from "./values";
+import { commit, session, workspace } from "./workbench";
+import { replacing, revised, sameSubject, type Workspace } from "./workspace";
 
 /** Commits what the engine answers, unless the user has moved on by then. */
-function apply(ask: (subject: Subject) => Promise<Recipe>, next = withChange): void {
+function apply(ask: (subject: Subject) => Promise<Recipe>): void {
   const shown = session.shown.peek();
   if (!shown) return;
   runTask("Changing the clusters", async () => {
     const change = await ask(shown.subject);
     const now = workspace.peek();
-    if (now?.data !== shown.subject.data || !same(now.recipe, shown.subject.recipe)) return;
+    if (!now || !sameSubject(now, shown.subject)) return;
     select(null);
-    commit(next(now, change));
+    commit(revised(now, change));
   });
 }
 
@@ -25,21 +26,22 @@ export function leaveOut(flags: Uint8Array): void {
 }
 
 export function clusterOnly(flags: Uint8Array): void {
-  apply(
-    (subject) => engine.call("selection.only", { ...subject, points: pointsOf(flags) }),
-    (now, change) => ({ ...withChange(now, change), outer: [...(now.outer ?? []), now.recipe] }),
-  );
+  apply((subject) => engine.call("selection.only", { ...subject, points: pointsOf(flags) }));
 }
 
 export function mergeClusters(clusters: number[]): void {
   apply((subject) => engine.call("selection.merge", { ...subject, clusters }));
 }
 
-/** To the Recipe from before "Cluster only these". Rows that were left out since then stay out. */
+/** The Recipe from before "Cluster only these". A link or a project knows of none. */
+export const widerRecipe = ({ earlier, recipe }: Workspace) =>
+  earlier.findLast(({ only }) => only !== recipe.only);
+
+/** Rows that were left out since then stay out, and the file is read as it is now. */
 export function comeBack(now: Workspace): void {
-  // A link or a project knows of no earlier Recipe.
-  const before = now.outer?.at(-1) ?? withChange(now, { only: undefined }).recipe;
-  const { leave_out } = now.recipe;
-  const recipe = leave_out === before.leave_out ? before : without({ ...before, leave_out }, ["merge"]);
-  commit({ ...withSubject(now, { data: now.data, recipe }), recipe, outer: now.outer?.slice(0, -1) });
+  const wider = widerRecipe(now);
+  const kept = ["leave_out" as const, ...fieldsAt("read")];
+  commit(
+    revised(now, wider ? replacing(without(now.recipe, kept), without(wider, kept)) : { only: undefined }),
+  );
 }

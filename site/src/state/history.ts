@@ -1,13 +1,11 @@
-// The browser's history is the workbench's undo stack: each change is an entry, spelled in the fragment.
+// The browser's history is the workbench's undo stack: each step is an entry, spelled in the fragment.
 import { signal } from "@preact/signals";
 import { formatFragment } from "./fragment";
 import { type Snapshot, snapshotOf } from "./storage/snapshot";
 import { randomId } from "./values";
 import type { Workspace } from "./workspace";
 
-/** Changes of one kind this close together, such as a drag, make one entry. */
-const GESTURE_MS = 700;
-/** Safari refuses more than 100 history writes in ten seconds. */
+/** Safari refuses more than 100 history writes in ten seconds, which a drag would pass. */
 const WRITE_MS = 150;
 
 /** `history.state`, which outlives a reload. */
@@ -21,86 +19,67 @@ interface Entry {
 
 /** For the entries made or visited since this page loaded. */
 const workspaces = new Map<string, Workspace>();
-let current: Partial<Entry> = history.state ?? {};
-let gesture = { kind: "", at: 0 };
-let pendingWrite: ReturnType<typeof setTimeout> | undefined;
-/** False in a notebook's frame, whose history is the notebook's. */
-let hasAddress = false;
+let current: Entry = history.state ?? { id: randomId(), depth: 0 };
+let deepest = current.depth;
+let unwritten: Workspace | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
 
-export const canUndo = signal(false);
+export const canUndo = signal(current.depth > 0);
+export const canRedo = signal(false);
 
 export const currentStep = () => current.step;
 
-function write(method: "pushState" | "replaceState"): void {
-  clearTimeout(pendingWrite);
-  pendingWrite = undefined;
-  const workspace = workspaces.get(current.id ?? "");
-  if (!workspace || !hasAddress) return;
-  const address = `#${formatFragment(workspace)}`;
-  try {
-    history[method]({ ...current, step: snapshotOf(workspace) }, "", address);
-  } catch {
-    // A browser limits an entry's size. After a reload, this one will have the stored edits.
-    history[method]({ ...current, step: undefined }, "", address);
-  }
-}
-
-function enter(workspace: Workspace, depth: number): void {
-  const id = randomId();
-  current = { id, depth };
-  workspaces.set(id, workspace);
-  canUndo.value = depth > 0;
-}
-
-/** Changes what the current entry holds. The address follows in a moment. */
-export function amend(workspace: Workspace): void {
-  workspaces.set(current.id ?? "", workspace);
-  pendingWrite ??= setTimeout(write, WRITE_MS, "replaceState");
-}
-
-/** Adds an entry for `workspace`, unless it continues a gesture of the same `kind`. */
-export function record(workspace: Workspace, kind = ""): void {
-  const continues = kind && kind === gesture.kind && performance.now() - gesture.at < GESTURE_MS;
-  gesture = { kind, at: performance.now() };
-  if (continues) {
-    amend(workspace);
-    return;
-  }
-  flush();
-  enter(workspace, (current.depth ?? -1) + 1);
-  write("pushState");
-}
-
-/** Makes `workspace` the current entry. */
-export function rewrite(workspace: Workspace): void {
-  gesture.kind = "";
-  enter(workspace, current.depth ?? 0);
-  write("replaceState");
+function moveTo(entry: Entry): void {
+  clearTimeout(timer);
+  timer = unwritten = undefined;
+  current = entry;
+  canUndo.value = entry.depth > 0;
+  canRedo.value = entry.depth < deepest;
 }
 
 function flush(): void {
-  if (pendingWrite) write("replaceState");
+  const work = unwritten;
+  moveTo(current);
+  if (!work) return;
+  const address = `#${formatFragment(work)}`;
+  try {
+    history.replaceState({ ...current, step: snapshotOf(work) }, "", address);
+  } catch {
+    // A browser limits an entry's size. After a reload, this one will have the stored edits.
+    history.replaceState({ ...current, step: undefined }, "", address);
+  }
 }
 
-export function undo(): void {
+export function addEntry(): void {
   flush();
-  if (canUndo.peek()) history.back();
+  deepest = current.depth + 1;
+  moveTo({ id: randomId(), depth: deepest });
+  history.pushState(current, "");
 }
 
-/**
- * From now on each step is written to the address. Calls `arrive` when the user goes back, forward or to a
- * typed fragment, with the work if it is known.
- */
+/** Unless `isChecked`, a return to the entry opens it anew. During a drag, the address follows in a moment. */
+export function fillEntry(work: Workspace, isChecked: boolean, isDrag: boolean): void {
+  if (isChecked) workspaces.set(current.id, work);
+  unwritten = work;
+  if (isDrag) timer ??= setTimeout(flush, WRITE_MS);
+  else if (!timer) flush();
+}
+
+function go(steps: number): void {
+  flush();
+  history.go(steps);
+}
+
+export const undo = () => canUndo.peek() && go(-1);
+export const redo = () => canRedo.peek() && go(1);
+
+/** Calls `arrive` when the user goes back, forward or to a typed fragment, with the work if it is known. */
 export function onNavigate(arrive: (workspace: Workspace | undefined) => void): void {
-  hasAddress = true;
   // A reload takes the entry as it is now, which `pagehide` would be too late to change.
   addEventListener("beforeunload", flush);
   addEventListener("popstate", ({ state }) => {
-    clearTimeout(pendingWrite);
-    pendingWrite = undefined;
-    gesture.kind = "";
-    current = state ?? {};
-    canUndo.value = Boolean(current.depth);
-    arrive(current.id ? workspaces.get(current.id) : undefined);
+    if (!state) deepest = current.depth + 1;
+    moveTo(state ?? { id: randomId(), depth: deepest });
+    arrive(workspaces.get(current.id));
   });
 }

@@ -1,5 +1,4 @@
 // The user's names for the clusters. The engine decides which cluster of a new result each belongs to.
-import { type CallOptions, engine } from "../engine/client";
 import type { Naming, SpareName, Subject } from "../protocol";
 import type { Link } from "./fragment";
 
@@ -19,14 +18,6 @@ export function detachNames(named: Naming & Subject): Naming {
     return anchor ? { text, anchor } : { text, anchor, origin: { subject: { data, recipe }, cluster } };
   });
   return { ...UNNAMED, spare_names: [...detached.filter(({ text }) => text), ...spare_names] };
-}
-
-/** Anchors the names that are new, and matches those that were detached. */
-export async function placeNames(subject: Subject, naming: Naming, options: CallOptions): Promise<Naming> {
-  const { names, anchors, spare_names } = naming;
-  const detached = !names.length && spare_names.length > 0;
-  if (!detached && names.every((name, cluster) => !name || anchors[cluster])) return naming;
-  return engine.call("names.place", { ...subject, ...namingOf(naming) }, options);
 }
 
 /** The table at an address may have changed, so names that have anchors are matched again. */

@@ -1,7 +1,5 @@
 // The ways in: a link, files, pasted text, stored work.
-import { signal } from "@preact/signals";
 import type { CallOptions } from "../engine/client";
-import { Interruption } from "../engine/errors";
 import { isServedFile } from "../engine/server";
 import type { Recipe } from "../protocol";
 import { checkSize } from "../sources/limit";
@@ -11,11 +9,12 @@ import { unpackProject } from "../sources/project";
 import { SAMPLES, sampleById } from "../sources/samples";
 import { type Link, parseFragment, type Source } from "./fragment";
 import { currentStep } from "./history";
-import { detachNames, namingOf, withLinkedNames } from "./names";
+import { withLinkedNames } from "./names";
+import type { Arrival, Opened } from "./reducer";
 import { loadWorkspace } from "./storage/reopen";
-import type { Snapshot } from "./storage/snapshot";
-import { commit, editing, session, setAside, showOpened, showVisited, workspace } from "./workbench";
-import { newWorkspace, OWN, subjectOf, type Workspace, withData } from "./workspace";
+import { resumed, type Snapshot } from "./storage/snapshot";
+import { session, workspace } from "./workbench";
+import { newWorkspace, OWN, revised, type Workspace } from "./workspace";
 
 /** What an address with no fragment shows: a real table, left to Auto as the user's own will be. */
 const WELCOME = "#sample=penguins&algorithm=auto";
@@ -23,7 +22,7 @@ const WELCOME = "#sample=penguins&algorithm=auto";
 const isPicture = (file: File) => file.type.startsWith("image/");
 
 /** `step` is what the history's entry holds, if the link is one that this page wrote. */
-async function fromLink(link: Link, options: CallOptions, step?: Snapshot): Promise<Workspace> {
+async function fromLink(link: Link, options: CallOptions, step?: Snapshot): Promise<Opened> {
   if (link.source.work) return loadWorkspace(link.source.work, options, link, step);
   const { data, recipe } = await openLink(link, options.signal);
   const { data: address, table, sample = SAMPLES[0].id } = link.source;
@@ -32,39 +31,21 @@ async function fromLink(link: Link, options: CallOptions, step?: Snapshot): Prom
   const colour = sampleById(source.sample)?.colour;
   const display = { ...(colour && { colour }), ...link.display };
   const opened = await unpackProject(newWorkspace(data, { ...link, source, recipe, display }), options);
-  return withLinkedNames(
-    step
-      ? { ...opened, ...namingOf(step), tableId: step.tableId, shelved: step.shelved, outer: step.outer }
-      : opened,
-  );
+  return {
+    work: withLinkedNames(
+      step ? { ...opened, ...resumed(step, opened.data), tableId: step.tableId } : opened,
+    ),
+  };
 }
 
-/** Set if the last table failed to open for a reason that may pass. */
-export const failedOpening = signal<{ error: string; retry(): void } | null>(null);
-
-async function open(
-  load: (options: CallOptions) => Promise<Workspace>,
-  then: (opened: Workspace) => void = commit,
-) {
-  setAside.value = null;
-  failedOpening.value = null;
-  const opened = await session.attempt("Opening the table", (options) =>
-    load(options).catch((error) => {
-      if (error instanceof Interruption)
-        failedOpening.value = { error: error.message, retry: () => open(load, then) };
-      throw error;
-    }),
-  );
-  if (!opened) return;
-  editing.value = false;
-  then(opened);
-}
+const open = (load: (options: CallOptions) => Promise<Opened>, arrival: Arrival = "step") =>
+  session.dispatch({ type: "open", load, arrival });
 
 /** `isVisit` is true after Back, Forward or a typed fragment, and false as the page loads. */
 export function openFragment(isVisit = false): Promise<void> {
   const step = currentStep();
   const load = (options: CallOptions) => fromLink(parseFragment(location.hash || WELCOME), options, step);
-  return open(load, isVisit && step ? showVisited : showOpened);
+  return open(load, isVisit && step ? "visit" : "address");
 }
 
 export const openSource = (source: Source) =>
@@ -76,14 +57,8 @@ export const openStored = (id: string) => open((options) => loadWorkspace(id, op
 export function reloadSource(now: Workspace): Promise<void> {
   return open(async (options) => {
     const { source, recipe, display } = now;
-    const fetched = await fromLink({ source, recipe, display, names: [], anchors: [] }, options);
-    return {
-      ...fetched,
-      ...detachNames(now),
-      tableId: now.tableId,
-      settled: undefined,
-      columnsOf: subjectOf(now),
-    };
+    const { work } = await fromLink({ source, recipe, display, names: [], anchors: [] }, options);
+    return { work: { ...revised(now, {}, work.data), source, pictures: work.pictures } };
   });
 }
 
@@ -104,11 +79,13 @@ export function openFiles(given: File[], recipe: Recipe = {}): Promise<void> {
     const now = workspace.peek();
     if (file) {
       const opened = await unpackProject(newWorkspace({ file, annotations }, { pictures, recipe }), options);
-      return pictures.length ? { ...opened, recipe: { algorithm: "tree", ...opened.recipe } } : opened;
+      return {
+        work: pictures.length ? { ...opened, recipe: { algorithm: "tree", ...opened.recipe } } : opened,
+      };
     }
     if (!now || now.source.sample)
       throw new Error("Those are pictures. Drop them together with their table.");
-    return { ...now, source: OWN, pictures: [...now.pictures, ...pictures] };
+    return { work: { ...now, source: OWN, pictures: [...now.pictures, ...pictures] } };
   });
 }
 
@@ -122,6 +99,6 @@ export const openText = (text: string) =>
 export function addAnnotations(now: Workspace, files: File[]): Promise<void> {
   return open(async () => {
     const annotations = await Promise.all(files.map(copyOf));
-    return withData(now, { ...now.data, annotations });
+    return { work: revised(now, {}, { ...now.data, annotations }) };
   });
 }

@@ -1,5 +1,5 @@
 // Looking things up in the package's tables of algorithms, metrics, linkages and Recipe choices.
-import { ALGORITHMS, AUTO, CHOICES, type Recipe } from "../protocol";
+import { ALGORITHMS, CHOICES, type Recipe } from "../protocol";
 
 export const named = <Entry extends { name: string }>(entries: Entry[], name?: string) =>
   entries.find((entry) => entry.name === name);
@@ -12,14 +12,3 @@ export const fieldsAt = (...stages: string[]) =>
 export const PARAMETERS = [...new Set(ALGORITHMS.flatMap(({ parameters }) => parameters))].filter(
   (name) => name !== "seed",
 ) as (keyof Recipe)[];
-
-/** The fields of `recipe` that its algorithm cannot take, or that Auto is to choose. */
-export function unsuitedFields(recipe: Recipe): (keyof Recipe)[] {
-  if (recipe.algorithm === AUTO) return PARAMETERS;
-  const algorithm = named(ALGORITHMS, recipe.algorithm);
-  if (!algorithm) return [];
-  const fields = [...algorithm.foreign] as (keyof Recipe)[];
-  if (!(algorithm.metrics as string[]).includes(recipe.metric ?? "")) fields.push("metric");
-  if (recipe.blanks === "pairwise" && !algorithm.skips_blanks) fields.push("blanks");
-  return fields;
-}

@@ -1,184 +1,129 @@
-// Turns a request for a figure into the engine's answers. The latest request wins.
-import { batch, computed, signal } from "@preact/signals";
+// Holds the page's state, and does the work that its phase asks for. The latest request wins.
+import { batch, computed, effect, signal } from "@preact/signals";
 import { type CallOptions, engine, isAbort, type Progress } from "../engine/client";
-import { Refusal } from "../engine/errors";
-import { firstAnalysis, firstAnswer } from "../engine/first";
-import type { Analysis, Naming, Recipe, Subject, Unclustered } from "../protocol";
-import { ALGORITHMS, AUTO, MAIN_ALGORITHMS } from "../protocol";
-import { sampleById } from "../sources/samples";
-import { layOutAhead } from "../views/tree/layout";
-import { type Drawing, drawingOf, FIGURES, figureKind } from "./figures";
-import type { Display } from "./fragment";
-import { placeNames } from "./names";
-import { fieldsAt } from "./registries";
-import { same, without } from "./values";
+import { Interruption, Refusal } from "../engine/errors";
+import { answer, precomputed, type Shown } from "./answers";
+import {
+  isRunning,
+  type Outcome,
+  type PageEvent,
+  type PageState,
+  reduce,
+  START,
+  shownWork,
+  type Task,
+} from "./reducer";
+import { subjectOf, type Workspace } from "./workspace";
 
-export interface FigureRequest {
-  subject: Subject;
-  display: Display;
-  /** The sample's id, if the data is one: its first picture then needs no Python. */
-  sample?: string;
-  /** In a live `Shown`, the names are on the clusters that they belong to. */
-  naming: Naming;
-}
-
-export interface Shown extends FigureRequest {
-  analysis: Analysis;
-  drawing: Drawing;
-  /** False while this is the answer that the build computed. */
-  live: boolean;
-  /** Set while the drawing is an early version, as of a map that has yet to settle. */
-  settling?: boolean;
-}
-
-/** What the engine needs to know of a Display. The rest is the views' own business. */
-const asked = (display: Display) =>
-  without(display, [
-    "figure",
-    "classes",
-    "cells",
-    "marks",
-    "palette",
-    "limits",
-    "flipped",
-    "flipped_columns",
-  ]);
-
-/** The build's answer to this very request, if there is one. */
-async function precomputed(request: FigureRequest): Promise<Shown | null> {
-  const sample = sampleById(request.sample);
-  const { subject, display } = request;
-  const algorithm = subject.recipe.algorithm ?? "default";
-  const variants = ["default", AUTO, ...ALGORITHMS.slice(0, MAIN_ALGORITHMS).map(({ name }) => name)];
-  if (!sample || !variants.includes(algorithm)) return null;
-  const key = `sample/${sample.id}/${algorithm}`;
-  const analysis = await firstAnalysis(key, subject.data.file);
-  // Auto may find the very k that is asked for, but a k changes which method runs.
-  if (analysis.auto && subject.recipe.k !== undefined) return null;
-  const fields = Object.keys(without(subject.recipe, ["algorithm"])) as (keyof Recipe)[];
-  if (!fields.every((field) => same(subject.recipe[field], analysis.recipe[field]))) return null;
-  const kind = figureKind(analysis, display);
-  const isAnswered = [analysis.figures[0], "scatter"].includes(kind);
-  if (!isAnswered || !same(asked(display), { colour: sample.colour })) return null;
-  return { ...request, analysis, drawing: drawingOf(kind, await firstAnswer(`${key}/${kind}`)), live: false };
-}
+export type { Shown };
 
 export class Session {
-  /** The last good result. It stays while newer work runs, and when that fails. */
-  readonly shown = signal<Shown | null>(null);
-  /** A new table's rows, while Auto is choosing their clusters. */
-  readonly preview = signal<(Unclustered & { file: File }) | null>(null);
-  readonly error = signal<string | null>(null);
-  /** Whether `error` is the engine's refusal of the request. */
-  readonly refused = signal(false);
+  readonly page = signal(START);
+  readonly shown = computed(() => this.page.value.shown);
+  readonly preview = computed(() => this.page.value.preview);
+  readonly error = computed(() => {
+    const { phase } = this.page.value;
+    return phase.name === "failed" ? phase.problem : null;
+  });
   /** Null when nothing is running. */
   readonly progress = signal<Progress | null>(null);
   /** The page's `data-state`. */
   readonly state = computed(() => {
-    if (this.error.value || engine.status.value.state === "failed") return "error";
-    if (!this.shown.value?.live) return "loading";
-    return this.progress.value ? "working" : "ready";
+    const { phase, shown, notice } = this.page.value;
+    if (this.error.value || notice?.kind === "refused" || engine.status.value.state === "failed")
+      return "error";
+    if (!shown?.live) return "loading";
+    return phase.name === "ready" ? "ready" : "working";
   });
+  /** Sees each new state first. A page that stores its work says here under which name. */
+  keep = (state: PageState, _before: PageState, _event: PageEvent) => state;
   private running?: AbortController;
 
-  /**
-   * Runs `task` in place of whatever was running. Resolves to nothing if it fails, which sets `error`,
-   * or is itself replaced.
-   */
-  async attempt<T>(
-    stage: string,
-    task: (options: CallOptions & { signal: AbortSignal }) => Promise<T>,
-  ): Promise<T | undefined> {
-    this.running?.abort();
+  /** Resolves when the task that the event starts, if any, has ended. */
+  async dispatch(event: PageEvent): Promise<void> {
+    const before = this.page.peek();
+    const state = this.keep(reduce(before, event), before, event);
+    const { phase, job } = state;
+    batch(() => {
+      this.page.value = state;
+      if (!isRunning(phase)) this.progress.value = null;
+      else if (job !== before.job)
+        this.progress.value = {
+          stage: phase.name === "opening" ? "Opening the table" : "Clustering",
+          fraction: 0,
+        };
+    });
+    if (job === before.job) return;
+    this.stop();
+    if (!isRunning(phase)) return;
     this.running = new AbortController();
     const { signal } = this.running;
-    batch(() => {
-      this.error.value = null;
-      this.progress.value = { stage, fraction: 0 };
-    });
+    const report = (outcome: Outcome) => void (signal.aborted || this.dispatch({ ...outcome, job }));
     const onProgress = (progress: Progress) => {
       if (!signal.aborted) this.progress.value = progress;
     };
     try {
-      const answer = await task({ signal, onProgress });
-      return signal.aborted ? undefined : answer;
+      report(await this.perform(phase, state.work as Workspace, { signal, onProgress }, report));
     } catch (error) {
-      if (!signal.aborted && !isAbort(error)) this.fail((error as Error).message, error instanceof Refusal);
+      const cause =
+        error instanceof Refusal ? "refusal" : error instanceof Interruption ? "interruption" : "other";
+      if (!isAbort(error)) report({ type: "failed", problem: (error as Error).message, cause });
     }
   }
 
-  /** Resolves to the live result, once it is in `shown`. */
-  show(request: FigureRequest): Promise<Shown | undefined> {
-    return this.attempt("Clustering", async (options) => {
-      const { signal } = options;
-      if (!this.shown.peek()?.live) {
-        // Without the early picture, the live one still comes.
-        const early = await precomputed(request).catch(() => null);
-        if (early && !signal.aborted) this.shown.value = early;
-      }
-      await this.showPreview(request.subject, options);
-      const shown = await this.compute(request, options);
-      signal.throwIfAborted();
-      batch(() => {
-        this.shown.value = shown;
-        this.preview.value = null;
-        this.progress.value = null;
-      });
-      return shown;
-    });
-  }
-
-  fail(message: string, refused = false): void {
-    batch(() => {
-      this.cancel();
-      this.error.value = message;
-      this.refused.value = refused;
-    });
-  }
-
-  cancel(): void {
+  stop(): void {
     this.running?.abort();
-    this.progress.value = this.preview.value = null;
   }
 
-  private async showPreview(subject: Subject, options: CallOptions): Promise<void> {
-    const { file } = subject.data;
-    if (this.preview.peek()?.file === file) return;
-    const isNew = this.shown.peek()?.subject.data.file !== file;
-    const preview = isNew ? await engine.call("results.preview", subject, options) : null;
-    options.signal?.throwIfAborted();
-    this.preview.value = preview && { ...preview, file };
+  /** The work that the user last asked for, once its clusters are final; or if it fails, what they see. */
+  finished(): Promise<Workspace | null> {
+    return new Promise((resolve) => {
+      const dispose = effect(() => {
+        const state = this.page.value;
+        const isFinal = state.shown?.live && shownWork(state) === state.work && !state.work?.pending;
+        if (isRunning(state.phase) && !isFinal) return;
+        resolve(shownWork(state));
+        queueMicrotask(() => dispose());
+      });
+    });
   }
 
-  private async compute(request: FigureRequest, options: CallOptions): Promise<Shown> {
-    const last = this.shown.peek();
-    const { subject, display } = request;
-    const isKnown = last?.live && last.subject.data === subject.data;
-    const isSame = isKnown && same(last.subject.recipe, subject.recipe);
-    const analysis = isSame ? last.analysis : await engine.call("results.analyse", subject, options);
-    if (analysis.tree && !isSame) await layOutAhead(analysis.tree, display.flipped);
-    const naming = await placeNames(subject, request.naming, options);
-    const settled = { ...request, subject: isSame ? last.subject : subject, analysis, naming, live: true };
-
-    // The figure holds still while k is moved, even past a k that would have opened with another.
-    const stays = isKnown && !last.display.figure && same(uncut(last.subject), uncut(subject));
-    const kind = figureKind(analysis, { figure: display.figure ?? (stays ? last.drawing.kind : undefined) });
-    const isDrawn = isSame && !last.settling && kind === last.drawing.kind;
-    if (isDrawn && same(asked(last.display), asked(display))) return { ...settled, drawing: last.drawing };
-    const answer = await engine.call(
-      FIGURES[kind].operation,
-      { ...subject, display: asked(display) },
-      {
-        ...options,
-        onPartial: (partial) => {
-          if (options.signal?.aborted) return;
-          this.shown.value = { ...settled, drawing: drawingOf(kind, partial), settling: true };
-          this.preview.value = null;
-        },
-      },
-    );
-    return { ...settled, drawing: drawingOf(kind, answer) };
+  private async perform(
+    task: Task,
+    work: Workspace,
+    options: CallOptions,
+    report: (outcome: Outcome) => void,
+  ): Promise<Outcome> {
+    if (task.name === "opening") return { type: "opened", ...(await task.load(options)) };
+    if (task.name === "checking") return { type: "checked", work: await task.check(work, options) };
+    const { display, earlier, pending, source } = work;
+    const subject = subjectOf(work);
+    const request = {
+      subject,
+      display,
+      naming: work,
+      sample: source.data || source.table ? undefined : source.sample,
+    };
+    if (!this.shown.peek()?.live) {
+      // Without the early picture, the live one still comes.
+      const early = await precomputed(request).catch(() => null);
+      if (early) report({ type: "pictured", shown: early });
+    }
+    if (pending) {
+      const carried = await engine.call(
+        "recipes.carry",
+        { ...subject, display, earlier, ...pending },
+        options,
+      );
+      return { type: "carried", ...carried };
+    }
+    const { file } = work.data;
+    if (this.preview.peek()?.file !== file) {
+      const isNew = this.shown.peek()?.subject.data.file !== file;
+      const preview = isNew ? await engine.call("results.preview", subject, options) : null;
+      report({ type: "previewed", preview: preview && { ...preview, file } });
+    }
+    const onEarly = (shown: Shown) => report({ type: "pictured", shown });
+    return { type: "answered", shown: await answer(request, this.shown.peek(), options, onEarly) };
   }
 }
-
-const uncut = ({ recipe }: Subject) => without(recipe, fieldsAt("cut"));

@@ -70,6 +70,8 @@ class Analysis:
     inertia: float | None = None
     auto: AutoChoice | None = None
     """If Auto chose the method: why, and the runners-up."""
+    auto_sentence: str | None = None
+    """A project has just this much of that."""
 
 
 def summarise(result: Result, cache: Cache) -> Work[Analysis]:
@@ -80,7 +82,9 @@ def summarise(result: Result, cache: Cache) -> Work[Analysis]:
         prepared.matrix.size,
         lambda: _describe_table(prepared),
     )
-    reading = yield from cache.get("read as", prepared.table, 0, lambda: read_as(result))
+    reading = yield from cache.get(
+        "read as", (prepared.table, result.key, repr(result.asked)), 0, lambda: read_as(result)
+    )
     clusters = drawn_clusters(result)
     tree = yield from drawn_tree(result, cache)
     figures = yield from figures_of(result, cache)
@@ -106,6 +110,7 @@ def summarise(result: Result, cache: Cache) -> Work[Analysis]:
         max_k=max(max_k, clusters.count),
         inertia=result.inertia,
         auto=result.auto,
+        auto_sentence=result.auto_sentence,
     )
 
 

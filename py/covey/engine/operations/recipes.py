@@ -1,28 +1,42 @@
-"""Keeps a Recipe usable when its table changes under it, or when it does not fit at all."""
+"""Keeps the user's choices usable after a change, or when they do not fit at all."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, fields
+from typing import cast
 
+from covey.analysis.figures.display import Display
+from covey.engine.carry.change import Change
+from covey.engine.carry.method import carry_clusters, carry_method
+from covey.engine.carry.table import (
+    carry_across_transposing,
+    carry_columns,
+    carry_reading,
+    carry_roles,
+    carry_rows,
+    column_names,
+)
 from covey.engine.operation import operation
-from covey.engine.requests import Data, Subject
-from covey.engine.stages import result_for, table_for
+from covey.engine.requests import Data, Edit, Subject
+from covey.engine.stages import result_for
 from covey.errors import CoveyError
 from covey.prepare.recipe.column_choices import named_columns, with_columns_renamed
-from covey.prepare.recipe.recipe import Recipe
+from covey.prepare.recipe.recipe import CHOICES, Recipe
 from covey.prepare.recipe.values import RecipeValues
-from covey.prepare.shaping import settle_kind, shape
 from covey.tables.table import Reading
 from covey.wording import listed, quoted_list
 from covey.work import Work
 
 
 @dataclass(frozen=True)
-class CarriedRecipe:
+class Carried:
     recipe: RecipeValues
-    renamed: dict[str, str]
+    display: Display
+    earlier: list[RecipeValues]
+    edits: list[Edit] | None
+    """None if they all stand."""
     note: str | None
-    """On the choices that were dropped."""
+    """On what was made by hand and had to go."""
 
 
 @dataclass(frozen=True)
@@ -33,26 +47,35 @@ class RepairedRecipe:
 
 
 @operation
-def carry(data: Data, recipe: RecipeValues, before: Subject, shown: list[str]) -> Work[CarriedRecipe]:
-    """Follows the columns that `recipe` and `shown` name from the table of `before` to this one.
+def carry(
+    data: Data,
+    recipe: RecipeValues,
+    display: Display,
+    earlier: list[RecipeValues],
+    before: Subject,
+    named: list[str],
+) -> Work[Carried]:
+    """Keeps each choice that was made for `before` for as long as it means something.
 
-    One that has only changed its name, by an edit or another encoding, is known by its place in the file.
+    `named` are the fields of `recipe` and `display` that the user has set since.
     """
-    chosen = named_columns(recipe)
-    present = yield from _column_names(data, recipe, [*chosen, *shown])
-    missing, renamed = [name for name in [*chosen, *shown] if name not in present], {}
-    places_hold = data["file"] == before["data"]["file"] and all(
-        recipe.get(field) == before["recipe"].get(field) for field in ("sheet", "separator", "transpose")
-    )
-    if missing and places_hold:
+    change = Change(before, frozenset(named), data, dict(recipe), dict(display), list(earlier))
+    carry_method(change)
+    stages = {CHOICES[name].stage for name in named if name in CHOICES}
+    if data != before["data"] or stages & {"read", "prepare"}:
+        carry_roles(change)
+        yield from carry_reading(change)
+        # A table that cannot be read keeps its choices until it can be.
         with suppress(CoveyError):
-            old = yield from _column_names({**before["data"], "annotations": []}, before["recipe"], missing)
-            new = yield from _column_names({**data, "annotations": []}, recipe, missing)
-            successors = {place: name for name, place in new.items() if name not in old}
-            renamed = {name: successors[old[name]] for name in missing if old.get(name) in successors}
-    lost = [name for name in chosen if name not in present and name not in renamed]
-    note = f"The table no longer has {quoted_list(lost)}. The other choices stand." if lost else None
-    return CarriedRecipe(with_columns_renamed(recipe, {**dict.fromkeys(lost), **renamed}), renamed, note)
+            if change.alters("transpose"):
+                yield from carry_across_transposing(change)
+            yield from carry_columns(change)
+            if not change.alters("transpose"):
+                yield from carry_rows(change)
+    yield from carry_clusters(change)
+    note = f"That change dropped {listed(change.lost)}." if change.lost else None
+    edits = None if change.data is data else change.data["edits"]
+    return Carried(change.recipe, cast(Display, change.display), change.earlier, edits, note)
 
 
 @operation
@@ -61,7 +84,7 @@ def repair(data: Data, recipe: RecipeValues) -> Work[RepairedRecipe | None]:
     valid = {field: value for field, value in recipe.items() if _is_valid({field: value})}
     unknown: list[str] = []
     with suppress(CoveyError):
-        present = yield from _column_names(data, valid, named_columns(valid))
+        present = yield from column_names(data, valid, named_columns(valid))
         unknown = [name for name in named_columns(valid) if name not in present]
     fitting = with_columns_renamed(valid, dict.fromkeys(unknown))
     for dropped in _suspects(fitting, has_edits=bool(data.get("edits"))):
@@ -91,18 +114,3 @@ def _is_valid(recipe: RecipeValues) -> bool:
     with suppress(CoveyError):
         return bool(Recipe.from_values(recipe))
     return False
-
-
-def _column_names(data: Data, recipe: RecipeValues, wanted: list[str]) -> Work[dict[str, tuple[bool, int]]]:
-    """The names that a Recipe may use, each with its place and whether that is in the reshaped table."""
-    table = yield from table_for(data, recipe)
-    places = {column.name: (False, place) for place, column in enumerate(table.columns)}
-    if all(name in places for name in wanted):
-        return places
-    # A transposed table, or a long one made wide, has columns of its own.
-    absent = dict.fromkeys(name for name in named_columns(recipe) if name not in places)
-    with suppress(CoveyError):
-        settled, _ = yield from settle_kind(table, Recipe.from_values(with_columns_renamed(recipe, absent)))
-        reshaped = (yield from shape(table, settled)).table
-        places = {column.name: (True, place) for place, column in enumerate(reshaped.columns)} | places
-    return places

@@ -11,11 +11,12 @@ from covey.engine.operation import operation
 from covey.engine.requests import Data
 from covey.engine.stages import table_for
 from covey.errors import CoveyError
+from covey.prepare.propose.proposal import with_proposed_columns
 from covey.prepare.recipe.column_choices import named_columns, with_columns_renamed
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
 from covey.prepare.roles import with_roles
-from covey.prepare.shaping import settle_kind
+from covey.tables.edits import row_lines
 from covey.tables.infer.numbers import parse
 from covey.tables.layout.skipped import Use
 from covey.tables.read import read_bytes
@@ -56,6 +57,8 @@ class PreviewTable:
     notes: list[str]
     rows_above: Ints
     """For each skipped line, how many rows come before it."""
+    lines: Ints
+    """What edits know each row by."""
 
 
 @dataclass
@@ -86,8 +89,6 @@ class CellWindow:
     left_out: list[int]
     hidden: list[int]
     """The rows that a workbook hides."""
-    lines: list[int]
-    """Each row's line in the file, for as many as have one."""
     skipped: list[SkippedLine]
 
 
@@ -110,7 +111,13 @@ def preview(data: Data, recipe: RecipeValues) -> Work[Preview]:
         if c.fault and c.role == "feature"
     ]
     shown = PreviewTable(
-        table.row_count, columns, table.is_distances, faults[:_FAULTS_SHOWN], table.notes, _rows_above(table)
+        table.row_count,
+        columns,
+        table.is_distances,
+        faults[:_FAULTS_SHOWN],
+        table.notes,
+        _rows_above(table),
+        row_lines(table),
     )
     return Preview(**vars(replace(table.findings, reading=table.reading)), table=shown)
 
@@ -131,9 +138,6 @@ def cells(
         strays=[[row for row in shown if _is_stray(column, row)] for column in wanted],
         left_out=[row for row in shown if row in table.left_out],
         hidden=[row for row in shown if row in table.hidden_rows],
-        lines=[]
-        if not table.origin or table.origin.lines is None
-        else table.origin.lines[slice(*rows)].tolist(),
         skipped=_skipped_lines(table, slice(*skipped), slice(*columns)),
     )
 
@@ -172,7 +176,9 @@ def _with_roles(table: Table, recipe: RecipeValues) -> Work[Table]:
     absent = dict.fromkeys(name for name in named_columns(recipe) if name not in known)
     chosen = Recipe.from_values(with_columns_renamed(recipe, absent))
     try:
-        return with_roles(table, chosen if table.is_distances else (yield from settle_kind(table, chosen))[0])
+        return with_roles(
+            table, chosen if table.is_distances else (yield from with_proposed_columns(table, chosen))[0]
+        )
     except CoveyError:  # Clustering reports the clash, and here is where the user resolves it.
         return table
 

@@ -27,6 +27,11 @@ def migrate_record(record: Any, content: bytes, read: Read) -> Work[Any]:
         for holder in filter(None, (record, record.get("settled"))):
             holder["recipe"] = yield from _from_format_1(holder["recipe"], content, read, record["edits"])
         record["outer"] = None
+    shelf = {**(record.pop("shelved", None) or {}), "only": record["recipe"].get("only")}
+    record["earlier"] = [
+        *(record.pop("outer", None) or []),
+        {n: v for n, v in shelf.items() if v is not None},
+    ]
     return {name: value for name, value in record.items() if value is not None}
 
 

@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { isSingleFile, siteUrl } from "../../engine/assets";
 import { Embedded } from "../Embedded";
@@ -9,16 +10,19 @@ import { snippets } from "./snippets";
 const UNPUBLISHED =
   isSingleFile || /^(localhost|.+\.localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(location.hostname);
 
+/** It outlives the dialog, and each new link that is made in it. */
+const published = signal("");
+
 /** The snippets, beside a live preview that they follow. */
 export function EmbedCode({ title, fields }: { title: string; fields: Fields }) {
-  const [typed, setTyped] = useState("");
+  const typed = published.value;
   const [previewed, setPreviewed] = useState(fields);
   const site = folderOf(typed.trim()) ?? (!isSingleFile && siteUrl(""));
   const made = site && snippets(site, previewed, title);
   return (
     <div class="embed-code">
       <div class="embed-code-snippets">
-        {UNPUBLISHED && <PublishedAddress typed={typed} onType={setTyped} />}
+        {UNPUBLISHED && <PublishedAddress typed={typed} onType={(text) => (published.value = text)} />}
         {made && (
           <>
             <Snippet title="Link" help="Opens in Covey" text={made.link} />

@@ -2,7 +2,7 @@
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Edit, PreviewTable, Subject } from "../../protocol";
 import { useVirtualRows } from "../useVirtualRows";
-import type { LineChange, LineUse, Place, Use } from "./changes";
+import { type LineUse, lineOf, type Place, type Use } from "./changes";
 import { CellEditor, ColumnRole, LineChoice } from "./GridParts";
 import { SkippedRow, TableRow } from "./GridRows";
 import type { Positions } from "./positions";
@@ -33,7 +33,7 @@ interface Props {
   onRename(column: number, name: string): void;
   onUse(name: string, use: Use): void;
   /** Absent if the file's lines cannot be chosen. */
-  onLine?(change: LineChange): void;
+  onLine?(line: number, use: LineUse): void;
 }
 
 const clamp = (value: number, count: number) => Math.max(-1, Math.min(value, count - 1));
@@ -53,6 +53,7 @@ export function Grid({ subject, table, positions, onMove, onEdit, ...props }: Pr
   const columns = Array.from({ length: last - first }, (_, index) => first + index);
   const cells = useCells(
     subject,
+    table.lines,
     [rowAt(start), rowAt(stop)],
     [first, last],
     [skippedAbove(start), skippedAbove(stop)],
@@ -62,7 +63,7 @@ export function Grid({ subject, table, positions, onMove, onEdit, ...props }: Pr
   const active = { row: clamp(props.active.row, size.row), column: clamp(props.active.column, size.column) };
   const idOf = ({ row, column }: Place) => `${id}-${row}-${column}`;
   const lineAt = (position: number) =>
-    isSkipped(position) ? skippedAt(position)?.line : cells.line(rowAt(position));
+    isSkipped(position) ? (skippedAt(position)?.line ?? 0) : lineOf(table.lines, rowAt(position));
 
   function textOf({ row, column }: Place) {
     if (row < 0) return table.columns[column]?.name;
@@ -77,8 +78,7 @@ export function Grid({ subject, table, positions, onMove, onEdit, ...props }: Pr
 
   function chooseLine(position: number, use: LineUse) {
     const line = lineAt(position);
-    if (line && cells.areCurrent)
-      props.onLine?.({ line, row: rowAt(position), from: lineUse(position), to: use });
+    if (line > 0) props.onLine?.(line, use);
   }
 
   useLayoutEffect(() => {
@@ -101,7 +101,7 @@ export function Grid({ subject, table, positions, onMove, onEdit, ...props }: Pr
     if (text === textOf(place)?.replace(/[\r\n]/g, "")) return;
     if (place.row < 0) props.onRename(place.column, text);
     else if (!isSkipped(place.row))
-      onEdit({ kind: "set", row: rowAt(place.row), column: place.column, text });
+      onEdit({ kind: "set", line: lineAt(place.row), column: place.column, text });
   }
 
   function activate(place: Place) {
@@ -109,7 +109,7 @@ export function Grid({ subject, table, positions, onMove, onEdit, ...props }: Pr
     if (isSkipped(place.row)) {
       if (place.column < 0) chooseLine(place.row, "row");
     } else if (place.column >= 0) setEditing(textOf(place) ?? null);
-    else if (row >= 0) onEdit({ kind: "leave_out", row, out: !cells.isLeftOut(row) });
+    else if (row >= 0) onEdit({ kind: "leave_out", line: lineAt(place.row), out: !cells.isLeftOut(row) });
   }
 
   function step(down: number, across: number): Place {
@@ -252,7 +252,7 @@ export function Grid({ subject, table, positions, onMove, onEdit, ...props }: Pr
     <>
       {props.onLine && (
         <LineChoice
-          line={active.row < 0 ? undefined : lineAt(active.row)}
+          line={active.row < 0 ? 0 : Math.max(0, lineAt(active.row))}
           use={active.row < 0 ? undefined : lineUse(active.row)}
           onChange={(use) => chooseLine(active.row, use)}
         />

@@ -1,42 +1,28 @@
 import { tsvParseRows } from "d3";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Edit, Fault, Recipe, Subject } from "../../protocol";
+import { canRedo, canUndo, redo, undo } from "../../state/history";
+import { changeTable, closeEditor, session } from "../../state/workbench";
+import { subjectOf, type Workspace } from "../../state/workspace";
 import { counted } from "../../views/numbers";
 import { Dialog } from "../Dialog";
 import { useAnswer } from "../useAnswer";
-import {
-  type LineChange,
-  movesCells,
-  type Place,
-  pasted,
-  withEdits,
-  withLine,
-  withReading,
-  withUse,
-} from "./changes";
+import { type Place, pasted, roleChange } from "./changes";
 import { Grid } from "./Grid";
 import { positionsOf } from "./positions";
 import { Opening, ReadingFields } from "./ReadingFields";
 import "./table.css";
 
-export { emptyTable } from "./changes";
-
 /** Every edit travels with every request, so more than this belongs in a file. */
 const MOST_PASTED = 5_000;
 
-interface Props {
-  subject: Subject;
-  onChange(subject: Subject): void;
-  onClose(): void;
-}
-
 const count = (subject: Subject | undefined, kind: Edit["kind"]) =>
   subject?.data.edits?.filter((edit) => edit.kind === kind).length ?? 0;
+
 /** Shows how the file was read, and lets the user correct that and edit the cells. Changes apply at once. */
-export function TableDialog({ subject: given, onChange, onClose }: Props) {
-  // The page holds the table, so that a change made from outside, such as Back, shows here too.
-  const subject = useMemo(() => given, [given.data, given.recipe]);
-  const [{ past, future }, setSteps] = useState({ past: [] as Subject[], future: [] as Subject[] });
+export function TableDialog({ work }: { work: Workspace }) {
+  const subject = useMemo(() => subjectOf(work), [work.data, JSON.stringify(work.recipe)]);
+  const { notice } = session.page.value;
   const [chosen, setActive] = useState<Place>();
   const [remark, setRemark] = useState("");
   const body = useRef<HTMLDivElement>(null);
@@ -52,33 +38,13 @@ export function TableDialog({ subject: given, onChange, onClose }: Props) {
     column: (table?.columns.length ?? 0) + added("add_column"),
   };
 
-  function go(next: Subject | undefined, past: Subject[], future: Subject[]) {
-    if (!next) return;
-    setSteps({ past, future });
-    setRemark("");
-    onChange(next);
-  }
-  const change = (next: Subject) => go(next, [subject, ...past], []);
-  const undo = () => go(past[0], past.slice(1), [subject, ...future]);
-  const redo = () => go(future[0], [subject, ...past], future.slice(1));
-  const edit = (...edits: Edit[]) => change(withEdits(subject, edits));
+  useEffect(() => setRemark(""), [subject]);
+  const choose = (choice: Recipe) => changeTable(choice);
+  const edit = (...edits: Edit[]) => changeTable({}, [...(subject.data.edits ?? []), ...edits]);
 
   function show(place: Place) {
     setActive({ ...place, row: place.row < 0 ? place.row : positions.ofRow(place.row) });
     body.current?.querySelector<HTMLElement>("[role=grid]")?.focus();
-  }
-
-  function choose(choice: Recipe) {
-    change(withReading(subject, choice));
-    if (movesCells(choice) && subject.data.edits?.length) {
-      setRemark("Your edits no longer fit, so they were set aside. Undo brings them back.");
-    }
-  }
-
-  function chooseLine(choice: LineChange) {
-    // Until the engine has answered, the grid's row numbers are those from before the last change.
-    if (request !== own) return;
-    change(withLine(subject, choice));
   }
 
   function rename(column: number, typed: string) {
@@ -93,16 +59,7 @@ export function TableDialog({ subject: given, onChange, onClose }: Props) {
     const block = tsvParseRows(text.slice(0, 2_000_000));
     if (text.length > 2_000_000 || block.flat().length > MOST_PASTED) {
       setRemark("That is too much to paste here. Close this and paste it on the page, as a new table.");
-    } else if (block.length) {
-      // On the names' row, the block's first row renames the columns.
-      const edits = pasted(block, corner, size).map(
-        (each): Edit =>
-          each.kind === "set" && each.row < 0
-            ? { kind: "rename", column: each.column, name: each.text.trim() }
-            : each,
-      );
-      edit(...edits);
-    }
+    } else if (table && block.length) edit(...pasted(block, corner, size, table.lines));
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -128,7 +85,7 @@ export function TableDialog({ subject: given, onChange, onClose }: Props) {
   );
 
   return (
-    <Dialog title={`Check and edit ${subject.data.file.name}`} wide onClose={onClose}>
+    <Dialog title={`Check and edit ${subject.data.file.name}`} wide onClose={closeEditor}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: undo works from any control inside */}
       <div ref={body} class="table-dialog" aria-busy={request !== own} onKeyDown={onKeyDown}>
         {preview && <ReadingFields preview={preview} recipe={subject.recipe} onChoose={choose} />}
@@ -174,18 +131,14 @@ export function TableDialog({ subject: given, onChange, onClose }: Props) {
               </button>
             </>
           )}
-          <button type="button" disabled={!past.length} onClick={undo}>
+          <button type="button" disabled={!canUndo.value} onClick={undo}>
             Undo
           </button>
-          <button type="button" disabled={!future.length} onClick={redo}>
+          <button type="button" disabled={!canRedo.value} onClick={redo}>
             Redo
           </button>
           {!!subject.data.edits?.length && (
-            <button
-              type="button"
-              class="quiet"
-              onClick={() => change({ ...subject, data: { ...subject.data, edits: [] } })}
-            >
+            <button type="button" class="quiet" onClick={() => changeTable({}, [])}>
               Discard edits
             </button>
           )}
@@ -195,7 +148,9 @@ export function TableDialog({ subject: given, onChange, onClose }: Props) {
             </button>
           )}
           <p class="help table-size" role="status">
-            {remark || (table && `${counted(size.row, "row")}, ${counted(size.column, "column")}`)}
+            {remark ||
+              (notice?.kind === "dropped" && notice.text) ||
+              (table && `${counted(size.row, "row")}, ${counted(size.column, "column")}`)}
           </p>
         </div>
         {table && (
@@ -210,8 +165,12 @@ export function TableDialog({ subject: given, onChange, onClose }: Props) {
               onEdit={edit}
               onPaste={paste}
               onRename={rename}
-              onLine={preview.choices.includes("header") ? chooseLine : undefined}
-              onUse={(name, use) => change(withUse(subject, table.columns, name, use))}
+              onLine={
+                preview.choices.includes("header")
+                  ? (line, use) => choose({ lines: { ...subject.recipe.lines, [line]: use } })
+                  : undefined
+              }
+              onUse={(name, use) => choose(roleChange(subject.recipe, name, use))}
             />
             <p class="help">
               Choose a cell or a column’s name, then type, paste or tap it again. Untick a row to leave it

@@ -2,6 +2,7 @@ import { useMemo } from "preact/hooks";
 import type { SkippedLine, Subject } from "../../protocol";
 import type { Span } from "../../views/parts/viewport";
 import { useAnswer } from "../useAnswer";
+import { lineOf } from "./changes";
 
 /** Widened to whole steps, so that a short scroll asks for nothing. */
 function around([start, stop]: Span, step: number): Span {
@@ -9,7 +10,13 @@ function around([start, stop]: Span, step: number): Span {
 }
 
 /** The cells in sight. An edit shows at once, without waiting for the engine. */
-export function useCells(subject: Subject, rowsInSight: Span, columnsInSight: Span, skippedInSight: Span) {
+export function useCells(
+  subject: Subject,
+  lines: ArrayLike<number>,
+  rowsInSight: Span,
+  columnsInSight: Span,
+  skippedInSight: Span,
+) {
   const [rows, columns] = [around(rowsInSight, 25), around(columnsInSight, 4)];
   const skipped = around(skippedInSight, 25);
   const wanted = useMemo(
@@ -21,8 +28,8 @@ export function useCells(subject: Subject, rowsInSight: Span, columnsInSight: Sp
   const typed = useMemo(() => {
     const [texts, out] = [new Map<string, string>(), new Map<number, boolean>()];
     for (const edit of subject.data.edits ?? []) {
-      if (edit.kind === "set") texts.set(`${edit.row},${edit.column}`, edit.text);
-      if (edit.kind === "leave_out") out.set(edit.row, edit.out);
+      if (edit.kind === "set") texts.set(`${edit.line},${edit.column}`, edit.text);
+      if (edit.kind === "leave_out") out.set(edit.line, edit.out);
     }
     return { texts, out };
   }, [subject.data.edits]);
@@ -31,17 +38,14 @@ export function useCells(subject: Subject, rowsInSight: Span, columnsInSight: Sp
   return {
     /** Undefined until it has come from the engine. */
     text: (row: number, column: number): string | undefined =>
-      typed.texts.get(`${row},${column}`) ?? answer?.texts[column - left]?.[row - top],
-    isEdited: (row: number, column: number) => typed.texts.has(`${row},${column}`),
+      typed.texts.get(`${lineOf(lines, row)},${column}`) ?? answer?.texts[column - left]?.[row - top],
+    isEdited: (row: number, column: number) => typed.texts.has(`${lineOf(lines, row)},${column}`),
     isStray: (row: number, column: number) => answer?.strays[column - left]?.includes(row) ?? false,
-    isLeftOut: (row: number) => typed.out.get(row) ?? answer?.left_out.includes(row) ?? false,
+    isLeftOut: (row: number) => typed.out.get(lineOf(lines, row)) ?? answer?.left_out.includes(row) ?? false,
     isHidden: (row: number) => answer?.hidden.includes(row) ?? false,
-    line: (row: number): number | undefined => answer?.lines[row - top],
     skipped: (index: number): SkippedLine | undefined =>
       answer?.skipped[index - (request?.skipped?.[0] ?? 0)],
     skippedText: ({ texts }: SkippedLine, column: number) => texts?.[column - left],
-    /** False while line numbers may belong to an earlier reading. */
-    areCurrent: request?.recipe === subject.recipe,
   };
 }
 

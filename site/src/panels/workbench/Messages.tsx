@@ -1,52 +1,75 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { failedOpening, openStored } from "../../state/opening";
+import { canUndo, undo } from "../../state/history";
+import { storageFailed } from "../../state/keeping";
+import { openStored } from "../../state/opening";
+import type { Notice } from "../../state/reducer";
 import { listStored, type Stored } from "../../state/storage/store";
 import { runningTask, taskOutcome } from "../../state/tasks";
-import {
-  cancel,
-  commit,
-  goBack,
-  notice,
-  session,
-  setAside,
-  shownWorkspace,
-  storageFailed,
-  workspace,
-} from "../../state/workbench";
+import { cancel, commit, goBack, session, shownWorkspace, tryAgain, workspace } from "../../state/workbench";
 import { Repair, WaysOn } from "./Remedies";
 import { saveData } from "./result/downloads";
 
+const OFFERS = {
+  cancelled: ["Cancelled. This is the last finished result.", "Run it again"],
+  outdated: [
+    "Covey has changed, and would now find other clusters in this file. These are the ones that you had.",
+    "Cluster the file afresh",
+  ],
+};
+
+/** What the page did unasked, with the way back. */
+export function Told({ notice }: { notice: Notice }) {
+  const dismiss = <Dismiss onClick={() => session.dispatch({ type: "dismiss" })} />;
+  if (notice.kind === "refused") {
+    return (
+      <div class="problem row" role="alert">
+        <span>
+          <strong>“{notice.work.data.file.name}” was not clustered.</strong> {notice.text}
+        </span>
+        <Repair refused={notice.work} />
+        {dismiss}
+      </div>
+    );
+  }
+  const [text, title] =
+    notice.kind === "dropped" ? [notice.text, canUndo.value && "Undo it"] : OFFERS[notice.kind];
+  return (
+    <div class="notice row" role="status">
+      <span>{text}</span>
+      {title && (
+        <button type="button" onClick={"work" in notice ? () => commit(notice.work) : undo}>
+          {title}
+        </button>
+      )}
+      {dismiss}
+    </div>
+  );
+}
+
 /** What went wrong or was put aside, each with a way on. */
 export function Messages() {
-  const [aside, error] = [setAside.value, session.error.value];
-  const [now, good, told] = [workspace.value, shownWorkspace.value, notice.value];
-  const failed = now && (now !== good || !session.shown.value?.live) ? now : null;
+  const { phase, work, notice, shown } = session.page.value;
+  const [error, good] = [session.error.value, shownWorkspace.value];
+  const isOpening = phase.name === "failed" && phase.task.name === "opening";
+  const failed = !isOpening && (work !== good || !shown?.live) ? work : null;
   const stale = failed && good && good !== failed;
-  const offer = told?.offer;
   const list = useRef<HTMLDivElement>(null);
   // The control that was refused may be far from here, above all on a phone.
   useEffect(() => {
     list.current?.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
-  }, [aside?.problem, error]);
+  }, [notice, error]);
   return (
     <div ref={list} class="messages">
-      {aside?.problem && (
-        <div class="problem row" role="alert">
-          <span>
-            <strong>“{aside.workspace.data.file.name}” was not clustered.</strong> {aside.problem}
-          </span>
-          <Repair refused={aside.workspace} />
-          <Dismiss onClick={() => (setAside.value = null)} />
-        </div>
-      )}
-      {error && (
+      {phase.name === "failed" && (
         <div class="problem row" role="alert">
           <span>
             {error} {stale && "The figure shows the last good result."}
           </span>
-          {failed && <WaysOn failed={failed} good={stale ? good : null} refused={session.refused.value} />}
-          {failedOpening.value?.error === error && (
-            <button type="button" onClick={failedOpening.value.retry}>
+          {failed && (
+            <WaysOn failed={failed} good={stale ? good : null} refused={phase.cause === "refusal"} />
+          )}
+          {!failed && phase.cause === "interruption" && (
+            <button type="button" onClick={tryAgain}>
               Try again
             </button>
           )}
@@ -57,32 +80,7 @@ export function Messages() {
           )}
         </div>
       )}
-      {told && (
-        <div class="notice row" role="status">
-          <span>{told.text}</span>
-          {offer && (
-            <button
-              type="button"
-              onClick={() => {
-                notice.value = null;
-                commit(offer.workspace);
-              }}
-            >
-              {offer.title}
-            </button>
-          )}
-          <Dismiss onClick={() => (notice.value = null)} />
-        </div>
-      )}
-      {aside && !aside.problem && (
-        <div class="notice row" role="status">
-          <span>Cancelled. This is the last finished result.</span>
-          <button type="button" onClick={() => commit(aside.workspace)}>
-            Run it again
-          </button>
-          <Dismiss onClick={() => (setAside.value = null)} />
-        </div>
-      )}
+      {notice && <Told notice={notice} />}
       {storageFailed.value && workspace.value?.source.work && (
         <div class="notice row" role="status">
           <span>This browser’s storage is full or switched off, so a reload would lose this table.</span>

@@ -1,5 +1,5 @@
-import { commit, goBack, openEditor, runAgain, withSubject } from "../../state/workbench";
-import { subjectOf, type Workspace } from "../../state/workspace";
+import { commit, goBack, openEditor, tryAgain } from "../../state/workbench";
+import { replacing, revised, subjectOf, type Workspace } from "../../state/workspace";
 import { useAnswer } from "../useAnswer";
 
 const SeeReading = () => (
@@ -15,10 +15,7 @@ export function Repair({ refused }: { refused: Workspace }) {
   if (!fresh) return null;
   if (!answer) return <SeeFaults refused={refused} orCells />;
   return (
-    <button
-      type="button"
-      onClick={() => commit(withSubject(refused, { data: refused.data, recipe: answer.recipe }))}
-    >
+    <button type="button" onClick={() => commit(revised(refused, replacing(refused.recipe, answer.recipe)))}>
       Go on without {answer.dropped}
     </button>
   );
@@ -50,7 +47,7 @@ export function WaysOn({ failed, good, refused }: WaysOnProps) {
       {refused ? (
         <SeeFaults refused={failed} />
       ) : (
-        <button type="button" onClick={runAgain}>
+        <button type="button" onClick={tryAgain}>
           Try again
         </button>
       )}

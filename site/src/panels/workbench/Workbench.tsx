@@ -4,15 +4,7 @@ import { EngineNotice } from "../../engine/EngineNotice";
 import { OfflineNotice } from "../../engine/OfflineNotice";
 import { sampleById } from "../../sources/samples";
 import { controls } from "../../state/controls";
-import {
-  changeSubject,
-  closeEditor,
-  editing,
-  session,
-  shownWorkspace,
-  workspace,
-} from "../../state/workbench";
-import { subjectOf } from "../../state/workspace";
+import { session, shownWorkspace, workspace } from "../../state/workbench";
 import { Masthead } from "../Masthead";
 import { TableDialog } from "../table/TableDialog";
 import { DataPanel } from "./data/DataPanel";
@@ -85,14 +77,7 @@ export function Workbench() {
         </div>
       </main>
       <DropTarget />
-      {editing.value && now && (
-        <TableDialog
-          key={now.tableId}
-          subject={subjectOf(now)}
-          onChange={changeSubject}
-          onClose={closeEditor}
-        />
-      )}
+      {session.page.value.editing && now && <TableDialog key={now.tableId} work={now} />}
     </>
   );
 }

@@ -1,5 +1,5 @@
 // The last picture of stored work, so that coming back to it shows something before Python has loaded.
-import { effect } from "@preact/signals";
+import { computed, effect } from "@preact/signals";
 import type { Shown } from "../session";
 import { session, shownWorkspace, workspace } from "../workbench";
 import { subjectOf, type Workspace } from "../workspace";
@@ -21,22 +21,24 @@ function pictureKey(of: Workspace): string {
   return JSON.stringify([FIRST_ANSWERS, subjectKey(snapshot), choicesOf({ ...snapshot, names: [] })]);
 }
 
-async function showStored(opened: Workspace): Promise<void> {
+async function showStored(opened: Workspace, job: number): Promise<void> {
   const picture = await loadPicture<Picture>(opened, pictureKey(opened));
-  if (!picture || session.shown.peek()?.live || workspace.peek() !== opened) return;
+  if (!picture || session.shown.peek()?.live) return;
   const { display } = opened;
-  session.shown.value = { ...picture, subject: subjectOf(opened), display, naming: opened, live: false };
+  const shown = { ...picture, subject: subjectOf(opened), display, naming: opened, live: false };
+  session.dispatch({ type: "pictured", shown, job });
 }
 
 /** Stores each result once the user pauses, and shows it when that work is next opened. */
 export function keepPictures(): void {
+  const checking = computed(() => session.page.value.phase.name === "checking" && session.page.value.job);
   effect(() => {
-    if (workspace.value?.unverified) showStored(workspace.value).catch(() => {});
+    if (checking.value) showStored(workspace.peek() as Workspace, checking.value).catch(() => {});
   });
   effect(() => {
     const [shown, of] = [session.shown.value, shownWorkspace.value];
     if (session.state.value !== "ready" || !shown || !of || !copyId(of.tableId)) return;
-    if (shown.analysis.row_count > MOST_ROWS || shown.display !== of.display) return;
+    if (shown.analysis.row_count > MOST_ROWS) return;
     const picture: Picture = { analysis: shown.analysis, drawing: shown.drawing };
     const timer = setTimeout(() => savePicture(of, pictureKey(of), picture).catch(() => {}), DELAY_MS);
     return () => clearTimeout(timer);

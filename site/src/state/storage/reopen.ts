@@ -1,14 +1,23 @@
 // Opens stored work with the clusters that it had, whatever has changed in Covey since.
 import { type CallOptions, engine } from "../../engine/client";
-import { type Analysis, FORMAT } from "../../protocol";
+import { type Analysis, FORMAT, type Recipe } from "../../protocol";
 import { asFile } from "../../sources/pieces";
 import { unpackProject } from "../../sources/project";
 import { counted } from "../../views/numbers";
 import type { Link } from "../fragment";
-import { detachNames, namingOf } from "../names";
+import { detachNames } from "../names";
+import type { Opened } from "../reducer";
 import { randomId } from "../values";
 import { newWorkspace, OWN, subjectOf, type Workspace } from "../workspace";
-import { choicesOf, type Snapshot, snapshotOf, subjectKey } from "./snapshot";
+import {
+  choicesOf,
+  noteSettled,
+  resumed,
+  type Settled,
+  type Snapshot,
+  snapshotOf,
+  subjectKey,
+} from "./snapshot";
 import { loadFiles, loadProject, loadRecord, type Stored, saveProject, startCopy } from "./store";
 
 /** Past this, a project after each change would cost seconds. The settled Recipe alone is kept. */
@@ -32,13 +41,19 @@ function asLinked(record: Stored, link: Link): Snapshot {
     names,
     anchors,
     spare_names: [],
-    outer: undefined,
+    earlier: [],
+    pending: undefined,
     settled: undefined,
   };
 }
 
 /** `step` is what the history's entry holds, which says more than its link. */
-export async function loadWorkspace(id: string, options: CallOptions, link?: Link, step?: Snapshot) {
+export async function loadWorkspace(
+  id: string,
+  options: CallOptions,
+  link?: Link,
+  step?: Snapshot,
+): Promise<Opened> {
   const record = await loadRecord(id);
   if (!record) throw new Error(NOT_STORED);
   if (record.version > FORMAT) throw new Error(NEWER);
@@ -49,44 +64,31 @@ export async function loadWorkspace(id: string, options: CallOptions, link?: Lin
   const snapshot: Snapshot = isCurrent
     ? saved
     : ((await engine.call("stored.migrate", { record: saved, file }, options)) as Snapshot);
-  const { recipe, shelved, outer, display, edits, settled } = snapshot;
+  const { recipe, display, edits, settled } = snapshot;
   // Opened anew, it gets a copy of its own: this page may be writing to another branch of the same table.
   const tableId = step?.tableId ?? randomId();
   const data = { file, edits, annotations: others.splice(0, snapshot.annotations.length) };
-  const kept = {
-    source: isCurrent ? { work: id } : OWN,
-    tableId,
-    recipe,
-    shelved,
-    outer,
-    display,
-    pictures: others,
-    settled,
-  };
-  const loaded = newWorkspace(data, { ...kept, ...namingOf(snapshot) });
+  const kept = { source: isCurrent ? { work: id } : OWN, tableId, recipe, display, pictures: others };
+  const work = newWorkspace(data, { ...kept, ...resumed(snapshot, data) });
 
   // An old link branches off, so that the later choices in the record stay on the list.
   const continues = subjectKey(saved) === subjectKey(record) && choicesOf(saved) === choicesOf(record);
   startCopy(tableId, continues ? id : undefined);
-  if (settled) return { ...loaded, unverified: { project: await loadProject(saved) } };
-  return loaded.anchors.some(Boolean) ? { ...loaded, ...detachNames(loaded) } : loaded;
+  if (!settled) return { work: work.anchors.some(Boolean) ? { ...work, ...detachNames(work) } : work };
+  noteSettled(work, settled);
+  const project = await loadProject(saved);
+  return { work, check: (now, options) => verified(now, settled.recipe, project, options) };
 }
 
 /** The workspace with whatever it takes to give the stored clusters: at worst, the stored project itself. */
-export async function verified(stored: Workspace, options: CallOptions): Promise<Workspace> {
-  const { unverified, ...workspace } = stored;
-  const request = {
-    ...subjectOf(stored),
-    settled: stored.settled?.recipe ?? {},
-    project: unverified?.project,
-  };
-  const recipe = await engine.call("stored.reproduce", request, options);
-  if (recipe || !request.project) return { ...workspace, recipe: recipe ?? request.settled };
-  const project = await unpackProject(newWorkspace({ file: request.project }), options);
-  return { ...workspace, ...subjectOf(project), source: OWN };
+async function verified(work: Workspace, settled: Recipe, project: File | undefined, options: CallOptions) {
+  const recipe = await engine.call("stored.reproduce", { ...subjectOf(work), settled, project }, options);
+  if (recipe || !project) return { ...work, recipe: recipe ?? settled };
+  const saved = await unpackProject(newWorkspace({ file: project }), options);
+  return { ...work, ...subjectOf(saved), source: OWN };
 }
 
-export function settledOf({ recipe, row_count, clusters, receipt }: Analysis): Workspace["settled"] {
+export function settledOf({ recipe, row_count, clusters, receipt }: Analysis): Settled {
   const columns = receipt.features.slice(0, 3).map(({ name }) => name.slice(0, 20));
   const by = columns.length ? `, by ${columns.join(", ")}${receipt.features.length > 3 ? "…" : ""}` : "";
   return { recipe, summary: `${counted(row_count, "row")} in ${counted(clusters.count, "cluster")}${by}` };

@@ -1,12 +1,19 @@
 // A Workspace as plain values, with a key in place of each file. Stored work and the history both hold these.
-import type { Edit, Naming } from "../../protocol";
+import type { Data, Edit, Naming, Recipe, Subject } from "../../protocol";
 import { type Link, linkFields } from "../fragment";
+import { namingOf } from "../names";
 import { randomId } from "../values";
 import type { Workspace } from "../workspace";
 
-export interface Snapshot
-  extends Naming,
-    Pick<Workspace, "tableId" | "recipe" | "shelved" | "outer" | "display" | "settled"> {
+/** A result's Recipe with its defaults, and a few words on it. */
+export interface Settled {
+  recipe: Recipe;
+  summary: string;
+}
+
+export interface Snapshot extends Naming, Pick<Workspace, "tableId" | "recipe" | "earlier" | "display"> {
+  settled?: Settled;
+  pending?: { recipe: Recipe; edits?: Edit[]; named: string[] };
   edits: Edit[];
   file: string;
   annotations: string[];
@@ -32,11 +39,31 @@ export function fileKey(file: File): string {
 
 export const fileKeysOf = (saved: Snapshot) => [saved.file, ...saved.annotations, ...saved.pictures];
 
+const results = new WeakMap<Recipe, { data: Data; settled: Settled }>();
+
+/** Every later snapshot of this table and Recipe has `settled`. */
+export const noteSettled = ({ data, recipe }: Subject, settled: Settled) =>
+  results.set(recipe, { data, settled });
+
+/** What a snapshot knows of the work on `data`, and a link does not. */
+export function resumed(snapshot: Snapshot, data: Data): Partial<Workspace> {
+  const { earlier = [], pending } = snapshot;
+  const before = pending && { data: { ...data, edits: pending.edits }, recipe: pending.recipe };
+  return { ...namingOf(snapshot), earlier, ...(before && { pending: { before, named: pending.named } }) };
+}
+
 export function snapshotOf(workspace: Workspace): Snapshot {
-  const { tableId, recipe, shelved, outer, display, settled, names, anchors } = workspace;
+  const { tableId, recipe, earlier, display, names, anchors, pending } = workspace;
   const { file, annotations = [], edits = [] } = workspace.data;
+  const result = results.get(recipe);
   return {
-    ...{ tableId, recipe, shelved, outer, display, settled, names, anchors, edits },
+    ...{ tableId, recipe, earlier, display, names, anchors, edits },
+    settled: result?.data === workspace.data ? result.settled : undefined,
+    pending: pending && {
+      recipe: pending.before.recipe,
+      edits: pending.before.data.edits,
+      named: pending.named,
+    },
     spare_names: workspace.spare_names.map(({ text, anchor }) => ({ text, anchor })),
     file: fileKey(file),
     annotations: annotations.map(fileKey),

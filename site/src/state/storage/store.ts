@@ -89,7 +89,8 @@ export async function loadProject(snapshot: Snapshot): Promise<File | undefined>
 /** One for each file, and none for a file that was forgotten, even by another tab. */
 export async function savePicture(workspace: Workspace, key: string, picture: unknown): Promise<void> {
   const snapshot = snapshotOf(workspace);
-  if (await get(snapshot.file, store)) await set(lastPictureKey(snapshot), { key, picture }, store);
+  if ((await get(snapshot.file, store)) && copies.has(workspace.tableId))
+    await set(lastPictureKey(snapshot), { key, picture }, store);
 }
 
 export async function loadPicture<Picture>(workspace: Workspace, key: string): Promise<Picture | undefined> {
@@ -143,6 +144,8 @@ export async function forgetStored(record: Stored): Promise<void> {
   const needed = new Set(
     others().flatMap((other) => [...fileKeysOf(other), projectKey(other), lastPictureKey(other)]),
   );
+  // These two may have been written since the listing.
+  stored.push(projectKey(record), lastPictureKey(record));
   await delMany([...gone.map(({ id }) => `work:${id}`), ...stored.filter((key) => !needed.has(key))], store);
 }
 

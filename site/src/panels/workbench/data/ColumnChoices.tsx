@@ -23,9 +23,12 @@ export function ColumnChoices({ recipe, settled, columns }: ChoicesProps) {
   const candidates = columns.filter(({ name, role }) => name !== label && role !== "picture");
   const matching = candidates.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
   const weights = new Map(Object.entries({ ...settled?.weights, ...recipe.weights }));
+  const roles = new Map(Object.entries(recipe.roles ?? {}));
   const isFeature = ({ name, role }: ColumnUse) =>
     weights.get(name) !== 0 &&
-    (recipe.columns?.includes(name) ?? (recipe.roles?.[name] ?? role) === "feature");
+    (roles.has(name)
+      ? roles.get(name) === "feature"
+      : (recipe.columns?.includes(name) ?? role === "feature"));
   const log = recipe.log ?? settled?.log;
   const logged =
     log === true
@@ -42,15 +45,25 @@ export function ColumnChoices({ recipe, settled, columns }: ChoicesProps) {
   const setFeature = (name: string, on: boolean) =>
     changeRecipe({
       roles: { ...recipe.roles, [name]: on ? "feature" : "describe" },
-      weights: weights.get(name) === 0 ? weighted(name, 1) : recipe.weights,
+      ...(weights.get(name) === 0 && { weights: weighted(name, 1) }),
     });
   const setLog = (name: string, on: boolean) =>
     changeRecipe({
       log: unlessEmpty(on ? [...logged, name] : logged.filter((each) => each !== name)) ?? false,
     });
   const setWeight = (name: string, weight = 1) => changeRecipe({ weights: weighted(name, weight) });
-  const reset = (columns?: string[]) =>
-    changeRecipe({ columns, roles: undefined, weights: undefined, log: recipe.log === true || undefined });
+  const untickAll = () =>
+    changeRecipe({
+      columns: [],
+      roles: Object.fromEntries([...roles].filter(([, role]) => role !== "feature")),
+    });
+  const reset = () =>
+    changeRecipe({
+      columns: undefined,
+      roles: undefined,
+      weights: undefined,
+      log: recipe.log === true || undefined,
+    });
   const names = columns.map(({ name }) => name);
 
   return (
@@ -113,10 +126,10 @@ export function ColumnChoices({ recipe, settled, columns }: ChoicesProps) {
         <p class="help">Search to reach the other {counted(matching.length - MOST_LISTED, "column")}.</p>
       )}
       <div class="row">
-        <button type="button" onClick={() => reset([])}>
+        <button type="button" onClick={untickAll}>
           Untick all
         </button>
-        <button type="button" onClick={() => reset()}>
+        <button type="button" onClick={reset}>
           Reset
         </button>
       </div>

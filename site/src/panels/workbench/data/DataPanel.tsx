@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
 import { engine } from "../../../engine/client";
-import { type Analysis, KINDS, type Recipe } from "../../../protocol";
+import { ALGORITHMS, type Analysis, KINDS, type Recipe } from "../../../protocol";
 import { SAMPLES } from "../../../sources/samples";
 import { addAnnotations, openFiles, openSource, reloadSource } from "../../../state/opening";
-import { unsuitedFields } from "../../../state/registries";
+import { named } from "../../../state/registries";
 import { changeRecipe, session } from "../../../state/workbench";
 import type { Workspace } from "../../../state/workspace";
 import { counted } from "../../../views/numbers";
@@ -86,7 +86,6 @@ function Preparation({ workspace, recipe }: { workspace: Workspace; recipe: Reci
     checked: recipe[field] === true,
     onChange: (on: boolean) => changeRecipe({ [field]: on }),
   });
-  const blanks = workspace.recipe.blanks === "interpolate" ? undefined : workspace.recipe.blanks;
   const annotations = workspace.data.annotations ?? [];
   return (
     <>
@@ -94,7 +93,7 @@ function Preparation({ workspace, recipe }: { workspace: Workspace; recipe: Reci
         label="Read as"
         value={recipe.kind ?? "measurements"}
         options={READINGS}
-        onChange={(kind) => changeRecipe({ kind, blanks, subject: undefined, time: undefined })}
+        onChange={(kind) => changeRecipe({ kind })}
       />
       <Choice
         label="Scaling"
@@ -109,7 +108,7 @@ function Preparation({ workspace, recipe }: { workspace: Workspace; recipe: Reci
         unavailable={(each) =>
           each === "interpolate"
             ? recipe.kind !== "series"
-            : unsuitedFields({ ...recipe, blanks: each }).includes("blanks")
+            : each === "pairwise" && named(ALGORITHMS, recipe.algorithm)?.skips_blanks === false
         }
         onChange={(blanks) => changeRecipe({ blanks })}
       />

@@ -1,8 +1,8 @@
 import { openSource, openText } from "../../../state/opening";
-import { commit, editing } from "../../../state/workbench";
+import { commit, openEditor } from "../../../state/workbench";
 import { newWorkspace } from "../../../state/workspace";
 import { Dialog } from "../../Dialog";
-import { emptyTable } from "../../table/TableDialog";
+import { emptyTable } from "../../table/changes";
 import { StoredList } from "./StoredList";
 
 /** The ways in other than a file. */
@@ -14,8 +14,8 @@ export function OpenDialog({ onClose }: { onClose(): void }) {
   };
   const startEmpty = () => {
     onClose();
-    editing.value = true;
     commit(newWorkspace(emptyTable()));
+    openEditor();
   };
   return (
     <Dialog title="Open a table" onClose={onClose}>

@@ -1,7 +1,7 @@
 import { useRef } from "preact/hooks";
 import type { Analysis, Recipe } from "../../../protocol";
 import { ALGORITHMS, AUTO, CHOICES, MAIN_ALGORITHMS, METRICS } from "../../../protocol";
-import { isAuto, underAuto } from "../../../state/auto";
+import { exactly, isAuto, underAuto } from "../../../state/auto";
 import { named } from "../../../state/registries";
 import { changeRecipe, workspace } from "../../../state/workbench";
 import { Check, Choice, Fold, NumberField, NumberInput, Segments } from "../controls";
@@ -34,7 +34,11 @@ export function MethodPanel({ recipe, analysis }: MethodProps) {
   const isKGiven = typeof own.k === "number";
   // A method that cannot find k takes over the one that Auto found.
   const switchTo = (name: string) =>
-    changeRecipe({ algorithm: name, ...(!algorithm && !named(ALGORITHMS, name)?.finds_k && { k }) });
+    changeRecipe(
+      name === AUTO
+        ? exactly({})
+        : { algorithm: name, ...(!algorithm && !named(ALGORITHMS, name)?.finds_k && { k }) },
+    );
   const metric = own.metric === "euclidean" ? undefined : named(METRICS, own.metric);
 
   return (
@@ -61,10 +65,10 @@ export function MethodPanel({ recipe, analysis }: MethodProps) {
         <DistanceChoice recipe={recipe} metrics={algorithm.metrics} onChange={change} />
       )}
       {algorithm?.parameters.includes("linkage") && <LinkageChoice recipe={recipe} onChange={change} />}
-      {!algorithm && analysis?.auto && (
+      {analysis?.auto_sentence && !(algorithm && analysis.auto) && (
         <p class="auto-sentence" role="status">
-          {analysis.auto.sentence}{" "}
-          {isKGiven && (
+          {analysis.auto_sentence}{" "}
+          {isKGiven && !algorithm && (
             <button type="button" class="link" onClick={() => change({ k: undefined })}>
               Let Auto find k
             </button>

@@ -8,32 +8,31 @@ import { PASTED } from "../../../state/opening";
 import { pointsOf } from "../../../state/selection";
 import { snapshotOf } from "../../../state/storage/snapshot";
 import { runTask } from "../../../state/tasks";
-import { session, shownWorkspace, workspace } from "../../../state/workbench";
+import { session } from "../../../state/workbench";
 import { subjectOf, type Workspace } from "../../../state/workspace";
 import { counted } from "../../../views/numbers";
 import { download } from "../../download";
 
-/** What the user last asked for, even if it is still running; but if that failed, what they see. */
-const wanted = () => (session.error.peek() ? shownWorkspace.peek() : workspace.peek()) as Workspace;
+const wanted = async () => (await session.finished()) as Workspace;
 
 /** Only a file `with_confidence` waits for the verdict. */
 export function saveData(format: Format, with_confidence = false): void {
-  const now = wanted();
-  const { names, pictures } = now;
-  const spares = snapshotOf(now).spare_names;
-  const display = { ...now.display, spare_names: spares.length ? spares : undefined };
-  const has_file = !(now.source.sample || now.source.table || now.data.file.name === PASTED);
-  const request = { ...subjectOf(now), names, pictures, display, format, has_file, with_confidence };
-  runTask("Writing the file", async (options) =>
-    download(await asFile(await engine.call("exports.file", request, options))),
-  );
+  runTask("Writing the file", async (options) => {
+    const now = await wanted();
+    const { names, pictures } = now;
+    const spares = snapshotOf(now).spare_names;
+    const display = { ...now.display, spare_names: spares.length ? spares : undefined };
+    const has_file = !(now.source.sample || now.source.table || now.data.file.name === PASTED);
+    const request = { ...subjectOf(now), names, pictures, display, format, has_file, with_confidence };
+    download(await asFile(await engine.call("exports.file", request, options)));
+  });
 }
 
 /** Without `chosen`, it holds the clustered columns and those that the user chose to see. */
 export function saveWholeReport(chosen?: DisclosureValues): void {
-  const now = wanted();
-  const figure = now.display.figure ?? session.shown.peek()?.drawing.kind;
   runTask("Writing the report", async (options) => {
+    const now = await wanted();
+    const figure = now.display.figure ?? session.shown.peek()?.drawing.kind;
     const request = { ...subjectOf(now), display: now.display };
     const contents = await engine.call("sharing.contents", request, options);
     const [{ label }, disclosure] = [contents, chosen ?? contents.disclosure];

@@ -1,4 +1,4 @@
-import { comeBack } from "../../../state/by-hand";
+import { comeBack, widerRecipe } from "../../../state/by-hand";
 import { changeRecipe } from "../../../state/workbench";
 import type { Workspace } from "../../../state/workspace";
 
@@ -14,7 +14,7 @@ export function ByHand({ now }: { now: Workspace }) {
       </button>
     </span>
   );
-  const back = now.outer?.at(-1)?.only ? "Back to the larger selection" : "Back to all rows";
+  const back = widerRecipe(now)?.only ? "Back to the larger selection" : "Back to all rows";
   return (
     <p class="notice by-hand">
       {only && item("Only a selection is clustered.", back, () => comeBack(now))}

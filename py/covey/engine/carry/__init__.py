@@ -1,0 +1,1 @@
+"""What a change in the page does to the rest of the user's work. The page decides none of it."""
