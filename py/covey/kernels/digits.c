@@ -1,4 +1,4 @@
-// Digits to doubles, correctly rounded. Whatever is not a plain number is left to Python as NaN.
+// Text to cells, and digits to doubles, correctly rounded. Whatever is not a plain number is left to Python as NaN.
 #include "loops.h"
 
 // Every power of ten that a double holds exactly.
@@ -101,4 +101,28 @@ EXPORT void date_fields(const uint8_t *text, const int64_t *starts, const int64_
       at++;
     }
   }
+}
+
+// Copies whole lines without their quotes, and marks where each cell stops and how many each row has.
+// `counts` gets the bytes, cells and rows. Gives 0 for a quote inside a plain cell, or a line break inside quotes.
+EXPORT Size split_cells(const uint8_t *text, uint8_t *copy, int32_t *stops, int32_t *widths, int32_t *counts,
+                        Size size, Size separator) {
+  Size kept = 0, cells = 0, rows = 0, first_cell = 0;
+  for (Size at = 0; at < size; at++) {
+    if (text[at] == '"') {
+      if (at && text[at - 1] != separator && text[at - 1] != '\n') return 0;
+      for (at++;; at++) {
+        if (at + 1 >= size || text[at] == '\n') return 0;
+        if (text[at] == '"' && text[++at] != '"') break;  // Two quotes stand for one.
+        copy[kept++] = text[at];
+      }
+      if (text[at] != separator && text[at] != '\n') return 0;
+    }
+    stops[cells] = kept;
+    cells += (text[at] == separator) | (text[at] == '\n');  // Without a branch, as cells' lengths vary.
+    copy[kept++] = text[at];
+    if (text[at] == '\n') widths[rows++] = cells - first_cell, first_cell = cells;
+  }
+  counts[0] = kept, counts[1] = cells, counts[2] = rows;
+  return 1;
 }

@@ -14,6 +14,9 @@ _SAMPLED_ROWS = 400
 _FEWEST_ROWS, _FEWEST_SAMPLES = 100, 4
 # Genes, proteins and taxa differ in abundance a hundredfold and more, in much the same way in every sample.
 _LEAST_RANGE = 100
+# Samples are measured to different depths, but columns that differ by more are in different units.
+_MOST_DEPTH_RATIO = 20
+# Rank correlations with the typical sample: of most samples, and below which a column is none.
 _ALIKE, _UNLIKE = 0.7, 0.5
 _LEAST_SHARE = 2 / 3
 _STEM = re.compile(r"[^\W\d]*")
@@ -54,8 +57,12 @@ def _are_alike(numbers: Mapping[int, Floats]) -> Flags:
         return none
     ranks = np.array([_ranks(column) for column in values])
     agreement = (ranks * _ranks(typical)).sum(axis=1)
-    is_alike: Flags = (agreement > _UNLIKE) & (np.median(agreement) > _ALIKE)
-    return is_alike
+    is_alike: Flags = agreement > _UNLIKE
+    sizes = np.quantile(values[is_alike], 0.9, axis=1) if is_alike.any() else np.zeros(1)
+    is_one_unit = np.quantile(sizes, 0.9) < _MOST_DEPTH_RATIO * np.quantile(sizes, 0.1)
+    return (
+        is_alike if is_one_unit and len(sizes) >= _FEWEST_SAMPLES and np.median(agreement) > _ALIKE else none
+    )
 
 
 def _ranks(values: Floats) -> Floats:

@@ -10,6 +10,7 @@ import numpy as np
 
 from covey.arrays import Ints
 from covey.errors import CoveyError
+from covey.kernels.loader import Kernel
 from covey.tables.cells import Cells, cell_bytes, has_byte, offset_type
 from covey.tables.formats.separators import find_separator, fit_of
 from covey.tables.grid import Grid, GridBuilder
@@ -22,6 +23,16 @@ _LINE_END = re.compile(rb"[\r\n](?:(?<=\r)\n)?")
 _FENCE = re.compile(rb"```\w*(?=[\r\n])")
 _FORMULA = re.compile(rb"'*\s*[-+=@]+[^-+=@]")
 _GUARDED = re.compile(rb"'\s*[-+=@]")
+_split_cells = Kernel(
+    "split_cells",
+    "u8 text[size]",
+    "out u8 copy[size]",
+    "out i32 stops[size]",
+    "out i32 widths[size]",
+    "out i32 counts[3]",
+    "size separator",
+    returns="size",
+)
 
 # A picture in a cell is longer than the module's default allows.
 csv.field_size_limit(2**31 - 1)
@@ -39,7 +50,7 @@ def first_lines(text: bytes, count: int) -> list[str]:
 
 
 def split(text: bytes, separator: str) -> Work[Grid]:
-    """NumPy splits the blocks whose quotes are regular, and the csv module splits the rest."""
+    """A C loop splits the blocks whose quotes are regular, and the csv module splits the rest."""
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
         raise CoveyError("The separator must be one plain character, such as a comma, a semicolon or a tab.")
     padded = separator == " " or f'{separator} "'.encode() in text[:_BLOCK_BYTES]
@@ -106,22 +117,16 @@ def _split_plain(block: bytes, separator: str) -> tuple[Cells, Ints] | None:
     if b"\r" in block:
         block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     block = block if block.endswith(b"\n") else block + b"\n"
-    codes = np.frombuffer(block, np.uint8)
-    is_end = (codes == ord(separator)) | (codes == ord("\n"))
-    if b'"' in block:
-        is_quote = codes == ord('"')
-        quotes, inside = np.flatnonzero(is_quote), np.logical_xor.accumulate(is_quote)
-        opening, closing, is_edge = quotes[::2], quotes[1::2], is_end | is_quote
-        if (inside & (codes == ord("\n"))).any() or not (is_edge[opening - 1] & is_edge[closing + 1]).all():
-            return None
-        kept = ~is_quote
-        kept[opening[is_quote[opening - 1]]] = True  # Two quotes in a row stand for one.
-        codes, is_end = codes[kept], (is_end & ~inside)[kept]
-        block = codes.tobytes()
-    stops = np.flatnonzero(is_end).astype(offset_type(len(block)))
-    starts = np.concatenate([np.zeros(1, stops.dtype), stops[:-1] + 1])
-    widths = np.diff(np.flatnonzero(codes[stops] == ord("\n")), prepend=-1)
-    return Cells(block, starts, stops), widths.astype(np.int64)
+    copy, counts = np.empty(len(block), np.uint8), np.zeros(3, np.int32)
+    stops, widths = np.empty((2, len(block)), np.int32)
+    text = np.frombuffer(block, np.uint8)
+    if offset_type(len(block)) is not np.int32 or not _split_cells(
+        text, copy, stops, widths, counts, ord(separator)
+    ):
+        return None
+    size, cells, rows = counts.tolist()
+    starts = np.concatenate([np.zeros(1, np.int32), stops[: cells - 1] + 1])
+    return Cells(copy[:size].tobytes(), starts, stops[:cells]), widths[:rows].astype(np.int64)
 
 
 def _split_quoted(

@@ -27,6 +27,7 @@ from covey.tables.table import ColumnType
 from covey.work import Work
 
 SAMPLE = 200
+_ENOUGH_VOTES = 100
 MOST_EXACT = 1e15
 """A whole number below this keeps all its digits."""
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -73,6 +74,8 @@ def find_decimal(columns: Sequence[Cells]) -> str | None:
     """The decimal mark, if any number in a sample of the table can be read in only one way."""
     votes: Counter[str] = Counter()
     for cells in columns[:60]:
+        if len(votes) == 1 and votes.total() > _ENOUGH_VOTES:
+            break
         texts = cells.sample(40)
         marked = [text for text in texts if "." in text or "," in text]
         if marked and sum(map(is_number, marked)) * 2 > len(marked):

@@ -13,58 +13,60 @@ from covey.tables.cells import TEXT_BLOCK, Cells, StoredNumbers, cell_bytes, has
 from covey.tables.infer.blanks import AMONG_NUMBERS
 from covey.tables.infer.column_types import MOST_EXACT, Contents, are_months
 from covey.tables.infer.notation import could_hold_codes
-from covey.tables.infer.numbers import STAGE, read_plain_numbers
+from covey.tables.infer.numbers import STAGE, plain_numbers
 from covey.tables.infer.summary import summarise
 from covey.work import Progress, Work, as_part
 
 _BATCH_CELLS = 100_000
+# A file has its cells row by row, so long columns are read this many side by side, while it is in the cache.
+_SIDE_BY_SIDE = 32
 
 
 def find_plain_contents(columns: Sequence[Cells], decimal: str) -> Work[list[Contents | None]]:
     """What `find_contents` would give for each column, or None if it takes that closer look to tell."""
     found: list[Contents | None] = []
     step = max(1, _BATCH_CELLS // max(len(columns[0]), 1))
-    for is_stored, alike in groupby(columns, key=lambda cells: isinstance(cells, StoredNumbers)):
-        while batch := list(islice(alike, step)):
+    for _, alike in groupby(columns, key=_source):
+        while group := list(islice(alike, max(step, _SIDE_BY_SIDE))):
             done = len(found) / len(columns)
-            yield Progress(STAGE, done)
-            work = (_read_stored if is_stored else _read_texts)(batch, decimal)
-            found += _contents(batch, *(yield from as_part(work, STAGE, done, done)), decimal)
+            numbers = yield from as_part(_plain_numbers(group, decimal), STAGE, done, done)
+            for start in range(0, len(group), step):
+                batch, values = group[start : start + step], numbers[start : start + step]
+                found += yield from as_part(_contents(batch, values, decimal), STAGE, done, done)
     return found
 
 
-def _read_stored(columns: Sequence[Cells], decimal: str) -> Work[tuple[Floats, Flags]]:
+def _source(cells: Cells) -> object:
+    """Columns with the same source can be joined without copying any text."""
+    return cells.values.dtype.name if isinstance(cells, StoredNumbers) else id(cells.buffer)
+
+
+def _plain_numbers(columns: Sequence[Cells], decimal: str) -> Work[Floats]:
+    """A row for each column."""
+    numbers, step = np.empty((len(columns), len(columns[0]))), 1 + _BATCH_CELLS // len(columns)
+    for start in range(0, numbers.shape[1], step):
+        yield Progress(STAGE, 0)
+        rows = slice(start, start + step)
+        cells = Cells.join([column[rows] for column in columns])
+        numbers[:, rows] = plain_numbers(cells, decimal).reshape(len(columns), -1)
+    return numbers
+
+
+def _contents(columns: Sequence[Cells], numbers: Floats, decimal: str) -> Work[list[Contents | None]]:
     yield Progress(STAGE, 0)
-    numbers = np.array([cells.values for cells in columns if isinstance(cells, StoredNumbers)], np.float64)
-    is_plain: Flags = np.logical_not(np.isinf(numbers).any(axis=1))
-    return numbers, is_plain
-
-
-def _read_texts(columns: Sequence[Cells], decimal: str) -> Work[tuple[Floats, Flags]]:
-    """A row of numbers for each column, and whether those are all that its cells say."""
-    cells = (columns[0] if len(columns) == 1 else Cells.join(columns)).reshape(len(columns), -1)
-    # In the file's order, which is several times faster.
-    by_row = Cells(cells.buffer, cells.starts.T, cells.stops.T).reshape(-1)
-    numbers = np.ascontiguousarray(
-        (yield from read_plain_numbers(by_row, decimal)).reshape(-1, len(columns)).T
-    )
-    is_plain = np.ones(len(columns), np.bool_)
-    if np.isnan(numbers).any():
-        is_plain = yield from _has_only_blanks(cells, numbers)
-    maybe_whole = np.flatnonzero(is_plain & ~(np.floor(numbers[:, :50]) < numbers[:, :50]).any(axis=1))
-    wholes = cells[maybe_whole]
-    is_plain[maybe_whole] = ~(has_byte(wholes, 0, b"0") & (wholes.lengths > 2)).any(axis=1)
-    return numbers, is_plain
-
-
-def _contents(
-    columns: Sequence[Cells], numbers: Floats, is_plain: Flags, decimal: str
-) -> list[Contents | None]:
     summaries = summarise(numbers)
+    is_plain = np.array([summary.filled > 0 for summary in summaries])
+    is_whole = np.array([summary.is_whole for summary in summaries]) & is_plain
+    if isinstance(columns[0], StoredNumbers):
+        is_plain &= [isinstance(c, StoredNumbers) and not np.isinf(c.values).any() for c in columns]
+    elif is_whole.any() or min(summary.filled for summary in summaries) < numbers.shape[1]:
+        cells = Cells.join(columns).reshape(len(columns), -1)
+        wholes = cells[is_whole]
+        is_plain[is_whole] = ~(has_byte(wholes, 0, b"0") & (wholes.lengths > 2)).any(axis=1)
+        is_plain &= yield from _has_only_blanks(cells, numbers)
     return [
         Contents("number", values, decimal, summary=summary)
         if plain
-        and summary.filled
         and max(-summary.low, summary.high) < MOST_EXACT
         and not could_hold_codes(summary.low, summary.high)
         and not (summary.low > 1 and summary.high < 13 and are_months(column))

@@ -27,6 +27,8 @@ _PICTURE = re.compile(
 _DISTINCT, _REPEATED = 0.8, 0.5
 # A lineage or a DNA sequence names the rows only if nothing shorter does.
 _LONG_NAME = 100
+# More columns than this whose numbers never repeat are rankings.
+_MOST_SERIALS = 3
 
 
 def find_roles(
@@ -67,6 +69,9 @@ def find_roles(
         placed.append(column if role == "feature" else replace(column, role=role, aside=reason))
 
     free = [place for place in range(len(placed)) if place not in fixed]
+    serials = [place for place in free if placed[place].aside == rules.SERIAL]
+    for place in serials if len(serials) > _MOST_SERIALS else ():
+        placed[place] = columns[place]
     for place in _twins_of_ids(placed, free):
         placed[place] = replace(placed[place], role="ignore", aside=_TWIN)
     yield Progress(STAGE, 1)
