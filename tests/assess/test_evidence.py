@@ -185,10 +185,12 @@ def test_an_awkward_table_gets_all_its_evidence_and_a_report(name):
     assert evidence.verdict.structure != "none" and 1 <= len(evidence.verdict.sentences) <= 3
     assert len(evidence.verdict.stability) == len(result.sizes)
     report = finish(
-        write_report(result, Presentation(), Disclosure([], True), evidence=evidence, views=Views("", ""))
+        write_report(
+            result, Presentation(), Disclosure([], True), verdict=evidence.verdict, views=Views("", "")
+        )
     ).decode()
     held = json.loads(report.split('id="report">')[1].split("</script>")[0], parse_constant=pytest.fail)
-    assert held["evidence"]["verdict"]["sentences"] == evidence.verdict.sentences
+    assert held["verdict"]["sentences"] == evidence.verdict.sentences
     assert not any("nan" in line.split() for lines in evidence.sections().values() for line in lines)
 
 

@@ -1,5 +1,8 @@
 """A report, opened from disk with no network."""
 
+import re
+import subprocess
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -17,13 +20,19 @@ from covey.project.project import NamedFile, Presentation
 from covey.work import finish
 
 MARKUP = """<!--<script></script><img src=x onerror="document.title='ran'">'"""
-VIEWS = ["dendrogram", "scatter", "heatmap", "gap", "stability", "settings", "sweep", "silhouette"]
+VIEWS = ["dendrogram", "scatter", "heatmap", "gap", "stability"]
 
 
 def written(folder, result, names=(), pictures=(), **display):
     path, shown = folder / "report.html", Presentation(names, pictures, display)
     path.write_bytes(finish(write_report(result, shown, default_disclosure(result, display))))
     return path
+
+
+def unfolded(report):
+    for button in report.locator("h2 > button").all():
+        button.click()
+    return report
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +50,7 @@ def path(built_site, tmp_path_factory, result):
 
 @pytest.fixture(scope="module")
 def report(open_shared_page, path):
-    return open_shared_page(path.as_uri(), offline=True)
+    return unfolded(open_shared_page(path.as_uri(), offline=True))
 
 
 def test_it_is_small_and_holds_every_figure_the_verdict_and_the_methods(report, path, result):
@@ -55,9 +64,12 @@ def test_it_is_small_and_holds_every_figure_the_verdict_and_the_methods(report, 
     assert axe_violations(report) == []
 
 
-def test_it_opens_with_what_was_found_then_the_verdict_then_the_evidence(report, result):
-    titles = report.locator("h2, .question h3").all_inner_texts()
-    assert titles[:5] == ["The clusters", "Profiles", "Rules", "Members", "Should you believe them?"]
+def test_it_opens_on_a_page_of_findings_with_the_rest_folded_away(open_page, path, result):
+    report = open_page(path.as_uri(), offline=True)
+    expect(report.locator(".report-cluster:visible")).to_have_count(3)
+    expect(report.locator("[data-view]:visible")).to_have_count(1)
+    expect(report.locator("table:visible, .question:visible, .report-methods:visible")).to_have_count(0)
+    assert report.locator(".report-figure").bounding_box()["y"] < 600
     expect(report.locator("[data-view]").first).to_have_attribute("data-view", "dendrogram")
     expect(report.locator(".describe-table thead")).to_contain_text(MARKUP[:40])
     expect(report.locator(".describe-rules")).to_contain_text(result.rules.notes[0])
@@ -71,7 +83,7 @@ def test_it_shows_the_figure_as_the_page_did_and_only_the_chosen_columns(built_s
     display = {"figure": "scatter", "axes": ["z", "x"], "colour": "site", "classes": "kind"}
     path = written(tmp_path, result, pictures=pictures, **display, flipped=[118])
     assert "ailing" not in path.read_text()
-    report = open_page(path.as_uri(), offline=True)
+    report = unfolded(open_page(path.as_uri(), offline=True))
     first = report.locator("[data-view]").first
     expect(first.locator(".axis-bottom")).to_contain_text("z")
     expect(first.locator(".figure-legend")).to_contain_text("site")
@@ -88,13 +100,44 @@ def test_the_users_text_stays_text(report):
     assert (report.title(), report.locator("img[src=x]").count()) == ("Clusters in made.csv", 0)
 
 
-def test_it_prints_on_a_few_pages_and_fits_a_phone(report):
-    pages = report.pdf(format="A4").count(b"/Type /Page\n")
-    report.emulate_media(media="print")
-    expect(report.locator(".report-printed img:visible")).to_have_count(3)
-    # An A4 page holds 1,016 pixels. All but the last are at least five sixths full, on average.
-    assert 3 <= pages <= 1 + report.locator(".report").bounding_box()["height"] / (1016 * 5 / 6)
-    report.emulate_media(media="screen")
+def crowded():
+    """As long as a report of eight clusters gets: every row named, with long headings and categories."""
+    random = np.random.default_rng(0)
+    header = [f"Share of the household's spending on item {column}" for column in range(30)]
+    rows = [
+        [f"The district of number {row}", *x[:20], *(f"Answer {int(value) % 6}" for value in x[20:])]
+        for row, x in enumerate(random.normal(0, 3, (135, 30)).round(2).tolist())
+    ]
+    return analysed(as_csv(["name", *header], rows), algorithm="tree", k=8, columns=header)
+
+
+PRINTED = {
+    "penguins": lambda: analysed("penguins", k=3),
+    "countries": lambda: analysed("countries", algorithm="tree", k=5),
+    "wine": lambda: analysed("wine", k=8),
+    "crowded": crowded,
+}
+
+
+@pytest.mark.parametrize("name", PRINTED)
+def test_it_prints_on_four_pages_with_its_paragraphs_across_them(built_site, open_page, tmp_path, name):
+    result = PRINTED[name]()
+    report = open_page(written(tmp_path, result).as_uri(), offline=True)
+    report.locator("img.report-printed").wait_for(state="attached")
+    for paper in ("A4", "Letter"):
+        pdf = report.pdf(format=paper)
+        text = subprocess.run(
+            ["pdftotext", "-", "-"], input=pdf, capture_output=True, check=True
+        ).stdout.decode()
+        pages = text.split("\f")[:-1]
+        assert len(pages) <= 4
+        assert all(f"Cluster {number}" in pages[0] for number in range(1, len(result.sizes) + 1))
+        methods = text.rpartition("\nMethods\n")[2].splitlines()
+        assert methods[:4] and np.median([len(line) for line in methods if len(line) > 1]) > 60
+        assert not re.search(r"(\n[a-z]{1,2}){4}\n", text)
+
+
+def test_it_fits_a_phone(report):
     report.set_viewport_size({"width": 390, "height": 800})
     report.wait_for_function("() => document.documentElement.scrollWidth <= innerWidth")
 
@@ -105,3 +148,16 @@ def test_a_long_table_is_drawn_from_a_sample_and_says_so(built_site, open_page, 
     expect(report.locator("body")).to_contain_text("Each figure uses 2,000 of the 6,000 rows")
     expect(report.locator("[data-view=dendrogram]")).to_contain_text("3,000")
     assert path.stat().st_size < 600_000
+
+
+def test_a_sample_gives_no_second_count_of_the_doubtful_rows(built_site, open_page, tmp_path):
+    result = analysed(np.random.default_rng(1).normal(size=(5200, 2)), k=4, check=True)
+    report = unfolded(open_page(written(tmp_path, result).as_uri(), offline=True))
+    expect(report.locator("main")).to_contain_text(f"{result.checked.doubtful_count:,} rows are doubtful")
+    expect(report.locator(".figure-legend", has_text="Doubtful")).to_have_count(0)
+
+
+def test_after_a_merge_nothing_speaks_of_the_cut(built_site, open_page, tmp_path):
+    result = analysed("countries", algorithm="tree", k=5, merge=[[1, 4]])
+    report = unfolded(open_page(written(tmp_path, result).as_uri(), offline=True))
+    assert not re.search("It is cut at|How many clusters", report.locator("main").inner_html())

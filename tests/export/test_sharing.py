@@ -188,3 +188,14 @@ def test_a_damaged_display_is_not_passed_on():
     table = covey.read_table({"x": [1, 2, 8], "y": [3, 1, 2]})
     whole = {"axes": ["x", "y"], "limits": [0, 2.5], "column_order": "file", "cells": False}
     assert disclosed_display(table, whole | {"figure": 7, "flipped": "abc", "strips": 3, "other": 1}) == whole
+
+
+def test_the_strips_that_a_heatmap_drew_by_itself_go_with_it_unless_they_are_contact_details():
+    rows = [[row, row * row % 7, ["East", "West"][row % 2], f"gp{row % 3}@example.org"] for row in range(20)]
+    given, recipe = data([["x", "y", "ward", "doctor"], *rows]), {"k": 2, "columns": ["x", "y"]}
+
+    def held(**display):
+        return finish(sharing.contents(given, recipe, display)).disclosure["columns"]
+
+    assert held(figure="heatmap") == ["ward"]
+    assert held(figure="scatter") == held(figure="heatmap", strips=[]) == []

@@ -96,7 +96,7 @@ def _cluster(
     if result.checked:
         evidence = watch(gather_evidence(result.prepared, result.model, result.checked))
     source = Source(str(file), bool(project), annotations=list(map(str, annotations)))
-    export = Export(result, source, presentation, cache, evidence)
+    export = Export(result, source, presentation, cache)
     write_outputs({path: watch(FORMATS[name].content(export)) for path, name in plan.items()})
     if as_json:
         print_json(result_values(result, presentation.names, evidence, match))

@@ -7,7 +7,6 @@ from covey.analysis.added_columns import added_columns, cluster_names
 from covey.analysis.cache import Cache
 from covey.analysis.figures.dendrogram import drawn_linkage
 from covey.analysis.result import Result
-from covey.assess.evidence import Evidence
 from covey.errors import CoveyError
 from covey.export.methods import methods_text
 from covey.export.script import Source, script
@@ -31,8 +30,6 @@ class Export:
     source: Source
     presentation: Presentation = field(default_factory=Presentation)
     cache: Cache = field(default_factory=Cache)
-    evidence: Evidence | None = None
-    """For a report, if it is at hand."""
 
     def sheet(self) -> Work[Sheet]:
         result = self.result
@@ -83,7 +80,6 @@ def _report(export: Export) -> Work[bytes]:
         export.result,
         export.presentation,
         default_disclosure(export.result, export.presentation.display),
-        evidence=export.evidence,
         cache=export.cache,
     )
 

@@ -14,8 +14,7 @@ import numpy as np
 
 from covey.analysis.cache import Cache
 from covey.analysis.result import Result
-from covey.assess.evidence import Evidence, gather_evidence
-from covey.assess.scores.external import compare
+from covey.assess.verdict import Assessment, assess
 from covey.errors import CoveyError
 from covey.export.methods import methods_text
 from covey.export.report_data import report_data
@@ -47,7 +46,7 @@ def write_report(
     presentation: Presentation,
     disclosure: Disclosure,
     *,
-    evidence: Evidence | None = None,
+    verdict: Assessment | None = None,
     views: Views | None = None,
     cache: Cache | None = None,
 ) -> Work[bytes]:
@@ -60,20 +59,17 @@ def write_report(
         pictures=presentation.pictures if disclosure.row_names else (),
         display=disclosed_display(prepared.table, presentation.display),
     )
-    if not evidence or prepared.features != original.prepared.features:
-        evidence = yield from gather_evidence(prepared, result.model, result.checked)
-    # Of the checks, only this one looks at the rows' names and the other columns.
-    truth = yield from compare(prepared, result.labels, presentation.display.get("classes"))
-    evidence = replace(evidence, truth=truth)
-    methods = methods_text(replace(result, checked=evidence.verdict))
-    data = yield from report_data(result, evidence, presentation, methods, cache or Cache())
+    if not verdict or prepared.features != original.prepared.features:
+        verdict = result.checked or (yield from assess(prepared, result.model))
+    methods = methods_text(replace(result, checked=verdict))
+    data = yield from report_data(result, verdict, presentation, methods, cache or Cache())
     yield Progress("Writing the report", 1)
     # With no "<" in it, nothing that the user wrote can end the element that holds it.
     held = json.dumps(_plain(data), separators=(",", ":")).replace("<", "\\u003c")
     script = views.script.replace("</script", "<\\/script")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; img-src data:"
-    verdict = html.escape(" ".join(evidence.verdict.worded(presentation.names).sentences))
+    sentences = html.escape(" ".join(data.verdict.sentences))
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -84,7 +80,7 @@ def write_report(
 <style>{views.style}</style>
 </head>
 <body>
-<noscript><p>{verdict}</p><p>{html.escape(methods)}</p><p>The figures need JavaScript.</p></noscript>
+<noscript><p>{sentences}</p><p>{html.escape(methods)}</p><p>The figures need JavaScript.</p></noscript>
 <script type="application/json" id="report">{held}</script>
 <script>{script}</script>
 </body>

@@ -3,7 +3,6 @@
 The checks speak for the whole table. The figures show only as many rows as can be seen on a page.
 """
 
-import math
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -12,16 +11,14 @@ import numpy as np
 from covey.analysis.cache import Cache
 from covey.analysis.figures.clusters import Clusters, drawn_clusters
 from covey.analysis.figures.dendrogram import drawn_tree
-from covey.analysis.figures.describe import Description, description
+from covey.analysis.figures.describe import BARS, Description, description
 from covey.analysis.figures.display import Display
 from covey.analysis.figures.summary import Analysis
 from covey.analysis.result import Result
-from covey.arrays import Flags
-from covey.assess.describe.measures import MOST_DESCRIBED
-from covey.assess.describe.profiles import Profiles
-from covey.assess.evidence import Evidence
 from covey.assess.sample import MOST_CLUSTERS, draw_sample
+from covey.assess.scores.external import Truth, compare
 from covey.assess.stability.branches import pruned, runs_of
+from covey.assess.verdict import Assessment
 from covey.export.report_figures import ReportFigure, report_figures, report_pictures
 from covey.prepare.draft import row_names
 from covey.project.project import Presentation
@@ -31,8 +28,10 @@ from covey.work import Work
 _WHOLE_ROWS, _SAMPLED_ROWS = 5000, 2000
 _LONGEST_NAME = 200
 _RECEIPT_COLUMNS = 200
-# A page holds about so many features of so many clusters. With more clusters, there are fewer features.
-_PROFILED, _CLUSTERS_A_TABLE, _LEAST_PROFILED = 30, 5, 10
+# The profiles are to fit on one page: so many features, and so many lines for them and for other columns.
+_PROFILED, _FEATURE_LINES, _OTHER_LINES = 24, 24, 8
+# With more clusters across a page, a cell has no room for its histogram.
+_MOST_WITH_BARS = 4
 
 
 @dataclass(frozen=True)
@@ -51,17 +50,17 @@ class Report:
     """The one that the page showed comes first."""
     display: Display
     description: Description
-    doubtful: Flags | None
-    evidence: Evidence
+    verdict: Assessment
+    truth: Truth
     methods: str
     notes: list[str]
 
 
 def report_data(
-    result: Result, evidence: Evidence, presentation: Presentation, methods: str, cache: Cache
+    result: Result, verdict: Assessment, presentation: Presentation, methods: str, cache: Cache
 ) -> Work[Report]:
     names, display = presentation.names, cast(Display, presentation.display)
-    prepared, verdict = result.prepared, evidence.verdict.worded(names)
+    prepared, verdict = result.prepared, verdict.worded(names)
     most = _WHOLE_ROWS if len(result.labels) <= _WHOLE_ROWS else _SAMPLED_ROWS
     sample = draw_sample(prepared, most, result.labels if len(result.sizes) <= MOST_CLUSTERS else None)
     points, rows = sample.points, prepared.rows[sample.points]
@@ -72,17 +71,20 @@ def report_data(
     if tree:
         linkage, merges = pruned((yield from runs_of(tree.linkage)), points)
         nodes = tree.node_clusters[np.concatenate([points, len(result.labels) + merges])]
-        tree = replace(tree, linkage=linkage, node_clusters=nodes)
+        # Clusters that were merged by hand are those of no cut.
+        cut_height = tree.cut_height if result.model is result.model.unmerged else None
+        tree = replace(tree, linkage=linkage, node_clusters=nodes, cut_height=cut_height)
         support = None if verdict.support is None else verdict.support[merges]
         kept = np.flatnonzero(np.isin(len(result.labels) + merges, display.get("flipped", ())))
         display = display | {"flipped": (len(points) + kept).tolist()}
 
     figures, left_out = yield from report_figures(result, cache, display, points)
     pictures, unseen = report_pictures(result, rows, presentation.pictures)
-    tables = math.ceil(min(len(result.sizes), MOST_DESCRIBED) / _CLUSTERS_A_TABLE) or 1
-    described = yield from description(result, cache, display, max(_LEAST_PROFILED, _PROFILED // tables))
+    described = _on_a_page((yield from description(result, cache, display, _PROFILED)))
     features = sorted(prepared.receipt.features, key=lambda line: -round(line.share, 9))[:_RECEIPT_COLUMNS]
-    match = evidence.truth.match
+    truth = yield from compare(prepared, result.labels, display.get("classes"))
+    # Marks on a sample would be counted in the legend as if they were all the doubtful rows.
+    doubtful = verdict.doubtful if len(points) == len(result.labels) else None
     analysis = Analysis(
         recipe={name: getattr(result.recipe, name) for name in ("algorithm", "linkage", "metric")},
         row_count=prepared.table.row_count,
@@ -108,16 +110,24 @@ def report_data(
         figures=figures,
         display=display,
         description=described,
-        doubtful=None if verdict.doubtful is None else verdict.doubtful[points],
-        evidence=replace(
-            evidence,
-            profiles=Profiles([], []),
-            settings=evidence.settings.worded(names),
-            verdict=replace(verdict, confidence=None, doubtful=None, support=support),
-            truth=replace(
-                evidence.truth, match=match and replace(match, disagreeing=match.disagreeing[:101])
-            ),
+        verdict=replace(verdict, confidence=None, doubtful=doubtful, support=support),
+        truth=replace(
+            truth, match=truth.match and replace(truth.match, disagreeing=truth.match.disagreeing[:101])
         ),
         methods=methods,
         notes=[*sample.note("Each figure"), *left_out, *unseen],
     )
+
+
+def _on_a_page(described: Description) -> Description:
+    ranked = sorted(described.lines, key=lambda line: -abs(line.shades).max(initial=0))
+    features, others = ([id(line) for line in ranked if line.is_feature == side] for side in (True, False))
+    lines = [
+        line for line in described.lines if id(line) in features[:_FEATURE_LINES] + others[:_OTHER_LINES]
+    ]
+    caption = described.caption
+    if len(lines) < len(ranked):
+        caption += f" Of their {len(ranked)} lines, the {len(lines)} that differ most are shown."
+    if len(described.clusters) > _MOST_WITH_BARS:
+        lines, caption = [replace(line, histograms=None) for line in lines], caption.replace(f" {BARS}", "")
+    return replace(described, lines=lines, caption=caption)

@@ -6,8 +6,7 @@ const MOST_COLUMNS = 12;
 /** What was left out, filled and scaled, and how much each column counts. */
 export function Receipt({ analysis: { receipt, notes } }: { analysis: Analysis }) {
   return (
-    <section class="report-part">
-      <h2>What was done to the table</h2>
+    <>
       <ul>
         {[...new Set(notes)].map((note) => (
           <li key={note}>{note}</li>
@@ -37,6 +36,6 @@ export function Receipt({ analysis: { receipt, notes } }: { analysis: Analysis }
           ))}
         </table>
       )}
-    </section>
+    </>
   );
 }

@@ -1,23 +1,48 @@
-// The report: what was found, then the verdict, then its evidence, laid out to be read and printed.
-import { render } from "preact";
+// The report: one page of findings, with the detail and the evidence folded away below it.
+import { type ComponentChildren, render } from "preact";
+import { useState } from "preact/hooks";
 import "../styles/base.css";
-import { HowMany, OtherChoices } from "../panels/verdict/Choices";
 import { Gaps, Stability } from "../panels/verdict/Firmness";
 import { Headline } from "../panels/verdict/Headline";
 import { Known } from "../panels/verdict/Meaning";
 import type { Report } from "../protocol";
+import { RuleList } from "../views/describe/RuleList";
 import { counted, formatCount } from "../views/numbers";
 import { readReport } from "./data";
-import { PrintedFigure, ReportedFigure } from "./Figures";
-import { Findings } from "./Findings";
+import { namesEachRow, ReportedFigure } from "./Figures";
+import { Clusters, listsMembers, Members, Profiles } from "./Findings";
+import { layOutWhenPrinted } from "./paper";
 import { Receipt } from "./Receipt";
 import "./report.css";
 
+/** Paper has the parts that are `printed`, whether or not they are open. The rest are drawn once opened. */
+function Part({
+  title,
+  printed,
+  children,
+}: {
+  title: string;
+  printed?: boolean;
+  children: ComponentChildren;
+}) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <section class={printed ? "report-part" : "report-part report-shown"}>
+      <h2>
+        <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+          {title}
+        </button>
+      </h2>
+      <div class={isOpen ? undefined : "report-printed"}>{(isOpen || printed) && children}</div>
+    </section>
+  );
+}
+
 function Page({ report }: { report: Report }) {
-  const { analysis, names, evidence, clustered } = report;
+  const { analysis, description, names, verdict, truth, clustered } = report;
   const [shown, ...further] = report.figures;
   const shared = { clusters: analysis.clusters, names };
-  const verdict = { value: evidence.verdict };
+  const described = { description, analysis, names, selection: null, onSelect() {} };
   const share = clustered < analysis.row_count ? `${formatCount(clustered)} of ` : "";
   return (
     <main class="report">
@@ -28,44 +53,55 @@ function Page({ report }: { report: Report }) {
           {counted(analysis.row_count, "row")} in {counted(report.cluster_count, "cluster")}. Made with Covey.
         </p>
       </header>
-      <ReportedFigure report={report} figure={shown} notes={report.notes} />
-      <PrintedFigure figure={shown} notes={report.notes} />
-      <Findings report={report} />
-      <section class="report-part">
-        <h2>Should you believe them?</h2>
-        <div class="verdict">
-          <div class="verdict-words">
-            <Headline verdict={evidence.verdict} />
-            <p>{evidence.verdict.sentences.join(" ")}</p>
-          </div>
+      <div class="verdict">
+        <div class="verdict-words">
+          <Headline verdict={verdict} />
+          <p>{verdict.sentences.join(" ")}</p>
         </div>
-        {further.map((figure) => (
-          <PrintedFigure key={figure.kind} figure={figure} />
-        ))}
-        <Gaps {...shared} verdict={verdict} />
-        <Stability {...shared} verdict={verdict} />
-        <OtherChoices {...shared} settings={{ value: evidence.settings }} />
-        <HowMany {...shared} sweep={{ value: evidence.sweep }} scores={{ value: evidence.scores }} />
-        {(evidence.truth.match || evidence.truth.problem) && (
-          <Known {...shared} truth={{ value: evidence.truth }} points={clustered} />
-        )}
-      </section>
-      <section class="report-part">
-        <h2>Methods</h2>
+      </div>
+      <Clusters report={report} />
+      <ReportedFigure report={report} figure={shown} notes={report.notes} printed />
+      {description.lines.length > 0 && description.clusters.length > 0 && (
+        <Part title="Profiles" printed>
+          <Profiles {...described} />
+        </Part>
+      )}
+      {description.rules.rules.length > 0 && (
+        <Part title="Rules" printed>
+          <RuleList {...described} />
+        </Part>
+      )}
+      {report.row_names && (
+        <Part
+          title={listsMembers(report) ? "Members" : "Typical members"}
+          printed={!namesEachRow(shown.kind, report)}
+        >
+          <Members report={report} />
+        </Part>
+      )}
+      <Part title="Methods" printed>
         <p class="report-methods">{report.methods}</p>
-      </section>
-      <Receipt analysis={analysis} />
+      </Part>
+      <Part title="What was done to the table">
+        <Receipt analysis={analysis} />
+      </Part>
+      <Part title="The evidence">
+        <Gaps {...shared} verdict={{ value: verdict }} />
+        <Stability {...shared} verdict={{ value: verdict }} />
+        {(truth.match || truth.problem) && <Known {...shared} truth={{ value: truth }} points={clustered} />}
+      </Part>
       {further.length > 0 && (
-        <section class="report-part report-shown">
-          <h2>Other views</h2>
+        <Part title="Other views">
           {further.map((figure) => (
             <ReportedFigure key={figure.kind} report={report} figure={figure} />
           ))}
-        </section>
+        </Part>
       )}
     </main>
   );
 }
 
-render(<Page report={readReport()} />, document.body.appendChild(document.createElement("div")));
+const holder = document.body.appendChild(document.createElement("div"));
+render(<Page report={readReport()} />, holder);
+layOutWhenPrinted(holder);
 document.documentElement.dataset.state = "ready";

@@ -2,11 +2,18 @@ import { fetchAsset } from "../engine/assets";
 import { type CallOptions, engine } from "../engine/client";
 import { stemOf } from "../panels/download";
 import type { DisclosureValues } from "../protocol";
+import { session } from "../state/workbench";
 import { subjectOf, type Workspace } from "../state/workspace";
 
 /** In pixels. A report draws no picture larger than this, and a photograph can be megabytes. */
 const THUMBNAIL = 256;
 const SMALL_BYTES = 20_000;
+
+/** With the figure that is on show, even if Covey chose it. */
+export const displayOnShow = ({ display }: Workspace) => ({
+  ...display,
+  figure: display.figure ?? session.shown.peek()?.drawing.kind,
+});
 
 /** The report on `workspace`, as one HTML file. */
 export async function saveReport(
@@ -14,7 +21,7 @@ export async function saveReport(
   disclosure: DisclosureValues,
   options: Omit<CallOptions, "onPartial"> = {},
 ): Promise<File> {
-  const { names, display, data } = workspace;
+  const [{ names, data }, display] = [workspace, displayOnShow(workspace)];
   const read = async (path: string) => (await fetchAsset(path, options.signal)).text();
   const [script, style] = await Promise.all([read("report.js"), read("report.css")]);
   const pictures = [];

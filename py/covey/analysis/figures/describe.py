@@ -24,7 +24,7 @@ _MOST_FEATURES, _MOST_LEVELS = 64, 6
 _BINS = 14
 # A histogram's axis ignores this share of the rows at each end, which go into its outer bins.
 _TAIL = 0.005
-_BARS = "Bars show the spread of the values, over the range beside the column's name."
+BARS = "Bars show the spread of the values, over the range beside the column's name."
 _ABOUT: dict[Statistic, str] = {
     "mean": "Means, shaded by how far they lie above (orange) or below (blue) the mean of all rows.",
     "median": "Medians, shaded by how far they lie above (orange) or below (blue) the median of all rows.",
@@ -93,7 +93,7 @@ def description(
         lines.append(_described(line, groups, line.measure.column in logged))
     depth = ["Counts are normalised for depth."] if prepared.shaped.by_depth else []
     caption = (
-        " ".join([_ABOUT[chosen], *depth, _BARS, *notes]) if lines else "No column describes these clusters."
+        " ".join([_ABOUT[chosen], *depth, BARS, *notes]) if lines else "No column describes these clusters."
     )
     return Description(profiles.clusters, len(labels), chosen, offered, lines, caption, rules, profiles.notes)
 

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
-from covey.assess.describe.profiles import Profiles
-from covey.assess.evidence import Evidence
 from covey.engine.operation import operation
 from covey.engine.operations import assess
 from covey.engine.requests import Data
@@ -99,15 +97,8 @@ def report(
     style: str,
 ) -> Work[bytes]:
     """An HTML file. `script` and `style` are the site's report.js and report.css."""
-    evidence = Evidence(
-        (yield from as_part(assess.verdict(data, recipe), assess.CHECKING, 0, 0.3)),
-        (yield from as_part(assess.settings(data, recipe), assess.CHECKING, 0.3, 0.6)),
-        (yield from as_part(assess.sweep(data, recipe), assess.CHECKING, 0.6, 0.9)),
-        (yield from assess.scores(data, recipe)),
-        (yield from assess.truth(data, recipe)),
-        Profiles([], []),
-    )
+    verdict = yield from as_part(assess.verdict(data, recipe), assess.CHECKING, 0, 1)
     result, cache = (yield from result_for(data, recipe)), (yield from cache_for(data, recipe))
     chosen, views = Disclosure(**disclosure), Views(script, style)
     shown = Presentation(names, [picture(each.name, each.content) for each in pictures], display)
-    return (yield from write_report(result, shown, chosen, evidence=evidence, views=views, cache=cache))
+    return (yield from write_report(result, shown, chosen, verdict=verdict, views=views, cache=cache))

@@ -26,14 +26,17 @@ def default_disclosure(result: Result, display: Mapping[str, Any], by_role: bool
     Parameters
     ----------
     display
-        The page's `colour`, `classes` and `strips`. Without `strips`, an annotation file's count.
+        The page's `colour`, `classes` and `strips`. Without `strips`, an annotation file's count, and
+        those that a `figure` of "heatmap" drew by itself.
     by_role
         Whether giving a column the role "describe" chooses it. In the page, unticking one does that too.
     """
     table, recipe, strips = result.table, result.asked, display.get("strips")
     if not isinstance(strips, list | tuple):
         drawn = default_strips(result.prepared.table, result.prepared.table.column_annotations)
-        strips = [name for name in drawn if name in table.annotation_names]
+        private = [c.name for c in table.columns if c.name in drawn and looks_like_contact_details(c)]
+        seen = set(drawn) - set(private) if display.get("figure") == "heatmap" else set()
+        strips = [name for name in drawn if name in table.annotation_names or name in seen]
     chosen = [recipe.truth, display.get("colour"), display.get("classes"), *strips]
     roles = recipe.roles or {}
     if by_role:

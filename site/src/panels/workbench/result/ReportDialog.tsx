@@ -1,13 +1,14 @@
 import { useState } from "preact/hooks";
 import { ContentsList } from "../../../embed/share/ContentsList";
 import type { DisclosureValues } from "../../../protocol";
+import { displayOnShow } from "../../../report/save";
 import { subjectOf, type Workspace } from "../../../state/workspace";
 import { Dialog } from "../../Dialog";
 import { useAnswer } from "../../useAnswer";
 import { saveWholeReport } from "./downloads";
 
 export function ReportDialog({ of, onClose }: { of: Workspace; onClose(): void }) {
-  const request = { ...subjectOf(of), display: of.display };
+  const request = { ...subjectOf(of), display: displayOnShow(of) };
   const { answer: contents, error } = useAnswer("sharing.contents", request, { inputs: [of] });
   const [chosen, setChosen] = useState<DisclosureValues>();
   const disclosure = chosen ?? contents?.disclosure;
