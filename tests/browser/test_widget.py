@@ -14,24 +14,30 @@ PENGUINS = pd.read_csv(ROOT / "site/samples/penguins.csv")
 RENDER = """async ([name, source, state]) => {
   const view = (bytes) => new DataView(Uint8Array.from(bytes).buffer);
   const list = (buffer) => [...new Uint8Array(buffer)];
-  const listeners = new Set();
+  const events = {};
+  const listeners = (event) => (events[event] ??= new Set());
   state._selected = view(state._selected);
   const model = {
     get: (key) => state[key],
-    set: (key, value) => (state[key] = value),
+    set(key, value) {
+      state[key] = value;
+      for (const listener of listeners(`change:${key}`)) listener();
+    },
     save_changes: () => window[`${name}Save`](state._choices, list(state._selected.buffer)),
-    on: (_, listener) => listeners.add(listener),
-    off: (_, listener) => listeners.delete(listener),
+    on: (event, listener) => listeners(event).add(listener),
+    off: (event, listener) => listeners(event).delete(listener),
     async send(content, _, buffers) {
       for (const [reply, blocks] of await window[`${name}Send`](content, buffers.map(list))) {
         const views = blocks.map((block) => view(Uint8Array.from(block, (each) => each.charCodeAt(0))));
-        for (const listener of listeners) listener(reply, views);
+        for (const listener of listeners("msg:custom")) listener(reply, views);
       }
     },
   };
   // One module for every widget, as in marimo.
   window.loaded ??= import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
-  (await loaded).default.render({ model, el: document.body.appendChild(document.createElement("div")) });
+  const { render } = (await loaded).default;
+  window.addView = () => void render({ model, el: document.body.appendChild(document.createElement("div")) });
+  addView();
 }"""
 
 
@@ -121,3 +127,18 @@ def test_a_refusal_keeps_the_last_result_and_the_widget_follows_the_theme(page):
     page.evaluate("document.body.style.color = 'white'")
     expect(frame.locator("html")).to_have_css("color-scheme", "dark")
     assert frame.evaluate("document.documentElement.scrollHeight - innerHeight") == 0
+
+
+def test_two_views_of_one_widget_stay_in_step(page):
+    widget = covey.show(PENGUINS, k=3, figure="describe")
+    first = render(page, widget)
+    page.evaluate("addView()")
+    second = widget_in(page, -1)
+    enter(first, "Number of clusters", 4)
+    expect(second.get_by_label("Number of clusters")).to_have_value("4")
+    second.get_by_label("Name for cluster 4").press_sequentially("Few of them")
+    expect(first.get_by_label("Name for cluster 4")).to_have_value("Few of them")
+    first.get_by_title("Select these rows").first.click()
+    expect(second.get_by_title("Select these rows").first).to_have_attribute("aria-pressed", "true")
+    settle(page, lambda: widget.selection)
+    assert widget.names == ["", "", "", "Few of them"] and len(widget.selection) == widget.result.sizes[0]

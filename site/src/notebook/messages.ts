@@ -9,7 +9,7 @@ export interface State {
   selected: Uint8Array;
 }
 
-/** Sent with two ports: one to the kernel, and one for each `Report`. */
+/** Sent with two ports: one to the kernel, and one for each `Report` and for each `State` that another view sets. */
 export interface Opening extends State {
   /** Stands for the table, which stays in the kernel. */
   file: { name: string; content: string };

@@ -1,6 +1,6 @@
 // The page inside the widget's frame: the workbench's own state and panels, on a table that the kernel holds.
 import "../styles/base.css";
-import { effect } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import { render } from "preact";
 import { engine } from "../engine/client";
 import { connectKernel } from "../engine/kernel";
@@ -11,23 +11,33 @@ import { newWorkspace } from "../state/workspace";
 import type { Opening, Report, State } from "./messages";
 import { Notebook } from "./Notebook";
 
-/** Tells Python what is on the screen, whenever that is not what it last heard. */
-function reportState(opening: State, report: (message: Report) => void): void {
-  let told: State | undefined;
-  effect(() => {
-    const [shown, flags] = [session.shown.value, selection.value];
-    if (!shown || shown.settling) return;
-    const choices = { recipe: shown.subject.recipe, display: shown.display, names: shown.naming.names };
-    if (!told) {
-      told = opening;
-      if (opening.selected.length) return select(opening.selected);
-    }
-    const selected = flags ?? (told.selected.length ? new Uint8Array() : told.selected);
-    if (same(choices, told.choices) && selected === told.selected) return;
-    told = { choices, selected };
-    // Through JSON, which drops the choices that are undefined.
-    report({ state: { choices: JSON.parse(JSON.stringify(choices)), selected: selected.slice() } });
-  });
+/** What Python last heard or said. Null while the screen is catching up with that. */
+const agreed = signal<State | null>(null);
+let latest: State;
+
+/** Shows the widget's state: at first, and whenever another view of it has changed that. */
+async function follow(state: State, file: File): Promise<void> {
+  const isNew = !same(state.choices, agreed.peek()?.choices);
+  latest = state;
+  agreed.value = null;
+  if (isNew)
+    session.dispatch({ type: "arrive", work: newWorkspace({ file }, state.choices), arrival: "address" });
+  await session.finished();
+  if (latest !== state) return;
+  select(state.selected.length ? state.selected : null);
+  agreed.value = state;
+}
+
+/** Tells Python what is on the screen, whenever that is not what was agreed. */
+function reportState(report: (message: Report) => void): void {
+  const [shown, flags, told] = [session.shown.value, selection.value, agreed.value];
+  if (!shown || shown.settling || !told) return;
+  const choices = { recipe: shown.subject.recipe, display: shown.display, names: shown.naming.names };
+  const selected = flags ?? (told.selected.length ? new Uint8Array() : told.selected);
+  if (same(choices, told.choices) && selected === told.selected) return;
+  agreed.value = { choices, selected };
+  // Through JSON, which drops the choices that are undefined.
+  report({ state: { choices: JSON.parse(JSON.stringify(choices)), selected: selected.slice() } });
 }
 
 function open({ data: opening, ports: [kernel, reports], source }: MessageEvent<Opening>): void {
@@ -41,11 +51,12 @@ function open({ data: opening, ports: [kernel, reports], source }: MessageEvent<
   effect(() => {
     document.documentElement.dataset.state = session.state.value;
   });
-  reportState(opening, report);
+  effect(() => reportState(report));
 
   engine.use(connectKernel(kernel));
   const file = new File([opening.file.content], opening.file.name);
-  session.dispatch({ type: "arrive", work: newWorkspace({ file }, opening.choices), arrival: "address" });
+  follow(opening, file);
+  reports.onmessage = ({ data }: MessageEvent<State>) => follow(data, file);
   render(<Notebook />, document.body);
 }
 

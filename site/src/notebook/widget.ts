@@ -20,11 +20,12 @@ interface Model {
   set<Name extends keyof Traits>(name: Name, value: Traits[Name]): void;
   save_changes(): void;
   send(content: object, callbacks: undefined, buffers: ArrayBuffer[]): void;
-  on(event: "msg:custom", listener: OnMessage): void;
-  off(event: "msg:custom", listener: OnMessage): void;
+  on(event: string, listener: OnMessage): void;
+  off(event: string, listener: OnMessage): void;
 }
 
 const FIRST_HEIGHT = "640px";
+const CHANGES = ["change:_choices", "change:_selected"];
 
 const copied = ({ buffer, byteOffset, byteLength }: DataView) =>
   buffer.slice(byteOffset, byteOffset + byteLength) as ArrayBuffer;
@@ -35,8 +36,13 @@ function matchTheme(frame: HTMLIFrameElement): void {
   if (style && style.textContent !== css) style.textContent = css;
 }
 
-/** Starts the page in a frame that has just loaded, and returns the port to its engine client. */
-function startPage(frame: HTMLIFrameElement, model: Model): MessagePort {
+const stateOf = (model: Model): State => ({
+  choices: model.get("_choices"),
+  selected: new Uint8Array(copied(model.get("_selected"))),
+});
+
+/** Starts the page in a frame that has just loaded. */
+function startPage(frame: HTMLIFrameElement, model: Model) {
   const page = frame.contentDocument as Document;
   page.head.append(page.createElement("style"));
   matchTheme(frame);
@@ -45,22 +51,22 @@ function startPage(frame: HTMLIFrameElement, model: Model): MessagePort {
   const [kernel, reports] = [new MessageChannel(), new MessageChannel()];
   kernel.port1.onmessage = ({ data }: MessageEvent<ToKernel>) =>
     model.send(data.content, undefined, data.buffers);
+  let own: State["choices"] | undefined;
   reports.port1.onmessage = ({ data }: MessageEvent<Report>) => {
     if ("height" in data) {
       frame.style.height = `${data.height}px`;
       return;
     }
-    model.set("_choices", data.state.choices);
+    own = data.state.choices;
+    model.set("_choices", own);
     model.set("_selected", new DataView(data.state.selected.buffer));
     model.save_changes();
   };
-  const opening: Opening = {
-    file: model.get("_file"),
-    choices: model.get("_choices"),
-    selected: new Uint8Array(copied(model.get("_selected"))),
-  };
+  const opening: Opening = { file: model.get("_file"), ...stateOf(model) };
   frame.contentWindow?.postMessage(opening, "*", [kernel.port2, reports.port2]);
-  return kernel.port1;
+  // A view that changes anything sets new choices, so those tell whose change it was.
+  const follow = () => model.get("_choices") === own || reports.port1.postMessage(stateOf(model));
+  return { port: kernel.port1, follow };
 }
 
 function render({ model, el }: { model: Model; el: HTMLElement }) {
@@ -74,20 +80,24 @@ function render({ model, el }: { model: Model; el: HTMLElement }) {
   const themes = new MutationObserver(() => matchTheme(frame));
   themes.observe(document.body, { attributes: true });
 
-  let port: MessagePort | undefined;
+  let page: ReturnType<typeof startPage> | undefined;
   // A frame loads again whenever its cell is moved.
   frame.addEventListener("load", () => {
-    port?.close();
-    port = startPage(frame, model);
+    page?.port.close();
+    page = startPage(frame, model);
   });
   const relay: OnMessage = (content, views = []) => {
     const message: FromKernel = { content, buffers: views.map(copied) };
-    port?.postMessage(message, message.buffers);
+    page?.port.postMessage(message, message.buffers);
   };
+  // Once both traits are set.
+  const changed = () => queueMicrotask(() => page?.follow());
   model.on("msg:custom", relay);
+  for (const event of CHANGES) model.on(event, changed);
   el.append(frame);
   return () => {
     model.off("msg:custom", relay);
+    for (const event of CHANGES) model.off(event, changed);
     themes.disconnect();
     frame.remove();
   };

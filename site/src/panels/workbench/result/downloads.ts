@@ -2,7 +2,7 @@
 
 import { engine } from "../../../engine/client";
 import type { DisclosureValues, Format } from "../../../protocol";
-import { saveReport } from "../../../report/save";
+import { displayOnShow, saveReport } from "../../../report/save";
 import { asFile } from "../../../sources/pieces";
 import { PASTED } from "../../../state/opening";
 import { pointsOf } from "../../../state/selection";
@@ -32,11 +32,10 @@ export function saveData(format: Format, with_confidence = false): void {
 export function saveWholeReport(chosen?: DisclosureValues): void {
   runTask("Writing the report", async (options) => {
     const now = await wanted();
-    const figure = now.display.figure ?? session.shown.peek()?.drawing.kind;
-    const request = { ...subjectOf(now), display: now.display };
+    const request = { ...subjectOf(now), display: displayOnShow(now) };
     const contents = await engine.call("sharing.contents", request, options);
     const [{ label }, disclosure] = [contents, chosen ?? contents.disclosure];
-    download(await saveReport({ ...now, display: { ...now.display, figure } }, disclosure, options));
+    download(await saveReport(now, disclosure, options));
     const others = disclosure.columns.map((name) => `“${name}”`);
     const named = label && (disclosure.row_names ? `the rows’ names` : `row numbers in place of “${label}”`);
     const parts = ["the clustered columns", ...others, ...(named ? [named] : [])];
