@@ -144,6 +144,21 @@ def test_a_merge_follows_its_clusters_and_is_otherwise_dropped_aloud():
     assert (lost.recipe, lost.note) == ({"k": 1}, "That change dropped your merge of clusters.")
 
 
+@pytest.mark.parametrize("slip", [{"k": 500}, {"header": 900}])
+def test_a_refused_change_is_not_carried_so_nothing_is_dropped_for_it(slip):
+    page = Page(data(ROWS), {"k": 4, "leave_out": "1", "merge": "2+3"}).change(cell(5, 0, "mended"))
+    with pytest.raises(covey.CoveyError):
+        page.change(**slip)
+
+
+def test_corrected_lines_outlive_another_header():
+    page = Page(data(ROWS), {"k": 2, "lines": {"2": "skip", "3": "row", "9": "skip"}})
+    for header in (2, 4):
+        assert (
+            page.change(header=header).names[:5] == [f"on {n}" for n in range(header + 1, 12) if n != 9][:5]
+        )
+
+
 def test_a_height_and_flips_stay_with_their_tree():
     page = Page(data(ROWS), {"algorithm": "tree", "height": 3.0}, {"flipped": [70]})
     same, other = page.change(cell(2, 0, "mended")), page.change(metric="manhattan")

@@ -45,7 +45,7 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
   }, [shown?.analysis]);
   useLayoutEffect(() => onState?.(state, error), [state, error]);
 
-  const { work: current, steps } = session.page.value;
+  const { work: current, steps, notice } = session.page.value;
   const link = current && !current.pending && linkFields(current);
   useLayoutEffect(() => {
     if (steps && link) onChange?.(link);
@@ -85,6 +85,7 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
         />
       )}
       <div class="embedded-foot">
+        {notice?.kind === "dropped" && <span role="status">{notice.text}</span>}
         {spares.length > 0 && <span role="status">{describeSpareNames(spares)}</span>}
         {notes.length > 0 && (
           <details>

@@ -39,9 +39,11 @@ export const widerRecipe = ({ earlier, recipe }: Workspace) =>
 
 /** Rows that were left out since then stay out, and the file is read as it is now. */
 export function comeBack(now: Workspace): void {
-  const wider = widerRecipe(now);
   const kept = ["leave_out" as const, ...fieldsAt("read")];
-  commit(
-    revised(now, wider ? replacing(without(now.recipe, kept), without(wider, kept)) : { only: undefined }),
-  );
+  const [from, to] = [
+    without(now.recipe, kept),
+    without(widerRecipe(now) ?? without(now.recipe, ["only"]), kept),
+  ];
+  // Choices that are the same in both are named too: a height or a merge was made for the wider selection.
+  commit(revised(now, { ...(widerRecipe(now) && to), ...replacing(from, to) }));
 }

@@ -45,9 +45,10 @@ export function revised(work: Workspace, change: Recipe, data = work.data): Work
   };
 }
 
-/** The change that turns one Recipe into the other, and names every field of both. */
+/** The change that turns one Recipe into the other. */
 export function replacing(from: Recipe, to: Recipe): Recipe {
-  return { ...Object.fromEntries(Object.keys(from).map((field) => [field, undefined])), ...to };
+  const fields = Object.keys({ ...from, ...to }) as (keyof Recipe)[];
+  return Object.fromEntries(fields.filter((f) => !same(from[f], to[f])).map((field) => [field, to[field]]));
 }
 
 export function withDisplay(work: Workspace, change: Display): Workspace {

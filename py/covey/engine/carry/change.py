@@ -26,6 +26,11 @@ class Change:
     def alters(self, *fields: str) -> bool:
         return any((self.recipe.get(f) or None) != (self.before["recipe"].get(f) or None) for f in fields)
 
+    def choose(self, name: str, value: object) -> None:
+        """An empty value leaves the choice open."""
+        self.recipe.pop(name, None)
+        self.recipe |= {name: value} if value else {}
+
     def drop(self, *fields: str, loss: str | None = None) -> None:
         """Leaves these choices open again. `loss` words that, if the user is to be told."""
         for values in (self.recipe, self.display):

@@ -63,12 +63,15 @@ def carry_clusters(change: Change) -> Work[None]:
     if not held:
         return
     loss = "your merge of clusters"
+    old = None
     try:
         old = yield from result_for(change.before["data"], _without(change.before["recipe"], "merge"))
         if "height" in held:
             change.recipe = _without(recipe, "height") | {"k": len(old.sizes)}
         new = yield from result_for(change.data, _without(change.recipe, "merge"))
-    except CoveyError:  # Clustering says what is wrong.
+    except CoveyError:
+        if old and not change.lost:
+            raise
         change.drop(*_ON_THE_TREE)
         return change.drop("merge", loss=loss)
     if (old.key, old.recipe.linkage) == (new.key, new.recipe.linkage):

@@ -29,12 +29,15 @@ def carry_reading(change: Change) -> Work[None]:
     """An edit names a line and a column, so it holds for as long as the file has the same grid."""
     if change.alters("sheet"):
         change.drop("header", "range", "lines", loss="your corrections to the other sheet")
+    if change.alters("header"):
+        lines = change.recipe.get("lines", {})
+        change.choose("lines", {n: use for n, use in lines.items() if n != str(change.recipe.get("header"))})
     edits, old_edits = change.data.get("edits") or [], change.before["data"].get("edits")
     if not old_edits:
         return
+    new = yield from table_for({"file": change.data["file"]}, change.recipe)
     with suppress(CoveyError):
         old = yield from table_for({"file": change.before["data"]["file"]}, change.before["recipe"])
-        new = yield from table_for({"file": change.data["file"]}, change.recipe)
         if edits and _grid(old) != _grid(new):
             change.data = {**change.data, "edits": edits[len(old_edits) :]}
             change.lost.append("your edits")
@@ -62,15 +65,10 @@ def carry_roles(change: Change) -> None:
             change.drop("label")
         if role == "feature" and name == recipe.get("truth"):
             change.drop("truth")
-        if "columns" in recipe:
-            others = [other for other in recipe["columns"] if other != name]
-            recipe["columns"] = [*others, name] if role == "feature" else others
-    _set_roles(change, roles)
-
-
-def _set_roles(change: Change, roles: RecipeValues) -> None:
-    change.recipe.pop("roles", None)
-    change.recipe |= {"roles": roles} if roles else {}
+    if "columns" in recipe and change.named & {"roles", "label"}:
+        uses = dict.fromkeys(recipe["columns"], "feature") | roles | recast
+        recipe["columns"] = [name for name, role in uses.items() if role == "feature"]
+    change.choose("roles", roles)
 
 
 def carry_columns(change: Change) -> Work[None]:
@@ -143,7 +141,7 @@ def carry_across_transposing(change: Change) -> Work[None]:
     turned = roles.keys() & set(new_names) - own
     flags = np.array([name in turned and roles[name] != "feature" for name in new_names])
     _set_rows(change, "leave_out", flags)
-    _set_roles(change, {name: role for name, role in roles.items() if name not in turned})
+    change.choose("roles", {name: role for name, role in roles.items() if name not in turned})
 
 
 def carry_rows(change: Change) -> Work[None]:
@@ -151,12 +149,12 @@ def carry_rows(change: Change) -> Work[None]:
     fields = [field for field in _CHOSEN_ROWS if field in change.recipe and field not in change.named]
     if not fields:
         return
+    is_same_file = change.data["file"] == change.before["data"]["file"]
+    keys, points = yield from _points(change.data, change.recipe, by_line=is_same_file)
     try:
-        is_same_file = change.data["file"] == change.before["data"]["file"]
         old_keys, old_points = yield from _points(**change.before, by_line=is_same_file)
-        keys, points = yield from _points(change.data, change.recipe, by_line=is_same_file)
-    except CoveyError:
-        return  # Clustering says what is wrong.
+    except CoveyError:  # As from a link that was refused: its numbers were meant for this table.
+        return
     if change.alters("sheet", "pairs"):
         old_keys = old_keys[:0]
     if np.array_equal(old_keys, keys) and np.array_equal(old_points, points):
@@ -186,5 +184,4 @@ def _points(data: Data, recipe: RecipeValues, by_line: bool) -> Work[tuple[Ints,
 
 
 def _set_rows(change: Change, field: str, flags: Flags) -> None:
-    change.recipe.pop(field, None)
-    change.recipe |= {field: row_sets.spell(np.flatnonzero(flags))} if flags.any() else {}
+    change.choose(field, row_sets.spell(np.flatnonzero(flags)) if flags.any() else None)

@@ -57,7 +57,8 @@ def carry(
 ) -> Work[Carried]:
     """Keeps each choice that was made for `before` for as long as it means something.
 
-    `named` are the fields of `recipe` and `display` that the user has set since.
+    `named` are the fields of `recipe` and `display` that the user has set since. After a refusal the
+    page keeps `before`, so a slip that is then mended costs nothing.
     """
     change = Change(before, frozenset(named), data, dict(recipe), dict(display), list(earlier))
     carry_method(change)
@@ -65,13 +66,11 @@ def carry(
     if data != before["data"] or stages & {"read", "prepare"}:
         carry_roles(change)
         yield from carry_reading(change)
-        # A table that cannot be read keeps its choices until it can be.
-        with suppress(CoveyError):
-            if change.alters("transpose"):
-                yield from carry_across_transposing(change)
-            yield from carry_columns(change)
-            if not change.alters("transpose"):
-                yield from carry_rows(change)
+        if change.alters("transpose"):
+            yield from carry_across_transposing(change)
+        yield from carry_columns(change)
+        if not change.alters("transpose"):
+            yield from carry_rows(change)
     yield from carry_clusters(change)
     note = f"That change dropped {listed(change.lost)}." if change.lost else None
     edits = None if change.data is data else change.data["edits"]
