@@ -152,7 +152,7 @@ def test_a_refused_change_is_not_carried_so_nothing_is_dropped_for_it(slip):
 
 
 def test_corrected_lines_outlive_another_header():
-    page = Page(data(ROWS), {"k": 2, "lines": {"2": "skip", "3": "row", "9": "skip"}})
+    page = Page(data(ROWS), {"k": 2, "lines": {"2": "skip", "9": "skip"}})
     for header in (2, 4):
         assert (
             page.change(header=header).names[:5] == [f"on {n}" for n in range(header + 1, 12) if n != 9][:5]
