@@ -84,13 +84,18 @@ def places():
     return pd.DataFrame({"lat": latitude, "lon": longitude, "depth": random(2).uniform(0, 600, 120)}).round(3)
 
 
+def places_alone():
+    return places()[["lat", "lon"]]
+
+
 TABLES = [
-    (amounts, "measurements", HALF),
+    (amounts, "mixed", HALF),
     (counts, "counts", HALF),
-    (survey, "survey", HALF),
+    (survey, "mixed", HALF),
     (wide_series, "series", HALF),
     (long_series, "series", np.arange(120) // 6 % 2),
-    (places, "places", HALF),
+    (places, "mixed", HALF),
+    (places_alone, "places", HALF),
 ]
 
 
@@ -126,13 +131,15 @@ def test_a_kind_is_recognised_and_its_recipe_project_and_assignment_agree(
 def test_the_users_choices_stand_and_plain_takes_the_columns_as_they_are():
     values = amounts().to_numpy(float)
     assert_allclose(analysed(amounts(), kind="plain").prepared.matrix, stats.zscore(values))
-    by_hand = analysed(amounts(), log=False, wild="keep", roles={"member": "feature"})
+    by_hand = analysed(
+        amounts(), weights={"wine": 1, "height": 1}, log=False, wild="keep", roles={"member": "feature"}
+    )
     assert_allclose(by_hand.prepared.matrix, stats.zscore(values))
     assert np.array_equal(analysed(amounts(), scale="none").prepared.matrix, values[:, :4])
 
 
 def test_a_wild_value_is_named_and_winsorised_but_a_small_far_group_stays():
-    result = analysed(amounts())
+    result = analysed(amounts(), kind="measurements")
     assert "1700.0 in “height” (Row 120)" in " ".join(result.notes)
     heights = amounts().height.to_numpy()
     assert_allclose(result.prepared.matrix[:, 3], stats.zscore(heights.clip(max=heights[:-1].max())))
@@ -187,7 +194,7 @@ def test_samples_are_one_click_away_and_top_and_row_z_still_mean_genes():
 
 
 def test_answers_keep_their_order_and_a_rare_one_takes_no_cluster():
-    result = analysed(survey(), k=3)
+    result = analysed(survey(), k=3, kind="survey")
     assert "age" not in features(result) and min(result.sizes) > 10
     steps = survey().q2.map(list(AGREEMENT).index)
     assert_allclose(result.prepared.matrix[:, 1], steps / 4)
@@ -199,8 +206,8 @@ def test_answers_keep_their_order_and_a_rare_one_takes_no_cluster():
 def test_a_set_of_one_hot_columns_counts_as_one():
     dummies = frame(np.eye(6, dtype=int)[np.arange(120) // 3 % 6], "region_")
     assert features(analysed(dummies.assign(x=amounts().food, y=amounts().wine))) == ["x", "y"]
-    ready = analysed(dummies.assign(a=HALF, b=THIRD // 2)).prepared
-    assert pdist(ready.matrix[[0, 6]]) == pytest.approx(1, abs=1e-4)
+    ready = analysed(dummies.assign(a=HALF, b=np.arange(120) // 60)).prepared
+    assert pdist(ready.matrix[[0, 6]]) == pytest.approx(pdist(ready.matrix[[0, 1]]), abs=1e-4)
 
 
 def test_blanks_are_zeros_only_where_they_plainly_mean_absent():
@@ -235,7 +242,7 @@ def test_a_respelt_subject_is_the_same_and_one_with_a_single_time_is_left_out():
 
 
 def test_repeated_subjects_and_times_are_no_series():
-    assert analysed(pd.concat([long_series()] * 2)).recipe.kind == "measurements"
+    assert analysed(pd.concat([long_series()] * 2)).recipe.kind == "mixed"
 
 
 def test_a_list_of_pairs_survives_another_order_of_columns_and_a_respelt_name():
@@ -247,7 +254,11 @@ def test_a_list_of_pairs_survives_another_order_of_columns_and_a_respelt_name():
 
 def test_places_are_as_far_apart_as_on_the_sphere():
     angles = haversine_distances(np.radians(places()[["lat", "lon"]]))[np.triu_indices(120, 1)]
-    assert_allclose(pdist(analysed(places()).prepared.matrix), 2 * 6371.0088 * np.sin(angles / 2), atol=1e-6)
+    assert_allclose(
+        pdist(analysed(places(), kind="places").prepared.matrix),
+        2 * 6371.0088 * np.sin(angles / 2),
+        atol=1e-6,
+    )
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ def test_a_recipe_is_the_same_from_values_and_from_their_text():
         ({"k": 2, "height": 1}, "Give one, not both"),
         ({"weights": "a=-1"}, "a number, 0 or more"),
         ({"weights": {"a": "nan"}}, "a number, 0 or more"),
-        ({"scale": "huge"}, "one of z none range robust"),
+        ({"scale": "huge"}, "one of z typed none range robust"),
         ({"metrik": "x"}, "Did you mean “metric”"),
         ({"columns": "a,bb"}, "no column “bb”. Did you mean “b”"),
         ({"columns": "a", "truth": "a"}, "both a feature and the truth"),

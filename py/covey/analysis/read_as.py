@@ -43,7 +43,14 @@ def _offers(result: Result) -> Work[list[Offer]]:
     # A reading that would be taken unasked comes before one that is merely possible.
     others.sort(key=lambda kind: not kind.recognises(stats, asked))
     titles = {kind.name: f"Read as {kind.title}" for kind in others}
-    if not titles and recipe.kind == "measurements" and _was_adjusted(result):
+    if recipe.kind == "mixed" and recipe.scale == "typed" and result.asked.columns is None:
+        has_amounts = (stats.features.distinct > 2).any()
+        titles |= (
+            {"measurements": "Use only the measurements"}
+            if has_amounts
+            else {"survey": "Weigh all answers alike"}
+        )
+    elif recipe.kind in ("mixed", "measurements") and _was_adjusted(result):
         titles["plain"] = "Take the columns as they are"
     spent = {"subject": None, "time": None} | (
         {"blanks": None} if result.asked.blanks == "interpolate" else {}
@@ -59,6 +66,6 @@ def _was_adjusted(result: Result) -> bool:
     return (
         (bool(recipe.log) and asked.log is None)
         or (recipe.scale != "z" and asked.scale is None)
-        or recipe.roles != asked.roles
+        or (recipe.roles, recipe.weights) != (asked.roles, asked.weights)
         or any(line.limited for line in result.prepared.receipt.features)
     )

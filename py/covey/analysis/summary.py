@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from covey.algorithms.base import Model
 from covey.labels import cluster_sizes
-from covey.prepare.notes import few_by_name
 from covey.prepare.prepare import Prepared
 from covey.prepare.propose.registry import kind_of
 from covey.prepare.recipe.recipe import Recipe
-from covey.wording import capitalised, counted, shortened
+from covey.tables.infer.roles import CATEGORIES
+from covey.wording import capitalised, counted, listed, quoted_list, shortened
 from covey.work import finish
 
 if TYPE_CHECKING:
@@ -22,16 +22,42 @@ _MOST_CLUSTERS, _TRAITS = 10, 2
 def read_as_sentence(prepared: Prepared, asked: Recipe) -> str:
     """Such as "Read as counts: logged, and compared by pattern, not level." """
     recipe = prepared.recipe
-    *others, last = prepared.receipt.gist or ["all columns left on one scale"]
-    steps = f"{', '.join(others)}, and {last}" if others else last
-    proposed = (recipe.roles or {}).keys() - {
-        *(asked.roles or ()),
-        recipe.subject,
-        *(recipe.time or ()),
-    }
-    aside = [c.name for c in prepared.source.columns if c.name in proposed and c.role == "describe"]
-    ending = f" {few_by_name(aside)} {'are' if aside[1:] else 'is'} set aside." if aside else ""
-    return f"Read as {kind_of(recipe).title}: {steps}.{ending}"
+    gist = [*prepared.receipt.gist] or ["all columns left on one scale"]
+    if recipe.kind == "mixed" and (recipe.weights or {}).keys() - set(asked.weights or ()):
+        gist.append("weighted by what the columns share")
+    steps = f"{', '.join(gist[:-1])}, and {gist[-1]}" if gist[1:] else gist[0]
+    chosen = {*(asked.roles or ()), recipe.subject, *(recipe.time or ()), recipe.truth}
+    weighs_categories = recipe.kind == "mixed" and asked.columns is None
+    aside = [
+        column.name
+        for column in prepared.source.columns
+        if column.role == "describe" and column.name not in chosen
+        if column.name in (recipe.roles or ()) or (weighs_categories and column.aside == CATEGORIES)
+    ]
+    ending = f" {quoted_list(aside)} {'are' if aside[1:] else 'is'} set aside." if aside else ""
+    title = _sorts_of_column(prepared) if recipe.kind == "mixed" else kind_of(recipe).title
+    return f"Read as {title}: {steps}.{ending}"
+
+
+def _sorts_of_column(prepared: Prepared) -> str:
+    recipe, sorts = prepared.recipe, set()
+    worded = {column.name for column in prepared.source.columns if column.numbers is None}
+    indicators = prepared.dataset.indicators if recipe.scale == "typed" else None
+    for line, feature in enumerate(prepared.features):
+        if feature.part is not None:
+            sorts.add(
+                "cycles"
+                if feature.column in (recipe.cycles or ())
+                else "text"
+                if feature.column in worded
+                else "places"
+            )
+        elif not feature.numeric or (indicators is not None and indicators[line]):
+            sorts.add("categories")
+        else:
+            sorts.add("answers" if feature.column in worded else "measurements")
+    order = ("measurements", "answers", "categories", "cycles", "places", "text")
+    return listed([sort for sort in order if sort in sorts], most=len(order))
 
 
 def one_line(prepared: Prepared, model: Model) -> str:

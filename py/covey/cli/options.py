@@ -31,7 +31,7 @@ def _option(name: str) -> Callable[[Any], Any]:
     choice, flag = CHOICES[name], name.replace("_", "-")
     if choice.metavar is None:
         return click.option(f"--{flag}/--no-{flag}", default=None, help=choice.help)
-    multiple = choice.form in ("list", "pairs", "number_pairs")
+    multiple = choice.form in ("list", "pairs", "number_pairs", "list_pairs")
 
     def read(_: click.Context, __: click.Parameter, value: Any) -> object:
         if value in (None, ()):

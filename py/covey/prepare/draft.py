@@ -127,6 +127,8 @@ class Draft:
         self.filled: Ints = np.zeros(len(self.rows), np.int64)
         self.features: list[Feature] = []
         self.values: Floats = np.empty((0, len(self.rows)))
+        self.blank: Flags | None = None
+        """Which of `values` were filled, if any."""
 
     def copy(self) -> "Draft":
         """Before any column is encoded."""
@@ -216,6 +218,7 @@ class Draft:
         self.filled[self.rows[out]] = 0
         kept = np.flatnonzero(~out)
         self.rows = self.rows[kept]
+        self.blank = None if self.blank is None else self.blank[:, kept]
 
         def close_up(part: slice) -> None:
             self.values[part, : len(kept)] = self.values[part].take(kept, axis=1)

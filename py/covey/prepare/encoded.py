@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Flags, Floats, Ints
 from covey.labels import NOISE, NOISE_REASON
 from covey.prepare.draft import BY_CHOICE, Draft, LeftOut, Shaped, row_names
 from covey.prepare.notes import left_out_notes
@@ -31,6 +31,8 @@ class Encoded(Brief):
     left_out: Sequence[LeftOut]
     notes: Sequence[str]
     shaped: Shaped
+    blank: Flags | None
+    """Which cells of `matrix` were filled, if any."""
 
     @property
     def noun(self) -> str:
@@ -103,4 +105,5 @@ class Encoded(Brief):
 def encoded(draft: Draft) -> Work[Encoded]:
     notes = [*left_out_notes(draft.table, draft.left_out), *draft.notes]
     matrix = yield from draft.matrix()
-    return Encoded(draft.table, matrix, draft.rows, draft.filled, draft.left_out, notes, draft.shaped)
+    blank = None if draft.blank is None else draft.blank.T
+    return Encoded(draft.table, matrix, draft.rows, draft.filled, draft.left_out, notes, draft.shaped, blank)

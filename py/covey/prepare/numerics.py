@@ -27,6 +27,12 @@ def mean_and_sd(lines: Floats) -> tuple[Floats, Floats]:
     return low + mean * span, np.where(varies, np.sqrt(total(unit * unit, 1) / count) * span, 0)
 
 
+def are_two_valued(lines: Floats) -> Flags:
+    """Whether each line takes just two values, besides NaN."""
+    low, high = np.fmin.reduce(lines, axis=1), np.fmax.reduce(lines, axis=1)
+    return np.asarray((high > low) & ~((lines > low[:, None]) & (lines < high[:, None])).any(axis=1))
+
+
 def quantiles(lines: Floats, *shares: float) -> list[Floats]:
     """Each line's quantiles, interpolated as in NumPy and R, skipping NaN."""
     last = np.maximum(0, lines.shape[1] - np.count_nonzero(np.isnan(lines), axis=1) - 1)

@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Flags, Floats, Ints
 from covey.chunks import STAGE, stretch
 from covey.metrics.dataset import Dataset
 from covey.prepare.draft import Draft, Feature, Shaped, row_names
 from covey.prepare.encoded import Encoded, encoded
+from covey.prepare.numerics import are_two_valued
 from covey.prepare.plan import Plan, fit_steps, require_rows
 from covey.prepare.propose.proposal import propose, propose_columns, shaping_of
 from covey.prepare.receipt import Receipt, write_receipt
@@ -19,6 +20,7 @@ from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.resolve import Proposal, with_column_choices, with_number_choices
 from covey.prepare.steps.base import Step
 from covey.prepare.steps.columns import UseColumns, roles_of
+from covey.prepare.steps.encoders.globe import Position
 from covey.prepare.steps.encoders.text import Embed, TextMap
 from covey.prepare.steps.order import matrix_steps, table_steps
 from covey.prepare.steps.scaling import RowZ
@@ -41,13 +43,28 @@ class Prepared(Encoded):
     @cached_property
     def dataset(self) -> Dataset:
         metric, table, rows, weights = self.recipe.distance, self.table, self.rows, self.recipe.weights or {}
+        places = {name: place for place, name in enumerate(dict.fromkeys(f.column for f in self.features))}
+        for step in self.plan.steps:
+            if isinstance(step, Position):
+                places |= dict.fromkeys(step.coordinates, places[step.coordinates[0]])
         return Dataset(
             self.matrix,
             metric,
             np.array([feature.coded for feature in self.features]) if metric.mixed else None,
             np.array([weights.get(f.column, 1.0) for f in self.features]) if metric.weighted else None,
             name_row=lambda point: quoted_list(row_names(table, rows[[point]])),
+            sources=np.array([places[f.column] for f in self.features], np.int64) if self.features else None,
+            indicators=self._indicators() if self.features and not metric.mixed else None,
+            filled=self.blank if self.recipe.kind == "mixed" else None,
         )
+
+    def _indicators(self) -> Flags:
+        is_level = np.array([feature.level is not None for feature in self.features])
+        if self.recipe.scale == "none" and self.recipe.kind != "survey":  # A faint pixel or gene is no flag.
+            return is_level
+        known = self.matrix if self.blank is None else np.where(self.blank, np.nan, self.matrix)
+        is_number = np.array([feature.numeric for feature in self.features])
+        return np.asarray(is_level | (is_number & are_two_valued(known.T)))
 
     @cached_property
     def texts(self) -> list[Column]:

@@ -8,13 +8,14 @@ from covey.errors import CoveyError
 from covey.prepare.draft import Draft
 from covey.prepare.recipe.defaults import with_distance, without
 from covey.prepare.recipe.recipe import Recipe
-from covey.prepare.roles import named_in, require_names
+from covey.prepare.roles import named_in, require_names, with_roles
 from covey.prepare.steps.base import Step
 from covey.tables.table import Table
 from covey.wording import flag, quoted_list
 
 _FOR_FEATURES: dict[str, Any] = {"scale": "none", "blanks": "fill", "log": False, "row_z": False}
 _FOR_FEATURES |= {"transpose": False, "top": None, "weights": None, "wild": None, "depth": None}
+_TYPES = ("categories", "levels", "cycles")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,23 +67,50 @@ def with_column_choices(table: Table, proposal: Proposal, asked: Recipe) -> tupl
         roles |= dict.fromkeys(proposal.sparse, "feature")
     # To give a column a weight or a log, or to call it a category, is to want it.
     wanted = {*(asked.weights or ()), *asked.logged, *(asked.categories or ())}
+    if asked.columns is None:
+        typed = {*(asked.levels or ()), *(name for name, period in (asked.cycles or {}).items() if period)}
+        wanted |= typed
+        roles |= {
+            c.name: "feature"
+            for c in table.columns
+            if c.name in typed - {asked.truth} and c.role != "feature"
+        }
     roles = {
         name: role
         for name, role in roles.items()
         if name not in (asked.label, *(asked.roles or ())) and (role == "feature" or name not in wanted)
     }
-    weights = dict(proposed.get("weights") or {})
-    joined: dict[str, Any] = {
-        "roles": roles | dict(asked.roles or {}) or None,
-        "weights": weights | dict(asked.weights or {}) or None,
-        "categories": list(dict.fromkeys([*(asked.categories or ()), *(proposed.get("categories") or ())]))
-        or None,
-    }
-    recipe = replace(asked, **_left_open(asked, proposed) | joined)
+    recipe = replace(asked, **_left_open(asked, proposed))
+    recipe = _with_types(
+        table, proposed, asked, replace(recipe, roles=roles | dict(asked.roles or {}) or None)
+    )
     keys = (recipe.subject, *(recipe.time or ()))
     aside = [name for name, role in roles.items() if role == "describe" and name not in keys]
     verbs = "only describe the clusters" if aside[1:] else "describes the clusters, and is no feature"
     return recipe, [f"{quoted_list(aside)} {verbs}: {proposal.aside}."] if aside else []
+
+
+def _with_types(table: Table, proposed: Mapping[str, Any], asked: Recipe, recipe: Recipe) -> Recipe:
+    """A proposed type holds for a column once it is a feature, unless the user has given it another."""
+    if not any(proposed.get(name) for name in _TYPES):
+        return replace(recipe, categories=asked.categories)
+    given = {name for field in _TYPES for name in getattr(asked, field) or ()} | set(asked.logged)
+    columns = with_roles(table, replace(recipe, categories=None)).columns
+    # Numbers that are taken as they are have no other type.
+    are_plain = asked.scale == "none" or asked.distance.binary or asked.distance.angular
+    free = {
+        c.name for c in columns if c.role == "feature" and not (are_plain and c.numbers is not None)
+    } - given
+    levels, cycles = (
+        {name: value for name, value in (proposed.get(field) or {}).items() if name in free}
+        | dict(getattr(asked, field) or {})
+        for field in ("levels", "cycles")
+    )
+    categories = [
+        *(asked.categories or ()),
+        *(name for name in proposed.get("categories") or () if name in free),
+    ]
+    return replace(recipe, categories=categories or None, levels=levels or None, cycles=cycles or None)
 
 
 def with_number_choices(
@@ -90,8 +118,16 @@ def with_number_choices(
 ) -> tuple[Recipe, list[str]]:
     """`recipe`, from `with_column_choices`, with the rest settled; and notes. `draft` is shaped by it."""
     known = [column.name for each in (table, draft.shaped.source, draft.table) for column in each.columns]
-    require_names([*named_in(asked), *(asked.weights or ()), *asked.logged], list(dict.fromkeys(known)))
-    recipe, notes = _by_feature(with_distance(draft.table, recipe), draft), list[str]()
+    named = [
+        *named_in(asked),
+        *(asked.weights or ()),
+        *asked.logged,
+        *(asked.levels or ()),
+        *(asked.cycles or ()),
+    ]
+    require_names(named, list(dict.fromkeys(known)))
+    is_one_space = proposal.numbers.get("scale") == "typed" and asked.columns is None
+    recipe, notes = _by_feature(with_distance(draft.table, recipe, is_one_space), draft), list[str]()
     metric, used = recipe.distance, dict.fromkeys(draft.used)
     if metric.precomputed:
         return recipe, notes
@@ -103,7 +139,12 @@ def with_number_choices(
         # The rows of the file are the features now.
         recipe = replace(recipe, row_z=False, scale="z" if recipe.scale in (None, "none") else recipe.scale)
 
-    proposed = {"wild": "keep", "log": False, "row_z": False, "scale": "z" if metric.z_scored else "none"}
+    proposed: dict[str, Any] = {
+        "wild": "keep",
+        "log": False,
+        "row_z": False,
+        "scale": "z" if metric.z_scored else "none",
+    }
     proposed |= _that_apply(proposal, recipe)
     if isinstance(log := proposed["log"], list):
         logged = [name for name in log if name in used]
@@ -115,7 +156,10 @@ def with_number_choices(
         notes.append(
             f"Only features take a weight or a log, so {quoted_list([*dict.fromkeys(idle)])} got none."
         )
-    recipe = replace(recipe, **_left_open(recipe, proposed))
+    by_evidence = {name: weight for name, weight in proposed.pop("weights", {}).items() if name in used}
+    recipe = replace(recipe, **_left_open(recipe, proposed), weights=by_evidence | dict(weights) or None)
+    if lowered := [name for name, weight in by_evidence.items() if weight < 1 and name not in weights]:
+        notes.append(f"For sharing less with the other columns, {quoted_list(lowered)} got less weight.")
     if recipe.log and asked.log is None and recipe.kind != "counts":
         names = list(dict.fromkeys(draft.shaped.variables.get(name, name) for name in recipe.logged))
         which = quoted_list(names) if names else "every feature"
@@ -126,7 +170,7 @@ def with_number_choices(
 def _that_apply(proposal: Proposal, recipe: Recipe) -> Mapping[str, Any]:
     """The one way in which a choice reaches past its own field.
 
-    Logs and limits are proposed as part of putting unlike columns on one scale. A choice that takes the
+    Logs, limits and weights are part of putting unlike columns on one scale. A choice that takes the
     columns as they are leaves no room for any of that: a logged column would vanish beside the others.
     """
     metric, numbers = recipe.distance, proposal.numbers

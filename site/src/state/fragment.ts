@@ -39,6 +39,13 @@ const pairs = (kind: (value: string) => unknown) => (value: string) =>
       return [name, kind(setting)];
     }),
   );
+function parsed(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
+}
 const flag = flagOr(() => undefined);
 const nodes = (value: string) => list(value).map(Number).filter(Number.isInteger);
 
@@ -53,6 +60,7 @@ const FORMS: Record<string, (value: string) => unknown> = {
   switch_or_list: flagOr(list),
   pairs: pairs(text),
   number_pairs: pairs(number),
+  list_pairs: (value) => parsed(value) ?? pairs((levels) => levels.split("|"))(value),
 };
 const RECIPE = Object.fromEntries(
   CHOICES.filter(({ stage }) => stage !== "assess").map(({ name, form }) => [name, FORMS[form]]),
@@ -110,9 +118,11 @@ function spell(value: unknown): string {
     // Quotes keep a list of one column called "1" from reading as a flag.
     return ["0", "1", "true", "false"].includes(row) ? `"${row}"` : row;
   }
-  return typeof value === "object" && value
-    ? spell(Object.entries(value).map((pair) => pair.join("=")))
-    : String(value);
+  if (typeof value !== "object" || !value) return String(value);
+  // A level may hold any character, so lists by column go as JSON.
+  return Object.values(value).some(Array.isArray)
+    ? JSON.stringify(value)
+    : spell(Object.entries(value).map((pair) => pair.join("=")));
 }
 
 export function linkFields({ source, recipe, display, names, anchors }: Link): [string, string][] {

@@ -70,6 +70,7 @@ def scaled_unit(prepared: Prepared) -> str:
         return "share of the column's range"
     of = "variable" if prepared.shaped.variables else "column"
     units = {"z": f"z-score by {of}", "robust": f"IQRs from the {of}'s median", "rank": "z-score of the rank"}
+    units["typed"] = "distance from the column's mean"
     if recipe.scale in units:
         return units[recipe.scale]
     if recipe.row_z:

@@ -101,7 +101,7 @@ def clustered_rows_only(redacted: Result) -> Result:
 def _already_shaped(recipe: Recipe) -> Recipe:
     """The Recipe that does the rest of what `recipe` does, to a table that has just the rows it clusters."""
     spent: dict[str, object] = dict.fromkeys(["transpose", "top", "subject", "time", "leave_out", "only"])
-    spent |= {"check": False, "merge": recipe.merge, "depth": recipe.depth and "none"}
+    spent |= {"levels": None, "check": False, "merge": recipe.merge, "depth": recipe.depth and "none"}
     if recipe.blanks in ("zero", "interpolate"):
         spent["blanks"] = "fill"
     return recipe.changed(spent | ({"kind": "measurements"} if recipe.kind == "places" else {}))

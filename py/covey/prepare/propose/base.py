@@ -7,6 +7,7 @@ from covey.prepare.draft import Shaped
 from covey.prepare.propose.evidence.statistics import Statistics
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
+from covey.work import Work
 
 Choices = dict[str, Any]
 """Values for some of the Recipe's fields."""
@@ -47,6 +48,11 @@ class Kind:
     def arrange(self, stats: Statistics, recipe: Recipe) -> Choices:
         """The choices that concern the file's own columns, such as their roles."""
         return {}
+
+    def weigh(self, stats: Statistics, recipe: Recipe) -> Work[Choices]:
+        """`arrange`, for a kind that needs time for it."""
+        yield from ()
+        return self.arrange(stats, recipe)
 
     def propose(self, stats: Statistics, recipe: Recipe, shaped: Shaped) -> Choices:
         """The choices that concern the reshaped table, such as its logs and scaling."""

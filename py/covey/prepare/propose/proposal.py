@@ -6,6 +6,7 @@ from dataclasses import replace
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft, Shaped
 from covey.prepare.plan import fit_steps
+from covey.prepare.propose.base import Choices
 from covey.prepare.propose.evidence.amounts import are_comparable
 from covey.prepare.propose.evidence.statistics import mostly_blank, summarise
 from covey.prepare.propose.registry import KINDS, recognise
@@ -40,7 +41,8 @@ def propose(table: Table, shaping: Recipe) -> Work[Proposal]:
         draft, steps = Draft(Shaped(start, start)), table_steps(table, recipe)
         shaped = Shaping(steps, (yield from fit_steps(steps, draft)), draft)
         stats = (yield from summarise(draft.table, recipe)).features
-        numbers = KINDS[proposal.kind].propose(stats, recipe, draft.shaped)
+        hinted = replace(recipe, scale=proposal.numbers.get("scale"))
+        numbers = {**proposal.numbers, **KINDS[proposal.kind].propose(stats, hinted, draft.shaped)}
         proposal = replace(proposal, numbers=numbers, are_comparable=are_comparable(stats))
         return replace(proposal, shaping=shaped if is_sound else None)
     return proposal
@@ -55,13 +57,14 @@ def propose_columns(table: Table, shaping: Recipe) -> Work[Proposal]:
     table = with_roles(table, shaping)
     stats = yield from summarise(table, shaping)
     kind = KINDS[shaping.kind] if shaping.kind else recognise(stats, shaping)
-    choices = kind.arrange(stats, shaping)
+    choices = yield from kind.weigh(stats, shaping)
+    numbers: Choices = {name: choices.pop(name) for name in ("scale", "weights") if name in choices}
     now = {column.name: column.role for column in table.columns}
     roles = {name: role for name, role in choices.get("roles", {}).items() if now[name] != role}
     if shaping.columns is not None or "feature" not in (now | roles).values():
         roles = {}
     sparse = [c.name for c in table.columns if c.numbers is not None and mostly_blank(c, shaping)]
-    return Proposal(kind.name, choices | {"roles": roles}, kind.aside, sparse)
+    return Proposal(kind.name, choices | {"roles": roles}, kind.aside, sparse, numbers)
 
 
 def with_proposed_columns(table: Table, asked: Recipe) -> Work[tuple[Recipe, list[str]]]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from covey.prepare.propose.base import Choices
 from covey.prepare.propose.evidence.statistics import Statistics
-from covey.prepare.propose.measurements import Measurements
+from covey.prepare.propose.presets import Measurements
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.steps.encoders.scales import scale_of
 from covey.prepare.steps.encoders.text import is_text

@@ -13,15 +13,17 @@ from covey.tables.table import Table
 from covey.wording import capitalised, listed
 
 
-def with_distance(table: Table, recipe: Recipe) -> Recipe:
-    """With the algorithm, the metric and the linkage settled. `table` has the features to cluster."""
+def with_distance(table: Table, recipe: Recipe, is_one_space: bool = False) -> Recipe:
+    """With the algorithm, the metric and the linkage settled. `table` has the features to cluster.
+
+    Categories call for Gower distance, unless they are scaled into one space with the rest.
+    """
     recipe = replace(recipe, algorithm=default_algorithm(table, recipe))
     algorithm = recipe.method
     worded = [column for column in table.columns if column.role == "feature" and column.numbers is None]
     mixed = bool(worded) and not any(map(is_text, worded))
-    metric = METRICS[
-        recipe.metric or ("precomputed" if table.is_distances else algorithm.default_metric(mixed))
-    ]
+    usual = algorithm.default_metric(mixed and not is_one_space and recipe.scale != "typed")
+    metric = METRICS[recipe.metric or ("precomputed" if table.is_distances else usual)]
     if table.is_distances and not metric.precomputed and algorithm.metrics:
         raise CoveyError(
             f"This table already holds distances, so the metric {metric.name} cannot apply. Drop it."

@@ -13,6 +13,7 @@ from contextlib import suppress
 from numbers import Real
 from typing import TypeVar
 
+from covey.tables.table import tidy
 from covey.wording import quoted, shortened
 
 T = TypeVar("T")
@@ -92,6 +93,15 @@ def names(value: object) -> tuple[str, ...]:
         if all(isinstance(name, str) for name in found):
             return tuple(dict.fromkeys(found))
     raise Expected("a list of column names, such as a,b")
+
+
+def levels(value: object) -> list[str]:
+    listed = value.split("|") if isinstance(value, str) else value
+    if isinstance(listed, Iterable) and not isinstance(listed, Mapping):
+        found = [tidy(str(level)) for level in listed]
+        if len(set(found)) == len(found) > 1:
+            return found
+    raise Expected("two or more different levels, lowest first")
 
 
 def switch_or_names(value: object) -> bool | tuple[str, ...]:

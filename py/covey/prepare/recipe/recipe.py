@@ -20,6 +20,7 @@ from covey.wording import nearest_hint, shortened
 ROLES = get_args(Role)
 AUTO = "auto"
 
+KindName = Literal["mixed", "measurements", "counts", "survey", "series", "pairs", "places", "text", "plain"]
 Stage = Literal["read", "prepare", "fit", "cut", "assess"]
 """The first step that a change of a choice reaches. The steps before it need not be done again."""
 
@@ -159,15 +160,13 @@ class Recipe:
         "Make a line of the file, or a range such as 2-5, a row or an annotation, or skip it.",
     )
 
-    kind: Literal["measurements", "counts", "survey", "series", "pairs", "places", "text", "plain"] | None = (
-        _among(
-            "prepare",
-            ["measurements", "counts", "survey", "series", "pairs", "places", "text", "plain"],
-            "What sort of table it is, which sets the defaults below. Default: found from the table.",
-        )
+    kind: KindName | None = _among(  # noqa: RUF009
+        "prepare",
+        get_args(KindName),
+        "What sort of table it is, which sets the defaults below. Default: found from the table.",
     )
     columns: Sequence[str] | None = _of_columns(
-        "prepare", names, "A,B", "The features, exactly. Default: the columns of numbers."
+        "prepare", names, "A,B", "The features, exactly. Default: found from the table."
     )
     label: str | None = _of_columns("prepare", text, "COL", "The column that names the rows.")
     roles: Mapping[str, Role] | None = _of_columns(
@@ -178,6 +177,12 @@ class Recipe:
     )
     text_model: str | None = _choice(
         "prepare", parsers.path, "FOLDER", "A static text model in Model2Vec's layout, for another language."
+    )
+    levels: Mapping[str, Sequence[str]] | None = _of_columns(
+        "prepare", by_name(parsers.levels, "a=low|mid|high"), "A=LOW|HIGH", "Put a column's answers in order."
+    )
+    cycles: Mapping[str, float] | None = _of_columns(
+        "prepare", by_name(amount, "hour=24"), "A=24", "The period at which a column wraps round; 0 for none."
     )
     weights: Mapping[str, float] | None = _of_columns(
         "prepare", by_name(amount, "a=2"), "A=2", "Multiply a column after scaling."
@@ -211,8 +216,10 @@ class Recipe:
         ["fill", "zero", "interpolate", "drop", "pairwise"],
         "Fill with the median, with 0 or along a series; drop the row; or skip pair by pair.",
     )
-    scale: Literal["z", "none", "range", "robust", "rank"] | None = _among(
-        "prepare", ["z", "none", "range", "robust", "rank"], "Default: z, unless the columns share a unit."
+    scale: Literal["z", "typed", "none", "range", "robust", "rank"] | None = _among(
+        "prepare",
+        ["z", "typed", "none", "range", "robust", "rank"],
+        "Default: z for amounts, typed beside other columns, none in one unit.",
     )
     truth: str | None = _of_columns(
         "prepare", text, "COL", "Compare the clusters with this column. It is no feature."
@@ -316,6 +323,8 @@ class Recipe:
 def _form(annotation: object) -> str:
     words = set(re.findall(r"\w+", str(annotation)))
     is_number = not words.isdisjoint({"int", "float"})
+    if {"Mapping", "Sequence"} <= words:
+        return "list_pairs"
     if "Mapping" in words:
         return "number_pairs" if is_number else "pairs"
     if "bool" in words:

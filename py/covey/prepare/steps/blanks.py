@@ -10,7 +10,7 @@ from covey.arrays import Floats
 from covey.chunks import in_parts
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft
-from covey.prepare.numerics import mean_and_sd, quantiles
+from covey.prepare.numerics import are_two_valued, mean_and_sd, quantiles
 from covey.prepare.steps.base import Step, Words
 from covey.tables.table import Column
 from covey.wording import counted, quoted, were
@@ -109,6 +109,8 @@ class Fill(Step):
     skip: bool = False
     """Whether the distance skips blanks, so that they stay."""
     fills: Floats | None = None
+    flags_as_shares: bool = False
+    """Whether a blank flag lies between yes and no, as a blank category does."""
 
     def fit(self, draft: Draft) -> Work[Self]:
         fills = np.empty(len(draft.features))
@@ -116,6 +118,8 @@ class Fill(Step):
         def fit(part: slice) -> None:
             lines = draft.values[part]
             is_number = np.array([feature.numeric for feature in draft.features[part]])
+            if self.flags_as_shares:
+                is_number &= ~are_two_valued(lines)
             fills[part][~is_number] = mean_and_sd(lines[~is_number])[0]
             fills[part][is_number] = quantiles(lines[is_number], 0.5)[0]
 
@@ -136,6 +140,7 @@ class Fill(Step):
             return
         fills = np.asarray(self.fills).reshape(len(draft.features), 1)
         draft.filled[draft.rows] = yield from draft.blanks_by_row()
+        draft.blank = np.isnan(draft.values) if draft.filled.any() else None
 
         def fill(part: slice) -> None:
             np.copyto(draft.values[part], fills[part], where=np.isnan(draft.values[part]))

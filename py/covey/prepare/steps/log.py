@@ -17,6 +17,8 @@ from covey.wording import quoted, shortened
 from covey.work import Progress, Work
 
 _FEW_COUNTS = 100
+# With this many amounts below the shift for each zero, the zeros are no denser than their neighbours.
+_AMOUNTS_A_ZERO = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,8 @@ class Log(Step):
     """Whether the columns stay on one scale, and so get the same shift."""
     floored: bool = False
     """Whether a later step brings back a new row's zero, where no old row had one."""
+    close_to_zeros: bool = False
+    """Whether a column with many zeros gets a shift so large that no gap opens above them."""
 
     def fit(self, draft: Draft) -> Work[Self]:
         if other := next((f for f in draft.features if f.column in self.shifts and not f.numeric), None):
@@ -51,12 +55,12 @@ class Log(Step):
         for family in (families or list(logged[:, None])) if lows.min() == 0 else ():
             if lows[family].min() == 0:
                 lines = family[is_logged[family]]
-                shifts[lines] = _small_amount(draft.values[lines])
+                shifts[lines] = _small_amount(draft.values[lines], self.close_to_zeros)
                 yield Progress(STAGE, 0)
         fitted = replace(self, shifts={draft.features[line].column: float(shifts[line]) for line in logged})
         if shifts.any():
             formula = fitted._formula("log₂")
-            each = ", where c is 0 for a column with none, and otherwise a small one of its values"
+            each = ", where c is 0 for a column with none, and otherwise one of its lower values"
             draft.notes.append(
                 f"Some values are 0, so the logs are {formula}{each if 'c' in formula else ''}."
             )
@@ -104,10 +108,17 @@ class Log(Step):
         return f"{log}(x + {shifts.pop():,.15g})" if any(shifts) else f"{log}(x)"
 
 
-def _small_amount(values: Floats) -> float:
-    """The 2nd percentile of the numbers above 0, to one digit; but 1 for counts, as is the custom."""
+def _small_amount(values: Floats, close_to_zeros: bool) -> float:
+    """The 2nd percentile of the numbers above 0, to one digit; but 1 for counts, as is the custom.
+
+    `close_to_zeros` raises that percentile with the share of zeros, up to the median.
+    """
     amounts = values[values > 0]
     if not len(amounts):
         return 1.0
-    small = float(np.partition(amounts, len(amounts) // 50)[len(amounts) // 50])
-    return 1.0 if 0.2 <= amounts.min() <= 5 and small < _FEW_COUNTS else float(f"{small:.1g}")
+    place = len(amounts) // 50
+    if close_to_zeros:
+        place = max(place, min(len(amounts) // 2, _AMOUNTS_A_ZERO * int(np.count_nonzero(values == 0))))
+    small = float(np.partition(amounts, place)[place])
+    is_custom = 0.2 <= amounts.min() <= 5 and small < _FEW_COUNTS and place == len(amounts) // 50
+    return 1.0 if is_custom else float(f"{small:.1g}")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from covey.prepare.draft import Draft
-from covey.prepare.propose.places import coordinates_of
+from covey.prepare.propose.evidence.circles import coordinates_of
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.steps.base import Step
 from covey.prepare.steps.blanks import BlanksAsZeros, DropBlankRows, Fill, FillByRow, Interpolate
@@ -12,7 +12,8 @@ from covey.prepare.steps.depth import Depth, FewCounts
 from covey.prepare.steps.distance import Distance, GivenDistances, Inspect
 from covey.prepare.steps.encoders.answers import Answers
 from covey.prepare.steps.encoders.categories import Codes, OneHot
-from covey.prepare.steps.encoders.globe import Globe
+from covey.prepare.steps.encoders.cycles import Cycles
+from covey.prepare.steps.encoders.globe import Globe, Position
 from covey.prepare.steps.encoders.numbers import Numbers
 from covey.prepare.steps.encoders.text import Embed, is_text
 from covey.prepare.steps.log import Log
@@ -42,8 +43,9 @@ def table_steps(table: Table, recipe: Recipe) -> list[Step]:
 
 
 def _points(table: Table, recipe: Recipe) -> Iterator[Step]:
-    if recipe.kind == "survey":
-        yield Answers(recipe.categories or ())
+    by_scale = recipe.kind == "survey" or (recipe.kind == "mixed" and recipe.blanks != "zero")
+    if by_scale or recipe.levels:
+        yield Answers(recipe.categories or (), levels=recipe.levels or {}, by_scale=by_scale)
     if recipe.kind == "places":
         yield Globe([column.name for column in coordinates_of(table)])
     if recipe.transpose:
@@ -74,9 +76,19 @@ def matrix_steps(draft: Draft, recipe: Recipe) -> Iterator[Step]:
     if metric.precomputed:
         yield GivenDistances()
         return
-    columns = draft.columns(draft.used)
+    cycles = {name: period for name, period in (recipe.cycles or {}).items() if period and name in draft.used}
+    position = [column.name for column in coordinates_of(draft.table)]
+    is_on_globe = (
+        recipe.kind == "mixed" and scale != "none" and {*cycles, *recipe.logged}.isdisjoint(position)
+    )
+    position = position if is_on_globe else []
+    columns = [c for c in draft.columns(draft.used) if c.name not in cycles and c.name not in position]
     numbers = [column.name for column in columns if column.numbers is not None]
     yield Numbers(numbers)
+    if cycles:
+        yield Cycles(cycles)
+    if position:
+        yield Position(position)
     if texts := [column.name for column in columns if is_text(column)]:
         yield Embed(texts, recipe.text_model)
     if categories := {c.name: () for c in columns if c.numbers is None and c.name not in texts}:
@@ -84,12 +96,17 @@ def matrix_steps(draft: Draft, recipe: Recipe) -> Iterator[Step]:
     yield DropBlankRows(incomplete=recipe.blanks == "drop")
     if recipe.log is True or not set(draft.used).isdisjoint(recipe.logged):
         logged = dict.fromkeys(numbers if recipe.log is True else recipe.logged, 0.0)
-        yield Log(logged, together=scale == "none" and not metric.mixed, floored=is_limited)
+        yield Log(
+            logged,
+            together=scale == "none" and not metric.mixed,
+            floored=is_limited,
+            close_to_zeros=recipe.kind == "mixed" and scale != "none",
+        )
     if is_limited:
         yield Limit(one_unit=scale == "none")
     if recipe.top:  # It counts the rows of the file.
         yield MostVariableColumns(recipe.top) if recipe.transpose else MostVariableRows(recipe.top)
-    yield Fill(whole=metric.binary, skip=recipe.skips_blanks)
+    yield Fill(whole=metric.binary, skip=recipe.skips_blanks, flags_as_shares=scale == "typed")
     yield Inspect(metric.name, is_scaled=scale != "none", by_row=bool(recipe.row_z))
     if recipe.row_z:
         yield RowZ()

@@ -18,8 +18,14 @@ from covey.wording import quoted, shortened
 from covey.work import Work
 
 BY_PATTERN = "compared by pattern, not level"
+_SHORT_SCALE = 6
 _WORDS = {
     "z": ("Each column was z-scored (with the population standard deviation).", "z-scored"),
+    "typed": (
+        "Each amount was z-scored. Flags were coded as -1 and 1, two levels of a category were put as far "
+        "apart, and a short scale was divided by at least a quarter of its range.",
+        "scaled by its type",
+    ),
     "range": ("Each column was scaled to run from 0 to 1.", "scaled from 0 to 1"),
     "robust": (
         "Each column was centred on its median and divided by its interquartile range.",
@@ -98,7 +104,7 @@ class Rank(Step):
 class Scale(Step):
     """The times of a variable share one scale, and so do the levels of a category."""
 
-    method: Literal["z", "none", "range", "robust", "rank"]
+    method: Literal["z", "typed", "none", "range", "robust", "rank"]
     offsets: Floats | None = None
     factors: Floats | None = None
 
@@ -113,7 +119,7 @@ class Scale(Step):
             offsets[times], factors[times], _ = _scales_of(draft.values[times].reshape(1, -1), self.method)
         for lines in _categories(draft.features):
             # A category counts as one column: as much variance as a z-score, or else 1 between two levels.
-            variance = 2.0
+            variance = 0.5 if self.method == "typed" else 2.0
             if self.method in ("z", "robust", "rank"):
                 variance = float(total(sds[lines] * sds[lines], 0)) + _variance_of_rare_levels(draft, lines)
             offsets[lines], factors[lines] = 0, np.sqrt(variance) or 1
@@ -132,7 +138,7 @@ class Scale(Step):
         return np.asarray(points * np.asarray(self.factors) + np.asarray(self.offsets))
 
     def describe(self, draft: Draft) -> Words:
-        if not len(draft.numeric):
+        if not len(draft.numeric) and self.method != "typed":
             return Words()
         if self.method == "none":
             return Words(["The columns were not scaled."])
@@ -189,6 +195,12 @@ def _scales_of(lines: Floats, scale: str) -> tuple[Floats, Floats, Floats]:
     mean, sd = mean_and_sd(lines)
     if scale in ("z", "rank"):
         offset, factor = mean, sd
+    elif scale == "typed":
+        # A z-score would blow up an answer that few gave, until those few were a cluster.
+        span = np.fmax.reduce(lines, axis=1) - np.fmin.reduce(lines, axis=1)
+        is_short = (span <= _SHORT_SCALE) & (span == np.floor(span))
+        is_short[is_short] = [len(np.unique(line)) <= _SHORT_SCALE + 2 for line in lines[is_short]]
+        offset, factor = mean, np.where(is_short, np.maximum(sd, np.maximum(span, 2) / 4), sd)
     elif scale == "range":
         offset = np.fmin.reduce(lines, axis=1)
         factor = np.fmax.reduce(lines, axis=1) - offset

@@ -5,6 +5,7 @@ type Options<Value> = readonly (readonly [NonNullable<Value>, string, string])[]
 
 export const SCALES: Options<Recipe["scale"]> = [
   ["z", "Equal spread (z-score)", "Columns count equally, whatever their units."],
+  ["typed", "By type of column", "Amounts get z-scores, and a rare answer is not magnified."],
   ["range", "0 to 1 (range)", "Each column runs from its smallest value to its largest."],
   ["robust", "Median and quartiles", "Scales by each column’s middle half. Outliers stay far out."],
   ["rank", "Ranks", "Only the order within a column counts, so no value is extreme."],

@@ -5,10 +5,9 @@ import re
 import numpy as np
 
 from covey.prepare.propose.evidence.statistics import Statistics
+from covey.prepare.steps.encoders.answers import FEWEST_ROWS
 from covey.tables.programs import heading_words
 
-# In fewer rows, any measurement may happen to take two values.
-FEWEST_ROWS = 12
 _MOST_CODES = 12
 _CATEGORY = re.compile(
     r"(.* )?(region|channel|type|gender|sex|group|status|category|zone|department|dept|branch|brand|race"

@@ -81,11 +81,8 @@ class Statistics:
 def summarise(table: Table, recipe: Recipe) -> Work[Statistics]:
     """`table` has the Recipe's roles."""
     columns = [c for c in table.columns if c.numbers is not None and _may_be_feature(c, recipe)]
-    kept = np.delete(np.arange(table.row_count, dtype=np.int64), sorted(table.left_out))
-    count = min(_MOST_ROWS, max(_FEWEST_ROWS, _MOST_CELLS // max(1, len(columns))))
-    # One row from each stretch of the table, since every nth could fall in step with its pattern.
-    places = (np.arange(count) + Random(0).uniform(count)) * (len(kept) / count)
-    rows = kept if len(kept) <= count else kept[np.unique(places.astype(np.intp))]
+    kept = sampled_rows(table, table.row_count)
+    rows = sampled_rows(table, min(_MOST_ROWS, max(_FEWEST_ROWS, _MOST_CELLS // max(1, len(columns)))))
     values, ranked = np.full((2, len(columns), max(1, len(rows))), np.nan)
     low, high = np.empty((2, len(columns)))
 
@@ -99,6 +96,15 @@ def summarise(table: Table, recipe: Recipe) -> Work[Statistics]:
     yield from in_parts(len(columns), table.row_count + 50, measure)
     stats = Statistics(table, rows, columns, values, ranked, low, high)
     return stats.where(stats.filled > 0)
+
+
+def sampled_rows(table: Table, count: int) -> Ints:
+    """One row from each stretch of the table, since every nth could fall in step with its pattern."""
+    kept = np.delete(np.arange(table.row_count, dtype=np.int64), sorted(table.left_out))
+    if len(kept) <= count:
+        return kept
+    places = (np.arange(count) + Random(0).uniform(count)) * (len(kept) / count)
+    return kept[np.unique(places.astype(np.intp))]
 
 
 def mostly_blank(column: Column, recipe: Recipe) -> bool:

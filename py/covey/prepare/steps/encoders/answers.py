@@ -7,11 +7,17 @@ from typing import Self
 
 import numpy as np
 
+from covey.arrays import Floats
+from covey.errors import CoveyError
 from covey.prepare.draft import Draft
 from covey.prepare.steps.base import Step, Words
-from covey.prepare.steps.encoders.scales import Scale, is_ticks, scale_of
-from covey.wording import counted, quoted_list
+from covey.prepare.steps.encoders.scales import Scale, is_ticks, scale_of, tally_of
+from covey.tables.table import Column
+from covey.wording import counted, quoted, quoted_list
 from covey.work import Work
+
+# In fewer rows, any measurement may happen to take one value, or two.
+FEWEST_ROWS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,23 +28,35 @@ class Answers(Step):
     """The columns of one mark and blanks."""
     scores: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     """For each worded column, the score of every answer that was given on its scale, in any column."""
+    levels: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The orders that were given, which come before any scale."""
+    by_scale: bool = True
+    """Whether the other columns are scored too."""
     is_spent = True
 
     def fit(self, draft: Draft) -> Work[Self | None]:
         scales, given, ticked = dict[str, Scale](), dict[Scale, dict[str, int]](), []
+        ordered = {}
         for column in draft.table.columns:
-            if column.role != "feature" or column.name in self.categories:
+            name = column.name
+            if column.role != "feature" or (
+                name not in self.levels and (name in self.categories or not self.by_scale)
+            ):
                 continue
-            answers, codes = yield from column.find_levels()
-            tally = dict(zip(answers, np.bincount((codes + 1).astype(np.intp))[1:].tolist(), strict=True))
-            if len(answers) == 1 and column.missing:
-                ticked.append(column.name)
-            elif column.numbers is None and (scale := scale_of(tally)):
-                scales[column.name] = scale
+            if column.numbers is not None and name not in self.levels:
+                ticked += [name] if is_mark(column.numbers) else []
+                continue
+            answers, _ = yield from column.find_levels()
+            if order := self.levels.get(name) or column.order:
+                ordered[name] = _in_order(column, order)
+            elif len(answers) == 1 and column.missing:
+                ticked.append(name)
+            elif scale := scale_of(tally_of(column)):
+                scales[name] = scale
                 given.setdefault(scale, {}).update(_steps(scale, answers))
         scores = {scale: _scored(scale, steps) for scale, steps in given.items()}
-        fitted = replace(self, ticked=ticked, scores={name: scores[scale] for name, scale in scales.items()})
-        return fitted if ticked or scales else None
+        by_column = {name: scores[scale] for name, scale in scales.items()} | ordered
+        return replace(self, ticked=ticked, scores=by_column) if ticked or by_column else None
 
     def apply(self, draft: Draft) -> Work[None]:
         scored, unplaced = [], dict[str, None]()
@@ -47,7 +65,9 @@ class Answers(Step):
                 numbers = np.where((yield from column.find_blank()), 0.0, 1.0)
             elif scores := self.scores.get(column.name):
                 answers, codes = yield from column.find_levels()
-                scores = _with_new(scores, answers) if draft.is_new else scores
+                scores = (
+                    _with_new(scores, answers) if draft.is_new and column.name not in self.levels else scores
+                )
                 unplaced |= dict.fromkeys(answer for answer in answers if answer not in scores)
                 numbers = np.array([*(scores.get(answer, np.nan) for answer in answers), np.nan])[codes]
             else:
@@ -72,6 +92,32 @@ class Answers(Step):
             ],
             "ticks as 0 and 1" if are_ticks else "worded answers in their order",
         )
+
+
+def is_mark(numbers: Floats) -> bool:
+    """Whether these are ticks: one small whole number, and blanks. A few rows cannot show that."""
+    low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+    return bool(
+        len(numbers) >= FEWEST_ROWS and low == high and low in range(1, 100) and np.isnan(numbers).any()
+    )
+
+
+def scores_of(column: Column) -> dict[str, float]:
+    """For one column with an order of its own, or on a known scale."""
+    if column.order:
+        return _in_order(column, column.order)
+    scale = scale_of(tally_of(column))
+    return _scored(scale, _steps(scale, column.levels()[0])) if scale else {}
+
+
+def _in_order(column: Column, order: Sequence[str]) -> dict[str, float]:
+    answers = column.levels()[0]
+    if answers and set(order).isdisjoint(answers):
+        raise CoveyError(
+            f"{quoted(column.name)} has none of the levels {quoted_list(order)}. It holds "
+            f"{quoted_list(answers)}: list those, lowest first."
+        )
+    return {level: float(step) for step, level in enumerate(order, 1)}
 
 
 def _steps(scale: Scale, answers: Sequence[str]) -> dict[str, int]:

@@ -1,16 +1,17 @@
-"""Latitude and longitude become three coordinates on the globe, in kilometres."""
+"""Latitude and longitude become three coordinates on the globe."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
 from covey.arrays import Floats
-from covey.prepare.draft import Draft
+from covey.prepare.draft import Draft, Feature
 from covey.prepare.numerics import sine_and_cosine, total
 from covey.prepare.roles import as_numbers
-from covey.prepare.steps.base import Step, Words
+from covey.prepare.steps.base import BY_COLUMN, Step, Words
+from covey.prepare.steps.encoders.cycles import spread_of
 from covey.tables.cells import Cells
 from covey.tables.table import Column, distinct_names
 from covey.work import Work
@@ -21,6 +22,8 @@ _AXES = ("East (km)", "North (km)", "Up (km)")
 
 @dataclass(frozen=True, eq=False)
 class Globe(Step):
+    """For places alone, which are then measured in kilometres."""
+
     coordinates: Sequence[str]
     """The columns of the latitude and the longitude."""
     names: Sequence[str] = ()
@@ -55,6 +58,32 @@ class Globe(Step):
             ],
             "compared by distance on the globe",
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Position(Step):
+    """For a place beside other columns. It has as much variance as its two columns would, z-scored."""
+
+    coordinates: Sequence[str] = field(metadata=BY_COLUMN)
+    axes: Sequence[Floats] = ()
+    """As in `Globe`, each times the radius."""
+
+    def fit(self, draft: Draft) -> Work[Self]:
+        yield from ()
+        points = _on_sphere(*draft.columns(self.coordinates))[:, draft.rows]
+        return replace(self, axes=list(_local_axes(points) * (np.sqrt(2) / spread_of(points))))
+
+    def apply(self, draft: Draft) -> Work[None]:
+        yield from ()
+        latitude, longitude = self.coordinates
+        points = _on_sphere(*map(as_numbers, draft.columns(self.coordinates)))
+        east, north, up = (total(points * axis[:, None], 0) for axis in self.axes)
+        draft.add([Feature(latitude, part=0), Feature(latitude, part=1)], np.array([north, up]))
+        draft.add([Feature(longitude, part=0)], east[None])
+
+    def describe(self, draft: Draft) -> Words:
+        how = "turned into points on a sphere, scaled together to count as two columns"
+        return Words([f"Latitude and longitude were {how}."], "places compared on the globe")
 
 
 def _on_sphere(latitude: Column, longitude: Column) -> Floats:

@@ -5,6 +5,10 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
+from covey.tables.table import Column
+
 # A few typing slips, or a rare "Other", leave a column on its scale. They count as blanks.
 _MOST_ANSWERS, _MOST_STRAYS = 20, 0.03
 
@@ -111,6 +115,12 @@ class Scale:
     def middle(self) -> list[int]:
         """The neutral step, which keeps the two sides apart even where nobody chose it."""
         return [place for place, step in enumerate(self.steps) if step.pattern == _MIDDLE]
+
+
+def tally_of(column: Column) -> dict[str, int]:
+    """How often each answer was given."""
+    answers, codes = column.levels()
+    return dict(zip(answers, np.bincount((codes + 1).astype(np.intp))[1:].tolist(), strict=True))
 
 
 def scale_of(tally: Mapping[str, int]) -> Scale | None:

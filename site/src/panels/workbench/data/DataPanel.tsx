@@ -70,7 +70,14 @@ export function DataPanel({ workspace, recipe, analysis }: DataProps) {
 function summary({ transpose, log, top, row_z, scale }: Recipe): string {
   const scaling =
     scale &&
-    { z: "z-scored", range: "0 to 1", robust: "robust", rank: "ranks", none: !row_z && "unscaled" }[scale];
+    {
+      z: "z-scored",
+      typed: "by type",
+      range: "0 to 1",
+      robust: "robust",
+      rank: "ranks",
+      none: !row_z && "unscaled",
+    }[scale];
   const steps = [transpose && "transposed", log && "log", top && `top ${top}`, row_z && "row z", scaling];
   return steps.filter(Boolean).join(", ");
 }
@@ -91,7 +98,7 @@ function Preparation({ workspace, recipe }: { workspace: Workspace; recipe: Reci
     <>
       <Choice
         label="Read as"
-        value={recipe.kind ?? "measurements"}
+        value={recipe.kind ?? "mixed"}
         options={READINGS}
         onChange={(kind) => changeRecipe({ kind })}
       />
