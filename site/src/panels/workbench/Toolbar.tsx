@@ -37,7 +37,7 @@ export function Toolbar({ shown, onMatches }: ToolbarProps) {
             <HeatmapOptions shown={shown} heatmap={drawing.heatmap} />
           </>
         )}
-        {(drawing.kind === "dendrogram" || drawing.kind === "heatmap") && (
+        {(drawing.kind === "dendrogram" || drawing.kind === "heatmap" || analysis.texts) && (
           <Find key={shown.subject.data.file} shown={shown} onMatches={onMatches} />
         )}
       </div>

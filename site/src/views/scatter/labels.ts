@@ -2,6 +2,7 @@
 import { range, select } from "d3";
 import type { Scatter } from "../../protocol";
 import { type Box, contains, fitText, type Group, layer, rounded, textWidth } from "../parts/marks";
+import { clusterName } from "../texts";
 import type { ResultProps } from "../view";
 import type { Plane } from "./plane";
 
@@ -23,7 +24,7 @@ export function drawNames(parent: Group, props: ResultProps & { scatter: Scatter
   const size = topics.length ? SIZE : NAME_SIZE;
   const labels = range(anchors.length / 2)
     .map((cluster) => ({
-      text: fitText(props.names[cluster] || topics[cluster] || `${cluster + 1}`, 180, size),
+      text: fitText(props.names[cluster] || topics[cluster] ? clusterName(props.names, cluster, topics) : `${cluster + 1}`, 180, size),
       x: plane.x(anchors[2 * cluster]),
       y: plane.y(anchors[2 * cluster + 1]),
     }))

@@ -14,6 +14,7 @@ interface FindProps {
 export function Find(props: FindProps) {
   const [text, setText] = useState("");
   const [steps, setSteps] = useState(0);
+  const label = props.shown.analysis.texts ? "Find in the texts" : "Find a row";
   return (
     <div class="search">
       <span class="help" role="status">
@@ -21,8 +22,8 @@ export function Find(props: FindProps) {
       </span>
       <input
         type="search"
-        aria-label="Find a row"
-        placeholder="Find a row"
+        aria-label={label}
+        placeholder={label}
         title="Enter goes to the next, Shift and Enter to the one before"
         value={text}
         onInput={({ currentTarget: { value } }) => {
