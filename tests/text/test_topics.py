@@ -61,7 +61,7 @@ def categories(count, answers):
     [
         ({}, True),
         (measurements("minutes") | categories(3, ["web", "phone", "shop"]), True),
-        (measurements("age", "spend", "visits"), False),
+        (measurements("age", "spend"), False),
         (categories(8, ["Agree", "Neutral", "Disagree"]), False),
     ],
 )
@@ -73,6 +73,22 @@ def test_text_is_clustered_when_there_is_little_else_and_otherwise_offered(other
         (offer,) = (offer for offer in found.read_as.offers if offer.title == "Read as text")
         found = finish(results.analyse(given, {"k": 3} | offer.change))
     assert [line.name for line in found.receipt.features] == ["message"]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [*MESSAGES[:90], "Warning: my parcel is lost", "", *MESSAGES[90:], "Note: the refund never came"],
+        [*MESSAGES, *["Great service"] * 400],
+        [" ".join(text.split()[1:3] + text.split()[-1:]).title() for text in MESSAGES],
+    ],
+    ids=["like footnotes", "mostly repeats", "titles"],
+)
+def test_a_file_of_nothing_but_texts_keeps_every_row_and_gets_topics(texts, tmp_path):
+    (tmp_path / "t.csv").write_bytes(as_csv({"what happened": texts}))
+    found = covey.cluster(tmp_path / "t.csv", k=3)
+    assert [cluster is not None for cluster in found.clusters] == list(map(bool, texts))
+    assert len(found.topics) == 3
 
 
 def test_the_order_of_the_rows_changes_no_bit_of_the_matrix(result):

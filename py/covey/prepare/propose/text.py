@@ -11,9 +11,9 @@ from covey.prepare.steps.encoders.text import is_text
 from covey.tables.infer.roles import FREE_TEXT
 from covey.tables.table import Column
 
-# What other columns offer to cluster by, in measurements. A ticket's handling time, priority, rating and
-# three categories come to less than enough; three measurements, or six questions, are enough.
-_ENOUGH, _RATING, _CATEGORY = 3, 1 / 2, 1 / 4
+# What other columns offer to cluster by. A ticket's handling time, priority, rating and channel come to less
+# than enough; two measurements, or six questions, are enough.
+_ENOUGH, _MEASUREMENT, _RATING, _CATEGORY = 12, 6, 2, 1
 _MOST_RATINGS = 11
 
 
@@ -28,7 +28,7 @@ class Text(Measurements):
             return False
         if recipe.columns is not None:
             return not stats.features.names
-        numbers = np.where(stats.features.varying.distinct > _MOST_RATINGS, 1, _RATING).sum()
+        numbers = np.where(stats.features.varying.distinct > _MOST_RATINGS, _MEASUREMENT, _RATING).sum()
         worded = sum(_worth(each) for each in stats.table.columns if each.kind == "category")
         is_filled = 2 * column.missing < stats.table.row_count
         return bool(numbers + worded < _ENOUGH and (is_filled or not numbers))
@@ -45,12 +45,15 @@ class Text(Measurements):
 
 def _main_text(stats: Statistics, recipe: Recipe) -> Column | None:
     """The one with the most to say. Answers to several questions would blur each other's topics."""
-    if recipe.columns is None:
-        texts = [c for c in stats.table.columns if c.aside == FREE_TEXT and c.name != recipe.truth]
-    else:
-        texts = [c for c in stats.table.columns if c.role == "feature" and is_text(c)]
+    columns = [column for column in stats.table.columns if column.name != recipe.truth]
+    if recipe.columns is not None:
+        texts = [column for column in columns if column.role == "feature" and is_text(column)]
+    elif stats.columns or any(column.kind == "category" for column in columns):
+        texts = [column for column in columns if column.aside == FREE_TEXT]
+    else:  # With nothing else at all, titles and names will do.
+        texts = [column for column in columns if is_text(column)]
     return None if recipe.transpose else max(texts, key=lambda c: int(c.cells.lengths.sum()), default=None)
 
 
-def _worth(category: Column) -> float:
+def _worth(category: Column) -> int:
     return _RATING if scale_of(dict.fromkeys(category.levels()[0], 1)) else _CATEGORY

@@ -155,8 +155,12 @@ class Fill(Step):
 
 
 def _filling(draft: Draft) -> str:
-    has_levels = any(feature.level is not None for feature in draft.features)
-    return "the column's median" + (", or for a category the shares of its levels" if has_levels else "")
+    ways = ["the column's median"]
+    if any(feature.level is not None for feature in draft.features):
+        ways.append("for a category the shares of its levels")
+    if any(feature.part is not None for feature in draft.features):
+        ways.append("for a text, time or place the mean")
+    return ", or ".join(ways)
 
 
 def _how_filled(filled: np.ndarray | None, how: str) -> Words:

@@ -54,6 +54,8 @@ def find_roles(
             role, reason = fixed[place], None
         elif column.numbers is None:
             role, reason = _text_role(column, name, table)
+            if reason == FREE_TEXT:  # However many of its cells say "Great!", it is no category.
+                column = replace(column, kind="text")
         else:
             is_unnamed = not place and (unnamed_first or column.name == "...1")  # The second is readr's.
             summary = summaries[place] or summarise(column.numbers[None])[0]

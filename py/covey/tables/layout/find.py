@@ -9,6 +9,7 @@ from covey.errors import CoveyError
 from covey.tables.cells import Cells
 from covey.tables.grid import Grid
 from covey.tables.infer.numbers import STAGE
+from covey.tables.infer.prose import is_free_text
 from covey.tables.layout.choices import chosen_uses
 from covey.tables.layout.footer import find_rules
 from covey.tables.layout.header import Top, chosen_header, guess_header, read_top
@@ -57,7 +58,8 @@ def find_layout(grid: Grid, reading: Reading) -> Work[Layout]:
     # In a text file a row's length is evidence: a long one has slipped.
     if reading.separator is not None:
         names = fit_names(grid, body, names, header, notes)
-        if len(search.numeric) == min(len(names), SEARCHED_COLUMNS) and len(found):
+        is_prose = len(names) == 1 and is_free_text(names[0], grid.cells[found, 0])
+        if (is_prose or len(search.numeric) == min(len(names), SEARCHED_COLUMNS)) and len(found):
             uses[_blank_rows_in_place(grid, uses, found, len(names))] = Use.ROW
             chosen = chosen_uses(reading.lines or {}, grid.lines, uses)
             body = np.flatnonzero(chosen == Use.ROW).astype(np.int64)

@@ -9,6 +9,7 @@ from covey.arrays import Flags, Ints
 from covey.tables.cells import has_byte
 from covey.tables.grid import Grid
 from covey.tables.infer.numbers import is_number, is_word
+from covey.tables.infer.prose import is_free_text
 from covey.tables.layout.vocabulary import NOTE
 
 _RULE = re.compile(r"\s*[-+=]{5,}\s*")
@@ -24,6 +25,9 @@ def find_footnotes(grid: Grid, body: Ints, numeric: list[int]) -> Flags:
     widths, usual = set(grid.widths[rows].tolist()), np.median((grid.cells[rows].lengths > 0).sum(axis=1))
     usual_mark = Counter(map(_mark, grid.cells[rows, 0].texts())).most_common(1)[0][0]
     found = np.zeros(len(body), np.bool_)
+    # Among people's own words, any row may look like a note.
+    if not numeric and is_free_text("", grid.cells[body, 0]):
+        return found
     for index in range(len(body) - 1, max(len(body) - _MOST_NOTES, 0), -1):
         texts = grid.texts(body[index])
         filled = [text for text in texts if text] or [""]
@@ -33,7 +37,7 @@ def find_footnotes(grid: Grid, body: Ints, numeric: list[int]) -> Flags:
         if any(is_number(texts[column]) for column in numeric):
             if not is_marked or (fits and not (is_apart and len(filled) < usual)):
                 break
-        elif fits and len(filled) > max(1, usual / 2) and not is_marked:
+        elif fits and not is_marked and (len(filled) > max(1, usual / 2) or (usual == 1 and not numeric)):
             break
         is_misplaced = not fits or (0 in numeric and is_word(texts[0]))
         is_prose = filled[0].count(" ") >= (

@@ -20,7 +20,7 @@ from covey.wording import quoted, quoted_list
 from covey.work import Work
 
 # With more different values than this, and few repeats, a column is of no use as a category.
-_MOST_LEVELS = 50
+_MOST_LEVELS = 20
 # The centre is rounded to so many steps, so that the order of the rows cannot reach its last bits.
 _CENTRE_STEPS = 2.0**20
 ONLY_A_MAP = (
@@ -58,7 +58,7 @@ class Embed(Step):
             # A text counts once, however often it is repeated.
             distinct = found[draft.rows[np.unique(column.levels()[1][draft.rows], return_index=True)[1]]]
             if not len(distinct := distinct[distinct.any(axis=1)]):
-                raise CoveyError(f"{quoted(column.name)} holds no words to compare. Leave that column out.")
+                raise CoveyError(f"{quoted(column.name)} has no words. Leave it out, or make it a category.")
             mean = total(unit_rows(distinct.astype(np.float64)), 0) / len(distinct)
             centres[column.name] = np.rint(mean * _CENTRE_STEPS) / _CENTRE_STEPS
             directions[column.name] = b64encode(found.tobytes()).decode()
