@@ -89,8 +89,6 @@ def test_new_rows_that_are_refused_can_be_read_another_way(page):
     dialog = page.get_by_role("dialog", name="Assign new.csv")
     expect(dialog.get_by_role("alert")).to_contain_text("Choose the decimal mark")
     dialog.get_by_label("Decimal mark").select_option(label="Comma, 1,5")
-    expect(dialog.get_by_role("alert")).to_contain_text("read such cells as blanks")
-    dialog.get_by_label("Read words among numbers as blanks").check()
     with page.expect_download() as assigned:
         dialog.get_by_role("button", name="Assign", exact=True).click()
     lines = Path(assigned.value.path()).read_text().splitlines()

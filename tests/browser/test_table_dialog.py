@@ -160,10 +160,20 @@ def test_cells_are_edited_and_rows_added_and_left_out_by_keyboard_with_undo(page
     assert rows[2]["left_out"] == "by your choice"
 
 
-def test_a_stray_word_is_shown_and_mended(page):
-    upload(page, "stray.csv", TREES + "Tree,1,1\n" * 300 + "Yew,tall,3\n", state="error")
+def test_an_odd_cell_is_named_above_the_figure_and_corrected_from_there(page):
+    upload(page, "stray.csv", TREES + "Tree,1,1\n" * 300 + "Yew,tall,3\n")
+    expect(page.locator(".read-as")).to_contain_text("“tall” in row 307 of “height” was read as a blank.")
+    page.get_by_role("button", name="Correct it").click()
+    expect(cell(page, 307, 2)).to_be_in_viewport()
+    page.keyboard.type("44\n")
+    assert exported(page)[-1]["height"] == "44"
+    expect(page.locator(".read-as")).not_to_contain_text("blank")
+
+
+def test_an_infinity_is_shown_and_mended(page):
+    upload(page, "stray.csv", TREES + "Tree,1,1\n" * 300 + "Yew,Inf,3\n", state="error")
     page.get_by_role("button", name="See how").click()
-    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("holds “tall”")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("holds “Inf”")
     click(page, "Show the cell")
     expect(cell(page, 307, 2)).to_be_in_viewport()
     expect(cell(page, 307, 2)).to_have_attribute("aria-invalid", "true")

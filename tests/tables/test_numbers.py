@@ -69,7 +69,7 @@ def test_one_stray_cell_is_a_blank_that_is_named_by_row_and_column(stray, proble
     )
     assert features(table) == {"v": [1.5, 2.5, None, 3.5, 4.5, 0.5]}
     assert named in said(table)
-    assert first_odd_cell(table, {"v"}) == OddCell(2, 1, f"“{stray}” in row 3 of “v” is a blank.")
+    assert first_odd_cell(table, {"v"}) == OddCell(2, 1, f"“{stray}” in row 3 of “v” was read as a blank.")
     assert named in read(content, strays="refuse").columns[1].fault
 
 

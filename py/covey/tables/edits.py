@@ -131,7 +131,7 @@ def apply_edits(table: Table, edits: Sequence[Mapping[str, Any]]) -> Work[Table]
             else c
             for c in built.columns
         ],
-        hidden_rows=table.hidden_rows,
+        set_aside=table.set_aside,
         former_names={
             new: former
             for old, new in renamed.items()

@@ -63,5 +63,4 @@ def table_from_columns(
     columns, origin, reading = yield from as_part(as_square(columns, origin, reading), STAGE, start, start)
     origin = replace(origin, set_aside=find_rows_aside(columns, origin, reading))
     left_out = frozenset[int]().union(*origin.set_aside.values())
-    table = yield from as_part(build_table(name, columns, origin, reading, left_out), STAGE, start, 1)
-    return replace(table, hidden_rows=left_out)
+    return (yield from as_part(build_table(name, columns, origin, reading, left_out), STAGE, start, 1))

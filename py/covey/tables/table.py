@@ -229,7 +229,6 @@ class Table:
     added_rows: int = 0
     set_aside: Mapping[str, frozenset[int]] = field(default_factory=dict)
     """For each reason, the rows that reading put in `left_out`, such as those that a workbook hides."""
-    hidden_rows: frozenset[int] = frozenset()
     former_names: Mapping[str, str] = field(default_factory=dict)
     """The name in the file of each column that the user renamed."""
     paths: tuple[Path, ...] = field(default=(), repr=False)
@@ -270,9 +269,6 @@ class Table:
     @property
     def label(self) -> Column | None:
         return next((column for column in self.columns if column.role == "label"), None)
-
-
-Kind = ColumnType
 
 
 def check_table(value: object, function: str) -> None:

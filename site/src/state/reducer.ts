@@ -1,6 +1,6 @@
 // The page's whole state, and every way in which it changes. It is pure: session.ts does what a phase asks.
 import type { CallOptions } from "../engine/client";
-import type { Carried, Recipe, Unclustered } from "../protocol";
+import type { Carried, OddCell, Recipe, Unclustered } from "../protocol";
 import type { Shown } from "./answers";
 import { detachNames, namingOf } from "./names";
 import { fieldsAt } from "./registries";
@@ -49,6 +49,8 @@ export interface PageState {
   notice: Notice | null;
   /** Whether the table's dialog is open. */
   editing: boolean;
+  /** The cell that it opens on. */
+  editingAt?: OddCell | undefined;
   /** How many steps the history has been given, and the gesture that the last of them is part of. */
   steps: number;
   gesture: string;
@@ -61,7 +63,7 @@ export type UserEvent =
   | { type: "arrive"; work: Workspace; arrival: Arrival }
   /** Changes of one `gesture` are one step, until `release`. */
   | { type: "change"; work: Workspace; gesture?: string }
-  | { type: "edit"; on: boolean }
+  | { type: "edit"; on: boolean; at?: OddCell }
   | { type: "release" | "cancel" | "back" | "retry" | "dismiss" };
 
 export type Outcome =
@@ -220,7 +222,7 @@ export function reduce(state: PageState, event: PageEvent): PageState {
     case "dismiss":
       return { ...state, notice: null };
     case "edit": {
-      const next = { ...state, editing: event.on };
+      const next = { ...state, editing: event.on, editingAt: event.at };
       if (!event.on) return withoutRefusedTable(next);
       return state.notice?.kind === "refused" ? change(next, state.notice.work) : next;
     }

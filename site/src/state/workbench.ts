@@ -1,6 +1,6 @@
 // The workbench's one Session, and the changes that its controls make.
 import { computed, effect } from "@preact/signals";
-import type { Edit, Recipe } from "../protocol";
+import type { Edit, OddCell, Recipe } from "../protocol";
 import type { Display } from "./fragment";
 import { withName } from "./names";
 import { shownWork } from "./reducer";
@@ -62,4 +62,5 @@ export const goBack = () => session.dispatch({ type: "back" });
 export const tryAgain = () => session.dispatch({ type: "retry" });
 export const cancel = () => session.dispatch({ type: "cancel" });
 export const openEditor = () => session.dispatch({ type: "edit", on: true });
+export const editCell = (at: OddCell) => session.dispatch({ type: "edit", on: true, at });
 export const closeEditor = () => session.dispatch({ type: "edit", on: false });

@@ -19,6 +19,7 @@ from covey.prepare.prepare import Prepared
 from covey.prepare.receipt import Receipt
 from covey.prepare.recipe.values import RecipeValues
 from covey.tables.cells import Cells
+from covey.tables.infer.faults import OddCell, first_odd_cell
 from covey.tables.table import Role
 from covey.work import Progress, Work
 
@@ -55,6 +56,7 @@ class Analysis:
     notes: Sequence[str]
     receipt: Receipt
     read_as: ReadAs | None = None
+    odd_cell: OddCell | None = None
     columns: Sequence[ColumnUse] = ()
     figures: Sequence[str] = ()
     """Those that suit the result. The one to show, unless the user chose, comes first."""
@@ -101,6 +103,9 @@ def summarise(result: Result, cache: Cache) -> Work[Analysis]:
         notes=result.notes,
         receipt=prepared.receipt,
         read_as=reading,
+        odd_cell=first_odd_cell(
+            result.table, {c.name for c in prepared.source.columns if c.role == "feature"}
+        ),
         columns=columns,
         figures=figures,
         names=names,

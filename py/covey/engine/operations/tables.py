@@ -1,6 +1,5 @@
 """How the file was read, and its cells, for the page to check and edit."""
 
-import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -17,10 +16,9 @@ from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
 from covey.prepare.roles import with_roles
 from covey.tables.edits import row_lines
-from covey.tables.infer.numbers import parse
 from covey.tables.layout.skipped import Use
 from covey.tables.read import read_bytes
-from covey.tables.table import Column, Findings, Kind, Role, Table
+from covey.tables.table import ColumnType, Findings, Role, Table
 from covey.work import Work
 
 _FAULTS_SHOWN = 3
@@ -31,7 +29,7 @@ class PreviewColumn:
     name: str
     role: Role
     """With the Recipe's corrections."""
-    kind: Kind
+    kind: ColumnType
     missing: int
 
 
@@ -87,8 +85,8 @@ class CellWindow:
     strays: list[list[int]]
     """For each column, the rows that hold a word among its numbers."""
     left_out: list[int]
-    hidden: list[int]
-    """The rows that a workbook hides."""
+    set_aside: list[str | None]
+    """For each row, why reading left it out, if it did."""
     skipped: list[SkippedLine]
 
 
@@ -106,7 +104,7 @@ def preview(data: Data, recipe: RecipeValues) -> Work[Preview]:
     table = yield from _with_roles(table, recipe)
     columns = [PreviewColumn(c.name, c.role, c.kind, c.missing) for c in table.columns]
     faults = [
-        Fault(place, c.fault_row, c.fault, _is_stray(c, c.fault_row))
+        Fault(place, c.fault_row, c.fault, c.is_stray(c.fault_row))
         for place, c in enumerate(table.columns)
         if c.fault and c.role == "feature"
     ]
@@ -135,9 +133,9 @@ def cells(
     shown, wanted = range(table.row_count)[slice(*rows)], table.columns[slice(*columns)]
     return CellWindow(
         texts=[column.texts(shown) for column in wanted],
-        strays=[[row for row in shown if _is_stray(column, row)] for column in wanted],
+        strays=[[row for row in shown if column.is_stray(row)] for column in wanted],
         left_out=[row for row in shown if row in table.left_out],
-        hidden=[row for row in shown if row in table.hidden_rows],
+        set_aside=[next((why for why, own in table.set_aside.items() if row in own), None) for row in shown],
         skipped=_skipped_lines(table, slice(*skipped), slice(*columns)),
     )
 
@@ -181,12 +179,3 @@ def _with_roles(table: Table, recipe: RecipeValues) -> Work[Table]:
         )
     except CoveyError:  # Clustering reports the clash, and here is where the user resolves it.
         return table
-
-
-def _is_stray(column: Column, row: int) -> bool:
-    if column.numbers is None or not column.blank[row]:
-        return False
-    text = column.texts([row])[0]
-    if parsed := parse(text, column.decimal):
-        return not math.isnan(parsed[0]) and parsed[0] not in column.notation.codes
-    return column.notation.parse(text, column.decimal) is None

@@ -33,10 +33,8 @@ def first_odd_cell(table: Table, features: Collection[str]) -> OddCell | None:
         rows = (row for row in filled if row not in table.left_out and column.is_stray(row))
         if (row := next(rows, None)) is not None:
             cell = f"{quoted(column.texts([row])[0])} in row {row + 1:,} of {quoted(column.name)}"
-            is_alone = len(odd) == 1 and next(rows, None) is None
-            return OddCell(
-                row, place, f"{cell} {'is a blank' if is_alone else 'and other odd cells are blanks'}."
-            )
+            others = "" if len(odd) == 1 and next(rows, None) is None else ", as were other odd cells"
+            return OddCell(row, place, f"{cell} was read as a blank{others}.")
     return None
 
 

@@ -47,7 +47,7 @@ export function TableRow({
           {content({ row: position, column })}
         </div>
       ))}
-      {cells.isHidden(row) && <Reason text="Hidden in the workbook" />}
+      {cells.whyAside(row) && <Reason text={cells.whyAside(row) ?? ""} />}
     </div>
   );
 }

@@ -22,7 +22,7 @@ const count = (subject: Subject | undefined, kind: Edit["kind"]) =>
 /** Shows how the file was read, and lets the user correct that and edit the cells. Changes apply at once. */
 export function TableDialog({ work }: { work: Workspace }) {
   const subject = useMemo(() => subjectOf(work), [work.data, JSON.stringify(work.recipe)]);
-  const { notice } = session.page.value;
+  const { notice, editingAt } = session.page.value;
   const [chosen, setActive] = useState<Place>();
   const [remark, setRemark] = useState("");
   const body = useRef<HTMLDivElement>(null);
@@ -39,6 +39,7 @@ export function TableDialog({ work }: { work: Workspace }) {
   };
 
   useEffect(() => setRemark(""), [subject]);
+  useEffect(() => void (table && editingAt && show(editingAt)), [Boolean(table)]);
   const choose = (choice: Recipe) => changeTable(choice);
   const edit = (...edits: Edit[]) => changeTable({}, [...(subject.data.edits ?? []), ...edits]);
 

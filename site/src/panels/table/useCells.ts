@@ -42,7 +42,7 @@ export function useCells(
     isEdited: (row: number, column: number) => typed.texts.has(`${lineOf(lines, row)},${column}`),
     isStray: (row: number, column: number) => answer?.strays[column - left]?.includes(row) ?? false,
     isLeftOut: (row: number) => typed.out.get(lineOf(lines, row)) ?? answer?.left_out.includes(row) ?? false,
-    isHidden: (row: number) => answer?.hidden.includes(row) ?? false,
+    whyAside: (row: number) => answer?.set_aside[row - (request?.rows[0] ?? 0)],
     skipped: (index: number): SkippedLine | undefined =>
       answer?.skipped[index - (request?.skipped?.[0] ?? 0)],
     skippedText: ({ texts }: SkippedLine, column: number) => texts?.[column - left],

@@ -76,7 +76,7 @@ export function Stage({ shown, of }: { shown: Shown; of: Workspace }) {
   const { notes = [] } = drawing;
   return (
     <>
-      {shown.analysis.read_as && <ReadAs {...shown.analysis.read_as} />}
+      <ReadAs analysis={shown.analysis} />
       <Toolbar shown={shown} onMatches={setMatches} />
       <ResultFigure
         shown={shown}
@@ -109,7 +109,7 @@ export function Stage({ shown, of }: { shown: Shown; of: Workspace }) {
 export function PreviewStage({ preview }: { preview: Unclustered }) {
   return (
     <>
-      {preview.analysis.read_as && <ReadAs {...preview.analysis.read_as} />}
+      <ReadAs analysis={preview.analysis} />
       <p class="choosing">Auto is trying several methods. The rows get their colours when it has chosen.</p>
       <PreviewFigure preview={preview} />
       <p class="caption" />

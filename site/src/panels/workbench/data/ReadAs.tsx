@@ -1,9 +1,11 @@
-import type { ReadAs as Reading, Recipe } from "../../../protocol";
-import { changeRecipe } from "../../../state/workbench";
+import type { Analysis, Recipe } from "../../../protocol";
+import { changeRecipe, editCell } from "../../../state/workbench";
 import "./read-as.css";
 
 /** How the table was read, with the likeliest other readings one click away. */
-export function ReadAs({ sentence, offers }: Reading) {
+export function ReadAs({ analysis: { read_as, odd_cell } }: { analysis: Analysis }) {
+  if (!read_as) return null;
+  const { sentence, offers } = read_as;
   const take = (change: Recipe) =>
     changeRecipe(
       Object.fromEntries(Object.entries(change).map(([name, value]) => [name, value ?? undefined])),
@@ -16,6 +18,14 @@ export function ReadAs({ sentence, offers }: Reading) {
           {title}
         </button>
       ))}
+      {odd_cell && (
+        <span>
+          {odd_cell.sentence}{" "}
+          <button type="button" class="link" onClick={() => editCell(odd_cell)}>
+            Correct it
+          </button>
+        </span>
+      )}
     </p>
   );
 }

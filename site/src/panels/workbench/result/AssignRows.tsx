@@ -90,7 +90,7 @@ function ReadingDialog({ file, reading: opened, onAssign, onClose }: DialogProps
             <label class="row">
               <input
                 type="checkbox"
-                checked={(reading.strays ?? answer.reading.strays) === "blank"}
+                checked={(reading.strays ?? answer.reading.strays) !== "refuse"}
                 onChange={({ currentTarget }) =>
                   choose({ strays: currentTarget.checked ? "blank" : "refuse" })
                 }
