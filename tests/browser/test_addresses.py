@@ -1,6 +1,7 @@
 """Tables from the web, served by hosts on loopback. One of them stands in for Google, GitHub and Dropbox."""
 
 import io
+import re
 from urllib.parse import urlsplit
 
 import openpyxl
@@ -58,7 +59,7 @@ def fetch(page, address):
 
 
 def expect_rows(page, count):
-    expect(page.locator(".stage")).to_contain_text(f"{count} rows in")
+    expect(page.locator(".stage")).to_contain_text(re.compile(rf"(?<!\d){count} rows in"))
 
 
 def test_an_address_is_fetched_without_credentials_and_reload_picks_up_edits(page, host):

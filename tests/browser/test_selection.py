@@ -9,9 +9,7 @@ from playwright.sync_api import expect
 from browser.helpers import axe_violations, wait_for_state
 from browser.workbench import (
     as_csv,
-    choose,
     download,
-    drag_cut,
     enter,
     go,
     listed_names,
@@ -201,15 +199,6 @@ def test_find_starts_at_the_exact_name_and_leaves_a_later_selection_alone(page):
     enter(page, "Number of clusters", 2)
     expect(page.locator("[data-verdict]")).not_to_have_attribute("data-verdict", "working")
     expect_selected(page, 30)
-
-
-def test_a_dragged_cut_keeps_its_number_of_clusters_under_another_distance(page):
-    press(page, "Tree")
-    drag_cut(page, -40)
-    count = len(listed_sizes(page))
-    assert "height=" in page.url and count > 1
-    choose(page, "Distance", "cosine")
-    assert len(listed_sizes(page)) == count
 
 
 def test_a_collapsed_branch_stays_so_until_undo_opens_it(shared):

@@ -21,7 +21,7 @@ export function Dialog({ title, wide, onClose, children }: DialogProps) {
           Close
         </button>
       </div>
-      <div class="dialog-body">{children}</div>
+      <div class="stack dialog-body">{children}</div>
     </dialog>
   );
 }

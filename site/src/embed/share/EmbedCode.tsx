@@ -20,8 +20,8 @@ export function EmbedCode({ title, fields }: { title: string; fields: Fields }) 
   const site = folderOf(typed.trim()) ?? (!isSingleFile && siteUrl(""));
   const made = site && snippets(site, previewed, title);
   return (
-    <div class="embed-code">
-      <div class="embed-code-snippets">
+    <div class="stack embed-code">
+      <div class="stack">
         {UNPUBLISHED && <PublishedAddress typed={typed} onType={(text) => (published.value = text)} />}
         {made && (
           <>
@@ -35,7 +35,7 @@ export function EmbedCode({ title, fields }: { title: string; fields: Fields }) 
           </>
         )}
       </div>
-      <section class="embed-code-preview" aria-label="Preview">
+      <section class="stack embed-code-preview" aria-label="Preview">
         <span>
           <b>Preview</b> <span class="help">The snippets follow what you change here</span>
         </span>

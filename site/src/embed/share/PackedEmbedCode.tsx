@@ -105,7 +105,7 @@ export function PackedEmbedCode({
   const source = current && (current.source ?? (address && { data: address }));
   return (
     <>
-      <div class="notice embed-code-contents">
+      <div class="notice stack embed-code-contents">
         <p>
           <b>The link and the snippets hold your data.</b> Anyone who has one can read what is listed here,
           and nothing else. Nothing is uploaded.
@@ -126,7 +126,7 @@ export function PackedEmbedCode({
       </div>
       {!current && <p role="status">Packing the table…</p>}
       {current && !current.source && (
-        <div class="notice field embed-code-large">
+        <div class="notice stack embed-code-large">
           <span>
             <b>This table is too large to travel in a link.</b> This project file holds what is listed above.
             Send it to someone, or put it on the web and enter its address here.

@@ -59,7 +59,7 @@ export function Messages() {
     list.current?.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
   }, [notice, error]);
   return (
-    <div ref={list} class="messages">
+    <div ref={list} class="stack messages">
       {phase.name === "failed" && (
         <div class="problem row" role="alert">
           <span>

@@ -24,7 +24,13 @@ export function drawNames(parent: Group, props: ResultProps & { scatter: Scatter
   const size = topics.length ? SIZE : NAME_SIZE;
   const labels = range(anchors.length / 2)
     .map((cluster) => ({
-      text: fitText(props.names[cluster] || topics[cluster] ? clusterName(props.names, cluster, topics) : `${cluster + 1}`, 180, size),
+      text: fitText(
+        props.names[cluster] || topics[cluster]
+          ? clusterName(props.names, cluster, topics)
+          : `${cluster + 1}`,
+        180,
+        size,
+      ),
       x: plane.x(anchors[2 * cluster]),
       y: plane.y(anchors[2 * cluster + 1]),
     }))

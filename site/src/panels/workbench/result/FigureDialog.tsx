@@ -53,7 +53,7 @@ export function FigureDialog({ onClose }: { onClose(): void }) {
   return (
     <Dialog title="Save this figure" wide onClose={onClose}>
       <div class="figure-dialog">
-        <div class="figure-options">
+        <div class="stack figure-options">
           <label class="field">
             Title
             <input

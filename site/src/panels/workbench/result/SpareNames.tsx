@@ -12,7 +12,7 @@ interface SpareNamesProps {
 /** Names that match no cluster of this result. Each returns by itself when its cluster does. */
 export function SpareNames({ spares, unnamed, disabled }: SpareNamesProps) {
   return (
-    <div class="notice spare-names">
+    <div class="notice stack spare-names">
       <p role="status">
         {describeSpareNames(spares)}{" "}
         {spares.length > 1
