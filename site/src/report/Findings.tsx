@@ -30,7 +30,7 @@ export function Clusters({ report: { description, analysis, names, clustered } }
           </p>
           <ul>
             {topic && <li>{topic.words.join(", ")}</li>}
-            {topic?.texts.slice(0, 2).map((text) => (
+            {topic?.texts.map((text) => (
               <li key={text}>
                 <q dir="auto">{text}</q>
               </li>
