@@ -158,3 +158,15 @@ def test_rows_that_were_not_clustered_are_null(check, rows, told_by):
 @pytest.mark.parametrize("kind", kinds_of_table())
 def test_a_table_that_was_reshaped(check, kind):
     check(kinds_of_table()[kind], {"kind": kind})
+
+
+def test_a_line_of_units_under_the_header_stops_nothing(tmp_path):
+    rows = [
+        ["line", "a", "b"],
+        [0, "(kg)", "(cm)"],
+        *zip(range(1, 121), AMOUNTS.round(1), GROUP, strict=True),
+    ]
+    (path := tmp_path / "table.csv").write_text(as_csv(rows))
+    result = analysed(data(rows), {"k": 2, "columns": ["a"], "lines": {"2": "skip"}})
+    query = finish(rules_sql(result)).decode()
+    assert duckdb_read_csv(path, query)[1:] == sqlite_import(path, query)[1:] == predicted(result)

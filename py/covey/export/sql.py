@@ -17,9 +17,12 @@ from covey.errors import CoveyError
 from covey.export.sql_columns import STAGE, SqlColumn, numeral, sql_column
 from covey.prepare.prepare import Prepared
 from covey.prepare.steps.points.panel import moments_of
+from covey.tables.layout.skipped import Use
 from covey.tables.table import Column, Table
 from covey.wording import quoted
 from covey.work import Progress, Work
+
+_ZONED = re.compile(r"\d:\d\d(\.\d+)? ?(Z|UTC|[+-]\d\d(:?\d\d)?)$")
 
 
 def rules_sql(result: Result, names: Sequence[str] = ()) -> Work[bytes]:
@@ -28,17 +31,20 @@ def rules_sql(result: Result, names: Sequence[str] = ()) -> Work[bytes]:
     fitted = yield from find_rules(prepared, result.labels)
     if not fitted.rules:
         raise CoveyError(f"{fitted.rules.notes[0]} Save the clusters as CSV instead.")
+    skipped = result.table.origin and result.table.origin.skipped
+    has_strays = bool(skipped and (skipped.uses > Use.EMPTY).any())
     columns: dict[str, SqlColumn] = {}
     for column in (condition.column for conditions in fitted.conditions for condition in conditions):
         if column.name not in columns:
-            columns[column.name] = yield from sql_column(column, (yield from _cell(prepared, column.name)))
+            cell = yield from _cell(prepared, column.name)
+            columns[column.name] = yield from sql_column(column, cell, has_strays=has_strays)
 
     notes = [f"Rules for the clusters of {prepared.table.name}, written by Covey.", *fitted.rules.notes]
     if not result.prepared.shaped.has_file_rows:
         notes.append("The table was transposed, and data must be too, as it is in the CSV that Covey saves.")
     titles, lines = cluster_names(names, len(result.sizes)), ["SELECT *,", "  CASE"]
     if not (clustered := prepared.by_row(np.ones(len(result.labels), bool), False)).all():
-        test = yield from _left_out(prepared.source, clustered)
+        test = yield from _left_out(prepared.source, clustered, has_strays)
         lines += ["    -- Rows that were not clustered", f"    WHEN {test}", "    THEN NULL"]
     for rule, conditions in zip(fitted.rules, fitted.conditions, strict=True):
         yield Progress(STAGE, 1)
@@ -107,7 +113,7 @@ def _test(condition: Condition, column: SqlColumn) -> str:
     return f"COALESCE({test}, TRUE)" if condition.takes_blank else test
 
 
-def _left_out(table: Table, clustered: Flags) -> Work[str]:
+def _left_out(table: Table, clustered: Flags, has_strays: bool) -> Work[str]:
     """Lists the rows of one side or the other, whichever is shorter, by columns that tell the sides apart."""
     key, codes = yield from _key(table, clustered)
     kept = np.unique(codes[clustered])
@@ -117,7 +123,8 @@ def _left_out(table: Table, clustered: Flags) -> Work[str]:
         return "FALSE"
     rows, expressions, cells = np.unique(codes, return_index=True)[1][shorter], [], []
     for column in key:
-        expression, values = (yield from sql_column(column, _identifier(table, column.name))).key(rows)
+        read = yield from sql_column(column, _identifier(table, column.name), has_strays=has_strays)
+        expression, values = read.key(rows)
         expressions.append(expression)
         cells.append(values)
     tuples = [", ".join(each) for row in zip(*cells, strict=True) for each in itertools.product(*row)]
@@ -128,20 +135,23 @@ def _left_out(table: Table, clustered: Flags) -> Work[str]:
 def _key(table: Table, clustered: Flags) -> Work[tuple[list[Column], Ints]]:
     """Columns in which no clustered row agrees with one that was left out, and each row's code in them."""
 
-    def parts(codes: Ints) -> bool:
-        return not np.isin(codes[~clustered], codes[clustered]).any()
+    def twins(codes: Ints) -> int:
+        inside, outside = (
+            np.bincount(codes[side], minlength=codes.max() + 1) for side in (clustered, ~clustered)
+        )
+        return int((inside * outside).sum())
 
     levels = []
     for column in table.columns:
         texts, codes = yield from column.find_levels()
-        levels.append((len(texts), column, codes + 1))
-    # Databases respell dates, so those come last.
-    levels.sort(key=lambda level: (level[1].kind == "date", -level[0]))
-    alone = [level for level in levels if level[1].kind != "date" and parts(level[2])]
-    key, joint = [], np.zeros(table.row_count, np.int64)
-    for count, column, codes in alone[::-1] or levels:
-        key.append(column)
-        joint = np.unique(joint * (count + 1) + codes, return_inverse=True)[1].astype(np.int64)
-        if parts(joint):
-            break
+        # A database spells a time in its own zone.
+        if not any(map(_ZONED.search, texts[:1])):
+            levels.append((len(texts), column, codes + 1))
+    levels.sort(key=lambda level: -level[0])
+    alone = [level for level in levels if not twins(level[2])]
+    key, joint = list[Column](), np.zeros(table.row_count, np.int64)
+    for count, column, codes in alone[-1:] or levels:
+        finer = np.unique(joint * (count + 1) + codes, return_inverse=True)[1].astype(np.int64)
+        if twins(finer) < twins(joint):
+            key, joint = [*key, column], finer
     return key, joint

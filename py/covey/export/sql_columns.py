@@ -77,8 +77,8 @@ class SqlColumn:
         return [text.strip(" ") for text in self.column.texts(rows)]
 
 
-def sql_column(column: Column, name: str) -> Work[SqlColumn]:
-    """`name` is an expression for the cell."""
+def sql_column(column: Column, name: str, *, has_strays: bool = False) -> Work[SqlColumn]:
+    """`name` is an expression for the cell. With `has_strays`, the file has lines that are no rows."""
     found: dict[str, int] = {}
     for start in range(0, len(column.cells), TEXT_BLOCK):
         yield Progress(STAGE, 0)
@@ -90,7 +90,7 @@ def sql_column(column: Column, name: str) -> Work[SqlColumn]:
     if column.numbers is None or not any(re.search(r"\d", cell) for cell in cells):
         return read
     numbers = dict(zip(found, column.numbers[rows].tolist(), strict=True))
-    number = yield from _number(read, name, numbers, _replacements(cells, column.decimal))
+    number = yield from _number(read, name, numbers, _replacements(cells, column.decimal), has_strays)
     return replace(read, number=number)
 
 
@@ -112,7 +112,9 @@ def _typed(cells: list[str]) -> dict[str, Sequence[str]]:
     return {}
 
 
-def _number(read: SqlColumn, name: str, numbers: dict[str, float], changes: dict[str, str]) -> Work[str]:
+def _number(
+    read: SqlColumn, name: str, numbers: dict[str, float], changes: dict[str, str], has_strays: bool
+) -> Work[str]:
     """A plain CAST if that will do. Cells that it cannot read are listed, or a strict database would fail."""
     text, listed, codes = f"TRIM(CAST({name} AS TEXT))", {}, []
     for place, (cell, number) in enumerate(numbers.items()):
@@ -129,12 +131,14 @@ def _number(read: SqlColumn, name: str, numbers: dict[str, float], changes: dict
             listed[cell] = wanted
     if "NaN" in listed:
         listed["nan"] = np.nan
-    value = text if changes else name
+    value = text if changes or has_strays else name
     for old, new in changes.items():
         value = f"REPLACE({value}, {_literal(old)}, {_literal(new)})"
         if old == "." and all("," in cell for cell in numbers if "." in cell):
             # With no comma, the database has read the number, and its point is the decimal mark.
             value = f"CASE WHEN {text} LIKE '%,%' THEN {value} ELSE {text} END"
+    if has_strays:
+        value = f"CASE LTRIM({value}, '0123456789.+-eE') WHEN '' THEN NULLIF({value}, '') END"
     value = f"CAST({value} AS DOUBLE PRECISION)"
     if listed:
         cases = " ".join(f"WHEN {_literal(cell)} THEN {numeral(number)}" for cell, number in listed.items())

@@ -43,21 +43,6 @@ def quantiles(lines: Floats, *shares: float) -> list[Floats]:
     return list((low + (high - low) * (places - below)).T)
 
 
-def log2(values: Floats) -> Floats:
-    """By its series, since `np.log2` rounds differently on each CPU. Exact at powers of two."""
-    mantissa, exponent = np.frexp(values)
-    small = mantissa < 0.7071
-    mantissa *= 1 + small
-    ratio = (mantissa - 1) / (mantissa + 1)
-    squared = ratio * ratio
-    series = np.full_like(squared, 1 / 21)
-    for odd in range(19, 0, -2):
-        series *= squared
-        series += 1 / odd
-    logarithm: Floats = 2.8853900817779268 * ratio * series + (exponent - small)
-    return logarithm
-
-
 def largest(values: Floats, count: int) -> Flags:
     """Ties go to the earlier."""
     chosen = np.zeros(len(values), bool)

@@ -9,9 +9,9 @@ import numpy as np
 from covey.arrays import Floats
 from covey.chunks import STAGE, in_parts
 from covey.errors import CoveyError
+from covey.kernels.series import log2
 from covey.prepare.draft import Draft, Feature
 from covey.prepare.notes import all_of, few_by_name
-from covey.prepare.numerics import log2
 from covey.prepare.steps.base import BY_COLUMN, Step, Words
 from covey.wording import quoted, shortened
 from covey.work import Progress, Work

@@ -5,7 +5,8 @@ import re
 import numpy as np
 
 from covey.arrays import Floats
-from covey.prepare.numerics import log2, mean_and_sd
+from covey.kernels.series import log2
+from covey.prepare.numerics import mean_and_sd
 from covey.prepare.propose.evidence.statistics import Statistics, quantile_of, within
 
 _FEWEST_AMOUNTS = 15
