@@ -36,6 +36,7 @@ def opened(folder, sample):
         ("genes", 240, 12, "kmeans"),
         ("survey", 180, 11, "kmeans"),
         ("lifespans", 142, 12, "kmeans"),
+        ("orders", 2380, 5, "kmeans"),
     ],
 )
 def test_each_sample_opens_with_all_its_rows_and_measurements(folder, sample, rows, features, algorithm):

@@ -1,4 +1,4 @@
-"""The invented samples: gene counts, a survey and plane shapes, each from a fixed seed."""
+"""The invented samples: gene counts, a survey, plane shapes and orders, each from a fixed seed."""
 
 import numpy as np
 import pandas as pd
@@ -26,6 +26,13 @@ QUESTIONS = {
     "Uses coupons": (FREQUENCY, (0.8, 3.4, 0.7)),
 }
 TICKS = {"Market": (0.9, 0.08, 0.05), "Discounter": (0.08, 0.93, 0.08), "Delivery": (0.07, 0.05, 0.9)}
+# Each sort of customer's number of orders, their size, and the days of the year between which they fall.
+HABITS = {
+    "regular": (20, 35, 0, 365),
+    "big spender": (7, 160, 60, 365),
+    "lapsed": (8, 40, 0, 150),
+    "once": (1, 28, 150, 365),
+}
 
 
 def genes() -> pd.DataFrame:
@@ -74,3 +81,17 @@ def shapes() -> pd.DataFrame:
     table = pd.DataFrame((points + random.normal(0, 0.17, points.shape)).round(2), columns=["x", "y"])
     table["Shape"] = np.repeat(list(curves), [len(curve) for curve in curves.values()])
     return table.iloc[random.permutation(len(table))]
+
+
+def orders() -> pd.DataFrame:
+    """A year of a shop's orders from four sorts of customer, with some refunds and some guests."""
+    random, lines = np.random.default_rng(13), []
+    for number, habit in enumerate(random.choice(list(HABITS), 300, p=[0.22, 0.18, 0.25, 0.35]), 1001):
+        count, size, first, last = HABITS[habit]
+        days = random.integers(first, last, max(1, round(count * random.uniform(0.75, 1.25))))
+        lines += [(day, f"C{number}", size * random.lognormal(0, 0.25), habit) for day in days]
+    lines += [(day + 3, who, -amount, habit) for day, who, amount, habit in lines[::90] if day < 360]
+    lines += [(day, "", 30 * random.lognormal(0, 0.25), "") for day in random.integers(0, 365, 25)]
+    table = pd.DataFrame(sorted(lines), columns=["Date", "Customer", "Amount", "Habit"]).round(2)
+    table.insert(0, "Order", [f"A{number}" for number in range(10_001, 10_001 + len(table))])
+    return table.assign(Date=pd.Timestamp("2025-01-01") + pd.to_timedelta(table.Date, "D"))

@@ -267,7 +267,7 @@ def test_places_are_as_far_apart_as_on_the_sphere():
         ({"kind": "places"}, "called latitude"),
         ({"kind": "pairs"}, "not read as pairs"),
         ({"kind": "counts", "blanks": "interpolate"}, "Only series"),
-        ({"subject": "member"}, "says when"),
+        ({"subject": "member", "kind": "series"}, "says when"),
     ],
 )
 def test_a_kind_that_cannot_be_is_refused_with_the_reason(choices, words):

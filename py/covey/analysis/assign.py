@@ -132,7 +132,7 @@ def assign_table(result: Result, table: Table) -> Work[Assignment]:
     _check_assignable(result)
     prepared = result.prepared
     table, taken = as_before(table, result)
-    points = yield from encoded((yield from prepared.plan.apply(table)))
+    points = yield from encoded((yield from prepared.plan.apply(table, prepared.source)))
     if not len(points.rows):
         raise CoveyError(" ".join([f"No row of {table.name} can be assigned.", *points.notes]))
     labels = yield from as_part(result.model.predict(prepared.dataset, points.matrix), STAGE, 0, 0.5)

@@ -1,26 +1,39 @@
 """The line above the figure: how the table was read, in plain words, and the likeliest other readings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from covey.analysis.result import Result
 from covey.prepare.propose.base import Offer
 from covey.prepare.propose.evidence.statistics import summarise
+from covey.prepare.propose.points.choose import readings
 from covey.prepare.propose.proposal import shaping_of
 from covey.prepare.propose.registry import KINDS, kind_of
+from covey.prepare.recipe.recipe import GATHERING
 from covey.prepare.roles import with_roles
 from covey.work import Work
+
+_MOST_BUTTONS = 2
 
 
 @dataclass(frozen=True)
 class ReadAs:
     sentence: str
     offers: Sequence[Offer]
+    points: Sequence[Offer] = ()
+    """What one point can be, with the present choice first. Each title completes "One point for each"."""
 
 
 def read_as(result: Result) -> Work[ReadAs]:
     """What the page shows above the figure."""
-    return ReadAs(result.read_as, (yield from _offers(result)))
+    offers = yield from _offers(result)
+    if not result.prepared.features:
+        return ReadAs(result.read_as, offers)
+    found = readings(with_roles(result.table, shaping_of(result.asked)), result.recipe)
+    buttons = [
+        Offer(f"One point for each {each.title}", each.change) for each, is_likely in found if is_likely
+    ]
+    return ReadAs(result.read_as, [*buttons[:_MOST_BUTTONS], *offers], [each for each, _ in found])
 
 
 def _offers(result: Result) -> Work[list[Offer]]:
@@ -32,12 +45,17 @@ def _offers(result: Result) -> Work[list[Offer]]:
             return []
         return [Offer("Read as ordinary rows", {"pairs": "no", "kind": None})]
     offers = kind_of(recipe).offers(recipe)
+    if result.prepared.shaped.owners is not None and "pairs" not in table.findings.choices:
+        return offers
     if "pairs" in table.findings.choices:
-        return [Offer(f"Read as {each} between pairs", {"pairs": each, "kind": None}) for each in pairs]
+        return [
+            Offer(f"Read as {each} between pairs", {"pairs": each, "kind": None, **dict.fromkeys(GATHERING)})
+            for each in pairs
+        ]
     if recipe.blanks == "zero" and result.asked.blanks is None and not offers:
         return [Offer("Take blanks as unknown", {"blanks": "fill"})]
 
-    asked = replace(shaping_of(result.asked), subject=None, time=None)
+    asked = shaping_of(result.asked)
     stats = yield from summarise(with_roles(table, asked), asked)
     others = [kind for kind in KINDS.values() if kind.name != recipe.kind and kind.could_be(stats, asked)]
     # A reading that would be taken unasked comes before one that is merely possible.
@@ -52,9 +70,7 @@ def _offers(result: Result) -> Work[list[Offer]]:
         )
     elif recipe.kind in ("mixed", "measurements") and _was_adjusted(result):
         titles["plain"] = "Take the columns as they are"
-    spent = {"subject": None, "time": None} | (
-        {"blanks": None} if result.asked.blanks == "interpolate" else {}
-    )
+    spent = {"blanks": None} if result.asked.blanks == "interpolate" else {}
     # Text is no rival reading of the same columns, so it is offered as well.
     offered = [name for place, name in enumerate(titles) if place == 0 or name == "text"]
     return [*offers, *(Offer(titles[name], {"kind": name, **spent}) for name in offered)]

@@ -30,7 +30,7 @@ def read_as_sentence(prepared: Prepared, asked: Recipe) -> str:
     weighs_categories = recipe.kind == "mixed" and asked.columns is None
     aside = [
         column.name
-        for column in prepared.source.columns
+        for column in (prepared.source if prepared.shaped.owners is None else prepared.table).columns
         if column.role == "describe" and column.name not in chosen
         if column.name in (recipe.roles or ()) or (weighs_categories and column.aside == CATEGORIES)
     ]

@@ -31,12 +31,13 @@ class Export:
     presentation: Presentation = field(default_factory=Presentation)
     cache: Cache = field(default_factory=Cache)
 
-    def sheet(self) -> Work[Sheet]:
+    def sheet(self, *, by_point: bool = False) -> Work[Sheet]:
         result = self.result
+        points = result.prepared.by_point() if by_point else result.prepared
         names = cluster_names(self.presentation.names, len(result.sizes))
         confidence = result.checked.confidence if result.checked else None
-        added = added_columns(result.prepared, result.labels, names, confidence, result.model)
-        return clustered_sheet(result.prepared, added)
+        added = added_columns(points, result.labels, names, confidence, result.model)
+        return clustered_sheet(points, added)
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,10 @@ class Format:
 
 def _workbook(export: Export) -> Work[bytes]:
     summaries = yield from summary_sheets(export.result, export.presentation.names, export.cache)
-    return (yield from workbook((yield from export.sheet()), summaries))
+    prepared, others = export.result.prepared, {}
+    if prepared.shaped.owners is not None:
+        others[f"{prepared.noun.capitalize()}s"] = yield from export.sheet(by_point=True)
+    return (yield from workbook((yield from export.sheet()), summaries, **others))
 
 
 def _newick(export: Export) -> Work[bytes]:
@@ -104,6 +108,9 @@ _TSV = "text/tab-separated-values"
 FORMATS = {
     "csv": Format(".csv", "-clusters.csv", "text/csv", lambda e: write_sheet("csv", e.sheet())),
     "tsv": Format(".tsv", "-clusters.tsv", _TSV, lambda e: write_sheet("tsv", e.sheet())),
+    "points": Format(
+        ".points.csv", ".points.csv", "text/csv", lambda e: write_sheet("csv", e.sheet(by_point=True))
+    ),
     "xlsx": Format(".xlsx", "-clusters.xlsx", _XLSX, _workbook),
     "sql": Format(
         ".sql", "-rules.sql", "application/sql", lambda e: rules_sql(e.result, e.presentation.names)

@@ -10,6 +10,7 @@ import numpy as np
 from covey.arrays import Flags, Floats, Ints
 from covey.chunks import in_parts
 from covey.errors import CoveyError
+from covey.metrics.links import Links
 from covey.tables.table import Column, Table
 from covey.wording import quoted, quoted_list, shortened
 from covey.work import Work
@@ -67,6 +68,8 @@ class Shaped:
     """For each row of `source`, its row in `table`; None where they are the same rows."""
     variables: Mapping[str, str] = field(default_factory=dict)
     """For a column that holds one time of a series, the column of `source` that it came from."""
+    links: Links | None = None
+    """Between the rows of `table`, if they are the nodes of a network."""
     feature_label: Column | None = None
     """The column of the file whose cells name the features, if they are its rows."""
     has_file_rows: bool = True
@@ -109,7 +112,9 @@ def _values_of(column: Column, feature: Feature) -> Floats | None:
 class Draft:
     """`values` is features by `rows`, so that each feature is contiguous. Encoders fill it."""
 
-    def __init__(self, shaped: Shaped, *, is_new: bool = False) -> None:
+    def __init__(self, shaped: Shaped, *, is_new: bool = False, earlier: Table | None = None) -> None:
+        self.earlier = earlier
+        """With new rows, the table that the steps were fitted on."""
         self.is_new = is_new
         """Whether these are other rows than those that the steps were fitted on."""
         self.notes: list[str] = []

@@ -1,9 +1,9 @@
 """A matrix of points, and the way back from them to the rows of the user's table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from covey.labels import NOISE, NOISE_REASON
 from covey.prepare.draft import BY_CHOICE, Draft, LeftOut, Shaped, row_names
 from covey.prepare.notes import left_out_notes
 from covey.reprs import Brief
-from covey.tables.table import Table
+from covey.tables.table import Reading, Table
 from covey.work import Work
 
 
@@ -43,6 +43,11 @@ class Encoded(Brief):
     def source(self) -> Table:
         """The table whose rows get clusters: `table`, but with a long table's rows and every cell as read."""
         return self.shaped.source
+
+    def by_point(self) -> Self:
+        """As if the user's table had been the one with a row for each subject."""
+        table = replace(self.table, reading=Reading())
+        return replace(self, shaped=replace(self.shaped, source=table, owners=None, variables={}))
 
     def by_row(self, values: np.ndarray, otherwise: Any) -> np.ndarray:
         """From one value a point to one for each row of `source`."""

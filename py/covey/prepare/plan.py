@@ -44,9 +44,9 @@ class Plan:
 
     steps: Sequence[Step]
 
-    def apply(self, table: Table) -> Work[Draft]:
+    def apply(self, table: Table, earlier: Table | None = None) -> Work[Draft]:
         """For new rows. Each lands where it would have in the table that the steps were fitted on."""
-        draft = Draft(Shaped(table, table), is_new=True)
+        draft = Draft(Shaped(table, table), is_new=True, earlier=earlier)
         yield from fit_steps(self.steps, draft)
         return draft
 

@@ -56,9 +56,9 @@ def with_column_choices(table: Table, proposal: Proposal, asked: Recipe) -> tupl
         return without(
             replace(asked, kind=asked.kind or "pairs"), "Distances are used as they are", _FOR_FEATURES
         )
-    if proposal.kind != "series" and (asked.subject or asked.time or asked.blanks == "interpolate"):
+    if proposal.kind != "series" and asked.blanks == "interpolate":
         raise CoveyError(
-            f"Only series have a subject, a time or interpolated blanks. Read the table as series"
+            f"Only series have interpolated blanks. Read the table as series"
             f"{flag('--kind series')}, or drop that choice."
         )
     proposed = {"kind": proposal.kind, "blanks": "fill", **proposal.columns}

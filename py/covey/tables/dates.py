@@ -30,13 +30,17 @@ def readings_as_days(column: Column) -> list[Floats]:
         firsts, codes = distinct(numbers)
         packed = np.nan_to_num(numbers[firsts]).astype(np.int64)
         return [_days(packed // 10_000, packed // 100 % 100, packed % 100)[codes]]
-    firsts, codes = distinct(column.cells)
-    _date_fields(*arrays_of(column.cells[firsts]), fields := np.zeros((6, len(firsts)), np.int32))
+    # Days repeat, so each is read once. Times to the second do not.
+    some = column.cells[:: 1 + len(column.cells) // 5000]
+    repeat = len(distinct(some)[0]) < 0.9 * len(some)
+    firsts, codes = distinct(column.cells) if repeat else [np.arange(len(column.cells))] * 2
+    cells = column.cells[firsts]
+    _date_fields(*arrays_of(cells), fields := np.zeros((6, len(cells)), np.int32))
     a, b, c, hour, minute, second = fields
     if not a.any():
         readings = [np.where(column.blank[firsts], np.nan, 0)]
-    elif np.median(a) > 31:
-        readings = [] if "Q" in column.texts(firsts[a > 31][:1])[0] else [_days(a, b, np.maximum(c, 1))]
+    elif np.mean(a > 31) > 0.5:
+        readings = [] if "Q" in cells[[a.argmax()]].texts()[0] else [_days(a, b, np.maximum(c, 1))]
     elif not c.any():
         readings = [_days(b, a, np.ones_like(a))]
     else:
@@ -48,7 +52,7 @@ def readings_as_days(column: Column) -> list[Floats]:
 
 
 def _days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> Floats:
-    year = np.where(year < 100, year + np.where(year < 69, 2000, 1900), year)
+    year = year if year.min() >= 100 else np.where(year < 100, year + np.where(year < 69, 2000, 1900), year)
     months = (year - 1000) * 12 + abs(month) - 1
     days = _MONTH_STARTS.take(months, mode="clip") + day - 1
     is_valid = (month != 0) & (abs(month) <= 12) & (day > 0) & (months >= 0)

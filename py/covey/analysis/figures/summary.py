@@ -55,6 +55,8 @@ class Analysis:
     """False for a distance matrix, whose columns are not features."""
     notes: Sequence[str]
     receipt: Receipt
+    noun: str = "row"
+    """What a row of the table is in the user's file: "subject" or "day", say."""
     read_as: ReadAs | None = None
     odd_cell: OddCell | None = None
     columns: Sequence[ColumnUse] = ()
@@ -102,6 +104,7 @@ def summarise(result: Result, cache: Cache) -> Work[Analysis]:
         has_features=bool(prepared.features),
         notes=result.notes,
         receipt=prepared.receipt,
+        noun=prepared.noun,
         read_as=reading,
         odd_cell=first_odd_cell(
             result.table, {c.name for c in prepared.source.columns if c.role == "feature"}

@@ -108,7 +108,8 @@ def described_columns(prepared: Prepared) -> list[Column]:
     # Features that Covey made from others, such as kilometres from degrees, give way to those.
     if prepared.shaped.owners is None and any(column.name not in in_file for column in features):
         features = list(in_file.values())
-    texts = {column.name for column in prepared.texts}
+    # A node's position means nothing to a reader.
+    texts = {column.name for column in (features if prepared.shaped.links else prepared.texts)}
     features = [column for column in features if column.name not in texts]
     names = {column.name for column in features}
     others = [c for c in columns if c.role == "describe" and not c.fault and c.name not in names]

@@ -9,6 +9,7 @@ import numpy as np
 from covey.arrays import Floats
 from covey.assess.describe.markers import Marker, clusters_samples
 from covey.assess.describe.measures import Groups, Measure, explained_variance
+from covey.prepare.draft import row_names
 from covey.prepare.prepare import Prepared
 
 NOTABLE = 0.25
@@ -41,6 +42,10 @@ def suggest_names(
     k = len(groups.sizes)
     if k < 2 or not measures:
         return [""] * k
+    if links := prepared.shaped.links:
+        strengths = np.bincount(links.sources, links.weights, links.count)[groups.rows]
+        hubs = np.array([groups.rows[part][strengths[part].argmax()] for part in groups.parts[:-1]])
+        return [f"Around {_clipped(name)}" for name in row_names(prepared.table, hubs)]
     shares = [measure for measure in measures if measure.level is not None]
     features = [measure for measure in measures if measure.is_feature] or list(measures)
     variables = prepared.shaped.variables
@@ -57,7 +62,7 @@ def suggest_names(
         elif bearings:
             options.append(bearings[cluster])
         elif is_one_series:
-            options += _trends(features, cluster)
+            options += _trends(features, cluster, variables)
         elif by_example and typical[cluster]:
             examples = (_IN_BRACKETS.sub("", name) for name in typical[cluster][:_WORDS_A_NAME])
             options.append("Like " + " and ".join(dict.fromkeys(map(_clipped, examples))))
@@ -103,7 +108,7 @@ def _over_time(measures: Sequence[Measure], variables: Mapping[str, str]) -> lis
     ]
 
 
-def _trends(measures: Sequence[Measure], cluster: int) -> list[str]:
+def _trends(measures: Sequence[Measure], cluster: int, variables: Mapping[str, str]) -> list[str]:
     """Such as "High, rising", and then the same with more detail."""
     times = [m for m in measures if m.level is None and not np.isnan(m.means[cluster])]
     means = np.array([measure.means[cluster] for measure in times])
@@ -111,14 +116,19 @@ def _trends(measures: Sequence[Measure], cluster: int) -> list[str]:
         return []
     level = float(np.mean([measure.effects[cluster] for measure in times]))
     slope = np.corrcoef(means, np.arange(len(means)))[0, 1]
-    peak, trough = (_clipped(times[place].column) for place in (means.argmax(), means.argmin()))
+    titles = [each.column.removeprefix(variables.get(each.column, "")).strip() for each in times]
+    peak, trough = (_at(_clipped(titles[place])) for place in (means.argmax(), means.argmin()))
     height = (
         "" if times[0].by_row else "high" if level > NOTABLE else "low" if level < -NOTABLE else "middling"
     )
-    trend = "rising" if slope > _STEADY else "falling" if slope < -_STEADY else f"peak in {peak}"
+    trend = "rising" if slope > _STEADY else "falling" if slope < -_STEADY else f"peak {peak}"
     name = ", ".join(filter(None, [height, trend]))
     name = name[0].upper() + name[1:]
-    return [name, f"{name}, trough in {trough}"]
+    return [name, f"{name}, trough {trough}"]
+
+
+def _at(time: str) -> str:
+    return time if time.startswith("at ") else f"{'at' if ':' in time else 'in'} {time}"
 
 
 def _namesake(shares: Sequence[Measure], groups: Groups, cluster: int) -> str:

@@ -14,7 +14,7 @@ from covey.prepare.draft import Shaped, row_names
 from covey.prepare.prepare import shape
 from covey.prepare.recipe import row_sets
 from covey.prepare.recipe.column_choices import named_columns, with_columns_renamed
-from covey.prepare.recipe.recipe import Recipe
+from covey.prepare.recipe.recipe import GATHERING, Recipe
 from covey.prepare.recipe.values import RecipeValues
 from covey.tables.edits import row_lines
 from covey.tables.table import Table, distinct_names
@@ -52,7 +52,7 @@ def carry_roles(change: Change) -> None:
     """A column has one use, so a new one takes it from the choices that gave it another."""
     recipe, old_roles = change.recipe, change.before["recipe"].get("roles", {})
     if "kind" in change.named:
-        change.drop("subject", "time", *(["blanks"] if recipe.get("blanks") == "interpolate" else []))
+        change.drop(*GATHERING, *(["blanks"] if recipe.get("blanks") == "interpolate" else []))
     roles = dict(recipe.get("roles", {}))
     recast = {name: role for name, role in roles.items() if old_roles.get(name) != role}
     if "label" in recipe and change.alters("label"):
@@ -74,14 +74,14 @@ def carry_roles(change: Change) -> None:
 def carry_columns(change: Change) -> Work[None]:
     """One that has only changed its name, by an edit or another encoding, is known by its place."""
     before, display = change.before, change.display
-    if change.alters("transpose", "sheet"):
+    if change.alters("transpose", "sheet", *GATHERING):
         change.drop(*_SHOWN_COLUMNS, "components", "column_k", "limits")
     chosen = named_columns(change.recipe)
     shown = [name for field in _SHOWN_COLUMNS for name in np.ravel(display.get(field, [])).tolist()]
     present = yield from column_names(change.data, change.recipe, [*chosen, *shown])
     missing, renamed = [name for name in [*chosen, *shown] if name not in present], {}
     is_same_file = change.data["file"] == before["data"]["file"]
-    if missing and is_same_file and not change.alters("sheet", "separator", "transpose"):
+    if missing and is_same_file and not change.alters("sheet", "separator", "transpose", *GATHERING):
         with suppress(CoveyError):
             old = yield from column_names({**before["data"], "annotations": []}, before["recipe"], missing)
             new = yield from column_names({**change.data, "annotations": []}, change.recipe, missing)
@@ -123,7 +123,7 @@ def carry_across_transposing(change: Change) -> Work[None]:
     recipe = change.recipe
     left_out, unticked = recipe.get("leave_out"), {n for n, w in recipe.get("weights", {}).items() if not w}
     change.drop("weights", *(["log"] if isinstance(recipe.get("log"), list) else []), loss="weights and logs")
-    change.drop("truth", "subject", "time")
+    change.drop("truth", *GATHERING)
     change.drop("only", loss=_CHOSEN_ROWS["only"])
     change.forget_other_selections()
     roles = dict(recipe.get("roles", {})) | dict.fromkeys(unticked, "describe")

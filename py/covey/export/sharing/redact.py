@@ -19,7 +19,7 @@ from covey.prepare.notes import left_out_notes
 from covey.prepare.plan import Plan
 from covey.prepare.prepare import Prepared
 from covey.prepare.recipe.column_choices import named_columns, with_columns_renamed
-from covey.prepare.recipe.recipe import CHOICES, Recipe
+from covey.prepare.recipe.recipe import CHOICES, GATHERING, Recipe
 from covey.tables.cells import Cells
 from covey.tables.table import Column, Table, distinct_names
 from covey.wording import EXAMPLES, quoted, shortened
@@ -100,7 +100,7 @@ def clustered_rows_only(redacted: Result) -> Result:
 
 def _already_shaped(recipe: Recipe) -> Recipe:
     """The Recipe that does the rest of what `recipe` does, to a table that has just the rows it clusters."""
-    spent: dict[str, object] = dict.fromkeys(["transpose", "top", "subject", "time", "leave_out", "only"])
+    spent: dict[str, object] = dict.fromkeys(["transpose", "top", *GATHERING, "leave_out", "only"])
     spent |= {"levels": None, "check": False, "merge": recipe.merge, "depth": recipe.depth and "none"}
     if recipe.blanks in ("zero", "interpolate"):
         spent["blanks"] = "fill"

@@ -9,8 +9,9 @@ from covey.prepare.plan import fit_steps
 from covey.prepare.propose.base import Choices
 from covey.prepare.propose.evidence.amounts import are_comparable
 from covey.prepare.propose.evidence.statistics import mostly_blank, summarise
+from covey.prepare.propose.points.choose import propose_points, propose_scales
 from covey.prepare.propose.registry import KINDS, recognise
-from covey.prepare.recipe.recipe import Recipe
+from covey.prepare.recipe.recipe import GATHERING, SERIES, Recipe
 from covey.prepare.resolve import Proposal, Shaping, with_column_choices
 from covey.prepare.roles import with_roles
 from covey.prepare.steps.order import table_steps
@@ -18,7 +19,7 @@ from covey.tables.table import Table
 from covey.work import Work
 
 # `columns` says which table it is, and the known classes must not sway what is compared with them.
-_SHAPING = ("kind", "transpose", "subject", "time", "columns", "truth")
+_SHAPING = ("kind", "transpose", *GATHERING, "columns", "truth")
 
 
 def shaping_of(recipe: Recipe) -> Recipe:
@@ -42,7 +43,8 @@ def propose(table: Table, shaping: Recipe) -> Work[Proposal]:
         shaped = Shaping(steps, (yield from fit_steps(steps, draft)), draft)
         stats = (yield from summarise(draft.table, recipe)).features
         hinted = replace(recipe, scale=proposal.numbers.get("scale"))
-        numbers = {**proposal.numbers, **KINDS[proposal.kind].propose(stats, hinted, draft.shaped)}
+        own = propose_scales(stats, recipe) or KINDS[proposal.kind].propose(stats, hinted, draft.shaped)
+        numbers = {**proposal.numbers, **own}
         proposal = replace(proposal, numbers=numbers, are_comparable=are_comparable(stats))
         return replace(proposal, shaping=shaped if is_sound else None)
     return proposal
@@ -52,12 +54,17 @@ def propose_columns(table: Table, shaping: Recipe) -> Work[Proposal]:
     """The first, quick part: the kind of table, and what that makes of the file's own columns."""
     if table.is_distances or shaping.distance.precomputed:
         return Proposal("pairs")
-    if shaping.kind == "plain":
-        return Proposal("plain")
     table = with_roles(table, shaping)
-    stats = yield from summarise(table, shaping)
-    kind = KINDS[shaping.kind] if shaping.kind else recognise(stats, shaping)
-    choices = yield from kind.weigh(stats, shaping)
+    if choices := (yield from propose_points(table, shaping)):
+        kind = KINDS["series" if choices["points"] in SERIES else "mixed"]
+        if shaping.kind not in (None, kind.name):
+            raise CoveyError(f"Lines that are gathered into points cannot be {shaping.kind}. Drop the kind.")
+    elif shaping.kind == "plain":
+        return Proposal("plain")
+    else:
+        stats = yield from summarise(table, shaping)
+        kind = KINDS[shaping.kind] if shaping.kind else recognise(stats, shaping)
+        choices = yield from kind.weigh(stats, shaping)
     numbers: Choices = {name: choices.pop(name) for name in ("scale", "weights") if name in choices}
     now = {column.name: column.role for column in table.columns}
     roles = {name: role for name, role in choices.get("roles", {}).items() if now[name] != role}

@@ -12,13 +12,17 @@ from covey.algorithms.registry import ALGORITHMS
 from covey.errors import CoveyError
 from covey.metrics.registry import METRICS, SCIPY_SPELLINGS, Metric
 from covey.prepare.recipe import parsers, row_sets
-from covey.prepare.recipe.parsers import amount, by_name, names, one_of, switch, text, whole_from
+from covey.prepare.recipe.parsers import by_name, names, one_of, switch, text, whole_from
 from covey.reprs import brief
 from covey.tables.table import Reading, Role
 from covey.wording import nearest_hint, shortened
 
 ROLES = get_args(Role)
 AUTO = "auto"
+SERIES = ("series", "resampled", "stretched")
+"""The values of `points` under which each point is a series."""
+GATHERING = ("points", "subject", "time", "across", "amount", "fold")
+"""The fields that say what one point is."""
 
 KindName = Literal["mixed", "measurements", "counts", "survey", "series", "pairs", "places", "text", "plain"]
 Stage = Literal["read", "prepare", "fit", "cut", "assess"]
@@ -84,7 +88,11 @@ class Recipe:
         "cut", parsers.count_or_auto, "K|auto", "How many clusters. With auto, as many as the gaps suggest."
     )
     height: float | None = _choice(
-        "cut", amount, "H", "Cut the tree at this height, instead of into k clusters.", "Cut at height"
+        "cut",
+        parsers.amount,
+        "H",
+        "Cut the tree at this height, instead of into k clusters.",
+        "Cut at height",
     )
     linkage: str | None = _choice(
         "prepare", one_of(*LINKAGES), "L", f"{', '.join(LINKAGES)}. Default: ward if Euclidean, else average."
@@ -105,7 +113,7 @@ class Recipe:
         "HDBSCAN keeps the dense cores, and leaves more as noise. Peaks take in their slopes too.",
     )
     resolution: float | None = _choice(
-        "fit", amount, "R", "Higher gives more, smaller clusters.", "Detail (resolution)"
+        "fit", parsers.amount, "R", "Higher gives more, smaller clusters.", "Detail (resolution)"
     )
     covariance: str | None = _menu(
         "Shape (covariance)",
@@ -182,14 +190,25 @@ class Recipe:
         "prepare", by_name(parsers.levels, "a=low|mid|high"), "A=LOW|HIGH", "Put a column's answers in order."
     )
     cycles: Mapping[str, float] | None = _of_columns(
-        "prepare", by_name(amount, "hour=24"), "A=24", "The period at which a column wraps round; 0 for none."
+        "prepare",
+        by_name(parsers.amount, "hour=24"),
+        "A=24",
+        "The period at which a column wraps round; 0 for none.",
     )
     weights: Mapping[str, float] | None = _of_columns(
-        "prepare", by_name(amount, "a=2"), "A=2", "Multiply a column after scaling."
+        "prepare", by_name(parsers.amount, "a=2"), "A=2", "Multiply a column after scaling."
     )
-    subject: str | None = _of_columns("prepare", text, "COL", "In a long table of series: whose each row is.")
-    time: Sequence[str] | None = _of_columns(
-        "prepare", names, "COL", "In a long table of series: when it is."
+    points: Literal["rows", "events", "items", "series", "resampled", "stretched", "network"] | None = _among(
+        "prepare",
+        ["rows", "events", "items", *SERIES, "network"],
+        "What the lines are gathered as; with rows, each is a point. Default: found from the table.",
+    )
+    subject: str | None = _of_columns("prepare", text, "COL", "Make one point for each value of this column.")
+    time: Sequence[str] | None = _of_columns("prepare", names, "COL", "When each line happened.")
+    across: str | None = _of_columns("prepare", text, "COL", "The item on each line, or a link's other end.")
+    amount: str | None = _choice("prepare", text, "COL|count", "How much of the item, or the link's weight.")
+    fold: Literal["day", "week", "year"] | None = _among(
+        "prepare", ["day", "week", "year"], "Cut a long series into one point for each such period."
     )
     transpose: bool = _switch("prepare", "Cluster the columns instead of the rows.")
     leave_out: str | None = _choice(

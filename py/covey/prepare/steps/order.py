@@ -17,6 +17,9 @@ from covey.prepare.steps.encoders.globe import Globe, Position
 from covey.prepare.steps.encoders.numbers import Numbers
 from covey.prepare.steps.encoders.text import Embed, is_text
 from covey.prepare.steps.log import Log
+from covey.prepare.steps.points.events import Events
+from covey.prepare.steps.points.items import Items
+from covey.prepare.steps.points.network import Network
 from covey.prepare.steps.points.panel import Panel
 from covey.prepare.steps.points.transpose import Transpose
 from covey.prepare.steps.rows import ChosenRows, MostVariableRows
@@ -43,16 +46,24 @@ def table_steps(table: Table, recipe: Recipe) -> list[Step]:
 
 
 def _points(table: Table, recipe: Recipe) -> Iterator[Step]:
-    by_scale = recipe.kind == "survey" or (recipe.kind == "mixed" and recipe.blanks != "zero")
+    by_scale = recipe.kind == "survey" or (
+        recipe.kind == "mixed" and recipe.blanks != "zero" and not recipe.subject
+    )
     if by_scale or recipe.levels:
         yield Answers(recipe.categories or (), levels=recipe.levels or {}, by_scale=by_scale)
     if recipe.kind == "places":
         yield Globe([column.name for column in coordinates_of(table)])
     if recipe.transpose:
         yield Transpose()
-    if recipe.subject:
+    subject, time, kept = str(recipe.subject), recipe.time or (), [*filter(None, [recipe.truth])]
+    if recipe.points == "events":
+        yield Events(subject, time, kept=kept)
+    elif recipe.points in ("items", "network"):
+        step = Items if recipe.points == "items" else Network
+        yield step(subject, str(recipe.across), str(recipe.amount), kept=kept)
+    elif recipe.points in ("series", "resampled", "stretched"):
         yield Panel(
-            recipe.subject, recipe.time or (), [*filter(None, [recipe.truth]), *(recipe.categories or ())]
+            recipe.subject, time, recipe.points, recipe.fold, kept=[*kept, *(recipe.categories or ())]
         )
 
 

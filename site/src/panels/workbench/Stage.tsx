@@ -61,10 +61,10 @@ export function Heading({ shown }: { shown: Shown | null }) {
   );
 }
 
-export function summary({ analysis: { rows, row_count, clusters, recipe } }: Shown): string {
+export function summary({ analysis: { rows, row_count, clusters, noun } }: Shown): string {
   const share = rows.length < row_count ? `${formatCount(rows.length)} of ` : "";
   const noise = clusters.noise ? `, but for ${formatCount(clusters.noise)} left as noise` : "";
-  return `${share}${counted(row_count, recipe.subject ? "subject" : "row")} in ${counted(clusters.count, "cluster")}${noise}.`;
+  return `${share}${counted(row_count, noun)} in ${counted(clusters.count, "cluster")}${noise}.`;
 }
 
 /** The figure, with its own controls above and its caption below. */

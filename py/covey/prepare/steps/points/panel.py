@@ -1,112 +1,201 @@
-"""Long tables, which have a row for each subject at each time, turned into one row a subject."""
+"""Readings over time, as one row a subject or a period, with a column for each variable at each time."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
-from covey import limits
-from covey.arrays import Ints
+from covey.arrays import Floats
 from covey.chunks import STAGE
 from covey.errors import CoveyError
-from covey.prepare.draft import BY_CHOICE, Draft, Shaped
-from covey.prepare.propose.evidence.times import in_time_order
-from covey.prepare.roles import require_names
-from covey.prepare.steps.base import Step, Words
+from covey.prepare.draft import Draft
+from covey.prepare.steps.base import Words
+from covey.prepare.steps.points.clock import clock_of, days_of, is_date, titles_of
+from covey.prepare.steps.points.clock import moments_of as moments_of
+from covey.prepare.steps.points.gathering import Gather, Groups, check_size, derived, label_of, ratio
+from covey.prepare.steps.points.periods import folded, period_columns, slots_of
 from covey.tables.cells import Cells
 from covey.tables.infer.spelling import usual_spellings
-from covey.tables.table import Column, Table, distinct_names
-from covey.wording import counted, quoted, quoted_list
+from covey.tables.table import Column, distinct_names
+from covey.wording import counted, flag, quoted, quoted_list
 from covey.work import Progress, Work
+
+_FEWEST_STEPS, _MOST_STEPS = 3, 100
+# With fewer readings about a time of the grid, a line between its neighbours is nearer the truth.
+_ENOUGH_TO_AVERAGE = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Panel(Step):
-    """One row a subject, and one column for each feature at each time."""
-
-    subject: str
+class Panel(Gather):
+    subject: str | None
+    """None if each period is a point."""
     time: Sequence[str]
-    kept: Sequence[str] = ()
-    """Columns that describe a subject by its first row, even if they change."""
+    points: Literal["series", "resampled", "stretched"] = "series"
+    """Whether the times are those in the table, an even grid, or even parts of each series' own length."""
+    fold: str | None = None
     times: Sequence[str] = ()
     measures: Sequence[str] = ()
-    is_spent = True
+    grid: Sequence[float] = ()
+    """Where each of `times` lies on the clock or within the period, unless they are the table's own."""
 
     def fit(self, draft: Draft) -> Work[Self]:
-        keys = [self.subject, *self.time]
-        for column in named_columns(draft.table, keys):
+        keys, time = [*filter(None, [self.subject]), *self.time], draft.columns(self.time)
+        for column in draft.columns(keys):
             yield from column.find_levels()
         measures = [column.name for column in draft.numeric_columns if column.name not in keys]
-        return replace(self, times=moments_of(draft.columns(self.time))[0], measures=measures)
+        if not measures or any(column.blank.all() for column in time):
+            raise CoveyError(
+                f"A series needs {quoted_list(keys)} filled in, and a column of numbers beside them."
+            )
+        if self.fold:
+            grid, times = slots_of(self._days(time), self.fold)
+        elif self.points == "series":
+            grid, times = [], moments_of(time)[0]
+        else:
+            clock, sizes = clock_of(time), self._groups(draft).sizes
+            count = int(np.clip(np.median(sizes), _FEWEST_STEPS, _MOST_STEPS))
+            start, stop = (0, 100) if self.points == "stretched" else (np.nanmin(clock), np.nanmax(clock))
+            grid = (start + (stop - start) * np.arange(count) / (count - 1)).tolist()
+            times = [f"at {at:.0f}%" for at in grid] if self.points == "stretched" else titles_of(grid, time)
+        return replace(self, times=times, measures=measures, grid=grid)
 
     def apply(self, draft: Draft) -> Work[None]:
-        table, keys, titles = draft.table, [self.subject, *self.time], self.times
-        (subject, *time), measures = draft.columns(keys), draft.columns(self.measures)
-        for column in (subject, *time):
+        keys = [*filter(None, [self.subject]), *self.time]
+        for column in draft.columns(keys):
             yield from column.find_levels()
-        (names, owners), (own, steps) = _respelt(subject).levels(), moments_of(time)
-        places = {title: place for place, title in enumerate(titles)}
-        steps = np.array([*(places.get(title, -1) for title in own), -1], np.int64)[steps]
-        _check_size(len(names), len(titles) * len(measures), keys)
-        chosen = np.isin(np.arange(table.row_count), list(table.left_out))
-        used = np.flatnonzero((owners >= 0) & (steps >= 0) & ~chosen)
-        cells = (steps[used] * len(names) + owners[used]).astype(np.intp)
-        firsts = np.full(len(names), 0, np.int64)
-        firsts[owners[owners >= 0][::-1]] = np.flatnonzero(owners >= 0)[::-1]
-
-        columns = [Column(subject.name, subject.cells[firsts], "text", "label")]
-        for column in table.columns:
-            if column.name not in (*keys, *self.measures) and column.role in (
-                "describe",
-                "feature",
-                "picture",
-            ):
-                codes = (yield from column.find_levels())[1]
-                if column.name in self.kept or (codes[used] == codes[firsts][owners[used]]).all():
-                    numbers = None if column.numbers is None else column.numbers[firsts]
-                    columns.append(replace(column, cells=column.cells[firsts], numbers=numbers, aside=None))
-        variables, has_time = {}, np.zeros((len(titles), len(names)), bool)
-        wanted = [f"{m.name} {title}" for m in measures for title in titles]
+        time, measures, groups = draft.columns(self.time), draft.columns(self.measures), self._groups(draft)
+        check_size(
+            groups.count, len(self.times) * len(measures), f"Resample the series{flag('--points resampled')}."
+        )
+        if self.subject:
+            columns = [label_of(draft.columns([self.subject])[0], groups)]
+        else:
+            columns = period_columns(self._days(time)[groups.firsts], str(self.fold))
+        columns += self.carried(groups, [*keys, *self.measures])
+        places = self._places(time, groups)
+        if self.points == "stretched":
+            first, last = groups.extent(clock_of(time)[groups.lines])
+            columns.append(
+                derived(f"Length ({'days' if is_date(time[0]) else time[0].name})", last - first, "describe")
+            )
+        wanted = [f"{measure.name} {title}" for measure in measures for title in self.times]
         headings = iter(distinct_names([*(column.name for column in columns), *wanted])[len(columns) :])
+        variables, has_time = {}, np.zeros((len(self.times), groups.count), bool)
         for measure in measures:
             measure.check()
-            texts, means = _by_time(measure, used, cells, (len(titles), len(names)))
-            has_time |= ~np.isnan(means)
-            for spelt, numbers in zip(texts, means, strict=True):
+            for column in self._by_time(measure, groups, places, has_time):
                 yield Progress(STAGE, 0)
-                columns.append(Column(next(headings), spelt, "number", "feature", numbers, measure.decimal))
+                columns.append(replace(column, name=next(headings)))
                 variables[columns[-1].name] = measure.name
 
-        if repeats := len(cells) - len(np.unique(cells)):
+        known = ~np.isnan(places)
+        if not self.grid and (
+            repeats := known.sum() - len(np.unique((places * groups.count + groups.places)[known]))
+        ):
             draft.notes.append(
                 f"In {counted(repeats, 'row')} a subject and a time came again, so the mean was taken."
             )
-        if timeless := np.count_nonzero((owners >= 0) & (steps < 0)):
+        if timeless := int(np.count_nonzero(~known)):
             draft.notes.append(
-                f"The values in {counted(int(timeless), 'row')} were not used, for lack of a known time."
+                f"The values in {counted(timeless, 'row')} were not used, for lack of a known time."
             )
-        others = replace(table, columns=[column for column in table.columns if column.name not in keys])
-        wide = replace(
-            table, columns=columns, remarks=others.notes, left_out=frozenset(), origin=None, frame=None
+        yield from self.finish(
+            draft, groups, keys, columns, variables=variables, noun="subject" if self.subject else self.fold
         )
-        draft.reshape(Shaped(wide, draft.shaped.source, "subject", owners, variables, derived=True))
-        gone = np.setdiff1d(owners[chosen & (owners >= 0)], owners[used])
-        yield from draft.leave_out(np.isin(draft.rows, gone), BY_CHOICE)
-        is_lone = (has_time.sum(axis=0) == 1) & (len(titles) > 2)
-        yield from draft.leave_out(is_lone[draft.rows], "has only one time")
+        filled = has_time.sum(axis=0)
+        if not self.subject:
+            yield from draft.leave_out(
+                (2 * filled < np.median(filled))[draft.rows], "is less than half recorded"
+            )
+        yield from draft.leave_out(((filled == 1) & (len(self.times) > 2))[draft.rows], "has only one time")
+
+    def _days(self, time: Sequence[Column]) -> Floats:
+        if (days := days_of(time)) is None:
+            raise CoveyError(
+                f"To fold a series, {quoted(time[0].name)} must hold dates, like 2024-03-31 18:00."
+            )
+        return days
+
+    def _groups(self, draft: Draft) -> Groups:
+        if self.subject:
+            return Groups.by(draft.table, _respelt(draft.columns([self.subject])[0]))
+        starts = folded(self._days(draft.columns(self.time)), str(self.fold))[0]
+        periods = np.unique(starts[~np.isnan(starts)])
+        return Groups(
+            draft.table,
+            np.where(np.isnan(starts), -1, periods.searchsorted(starts)).astype(np.int64),
+            len(periods),
+        )
+
+    def _places(self, time: Sequence[Column], groups: Groups) -> Floats:
+        """Where each line lies among `times`, or NaN. Only resampling puts a line between two of them."""
+        if self.fold:
+            within = folded(self._days(time), self.fold)[1][groups.lines]
+            return np.where(
+                np.isnan(within), np.nan, np.maximum(0, np.searchsorted(self.grid, within, "right") - 1)
+            )
+        if not self.grid:
+            (own, steps), places = moments_of(time), {title: place for place, title in enumerate(self.times)}
+            return np.array([*(places.get(title, np.nan) for title in own), np.nan])[steps[groups.lines]]
+        clock, start, stop = clock_of(time)[groups.lines], np.array(self.grid[0]), np.array(self.grid[-1])
+        if self.points == "stretched":
+            start, stop = (end[groups.places] for end in groups.extent(clock))
+        along: Floats = np.clip((clock - start) / np.where(stop > start, stop - start, 1), 0, 1)
+        return along * (len(self.grid) - 1)
+
+    def _by_time(
+        self, measure: Column, groups: Groups, places: Floats, has_time: np.ndarray
+    ) -> Iterator[Column]:
+        """The mean of the readings nearest each time. Marks `has_time` where there are any."""
+        numbers = np.asarray(measure.numbers)[groups.lines]
+        known = ~np.isnan(numbers + places)
+        numbers, places, owners, lines = (
+            each[known] for each in (numbers, places, groups.places, groups.lines)
+        )
+        cells = np.rint(places).astype(np.intp) * groups.count + owners
+        counts = np.bincount(cells, minlength=has_time.size).reshape(has_time.shape)
+        means = ratio(np.bincount(cells, numbers, counts.size).reshape(counts.shape), counts)
+        has_time |= counts > 0
+        if self.points != "series" and known.any():
+            means = np.where(
+                counts >= _ENOUGH_TO_AVERAGE, means, _interpolated(numbers, places, owners, counts.shape)
+            )
+        if self.grid:
+            yield from (derived("", line) for line in means)
+            return
+        rows = np.full(counts.size, len(measure.cells), np.intp)
+        rows[cells] = lines
+        texts = Cells.join([measure.cells, Cells.of([""])])
+        for spelt, line in zip(rows.reshape(counts.shape), means, strict=True):
+            yield Column("", texts[spelt], "number", "feature", line, measure.decimal)
 
     def describe(self, draft: Draft) -> Words:
-        return Words(
-            [
-                f"The rows were gathered into one series for each {quoted(self.subject)}, over "
-                f"{quoted_list(self.time)}; a variable was scaled over all its times together, and each "
-                "row got its series' cluster."
-            ],
-            f"one for each {quoted(self.subject)}",
+        whose = quoted(self.subject) if self.subject else self.fold
+        how = {
+            "series": f", averaged by the time of the {self.fold}" if self.fold else "",
+            "resampled": f", resampled to {len(self.times)} even times",
+            "stretched": f", resampled to {len(self.times)} even parts of its own length",
+        }[self.points]
+        sentence = (
+            f"The rows were gathered into one series for each {whose}, over {quoted_list(self.time)}{how}; a "
+            "variable was scaled over all its times together, and each row got its series' cluster."
         )
+        return Words([sentence], f"one for each {whose}{how if self.subject else ''}")
+
+
+def _interpolated(numbers: Floats, places: Floats, owners: np.ndarray, shape: tuple[int, ...]) -> Floats:
+    """Times by subjects, level beyond each one's ends. Laid end to end, they take one interpolation."""
+    steps, count = shape
+    along = owners * (steps + 1.0) + places
+    order = np.argsort(along, kind="stable")
+    along, starts = along[order], np.arange(count + 1) * (steps + 1.0)
+    edges = along.searchsorted(starts)
+    wanted = np.clip(
+        starts[:-1] + np.arange(steps)[:, None], along.take(edges[:-1], mode="clip"), along[edges[1:] - 1]
+    )
+    return np.where(np.diff(edges) > 0, np.interp(wanted, along, numbers[order]), np.nan)
 
 
 def _respelt(subject: Column) -> Column:
@@ -121,58 +210,3 @@ def _respelt(subject: Column) -> Column:
         totals[usual[name]] += size
     most = sizes.max(initial=0)
     return subject.with_levels_as({name: first for name, first in usual.items() if totals[first] <= most})
-
-
-def _by_time(
-    measure: Column, used: Ints, cells: Ints, shape: tuple[int, int]
-) -> tuple[list[Cells], np.ndarray]:
-    """Its texts and its numbers, as times by subjects."""
-    size, numbers = shape[0] * shape[1], np.asarray(measure.numbers)[used]
-    known = ~np.isnan(numbers)
-    counts = np.bincount(cells[known], minlength=size)
-    means = np.bincount(cells[known], numbers[known], size) / np.where(counts, counts, np.nan)
-    rows = np.full(size, len(measure.cells), np.intp)
-    rows[cells[known]] = used[known]
-    texts = Cells.join([measure.cells, Cells.of([""])])
-    return [texts[line] for line in rows.reshape(shape)], means.reshape(shape)
-
-
-def moments_of(time: Sequence[Column]) -> tuple[list[str], Ints]:
-    """The distinct times in their order, and each row's place among them or -1."""
-    places = []
-    for column in time:
-        levels, codes = column.levels()
-        order = np.arange(len(levels)) if column.numbers is not None else np.array(in_time_order(levels), int)
-        places.append(np.append(np.argsort(order), -1)[codes])
-    # The year comes before the month, wherever the table has it.
-    rank = sorted(
-        range(len(time)), key=lambda index: not re.search("y|jahr|ann|año", time[index].name.lower()[:3])
-    )
-    keys = np.zeros(len(places[0]), np.int64)
-    for index in rank:
-        keys = np.unique(keys * (places[index].max() + 2) + places[index], return_inverse=True)[1].astype(
-            np.int64
-        )
-    known = np.flatnonzero(np.min(places, axis=0) >= 0)
-    steps = np.full(len(keys), -1, np.int64)
-    _, firsts, steps[known] = np.unique(keys[known], return_index=True, return_inverse=True)
-    parts = zip(*(time[index].texts(known[firsts]) for index in rank), strict=True)
-    return [" ".join(map(str.strip, part)) for part in parts], steps
-
-
-def named_columns(table: Table, names: Sequence[str]) -> list[Column]:
-    columns = {column.name: column for column in table.columns}
-    require_names(names, list(columns))
-    return [columns[name] for name in names]
-
-
-def _check_size(subjects: int, width: int, keys: list[str]) -> None:
-    if not width or not subjects:
-        raise CoveyError(
-            f"A series needs {quoted_list(keys)} filled in, and a column of numbers beside them."
-        )
-    if subjects * width > limits.current().cells:
-        raise CoveyError(
-            f"One row for each {quoted(keys[0])} would need {width:,} columns, which is more than fits. "
-            "Round the times, to days or months say, so that the subjects share them."
-        )

@@ -11,6 +11,7 @@ import { Check, Choice, FileButton, Fold, NumberField } from "../controls";
 import { BLANKS, DEPTHS, SCALES } from "../wording";
 import { ColumnChoices, ColumnChoicesWithoutResult } from "./ColumnChoices";
 import { OpenDialog } from "./OpenDialog";
+import { PointChoice } from "./ReadAs";
 
 interface DataProps {
   workspace: Workspace | null;
@@ -48,6 +49,7 @@ export function DataPanel({ workspace, recipe, analysis }: DataProps) {
           Reload from its address
         </button>
       )}
+      {analysis?.read_as && <PointChoice {...analysis.read_as} />}
       {workspace && analysis?.has_features !== false && (
         <div class="folds">
           <Fold title="Columns" detail={analysis && counted(analysis.receipt.features.length, "feature")}>

@@ -1,0 +1,1 @@
+"""What one point is, from the structure of the table."""
