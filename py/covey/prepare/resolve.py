@@ -63,6 +63,9 @@ def with_column_choices(table: Table, proposal: Proposal, asked: Recipe) -> tupl
         )
     proposed = {"kind": proposal.kind, "blanks": "fill", **proposal.columns}
     roles = dict(proposed.get("roles") or {})
+    if proposal.kind == "text" and roles.get(asked.label) == "feature":
+        # Texts that name the rows are not clustered, so nothing is set aside for their sake.
+        proposed["kind"], roles = "mixed", {}
     if (asked.blanks or proposed["blanks"]) == "zero":
         roles |= dict.fromkeys(proposal.sparse, "feature")
     # To give a column a weight or a log, or to call it a category, is to want it.
