@@ -14,6 +14,8 @@ _surface: ContextVar[Surface] = ContextVar("surface", default="library")
 
 
 def shortened(text: str) -> str:
+    if len(text) > 60 and text.count("|") > 1:  # The lineages of a taxonomy differ at their ends.
+        return f"…{text[text.rindex('|') :][:59]}"
     return text if len(text) <= 60 else f"{text[:59]}…"
 
 

@@ -31,17 +31,8 @@ def table_from_grid(
         columns = [grid.cells[:, place] for place in range(len(names))]
         origin = Origin(names, notes, decimal=reading.decimal)
         return (yield from table_from_columns(name, columns, origin, reading, start))
-    layout = yield from as_part(find_layout(grid, reading), STAGE, start, start)
-    columns, reading = layout.columns, replace(reading, header=layout.header)
-    origin = Origin(
-        layout.names,
-        notes + layout.notes,
-        {},
-        layout.lines,
-        reading.decimal,
-        layout.places,
-        skipped=layout.skipped,
-    )
+    columns, origin = yield from as_part(find_layout(grid, reading), STAGE, start, start)
+    origin, reading = replace(origin, notes=[*notes, *origin.notes]), replace(reading, header=origin.header)
     if adjust:
         columns, origin = yield from as_part(adjust(columns, origin), STAGE, start, start)
     table = yield from table_from_columns(name, columns, origin, reading, start)
@@ -51,7 +42,7 @@ def table_from_grid(
         table,
         column_annotations={
             key: {title: text for title, text in zip(titles, texts, strict=True) if title in features}
-            for key, texts in layout.annotations.items()
+            for key, texts in origin.annotations.items()
             if len(texts) == len(titles)
         },
     )

@@ -79,6 +79,10 @@ class Origin:
     lines: Ints | None = None
     """Each row's line in the file."""
     decimal: str | None = None
+    header: int = 0
+    """The header's line, or 0."""
+    annotations: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For each line that annotates the columns, a text a column."""
     places: Sequence[int] = ()
     """Each column's place in the file's grid, where empty columns count too."""
     set_aside: Mapping[str, frozenset[int]] = field(default_factory=dict)

@@ -11,7 +11,7 @@ from covey.tables.infer.numbers import is_number, parse
 from covey.tables.layout.find import blank_rows
 from covey.tables.layout.footer import find_rules
 from covey.tables.layout.header import chosen_header
-from covey.tables.layout.header_search import COMMENT_MARKS, SEARCHED_COLUMNS, SEARCHED_ROWS, Search
+from covey.tables.layout.header_search import COMMENT_MARKS, SEARCHED_COLUMNS, SEARCHED_ROWS, HeaderSearch
 from covey.tables.layout.later_headers import find_repeats, find_second_table
 from covey.work import Work
 
@@ -29,7 +29,7 @@ def find_rows(grid: Grid, header_line: int | None) -> Work[tuple[int, Ints]]:
     rows = rows[~find_rules(grid, rows)]
     openings = grid.cells[rows[:SEARCHED_ROWS], 0].texts()
     comments = next((index for index, text in enumerate(openings) if not text.startswith(COMMENT_MARKS)), 0)
-    search = Search(grid, rows, comments)
+    search = HeaderSearch(grid, rows, comments)
     header, first = search.guess() if header_line is None else chosen_header(search, header_line)
     if header is None:
         body = rows[first:]
@@ -51,7 +51,7 @@ def _without(body: Ints, found: Flags) -> Ints:
     return body if found.all() else body[~found]
 
 
-def _is_subheader(search: Search, header: int, index: int) -> bool:
+def _is_subheader(search: HeaderSearch, header: int, index: int) -> bool:
     names, texts, (numbers, words) = search.texts(header), search.texts(index), search.tally(index)
     if texts[0] == "EWEIGHT" or all(re.fullmatch(r":?-{2,}:?|={3,}|", text) for text in texts):
         return any(len(text) > 2 for text in texts)

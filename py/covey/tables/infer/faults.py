@@ -10,7 +10,7 @@ from covey.tables.cells import StoredNumbers, has_byte
 from covey.tables.infer.column_types import almost_numbers, ambiguous_row, has_zero_ahead, text_kind
 from covey.tables.infer.notation import PLAIN
 from covey.tables.infer.numbers import is_number
-from covey.tables.infer.role_rules import ID, POSTCODE
+from covey.tables.infer.role_rules import ID, POSTCODE, SERIAL
 from covey.tables.table import Column, Origin, Reading, Table
 from covey.wording import flag, listed, quoted
 
@@ -57,7 +57,7 @@ class Checker:
             column.role == "ignore" and column.numbers is not None and column.missing * 2 < len(column.cells)
         )
         # An invoice number may have a letter in it, and a code like 07 must keep its zero.
-        is_plain = strays is None and (column.aside not in (ID, POSTCODE) or column.notation == PLAIN)
+        is_plain = strays is None and (column.aside not in (ID, SERIAL, POSTCODE) or column.notation == PLAIN)
         if is_code and column.numbers is not None and (not is_plain or has_zero_ahead(column.cells, 2)):
             return replace(column, kind=text_kind(column.cells), numbers=None, notation=PLAIN)
         if strays is not None and strays.any():

@@ -19,7 +19,6 @@ ID = "looks like an ID"
 SERIAL = "looks like a serial number"
 COUNTER = "looks like a row counter"
 RESTARTS = "counts up again and again"
-SERIAL = "has a different number in every row, like an ID"
 POSTCODE = "looks like a postcode or a phone number"
 DATE = "looks like a date"
 CLASS = "is named like a known class"
@@ -173,26 +172,33 @@ def _is_counter_with_gaps(column: Facts) -> bool:
 
 
 def _is_serial_number(column: Facts) -> bool:
-    """Long numbers that rise evenly, never collide where amounts would, or lead a file with no header."""
-    count, span = len(column.values), column.high - column.low
+    """Numbers that rise evenly, never collide where amounts would, or are long and lead the table."""
+    count, span, some = len(column.values), column.high - column.low, column.values[:2000]
     are_years = column.low >= 1500 and column.high <= 2200
-    if count < 10 or column.low < 1000 or are_years or column.is_named(headings.MEASURE):
+    if count < (10 if column.low >= 1000 else 50) or are_years or column.is_named(headings.MEASURE):
         return False
-    steps = np.diff(column.values[:2000])
-    is_even = (steps > 0).all() and (steps == np.median(steps)).mean() > 0.8 and np.median(steps) % 10 != 0
-    # Amounts spread over this span would have about count² / (2 span) pairs that are equal.
-    is_packed = count**2 > 20 * span and len(np.unique(column.values[:2000])) == len(steps) + 1
-    if (is_even or is_packed) and _distinct_share(column) == 1:
+    if column.name == "column 1" and _leads_with_no_header(column):
         return True
-    if (
-        column.name != "column 1"
-        or np.median(column.values) < 100_000
-        or (column.values % 10 == 0).mean() > 0.5
-    ):
+    rising, steps = np.sort(some), np.diff(some)
+    if not np.diff(rising).all():
+        return False
+    step = np.median(steps)
+    is_even = column.low >= 1000 and (steps > 0).all() and (steps == step).mean() > 0.8 and step % 10 != 0
+    # Amounts spread over this span would have about count² / (2 span) pairs that are equal.
+    is_packed = count**2 > 20 * span
+    # Kolmogorov's distance from a uniform spread, which chance passes once in a thousand times.
+    distance = np.abs((rising - column.low) / span - np.linspace(0, 1, len(some))).max()
+    is_drawn = count >= 50 and distance < 2 / np.sqrt(len(some)) and (some % 10 == 0).mean() < 0.3
+    is_serial = is_even or is_packed or (is_drawn and column.is_first and column.high > 1e7)
+    return bool(is_serial) and _distinct_share(column) == 1
+
+
+def _leads_with_no_header(column: Facts) -> bool:
+    if column.low < 1000 or np.median(column.values) < 100_000 or (column.values % 10 == 0).mean() > 0.5:
         return False
     others = [other.numbers for other in column.table.columns[1:50] if other.numbers is not None]
     is_apart = all(np.fmax.reduce(np.abs(numbers)) < column.low for numbers in others) and len(others) > 1
-    return _distinct_share(column) > 0.9 and bool((steps > 0).mean() > 0.9 or is_apart)
+    return _distinct_share(column) > 0.9 and bool((np.diff(column.values) > 0).mean() > 0.9 or is_apart)
 
 
 def _restarts(column: Facts) -> bool:
@@ -203,20 +209,6 @@ def _restarts(column: Facts) -> bool:
     goes_on, starts_again = np.diff(some) == 1, some[1:] == column.low
     is_long = goes_on.mean() >= 1 - 1 / _SHORTEST_RUN
     return bool(is_long and starts_again.any() and (goes_on | starts_again).all())
-
-
-def _is_unordered_id(column: Facts) -> bool:
-    """Numbers that never collide where amounts would, or that lead the table, long and evenly spread."""
-    count, span = len(column.values), column.high - column.low
-    if count < 50 or column.is_named(headings.MEASURE) or 1500 <= column.low <= column.high <= 2200:
-        return False
-    some = np.sort(column.values[:2000])
-    if not np.diff(some).all():
-        return False
-    # Kolmogorov's distance from a uniform spread, which chance passes once in a thousand times.
-    is_even = np.abs((some - column.low) / span - np.linspace(0, 1, len(some))).max() < 2 / np.sqrt(len(some))
-    is_drawn = column.is_first and column.high > 1e7 and is_even and (some % 10 == 0).mean() < 0.3
-    return bool(count**2 > 20 * span or is_drawn) and _distinct_share(column) == 1
 
 
 def _distinct_share(column: Facts) -> float:
@@ -248,6 +240,5 @@ RULES = (
     RoleRule(_is_counter_with_gaps, "ignore", ID),
     RoleRule(_is_serial_number, "ignore", SERIAL),
     RoleRule(_restarts, "describe", RESTARTS),
-    RoleRule(_is_unordered_id, "ignore", SERIAL),
     RoleRule(lambda column: True, "feature", None),
 )

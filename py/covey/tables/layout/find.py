@@ -1,7 +1,5 @@
 """Finding the table in a grid: what each line is, among titles, blank lines, totals and notes."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from covey.arrays import Flags, Ints
@@ -11,37 +9,27 @@ from covey.tables.grid import Grid
 from covey.tables.infer.numbers import STAGE
 from covey.tables.infer.prose import is_free_text
 from covey.tables.layout.choices import chosen_uses
-from covey.tables.layout.footer import find_rules
+from covey.tables.layout.footer import find_comments, find_footnotes, find_rules
 from covey.tables.layout.header import Top, chosen_header, guess_header, read_top
-from covey.tables.layout.header_search import SEARCHED_COLUMNS, Search, count_comments
-from covey.tables.layout.rules import body_uses
+from covey.tables.layout.header_search import SEARCHED_COLUMNS, HeaderSearch, count_comments
+from covey.tables.layout.later_headers import find_repeats, find_second_table
 from covey.tables.layout.skipped import SkippedLines, Use, Uses
+from covey.tables.layout.totals import find_totals
 from covey.tables.layout.vocabulary import statistics_named
 from covey.tables.layout.widths import fit_names, has_text
-from covey.tables.table import Reading, distinct_names
+from covey.tables.programs import find_bookkeeping
+from covey.tables.table import Origin, Reading, distinct_names
 from covey.wording import flag, quoted
 from covey.work import Progress, Work
 
 _BLOCK_ROWS = 100_000
 
 
-@dataclass(frozen=True, eq=False)
-class Layout:
-    names: list[str]
-    columns: list[Cells]
-    lines: Ints
-    header: int
-    """The header's line, or 0."""
-    notes: list[str]
-    annotations: dict[str, list[str]]
-    """For each annotation of the columns, a text a column."""
-    places: list[int]
-    """Each column's place in the grid."""
-    skipped: SkippedLines
+def find_layout(grid: Grid, reading: Reading) -> Work[tuple[list[Cells], Origin]]:
+    """The table's columns.
 
-
-def find_layout(grid: Grid, reading: Reading) -> Work[Layout]:
-    """The user's choices of lines apply last, so that each changes one line and leaves the others be."""
+    The user's choices of lines apply last, so that each changes one line and leaves the others be.
+    """
     uses, search, top = yield from _find_uses(grid, reading)
     found = np.flatnonzero(uses == Use.ROW)
     headers = np.flatnonzero(uses == Use.HEADER)
@@ -76,9 +64,9 @@ def find_layout(grid: Grid, reading: Reading) -> Work[Layout]:
             spelt[c] if name and spelt.get(c, "").strip() == name else name for c, name in enumerate(names)
         ]
     skipped = SkippedLines(grid.lines[others], chosen[others], grid.cells[others])
-    return Layout(
+    return [cells[:, c] for c in places], Origin(
         names=[names[c] for c in places],
-        columns=[cells[:, c] for c in places],
+        decimal=reading.decimal,
         lines=grid.lines[body],
         header=0 if header is None else int(grid.lines[header]),
         notes=[*skipped.notes(grid.lines[body]), *notes],
@@ -88,7 +76,7 @@ def find_layout(grid: Grid, reading: Reading) -> Work[Layout]:
     )
 
 
-def _find_uses(grid: Grid, reading: Reading) -> Work[tuple[Uses, Search, Top]]:
+def _find_uses(grid: Grid, reading: Reading) -> Work[tuple[Uses, HeaderSearch, Top]]:
     uses = np.zeros(len(grid.widths), np.uint8)
     for start in range(0, len(uses), _BLOCK_ROWS):
         yield Progress(STAGE, 0)
@@ -101,16 +89,40 @@ def _find_uses(grid: Grid, reading: Reading) -> Work[tuple[Uses, Search, Top]]:
     if not len(rows):
         raise CoveyError("There is no table here: every cell is empty. Choose another file or sheet.")
     yield Progress(STAGE, 0)
-    search = Search(grid, rows, count_comments(grid, rows))
+    search = HeaderSearch(grid, rows, count_comments(grid, rows))
     yield Progress(STAGE, 0)
     header, first = guess_header(search) if reading.header is None else chosen_header(search, reading.header)
     top = read_top(search, header, first)
     uses[rows[: len(top.uses)]] = top.uses
-    body = rows[len(top.uses) :]
-    if len(body):
+    if len(rows) > len(top.uses):
         header_row = None if header is None else int(rows[header])
-        uses[body] = yield from body_uses(grid, body, search.numeric, header_row, reading.decimal)
+        yield from _skip_in_body(grid, uses, search.numeric, header_row, reading.decimal)
     return uses, search, top
+
+
+def _skip_in_body(
+    grid: Grid, uses: Uses, numeric: list[int], header: int | None, decimal: str | None
+) -> Work[None]:
+    """Changes `uses`. Each rule sees the rows that those before it left."""
+    body = np.flatnonzero(uses == Use.ROW).astype(np.int64)
+
+    def skip(found: Flags, use: Use) -> Ints:
+        if found.all() or not found.any():  # What is true of every row is no reason to skip one.
+            return body
+        uses[body[found]] = use
+        return body[~found]
+
+    if header is not None:
+        body = skip(find_second_table(grid, body, numeric, header), Use.SECOND_TABLE)
+    body = skip(find_footnotes(grid, body, numeric), Use.FOOTNOTE)
+    body = skip(find_comments(grid, body), Use.COMMENT)
+    if header is not None:
+        body = skip(find_repeats(grid, body, header), Use.REPEATED_HEADER)
+    body = skip(find_bookkeeping(grid.cells[:, 0][body]), Use.BOOKKEEPING)
+    body = skip((yield from find_totals(grid, body, numeric, decimal)), Use.TOTAL)
+    if grid.hidden is not None and (is_shown := ~grid.hidden[body]).any() and not is_shown.all():
+        is_shown[is_shown] = yield from find_totals(grid, body[is_shown], numeric, decimal)
+        skip(is_shown, Use.TOTAL)  # Under a filter, a spreadsheet sums only the rows that it shows.
 
 
 def _blank_rows_in_place(grid: Grid, uses: Uses, body: Ints, width: int) -> Ints:
@@ -121,7 +133,9 @@ def _blank_rows_in_place(grid: Grid, uses: Uses, body: Ints, width: int) -> Ints
     return kept
 
 
-def _annotations(grid: Grid, uses: Uses, search: Search, top: Top, places: list[int]) -> dict[str, list[str]]:
+def _annotations(
+    grid: Grid, uses: Uses, search: HeaderSearch, top: Top, places: list[int]
+) -> dict[str, list[str]]:
     found = {int(search.rows[index]): annotation for index, annotation in top.annotations.items()}
     lines = []
     for row in np.flatnonzero(uses == Use.ANNOTATION).tolist():

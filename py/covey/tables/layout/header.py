@@ -8,7 +8,7 @@ import numpy as np
 from covey.arrays import Ints
 from covey.errors import CoveyError
 from covey.tables.grid import Grid
-from covey.tables.layout.header_search import REMARK, Search
+from covey.tables.layout.header_search import REMARK, HeaderSearch
 from covey.tables.layout.skipped import Use
 from covey.tables.layout.subheader import Subheaders
 
@@ -29,7 +29,7 @@ class Top:
     """Lines that say something about each column, such as a sample's tissue: their titles and texts."""
 
 
-def guess_header(search: Search) -> tuple[int | None, int]:
+def guess_header(search: HeaderSearch) -> tuple[int | None, int]:
     """The header, if any, and the first line below it."""
     header, first = search.guess()
     if header is None:
@@ -50,7 +50,7 @@ def guess_header(search: Search) -> tuple[int | None, int]:
     return header, first
 
 
-def chosen_header(search: Search, line: int) -> tuple[int | None, int]:
+def chosen_header(search: HeaderSearch, line: int) -> tuple[int | None, int]:
     """As `guess_header`, for the user's choice of line, or 0 for none."""
     if line == 0:
         return None, 0
@@ -61,7 +61,7 @@ def chosen_header(search: Search, line: int) -> tuple[int | None, int]:
     return header, header + 1
 
 
-def read_top(search: Search, header: int | None, first: int) -> Top:
+def read_top(search: HeaderSearch, header: int | None, first: int) -> Top:
     grid, rows = search.grid, search.rows
     if header is None:
         return Top([""] * grid.cells.starts.shape[1], [Use.TITLE] * first)

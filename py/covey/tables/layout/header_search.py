@@ -26,7 +26,7 @@ def count_comments(grid: Grid, rows: Ints) -> int:
     return 0 if are_rows == 3 or len(marked) == len(rows[:SEARCHED_ROWS]) else len(marked)
 
 
-class Search:
+class HeaderSearch:
     """An index here counts `rows`, the grid's rows that are not blank. So many at the top are `comments`."""
 
     def __init__(self, grid: Grid, rows: Ints, comments: int) -> None:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from covey.tables.infer.numbers import is_word, parse
-from covey.tables.layout.header_search import Search
+from covey.tables.layout.header_search import HeaderSearch
 from covey.tables.layout.skipped import Use
 from covey.tables.layout.vocabulary import ANNOTATION_NAME, LABEL_HEADING, NO_VALUE, UNIT
 from covey.tables.programs import BOOKKEEPING_LINE, find_program, heading_words
@@ -18,9 +18,9 @@ _MOST_CODES = 8
 
 
 class Subheaders:
-    """Judges lines by the rows below them. An index is as for `Search`."""
+    """Judges lines by the rows below them. An index is as for `HeaderSearch`."""
 
-    def __init__(self, search: Search, header: int) -> None:
+    def __init__(self, search: HeaderSearch, header: int) -> None:
         self.search, self.header, self.numeric = search, header, search.numeric
         self.names = search.texts(header)
         self.text_columns = [c for c in range(min(search.width, len(self.names))) if c not in self.numeric]

@@ -47,7 +47,7 @@ export function TableRow({
           {content({ row: position, column })}
         </div>
       ))}
-      {cells.whyAside(row) && <Reason text={cells.whyAside(row) ?? ""} />}
+      {cells.whyAside(row) && <Why text={cells.whyAside(row) ?? ""} />}
     </div>
   );
 }
@@ -89,13 +89,13 @@ export function SkippedRow({
           {content({ row: position, column })}
         </div>
       ))}
-      {skipped && <Reason prefix={`${lines}: `} text={reason} />}
+      {skipped && <Why prefix={`${lines}: `} text={reason} />}
     </div>
   );
 }
 
 /** Stays in sight at the end of a line, however the grid is scrolled. */
-function Reason({ prefix = "", text }: { prefix?: string; text: string }) {
+function Why({ prefix = "", text }: { prefix?: string; text: string }) {
   return (
     <div class="reason" role="gridcell" title={prefix + text}>
       <span>
