@@ -45,7 +45,7 @@ export function Notebook() {
         {notice && <Told notice={notice} />}
         {workspace.value && <ByHand now={workspace.value} />}
         {shown && of ? (
-          <Stage shown={shown} of={of} />
+          <Stage shown={shown} of={of} editable={false} />
         ) : (
           <p class="result-figure waiting help">{!error && "Waiting for the kernel…"}</p>
         )}

@@ -68,7 +68,7 @@ export function summary({ analysis: { rows, row_count, clusters, noun } }: Shown
 }
 
 /** The figure, with its own controls above and its caption below. */
-export function Stage({ shown, of }: { shown: Shown; of: Workspace }) {
+export function Stage({ shown, of, editable = true }: { shown: Shown; of: Workspace; editable?: boolean }) {
   const [matches, setMatches] = useState<Int32Array | null>(null);
   const { drawing } = shown;
   const example = sampleById(shown.sample)?.example;
@@ -76,7 +76,7 @@ export function Stage({ shown, of }: { shown: Shown; of: Workspace }) {
   const { notes = [] } = drawing;
   return (
     <>
-      <ReadAs analysis={shown.analysis} />
+      <ReadAs analysis={shown.analysis} editable={editable} />
       <Toolbar shown={shown} onMatches={setMatches} />
       <ResultFigure
         shown={shown}

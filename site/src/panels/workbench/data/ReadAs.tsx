@@ -20,7 +20,8 @@ export function PointChoice({ points }: Reading) {
 }
 
 /** How the table was read, with the likeliest other readings one click away. */
-export function ReadAs({ analysis: { read_as, odd_cell } }: { analysis: Analysis }) {
+export function ReadAs({ analysis, editable }: { analysis: Analysis; editable?: boolean }) {
+  const { read_as, odd_cell } = analysis;
   if (!read_as) return null;
   const { sentence, offers } = read_as;
   return (
@@ -34,9 +35,11 @@ export function ReadAs({ analysis: { read_as, odd_cell } }: { analysis: Analysis
       {odd_cell && (
         <span>
           {odd_cell.sentence}{" "}
-          <button type="button" class="link" onClick={() => editCell(odd_cell)}>
-            Correct it
-          </button>
+          {editable && (
+            <button type="button" class="link" onClick={() => editCell(odd_cell)}>
+              Correct it
+            </button>
+          )}
         </span>
       )}
     </p>
