@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from assess.made import analysed
 from browser.helpers import axe_violations, wait_for_state
-from browser.workbench import as_csv, choose, download, press, tick, upload
+from browser.workbench import as_csv, choose, download, press, tick, upload, wait_for_verdict
 
 SAMPLES = [f"2024_liver_knockout_high_fat_diet_week_twelve_replicate_{n}" for n in range(1, 5)]
 
@@ -76,6 +76,7 @@ def test_a_saved_figure_has_its_size_title_whole_names_and_no_working_state(page
     values = np.random.default_rng(0).normal(size=(150, 4)).round(2).tolist()
     upload(page, "liver.csv", as_csv(["id", *SAMPLES], [[f"g{n}x", *row] for n, row in enumerate(values)]))
     press(page, "Heatmap")
+    wait_for_verdict(page)
     clean = ElementTree.fromstring(download(page, "Drawing"))
     assert {*SAMPLES, "g0x", "g149x"} <= set(clean.itertext())
 
