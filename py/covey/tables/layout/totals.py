@@ -107,21 +107,21 @@ def _named_rows(grid: Grid, body: Ints, numeric: list[int], subtotal: int | None
     if len(body) > _LONG_TABLE and subtotal is None:
         rows = np.concatenate([rows[:_END_ROWS], rows[-_END_ROWS:]])
     leading = grid.cells[body[rows], :3]
-    columns = [leading[:, column].texts() for column in range(leading.starts.shape[1])]
     named: Named = {}
-    for texts in columns:
-        words = _WORD.findall(texts[subtotal]) if subtotal is not None else []
-        names = {text: statistics_named(text) for text in set(texts)}
-        found: list[Named] = [{row: ("sum",) for row, text in enumerate(texts) if w in text} for w in words]
+    for column in range(leading.starts.shape[1]):
+        worded = np.flatnonzero(np.isnan(plain_numbers(leading[:, column], ".")))
+        texts = dict(zip(rows[worded].tolist(), leading[worded, column].texts(), strict=True))
+        words = [] if subtotal is None else _WORD.findall(texts.get(subtotal, ""))
+        names = {text: statistics_named(text) for text in set(texts.values())}
+        found: list[Named] = [{row: ("sum",) for row, text in texts.items() if w in text} for w in words]
         found = [alike for alike in found if len(alike) > 1]
-        found.append(
-            {row: names[text] for row, text in zip(rows.tolist(), texts, strict=True) if names[text]}
-        )
+        found.append({row: names[text] for row, text in texts.items() if names[text]})
         for alike in found:
             if len(alike) <= max(len(body) / 2, len(set(alike.values())) + 1):
                 named |= alike  # What most rows are called marks none of them.
-    if 0 not in numeric and is_word(columns[0][len(rows) // 2]):
-        unnamed = rows[leading.lengths[:, [c not in numeric for c in range(len(columns))]].sum(axis=1) == 0]
+    if 0 not in numeric and is_word(grid.texts(body[len(body) // 2])[0]):
+        is_text = [column not in numeric for column in range(leading.starts.shape[1])]
+        unnamed = rows[leading.lengths[:, is_text].sum(axis=1) == 0]
         named |= dict.fromkeys(unnamed.tolist(), ("sum",))
     return named
 
