@@ -43,7 +43,7 @@ def test_describe_gives_the_librarys_profile_and_rules(page):
     assert "Species: Gentoo" in ElementTree.fromstring(download(page, "Drawing")).itertext()
     press(page, "Rules")
     expect(page.locator(".describe-rules")).to_contain_text(result.rules[0].premise)
-    assert download(page, "Rules SQL").count(b"WHEN") == len(result.rules)
+    assert download(page, "Rules SQL").count(b"\n    -- Cluster ") == len(result.rules)
     press(page, "Profile")
 
 
@@ -59,7 +59,7 @@ def test_a_name_is_typed_or_taken_from_the_suggestion_by_keyboard_and_touch(page
     expect(page).to_have_url(re.compile("names=Small.*,Gentoo,Chinstrap"))
 
 
-def test_a_report_holds_a_describing_column_only_once_it_is_ticked(page):
+def test_a_report_holds_a_describing_column_only_once_it_is_ticked_or_shown(page):
     values = np.random.default_rng(0).normal(size=(32, 3)).round(2).tolist()
     rows = [[*row, ["Dream", "Torgersen"][n % 2]] for n, row in enumerate(values)]
     upload(page, "birds.csv", as_csv(["a", "b", "c", "Island"], rows))
@@ -70,6 +70,9 @@ def test_a_report_holds_a_describing_column_only_once_it_is_ticked(page):
     tick(page, "Island")
     report = saved(page, "Save the report")
     assert b"Torgersen" in report and b'"figures":[{"kind":"map"' in report
+    press(page, "Heatmap")
+    expect(page.locator("[data-view=heatmap]")).to_contain_text("Torgersen")
+    assert b"Torgersen" in download(page, "Report")
 
 
 def test_a_saved_figure_has_its_size_title_whole_names_and_no_working_state(page):

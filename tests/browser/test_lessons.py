@@ -359,3 +359,8 @@ def test_axe_finds_no_fault_and_nothing_overflows_a_phone(page, phone, name, set
         wait_for_state(each)
         assert axe_violations(each) == []
     assert phone.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_the_third_lesson_states_its_rule_and_draws_its_lines_over_the_points(page):
+    expect(show(page, "auto").locator(".points ~ .rulers")).to_have_count(3)
+    expect(page.locator("[data-figure=density] figcaption")).to_contain_text("needs five dense points")

@@ -83,11 +83,8 @@ def test_columns_may_be_reordered_and_extra_ones_come_back_unused():
     rows, expected = csv_rows(answer.download.content), assign(table)
     assert [row[:6] for row in rows] == [list(map(str, row)) for row in shuffled]
     assert column(rows, "cluster_name") == [" ABC"[each or 0].strip() for each in expected.clusters]
-    assert (answer.sizes, answer.left_out, answer.download.name) == (
-        expected.sizes,
-        1,
-        "new-clusters.csv",
-    )
+    assert (answer.sizes, answer.download.name) == (expected.sizes, "new-clusters.csv")
+    assert "1 of 36 rows got no cluster." in answer.notes
 
 
 def test_a_blank_gets_the_old_median():

@@ -132,6 +132,8 @@ def _number(
     if "NaN" in listed:
         listed["nan"] = np.nan
     value = text if changes or has_strays else name
+    if len(listed) == 1 and np.isnan(sum(listed.values())):
+        value = text = f"NULLIF({text}, {_literal(listed.popitem()[0])})"
     for old, new in changes.items():
         value = f"REPLACE({value}, {_literal(old)}, {_literal(new)})"
         if old == "." and all("," in cell for cell in numbers if "." in cell):

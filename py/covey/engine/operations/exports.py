@@ -44,7 +44,6 @@ class AssignedRows:
     download: NamedFile
     sizes: Sequence[int]
     """How many of the new rows fell in each cluster."""
-    left_out: int
     notes: Sequence[str]
 
 
@@ -129,8 +128,7 @@ def assign(
     )
     content = yield from write_sheet(format, assigned_sheet(assigned, names))
     download = NamedFile(name_for(file.name, FORMATS[format].ending), FORMATS[format].media_type, content)
-    left_out = assigned.points.table.row_count - len(assigned.labels)
-    return AssignedRows(download, assigned.sizes, left_out, assigned.notes)
+    return AssignedRows(download, assigned.sizes, assigned.notes)
 
 
 @operation

@@ -8,7 +8,7 @@ import { runTask } from "../../../state/tasks";
 import { without } from "../../../state/values";
 import { shownWorkspace } from "../../../state/workbench";
 import { subjectOf, type Workspace } from "../../../state/workspace";
-import { counted, formatCount } from "../../../views/numbers";
+import { counted } from "../../../views/numbers";
 import { Dialog } from "../../Dialog";
 import { download } from "../../download";
 import { Opening, ReadingFields } from "../../table/ReadingFields";
@@ -42,8 +42,7 @@ export function AssignRows() {
       if (!answer) return;
       download(await asFile(answer.download));
       const count = answer.sizes.reduce((sum, size) => sum + size, 0);
-      const rest = answer.left_out ? `, and ${formatCount(answer.left_out)} left out` : "";
-      const outcome = `${counted(count, "row")} assigned${rest}: see “${answer.download.name}” in your downloads.`;
+      const outcome = `${counted(count, "row")} assigned: see “${answer.download.name}” in your downloads.`;
       return [outcome, ...answer.notes].join(" ");
     });
   }
