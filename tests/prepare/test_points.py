@@ -1,5 +1,8 @@
 """What one point is. The references are pandas, NumPy's interpolation and igraph."""
 
+import io
+import sqlite3
+
 import igraph
 import numpy as np
 import pandas as pd
@@ -152,6 +155,24 @@ def test_only_the_commonest_of_many_items_are_compared(monkeypatch):
     assert len(result.prepared.features) == 30 and result.sizes == [20, 20]
 
 
+def test_dated_ratings_go_across_the_items_and_dated_purchases_do_not():
+    random = np.random.default_rng(0)
+    lines = pd.DataFrame({"user": np.repeat(np.arange(50), 12), "stars": random.integers(1, 6, 600)})
+    lines["date"] = dates(random.integers(0, 300, 600))
+    for repeats, points in ((False, "items"), (True, "events")):
+        lines["film"] = [f"Film {n}" for _ in range(50) for n in random.choice(30, 12, replace=repeats)]
+        assert covey.cluster(lines, k=2).recipe.points == points
+
+
+def test_a_time_that_comes_again_is_averaged():
+    lines = pd.DataFrame(
+        {"who": np.repeat(list("abcdef"), 8), "day": np.arange(48) % 4, "x": np.arange(48) / 2}
+    )
+    result = covey.cluster(lines, subject="who", k=2)
+    assert_allclose(points_of(result), lines.pivot_table("x", "who", "day"))
+    assert "In 24 rows a subject and a time came again" in " ".join(result.notes)
+
+
 def test_votes_make_an_item_of_each_answer():
     rows = [
         (f"M{m}", f"Bill {b}", "yes" if (m + b) % 2 else "no")
@@ -260,6 +281,23 @@ def test_a_reading_is_recognised_kept_and_undone_in_a_click(points, tmp_path):
     for offer in finish(read_as(result)).points:
         other = covey.analyse(table, result.asked.changed(offer.change))
         assert (sum(other.sizes) == len(table)) == (offer.title == "row")
+
+
+def test_the_workbook_has_the_subjects_and_the_sql_is_for_those(tmp_path):
+    result = covey.cluster(log(), k=2)
+    for name in ("out.xlsx", "out.points.csv", "out.sql"):
+        covey.save(result, tmp_path / name)
+    sheets, query = (
+        pd.read_excel(tmp_path / "out.xlsx", None, engine="openpyxl"),
+        (tmp_path / "out.sql").read_text("utf-8"),
+    )
+    subjects = pd.read_csv(io.BytesIO((tmp_path / "out.points.csv").read_bytes()))
+    assert len(sheets["Clusters"]) == len(log()) and "one row for each customer" in query
+    pd.testing.assert_frame_equal(sheets["Subjects"], subjects, check_dtype=False)
+    database = sqlite3.connect(":memory:")
+    subjects.drop(columns="cluster").to_sql("data", database)
+    assert (pd.read_sql(query, database).cluster == subjects.cluster).mean() > 0.95
+    database.close()
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from covey.assess.describe.rules.find import Rule, find_rules
 from covey.errors import CoveyError
 from covey.export.sql_columns import STAGE, SqlColumn, numeral, sql_column
 from covey.prepare.prepare import Prepared
-from covey.prepare.steps.points.panel import moments_of
+from covey.prepare.steps.points.clock import moments_of
 from covey.tables.layout.skipped import Use
 from covey.tables.table import Column, Table
 from covey.wording import quoted
@@ -33,13 +33,21 @@ def rules_sql(result: Result, names: Sequence[str] = ()) -> Work[bytes]:
         raise CoveyError(f"{fitted.rules.notes[0]} Save the clusters as CSV instead.")
     skipped = result.table.origin and result.table.origin.skipped
     has_strays = bool(skipped and (skipped.uses > Use.EMPTY).any())
+    notes = [f"Rules for the clusters of {prepared.table.name}, written by Covey.", *fitted.rules.notes]
+    # A query can look up a subject's reading at one time, but nothing that Covey had to work out.
+    if prepared.shaped.owners is not None and (
+        result.recipe.points not in (None, "series") or result.recipe.fold
+    ):
+        whose, sheet = result.recipe.subject or prepared.noun, f"{prepared.noun.capitalize()}s"
+        notes.append(f"Here data is not the file, but the table with one row for each {whose}.")
+        notes.append(f"Covey saves that as the sheet {sheet} of its workbook, and as .points.csv.")
+        prepared, has_strays = prepared.by_point(), False
     columns: dict[str, SqlColumn] = {}
     for column in (condition.column for conditions in fitted.conditions for condition in conditions):
         if column.name not in columns:
             cell = yield from _cell(prepared, column.name)
             columns[column.name] = yield from sql_column(column, cell, has_strays=has_strays)
 
-    notes = [f"Rules for the clusters of {prepared.table.name}, written by Covey.", *fitted.rules.notes]
     if not result.prepared.shaped.has_file_rows:
         notes.append("The table was transposed, and data must be too, as it is in the CSV that Covey saves.")
     titles, lines = cluster_names(names, len(result.sizes)), ["SELECT *,", "  CASE"]

@@ -11,6 +11,8 @@ from covey.assess.describe.markers import Marker, clusters_samples
 from covey.assess.describe.measures import Groups, Measure, explained_variance
 from covey.prepare.draft import row_names
 from covey.prepare.prepare import Prepared
+from covey.prepare.steps.points.events import TRAITS
+from covey.prepare.steps.points.gathering import Numerals
 
 NOTABLE = 0.25
 """A difference of fewer standard deviations than this is no trait."""
@@ -174,6 +176,8 @@ def _word(measure: Measure, cluster: int) -> Word:
         return "", level if speaks_for_itself else f"{_clipped(measure.column)}: {level}"
     if measure.is_share:
         return ("", _clipped(measure.column)) if is_above else ("no", column)
+    if measure.column in TRAITS and isinstance(measure.source and measure.source.cells, Numerals):
+        return TRAITS[measure.column][not is_above], ""
     return "high" if is_above else "low", column
 
 

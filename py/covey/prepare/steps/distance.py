@@ -52,7 +52,8 @@ class Inspect(Step):
             ending = "never vary, so they add" if constant[1:] else "never varies, so it adds"
             draft.notes.append(f"{quoted_list(constant)} {ending} nothing.")
         lines = draft.numeric[sizes[draft.numeric] > 0]
-        if len(lines) > 1 and not self.is_scaled and not metric.weighted:
+        # Columns that were gathered from the lines of one column share its unit.
+        if len(lines) > 1 and not (self.is_scaled or metric.weighted or draft.shaped.owners is not None):
             widest, typical = lines[sizes[lines].argmax()], np.sort(sizes[lines])[(len(lines) - 1) // 2]
             if (ratio := sizes[widest] / typical) >= _DOMINANT:
                 draft.notes.append(

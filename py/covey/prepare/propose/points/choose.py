@@ -15,12 +15,13 @@ from covey.prepare.recipe.recipe import SERIES, Recipe
 from covey.prepare.recipe.values import RecipeValues
 from covey.prepare.roles import require_names
 from covey.prepare.steps.points.gathering import COUNT, Groups
+from covey.prepare.steps.points.items import SHARE
 from covey.tables.table import Table
 from covey.wording import flag, shortened
 from covey.work import Progress, Work
 
 _MOST_READINGS = 12
-# Beyond this share of zeros, the distance between two mixes says more of their sizes than of their items.
+# Beyond this share of zeros, the distance between two raters says more of how much they rate than of what.
 _SPARSE = 0.75
 
 
@@ -116,7 +117,8 @@ def propose_scales(stats: Statistics, recipe: Recipe) -> Choices | None:
     """Items share a unit, and so do positions. None where the kind of table decides."""
     if recipe.points not in ("items", "network"):
         return None
-    return {"scale": "none", "row_z": bool(np.mean(stats.values == 0) > _SPARSE)}
+    is_sparse = np.count_nonzero(stats.values == 0) > _SPARSE * stats.values.size
+    return {"scale": "none", "row_z": bool(is_sparse) and not stats.names[0].endswith(SHARE)}
 
 
 def readings(table: Table, recipe: Recipe) -> list[tuple[Offer, bool]]:
@@ -142,7 +144,8 @@ def _readings(structure: Structure, now: Gathering) -> Iterator[Finding]:
     for how, is_likely in sorted(findings(structure), key=lambda each: not each[1]):
         others.pop(str(how.subject), None)
         is_log = not now.subject and how.points == "events" and is_who(structure.named[str(how.subject)])
-        yield how, is_log or (is_likely and now.subject in (None, how.subject))
+        if is_likely or how.points != "items" or now.subject in (None, how.subject):
+            yield how, is_log or (is_likely and now.subject in (None, how.subject))
     yield from ((Gathering(subject=name), False) for name in others)
 
 

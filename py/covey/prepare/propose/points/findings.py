@@ -123,11 +123,14 @@ def _items(table: Structure, subject: Column) -> Iterator[Finding]:
 
 
 def _ratings(table: Structure, subject: Column) -> Iterator[Finding]:
-    """Where nobody has an item twice and each gets a mark, what they chose says more than when."""
+    """Where each item gets a mark and, unlike a purchase, only once, what they chose says more than when."""
     for how, is_likely in _items(table, subject):
         if is_likely and how.amount != COUNT and size_of(table.named[str(how.amount)]) <= LONGEST_SCALE:
-            lines = table.by(subject).lines
-            if table.pairs(subject, table.named[str(how.across)].levels()[1][lines]) == len(lines):
+            groups = table.by(subject)
+            items = table.named[str(how.across)].levels()[1][groups.lines]
+            alike = (np.bincount((items + 1).astype(np.intp)) ** 2.0).sum() / len(items) ** 2
+            by_chance = alike * (groups.sizes * (groups.sizes - 1) // 2).sum()
+            if len(items) - table.pairs(subject, items) + 1 < by_chance / 20:
                 yield how, True
 
 

@@ -28,6 +28,13 @@ _QUANTITY, _PRICE = (
     re.compile("quantity|qty|units|menge|anzahl"),
     re.compile("(unit |item )?price|(einzel)?preis"),
 )
+TRAITS = {
+    "Orders": ("frequent", "rare"),
+    "Events": ("frequent", "rare"),
+    "Days since last": ("lapsed", "recent"),
+    "Days from first to last": ("long-standing", "brief"),
+}
+"""What to call the subjects that are high in each, and those that are low."""
 _MOST_SHARES = 12
 # At this correlation, one amount holds half the variance of another.
 _ECHO = 0.7
@@ -95,7 +102,10 @@ class Events(Gather):
         for column in self._summaries(self._with_history(draft, _clock(time, draft.table)), draft.notes):
             yield Progress(STAGE, 0)
             columns.append(column)
-        columns += self.carried(groups, [*keys, *self.amounts, *self.shares])
+        columns += self.carried(groups, used := [*keys, *self.amounts, *self.shares])
+        used += (column.name for column in columns)
+        if lost := [c.name for c in draft.table.columns if c.role == "feature" and c.name not in used]:
+            draft.notes.append(f"{quoted_list(lost)} cannot be summed up for a subject, and so had no say.")
         yield from self.finish(draft, groups, keys, columns)
 
     def _with_history(self, draft: Draft, clock: Floats) -> "_Log":
@@ -212,7 +222,7 @@ def _amounts(varying: Sequence[Column], clock: Floats, table: Table) -> list[Col
         firsts, days = distinct(np.floor(clock))
         if 1 < len(firsts) < len(days) / 3:
             by_day = Groups(table, days, len(firsts))
-            amounts = [column for column in amounts if not by_day.fixes(column)]
+            amounts = [column for column in amounts if not by_day.fixes(column, 0.05)]
         amounts.sort(key=lambda column: -len(distinct(np.asarray(column.numbers))[0]))
     for column in amounts:
         column.check()

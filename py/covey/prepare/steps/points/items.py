@@ -17,6 +17,7 @@ from covey.work import Progress, Work
 
 # Only the items that most subjects have are kept, so that a catalogue cannot fill the memory.
 _MOST_ITEMS, _MOST_CELLS, _FEWEST_KEPT = 1000, 5_000_000, 20
+SHARE = " (%)"
 LONGEST_SCALE = 11
 """Ratings run from 0 to 10 at most."""
 
@@ -60,7 +61,7 @@ class Items(Gather):
         keys, columns = [self.subject, self.across], [label_of(draft.columns([self.subject])[0], groups)]
         for item, values in zip(self.items, totals, strict=False):
             yield Progress(STAGE, 0)
-            columns.append(derived(f"{item} (%)" if self.as_shares else item, values))
+            columns.append(derived(item + SHARE if self.as_shares else item, values))
         columns.append(derived("Lines", groups.sizes, "describe"))
         columns += (
             replace(c, role="describe") if c.role == "feature" else c

@@ -12,8 +12,7 @@ from covey.chunks import STAGE
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft
 from covey.prepare.steps.base import Words
-from covey.prepare.steps.points.clock import clock_of, days_of, is_date, titles_of
-from covey.prepare.steps.points.clock import moments_of as moments_of
+from covey.prepare.steps.points.clock import clock_of, days_of, is_date, moments_of, titles_of
 from covey.prepare.steps.points.gathering import Gather, Groups, check_size, derived, label_of, ratio
 from covey.prepare.steps.points.periods import folded, period_columns, slots_of
 from covey.tables.cells import Cells
@@ -91,9 +90,8 @@ class Panel(Gather):
                 variables[columns[-1].name] = measure.name
 
         known = ~np.isnan(places)
-        if not self.grid and (
-            repeats := known.sum() - len(np.unique((places * groups.count + groups.places)[known]))
-        ):
+        pairs = (places * groups.count + groups.places)[known]
+        if not self.grid and (repeats := len(pairs) - len(np.unique(pairs))):
             draft.notes.append(
                 f"In {counted(repeats, 'row')} a subject and a time came again, so the mean was taken."
             )
