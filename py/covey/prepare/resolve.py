@@ -14,7 +14,14 @@ from covey.tables.table import Table
 from covey.wording import flag, quoted_list
 
 _FOR_FEATURES: dict[str, Any] = {"scale": "none", "blanks": "fill", "log": False, "row_z": False}
-_FOR_FEATURES |= {"transpose": False, "top": None, "weights": None, "wild": None, "depth": None}
+_FOR_FEATURES |= {
+    "transpose": False,
+    "top": None,
+    "weights": None,
+    "wild": None,
+    "depth": None,
+    "pseudocount": None,
+}
 _TYPES = ("categories", "levels", "cycles")
 
 

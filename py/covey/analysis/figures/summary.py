@@ -18,13 +18,15 @@ from covey.chunks import in_parts
 from covey.prepare.prepare import Prepared
 from covey.prepare.receipt import Receipt
 from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.steps.encoders.answers import Answers
 from covey.tables.cells import Cells
 from covey.tables.infer.faults import OddCell, first_odd_cell
-from covey.tables.table import Role
+from covey.tables.table import Column, Role
 from covey.work import Progress, Work
 
 STAGE = "Getting the result ready"
 # Counting distinct rows any further would only lengthen a slider.
+_MOST_LEVELS = 20
 _MOST_K = 200
 
 
@@ -35,6 +37,8 @@ class ColumnUse:
     name: str
     role: Role
     numeric: bool
+    levels: Sequence[str] = ()
+    """For a feature of a few worded answers, which can be rearranged. They rise, if it is `numeric`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,12 +140,23 @@ def _about_texts(result: Result) -> Work[tuple[Texts, list[str]]]:
     return Texts(cells.buffer, cells.stops.astype(np.int64)), [topic.name for topic in topics]
 
 
+def _levels(prepared: Prepared, column: Column) -> list[str]:
+    scored = [step.scores.get(column.name) for step in prepared.plan.steps if isinstance(step, Answers)]
+    scores = scored[0] if scored else None
+    levels = sorted(scores, key=scores.__getitem__) if scores else column.levels()[0]
+    return levels if 2 < len(levels) <= _MOST_LEVELS else []
+
+
 def _describe_table(prepared: Prepared) -> Work[tuple[list[ColumnUse], Texts | None, Texts | None, int]]:
     """The columns, names, pictures and largest k, which k and the cut leave alone."""
     table, columns = prepared.table, list[ColumnUse]()
+    worded = {c.name for c in prepared.source.columns if c.kind == "category" and c.role == "feature"}
 
     def describe(part: slice) -> None:
-        columns.extend(ColumnUse(c.name, c.role, c.numbers is not None) for c in table.columns[part])
+        columns.extend(
+            ColumnUse(c.name, c.role, c.numbers is not None, _levels(prepared, c) if c.name in worded else ())
+            for c in table.columns[part]
+        )
 
     yield from in_parts(len(table.columns), table.row_count + 50, describe, STAGE)
     picture = next((column for column in table.columns if column.role == "picture"), None)

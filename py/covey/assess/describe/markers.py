@@ -35,6 +35,8 @@ def find_markers(prepared: Prepared, labels: Ints, k: int) -> Work[list[list[Mar
 
 def clusters_samples(prepared: Prepared) -> bool:
     """Whether the rows of a table of counts are samples, and not the things that were counted."""
+    if prepared.recipe.depth == "none":  # There are nearly always fewer samples than things.
+        return len(prepared.rows) < len(prepared.features)
     return prepared.shaped.has_file_rows == (prepared.recipe.depth == "rows")
 
 

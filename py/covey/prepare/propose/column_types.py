@@ -39,6 +39,13 @@ class ColumnTypes:
     cycles: dict[str, float] = field(default_factory=dict)
     """With their periods."""
     position: list[str] = field(default_factory=list)
+    levels: dict[str, list[str]] = field(default_factory=dict)
+    """For the `answers` that are on no known scale, their order."""
+
+    def order(self, levels: dict[str, list[str]]) -> None:
+        """Takes these categories for answers."""
+        self.levels, self.answers = levels, [*self.answers, *levels]
+        self.categories = [name for name in self.categories if name not in levels]
 
     @property
     def labels(self) -> list[list[str]]:

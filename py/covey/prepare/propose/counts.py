@@ -4,6 +4,8 @@ import re
 
 import numpy as np
 
+from covey.arrays import Floats
+from covey.kernels.series import log2
 from covey.prepare.draft import Shaped
 from covey.prepare.numerics import mean_and_sd
 from covey.prepare.propose.base import Choices, Kind, Offer
@@ -13,6 +15,7 @@ from covey.prepare.propose.evidence.times import time_columns
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.steps.depth import FEWEST_THINGS
 from covey.tables.programs import heading_words
+from covey.tables.table import Table
 
 _THING = re.compile(
     r"\b(genes?|geneid|transcripts?|ensembl|entrez|probes?|probeset|id ref|proteins?|peptides?|metabolites?"
@@ -29,6 +32,9 @@ _ABUNDANCES = 20
 _MANY_THINGS, _LEVEL_SHARE = 500, 0.7
 _SPARSE_COLUMNS = 15
 _TOP = 1000
+# A Poisson count of this size has an SD of 12%, about that of well-counted genes between replicates.
+_LARGEST_PSEUDOCOUNT = 64
+_MEAN_BINS, _NEARLY_LEVEL = 8, 1.2
 
 
 class Counts(Kind):
@@ -76,6 +82,9 @@ class Counts(Kind):
         if not stats.names:
             return {}
         choices: Choices = {"scale": "none", "log": bool(stats.low.min() >= 0) and not _is_narrow(stats)}
+        if choices["log"] and recipe.depth:
+            are_samples_across = recipe.transpose == (recipe.depth == "rows")
+            choices["pseudocount"] = _pseudocount(stats.values.T if are_samples_across else stats.values)
         if recipe.transpose and recipe.depth != "rows":
             return choices | {"top": _TOP if len(stats.names) > _TOP else None}
         if recipe.depth == "rows" and not recipe.transpose:
@@ -87,6 +96,32 @@ class Counts(Kind):
         samples_now = recipe.transpose != (recipe.depth == "rows")
         title = "Cluster what was counted" if samples_now else "Cluster the samples"
         return [Offer(title, {"transpose": not recipe.transpose or None})]
+
+
+def _pseudocount(counts: Floats) -> float | None:
+    """The least power of 2 at which rare things vary no more, in logs, than abundant ones. None if that is 1.
+
+    Such a shifted log stabilises the variance much as DESeq2's transform does. `counts` is things by samples.
+    """
+    means = mean_and_sd(counts)[0]
+    order = np.argsort(means)[np.sort(means) > 0]
+    if len(order) < _MEAN_BINS * FEWEST_THINGS or np.min(counts[counts > 0]) > _LARGEST_PSEUDOCOUNT:
+        return None
+    some = order[:: -(-len(order) // (100 * _MEAN_BINS))]
+    shift, most = 1, min(_LARGEST_PSEUDOCOUNT, quantile_of(means[order], 0.9))
+    while 2 * shift <= most:
+        *rarer, abundant = map(
+            np.median, np.array_split(mean_and_sd(log2(counts[some] + shift))[1], _MEAN_BINS)
+        )
+        if max(rarer) <= _NEARLY_LEVEL * abundant:
+            break
+        shift *= 2
+    return shift if shift > 1 else None
+
+
+def has_sample_sheet(table: Table, side: str) -> bool:
+    """Whether a second table was added that describes the "rows", or the "columns"."""
+    return any((name in table.column_annotations) == (side == "columns") for name in table.annotation_names)
 
 
 def _measured(stats: Statistics) -> Statistics:
@@ -136,7 +171,14 @@ def _is_sparse(stats: Statistics) -> bool:
 
 def _samples_in_rows(stats: Statistics) -> bool:
     """Whether the things run across, as ecologists have their species and single-cell tools their genes."""
-    if not _is_sparse(stats) or stats.low.min() < 0 or not stats.whole.all() or not is_skewed(stats.pooled):
+    if stats.low.min() < 0 or not is_skewed(stats.pooled):
+        return False
+    if 2 * sum(bool(_IDENTIFIER.match(name)) for name in stats.names[:50]) > len(stats.names[:50]):
+        return True
+    is_wide = len(stats.names) > max(FEWEST_THINGS, stats.table.row_count) and not _lists_biology(stats)
+    if is_wide and has_sample_sheet(stats.table, "rows") and not has_sample_sheet(stats.table, "columns"):
+        return True
+    if not stats.whole.all() or not (_is_sparse(stats) or (is_wide and len(stats.names) >= _MANY_THINGS / 2)):
         return False
     values = np.nan_to_num(stats.values)
     depths, abundances = mean_and_sd(values.T)[0], mean_and_sd(values)[0]

@@ -3,16 +3,19 @@
 import re
 
 from covey.prepare.draft import Shaped
-from covey.prepare.propose.base import Choices, Kind
+from covey.prepare.propose.base import Choices, Kind, Offer
 from covey.prepare.propose.column_types import ColumnTypes, column_types
 from covey.prepare.propose.evidence.amounts import (
     are_tallies,
     blanks_mean_absent,
+    is_skewed,
     share_a_unit,
     skewed_columns,
 )
+from covey.prepare.propose.evidence.patterns import calls_for_patterns
+from covey.prepare.propose.evidence.seriation import orders_of
 from covey.prepare.propose.evidence.statistics import Statistics
-from covey.prepare.propose.weights import column_weights
+from covey.prepare.propose.weights import column_weights, evidence_rows
 from covey.prepare.recipe.recipe import Recipe
 from covey.tables.programs import heading_words
 from covey.work import Work
@@ -38,35 +41,37 @@ class Mixed(Kind):
         types = yield from column_types(stats, recipe)
         if _is_matrix(stats, types):
             return {}
+        columns = {column.name: column for column in stats.table.columns}
+        outcomes = _take_outcomes(types) if recipe.columns is None else []
+        types.order(orders_of([columns[name] for name in types.categories], evidence_rows(stats, types)))
         if recipe.transpose:
             return _ordered_answers(types)
-        features = {column.name for column in stats.table.columns if column.role == "feature"}
-        if recipe.columns is not None:
-            weights = dict.fromkeys(features, 1.0)
-        else:
-            outcomes = _take_outcomes(types)
+        if recipe.columns is None:
             weights = dict.fromkeys(outcomes, 0.0) | (yield from column_weights(stats, types))
+        else:
+            weights = {name: 1.0 for name, column in columns.items() if column.role == "feature"}
         weights |= dict.fromkeys(types.position, 1.0)
         weights |= {name: round(weights[name] * ONE_OF_A_SET, 4) for each in types.one_hot for name in each}
         used = {name for name, weight in weights.items() if weight}
-        has_numbers_alone = used <= {*types.amounts, *types.ratings} and len(types.amounts) >= len(
-            types.ratings
-        )
-        is_z_scored = has_numbers_alone or (
-            recipe.columns and types.amounts and not types.cycles and not types.position
-        )
+        has_only_numbers = recipe.columns is not None or used <= {*types.amounts, *types.ratings}
         return {
             "roles": {name: "feature" if weight else "describe" for name, weight in weights.items()},
-            "weights": {
-                c.name: weights[c.name] for c in stats.table.columns if weights.get(c.name, 0) not in (0, 1)
-            },
+            "weights": {name: weights[name] for name in columns if weights.get(name, 0) not in (0, 1)},
             "categories": types.codes,
+            "levels": types.levels or None,
             "cycles": types.cycles or None,
-            "scale": None if is_z_scored else "typed",
+            "scale": None if has_only_numbers and len(types.amounts) > len(types.ratings) / 2 else "typed",
         }
 
     def propose(self, stats: Statistics, recipe: Recipe, shaped: Shaped) -> Choices:
+        if recipe.scale is None and calls_for_patterns(stats):
+            is_logged = bool(stats.low.min() >= 0) and is_skewed(stats.pooled)
+            # After transposing, `row_z` is the other side's.
+            return {"scale": "none", "log": is_logged, "row_z": not recipe.transpose}
         return for_amounts(stats, recipe)
+
+    def offers(self, recipe: Recipe) -> list[Offer]:
+        return [Offer("Compare sizes too", {"row_z": False})] if recipe.row_z and not recipe.transpose else []
 
 
 def for_amounts(stats: Statistics, recipe: Recipe) -> Choices:
@@ -81,9 +86,10 @@ def _is_matrix(stats: Statistics, types: ColumnTypes) -> bool:
     """Whether most columns are amounts in one unit. Then a pixel that is only 0 or 1 is no flag."""
     others = len(types.ratings) + len(types.answers) + len(types.labels)
     is_numeric = len(types.answers) + len(types.categories) < len(stats.features.names) / 2
-    return is_numeric and (
-        are_tallies(stats.features) or (len(types.amounts) > others and share_a_unit(stats.features))
-    )
+    if are_tallies(stats.features):
+        return is_numeric
+    is_one_unit = share_a_unit(stats.features) or calls_for_patterns(stats.features)
+    return is_numeric and is_one_unit and len(types.amounts) > others
 
 
 def _ordered_answers(types: ColumnTypes) -> Choices:
@@ -92,7 +98,8 @@ def _ordered_answers(types: ColumnTypes) -> Choices:
     if len(ordered) <= max(2, len(types.amounts)):
         return {}
     others = [*types.amounts, *types.categories, *types.codes]
-    return {"roles": dict.fromkeys(others, "describe") | dict.fromkeys(ordered, "feature"), "scale": "none"}
+    roles = dict.fromkeys(others, "describe") | dict.fromkeys(ordered, "feature")
+    return {"roles": roles, "levels": types.levels or None, "scale": "none"}
 
 
 def _take_outcomes(types: ColumnTypes) -> list[str]:

@@ -6,6 +6,7 @@ from covey.prepare.draft import Shaped
 from covey.prepare.numerics import mean_and_sd
 from covey.prepare.propose.base import Choices, Kind, Offer
 from covey.prepare.propose.evidence.amounts import is_skewed, level_share, logged
+from covey.prepare.propose.evidence.patterns import calls_for_patterns
 from covey.prepare.propose.evidence.statistics import Statistics
 from covey.prepare.propose.evidence.times import time_columns
 from covey.prepare.propose.points.findings import SMOOTH
@@ -39,7 +40,7 @@ class Series(Kind):
         ]
         if len(parts) != 1:
             return {"log": skewed, "scale": "z", "wild": "limit"}
-        by_pattern = bool(skewed) and _differ_in_size_and_course(stats)
+        by_pattern = _differ_in_size_and_course(stats) if skewed else calls_for_patterns(stats)
         return {
             "log": skewed,
             "scale": "none",

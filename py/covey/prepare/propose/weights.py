@@ -29,6 +29,8 @@ _FEW_LABELS, _CLOSELY = 2, (0.4, 0.7)
 # A label that shares this much is one of them.
 _RELATED = 0.01
 _LEAST_SHARE = 0.1
+# Halving one normal cloud explains 64% of its variance, so clear groups need a little more than that.
+_AGAINST_A_CLOUD = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +56,11 @@ def column_weights(stats: Statistics, types: ColumnTypes) -> Work[dict[str, floa
         name: weight for each, weight in zip(variables, weights.tolist(), strict=True) for name in each.names
     }
     return dict.fromkeys([*types.amounts, *types.ratings], 1.0) | found
+
+
+def evidence_rows(stats: Statistics, types: ColumnTypes) -> Ints:
+    width = min(_MANY, len(types.amounts) + len(types.ratings)) + len(types.labels) + len(types.answers)
+    return sampled_rows(stats.table, min(_MOST_ROWS, max(_FEWEST_ROWS, _MOST_CELLS // max(1, width))))
 
 
 def _shares(variables: list[_Variable], shared: Floats) -> Floats:
@@ -84,7 +91,7 @@ def _shares(variables: list[_Variable], shared: Floats) -> Floats:
     shares += (1 - shares) * floors
     shares /= shares.max() or 1
     # Clear groups in a column that no other echoes must hold their own against all that do agree.
-    return np.asarray(shares + own * (1 - linked) * max(0, (linked * shares).sum() / 2 - 1))
+    return np.asarray(shares + own * (1 - linked) * max(0, _AGAINST_A_CLOUD * (linked * shares).sum() - 1))
 
 
 def _variables(stats: Statistics, types: ColumnTypes) -> list[_Variable]:
@@ -94,8 +101,7 @@ def _variables(stats: Statistics, types: ColumnTypes) -> list[_Variable]:
         if not types.labels and not types.answers and not types.cycles:
             return []
         numbers = sorted(numbers, key=lambda name: zlib.crc32(name.encode()))[:_MANY]
-    width = len(numbers) + len(types.labels) + len(types.answers) + 1
-    rows = sampled_rows(stats.table, min(_MOST_ROWS, max(_FEWEST_ROWS, _MOST_CELLS // width)))
+    rows = evidence_rows(stats, types)
     variables = [
         _Variable(names, "label", _levels([columns[n] for n in names], rows)) for names in types.labels
     ]
@@ -105,7 +111,7 @@ def _variables(stats: Statistics, types: ColumnTypes) -> list[_Variable]:
         variables.append(_Variable([name], sort, binned(values), own_groups(values)))
     for name in types.answers:
         levels, codes = columns[name].levels()
-        scores = scores_of(columns[name])
+        scores = scores_of(columns[name], types.levels.get(name, ()))
         values = np.array([*(scores.get(level, np.nan) for level in levels), np.nan])[codes[rows]]
         variables.append(_Variable([name], "answer", binned(values)))
     return variables

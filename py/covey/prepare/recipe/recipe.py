@@ -223,6 +223,12 @@ class Recipe:
     log: bool | Sequence[str] | None = _of_columns(
         "prepare", parsers.switch_or_names, None, "Take log2 of the features. Default: of skewed amounts."
     )
+    pseudocount: float | None = _choice(
+        "prepare",
+        parsers.amount,
+        "C",
+        "Added before the log. With 0, only a column with zeros gets a small one.",
+    )
     wild: Literal["limit", "keep"] | None = _among(
         "prepare", ["limit", "keep"], "For a value so far out that it would take a cluster."
     )

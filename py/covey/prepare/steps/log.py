@@ -24,7 +24,7 @@ _AMOUNTS_A_ZERO = 3
 @dataclass(frozen=True, eq=False)
 class Log(Step):
     shifts: Mapping[str, float] = field(metadata=BY_COLUMN)
-    """For each logged column, what is added to it so that a zero has a log."""
+    """For each logged column, what is added to it so that a zero has a log. If all are 0, it is fitted."""
     together: bool = False
     """Whether the columns stay on one scale, and so get the same shift."""
     floored: bool = False
@@ -50,6 +50,11 @@ class Log(Step):
                 )
 
         yield from in_parts(len(logged), len(draft.rows), look)
+        if any(self.shifts.values()):
+            return replace(
+                self,
+                shifts={f.column: self.shifts[f.column] for f in draft.features if f.column in self.shifts},
+            )
         families = draft.variables
         families = [draft.numeric] if self.together and len(families) < 2 else families
         for family in (families or list(logged[:, None])) if lows.min() == 0 else ():

@@ -106,7 +106,7 @@ def matrix_steps(draft: Draft, recipe: Recipe) -> Iterator[Step]:
         yield Codes(categories) if metric.mixed else OneHot(categories)
     yield DropBlankRows(incomplete=recipe.blanks == "drop")
     if recipe.log is True or not set(draft.used).isdisjoint(recipe.logged):
-        logged = dict.fromkeys(numbers if recipe.log is True else recipe.logged, 0.0)
+        logged = dict.fromkeys(numbers if recipe.log is True else recipe.logged, recipe.pseudocount or 0.0)
         yield Log(
             logged,
             together=scale == "none" and not metric.mixed,

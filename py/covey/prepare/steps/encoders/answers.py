@@ -11,7 +11,7 @@ from covey.arrays import Floats
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft
 from covey.prepare.steps.base import Step, Words
-from covey.prepare.steps.encoders.scales import Scale, is_ticks, scale_of, tally_of
+from covey.prepare.steps.encoders.scales import AnswerScale, is_ticks, scale_of, tally_of
 from covey.tables.table import Column
 from covey.wording import counted, quoted, quoted_list
 from covey.work import Work
@@ -35,7 +35,7 @@ class Answers(Step):
     is_spent = True
 
     def fit(self, draft: Draft) -> Work[Self | None]:
-        scales, given, ticked = dict[str, Scale](), dict[Scale, dict[str, int]](), []
+        scales, given, ticked = dict[str, AnswerScale](), dict[AnswerScale, dict[str, int]](), []
         ordered = {}
         for column in draft.table.columns:
             name = column.name
@@ -102,10 +102,10 @@ def is_mark(numbers: Floats) -> bool:
     )
 
 
-def scores_of(column: Column) -> dict[str, float]:
-    """For one column with an order of its own, or on a known scale."""
-    if column.order:
-        return _in_order(column, column.order)
+def scores_of(column: Column, order: Sequence[str]) -> dict[str, float]:
+    """For one column in the `order` given, or its own, or on a known scale."""
+    if order or column.order:
+        return _in_order(column, order or column.order)
     scale = scale_of(tally_of(column))
     return _scored(scale, _steps(scale, column.levels()[0])) if scale else {}
 
@@ -120,11 +120,11 @@ def _in_order(column: Column, order: Sequence[str]) -> dict[str, float]:
     return {level: float(step) for step, level in enumerate(order, 1)}
 
 
-def _steps(scale: Scale, answers: Sequence[str]) -> dict[str, int]:
+def _steps(scale: AnswerScale, answers: Sequence[str]) -> dict[str, int]:
     return {answer: step for answer in answers if (step := scale.step_of(answer)) is not None}
 
 
-def _scored(scale: Scale, steps: Mapping[str, int]) -> dict[str, float]:
+def _scored(scale: AnswerScale, steps: Mapping[str, int]) -> dict[str, float]:
     """The steps that the survey offered count 1, 2, 3 and so on, and ticks 0 and 1."""
     if not scale.steps or is_ticks(scale):
         return {answer: float(step) for answer, step in steps.items()}

@@ -98,7 +98,7 @@ _NUMBERED = re.compile(r"\(?(-?\d\d?)\)?(\s*[-–=.:)(]?\s*[^\d\s].*)?|[^\d]+?[\
 
 
 @dataclass(frozen=True)
-class Scale:
+class AnswerScale:
     """Puts answers in order."""
 
     steps: tuple[re.Pattern[str], ...] = ()
@@ -123,13 +123,13 @@ def tally_of(column: Column) -> dict[str, int]:
     return dict(zip(answers, np.bincount((codes + 1).astype(np.intp))[1:].tolist(), strict=True))
 
 
-def scale_of(tally: Mapping[str, int]) -> Scale | None:
+def scale_of(tally: Mapping[str, int]) -> AnswerScale | None:
     """The scale with a step for most of these answers, which come with how often each was given."""
     if len(tally) > _MOST_ANSWERS:
         return None
     best, fewest = None, _MOST_STRAYS * sum(tally.values())
     for steps in [*_SCALES, []]:
-        scale = Scale(tuple(map(re.compile, steps)))
+        scale = AnswerScale(tuple(map(re.compile, steps)))
         places = {answer: scale.step_of(answer[:80]) for answer in tally}
         known = {answer: place for answer, place in places.items() if place is not None}
         # "Group 1" and "Group 2" are names: on a numbered scale, the words differ too.
@@ -154,5 +154,5 @@ def _plain(answer: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", answer).casefold()))
 
 
-def is_ticks(scale: Scale) -> bool:
+def is_ticks(scale: AnswerScale) -> bool:
     return [step.pattern for step in scale.steps] == _TICKS

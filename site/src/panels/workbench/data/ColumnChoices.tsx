@@ -1,3 +1,4 @@
+import { Fragment } from "preact";
 import { useState } from "preact/hooks";
 import type { ColumnUse, Recipe, Subject } from "../../../protocol";
 import { unlessEmpty, without } from "../../../state/values";
@@ -5,6 +6,7 @@ import { changeRecipe } from "../../../state/workbench";
 import { counted } from "../../../views/numbers";
 import { useAnswer } from "../../useAnswer";
 import { Choice, columnOptions, NumberInput } from "../controls";
+import { LevelOrder } from "./LevelOrder";
 
 const MOST_LISTED = 80;
 
@@ -19,6 +21,7 @@ interface ChoicesProps {
 /** Which columns drive the clusters, and how much. */
 export function ColumnChoices({ recipe, settled, columns }: ChoicesProps) {
   const [filter, setFilter] = useState("");
+  const [ordering, setOrdering] = useState<string>();
   const label = recipe.label ?? columns.find(({ role }) => role === "label")?.name ?? "";
   const candidates = columns.filter(({ name, role }) => name !== label && role !== "picture");
   const matching = candidates.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase()));
@@ -88,36 +91,58 @@ export function ColumnChoices({ recipe, settled, columns }: ChoicesProps) {
           {matching.slice(0, MOST_LISTED).map((column) => {
             const { name, numeric } = column;
             const on = isFeature(column);
+            const hasLevels = on && column.levels.length > 0;
             return (
-              <tr key={name}>
-                <td>
-                  <label class="check" title={name}>
-                    <input type="checkbox" checked={on} onChange={() => setFeature(name, !on)} />
-                    <span>{name}</span>
-                  </label>
-                </td>
-                <td>
-                  {on && numeric && (
-                    <input
-                      type="checkbox"
-                      aria-label={`Log of ${name}`}
-                      checked={logged.includes(name)}
-                      onChange={(event) => setLog(name, event.currentTarget.checked)}
-                    />
-                  )}
-                </td>
-                <td>
-                  {on && (
-                    <NumberInput
-                      label={`Weight of ${name}`}
-                      min={0}
-                      step="any"
-                      value={weights.get(name) ?? 1}
-                      onChange={(weight) => setWeight(name, weight)}
-                    />
-                  )}
-                </td>
-              </tr>
+              <Fragment key={name}>
+                <tr>
+                  <td>
+                    <label class="check" title={name}>
+                      <input type="checkbox" checked={on} onChange={() => setFeature(name, !on)} />
+                      <span>{name}</span>
+                    </label>
+                  </td>
+                  <td>
+                    {hasLevels && (
+                      <button
+                        type="button"
+                        class="quiet"
+                        title="Order the answers"
+                        aria-label={`Order of ${name}`}
+                        aria-expanded={ordering === name}
+                        onClick={() => setOrdering(ordering === name ? undefined : name)}
+                      >
+                        ⇅
+                      </button>
+                    )}
+                    {on && numeric && !hasLevels && (
+                      <input
+                        type="checkbox"
+                        aria-label={`Log of ${name}`}
+                        checked={logged.includes(name)}
+                        onChange={(event) => setLog(name, event.currentTarget.checked)}
+                      />
+                    )}
+                  </td>
+                  <td>
+                    {on && (
+                      <NumberInput
+                        label={`Weight of ${name}`}
+                        min={0}
+                        step="any"
+                        value={weights.get(name) ?? 1}
+                        onChange={(weight) => setWeight(name, weight)}
+                      />
+                    )}
+                  </td>
+                </tr>
+                {hasLevels && ordering === name && (
+                  <tr>
+                    <td colSpan={3}>
+                      <LevelOrder column={column} recipe={recipe} />
+                    </td>
+                  </tr>
+                )}
+              </Fragment>
             );
           })}
         </tbody>
@@ -150,6 +175,7 @@ export function ColumnChoicesWithoutResult({ data, recipe }: Subject) {
     name,
     role,
     numeric: kind === "number",
+    levels: [],
   }));
   return columns ? (
     <ColumnChoices recipe={recipe} columns={columns} />
