@@ -59,7 +59,7 @@ def test_it_is_small_and_holds_every_figure_the_verdict_and_the_methods(report, 
         expect(report.locator(f"[data-view={view}] svg:not(.figure-tools svg)").first).to_be_visible()
     expect(report.locator(".verdict")).to_contain_text("3 distinct groups")
     expect(report.locator(".report-methods")).to_have_text(methods_text(result))
-    expect(report.get_by_role("columnheader", name="Share of the distance")).to_be_visible()
+    expect(report.locator(".notes")).to_contain_text("share of the distance")
     assert report.evaluate("performance.getEntriesByType('resource').length") == 0
     assert axe_violations(report) == []
 

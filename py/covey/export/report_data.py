@@ -27,6 +27,7 @@ from covey.work import Work
 # A table of up to so many rows is drawn whole, and a longer one by a sample of so many.
 _WHOLE_ROWS, _SAMPLED_ROWS = 5000, 2000
 _LONGEST_NAME = 200
+# Among more columns than this, each one's share of the distance says little.
 _RECEIPT_COLUMNS = 200
 # The profiles are to fit on one page: so many features, and so many lines for them and for other columns.
 _PROFILED, _FEATURE_LINES, _OTHER_LINES = 24, 24, 8
@@ -81,7 +82,7 @@ def report_data(
     figures, left_out = yield from report_figures(result, cache, display, points)
     pictures, unseen = report_pictures(result, rows, presentation.pictures)
     described = _on_a_page((yield from description(result, cache, display, _PROFILED)))
-    features = sorted(prepared.receipt.features, key=lambda line: -round(line.share, 9))[:_RECEIPT_COLUMNS]
+    features = prepared.receipt.features if len(prepared.receipt.features) <= _RECEIPT_COLUMNS else []
     truth = yield from compare(prepared, result.labels, display.get("classes"))
     # Marks on a sample would be counted in the legend as if they were all the doubtful rows.
     doubtful = verdict.doubtful if len(points) == len(result.labels) else None

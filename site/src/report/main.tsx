@@ -5,6 +5,7 @@ import "../styles/base.css";
 import { Gaps, Stability } from "../panels/verdict/Firmness";
 import { Headline } from "../panels/verdict/Headline";
 import { Known } from "../panels/verdict/Meaning";
+import { Notes } from "../panels/workbench/Notes";
 import type { Report } from "../protocol";
 import { RuleList } from "../views/describe/RuleList";
 import { counted, formatCount } from "../views/numbers";
@@ -12,7 +13,7 @@ import { readReport } from "./data";
 import { namesEachRow, ReportedFigure } from "./Figures";
 import { Clusters, listsMembers, Members, Profiles } from "./Findings";
 import { layOutWhenPrinted } from "./paper";
-import { Receipt } from "./Receipt";
+import "../panels/workbench/tables.css";
 import "./report.css";
 
 /** Paper has the parts that are `printed`, whether or not they are open. The rest are drawn once opened. */
@@ -82,8 +83,8 @@ function Page({ report }: { report: Report }) {
       <Part title="Methods" printed>
         <p class="report-methods">{report.methods}</p>
       </Part>
-      <Part title="What was done to the table">
-        <Receipt analysis={analysis} />
+      <Part title="Preparation">
+        <Notes shown={report} />
       </Part>
       <Part title="The evidence">
         <Gaps {...shared} verdict={{ value: verdict }} />

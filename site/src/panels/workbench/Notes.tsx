@@ -5,7 +5,7 @@ import { counted, formatCount } from "../../views/numbers";
 const MOST_SHARES = 8;
 
 /** What was assumed, and the receipt for what was done to the table. */
-export function Notes({ shown: { analysis } }: { shown: Shown }) {
+export function Notes({ shown: { analysis } }: { shown: Pick<Shown, "analysis"> }) {
   const { receipt, notes } = analysis;
   const { features } = receipt;
   const areAlike = features.every(
