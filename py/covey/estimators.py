@@ -19,15 +19,13 @@ from covey.algorithms.base import Algorithm
 from covey.algorithms.density.algorithm import DensityModel
 from covey.algorithms.mixture.algorithm import MixtureModel
 from covey.algorithms.mixture.em import memberships
-from covey.analysis.auto.choose import choose
-from covey.analysis.cache import Cache
+from covey.analysis.analyse import run_analysis
 from covey.arrays import Floats, Ints
 from covey.assess.scores.internal import SCORED_ROWS, silhouettes
 from covey.errors import CoveyError
 from covey.labels import NOISE
 from covey.metrics.dataset import Dataset
 from covey.metrics.precomputed import as_given, condense
-from covey.prepare.prepare import prepare
 from covey.prepare.recipe.recipe import AUTO, Recipe
 from covey.randomness import Random
 from covey.tables.cells import Cells
@@ -44,7 +42,16 @@ except ImportError as error:
         'covey.estimators needs scikit-learn. Install it: pip install "scikit-learn>=1.6"'
     ) from error
 
-__all__ = ["HDBSCAN", "Agglomerative", "AutoCluster", "GaussianMixture", "KMeans", "KMedoids", "Leiden"]
+__all__ = [
+    "HDBSCAN",
+    "Agglomerative",
+    "AutoCluster",
+    "GaussianMixture",
+    "KMeans",
+    "KMedoids",
+    "Leiden",
+    "Spectral",
+]
 
 _RECIPE_NAMES = {
     "covariance_type": "covariance",
@@ -178,11 +185,9 @@ class AutoCluster(_Estimator):
             for place, numbers in enumerate(data.matrix.T)
         ]
         table = Table("X", columns, is_distances=data.metric.precomputed)
-        plain = replace(recipe, kind="plain", scale="none")
-        choice, _ = finish(choose(finish(prepare(table, plain)), plain, "", Cache()))
-        method = recipe.changed(choice.change).method
-        self.algorithm_, self.explanation_ = method.name, choice.sentence
-        return method
+        result = finish(run_analysis(table, replace(recipe, kind="plain", scale="none")))
+        self.algorithm_, self.explanation_ = result.recipe.algorithm, result.auto_sentence
+        return result.model.algorithm
 
 
 @dataclass(eq=False, repr=False)
@@ -274,3 +279,13 @@ class Leiden(_Estimator):
     resolution: float | None = None
     metric: str = "euclidean"
     random_state: Seed = 0
+
+
+@dataclass(eq=False, repr=False)
+class Spectral(_Estimator):
+    """k-means on the leading eigenvectors of the nearest-neighbour graph."""
+
+    _algorithm = "spectral"
+
+    n_clusters: int | None = None
+    metric: str = "euclidean"

@@ -63,7 +63,7 @@ def test_one_cloud_gets_a_split_that_is_called_one(kind):
     random = np.random.default_rng(0)
     X = random.normal(size=(300, 1)) + random.normal(size=(300, 4))
     result = auto({"normal": X, "lognormal": np.exp(X / 2), "ratings": (X + 3).round().clip(1, 5)}[kind])
-    assert (result.recipe.algorithm, result.auto.reason) == ("kmeans", "stable")
+    assert result.auto.reason == "stable" and len(result.sizes) <= 8
     assert "no natural groups" in result.auto.sentence and min(result.sizes) >= 10
 
 
@@ -86,7 +86,7 @@ def test_a_few_strays_are_noise():
 
 
 def test_a_long_table_is_judged_on_a_sample_and_labelled_whole(monkeypatch):
-    monkeypatch.setattr("covey.neighbours.landscape._MOST_ROWS", 400)
+    monkeypatch.setattr("covey.neighbours.sample._MOST_ROWS", 400)
     X, groups = rings(1500)
     assert adjusted_rand_score(groups, auto(X).labels) == 1
 

@@ -135,3 +135,16 @@ def raters(random, n):
     """Three kinds of people answer ten questions from 1 to 5. Any two kinds differ on six or seven."""
     means = np.where(np.arange(10) % 3 == np.arange(3)[:, None], 4, 2)
     return np.clip(np.round(means[np.arange(n) % 3] + random.normal(0, 0.8, (n, 10))), 1, 5)
+
+
+def price_points(random, n, d):
+    """Noise, but for one column of five prices, a few of them discounted."""
+    prices = random.choice(np.cumsum(random.uniform(1, 2, 5)), n)
+    prices -= np.round(random.normal(0, 0.1, n), 2) * (random.random(n) < 0.3)
+    return np.column_stack([prices, random.normal(size=(n, d - 1))])
+
+
+def latent_classes(random, n, d, k, sure):
+    """A CSV of categories, each of which shows the row's class with probability `sure`, or else any level."""
+    shown = np.where(random.random((n, d)) < sure, np.arange(n)[:, None] % k, random.integers(0, 4, (n, d)))
+    return as_csv([f"choice_{j}" for j in range(d)], np.array(["oak", "fir", "elm", "ash"])[shown])

@@ -14,12 +14,10 @@ from assess.made import analysed, as_csv
 from covey.algorithms.registry import ALGORITHMS
 from covey.assess.describe.profiles import describe
 from covey.assess.scores.external import compare
-from covey.assess.selection.choose_k import suggest_k
-from covey.assess.selection.sensitivity import try_settings
 from covey.assess.separation.gaps import find_gaps
-from covey.assess.separation.sample import density_sample
 from covey.export.report import Views, write_report
 from covey.export.sharing.disclosure import Disclosure
+from covey.neighbours.sample import measure_sample
 from covey.project.project import Presentation
 from covey.work import finish
 
@@ -40,8 +38,7 @@ def adopted(result, setting):
 
 
 def swept(data, **recipe):
-    result = analysed(data, **recipe)
-    return finish(suggest_k(result.prepared, result.model))
+    return covey.examine(analysed(data, **recipe)).sweep
 
 
 def test_adopting_a_setting_gives_the_clusters_that_were_shown_for_it(penguins):
@@ -51,19 +48,6 @@ def test_adopting_a_setting_gives_the_clusters_that_were_shown_for_it(penguins):
     for setting in tried:
         agreement = adjusted_rand_score(result.labels, adopted(result, setting).labels)
         assert setting.agreement == pytest.approx(agreement), setting.title
-
-
-def test_other_settings_reveal_the_one_column_that_z_scores_drown():
-    X = np.random.default_rng(3).normal(size=(400, 10))
-    X[::2, 6] += 6
-    X[:, :3] += X[:, 3:4]
-    result = analysed(X, k=2)
-    assert adjusted_rand_score(np.arange(400) % 2, result.labels) < 0.1
-    settings = finish(try_settings(result.prepared, result.model, has_gap=False))
-    revealing = {setting.title: setting for setting in settings.tried if setting.has_gap}
-    assert {"No scaling", "Only x6"} <= set(revealing)
-    assert adjusted_rand_score(np.arange(400) % 2, adopted(result, revealing["No scaling"]).labels) > 0.9
-    assert settings.sentences[0].startswith("Your settings may be hiding groups")
 
 
 @pytest.mark.parametrize(("algorithm", "k"), [("kmeans", 2), ("tree", 5), ("tree", 12)])
@@ -78,7 +62,7 @@ def test_noise_has_no_natural_groups():
 
 
 def test_the_sweep_scores_the_clusters_that_each_k_would_give():
-    for trial in swept("iris", algorithm="tree").trials[1:6]:
+    for trial in swept("iris", algorithm="tree").trials[:5]:
         result = analysed("iris", algorithm="tree", k=trial.k)
         X, labels = result.prepared.matrix, result.labels
         within = sum(np.square(X[labels == c] - X[labels == c].mean(axis=0)).sum() for c in range(trial.k))
@@ -119,8 +103,8 @@ def test_the_verdict_and_the_sweep_tell_one_story_of_the_dragons(built_site, lin
     table = covey.read_table(built_site / "samples/dragons.csv")
     evidence = covey.examine(covey.analyse(table, covey.Recipe(algorithm="tree", linkage=linkage, k=6)))
     sweep, gaps = evidence.sweep, evidence.verdict.gaps
-    assert sweep.trials[5].groups == max(1, len(gaps.groups))
-    assert sweep.natural == sweep.trials[sweep.k - 1].has_gap
+    groups = {trial.k: trial.groups for trial in sweep.trials}
+    assert groups[6] == max(1, len(gaps.groups)) and sweep.natural == (groups[sweep.k] > 1)
 
 
 def test_other_choices_include_logs_and_every_other_algorithm(penguins):
@@ -198,7 +182,7 @@ def test_a_note_is_said_once_and_repeated_rows_are_no_random_sample():
     X = made.blobs(np.random.default_rng(0), 60, 2, 2, 12)
     evidence = covey.examine(analysed(np.vstack([X, X[:2]]), k=2))
     lines = [*evidence.verdict.notes, *(line for part in evidence.sections().values() for line in part)]
-    assert lines.count("The gap test counts each repeated row once.") == 1
+    assert lines.count("The gap test uses 60 of the 62 rows, and each repeated row once.") == 1
     assert not any("drawn at random" in line for line in lines)
 
 
@@ -208,8 +192,8 @@ def test_the_chart_of_a_gap_shows_it_beside_a_much_wider_cluster():
     arc = 20 * np.column_stack([np.cos(angles), np.sin(angles)]) + random.uniform(-1, 1, (700, 2))
     clump = random.uniform((19, -5.5), (21, -3.5), (100, 2))
     X, labels = np.vstack([arc, clump]), np.repeat([0, 1], [700, 100])
-    sample = finish(density_sample(analysed(X, k=2, scale="none").prepared))
-    [gap] = finish(find_gaps(sample, labels, 2, charts=True)).pairs
+    sample = finish(measure_sample(analysed(X, k=2, scale="none").prepared.dataset))
+    [gap] = finish(find_gaps(sample, labels[sample.rows], 2, charts=1)).pairs
     bars = gap.counts.reshape(2, -1).sum(axis=0)
     assert gap.finding == "gap" and not bars[11:13].any() and bars[:11].any() and bars[13:].any()
 

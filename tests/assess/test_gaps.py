@@ -6,8 +6,6 @@ import covey
 from assess import made
 from assess.calibration import STRUCTURELESS, WAYS, judge, verdict_of
 from assess.made import analysed, as_csv, distances_csv
-from covey.assess.selection.sensitivity import try_settings
-from covey.work import finish
 
 
 @pytest.fixture
@@ -72,12 +70,25 @@ def test_clusters_that_cut_through_groups_are_not_endorsed_and_the_remedy_mends_
     assert judge(mended).distinct == [True, True]
 
 
-def test_rows_that_spend_exactly_nothing_are_a_group_and_no_rounding_step(random):
-    X = random.normal(size=(300, 3))
-    X[:, 0] = np.where(np.arange(300) < 25, 0, random.normal(500, 20, 300))
-    for recipe in ({"k": 2}, {}):
-        result = analysed(X, **recipe)
-        assert result.sizes == [275, 25] and judge(result).distinct == [True, True]
+@pytest.mark.parametrize("kind", ["zeros", "price points", "heaped", "categories", "9 to 30 rows"])
+def test_ties_and_few_rows_make_no_groups(kind):
+    verdicts = [verdict_of(kind, "Auto", run, 1, 300) for run in range(3)]
+    assert not any(verdict.structure == "groups" or len(verdict.standings) > 8 for verdict in verdicts)
+
+
+@pytest.mark.parametrize("kind", ["latent classes", "12 rows"])
+def test_columns_that_agree_show_groups_where_no_valley_could(kind):
+    assert all(verdict_of(kind, "Auto", run, 1, 300).distinct == [True] * 3 for run in range(3))
+
+
+def test_rounded_values_still_show_a_real_gap(random):
+    ages = np.round(np.append(random.normal(25, 3, 200), random.normal(60, 4, 200)))
+    assert judged(ages).distinct == [True, True]
+
+
+def test_clusters_of_one_row_are_not_called_segments():
+    verdict = analysed([[1, 7], [4, 1], [9, 12], [15, 3], [22, 9]], k=5).verdict
+    assert verdict.headline == "Cannot tell" and "segments" not in " ".join(verdict.sentences)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -85,12 +96,6 @@ def test_skewed_columns_have_no_groups_under_a_correlation_either(seed):
     X = np.random.default_rng(seed).lognormal(0, 1, (1000, 6))
     assert judged(X, metric="pearson", k=3, kind="plain").structure == "none"
     assert judged(X, row_z=True, k=6, kind="plain").structure == "none"
-
-
-def test_no_other_choice_shows_a_gap_in_skewed_columns():
-    result = analysed(np.random.default_rng(0).lognormal(0, 1, (1000, 6)), k=3)
-    tried = finish(try_settings(result.prepared, result.model, has_gap=False)).tried
-    assert any("Pearson" in setting.title for setting in tried) and not any(s.has_gap for s in tried)
 
 
 def test_real_patterns_are_groups_under_a_correlation_whatever_their_size(random):
@@ -130,14 +135,6 @@ def test_the_wines_are_not_called_one_cloud():
     assert judged("wine", k=3).structure != "none"
 
 
-def test_a_column_whose_gap_the_others_drown_is_named(random):
-    X = random.normal(size=(300, 60))
-    X[::2, 6] += 6
-    X[:, 10:] += 2 * X[:, :5].repeat(10, axis=1)
-    verdict = judged(X, k=2)
-    assert (verdict.reason, verdict.column) == ("column", "x6")
-
-
 def test_the_hollow_of_one_ring_is_no_gap(random):
     assert judged(made.arc(random, 1000, 1), k=2).structure == "none"
 
@@ -149,7 +146,10 @@ def test_a_real_break_in_a_curve_is_a_gap(random):
 
 def test_copies_of_noise_are_still_noise(random):
     verdict = judged(np.repeat(random.normal(size=(150, 20)), 6, axis=0), k=4)
-    assert (verdict.structure, verdict.notes) == ("none", ["The gap test counts each repeated row once."])
+    assert (verdict.structure, verdict.notes) == (
+        "none",
+        ["The gap test uses 150 of the 900 rows, and each repeated row once."],
+    )
 
 
 def test_a_large_heap_of_one_row_is_a_group(random):
@@ -174,7 +174,7 @@ def test_too_few_rows_get_unknown(random, rows, k):
 def test_a_group_too_rare_for_the_sample_of_a_long_table_is_still_found(random):
     verdict = judged(made.minority(random, 20_000, 12, 0.001, 60), k=2, scale="none")
     assert verdict.distinct == [True, True]
-    assert verdict.notes == ["The gap test uses 2,500 of the 20,000 rows, drawn at random."]
+    assert verdict.notes[0] == "The gap test uses 2,000 of the 20,000 rows, and each repeated row once."
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "pearson"])

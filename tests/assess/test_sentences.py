@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from covey.assess.findings import Findings
+from covey.assess.judge.findings import Findings
 from covey.assess.separation.gaps import Gap, Gaps
 from covey.assess.verdict import Assessment
 

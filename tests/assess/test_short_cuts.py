@@ -37,7 +37,7 @@ def test_another_method_finds_the_same_on_the_matrix_as_on_the_table_prepared_ag
     result = covey.cluster(np.exp(groups(90, 5, 3, 1)), k=3)
 
     def agreements():
-        tried = finish(sensitivity.try_settings(result.prepared, result.model, True)).tried
+        tried = finish(sensitivity.try_settings(result.prepared, result.model)).tried
         return {setting.title: setting.agreement for setting in tried}
 
     reused = agreements()
@@ -45,8 +45,8 @@ def test_another_method_finds_the_same_on_the_matrix_as_on_the_table_prepared_ag
     assert len(reused) > 15 and reused == agreements()
 
 
-def test_sixty_plain_groups_come_back_in_fewer_resamples_and_under_other_scalings():
+def test_sixty_plain_groups_come_back_in_resamples_and_under_other_scalings():
     result = covey.cluster(groups(600, 6, 60, 30), k=60, check=True)
     assert result.verdict.resamples == 25 and min(result.verdict.stability) > 0.95
-    tried = finish(sensitivity.try_settings(result.prepared, result.model, True)).tried
+    tried = finish(sensitivity.try_settings(result.prepared, result.model)).tried
     assert {setting.agreement for setting in tried if setting.title.endswith("scaling")} == {1}

@@ -16,8 +16,8 @@ def test_stability_agrees_with_a_bootstrap_written_with_scipy():
         new = [set(drawn[found == cluster]) for cluster in range(1, 5)]
         old = [set(drawn[result.labels[drawn] == cluster]) for cluster in range(4)]
         overlaps.append([max(len(a & b) / len(a | b) for b in new) for a in old])
-    assert result.verdict.resamples == 100
-    assert result.verdict.stability == pytest.approx(np.mean(overlaps, axis=0), abs=0.06)
+    assert result.verdict.resamples == 25
+    assert result.verdict.stability == pytest.approx(np.mean(overlaps, axis=0), abs=0.09)
 
 
 @pytest.mark.parametrize("algorithm", ["kmeans", "tree"])
@@ -26,7 +26,7 @@ def test_only_the_row_halfway_between_two_groups_is_doubtful(algorithm):
     X = np.vstack([side, side * [-1, 1], [[0, 30]]])
     verdict = analysed(X, algorithm=algorithm, k=2, scale="none", check=True).verdict
     assert np.flatnonzero(verdict.doubtful).tolist() == [80]
-    assert verdict.confidence[:80].min() == 1 and min(verdict.stability) > 0.98
+    assert verdict.confidence[:80].min() == 1 and min(verdict.stability) > 0.97
 
 
 def test_true_branches_have_full_support_and_their_twigs_less():
@@ -47,13 +47,13 @@ def test_a_long_table_is_resampled_in_part_but_every_row_gets_a_confidence(algor
 
 def test_a_resample_that_draws_one_row_only_is_still_counted():
     verdict = analysed(np.array([[0.0, 1], [4, 3]]), algorithm="tree", k=2, check=True).verdict
-    assert (verdict.resamples, verdict.stability) == (100, [1, 1])
+    assert (verdict.resamples, verdict.stability) == (25, [1, 1])
 
 
 def test_the_gaps_come_first_and_the_stability_is_refined():
     result = analysed("iris")
     partials = [step.partial for step in assess(result.prepared, result.model) if step.partial]
-    assert [partial.resamples for partial in partials] == [0, 25, 50, 75, 100]
+    assert [partial.resamples for partial in partials] == [0, 25]
     assert {partial.structure for partial in partials} == {"groups"}
 
 

@@ -3,23 +3,21 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial.distance import pdist, squareform
-from sklearn.datasets import make_blobs, make_circles
+from sklearn.datasets import make_circles
 
 import covey
-from covey.algorithms.density.peaks import find_peaks, least_size, natural_groups
-from covey.assess.separation.valleys import find_valleys, inner_valleys
+from covey.assess.separation.gaps import find_gaps
 from covey.metrics.dataset import Dataset
 from covey.metrics.embedding import embed
 from covey.metrics.registry import METRICS
 from covey.neighbours.landscape import estimate_landscape
-from covey.randomness import Random
+from covey.neighbours.sample import measure_sample
 from covey.work import finish
 
 
-def judged(X, labels):
-    landscape = finish(estimate_landscape(Dataset(X)))
-    peaks = natural_groups(landscape, finish(find_peaks(landscape)), least_size(len(X)))
-    return finish(find_valleys(landscape, labels)), finish(inner_valleys(landscape, labels, peaks))
+def groups(X, labels):
+    sample = finish(measure_sample(Dataset(X)))
+    return finish(find_gaps(sample, labels.astype(np.int64)[sample.rows])).groups
 
 
 def horseshoe(random):
@@ -45,8 +43,7 @@ def test_structureless_rows_seldom_have_a_valley(kind):
     found = 0
     for seed in range(6):
         X = STRUCTURELESS[kind](np.random.default_rng(seed))
-        valleys, _ = judged(X, covey.kmeans(X, 2 + seed % 2, effort="quick").labels)
-        found += len(valleys.groups()) > 1
+        found += len(groups(X, covey.kmeans(X, 2 + seed % 2, effort="quick").labels)) > 1
     assert found <= 1
 
 
@@ -54,28 +51,17 @@ def test_two_gaussians_are_parted_among_columns_of_noise():
     X = np.random.default_rng(0).normal(size=(400, 10))
     X[:200, 0] += 4
     X /= X.std(axis=0)
-    valleys, through = judged(X, (X[:, 0] > X[:, 0].mean()).astype(np.int64))
-    assert valleys.groups() == [[0], [1]] and max(through) <= 0
+    assert groups(X, X[:, 0] > X[:, 0].mean()) == [[0], [1]]
 
 
 def test_rings_are_parted_from_each_other_but_not_from_their_own_halves():
     X, rings = make_circles(500, noise=0.04, factor=0.4, random_state=0)
-    valleys, through = judged(X, rings.astype(np.int64))
-    assert valleys.groups() == [[0], [1]] and max(through) <= 0
-    valleys, through = judged(X, (X[:, 0] > 0).astype(np.int64))
-    assert valleys.groups() == [[0, 1]] and min(through) > 0
-
-
-def test_a_valley_runs_through_a_cluster_of_two_groups():
-    X, blobs = make_blobs(450, centers=[[0, 0], [5, 0], [0, 20]], random_state=0)
-    valleys, through = judged(X, (blobs == 2).astype(np.int64))
-    assert valleys.groups() == [[0], [1]] and through[0] > 0 >= through[1]
+    assert groups(X, rings) == [[0], [1]] and groups(X, X[:, 0] > 0) == [[0, 1]]
 
 
 def test_calling_rows_noise_digs_no_valley():
     X = np.random.default_rng(0).normal(size=(500, 2))
-    valleys, _ = judged(X, np.where(abs(X[:, 0]) < 0.4, -1, X[:, 0] > 0).astype(np.int64))
-    assert valleys.groups() == [[0, 1]]
+    assert groups(X, np.where(abs(X[:, 0]) < 0.4, -1, X[:, 0] > 0)) == [[0, 1]]
 
 
 def test_a_walk_finds_the_shortest_paths():
@@ -90,5 +76,5 @@ def test_the_embedding_keeps_the_distances_of_a_few_dimensions(given):
     random = np.random.default_rng(0)
     X = random.normal(size=(60, 5)) @ random.normal(size=(5, 300))
     data = Dataset(squareform(pdist(X)), METRICS["precomputed"]) if given else Dataset(X)
-    ratios = pdist(finish(embed(data, Random(0)))) / pdist(X)
+    ratios = pdist(finish(embed(data))) / pdist(X)
     assert ratios == pytest.approx(ratios[0], rel=1e-4)

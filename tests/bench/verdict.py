@@ -1,4 +1,4 @@
-"""The verdict: the gap test and 100 resamples of 1,000 rows by 10 columns, in the tab
+"""The verdict: the gap test and 25 resamples of 1,000 rows by 10 columns, in the tab
 
 The peer is 100 native scikit-learn fits of the same rows with k = 3 and `n_init=10`.
 """
@@ -50,5 +50,5 @@ def _in_tab(bench, tab, X, method, seed):
     process = bench.tab()
     clock = (lambda: sum(process.cpu_times()[:2])) if bench.cpu else time.perf_counter
     started = clock()
-    assert tab.page.evaluate("async () => (await tab.ask('assess.verdict', subject)).resamples") == 100
+    assert tab.page.evaluate("async () => (await tab.ask('assess.verdict', subject)).resamples") == 25
     return clock() - started

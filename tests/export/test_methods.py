@@ -35,7 +35,7 @@ def test_it_names_each_choice(name):
 
 
 def test_from_the_page_it_reports_the_checks_too():
-    assert "Over 100 bootstrap resamples" in download(data(shoppers()), "methods").content.decode()
+    assert "Over 25 bootstrap resamples" in download(data(shoppers()), "methods").content.decode()
 
 
 def test_given_distances_are_not_said_to_be_scaled():

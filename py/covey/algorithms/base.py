@@ -2,9 +2,9 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from covey.metrics.dataset import Dataset
 from covey.metrics.registry import Metric
 from covey.reprs import Brief
 from covey.work import Work
+
+if TYPE_CHECKING:
+    from covey.neighbours.sample import Sample
 
 DEFAULT_K = 3
 
@@ -109,6 +112,8 @@ class Algorithm(ABC):
     """The distances that it takes. With none, it works on the rows' Euclidean coordinates."""
     skips_blanks: ClassVar[bool] = False
     """Whether it can compare two rows on just the columns that both have."""
+    models_blanks: ClassVar[bool] = False
+    """Whether `predict` takes NaN for a blank."""
     builds_tree: ClassVar[bool] = False
     finds_k: ClassVar[bool] = False
     """Whether, given no k, it decides how many clusters there are."""
@@ -117,7 +122,7 @@ class Algorithm(ABC):
     goes_by_columns: ClassVar[bool] = False
     """Whether turning the axes could change its clusters, though every distance stayed the same."""
     resampled_rows: ClassVar[int] = 1000
-    """How many rows it can cluster a hundred times in a second or two."""
+    """How many rows it can cluster for every resample in about a second."""
     tried_columns: ClassVar[float] = math.inf
     """With more features than this it is slow, and is not tried as another choice."""
 
@@ -141,6 +146,25 @@ class Algorithm(ABC):
     def refit(self, data: Dataset, turn: int, whole: Model | None = None) -> Work[Model]:
         """`fit` for one of many resamples, where speed matters more. `whole` may suggest a start."""
         return self.fit(data)
+
+    def candidates(self, sample: "Sample", ks: Sequence[int]) -> Work[list["Candidate"]]:
+        """The clusterings that it puts to the judge. `ks` are worth trying, and the sample allows them."""
+        return self.at_each_k(sample, ks)
+
+    def at_each_k(self, sample: "Sample", ks: Sequence[int]) -> Work[list["Candidate"]]:
+        data, found, model = sample.reduced if self.metrics else sample.axes, [], None
+        for k in ks:
+            if model and self.cut_parameters:
+                model = yield from self.with_k(k).recut(model, data)
+            else:
+                model = yield from self.with_k(k).refit(data, 0)
+            found.append(Candidate(model.algorithm, model.labels))
+        return found
+
+    @property
+    def variant(self) -> str:
+        """Its title, or that of the method which its settings make of it."""
+        return self.title
 
     def default_metric(self, mixed: bool) -> str:
         """`mixed` says that some features are categories."""
@@ -172,6 +196,26 @@ class Algorithm(ABC):
     @classmethod
     def parameters(cls) -> list[str]:
         return [field.name for field in fields(cls)]
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    algorithm: Algorithm
+    """With its k and other settings, so that `fit` finds much the same clusters in the whole table."""
+    labels: Ints
+    """Of the sample."""
+    is_offered: bool = True
+    """If not, `fit` would find others, and these only bear witness."""
+    is_witness: bool = True
+    """Whether other methods' clusterings are compared with it."""
+    fits_best: bool = False
+    """Whether it is the likeliest of a family of models, and likelier than one cluster."""
+    found_k: bool = False
+    """Whether the algorithm came to this k by itself, which makes it worth trying with the others."""
+
+    @property
+    def k(self) -> int:
+        return cluster_count(self.labels)
 
 
 def too_few_rows(distinct: int, k: int) -> CoveyError:

@@ -7,6 +7,7 @@ from covey.algorithms.hierarchy.algorithm import Agglomerative
 from covey.algorithms.kmeans.algorithm import KMeans
 from covey.algorithms.medoids.algorithm import KMedoids
 from covey.algorithms.mixture.algorithm import GaussianMixture
+from covey.algorithms.spectral.algorithm import Spectral
 
 _ALL: list[type[Algorithm]] = [
     KMeans,
@@ -14,6 +15,7 @@ _ALL: list[type[Algorithm]] = [
     Density,
     GaussianMixture,
     Leiden,
+    Spectral,
     KMedoids,
 ]
 ALGORITHMS = {algorithm.name: algorithm for algorithm in _ALL}

@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 from hashlib import blake2b
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from covey.algorithms.base import Algorithm, Model
 from covey.algorithms.merged import merged
@@ -18,6 +18,11 @@ from covey.prepare.recipe.recipe import Recipe
 from covey.tables.read import as_table
 from covey.tables.table import Table
 from covey.work import Work, finish
+
+if TYPE_CHECKING:
+    from covey.assess.judge.survey import Survey
+
+_SURVEY_CELLS = 2_000_000
 
 
 def cluster(data: Any, **choices: Any) -> Result:
@@ -102,39 +107,55 @@ def _run(table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
     prepared, key = yield from prepared_for(table, recipe, cache)
     if not asks_for_auto(table, recipe):
         return (yield from cluster_prepared(table, recipe, prepared, key, cache))
-    from covey.analysis.auto.choose import choose
+    from covey.analysis.auto.choose import allowed, explain, pick
 
-    choice, model = yield from choose(prepared, recipe, key, cache)
-    pinned = replace(recipe.changed(choice.change), merge=recipe.merge)
-    settled = with_distance(prepared.table, prepared.recipe.changed(choice.change))
-    result = yield from cluster_prepared(table, pinned, replace(prepared, recipe=settled), key, cache, model)
-    return replace(result, auto=choice, put_to_auto=recipe)
+    if len(algorithms := allowed(prepared, recipe)) == 1:
+        algorithms[0].check(prepared.dataset)
+    survey = yield from survey_for(prepared, key, cache)
+    picked = yield from pick(prepared, recipe, survey)
+    pinned = replace(recipe.changed(picked.change), merge=recipe.merge)
+    settled = with_distance(prepared.table, prepared.recipe.changed(picked.change))
+    result = yield from _clustered(table, pinned, replace(prepared, recipe=settled), key, cache)
+    choice = yield from explain(picked, result.prepared, survey, result.labels)
+    return (yield from _checked(replace(result, auto=choice, put_to_auto=recipe, survey=survey), cache))
+
+
+def survey_for(prepared: Prepared, key: str, cache: Cache) -> "Work[Survey]":
+    """It is the same whatever the clusters, so it is kept while the method and k change."""
+    from covey.assess.judge.survey import survey_table
+
+    return cache.get("survey", key, _SURVEY_CELLS, lambda: survey_table(prepared.dataset))
 
 
 def cluster_prepared(
     table: Table, asked: Recipe, prepared: Prepared, key: str, cache: Cache, saved: Model | None = None
 ) -> Work[Result]:
-    """Takes the steps after preparing. A Model `saved` by a project or by Auto serves while it applies."""
+    """Takes the steps after preparing. A Model `saved` by a project serves while it applies."""
+    return (yield from _checked((yield from _clustered(table, asked, prepared, key, cache, saved)), cache))
+
+
+def _checked(result: Result, cache: Cache) -> Work[Result]:
+    if not result.recipe.check:
+        return result
+    result = replace(result, survey=(yield from survey_for(result.prepared, result.key, cache)))
+    return replace(result, checked=(yield from result.assess()))
+
+
+def _clustered(
+    table: Table, asked: Recipe, prepared: Prepared, key: str, cache: Cache, saved: Model | None = None
+) -> Work[Result]:
     recipe, unused = with_parameters(replace(prepared.recipe, **asked.choices_after("prepare")))
     prepared = replace(prepared, recipe=recipe, notes=list(dict.fromkeys([*prepared.notes, *unused])))
     algorithm = recipe.method
     if recipe.k == "auto" and not algorithm.finds_k:
-        from covey.assess.selection.choose_k import suggest_k
+        from covey.assess.judge.sweep import suggest_k
 
-        tree = (yield from _fit(algorithm, prepared, key, cache, saved)) if algorithm.builds_tree else None
-        sweep = yield from suggest_k(prepared, tree)
-        algorithm, prepared = (
-            algorithm.with_k(sweep.k),
-            replace(prepared, notes=[*prepared.notes, sweep.sentence]),
-        )
+        sweep = yield from suggest_k((yield from survey_for(prepared, key, cache)), algorithm)
+        algorithm = algorithm.with_k(sweep.k)
+        prepared = replace(prepared, notes=[*prepared.notes, sweep.sentence])
     model = merged((yield from _fit(algorithm, prepared, key, cache, saved)), recipe.merged)
     prepared = replace(prepared, recipe=replace(recipe, **vars(model.algorithm)))
-    result = Result(table, asked, prepared, key, model)
-    if not recipe.check:
-        return result
-    from covey.assess.verdict import assess
-
-    return replace(result, checked=(yield from assess(prepared, model)))
+    return Result(table, asked, prepared, key, model)
 
 
 def _fit(

@@ -1,10 +1,11 @@
 """The library's way to all six checks."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from covey.analysis.result import Result
 from covey.errors import CoveyError
-from covey.work import finish
+from covey.work import Work, finish
 
 if TYPE_CHECKING:
     from covey.assess.evidence import Evidence
@@ -37,7 +38,14 @@ def examine(result: Result) -> "Evidence":
     """
     if not isinstance(result, Result):
         raise CoveyError("examine takes a Result. Pass your data to covey.cluster first.")
+    return finish(run_checks(result))
+
+
+def run_checks(result: Result) -> Work["Evidence"]:
     # Imported on first use, so that the page does not wait for it before its first result.
     from covey.assess.evidence import gather_evidence
+    from covey.assess.judge.survey import survey_table
 
-    return finish(gather_evidence(result.prepared, result.model, result.checked))
+    survey = result.survey or (yield from survey_table(result.prepared.dataset))
+    verdict = yield from replace(result, survey=survey).assess()
+    return (yield from gather_evidence(result.prepared, result.model, survey, verdict))

@@ -16,11 +16,12 @@ from covey.prepare.prepare import Prepared
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.steps.scaling import RowZ
 from covey.tables.table import Table
-from covey.work import finish
+from covey.work import Work, finish
 
 if TYPE_CHECKING:
     from covey.assess.describe.rules.find import Rules
     from covey.assess.describe.topics import Topic
+    from covey.assess.judge.survey import Survey
     from covey.assess.verdict import Assessment
 
 
@@ -60,6 +61,8 @@ class Result:
     """If Auto chose the method: why, and the runners-up."""
     put_to_auto: Recipe | None = field(default=None, repr=False)
     """If Auto chose the method: the Recipe before its choice was written in."""
+    survey: "Survey | None" = field(default=None, repr=False)
+    """What every method made of the table, if that has been worked out."""
     saved_sentence: str | None = field(default=None, repr=False)
     """What Auto said of these clusters, if they come from a project."""
 
@@ -83,9 +86,13 @@ class Result:
     @cached_property
     def verdict(self) -> "Assessment":
         """Whether to believe the clusters. Without `check=True`, it is worked out when first asked for."""
+        return finish(self.assess())
+
+    def assess(self) -> "Work[Assessment]":
+        """`verdict`, as work."""
         from covey.assess.verdict import assess
 
-        return self.checked or finish(assess(self.prepared, self.model))
+        return self.checked or (yield from assess(self.prepared, self.model, self.survey, bool(self.auto)))
 
     @property
     def recipe(self) -> Recipe:

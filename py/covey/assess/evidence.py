@@ -1,4 +1,4 @@
-"""All six checks together, for the library, the command and the report."""
+"""All six checks together, for the library and the command."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -6,12 +6,12 @@ from typing import Any
 
 from covey.algorithms.base import Model
 from covey.assess.describe.profiles import Profiles, describe
+from covey.assess.judge.survey import Survey
+from covey.assess.judge.sweep import Sweep, suggest_k
 from covey.assess.scores.external import Truth, compare
 from covey.assess.scores.internal import Scores, score
-from covey.assess.selection.choose_k import Sweep, suggest_k
 from covey.assess.selection.sensitivity import Settings, try_settings
-from covey.assess.separation.sample import density_sample
-from covey.assess.verdict import Assessment, assess
+from covey.assess.verdict import Assessment
 from covey.assess.wording import GAP_WORDING, cluster_name
 from covey.prepare.prepare import Prepared
 from covey.reprs import Brief
@@ -37,14 +37,13 @@ class Evidence(Brief):
             for gap in self.verdict.gaps.pairs
         ]
         scores = {"Mean silhouette": self.scores.silhouette, "Cophenetic correlation": self.scores.cophenetic}
-        notes = dict.fromkeys([*self.sweep.notes, *self.scores.notes])
         return {
             "Are there gaps?": _few(gaps),
             "Does it survive other choices?": [*self.settings.worded(names).sentences, *self.settings.notes],
             "How many clusters?": [
                 self.sweep.sentence,
                 *(f"{name}: {value:.2f}" for name, value in scores.items() if value is not None),
-                *(note for note in notes if note not in self.verdict.notes),
+                *self.scores.notes,
             ],
         }
 
@@ -60,7 +59,7 @@ class Evidence(Brief):
                 for gap in self.verdict.gaps.pairs
             ],
             "settings": [
-                {name: getattr(setting, name) for name in ("title", "change", "agreement", "has_gap")}
+                {name: getattr(setting, name) for name in ("title", "change", "agreement")}
                 for setting in self.settings.tried
             ],
             "suggested_k": self.sweep.k if self.sweep.natural else None,
@@ -71,15 +70,12 @@ class Evidence(Brief):
         }
 
 
-def gather_evidence(prepared: Prepared, model: Model, verdict: Assessment | None = None) -> Work[Evidence]:
-    """Pass `verdict` if it is at hand, to save working it out again."""
-    tested = yield from density_sample(prepared)
-    verdict = verdict or (yield from assess(prepared, model, tested))
+def gather_evidence(prepared: Prepared, model: Model, survey: Survey, verdict: Assessment) -> Work[Evidence]:
     scores = yield from score(prepared, model)
     return Evidence(
         verdict,
-        (yield from try_settings(prepared, model, verdict.gaps.found)),
-        (yield from suggest_k(prepared, model, tested)),
+        (yield from try_settings(prepared, model)),
+        (yield from suggest_k(survey, model.algorithm)),
         scores,
         (yield from compare(prepared, model.labels)),
         (yield from describe(prepared, model.labels, scores.typical)),

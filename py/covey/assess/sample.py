@@ -36,7 +36,6 @@ class Sample:
     prepared: Prepared
     points: Ints
     """Rising indices into the prepared matrix."""
-    _models: dict[bytes, Model] = field(default_factory=dict)
     _compact: list[Dataset] = field(default_factory=list)
 
     def __len__(self) -> int:
@@ -71,12 +70,8 @@ class Sample:
             algorithm = algorithm.with_k(min(k, algorithm.most_clusters(data, k)))
         if len(data) == 1:
             model = Model(algorithm=algorithm, labels=np.zeros(1, np.int64))
-        elif kept := self._models.get(rows.tobytes()):
-            model = yield from algorithm.recut(kept, data)
         else:
             model = yield from algorithm.refit(data, turn, whole)
-            if algorithm.cut_parameters:  # A sweep over k cuts the same trees again and again.
-                self._models[rows.tobytes()] = model
         return model.labels.take(places), model
 
     def note(self, subject: str) -> list[str]:
@@ -97,14 +92,9 @@ def _compacted(data: Dataset, algorithm: Algorithm) -> Work[Dataset]:
     return data
 
 
-def draw_sample(
-    prepared: Prepared, most: int, labels: Ints | None = None, among: Ints | None = None
-) -> Sample:
-    """Every point, or `most` at random (fewer of a wide table).
-
-    With `labels`, no cluster is missed. With `among`, only those points are drawn.
-    """
-    points = np.arange(len(prepared.rows), dtype=np.int64) if among is None else among
+def draw_sample(prepared: Prepared, most: int, labels: Ints | None = None) -> Sample:
+    """Every point, or `most` at random (fewer of a wide table). With `labels`, no cluster is missed."""
+    points = np.arange(len(prepared.rows), dtype=np.int64)
     count = len(points)
     most = min(most, max(_FEWEST_ROWS, _MOST_CELLS // max(1, len(prepared.features))))
     if count <= most:

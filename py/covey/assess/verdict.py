@@ -5,19 +5,20 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from covey.algorithms.base import Model
+from covey.algorithms.base import Candidate, Model
 from covey.arrays import Flags, Floats
-from covey.assess.findings import Findings, Structure, find_structure
+from covey.assess.judge.findings import Findings, Standing, Structure, weigh
+from covey.assess.judge.rule import change_to, choose, offered
+from covey.assess.judge.survey import Survey, survey_table
 from covey.assess.sample import draw_sample
-from covey.assess.separation.sample import DensitySample, density_sample
-from covey.assess.stability.bootstrap import STAGE, Bootstrap
+from covey.assess.scores.agreement import agreement
+from covey.assess.stability.bootstrap import RESAMPLES, STAGE, TRUSTED, Bootstrap
 from covey.assess.stability.branches import runs_of
 from covey.assess.wording import Remedy, Wording, remedies
 from covey.prepare.prepare import Prepared
 from covey.work import Progress, Work, as_part
 
 DOUBTFUL_BELOW = 0.75
-_RESAMPLES_A_PARTIAL = 25
 _MERGED = "In each resample, the clusters most like those that were merged by hand were merged too."
 
 
@@ -28,7 +29,7 @@ class Assessment(Findings):
     """For each cluster, whether it is one whole group."""
     remedies: list[Remedy]
     stability: list[float | None]
-    """Each cluster's mean Jaccard over the resamples so far."""
+    """Each cluster's mean Jaccard over the resamples."""
     notes: list[str]
     resamples: int = 0
     confidence: Floats | None = None
@@ -42,7 +43,9 @@ class Assessment(Findings):
     sentences: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, findings: Findings, notes: Sequence[str] = ()) -> "Assessment":
+    def of(
+        cls, findings: Findings, remedies: Sequence[Remedy] = (), notes: Sequence[str] = ()
+    ) -> "Assessment":
         """The verdict before any resampling. Its `structure` is final."""
         return cls(
             **vars(findings),
@@ -52,9 +55,20 @@ class Assessment(Findings):
             if findings.reason == "cloud"
             else "unknown",
             distinct=[standing == "distinct" for standing in findings.standings],
-            remedies=remedies(findings),
+            remedies=list(remedies),
             stability=[None] * len(findings.standings),
             notes=list(notes),
+        ).worded()
+
+    def with_stability(self, stability: list[float | None]) -> "Assessment":
+        """A cluster that often falls apart is not endorsed, whatever gaps surround it."""
+        standings: list[Standing] = [
+            "unstable" if standing == "distinct" and (value or 0) < TRUSTED else standing
+            for standing, value in zip(self.standings, stability, strict=True)
+        ]
+        distinct = [standing == "distinct" for standing in standings]
+        return replace(
+            self, standings=standings, distinct=distinct, stability=stability, resamples=RESAMPLES
         ).worded()
 
     def worded(self, names: Sequence[str] = ()) -> "Assessment":
@@ -66,11 +80,20 @@ class Assessment(Findings):
         return f"<Verdict: {self.headline}. {' '.join(self.sentences)}>"
 
 
-def assess(prepared: Prepared, model: Model, tested: DensitySample | None = None) -> Work[Assessment]:
-    """Reports the gaps first, then the stability as it firms up, as partial answers."""
+def assess(
+    prepared: Prepared, model: Model, survey: Survey | None = None, is_auto: bool = False
+) -> Work[Assessment]:
+    """Reports the gaps first, then the stability, as partial answers."""
     labels, tree = model.labels, model.dendrogram
-    tested = tested or (yield from density_sample(prepared))
-    verdict = Assessment.of((yield from find_structure(prepared, labels, tested)), tested.notes)
+    survey = survey or (yield from survey_table(prepared.dataset))
+    findings, rows = (yield from weigh(prepared, survey, labels)), len(survey.sample)
+    better = _better(prepared, survey, model) if findings.clusters("several", "cuts") else None
+    if better and not is_auto:
+        findings = replace(findings, reason="missed")
+    tested = [f"The gap test uses {rows:,} of the {len(labels):,} rows, and each repeated row once."]
+    verdict = Assessment.of(
+        findings, remedies(findings, better, prepared.recipe), tested * (rows < len(labels))
+    )
     if verdict.reason == "untested":
         return replace(verdict, done=True)
     sample = draw_sample(prepared, model.algorithm.resampled_rows, labels)
@@ -81,11 +104,10 @@ def assess(prepared: Prepared, model: Model, tested: DensitySample | None = None
     runs = (yield from as_part(runs_of(tree.linkage), STAGE, 0, 0)) if tree else None
     found = replace(model.unmerged, labels=model.unmerged.labels[sample.points])
     bootstrap = Bootstrap(sample, found, model.unmerged.k, runs, (labels[sample.points], model.k))
-    while bootstrap.turns < bootstrap.planned:
+    while bootstrap.turns < RESAMPLES:
         yield from bootstrap.resample()
-        if bootstrap.turns % _RESAMPLES_A_PARTIAL == 0:
-            verdict = replace(verdict, stability=bootstrap.stability, resamples=bootstrap.turns).worded()
-            yield Progress(STAGE, bootstrap.turns / bootstrap.planned, verdict)
+    verdict = verdict.with_stability(bootstrap.stability)
+    yield Progress(STAGE, 1, verdict)
     confidence, notes = yield from bootstrap.confidence(labels)
     return replace(
         verdict,
@@ -96,3 +118,15 @@ def assess(prepared: Prepared, model: Model, tested: DensitySample | None = None
         notes=[*verdict.notes, *notes],
         done=True,
     )
+
+
+def _better(prepared: Prepared, survey: Survey, model: Model) -> Candidate | None:
+    """Auto's choice, if it is another and follows the table's gaps more closely."""
+    options = offered(survey, prepared.recipe)
+    if not options:
+        return None
+    best = choose(survey, options)
+    if change_to(best.algorithm, prepared.recipe) == change_to(model.algorithm, prepared.recipe):
+        return None
+    own = agreement(model.labels[survey.sample.rows], survey.groups)
+    return best if survey.support(best).valleys > own else None

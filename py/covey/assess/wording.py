@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from covey.assess.findings import Findings, Standing
+from covey.algorithms.base import Candidate
+from covey.assess.judge.findings import Findings, Standing
+from covey.assess.judge.rule import change_to
 from covey.assess.sample import MOST_CLUSTERS
 from covey.assess.separation.gaps import Finding
 from covey.assess.stability.bootstrap import HIGHLY_STABLE, STABLE, TRUSTED
+from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
 from covey.wording import capitalised, counted, listed, quoted, shortened
 
@@ -32,26 +35,14 @@ def cluster_name(names: Sequence[str], cluster: int) -> str:
     return shortened(names[cluster]) if cluster < len(names) and names[cluster] else f"Cluster {cluster + 1}"
 
 
-def remedies(findings: Findings) -> list[Remedy]:
-    """Best first. The second is for clusters that Auto itself chose."""
-    if findings.reason == "column":
-        return [
-            Remedy(
-                f"Use only {quoted(findings.column or '')}",
-                {"columns": [findings.column], "algorithm": "auto"},
-            )
-        ]
-    if findings.reason == "category":
-        return [
-            Remedy(f"Leave {quoted(findings.column or '')} out", {"roles": {findings.column: "describe"}})
-        ]
-    if findings.reason != "missed":
-        return []
-    more = len(findings.standings) + max(1, len(findings.clusters("several")))
-    return [
-        Remedy("Let Auto find them", {"algorithm": "auto"}),
-        Remedy(f"Try {more} clusters", {"algorithm": "auto", "k": more}),
-    ]
+def remedies(findings: Findings, better: Candidate | None, recipe: Recipe) -> list[Remedy]:
+    if better:
+        cleared = dict.fromkeys(name for name in better.algorithm.parameters() if name != "seed")
+        label = f"Use {better.algorithm.variant} with {counted(better.k, 'cluster')}"
+        return [Remedy(label, {**cleared, **change_to(better.algorithm, recipe)})]
+    if findings.reason == "category" and findings.column:
+        return [Remedy(f"Leave {quoted(findings.column)} out", {"roles": {findings.column: "describe"}})]
+    return []
 
 
 class Wording:
@@ -65,17 +56,15 @@ class Wording:
         findings, lowest = self._findings, self._lowest(self._all)
         if findings.reason == "groups":
             count = len(findings.gaps.groups)
-            return (
-                f"{count} distinct groups" if count == len(self._all) else f"At least {count} distinct groups"
-            )
-        if findings.reason in ("cloud", "few rows") and lowest >= 0 and len(self._all) > 1:
+            is_whole = len(findings.clusters("distinct")) == len(self._all)
+            return f"{count} distinct groups" if is_whole else f"At least {count} distinct groups"
+        if findings.reason in ("cloud", "few rows") and lowest >= 0 and self._is_split():
             whole = " of one cloud" if findings.reason == "cloud" else ""
             if lowest >= STABLE:
                 return f"A repeatable split{whole}"
             return f"A partly repeatable split{whole}" if lowest >= TRUSTED else "A split not to rely on"
         return {
             "missed": "Better clusters exist",
-            "column": "Groups may be hidden",
             "category": "Only repeats a column",
             "cloud": "No gap found",
             "one cluster": "No gap found",
@@ -88,26 +77,17 @@ class Wording:
             case "groups":
                 said = self._of_groups()
             case "missed":
-                said = self._of("several", "cuts") or [
-                    "The table has gaps, but these clusters do not follow them."
-                ]
-                said += [
-                    *self._of("distinct"),
-                    "Clusters that follow the gaps would describe the table better.",
-                ]
-            case "column":
-                said = [
-                    f"No gap was found between these clusters, but {column} has one of its own.",
-                    "The other columns may be drowning it.",
-                ]
+                said = [*self._of("several", "cuts"), *self._of("distinct")]
+                said += ["Clusters that follow the gaps would describe the table better."]
             case "category":
                 said = [
-                    f"These clusters just repeat the categories of {column}.",
+                    f"These clusters just repeat the values of {column}.",
                     "Leave that column out to see whether the rest of the table has groups.",
                 ]
             case "cloud":
                 said = ["No gap parts these clusters: they are slices of one cloud, or groups that overlap."]
-                said += [*self._of_use(), *self._of("small")]
+                said += [f"They differ almost only in {column}."] if findings.column else []
+                said += [*self._of("several", "cuts"), *self._of_use(), *self._of("small")]
             case "few rows":
                 between = f" between {k} clusters" if k > 1 else ""
                 said = [f"With {counted(findings.rows, 'row')}, there are too few to rule out gaps{between}."]
@@ -127,7 +107,7 @@ class Wording:
                 "Each cluster is a distinct group, parted from its neighbours by gaps.",
                 *self._of_stability(),
             ]
-        said = self._of("distinct")
+        said = self._of("distinct", "several")
         if len(joined) > 1:
             is_short = len(joined) <= 3 and max(map(len, joined)) <= _MOST_NAMED
             sets = f" ({'; '.join(map(self._list, joined))})" if is_short else ""
@@ -145,9 +125,13 @@ class Wording:
             f"{self._subject(clusters)} {verb[len(clusters) > 1]}." for clusters, verb in found if clusters
         ]
 
+    def _is_split(self) -> bool:
+        """Clusters of a row or two come back in every resample, which says nothing."""
+        return len(self._all) - len(self._findings.clusters("small")) > 1
+
     def _of_use(self) -> list[str]:
         """What a split with no gaps is good for."""
-        if len(self._all) < 2 or self._lowest(self._all) < 0:
+        if not self._is_split() or self._lowest(self._all) < 0:
             return []
         if self._lowest(self._all) >= STABLE:
             return ["They come back when the rows are resampled, so they are fit to use as segments."]

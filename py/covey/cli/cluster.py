@@ -12,9 +12,9 @@ from covey.algorithms.registry import ALGORITHMS
 from covey.analysis.added_columns import check_names
 from covey.analysis.analyse import run_analysis
 from covey.analysis.cache import Cache
+from covey.analysis.examine import run_checks
 from covey.analysis.names.match import follow_names
 from covey.analysis.result import Result
-from covey.assess.evidence import gather_evidence
 from covey.assess.scores.external import Match, compare
 from covey.cli.as_json import result_values
 from covey.cli.files import open_input, plan_outputs, write_outputs
@@ -94,7 +94,7 @@ def _cluster(
     match = _match(result)
     evidence = None
     if result.checked:
-        evidence = watch(gather_evidence(result.prepared, result.model, result.checked))
+        evidence = watch(run_checks(result))
     source = Source(str(file), bool(project), annotations=list(map(str, annotations)))
     export = Export(result, source, presentation, cache)
     write_outputs({path: watch(FORMATS[name].content(export)) for path, name in plan.items()})

@@ -14,7 +14,7 @@ import numpy as np
 
 from covey.analysis.cache import Cache
 from covey.analysis.result import Result
-from covey.assess.verdict import Assessment, assess
+from covey.assess.verdict import Assessment
 from covey.errors import CoveyError
 from covey.export.methods import methods_text
 from covey.export.report_data import report_data
@@ -60,7 +60,7 @@ def write_report(
         display=disclosed_display(prepared.table, presentation.display),
     )
     if not verdict or prepared.features != original.prepared.features:
-        verdict = result.checked or (yield from assess(prepared, result.model))
+        verdict = yield from result.assess()
     methods = methods_text(replace(result, checked=verdict))
     data = yield from report_data(result, verdict, presentation, methods, cache or Cache())
     yield Progress("Writing the report", 1)

@@ -131,3 +131,11 @@ EXPORT void graph_aggregate(const int32_t *starts, const int32_t *targets, const
     new_starts[part + 1] = at + count;
   }
 }
+
+// Adds to each node's row of `out` its neighbours' rows of `values`, each times the weight of its edge.
+EXPORT void graph_diffuse(const int32_t *starts, const int32_t *targets, const double *weights, const double *values,
+                          double *restrict out, Size bounds, Size edges, Size n, Size d) {
+  for (Size node = 0; node < n; node++)
+    for (Size e = starts[node]; e < starts[node + 1]; e++)
+      for (Size c = 0; c < d; c++) out[node * d + c] += weights[e] * values[targets[e] * d + c];
+}

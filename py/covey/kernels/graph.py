@@ -21,6 +21,7 @@ symmetrise = Kernel(
 _GRAPH = "i32 starts[bounds]", "i32 targets[edges]", "f64 weights[edges]"
 _TALLY = "out f64 tally[n]", "out i32 met[n]"
 
+diffuse = Kernel("graph_diffuse", *_GRAPH, "f64 values[n,d]", "out f64 out[n,d]")
 move = Kernel(
     "leiden_move",
     *(*_GRAPH, "f64 strengths[n]", *_TALLY, "out i32 communities[n]", "out f64 volumes[n]"),

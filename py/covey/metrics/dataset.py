@@ -45,6 +45,16 @@ class Dataset:
             filled=None if self.filled is None else self.filled[rows],
         )
 
+    def with_columns(self, columns: Ints) -> "Dataset":
+        """With the features in this order, and their sources numbered afresh by first appearance."""
+        names = ("matrix", "categorical", "column_weights", "indicators", "filled")
+        taken = {name: getattr(self, name) for name in names if getattr(self, name) is not None}
+        taken = {name: values.take(columns, axis=-1) for name, values in taken.items()}
+        if self.sources is not None:
+            _, firsts, which = np.unique(self.sources[columns], return_index=True, return_inverse=True)
+            taken["sources"] = np.argsort(np.argsort(firsts))[which].astype(np.int64)
+        return replace(self, **taken)
+
     def points(self) -> Work[Points]:
         """Ready for the distance loops. Under an angular metric, their squared distance is the metric."""
         return points_for(self.matrix, self.metric, self.categorical, self.column_weights, self.name_row)

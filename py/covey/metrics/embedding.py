@@ -1,85 +1,99 @@
-"""A few Euclidean coordinates for rows under any metric, free of the gaps that rounding makes."""
+"""A few Euclidean coordinates for rows under any metric, with or without the gaps that ties make."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from covey.arrays import Flags, Floats
+from covey.arrays import Floats
 from covey.kernels.valleys import MOST_AXES, multiply
 from covey.metrics.dataset import Dataset
 from covey.metrics.points import MEASURING
+from covey.metrics.ties import blurred, tie_widths
 from covey.randomness import Random
 from covey.work import Progress, Work, as_part
 
-# Over this many columns, the steps of each wash out in any direction that mixes them.
 MOST_UNTIED = 200
+"""Over this many columns, the steps of each wash out in any direction that mixes them."""
 _MOST_LEVELS = 20
 _POWER_STEPS = 3
+# With fewer axes, each is too telling to be shrunk, and rows of one length lose too much.
+_BALANCED_FROM = 12
+_STREAM = 710
 _CELLS_A_STEP = 1_000_000
 
 
-def embed(data: Dataset, random: Random) -> Work[Floats]:
-    """At most `MOST_AXES` coordinates a row, whose straight-line distances follow the metric.
+def embed(data: Dataset) -> Work[Floats]:
+    """At most `MOST_AXES` coordinates a row, with ties spread out. Nothing here depends on the platform."""
+    if data.metric.precomputed:
+        return (yield from principal_places(data))
+    plain = yield from as_euclidean(data, untie=True)
+    return plain.matrix if plain.matrix.shape[1] <= MOST_AXES else (yield from principal_places(plain))
 
-    Tied values are spread over their rounding step. Wider tables and given distances are reduced
-    to their leading principal axes. Nothing here depends on the platform.
-    """
-    metric, rows = data.metric, data.matrix
-    if metric.precomputed:
-        squared = rows * rows / -2
-        return (yield from _leading_axes(lambda block: _product(squared, block), len(rows), random))
-    rows = _filled(rows, random)
+
+def principal_places(data: Dataset) -> Work[Floats]:
+    """The rows on about their leading principal axes: at most `MOST_AXES`, and at least one."""
+    if data.metric.precomputed:
+        factors = [data.matrix * data.matrix / -2]
+    else:
+        rows = (yield from as_euclidean(data)).matrix
+        factors = [np.ascontiguousarray(rows.T), rows]
+
+    def gram(block: Floats) -> Work[Floats]:
+        for factor in factors:
+            block = yield from _product(factor, block)
+        return block
+
+    axes = yield from leading_axes(gram, len(data))
+    return np.ascontiguousarray(axes[:, axes.any(axis=0) | (np.arange(MOST_AXES) == 0)])
+
+
+def as_euclidean(data: Dataset, untie: bool = False) -> Work[Dataset]:
+    """Centred rows with no blanks, whose straight-line distances follow the metric, which is not given."""
+    metric, random = data.metric, Random(0, _STREAM)
+    if untie and data.filled is not None:
+        data = replace(data, matrix=np.where(data.filled, np.nan, data.matrix))
+    data = replace(data, matrix=_filled(data.matrix, random))
     if metric.mixed:
-        rows = _gower_axes(replace(data, matrix=rows))
-    elif metric.ranked or (metric.angular and rows.shape[1] > MOST_UNTIED):
+        data = _gower_axes(data)
+    elif metric.ranked:
+        data = replace(data, matrix=(yield from as_part(data.points(), MEASURING, 0, 0)).rows)
+    rows, traits = data.matrix, np.maximum(1, np.count_nonzero(data.matrix, axis=1))[:, None]
+    if untie and rows.shape[1] <= MOST_UNTIED:
+        rows = yield from _untied(data, random)
+    if metric.angular and not metric.ranked:
         rows = (yield from as_part(replace(data, matrix=rows).points(), MEASURING, 0, 0)).rows
-    traits = np.maximum(1, np.count_nonzero(rows, axis=1))[:, None]
-    if rows.shape[1] <= MOST_UNTIED:
-        rows = yield from untied(rows, random)
-        if metric.angular and not metric.ranked:
-            rows = (yield from as_part(replace(data, matrix=rows).points(), MEASURING, 0, 0)).rows
     if metric.binary:
         # Ochiai's distance, which ranks neighbours nearly as Jaccard's does.
         rows = rows * np.sqrt((1 if data.column_weights is None else data.column_weights) / traits)
     rows = _centred(rows)
-    rows = np.ldexp(rows, -np.frexp(abs(rows).max())[1])
-    if rows.shape[1] <= MOST_AXES:
-        return np.ascontiguousarray(rows)
-    columns = np.ascontiguousarray(rows.T)
-
-    def gram(block: Floats) -> Work[Floats]:
-        return (yield from _product(rows, (yield from _product(columns, block))))
-
-    return (yield from _leading_axes(gram, len(rows), random))
+    return Dataset(np.ascontiguousarray(np.ldexp(rows, -np.frexp(abs(rows).max())[1])), sources=data.sources)
 
 
-def untied(rows: Floats, random: Random) -> Work[Floats]:
-    """Each tied value moved at random within its rounding step, which reaches halfway to its neighbours."""
-    moved, reaches = rows.copy(), 1 + _is_level(rows)
-    for column, values in enumerate(rows.T):
-        distinct, index, counts = np.unique(values, return_inverse=True, return_counts=True)
+def balanced(principal: Floats) -> Floats:
+    """Halfway to equal spread on every axis, so that the first few do not drown the rest."""
+    spreads = lengths_of(principal.T)
+    if np.count_nonzero(spreads) < _BALANCED_FROM:
+        return principal
+    return directions(principal / np.sqrt(np.maximum(spreads, 1e-300)))
+
+
+def lengths_of(rows: Floats) -> Floats:
+    return np.sqrt(multiply(rows * rows, np.ones((rows.shape[1], 1))))[:, 0]
+
+
+def directions(rows: Floats) -> Floats:
+    return rows / np.maximum(lengths_of(rows), 1e-300)[:, None]
+
+
+def _untied(data: Dataset, random: Random) -> Work[Floats]:
+    moved = data.matrix.copy()
+    for column, values in enumerate(data.matrix.T):
+        # Two levels of a category differ in two indicators, and so lie further apart than one step.
+        is_level = data.sources is not None and np.count_nonzero(data.sources == data.sources[column]) > 1
+        moved[:, column] = blurred(values, tie_widths(values) * np.sqrt(1 + is_level), random)
         yield Progress(MEASURING, 0)
-        if not 1 < len(distinct) < len(values):
-            continue
-        steps = np.diff(distinct)
-        if len(steps) > 1:
-            # A step far wider than those beside it is a real gap, not rounding.
-            beside = np.maximum(np.append(0, steps[:-1]), np.append(steps[1:], 0))
-            steps = np.minimum(steps, 2 * beside)
-        down, up = np.append(steps[0], steps)[index], np.append(steps, steps[-1])[index]
-        shifts = (random.uniform(len(values)) * (down + up) - down) / 2
-        moved[:, column] += np.where(counts[index] > 1, shifts * reaches[column], 0)
     return moved
-
-
-def _is_level(rows: Floats) -> Flags:
-    """Which columns are a category's levels. Two levels lie √2 steps apart, so need more spreading."""
-    high = rows > rows.min(axis=0)
-    two_valued = (high == (rows == rows.max(axis=0))).all(axis=0)
-    exclusive = two_valued[1:] & two_valued[:-1] & ~(high[:, 1:] & high[:, :-1]).any(axis=0)
-    levels: Flags = np.append(exclusive, False) | np.append(False, exclusive)
-    return levels
 
 
 def _filled(rows: Floats, random: Random) -> Floats:
@@ -95,7 +109,7 @@ def _filled(rows: Floats, random: Random) -> Floats:
     return rows
 
 
-def _gower_axes(data: Dataset) -> Floats:
+def _gower_axes(data: Dataset) -> Dataset:
     blocks = []
     for column, values in enumerate(data.matrix.T):
         if data.categorical is not None and data.categorical[column]:
@@ -104,7 +118,8 @@ def _gower_axes(data: Dataset) -> Floats:
         else:
             block = (values[:, None] - values.min()) / (np.ptp(values) or 1)
         blocks.append(block if data.column_weights is None else block * np.sqrt(data.column_weights[column]))
-    return np.hstack(blocks)
+    widths = [block.shape[1] for block in blocks]
+    return Dataset(np.hstack(blocks), sources=np.arange(len(blocks), dtype=np.int64).repeat(widths))
 
 
 def _centred(block: Floats) -> Floats:
@@ -119,12 +134,12 @@ def _product(matrix: Floats, block: Floats) -> Work[Floats]:
     return np.vstack(parts)
 
 
-def _leading_axes(gram: Callable[[Floats], Work[Floats]], count: int, random: Random) -> Work[Floats]:
+def leading_axes(gram: Callable[[Floats], Work[Floats]], count: int) -> Work[Floats]:
     """Coordinates whose inner products approach those that `gram` multiplies by: subspace iteration.
 
     Each step is a Nyström approximation, found by Gram-Schmidt under those inner products.
     """
-    axes = random.uniform(count * MOST_AXES).reshape(count, MOST_AXES)
+    axes = Random(0, _STREAM, 1).uniform(count * MOST_AXES).reshape(count, MOST_AXES)
     for _ in range(_POWER_STEPS):
         basis = _centred(axes)
         images = _centred((yield from gram(basis)))

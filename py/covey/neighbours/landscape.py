@@ -17,14 +17,8 @@ from covey.work import Progress, Work, as_part
 
 NEIGHBOURS = 16
 """Rows spread evenly along a curve leave a break wider than this many neighbours once in 65,000 rows."""
-_STREAM = 710
-# Thin shapes need many rows, and in few columns neighbours are quick to find.
-_ENOUGH_ROWS, _MOST_ROWS, _MOST_CELLS = 2_500, 10_000, 30_000
 # The number of neighbours whose radius counts as the spacing of the rows.
 _SPACING = 4
-_COMPARED_COLUMNS = 200
-# So many copies of one row, and this share of the table, are a group of their own.
-_HEAP_ROWS, _HEAP_SHARE = 10, 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,35 +69,12 @@ class Landscape:
         return found[: loops.walk(*graph, np.empty(len(self)), heap, inside, seeds, costs, found)]
 
 
-def sampled_rows(data: Dataset) -> Ints:
-    """Every row of a short table, or else a fixed sample: more of them where the columns are few."""
-    most = min(_MOST_ROWS, max(_ENOUGH_ROWS, _MOST_CELLS // data.matrix.shape[1]))
-    if not data.metric.sum_of_squares:
-        most = _ENOUGH_ROWS
-    return np.sort(Random(0, _STREAM, 2).permutation(len(data))[:most])
-
-
-def without_copies(matrix: Floats) -> Ints:
-    """Copies of a row would be a tight little group. Rows of coarse values are equal by chance, and stay."""
-    matrix = matrix[:, :_COMPARED_COLUMNS]
-    every = np.arange(len(matrix), dtype=np.int64)
-    hashes = (np.nan_to_num(matrix) * Random(0).uniform(matrix.shape[1])).cumsum(axis=1)[:, -1]
-    _, firsts, which, counts = np.unique(hashes, return_index=True, return_inverse=True, return_counts=True)
-    if len(firsts) == len(every):
-        return every
-    values = 1 + (np.diff(np.sort(matrix[firsts], axis=0), axis=0) > 0).sum(axis=0)
-    if len(firsts) < _HEAP_ROWS or (2 * values > len(firsts)).sum() < 2:
-        return every
-    heaped = counts[which] >= max(_HEAP_ROWS, _HEAP_SHARE * len(every))
-    return np.flatnonzero((firsts[which] == every) | heaped).astype(np.int64)
-
-
-def estimate_landscape(data: Dataset, seed: int = 0) -> Work[Landscape]:
+def estimate_landscape(data: Dataset) -> Work[Landscape]:
     """The landscape of two or more rows. It takes time for every pair of them unless the columns are few."""
-    points = yield from as_part(embed(data, Random(seed, _STREAM)), FINDING, 0, 0.2)
+    points = yield from as_part(embed(data), FINDING, 0, 0.2)
     near = yield from as_part(nearest_neighbours(euclidean(points), NEIGHBOURS), FINDING, 0.2, 0.7)
     # A speck of difference parts identical rows, which would make the search for the tree quadratic.
-    specks = Random(seed, _STREAM, 1).uniform(points.size).reshape(points.shape) * abs(points).max() * 1e-12
+    specks = Random(0).uniform(points.size).reshape(points.shape) * abs(points).max() * 1e-12
     tree = yield from as_part(spanning_tree(euclidean(points + specks)), FINDING, 0.7, 1)
     count, listed = near.indices.shape
     ends = np.repeat(np.arange(count, dtype=np.int64), listed), near.indices.ravel().astype(np.int64)

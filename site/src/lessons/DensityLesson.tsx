@@ -30,27 +30,34 @@ export function DensityLesson() {
 
       <h2>How Auto chooses</h2>
       <p>
-        No method is best for every table, and each has a score by which it always wins. So Auto runs several,
-        with several values of <var>k</var>, and puts the same questions to them all.
+        No method is best for every table, and each has a score by which it always wins. So Auto runs several
+        unlike ones, with many values of <var>k</var>, and lets three kinds of witness vote on every
+        clustering.
       </p>
       <dl>
-        <dt>Borders</dt>
-        <dd>Does each border lie in a valley? One that runs through a crowd was made up.</dd>
-        <dt>Insides</dt>
-        <dd>Does a valley run through a cluster? Then it holds two groups.</dd>
-        <dt>Simplicity</dt>
+        <dt>Other methods</dt>
+        <dd>Did they find the same clusters? Real groups turn up whichever way you look for them.</dd>
+        <dt>Valleys</dt>
         <dd>
-          Does a simpler method give the same clusters? Then that one wins, so round groups get k-means.
+          Do its borders lie where the points thin out? With two columns, as here, this vote decides. With
+          many, valleys are hard to see, and it fades.
         </dd>
+        <dt>Ovals</dt>
+        <dd>Does it match the mixture of ovals that fits best? That sees groups which overlap.</dd>
       </dl>
+      <p>
+        A clustering loses votes if its sizes are uneven, or it parts near neighbours. Auto takes the one most
+        like all those that did well, by the simplest method that finds it.
+      </p>
       <Exhibit name="auto">
-        Auto’s choice, and two runners-up. Dark lines join near neighbours that a border parts: a border in a
-        valley parts few or none. A runner-up with no lines has put two groups in one cluster.
+        Auto’s choice, and two runners-up at other levels. Dark lines join near neighbours that a border
+        parts: a border in a valley parts few or none. A runner-up with no lines has put two groups in one
+        cluster.
       </Exhibit>
       <p>
-        With “No groups”, every border runs through the crowd. Auto then checks whether overlapping ovals fit
-        much better than one cloud. If not, it gives the split that comes back most often when the points are
-        resampled, and says so. Such segments can be useful, but they are not a discovery.
+        With “No groups”, every border runs through the crowd. Methods still agree on some splits more than on
+        others, so Auto gives one, and says that it found no natural groups. Such segments can be useful, but
+        they are not a discovery.
       </p>
 
       <h2>When to use density</h2>

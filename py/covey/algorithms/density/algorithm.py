@@ -1,13 +1,15 @@
 """HDBSCAN* as an Algorithm."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from covey.algorithms.base import Algorithm, Dendrogram, Model, State, require
+from covey.algorithms.base import Algorithm, Candidate, Dendrogram, Model, State, require
 from covey.algorithms.density.condensed import Hierarchy, node_clusters, select_clusters
 from covey.algorithms.density.fit import MIN_CLUSTER_SIZE, build_hierarchy
+from covey.algorithms.density.peaks import find_peaks, least_size, natural_groups, strongest_groups
 from covey.algorithms.density.peaks_model import PeaksModel, fit_peaks
 from covey.algorithms.hierarchy.walk import as_tree, parents_of
 from covey.arrays import Floats, Ints
@@ -16,6 +18,9 @@ from covey.metrics.dataset import Dataset
 from covey.metrics.registry import METRICS, Metric
 from covey.neighbours.nearest import space_of
 from covey.work import Progress, Work
+
+if TYPE_CHECKING:
+    from covey.neighbours.sample import Sample
 
 # By default the smallest cluster is between these shares of the rows: a short table needs room for several,
 # and in a long one chance alone makes clumps of the usual size.
@@ -93,6 +98,32 @@ class Density(Algorithm):
         return replace(self, min_cluster_size=self.min_cluster_size and min(self.min_cluster_size, room)).fit(
             data
         )
+
+    def candidates(self, sample: "Sample", ks: Sequence[int]) -> Work[list[Candidate]]:
+        """Density peaks unless HDBSCAN* was asked for, at the k that it finds and those beside it."""
+        if self.density == "hdbscan" or (self.neighbours and not self.density):
+            model = yield from self.fit(sample.reduced)
+            return [Candidate(model.algorithm, model.labels, found_k=True)]
+        peaks, size = (yield from find_peaks(sample.landscape)), least_size(len(sample))
+        natural = natural_groups(sample.landscape, peaks, size)
+        k = cluster_count(natural)
+        beside = [
+            strongest_groups(peaks, each, size) for each in (k - 1, k + 1) if 1 < each <= len(peaks.links) + 1
+        ]
+        # It has too few candidates to be a fair witness, and is heard through the gaps that it finds.
+        return [
+            Candidate(
+                replace(self, density="peaks", k=cluster_count(labels)),
+                labels,
+                is_witness=False,
+                found_k=labels is natural,
+            )
+            for labels in (natural, *beside)
+        ]
+
+    @property
+    def variant(self) -> str:
+        return "density peaks" if self.density == "peaks" else self.title
 
     def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:
         yield Progress("Restoring", 1)

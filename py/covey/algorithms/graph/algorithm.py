@@ -1,18 +1,24 @@
 """Leiden on the neighbour graph, as an Algorithm."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from covey.algorithms.base import Algorithm, Model, State, require
+from covey.algorithms.base import Algorithm, Candidate, Model, State, require
 from covey.arrays import Ints
-from covey.labels import cluster_count
+from covey.labels import cluster_count, renumbered
 from covey.metrics.dataset import Dataset
+from covey.metrics.ordering import in_canonical_order
 from covey.metrics.registry import METRICS, Metric
 from covey.neighbours.nearest import NEIGHBOURS, space_of
 from covey.work import Progress, Work
 
+if TYPE_CHECKING:
+    from covey.neighbours.sample import Sample
+
 # Plain modularity, at 1, cuts most large groups into pieces.
 RESOLUTION = 0.3
+_TRIED_RESOLUTIONS = [0.03, 0.06, 0.125, 0.25, 0.5, 1.0, 2.0, 4.0]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -53,7 +59,23 @@ class Leiden(Algorithm):
     seed: int = 0
 
     def fit(self, data: Dataset) -> Work[Model]:
-        return self.with_defaults(data.metric)._fit(data, self.seed, quick=False)
+        ordered = in_canonical_order(data)
+        model = yield from self.with_defaults(data.metric)._fit(ordered.data, self.seed, quick=False)
+        return replace(model, labels=renumbered(ordered.in_own_order(model.labels)))
+
+    def candidates(self, sample: "Sample", ks: Sequence[int]) -> Work[list[Candidate]]:
+        """One for each resolution. A k that holds over two of them was found."""
+        from covey.algorithms.graph.fit import at_resolutions
+
+        settled = self.with_defaults(sample.data.metric)
+        resolutions = _TRIED_RESOLUTIONS if self.resolution is None else [self.resolution]
+        space = yield from space_of(sample.reduced)
+        found = yield from at_resolutions(space, settled.neighbours or NEIGHBOURS, resolutions)
+        counts = [cluster_count(labels) for labels in found]
+        return [
+            Candidate(replace(settled, k=k, resolution=resolution), labels, found_k=counts.count(k) > 1)
+            for resolution, labels, k in zip(resolutions, found, counts, strict=True)
+        ]
 
     def refit(self, data: Dataset, turn: int, whole: Model | None = None) -> Work[Model]:
         return self.with_defaults(data.metric)._fit(data, self.seed + turn, quick=True)

@@ -1,5 +1,6 @@
 """The entry point of graph clustering: rows to neighbour graph to communities."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -64,6 +65,17 @@ def fit_graph(
     work = _communities(network, distinct.space, k, resolution, Random(seed, 1), quick)
     labels, modularity, adjusted = yield from stretch(work, 0, 1, GROUPING)
     return GraphFit(renumbered(labels[distinct.inverse]), modularity, near.recall, adjusted)
+
+
+def at_resolutions(space: Space, neighbours: int, resolutions: Sequence[float]) -> Work[list[Ints]]:
+    """The communities of one graph at each of `resolutions`, quickly."""
+    distinct = yield from distinct_space(space)
+    near = yield from nearest_neighbours(distinct.space, neighbours, exact=False)
+    network, found = _weighed((yield from neighbour_graph(near)), distinct.sizes, neighbours), []
+    for resolution in resolutions:
+        communities, _ = yield from leiden(network, resolution, Random(0, 1), quick=True)
+        found.append(renumbered(communities.astype(np.int64)[distinct.inverse]))
+    return found
 
 
 def _weighed(graph: Graph, sizes: Floats, neighbours: int) -> Network:

@@ -1,11 +1,12 @@
 """Agglomerative clustering as an Algorithm: a tree, and a cut through it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from covey.algorithms.base import DEFAULT_K, Algorithm, Dendrogram, Model, State, require
+from covey.algorithms.base import DEFAULT_K, Algorithm, Candidate, Dendrogram, Model, State, require
 from covey.algorithms.hierarchy.build import build_tree, check_tree, default_linkage
 from covey.algorithms.hierarchy.cut import cut_tree
 from covey.algorithms.hierarchy.linkages import Linkage, linkage_named
@@ -15,6 +16,12 @@ from covey.metrics.dataset import Dataset
 from covey.metrics.registry import METRICS, Metric
 from covey.wording import counted
 from covey.work import Work
+
+if TYPE_CHECKING:
+    from covey.neighbours.sample import Sample
+
+# A tree under most distances needs every pair of rows in memory, so Auto builds none of a longer table.
+_OFFERED_ROWS = 5_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -74,6 +81,11 @@ class Agglomerative(Algorithm):
     def recut(self, model: Model, data: Dataset) -> Work[Model]:
         assert model.dendrogram
         return self.with_defaults(data.metric)._cut(model.dendrogram.linkage, data)
+
+    def candidates(self, sample: "Sample", ks: Sequence[int]) -> Work[list[Candidate]]:
+        """Ward's cuts only bear witness: they seldom beat k-means, and one row or tie can tip them."""
+        is_offered = not sample.is_euclidean and sample.drawn_from <= _OFFERED_ROWS
+        return [replace(each, is_offered=is_offered) for each in (yield from self.at_each_k(sample, ks))]
 
     def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:
         require(self.linkage)

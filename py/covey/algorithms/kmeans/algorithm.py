@@ -10,10 +10,11 @@ from covey.algorithms.kmeans.budget import Meter
 from covey.algorithms.kmeans.fit import LARGEST, KMeansFit, fit_kmeans
 from covey.algorithms.kmeans.partition import Partition
 from covey.arrays import Floats, Ints
-from covey.labels import cluster_sizes
+from covey.labels import cluster_sizes, size_order
 from covey.metrics.dataset import Dataset
+from covey.metrics.ordering import in_canonical_order
 from covey.metrics.registry import Metric
-from covey.work import Progress, Work
+from covey.work import Progress, Work, as_part
 
 _RESAMPLE_STARTS = 3
 MANY_CLUSTERS = 50
@@ -60,8 +61,14 @@ class KMeans(Algorithm):
     seed: int = 0
 
     def fit(self, data: Dataset) -> Work[Model]:
-        fit = yield from fit_kmeans(_repeated(data), self.checked_k(data), seed=self.seed)
-        return self._model(fit, data)
+        k, ordered = self.checked_k(data), in_canonical_order(data)
+        if self.most_clusters(ordered.data, k) < k:  # The rows differ only in their last digits.
+            return self._model((yield from fit_kmeans(_repeated(data), k, seed=self.seed)), data)
+        found = self._model((yield from fit_kmeans(_repeated(ordered.data), k, seed=self.seed)), ordered.data)
+        order = size_order(ordered.in_own_order(found.labels))
+        centroids = found.fit.centroids[order][:, np.argsort(ordered.columns)]
+        fit = yield from as_part(fit_kmeans(_repeated(data), k, init=centroids), "Finding clusters", 1, 1)
+        return self._model(replace(fit, steps=found.fit.steps), data)
 
     def refit(self, data: Dataset, turn: int, whole: Model | None = None) -> Work[Model]:
         """A few quick starts, until two agree."""
@@ -87,7 +94,7 @@ class KMeans(Algorithm):
             KMeansFit(labels, centroids, inertia, bool(state["converged"]), int(state["steps"])), data
         )
 
-    def _model(self, fit: KMeansFit, data: Dataset) -> Model:
+    def _model(self, fit: KMeansFit, data: Dataset) -> KMeansModel:
         stopped = f"k-means was stopped after {fit.steps:,} steps, while some rows were still moving."
         return KMeansModel(
             algorithm=replace(self, k=len(fit.centroids)),

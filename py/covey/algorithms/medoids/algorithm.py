@@ -1,15 +1,21 @@
 """k-medoids as an Algorithm."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from covey.algorithms.base import Algorithm, Model, State, require
+from covey.algorithms.base import Algorithm, Candidate, Model, State, require
 from covey.arrays import Ints
 from covey.labels import cluster_count, renumbered, size_order
 from covey.metrics.dataset import Dataset
+from covey.metrics.ordering import in_canonical_order
 from covey.metrics.registry import METRICS, Metric
 from covey.work import Progress, Work
+
+if TYPE_CHECKING:
+    from covey.neighbours.sample import Sample
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -47,6 +53,10 @@ class KMedoids(Algorithm):
     def refit(self, data: Dataset, turn: int, whole: Model | None = None) -> Work[Model]:
         return self._fit(data, self.seed + turn, quick=True)
 
+    def candidates(self, sample: "Sample", ks: Sequence[int]) -> Work[list[Candidate]]:
+        """Only under a distance that k-means cannot take, since it finds much the same far sooner."""
+        return self.at_each_k(sample, [] if sample.data.metric.sum_of_squares else ks)
+
     def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:
         yield Progress("Restoring", 1)
         medoids = state["medoids"]
@@ -57,7 +67,8 @@ class KMedoids(Algorithm):
     def _fit(self, data: Dataset, seed: int, quick: bool) -> Work[Model]:
         from covey.algorithms.medoids.search import best_medoids, measurer
 
-        medoids = np.sort((yield from best_medoids(data, self.checked_k(data), seed, quick=quick)))
+        k, ordered = self.checked_k(data), in_canonical_order(data)
+        medoids = np.sort(ordered.rows[(yield from best_medoids(ordered.data, k, seed, quick=quick))])
         distances = (yield from measurer(data))(medoids)
         labels = np.zeros(len(data), np.int64)
         # A tie goes to the cluster with the lower number, here as for a new row. That can change the numbers.

@@ -1,22 +1,31 @@
 """Mixtures of Gaussians and categories as an Algorithm."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from covey.algorithms.base import Algorithm, Model, State, require
+from covey.algorithms.base import Algorithm, Candidate, Model, State, require
 from covey.algorithms.mixture.categories import NUMBER, Categories
 from covey.algorithms.mixture.gaussians import FORMS, Gaussians, Mixture
 from covey.arrays import Floats, Ints
 from covey.labels import cluster_count
 from covey.metrics.dataset import Dataset
+from covey.metrics.embedding import balanced
+from covey.metrics.ordering import in_canonical_order
 from covey.metrics.registry import Metric
-from covey.work import Work
+from covey.work import Work, as_part
 
 if TYPE_CHECKING:
-    from covey.algorithms.mixture.fit import MixtureFit
+    from covey.algorithms.mixture.fit import Effort, MixtureFit
+    from covey.neighbours.sample import Sample
 
+# A candidate has every number, up to the first. Beyond that, a covariance is too slow and unsure.
+_WHOLE_COLUMNS, _LEADING_AXES = 16, 10
+# More Gaussians than this that fit better are mostly tiling a shape.
+_MOST_SHAPES = 6
 _ARRAYS = ("means", "centres", "whiteners", "offsets")
 
 
@@ -82,7 +91,7 @@ class GaussianMixture(Algorithm):
     help = (
         "Groups may be long, tilted or overlap. Takes categories. Gives each row’s chance of being in each."
     )
-    finds_k = goes_by_columns = True
+    finds_k = models_blanks = goes_by_columns = True
     tried_columns = 30
 
     covariance: str | None = None
@@ -90,41 +99,54 @@ class GaussianMixture(Algorithm):
     seed: int = 0
 
     def fit(self, data: Dataset) -> Work[Model]:
-        from covey.algorithms.mixture.fit import fit_mixture
-
-        settled = self.with_defaults(data.metric)
-        form, criterion = self.covariance or "auto", str(settled.criterion)
-        fit = yield from fit_mixture(
-            data.matrix,
-            self.k,
-            form=form,
-            criterion=criterion,
-            weights=data.counts,
-            seed=self.seed,
-            sources=_category_sources(data),
-            filled=data.filled,
-        )
-        return settled._model(fit)
+        settled, ordered = self.with_defaults(data.metric), in_canonical_order(data)
+        found = yield from settled._run(ordered.data, "best")
+        # EM goes on from those clusters, for parameters that follow the table's own order of columns.
+        again = replace(settled, k=cluster_count(found.labels), covariance=found.form)
+        work = again._run(data, "start", ordered.in_own_order(found.labels))
+        return settled._model((yield from as_part(work, "Fitting the mixture", 1, 1)))
 
     def refit(self, data: Dataset, turn: int, whole: Model | None = None) -> Work[Model]:
         from covey.algorithms.mixture.em import memberships
-        from covey.algorithms.mixture.fit import fit_mixture
 
         start = None
         if isinstance(whole, MixtureModel) and len(whole.mixture.means) == self.k:
             start = (yield from memberships(whole.mixture, _unfilled(data))).argmax(axis=1)
-        fit = yield from fit_mixture(
+        return self._model((yield from replace(self, seed=self.seed + turn)._run(data, "quick", start)))
+
+    def candidates(self, sample: "Sample", ks: Sequence[int]) -> Work[list[Candidate]]:
+        """Gaussians of one shape, and a few of any shape. Of many numbers, only the leading axes are used."""
+        data, found = sample.data, []
+        numbers = data.matrix.shape[1] - (0 if data.indicators is None else int(data.indicators.sum()))
+        is_whole = sample.is_euclidean and numbers <= _WHOLE_COLUMNS
+        if not is_whole:
+            data = Dataset(np.ascontiguousarray(balanced(sample.principal)[:, :_LEADING_AXES]))
+        forms = [self.covariance] if self.covariance else ["tied", "full"][: 1 + (numbers > 0)]
+        best, least = None, (yield from replace(self, k=1)._run(data, "quick")).icl
+        for form, k in product(forms, ks):
+            settled = replace(self.with_defaults(data.metric), k=k, covariance=form)
+            if (form != "full" or k <= _MOST_SHAPES) and settled.most_clusters(data, k) == k:
+                fit = yield from settled._run(data, "quick")
+                found.append(Candidate(settled, fit.labels, is_offered=is_whole))
+                if is_whole and k <= _MOST_SHAPES and fit.icl < least:
+                    best, least = found[-1], fit.icl
+        return [replace(each, fits_best=each is best) for each in found]
+
+    def _run(self, data: Dataset, effort: "Effort", start: Ints | None = None) -> Work["MixtureFit"]:
+        from covey.algorithms.mixture.fit import fit_mixture
+
+        return fit_mixture(
             data.matrix,
             self.k,
             form=self.covariance or "auto",
+            criterion=self.criterion or "bic",
             weights=data.counts,
-            seed=self.seed + turn,
-            effort="quick",
+            seed=self.seed,
+            effort=effort,
             start=start,
             sources=_category_sources(data),
             filled=data.filled,
         )
-        return self._model(fit)
 
     def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:
         from covey.algorithms.mixture.em import memberships

@@ -1,11 +1,11 @@
 """The entry point of Gaussian mixtures: checks the request, searches on a sample, and settles on all rows."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from covey.algorithms.distinct import check_enough
-from covey.algorithms.kmeans.fit import Effort
 from covey.algorithms.mixture import search
 from covey.algorithms.mixture.categories import NUMBER, Categories
 from covey.algorithms.mixture.em import FITTING, Run, arranged, memberships
@@ -32,7 +32,9 @@ _SEARCH_COLUMNS, _MOST_THINNING = 200, 5
 # Even a column with no ties gets this much of a step, so that every variance has a floor.
 _LEAST_TIED_SHARE = 0.1
 # The most steps of the last run, and the gain in log likelihood for each row at which it stops.
-_LAST_RUN = {"best": (300, 1e-6), "quick": (30, 1e-4)}
+_LAST_RUN = {"best": (300, 1e-6), "start": (300, 1e-6), "quick": (30, 1e-4)}
+
+Effort = Literal["best", "quick", "start"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,9 +84,9 @@ def fit_mixture(
         ICL also counts overlap against a mixture, so it takes fewer components for a skewed group.
     weights : array of n, optional
         How many times each row counts. All must be above 0.
-    effort : {"best", "quick"}
-        "quick" takes few starts, and stops sooner. With "best", asking for the k and form that were chosen
-        gives the same fit again.
+    effort : {"best", "quick", "start"}
+        "quick" takes few starts, and stops sooner. "start" takes only `start`. With "best", asking for the k
+        and form that were chosen gives the same fit again.
     start : array of n, optional
         Labels below `k` to start from, besides the usual starts.
     least_variance : float, optional
@@ -115,14 +117,18 @@ def fit_mixture(
     forms = _forms(form, centred.shape[1])
     rows = sample = yield from arranged(centred, codes, owners, weights, floors)
     thinning = min(max(1, centred.shape[1] / _SEARCH_COLUMNS), _MOST_THINNING)
-    if len(X) > (size := int(max(_SEARCH_ROWS, _ROWS_A_CLUSTER * (k or 0)) / thinning)):
+    if effort != "start" and len(X) > (size := int(max(_SEARCH_ROWS, _ROWS_A_CLUSTER * (k or 0)) / thinning)):
         drawn = Random(seed, 0).permutation(len(X))[:size]
         if k is None or distinct_rows(X[drawn], k) == k:
             sample = yield from arranged(centred[drawn], codes[drawn], owners, weights[drawn], floors)
             start = None if start is None else start[drawn]
 
-    searching = search.search(sample, forms, k, most, criterion, seed, effort == "best", start)
-    best, scores = yield from stretch(searching, 0, 0.8, FITTING)
+    scores: dict[tuple[str, int], float] = {}
+    if effort == "start" and k and start is not None:
+        best = yield from stretch(search.best_run(sample, forms[0], k, [start]), 0, 0.8, FITTING)
+    else:
+        searching = search.search(sample, forms, k, most, criterion, seed, effort == "best", start)
+        best, scores = yield from stretch(searching, 0, 0.8, FITTING)
     run = Run(rows, best.gaussians)
     yield from as_part(run.start(), FITTING, 0.8, 0.8)
     yield from stretch(run.advance(*_LAST_RUN[effort]), 0.8, 1, FITTING)

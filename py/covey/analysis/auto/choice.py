@@ -7,9 +7,9 @@ from covey.arrays import Ints
 from covey.prepare.recipe.values import RecipeValues
 from covey.reprs import Brief
 
-Reason = Literal["valleys", "fit", "stable", "given", "few"]
-"""Valleys part the clusters. Or none do, and: ovals fit better than one cloud; this is the most stable
-split; k was given, and this is the simplest method; the rows are too few or too alike to compare methods."""
+Reason = Literal["valleys", "stable", "given", "few"]
+"""Gaps part the clusters. Or none do, and: this split has the most support; it has the most for the k that
+was given; the rows are too few or too alike to compare methods."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,4 +32,4 @@ class AutoChoice(Brief):
     points: Ints
     """A sample of the points, rising, that is enough for a thumbnail."""
     runners_up: list[RunnerUp]
-    """Best first. Each differs from the choice, and from the others."""
+    """Coarsest first. Each differs from the choice, and from the others."""

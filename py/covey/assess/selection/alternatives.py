@@ -28,14 +28,8 @@ class Alternative(NamedTuple):
     """The Recipe's fields to set, with None for one to clear."""
 
 
-def alternatives(prepared: Prepared, gapped_columns: list[str]) -> list[Alternative]:
-    """Each of `gapped_columns` is also tried alone."""
-    return [
-        *_scalings(prepared),
-        *_methods(prepared),
-        *_distances(prepared),
-        *_columns(prepared, gapped_columns),
-    ]
+def alternatives(prepared: Prepared) -> list[Alternative]:
+    return [*_scalings(prepared), *_methods(prepared), *_distances(prepared), *_columns(prepared)]
 
 
 def _scalings(prepared: Prepared) -> list[Alternative]:
@@ -92,7 +86,7 @@ def _distances(prepared: Prepared) -> list[Alternative]:
     return found
 
 
-def _columns(prepared: Prepared, gapped: list[str]) -> list[Alternative]:
+def _columns(prepared: Prepared) -> list[Alternative]:
     names = list(dict.fromkeys(feature.column for feature in prepared.features))
     # After reshaping, a Recipe's columns could be either table's, so they cannot just be replaced.
     if not 1 < len(names) <= _MOST_COLUMNS or not prepared.shaped.has_file_rows or prepared.shaped.derived:
@@ -100,12 +94,9 @@ def _columns(prepared: Prepared, gapped: list[str]) -> list[Alternative]:
     shares = {feature.name: feature.share for feature in prepared.receipt.features}
     weightiest = sorted(names, key=lambda name: -round(shares.get(name, 0), 9))[:_LEFT_OUT]
     return [
-        *(
-            Alternative("Columns", f"Without {shortened(name)}", {"columns": [n for n in names if n != name]})
-            for name in names
-            if name in weightiest
-        ),
-        *(Alternative("Columns", f"Only {shortened(name)}", {"columns": [name]}) for name in gapped),
+        Alternative("Columns", f"Without {shortened(name)}", {"columns": [n for n in names if n != name]})
+        for name in names
+        if name in weightiest
     ]
 
 

@@ -12,21 +12,16 @@ from covey.arrays import Floats, Ints
 from covey.assess.sample import MOST_CLUSTERS, Sample, centres, draw_sample
 from covey.assess.scores.agreement import agreement, jaccard_matrix, merged_alike
 from covey.assess.selection.alternatives import Change, alternatives
-from covey.assess.separation.columns import columns_with_gaps
-from covey.assess.separation.gaps import find_gaps
-from covey.assess.separation.sample import DensitySample, density_sample
-from covey.assess.separation.valleys import SURE_AFTER_SEARCH
 from covey.assess.stability.bootstrap import STABLE
 from covey.assess.wording import cluster_name
 from covey.errors import CoveyError
 from covey.labels import NOISE
-from covey.neighbours.landscape import without_copies
 from covey.prepare.numerics import mean_and_sd
 from covey.prepare.prepare import Prepared, prepare_again
 from covey.prepare.recipe.defaults import with_distance, with_parameters
 from covey.prepare.recipe.recipe import Recipe
 from covey.reprs import Brief
-from covey.wording import counted, quoted_list
+from covey.wording import counted
 from covey.work import Progress, Work, as_part
 
 STAGE = "Trying other settings"
@@ -43,8 +38,6 @@ class Setting(Brief):
     """The adjusted Rand index against the present clusters."""
     recovered: Floats
     """Each present cluster's Jaccard with the most similar one."""
-    has_gap: bool | None
-    """Looked for only where the present clusters have none."""
     labels: Ints
     """For each of `Settings.own`: the present cluster that its new one stands for, from k up for a
     cluster that stands for none, or -1 if the row is left out."""
@@ -68,23 +61,20 @@ class Settings(Brief):
         return replace(self, sentences=_sentences(self, names)) if self.done and self.tried else self
 
 
-def try_settings(prepared: Prepared, model: Model, has_gap: bool) -> Work[Settings]:
-    """`has_gap` is the present verdict's. Each setting that is done is reported as a partial answer."""
+def try_settings(prepared: Prepared, model: Model) -> Work[Settings]:
+    """Each setting that is done is reported as a partial answer."""
     labels, k, unmerged = model.labels, model.k, model.unmerged
     if k < 2 or unmerged.k > MOST_CLUSTERS:
         nothing = f"Other settings can be compared for 2 to {MOST_CLUSTERS} clusters."
         return Settings(labels[:0], [], [], 0, [nothing], [], done=True)
     sample = draw_sample(prepared, _ROWS, labels)
     own = labels[sample.points]
-    distinct = sample.points[without_copies(sample.dataset.matrix)] if prepared.features else sample.points
-    gapped = yield from as_part(columns_with_gaps(prepared, distinct), STAGE, 0, 0)
-    changes, densities = alternatives(prepared, gapped), dict[object, DensitySample]()
+    changes = alternatives(prepared)
     tried: list[Setting] = []
     for index, (family, title, change) in enumerate(changes):
         done, change = index / len(changes), change | {"k": unmerged.k, "height": None}
         try:
-            rerun = _rerun(sample, change, unmerged, None if has_gap else densities)
-            rows, found, gap = yield from as_part(rerun, STAGE, done, done)
+            rows, found = yield from as_part(_rerun(sample, change, unmerged), STAGE, done, done)
         except CoveyError:
             continue  # The setting does not suit this table: too few distinct rows, say.
         found = merged_alike(found, unmerged.labels[sample.points[rows]], own[rows])
@@ -92,19 +82,14 @@ def try_settings(prepared: Prepared, model: Model, has_gap: bool) -> Work[Settin
         drawn = np.full(len(own), NOISE, np.int64)
         drawn[rows] = np.append(_paired(similarity), NOISE)[found]
         tried.append(
-            Setting(family, title, change, agreement(own[rows], found), similarity.max(axis=1), gap, drawn)
+            Setting(family, title, change, agreement(own[rows], found), similarity.max(axis=1), drawn)
         )
         yield Progress(STAGE, done, _summarised(sample, own, tried, k))
     return replace(_summarised(sample, own, tried, k), done=True).worded()
 
 
-def _rerun(
-    sample: Sample, change: Change, model: Model, densities: dict[object, DensitySample] | None
-) -> Work[tuple[Ints, Ints, bool | None]]:
-    """The rows that the setting keeps, their clusters, and whether a gap parts those.
-
-    Without `densities`, which keeps what was found of each matrix, no gap is looked for.
-    """
+def _rerun(sample: Sample, change: Change, model: Model) -> Work[tuple[Ints, Ints]]:
+    """The rows that the setting keeps, and their clusters."""
     rows, again = yield from _changed(sample, change)
     algorithm, data, k = again.prepared.recipe.method, again.dataset, model.k
     if k > MANY_CLUSTERS:  # A quick fit would lose some by chance, so it may start from the present ones.
@@ -113,14 +98,7 @@ def _rerun(
         found = (yield from algorithm.refit(data, 0, start)).labels
     else:
         found = (yield from algorithm.fit(data)).labels
-    if densities is None:
-        return rows, found, None
-    key = again.prepared.recipe.distance.name, again.dataset.matrix.tobytes()
-    if key not in densities:
-        densities[key] = yield from density_sample(again.prepared, again.points, peaks=False)
-    tested = densities[key]
-    gaps = yield from find_gaps(tested, found[again.points.searchsorted(tested.points)], k, SURE_AFTER_SEARCH)
-    return rows, found, gaps.found
+    return rows, found
 
 
 def _changed(sample: Sample, change: Change) -> Work[tuple[Ints, Sample]]:
@@ -172,8 +150,4 @@ def _sentences(settings: Settings, names: Sequence[str]) -> list[str]:
         best, worst = (cluster_name(names, times.index(end)) for end in (max(times), min(times)))
         least = min(times) or "none"
         sentences.append(f"Taken one by one, {best} comes back under {max(times)} and {worst} under {least}.")
-    if revealing := [setting.title for setting in settings.tried if setting.has_gap]:
-        sentences.insert(
-            0, f"Your settings may be hiding groups: a gap appears with {quoted_list(revealing)}."
-        )
     return sentences

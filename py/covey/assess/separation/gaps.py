@@ -1,41 +1,39 @@
-"""Which clusters are parted by gaps, and which have one running through them."""
+"""Which clusters are parted by gaps.
 
-from dataclasses import dataclass, field, replace
+A gap is a valley: a band that holds fewer rows than the bands on both sides of it. Bands are laid out along
+the graph of neighbours, which follows any shape (`neighbours.borders`), and along the straight line between
+two clusters, which sees through overlap and columns of noise (`line`). Where no valley could show, it is a
+concord of columns (`concord`). Each gives a strength, beyond what a search for the best border finds in
+structureless data. So it does not matter how the labels were found, and nothing is clustered again.
+"""
+
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
-from covey.arrays import Flags, Floats, Ints
-from covey.assess.scores.agreement import cross_table
+from covey.arrays import Flags, Ints
+from covey.assess.separation.concord import APART, ENOUGH_CONCORD, apartness, concord
 from covey.assess.separation.line import line_places, line_strength
-from covey.assess.separation.sample import DensitySample, density_sample
-from covey.assess.separation.valleys import (
-    ENDORSED,
-    LEAST_PART,
-    STAGE,
-    SURE_AFTER_SEARCH,
-    Border,
-    Valleys,
-    inner_valleys,
-    without_noise,
-)
 from covey.labels import NOISE, cluster_count, cluster_sizes, renumbered
 from covey.neighbours.borders import FEWEST_ROWS, border_strength
 from covey.neighbours.landscape import Landscape, quantile
-from covey.prepare.prepare import Prepared
+from covey.neighbours.sample import Sample
 from covey.randomness import Random
 from covey.reprs import Brief
-from covey.work import Progress, Work, as_part
+from covey.work import Progress, Work
 
+STAGE = "Looking for gaps"
 ENOUGH_ROWS = 20
 """In a smaller cluster, finding no gap means little."""
-# The halves of an even spread lie 3.5 standard deviations apart, and two touching discs 4. Between groups
-# this far apart, a gap often fails to show in fewer rows than this.
-_APART, _TOO_FEW_TO_SHOW = 4, 200
+TESTED_ROWS = 3
+"""A smaller cluster has no spread to measure."""
 BINS = 24
-_CHARTED = 12
-# A cluster with fewer rows than this in the sample of a long table is tested among its own surroundings.
-_RARE, _MOST_RARE, _SURROUNDINGS = 15, 10, 500
+# Rows along a curve reach this strength in fewer than 1 table in 20.
+_ENDORSED = 0.8
+# A cluster is tested against those that it has the most neighbours in. A valley is likelier at any other
+# border.
+_BORDERS = 3
 
 Finding = Literal["gap", "none", "scant"]
 """Among few rows, "none" is "scant"."""
@@ -47,7 +45,7 @@ class Gap:
     second: int
     finding: Finding
     strength: float | None
-    """Standard errors beyond what chance allows: a gap is above 0. None if the rows never thin out."""
+    """How far beyond what chance allows: a gap is above 0. None if the rows never thin out."""
     counts: Ints | None = None
     """The rows of each cluster in each step of the way from the one to the other."""
 
@@ -66,85 +64,79 @@ class Gaps(Brief):
         return len(self.groups) > 1
 
 
-def find_gaps(
-    sample: DensitySample, labels: Ints, k: int, margin: float = ENDORSED, charts: bool = False
-) -> Work[Gaps]:
-    """`labels` are the sample's. A gap must be stronger than `margin`."""
+def find_gaps(sample: Sample, labels: Ints, k: int = 0, charts: int = 0) -> Work[Gaps]:
+    """`labels` are the sample's. The first `charts` pairs get their counts."""
     landscape, sizes = sample.landscape, cluster_sizes(labels, k)
-    tested = np.flatnonzero(sizes >= FEWEST_ROWS).astype(np.int64)
+    tested = np.flatnonzero(sizes >= (FEWEST_ROWS if len(sample) > 100 else TESTED_ROWS)).astype(np.int64)
     # Like noise, the rows of a tiny cluster count with their neighbours, so that they bridge nothing.
-    labels = without_noise(landscape, renumbered(_without_strays(labels, sample.peaks), tested))
-    borders, pairs = [], list[Gap]()
-    for a, b, edges in landscape.borders(labels):
-        first, second = labels == a, labels == b
-        level = sample.strength(first, second, edges)
-        borders.append(Border(a, b, level))
-        ends = int(tested[a]), int(tested[b])
-        finding: Finding = "gap" if level > margin else "none"
-        if finding == "none" and (sizes[[*ends]].min() < ENOUGH_ROWS or _lie_apart(landscape, first, second)):
-            finding = "scant"
-        counts = _counts(landscape, first, second, edges) if charts and len(pairs) < _CHARTED else None
-        pairs.append(Gap(*ends, finding, float(level - margin) if np.isfinite(level) else None, counts))
+    labels = without_noise(landscape, renumbered(labels, tested))
+    owners, pairs = np.arange(len(tested)), list[Gap]()
+    for a, b, edges in _main_borders(landscape, labels):
+        first, second, ends = labels == a, labels == b, tested[[a, b]]
+        level = _strength(sample, first, second, edges)
+        finding: Finding = "gap"
+        if level <= 0:
+            is_scant = sizes[ends].min() < ENOUGH_ROWS or (charts and _lie_apart(landscape, first, second))
+            finding = "scant" if is_scant else "none"
+            owners[owners == owners[b]] = owners[a]
+        counts = _counts(landscape, first, second, edges) if len(pairs) < charts else None
+        pairs.append(Gap(int(ends[0]), int(ends[1]), finding, level if np.isfinite(level) else None, counts))
         yield Progress(STAGE, 1)
-    groups = [tested[group].tolist() for group in Valleys(len(tested), borders).groups(margin)]
-    return Gaps(pairs, groups, np.flatnonzero(sizes < FEWEST_ROWS).tolist())
+    groups = sorted(tested[owners == owner].tolist() for owner in set(owners.tolist()))
+    # Where rows can go round a gap by way of other clusters, it parts nothing.
+    homes = dict(zip(tested.tolist(), owners.tolist(), strict=True))
+    pairs = [pair for pair in pairs if pair.finding != "gap" or homes[pair.first] != homes[pair.second]]
+    return Gaps(pairs, groups, np.setdiff1d(np.arange(len(sizes)), tested).tolist())
+
+
+def without_noise(landscape: Landscape, labels: Ints) -> Ints:
+    """With each noise row in the nearest cluster, or calling rows noise would dig a gap anywhere."""
+    labels = labels.copy() if labels.max() > NOISE else np.zeros_like(labels)
+    while (labels == NOISE).any():
+        edges = np.flatnonzero((labels[landscape.sources] == NOISE) & (labels[landscape.targets] != NOISE))
+        edges = edges[np.argsort(landscape.lengths[edges], kind="stable")]
+        rows, shortest = np.unique(landscape.sources[edges], return_index=True)
+        labels[rows] = labels[landscape.targets[edges[shortest]]]
+    return labels
+
+
+def _main_borders(landscape: Landscape, labels: Ints) -> list[tuple[int, int, Ints]]:
+    """Each cluster's longest borders, and the longest that join them all up."""
+    k, kept = cluster_count(labels), []
+    met, owners = np.zeros(k), np.arange(k)
+    for a, b, edges in sorted(landscape.borders(labels), key=lambda border: -len(border[2])):
+        if min(met[a], met[b]) < _BORDERS or owners[a] != owners[b]:
+            kept.append((a, b, edges))
+            met[[a, b]] += 1
+            owners[owners == owners[b]] = owners[a]
+    return sorted(kept, key=lambda border: border[:2])
+
+
+def _strength(sample: Sample, first: Flags, second: Flags, edges: Ints) -> float:
+    landscape, columns, level = sample.landscape, sample.columns, -np.inf
+    fewest = min(np.count_nonzero(first), np.count_nonzero(second))
+    if fewest >= FEWEST_ROWS:
+        level = (
+            max(test(landscape, first, second, edges) for test in (line_strength, border_strength))
+            - _ENDORSED
+        )
+    if level > 0 and columns is not None and sample.is_on_small_sphere:
+        # Rows of one length pile up in the corners, where one column outweighs the rest.
+        return min(level, concord(columns, apartness(columns, first, second)[1]) - ENOUGH_CONCORD)
+    is_tiny = len(sample) <= 2 * ENOUGH_ROWS
+    if level <= 0 and columns is not None and (sample.is_coarse or is_tiny):
+        apart, step = apartness(columns, first, second)
+        if apart > 0 and (not sample.is_coarse or concord(columns, step) >= ENOUGH_CONCORD):
+            return apart
+    return level
 
 
 def _lie_apart(landscape: Landscape, first: Flags, second: Flags) -> bool:
     """Whether two smallish clusters are further apart than slices of one cloud, though no gap has shown."""
-    if np.count_nonzero(first | second) > _TOO_FEW_TO_SHOW:
+    if np.count_nonzero(first | second) > 10 * ENOUGH_ROWS:
         return False
     near, far = line_places(landscape, first, second)
-    return bool(far.mean() - near.mean() > _APART * (near.std() + far.std()) / 2)
-
-
-def _without_strays(labels: Ints, peaks: Ints) -> Ints:
-    """A few of a cluster's rows on the far side of a gap become noise, or they would hide that gap."""
-    table = cross_table(labels + 1, peaks + 1)
-    few = (table < LEAST_PART * table.sum(axis=0)) & (table < LEAST_PART * table.sum(axis=1, keepdims=True))
-    return np.where(few[labels + 1, peaks + 1], NOISE, labels)
-
-
-def confirmed_peaks(sample: DensitySample) -> Work[Ints]:
-    """The sample's density peaks, joined wherever the gap between them is in doubt."""
-    count = cluster_count(sample.peaks)
-    numbers = np.full(count + 1, NOISE, np.int64)
-    for number, group in enumerate(
-        (yield from find_gaps(sample, sample.peaks, count, SURE_AFTER_SEARCH)).groups
-    ):
-        numbers[group] = number
-    return numbers[sample.peaks]
-
-
-def gaps_through(sample: DensitySample, labels: Ints, k: int, peaks: Ints) -> Work[Floats]:
-    """For each cluster, the strength of the gap that runs through it, or -inf."""
-    found = np.full(k, -np.inf)
-    levels = yield from inner_valleys(sample.landscape, labels, peaks, sample.strength)
-    found[: len(levels)] = levels
-    return found
-
-
-def with_rare_groups(prepared: Prepared, labels: Ints, seen: Ints, gaps: Gaps) -> Work[Gaps]:
-    """Tests each cluster of which the sample has `seen` few rows again, among the rows nearest to it."""
-    sizes, data = cluster_sizes(labels), prepared.dataset
-    rare = [c for c in range(len(sizes)) if seen[c] < min(_RARE, sizes[c]) and sizes[c] >= FEWEST_ROWS]
-    for cluster in [c for c in rare if [c] not in gaps.groups and not data.metric.precomputed][:_MOST_RARE]:
-        members = np.flatnonzero(labels == cluster)[:_SURROUNDINGS].astype(np.int64)
-        _, distances = yield from as_part(data.nearest(data.matrix, members[:_RARE]), STAGE, 1, 1)
-        others = np.flatnonzero(labels != cluster)
-        others = others[np.argsort(distances[others], kind="stable")[:_SURROUNDINGS]]
-        local = yield from as_part(density_sample(prepared, np.union1d(members, others)), STAGE, 1, 1)
-        found = yield from find_gaps(local, (labels[local.points] == cluster).astype(np.int64), 2)
-        if found.found and (beside := [c for c in labels[others].tolist() if c != NOISE]):
-            first, second = sorted((beside[0], cluster))
-            rest = [[c for c in group if c != cluster] for group in gaps.groups]
-            pairs = [pair for pair in gaps.pairs if cluster not in (pair.first, pair.second)]
-            gaps = Gaps(
-                [*pairs, replace(found.pairs[0], first=first, second=second)],
-                [*rest, [cluster]],
-                [c for c in gaps.small if c != cluster],
-            )
-    return gaps
+    return bool(far.mean() - near.mean() > APART * (near.std() + far.std()) / 2)
 
 
 def _counts(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> Ints:

@@ -9,7 +9,6 @@ from dataclasses import replace
 import numpy as np
 
 from covey.algorithms.base import Model
-from covey.algorithms.kmeans.algorithm import MANY_CLUSTERS
 from covey.algorithms.kmeans.lloyd import nearest
 from covey.arrays import Floats, Ints
 from covey.assess.sample import Sample, Stream, centres
@@ -19,10 +18,9 @@ from covey.labels import NOISE, cluster_sizes
 from covey.work import Progress, Work, as_part
 
 STAGE = "Resampling the rows"
-RESAMPLES, _QUICK_RESAMPLES = 100, 25
+RESAMPLES = 25
+"""Enough for a mean Jaccard similarity within about 0.03."""
 HIGHLY_STABLE, STABLE, TRUSTED = 0.85, 0.75, 0.6
-_FULLY_SCORED_ROWS = 50_000
-_FEWER_RESAMPLES = 20
 _PRODUCTS_A_STEP = 20_000_000
 
 
@@ -59,14 +57,13 @@ class Bootstrap:
         self._sample, self._fitted_k, self._runs = sample, k, runs
         self._own, self._k = merged or (own.labels, k)
         self._start = own
-        self.planned = _QUICK_RESAMPLES if k > MANY_CLUSTERS else RESAMPLES
         self._branches = None if runs is None else runs.top_branches(sample.points)
         self._jaccard, self._stayed = _Mean(self._k), _Mean(len(sample))
         self._support = _Mean(0 if self._branches is None else self._branches.shape[1])
         self._fits: list[tuple[Floats, Ints]] = []
 
     def resample(self) -> Work[None]:
-        count, done = len(self._sample), self.turns / self.planned
+        count, done = len(self._sample), self.turns / RESAMPLES
         data = yield from as_part(self._sample.compact(), STAGE, done, done)
         if not self.turns and self._start.centres is not None:
             self._start = replace(
@@ -94,7 +91,7 @@ class Bootstrap:
             other = yield from as_part(runs_of(refit.dendrogram.linkage), STAGE, done, done)
             self._support.add(best_matches(self._branches.take(drawn[once], axis=0), other))
         self.turns += 1
-        yield Progress(STAGE, self.turns / self.planned)
+        yield Progress(STAGE, self.turns / RESAMPLES)
 
     @property
     def stability(self) -> list[float | None]:
@@ -139,14 +136,11 @@ class Bootstrap:
     def _confidence_by_centroids(self, labels: Ints) -> Work[tuple[Floats, list[str]]]:
         sample = self._sample
         matrix = sample.prepared.matrix if sample.partial else (yield from sample.compact()).matrix
-        fewer = len(matrix) > _FULLY_SCORED_ROWS
-        fits, stayed = self._fits[: _FEWER_RESAMPLES if fewer else None], np.zeros(len(matrix))
+        stayed = np.zeros(len(matrix))
         step = max(1, _PRODUCTS_A_STEP // ((self._k + 10) * (matrix.shape[1] + 10)))
         for start in range(0, len(matrix), step):
             part = slice(start, start + step)
-            for centroids, stands_for in fits:
+            for centroids, stands_for in self._fits:
                 stayed[part] += stands_for[nearest(matrix[part], centroids)[0]] == labels[part]
                 yield Progress(STAGE, 1)
-        return stayed / len(fits), [
-            f"Each row's confidence comes from {len(fits)} of the resamples."
-        ] if fewer else []
+        return stayed / len(self._fits), []

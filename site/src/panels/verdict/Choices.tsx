@@ -38,10 +38,10 @@ export function OtherChoices({ settings, ...shared }: OtherChoicesProps) {
 }
 
 const MEASURES: [SweepProps["measure"], string, string][] = [
+  ["agreement", "Agreement with other methods", "look for a peak"],
   ["groups", "Groups parted by gaps", "look for a plateau"],
   ["spread", "Spread within clusters", "look for an elbow"],
   ["silhouette", "Silhouette", "higher is tighter"],
-  ["stability", "Stability", "higher is firmer"],
 ];
 
 interface HowManyProps extends ClusterProps {
@@ -55,10 +55,10 @@ export function HowMany({ sweep, scores, onPick, ...shared }: HowManyProps) {
   return (
     <Question
       title="How many clusters?"
-      about="Each k is tried in turn, with the verdict's own test for gaps. The suggestion follows the gaps, since an elbow and a best silhouette turn up in noise too. A row's silhouette is near 1 deep inside its cluster, 0 on a border, and negative if it is nearer to another cluster."
+      about="Each k is weighed as Auto weighs it: by whether unlike methods find the same clusters (adjusted Rand), and whether gaps part them. The other two curves decide nothing, since an elbow and a best silhouette turn up in noise too. A row's silhouette is near 1 deep inside its cluster, 0 on a border, and negative if it is nearer to another cluster."
       answer={sweep}
     >
-      {({ k, natural, sentence, trials, notes }) => (
+      {({ k, sentence, trials }) => (
         <>
           <p class="row">
             {sentence}
@@ -76,19 +76,13 @@ export function HowMany({ sweep, scores, onPick, ...shared }: HowManyProps) {
                 </figcaption>
                 <Chart
                   mount={mountSweep}
-                  props={{ trials, measure, title, present, suggested: natural ? k : null, onPick }}
+                  props={{ trials, measure, title, present, suggested: k, onPick }}
                   height={150}
                 />
               </figure>
             ))}
           </div>
-          <Notes
-            notes={[
-              present <= trials.length && "The ring marks your k.",
-              natural && "The band marks the suggestion.",
-              ...notes,
-            ]}
-          />
+          <Notes notes={[trials.length > 1 && "The ring marks your k, and the band the suggestion."]} />
           {scores.value && <Silhouettes {...shared} scores={scores.value} />}
           {scores.error && <p class="problem">{scores.error}</p>}
         </>

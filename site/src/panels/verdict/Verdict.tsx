@@ -19,8 +19,7 @@ export function Verdict(props: VerdictProps) {
   const { value, error } = verdict;
   useEffect(() => onAssessment(value ?? null), [value]);
 
-  // Auto has had its turn at clusters that it chose.
-  const remedy = value?.remedies.at(analysis.auto && !subject.recipe.k ? -1 : 0);
+  const remedy = value?.remedies[0];
   const done = value?.done || error !== undefined;
   return (
     <section
@@ -53,9 +52,7 @@ export function Verdict(props: VerdictProps) {
           value && !analysis.auto && <Suggestion {...props} />
         )}
       </div>
-      {!done && (
-        <div class="verdict-progress" style={{ width: `${value ? 20 + 0.8 * value.resamples : 5}%` }} />
-      )}
+      {!done && <div class="verdict-progress" style={{ width: value ? "70%" : "10%" }} />}
       {open && <EvidenceDialog {...props} verdict={verdict} onClose={() => setOpen(false)} />}
     </section>
   );
@@ -66,7 +63,11 @@ function Suggestion({ subject, analysis, onAdopt }: CheckedResult) {
   const k = analysis.clusters.count;
   if (!sweep) return <span class="help">{!error && "Trying other values of k…"}</span>;
   if (!sweep.natural || sweep.k === k) {
-    return <span class="help">{sweep.natural ? `k = ${k} is also the suggestion` : sweep.label}</span>;
+    return (
+      <span class="help">
+        {sweep.natural ? `k = ${k} is also the suggestion` : `Methods agree most on k = ${sweep.k}`}
+      </span>
+    );
   }
   return (
     <button

@@ -18,11 +18,10 @@ export function ofStability({ stability, done }: Assessment): string | undefined
 }
 
 export function ofSettings({ tried, whole, done }: Settings): string | undefined {
-  if (tried.some((setting) => setting.has_gap)) return "Another shows a gap";
   if (done) return tried.length ? `Same under ${whole} of ${tried.length}` : "Not tested";
 }
 
-export const ofSweep = ({ k, natural }: Sweep) => (natural ? `k = ${k} suggested` : "No k suggested");
+export const ofSweep = ({ k }: Sweep) => `k = ${k} suggested`;
 
 export const ofTruth = ({ match }: Truth) =>
   match ? `${match.column}: V = ${match.cramers_v.toFixed(2)}` : "No column";

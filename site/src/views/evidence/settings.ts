@@ -75,10 +75,6 @@ export function mountSettings(root: HTMLElement): View<SettingsProps> {
         "aria-label",
         `Of ${tried.length} other settings, each cluster comes back: ${times.join(", ")}.`,
       );
-      figure.classed(
-        "settings-with-gaps",
-        tried.some((setting) => setting.has_gap),
-      );
       head.selectChildren().remove();
       drawHead(head, props);
       // Rows are kept as more arrive, so that one with the focus keeps it.
@@ -96,7 +92,6 @@ export function mountSettings(root: HTMLElement): View<SettingsProps> {
           row.append("span").attr("title", setting.title).text(setting.title);
           drawStripe(row, setting.labels, props);
           row.append("span").text(Math.max(0, setting.agreement).toFixed(2));
-          if (setting.has_gap) row.append("span").attr("class", "setting-gap").text("gap");
         });
     },
     destroy() {

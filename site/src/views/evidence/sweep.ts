@@ -6,10 +6,10 @@ import { chart } from "./chart";
 
 export interface SweepProps {
   trials: Trial[];
-  measure: "spread" | "silhouette" | "stability" | "groups";
+  measure: "spread" | "silhouette" | "agreement" | "groups";
   title: string;
   present: number;
-  suggested: number | null;
+  suggested: number;
   onPick?(k: number): void;
 }
 
@@ -19,21 +19,19 @@ export const mountSweep = chart<SweepProps>("sweep", ({ svg, width, height }, pr
   const { trials, measure, title, present, suggested, onPick } = props;
   const points = trials.flatMap(({ k, [measure]: value }) => (value === null ? [] : [{ k, value }]));
   const box = { left: LEFT, top: 8, width: width - LEFT - 4, height: height - 8 - BOTTOM_AXIS_HEIGHT };
-  const x = scaleLinear([0.5, trials.length + 0.5], [LEFT, LEFT + box.width]);
+  const x = scaleLinear([1.5, (trials.at(-1)?.k ?? 2) + 0.5], [LEFT, LEFT + box.width]);
   const values = [0, ...points.map(({ value }) => value)];
-  const least = { spread: 1, silhouette: 0.5, stability: 1, groups: 3 }[measure];
+  const least = { spread: 1, silhouette: 0.5, agreement: 1, groups: 3 }[measure];
   const domain = [min(values) ?? 0, max([least, ...values]) ?? least];
   const y = scaleLinear(domain, [box.top + box.height, box.top]).nice(4);
   const step = x(1) - x(0);
 
-  if (suggested !== null) {
-    svg
-      .append("rect")
-      .attr("x", x(suggested) - step / 2)
-      .attr("width", step)
-      .attr("height", box.top + box.height)
-      .attr("fill", "var(--wash)");
-  }
+  svg
+    .append("rect")
+    .attr("x", x(suggested) - step / 2)
+    .attr("width", step)
+    .attr("height", box.top + box.height)
+    .attr("fill", "var(--wash)");
   const whole = (ticks: number[]) => ticks.filter(Number.isInteger);
   drawAxis(svg, "left", y, box, {
     grid: true,

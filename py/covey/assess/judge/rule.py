@@ -1,0 +1,135 @@
+"""The one rule from evidence to a choice.
+
+Each candidate is believed in proportion to a power of its score, and the one chosen has the greatest expected
+adjusted Rand index under those beliefs: a Bayes estimate (Fritsch and Ickstadt, 2009). So a near tie between
+scores goes to the clustering that lies between the rivals, and a small change in the table seldom tips it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+
+from covey.algorithms.base import Algorithm, Candidate
+from covey.algorithms.registry import ALGORITHMS
+from covey.arrays import Floats
+from covey.assess.judge.survey import Survey, candidates_of
+from covey.assess.scores.agreement import cross_table
+from covey.kernels.valleys import multiply
+from covey.labels import cluster_count, cluster_sizes
+from covey.prepare.recipe.recipe import Recipe
+from covey.prepare.recipe.values import RecipeValues
+from covey.work import Work
+
+# A score a tenth lower is believed about a quarter as much. Runners-up are for when the scores mislead.
+_SHARPNESS, _SHARPNESS_FOR_OTHERS = 12, 3
+# A simpler method is taken if it is expected to do this nearly as well; or this, where there are no gaps to
+# follow.
+_AS_GOOD, _AS_GOOD_A_SPLIT = 0.01, 0.06
+# Segments that an analyst can use: this many, none under this share of an even size.
+_SEGMENTS, _LEAST_SEGMENT = range(3, 9), 0.25
+# In up to this many columns, methods also agree on the cells that ties make and on the pieces of a curve. So
+# more clusters than there can be segments need a group, parted by gaps, for every so many.
+_FEW_COLUMNS, _CLUSTERS_A_GROUP = 16, 4
+# So do they in more columns, if methods agree less than this, as they do on noise.
+_AGREED = 0.5
+_RUNNERS_UP = 4
+# Clusterings are the same, to a reader, from this adjusted Rand index.
+_SAME = 0.9
+
+
+def choose(survey: Survey, options: Sequence[Candidate], rivals: Sequence[Candidate] = ()) -> Candidate:
+    """The best of `options`, as judged by `rivals`, which by default are all the survey's candidates."""
+    rivals = rivals or survey.candidates or options
+    options = [each for each in options if each.k <= _most_clusters(survey, each)] or options
+    beliefs = _beliefs(survey, rivals, _SHARPNESS)
+    expected = multiply(np.array([survey.alike(each, rivals) for each in options]), beliefs[:, None])[:, 0]
+    margin = _AS_GOOD if survey.groups.any() else _AS_GOOD_A_SPLIT
+    equals = np.flatnonzero(expected >= expected.max() - margin).tolist()
+    return options[min(equals, key=lambda each: (_complexity(options[each]), -expected[each]))]
+
+
+def runners_up(survey: Survey, options: Sequence[Candidate], chosen: Candidate) -> list[Candidate]:
+    """Balanced segments, a finer level, a coarser one, and then any.
+
+    Each is the one that adds most to the expected index of the best on offer, and is nested if it can be.
+    """
+    rivals, kept = survey.candidates or options, [chosen]
+    beliefs = _beliefs(survey, rivals, _SHARPNESS_FOR_OTHERS)
+
+    def gain(candidate: Candidate) -> float:
+        covered = np.max([survey.alike(each, rivals) for each in kept], axis=0)
+        added = (np.maximum(0, survey.alike(candidate, rivals) - covered) * beliefs).cumsum()[-1]
+        shared = cross_table(survey.labels(chosen), survey.labels(candidate))
+        return float(
+            added * np.square(max(shared.max(axis=0).sum(), shared.max(axis=1).sum()) / shared.sum())
+        )
+
+    kinds = [_is_segments, lambda each: each.k > chosen.k, lambda each: each.k < chosen.k]
+    options = [each for each in options if each.k <= max(_most_clusters(survey, each), 2 * chosen.k)]
+    for is_wanted in [*kinds, *[None] * _RUNNERS_UP]:
+        if len(kept) <= _RUNNERS_UP and not (is_wanted and any(map(is_wanted, kept))):
+            fresh = [each for each in options if survey.alike(each, kept).max() < _SAME]
+            kept += sorted(filter(is_wanted, fresh), key=gain)[-1:]
+    return sorted(kept[1:], key=lambda each: each.k)
+
+
+def offered(survey: Survey, recipe: Recipe) -> list[Candidate]:
+    """The survey's candidates that can be fitted to the whole table, as `recipe` prepares and measures it."""
+    asked = Recipe(
+        blanks=recipe.blanks, metric=None if recipe.distance.name == "euclidean" else recipe.metric
+    )
+    return [
+        each for each in survey.candidates if each.is_offered and not asked.unsuited_to(type(each.algorithm))
+    ]
+
+
+def options_of(survey: Survey, algorithm: Algorithm, k: int | None = None) -> Work[list[Candidate]]:
+    """The candidates of one algorithm, with whatever settings it has. With `k`, just those of that many."""
+    algorithm = replace(algorithm.with_k(2), k=None)
+    own = [each for each in survey.candidates if each.algorithm.name == algorithm.name]
+    found = [each for each in own if vars(each.algorithm).items() >= settings_of(algorithm).items()]
+    if not found:
+        found = yield from candidates_of(algorithm, survey.sample, [k] if k else survey.ks)
+    found = [each for each in found if k in (None, each.k)]
+    return found or (yield from algorithm.at_each_k(survey.sample, [k] if k else survey.ks))
+
+
+def change_to(algorithm: Algorithm, recipe: Recipe) -> RecipeValues:
+    """What pins `algorithm` in a Recipe that has the same distance as `recipe`."""
+    metric = {"metric": recipe.distance.name} if algorithm.metrics else {}
+    return cast(RecipeValues, {"algorithm": algorithm.name, **settings_of(algorithm), **metric})
+
+
+def settings_of(algorithm: Algorithm) -> dict[str, object]:
+    """The parameters that it has been given. The seed plays no part in the choice."""
+    return {name: value for name, value in vars(algorithm).items() if value is not None and name != "seed"}
+
+
+def _complexity(candidate: Candidate) -> float:
+    """As the algorithms are listed, but the best-fitting model comes second."""
+    return 0.5 if candidate.fits_best else list(ALGORITHMS).index(candidate.algorithm.name)
+
+
+def _beliefs(survey: Survey, rivals: Sequence[Candidate], sharpness: int) -> Floats:
+    scores = np.array([survey.score(each) for each in rivals]) + 1e-9
+    # Multiplied out, since a platform's own powers round differently.
+    powers = np.tile(scores / scores.max(), (sharpness, 1)).cumprod(axis=0)[-1]
+    beliefs: Floats = powers / powers.cumsum()[-1]
+    return beliefs
+
+
+def _most_clusters(survey: Survey, candidate: Candidate) -> int:
+    data = survey.sample.data
+    columns = data.matrix.shape[1] if data.sources is None else data.sources.max() + 1
+    if columns > _FEW_COLUMNS and survey.support(candidate).agreement >= _AGREED:
+        return len(data)
+    return max(_SEGMENTS[-1], _CLUSTERS_A_GROUP * cluster_count(survey.groups))
+
+
+def _is_segments(candidate: Candidate) -> bool:
+    sizes = cluster_sizes(candidate.labels)
+    return len(sizes) in _SEGMENTS and bool(
+        sizes.min() * len(sizes) >= _LEAST_SEGMENT * len(candidate.labels)
+    )
