@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from covey.algorithms.base import Algorithm, Candidate
+from covey.algorithms.graph.algorithm import Leiden
 from covey.algorithms.registry import ALGORITHMS
 from covey.analysis.auto.choice import AutoChoice, Reason, RunnerUp
 from covey.arrays import Ints
@@ -13,6 +14,7 @@ from covey.assess.judge.rule import change_to, choose, offered, options_of, runn
 from covey.assess.judge.survey import STAGE, Survey
 from covey.assess.sample import MOST_CLUSTERS
 from covey.errors import CoveyError
+from covey.labels import cluster_count
 from covey.prepare.prepare import Prepared
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
@@ -20,6 +22,9 @@ from covey.wording import capitalised, counted
 from covey.work import Work, as_part
 
 _THUMBNAIL_POINTS = 600
+# Topics are many, and run into each other: a sample shows few of them, and methods agree most on two halves.
+# So texts go to Leiden whole, unless they are so few that most are neighbours.
+_TOPICS, _FEWEST_TEXTS = Leiden(resolution=0.6), 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +55,7 @@ def allowed(prepared: Prepared, asked: Recipe) -> list[Algorithm]:
 def pick(prepared: Prepared, asked: Recipe, survey: Survey) -> Work[Pick]:
     algorithms, k = allowed(prepared, asked), asked.k if isinstance(asked.k, int) else None
     options: list[Candidate] = []
-    if not k and len(algorithms) > 1 and not any(map(settings_of, algorithms)):
+    if is_open := not k and len(algorithms) > 1 and not any(map(settings_of, algorithms)):
         options = offered(survey, prepared.recipe)
     for algorithm in [] if options or (k and not 1 < k <= min(MOST_CLUSTERS, survey.most)) else algorithms:
         try:
@@ -63,18 +68,23 @@ def pick(prepared: Prepared, asked: Recipe, survey: Survey) -> Work[Pick]:
     fitting = [each for each in options if each.is_offered] or options
     best = choose(survey, fitting, options if k else ())
     others = tuple(runners_up(survey, fitting, best))
+    is_all_text = bool(prepared.texts) and len(prepared.texts) == len(prepared.receipt.features)
+    if is_open and is_all_text and len(prepared.rows) >= _FEWEST_TEXTS:
+        return Pick(change_to(_TOPICS, prepared.recipe), _TOPICS, best, others)
     return Pick(change_to(best.algorithm, prepared.recipe), best.algorithm, best, others, bool(k))
 
 
 def explain(picked: Pick, prepared: Prepared, survey: Survey, labels: Ints) -> Work[AutoChoice]:
     """By the verdict's own findings on the final `labels`, so that the two cannot disagree."""
     gaps = (yield from as_part(weigh(prepared, survey, labels), STAGE, 1, 1)).gaps
-    name, clusters = picked.algorithm.variant, counted(picked.algorithm.k or 1, "cluster")
+    name, clusters = picked.algorithm.variant, counted(cluster_count(labels), "cluster")
     chose = f"Auto chose {name} {'for' if picked.is_k_given else 'with'} {clusters}"
     reason: Reason = "few" if not picked.best else "given" if picked.is_k_given else "stable"
     if gaps.found:
         reason, which = "valleys", "them" if all(len(group) == 1 for group in gaps.groups) else "some of them"
         sentence = f"{chose}: the rows thin out between {which}."
+    elif picked.algorithm is _TOPICS:
+        sentence = f"{chose}: it finds topics even where they run into each other."
     elif picked.best:
         alike = f"{name} with {clusters}, {survey.support(picked.best).agreement:.0%} like the others"
         sentence = (
