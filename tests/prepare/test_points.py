@@ -253,6 +253,7 @@ def ordinary_tables():
         "message": [" ".join(random.choice(words, 9)) for _ in range(count)],
         "minutes": a,
     }
+    yield {f"q{n}": random.choice(list("abcdefg"), count) for n in range(60)}
     yield {"x": random.integers(0, 30, 40), "y": random.integers(0, 30, 40)}
     yield {
         "father": random.choice(list("abcdefghijkl"), count),

@@ -64,7 +64,9 @@ def lines(result: Result, cache: Cache, display: Display) -> Work[Lines]:
     names = [prepared.features[index].name for index in features]
     variables = [prepared.shaped.variables.get(name) for name in names]
     return Lines(
-        columns=names,
+        columns=[name.removeprefix(f"{variables[0]} ") for name in names]
+        if variables[0] and len({*variables}) == 1
+        else names,
         ordered=kind_of(result.recipe).ordered,
         breaks=[index for index in range(1, len(names)) if variables[index] != variables[index - 1]],
         clusters=np.array(clusters, np.int64),

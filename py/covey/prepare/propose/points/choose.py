@@ -10,7 +10,7 @@ from covey.errors import CoveyError
 from covey.prepare.propose.base import Choices, Offer
 from covey.prepare.propose.evidence.statistics import Statistics
 from covey.prepare.propose.points.findings import Finding, Gathering, amount_of, findings, folds, series_form
-from covey.prepare.propose.points.structure import Structure, is_who
+from covey.prepare.propose.points.structure import Structure, is_who, size_of
 from covey.prepare.recipe.recipe import SERIES, Recipe
 from covey.prepare.recipe.values import RecipeValues
 from covey.prepare.roles import require_names
@@ -20,7 +20,7 @@ from covey.tables.table import Table
 from covey.wording import flag, shortened
 from covey.work import Progress, Work
 
-_MOST_READINGS = 12
+_MOST_READINGS, _FEWEST_OFFERED = 12, 10
 # Beyond this share of zeros, the distance between two raters says more of how much they rate than of what.
 _SPARSE = 0.75
 
@@ -140,7 +140,9 @@ def _readings(structure: Structure, now: Gathering) -> Iterator[Finding]:
         yield now._replace(points="resampled" if now.points == "stretched" else "stretched"), True
     if now.points == "items":
         yield now._replace(amount=COUNT), False
-    others = dict.fromkeys(key.name for key in structure.keys if structure.is_subject(key))
+    others = dict.fromkeys(
+        key.name for key in structure.keys if size_of(key) >= _FEWEST_OFFERED and structure.is_subject(key)
+    )
     for how, is_likely in sorted(findings(structure), key=lambda each: not each[1]):
         others.pop(str(how.subject), None)
         is_log = not now.subject and how.points == "events" and is_who(structure.named[str(how.subject)])

@@ -109,7 +109,7 @@ def _events(table: Structure, subject: Column) -> Iterator[Finding]:
 
 
 def _items(table: Structure, subject: Column) -> Iterator[Finding]:
-    for item in table.keys if table.is_subject(subject) else ():
+    for item in table.keys if table.is_subject(subject) and size_of(subject) >= _FEWEST_PEOPLE else ():
         # An invoice's number is no item.
         if item is not subject and table.is_subject(item) and not table.by(item).fixes(subject, 0.02):
             groups = table.by(subject)
@@ -160,13 +160,15 @@ def amount_of(table: Structure, subject: Column, item: Column) -> str:
 
 def _networks(table: Structure) -> Iterator[Finding]:
     for ends in pairwise(table.columns[:4]):
-        if not all(is_whole(end) and end not in table.clocks for end in ends):
+        says_so = all(is_named(end, _ENDS) for end in ends)
+        if not all(is_whole(end) and end not in table.clocks for end in ends) or not (
+            says_so or ends[0] in table.keys
+        ):
             continue
         one, other = (set(end.levels()[0]) for end in ends)
         if len(one | other) < _FEWEST_PEOPLE or 3 * len(one & other) < min(len(one), len(other)):
             continue
-        says_so = all(is_named(end, _ENDS) for end in ends)
-        if says_so or (ends[0] in table.keys and _are_nodes(*ends, len(one | other))):
+        if says_so or _are_nodes(*ends, len(one | other)):
             others = [c for c in table.columns if c not in ends and c.role in ("feature", "describe")]
             weights = [column for column in others if column in table.measures]
             usable = [c.name for c in weights[:1] if np.fmin.reduce(np.asarray(c.numbers)) >= 0]

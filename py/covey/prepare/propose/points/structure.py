@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import takewhile
 
 import numpy as np
@@ -26,6 +26,8 @@ _WHO = re.compile(
 )
 _CODE = re.compile(r"\S*[\d@]\S*|\w+ \d+")
 _MOST_COLUMNS, _SAMPLED_LINES, _SAMPLED_SUBJECTS = 100, 30_000, 1000
+# Each pair of keys is tried, and a survey has a hundred.
+_MOST_KEYS = 8
 FEWEST_LEVELS = 5
 # With fewer lines a value, an ID that repeats marks duplicates rather than a log.
 _LEAST_LINES = 1.05
@@ -40,21 +42,19 @@ class Structure:
         self.dates = [column for column in self.columns if is_date(column)]
         self.clocks = [c for c in self.columns if c in self.dates or is_named(c, _TIME)]
         self.measures = [c for c in table.columns if c.role == "feature" and c.numbers is not None]
-        self._groups: dict[Column, Groups] = {}
+        self.by, self._varying, self._clock = cache(self._by), cache(self._find_varying), cache(clock_of)
 
-    def by(self, key: Column) -> Groups:
+    def _by(self, key: Column) -> Groups:
         """In a long log, a sample of the subjects, each with all its lines."""
-        if key not in self._groups:
-            levels, codes = key.levels()
-            step = 1 + min(len(codes) // _SAMPLED_LINES, len(levels) // _SAMPLED_SUBJECTS)
-            places = np.full(len(levels) + 1, -1, np.int64)
-            places[:-1:step] = np.arange(count := len(places[:-1:step]))
-            self._groups[key] = Groups(self.table, places[codes], count)
-        return self._groups[key]
+        levels, codes = key.levels()
+        step = 1 + min(len(codes) // _SAMPLED_LINES, len(levels) // _SAMPLED_SUBJECTS)
+        places = np.full(len(levels) + 1, -1, np.int64)
+        places[:-1:step] = np.arange(count := len(places[:-1:step]))
+        return Groups(self.table, places[codes], count)
 
     def clock(self, subject: Column, time: Sequence[Column]) -> Floats:
         """For each of the lines of `by(subject)`."""
-        return clock_of(time)[self.by(subject).lines]
+        return self._clock(tuple(time))[self.by(subject).lines]
 
     @cached_property
     def keys(self) -> list[Column]:
@@ -66,9 +66,10 @@ class Structure:
 
         def rank(key: Column) -> tuple[bool, ...]:
             is_product = invoice is not None and not self.by(invoice).fixes(key, 0.02)
-            return not is_who(key), self.is_measure(key), is_product, key.numbers is not None
+            is_few = size_of(key) < FEWEST_LEVELS
+            return not is_who(key), is_few, self.is_measure(key), is_product, key.numbers is not None
 
-        return sorted(keys, key=rank)
+        return sorted(keys, key=rank)[:_MOST_KEYS]
 
     def _repeats(self, column: Column) -> bool:
         return 1 < size_of(column) <= (self.table.row_count - column.missing) / _LEAST_LINES
@@ -106,8 +107,11 @@ class Structure:
 
     def details(self, subject: Column, *besides: Column) -> list[Column]:
         """What else is said of each line, rather than of its subject."""
+        return [column for column in self._varying(subject) if column not in besides]
+
+    def _find_varying(self, subject: Column) -> list[Column]:
         told = (c for c in self.columns if c.role in ("feature", "describe") and c not in self.dates)
-        return [c for c in told if c is not subject and c not in besides and not self.by(subject).fixes(c)]
+        return [column for column in told if not self.by(subject).fixes(column)]
 
     def pairs(self, subject: Column, values: np.ndarray) -> int:
         """How many distinct pairs the subject makes with these values, one for each line of `by(subject)`."""
