@@ -8,7 +8,7 @@ import numpy as np
 from covey.tables.cells import Cells, columns_a_report
 from covey.tables.infer.column_types import (
     SAMPLE,
-    Contents,
+    ColumnContents,
     Hints,
     ambiguous_row,
     find_contents,
@@ -51,7 +51,7 @@ def build_table(
         decimal = _decimal_by_locale(columns, reading.locale_decimal, notes)
     words = list(map(heading_words, names))
     plain = yield from as_part(find_plain_contents(columns, decimal or "."), STAGE, 0, 0.5)
-    found: list[Contents] = []
+    found: list[ColumnContents] = []
     for place, (cells, contents) in enumerate(zip(columns, plain, strict=True)):
         if contents and place not in origin.decimal_commas:
             found.append(contents)
@@ -167,7 +167,7 @@ def _decimal_by_locale(columns: Sequence[Cells], mark: str, notes: list[str]) ->
     return mark
 
 
-def _is_misread(cells: Cells, contents: Contents) -> bool:
+def _is_misread(cells: Cells, contents: ColumnContents) -> bool:
     """Whether a column is mostly numbers, if those with another unit or decimal mark count too."""
     if contents.numbers is None or contents.strays is None:
         return False

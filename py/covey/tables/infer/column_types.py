@@ -44,7 +44,7 @@ _ALMOST_NUMBER = re.compile(
 
 
 @dataclass(frozen=True, eq=False)
-class Contents:
+class ColumnContents:
     kind: ColumnType
     numbers: Floats | None = None
     decimal: str = "."
@@ -109,9 +109,9 @@ def are_months(cells: Cells) -> bool:
     return all(map(_MONTH_AND_YEAR.fullmatch, cells.sample(SAMPLE)))
 
 
-def find_contents(cells: Cells, decimal: str, hints: Hints) -> Work[Contents]:
+def find_contents(cells: Cells, decimal: str, hints: Hints) -> Work[ColumnContents]:
     if are_months(cells):
-        return Contents("date")
+        return ColumnContents("date")
     sample = cells[:: max(1, len(cells) // SAMPLE)]
     if np.isnan(plain_numbers(sample, decimal)).any():
         texts = [text.strip() for text in sample.texts()]
@@ -125,10 +125,10 @@ def find_contents(cells: Cells, decimal: str, hints: Hints) -> Work[Contents]:
             if compass or are_durations(filled, hints.name, is_declared=hints.is_duration):
                 notation = Notation(durations=not compass, compass=compass)
                 numbers, strays = yield from read_notated(cells, decimal, notation)
-                return Contents("number", numbers, decimal, strays if strays.any() else None, notation)
+                return ColumnContents("number", numbers, decimal, strays if strays.any() else None, notation)
             words = [text for text in words if not is_notated(text)]
         if len(words) * 2 > len(filled):
-            return Contents(text_kind(cells))
+            return ColumnContents(text_kind(cells))
 
     numbers, strays = yield from read_numbers(cells, decimal)
     if hints.may_differ and strays.any():
@@ -147,14 +147,14 @@ def find_contents(cells: Cells, decimal: str, hints: Hints) -> Work[Contents]:
         yield from apply_notation(cells, numbers, strays, decimal, notation)
     count, stray_count = int(np.count_nonzero(~np.isnan(numbers))), int(np.count_nonzero(strays))
     if not count:
-        return Contents(text_kind(cells))
+        return ColumnContents(text_kind(cells))
     if not hints.is_measure and _are_codes(cells, numbers):
-        return Contents("category" if text_kind(cells) == "category" else "text")
+        return ColumnContents("category" if text_kind(cells) == "category" else "text")
     if not stray_count:
-        return Contents("number", numbers, decimal, notation=notation)
+        return ColumnContents("number", numbers, decimal, notation=notation)
     if _is_mixed(cells, numbers, strays, count):
-        return Contents(text_kind(cells), strays=strays)
-    return Contents("number", numbers, decimal, strays, notation)
+        return ColumnContents(text_kind(cells), strays=strays)
+    return ColumnContents("number", numbers, decimal, strays, notation)
 
 
 def _is_mixed(cells: Cells, numbers: Floats, strays: Flags, count: int) -> bool:

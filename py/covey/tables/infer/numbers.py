@@ -10,15 +10,14 @@ import numpy as np
 from covey.arrays import Flags, Floats, Ints
 from covey.kernels.loader import Kernel
 from covey.tables.cells import Cells, StoredNumbers
+from covey.tables.distinct import CELLS, arrays_of
 from covey.tables.infer.blanks import AMONG_NUMBERS
 from covey.work import Progress, Work
 
 STAGE = "Reading the table"
 _PLAIN_BLOCK = 100_000
 _FANCY_BLOCK = 4_000
-_plain_numbers = Kernel(
-    "plain_numbers", "u8 text[size]", "i64 starts[n]", "i64 stops[n]", "out f64 values[n]", "size mark"
-)
+_plain_numbers = Kernel("plain_numbers", *CELLS, "out f64 values[n]", "size mark")
 
 # Ł is what £ becomes when a Western file with few words is taken for a Central European one.
 _CURRENCY = (
@@ -112,23 +111,16 @@ def plain_numbers(cells: Cells, decimal: str) -> Floats:
     if isinstance(cells, StoredNumbers):
         return np.where(np.isinf(cells.values), np.nan, cells.values.astype(np.float64))
     values = np.empty(len(cells))
-    starts, stops = cells.starts.astype(np.int64), cells.stops.astype(np.int64)
-    _plain_numbers(np.frombuffer(cells.buffer, np.uint8), starts, stops, values, ord(decimal))
-    return values
-
-
-def read_plain_numbers(cells: Cells, decimal: str) -> Work[Floats]:
-    """`plain_numbers`, with progress."""
-    values = np.empty(len(cells))
-    for start in range(0, len(cells), _PLAIN_BLOCK):
-        yield Progress(STAGE, 0)
-        values[start : start + _PLAIN_BLOCK] = plain_numbers(cells[start : start + _PLAIN_BLOCK], decimal)
+    _plain_numbers(*arrays_of(cells), values, ord(decimal))
     return values
 
 
 def read_numbers(cells: Cells, decimal: str) -> Work[tuple[Floats, Flags]]:
     """Each cell's number or NaN, and which cells are strays: words, infinities, or in another unit."""
-    values = yield from read_plain_numbers(cells, decimal)
+    values = np.empty(len(cells))
+    for start in range(0, len(cells), _PLAIN_BLOCK):
+        yield Progress(STAGE, 0)
+        values[start : start + _PLAIN_BLOCK] = plain_numbers(cells[start : start + _PLAIN_BLOCK], decimal)
     strays = np.zeros(len(cells), np.bool_)
     fancy = np.flatnonzero(np.isnan(values))
     fancy = fancy[cells[fancy].lengths > 0]

@@ -11,7 +11,7 @@ import numpy as np
 from covey.arrays import Flags, Floats
 from covey.tables.cells import TEXT_BLOCK, Cells, StoredNumbers, cell_bytes, has_byte
 from covey.tables.infer.blanks import AMONG_NUMBERS
-from covey.tables.infer.column_types import MOST_EXACT, Contents, are_months
+from covey.tables.infer.column_types import MOST_EXACT, ColumnContents, are_months
 from covey.tables.infer.notation import could_hold_codes
 from covey.tables.infer.numbers import STAGE, plain_numbers
 from covey.tables.infer.summary import summarise
@@ -22,9 +22,9 @@ _BATCH_CELLS = 100_000
 _SIDE_BY_SIDE = 32
 
 
-def find_plain_contents(columns: Sequence[Cells], decimal: str) -> Work[list[Contents | None]]:
+def find_plain_contents(columns: Sequence[Cells], decimal: str) -> Work[list[ColumnContents | None]]:
     """What `find_contents` would give for each column, or None if it takes that closer look to tell."""
-    found: list[Contents | None] = []
+    found: list[ColumnContents | None] = []
     step = max(1, _BATCH_CELLS // max(len(columns[0]), 1))
     for _, alike in groupby(columns, key=_source):
         while group := list(islice(alike, max(step, _SIDE_BY_SIDE))):
@@ -52,7 +52,7 @@ def _plain_numbers(columns: Sequence[Cells], decimal: str) -> Work[Floats]:
     return numbers
 
 
-def _contents(columns: Sequence[Cells], numbers: Floats, decimal: str) -> Work[list[Contents | None]]:
+def _contents(columns: Sequence[Cells], numbers: Floats, decimal: str) -> Work[list[ColumnContents | None]]:
     yield Progress(STAGE, 0)
     summaries = summarise(numbers)
     is_plain = np.array([summary.filled > 0 for summary in summaries])
@@ -65,7 +65,7 @@ def _contents(columns: Sequence[Cells], numbers: Floats, decimal: str) -> Work[l
         is_plain[is_whole] = ~(has_byte(wholes, 0, b"0") & (wholes.lengths > 2)).any(axis=1)
         is_plain &= yield from _has_only_blanks(cells, numbers)
     return [
-        Contents("number", values, decimal, summary=summary)
+        ColumnContents("number", values, decimal, summary=summary)
         if plain
         and max(-summary.low, summary.high) < MOST_EXACT
         and not could_hold_codes(summary.low, summary.high)

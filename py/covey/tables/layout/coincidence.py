@@ -36,19 +36,19 @@ _UNMATCHED_FACTOR = 3
 _WEAKEST_MATCH = 0.1
 
 
-class Match(NamedTuple):
+class Coincidence(NamedTuple):
     chance: float
     """Roughly, the probability that an ordinary row would match as closely."""
     is_complete: bool
     """Whether all of the row's numbers match, to within rounding."""
 
 
-def match(row: Floats, parts: Floats, statistics: Iterable[str]) -> Match:
+def match(row: Floats, parts: Floats, statistics: Iterable[str]) -> Coincidence:
     """How well each number of `row` is one of these statistics of its column in `parts`. Blanks are NaN."""
     sample = parts[:: max(1, len(parts) // 200)]
     known = ~np.isnan(row) & ~np.isnan(sample).all(axis=0)
     if not known.any():
-        return Match(1, is_complete=False)
+        return Coincidence(1, is_complete=False)
     steps = np.fmin.reduce(_resolution(sample), axis=0)
     rounding = np.minimum(_resolution(row), 1) / 2 + _RELATIVE_ERROR * np.abs(row)
     chances, matched = np.ones(len(row)), np.zeros(len(row), np.bool_)
@@ -66,7 +66,7 @@ def match(row: Floats, parts: Floats, statistics: Iterable[str]) -> Match:
             chances = np.fmin(chances, np.where(is_close & (row != 0) & (chance < _WEAKEST_MATCH), chance, 1))
             matched |= is_close
     chance = np.prod(np.where(matched, chances, _UNMATCHED_FACTOR)[known])
-    return Match(min(float(chance), 1), bool(matched[known].all()))
+    return Coincidence(min(float(chance), 1), bool(matched[known].all()))
 
 
 def _resolution(values: Floats) -> Floats:

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from covey.tables.infer.numbers import is_word, parse
+from covey.tables.infer.numbers import is_word
 from covey.tables.layout.header_search import HeaderSearch
 from covey.tables.layout.skipped import Use
 from covey.tables.layout.vocabulary import ANNOTATION_NAME, LABEL_HEADING, NO_VALUE, UNIT
@@ -94,7 +94,7 @@ class Subheaders:
         if not self._could_annotate(texts) or not self._are_codes(texts):
             return False
         below = self._below(index)
-        coded = [self._are_codes(row) or not self._values(row) for row in below]
+        coded = [self._are_codes(row) or not self.search.values(row) for row in below]
         matrix = below[coded.index(False) :] if False in coded else []
         if len(matrix) < _FEWEST_SAMPLES:
             return False
@@ -104,19 +104,15 @@ class Subheaders:
                 map(self._are_codes, matrix)
             )
         # A row of a matrix may be all zeros, or be named like the others and happen to be whole.
-        values = np.array([value for row in matrix for value in self._values(row)])
-        is_varied = len(set(self._values(texts))) > 1 or len(self.numeric) > 20
+        values = np.array([value for row in matrix for value in self.search.values(row)])
+        is_varied = len(set(self.search.values(texts))) > 1 or len(self.numeric) > 20
         return is_varied and not any(map(self._are_codes, matrix)) and bool((values % 1 == 0).mean() < 0.05)
 
     def _are_codes(self, texts: list[str]) -> bool:
-        values = self._values(texts)
+        values = self.search.values(texts)
         codes = set(values)
         is_few = len(codes) <= min(_MOST_CODES, len(values) / 2)
         return bool(codes) and is_few and all(code.is_integer() and -1 <= code < 100 for code in codes)
-
-    def _values(self, texts: list[str]) -> list[float]:
-        parsed = (parse(texts[c], ".") or parse(texts[c], ",") for c in self.numeric)
-        return [pair[0] for pair in parsed if pair and pair[0] == pair[0]]
 
     def _below(self, index: int) -> list[list[str]]:
         return [
