@@ -108,7 +108,7 @@ def crowded():
         [f"The district of number {row}", *x[:20], *(f"Answer {int(value) % 6}" for value in x[20:])]
         for row, x in enumerate(random.normal(0, 3, (135, 30)).round(2).tolist())
     ]
-    return analysed(as_csv(["name", *header], rows), algorithm="tree", k=8, columns=header)
+    return analysed(as_csv(["name", *header], rows), algorithm="tree", k=8, columns=header, label="name")
 
 
 PRINTED = {
@@ -132,7 +132,7 @@ def test_it_prints_on_four_pages_with_its_paragraphs_across_them(built_site, ope
         pages = text.split("\f")[:-1]
         assert len(pages) <= 4
         assert all(f"Cluster {number}" in pages[0] for number in range(1, len(result.sizes) + 1))
-        methods = text.rpartition("\nMethods\n")[2].splitlines()
+        methods = re.split(r"[\n\f]Methods\n", text)[1].splitlines()
         assert methods[:4] and np.median([len(line) for line in methods if len(line) > 1]) > 60
         assert not re.search(r"(\n[a-z]{1,2}){4}\n", text)
 
