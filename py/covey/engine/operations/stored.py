@@ -1,24 +1,43 @@
 """Work that a browser stored opens with the clusters that it had, whatever default has changed since."""
 
+from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
+from covey.analysis.result import Result
 from covey.engine.operation import operation
 from covey.engine.requests import Data
 from covey.engine.stages import project_for, result_for, table_for
 from covey.engine.wire import File
 from covey.errors import CoveyError
+from covey.export.naming import name_for
 from covey.prepare.recipe.values import RecipeValues
+from covey.project.project import NamedFile
+from covey.tables.table import Table
 from covey.work import Work
 
 
+@dataclass(frozen=True)
+class Migrated:
+    record: Any
+    project: NamedFile | None
+    """Its result, where the earlier format kept none."""
+
+
 @operation
-def migrate(record: Any, file: File) -> Work[Any]:
-    """A record of an earlier format, as the page would store it today. `file` is its table's."""
+def migrate(record: Any, file: File, annotations: Sequence[File] = ()) -> Work[Migrated]:
+    """A record of an earlier format, as the page would store it today. The files are those that it names."""
     from covey.project.migrate.stored_work import migrate_record
 
-    return (yield from migrate_record(record, file.content, partial(table_for, {"file": file})))
+    def read(recipe: RecipeValues, edits: Any) -> Work[Table]:
+        return table_for({"file": file, "annotations": list(annotations), "edits": edits}, recipe)
+
+    content = yield from migrate_record(record, file.content, read)
+    project = NamedFile(name_for(file.name, ".covey"), "", content) if content else None
+    return Migrated(record, project)
 
 
 @operation
@@ -33,8 +52,18 @@ def reproduce(
     for candidate in (recipe, settled):
         with suppress(CoveyError):
             result = yield from result_for(data, candidate)
-            if candidate is recipe and result.recipe.to_values() != settled:
-                continue
-            if not stored or result.clusters == stored.result.clusters:
+            if stored and _is_same(result, stored.result):
+                return candidate
+            if not stored and (candidate is settled or result.recipe.to_values() == settled):
                 return candidate
     return None
+
+
+def _is_same(result: Result, stored: Result) -> bool:
+    """Equal clusters are not enough, since new rows are assigned by the method and the matrix."""
+    now, then = result.prepared.matrix, stored.prepared.matrix
+    return (
+        (result.clusters, result.recipe.algorithm) == (stored.clusters, stored.recipe.algorithm)
+        and now.shape == then.shape
+        and np.allclose(now, then, equal_nan=True)
+    )

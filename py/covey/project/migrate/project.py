@@ -45,6 +45,5 @@ def _from_format_1(index: Any, members: Members) -> None:
 def _from_format_2(index: Any, members: Members) -> None:
     index["table"]["set_aside"] = {"hidden in the workbook": index["table"]["hidden_rows"]}
     for recipe in (index["recipe"], index["result"]["recipe"]):
-        if recipe.pop("reader", None):
-            recipe["blank_codes"] = "keep"
+        recipe.pop("reader", None)
     index["result"]["steps"] = steps_of(index["result"], index["table"])

@@ -1,76 +1,78 @@
 """Work that a browser stored: a file's bytes, with choices that left the rest to the defaults of the time."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
-from covey.analysis.analyse import run_analysis
-from covey.analysis.cache import Cache
 from covey.errors import CoveyError
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
-from covey.project.migrate.format1_reading import find_reading, find_roles
-from covey.tables.edits import apply_edits
+from covey.project.file import write_project
+from covey.project.migrate.format1_reading import find_reading
+from covey.project.migrate.format1_result import find_result
+from covey.project.migrate.roles import earlier_roles
+from covey.project.project import Presentation
+from covey.tables.edits import by_line, row_lines
 from covey.tables.table import Table
 from covey.work import Work
 
-Read = Callable[[RecipeValues], Work[Table]]
+Values = dict[str, Any]
+Read = Callable[[RecipeValues, list[Values]], Work[Table]]
+"""Gives the record's table under a Recipe, with these edits."""
+_HIDDEN, _REJECTED = "hidden in the workbook", "marked as a decoy or a contaminant"
 
 
-def migrate_record(record: Any, content: bytes, read: Read) -> Work[Any]:
-    """The record in today's form. `read` makes a table of `content`, which may be a project."""
-    record = {"anchors": [], "spare_names": []} | record
+def migrate_record(record: Values, content: bytes, read: Read) -> Work[bytes | None]:
+    """Brings `record` to today's form, in place. Gives its result as a project, if its format kept none."""
+    recipe, shelved = record["recipe"], record.pop("shelved", None) or {}
+    shelved |= {"only": recipe["only"]} if "only" in recipe else {}
+    record.update({"anchors": [], "spare_names": []} | record)
+    recipes = [*(record.pop("outer", None) or []), recipe]
+    record["earlier"] = [*recipes[:-1], shelved]
+    if record.get("settled"):
+        recipes.append(record["settled"]["recipe"])
     # Format 2 marked the work that it had taken over from format 1.
-    if record["recipe"].get("reader", record["version"]) == 1:
-        for holder in filter(None, (record, record.get("settled"))):
-            holder["recipe"] = yield from _from_format_1(holder["recipe"], content, read, record["edits"])
-        record["outer"] = None
-    shelf = {**(record.pop("shelved", None) or {}), "only": record["recipe"].get("only")}
-    record["earlier"] = [
-        *(record.pop("outer", None) or []),
-        {n: v for n, v in shelf.items() if v is not None},
-    ]
-    return {name: value for name, value in record.items() if value is not None}
+    version = min(each.pop("reader", record["version"]) for each in recipes)
+    if record["version"] == 1:
+        recipe.setdefault("kind", "plain")
 
-
-def _from_format_1(
-    stored: RecipeValues, content: bytes, read: Read, edits: Sequence[Mapping[str, Any]]
-) -> Work[RecipeValues]:
-    """With the defaults of that time spelled out."""
-    recipe: dict[str, Any] = {"kind": "plain", **stored}
-    recipe.pop("reader", None)
-    # One that was refused then is refused now, and the page offers a way on.
+    # Work that was refused then is refused now, and the page offers a way on.
     with suppress(CoveyError):
-        table = yield from read({"pairs": "no", "hidden": "include", **recipe})
-        is_file = table.origin is not None and table.origin.lines is not None
-        if is_file:
-            recipe |= yield from find_reading(content, table, recipe, read)
-        table = yield from apply_edits((yield from read(recipe)), edits)
-        if is_file and not table.is_distances and (roles := find_roles(table, recipe)):
-            recipe["roles"] = roles | dict(recipe.get("roles", {}))
-        recipe.setdefault("algorithm", _default_algorithm(table, recipe))
-        if "k" not in recipe and "height" not in recipe:
-            recipe["k"] = yield from _default_k(table, recipe)
-    return recipe
+        table = yield from _pin_rows(record, recipes, version, content, read)
+        if table.origin and table.origin.lines is not None and not table.is_distances:
+            roles = earlier_roles(table, version)
+            # What the user asked in format 2 is tried first as it is, and may still give the same.
+            for each in recipes if version == 1 else recipes[-1:]:
+                _pin_roles(each, roles)
+        if record["version"] == 1:
+            result = yield from find_result(table, Recipe.from_values(recipe))
+            record["recipe"] = result.asked.to_values()
+            record["settled"] = {"recipe": record["recipe"], "summary": ""}
+            return (yield from write_project(result, Presentation()))
+    return None
 
 
-def _default_algorithm(table: Table, recipe: RecipeValues) -> str:
-    roles = {column.name: column.role for column in table.columns} | dict(recipe.get("roles", {}))
-    has_pictures = "picture" in roles.values() and not recipe.get("transpose")
-    is_asked = {"linkage", "metric", "height"} & set(recipe) or recipe.get("blanks") == "pairwise"
-    return "tree" if is_asked or has_pictures or table.is_distances else "kmeans"
+def _pin_rows(record: Values, recipes: list[Values], version: int, content: bytes, read: Read) -> Work[Table]:
+    """Makes the same lines rows again, and has the edits go by line. Gives the edited table."""
+    if version == 1:
+        choices = yield from find_reading(content, recipes[-1], lambda recipe: read(recipe, []))
+    else:
+        table = yield from read(recipes[-1], [])
+        lines = row_lines(table)[sorted(table.set_aside.get(_REJECTED, ()))]
+        rejected = dict.fromkeys(map(str, lines), "skip")
+        choices = {"lines": rejected | recipes[-1].get("lines", {})} if rejected else {}
+    for each in recipes:
+        each |= choices
+    table = yield from read(recipes[-1], [])
+    # Only a workbook's hidden rows were set aside then.
+    aside = {row for reason, rows in table.set_aside.items() if reason != _HIDDEN for row in rows}
+    back = [{"kind": "leave_out", "row": row, "out": False} for row in sorted(aside)]
+    record["edits"] = by_line(table, back + record["edits"])
+    return (yield from read(recipes[-1], record["edits"]))
 
 
-def _default_k(table: Table, recipe: RecipeValues) -> Work[int]:
-    """3, or as many rows as differ."""
-    cache = Cache()
-    for k in (3, 2):
-        with suppress(CoveyError):
-            linkage = (yield from run_analysis(table, Recipe.from_values({**recipe, "k": k}), cache)).linkage
-            if linkage is None or np.count_nonzero(linkage[:, 2]) >= k - 1:
-                return k
-    # Either all rows are alike, or something else was refused.
-    yield from run_analysis(table, Recipe.from_values({**recipe, "k": 1}), cache)
-    return 1
+def _pin_roles(recipe: Values, roles: Values) -> None:
+    named = {recipe.get("label"), recipe.get("truth"), *recipe.get("categories", ())}
+    unnamed = {name: role for name, role in roles.items() if name not in named}
+    if unnamed and "columns" not in recipe:
+        recipe["roles"] = unnamed | recipe.get("roles", {})

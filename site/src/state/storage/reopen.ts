@@ -61,13 +61,15 @@ export async function loadWorkspace(
   const saved = (isCurrent && step) || (link ? asLinked(record, link) : record);
   const [file, ...others] = (await loadFiles(saved)) ?? [];
   if (!file) throw new Error(NOT_STORED);
-  const snapshot: Snapshot = isCurrent
-    ? saved
-    : ((await engine.call("stored.migrate", { record: saved, file }, options)) as Snapshot);
+  const annotations = others.splice(0, saved.annotations.length);
+  const migrated = isCurrent
+    ? undefined
+    : await engine.call("stored.migrate", { record: saved, file, annotations }, options);
+  const snapshot = (migrated?.record ?? saved) as Snapshot;
   const { recipe, display, edits, settled } = snapshot;
   // Opened anew, it gets a copy of its own: this page may be writing to another branch of the same table.
   const tableId = step?.tableId ?? randomId();
-  const data = { file, edits, annotations: others.splice(0, snapshot.annotations.length) };
+  const data = { file, edits, annotations };
   const kept = { source: isCurrent ? { work: id } : OWN, tableId, recipe, display, pictures: others };
   const work = newWorkspace(data, { ...kept, ...resumed(snapshot, data) });
 
@@ -76,7 +78,7 @@ export async function loadWorkspace(
   startCopy(tableId, continues ? id : undefined);
   if (!settled) return { work: work.anchors.some(Boolean) ? { ...work, ...detachNames(work) } : work };
   noteSettled(work, settled);
-  const project = await loadProject(saved);
+  const project = migrated?.project ? await asFile(migrated.project) : await loadProject(saved);
   return { work, check: (now, options) => verified(now, settled.recipe, project, options) };
 }
 

@@ -1,0 +1,48 @@
+"""Which columns were features in an earlier format, as choices that today's rules cannot overrule."""
+
+from covey.tables.infer import role_rules as rules
+from covey.tables.infer.numbers import is_number
+from covey.tables.infer.summary import summarise
+from covey.tables.programs import heading_words
+from covey.tables.table import Column, Role, Table
+
+# A rule is known by the reason that it gives.
+_FIRST = {
+    None,
+    rules.POSITION,
+    rules.SPARSE,
+    rules.RESULT,
+    rules.CLASS,
+    rules.ID,
+    rules.DATE,
+    rules.POSTCODE,
+    rules.COUNTER,
+}
+_REASONS = {1: _FIRST, 2: _FIRST | {rules.BOOKKEEPING, rules.ESTIMATE, rules.SERIAL}}
+
+
+def earlier_roles(table: Table, version: int) -> dict[str, Role]:
+    """Only those that need to be said."""
+    words = [heading_words(column.name) for column in table.columns]
+    if any(table.headings) and not table.headings[0].strip():
+        words[0] = "unnamed 0"
+    facts, then = rules.TableFacts(table.columns, words), dict[str, Role]()
+    for place, column in enumerate(table.columns):
+        then[column.name] = "ignore" if column.role == "feature" else column.role
+        if column.numbers is not None and (version > 1 or _has_plain_numbers(column)):
+            summary = summarise(column.numbers[None])[0]
+            own = rules.Facts(column.numbers, summary, words[place], place, facts, is_misread=False)
+            role = next(r.role for r in rules.RULES if r.reason in _REASONS[version] and r.applies(own))
+            if "feature" in (role, column.role):
+                then[column.name] = role
+    if "feature" not in then.values():  # The last resorts are as they were.
+        return {}
+    # Format 1 is a plain table, of which nothing is proposed. Otherwise any other column may be.
+    proposable = () if version == 1 else ("describe", "ignore")
+    return {c.name: then[c.name] for c in table.columns if then[c.name] != c.role or c.role in proposable}
+
+
+def _has_plain_numbers(column: Column) -> bool:
+    """In format 1 a duration, or a number such as <0.5, was text."""
+    texts = column.cells[~column.blank].sample(200)
+    return 2 * sum(is_number(text.strip()) for text in texts) >= len(texts)
