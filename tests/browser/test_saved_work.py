@@ -56,7 +56,11 @@ def test_the_latest_is_offered_and_stays_the_same_once_stored_in_the_new_format(
     assert rows(page) == expected
 
 
-@pytest.mark.parametrize("case", CASES)
+# A packed link holds a project, and tests/saved/test_stored_work.py opens every one.
+LINKS = ["skewed amounts with edits, packed in a link", "merged, weighted and edited, packed in a link"]
+
+
+@pytest.mark.parametrize("case", [*(name for name in CASES if "packed" not in name), *LINKS])
 def test_each_opens_as_it_was(page, case):
     go(page, CASES[case]["fragment"])
     assert rows(page) == CASES[case]["rows"]

@@ -10,6 +10,8 @@ from covey.tables.edits import row_lines
 from covey.tables.formats.compressed import unpack
 from covey.tables.formats.delimited import split, split_again, without_fence
 from covey.tables.formats.encoding import as_utf8
+from covey.tables.formats.records import IS_JSON
+from covey.tables.formats.separators import find_separator
 from covey.tables.formats.workbook.read import load_sheet, open_book
 from covey.tables.grid import Grid
 from covey.tables.table import Reading, Table
@@ -21,11 +23,17 @@ def find_reading(
 ) -> Work[RecipeValues]:
     """Only the choices that make a difference."""
     today = yield from read({**recipe, "pairs": "no", "hidden": "include"})
+    choices: dict[str, object] = {"hidden": "include"} if "hidden" in today.findings.choices else {}
+    content = yield from unpack(content)
+    if today.findings.choices == ("encoding",) and not IS_JSON(
+        text := as_utf8(content, today.reading.encoding)[0]
+    ):
+        choices["separator"] = find_separator(text)  # ARFF and PHYLIP were split like any other text.
+        today = yield from read({**recipe, **choices, "pairs": "no"})
     if today.origin is None or today.origin.lines is None:  # A project or JSON, in which nothing is sought.
         return {}
-    grid = yield from _grid((yield from unpack(content)), today.reading, recipe)
+    grid = yield from _grid(content, today.reading, recipe)
     header, rows = yield from find_rows(grid, recipe.get("header"))
-    choices: dict[str, object] = {"hidden": "include"} if "hidden" in today.findings.choices else {}
     if header != today.reading.header:
         choices["header"] = header
         today = yield from read({"pairs": "no", **recipe, **choices})

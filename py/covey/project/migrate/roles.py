@@ -1,5 +1,6 @@
 """Which columns were features in an earlier format, as choices that today's rules cannot overrule."""
 
+from covey.tables.families import OUTSIDE
 from covey.tables.infer import role_rules as rules
 from covey.tables.infer.numbers import is_number
 from covey.tables.infer.summary import summarise
@@ -28,6 +29,12 @@ def earlier_roles(table: Table, version: int) -> dict[str, Role]:
         words[0] = "unnamed 0"
     facts, then = rules.TableFacts(table.columns, words), dict[str, Role]()
     for place, column in enumerate(table.columns):
+        # Format 2 knew a family of columns only in a program's output.
+        if (table.origin and place in table.origin.roles) or (
+            version > 1 and facts.program and column.aside == OUTSIDE
+        ):
+            then[column.name] = column.role
+            continue
         then[column.name] = "ignore" if column.role == "feature" else column.role
         if column.numbers is not None and (version > 1 or _has_plain_numbers(column)):
             summary = summarise(column.numbers[None])[0]
