@@ -51,7 +51,8 @@ def _prepare(table: Table, asked: Recipe) -> Work[Prepared]:
         recipe = replace(recipe, scale="z" if metric.z_scored and not recipe.row_z else "none")
     for step in list(matrix_steps(draft, recipe)):
         steps += yield from fit_steps(list(_as_it_was(step, draft, recipe)), draft)
-    return (yield from as_prepared(Plan(steps), draft, recipe))
+    plan = Plan(steps).with_columns({feature.column: feature.column for feature in draft.features})
+    return (yield from as_prepared(plan, draft, recipe))
 
 
 def _as_it_was(step: Step, draft: Draft, recipe: Recipe) -> Iterator[Step]:
