@@ -77,7 +77,7 @@ def _opener(default_browser, site):
         # Without a GPU, transitions cost a tenth of the CPU.
         defaults["reduced_motion"] = "reduce"
         context = options.pop("browser", default_browser).new_context(**defaults | options)
-        context.set_default_timeout(TIMEOUT_MS)
+        context.set_default_timeout(TIMEOUT_MS if worker or not url.startswith(site.url) else TIMEOUT_MS / 2)
         watch = Watch(context, [url, *allow_origins], allow_errors)
         opened.append((context, watch))
         _watches.append(watch)

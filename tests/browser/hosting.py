@@ -1,7 +1,9 @@
 """A plain file server on loopback, such as a lecturer might be given."""
 
 import threading
+from dataclasses import replace
 from functools import partial
+from hashlib import sha256
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 from covey.cli import server
@@ -26,6 +28,7 @@ class Host(ThreadingHTTPServer):
         self.url = self.origin + self.prefix
         self.pages, self.requests, self.intercept = {}, [], None
         self.engine, self.engine_lock = Engine(), threading.Lock()
+        self.engine._files = _ByContent()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def stop(self):
@@ -34,6 +37,13 @@ class Host(ThreadingHTTPServer):
 
     def __exit__(self, *_):
         self.stop()
+
+
+class _ByContent(dict):
+    """The engine's files. Tests open the same few tables, which are then clustered and judged only once."""
+
+    def __setitem__(self, key, file):
+        super().__setitem__(key, replace(file, key=sha256(file.content).hexdigest()))
 
 
 class _Handler(SimpleHTTPRequestHandler, server._Handler):

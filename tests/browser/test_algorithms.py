@@ -1,4 +1,4 @@
-"""Every registered algorithm in the page, a link and an embed, against CPython."""
+"""Every registered algorithm in the page and in a link, against the library."""
 
 import pytest
 
@@ -6,16 +6,6 @@ import covey
 from browser.helpers import ROOT
 from browser.workbench import choose, downloaded_clusters, figure_description, go, listed_sizes, press
 from covey.algorithms.registry import ALGORITHMS, MAIN_ALGORITHMS
-
-EMBED = """async (algorithm) => {
-    await import("./covey.js");
-    const view = document.createElement("covey-view");
-    const attributes = { sample: "penguins", algorithm, k: 4 };
-    for (const name in attributes) view.setAttribute(name, attributes[name]);
-    const shown = new Promise((resolve) => view.addEventListener("covey-result", resolve));
-    document.body.replaceChildren(view);
-    return (await shown).detail.clusters;
-}"""
 
 
 def in_cpython(name):
@@ -49,9 +39,3 @@ def test_a_tree_remembers_its_distance_and_linkage_across_another_algorithm(page
     press(page, "Tree")
     chosen = [page.get_by_role("combobox", name=label).input_value() for label in ("Distance", "Linkage")]
     assert chosen == ["manhattan", "complete"]
-
-
-def test_an_embed_gives_the_clusters_of_cpython(open_page):
-    page = open_page("blank.html", ready=False, worker=True)
-    for name in ALGORITHMS:
-        assert page.evaluate(EMBED, name) == in_cpython(name).clusters, name

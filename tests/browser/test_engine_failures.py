@@ -33,7 +33,7 @@ def test_a_worker_killed_mid_run_is_replaced_and_the_run_finishes(page):
 
 
 def test_a_hung_worker_is_reported_and_a_restart_finishes_the_run(page):
-    page.workers[0].evaluate(HANG)
+    page.workers[-1].evaluate(HANG)
     enter(page, K, 4, state="working")
     page.clock.fast_forward(31_000)
     expect(page.locator("[data-engine=stalled]")).to_contain_text("silent")
@@ -42,7 +42,7 @@ def test_a_hung_worker_is_reported_and_a_restart_finishes_the_run(page):
 
 
 def test_a_worker_that_ignores_a_cancellation_is_replaced_unasked(page):
-    page.workers[0].evaluate(HANG)
+    page.workers[-1].evaluate(HANG)
     enter(page, K, 6, state="working")
     enter(page, K, 2, state="working")
     page.clock.fast_forward(6_000)

@@ -265,6 +265,7 @@ def test_a_saved_figure_stands_alone_with_its_legend(page, name):
     go(page, "sample=penguins&algorithm=tree")
     enter(page, "Name of cluster 1", "Gentoo, mostly")
     press(page, name)
+    wait_for_verdict(page)  # It adds the doubtful rows to the legend.
     drawing = download(page, "Drawing")
     assert b"var(--" not in drawing
     assert not re.search(rb'href="(?!data:)', drawing)

@@ -2,20 +2,17 @@
 
 from playwright.sync_api import expect
 
-from browser.embedding import hold_python_back
 from browser.helpers import axe_violations
 
 
 def test_every_example_draws_from_the_source_under_it(open_page):
-    page = open_page("gallery.html", worker=True, permissions=["clipboard-read", "clipboard-write"])
+    page = open_page("gallery.html", permissions=["clipboard-read", "clipboard-write"])
     views = page.locator(".example covey-view").all()
     assert len(views) + 1 == page.get_by_role("heading", level=2).count() > 5
     for view in views:
         view.scroll_into_view_if_needed()
         expect(view).to_have_attribute("data-state", "ready")
         expect(view.locator(":is(.figure-plot, .board) svg").first).to_be_visible()
-    # The frame would start a Python of its own.
-    hold_python_back(page)
     page.locator("iframe").scroll_into_view_if_needed()
     expect(page.frame_locator("iframe").locator("[data-view=dendrogram]")).to_be_visible()
     assert axe_violations(page) == []

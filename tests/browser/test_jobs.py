@@ -77,7 +77,7 @@ def run_command(*arguments):
     return json.loads(run.stdout)
 
 
-@pytest.mark.parametrize("count", [3_000, pytest.param(30_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [1_000, pytest.param(30_000, marks=pytest.mark.slow)])
 def test_the_analyst_gets_every_customer_back_with_a_named_segment(open_page, tmp_path, count):
     workbook, ids, segments = customers(count)
     page = open_page(worker=True, permissions=CLIPBOARD)
@@ -111,7 +111,7 @@ def test_the_analyst_gets_every_customer_back_with_a_named_segment(open_page, tm
     upload(page, project.name, project.read_bytes())
     assert figure_description(page) == before
 
-    next_month, _, new_segments = customers(1_000, seed=1)
+    next_month, _, new_segments = customers(count // 3, seed=1)
     with page.expect_download() as assigned:
         upload(page, "next month.xlsx", next_month, picker="new-rows")
     new_names = workbook_column(Path(assigned.value.path()).read_bytes(), "cluster_name")

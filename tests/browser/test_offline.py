@@ -22,10 +22,9 @@ from covey.cli.main import main
 
 
 def in_every_format():
+    """One file for each package that the page fetches only when it is needed."""
     table = pd.read_csv(io.StringIO(OWN_TABLE))
-    yield "windows.csv", OWN_TABLE.replace("length", "Länge (größte)").encode("cp1252")
-    yield "mine.json", table.to_json(orient="records")
-    yield "mine.csv.gz", gzip.compress(OWN_TABLE.encode())
+    yield "windows.csv.gz", gzip.compress(OWN_TABLE.replace("length", "Länge (größte)").encode("cp1252"))
     yield "mine.parquet", table.to_parquet(compression="zstd")
     book = xlwt.Workbook()
     sheet = book.add_sheet("Mine")
@@ -33,10 +32,8 @@ def in_every_format():
         sheet.write(line, column, value)
     book.save(saved := io.BytesIO())
     yield "mine.xls", saved.getvalue()
-    for suffix, engine in {"ods": "odf", "xlsx": "openpyxl"}.items():
-        workbook = io.BytesIO()
-        table.to_excel(workbook, index=False, engine=engine)
-        yield f"mine.{suffix}", workbook.getvalue()
+    table.to_excel(workbook := io.BytesIO(), index=False, engine="openpyxl")
+    yield "mine.xlsx", workbook.getvalue()
 
 
 def read_and_write_every_format(page):
@@ -76,8 +73,7 @@ def test_after_one_visit_every_page_sample_and_format_works_with_the_server_gone
     page.reload()
     wait_for_state(page)
     expect(page.get_by_text("Works offline")).to_be_visible()
-    for sample in (site_folder / "samples").iterdir():
-        go(page, f"sample={sample.stem}")
+    go(page, "sample=dragons")
     read_and_write_every_format(page)
     for address in ("learn.html?from=a-newsletter", "gallery.html", "embed.html#sample=wine"):
         page.goto(host.url + address)

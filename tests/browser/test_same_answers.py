@@ -4,8 +4,12 @@ import base64
 
 import numpy as np
 import pytest
+from sklearn.datasets import make_blobs, make_moons
 
 import covey
+from browser.helpers import ROOT
+from browser.workbench import as_csv
+from covey.algorithms.registry import ALGORITHMS
 
 random = np.random.default_rng(0)
 TABLES = {
@@ -78,7 +82,7 @@ def test_hdbscan_is_the_same_ties_included(ask, name):
 
 SHOW = """async ([address, algorithm, k]) => {
     const view = document.createElement("covey-view");
-    view.setAttribute("algorithm", algorithm);
+    if (algorithm) view.setAttribute("algorithm", algorithm);
     if (k) view.setAttribute("k", k);
     view.setAttribute("src", address);
     const shown = new Promise((resolve, reject) => {
@@ -90,13 +94,38 @@ SHOW = """async ([address, algorithm, k]) => {
 }"""
 
 
+def check_embed(page, site, table, algorithm=None, k=None):
+    """`table` is CSV, or a matrix."""
+    if not isinstance(table, str):
+        header = [f"x{column}" for column in range(table.shape[1])]
+        table = as_csv(header, table.tolist())
+    expected = covey.analyse(covey.read_table(table.encode()), covey.Recipe(algorithm=algorithm, k=k))
+    site.pages[name := f"{len(table)}.csv"] = table
+    assert page.evaluate(SHOW, [site.url + name, algorithm, k]) == expected.clusters
+    return expected
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_every_algorithm_gives_the_same_clusters_in_an_embed(page, site, algorithm):
+    check_embed(page, site, (ROOT / "site/samples/penguins.csv").read_text("utf-8"), algorithm, 4)
+
+
 @pytest.mark.parametrize("algorithm", ["mixture", "graph"])
 def test_methods_that_search_take_the_same_path_where_little_guides_them(page, site, algorithm):
     random = np.random.default_rng(0)
     patchy = (2 * random.normal(size=(8, 5)).repeat(50, axis=0) + random.normal(size=(400, 5))).round(3)
     for X, k in (TABLES["a lattice"][:700], 7), (patchy, None):
-        text = "\n".join([",".join("abcde"[: X.shape[1]]), *(",".join(map(repr, row)) for row in X.tolist())])
-        expected = covey.analyse(covey.read_table(text.encode()), covey.Recipe(algorithm=algorithm, k=k))
-        assert len(expected.sizes) > 1
-        site.pages[name := f"{len(X)}.csv"] = text
-        assert page.evaluate(SHOW, [site.url + name, algorithm, k]) == expected.clusters
+        assert len(check_embed(page, site, X, algorithm, k).sizes) > 1
+
+
+@pytest.mark.parametrize(
+    "X",
+    [
+        make_moons(300, noise=0.07, random_state=0)[0].round(1),
+        make_blobs(120, 50, centers=4, cluster_std=9, random_state=0)[0].round(3),
+        np.random.default_rng(0).lognormal(size=(200, 4)).round(3),
+    ],
+    ids=["shapes with ties", "wide", "one cloud"],
+)
+def test_auto_makes_the_same_choice(page, site, X):
+    assert check_embed(page, site, X).auto

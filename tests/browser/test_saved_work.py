@@ -8,7 +8,17 @@ from playwright.sync_api import expect
 
 from browser.helpers import ROOT, wait_for_state
 from browser.own_table import OWN_TABLE
-from browser.workbench import download, enter, go, listed_names, listed_sizes, press, records, upload
+from browser.workbench import (
+    download,
+    enter,
+    go,
+    listed_names,
+    listed_sizes,
+    press,
+    records,
+    upload,
+    wait_for_store,
+)
 
 EXAMPLES = [
     json.loads((ROOT / f"tests/saved/examples/stored-{number}.json").read_bytes()) for number in (1, 2)
@@ -88,8 +98,7 @@ def test_work_stored_now_keeps_its_clusters_if_a_later_version_would_find_others
     upload(page, "mine.csv", OWN_TABLE)
     enter(page, "Name of cluster 1", "First")
     before, address = rows(page), urlsplit(page.url).fragment
-    while not page.evaluate(MISREAD, parse_qs(address)["work"][0]):
-        page.wait_for_timeout(100)
+    wait_for_store(page, lambda _: page.evaluate(MISREAD, parse_qs(address)["work"][0]))
     go(page, "sample=iris")
     go(page, address)
     assert rows(page) == before

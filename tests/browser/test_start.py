@@ -1,9 +1,7 @@
-"""`start()` from covey.js, against the library in CPython."""
+"""`start()` from covey.js. test_same_answers.py holds its results to CPython's."""
 
 import numpy as np
 import pytest
-
-import covey
 
 DATA = np.random.default_rng(0).normal(size=(200, 3))
 
@@ -28,23 +26,10 @@ def test_the_worker_is_pyscripts(page):
     assert page.workers[0].evaluate("Symbol.for('polyscript.js_modules') in globalThis")
 
 
-def test_kmeans_gives_the_librarys_clusters(page):
-    fit, expected = ask(page, "kmeans", k=4, seed=3), covey.kmeans(DATA, 4, seed=3)
-    assert fit["labels"] == expected.labels.tolist()
-    assert fit["centroids"] == expected.centroids.ravel().tolist()
-    assert fit["inertia"] == pytest.approx(expected.inertia, rel=1e-12)
-
-
 def test_kmeans_runs_plain_lloyd_from_given_centroids(page):
     fit = ask(page, "kmeans", data=[0, 2, 10, 12], columns=1, k=2, init=[0, 2], maxSteps=1)
     assert (fit["centroids"], fit["labels"], fit["inertia"]) == ([0, 8], [0, 0, 1, 1], 24)
     assert not fit["converged"]
-
-
-@pytest.mark.parametrize(("method", "metric"), [("ward", "euclidean"), ("average", "pearson")])
-def test_linkage_gives_the_librarys_tree(page, method, metric):
-    tree = ask(page, "linkage", method=method, metric=metric)
-    np.testing.assert_allclose(tree, covey.linkage(DATA, method=method, metric=metric).ravel(), rtol=1e-9)
 
 
 @pytest.mark.parametrize(

@@ -7,23 +7,25 @@ from playwright.sync_api import expect
 
 from browser.embedding import hold_python_back
 from browser.helpers import wait_for_state
-from browser.workbench import as_csv, download, enter, figure_description, go, listed_sizes, press, upload
+from browser.workbench import (
+    as_csv,
+    download,
+    enter,
+    figure_description,
+    go,
+    listed_sizes,
+    press,
+    upload,
+    wait_for_store,
+)
 
 TABLE = as_csv(["town", "a", "b"], [[f"town {row}", row % 7 * 1.5, row * row % 11] for row in range(30)])
-
-STORED_NAMES = """() => new Promise((resolve) => {
-    indexedDB.open("covey").onsuccess = ({ target: { result } }) => {
-        result.transaction("work").objectStore("work").getAll().onsuccess = ({ target }) =>
-            resolve(target.result.map((record) => record.names?.[0] ?? record.name));
-    };
-})"""
 
 
 def name_first_cluster(page, name):
     enter(page, "Name of cluster 1", name)
     expect(page).to_have_url(re.compile(f"names={name}"))
-    while name not in page.evaluate(STORED_NAMES):
-        page.wait_for_timeout(50)
+    wait_for_store(page, lambda stored: name in stored.values())
 
 
 def test_work_outlives_its_tab_and_two_tabs_keep_their_own(open_page, site):
@@ -64,12 +66,12 @@ def test_work_outlives_its_tab_and_two_tabs_keep_their_own(open_page, site):
     ]
     press(second, "Forget all stored data")
     press(second, "Keep them")
-    assert "Northern" in second.evaluate(STORED_NAMES)
+    assert "Northern" in wait_for_store(second).values()
     press(second, "Forget all stored data")
     press(second, "Yes, forget 2 tables")
     expect(second.get_by_role("dialog")).to_contain_text("Nothing is stored")
     press(second, "Close")
-    assert second.evaluate(STORED_NAMES) == []
+    assert wait_for_store(second) == {}
     name_first_cluster(second, "Afterwards")
     go(second, "work=unknown", state="error")
     expect(second.get_by_role("alert")).to_contain_text("not stored in this browser")
@@ -101,12 +103,11 @@ def test_forgetting_a_table_also_removes_annotations_that_it_once_had(open_page)
     page.locator("summary", has_text="Prepare").click()
     for name in ("old.csv", "new.csv"):
         upload(page, name, "town,mayor\ntown 1,Ames\ntown 2,Bell\n", picker="annotations")
-        while name not in page.evaluate(STORED_NAMES):
-            page.wait_for_timeout(50)
+        wait_for_store(page, lambda stored, name=name: name in stored.values())
     press(page, "Other ways…")
     press(page, "Forget towns.csv")
     expect(page.get_by_role("dialog")).to_contain_text("Nothing is stored")
-    assert page.evaluate(STORED_NAMES) == []
+    assert wait_for_store(page) == {}
 
 
 BROKEN_STORAGE = {
@@ -130,16 +131,10 @@ def test_without_storage_the_page_works_and_offers_a_project_file(open_page, kin
     assert figure_description(page) == before
 
 
-STORED_KEYS = STORED_NAMES.replace("getAll(", "getAllKeys(").replace(
-    "record.names?.[0] ?? record.name", "record"
-)
-
-
 def test_the_last_picture_shows_before_python_and_is_forgotten_with_its_table(open_page):
     page = open_page(worker=True)
     upload(page, "towns.csv", TABLE)
-    while not any(key.startswith("picture:") for key in page.evaluate(STORED_KEYS)):
-        page.wait_for_timeout(50)
+    wait_for_store(page, lambda stored: any(key.startswith("picture:") for key in stored))
     name_first_cluster(page, "North")
     before = figure_description(page)
 
@@ -152,6 +147,5 @@ def test_the_last_picture_shows_before_python_and_is_forgotten_with_its_table(op
     assert page.locator("[data-state=ready]").count() == 0
     page.get_by_role("button", name="Other ways…").click()
     page.locator(".stored").get_by_role("button", name="Forget").first.click()
-    while page.evaluate(STORED_KEYS):
-        page.wait_for_timeout(50)
+    wait_for_store(page, lambda stored: not stored)
     page.unroute_all(behavior="ignoreErrors")

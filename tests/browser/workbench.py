@@ -123,3 +123,34 @@ def drag_cut(page, pixels, steps=5):
 
 def wait_for_verdict(page):
     page.wait_for_selector("[data-verdict]:not([data-verdict=working])")
+
+
+READ_STORE = """() => new Promise((resolve) => {
+    if (window.writes === undefined) {
+        window.writes = 0;
+        const begin = IDBDatabase.prototype.transaction;
+        IDBDatabase.prototype.transaction = function (names, mode) {
+            const transaction = begin.call(this, names, mode);
+            if (mode === "readwrite") transaction.addEventListener("complete", () => window.writes++);
+            return transaction;
+        };
+    }
+    const seen = window.writes;
+    indexedDB.open("covey").onsuccess = ({ target: { result } }) => {
+        const store = result.transaction("work").objectStore("work");
+        const [keys, values] = [store.getAllKeys(), store.getAll()];
+        values.onsuccess = () => {
+            const names = values.result.map((value) => value.names?.[0] ?? value.name);
+            resolve([seen, keys.result, names]);
+        };
+    };
+})"""
+
+
+def wait_for_store(page, holds=lambda stored: True):
+    """Gives what the browser has stored, once `holds` of it: by key, a file's name or a first cluster's."""
+    while True:
+        writes, keys, names = page.evaluate(READ_STORE)
+        if holds(stored := dict(zip(keys, names, strict=True))):
+            return stored
+        page.wait_for_function("(seen) => window.writes > seen", arg=writes)
