@@ -47,3 +47,13 @@ def _from_format_2(index: Any, members: Members) -> None:
     for recipe in (index["recipe"], index["result"]["recipe"]):
         recipe.pop("reader", None)
     index["result"]["steps"] = steps_of(index["result"], index["table"])
+    # The user's own choices stay as they are, since links to the project spell them out.
+    settle_later_choices(index["result"]["recipe"])
+
+
+def settle_later_choices(settled: dict[str, Any]) -> None:
+    """Adds to a settled Recipe of format 2 the choices that came after it, as it had them."""
+    if settled.get("kind") == "counts":
+        settled["pseudocount"] = 0
+    if settled.get("subject"):
+        settled["points"] = "series"

@@ -10,6 +10,7 @@ from covey.prepare.recipe.values import RecipeValues
 from covey.project.file import write_project
 from covey.project.migrate.format1_reading import find_reading
 from covey.project.migrate.format1_result import find_result
+from covey.project.migrate.project import settle_later_choices
 from covey.project.migrate.roles import earlier_roles
 from covey.project.project import Presentation
 from covey.tables.edits import by_line, row_lines
@@ -31,6 +32,7 @@ def migrate_record(record: Values, content: bytes, read: Read) -> Work[bytes | N
     record["earlier"] = [*recipes[:-1], shelved]
     if record.get("settled"):
         recipes.append(record["settled"]["recipe"])
+        settle_later_choices(recipes[-1])
     # Format 2 marked the work that it had taken over from format 1.
     version = min(each.pop("reader", record["version"]) for each in recipes)
     if record["version"] == 1:
