@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from covey.algorithms.kmeans.algorithm import KMeans
+from covey.algorithms.kmeans.fit import fit_kmeans
 from covey.analysis.analyse import cluster_prepared
 from covey.analysis.cache import Cache
 from covey.analysis.result import Result
@@ -34,11 +36,26 @@ def find_result(table: Table, asked: Recipe) -> Work[Result]:
     if asked.k is None and asked.height is None:  # 3, or as many rows as differ.
         for k in (3, 2):
             with suppress(CoveyError):
-                result = yield from cluster_prepared(table, replace(asked, k=k), prepared, "", cache)
+                result = yield from _cluster(table, replace(asked, k=k), prepared, cache)
                 if result.linkage is None or np.count_nonzero(result.linkage[:, 2]) >= k - 1:
                     return result
         asked = replace(asked, k=1)
-    return (yield from cluster_prepared(table, asked, prepared, "", cache))
+    return (yield from _cluster(table, asked, prepared, cache))
+
+
+def _cluster(table: Table, asked: Recipe, prepared: Prepared, cache: Cache) -> Work[Result]:
+    """k-means drew its starts from the rows in the order of the file."""
+    algorithm, model = asked.method, None
+    if isinstance(algorithm, KMeans) and algorithm.k:
+        fit = yield from fit_kmeans(prepared.matrix, algorithm.k, seed=algorithm.seed)
+        state = {
+            "centroids": fit.centroids,
+            "inertia": fit.inertia,
+            "converged": fit.converged,
+            "steps": fit.steps,
+        }
+        model = yield from algorithm.restore(prepared.dataset, fit.labels, state)
+    return (yield from cluster_prepared(table, asked, prepared, "", cache, model))
 
 
 def _prepare(table: Table, asked: Recipe) -> Work[Prepared]:

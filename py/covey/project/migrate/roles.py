@@ -20,6 +20,8 @@ _FIRST = {
     rules.COUNTER,
 }
 _REASONS = {1: _FIRST, 2: _FIRST | {rules.BOOKKEEPING, rules.ESTIMATE, rules.SERIAL}}
+# Format 2 told the samples from the other columns in the output of MaxQuant and of FragPipe.
+_KNOWN_MATRICES = {"majority protein ids", "protein probability"}
 
 
 def earlier_roles(table: Table, version: int) -> dict[str, Role]:
@@ -28,11 +30,9 @@ def earlier_roles(table: Table, version: int) -> dict[str, Role]:
     if any(table.headings) and not table.headings[0].strip():
         words[0] = "unnamed 0"
     facts, then = rules.TableFacts(table.columns, words), dict[str, Role]()
+    knew_samples = version > 1 and not _KNOWN_MATRICES.isdisjoint(words)
     for place, column in enumerate(table.columns):
-        # Format 2 knew a family of columns only in a program's output.
-        if (table.origin and place in table.origin.roles) or (
-            version > 1 and facts.program and column.aside == OUTSIDE
-        ):
+        if (table.origin and place in table.origin.roles) or (knew_samples and column.aside == OUTSIDE):
             then[column.name] = column.role
             continue
         then[column.name] = "ignore" if column.role == "feature" else column.role
