@@ -111,6 +111,11 @@ def test_the_customer_is_told_from_the_product_and_the_invoice_in_any_language()
     assert covey.cluster(lines, k=2).recipe.subject == "klient"
 
 
+def test_a_log_of_only_ids_and_dates_is_rolled_up():
+    lines = pd.DataFrame({"date": dates(np.arange(300) * 37 % 200), "id": np.arange(300) ** 2 % 211})
+    assert covey.cluster(lines, k=2).recipe.subject == "id"
+
+
 def test_a_quantity_and_a_price_make_what_was_spent():
     lines = log().rename(columns={"amount": "UnitPrice"})
     lines["Quantity"] = np.arange(len(lines)) % 5 + 1

@@ -14,7 +14,7 @@ from covey.errors import CoveyError
 from covey.prepare.prepare import Prepared, prepare
 from covey.prepare.propose.proposal import propose, shaping_of
 from covey.prepare.recipe.defaults import asks_for_auto, default_algorithm, with_distance, with_parameters
-from covey.prepare.recipe.recipe import Recipe
+from covey.prepare.recipe.recipe import AUTO, Recipe
 from covey.tables.read import as_table
 from covey.tables.table import Table
 from covey.work import Work, finish
@@ -105,6 +105,12 @@ def prepared_for(table: Table, recipe: Recipe, cache: Cache) -> Work[tuple[Prepa
 
 def _run(table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
     prepared, key = yield from prepared_for(table, recipe, cache)
+    is_open = recipe.algorithm in (None, AUTO) and prepared.recipe.algorithm == "kmeans"
+    if prepared.shaped.links and (is_open or recipe.algorithm == "graph"):
+        # A network's groups are its communities, by plain modularity. That leaves Auto nothing to choose.
+        resolution = 1 if recipe.resolution is None else recipe.resolution
+        recipe = replace(recipe, algorithm="graph", resolution=resolution)
+        prepared, key = yield from prepared_for(table, recipe, cache)
     if not asks_for_auto(table, recipe):
         return (yield from cluster_prepared(table, recipe, prepared, key, cache))
     from covey.analysis.auto.choose import allowed, explain, pick

@@ -6,6 +6,7 @@ import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
 from covey.kernels.distances import Points
+from covey.metrics.links import Links
 from covey.metrics.pairwise import condensed
 from covey.metrics.points import MEASURING, RowNamer, by_position, points_for
 from covey.metrics.registry import METRICS, Metric
@@ -31,6 +32,8 @@ class Dataset:
     """The features that are a flag or one level of a category, and so take two values but where filled."""
     filled: Flags | None = None
     """Rows by features: the cells that were blank."""
+    links: Links | None = None
+    """If the rows are the nodes of a network."""
 
     def __len__(self) -> int:
         return len(self.matrix)
@@ -41,6 +44,7 @@ class Dataset:
             self,
             matrix=matrix,
             counts=counts,
+            links=self.links and self.links.take(rows),
             name_row=lambda row: self.name_row(int(rows[row])),
             filled=None if self.filled is None else self.filled[rows],
         )

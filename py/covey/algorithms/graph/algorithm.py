@@ -11,6 +11,7 @@ from covey.metrics.dataset import Dataset
 from covey.metrics.ordering import in_canonical_order
 from covey.metrics.registry import METRICS, Metric
 from covey.neighbours.nearest import NEIGHBOURS, space_of
+from covey.randomness import Random
 from covey.work import Progress, Work
 
 if TYPE_CHECKING:
@@ -29,6 +30,8 @@ class GraphModel(Model):
     """Of the neighbours, if they were approximate."""
     adjusted: bool
     """Whether the communities were split or merged to make k."""
+    has_links: bool = False
+    """Whether the network was given."""
 
     def state(self) -> State:
         return {"modularity": self.modularity, "recall": self.recall, "adjusted": self.adjusted}
@@ -37,9 +40,10 @@ class GraphModel(Model):
         settings = self.algorithm
         search = "" if self.recall is None else f" (approximate, with a recall of {self.recall:.2f})"
         adjusted = ", split or merged to the number asked for" if self.adjusted else ""
+        joined = f"Each row was joined to its {settings.neighbours} nearest neighbours{search} by "
+        joined += f"{metric.formal_name}, with UMAP's weights. "
         return (
-            f"Each row was joined to its {settings.neighbours} nearest neighbours{search} by "
-            f"{metric.formal_name}, with UMAP's weights. The Leiden algorithm (resolution "
+            f"{'' if self.has_links else joined}The Leiden algorithm (resolution "
             f"{settings.resolution:g}, seed {settings.seed}{adjusted}) gave {clusters}, with a "
             f"modularity of {self.modularity:.3f}."
         )
@@ -85,18 +89,22 @@ class Leiden(Algorithm):
         require(self.k == cluster_count(labels) and labels.min() >= 0)
         recall = None if state["recall"] is None else float(state["recall"])
         settled = self.with_defaults(data.metric)
-        return settled._model(labels, float(state["modularity"]), recall, bool(state["adjusted"]))
+        return settled._model(data, labels, float(state["modularity"]), recall, bool(state["adjusted"]))
 
     def with_defaults(self, metric: Metric) -> Self:
         resolution = RESOLUTION if self.resolution is None else self.resolution
         return replace(self, neighbours=self.neighbours or NEIGHBOURS, resolution=resolution)
 
     def _fit(self, data: Dataset, seed: int, quick: bool) -> Work[Model]:
-        from covey.algorithms.graph.fit import fit_graph
+        from covey.algorithms.graph.fit import fit_graph, fit_links
 
         assert self.neighbours and self.resolution is not None
+        space = yield from space_of(data)
+        if data.links:
+            fit = yield from fit_links(data.links, space, self.k, self.resolution, Random(seed, 1), quick)
+            return self._model(data, fit.labels, fit.modularity, fit.recall, fit.adjusted)
         fit = yield from fit_graph(
-            (yield from space_of(data)),
+            space,
             self.k,
             neighbours=self.neighbours,
             resolution=self.resolution,
@@ -104,9 +112,11 @@ class Leiden(Algorithm):
             seed=seed,
             quick=quick,
         )
-        return self._model(fit.labels, fit.modularity, fit.recall, fit.adjusted)
+        return self._model(data, fit.labels, fit.modularity, fit.recall, fit.adjusted)
 
-    def _model(self, labels: Ints, modularity: float, recall: float | None, adjusted: bool) -> Model:
+    def _model(
+        self, data: Dataset, labels: Ints, modularity: float, recall: float | None, adjusted: bool
+    ) -> Model:
         notes = []
         if recall is not None:
             notes.append(
@@ -120,4 +130,5 @@ class Leiden(Algorithm):
             modularity=modularity,
             recall=recall,
             adjusted=adjusted,
+            has_links=data.links is not None,
         )

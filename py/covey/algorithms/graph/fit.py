@@ -13,6 +13,7 @@ from covey.algorithms.hierarchy.merges import Merges, as_linkage
 from covey.arrays import Floats, Ints
 from covey.chunks import stretch
 from covey.labels import renumbered
+from covey.metrics.links import Links
 from covey.neighbours.graph import Graph, neighbour_graph
 from covey.neighbours.nearest import NEIGHBOURS, Space, nearest_neighbours
 from covey.neighbours.spanning import spanning_tree
@@ -76,6 +77,18 @@ def at_resolutions(space: Space, neighbours: int, resolutions: Sequence[float]) 
         communities, _ = yield from leiden(network, resolution, Random(0, 1), quick=True)
         found.append(renumbered(communities.astype(np.int64)[distinct.inverse]))
     return found
+
+
+def fit_links(
+    links: Links, space: Space, k: int | None, resolution: float, random: Random, quick: bool
+) -> Work[GraphFit]:
+    """The communities of a network that was given. `space` only serves to join parts that no link joins."""
+    check_enough(links.count, k)
+    starts = links.sources.searchsorted(np.arange(links.count + 1)).astype(np.int32)
+    network = _weighed(Graph(starts, links.targets, links.weights), np.ones(links.count), 0)
+    work = _communities(network, space, k, resolution, random, quick)
+    labels, modularity, adjusted = yield from stretch(work, 0, 1, GROUPING)
+    return GraphFit(renumbered(labels), modularity, None, adjusted)
 
 
 def _weighed(graph: Graph, sizes: Floats, neighbours: int) -> Network:

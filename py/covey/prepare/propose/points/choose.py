@@ -117,8 +117,10 @@ def propose_scales(stats: Statistics, recipe: Recipe) -> Choices | None:
     """Items share a unit, and so do positions. None where the kind of table decides."""
     if recipe.points not in ("items", "network"):
         return None
-    is_sparse = np.count_nonzero(stats.values == 0) > _SPARSE * stats.values.size
-    return {"scale": "none", "row_z": bool(is_sparse) and not stats.names[0].endswith(SHARE)}
+    if stats.names and stats.names[0].endswith(SHARE):
+        # A log, so that the commonest item cannot decide alone; but a gentle one, or rare items would.
+        return {"scale": "none", "log": True, "pseudocount": max(1, round(100 / len(stats.names)))}
+    return {"scale": "none", "row_z": bool(np.count_nonzero(stats.values == 0) > _SPARSE * stats.values.size)}
 
 
 def readings(table: Table, recipe: Recipe) -> list[tuple[Offer, bool]]:

@@ -84,7 +84,7 @@ class Structure:
 
     def is_measure(self, column: Column) -> bool:
         """Whole numbers that lead the table may be IDs, if they are long, or run on from 1 or 101, say."""
-        if column.numbers is None or column.aside == role_rules.ID or is_who(column):
+        if column.numbers is None or _is_called_id(column):
             return False
         before = takewhile(lambda other: other is not column, self.columns)
         leads = all(c in self.clocks or (c.role != "feature" and not self._repeats(c)) for c in before)
@@ -97,7 +97,7 @@ class Structure:
 
     def is_id(self, column: Column) -> bool:
         """By its heading, as codes with digits, or as a run of numbers."""
-        if is_who(column) or is_named(column, headings.ID) or column.aside == role_rules.ID:
+        if _is_called_id(column):
             return True
         if column.numbers is None:
             return not is_named(column, headings.POSTCODE) and all(
@@ -137,6 +137,10 @@ def is_named(column: Column, pattern: re.Pattern[str]) -> bool:
 
 def is_who(column: Column) -> bool:
     return is_named(column, _WHO)
+
+
+def _is_called_id(column: Column) -> bool:
+    return is_who(column) or column.aside == role_rules.ID or is_named(column, headings.ID)
 
 
 def is_whole(column: Column) -> bool:

@@ -38,6 +38,8 @@ TRAITS = {
 _MOST_SHARES = 12
 # At this correlation, one amount holds half the variance of another.
 _ECHO = 0.7
+# And at this one, it only tells the time.
+_CLOCKLIKE = 0.99
 # Where more lines than this are negative, the column is a gain or a loss rather than a sale or its refund.
 _MOST_REFUNDS = 0.25
 
@@ -222,18 +224,21 @@ def _amounts(varying: Sequence[Column], clock: Floats, table: Table) -> list[Col
         firsts, days = distinct(np.floor(clock))
         if 1 < len(firsts) < len(days) / 3:
             by_day = Groups(table, days, len(firsts))
-            amounts = [column for column in amounts if not by_day.fixes(column, 0.05)]
+            amounts = [column for column in amounts if not by_day.fixes(column)]
+        amounts = [
+            column for column in amounts if not _follows(np.asarray(column.numbers), clock, _CLOCKLIKE)
+        ]
         amounts.sort(key=lambda column: -len(distinct(np.asarray(column.numbers))[0]))
     for column in amounts:
         column.check()
     return amounts
 
 
-def _follows(one: Floats, other: Floats) -> bool:
+def _follows(one: Floats, other: Floats, correlation: float = _ECHO) -> bool:
     both = np.array([one, other])[:, :: 1 + len(one) // 20_000]
     mean, sd = mean_and_sd(both)
     products = (both[0] - mean[0]) * (both[1] - mean[1])
-    return bool(mean_and_sd(products[None])[0][0] > _ECHO * sd[0] * sd[1])
+    return bool(mean_and_sd(products[None])[0][0] > correlation * sd[0] * sd[1])
 
 
 def _is_invoice(column: Column, subject: Column, clock: Floats, table: Table) -> bool:

@@ -56,7 +56,8 @@ class Network(Gather):
             derived("Links", degrees, "describe"),
         ]
         columns += (
-            derived(f"Position {n}", line) for n, line in enumerate((yield from _positions(links)), 1)
+            derived(f"Position {n}", line)
+            for n, line in enumerate((yield from _positions(links, np.argsort(np.argsort(list(nodes))))), 1)
         )
         groups.sizes = np.ones(len(nodes), np.int64)  # A node may be only ever a target.
         yield from self.finish(draft, groups, [self.subject, self.across], columns, noun="node", links=links)
@@ -74,13 +75,16 @@ class Network(Gather):
         )
 
 
-def _positions(links: Links) -> Work[Floats]:
-    """Coordinates by nodes, of length 1: a random projection of where a walk from each node ends up."""
+def _positions(links: Links, ranks: np.ndarray) -> Work[Floats]:
+    """Coordinates by nodes, of length 1: a random projection of where a walk from each node ends up.
+
+    The nodes draw in the order of their `ranks`, so that the order of the lines does not matter.
+    """
     sources, count = links.sources, links.count
     strengths = np.bincount(sources, links.weights, count).astype(np.float64)
     chances, positions = (
         links.weights / strengths[sources],
-        Random(0).normal(_POSITIONS * count).reshape(-1, count),
+        Random(0).normal(_POSITIONS * count).reshape(-1, count)[:, ranks],
     )
     for line in positions:
         line[:] = np.nan_to_num(ratio(line, np.sqrt(strengths)))
