@@ -58,7 +58,7 @@ def test_the_line_above_the_figure_says_how_a_table_was_read_and_offers_another_
     assert sum(listed_sizes(page)) == 12
     press(page, "Cluster what was counted")
     assert listed_sizes(page) == [90, 60, 50, 40]
-    press(page, "Read as measurements")
+    press(page, "Read as an ordinary table")
     unfold(page, "Prepare")
     expect(page.get_by_label("Take logs (log₂)")).to_be_checked()
     tick(page, "Take logs (log₂)", on=False)

@@ -55,7 +55,7 @@ def test_what_two_columns_share_is_the_g_statistic_beyond_its_critical_value():
     assert shared[0, 1] == shared[1, 0] and not shared[2].any()
 
 
-@pytest.mark.parametrize("algorithm", ["kmeans", "tree"])
+@pytest.mark.parametrize("algorithm", ["kmeans", "tree", "mixture"])
 def test_numbers_and_categories_each_hold_a_split_and_a_project_assigns_alike(algorithm, tmp_path):
     result = analysed(customers(), k=3, algorithm=algorithm)
     assert adjusted_rand_score(THIRD, result.clusters) > 0.9

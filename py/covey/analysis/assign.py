@@ -135,7 +135,10 @@ def assign_table(result: Result, table: Table) -> Work[Assignment]:
     points = yield from encoded((yield from prepared.plan.apply(table, prepared.source)))
     if not len(points.rows):
         raise CoveyError(" ".join([f"No row of {table.name} can be assigned.", *points.notes]))
-    labels = yield from as_part(result.model.predict(prepared.dataset, points.matrix), STAGE, 0, 0.5)
+    rows = points.matrix
+    if result.model.algorithm.models_blanks and prepared.recipe.kind == "mixed" and points.blank is not None:
+        rows = np.where(points.blank, np.nan, rows)
+    labels = yield from as_part(result.model.predict(prepared.dataset, rows), STAGE, 0, 0.5)
     far = yield from as_part(far_from_rows(prepared.dataset, result.labels, points.matrix), STAGE, 0.5, 1)
     far |= _out_of_range(prepared, points)
     notes = [*_outcome(table, points, labels, far), *table.remarks, *taken, *points.notes]

@@ -31,6 +31,7 @@ from covey.errors import CoveyError
 from covey.export.formats import FORMATS, Export
 from covey.export.script import Source
 from covey.export.tables.workbook import check_fits
+from covey.prepare.propose.proposal import sheet_means_columns
 from covey.prepare.recipe.defaults import calls_for_tree
 from covey.prepare.recipe.recipe import AUTO, Recipe, foreign_parameters
 from covey.project.project import Presentation, Project
@@ -86,6 +87,8 @@ def _cluster(
     recipe = project.recipe.changed(given) if project else recipe
     if not (recipe.algorithm or calls_for_tree(table, recipe)):
         recipe = replace(recipe, algorithm=AUTO)
+    if annotations and "transpose" not in given and watch(sheet_means_columns(table, recipe)):
+        recipe = replace(recipe, transpose=True)
     if "xlsx" in plan.values() and not recipe.transpose:
         check_fits(table)
     recipe = replace(recipe, check=recipe.check or "html" in plan.values())

@@ -78,7 +78,8 @@ export function openFiles(given: File[], recipe: Recipe = {}): Promise<void> {
     const [file, ...annotations] = files.filter((each) => !isPicture(each)).sort((a, b) => b.size - a.size);
     const now = workspace.peek();
     if (file) {
-      const opened = await unpackProject(newWorkspace({ file, annotations }, { pictures, recipe }), options);
+      const alone = await unpackProject(newWorkspace({ file }, { pictures, recipe }), options);
+      const opened = annotations.length ? revised(alone, {}, { ...alone.data, annotations }) : alone;
       return {
         work: pictures.length ? { ...opened, recipe: { algorithm: "tree", ...opened.recipe } } : opened,
       };

@@ -28,7 +28,7 @@ ONE_OF_A_SET = 0.7071
 
 class Mixed(Kind):
     name = "mixed"
-    title = "each column by its type"
+    title = "an ordinary table"
     help = "Amounts, answers, categories, times and places together. Columns count by what they share."
     aside = "a label or two beside measurements, or a category that is unrelated to the rest, makes no groups"
 

@@ -7,11 +7,12 @@ from covey.errors import CoveyError
 from covey.prepare.draft import Draft, Shaped
 from covey.prepare.plan import fit_steps
 from covey.prepare.propose.base import Choices
+from covey.prepare.propose.counts import has_sample_sheet
 from covey.prepare.propose.evidence.amounts import are_comparable
 from covey.prepare.propose.evidence.statistics import mostly_blank, summarise
 from covey.prepare.propose.points.choose import propose_points, propose_scales
 from covey.prepare.propose.registry import KINDS, recognise
-from covey.prepare.recipe.recipe import GATHERING, SERIES, Recipe
+from covey.prepare.recipe.recipe import AUTO, GATHERING, SERIES, Recipe
 from covey.prepare.resolve import Proposal, Shaping, with_column_choices
 from covey.prepare.roles import with_roles
 from covey.prepare.steps.order import table_steps
@@ -72,6 +73,13 @@ def propose_columns(table: Table, shaping: Recipe) -> Work[Proposal]:
         roles = {}
     sparse = [c.name for c in table.columns if c.numbers is not None and mostly_blank(c, shaping)]
     return Proposal(kind.name, choices | {"roles": roles}, kind.aside, sparse, numbers)
+
+
+def sheet_means_columns(table: Table, asked: Recipe) -> Work[bool]:
+    """Whether a sample sheet was added for the columns of a table of counts, which are then what is meant."""
+    if asked.algorithm not in (None, AUTO) or not has_sample_sheet(table, "columns"):
+        return False
+    return (yield from propose_columns(table, shaping_of(asked))).columns.get("depth") == "columns"
 
 
 def with_proposed_columns(table: Table, asked: Recipe) -> Work[tuple[Recipe, list[str]]]:

@@ -65,6 +65,8 @@ export function ColumnChoices({ recipe, settled, columns }: ChoicesProps) {
       columns: undefined,
       roles: undefined,
       weights: undefined,
+      levels: undefined,
+      categories: undefined,
       log: recipe.log === true || undefined,
     });
   const names = columns.map(({ name }) => name);
