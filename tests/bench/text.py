@@ -10,8 +10,10 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 from browser.helpers import ROOT, wait_for_state
+from browser.workbench import wait_for_verdict
 
 TARGET = 0.1
 PEERS = ["hdbscan", "huggingface_hub", "onnxruntime", "tokenizers<1", "umap-learn"]
@@ -37,8 +39,8 @@ for first in range(0, len(texts), 32):
     vectors.append((states * mask[:, :, None]).sum(axis=1))
 embedded = clock()
 reduced = umap.UMAP(15, 5, metric="cosine", min_dist=0.0, n_jobs=1).fit_transform(np.vstack(vectors))
-labels = hdbscan.HDBSCAN(min_cluster_size=10, core_dist_n_jobs=1).fit_predict(reduced)
-print(clock() - started, embedded - started, labels.max() + 1)
+hdbscan.HDBSCAN(min_cluster_size=10, core_dist_n_jobs=1).fit_predict(reduced)
+print(clock() - started, embedded - started)
 """
 
 
@@ -47,25 +49,25 @@ def measure(bench):
     if not path:
         print("Not run: set COVEY_TEXTS to a CSV of texts.")
         return
-    bench.table("Job", "Covey in the tab, s", "Peers, s", "Of which MiniLM", "Covey over peers", "Target")
-    ours, topics = in_the_tab(bench, path)
+    bench.table("Texts", "Covey in the tab, s", "Peers, s", "Of which MiniLM", "Covey over peers", "Target")
+    ours = in_the_tab(bench, path)
     job = [peers_python(), "-c", THEIR_JOB, path, "process_time" if bench.cpu else "perf_counter"]
-    theirs, embedding, their_topics = map(float, subprocess.check_output(job).split())
+    theirs, embedding = map(float, subprocess.check_output(job).split())
     cells = f"{ours:.1f}", f"{theirs:.1f}", f"{embedding:.1f}", f"{ours / theirs:.3f}", TARGET
-    bench.row(f"{topics} topics, and the peers' {their_topics:.0f}", *cells, ok=ours / theirs <= TARGET)
+    bench.row(Path(path).name, *cells, ok=ours / theirs <= TARGET)
 
 
 def in_the_tab(bench, path):
     with bench.open("index.html") as page:
         wait_for_state(page)
-        page.locator(".verdict").first.wait_for()
+        wait_for_verdict(page)
         tab = bench.tab()
         clock = (lambda: sum(tab.cpu_times()[:2])) if bench.cpu else time.perf_counter
         started = clock()
-        page.locator("input[type=file]").first.set_input_files(path)
+        page.set_input_files("input[name=table]", path)
         named = page.locator(".clusters input:not([placeholder^=Cluster])")
         named.first.wait_for()
-        return clock() - started, named.count()
+        return clock() - started
 
 
 def peers_python():
