@@ -21,6 +21,7 @@ OPERATIONS = {
     "map": "figures.map",
     "lines": "figures.lines",
     "heatmap": "heatmap.figure",
+    "describe": "describe.figure",
 }
 
 _Request = tuple[str, str, dict[str, Any]]
@@ -46,6 +47,7 @@ def _ask_all(ask: Callable[[_Request], dict[str, Any]]) -> None:
         for variant, recipe in variants.items():
             key, subject = f"sample/{sample['id']}/{variant}", {"data": data, "recipe": recipe}
             first = ask((key, "results.analyse", subject))["figures"][0]
+            ask((f"{key}/profiles", "describe.profiles", subject))
             for figure in dict.fromkeys([first, "scatter"]):
                 ask((f"{key}/{figure}", OPERATIONS[figure], subject | {"display": display}))
     for figure in FIGURES:

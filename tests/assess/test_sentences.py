@@ -53,8 +53,8 @@ def test_stability_is_worded_by_hennigs_thresholds_as_it_is_shown(lowest, words)
 @pytest.mark.parametrize(
     ("lowest", "headline", "is_fit"),
     [
-        (0.92, "A repeatable split of one cloud", True),
-        (0.7, "A partly repeatable split of one cloud", False),
+        (0.92, "2 repeatable segments, not separate groups", True),
+        (0.7, "2 rough segments, not separate groups", False),
         (0.4, "A split not to rely on", False),
         (None, "No gap found", False),
     ],

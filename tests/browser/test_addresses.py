@@ -53,7 +53,7 @@ def page(open_shared_page, host, closed_host):
 
 
 def fetch(page, address):
-    page.get_by_role("button", name="Other ways…").click()
+    page.get_by_role("button", name="Samples and more…").click()
     page.get_by_label("From an address").fill(address)
     page.get_by_role("button", name="Fetch").click()
 

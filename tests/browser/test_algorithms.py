@@ -4,7 +4,14 @@ import pytest
 
 import covey
 from browser.helpers import ROOT
-from browser.workbench import choose, downloaded_clusters, figure_description, go, listed_sizes, press
+from browser.workbench import (
+    downloaded_clusters,
+    figure_description,
+    go,
+    listed_sizes,
+    press,
+    use_algorithm,
+)
 from covey.algorithms.registry import ALGORITHMS, MAIN_ALGORITHMS
 
 
@@ -28,8 +35,7 @@ def test_the_method_panel_and_a_link_give_the_clusters_of_cpython(page, name):
     if names.index(name) < MAIN_ALGORITHMS:
         press(page, ALGORITHMS[name].label)
     else:
-        press(page, "More")
-        choose(page, "Algorithm", name)
+        use_algorithm(page, name)
     assert listed_sizes(page) == expected.sizes
 
 

@@ -12,7 +12,6 @@ from scipy.spatial.distance import cdist
 import covey
 from browser.helpers import ROOT, axe_violations, wait_for_state
 from browser.workbench import (
-    choose,
     downloaded_clusters,
     enter,
     go,
@@ -20,9 +19,10 @@ from browser.workbench import (
     press,
     records,
     upload,
+    use_algorithm,
     wait_for_verdict,
 )
-from covey.algorithms.registry import ALGORITHMS, MAIN_ALGORITHMS
+from covey.algorithms.registry import ALGORITHMS
 
 SHAPES = ROOT / "site/samples/shapes.csv"
 K = "Number of clusters"
@@ -40,11 +40,10 @@ CANCEL_AT_PREVIEW = """() => { window.seen = new Promise((resolve) => {
 }) }"""
 
 
-CONTROLS_IN_VIEW = """[...document.querySelectorAll("a, button, input, select, summary")]
+CONTROLS_IN_VIEW = """[...document.querySelectorAll("a, button, input, select, summary, textarea")]
     .filter((each) => each.checkVisibility({ visibilityProperty: true }))
     .filter((each) => each.getBoundingClientRect().top < innerHeight).length"""
-# What the first screen of 0.1.0 had, counted in the same way.
-CONTROLS_OF_0_1 = 42
+MOST_CONTROLS = 28
 
 
 def in_cpython(path=SHAPES, **choices):
@@ -66,16 +65,21 @@ def method(page):
     return page.get_by_role("group", name="Method").locator("[aria-pressed=true]")
 
 
-def test_the_first_screen_is_autos_and_has_fewer_controls_than_it_had(shared):
+def test_the_first_screen_is_autos_and_says_what_the_clusters_are_with_few_controls(shared):
     go(shared, "sample=iris")
     go(shared, "")
     wait_for_verdict(shared)
     methods = shared.get_by_role("group", name="Method").get_by_role("button")
-    expect(methods).to_have_text(["Auto", "k-means", "Tree", "More"])
+    expect(methods).to_have_text(["Auto", "k-means", "Tree"])
     expect(method(shared)).to_have_text("Auto")
     assert listed_sizes(shared) == in_cpython(SHAPES.with_stem("penguins")).sizes
     expect(shared.locator(".verdict")).to_be_in_viewport(ratio=1)
-    assert shared.evaluate(CONTROLS_IN_VIEW) < CONTROLS_OF_0_1
+    for place, name in enumerate(["Adelie", "Gentoo", "Chinstrap"]):
+        card = shared.locator(".clusters > li").nth(place)
+        expect(card.get_by_role("textbox")).to_have_attribute("placeholder", name)
+        expect(card.locator(".traits li")).to_have_count(3)
+        expect(card).to_be_in_viewport(ratio=1)
+    assert shared.evaluate(CONTROLS_IN_VIEW) <= MOST_CONTROLS
 
 
 def test_a_new_table_is_drawn_grey_at_once_and_auto_can_be_cancelled(shared):
@@ -89,20 +93,22 @@ def test_a_new_table_is_drawn_grey_at_once_and_auto_can_be_cancelled(shared):
     assert listed_sizes(shared) == [220, 160, 130, 120, 70]
 
 
-def test_auto_says_what_it_chose_and_each_runner_up_can_be_adopted(page):
+def test_auto_says_what_it_chose_and_each_level_can_be_taken(page):
     expected = in_cpython()
     expect(method(page)).to_have_text("Auto")
     expect(page.locator(".auto-sentence")).to_have_text(expected.auto.sentence)
     assert downloaded_clusters(page) == expected.clusters
     assert axe_violations(page) == []
     assert expected.auto.runners_up
-    for runner_up in expected.auto.runners_up:
-        name = runner_up.title.replace(",", "")
-        button = page.get_by_role("button", name=name, exact=True)
-        expect(button.locator("path")).to_have_count(len(set(runner_up.labels)))
+    levels, own = page.get_by_role("group", name="Level of detail"), len(expected.sizes)
+    others = {max(each.labels) + 1: each.change for each in expected.auto.runners_up}
+    for k, change in (others | {own: {}}).items():
+        name = f"{k} {'broad groups' if k < own else 'segments' if k > own else 'clusters'}"
         press(page, name)
-        expect(button).to_have_attribute("aria-pressed", "true")
-        assert listed_sizes(page) == in_cpython(**runner_up.change).sizes
+        expect(levels.locator("[aria-pressed=true]")).to_have_text(name)
+        assert listed_sizes(page) == in_cpython(**change).sizes
+    press(page, "Tree")
+    expect(levels).to_have_count(0)
     press(page, "Auto")
     assert listed_sizes(page) == expected.sizes
 
@@ -112,7 +118,6 @@ def test_moving_k_leaves_the_method_to_auto_and_the_figure_as_it_is(page):
     enter(page, K, 4)
     expect(method(page)).to_have_text("Auto")
     expect(page.locator(".stage [data-view=heatmap]")).to_be_visible()
-    expect(page.locator(".runners-up path").first).to_be_attached()
     assert listed_sizes(page) == in_cpython(algorithm="auto", k=4).sizes
     press(page, "Let Auto find k")
     press(page, "k-means")
@@ -133,11 +138,8 @@ def test_new_rows_are_assigned_under_auto_and_every_method(page):
         return [clusters[row] for row in cdist([[3.5, 6], [12, 1.3]], points).argmin(axis=1)]
 
     assert assigned() == of_nearest_rows() == [5, 2]
-    for place, (name, algorithm) in enumerate(ALGORITHMS.items()):
-        if place <= MAIN_ALGORITHMS:
-            press(page, algorithm.label if place < MAIN_ALGORITHMS else "More")
-        else:
-            choose(page, "Algorithm", name)
+    for name in ALGORITHMS:
+        use_algorithm(page, name)
         assert assigned() == of_nearest_rows(), name
 
 

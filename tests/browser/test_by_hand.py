@@ -12,9 +12,11 @@ from browser.workbench import (
     enter,
     listed_names,
     listed_sizes,
+    open_from_menu,
     press,
     records,
     set_cell,
+    take_suggested_names,
     tick,
     unfold,
     upload,
@@ -51,7 +53,7 @@ def skip_line_of(page, name):
 
 
 def expect_sizes(page, *sizes):
-    expect(page.locator(".clusters [aria-pressed]")).to_have_text([f"{size} rows" for size in sizes])
+    expect(page.locator(".clusters .size")).to_have_text([f"{size} rows" for size in sizes])
     wait_for_state(page)
 
 
@@ -106,7 +108,7 @@ def test_an_unticked_column_stays_out_when_the_table_is_transposed(page):
 def test_typing_a_name_and_using_the_suggested_names_are_one_step_each(page):
     press(page, "Describe")
     page.get_by_label("Name of cluster 1").press_sequentially("Owl", delay=750)
-    press(page, "Use the suggested names")
+    take_suggested_names(page)
     assert all(listed_names(page))
     for names in (["Owl", "", "", ""], [""] * 4):
         press(page, "Undo")
@@ -182,7 +184,7 @@ def test_a_reload_an_embed_and_a_project_keep_autos_sentence(page):
     page.reload()
     wait_for_state(page)
     expect(said).to_have_text(sentence)
-    press(page, "Embed")
+    open_from_menu(page, "Link or embed…")
     expect(page.get_by_label("Preview")).to_contain_text(sentence)
     press(page, "Close")
     upload(page, "noise.covey", download(page, "Project"))

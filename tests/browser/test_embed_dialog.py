@@ -21,6 +21,7 @@ from browser.workbench import (
     enter,
     go,
     listed_sizes,
+    open_from_menu,
     press,
     set_cell,
     unfold,
@@ -49,7 +50,7 @@ def page(workbench):
 
 
 def open_dialog(page):
-    press(page, "Embed")
+    open_from_menu(page, "Link or embed…")
     return page.get_by_role("dialog")
 
 

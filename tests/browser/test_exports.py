@@ -97,7 +97,7 @@ def test_new_rows_that_are_refused_can_be_read_another_way(page):
 
 def test_pasted_numbers_that_could_be_read_both_ways_follow_the_browsers_locale(page):
     page.evaluate("Object.defineProperty(navigator, 'language', { value: 'de-DE', configurable: true })")
-    page.get_by_role("button", name="Other ways…").click()
+    page.get_by_role("button", name="Samples and more…").click()
     page.get_by_label("Paste cells from a spreadsheet").fill("n\ta\nw\t1.100\nx\t980\ny\t9.200\nz\t9.900\n")
     page.get_by_role("dialog").get_by_role("button", name="Cluster these cells").click()
     expect(page.locator(".workbench")).to_contain_text("its point separates thousands")

@@ -12,7 +12,17 @@ from playwright.sync_api import expect
 
 from assess.made import analysed
 from browser.helpers import axe_violations, wait_for_state
-from browser.workbench import as_csv, choose, download, press, tick, upload, wait_for_verdict
+from browser.workbench import (
+    as_csv,
+    choose,
+    download,
+    open_from_menu,
+    press,
+    take_suggested_names,
+    tick,
+    upload,
+    wait_for_verdict,
+)
 
 SAMPLES = [f"2024_liver_knockout_high_fat_diet_week_twelve_replicate_{n}" for n in range(1, 5)]
 
@@ -26,11 +36,6 @@ def saved(page, button):
     with page.expect_download() as file:
         page.get_by_role("button", name=button).click()
     return Path(file.value.path()).read_bytes()
-
-
-def open_from_menu(page, item):
-    page.get_by_role("button", name="Download").click()
-    press(page, item)
 
 
 def test_describe_gives_the_librarys_profile_and_rules(page):
@@ -48,14 +53,13 @@ def test_describe_gives_the_librarys_profile_and_rules(page):
 
 
 def test_a_name_is_typed_or_taken_from_the_suggestion_by_keyboard_and_touch(page):
-    page.get_by_label("Name for cluster 1").focus()
+    page.get_by_label("Name of cluster 1").focus()
     page.keyboard.type("Small <b>")
     expect(page.get_by_label("Name of cluster 1")).to_have_value("Small <b>")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.locator("#rows-title")).to_have_text("132 rows selected")
-    page.get_by_role("button", name="Call cluster 2 Gentoo").tap()
-    press(page, "Use the suggested names")
+    take_suggested_names(page)
     expect(page).to_have_url(re.compile("names=Small.*,Gentoo,Chinstrap"))
 
 

@@ -24,6 +24,7 @@ from browser.workbench import (
     listed_sizes,
     press,
     records,
+    select_cluster,
     tick,
     unfold,
     upload,
@@ -54,10 +55,10 @@ SCROLL_THROUGH = """async (count) => {
 
 
 def clusters_in_figure(page, cluster_names):
-    """Each row's name with its cluster's number, by picking the clusters in the figure's own legend."""
+    """Each row's name with its cluster's number, by selecting each cluster."""
     found = {}
-    for number, name in enumerate(cluster_names, 1):
-        page.locator(".stage [data-view]").get_by_role("button", name=name).click()
+    for number in range(1, len(cluster_names) + 1):
+        select_cluster(page, number)
         press(page, "Copy names")
         expect(page.locator(".activity")).to_contain_text(f"Copied {listed_sizes(page)[number - 1]:,} names")
         found |= dict.fromkeys(page.evaluate("navigator.clipboard.readText()").splitlines(), number)

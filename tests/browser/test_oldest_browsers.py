@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from browser.hosting import Host
 from browser.own_table import OWN_TABLE, library_clusters
-from browser.workbench import downloaded_clusters, press
+from browser.workbench import downloaded_clusters, open_from_menu
 
 NEWER = """
 URL.canParse URL.parse Promise.withResolvers Promise.try Object.groupBy Map.groupBy Array.fromAsync
@@ -33,5 +33,5 @@ def test_a_table_from_an_address_is_clustered_and_embedded(open_page, site_folde
         assert page.evaluate("typeof URL.canParse") == "undefined"
         assert page.workers[0].evaluate("typeof Promise.withResolvers") == "undefined"
         assert downloaded_clusters(page) == library_clusters()
-        press(page, "Embed")
+        open_from_menu(page, "Link or embed…")
         expect(page.get_by_label("Link", exact=True)).to_have_value(re.compile(r"http.*mine\.csv"))

@@ -36,9 +36,7 @@ const picker = document.querySelector("input[name=table]");
 picker.files = dataTransfer.files;
 picker.dispatchEvent(new Event("change", {{ bubbles: true }}));"""
 READY = "document.documentElement.dataset.state === 'ready'"
-LISTED_SIZES = (
-    """[...document.querySelectorAll(".clusters [aria-pressed]")].map((row) => parseInt(row.innerText))"""
-)
+LISTED_SIZES = """[...document.querySelectorAll(".clusters .size")].map((row) => parseInt(row.innerText))"""
 
 
 def program(*names):

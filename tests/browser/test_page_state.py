@@ -107,7 +107,7 @@ def test_an_edit_to_a_sample_that_was_undone_is_not_what_is_stored(page):
     set_cell(page, "14.23", "99")
     press(page, "Close")
     press(page, "Undo")
-    press(page, "Other ways…")
+    press(page, "Samples and more…")
     expect(page.locator(".stored li", has_text="wine.csv")).not_to_contain_text("edit")
 
 

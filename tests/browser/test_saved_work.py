@@ -60,7 +60,7 @@ def test_the_latest_is_offered_and_stays_the_same_once_stored_in_the_new_format(
     expect(page.get_by_role("heading", name="customers.covey")).to_be_visible()
     assert rows(page) == expected
     go(page, "sample=iris")
-    press(page, "Other ways…")
+    press(page, "Samples and more…")
     page.get_by_role("button", name="customers.covey", exact=True).click()
     expect(page.get_by_role("heading", name="customers.covey")).to_be_visible()
     assert rows(page) == expected

@@ -69,7 +69,7 @@ def expect_selected(page, count):
 
 def act(page, name, sizes):
     page.get_by_role("button", name=name, exact=True).click()
-    expect(page.locator(".clusters [aria-pressed]")).to_have_text([f"{size} rows" for size in sizes])
+    expect(page.locator(".clusters .size")).to_have_text([f"{size} rows" for size in sizes])
     wait_for_state(page)
 
 

@@ -52,12 +52,12 @@ def test_work_outlives_its_tab_and_two_tabs_keep_their_own(open_page, site):
     second.get_by_role("button", name="Open it again").click()
     wait_for_state(second)
     assert figure_description(second) == before.replace("North", "Northern")
-    press(second, "Other ways…")
+    press(second, "Samples and more…")
     second.get_by_role("button", name="towns.csv", exact=True).last.click()
     expect(second.get_by_label("Name of cluster 1")).to_have_value("South")
     assert len(listed_sizes(second)) == 5
 
-    press(second, "Other ways…")
+    press(second, "Samples and more…")
     expect(second.locator(".stored .help")).to_have_count(2)
     listed = second.locator(".stored .help").all_inner_texts()
     assert [("Open now" in text, "5 clusters" in text, "Northern" in text) for text in sorted(listed)] == [
@@ -90,7 +90,7 @@ def test_an_old_link_does_not_push_later_work_off_the_list(open_page):
     page.reload()
     wait_for_state(page)
     name_first_cluster(page, "Again")
-    press(page, "Other ways…")
+    press(page, "Samples and more…")
     stored = page.get_by_role("button", name="towns.csv", exact=True)
     expect(stored).to_have_count(2)
     stored.last.click()
@@ -104,7 +104,7 @@ def test_forgetting_a_table_also_removes_annotations_that_it_once_had(open_page)
     for name in ("old.csv", "new.csv"):
         upload(page, name, "town,mayor\ntown 1,Ames\ntown 2,Bell\n", picker="annotations")
         wait_for_store(page, lambda stored, name=name: name in stored.values())
-    press(page, "Other ways…")
+    press(page, "Samples and more…")
     press(page, "Forget towns.csv")
     expect(page.get_by_role("dialog")).to_contain_text("Nothing is stored")
     assert wait_for_store(page) == {}
@@ -145,7 +145,7 @@ def test_the_last_picture_shows_before_python_and_is_forgotten_with_its_table(op
         re.compile(re.escape(before[:60]))
     )
     assert page.locator("[data-state=ready]").count() == 0
-    page.get_by_role("button", name="Other ways…").click()
+    page.get_by_role("button", name="Samples and more…").click()
     page.locator(".stored").get_by_role("button", name="Forget").first.click()
     wait_for_store(page, lambda stored: not stored)
     page.unroute_all(behavior="ignoreErrors")

@@ -194,7 +194,7 @@ def test_a_file_that_cannot_be_read_shows_its_first_lines_and_can_be_corrected(p
 
 
 def test_a_table_is_made_from_nothing_by_typing_and_pasting(page):
-    press(page, "Other ways…")
+    press(page, "Samples and more…")
     page.get_by_role("button", name="Start from an empty table").click()
     expect_names(page, "Name", "A", "B")
     expect(page.get_by_role("dialog").get_by_role("alert")).to_have_count(0)

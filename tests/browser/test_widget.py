@@ -93,13 +93,13 @@ def test_the_controls_reach_python_and_each_widget_keeps_its_own_state(page):
     for figure in ("Heatmap", "Map", "Lines", "Describe"):
         press(frame, figure)
         expect(frame.locator("[data-view]")).to_be_visible()
-    frame.get_by_label("Name for cluster 1").fill("Big")
+    frame.get_by_label("Name of cluster 1").fill("Big")
     settle(page, lambda: widget.names == ["Big", "", "", ""])
 
     # Moving a cell loads its frame again.
     page.evaluate("document.body.append(document.querySelector('div'))")
     frame = widget_in(page, -1)
-    expect(frame.get_by_label("Name for cluster 1")).to_have_value("Big")
+    expect(frame.get_by_label("Name of cluster 1")).to_have_value("Big")
     assert (len(widget.result.sizes), len(widget.selection)) == (4, 123)
 
     press(frame, "Cluster only these")
@@ -136,8 +136,8 @@ def test_two_views_of_one_widget_stay_in_step(page):
     second = widget_in(page, -1)
     enter(first, "Number of clusters", 4)
     expect(second.get_by_label("Number of clusters")).to_have_value("4")
-    second.get_by_label("Name for cluster 4").press_sequentially("Few of them")
-    expect(first.get_by_label("Name for cluster 4")).to_have_value("Few of them")
+    second.get_by_label("Name of cluster 4").press_sequentially("Few of them")
+    expect(first.get_by_label("Name of cluster 4")).to_have_value("Few of them")
     first.get_by_title("Select these rows").first.click()
     expect(second.get_by_title("Select these rows").first).to_have_attribute("aria-pressed", "true")
     settle(page, lambda: widget.selection)

@@ -66,11 +66,10 @@ def test_the_line_above_the_figure_says_how_a_table_was_read_and_offers_another_
     assert "log=false" in page.url
 
 
-def test_one_click_shows_two_columns_of_iris_by_species(page):
-    go(page, "sample=iris")
-    assert listed_sizes(page) == [53, 50, 47]
-    press(page, "Try: Sepal length against petal length, by species")
-    assert "Petal length (cm) against Sepal length (cm), coloured by Species" in figure_description(page)
+def test_a_sample_is_opened_from_the_dialog(page):
+    press(page, "Samples and more…")
+    press(page, "Iris flowers")
+    expect(page.locator(".clusters .size")).to_have_text(["53 rows", "50 rows", "47 rows"])
 
 
 def test_both_methods_give_the_clusters_of_cpython(page, in_cpython):
@@ -121,7 +120,7 @@ def test_a_table_is_clustered_with_no_click(page, kind):
 def test_a_selection_shows_in_the_list_the_rows_and_the_other_method(page, in_cpython):
     members = [f"bird {row}" for row, cluster in enumerate(in_cpython(k=3)) if cluster == 2]
     page.locator(".stage [data-view]").get_by_role("button", name="Cluster 2").click()
-    expect(page.locator(".clusters [aria-pressed=true]")).to_have_text(f"{len(members)} rows")
+    expect(page.locator(".clusters li:has([aria-pressed=true]) .size")).to_have_text(f"{len(members)} rows")
     expect(page.locator(".rows tbody tr").first).to_contain_text(members[0])
     press(page, "Tree")
     expect(page.locator("#rows-title")).to_have_text(f"{len(members)} rows selected")
@@ -165,7 +164,7 @@ def test_an_impossible_choice_is_explained_and_can_be_taken_back(page):
 
 def test_a_name_follows_its_rows_and_never_passes_to_others(page):
     def named_sizes():
-        names = page.locator(".clusters input").evaluate_all("all => all.map((input) => input.value)")
+        names = page.locator(".clusters textarea").evaluate_all("all => all.map((input) => input.value)")
         return {name: size for name, size in zip(names, listed_sizes(page), strict=True) if name}
 
     enter(page, "Name of cluster 1", "Waders")
@@ -203,9 +202,9 @@ def test_the_page_answers_clicks_and_cancel_during_a_large_tree(page):
 def test_axe_finds_no_serious_fault_and_nothing_overflows(page, width, scheme):
     page.set_viewport_size({"width": width, "height": 900})
     page.emulate_media(color_scheme=scheme)
-    for title in ("Columns", "Prepare", "Options"):
+    for title in ("Columns", "Prepare", "More options"):
         unfold(page, title)
-    for button in ("Auto", "Tree", "Heatmap", "Download", "Other ways…"):
+    for button in ("Auto", "Tree", "Heatmap", "Describe", "Download or share", "Samples and more…"):
         press(page, button)
         assert axe_violations(page) == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width

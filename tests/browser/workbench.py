@@ -47,8 +47,30 @@ def colour_by(page, column):
     page.keyboard.press("Escape")
 
 
+def use_algorithm(page, name):
+    unfold(page, "More options")
+    choose(page, "Algorithm", name)
+
+
+def open_from_menu(page, item):
+    page.get_by_role("button", name="Download or share").click()
+    page.get_by_role("button", name=item).click()
+
+
+def take_suggested_names(page):
+    press(page, "Download or share")
+    tick(page, "Use the suggested names")
+    page.keyboard.press("Escape")
+
+
+def select_cluster(page, number, **options):
+    page.locator(".clusters .size").nth(number - 1).click(**options)
+
+
 def enter(page, label, value, state="ready"):
     field = page.get_by_label(label, exact=True)
+    if label == "Number of clusters" and page.get_by_role("button", name="Auto", pressed=True).count():
+        unfold(page, "More options")
     field.fill(str(value))
     field.blur()
     wait_for_state(page, state)
@@ -96,12 +118,12 @@ def downloaded_clusters(page):
 
 
 def listed_sizes(page):
-    texts = page.locator(".clusters [aria-pressed]").all_inner_texts()
+    texts = page.locator(".clusters .size").all_inner_texts()
     return [int(text.split()[0].replace(",", "")) for text in texts]
 
 
 def listed_names(page):
-    return [field.input_value() for field in page.locator(".clusters input").all()]
+    return [field.input_value() for field in page.locator(".clusters textarea").all()]
 
 
 def figure_description(page):

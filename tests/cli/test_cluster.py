@@ -107,7 +107,7 @@ def test_check_and_auto_find_planted_groups(command):
 def test_check_finds_no_gap_in_noise_and_says_so():
     Path("noise.csv").write_text(as_csv([["a", "b"], *np.random.default_rng(0).random((300, 2)).round(3)]))
     printed = run("kmeans noise.csv --check").stdout
-    for words in ("No gap parts these clusters", "Does it survive other choices?", "No natural groups"):
+    for words in ("blend into one another", "Does it survive other choices?", "No natural groups"):
         assert words in printed
 
 

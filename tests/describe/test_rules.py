@@ -142,7 +142,7 @@ def test_noise_has_its_own_rules_and_is_null():
     labels = np.append(np.arange(200) % 2, np.full(14, -1))
     rules = finish(find_rules(result.prepared, labels)).rules
     assert [rule.cluster for rule in rules] == [1, 2, None] and rules.accuracy > 0.95
-    assert "then noise" in str(rules[2])
+    assert "then no cluster" in str(rules[2])
     noisy = replace(result, model=replace(result.model, labels=labels))
     assert run(finish(rules_sql(noisy)).decode(), list(csv.reader(io.StringIO(text))))[199:].count(None) >= 13
 

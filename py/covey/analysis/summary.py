@@ -89,7 +89,7 @@ def as_html(prepared: Prepared, model: Model, verdict: "Assessment", notes: Sequ
     if rest := sizes[len(lines) :]:
         lines.append([f"{len(rest):,} more", f"{sum(rest):,}", "", "", ""])
     if noise := len(model.labels) - sum(sizes):
-        lines.append(["Noise", f"{noise:,}", "", "", ""])
+        lines.append(["Unusual", f"{noise:,}", "", "", ""])
     head = ["Cluster", f"{capitalised(prepared.noun)}s", "Distinct", "Stability", "What sets it apart"]
     # The two classes keep MathJax from taking the text between two dollar signs for a formula.
     return (

@@ -14,6 +14,7 @@ from covey.prepare.recipe.values import RecipeValues
 from covey.wording import capitalised, counted, listed, quoted, shortened
 
 _MOST_NAMED = 6
+_RETRIED = "in random samples of the rows"
 
 GAP_WORDING: dict[Finding, str] = {"gap": "A gap", "none": "No gap found", "scant": "Too few rows to tell"}
 _STANDINGS: dict[Standing, tuple[str, str]] = {
@@ -59,10 +60,10 @@ class Wording:
             is_whole = len(findings.clusters("distinct")) == len(self._all)
             return f"{count} distinct groups" if is_whole else f"At least {count} distinct groups"
         if findings.reason in ("cloud", "few rows") and lowest >= 0 and self._is_split():
-            whole = " of one cloud" if findings.reason == "cloud" else ""
-            if lowest >= STABLE:
-                return f"A repeatable split{whole}"
-            return f"A partly repeatable split{whole}" if lowest >= TRUSTED else "A split not to rely on"
+            if lowest < TRUSTED:
+                return "A split not to rely on"
+            segments = f"{len(self._all)} {'repeatable' if lowest >= STABLE else 'rough'} segments"
+            return f"{segments}, not separate groups" if findings.reason == "cloud" else segments
         return {
             "missed": "Better clusters exist",
             "category": "Only repeats a column",
@@ -85,7 +86,7 @@ class Wording:
                     "Leave that column out to see whether the rest of the table has groups.",
                 ]
             case "cloud":
-                said = ["No gap parts these clusters: they are slices of one cloud, or groups that overlap."]
+                said = ["These clusters blend into one another, with no gap between them."]
                 said += [f"They differ almost only in {column}."] if findings.column else []
                 said += [*self._of("several", "cuts"), *self._of_use(), *self._of("small")]
             case "few rows":
@@ -96,7 +97,7 @@ class Wording:
                 said = ["All the rows are in one cluster, and no gap was found in it."]
             case "untested":
                 many = f"There are too many clusters to check. Ask for {MOST_CLUSTERS} or fewer."
-                said = [many if k else "Every row is noise, so there is no cluster to check."]
+                said = [many if k else "Every row is unusual, so there is no cluster to check."]
         return said[:3]
 
     def _of_groups(self) -> list[str]:
@@ -104,7 +105,7 @@ class Wording:
         joined = [group for group in findings.gaps.groups if len(group) > 1]
         if len(findings.clusters("distinct")) == len(self._all):
             return [
-                "Each cluster is a distinct group, parted from its neighbours by gaps.",
+                "Each cluster is a distinct group, with a gap between it and the others.",
                 *self._of_stability(),
             ]
         said = self._of("distinct", "several")
@@ -134,7 +135,7 @@ class Wording:
         if not self._is_split() or self._lowest(self._all) < 0:
             return []
         if self._lowest(self._all) >= STABLE:
-            return ["They come back when the rows are resampled, so they are fit to use as segments."]
+            return [f"They come back {_RETRIED}, so they are fit to use as segments."]
         return [*self._of_stability(), "Fewer clusters, or other columns, may split more firmly."]
 
     def _of_stability(self, said: Sequence[int] = ()) -> list[str]:
@@ -149,13 +150,11 @@ class Wording:
             ),
         ):
             if weak := [cluster for cluster in known if self._lowest([cluster]) < limit]:
-                return [
-                    f"{self._subject(weak)} {many if weak[1:] else one} apart when the rows are resampled."
-                ]
+                return [f"{self._subject(weak)} {many if weak[1:] else one} apart {_RETRIED}."]
         if said or not known:
             return []
         how = "highly stable" if self._lowest(known) >= HIGHLY_STABLE else "stable"
-        return [f"The clusters are {how}: they come back when the rows are resampled."]
+        return [f"The clusters are {how}: they come back {_RETRIED}."]
 
     def _of_split(self, group: list[int]) -> str:
         inside = {
@@ -165,12 +164,12 @@ class Wording:
         if "none" not in inside:
             gap = "they have too few rows for every gap between them to show"
         elif "gap" in inside:
-            gap = "they are not all parted by gaps"
+            gap = "they are not all separated by gaps"
         if lowest >= STABLE:
             return f"{subject} are a repeatable split, but {gap}."
         if lowest < 0:
             return f"{subject} are neighbours, and {gap}."
-        return f"{subject} are a split that shifts when the rows are resampled, and {gap}."
+        return f"{subject} are a split that shifts {_RETRIED}, and {gap}."
 
     def _lowest(self, clusters: Sequence[int]) -> float:
         """The lowest stability as it is shown, to two places. -1 if any is not known yet."""

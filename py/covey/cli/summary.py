@@ -105,7 +105,7 @@ def _print_clusters(result: Result, titles: Sequence[str]) -> None:
         say(f"And {counted(len(smaller), 'more cluster')}, with {counted(sum(smaller), noun)} in all.")
     if noise := len(result.labels) - sum(sizes):
         print_section(
-            f"Noise: {counted(noise, noun)}, {_share(noise, len(result.labels))}", ["in no cluster"]
+            f"Unusual: {counted(noise, noun)}, {_share(noise, len(result.labels))}", ["in no cluster"]
         )
 
 

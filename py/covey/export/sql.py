@@ -65,7 +65,7 @@ def rules_sql(result: Result, names: Sequence[str] = ()) -> Work[bytes]:
 
 
 def _about(rule: Rule, titles: Sequence[str]) -> str:
-    title = titles[rule.cluster - 1] if rule.cluster else "Noise"
+    title = titles[rule.cluster - 1] if rule.cluster else "Unusual"
     if rule.coverage is None or rule.accuracy is None:
         return title
     return f"{title}: covers {percent(rule.coverage)} of rows, {percent(rule.accuracy)} right"

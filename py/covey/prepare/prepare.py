@@ -24,8 +24,9 @@ from covey.prepare.steps.encoders.globe import Position
 from covey.prepare.steps.encoders.text import Embed, TextMap
 from covey.prepare.steps.order import matrix_steps, table_steps
 from covey.prepare.steps.scaling import RowZ
+from covey.tables.infer.faults import AS_WORDS
 from covey.tables.table import Column, Table
-from covey.wording import quoted_list
+from covey.wording import quoted, quoted_list
 from covey.work import Progress, Work
 
 
@@ -55,6 +56,7 @@ class Prepared(Encoded):
             name_row=lambda point: quoted_list(row_names(table, rows[[point]])),
             sources=np.array([places[f.column] for f in self.features], np.int64) if self.features else None,
             indicators=self._indicators() if self.features and not metric.mixed else None,
+            links=self.shaped.links and self.shaped.links.take(rows),
             filled=self.blank if self.recipe.kind == "mixed" else None,
         )
 
@@ -90,7 +92,11 @@ def prepare(table: Table, asked: Recipe, proposal: Proposal | None = None) -> Wo
     steps, draft = yield from stretch(_shape(table, recipe, proposal), 0.1, 0.2)
     recipe, more = with_number_choices(table, draft, proposal, asked, recipe)
     prepared = yield from _finish(steps, draft, recipe)
-    return replace(prepared, notes=[*draft.table.notes, *notes, *more, *prepared.notes])
+    # Answers that were scored have become numbers since they were read.
+    worded = {column.name for column in table.columns if column.numbers is None}
+    scored = [quoted(each.column) for each in prepared.features if each.numeric and each.column in worded]
+    read = [note for note in draft.table.notes if AS_WORDS not in note or not any(n in note for n in scored)]
+    return replace(prepared, notes=[*read, *notes, *more, *prepared.notes])
 
 
 def shape(table: Table, asked: Recipe) -> Work[Shaped]:

@@ -26,6 +26,7 @@ Role = Literal["feature", "describe", "label", "picture", "ignore"]
 ColumnType = Literal["number", "category", "text", "date"]
 NumberFormat = int | str
 """A spreadsheet's own format by its number, or another by its code, such as "0.0%"."""
+SPARSE = "is more than half blank"
 GENERAL_FORMAT, TEXT_FORMAT = 0, 49
 
 
@@ -257,7 +258,8 @@ class Table:
         aside: dict[str, list[str]] = {}
         for column in self.columns:
             if column.aside and column.role != "feature":
-                aside.setdefault(column.aside, []).append(quoted(column.name))
+                is_sparse = column.role == "describe" and self.row_count / 2 < column.missing < self.row_count
+                aside.setdefault(SPARSE if is_sparse else column.aside, []).append(quoted(column.name))
         return [
             *self.remarks,
             *(

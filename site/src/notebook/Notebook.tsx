@@ -1,9 +1,11 @@
 import { useState } from "preact/hooks";
 import { engine } from "../engine/client";
 import { Fold } from "../panels/workbench/controls";
+import { ReadAs } from "../panels/workbench/data/ReadAs";
 import { Activity, Told } from "../panels/workbench/Messages";
 import { MethodPanel } from "../panels/workbench/method/MethodPanel";
 import { Notes } from "../panels/workbench/Notes";
+import { Clusters } from "../panels/workbench/result/Clusters";
 import { FigureDialog } from "../panels/workbench/result/FigureDialog";
 import { ShownVerdict } from "../panels/workbench/ShownVerdict";
 import { Stage, summary } from "../panels/workbench/Stage";
@@ -44,13 +46,17 @@ export function Notebook() {
         )}
         {notice && <Told notice={notice} />}
         {workspace.value && <ByHand now={workspace.value} />}
+        {shown && <ReadAs analysis={shown.analysis} />}
         {shown && of ? (
-          <Stage shown={shown} of={of} editable={false} />
+          <Stage shown={shown} of={of} />
         ) : (
           <p class="result-figure waiting help">{!error && "Waiting for the kernel…"}</p>
         )}
       </div>
-      <div class="sidebar">{shown && <MethodPanel {...controls.value} />}</div>
+      <div class="sidebar">
+        {shown && <MethodPanel {...controls.value} />}
+        {shown && <Clusters shown={shown} />}
+      </div>
       {shown && of && (
         <div class="findings">
           <SelectionBar analysis={shown.analysis} names={of.names} />

@@ -1,12 +1,11 @@
 import type { ComponentChildren } from "preact";
-import { isSingleFile, siteUrl } from "../engine/assets";
+import { siteUrl } from "../engine/assets";
 import "./masthead.css";
 
-// The gallery is about embedding a published site, which the single file is not.
-const PAGES = { index: "Workbench", learn: "Learn", ...(!isSingleFile && { gallery: "Gallery" }) };
+const PAGES = { index: "Workbench", learn: "Learn" };
 
 interface MastheadProps {
-  page: keyof typeof PAGES;
+  page: keyof typeof PAGES | "gallery";
   children?: ComponentChildren;
 }
 
@@ -22,11 +21,17 @@ export function Masthead({ page, children }: MastheadProps) {
         Covey
       </span>
       <nav aria-label="Pages">
-        {Object.entries(PAGES).map(([name, title]) => (
-          <a key={name} href={siteUrl(`${name}.html`)} aria-current={name === page ? "page" : undefined}>
-            {title}
-          </a>
-        ))}
+        {Object.entries(PAGES).map(([name, title]) =>
+          name === page ? (
+            <span key={name} aria-current="page">
+              {title}
+            </span>
+          ) : (
+            <a key={name} href={siteUrl(`${name}.html`)}>
+              {title}
+            </a>
+          ),
+        )}
       </nav>
       <div class="masthead-end">{children}</div>
     </header>

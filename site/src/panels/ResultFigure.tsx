@@ -13,9 +13,9 @@ interface ResultFigureProps extends Omit<ResultProps, "analysis" | "picture"> {
   /** The table's address, if it has one. */
   address?: string;
   matches?: Int32Array | null;
+  columnMatches?: string[];
   support?: Float64Array | null;
   onCut?(height: number): void;
-  onRename?(cluster: number, name: string): void;
   onDisplay(change: Display): void;
   viewRef?: { current: SavableFigure | null };
 }
@@ -50,6 +50,7 @@ export function ResultFigure(props: ResultFigureProps) {
     analysis,
     picture,
     display,
+    doubtful: display.marks === false ? null : props.doubtful,
     onStatistic: (statistic) => onDisplay({ statistic }),
     flipped: display.flipped ?? [],
     onFlip: (flipped) => onDisplay({ flipped: [...flipped] }),
@@ -61,10 +62,11 @@ export function ResultFigure(props: ResultFigureProps) {
   const mount = FIGURES[drawing.kind].mount as Mount<FigureProps, SavableView<FigureProps>>;
   const view = useRef<SavableView<FigureProps> | null>(null);
   const toSvg: SavableFigure["toSvg"] = (size, asOnScreen) => {
-    if (asOnScreen && view.current) return view.current.toSvg(size);
+    // Describe has nothing to clear, and is saved on the tab that is open.
+    if ((asOnScreen || drawing.kind === "describe") && view.current) return view.current.toSvg(size);
     // A view that was never on screen has no working state.
     const fresh = mount(document.createElement("div"));
-    fresh.update({ ...offer, selection: null, matches: null, collapsed: [] });
+    fresh.update({ ...offer, selection: null, matches: null, columnMatches: [], collapsed: [] });
     const svg = fresh.toSvg(size);
     fresh.destroy();
     return svg;

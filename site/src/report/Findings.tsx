@@ -4,11 +4,11 @@ import type { Report } from "../protocol";
 import { ClusterMark } from "../views/describe/ClusterMark";
 import { ProfileTable } from "../views/describe/ProfileTable";
 import type { DescribeProps } from "../views/describe/props";
+import { Traits } from "../views/describe/Traits";
 import { counted, formatShare } from "../views/numbers";
 import { clusterName } from "../views/texts";
 
 const CLUSTERS_ACROSS = 8;
-const TRAITS = 3;
 /** With no more rows than this, and no more letters in their names, all are listed by cluster. */
 const LISTED = { rows: 300, letters: 4000 };
 
@@ -19,34 +19,24 @@ export function Clusters({ report: { description, analysis, names, clustered } }
   const { noise } = analysis.clusters;
   return (
     <section class="report-clusters" aria-label="The clusters">
-      {description.clusters.map(({ size, suggested_name, traits, markers, topic }, cluster) => (
+      {description.clusters.map((profile, cluster) => (
         <div key={cluster} class="report-cluster">
           <h3 class="describe-name">
             <ClusterMark analysis={analysis} cluster={cluster} />
-            <span>{names[cluster] || suggested_name || clusterName(names, cluster)}</span>
+            <span>{names[cluster] || profile.suggested_name || clusterName(names, cluster)}</span>
           </h3>
           <p class="help">
-            <b>{formatShare(size / clustered)}</b> · {counted(size, "row")} · Cluster {cluster + 1}
+            <b>{formatShare(profile.size / clustered)}</b> · {counted(profile.size, "row")} · Cluster{" "}
+            {cluster + 1}
           </p>
-          <ul>
-            {topic && <li>{topic.words.join(", ")}</li>}
-            {topic?.texts.map((text) => (
-              <li key={text}>
-                <q dir="auto">{text}</q>
-              </li>
+          <div>
+            <Traits {...profile} />
+            {profile.topic?.texts.map((text) => (
+              <q key={text} dir="auto">
+                {text}
+              </q>
             ))}
-            {markers.length > 0 && (
-              <li class="higher">Markers: {markers.map(({ name }) => name.slice(0, 30)).join(", ")}</li>
-            )}
-            {traits
-              .slice(0, TRAITS - (topic ? 1 : Math.sign(markers.length)))
-              .map(({ text, effect, is_feature }) => (
-                <li key={text} class={effect > 0 ? "higher" : "lower"}>
-                  {text}
-                  {!is_feature && <i> (not clustered on)</i>}
-                </li>
-              ))}
-          </ul>
+          </div>
         </div>
       ))}
       {noise > 0 && <p class="help">In no cluster: {counted(noise, "unusual row")}.</p>}

@@ -1,6 +1,5 @@
 import catalogue from "../../samples/catalogue.json";
 import type { Recipe } from "../protocol";
-import type { Display } from "../state/fragment";
 
 export interface Sample {
   id: string;
@@ -9,8 +8,6 @@ export interface Sample {
   credit: string;
   recipe?: Recipe;
   colour?: string;
-  /** A view worth seeing, offered under the figure. */
-  example?: { title: string; display: Display };
 }
 
 export const SAMPLES = catalogue as Sample[];

@@ -1,7 +1,7 @@
 // Turns a Workspace into the engine's answers.
 import { type CallOptions, engine } from "../engine/client";
 import { firstAnalysis, firstAnswer } from "../engine/first";
-import type { Analysis, Naming, Recipe, Subject } from "../protocol";
+import type { Analysis, Naming, Profiles, Recipe, Subject } from "../protocol";
 import { ALGORITHMS, AUTO, MAIN_ALGORITHMS } from "../protocol";
 import { sampleById } from "../sources/samples";
 import { layOutAhead } from "../views/tree/layout";
@@ -28,6 +28,8 @@ export interface Shown extends FigureRequest {
   live: boolean;
   /** Set while the drawing is an early version, as of a map that has yet to settle. */
   settling?: boolean;
+  /** From the build. The engine is asked for them later, since they take longer than the clusters. */
+  profiles?: Profiles;
 }
 
 /** What the engine needs to know of a Display. The rest is the views' own business. */
@@ -59,7 +61,11 @@ export async function precomputed(request: FigureRequest): Promise<Shown | null>
   const kind = figureKind(analysis, display);
   const isAnswered = [analysis.figures[0], "scatter"].includes(kind);
   if (!isAnswered || !same(asked(display), { colour: sample.colour })) return null;
-  return { ...request, analysis, drawing: drawingOf(kind, await firstAnswer(`${key}/${kind}`)), live: false };
+  const [figure, profiles] = await Promise.all([
+    firstAnswer<{ notes: string[] }>(`${key}/${kind}`),
+    firstAnswer<Profiles>(`${key}/profiles`),
+  ]);
+  return { ...request, analysis, drawing: drawingOf(kind, figure), profiles, live: false };
 }
 
 /** Anchors the names that are new, and matches those that were detached. */

@@ -5,7 +5,7 @@ import type { Recipe } from "../protocol";
 import { checkSize } from "../sources/limit";
 import { openLink } from "../sources/link";
 import { copyAsFile } from "../sources/pieces";
-import { unpackProject } from "../sources/project";
+import { isProject, unpackProject } from "../sources/project";
 import { SAMPLES, sampleById } from "../sources/samples";
 import { type Link, parseFragment, type Source } from "./fragment";
 import { currentStep } from "./history";
@@ -77,6 +77,9 @@ export function openFiles(given: File[], recipe: Recipe = {}): Promise<void> {
     const pictures = files.filter(isPicture);
     const [file, ...annotations] = files.filter((each) => !isPicture(each)).sort((a, b) => b.size - a.size);
     const now = workspace.peek();
+    for (const each of annotations.length ? [file, ...annotations] : [])
+      if (await isProject(each))
+        throw new Error(`“${each.name}” is a project, which holds its own table. Open it by itself.`);
     if (file) {
       const alone = await unpackProject(newWorkspace({ file }, { pictures, recipe }), options);
       const opened = annotations.length ? revised(alone, {}, { ...alone.data, annotations }) : alone;

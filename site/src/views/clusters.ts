@@ -41,7 +41,11 @@ export function selectedCounts({ clusters, labels }: Analysis, selection: Select
 }
 
 /** Selects `flags`, or with `add` adds them. Picking the same points again lets them go. */
-export function pick({ selection, onSelect }: ResultProps, flags: Uint8Array, add: boolean): void {
+export function pick(
+  { selection, onSelect }: Pick<ResultProps, "selection" | "onSelect">,
+  flags: Uint8Array,
+  add: boolean,
+): void {
   let [fresh, others] = [0, 0];
   for (let point = 0; point < flags.length; point++) {
     const selected = selection ? selection[point] : 0;
@@ -69,6 +73,7 @@ export function clusterKey(current: () => ResultProps, { shapes = false, colours
   const entries = Array.from(clusters.sizes.subarray(0, MOST_ENTRIES), (size, index) => entry(index, size));
   return {
     entries: clusters.noise ? [...entries, entry(-1, clusters.noise)] : entries,
+    ofClusters: true,
     more: Math.max(0, clusters.count - MOST_ENTRIES),
   };
 }
@@ -142,7 +147,7 @@ export function describeClusters({
   const doubts = countFlags(doubtful);
   return [
     `${counted(clusters.count, "cluster")}: ${sizes.join(", ")}.`,
-    ...(clusters.noise ? [`${counted(clusters.noise, "row")} in no cluster (noise).`] : []),
+    ...(clusters.noise ? [`${counted(clusters.noise, "row")} in no cluster, as unusual.`] : []),
     ...(doubts ? [`${formatCount(doubts)} marked as doubtful.`] : []),
     ...(selection ? [`${counted(countFlags(selection), "row")} selected.`] : []),
   ].join(" ");

@@ -1,16 +1,16 @@
 // What each cluster is like: the profile table, or the rules. On screen it is HTML, so that it can be read
-// cell by cell and typed in; on paper it is SVG.
+// cell by cell; on paper it is SVG.
 import { render } from "preact";
-import { useState } from "preact/hooks";
 import { ProfileTable } from "./describe/ProfileTable";
-import { profileOnPaper, topicsOnPaper } from "./describe/paper";
+import { profileOnPaper, rulesOnPaper, topicsOnPaper } from "./describe/paper";
 import { type DescribeProps, shadeStyle } from "./describe/props";
 import { RuleList } from "./describe/RuleList";
 import { TopicList } from "./describe/TopicList";
 import type { SavableView } from "./view";
 import "./describe/describe.css";
 
-type Part = "Topics" | "Profile" | "Rules";
+const ON_PAPER = { Topics: topicsOnPaper, Profile: profileOnPaper, Rules: rulesOnPaper };
+type Part = keyof typeof ON_PAPER;
 
 /** Texts have no rules, and a profile only of their other columns. */
 function partsOf({ analysis, description }: DescribeProps): Part[] {
@@ -18,22 +18,13 @@ function partsOf({ analysis, description }: DescribeProps): Part[] {
   return description.lines.length ? ["Topics", "Profile"] : ["Topics"];
 }
 
-function Describe(props: DescribeProps) {
-  const { description, names, onRename, onStatistic } = props;
-  const [chosen, setPart] = useState<Part>();
-  const parts = partsOf(props);
-  const part = parts.find((each) => each === chosen) ?? parts[0];
-  const suggestions = description.clusters.map((each, cluster) =>
-    names[cluster] ? "" : each.suggested_name,
-  );
-  const useAll = () => {
-    for (const [cluster, name] of suggestions.entries()) if (name) onRename?.(cluster, name);
-  };
+function Describe(props: DescribeProps & { part: Part; setPart(part: Part): void }) {
+  const { description, onStatistic, part, setPart } = props;
   return (
     <div class="describe">
       <div class="describe-head">
         <fieldset class="describe-parts" aria-label="Describe by">
-          {parts.map((each) => (
+          {partsOf(props).map((each) => (
             <button key={each} type="button" aria-pressed={part === each} onClick={() => setPart(each)}>
               {each}
             </button>
@@ -59,11 +50,6 @@ function Describe(props: DescribeProps) {
             Above
           </span>
         )}
-        {part !== "Rules" && onRename && suggestions.some(Boolean) && (
-          <button type="button" class="describe-link" onClick={useAll}>
-            Use the suggested names
-          </button>
-        )}
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and the keyboard must reach it */}
       <section key={part} class="describe-body" tabIndex={0} aria-label={`${part} of the clusters`}>
@@ -84,12 +70,18 @@ export function mountDescribe(root: HTMLElement): SavableView<DescribeProps> {
   let props: DescribeProps;
   root.dataset.view = "describe";
   const holder = root.appendChild(document.createElement("div"));
+  let chosen: Part | undefined;
+  const part = () => partsOf(props).find((each) => each === chosen) ?? partsOf(props)[0];
+  function show(next = chosen) {
+    chosen = next;
+    render(<Describe {...props} part={part()} setPart={show} />, holder);
+  }
   return {
     update(next) {
       props = next;
-      render(<Describe {...props} />, holder);
+      show();
     },
-    toSvg: () => (props.analysis.topics.length ? topicsOnPaper : profileOnPaper)(props),
+    toSvg: () => ON_PAPER[part()](props),
     destroy() {
       render(null, holder);
       holder.remove();

@@ -21,7 +21,7 @@ import { type Box, contains, type Group, place } from "./parts/marks";
 import { keyboardRegion, type Target, trackPointer } from "./parts/pointing";
 import { colourStrips, stripNameRoom } from "./parts/strips";
 import { BAND, boxOf } from "./parts/track";
-import { createViewport } from "./parts/viewport";
+import { createViewport, type Direction } from "./parts/viewport";
 import { onPaper } from "./save";
 import { pointName, withoutSharedEnds } from "./texts";
 import { branchAt, highlightBranch, type PlacedTree } from "./tree/branches";
@@ -32,6 +32,8 @@ import type { ResultProps, RowProps, SavableView } from "./view";
 
 export interface HeatmapProps extends ResultProps, RowProps {
   heatmap: Heatmap;
+  /** Like `matches`, by name. */
+  columnMatches?: readonly string[];
   /** Like `flipped` and `onFlip`, for the tree of the columns. */
   flippedColumns?: readonly number[];
   onFlipColumns?(flipped: readonly number[]): void;
@@ -55,8 +57,8 @@ export function mountHeatmap(root: HTMLElement): SavableView<HeatmapProps> {
   let values: Key[];
   let drawn: Drawn | undefined;
   let flips: Record<"rows" | "columns", readonly number[]> = { rows: [], columns: [] };
-  /** A row to bring into view at the next draw, when the figure's size is known. */
-  let sought = -1;
+  /** A row or a column to bring into view at the next draw, when the figure's size is known. */
+  let sought: [Direction, number] | null = null;
 
   const spans = () => ({ x: viewport.span("x"), y: viewport.span("y") });
   const frame = createFrame(root, "heatmap", (sheet) => {
@@ -71,11 +73,13 @@ export function mountHeatmap(root: HTMLElement): SavableView<HeatmapProps> {
       x: most(columns.items.length, cells.width),
       y: most(rows.items.length, cells.height),
     });
-    if (sought >= 0) {
-      const middle = (rows.items.indexOf(sought) + 0.5) / rows.items.length;
-      if (rows.step >= LEAST_LABEL_STEP) viewport.reveal("y", middle);
-      else viewport.show("y", [middle, middle]);
-      sought = -1;
+    if (sought) {
+      const [direction, item] = sought;
+      const { items, step } = direction === "y" ? rows : columns;
+      const middle = (items.indexOf(item) + 0.5) / items.length;
+      if (step >= LEAST_LABEL_STEP) viewport.reveal(direction, middle);
+      else viewport.show(direction, [middle, middle]);
+      sought = null;
     }
     pointing.show(null);
     drawn = drawHeatmap(sheet, scene, plan());
@@ -206,9 +210,10 @@ export function mountHeatmap(root: HTMLElement): SavableView<HeatmapProps> {
       if (scene) scene.props = next;
       const differs = (...names: (keyof HeatmapProps)[]) => changed(before, next, ...names);
       const reordered = differs("analysis", "heatmap", "flipped", "flippedColumns");
-      if (!reordered && !differs("display", "names", "selection", "doubtful", "matches")) return;
+      if (!reordered && !differs("display", "names", "selection", "doubtful", "matches", "columnMatches"))
+        return;
 
-      const { analysis, heatmap, selection, matches } = next;
+      const { analysis, heatmap, selection, matches, columnMatches } = next;
       const count = analysis.labels.length;
       if (
         before?.analysis.tree?.key !== analysis.tree?.key ||
@@ -245,7 +250,9 @@ export function mountHeatmap(root: HTMLElement): SavableView<HeatmapProps> {
         selectedBranches: rows.layout && selection && flagBranches(rows.layout, selection),
         matched: matches?.length ? flagsOf(matches, count) : null,
       };
-      if (matches?.length && differs("matches")) sought = matches[0];
+      if (matches?.length && differs("matches")) sought = ["y", matches[0]];
+      if (columnMatches?.length && differs("columnMatches"))
+        sought = ["x", heatmap.columns.indexOf(columnMatches[0])];
       showLegend(frame.head, keys());
       frame.describe(description());
       frame.drawFor(heatmap.values.length);

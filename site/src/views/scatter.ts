@@ -118,7 +118,7 @@ export function mountScatter(root: HTMLElement, name = "scatter"): SavableView<S
     drawPoints(sheet, marks, points, plane, visible);
     drawCentroids(marks, points, withMarks ? cells : [], !column);
     drawLoadings(marks, scatter, plane);
-    drawNames(marks, points, plane);
+    drawNames(marks, points, plane, withMarks ? visible : []);
     layer(sheet.svg, "border", "rect")
       .call(place, plane.box)
       .attr("fill", "none")

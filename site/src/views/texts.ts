@@ -10,10 +10,14 @@ export function pointName({ names, rows }: Pick<Analysis, "names" | "rows">, poi
   return (names && textAt(names, point)) || `Row ${rows[point] + 1}`;
 }
 
-/** The user's name for the cluster at `index`, or else its number, with its topic if it has one. */
-export function clusterName(names: readonly string[], index: number, topics: readonly string[] = []): string {
-  const usual = topics[index] ? `${index + 1}. ${topics[index]}` : `Cluster ${index + 1}`;
-  return index < 0 ? "Noise" : names[index] || usual;
+/** The user's name for the cluster at `index`, or else its number, with the name in `suggested` if it has one. */
+export function clusterName(
+  names: readonly string[],
+  index: number,
+  suggested: readonly string[] = [],
+): string {
+  const usual = suggested[index] ? `${index + 1}. ${suggested[index]}` : `Cluster ${index + 1}`;
+  return index < 0 ? "Unusual" : names[index] || usual;
 }
 
 /** A shorter start or ending than this costs little room, and may be what makes the names readable. */

@@ -82,7 +82,7 @@ def explain(picked: Pick, prepared: Prepared, survey: Survey, labels: Ints) -> W
     reason: Reason = "few" if not picked.best else "given" if picked.is_k_given else "stable"
     if gaps.found:
         reason, which = "valleys", "them" if all(len(group) == 1 for group in gaps.groups) else "some of them"
-        sentence = f"{chose}: the rows thin out between {which}."
+        sentence = f"{chose}: there are gaps between {which}."
     elif picked.algorithm is _TOPICS:
         sentence = f"{chose}: it finds topics even where they run into each other."
     elif picked.best:

@@ -98,17 +98,21 @@ def description(
     return Description(profiles.clusters, len(labels), chosen, offered, lines, caption, rules, profiles.notes)
 
 
-def in_words(result: Result, cache: Cache) -> Work[tuple[Profiles, Rules]]:
-    """The profiles, with their typical rows, and the rules."""
+def profiles_of(result: Result, cache: Cache) -> Work[Profiles]:
+    """With their typical rows."""
+
+    def find() -> Work[Profiles]:
+        scores = yield from as_part(score(result.prepared, result.model), STAGE, 0, 0.3)
+        return (yield from as_part(describe(result.prepared, result.labels, scores.typical), STAGE, 0.3, 0.4))
+
     # The key keeps the Result, and so its table, in memory.
-    return cache.get("described", result, cells_of(result.prepared.table), lambda: _in_words(result))
+    return cache.get("profiles", result, cells_of(result.prepared.table), find)
 
 
-def _in_words(result: Result) -> Work[tuple[Profiles, Rules]]:
-    prepared, labels = result.prepared, result.labels
-    scores = yield from as_part(score(prepared, result.model), STAGE, 0, 0.3)
-    profiles = yield from as_part(describe(prepared, labels, scores.typical), STAGE, 0.3, 0.4)
-    return profiles, (yield from as_part(find_rules(prepared, labels), STAGE, 0.4, 1)).rules
+def in_words(result: Result, cache: Cache) -> Work[tuple[Profiles, Rules]]:
+    profiles, size = (yield from profiles_of(result, cache)), cells_of(result.prepared.table)
+    finding = cache.get("rules", result, size, lambda: find_rules(result.prepared, result.labels))
+    return profiles, (yield from as_part(finding, STAGE, 0.4, 1)).rules
 
 
 def _most_telling(

@@ -2,22 +2,16 @@
 
 from importlib import import_module
 
-import numpy as np
-
 from covey.analysis.cache import Cache
 from covey.analysis.figures.display import Display
 from covey.analysis.figures.places import is_places
-from covey.analysis.figures.scatter import projected
+from covey.analysis.figures.plane import hides_clusters
+from covey.analysis.figures.scatter import first_plane
 from covey.analysis.figures.values import numeric_features
 from covey.analysis.result import Result
-from covey.arrays import Ints
-from covey.labels import NOISE
-from covey.neighbours.nearest import Space, euclidean, nearest_neighbours
+from covey.prepare.prepare import Prepared
 from covey.prepare.propose.registry import kind_of
-from covey.projections.linear import STAGE
-from covey.projections.registry import linear_projection
-from covey.randomness import Random
-from covey.work import Work, as_part
+from covey.work import Work
 
 # Each figure's function, in the module of the figure's name. The first result waits for none but its own.
 FIGURES = {
@@ -34,10 +28,6 @@ _LEAST_MAP_ROWS = 30
 _MOST_FIRST_MAP_ROWS = 30_000
 # Two columns are a scatter, and a chart has no pixels for more than some thousands.
 _LINE_COLUMNS = range(3, 5001)
-# The plane hides the clusters if at least this much more of a row's neighbours are of other clusters
-# there than among the rows themselves.
-_HIDDEN_SHARE = 0.12
-_JUDGED_ROWS, _JUDGED_NEIGHBOURS = 600, 3
 
 
 def draw(figure: str, result: Result, cache: Cache, display: Display) -> Work[object]:
@@ -72,7 +62,9 @@ def _first_figure(result: Result, cache: Cache, figures: list[str]) -> Work[str]
     is_map_quick = "map" in figures and len(result.labels) <= _MOST_FIRST_MAP_ROWS
     if result.prepared.texts:
         return "map" if is_map_quick else "describe"
-    if is_map_quick and (yield from _plane_hides_clusters(result, cache)):
+    if len(result.sizes) > 1 and _is_mostly_categories(result.prepared):
+        return "describe"
+    if is_map_quick and (yield from hides_clusters(result, (yield from first_plane(result, cache))[0])):
         return "map"
     return "scatter"
 
@@ -88,23 +80,11 @@ def _is_about_the_tree(result: Result) -> bool:
     )
 
 
-def _plane_hides_clusters(result: Result, cache: Cache) -> Work[bool]:
-    """Whether clusters that keep apart among the rows run together on two principal components."""
-    data, clustered = result.prepared.dataset, np.flatnonzero(result.labels != NOISE)
-    if len(clustered) < _LEAST_MAP_ROWS:
-        return False
-    plane = yield from projected(result, cache, linear_projection(data))
-    if len(clustered) > _JUDGED_ROWS:
-        clustered = clustered[np.unique(Random(0).integers(len(clustered), _JUDGED_ROWS))]
-    labels = result.labels[clustered]
-    mixed = yield from _mixed_share(euclidean(plane.points[clustered]), labels)
-    if mixed < _HIDDEN_SHARE:
-        return False
-    some = data.take(clustered)
-    space = some.matrix if some.metric.precomputed else (yield from some.points())
-    return mixed - (yield from _mixed_share(space, labels)) >= _HIDDEN_SHARE
-
-
-def _mixed_share(space: Space, labels: Ints) -> Work[float]:
-    near = yield from as_part(nearest_neighbours(space, _JUDGED_NEIGHBOURS), STAGE, 1, 1)
-    return float((labels[near.indices] != labels[:, None]).mean())
+def _is_mostly_categories(prepared: Prepared) -> bool:
+    """A picture of their points would show only which combinations of levels occur."""
+    flags = prepared.dataset.indicators
+    kinds = {
+        feature.column: feature.coded or (flags is not None and flags[line])
+        for line, feature in enumerate(prepared.features)
+    }
+    return 2 * sum(kinds.values()) > len(kinds)

@@ -10,6 +10,7 @@ from covey.algorithms.kmeans.lloyd import nearest
 from covey.analysis.cache import Cache
 from covey.analysis.figures.display import Display
 from covey.analysis.figures.places import geographic, is_places
+from covey.analysis.figures.plane import clearer_columns
 from covey.analysis.figures.shading import Shading, chosen_shading
 from covey.analysis.figures.values import Axis, feature_axis, scaled_values
 from covey.analysis.result import Result
@@ -79,7 +80,7 @@ class Scatter:
 
 
 def scatter(result: Result, cache: Cache, display: Display) -> Work[Scatter]:
-    """By default, the features if there are at most two, and otherwise the first principal components."""
+    """By default, the features if there are at most two, and otherwise the `first_plane`."""
     shading, notes = yield from chosen_shading(result.prepared, display.get("colour"))
     if is_places(result.prepared):
         points, axes = geographic(result.prepared)
@@ -101,10 +102,14 @@ def _on_features(result: Result, cache: Cache, display: Display) -> Work[Scatter
     available = (
         0 if is_flat else max(2, min(_MOST_COMPONENTS, len(prepared.rows) - 1, prepared.matrix.shape[1]))
     )
-    if axes or is_flat:
-        figure = _on_columns(result, [features[name] for name in axes or features])
-        # Where two columns are all there is, equal scales show the distances that were clustered.
-        figure = figure if is_flat else replace(figure, scales="fitted")
+    chosen = [features[name] for name in axes or (features if is_flat else ())]
+    if not (chosen or display.get("components") or display.get("loadings")):
+        _, chosen = yield from first_plane(result, cache)
+    if chosen:
+        figure = _on_columns(result, chosen)
+        # Where two columns in one unit are all there is, equal scales show the distances that were clustered.
+        if not is_flat or len({axis.factor for axis in figure.axes if axis.column}) > 1:
+            figure = replace(figure, scales="fitted")
     else:
         pair = display.get("components") or (1, 2)
         if min(pair) < 1 or max(pair) > available:
@@ -117,6 +122,14 @@ def _on_features(result: Result, cache: Cache, display: Display) -> Work[Scatter
         misplaced = yield from _misplaced(points, figure.centroids, result.labels)
         figure = replace(figure, misplaced=misplaced, cells=len(misplaced) <= _MOST_MISPLACED * len(points))
     return replace(figure, choices=list(features), components=available, notes=[*notes, *figure.notes])
+
+
+def first_plane(result: Result, cache: Cache) -> Work[tuple[Floats, list[int]]]:
+    """The points on the first two components; or on two features that are clearer, with their indices."""
+    points = (yield from projected(result, cache, linear_projection(result.prepared.dataset))).points
+    # Centroids and their cells are drawn on axes that hold still while k is moved.
+    pair = (yield from clearer_columns(result, points)) if result.model.centres is None else []
+    return without_blanks(result.prepared.matrix[:, pair]) if pair else points, pair
 
 
 def projected(result: Result, cache: Cache, name: str, components: int = 2) -> Work[Plane]:

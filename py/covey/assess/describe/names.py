@@ -24,7 +24,7 @@ _WORDS_A_NAME, _LONGEST_WORD, _MANY_FEATURES = 2, 30, 12
 _RUN_TOGETHER = re.compile(r"[A-Z]?[a-z]+([A-Z][a-z]{2,}|_[A-Z]?[a-z]+)+")
 _IN_BRACKETS = re.compile(r"(?<=\S)\s*[(\[].*[)\]]$")
 _COUNTING_WORDS = {"n", "num", "nb", "mnt", "amt"}
-_BARE_ANSWERS = {"yes", "no", "true", "false", "none", "other", "high", "medium", "low"}
+_BARE_ANSWERS = {"yes", "true", "other", "high", "medium", "low"}
 _COMPASS = ("North", "North-east", "East", "South-east", "South", "South-west", "West", "North-west")
 # A cluster of places is central within this share of the rows' root mean square distance from their middle.
 _CENTRAL = 0.25
@@ -114,9 +114,9 @@ def _trends(measures: Sequence[Measure], cluster: int, variables: Mapping[str, s
     """Such as "High, rising", and then the same with more detail."""
     times = [m for m in measures if m.level is None and not np.isnan(m.means[cluster])]
     means = np.array([measure.means[cluster] for measure in times])
-    if len(times) < 3 or not np.ptp(means):
+    if len(times) < 3 or not np.ptp(means) or not any(each.sd for each in times):
         return []
-    level = float(np.mean([measure.effects[cluster] for measure in times]))
+    level = float(np.average([each.effects[cluster] for each in times], weights=[each.sd for each in times]))
     slope = np.corrcoef(means, np.arange(len(means)))[0, 1]
     titles = [each.column.removeprefix(variables.get(each.column, "")).strip() for each in times]
     peak, trough = (_at(_clipped(titles[place])) for place in (means.argmax(), means.argmin()))
@@ -172,7 +172,10 @@ def _word(measure: Measure, cluster: int) -> Word:
     column, is_above = _clipped(_as_words(_IN_BRACKETS.sub("", measure.column))), measure.effects[cluster] > 0
     if measure.level is not None:
         level = _clipped(measure.level)
-        speaks_for_itself = sum(map(str.isalpha, level)) > 3 and level.casefold() not in _BARE_ANSWERS
+        if level.casefold() in ("no", "none", "false"):
+            return "no", column
+        is_word = sum(map(str.isalpha, level)) >= (3 if level.isupper() else 4)
+        speaks_for_itself = is_word and level.casefold() not in _BARE_ANSWERS
         return "", level if speaks_for_itself else f"{_clipped(measure.column)}: {level}"
     if measure.is_share:
         return ("", _clipped(measure.column)) if is_above else ("no", column)

@@ -66,15 +66,16 @@ def percent(share: float) -> str:
     return ">99%" if 0.995 <= share < 1 - 1e-9 else f"{abs(share):.0%}"
 
 
-def trait_text(measure: Measure, cluster: int) -> str:
+def trait_words(measure: Measure, cluster: int) -> tuple[str, str]:
+    """Such as "Mass 5,080 g", and the value of all the rows."""
     name, mean, overall = shortened(measure.column), float(measure.means[cluster]), float(measure.means[-1])
     if measure.is_share:
         level = "" if measure.level is None else f" {shortened(measure.level)}"
-        return f"{name}: {percent(mean)}{level}, against {percent(overall)} overall"
+        return f"{name}: {percent(mean)}{level}", percent(overall)
     if measure.by_row:
-        return f"{name} {mean:+.1f} SD from each row's own mean, against {overall:+.1f} overall"
+        return f"{name} {mean:+.1f} SD from each row's own mean", f"{overall:+.1f}"
     name, unit = (name, "") if measure.is_duration or measure.is_date else split_unit(name)
     own, whole = (number_text(value, decimal_places(measure), measure) for value in (mean, overall))
     if any(map(str.isdigit, name)):  # "Deaths per 1000 5.7" would read as one number.
         name += ":"
-    return f"{name} {own}{unit}, against {whole}{unit} overall"
+    return f"{name} {own}{unit}", f"{whole}{unit}"

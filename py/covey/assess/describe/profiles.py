@@ -19,7 +19,7 @@ from covey.assess.describe.measures import (
     measure_columns,
 )
 from covey.assess.describe.names import NOTABLE, suggest_names
-from covey.assess.describe.phrases import trait_text
+from covey.assess.describe.phrases import trait_words
 from covey.assess.describe.topics import Topic, find_topics
 from covey.labels import cluster_count
 from covey.prepare.draft import row_names
@@ -32,10 +32,15 @@ _TRAITS, _OTHER_TRAITS = 4, 2
 
 @dataclass(frozen=True)
 class Trait:
-    text: str
+    own: str
+    overall: str
     effect: float
     """The difference from the overall mean, in standard deviations."""
     is_feature: bool
+
+    @property
+    def text(self) -> str:
+        return f"{self.own}, against {self.overall} overall"
 
 
 @dataclass(frozen=True)
@@ -88,7 +93,7 @@ def describe(prepared: Prepared, labels: Ints, typical: Sequence[Ints] = ()) -> 
             *_strongest(measures, weights[:, cluster] * features, _TRAITS),
             *_strongest(measures, weights[:, cluster] * ~features, _OTHER_TRAITS),
         ]
-        traits = [Trait(trait_text(m, cluster), float(m.effects[cluster]), m.is_feature) for m in chosen]
+        traits = [Trait(*trait_words(m, cluster), float(m.effects[cluster]), m.is_feature) for m in chosen]
         size = int(groups.sizes[cluster])
         examples = list(dict.fromkeys(central[cluster]))
         topic = topics[cluster] if topics else None
@@ -100,9 +105,11 @@ def describe(prepared: Prepared, labels: Ints, typical: Sequence[Ints] = ()) -> 
 
 
 def _strongest(measures: list[Measure], weights: Floats, most: int) -> list[Measure]:
-    """No more than one a column."""
+    """No more than one a column, and none that repeats another, as "No internet" does in each service."""
     best: dict[str, Measure] = {}
     for index in np.argsort(-weights.round(9), kind="stable")[: most * MOST_LEVELS]:
-        if weights[index] >= NOTABLE and len(best) < most:
+        means = measures[index].means
+        is_repeat = measures[index].is_share and any(np.array_equal(means, m.means) for m in best.values())
+        if weights[index] >= NOTABLE and len(best) < most and not is_repeat:
             best.setdefault(measures[index].column, measures[index])
     return list(best.values())

@@ -37,6 +37,8 @@ class Found:
     """The whole name first, then names that start with the text, then those that contain it."""
     note: str | None
     """On the matching rows that were left out."""
+    columns: Sequence[str] = ()
+    """The features that match, in the same order, in place of rows that match less well."""
 
 
 @operation
@@ -71,8 +73,8 @@ def order(
 
 
 @operation
-def find(data: Data, recipe: RecipeValues, text: str) -> Work[Found]:
-    """The rows whose name, or clustered text, contains `text`, whatever the case."""
+def find(data: Data, recipe: RecipeValues, text: str, columns: bool = False) -> Work[Found]:
+    """The rows whose name, or clustered text, contains `text`, whatever the case; or else such `columns`."""
     prepared = (yield from result_for(data, recipe)).prepared
     table, wanted = prepared.table, text.casefold()
     ranks = np.empty(table.row_count, np.int8)
@@ -88,6 +90,10 @@ def find(data: Data, recipe: RecipeValues, text: str) -> Work[Found]:
         ranks[part] = np.min([[rank(each.casefold()) for each in cells] for cells in searched], axis=0)
 
     yield from in_parts(len(ranks), 8, rank_names, "Searching")
+    named = {each.column: rank(each.column.casefold()) for each in prepared.features if columns}
+    if min(named.values(), default=_LACKS) < ranks.min():
+        found = sorted((name for name in named if named[name] < _LACKS), key=named.__getitem__)
+        return Found(np.empty(0, np.int64), None, found)
     rows = np.argsort(ranks, kind="stable")[: np.count_nonzero(ranks < _LACKS)]
     is_point = np.isin(rows, prepared.rows)
     note = None

@@ -119,7 +119,7 @@ def _rules_sheet(rules: Rules, titles: Sequence[str]) -> SummarySheet:
         ]
     ]
     for rule in rules:
-        title = Cell(titles[rule.cluster - 1] if rule.cluster else "Noise", _WORDS)
+        title = Cell(titles[rule.cluster - 1] if rule.cluster else "Unusual", _WORDS)
         premise = Cell("\nand ".join(rule.conditions) or "Every row", _WORDS)
         scores = Cell(rule.rows, _COUNT), Cell(rule.coverage, _PERCENT), Cell(rule.accuracy, _PERCENT)
         rows.append([title, premise, *scores])

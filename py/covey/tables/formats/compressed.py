@@ -11,6 +11,7 @@ from typing import IO
 
 from covey.errors import CoveyError
 from covey.tables.grid import check_bytes
+from covey.wording import flag
 from covey.work import Progress, Work
 
 _BLOCK_BYTES = 2_000_000
@@ -30,7 +31,9 @@ def unpack(content: bytes) -> Work[bytes]:
         if any(name == "content.xml" or name.startswith("xl/") for name in names):
             return content
         if "covey.json" in names:
-            raise CoveyError("This is a Covey project, not a table. Open it with covey.open_project.")
+            raise CoveyError(
+                f"This is a Covey project, not a table. Open it by itself{flag('covey.open_project')}."
+            )
         if len(names) != 1:
             raise CoveyError(f"This zip file holds {len(names):,} files. Unzip it, and choose one table.")
         inner = yield from _read(archive.open(names[0]))

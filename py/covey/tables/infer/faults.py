@@ -16,6 +16,7 @@ from covey.wording import flag, listed, quoted
 
 LEAVE_IT_OUT = ", leave the column out,"
 _MOST_SLIPS = 0.1
+AS_WORDS = "not read as numbers"
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ class Checker:
         if column.numbers is None:
             if column.kind != "date" and (example := almost_numbers(column.cells)):
                 self.notes.append(
-                    f"{quoted(column.name)} is not read as numbers: it has values like {quoted(example)}."
+                    f"{quoted(column.name)} is {AS_WORDS}: it has values like {quoted(example)}."
                 )
             return column
         if not self.doubted or (column.decimal == "," and self.origin.decimal_commas):
@@ -108,9 +109,7 @@ class Checker:
         cell = self.cell(column, int(rows[0]))
         if column.numbers is None:
             if column.role != "label":
-                self.notes.append(
-                    f"{cell}. With {len(rows):,} such cells, the column is not read as numbers."
-                )
+                self.notes.append(f"{cell}. With {len(rows):,} such cells, the column is {AS_WORDS}.")
             return column
 
         text = column.texts(rows[:1])[0]

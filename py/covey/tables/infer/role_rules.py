@@ -10,9 +10,9 @@ from covey.arrays import Floats
 from covey.tables.infer import headings
 from covey.tables.infer.summary import Summary
 from covey.tables.programs import P_VALUE, find_added, find_program
+from covey.tables.table import SPARSE as SPARSE
 from covey.tables.table import Column, Role
 
-SPARSE = "is more than half blank"
 POSITION = "looks like a place on a chromosome"
 RESULT = "looks like part of an earlier result"
 ID = "looks like an ID"

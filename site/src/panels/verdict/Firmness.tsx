@@ -29,7 +29,7 @@ export function Gaps({ verdict, ...shared }: Props) {
   return (
     <Question
       title="Are there gaps?"
-      about="Real groups have thinly filled space between them. The bars count the rows on the way from one cluster to its neighbour, and a valley is a gap. Its strength is how far it goes beyond what clustering one cloud can dig, so a gap is above 0. A cluster is distinct when gaps part it from all the others, and none runs through it. Rounding and other ties make no gap, but categories do where many columns agree. Groups that overlap a lot show no gap."
+      about="Real groups have nearly empty space between them. The bars count the rows on the way from one cluster to its neighbour, and a dip is a gap (a density valley). Its strength is how much deeper it is than luck would make it (in standard errors), so a gap is above 0. A cluster is distinct when gaps separate it from all the others, and none runs through it. Rounding and other ties make no gap, but categories do where many columns agree. Groups that overlap a lot show no gap."
       answer={verdict}
     >
       {(value) => {
@@ -81,7 +81,7 @@ export function Stability({
   return (
     <Question
       title="Is each cluster stable?"
-      about="The rows are drawn again at random many times (the bootstrap) and clustered afresh. A stable cluster keeps its members: its overlap (Jaccard) stays near 1. Stable is not the same as real, since noise can split the same way every time."
+      about="The rows are drawn again at random many times (the bootstrap) and clustered afresh. A stable cluster keeps its members: its overlap (Jaccard) stays near 1. Stable is not the same as real, since random data can split the same way every time."
       answer={verdict}
     >
       {({ stability, doubtful, doubtful_count, resamples, done, notes }) => {

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Assessment } from "../../protocol";
 import { type CheckedResult, EvidenceDialog } from "./EvidenceDialog";
@@ -5,12 +6,14 @@ import { Headline } from "./Headline";
 import { useCheck } from "./useCheck";
 
 interface VerdictProps extends CheckedResult {
+  /** The coarser and finer clusterings to choose among, if Auto found any. */
+  levels: ComponentChildren;
   onAssessment(assessment: Assessment | null): void;
 }
 
-/** Says whether to believe the clusters. It starts by itself, and never holds up other work. */
+/** Says what was found, and whether to believe it. It starts by itself, and never holds up other work. */
 export function Verdict(props: VerdictProps) {
-  const { subject, analysis, names, onAssessment, onAdopt } = props;
+  const { subject, analysis, names, levels, onAssessment, onAdopt } = props;
   const [tries, setTries] = useState(0);
   const verdict = useCheck("assess.verdict", { ...subject, names }, analysis, {
     detail: JSON.stringify([names, tries]),
@@ -27,32 +30,33 @@ export function Verdict(props: VerdictProps) {
       aria-label="Verdict"
       data-verdict={done ? (value?.structure ?? "error") : "working"}
     >
+      <Headline verdict={value} waiting={error ? "Could not be checked" : "Checking these clusters…"} />
       <div class="verdict-words">
-        <Headline verdict={value} waiting={error ? "Could not be checked" : "Checking these clusters…"} />
         <p>{error ?? value?.sentences.join(" ")}</p>
-        {/* Only the final words are announced, not each refinement. */}
-        <span class="visually-hidden" role="status">
-          {value?.done && `Verdict: ${value.headline}. ${value.sentences.join(" ")}`}
-        </span>
       </div>
-      <div class="verdict-actions">
-        <button type="button" onClick={() => setOpen(true)}>
+      {/* Only the final words are announced, not each refinement. */}
+      <span class="visually-hidden" role="status">
+        {value?.done && `Verdict: ${value.headline}. ${value.sentences.join(" ")}`}
+      </span>
+      <p class="help">
+        {analysis.auto_sentence && <span class="auto-sentence">{analysis.auto_sentence}</span>}{" "}
+        <button type="button" class="link" onClick={() => setOpen(true)}>
           See the evidence
         </button>
+      </p>
+      <div class="verdict-actions row">
         {error && (
           <button type="button" onClick={() => setTries(tries + 1)}>
             Check again
           </button>
         )}
-        {remedy ? (
-          <button type="button" class="primary" onClick={() => onAdopt(remedy.change)}>
+        {remedy && (
+          <button type="button" onClick={() => onAdopt(remedy.change)}>
             {remedy.label}
           </button>
-        ) : (
-          value && !analysis.auto && <Suggestion {...props} />
         )}
+        {levels || (value && !remedy && !analysis.auto && <Suggestion {...props} />)}
       </div>
-      {!done && <div class="verdict-progress" style={{ width: value ? "70%" : "10%" }} />}
       {open && <EvidenceDialog {...props} verdict={verdict} onClose={() => setOpen(false)} />}
     </section>
   );
@@ -70,12 +74,7 @@ function Suggestion({ subject, analysis, onAdopt }: CheckedResult) {
     );
   }
   return (
-    <button
-      type="button"
-      class="quiet"
-      title={sweep.sentence}
-      onClick={() => onAdopt({ k: sweep.k, height: undefined })}
-    >
+    <button type="button" title={sweep.sentence} onClick={() => onAdopt({ k: sweep.k, height: undefined })}>
       Try the suggested k = {sweep.k}
     </button>
   );

@@ -5,13 +5,16 @@ import { setAssessment } from "../../state/verdict";
 import { changeDisplay, changeRecipe } from "../../state/workbench";
 import type { Workspace } from "../../state/workspace";
 import { Verdict } from "../verdict/Verdict";
+import { useLevels } from "./result/Levels";
 
 /** The verdict on the result that is on screen, tied to the workbench's state. */
-export function ShownVerdict({ shown: { subject, analysis }, of }: { shown: Shown; of: Workspace }) {
+export function ShownVerdict({ shown, of }: { shown: Shown; of: Workspace }) {
+  const { subject, analysis } = shown;
   return (
     <Verdict
       subject={subject}
       analysis={analysis}
+      levels={useLevels(shown)}
       names={of.names}
       onAssessment={(assessment) => setAssessment(analysis, assessment)}
       classes={of.display.classes}

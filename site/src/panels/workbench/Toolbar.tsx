@@ -2,13 +2,13 @@ import { FIGURES, figuresOf } from "../../state/figures";
 import type { Shown } from "../../state/session";
 import { changeDisplay } from "../../state/workbench";
 import { Segments } from "./controls";
-import { Find } from "./toolbar/Find";
+import { Find, type Matches } from "./toolbar/Find";
 import { HeatmapOptions, Strips } from "./toolbar/HeatmapOptions";
 import { PointOptions } from "./toolbar/PointOptions";
 
 interface ToolbarProps {
   shown: Shown;
-  onMatches(points: Int32Array | null): void;
+  onMatches(found: Matches): void;
 }
 
 /** The choices that change the picture, not the clusters. */

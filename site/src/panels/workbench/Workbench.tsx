@@ -9,10 +9,11 @@ import { Masthead } from "../Masthead";
 import { TableDialog } from "../table/TableDialog";
 import { DataPanel } from "./data/DataPanel";
 import { DropTarget } from "./data/DropTarget";
+import { ReadAs } from "./data/ReadAs";
 import { Activity, Messages } from "./Messages";
 import { MethodPanel } from "./method/MethodPanel";
 import { Notes } from "./Notes";
-import { ResultPanel } from "./result/ResultPanel";
+import { Clusters } from "./result/Clusters";
 import { RowsTable } from "./result/RowsTable";
 import { ShownVerdict } from "./ShownVerdict";
 import { Heading, PreviewStage, Stage } from "./Stage";
@@ -29,6 +30,7 @@ export function Workbench() {
   const [now, of, preview] = [workspace.value, shownWorkspace.value, session.preview.value];
   const shown = preview ? null : session.shown.value;
   const { recipe, analysis } = controls.value;
+  const described = (preview ?? shown)?.analysis;
   const credit = sampleById(shown?.sample)?.credit;
   const rows = shown?.analysis.names?.ends.length ?? 0;
   const namedRows = rows <= MOST_NAMED_ROWS ? rows : 0;
@@ -41,10 +43,15 @@ export function Workbench() {
       <main class="workbench">
         <div class="stage" style={{ "--named-rows": namedRows }}>
           <Heading shown={shown} />
+          {described && <ReadAs analysis={described} editable={!preview} />}
           <Messages />
           {now && <ByHand now={now} />}
           {shown && of ? (
-            <Stage shown={shown} of={of} />
+            <>
+              <ShownVerdict shown={shown} of={of} />
+              <Clusters shown={shown} />
+              <Stage shown={shown} of={of} />
+            </>
           ) : preview ? (
             <PreviewStage preview={preview} />
           ) : (
@@ -55,11 +62,9 @@ export function Workbench() {
         <div class="sidebar">
           <DataPanel workspace={now} recipe={recipe} analysis={analysis} />
           <MethodPanel recipe={recipe} analysis={analysis} />
-          {shown && <ResultPanel analysis={shown.analysis} />}
         </div>
         {shown && of && (
           <div class="findings">
-            <ShownVerdict shown={shown} of={of} />
             <Notes shown={shown} />
             <RowsTable shown={shown} names={of.names} />
             <p class="help">

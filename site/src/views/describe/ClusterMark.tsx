@@ -1,12 +1,32 @@
 import type { Analysis } from "../../protocol";
 import { clusterColour, paletteIndex, symbolPath } from "../palette";
+import { clusterName } from "../texts";
+import type { DescribeProps } from "./props";
+import "./describe.css";
 
-/** A cluster's colour and shape, as in the figures. Noise is -1. */
+/** A cluster's colour and shape, as in the figures. Unusual rows are -1. */
 export function ClusterMark({ analysis, cluster }: { analysis: Analysis; cluster: number }) {
   const index = paletteIndex(analysis.clusters, cluster);
   return (
-    <svg class="describe-mark" viewBox="-8 -8 16 16" aria-hidden="true">
+    <svg class="swatch" viewBox="-8 -8 16 16" aria-hidden="true">
       <path d={symbolPath(index, 85)} fill={clusterColour(index)} />
     </svg>
+  );
+}
+
+export const describedName = ({ names, description }: DescribeProps, cluster: number) =>
+  clusterName(
+    names,
+    cluster,
+    description.clusters.map((each) => each.suggested_name),
+  );
+
+export function Name(props: DescribeProps & { cluster: number }) {
+  const name = describedName(props, props.cluster);
+  return (
+    <span class="describe-name" title={name}>
+      <ClusterMark {...props} />
+      <span>{name}</span>
+    </span>
   );
 }

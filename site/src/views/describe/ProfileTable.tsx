@@ -1,9 +1,7 @@
 import { useMemo } from "preact/hooks";
 import type { DescribedLine, Profile } from "../../protocol";
-import { flagsWhere, pick, selectedCounts } from "../clusters";
-import { counted, formatShare } from "../numbers";
-import { clusterName } from "../texts";
-import { ClusterMark } from "./ClusterMark";
+import { counted } from "../numbers";
+import { Name } from "./ClusterMark";
 import { type DescribeProps, histogramPath, lineTitle, sectionsOf, shadeStyle } from "./props";
 
 const HISTOGRAM = [56, 16] as const;
@@ -11,18 +9,16 @@ const HISTOGRAM = [56, 16] as const;
 interface ProfileTableProps extends DescribeProps {
   /** The clusters to show, if not all. */
   only?: number[];
-  /** Leaves out what a report says elsewhere, and what only answers a click. */
+  /** Leaves out what a report says elsewhere. */
   plain?: boolean;
 }
 
 export function ProfileTable(props: ProfileTableProps) {
-  const { description, analysis, selection, plain } = props;
+  const { description, analysis, plain } = props;
   const { clusters, lines, row_count } = description;
   const shown = props.only ?? [...clusters.keys()];
-  const selected = useMemo(() => selectedCounts(analysis, selection), [analysis, selection]);
   const hasMarkers = clusters.some(({ markers }) => markers.length);
   const wordsRow = (title: string, words: (profile: Profile) => string[]) =>
-    !plain &&
     clusters.some((profile) => words(profile).length) && (
       <tr class="describe-words">
         <th scope="row">{title}</th>
@@ -58,11 +54,7 @@ export function ProfileTable(props: ProfileTableProps) {
           {shown.map((cluster) => (
             <th key={cluster} scope="col">
               <Name {...props} cluster={cluster} />
-              {plain ? (
-                <span class="describe-size">{counted(clusters[cluster].size, "row")}</span>
-              ) : (
-                <Size {...props} cluster={cluster} selected={selected[cluster]} />
-              )}
+              <span class="describe-size">{counted(clusters[cluster].size, "row")}</span>
             </th>
           ))}
           <th scope="col">
@@ -71,86 +63,16 @@ export function ProfileTable(props: ProfileTableProps) {
           </th>
         </tr>
       </thead>
+      {sections}
       {!plain && (
         <tbody>
-          {!analysis.topics.length && <Suggestions {...props} />}
           {wordsRow("Markers", ({ markers }) => markers.map(({ name }) => name.slice(0, 60)))}
           {analysis.names &&
             !hasMarkers &&
             wordsRow("Typical rows", ({ typical }) => typical.map((name) => name.slice(0, 60)))}
         </tbody>
       )}
-      {sections}
     </table>
-  );
-}
-
-export function Size(props: DescribeProps & { cluster: number; selected: number }) {
-  const { analysis, description, cluster, selected } = props;
-  const { size } = description.clusters[cluster];
-  return (
-    <button
-      type="button"
-      class="describe-size"
-      title="Select these rows"
-      aria-pressed={selected === size}
-      onClick={(event) => pick(props, flagsWhere(analysis.labels, cluster), event.shiftKey)}
-    >
-      {counted(size, "row")} · {formatShare(size / description.row_count)}
-    </button>
-  );
-}
-
-export function Name({ analysis, names, onRename, cluster }: DescribeProps & { cluster: number }) {
-  const name = clusterName(names, cluster, analysis.topics);
-  return (
-    <span class="describe-name">
-      <ClusterMark analysis={analysis} cluster={cluster} />
-      {onRename ? (
-        // The wrapper holds a hidden copy of the name, so that the box grows to fit it.
-        <span class="describe-input" data-name={name}>
-          <textarea
-            rows={1}
-            aria-label={`Name for cluster ${cluster + 1}`}
-            title="Type to rename"
-            placeholder={clusterName([], cluster, analysis.topics)}
-            spellcheck={false}
-            value={names[cluster] ?? ""}
-            onInput={(event) => onRename(cluster, event.currentTarget.value.replace(/[\r\n]+/g, " "))}
-            onKeyDown={(event) => event.key === "Enter" && !event.isComposing && event.preventDefault()}
-          />
-        </span>
-      ) : (
-        <span>{name}</span>
-      )}
-    </span>
-  );
-}
-
-function Suggestions({ description: { clusters }, names, onRename }: DescribeProps) {
-  if (!clusters.some(({ suggested_name }, cluster) => suggested_name && !names[cluster])) return null;
-  return (
-    <tr class="describe-words">
-      <th scope="row">{onRename ? "Suggested name" : "In brief"}</th>
-      {clusters.map(({ suggested_name: name }, cluster) => (
-        <td key={cluster}>
-          {onRename && name && name !== names[cluster] ? (
-            <button
-              type="button"
-              class="describe-link"
-              title="Use this name"
-              aria-label={`Call cluster ${cluster + 1} ${name}`}
-              onClick={() => onRename(cluster, name)}
-            >
-              {name}
-            </button>
-          ) : (
-            name
-          )}
-        </td>
-      ))}
-      <td />
-    </tr>
   );
 }
 

@@ -1,7 +1,6 @@
 import { groups } from "d3";
 import { formatShare } from "../numbers";
-import { clusterName } from "../texts";
-import { ClusterMark } from "./ClusterMark";
+import { Name } from "./ClusterMark";
 import type { DescribeProps } from "./props";
 
 const score = (share: number | null) => (share === null ? "–" : formatShare(share));
@@ -10,8 +9,8 @@ const score = (share: number | null) => (share === null ? "–" : formatShare(sh
 const accuracyText = (share: number | null, rows: number) =>
   share !== null && rows < 10 ? `${Math.round(share * rows)} of ${rows}` : score(share);
 
-export function RuleList({ description, analysis, names }: DescribeProps) {
-  const { rules, notes, held_out } = description.rules;
+export function RuleList(props: DescribeProps) {
+  const { rules, notes, held_out } = props.description.rules;
   return (
     <div class="describe-rules">
       <p>
@@ -35,10 +34,7 @@ export function RuleList({ description, analysis, names }: DescribeProps) {
             <tbody key={cluster}>
               <tr>
                 <th scope="rowgroup" colSpan={3}>
-                  <span class="describe-name">
-                    <ClusterMark analysis={analysis} cluster={cluster} />
-                    <span>{clusterName(names, cluster)}</span>
-                  </span>
+                  <Name {...props} cluster={cluster} />
                 </th>
               </tr>
               {some.map(({ conditions, coverage, accuracy }, index) => (

@@ -1,11 +1,11 @@
-// The profile table as a drawing.
-import { max } from "d3";
-import { counted } from "../numbers";
+// The profile table, the topics and the rules as drawings.
+import { groups, max } from "d3";
+import { counted, formatShare } from "../numbers";
 import { clusterColour, symbolPath } from "../palette";
 import { wrapped } from "../parts/labels";
 import { fitText, type Group, textWidth } from "../parts/marks";
 import { onPaper } from "../save";
-import { clusterName } from "../texts";
+import { describedName } from "./ClusterMark";
 import { type DescribeProps, histogramPath, lineTitle, sectionsOf, shadeColour } from "./props";
 
 const [ROW, LINE, PAD] = [20, 13, 6];
@@ -13,7 +13,8 @@ const WIDEST_TITLE = 420;
 /** How much wider bold text is. */
 const BOLD = 1.08;
 
-export function profileOnPaper({ description, analysis, names }: DescribeProps): SVGSVGElement {
+export function profileOnPaper(props: DescribeProps): SVGSVGElement {
+  const { description, analysis } = props;
   const { clusters, lines, row_count } = description;
   const count = clusters.length + 1;
   const sections = sectionsOf(lines);
@@ -21,7 +22,7 @@ export function profileOnPaper({ description, analysis, names }: DescribeProps):
   const titles = Math.min(WIDEST_TITLE, max(lines, (line) => textWidth(lineTitle(line))) ?? 0);
   const left = Math.max(100, titles + extents + 3 * PAD);
   const figures = max(lines, ({ texts }) => max(texts, (text) => textWidth(text))) ?? 0;
-  const headed = [...clusters.map((_, cluster) => clusterName(names, cluster)), "All"];
+  const headed = [...clusters.map((_, cluster) => describedName(props, cluster)), "All"];
   const word = Math.min(160, max(headed.join(" ").split(" "), (each) => textWidth(each)) ?? 0);
   const step = Math.ceil(Math.max(count > 7 ? 84 : 112, figures + 50, BOLD * word + 23));
   const headings = headed.map((name) => wrapped(name, (step - 22) / BOLD, 6));
@@ -89,17 +90,35 @@ export function profileOnPaper({ description, analysis, names }: DescribeProps):
   });
 }
 
-export function topicsOnPaper({ description, analysis, names }: DescribeProps): SVGSVGElement {
+export function topicsOnPaper(props: DescribeProps): SVGSVGElement {
+  const sections = props.description.clusters.map(({ size, topic }, cluster) => [
+    `${describedName(props, cluster)} (${counted(size, "row")})`,
+    topic?.words.join(" · ") ?? "",
+    ...(topic?.texts ?? []).map((text) => `“${text}”`),
+  ]);
+  return textOnPaper(sections, `The words and typical texts of ${counted(sections.length, "cluster")}.`);
+}
+
+export function rulesOnPaper(props: DescribeProps): SVGSVGElement {
+  const { rules, notes } = props.description.rules;
+  const sections = groups(rules, ({ cluster }) => (cluster ?? 0) - 1).map(([cluster, some]) => [
+    describedName(props, cluster),
+    ...some.map(({ conditions, coverage }, index) => {
+      const covers = coverage === null ? "" : ` (covers ${formatShare(coverage)})`;
+      return `${index ? "or" : "If"} ${conditions.join(" and ") || "any row"}${covers}`;
+    }),
+  ]);
+  return textOnPaper([["Rules", ...notes], ...sections], notes.join(" "));
+}
+
+/** Each section is a heading and its paragraphs. */
+function textOnPaper(sections: string[][], description: string): SVGSVGElement {
   const width = 720;
-  const lines = description.clusters.flatMap(({ size, topic }, cluster) => [
-    { text: `${clusterName(names, cluster, analysis.topics)} (${counted(size, "row")})`, weight: 600 },
-    ...[topic?.words.join(" · ") ?? "", ...(topic?.texts ?? []).map((text) => `“${text}”`)]
-      .flatMap((text) => wrapped(text, width, 3))
-      .map((text) => ({ text, weight: 400 })),
+  const lines = sections.flatMap((texts) => [
+    ...texts.flatMap((text, at) => wrapped(text, width, 6).map((text) => ({ text, weight: at ? 400 : 600 }))),
     { text: "", weight: 400 },
   ]);
-  const about = `The words and typical texts of ${counted(description.clusters.length, "cluster")}.`;
-  return onPaper({ width, height: lines.length * LINE, description: about }, ({ svg }) => {
+  return onPaper({ width, height: lines.length * LINE, description }, ({ svg }) => {
     for (const [index, { text, weight }] of lines.entries())
       svg
         .append("text")

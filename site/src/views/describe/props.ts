@@ -4,8 +4,6 @@ import type { ResultProps } from "../view";
 
 export interface DescribeProps extends ResultProps {
   description: Description;
-  /** Without it, the names cannot be typed. */
-  onRename?(cluster: number, name: string): void;
   onStatistic?(statistic: string): void;
 }
 

@@ -38,7 +38,7 @@ export interface Side {
 }
 
 export interface Scene {
-  props: ResultProps & { heatmap: Heatmap };
+  props: ResultProps & { heatmap: Heatmap; columnMatches?: readonly string[] };
   ramp: Ramp;
   rows: Side;
   columns: Side & { names: string[] };
@@ -162,6 +162,7 @@ export function drawHeatmap(sheet: Sheet, scene: Scene, plan: Plan): Drawn {
   const columnLabels = (inView(columns) ?? []).map((slot) => ({
     position: slot + 0.5,
     text: scene.columns.names[columns.items[slot]],
+    strong: props.columnMatches?.includes(heatmap.columns[columns.items[slot]]),
   }));
   drawLabels(layer(svg, "column-labels"), columns, [bottom, height], scene.columns.widestName, columnLabels);
   const hint = `${counted(columns.items.length, "column")}${sheet.onPaper ? "" : ". Zoom in to read their names."}`;

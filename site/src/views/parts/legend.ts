@@ -32,10 +32,13 @@ export interface Key {
   entries: Entry[];
   /** How many entries were left off. */
   more?: number;
+  /** A page that lists the clusters beside the figure hides this key. */
+  ofClusters?: boolean;
 }
 
 /** Nobody reads a longer key, and a cut can make a cluster of every row. */
 export const MOST_ENTRIES = 30;
+const FEWEST_ENTRIES = 3;
 
 const SQUARE = "M-5,-5h10v10h-10Z";
 const RAMP_WIDTH = 110;
@@ -75,6 +78,7 @@ export function showLegend(head: Group, keys: Key[]): void {
     .selectChildren("div")
     .data(keys.filter((key) => key.ramp || key.entries.length))
     .join("div")
+    .classed("of-clusters", (key) => !!key.ofClusters)
     .each((key, index, nodes) => showKey(select(nodes[index]), key));
   // A legend that scrolls must be within the keyboard's reach.
   legend.attr("tabindex", legend.select("button").empty() && keys.length ? 0 : null);
@@ -118,8 +122,17 @@ function showKey(row: Group, { title, ramp, entries, more }: Key): void {
     });
 }
 
-/** Draws `keys` in lines no wider than `width`, each key on a new line. Returns the height used. */
-export function drawLegend(parent: Group, keys: Key[], width: number): number {
+/** Leaves off the last entries of the longest keys, until it is no taller than `room`. Returns the height used. */
+export function drawLegend(parent: Group, keys: Key[], width: number, room: number): number {
+  for (let most = MOST_ENTRIES + 1; ; most--) {
+    parent.selectChildren().remove();
+    const height = drawKeys(parent, keys, width, most);
+    if (height <= room || most <= FEWEST_ENTRIES) return height;
+  }
+}
+
+/** In lines no wider than `width`, each key on a new line. */
+function drawKeys(parent: Group, keys: Key[], width: number, most: number): number {
   const LINE = 19;
   let [x, y] = [0, -LINE];
   function next(room: number): Group {
@@ -131,7 +144,8 @@ export function drawLegend(parent: Group, keys: Key[], width: number): number {
   const write = (item: Group, text: string, left = 0) =>
     item.append("text").attr("x", left).attr("y", 4).text(text);
 
-  for (const { title, ramp, entries, more } of keys) {
+  for (const { title, ramp, entries, more: unlisted = 0 } of keys) {
+    const more = unlisted + Math.max(0, entries.length - most);
     if (!ramp && !entries.length) continue;
     [x, y] = [0, y + LINE];
     if (title) {
@@ -146,7 +160,7 @@ export function drawLegend(parent: Group, keys: Key[], width: number): number {
       item.append("g").attr("transform", `translate(${start},-5)`).call(drawRamp, ramp);
       write(item, high, start + RAMP_WIDTH + 6);
     }
-    for (const entry of entries) {
+    for (const entry of entries.slice(0, most)) {
       const count = entry.count === undefined ? "" : ` (n = ${formatCount(entry.count)})`;
       const text = fitText(entry.label, width - 120) + count;
       const item = next(18 + textWidth(text));

@@ -12,7 +12,7 @@ export interface Viewport {
   /** Call on each draw: the box that zooms, and how far each direction may be magnified (1 for not at all). */
   fit(box: Box, most: Record<Direction, number>): void;
   span(direction: Direction): Span;
-  /** Brings `span` to the middle, and magnifies it to fill the box as far as is allowed. */
+  /** Brings `span` to the middle, and magnifies it to fill the box as far as is allowed. The other direction stays. */
   show(direction: Direction, span: Span): void;
   /** Pans as little as possible to make `fraction` visible. */
   reveal(direction: Direction, fraction: number): void;
@@ -44,19 +44,24 @@ export function addTool(frame: Frame, label: string, icon: string): Group {
 export function createViewport(frame: Frame): Viewport {
   let box: Box = { left: 0, top: 0, width: 1, height: 1 };
   let most = { x: 1, y: 1 };
-  let factor = 1;
+  const factors = { x: 1, y: 1 };
   const start = { x: 0, y: 0 };
-  const extent = (direction: Direction) => 1 / Math.min(factor, most[direction]);
-  const limit = () => Math.max(most.x, most.y);
+  const extent = (direction: Direction) => 1 / factors[direction];
+  const isZoomed = () => factors.x > 1 || factors.y > 1;
+
+  function magnify(direction: Direction, factor: number) {
+    factors[direction] = Math.max(1, Math.min(factor, most[direction]));
+  }
 
   function settle() {
-    factor = Math.max(1, Math.min(factor, limit()));
     for (const direction of ["x", "y"] as const) {
+      magnify(direction, factors[direction]);
       start[direction] = Math.max(0, Math.min(start[direction], 1 - extent(direction)));
     }
-    buttons.attr("aria-disabled", ({ grows }) => (grows ? factor >= limit() : factor === 1));
-    tools.property("hidden", limit() === 1);
-    frame.plot.classed("zoomed", factor > 1);
+    const isFull = factors.x >= most.x && factors.y >= most.y;
+    buttons.attr("aria-disabled", ({ grows }) => (grows ? isFull : !isZoomed()));
+    tools.property("hidden", isFull && !isZoomed());
+    frame.plot.classed("zoomed", isZoomed());
   }
 
   /** Scales by `by`, taking what was at the pixel `from` to the pixel `to`. */
@@ -65,7 +70,8 @@ export function createViewport(frame: Frame): Viewport {
       x: start.x + ((from[0] - box.left) / box.width) * extent("x"),
       y: start.y + ((from[1] - box.top) / box.height) * extent("y"),
     };
-    factor = Math.max(1, Math.min(factor * by, limit()));
+    magnify("x", factors.x * by);
+    magnify("y", factors.y * by);
     start.x = held.x - ((to[0] - box.left) / box.width) * extent("x");
     start.y = held.y - ((to[1] - box.top) / box.height) * extent("y");
     settle();
@@ -100,7 +106,7 @@ export function createViewport(frame: Frame): Viewport {
     .filter((event) => {
       if (event.type === "wheel") return event.ctrlKey || event.metaKey;
       if (event.target.closest("button, [role=slider]")) return false;
-      return event.touches?.length > 1 || (factor > 1 && !event.button && !frame.plot.classed("lassoing"));
+      return event.touches?.length > 1 || (isZoomed() && !event.button && !frame.plot.classed("lassoing"));
     })
     .on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
       const to = pointer(sourceEvent.touches?.[0] ?? sourceEvent, frame.plot.node());
@@ -114,7 +120,7 @@ export function createViewport(frame: Frame): Viewport {
       "wheel.pan",
       (event: WheelEvent) => {
         const sideways = event.shiftKey ? event.deltaX || event.deltaY : event.deltaX;
-        if (factor === 1 || (!event.shiftKey && Math.abs(event.deltaX) <= Math.abs(event.deltaY))) return;
+        if (!isZoomed() || (!event.shiftKey && Math.abs(event.deltaX) <= Math.abs(event.deltaY))) return;
         event.preventDefault();
         if (extent("x") < 1) pan(-sideways, 0);
         else pan(0, -sideways);
@@ -134,7 +140,7 @@ export function createViewport(frame: Frame): Viewport {
     },
     span: (direction) => [start[direction], start[direction] + extent(direction)],
     show(direction, [from, to]) {
-      factor = Math.max(1, Math.min(1 / (to - from), most[direction]));
+      magnify(direction, 1 / (to - from));
       start[direction] = (from + to - extent(direction)) / 2;
       settle();
     },
@@ -145,13 +151,13 @@ export function createViewport(frame: Frame): Viewport {
     },
     panByKey(event) {
       const arrow = ARROWS[event.key];
-      if (!arrow || factor === 1) return;
+      if (!arrow || !isZoomed()) return;
       event.preventDefault();
       event.stopPropagation();
       pan((arrow[0] * box.width) / 5, (arrow[1] * box.height) / 5);
     },
     reset() {
-      factor = 1;
+      factors.x = factors.y = 1;
       settle();
     },
   };

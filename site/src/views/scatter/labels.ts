@@ -1,8 +1,8 @@
-// What is written over the points: the clusters' names on a map, and the loadings of two components.
+// What is written over the points: the names of clusters or of a few rows, and the loadings of two components.
 import { range, select } from "d3";
 import type { Scatter } from "../../protocol";
 import { type Box, contains, fitText, type Group, layer, rounded, textWidth } from "../parts/marks";
-import { clusterName } from "../texts";
+import { clusterName, pointName, withoutSharedEnds } from "../texts";
 import type { ResultProps } from "../view";
 import type { Plane } from "./plane";
 
@@ -14,11 +14,19 @@ interface Label {
 }
 
 const SIZE = 12;
+const ROW_SIZE = 11;
 const NAME_SIZE = 14;
+/** With no more rows in view than this, those that have names show them. */
+const MOST_NAMED_ROWS = 60;
 /** The longest arrow, as a share of the way from the origin to the plot's edge. */
 const ARROW_REACH = 0.8;
 
-export function drawNames(parent: Group, props: ResultProps & { scatter: Scatter }, plane: Plane) {
+export function drawNames(
+  parent: Group,
+  props: ResultProps & { scatter: Scatter },
+  plane: Plane,
+  visible: ArrayLike<number>,
+) {
   const anchors = props.scatter.anchors ?? [];
   const { topics } = props.analysis;
   const size = topics.length ? SIZE : NAME_SIZE;
@@ -36,6 +44,13 @@ export function drawNames(parent: Group, props: ResultProps & { scatter: Scatter
     }))
     .filter(({ x, y }) => contains(plane.box, x, y));
   write(layer(parent, "names").attr("font-weight", 700), labels, plane.box, size, topics.length > 0);
+  const named = props.analysis.names && visible.length <= MOST_NAMED_ROWS ? Array.from(visible) : [];
+  const rows = withoutSharedEnds(named.map((point) => pointName(props.analysis, point))).map((name, at) => ({
+    text: fitText(name, 110, ROW_SIZE),
+    x: plane.x(props.scatter.x[named[at]]),
+    y: plane.y(props.scatter.y[named[at]]),
+  }));
+  write(layer(parent, "row-names").attr("fill", "var(--muted)"), rows, plane.box, ROW_SIZE, true, rows);
 }
 
 /** A biplot: each arrow points the way in which its column grows. All are stretched by one factor. */
@@ -74,8 +89,15 @@ export function drawLoadings(parent: Group, { loadings }: Scatter, plane: Plane)
   write(layer(group, "features"), labels, box);
 }
 
-/** Each label stays within `box`, and steps up or down until it is clear of the earlier ones, or else `mayDrop` out. */
-function write(parent: Group, labels: Label[], box: Box, size = SIZE, mayDrop = false): void {
+/** Each label stays within `box`, and steps up or down until it is clear of the earlier ones and of `dots`, or else `mayDrop` out. */
+function write(
+  parent: Group,
+  labels: Label[],
+  box: Box,
+  size = SIZE,
+  mayDrop = false,
+  dots: Label[] = [],
+): void {
   const line = size + 2;
   const placed: (Label & { half: number })[] = [];
   for (const { text, x, y } of labels) {
@@ -83,6 +105,7 @@ function write(parent: Group, labels: Label[], box: Box, size = SIZE, mayDrop = 
     const middle = Math.max(box.left + half, Math.min(box.left + box.width - half, x));
     const isFree = (level: number) =>
       contains({ ...box, top: box.top + line / 2, height: box.height - line }, middle, level) &&
+      dots.every((dot) => Math.abs(dot.x - middle) >= half + 3 || Math.abs(dot.y - level) >= size - 1) &&
       placed.every(
         (other) => Math.abs(other.x - middle) >= other.half + half || Math.abs(other.y - level) >= line,
       );

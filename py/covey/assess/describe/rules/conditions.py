@@ -61,9 +61,13 @@ class Condition:
         name, unit = split_unit(shortened(self.column.name))
         blank = ["blank"] if self.takes_blank and self.column.blank[rows].any() else []
         if self.column.numbers is None:
-            levels = [shortened(self.column.levels()[0][code]) for code in sorted(self.levels)]
-            if not self.excludes:
+            names, codes = self.column.levels()
+            others = set(np.unique(codes[rows]).tolist()) - self.levels - {-1}
+            # To say what a row has is plainer than to say what it lacks, unless that is the longer list.
+            if not self.excludes or 0 < len(others) <= len(self.levels):
+                levels = [shortened(names[code]) for code in sorted(others if self.excludes else self.levels)]
                 return f"{shortened(self.column.name)} is {_either(levels + blank)}"
+            levels = [shortened(names[code]) for code in sorted(self.levels)]
             if not self.takes_blank and self.column.blank[rows].any():
                 levels.append("blank")
             denial = f"neither {_either(levels, 'nor')}" if len(levels) > 1 else f"not {_either(levels)}"

@@ -53,7 +53,7 @@ class Rule:
         return " and ".join(self.conditions) or "any row"
 
     def __str__(self) -> str:
-        outcome = f"Cluster {self.cluster}" if self.cluster else "noise"
+        outcome = f"Cluster {self.cluster}" if self.cluster else "no cluster"
         sentence = f"If {self.premise}, then {outcome}" if self.conditions else f"Every row: {outcome}"
         if self.coverage is None or self.accuracy is None:
             return f"{sentence}."

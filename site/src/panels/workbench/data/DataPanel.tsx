@@ -1,8 +1,7 @@
 import { useState } from "preact/hooks";
 import { engine } from "../../../engine/client";
 import { ALGORITHMS, type Analysis, KINDS, type Recipe } from "../../../protocol";
-import { SAMPLES } from "../../../sources/samples";
-import { addAnnotations, openFiles, openSource, reloadSource } from "../../../state/opening";
+import { addAnnotations, openFiles, reloadSource } from "../../../state/opening";
 import { named } from "../../../state/registries";
 import { changeRecipe, session } from "../../../state/workbench";
 import type { Workspace } from "../../../state/workspace";
@@ -21,29 +20,19 @@ interface DataProps {
 
 export function DataPanel({ workspace, recipe, analysis }: DataProps) {
   const [choosing, setChoosing] = useState(false);
-  const sample = workspace?.source.sample ?? "";
-  const samples = SAMPLES.map(({ id, title }) => [id, title] as const);
   return (
     <section class="panel data-panel" aria-labelledby="data-title">
       <h2 id="data-title">Data</h2>
-      <div class="row stretch">
-        <FileButton name="table" class="primary" multiple onFiles={openFiles}>
-          Open a file…
-        </FileButton>
-        <button type="button" onClick={() => setChoosing(true)}>
-          Other ways…
-        </button>
-      </div>
+      <FileButton name="table" class="primary" multiple onFiles={openFiles}>
+        Open a file…
+      </FileButton>
+      <button type="button" onClick={() => setChoosing(true)}>
+        Samples and more…
+      </button>
       <p class="help">
         Or drop or paste a table anywhere. It stays{" "}
         {engine.onLocalServer() ? "on this computer" : "in this browser"}.
       </p>
-      <Choice
-        label="Sample"
-        value={sample}
-        options={sample ? samples : [["", "Choose a sample…"], ...samples]}
-        onChange={(sample) => openSource({ sample })}
-      />
       {workspace?.source.data && (
         <button type="button" onClick={() => reloadSource(workspace)}>
           Reload from its address

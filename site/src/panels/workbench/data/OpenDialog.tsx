@@ -1,3 +1,4 @@
+import { SAMPLES } from "../../../sources/samples";
 import { openSource, openText } from "../../../state/opening";
 import { commit, openEditor } from "../../../state/workbench";
 import { newWorkspace } from "../../../state/workspace";
@@ -17,8 +18,20 @@ export function OpenDialog({ onClose }: { onClose(): void }) {
     commit(newWorkspace(emptyTable()));
     openEditor();
   };
+  const openSample = (sample: string) => {
+    onClose();
+    openSource({ sample });
+  };
   return (
     <Dialog title="Open a table" onClose={onClose}>
+      <fieldset class="row samples">
+        <legend>A sample</legend>
+        {SAMPLES.map(({ id, title, blurb }) => (
+          <button key={id} type="button" title={blurb} onClick={() => openSample(id)}>
+            {title}
+          </button>
+        ))}
+      </fieldset>
       <form class="field" onSubmit={submit((address) => openSource({ data: address.trim() }))}>
         <label for="address">From an address</label>
         <div class="row stretch-first">

@@ -5,16 +5,13 @@ import { exactly, isAuto, underAuto } from "../../../state/auto";
 import { named } from "../../../state/registries";
 import { changeRecipe, workspace } from "../../../state/workbench";
 import { Check, Choice, Fold, NumberField, NumberInput, Segments } from "../controls";
-import { AutoChoices } from "./AutoChoices";
 import { DistanceChoice, LinkageChoice, option, Parameter } from "./parameters";
-import "./method.css";
 
 const MAIN = ALGORITHMS.slice(0, MAIN_ALGORITHMS);
-const OTHERS = ALGORITHMS.slice(MAIN_ALGORITHMS);
-const BUTTONS = [
-  [AUTO, "Auto"],
-  ...MAIN.map(({ name, label }) => [name, label] as const),
-  [OTHERS[0].name, "More"],
+const BUTTONS = [[AUTO, "Auto"], ...MAIN.map(({ name, label }) => [name, label] as const)] as const;
+const EVERY = [
+  [AUTO, "Auto", "Tries several methods, and keeps the best supported."],
+  ...ALGORITHMS.map(option),
 ] as const;
 const SLIDER_REACH = 15;
 const MOST_REACH = 50;
@@ -28,7 +25,6 @@ interface MethodProps {
 export function MethodPanel({ recipe, analysis }: MethodProps) {
   const own = workspace.value?.recipe ?? {};
   const algorithm = isAuto(own, analysis) ? null : (named(ALGORITHMS, recipe.algorithm) ?? MAIN[0]);
-  const isOther = algorithm !== null && OTHERS.includes(algorithm);
   const change = (change: Recipe) => changeRecipe(algorithm ? change : underAuto(own, change));
   const k = typeof recipe.k === "number" ? recipe.k : analysis?.clusters.count;
   const isKGiven = typeof own.k === "number";
@@ -40,20 +36,15 @@ export function MethodPanel({ recipe, analysis }: MethodProps) {
         : { algorithm: name, ...(!algorithm && !named(ALGORITHMS, name)?.finds_k && { k }) },
     );
   const metric = own.metric === "euclidean" ? undefined : named(METRICS, own.metric);
+  const count = <ClusterCount k={k} most={analysis?.max_k} onChange={(k) => change({ k })} />;
+  const name = algorithm?.name ?? AUTO;
+  const detail = algorithm ? !MAIN.includes(algorithm) && algorithm.label : metric?.label;
 
   return (
     <section class="panel method-panel" aria-labelledby="method-title">
       <h2 id="method-title">Method</h2>
-      <Segments
-        label="Method"
-        value={isOther ? OTHERS[0].name : (algorithm?.name ?? AUTO)}
-        options={BUTTONS}
-        onChange={switchTo}
-      />
-      {isOther && (
-        <Choice label="Algorithm" value={algorithm.name} options={OTHERS.map(option)} onChange={switchTo} />
-      )}
-      <ClusterCount k={k} most={analysis?.max_k} onChange={(k) => change({ k })} />
+      <Segments label="Method" value={name} options={BUTTONS} onChange={switchTo} />
+      {algorithm && count}
       {algorithm?.finds_k && (
         <Check
           label="Let the method find k"
@@ -65,18 +56,14 @@ export function MethodPanel({ recipe, analysis }: MethodProps) {
         <DistanceChoice recipe={recipe} metrics={algorithm.metrics} onChange={change} />
       )}
       {algorithm?.parameters.includes("linkage") && <LinkageChoice recipe={recipe} onChange={change} />}
-      {analysis?.auto_sentence && !(algorithm && analysis.auto) && (
-        <p class="auto-sentence" role="status">
-          {analysis.auto_sentence}{" "}
-          {isKGiven && !algorithm && (
-            <button type="button" class="link" onClick={() => change({ k: undefined })}>
-              Let Auto find k
-            </button>
-          )}
-        </p>
-      )}
-      <AutoChoices analysis={analysis} own={own} isAuto={!algorithm} />
-      <Fold title="Options" detail={algorithm ? undefined : metric?.label}>
+      <Fold title="More options" detail={detail || undefined}>
+        <Choice label="Algorithm" value={name} options={EVERY} onChange={switchTo} />
+        {!algorithm && count}
+        {!algorithm && isKGiven && (
+          <button type="button" class="link" onClick={() => change({ k: undefined })}>
+            Let Auto find k
+          </button>
+        )}
         {!algorithm && <DistanceChoice recipe={recipe} onChange={change} />}
         {CHOICES.filter(({ name, label }) => label && algorithm?.parameters.includes(name)).map((choice) => (
           <Parameter key={choice.name} choice={choice} own={own} analysis={analysis} onChange={change} />

@@ -6,12 +6,12 @@ import { pointsOf, select, selection } from "../../../state/selection";
 import type { Shown } from "../../../state/session";
 import { assessment } from "../../../state/verdict";
 import { flagsOf } from "../../../views/clusters";
+import { ClusterMark } from "../../../views/describe/ClusterMark";
 import { counted, formatCount } from "../../../views/numbers";
-import { paletteIndex } from "../../../views/palette";
 import { clusterName } from "../../../views/texts";
 import type { Selection } from "../../../views/view";
 import { useVirtualRows } from "../../useVirtualRows";
-import { Swatch } from "./ResultPanel";
+import { AssignRows } from "./AssignRows";
 import { type Sorting, SortingHeading, useRowOrder } from "./sorting";
 
 const ROW_HEIGHT = 30;
@@ -79,14 +79,15 @@ export function RowsTable({ shown, names }: { shown: Shown; names: readonly stri
       <div class="row">
         <h2 id="rows-title" aria-live="polite">
           {!flags
-            ? `All ${counted(count, "row")}`
+            ? `All ${counted(count, analysis.noun)}`
             : flags === filter.current
-              ? `${counted(count, "row")} selected`
-              : `1 row selected, of ${inAll} listed`}
+              ? `${counted(count, analysis.noun)} selected`
+              : `1 ${analysis.noun} selected, of ${inAll} listed`}
         </h2>
         {analysis.columns.length > MOST_COLUMNS + 1 && (
           <span class="help">The first {MOST_COLUMNS} columns. Downloads have them all.</span>
         )}
+        {analysis.has_features && <AssignRows />}
       </div>
       <div ref={ref} class="rows-scroller">
         <table aria-labelledby="rows-title" aria-rowcount={count + 1}>
@@ -125,8 +126,7 @@ export function RowsTable({ shown, names }: { shown: Shown; names: readonly stri
                   </th>
                   {isPoint ? (
                     <td>
-                      <Swatch colour={paletteIndex(analysis.clusters, cluster)} />{" "}
-                      {clusterName(names, cluster)}
+                      <ClusterMark analysis={analysis} cluster={cluster} /> {clusterName(names, cluster)}
                     </td>
                   ) : (
                     <td class="help" title={reason ?? undefined}>

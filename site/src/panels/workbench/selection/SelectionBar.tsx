@@ -4,17 +4,17 @@ import { clusterOnly, leaveOut, mergeClusters } from "../../../state/by-hand";
 import { select, selection } from "../../../state/selection";
 import { shownWorkspace, workspace } from "../../../state/workbench";
 import { countFlags, selectedCounts } from "../../../views/clusters";
+import { ClusterMark } from "../../../views/describe/ClusterMark";
 import { counted } from "../../../views/numbers";
 import { clusterName } from "../../../views/texts";
 import { Menu } from "../Menu";
 import { copyNames } from "../result/downloads";
-import { Swatch } from "../result/ResultPanel";
 import "./selection.css";
 
 const MOST_PARTNERS = 30;
 /** These have their own use for Escape. */
 const TAKE_ESCAPE =
-  "dialog[open], .menu-items, input:is([type=search], [type=number], [type=text], :not([type])):focus";
+  "dialog[open], .menu-items, input:is([type=search], [type=number], [type=text], :not([type])):focus, textarea:focus";
 
 interface Props {
   analysis: Analysis;
@@ -51,7 +51,7 @@ function Actions({ analysis, names, flags }: Props & { flags: Uint8Array }) {
 
   return (
     <section class="selection-bar" aria-label="Selection">
-      <strong>{counted(count, "row")}</strong>
+      <strong>{counted(count, analysis.noun)}</strong>
       {count > 1 && count < rows.length && (
         <button type="button" disabled={disabled} onClick={() => clusterOnly(flags)}>
           Cluster only these
@@ -76,7 +76,7 @@ function Actions({ analysis, names, flags }: Props & { flags: Uint8Array }) {
               disabled={disabled}
               onClick={() => mergeClusters([whole[0], partner])}
             >
-              <Swatch colour={clusters.colours[partner]} />
+              <ClusterMark analysis={analysis} cluster={partner} />
               {clusterName(names, partner)}
             </button>
           ))}

@@ -5,16 +5,26 @@ import { flagsOf } from "../../../views/clusters";
 import { formatCount } from "../../../views/numbers";
 import { useAnswer } from "../../useAnswer";
 
+/** Each with the present hit first. */
+export interface Matches {
+  matches?: Int32Array;
+  columnMatches?: string[];
+}
+
 interface FindProps {
   shown: Shown;
-  /** With the present hit first. */
-  onMatches(points: Int32Array | null): void;
+  onMatches(found: Matches): void;
 }
 
 export function Find(props: FindProps) {
   const [text, setText] = useState("");
   const [steps, setSteps] = useState(0);
-  const label = props.shown.analysis.texts ? "Find in the texts" : "Find a row";
+  const { analysis, drawing } = props.shown;
+  const label = analysis.texts
+    ? "Find in the texts"
+    : drawing.kind === "heatmap"
+      ? "Find a row or column"
+      : "Find a row";
   return (
     <div class="search">
       <span class="help" role="status">
@@ -42,28 +52,31 @@ interface HitsProps extends FindProps {
 }
 
 /** Typing selects every hit, and Enter one at a time. A new result only marks them again. */
-function Hits({ shown: { subject, analysis }, onMatches, text, steps }: HitsProps) {
-  const { answer, fresh } = useAnswer("rows.find", { ...subject, text }, { inputs: [text, analysis] });
+function Hits({ shown: { subject, analysis, drawing }, onMatches, text, steps }: HitsProps) {
+  const request = { ...subject, text, columns: drawing.kind === "heatmap" };
+  const { answer, fresh } = useAnswer("rows.find", request, { inputs: [text, analysis, request.columns] });
   const [place, setPlace] = useState(0);
-  const last = useRef<{ text: string; steps: number; points: Int32Array }>(undefined);
-  const count = answer?.points.length ?? 0;
+  const last = useRef<{ text: string; steps: number; hits: string }>(undefined);
+  const count = answer?.points.length || answer?.columns.length || 0;
 
   useEffect(() => {
     if (!fresh || !answer) return;
-    const [{ points }, before] = [answer, last.current];
-    last.current = { text, steps, points };
+    const [{ points, columns }, before] = [answer, last.current];
+    last.current = { text, steps, hits: `${points}${columns}` };
     const isTyped = before?.text !== text;
     const moved = isTyped ? 0 : steps - before.steps;
-    const isSame =
-      !isTyped && before.points.length === count && points.every((each, at) => each === before.points[at]);
+    const isSame = !isTyped && before.hits === last.current.hits;
     if (isSame && !moved) return;
     const next = isSame && count ? (((place + moved) % count) + count) % count : 0;
     setPlace(next);
-    onMatches(points.map((_, at) => points[(at + next) % count]));
+    onMatches({
+      matches: points.map((_, at) => points[(at + next) % count]),
+      columnMatches: columns.map((_, at) => columns[(at + next) % count]),
+    });
     if (isTyped || moved)
-      select(count ? flagsOf(moved ? [points[next]] : points, analysis.rows.length) : null);
+      select(points.length ? flagsOf(moved ? [points[next]] : points, analysis.rows.length) : null);
   }, [answer, fresh, steps]);
-  useEffect(() => () => onMatches(null), []);
+  useEffect(() => () => onMatches({}), []);
 
   if (!answer) return null;
   const tally = count ? `${formatCount(place + 1)} of ${formatCount(count)}` : "None found";

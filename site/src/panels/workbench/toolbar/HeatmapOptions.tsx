@@ -30,7 +30,14 @@ export function Strips({ shown, choices, strips }: { shown: Shown; choices: stri
 export function HeatmapOptions({ shown, heatmap }: { shown: Shown; heatmap: Heatmap }) {
   const [{ analysis }, display] = [shown, wantedDisplay(shown)];
   const numeric = heatmap.categorical.filter((isCategory) => !isCategory).length;
-  if (!numeric) return null;
+  const marks = (
+    <Check
+      label="Mark doubtful rows"
+      checked={display.marks ?? true}
+      onChange={(on) => changeDisplay({ marks: on && undefined })}
+    />
+  );
+  if (!numeric) return <Menu title="Options">{marks}</Menu>;
   const limits = display.limits ?? heatmap.domain;
   function setLimit(end: number, value: number | undefined) {
     const next = limits.with(end, value ?? heatmap.domain[end]);
@@ -58,6 +65,7 @@ export function HeatmapOptions({ shown, heatmap }: { shown: Shown; heatmap: Heat
           onChange={(value) => setLimit(end, value)}
         />
       ))}
+      {marks}
     </Menu>
   );
 }

@@ -64,8 +64,7 @@ function Axes({ scatter: { axes, choices, components } }: { scatter: Scatter }) 
       return changeDisplay({ axes: paired(axis, value, now, columns), components: undefined });
     }
     const now = axes.map(({ component }) => component);
-    const pair = paired(axis, Number(value), now, numbers);
-    changeDisplay({ axes: undefined, components: String(pair) === "1,2" ? undefined : pair });
+    changeDisplay({ axes: undefined, components: paired(axis, Number(value), now, numbers) });
   }
   return (
     <>
