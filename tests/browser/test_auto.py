@@ -43,7 +43,7 @@ CANCEL_AT_PREVIEW = """() => { window.seen = new Promise((resolve) => {
 CONTROLS_IN_VIEW = """[...document.querySelectorAll("a, button, input, select, summary, textarea")]
     .filter((each) => each.checkVisibility({ visibilityProperty: true }))
     .filter((each) => each.getBoundingClientRect().top < innerHeight).length"""
-MOST_CONTROLS = 28
+MOST_CONTROLS = 29  # With Undo.
 
 
 def in_cpython(path=SHAPES, **choices):
