@@ -14,7 +14,7 @@ from browser.helpers import axe_violations, wait_for_state
 from browser.lessons import board, button, pixel, press, sentence, settled
 from covey.lessons.density import density
 from covey.lessons.points import draw_points
-from covey.lessons.settings import Settings
+from covey.lessons.settings import FigureSettings
 from covey.work import finish
 
 # The page draws in single precision.
@@ -253,7 +253,7 @@ def test_the_first_sentence_is_in_view_on_a_small_laptop(page, name):
 def test_the_reach_slider_shows_the_librarys_levels(page):
     figure = show(page, "density")
     press(figure, "Tight and loose")
-    levels = finish(density(Settings({"shape": "uneven"}))).levels
+    levels = finish(density(FigureSettings({"shape": "uneven"}))).levels
     for step in (2, 7, 19):
         figure.get_by_role("slider").fill(str(step))
         expect(sentence(figure)).to_have_text(levels[step].sentence)

@@ -89,11 +89,11 @@ def fits(value, hint):
     return isinstance(value, kinds.get(origin or hint) or (hint if origin is None else ()))
 
 
-def assert_as_declared(name, /, **request):
+def assert_as_declared(name, declaring=None, /, **request):
     answer = find(name)(**request)
     answer = finish(answer) if isinstance(answer, Generator) else answer
     arrived = wire.decode(wire.encode({"value": answer}))[0]["value"]
-    assert fits(arrived, get_type_hints(find(name))["return"]), name
+    assert fits(arrived, get_type_hints(declaring or find(name))["return"]), name
 
 
 @pytest.mark.parametrize("algorithm", ["kmeans", "tree"])
@@ -106,7 +106,7 @@ def test_answers_about_a_table_arrive_as_declared(algorithm):
 
 @pytest.mark.parametrize("lesson", FIGURES)
 def test_a_lesson_arrives_as_declared(lesson):
-    assert_as_declared("lessons.figure", name=lesson, settings={})
+    assert_as_declared("lessons.figure", FIGURES[lesson], name=lesson, settings={})
 
 
 def test_the_first_result_imports_no_other_area():

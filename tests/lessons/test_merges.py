@@ -9,7 +9,7 @@ from scipy.stats import zscore
 from sklearn.metrics import adjusted_rand_score
 
 from covey.lessons import merges, noise, worked
-from covey.lessons.settings import Settings
+from covey.lessons.settings import FigureSettings
 from covey.work import finish
 
 LINKAGES = ["single", "complete", "average", "weighted", "ward"]
@@ -21,7 +21,7 @@ def cells(grid):
 
 @pytest.mark.parametrize("method", LINKAGES)
 def test_each_step_is_scipys_and_its_rulers_add_up_to_its_height(method):
-    shown = merges.trees(Settings({"linkage": method}))
+    shown = merges.trees(FigureSettings({"linkage": method}))
     count = len(shown.points)
     reference = linkage(shown.points, method)
     assert np.allclose(shown.tree.linkage[:, 2:], reference[:, 2:])
@@ -44,7 +44,7 @@ def test_each_step_is_scipys_and_its_rulers_add_up_to_its_height(method):
 @pytest.mark.parametrize("method", LINKAGES)
 def test_only_single_linkage_chains_across_the_bridge_and_follows_the_lines(method):
     def smaller_cluster(shape):
-        shown = merges.chaining(Settings({"linkage": method, "shape": shape}))
+        shown = merges.chaining(FigureSettings({"linkage": method, "shape": shape}))
         colours = shown.steps[shown.opening_step].colours[: len(shown.points)]
         return np.flatnonzero(colours != np.bincount(colours + 1).argmax() - 1)
 
@@ -55,7 +55,7 @@ def test_only_single_linkage_chains_across_the_bridge_and_follows_the_lines(meth
 
 @pytest.mark.parametrize(("points", "steps"), [("", 1), ("1,1", 1), ("1,1 1,1", 2), ("1,1 2,2 3,3", 3)])
 def test_zero_one_coincident_and_collinear_points_have_their_steps(points, steps):
-    assert len(merges.trees(Settings({"points": points})).steps) == steps
+    assert len(merges.trees(FigureSettings({"points": points})).steps) == steps
 
 
 @pytest.mark.parametrize(
@@ -68,13 +68,13 @@ def test_zero_one_coincident_and_collinear_points_have_their_steps(points, steps
     ],
 )
 def test_the_worked_tables_give_the_heights_of_the_tree(method, heights):
-    shown = worked.linkages(Settings({"linkage": method}))
+    shown = worked.linkages(FigureSettings({"linkage": method}))
     assert [min(cells(grid)) for grid in shown.grids] == heights == shown.tree.linkage[:, 2].round(2).tolist()
     assert shown.tree.places[:4].tolist() == [0, 1, 2, 3]
 
 
 def test_z_scores_change_which_customers_are_closest():
-    raw, scaled = (worked.scaling(Settings({"scale": scale})) for scale in ("none", "z"))
+    raw, scaled = (worked.scaling(FigureSettings({"scale": scale})) for scale in ("none", "z"))
     X = np.reshape(cells(raw.grids[0]), (4, 2))
     assert cells(raw.grids[1]) == pytest.approx(pdist(X), abs=0.5)
     assert cells(scaled.grids[0]) == pytest.approx(zscore(X).ravel(), abs=0.005)
@@ -84,7 +84,9 @@ def test_z_scores_change_which_customers_are_closest():
 
 
 def test_pearson_distance_pairs_the_genes_that_move_together():
-    level, pattern = (worked.profiles(Settings({"metric": metric})) for metric in ("euclidean", "pearson"))
+    level, pattern = (
+        worked.profiles(FigureSettings({"metric": metric})) for metric in ("euclidean", "pearson")
+    )
     assert cells(level.grid) == pytest.approx(pdist(level.values), abs=0.005)
     assert cells(pattern.grid) == pytest.approx(pdist(level.values, "correlation"), abs=0.005)
     assert level.sentence.startswith("A and C")
@@ -96,20 +98,22 @@ def test_pearson_distance_pairs_the_genes_that_move_together():
     [("noise", 2, "none"), ("noise", 3, "none"), ("noise", 6, "none"), ("groups", 3, "groups")],
 )
 def test_the_verdict_rejects_noise_and_accepts_groups(shape, k, structure):
-    shown = finish(noise.noise(Settings({"shape": shape, "k": str(k), "check": "true"})))
+    shown = finish(noise.noise(FigureSettings({"shape": shape, "k": str(k), "check": "true"})))
     assert shown.verdict.structure == structure
     assert len(set(shown.colours[: len(shown.points)])) == k
 
 
 def test_every_sum_that_a_worked_example_shows_is_right_as_printed():
     texts = [
-        grid.note for method in LINKAGES[:4] for grid in worked.linkages(Settings({"linkage": method})).grids
+        grid.note
+        for method in LINKAGES[:4]
+        for grid in worked.linkages(FigureSettings({"linkage": method})).grids
     ]
     for scale in ("none", "z"):
-        shown = worked.scaling(Settings({"scale": scale}))
+        shown = worked.scaling(FigureSettings({"scale": scale}))
         texts += [shown.sentence, shown.grids[0].note]
-    texts.append(worked.profiles(Settings({})).sentence)
-    texts.append(worked.profiles(Settings({"metric": "pearson"})).grid.note)
+    texts.append(worked.profiles(FigureSettings({})).sentence)
+    texts.append(worked.profiles(FigureSettings({"metric": "pearson"})).grid.note)
     signs = {"√": "sqrt", "²": "**2", "×": "*", "−": "-"}
     text = re.sub(r",(?=\d)", "", "\n".join(texts)).translate(str.maketrans(signs))
     sums = re.findall(r"(?:: |at )(.+) = (-?\d+(?:\.(\d+))?)", text)
@@ -120,7 +124,7 @@ def test_every_sum_that_a_worked_example_shows_is_right_as_printed():
 
 @pytest.mark.parametrize("method", LINKAGES)
 def test_the_larger_cluster_keeps_its_colour_and_the_last_has_the_first(method):
-    shown = merges.chaining(Settings({"linkage": method}))
+    shown = merges.chaining(FigureSettings({"linkage": method}))
     colours = [step.colours[: len(shown.points)] for step in shown.steps]
     for before, after in pairwise(colours):
         changed = before != after

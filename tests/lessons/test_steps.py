@@ -10,12 +10,12 @@ from sklearn.metrics import adjusted_rand_score
 import covey
 from covey.lessons import failures, steps
 from covey.lessons.points import BOARD
-from covey.lessons.settings import Settings
+from covey.lessons.settings import FigureSettings
 from covey.work import finish
 
 
 def lesson(figure=steps.kmeans, **settings):
-    return figure(Settings({name: str(value) for name, value in settings.items()}))
+    return figure(FigureSettings({name: str(value) for name, value in settings.items()}))
 
 
 def spelled(places):

@@ -9,7 +9,7 @@ from covey.analysis.auto.choice import AutoChoice
 from covey.arrays import Floats, Ints
 from covey.labels import NOISE, cluster_count
 from covey.lessons.points import as_table, draw_points
-from covey.lessons.settings import Settings
+from covey.lessons.settings import FigureSettings
 from covey.neighbours.nearest import euclidean, nearest_neighbours
 from covey.prepare.recipe.recipe import AUTO, Recipe
 from covey.wording import counted
@@ -44,7 +44,7 @@ def run_auto(points: Floats) -> Work[tuple[Ints, AutoChoice]]:
     return result.labels, result.auto
 
 
-def auto(settings: Settings) -> Work[Candidates]:
+def auto(settings: FigureSettings) -> Work[Candidates]:
     shape = settings.choice("shape", ("uneven", "moons", "four", "noise"))
     points, _ = draw_points(shape, settings.count("seed"))
     chosen, choice = yield from run_auto(points)

@@ -9,7 +9,7 @@ from covey.algorithms.hierarchy.cut import cut_tree
 from covey.arrays import Floats, Ints
 from covey.labels import NOISE, cluster_sizes
 from covey.lessons.points import draw_points
-from covey.lessons.settings import Settings
+from covey.lessons.settings import FigureSettings
 from covey.neighbours.nearest import euclidean
 from covey.wording import counted
 from covey.work import Work
@@ -29,7 +29,7 @@ class Level:
 
 
 @dataclass(frozen=True)
-class Density:
+class DenseRegions:
     points: Floats
     shape: str
     levels: list[Level]
@@ -37,7 +37,7 @@ class Density:
     """The middle of the longest run of levels with the same number of clusters, if that is several."""
 
 
-def density(settings: Settings) -> Work[Density]:
+def density(settings: FigureSettings) -> Work[DenseRegions]:
     shape = settings.choice("shape", ("moons", "uneven", "noise"))
     points, _ = draw_points(shape, settings.count("seed"))
     hierarchy = yield from build_hierarchy(euclidean(points), LEAST_POINTS)
@@ -53,7 +53,7 @@ def density(settings: Settings) -> Work[Density]:
             peak = int(densest_first[(labels[densest_first] == cluster).argmax()])
             colours[labels == cluster] = peaks.setdefault(peak, len(peaks))
         levels.insert(0, Level(reach, colours, len(clusters), _describe(reach, len(clusters), colours)))
-    return Density(points, shape, levels, _steadiest([level.count for level in levels]))
+    return DenseRegions(points, shape, levels, _steadiest([level.count for level in levels]))
 
 
 def _describe(reach: float, count: int, colours: Ints) -> str:

@@ -9,7 +9,7 @@ from covey.algorithms.kmeans.lloyd import update
 from covey.arrays import Flags, Floats, Ints
 from covey.lessons.auto import run_auto
 from covey.lessons.points import draw_points
-from covey.lessons.settings import Settings
+from covey.lessons.settings import FigureSettings
 from covey.lessons.steps import Frame, inertia, initial_centroids, lloyd_frames
 from covey.randomness import Random
 from covey.work import Work
@@ -19,7 +19,7 @@ _MOST_K = 9
 
 
 @dataclass(frozen=True)
-class Partition:
+class Split:
     centroids: Floats
     labels: Ints
     objective: float
@@ -29,8 +29,8 @@ class Partition:
 class Shapes:
     points: Floats
     shape: str
-    drawn: Partition
-    found: Partition
+    drawn: Split
+    found: Split
     auto_labels: Ints
     sentence: str
 
@@ -46,16 +46,16 @@ class Starts:
 class Elbow:
     points: Floats
     shape: str
-    splits: list[Partition]
+    splits: list[Split]
     """One for each k, from 1."""
     sentences: list[str]
 
 
-def shapes(settings: Settings) -> Work[Shapes]:
+def shapes(settings: FigureSettings) -> Work[Shapes]:
     shape = settings.choice("shape", ("rings", "stripes", "unequal"))
     points, groups = draw_points(shape, settings.count("seed"))
     means, _ = update(points, groups, points[:2])
-    drawn = Partition(means, groups, inertia(points, means, groups))
+    drawn = Split(means, groups, inertia(points, means, groups))
     found = _relabelled(_kmeans_partition(points, 2), drawn)
     auto_labels, choice = yield from run_auto(points)
     sentence = (
@@ -66,7 +66,7 @@ def shapes(settings: Settings) -> Work[Shapes]:
     return Shapes(points, shape, drawn, found, auto_labels, sentence)
 
 
-def starts(settings: Settings) -> Starts:
+def starts(settings: FigureSettings) -> Starts:
     """An unlucky and a lucky run, picked from many. `attempt` picks another pair."""
     seed, attempt = settings.count("seed"), settings.count("attempt")
     points, _ = draw_points("five", seed)
@@ -91,7 +91,7 @@ def starts(settings: Settings) -> Starts:
     return Starts(points, (pick(stuck["random"]), pick(~stuck["random"])), sentence)
 
 
-def elbow(settings: Settings) -> Elbow:
+def elbow(settings: FigureSettings) -> Elbow:
     shape = settings.choice("shape", ("four", "uniform"))
     points, _ = draw_points(shape, settings.count("seed"))
     splits = [_kmeans_partition(points, 1)]
@@ -104,12 +104,12 @@ def elbow(settings: Settings) -> Elbow:
     return Elbow(points, shape, splits, sentences)
 
 
-def _kmeans_partition(points: Floats, k: int) -> Partition:
+def _kmeans_partition(points: Floats, k: int) -> Split:
     fit = kmeans(points, k)
-    return Partition(fit.centroids, fit.labels, fit.inertia)
+    return Split(fit.centroids, fit.labels, fit.inertia)
 
 
-def _relabelled(split: Partition, before: Partition) -> Partition:
+def _relabelled(split: Split, before: Split) -> Split:
     """Renumbered so that each earlier cluster's colour goes to the one that shares most of its points."""
     k = len(split.centroids)
     shared = np.zeros((k, k))
@@ -119,6 +119,4 @@ def _relabelled(split: Partition, before: Partition) -> Partition:
         old, new = np.unravel_index(shared.argmax(), shared.shape)
         order[old] = new
         shared[old] = shared[:, new] = -1
-    return Partition(
-        split.centroids[order], np.argsort(order).astype(np.int64)[split.labels], split.objective
-    )
+    return Split(split.centroids[order], np.argsort(order).astype(np.int64)[split.labels], split.objective)

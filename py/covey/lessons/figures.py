@@ -3,24 +3,9 @@
 from collections.abc import Callable
 
 from covey.lessons import auto, density, failures, merges, noise, steps, worked
-from covey.lessons.settings import Settings
-from covey.work import Work
+from covey.lessons.settings import FigureSettings
 
-Lesson = (
-    steps.Steps
-    | failures.Shapes
-    | failures.Starts
-    | failures.Elbow
-    | merges.Merges
-    | worked.Linkages
-    | worked.Scaling
-    | worked.GeneProfiles
-    | noise.Noise
-    | density.Density
-    | auto.Candidates
-)
-
-FIGURES: dict[str, Callable[[Settings], Lesson | Work[Lesson]]] = {
+FIGURES: dict[str, Callable[[FigureSettings], object]] = {
     "kmeans": steps.kmeans,
     "shapes": failures.shapes,
     "starts": failures.starts,

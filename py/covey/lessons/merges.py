@@ -9,7 +9,7 @@ from covey.algorithms.hierarchy.build import linkage
 from covey.algorithms.hierarchy.order import leaves
 from covey.arrays import Floats, Ints
 from covey.lessons.points import draw_points
-from covey.lessons.settings import Settings
+from covey.lessons.settings import FigureSettings
 
 MOST_POINTS = 60
 _HEIGHT_SENTENCES = {
@@ -56,7 +56,7 @@ class MergeStep:
 
 
 @dataclass(frozen=True)
-class Merges:
+class TreeSteps:
     points: Floats
     most_points: int
     names: list[str]
@@ -68,11 +68,11 @@ class Merges:
     opening_step: int
 
 
-def trees(settings: Settings) -> Merges:
+def trees(settings: FigureSettings) -> TreeSteps:
     return _merges(settings, ("few", "bridge", "lines"), opening_clusters=MOST_POINTS)
 
 
-def chaining(settings: Settings) -> Merges:
+def chaining(settings: FigureSettings) -> TreeSteps:
     return _merges(settings, ("bridge", "few", "lines"), opening_clusters=2)
 
 
@@ -111,7 +111,7 @@ def pair_weights(method: str, distances: Floats, a: Cluster, b: Cluster) -> Floa
     return weights
 
 
-def _merges(settings: Settings, shapes: tuple[str, ...], opening_clusters: int) -> Merges:
+def _merges(settings: FigureSettings, shapes: tuple[str, ...], opening_clusters: int) -> TreeSteps:
     shape = settings.choice("shape", shapes)
     method = settings.choice("linkage", _HEIGHT_SENTENCES)
     points = settings.points("points", MOST_POINTS)
@@ -122,7 +122,7 @@ def _merges(settings: Settings, shapes: tuple[str, ...], opening_clusters: int) 
     Z = linkage(points, method) if count > 1 else np.empty((0, 4))
     steps = _steps(points, names, method, Z)
     opening_step = max(count - opening_clusters, 0)
-    return Merges(
+    return TreeSteps(
         points, MOST_POINTS, names, shape, method, dendrogram_layout(Z, points), steps, opening_step
     )
 

@@ -9,7 +9,7 @@ from covey.algorithms.hierarchy.cut import cut_tree
 from covey.arrays import Floats, Ints
 from covey.lessons.merges import Layout, dendrogram_layout
 from covey.lessons.points import as_table, draw_points
-from covey.lessons.settings import Settings
+from covey.lessons.settings import FigureSettings
 from covey.prepare.prepare import prepare
 from covey.prepare.recipe.recipe import Recipe
 from covey.wording import listed
@@ -43,7 +43,7 @@ class Noise:
     verdict: BriefVerdict | None = None
 
 
-def noise(settings: Settings) -> Work[Noise]:
+def noise(settings: FigureSettings) -> Work[Noise]:
     shape = settings.choice("shape", ("noise", "groups"))
     k = settings.integer("k", 3, 2, _MOST_K)
     points, _ = draw_points(shape, settings.count("seed"))

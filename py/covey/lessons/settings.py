@@ -10,7 +10,7 @@ from covey.errors import CoveyError
 from covey.lessons.points import BOARD
 
 
-class Settings:
+class FigureSettings:
     def __init__(self, texts: Mapping[str, str]) -> None:
         self._texts = texts
 

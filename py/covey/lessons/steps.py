@@ -10,7 +10,7 @@ from covey.algorithms.kmeans.lloyd import nearest, objective, update
 from covey.arrays import Floats, Ints, distinct_rows
 from covey.errors import CoveyError
 from covey.lessons.points import BOARD, draw_points
-from covey.lessons.settings import Settings
+from covey.lessons.settings import FigureSettings
 from covey.randomness import Random
 from covey.wording import counted
 from covey.work import finish
@@ -50,7 +50,7 @@ class Steps:
     """The bare points, the start, then assign and update by turns. Only the first if there are no points."""
 
 
-def kmeans(settings: Settings) -> Steps:
+def kmeans(settings: FigureSettings) -> Steps:
     shape = settings.choice("shape", ("uniform", "three", "five", "rings", "stripes", "unequal"))
     start = settings.choice("start", _STARTS)
     seed = settings.count("seed")

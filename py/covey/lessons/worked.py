@@ -8,7 +8,7 @@ import numpy as np
 from covey.algorithms.hierarchy.build import linkage
 from covey.arrays import Floats
 from covey.lessons.merges import Cluster, Layout, dendrogram_layout, pair_distances, pair_weights
-from covey.lessons.settings import Settings
+from covey.lessons.settings import FigureSettings
 from covey.metrics.pairwise import distances
 
 _RULES = {
@@ -20,7 +20,7 @@ _RULES = {
 
 
 @dataclass(frozen=True)
-class Grid:
+class WorkedTable:
     """A small table, as text. Each row starts with its heading."""
 
     title: str
@@ -34,7 +34,7 @@ class Grid:
 @dataclass(frozen=True)
 class Scaling:
     scale: str
-    grids: list[Grid]
+    grids: list[WorkedTable]
     sentence: str
 
 
@@ -44,7 +44,7 @@ class GeneProfiles:
     names: list[str]
     values: Floats
     """One row a gene: as measured, or z-scored by row, which is how Pearson distance sees them."""
-    grid: Grid
+    grid: WorkedTable
     sentence: str
 
 
@@ -54,12 +54,12 @@ class Linkages:
     names: list[str]
     positions: Floats
     """Where each point lies on a line."""
-    grids: list[Grid]
+    grids: list[WorkedTable]
     tree: Layout
     sentence: str
 
 
-def scaling(settings: Settings) -> Scaling:
+def scaling(settings: FigureSettings) -> Scaling:
     scale = settings.choice("scale", ("none", "z"))
     names = list("ABCD")
     # Both means and both SDs are whole, so the sums can be checked by hand.
@@ -85,13 +85,13 @@ def scaling(settings: Settings) -> Scaling:
         f"They differ by {abs(X[a, 0] - X[b, 0]):.0f} years and {abs(X[a, 1] - X[b, 1]):,.0f} of income."
     )
     grids = [
-        Grid("Four customers", columns, rows, note=note),
+        WorkedTable("Four customers", columns, rows, note=note),
         _matrix("Euclidean distances", names, between, digits),
     ]
     return Scaling(scale, grids, sentence)
 
 
-def profiles(settings: Settings) -> GeneProfiles:
+def profiles(settings: FigureSettings) -> GeneProfiles:
     metric = settings.choice("metric", ("euclidean", "pearson"))
     names = list("ABC")
     X = np.array([[1.0, 2, 4, 3], [5, 8, 11, 8], [4, 3, 1, 2]])
@@ -114,7 +114,7 @@ def profiles(settings: Settings) -> GeneProfiles:
     return GeneProfiles(metric, names, X, grid, sentence)
 
 
-def linkages(settings: Settings) -> Linkages:
+def linkages(settings: FigureSettings) -> Linkages:
     method = settings.choice("linkage", _RULES)
     names = list("ABCD")
     X = np.array([[0.0], [1], [4], [12]])
@@ -137,7 +137,7 @@ def linkages(settings: Settings) -> Linkages:
         result = _number(between(a.join(b), other), None)
         return f"{name(a.join(b))} to {name(other)}: {rule or f'({x:g} + {y:g}) / 2'} = {result}"
 
-    grids: list[Grid] = []
+    grids: list[WorkedTable] = []
     note = "The distances along the line."
     for node, (left, right) in enumerate(Z[:, :2], len(X)):
         active = sorted(groups.values(), key=name)
@@ -157,12 +157,14 @@ def _closest(condensed: Floats, count: int) -> tuple[int, int]:
     return list(combinations(range(count), 2))[condensed.argmin()]
 
 
-def _matrix(title: str, names: list[str], condensed: Floats, digits: int | None, note: str = "") -> Grid:
+def _matrix(
+    title: str, names: list[str], condensed: Floats, digits: int | None, note: str = ""
+) -> WorkedTable:
     """The upper triangle of a distance matrix, with its smallest cell marked."""
     rows = [[name, *[""] * (len(names) - 1)] for name in names[:-1]]
     for (a, b), distance in zip(combinations(range(len(names)), 2), condensed, strict=True):
         rows[a][b] = _number(distance, digits)
-    return Grid(title, names[1:], rows, _closest(condensed, len(names)), note)
+    return WorkedTable(title, names[1:], rows, _closest(condensed, len(names)), note)
 
 
 def _number(value: float, digits: int | None) -> str:

@@ -7,7 +7,7 @@ export function EngineNotice() {
   if (status.state === "loading") {
     const downloading = status.fraction < 1;
     return (
-      <div class="engine-notice engine-loading" data-engine="loading">
+      <div class="row engine-notice engine-loading" data-engine="loading">
         <span role="status">
           {status.stopped && `The engine stopped: ${status.stopped}. Nothing is lost. `}
           {downloading ? "Loading Python" : "Starting Python"}…
@@ -18,7 +18,7 @@ export function EngineNotice() {
   }
   if (status.state === "stalled") {
     return (
-      <div class="engine-notice notice" role="status" data-engine="stalled">
+      <div class="row engine-notice notice" role="status" data-engine="stalled">
         <span>The engine has been silent for a while. You can wait, or restart it and lose nothing.</span>
         <button type="button" onClick={engine.restart}>
           Restart the engine
@@ -29,7 +29,7 @@ export function EngineNotice() {
   if (status.state !== "failed") return null;
   if (status.localServer) {
     return (
-      <div class="engine-notice notice" role="alert" data-engine="offer">
+      <div class="row engine-notice notice" role="alert" data-engine="offer">
         <span>
           {status.message} The Covey server on this computer ({location.host}) can compute instead. Your data
           would be sent to it, and nowhere else.
@@ -41,7 +41,7 @@ export function EngineNotice() {
     );
   }
   return (
-    <div class="engine-notice problem" role="alert" data-engine="failed">
+    <div class="row engine-notice problem" role="alert" data-engine="failed">
       {status.cause === "unsupported" ? (
         <span>
           {status.message} Use a current Firefox, Chrome, Edge or Safari, or install Covey and run{" "}

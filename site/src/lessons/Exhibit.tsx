@@ -54,33 +54,20 @@ export function Exhibit({ name, children }: { name: FigureName; children: Compon
   }
 
   const { title } = FIGURES[name];
-  const screenLabel = presenting ? "Leave full screen" : "Full screen";
+  const tool = (label: string, onClick: () => void, kind = "") => (
+    <button type="button" class={`quiet ${kind}`} aria-label={`${label}: ${title}`} onClick={onClick}>
+      {label}
+    </button>
+  );
   return (
     <figure ref={figure} class="exhibit" data-figure={name} aria-label={title}>
       <LessonFigure name={name} settings={settings} resets={resets} onChange={change} onState={report} />
       <figcaption>
         <span>{children}</span>
-        {document.fullscreenEnabled && (
-          <button
-            type="button"
-            class="quiet present"
-            aria-label={`${screenLabel}: ${title}`}
-            onClick={present}
-          >
-            {screenLabel}
-          </button>
-        )}
-        <button type="button" class="quiet" aria-label={`Reset: ${title}`} onClick={reset}>
-          Reset
-        </button>
-        <button
-          type="button"
-          class="quiet embed"
-          aria-label={`Embed: ${title}`}
-          onClick={() => setEmbedding(true)}
-        >
-          Embed
-        </button>
+        {document.fullscreenEnabled &&
+          tool(presenting ? "Leave full screen" : "Full screen", present, "present")}
+        {tool("Reset", reset)}
+        {tool("Embed", () => setEmbedding(true), "embed")}
         {embedding && <EmbedDialog target={{ lesson: name, settings }} onClose={() => setEmbedding(false)} />}
       </figcaption>
     </figure>

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { another, type Change, type Settings } from "./settings";
+import { another, type Change, type Setting, type Settings } from "./settings";
 
 interface ActionProps {
   /** Unlike a disabled button, one that is off keeps the keyboard's focus. */
@@ -23,19 +23,27 @@ export function Action({ off, primary, onClick, children }: ActionProps) {
   );
 }
 
-interface ChoiceProps {
+interface ChoiceProps<Name extends Setting> {
   label: string;
+  setting: Name;
   /** Titles by value. */
   options: Record<string, string>;
-  value: string;
-  onChange(value: string): void;
+  /** It has the setting's default. */
+  answer: Record<NoInfer<Name>, string>;
+  settings: Settings;
+  change(change: Change): void;
+  /** What else a choice changes. */
+  also?: Change;
 }
 
-export function Choice({ label, options, value, onChange }: ChoiceProps) {
+export function Choice<Name extends Setting>(props: ChoiceProps<Name>) {
+  const { label, setting, options, answer, settings, change, also } = props;
+  const value = settings[setting] ?? answer[setting];
+  const choose = (option: string) => change({ [setting]: option, ...also });
   return (
     <fieldset class="segmented" aria-label={label}>
       {Object.entries(options).map(([option, title]) => (
-        <button key={option} type="button" aria-pressed={option === value} onClick={() => onChange(option)}>
+        <button key={option} type="button" aria-pressed={option === value} onClick={() => choose(option)}>
           {title}
         </button>
       ))}

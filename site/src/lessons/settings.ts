@@ -16,7 +16,7 @@ export const SETTINGS = [
   "centroids",
 ] as const;
 
-type Setting = (typeof SETTINGS)[number];
+export type Setting = (typeof SETTINGS)[number];
 
 /** Only what differs from the defaults, which are the engine's. */
 export type Settings = Partial<Record<Setting, string>>;

@@ -19,7 +19,7 @@ export function useLesson(name: keyof Lessons, settings: Settings) {
     { name, settings },
     { inputs: [JSON.stringify(settings)], background: untouched, after: () => first },
   );
-  live.current = asked.answer ?? live.current;
+  live.current = (asked.answer as Answer | undefined) ?? live.current;
 
   const error = (asked.fresh && asked.error) || null;
   const done = asked.fresh && !asked.partial;

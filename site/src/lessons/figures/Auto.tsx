@@ -4,17 +4,13 @@ import { another, type FigureProps, placesOf } from "../settings";
 
 const SHAPES = { uneven: "Tight and loose", moons: "Moons", four: "Round", noise: "No groups" };
 
-export function Auto({ answer, settings, change }: FigureProps<"auto">) {
+export function Auto(figure: FigureProps<"auto">) {
+  const { answer, settings, change } = figure;
   const points = placesOf(answer.points);
   return (
     <>
       <div class="row actions">
-        <Choice
-          label="Points"
-          options={SHAPES}
-          value={settings.shape ?? answer.shape}
-          onChange={(shape) => change({ shape })}
-        />
+        <Choice label="Points" setting="shape" options={SHAPES} {...figure} />
         <Action onClick={() => change({ seed: another(settings.seed) })}>New points</Action>
       </div>
       <div class="pair trio">

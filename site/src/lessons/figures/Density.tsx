@@ -5,7 +5,8 @@ import { type FigureProps, placesOf, within } from "../settings";
 
 const SHAPES = { moons: "Moons", uneven: "Tight and loose", noise: "No groups" };
 
-export function Density({ answer, settings, change }: FigureProps<"density">) {
+export function Density(figure: FigureProps<"density">) {
+  const { answer, settings, change } = figure;
   const { levels } = answer;
   const step = within(settings.step, answer.opening_step, 0, levels.length - 1);
   const { reach, colours, count, sentence } = levels[step];
@@ -21,12 +22,7 @@ export function Density({ answer, settings, change }: FigureProps<"density">) {
           max={levels.length - 1}
           onChange={(step) => change({ step })}
         />
-        <Choice
-          label="Points"
-          options={SHAPES}
-          value={settings.shape ?? answer.shape}
-          onChange={(shape) => change({ shape, step: null })}
-        />
+        <Choice label="Points" setting="shape" options={SHAPES} {...figure} also={{ step: null }} />
       </div>
       <div class="pair">
         <Board

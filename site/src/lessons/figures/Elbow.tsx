@@ -5,7 +5,8 @@ import { type FigureProps, placesOf, within } from "../settings";
 
 const SHAPES = { four: "Four groups", uniform: "No groups" };
 
-export function Elbow({ answer, settings, change }: FigureProps<"elbow">) {
+export function Elbow(figure: FigureProps<"elbow">) {
+  const { answer, settings, change } = figure;
   const { splits } = answer;
   const k = within(settings.k, 3, 1, splits.length);
   const { labels, centroids } = splits[k - 1];
@@ -14,12 +15,7 @@ export function Elbow({ answer, settings, change }: FigureProps<"elbow">) {
     <>
       <div class="row actions">
         <Slider label="Clusters, k" value={k} min={1} max={splits.length} onChange={(k) => change({ k })} />
-        <Choice
-          label="Points"
-          options={SHAPES}
-          value={settings.shape ?? answer.shape}
-          onChange={(shape) => change({ shape })}
-        />
+        <Choice label="Points" setting="shape" options={SHAPES} {...figure} />
       </div>
       <div class="pair">
         <Board

@@ -21,7 +21,8 @@ const SHAPES = {
 };
 const STARTS = { random: "Random", "k-means++": "k-means++", hand: "By hand" };
 
-export function KMeans({ answer, settings, drawn, change }: FigureProps<"kmeans">) {
+export function KMeans(figure: FigureProps<"kmeans">) {
+  const { answer, settings, drawn, change } = figure;
   const { frames } = answer;
   const last = frames.length - 1;
   const step = within(settings.step, 0, 0, last);
@@ -97,9 +98,11 @@ export function KMeans({ answer, settings, drawn, change }: FigureProps<"kmeans"
           <span>Start from</span>
           <Choice
             label="Start from"
+            setting="start"
             options={STARTS}
-            value={settings.start ?? answer.start}
-            onChange={(start) => interrupt({ start, centroids: null, step: 1 })}
+            {...figure}
+            change={interrupt}
+            also={{ centroids: null, step: 1 }}
           />
         </div>
         <div class="field">

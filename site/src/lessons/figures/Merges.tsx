@@ -12,7 +12,8 @@ const LINKAGES = {
   ward: "Ward",
 };
 
-export function Merges({ answer, settings, drawn, change }: FigureProps<"trees">) {
+export function Merges(figure: FigureProps<"trees">) {
+  const { answer, settings, drawn, change } = figure;
   const { steps, names, opening_step } = answer;
   const last = steps.length - 1;
   const step = within(settings.step, opening_step, 0, last);
@@ -31,12 +32,7 @@ export function Merges({ answer, settings, drawn, change }: FigureProps<"trees">
         </Action>
         {play}
         <Slider label="Merges" value={step} min={0} max={last} onChange={(step) => interrupt({ step })} />
-        <Choice
-          label="Linkage"
-          options={LINKAGES}
-          value={settings.linkage ?? answer.linkage}
-          onChange={(linkage) => interrupt({ linkage })}
-        />
+        <Choice label="Linkage" setting="linkage" options={LINKAGES} {...figure} change={interrupt} />
       </div>
       <div class="pair">
         <Board
@@ -50,7 +46,7 @@ export function Merges({ answer, settings, drawn, change }: FigureProps<"trees">
         />
         <GrowingTree tree={answer.tree} colours={colours} names={names} markLast />
       </div>
-      <div class="foot">
+      <div class="row foot">
         <Sentence done={last > 0 && step === last}>{sentence}</Sentence>
         <PointsMenu shapes={SHAPES} shape={answer.shape} settings={settings} change={interrupt} />
       </div>

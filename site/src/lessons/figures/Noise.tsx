@@ -5,7 +5,8 @@ import { another, type FigureProps, placesOf, within } from "../settings";
 
 const SHAPES = { noise: "Pure noise", groups: "Real groups" };
 
-export function Noise({ answer, settings, change }: FigureProps<"noise">) {
+export function Noise(figure: FigureProps<"noise">) {
+  const { answer, settings, change } = figure;
   const { verdict, colours, most_k } = answer;
   const k = within(settings.k, answer.k, 2, most_k);
   const checking = settings.check === "true";
@@ -13,12 +14,7 @@ export function Noise({ answer, settings, change }: FigureProps<"noise">) {
     <>
       <div class="row actions">
         <Slider label="Clusters, k" value={k} min={2} max={most_k} onChange={(k) => change({ k })} />
-        <Choice
-          label="Points"
-          options={SHAPES}
-          value={settings.shape ?? answer.shape}
-          onChange={(shape) => change({ shape })}
-        />
+        <Choice label="Points" setting="shape" options={SHAPES} {...figure} />
         <Action onClick={() => change({ seed: another(settings.seed) })}>New points</Action>
       </div>
       <div class="pair">
@@ -30,7 +26,7 @@ export function Noise({ answer, settings, change }: FigureProps<"noise">) {
         />
         <GrowingTree tree={answer.tree} colours={colours} cut={answer.cut_height} />
       </div>
-      <div class="foot">
+      <div class="row foot">
         <Sentence>
           {verdict ? (
             <span class="lesson-verdict" data-structure={verdict.structure}>

@@ -4,18 +4,14 @@ import { type FigureProps, placesOf } from "../settings";
 
 const SHAPES = { rings: "Rings", stripes: "Stripes", unequal: "Large and small" };
 
-export function Shapes({ answer, settings, change }: FigureProps<"shapes">) {
+export function Shapes(figure: FigureProps<"shapes">) {
+  const { answer } = figure;
   const { drawn, found } = answer;
   const points = placesOf(answer.points);
   return (
     <>
       <div class="row actions">
-        <Choice
-          label="Points"
-          options={SHAPES}
-          value={settings.shape ?? answer.shape}
-          onChange={(shape) => change({ shape })}
-        />
+        <Choice label="Points" setting="shape" options={SHAPES} {...figure} />
       </div>
       <div class="pair trio">
         <Pane title="The groups you see" objective={drawn.objective}>

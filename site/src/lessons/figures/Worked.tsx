@@ -1,14 +1,18 @@
 // The worked examples: each has two variants, a few small tables and a sentence.
 import { scaleLinear } from "d3";
 import type { ComponentChildren } from "preact";
-import type { Grid } from "../../protocol";
+import type { WorkedTable } from "../../protocol";
 import { Chart, Series } from "../board/Chart";
 import { GrowingTree } from "../board/GrowingTree";
 import { Choice, Sentence } from "../controls";
 import { Stage } from "../Stage";
 import type { FigureProps } from "../settings";
 
-function Table({ title, columns, rows, marked, note }: Grid) {
+const SCALES = { none: "As measured", z: "As z-scores" };
+const METRICS = { euclidean: "Euclidean", pearson: "Pearson" };
+const LINKAGES = { single: "Single", complete: "Complete", average: "Average", weighted: "WPGMA" };
+
+function Table({ title, columns, rows, marked, note }: WorkedTable) {
   return (
     <div class="grid">
       <table>
@@ -41,55 +45,44 @@ function Table({ title, columns, rows, marked, note }: Grid) {
   );
 }
 
-const tables = (grids: Grid[]) => grids.map((grid) => <Table key={grid.title} {...grid} />);
+const tables = (grids: WorkedTable[]) => grids.map((grid) => <Table key={grid.title} {...grid} />);
 
-interface ExampleProps extends Readonly<Parameters<typeof Choice>[0]> {
+interface ExampleProps {
+  choice: ComponentChildren;
   sentence: string;
   children: ComponentChildren;
 }
 
-function Example({ sentence, children, ...choice }: ExampleProps) {
+function Example({ choice, sentence, children }: ExampleProps) {
   return (
     <>
-      <div class="row actions">
-        <Choice {...choice} />
-      </div>
+      <div class="row actions">{choice}</div>
       <div class="worked">{children}</div>
       <Sentence>{sentence}</Sentence>
     </>
   );
 }
 
-export function Scaling({ answer, settings, change }: FigureProps<"scaling">) {
+export function Scaling(figure: FigureProps<"scaling">) {
+  const choice = <Choice label="Scaling" setting="scale" options={SCALES} {...figure} />;
   return (
-    <Example
-      label="Scaling"
-      options={{ none: "As measured", z: "As z-scores" }}
-      value={settings.scale ?? answer.scale}
-      onChange={(scale) => change({ scale })}
-      sentence={answer.sentence}
-    >
-      {tables(answer.grids)}
+    <Example choice={choice} sentence={figure.answer.sentence}>
+      {tables(figure.answer.grids)}
     </Example>
   );
 }
 
-export function Profiles({ answer, settings, change }: FigureProps<"profiles">) {
-  const { names, values, metric } = answer;
+export function Profiles(figure: FigureProps<"profiles">) {
+  const { names, values, metric, grid, sentence } = figure.answer;
   const times = values.length / names.length;
   const rows = names.map((_, row) => [...values.subarray(row * times, (row + 1) * times)]);
   const title = metric === "pearson" ? "Activity, z-scored by gene" : "Activity";
   const spelled = rows.map(
     (row, gene) => `${names[gene]}: ${row.map((value) => Number(value.toFixed(2))).join(", ")}`,
   );
+  const choice = <Choice label="Distance" setting="metric" options={METRICS} {...figure} />;
   return (
-    <Example
-      label="Distance"
-      options={{ euclidean: "Euclidean", pearson: "Pearson" }}
-      value={settings.metric ?? metric}
-      onChange={(metric) => change({ metric })}
-      sentence={answer.sentence}
-    >
+    <Example choice={choice} sentence={sentence}>
       <Chart
         label={`${title}, day by day. ${spelled.join("; ")}`}
         x={{ title: "Day", domain: [1, times] }}
@@ -101,7 +94,7 @@ export function Profiles({ answer, settings, change }: FigureProps<"profiles">) 
           ))
         }
       </Chart>
-      <Table {...answer.grid} />
+      <Table {...grid} />
     </Example>
   );
 }
@@ -138,18 +131,14 @@ function Line({ names, positions }: { names: string[]; positions: number[] }) {
   );
 }
 
-export function Linkages({ answer, settings, change }: FigureProps<"linkages">) {
+export function Linkages(figure: FigureProps<"linkages">) {
+  const { names, positions, grids, tree, sentence } = figure.answer;
+  const choice = <Choice label="Linkage" setting="linkage" options={LINKAGES} {...figure} />;
   return (
-    <Example
-      label="Linkage"
-      options={{ single: "Single", complete: "Complete", average: "Average", weighted: "WPGMA" }}
-      value={settings.linkage ?? answer.linkage}
-      onChange={(linkage) => change({ linkage })}
-      sentence={answer.sentence}
-    >
-      <Line names={answer.names} positions={[...answer.positions]} />
-      {tables(answer.grids)}
-      <GrowingTree tree={answer.tree} names={answer.names} />
+    <Example choice={choice} sentence={sentence}>
+      <Line names={names} positions={[...positions]} />
+      {tables(grids)}
+      <GrowingTree tree={tree} names={names} />
     </Example>
   );
 }
