@@ -6,14 +6,14 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 
 from covey.algorithms.medoids import search
-from covey.algorithms.medoids.algorithm import KMedoids
+from covey.algorithms.medoids.algorithm import MedoidsAlgorithm
 from covey.metrics.dataset import Dataset
 from covey.metrics.registry import METRICS
 from covey.work import finish
 
 
 def fitted(X, k, metric="euclidean", **more):
-    return finish(KMedoids(k=k).fit(Dataset(X, METRICS[metric], **more)))
+    return finish(MedoidsAlgorithm(k=k).fit(Dataset(X, METRICS[metric], **more)))
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import covey
 from covey.algorithms.base import Model
-from covey.algorithms.kmeans.algorithm import KMeans
+from covey.algorithms.kmeans.algorithm import KMeansAlgorithm
 from covey.assess.scores.agreement import agreement, jaccard_matrix
 from covey.labels import renumbered
 from export.helpers import column, csv_rows
@@ -18,7 +18,7 @@ X = np.random.default_rng(0).normal(size=(120, 2)) + 10 * (np.arange(120) % 2)[:
 
 @pytest.fixture
 def result(monkeypatch):
-    fit = KMeans.fit
+    fit = KMeansAlgorithm.fit
 
     def noisy(self, data):
         labels = (yield from fit(self, data)).labels.copy()
@@ -29,8 +29,8 @@ def result(monkeypatch):
         yield from ()
         return Model(algorithm=self, labels=labels)
 
-    monkeypatch.setattr(KMeans, "fit", noisy)
-    monkeypatch.setattr(KMeans, "restore", restore)
+    monkeypatch.setattr(KMeansAlgorithm, "fit", noisy)
+    monkeypatch.setattr(KMeansAlgorithm, "restore", restore)
     return covey.analyse(covey.read_table(X), covey.Recipe(algorithm="kmeans", k=2, scale="none"))
 
 

@@ -6,7 +6,7 @@ from scipy.stats import multivariate_normal
 from sklearn.metrics import adjusted_rand_score
 from stepmix.stepmix import StepMix
 
-from covey.algorithms.mixture.algorithm import GaussianMixture
+from covey.algorithms.mixture.algorithm import MixtureAlgorithm
 from covey.algorithms.mixture.fit import fit_mixture
 from covey.algorithms.mixture.gaussians import FORMS
 from covey.metrics.dataset import Dataset
@@ -37,7 +37,7 @@ def test_the_likelihood_and_memberships_are_those_of_stepmix(numbers, blanks):
     if numbers:
         parts["numbers"] = {"model": "gaussian_diag_nan", "n_columns": numbers}
     theirs = StepMix(3, measurement=parts, n_init=3, random_state=0, progress_bar=0).fit(table)
-    ours = finish(GaussianMixture(k=3, covariance="diagonal").fit(data))
+    ours = finish(MixtureAlgorithm(k=3, covariance="diagonal").fit(data))
     assert ours.log_likelihood == pytest.approx(theirs.score(table) * ROWS, abs=0.1)
     memberships = theirs.predict_proba(table)
     matched = memberships[:, (ours.membership.T @ memberships).argmax(axis=1)]
@@ -47,13 +47,13 @@ def test_the_likelihood_and_memberships_are_those_of_stepmix(numbers, blanks):
 @pytest.mark.parametrize("numbers", [0, 2])
 def test_it_finds_how_many_classes_there_are_and_none_among_unrelated_answers(numbers):
     _, data, truth = latent_classes(numbers, 0.05, sure=0.85)
-    assert adjusted_rand_score(truth, finish(GaussianMixture().fit(data)).labels) > 0.95
-    assert finish(GaussianMixture().fit(latent_classes(sure=0)[1])).k == 1
+    assert adjusted_rand_score(truth, finish(MixtureAlgorithm().fit(data)).labels) > 0.95
+    assert finish(MixtureAlgorithm().fit(latent_classes(sure=0)[1])).k == 1
 
 
 def test_a_saved_model_gives_the_same_memberships():
     data = latent_classes(2, 0.1)[1]
-    model = finish(GaussianMixture(k=3).fit(data))
+    model = finish(MixtureAlgorithm(k=3).fit(data))
     state = {name: np.ravel(each) if np.ndim(each) else each for name, each in model.state().items()}
     restored = finish(model.algorithm.restore(data, model.labels, state))
     np.testing.assert_array_equal(restored.membership, model.membership)

@@ -22,7 +22,7 @@ from covey.reprs import Brief
 from covey.tables.formats.project import is_project
 from covey.tables.read import as_table, read_file
 from covey.tables.read_alike import read_like, readings_like
-from covey.tables.table import Findings, Reading, Table
+from covey.tables.table import FileFacts, Reading, Table
 from covey.wording import counted, listed, quoted, were
 from covey.work import Work, as_part, finish
 
@@ -104,15 +104,15 @@ def assign(result: Result, table: Any) -> Assignment:
 
 
 def assign_file(
-    result: Result, content: bytes, name: str, reading: Reading, found: Findings | None = None
+    result: Result, content: bytes, name: str, reading: Reading, found: FileFacts | None = None
 ) -> Work[Assignment]:
     """Reads the file as the first was read, as far as that fits. `found` is filled in along the way."""
     _check_assignable(result)
     if is_project(content, name):
         raise CoveyError(f"{name} is a project. Give the new rows as a table, such as a CSV or a workbook.")
-    failures: list[tuple[bool, CoveyError, Findings]] = []
+    failures: list[tuple[bool, CoveyError, FileFacts]] = []
     for attempt in readings_like(result.table.reading, result.asked.reading, reading):
-        own, fits = Findings(), False
+        own, fits = FileFacts(), False
         try:
             table = yield from read_like(content, name, attempt, result.table.reading, own)
             own.reading, fits = table.reading, has_features(table, result)
@@ -120,11 +120,11 @@ def assign_file(
         except CoveyError as error:
             failures.append((fits, error, own))
         else:
-            vars(found or Findings()).update(vars(own))
+            vars(found or FileFacts()).update(vars(own))
             return assigned
     # The reading that found the right columns has the true cause.
     _, failure, own = next((each for each in failures if each[0]), failures[-1])
-    vars(found or Findings()).update(vars(own))
+    vars(found or FileFacts()).update(vars(own))
     raise failure
 
 

@@ -32,7 +32,7 @@ class Stream(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class Subset:
     prepared: Prepared
     points: Ints
     """Rising indices into the prepared matrix."""
@@ -92,13 +92,13 @@ def _compacted(data: Dataset, algorithm: Algorithm) -> Work[Dataset]:
     return data
 
 
-def draw_sample(prepared: Prepared, most: int, labels: Ints | None = None) -> Sample:
+def draw_sample(prepared: Prepared, most: int, labels: Ints | None = None) -> Subset:
     """Every point, or `most` at random (fewer of a wide table). With `labels`, no cluster is missed."""
     points = np.arange(len(prepared.rows), dtype=np.int64)
     count = len(points)
     most = min(most, max(_FEWEST_ROWS, _MOST_CELLS // max(1, len(prepared.features))))
     if count <= most:
-        return Sample(prepared, points)
+        return Subset(prepared, points)
     # Keeping the lowest of one random number a point makes a smaller sample part of every larger one.
     lots = Random(prepared.recipe.seed, int(Stream.SAMPLE)).uniform(count)
     chosen = lots <= np.partition(lots, most - 1)[most - 1]
@@ -106,7 +106,7 @@ def draw_sample(prepared: Prepared, most: int, labels: Ints | None = None) -> Sa
         sizes = np.append(cluster_sizes(labels), count)  # Noise, at -1, is never rare.
         rare = sizes * most < _ROWS_A_CLUSTER * count
         chosen |= rare[labels] & (lots * sizes[labels] < _ROWS_A_CLUSTER)
-    return Sample(prepared, points[chosen])
+    return Subset(prepared, points[chosen])
 
 
 def centres(points: Floats, labels: Ints, k: int) -> Floats:

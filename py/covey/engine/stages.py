@@ -18,7 +18,7 @@ from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
 from covey.tables.formats.project import is_project
 from covey.tables.read import read_bytes
-from covey.tables.table import Findings, Reading, Table
+from covey.tables.table import FileFacts, Reading, Table
 from covey.work import Work
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class HeldTable:
     def __init__(self, result: Result, cache: Cache) -> None:
         # Only a file can be read another way, so none is offered.
         if "pairs" in result.table.findings.choices:
-            result = replace(result, table=replace(result.table, findings=Findings()))
+            result = replace(result, table=replace(result.table, findings=FileFacts()))
         self.table, self.cache = result.table, cache
         # The page asks for the verdict by itself, without holding up the figure.
         self.recipe = replace(result.put_to_auto or result.asked, check=False)

@@ -20,7 +20,7 @@ _RECIPE = Recipe(algorithm=AUTO, kind="plain", columns=["x", "y"], scale="none")
 
 
 @dataclass(frozen=True)
-class Candidate:
+class DrawnCandidate:
     title: str
     labels: Ints
     parted: Floats
@@ -31,7 +31,7 @@ class Candidate:
 class Candidates:
     points: Floats
     shape: str
-    candidates: list[Candidate]
+    candidates: list[DrawnCandidate]
     """Auto's choice, and then the runners-up."""
     sentence: str
 
@@ -54,10 +54,10 @@ def auto(settings: FigureSettings) -> Work[Candidates]:
     # Only mutual neighbours, since a stray's nearest may lie across a valley.
     pairs = pairs[counts == 2]
 
-    def candidate(title: str, labels: Ints) -> Candidate:
+    def candidate(title: str, labels: Ints) -> DrawnCandidate:
         ends = labels[pairs]
         parted = pairs[(ends[:, 0] != ends[:, 1]) & (ends != NOISE).all(axis=1)]
-        return Candidate(title, labels, np.insert(points[parted].reshape(-1, 4), 4, 0.5, axis=1))
+        return DrawnCandidate(title, labels, np.insert(points[parted].reshape(-1, 4), 4, 0.5, axis=1))
 
     candidates = [candidate(f"Auto, {counted(cluster_count(chosen), 'cluster')}", chosen)]
     for each in choice.runners_up[:_RUNNERS_UP]:

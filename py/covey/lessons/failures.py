@@ -19,7 +19,7 @@ _MOST_K = 9
 
 
 @dataclass(frozen=True)
-class Split:
+class Grouping:
     centroids: Floats
     labels: Ints
     objective: float
@@ -29,8 +29,8 @@ class Split:
 class Shapes:
     points: Floats
     shape: str
-    drawn: Split
-    found: Split
+    drawn: Grouping
+    found: Grouping
     auto_labels: Ints
     sentence: str
 
@@ -46,7 +46,7 @@ class Starts:
 class Elbow:
     points: Floats
     shape: str
-    splits: list[Split]
+    splits: list[Grouping]
     """One for each k, from 1."""
     sentences: list[str]
 
@@ -55,7 +55,7 @@ def shapes(settings: FigureSettings) -> Work[Shapes]:
     shape = settings.choice("shape", ("rings", "stripes", "unequal"))
     points, groups = draw_points(shape, settings.count("seed"))
     means, _ = update(points, groups, points[:2])
-    drawn = Split(means, groups, inertia(points, means, groups))
+    drawn = Grouping(means, groups, inertia(points, means, groups))
     found = _relabelled(_kmeans_partition(points, 2), drawn)
     auto_labels, choice = yield from run_auto(points)
     sentence = (
@@ -104,12 +104,12 @@ def elbow(settings: FigureSettings) -> Elbow:
     return Elbow(points, shape, splits, sentences)
 
 
-def _kmeans_partition(points: Floats, k: int) -> Split:
+def _kmeans_partition(points: Floats, k: int) -> Grouping:
     fit = kmeans(points, k)
-    return Split(fit.centroids, fit.labels, fit.inertia)
+    return Grouping(fit.centroids, fit.labels, fit.inertia)
 
 
-def _relabelled(split: Split, before: Split) -> Split:
+def _relabelled(split: Grouping, before: Grouping) -> Grouping:
     """Renumbered so that each earlier cluster's colour goes to the one that shares most of its points."""
     k = len(split.centroids)
     shared = np.zeros((k, k))
@@ -119,4 +119,4 @@ def _relabelled(split: Split, before: Split) -> Split:
         old, new = np.unravel_index(shared.argmax(), shared.shape)
         order[old] = new
         shared[old] = shared[:, new] = -1
-    return Split(split.centroids[order], np.argsort(order).astype(np.int64)[split.labels], split.objective)
+    return Grouping(split.centroids[order], np.argsort(order).astype(np.int64)[split.labels], split.objective)

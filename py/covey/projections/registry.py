@@ -12,7 +12,7 @@ from covey.work import Work
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class Projectable:
     """What a projection may draw on."""
 
     data: Dataset
@@ -25,11 +25,11 @@ class Source:
 @dataclass(frozen=True)
 class Projection:
     axis_title: str
-    project: Callable[[Source], Work[Plane]]
+    project: Callable[[Projectable], Work[Plane]]
     """A report's `partial`, if it has one, is the points so far."""
 
 
-def _neighbour_map(source: Source) -> Work[Plane]:
+def _neighbour_map(source: Projectable) -> Work[Plane]:
     from covey.projections.umap import embed
 
     data = source.data

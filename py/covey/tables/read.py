@@ -23,7 +23,7 @@ from covey.tables.from_grid import table_from_grid
 from covey.tables.grid import OPENING_LINES, check_bytes
 from covey.tables.infer.numbers import STAGE
 from covey.tables.infer.pairs import PAIRS_HINT
-from covey.tables.table import Findings, Reading, Table
+from covey.tables.table import FileFacts, Reading, Table
 from covey.wording import flag
 from covey.work import Work, as_part, finish
 
@@ -133,10 +133,10 @@ def read_file(path: Path) -> bytes:
 
 
 def read_bytes(
-    content: bytes, name: str, reading: Reading | None = None, findings: Findings | None = None
+    content: bytes, name: str, reading: Reading | None = None, findings: FileFacts | None = None
 ) -> Work[Table]:
     """`findings`, if given, is filled in along the way."""
-    found = findings or Findings()
+    found = findings or FileFacts()
     found.reading = _checked(reading or Reading())
     table = yield from _read(content, name, found)
     if (
@@ -151,7 +151,7 @@ def read_bytes(
     return replace(table, findings=found)
 
 
-def _read(content: bytes, name: str, found: Findings) -> Work[Table]:
+def _read(content: bytes, name: str, found: FileFacts) -> Work[Table]:
     reading = found.reading
     check_bytes(len(content), name)
     content = yield from unpack(content)
@@ -181,7 +181,7 @@ def _read(content: bytes, name: str, found: Findings) -> Work[Table]:
     return (yield from _read_text(content, name, found))
 
 
-def _read_text(content: bytes, name: str, found: Findings) -> Work[Table]:
+def _read_text(content: bytes, name: str, found: FileFacts) -> Work[Table]:
     reading = found.reading
     found.choices = ("encoding",)
     text, encoding = as_utf8(content, reading.encoding)

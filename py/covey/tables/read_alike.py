@@ -7,7 +7,7 @@ from typing import Any
 
 from covey.errors import CoveyError
 from covey.tables.read import read_bytes
-from covey.tables.table import Findings, Reading, Table
+from covey.tables.table import FileFacts, Reading, Table
 from covey.work import Work
 
 
@@ -38,7 +38,7 @@ def readings_like(first: Reading, asked: Reading, given: Reading) -> Iterator[Re
     yield from dict.fromkeys(replace(always, **way | chosen) for way in ways)
 
 
-def read_like(content: bytes, name: str, reading: Reading, first: Reading, found: Findings) -> Work[Table]:
+def read_like(content: bytes, name: str, reading: Reading, first: Reading, found: FileFacts) -> Work[Table]:
     """Where the file does not show its own encoding or decimal mark, it has those of the `first`."""
     table = yield from read_bytes(content, name, reading, found)
     own, borrowed = table.reading, reading

@@ -58,7 +58,7 @@ class Reading:
 
 
 @dataclass
-class Findings:
+class FileFacts:
     """What was learnt about a file, however far reading it got. It helps to correct a failure."""
 
     reading: Reading = field(default_factory=Reading)
@@ -228,7 +228,7 @@ class Table:
     annotation_names: tuple[str, ...] = ()
     """The columns, and the annotations of columns, that came from annotation files."""
     origin: Origin | None = field(default=None, repr=False)
-    findings: Findings = field(default_factory=Findings, repr=False)
+    findings: FileFacts = field(default_factory=FileFacts, repr=False)
     edited_cells: int = 0
     """How many cells the user changed, not counting those of the `added_rows` at the end."""
     added_rows: int = 0

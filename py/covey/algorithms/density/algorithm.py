@@ -33,7 +33,7 @@ _NO_SPLIT = (
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DensityModel(Model):
-    algorithm: "Density"
+    algorithm: "DensityAlgorithm"
     dendrogram: Dendrogram
     hierarchy: Hierarchy
     is_most_stable: bool
@@ -62,7 +62,7 @@ class DensityModel(Model):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Density(Algorithm):
+class DensityAlgorithm(Algorithm):
     name = "density"
     title = "HDBSCAN"
     label = "Dense regions (HDBSCAN)"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from covey.algorithms.distinct import check_enough, distinct_space, subspace
-from covey.algorithms.graph.leiden import GROUPING, Network, aggregate, leiden
+from covey.algorithms.graph.leiden import GROUPING, WeightedGraph, aggregate, leiden
 from covey.algorithms.graph.merge import merge_linked
 from covey.algorithms.hierarchy.cut import cut_tree
 from covey.algorithms.hierarchy.merges import Merges, as_linkage
@@ -91,17 +91,17 @@ def fit_links(
     return GraphFit(renumbered(labels), modularity, None, adjusted)
 
 
-def _weighed(graph: Graph, sizes: Floats, neighbours: int) -> Network:
+def _weighed(graph: Graph, sizes: Floats, neighbours: int) -> WeightedGraph:
     """Each copy of a row has that row's edges. It is joined to its fellows by up to a row's weight."""
     sources = graph.sources()
     loops = sizes * np.clip(sizes - 1, 0, int(neighbours).bit_length())
     if (sizes != 1).any():
         graph = replace(graph, weights=graph.weights * (sizes[sources] + sizes[graph.targets]) / 2)
-    return Network(graph, loops + np.bincount(sources, graph.weights, len(sizes)))
+    return WeightedGraph(graph, loops + np.bincount(sources, graph.weights, len(sizes)))
 
 
 def _communities(
-    network: Network, space: Space, k: int | None, resolution: float, random: Random, quick: bool
+    network: WeightedGraph, space: Space, k: int | None, resolution: float, random: Random, quick: bool
 ) -> Work[tuple[Ints, float, bool]]:
     communities, _ = yield from leiden(network, resolution, random, quick=quick)
     adjusted = k is not None and bool(communities.max() + 1 != k)
@@ -117,7 +117,7 @@ def _communities(
     return labels, float(1 - np.append(between / network.total, shares * shares).cumsum()[-1]), adjusted
 
 
-def _merge_islands(space: Space, labels: Ints, network: Network, k: int) -> Work[Ints]:
+def _merge_islands(space: Space, labels: Ints, network: WeightedGraph, k: int) -> Work[Ints]:
     """Groups that no edge joins merge by single linkage between their best-connected rows."""
     if labels.max() + 1 == k:
         return labels

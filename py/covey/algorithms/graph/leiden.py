@@ -27,7 +27,7 @@ _RESTART_EDGES, _MOST_STARTS = 200_000, 8
 
 
 @dataclass(frozen=True, eq=False)
-class Network:
+class WeightedGraph:
     graph: Graph
     """Without loops."""
     strengths: Floats
@@ -51,7 +51,7 @@ class Network:
 
 
 def leiden(
-    network: Network, resolution: float, random: Random, *, quick: bool = False
+    network: WeightedGraph, resolution: float, random: Random, *, quick: bool = False
 ) -> Work[tuple[Indices, float]]:
     """Each node's community, from 0, and the modularity of those communities."""
     starts = min(_MOST_STARTS, max(1, _RESTART_EDGES // (len(network.graph.targets) + 1)))
@@ -67,7 +67,7 @@ def leiden(
     return max(found, key=lambda each: each[1])
 
 
-def aggregate(network: Network, parts: Indices) -> Work[Network]:
+def aggregate(network: WeightedGraph, parts: Indices) -> Work[WeightedGraph]:
     """The network whose nodes are the `parts`, which are numbered from 0 with no gaps."""
     sizes = np.bincount(parts)
     members = np.argsort(parts, kind="stable").astype(np.int32)
@@ -80,11 +80,11 @@ def aggregate(network: Network, parts: Indices) -> Work[Network]:
         run(*stint)
         yield Progress(GROUPING, 0)
     graph = Graph(starts, targets[: starts[-1]].copy(), weights[: starts[-1]].copy())
-    return Network(graph, np.bincount(parts, network.strengths).astype(np.float64))
+    return WeightedGraph(graph, np.bincount(parts, network.strengths).astype(np.float64))
 
 
 def _iterate(
-    network: Network, communities: Indices, resolution: float, random: Random
+    network: WeightedGraph, communities: Indices, resolution: float, random: Random
 ) -> Work[tuple[Indices, float]]:
     total = network.total
     nodes = np.arange(len(communities), dtype=np.int32)
@@ -105,7 +105,7 @@ def _iterate(
     return nodes, 1 - _total(network.graph.weights) / total - resolution * _total(shares * shares)
 
 
-def _move(network: Network, communities: Indices, order: Indices, rate: float) -> Work[Indices]:
+def _move(network: WeightedGraph, communities: Indices, order: Indices, rate: float) -> Work[Indices]:
     count, communities = len(order), communities.copy()
     sizes = np.bincount(communities, minlength=count).astype(np.int32)
     unused = np.flatnonzero(sizes == 0)
@@ -122,7 +122,7 @@ def _move(network: Network, communities: Indices, order: Indices, rate: float) -
     return communities
 
 
-def _refine(network: Network, communities: Indices, order: Indices, rate: float) -> Work[Indices]:
+def _refine(network: WeightedGraph, communities: Indices, order: Indices, rate: float) -> Work[Indices]:
     count = len(order)
     parts, cuts = np.arange(count, dtype=np.int32), np.zeros(count)
     measure = loops.inner_weights.bind(*network.arrays, communities, cuts)

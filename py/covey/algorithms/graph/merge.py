@@ -4,12 +4,12 @@ import heapq
 
 import numpy as np
 
-from covey.algorithms.graph.leiden import GROUPING, Network
+from covey.algorithms.graph.leiden import GROUPING, WeightedGraph
 from covey.arrays import Ints, follow
 from covey.work import Progress, Work
 
 
-def merge_linked(network: Network, k: int) -> Work[Ints]:
+def merge_linked(network: WeightedGraph, k: int) -> Work[Ints]:
     """Each node's group, named by one of its nodes. More than `k` are left only if no edge joins them.
 
     The pair that merges next is the one that modularity would join first as the resolution fell: that

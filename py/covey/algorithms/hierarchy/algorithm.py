@@ -26,7 +26,7 @@ _OFFERED_ROWS = 5_000
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TreeModel(Model):
-    algorithm: "Agglomerative"
+    algorithm: "TreeAlgorithm"
     dendrogram: Dendrogram
 
     def state(self) -> State:
@@ -45,7 +45,7 @@ class TreeModel(Model):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Agglomerative(Algorithm):
+class TreeAlgorithm(Algorithm):
     name = "tree"
     title = "a tree"
     label = "Tree"

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from covey import limits
 from covey.algorithms.hierarchy.centres import CentreClusters
-from covey.algorithms.hierarchy.clusters import Clusters
+from covey.algorithms.hierarchy.clusters import ActiveClusters
 from covey.algorithms.hierarchy.duplicates import find_copies
 from covey.algorithms.hierarchy.genie import genie
 from covey.algorithms.hierarchy.greedy import merge_greedily
@@ -247,7 +247,7 @@ def _from_matrix(
     return (yield from as_part(_merge_all(MatrixClusters(matrix, method, sizes), method), BUILDING, 0.5, 1))
 
 
-def _merge_all(clusters: Clusters, method: Linkage) -> Work[Merges]:
+def _merge_all(clusters: ActiveClusters, method: Linkage) -> Work[Merges]:
     yield from as_part(clusters.start(), BUILDING, 0, 0.2)
     merge = merge_reciprocal if method.reducible else merge_greedily
     yield from as_part(merge(clusters), BUILDING, 0.2, 1)

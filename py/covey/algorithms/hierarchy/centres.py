@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from covey.algorithms.hierarchy.clusters import Clusters
+from covey.algorithms.hierarchy.clusters import ActiveClusters
 from covey.algorithms.hierarchy.linkages import Linkage
 from covey.algorithms.hierarchy.merges import BUILDING
 from covey.arrays import Floats
@@ -29,7 +29,7 @@ _ROWS_A_SEARCH = 200
 _PROBES = 128
 
 
-class CentreClusters(Clusters):
+class CentreClusters(ActiveClusters):
     def __init__(self, rows: Floats, sizes: Floats, method: Linkage) -> None:
         """Each of the distinct `rows` stands for `sizes` copies."""
         super().__init__(len(rows), method, _SEARCH_CELLS // rows.size)

@@ -10,7 +10,7 @@ from covey.kernels.neighbours import Indices
 from covey.work import Progress, Work
 
 
-class Clusters(ABC):
+class ActiveClusters(ABC):
     """Each cluster goes by the number of its first row, and remembers its nearest neighbour.
 
     Among equally near neighbours, i takes the j with the least i XOR j. That is the same on every

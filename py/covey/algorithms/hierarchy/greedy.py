@@ -7,12 +7,12 @@ turns out to be still true, it is the closest pair. Typically quadratic or bette
 
 import heapq
 
-from covey.algorithms.hierarchy.clusters import Clusters
+from covey.algorithms.hierarchy.clusters import ActiveClusters
 from covey.algorithms.hierarchy.stepwise import Stepwise
 from covey.work import Work
 
 
-def merge_greedily(clusters: Clusters) -> Work[None]:
+def merge_greedily(clusters: ActiveClusters) -> Work[None]:
     steps = Stepwise(clusters)
     keys = clusters.gaps.tolist()
     heap = list(zip(keys, range(clusters.count), strict=True))

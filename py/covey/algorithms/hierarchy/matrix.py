@@ -6,7 +6,7 @@ neighbours: it rewrites the whole matrix, smaller, in one pass from front to bac
 
 import numpy as np
 
-from covey.algorithms.hierarchy.clusters import Clusters
+from covey.algorithms.hierarchy.clusters import ActiveClusters
 from covey.algorithms.hierarchy.linkages import Linkage
 from covey.algorithms.hierarchy.merges import BUILDING
 from covey.arrays import Floats
@@ -24,7 +24,7 @@ _LONE_MERGE = 20_000
 _NONE = np.empty(0, dtype=np.int32)
 
 
-class MatrixClusters(Clusters):
+class MatrixClusters(ActiveClusters):
     """A cluster's slot is its row in the matrix as that now stands. `_names` has each slot's cluster."""
 
     def __init__(self, condensed: Floats, method: Linkage, sizes: Floats | None = None) -> None:

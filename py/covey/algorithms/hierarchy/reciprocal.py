@@ -5,12 +5,12 @@ arXiv 2105.11653). They stall where many clusters share one neighbour or the gap
 line. A nearest-neighbour chain then finishes, with a few searches a merge whatever the input.
 """
 
-from covey.algorithms.hierarchy.clusters import Clusters
+from covey.algorithms.hierarchy.clusters import ActiveClusters
 from covey.algorithms.hierarchy.stepwise import Stepwise
 from covey.work import Work
 
 
-def merge_reciprocal(clusters: Clusters) -> Work[None]:
+def merge_reciprocal(clusters: ActiveClusters) -> Work[None]:
     neighbours = clusters.neighbours
     rounds_pay = True
     while rounds_pay and clusters.remaining > 1:

@@ -1,12 +1,12 @@
 """One merge at a time, searching for a cluster's neighbour only when it is needed and out of date."""
 
-from covey.algorithms.hierarchy.clusters import Clusters
+from covey.algorithms.hierarchy.clusters import ActiveClusters
 
 _NEVER = -1
 
 
 class Stepwise:
-    def __init__(self, clusters: Clusters) -> None:
+    def __init__(self, clusters: ActiveClusters) -> None:
         """All of `clusters` must know their neighbours."""
         self.clusters = clusters
         # Times are counts of merges.

@@ -23,7 +23,7 @@ MANY_CLUSTERS = 50
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class KMeansModel(Model):
-    algorithm: "KMeans"
+    algorithm: "KMeansAlgorithm"
     fit: KMeansFit
 
     def state(self) -> State:
@@ -52,7 +52,7 @@ class KMeansModel(Model):
 
 
 @dataclass(frozen=True, kw_only=True)
-class KMeans(Algorithm):
+class KMeansAlgorithm(Algorithm):
     name = "kmeans"
     title = label = "k-means"
     help = "Round groups, each about its own centre."

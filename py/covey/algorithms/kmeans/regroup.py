@@ -25,13 +25,13 @@ _MOST_CYCLES = 6
 _SCHEDULE = np.maximum(np.arange(80, -3, -1), 0) / 80
 
 
-class Groups(NamedTuple):
+class Seeding(NamedTuple):
     seeds: Floats
     cycles: int
     """How many the budget affords."""
 
 
-def find_groups(X: Floats, best: Solution, work: float, random: Random, meter: Meter) -> Work[Groups | None]:
+def find_groups(X: Floats, best: Solution, work: float, random: Random, meter: Meter) -> Work[Seeding | None]:
     """Adds seeds until a new one gains too little. None unless there are over k, and they beat `best`."""
     (rows, columns), k = X.shape, len(best.centroids)
     a_group = distances(k * len(_SCHEDULE), columns)
@@ -51,11 +51,11 @@ def find_groups(X: Floats, best: Solution, work: float, random: Random, meter: M
             misses += 1
     if len(seeds) <= k or objective > best.objective:
         return None
-    return Groups(X[seeds], min(_MOST_CYCLES, int(work / (a_group * len(seeds)))))
+    return Seeding(X[seeds], min(_MOST_CYCLES, int(work / (a_group * len(seeds)))))
 
 
 def regroup(
-    partition: Partition, groups: Groups, best: Solution, random: Random, max_steps: int
+    partition: Partition, groups: Seeding, best: Solution, random: Random, max_steps: int
 ) -> Work[Solution]:
     """The better of `best` and the best sharing out of the groups that it finds."""
     fine = Partition(partition.X, len(groups.seeds), partition.meter)

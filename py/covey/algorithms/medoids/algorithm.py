@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MedoidsModel(Model):
-    algorithm: "KMedoids"
+    algorithm: "MedoidsAlgorithm"
     medoids: Ints
     loss: float
     """The total distance from the rows to their medoids."""
@@ -36,7 +36,7 @@ class MedoidsModel(Model):
 
 
 @dataclass(frozen=True, kw_only=True)
-class KMedoids(Algorithm):
+class MedoidsAlgorithm(Algorithm):
     name = "medoids"
     title = "k-medoids"
     label = "Typical rows (k-medoids)"

@@ -31,7 +31,7 @@ _ARRAYS = ("means", "centres", "whiteners", "offsets")
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MixtureModel(Model):
-    algorithm: "GaussianMixture"
+    algorithm: "MixtureAlgorithm"
     mixture: Mixture
     log_likelihood: float
     chose_k: bool
@@ -84,7 +84,7 @@ class MixtureModel(Model):
 
 
 @dataclass(frozen=True, kw_only=True)
-class GaussianMixture(Algorithm):
+class MixtureAlgorithm(Algorithm):
     name = "mixture"
     title = "a Gaussian mixture"
     label = "Ovals (Gaussian mixture)"

@@ -10,7 +10,7 @@ from covey.analysis.cache import Cache, cells_of
 from covey.analysis.figures.display import Display
 from covey.analysis.result import Result
 from covey.arrays import Floats
-from covey.assess.describe.measures import STAGE, Groups, Measure, explained_variance, measure_columns
+from covey.assess.describe.measures import STAGE, Measure, SortedRows, explained_variance, measure_columns
 from covey.assess.describe.phrases import number_text, percent, places_for
 from covey.assess.describe.profiles import Profile, Profiles, describe
 from covey.assess.describe.rules.find import Rules, find_rules
@@ -80,7 +80,7 @@ def description(
     ]
     chosen = next((name for name, _ in offered if name == display.get("statistic")), usual)
     profiles, rules = yield from in_words(result, cache)
-    groups = Groups.of(prepared, labels)
+    groups = SortedRows.of(prepared, labels)
     measures = yield from measure_columns(prepared, groups, by_row=chosen == "pattern")
     is_ordered = kind_of(result.recipe).ordered or usual == "pattern"
     shown, notes = _most_telling(measures, groups, most, in_file_order=is_ordered)
@@ -116,7 +116,7 @@ def in_words(result: Result, cache: Cache) -> Work[tuple[Profiles, Rules]]:
 
 
 def _most_telling(
-    measures: Sequence[Measure], groups: Groups, most: int, *, in_file_order: bool
+    measures: Sequence[Measure], groups: SortedRows, most: int, *, in_file_order: bool
 ) -> tuple[list[Measure], list[str]]:
     """The features and then the other columns, those that differ most first, and notes on the rest."""
     columns: dict[str, list[tuple[float, int]]] = {}
@@ -143,7 +143,7 @@ def _most_telling(
     return [measures[place] for place in places], notes
 
 
-def _described(line: Line, groups: Groups, is_logged: bool) -> DescribedLine:
+def _described(line: Line, groups: SortedRows, is_logged: bool) -> DescribedLine:
     measure, places = line.measure, places_for(line.measure, line.values)
     spell = percent if line.is_share else partial(number_text, places=places, measure=measure)
     has_total = not np.isnan(line.values[-1])
@@ -153,7 +153,7 @@ def _described(line: Line, groups: Groups, is_logged: bool) -> DescribedLine:
     return DescribedLine(measure.column, level, measure.is_feature, texts, line.shades, histograms)
 
 
-def _histograms(measure: Measure, groups: Groups, is_logged: bool) -> Histograms:
+def _histograms(measure: Measure, groups: SortedRows, is_logged: bool) -> Histograms:
     assert measure.numbers is not None
     values = measure.numbers[groups.rows]
     known = values[~np.isnan(values)]
@@ -181,7 +181,7 @@ def _histograms(measure: Measure, groups: Groups, is_logged: bool) -> Histograms
     return Histograms((counts / counts.max(axis=1, keepdims=True).clip(1)).round(3).ravel(), extent)
 
 
-def _end_text(measure: Measure, value: float, groups: Groups) -> str:
+def _end_text(measure: Measure, value: float, groups: SortedRows) -> str:
     """The end of a worded scale is its word, such as "Never"."""
     if (column := measure.source) and column.numbers is not None:
         [text] = column.texts(groups.rows[[np.argmax(column.numbers[groups.rows] == value)]])

@@ -12,7 +12,7 @@ from covey.analysis.figures.column_tree import STAGE, ColumnCut, column_tree, cu
 from covey.analysis.figures.dendrogram import drawn_linkage
 from covey.analysis.figures.display import Display
 from covey.analysis.figures.scatter import projected
-from covey.analysis.figures.shading import Categories, Shading, shading_of
+from covey.analysis.figures.shading import LevelShading, Shading, shading_of
 from covey.analysis.figures.strips import strips_for
 from covey.analysis.figures.values import cell_values, numeric_features, scaled_unit
 from covey.analysis.result import Result
@@ -120,7 +120,7 @@ def _with_categories(
     values[:, ~categorical] = numbers
     for index in np.flatnonzero(categorical).tolist():
         shading = yield from as_part(shading_of(columns[names[index]], prepared.rows), STAGE, 1, 1)
-        assert isinstance(shading, Categories)
+        assert isinstance(shading, LevelShading)
         codes = [levels.setdefault(level, len(levels)) for level in shading.levels]
         values[:, index] = np.array([*codes, np.nan])[shading.codes]
     return values, list(levels)

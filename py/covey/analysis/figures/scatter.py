@@ -21,7 +21,7 @@ from covey.prepare.draft import Feature
 from covey.prepare.geometry import coordinates, without_blanks
 from covey.prepare.prepare import Prepared
 from covey.projections.linear import STAGE, Plane
-from covey.projections.registry import PROJECTIONS, Source, linear_projection
+from covey.projections.registry import PROJECTIONS, Projectable, linear_projection
 from covey.wording import counted, quoted
 from covey.work import Work
 
@@ -142,7 +142,7 @@ def projected(result: Result, cache: Cache, name: str, components: int = 2) -> W
         points = prepared.matrix
         if prepared.features:
             points = yield from coordinates(prepared.matrix, prepared.features, prepared.recipe)
-        return (yield from PROJECTIONS[name].project(Source(prepared.dataset, points, components, seed)))
+        return (yield from PROJECTIONS[name].project(Projectable(prepared.dataset, points, components, seed)))
 
     return cache.get("plane", (result.key, name, components, seed), len(prepared.rows) * components, project)
 

@@ -20,7 +20,7 @@ MOST_LEVELS = 12
 
 
 @dataclass(frozen=True)
-class Categories:
+class LevelShading:
     """A colour for each level."""
 
     name: str
@@ -31,7 +31,7 @@ class Categories:
 
 
 @dataclass(frozen=True)
-class Numbers:
+class ValueShading:
     """A continuous colour scale."""
 
     name: str
@@ -40,7 +40,7 @@ class Numbers:
     kind: Literal["number"] = "number"
 
 
-Shading = Categories | Numbers
+Shading = LevelShading | ValueShading
 
 
 def shading_of(column: Column, rows: Ints) -> Work[Shading]:
@@ -50,7 +50,7 @@ def shading_of(column: Column, rows: Ints) -> Work[Shading]:
         known = values[~np.isnan(values)]
         is_code = column.role != "feature" and (known == np.round(known)).all()
         if not is_code or any(len(np.unique(some)) > MOST_LEVELS for some in (known[:1000], known)):
-            return Numbers(column.name, values)
+            return ValueShading(column.name, values)
     levels, codes = yield from column.find_levels()
     codes = codes[rows].astype(np.intp)
     counts = np.bincount(codes[codes >= 0], minlength=len(levels))
@@ -61,7 +61,7 @@ def shading_of(column: Column, rows: Ints) -> Work[Shading]:
         shown = np.sort(np.argsort(-counts, kind="stable")[: MOST_LEVELS - 1])
     new_codes = np.append(np.full(len(levels), len(shown), np.int64), -1)
     new_codes[shown] = np.arange(len(shown))
-    return Categories(column.name, [levels[code] for code in shown.tolist()] + others, new_codes[codes])
+    return LevelShading(column.name, [levels[code] for code in shown.tolist()] + others, new_codes[codes])
 
 
 def chosen_shading(prepared: Prepared, name: str | None) -> Work[tuple[Shading | None, list[str]]]:

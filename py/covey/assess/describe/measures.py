@@ -27,7 +27,7 @@ MOST_LEVELS = 50
 
 
 @dataclass(frozen=True)
-class Groups:
+class SortedRows:
     """The clustered rows of the table, sorted by cluster. Noise and any further clusters come last."""
 
     rows: Ints
@@ -35,10 +35,10 @@ class Groups:
     """Of the clusters that are described."""
 
     @staticmethod
-    def of(prepared: Prepared, labels: Ints, *, every: bool = False) -> "Groups":
+    def of(prepared: Prepared, labels: Ints, *, every: bool = False) -> "SortedRows":
         most = None if every else MOST_TOPICS if prepared.texts else MOST_DESCRIBED
         order = np.argsort(np.where(labels == NOISE, len(labels), labels), kind="stable")
-        return Groups(prepared.rows[order], cluster_sizes(labels)[:most])
+        return SortedRows(prepared.rows[order], cluster_sizes(labels)[:most])
 
     @cached_property
     def parts(self) -> list[slice]:
@@ -116,7 +116,7 @@ def described_columns(prepared: Prepared) -> list[Column]:
     return features + [column for column in others if column.numbers is not None or column.kind == "category"]
 
 
-def measure_columns(prepared: Prepared, groups: Groups, *, by_row: bool) -> Work[list[Measure]]:
+def measure_columns(prepared: Prepared, groups: SortedRows, *, by_row: bool) -> Work[list[Measure]]:
     """Of `described_columns`, and then dates. With `by_row`, numeric features are z-scores in each row."""
     columns = [_as_classes(column, prepared) for column in described_columns(prepared)]
     columns += yield from _date_columns(prepared)
@@ -148,7 +148,7 @@ def measure_columns(prepared: Prepared, groups: Groups, *, by_row: bool) -> Work
     return [each for column in columns for each in found[column.name]]
 
 
-def explained_variance(measures: Sequence[Measure], groups: Groups) -> Floats:
+def explained_variance(measures: Sequence[Measure], groups: SortedRows) -> Floats:
     """The share of each one's variance that lies between the clusters (eta squared)."""
     effects = np.array([measure.effects for measure in measures]).reshape(len(measures), len(groups.sizes))
     return np.asarray((effects * effects * groups.sizes).sum(axis=1) / len(groups.rows)).round(9)
@@ -181,7 +181,7 @@ def _date_columns(prepared: Prepared) -> Work[list[Column]]:
     return found
 
 
-def _measure_levels(column: Column, groups: Groups) -> Iterator[Measure]:
+def _measure_levels(column: Column, groups: SortedRows) -> Iterator[Measure]:
     levels, codes = column.levels()
     codes = (codes[groups.rows] + 1).astype(np.intp)
     overall = np.bincount(codes, minlength=len(levels) + 1)[1:]

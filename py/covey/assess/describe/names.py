@@ -8,7 +8,7 @@ import numpy as np
 
 from covey.arrays import Floats
 from covey.assess.describe.markers import Marker, clusters_samples
-from covey.assess.describe.measures import Groups, Measure, explained_variance
+from covey.assess.describe.measures import Measure, SortedRows, explained_variance
 from covey.prepare.draft import row_names
 from covey.prepare.prepare import Prepared
 from covey.prepare.steps.points.events import TRAITS
@@ -36,7 +36,7 @@ Word = tuple[str, str]
 def suggest_names(
     prepared: Prepared,
     measures: Sequence[Measure],
-    groups: Groups,
+    groups: SortedRows,
     markers: Sequence[Sequence[Marker]],
     typical: Sequence[Sequence[str]],
 ) -> list[str]:
@@ -83,7 +83,7 @@ def _has_numbered_features(prepared: Prepared) -> bool:
     return len({re.sub(r"\d+", "", feature.column) for feature in features}) == 1
 
 
-def _bearings(prepared: Prepared, groups: Groups) -> list[str]:
+def _bearings(prepared: Prepared, groups: SortedRows) -> list[str]:
     """Where each cluster lies from the middle of the places. Those that lie one way are numbered outwards."""
     columns = {column.name: np.asarray(column.numbers) for column in prepared.table.columns}
     offsets = np.array([columns[feature.column][groups.rows] for feature in prepared.features[:2]])
@@ -133,7 +133,7 @@ def _at(time: str) -> str:
     return time if time.startswith("at ") else f"{'at' if ':' in time else 'in'} {time}"
 
 
-def _namesake(shares: Sequence[Measure], groups: Groups, cluster: int) -> str:
+def _namesake(shares: Sequence[Measure], groups: SortedRows, cluster: int) -> str:
     def overlap(measure: Measure) -> float:
         share, overall = measure.means[cluster], measure.means[-1]
         if not measure.effects[cluster] >= NOTABLE:

@@ -13,8 +13,8 @@ from covey.assess.describe.markers import Marker, find_markers
 from covey.assess.describe.measures import (
     MOST_LEVELS,
     STAGE,
-    Groups,
     Measure,
+    SortedRows,
     compares_patterns,
     measure_columns,
 )
@@ -73,7 +73,7 @@ def describe(prepared: Prepared, labels: Ints, typical: Sequence[Ints] = ()) -> 
     typical : list of ndarray, optional
         Each cluster's most central points.
     """
-    groups = Groups.of(prepared, labels)
+    groups = SortedRows.of(prepared, labels)
     k = len(groups.sizes)
     if not k:
         return Profiles([], [])

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.assess.describe.measures import STAGE, Groups, Measure, compares_patterns, measure_columns
+from covey.assess.describe.measures import STAGE, Measure, SortedRows, compares_patterns, measure_columns
 from covey.chunks import in_parts
 from covey.errors import CoveyError
 from covey.prepare.numerics import quantiles
@@ -45,7 +45,7 @@ def default_statistic(prepared: Prepared) -> Statistic:
     return "pattern" if compares_patterns(prepared) else "mean"
 
 
-def tabulate(measures: Sequence[Measure], groups: Groups, statistic: Statistic) -> Work[list[Line]]:
+def tabulate(measures: Sequence[Measure], groups: SortedRows, statistic: Statistic) -> Work[list[Line]]:
     """A line for each measure. A level or a yes/no column has no median, and gives its share instead."""
     lines: list[Line] = []
 
@@ -68,7 +68,7 @@ def tabulate(measures: Sequence[Measure], groups: Groups, statistic: Statistic) 
     return lines
 
 
-def _share_of_total(measure: Measure, groups: Groups) -> Line:
+def _share_of_total(measure: Measure, groups: SortedRows) -> Line:
     """Of dates, or with a value below zero, shares mean nothing."""
     sums = measure.means * measure.counts
     if measure.is_date or (measure.numbers is not None and (measure.numbers[groups.rows] < 0).any()):
@@ -88,7 +88,7 @@ def profile_columns(prepared: Prepared, labels: Ints, statistic: str) -> Work[di
     if chosen is None:
         choices = listed(list(map(quoted, get_args(Statistic))))
         raise CoveyError(f"There is no statistic called {quoted(str(statistic))}. There are {choices}.")
-    groups = Groups.of(prepared, labels, every=True)
+    groups = SortedRows.of(prepared, labels, every=True)
     measures = yield from measure_columns(prepared, groups, by_row=chosen == "pattern")
     lines = yield from tabulate(measures, groups, chosen)
     *names, cluster, rows = distinct_names([*(measure.name for measure in measures), "cluster", "rows"])

@@ -9,7 +9,7 @@ import numpy as np
 from covey.algorithms.base import Model
 from covey.algorithms.kmeans.algorithm import MANY_CLUSTERS
 from covey.arrays import Floats, Ints
-from covey.assess.sample import MOST_CLUSTERS, Sample, centres, draw_sample
+from covey.assess.sample import MOST_CLUSTERS, Subset, centres, draw_sample
 from covey.assess.scores.agreement import agreement, jaccard_matrix, merged_alike
 from covey.assess.selection.alternatives import Change, alternatives
 from covey.assess.stability.bootstrap import STABLE
@@ -88,7 +88,7 @@ def try_settings(prepared: Prepared, model: Model) -> Work[Settings]:
     return replace(_summarised(sample, own, tried, k), done=True).worded()
 
 
-def _rerun(sample: Sample, change: Change, model: Model) -> Work[tuple[Ints, Ints]]:
+def _rerun(sample: Subset, change: Change, model: Model) -> Work[tuple[Ints, Ints]]:
     """The rows that the setting keeps, and their clusters."""
     rows, again = yield from _changed(sample, change)
     algorithm, data, k = again.prepared.recipe.method, again.dataset, model.k
@@ -101,17 +101,17 @@ def _rerun(sample: Sample, change: Change, model: Model) -> Work[tuple[Ints, Int
     return rows, found
 
 
-def _changed(sample: Sample, change: Change) -> Work[tuple[Ints, Sample]]:
+def _changed(sample: Subset, change: Change) -> Work[tuple[Ints, Subset]]:
     """Which of the sample's rows the setting keeps, and those as it prepares them."""
     prepared = sample.prepared
     recipe = with_parameters(with_distance(prepared.table, prepared.recipe.changed(change)))[0]
     if not prepared.features or _has_same_matrix(sample, recipe):
-        return np.arange(len(sample), dtype=np.int64), Sample(replace(prepared, recipe=recipe), sample.points)
+        return np.arange(len(sample), dtype=np.int64), Subset(replace(prepared, recipe=recipe), sample.points)
     other = yield from prepare_again(prepared, sample.points, recipe)
-    return other.rows, Sample(other, np.arange(len(other.rows), dtype=np.int64))
+    return other.rows, Subset(other, np.arange(len(other.rows), dtype=np.int64))
 
 
-def _has_same_matrix(sample: Sample, recipe: Recipe) -> bool:
+def _has_same_matrix(sample: Subset, recipe: Recipe) -> bool:
     """As it mostly has if only the method or the distance differs. A flat row has no angle, and would go."""
     preparation = attrgetter(
         "columns", "scale", "log", "row_z", "blanks", "distance.mixed", "distance.binary"
@@ -132,7 +132,7 @@ def _paired(similarity: Floats) -> Ints:
     return numbers
 
 
-def _summarised(sample: Sample, own: Ints, tried: list[Setting], k: int) -> Settings:
+def _summarised(sample: Subset, own: Ints, tried: list[Setting], k: int) -> Settings:
     fates = [setting.labels for setting in sorted(tried, key=lambda setting: setting.agreement)]
     strays = sum(((fate != own) * 1 for fate in fates), np.zeros(len(own), np.int64))
     order = np.lexsort((*fates, strays, own))

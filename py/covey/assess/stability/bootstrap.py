@@ -11,7 +11,7 @@ import numpy as np
 from covey.algorithms.base import Model
 from covey.algorithms.kmeans.lloyd import nearest
 from covey.arrays import Floats, Ints
-from covey.assess.sample import Sample, Stream, centres
+from covey.assess.sample import Stream, Subset, centres
 from covey.assess.scores.agreement import jaccard_matrix, merged_alike
 from covey.assess.stability.branches import Runs, best_matches, runs_of
 from covey.labels import NOISE, cluster_sizes
@@ -47,7 +47,7 @@ class Bootstrap:
 
     def __init__(
         self,
-        sample: Sample,
+        sample: Subset,
         own: Model,
         k: int,
         runs: Runs | None = None,

@@ -27,7 +27,7 @@ from covey.prepare.recipe.values import RecipeValues
 from covey.project.project import NamedFile, Presentation
 from covey.tables.formats.compressed import unpack
 from covey.tables.formats.project import is_project
-from covey.tables.table import Findings
+from covey.tables.table import FileFacts
 from covey.work import Work, as_part
 
 
@@ -134,7 +134,7 @@ def assign(
 @operation
 def preview_assign(data: Data, recipe: RecipeValues, file: File, reading: RecipeValues) -> Work[Preview]:
     """How `assign` would read `file`, and why it would refuse it."""
-    result, found = (yield from result_for(data, recipe)), Findings()
+    result, found = (yield from result_for(data, recipe)), FileFacts()
     try:
         yield from assign_file(result, file.content, file.name, Recipe.from_values(reading).reading, found)
     except CoveyError as error:

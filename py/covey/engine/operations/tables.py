@@ -18,7 +18,7 @@ from covey.prepare.roles import with_roles
 from covey.tables.edits import row_lines
 from covey.tables.layout.skipped import Use
 from covey.tables.read import read_bytes
-from covey.tables.table import ColumnType, Findings, Role, Table
+from covey.tables.table import ColumnType, FileFacts, Role, Table
 from covey.work import Work
 
 _FAULTS_SHOWN = 3
@@ -60,7 +60,7 @@ class PreviewTable:
 
 
 @dataclass
-class Preview(Findings):
+class Preview(FileFacts):
     table: PreviewTable | None = None
     problem: str | None = None
     """Why there is no table."""

@@ -9,7 +9,7 @@ from covey.analysis.added_columns import cluster_names
 from covey.analysis.cache import Cache
 from covey.analysis.figures.describe import in_words
 from covey.analysis.result import Result
-from covey.assess.describe.measures import STAGE, Groups, explained_variance, measure_columns
+from covey.assess.describe.measures import STAGE, SortedRows, explained_variance, measure_columns
 from covey.assess.describe.phrases import places_for
 from covey.assess.describe.profiles import Profiles
 from covey.assess.describe.rules.find import Rules
@@ -37,7 +37,7 @@ def summary_sheets(result: Result, names: Sequence[str], cache: Cache) -> Work[l
 
 
 def _profile_sheet(result: Result, profiles: Profiles, titles: Sequence[str]) -> Work[SummarySheet]:
-    prepared, groups = result.prepared, Groups.of(result.prepared, result.labels)
+    prepared, groups = result.prepared, SortedRows.of(result.prepared, result.labels)
     sizes = [*groups.sizes.tolist(), len(groups.rows)]
     rows = [
         [

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from covey.algorithms.kmeans.algorithm import KMeans
+from covey.algorithms.kmeans.algorithm import KMeansAlgorithm
 from covey.algorithms.kmeans.fit import fit_kmeans
 from covey.analysis.analyse import cluster_prepared
 from covey.analysis.cache import Cache
@@ -46,7 +46,7 @@ def find_result(table: Table, asked: Recipe) -> Work[Result]:
 def _cluster(table: Table, asked: Recipe, prepared: Prepared, cache: Cache) -> Work[Result]:
     """k-means drew its starts from the rows in the order of the file."""
     algorithm, model = asked.method, None
-    if isinstance(algorithm, KMeans) and algorithm.k:
+    if isinstance(algorithm, KMeansAlgorithm) and algorithm.k:
         fit = yield from fit_kmeans(prepared.matrix, algorithm.k, seed=algorithm.seed)
         state = {
             "centroids": fit.centroids,

@@ -8,7 +8,7 @@ import numpy as np
 from covey.arrays import Floats, Ints
 from covey.assess.describe.measures import (
     MOST_DESCRIBED,
-    Groups,
+    SortedRows,
     compares_patterns,
     described_columns,
     measure_columns,
@@ -163,7 +163,7 @@ def _most_telling(
     """Of a wide table, the columns that set some class furthest apart, judged on the training rows alone."""
     if len(columns) <= _MOST_COLUMNS:
         return columns
-    groups = Groups(prepared.rows[points], np.bincount(classes.astype(np.intp)).astype(np.int64))
+    groups = SortedRows(prepared.rows[points], np.bincount(classes.astype(np.intp)).astype(np.int64))
     names = {column.name for column in columns}
     measures = [m for m in (yield from measure_columns(prepared, groups, by_row=False)) if m.column in names]
     ranks = np.argsort(-abs(np.array([m.effects for m in measures])).round(9), axis=0, kind="stable")

@@ -16,7 +16,7 @@ from covey.tables.formats.workbook.stored_sheet import StoredSheet
 from covey.tables.from_grid import table_from_grid
 from covey.tables.grid import OPENING_LINES, Grid, GridBuilder
 from covey.tables.infer.numbers import STAGE
-from covey.tables.table import Findings, Reading, Table
+from covey.tables.table import FileFacts, Reading, Table
 from covey.wording import listed, quoted
 from covey.work import Progress, Work, as_part
 
@@ -38,7 +38,7 @@ class Book(Protocol):
     def markup(self, sheet: str, shape: tuple[int, int]) -> Work[Markup]: ...
 
 
-def read_workbook(content: bytes, name: str, found: Findings) -> Work[Table]:
+def read_workbook(content: bytes, name: str, found: FileFacts) -> Work[Table]:
     """The table on the sheet that `found.reading` asks for, or else on the first that holds one."""
     asked = found.reading
     with refusing_damage("This workbook", "Open it in a spreadsheet, and save it again or as CSV."):
