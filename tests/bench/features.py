@@ -15,9 +15,7 @@ from click.testing import CliRunner
 import covey
 from bench.real_tables import USUAL_ROWS
 from bench.tab import natively, open_tab
-from covey.assess.verdict import assess
 from covey.cli.main import main
-from covey.work import finish
 
 QUICK = ("customers: Auto", "customers: Describe")
 # Ten times the rows may take this many times as long, or so many seconds. Some work grows with n squared.
@@ -43,6 +41,7 @@ def saving(suffix):
 
 
 REPORT = {"disclosure": {"columns": [], "row_names": True}, "names": [], "pictures": [], "display": {}}
+REPORT |= {"script": "", "style": ""}
 FEATURES = {
     "k-means": Feature(),
     "Auto": Feature({"algorithm": "auto"}),
@@ -52,7 +51,7 @@ FEATURES = {
     "Describe": Feature(KMEANS, "describe.figure", None, None, lambda r, _: (r.profile(), r.rules)),
     "rules": Feature(KMEANS, "exports.file", {"format": "sql"}, **saving("sql")),
     "workbook": Feature(KMEANS, "exports.file", {"format": "xlsx"}, **saving("xlsx")),
-    "report": Feature(KMEANS, "sharing.report", REPORT | {"script": "", "style": ""}, **saving("html")),
+    "report": Feature(KMEANS, "sharing.report", REPORT, **saving("html")),
     "assign": Feature(
         KMEANS,
         "exports.assign",
@@ -61,9 +60,7 @@ FEATURES = {
         covey.assign,
         ("assign", "OUT.covey", "FILE"),
     ),
-    "verdict": Feature(
-        KMEANS, "assess.verdict", None, ("--check",), lambda r, _: finish(assess(r.prepared, r.model))
-    ),
+    "verdict": Feature(KMEANS, "assess.verdict", None, ("--check",), lambda r, _: r.verdict),
 }
 
 _ASK = """async ([operation, recipe, request]) => {

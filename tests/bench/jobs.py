@@ -138,11 +138,15 @@ def native_genie(X):
     return genieclust.Genie(n_clusters=20).fit(X).labels_
 
 
-def usual_routine(X):
-    """What one would try by hand: k-means for each k, judged by silhouette, and then HDBSCAN."""
+def each_k(X):
+    """What one would try by hand: k-means for each k, judged by silhouette."""
     for k in range(2, 11):
         labels = KMeans(k, n_init=10, random_state=0).fit_predict(X)
         silhouette_score(X, labels, sample_size=min(len(X), 5000), random_state=0)
+
+
+def usual_routine(X):
+    each_k(X)
     return native_hdbscan(X)
 
 
@@ -183,7 +187,7 @@ JOBS = [
         targeted=WITH_NOISE,
     ),
     Job("Default k-means, k = 32", 100_000, 16, "kmeans", {"k": 32}, (DEFAULT_PEER,)),
-    Job("Reading a CSV", 100_000, 20, "csv", {}, (Peer("d3.csvParse", 1.5, same_numbers),)),
+    Job("Reading a CSV", 100_000, 20, "csv", {}, (Peer("d3.csvParse", 0.7, same_numbers),)),
     tree("ward", 200_000, 4),
     Job("Default k-means, k = 20", 1_000_000, 8, "kmeans", {"k": 20}),
 ]

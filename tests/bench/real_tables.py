@@ -46,4 +46,27 @@ def cells(rows):
     return frame
 
 
+def amounts(rows):
+    """Nine skewed amounts of money, in four overlapping segments."""
+    random = np.random.default_rng(7)
+    levels = random.normal(size=(4, 9))[random.integers(0, 4, rows)]
+    return pd.DataFrame(random.lognormal(5 + levels, 0.7).round(2)).add_prefix("amount")
+
+
+def categories(rows, columns=8, kept=0.7):
+    """Columns of five levels. A cell is that of its row's class with the chance `kept`, or else random."""
+    random = np.random.default_rng(8)
+    typical = random.integers(0, 5, (4, columns))[random.integers(0, 4, rows)]
+    codes = np.where(random.random(typical.shape) < kept, typical, random.integers(0, 5, typical.shape))
+    return pd.DataFrame(np.array(["red", "green", "blue", "black", "white"])[codes]).add_prefix("choice")
+
+
+def wide(rows, columns=300):
+    """Five groups that differ in a tenth of the columns."""
+    random = np.random.default_rng(9)
+    shifts = 1.5 * random.normal(size=(5, columns)) * (np.arange(columns) % 10 == 0)
+    X = shifts[random.integers(0, 5, rows)] + random.normal(size=(rows, columns))
+    return pd.DataFrame(X.round(4)).add_prefix("gene")
+
+
 USUAL_ROWS = {customers: 5_000, survey: 1_000, cells: 500}

@@ -8,6 +8,7 @@ let engine;
 let worker;
 let input;
 let answer;
+let subject;
 let runs = 0;
 
 export async function start(url) {
@@ -84,11 +85,19 @@ const JOBS = {
   },
   auto(_, options) {
     // A new seed, so that nothing comes from the engine's cache.
-    const subject = { data: { file: new File([input.bytes], "table.csv") }, recipe: { seed: runs++ } };
+    subject = { data: { file: new File([input.bytes], "table.csv") }, recipe: { seed: runs++ } };
     return [
       () => ask("results.analyse", subject, options),
       (analysis) => Array.from(analysis.labels, Number),
     ];
+  },
+  verdict(_, options) {
+    const [analyse] = JOBS.auto(_, options);
+    return [() => analyse().then(() => ask("assess.verdict", subject, options)), () => []];
+  },
+  /** Another question about the last of Auto's results. */
+  next({ operation, ...request }, options) {
+    return [() => ask(operation, { ...subject, ...request }, options), () => []];
   },
   csv() {
     const subject = { data: { file: new File([input.bytes], "table.csv") }, recipe: {} };
