@@ -16,13 +16,22 @@ def X(request):
 
 
 def test_cover(X):
-    errors = np.random.default_rng(1).random(len(X)) * X.shape[1]
-    rows, objectives = [9, 3, 150, 4], np.empty(4)
-    lowered = np.minimum(errors, np.square(X - X[rows, None]).sum(axis=2))
-    loops.try_four(X, errors, objectives, *rows)
-    np.testing.assert_allclose(objectives, lowered.sum(axis=1))
-    loops.cover(X, errors, 9)
-    np.testing.assert_allclose(errors, lowered[0])
+    errors = np.random.default_rng(1).random(len(X) - 1) * X.shape[1]
+    lowered = np.minimum(errors, np.square(X[:-1] - X[9]).sum(axis=1))
+    loops.cover(X[:-1], errors, 9)
+    np.testing.assert_allclose(errors, lowered)
+
+
+@pytest.mark.parametrize("draws", [1, 4, 6])
+def test_the_seed_is_the_drawn_row_that_lowers_the_errors_most(X, draws):
+    random = np.random.default_rng(1)
+    errors, chances = random.random(len(X)) * X.shape[1], random.random((5, draws))
+    for turn in range(5):
+        rows = errors.cumsum().searchsorted((1 - chances[turn]) * errors.sum())
+        lowered = np.minimum(errors, np.square(X - X[rows, None]).sum(axis=2))
+        best = lowered.sum(axis=1).argmin()
+        assert loops.seed(X, errors, np.empty(len(X)), chances, turn) == rows[best]
+        np.testing.assert_allclose(errors, lowered[best])
 
 
 def test_sum(X):

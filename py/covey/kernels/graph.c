@@ -20,7 +20,7 @@ EXPORT void graph_weigh(const int32_t *indices, const double *distances, double 
       double sum = 0, slope = 0;
       for (Size i = 0; i < k; i++) {
         double beyond = span > 0 ? (apart[i] - apart[0]) / span : 0;
-        weights[i] = exp_pair(both(-rate * beyond))[0];
+        weights[i] = exponential(splat(-rate * beyond))[0];
         sum += weights[i], slope += beyond * weights[i];
       }
       if (sum < target * 1.0001 || slope < 1e-9) break;

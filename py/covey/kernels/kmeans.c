@@ -17,42 +17,72 @@ typedef int32_t Neighbours[NEIGHBOURS];
 INLINE double min(double a, double b) { return b < a ? b : a; }
 INLINE double max(double a, double b) { return a < b ? b : a; }
 
-// The squared distances from x to `count` points. Even and odd columns are summed apart, each in order.
-INLINE void measure(const double *x, const double **points, int count, Size d, double *squared) {
-    Pair sums[4] = {0};
+// A squared distance. Even and odd columns are summed apart, each in order.
+INLINE double between(const double *x, const double *point, Size d) {
+    Pair sum = {0};
     Size c = 0;
-    _Pragma("nounroll") for (; c + 1 < d; c += 2)
-        for (int p = 0; p < count; p++) {
-            Pair step = *(const Pair *)(x + c) - *(const Pair *)(points[p] + c);
-            sums[p] += step * step;
-        }
-    for (int p = 0; p < count; p++) squared[p] = sums[p][0] + sums[p][1];
-    if (c < d)
-        for (int p = 0; p < count; p++) squared[p] += (x[c] - points[p][c]) * (x[c] - points[p][c]);
+    _Pragma("nounroll") for (; c + 1 < d; c += 2) {
+        Pair step = *(const Pair *)(x + c) - *(const Pair *)(point + c);
+        sum += step * step;
+    }
+    return sum[0] + sum[1] + (c < d ? (x[c] - point[c]) * (x[c] - point[c]) : 0);
 }
 
-INLINE double between(const double *x, const double *point, Size d) {
-    double squared;
-    measure(x, &point, 1, d, &squared);
-    return squared;
+#define JOINED(a, b) __builtin_shufflevector(*(const Pair *)(a), *(const Pair *)(b), 0, 1, 2, 3)
+
+// The same from x to four points.
+INLINE void measure(const double *x, const double **points, Size d, double *squared) {
+    Four sums[2] = {0};
+    Size c = 0;
+    _Pragma("nounroll") for (; c + 1 < d; c += 2)
+        for (int p = 0; p < 2; p++) {
+            Four step = JOINED(x + c, x + c) - JOINED(points[2 * p] + c, points[2 * p + 1] + c);
+            sums[p] += step * step;
+        }
+    for (int p = 0; p < 4; p++) squared[p] = sums[p / 2][p % 2 * 2] + sums[p / 2][p % 2 * 2 + 1];
+    if (c < d)
+        for (int p = 0; p < 4; p++) squared[p] += (x[c] - points[p][c]) * (x[c] - points[p][c]);
 }
 
 // Lowers `errors`, as row `centre` joins the centroids.
 EXPORT void kmeans_cover(const double *X, double *errors, Size n, Size d, Size centre) {
-    for (Size i = 0; i < n; i++) errors[i] = min(errors[i], between(X + i * d, X + centre * d, d));
+    Size i = 0;
+    for (; i + 4 <= n; i += 4) {
+        const double *x = X + i * d, *rows[4] = {x, x + d, x + 2 * d, x + 3 * d};
+        Pair squared[2], *own = (Pair *)(errors + i);
+        measure(X + centre * d, rows, d, (double *)squared);
+        own[0] = lesser(own[0], squared[0]), own[1] = lesser(own[1], squared[1]);
+    }
+    for (; i < n; i++) errors[i] = min(errors[i], between(X + i * d, X + centre * d, d));
 }
 
-// The objective if one row joined the centroids, for each of four rows.
-EXPORT void kmeans_try(const double *X, const double *errors, double *objectives, Size n, Size d, Size a, Size b,
-                       Size c, Size e) {
-    const double *points[4] = {X + a * d, X + b * d, X + c * d, X + e * d};
-    Pair totals[2] = {0};
-    for (Size i = 0; i < n; i++) {
-        double squared[4];
-        measure(X + i * d, points, 4, d, squared);
-        for (int p = 0; p < 2; p++) totals[p] += lesser(both(errors[i]), (Pair){squared[2 * p], squared[2 * p + 1]});
+// Draws a row for each of one turn's `chances`, in proportion to `errors`. The one that lowers them most joins the
+// centroids, and is returned.
+EXPORT Size kmeans_seed(const double *X, double *errors, double *totals, const double *chances, Size n, Size d,
+                        Size turns, Size draws, Size turn) {
+    double total = 0, least = INFINITY;
+    for (Size i = 0; i < n; i++) totals[i] = total += errors[i];
+    Size best = 0;
+    for (Size first = 0; first < draws; first += 4) {
+        const double *points[4];
+        Size rows[4] = {0};
+        for (int p = 0; p < 4; p++) {
+            double target = (1 - chances[turn * draws + (first + p < draws ? first + p : first)]) * total;
+            for (Size last = n - 1, middle; middle = (rows[p] + last) / 2, rows[p] < last;)
+                if (totals[middle] < target) rows[p] = middle + 1;
+                else last = middle;
+            points[p] = X + rows[p] * d;
+        }
+        Pair objectives[2] = {0}, squared[2];
+        for (Size i = 0; i < n; i++) {
+            measure(X + i * d, points, d, (double *)squared);
+            for (int p = 0; p < 2; p++) objectives[p] += lesser(both(errors[i]), squared[p]);
+        }
+        for (int p = 0; p < 4; p++)
+            if (objectives[p / 2][p % 2] < least) least = objectives[p / 2][p % 2], best = rows[p];
     }
-    for (int p = 0; p < 2; p++) ((Pair *)objectives)[p] = totals[p];
+    kmeans_cover(X, errors, n, d, best);
+    return best;
 }
 
 EXPORT void kmeans_sum(const double *X, const int32_t *labels, double *sums, Size n, Size d, Size room) {
@@ -112,7 +142,7 @@ INLINE void offer(Choice *best, const double *x, const int32_t *four, const doub
     const double *points[4];
     double costs[4];
     for (int p = 0; p < 4; p++) points[p] = centroids + four[p] * d;
-    measure(x, points, 4, d, costs);
+    measure(x, points, d, costs);
     for (int p = 0; p < 4; p++) costs[p] *= clusters[four[p]].pull;
     Pair least = lesser((Pair){costs[0], costs[1]}, (Pair){costs[2], costs[3]});
     if (!any(least <= both(best->cost))) best->runners_up = lesser(best->runners_up, least);

@@ -17,7 +17,11 @@ _CLUSTERS = (
 )
 
 cover = Kernel("kmeans_cover", _ROWS, "out f64 errors[n]", "size centre < n")
-try_four = Kernel("kmeans_try", _ROWS, "f64 errors[n]", "out f64 objectives[4]", *["size row < n"] * 4)
+seed = Kernel(
+    "kmeans_seed",
+    *(_ROWS, "out f64 errors[n]", "out f64 totals[n]", "f64 chances[turns,draws]", "size turn < turns"),
+    returns="size",
+)
 sum_clusters = Kernel("kmeans_sum", _ROWS, "i32 labels[n]", "out f64 sums[room,d]")
 survey = Kernel(
     "kmeans_survey",

@@ -4,7 +4,7 @@ import ctypes
 import re
 import sys
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -77,13 +77,13 @@ class Kernel:
 
     def bind(self, *arrays: np.ndarray) -> Callable[..., Any]:
         """Checks `arrays` once, and gives a function of the scalars that is cheap to call in a loop."""
-        sizes = self._sizes(arrays)
-        fixed = (*map(_address, arrays), *sizes.values())
-        bounds = [
-            (position, sizes[bound] + (relation == "<="))
-            for position, (_, _, relation, bound) in enumerate(self._scalars)
-            if bound
-        ]
+        for array, (name, element, _, written) in zip(arrays, self._arrays, strict=True):
+            flags = array.flags
+            if array.dtype != element or not (flags.carray if written else flags.c_contiguous):
+                kind = "writable, C-ordered" if written else "C-ordered"
+                raise TypeError(f"{self.name}: {name} must be a {kind} array of {element}")
+        sizes, bounds = self._sizes(*[array.shape for array in arrays])
+        fixed = (*map(_address, arrays), *sizes)
         function, count = self._function, len(self._scalars)
 
         # The default argument keeps the arrays alive for as long as their addresses are in use.
@@ -97,19 +97,21 @@ class Kernel:
 
         return call
 
-    def _sizes(self, arrays: tuple[np.ndarray, ...]) -> dict[str, int]:
+    @lru_cache(maxsize=256)  # noqa: B019  A Kernel lives as long as the process.
+    def _sizes(self, *shapes: tuple[int, ...]) -> tuple[list[int], list[tuple[int, int]]]:
+        """The named sizes, and the position and bound of each scalar that has one."""
         sizes: dict[str, int] = {}
-        for array, (name, element, axes, written) in zip(arrays, self._arrays, strict=True):
-            flags = array.flags
-            if array.dtype != element or not (flags.carray if written else flags.c_contiguous):
-                kind = "writable, C-ordered" if written else "C-ordered"
-                raise TypeError(f"{self.name}: {name} must be a {kind} array of {element}")
-            if array.ndim != len(axes):
+        for shape, (name, _, axes, _) in zip(shapes, self._arrays, strict=True):
+            if len(shape) != len(axes):
                 raise TypeError(f"{self.name}: {name} must have {len(axes)} dimensions")
-            for axis, length in zip(axes, array.shape, strict=True):
+            for axis, length in zip(axes, shape, strict=True):
                 if length != (int(axis) if axis.isdigit() else sizes.setdefault(axis, length)):
-                    raise TypeError(f"{self.name}: {name} has the wrong shape, {array.shape}")
-        return sizes
+                    raise TypeError(f"{self.name}: {name} has the wrong shape, {shape}")
+        return list(sizes.values()), [
+            (position, sizes[bound] + (relation == "<="))
+            for position, (_, _, relation, bound) in enumerate(self._scalars)
+            if bound
+        ]
 
     @cached_property
     def _function(self) -> Callable[..., Any]:

@@ -16,6 +16,7 @@ typedef ptrdiff_t Size;
 // Two doubles: the widest vector that WebAssembly has. Comparing two of them gives a Mask.
 typedef double Pair __attribute__((vector_size(16), aligned(8), may_alias));
 typedef int64_t Mask __attribute__((vector_size(16), aligned(8), may_alias));
+typedef double Four __attribute__((vector_size(32), aligned(8), may_alias));
 
 // The widest vector of this build. Its lanes are different rows, so its width changes no result.
 #ifdef __AVX512F__

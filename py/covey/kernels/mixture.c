@@ -8,25 +8,25 @@
 // In the order of `FORMS` in algorithms/mixture/gaussians.py.
 enum { SPHERICAL, DIAGONAL, TIED, FULL };
 
-#define EACH_PAIR _Pragma("unroll") for (int p = 0; p < PAIRS; p++)
+#define EACH_LANE _Pragma("unroll") for (int lane = 0; lane < LANES; lane++)
 #define EACH_VECTOR _Pragma("unroll") for (int v = 0; v < VECTORS; v++)
 // A membership below e to this power, about 1e-13, counts as none.
 #define NEGLIGIBLE -30
 #define LOG_2PI 1.8378770664093453
 
-// One number for each row of a panel. Sums across the rows go by pairs, so that they round alike at every width.
-typedef Pair Line[PAIRS];
-typedef Vector Wide[VECTORS];
+// One number for each row of a panel.
+typedef Vector Line[VECTORS];
 
+// Sums across the rows go by fours, so that they round alike at every width.
 INLINE double dot(const Line a, const Line b) {
-  Pair sums[2] = {0};
-  EACH_PAIR sums[p % 2] += a[p] * b[p];
-  return (sums[0] + sums[1])[0] + (sums[0] + sums[1])[1];
+  Four sums = {0};
+  for (int q = 0; q < LANES / 4; q++) sums += ((const Four *)a)[q] * ((const Four *)b)[q];
+  return (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }
 
 // Row `a` of the whitener, times the columns of `x`.
-INLINE void whiten(const double *whitener, const Wide *x, Size a, Size d, Wide out) {
-  Wide sums = {0};
+INLINE void whiten(const double *whitener, const Line *x, Size a, Size d, Line out) {
+  Line sums = {0};
   for (Size b = 0; b <= a; b++) EACH_VECTOR sums[v] += whitener[a * d + b] * x[b][v];
   EACH_VECTOR out[v] = sums[v];
 }
@@ -35,16 +35,16 @@ INLINE void whiten(const double *whitener, const Wide *x, Size a, Size d, Wide o
 INLINE void add_squares(const Line *x, const Line shares, Size d, int diagonal, double *squares) {
   for (Size a = 0; a < d; a++) {
     Line shared;
-    EACH_PAIR shared[p] = shares[p] * x[a][p];
+    EACH_VECTOR shared[v] = shares[v] * x[a][v];
     if (diagonal) squares[a] += dot(shared, x[a]);
     else for (Size b = 0; b <= a; b++) squares[a * d + b] += dot(shared, x[b]);
   }
 }
 
 // The log of one component's weighted density. Under TIED, `x` has been whitened. `centre` is the whitened mean.
-INLINE void log_density(const Wide *x, const double *centre, const double *whitener, double offset, Size d, Size form,
-                        Wide out) {
-  Wide squares = {0}, z;
+INLINE void log_density(const Line *x, const double *centre, const double *whitener, double offset, Size d, Size form,
+                        Line out) {
+  Line squares = {0}, z;
   for (Size a = 0; a < d; a++) {
     if (form == FULL) whiten(whitener, x, a, d, z);
     else if (form == TIED) EACH_VECTOR z[v] = x[a][v];
@@ -101,13 +101,17 @@ static double complete_row(double *row, const int32_t *places, Size count, const
 // Copies a panel to `out`, completing each row. `places` lists the blank columns of each row, and ends with -1.
 static void complete(const Line *x, const int32_t *places, const double *centre, const double *whitener, Size d,
                      Size width, const double *shares, double *squares, double *system, Line *out, double *gains) {
-  for (Size a = 0; a < d; a++) EACH_PAIR out[a][p] = x[a][p];
+  for (Size a = 0; a < d; a++) EACH_VECTOR out[a][v] = x[a][v];
   for (int lane = 0; lane < LANES; lane++, places += d + 1) {
     Size count = 0;
     while (places[count] >= 0) count++;
     double *row = (double *)out + lane, share = shares ? shares[lane] : 0;
     gains[lane] = count ? complete_row(row, places, count, centre, whitener, d, width, share, squares, system) : 0;
   }
+}
+
+INLINE void add_chances(const int32_t *code, Size categories, const double *log_chances, double *restrict logs) {
+  for (Size c = 0; c < categories; c++) EACH_LANE logs[lane] += log_chances[code[c * LANES + lane]];
 }
 
 // The E step for the panels from `first` to `stop`. Adds to each component's moments about the origin, to its
@@ -124,43 +128,43 @@ EXPORT void mixture_expect(const double *panels, const double *weights, const in
   Size shape_size = form == TIED ? 0 : d * width;
   for (Size panel = first; panel < stop; panel++) {
     const Line *x = (const Line *)panels + panel * d;
-    const Pair *weight = (const Pair *)weights + panel * PAIRS;
+    const Vector *weight = (const Vector *)weights + panel * VECTORS;
     const int32_t *places = blanks + panel * LANES * blank_room, *code = codes + panel * categories * LANES;
     int32_t *label = labels + panel * LANES, gappy = 0;
     for (int lane = 0; with_blanks && !given && lane < LANES; lane++) gappy |= places[lane * blank_room] >= 0;
     int shared = form == TIED && !gappy;
-    for (Size a = 0; shared && !given && a < d; a++) whiten(whiteners, (const Wide *)x, a, d, (Vector *)copy[a]);
+    for (Size a = 0; shared && !given && a < d; a++) whiten(whiteners, x, a, d, copy[a]);
     for (Size j = 0; !given && j < k; j++) {
       const double *centre = centres + j * d, *whitener = whiteners + j * shape_size;
-      const Wide *rows = (const Wide *)(shared || gappy ? copy : x);
+      const Line *rows = shared || gappy ? copy : x;
       if (gappy) complete(x, places, centre, whitener, d, width, 0, squares, system, copy, (double *)gains);
-      log_density(rows, centre, whitener, offsets[j], d, form == TIED && gappy ? FULL : form, (Vector *)logs[j]);
-      if (gappy) EACH_PAIR logs[j][p] += gains[p];
-      for (Size i = 0; i < categories * LANES; i++) scratch[j * LANES + i % LANES] += log_chances[j * levels + code[i]];
+      log_density(rows, centre, whitener, offsets[j], d, form == TIED && gappy ? FULL : form, logs[j]);
+      if (gappy) EACH_VECTOR logs[j][v] += gains[v];
+      if (categories) add_chances(code, categories, log_chances + j * levels, (double *)logs[j]);
     }
     for (Size i = 0; given && i < k * LANES; i++) scratch[i] = label[i % LANES] == i / LANES ? 0 : -INFINITY;
     Line top, best = {0}, total = {0}, logged;
-    EACH_PAIR top[p] = logs[0][p];
+    EACH_VECTOR top[v] = logs[0][v];
     for (Size j = 1; j < k; j++)
-      EACH_PAIR best[p] = choose(top[p] < logs[j][p], both(j), best[p]), top[p] = greater(top[p], logs[j][p]);
+      EACH_VECTOR best[v] = choose((Masks)(top[v] < logs[j][v]), splat(j), best[v]), top[v] = greater(top[v], logs[j][v]);
     for (Size j = 0; j < k; j++) {
-      Mask counts = {0};
-      EACH_PAIR logs[j][p] -= top[p], counts |= logs[j][p] > both(NEGLIGIBLE);
+      Masks counts = {0};
+      EACH_VECTOR logs[j][v] -= top[v], counts |= (Masks)(logs[j][v] > NEGLIGIBLE);
       if (any(counts))
-        EACH_PAIR total[p] += logs[j][p] = choose(logs[j][p] > both(NEGLIGIBLE), exp_pair(logs[j][p]), both(0));
-      else logs[j][0] = both(-1);
+        EACH_VECTOR total[v] += logs[j][v] = choose((Masks)(logs[j][v] > NEGLIGIBLE), exponential(logs[j][v]), splat(0));
+      else logs[j][0] = splat(-1);
     }
     for (int lane = 0; lane < LANES; lane++)
       label[lane] = ((double *)best)[lane], ((double *)logged)[lane] = logarithm(((double *)total)[lane]);
     double entropy = dot(weight, logged);
     totals[0] += dot(weight, top) + entropy, totals[1] += entropy;
-    EACH_PAIR total[p] = weight[p] / total[p];
+    EACH_VECTOR total[v] = weight[v] / total[v];
     if (shared) add_squares(x, weight, d, 0, squares);
     for (Size j = 0; j < k; j++) {
       if (logs[j][0][0] < 0) continue;
       Line shares;
-      EACH_PAIR shares[p] = logs[j][p] * total[p];
-      if (written) EACH_PAIR ((Line *)memberships)[panel * k + j][p] = shares[p];
+      EACH_VECTOR shares[v] = logs[j][v] * total[v];
+      if (written) EACH_VECTOR ((Line *)memberships)[panel * k + j][v] = shares[v];
       sizes[j] += dot(logs[j], total);
       const double *share = (const double *)shares, *whitener = whiteners + j * shape_size;
       double *square = squares + j * shape_size;
@@ -168,7 +172,8 @@ EXPORT void mixture_expect(const double *panels, const double *weights, const in
       const Line *rows = gappy ? copy : x;
       for (Size a = 0; a < d; a++) sums[j * d + a] += dot(shares, rows[a]);
       if (!shared) add_squares(rows, shares, d, form <= DIAGONAL, square);
-      for (Size i = 0; i < categories * LANES; i++) tallies[j * levels + code[i]] += share[i % LANES];
+      for (int lane = 0; categories && lane < LANES; lane++)
+        for (Size c = 0; c < categories; c++) tallies[j * levels + code[c * LANES + lane]] += share[lane];
     }
   }
 }

@@ -4,15 +4,15 @@
 #define LN2 0.6931471805599453
 
 // For x up to 0. Below -700 it gives 0.
-INLINE Pair exp_pair(Pair x) {
+INLINE Vector exponential(Vector x) {
   // Adding this rounds to a whole number, and leaves that in the lowest bits.
-  const Pair shift = both(0x1.8p52);
-  Pair shifted = x * both(1 / LN2) + shift, twos = shifted - shift;
-  Pair r = x - twos * both(0x1.62e42feep-1) - twos * both(0x1.a39ef35793c76p-33), sum = both(1. / 39916800);
+  const double shift = 0x1.8p52;
+  Vector shifted = x * (1 / LN2) + shift, twos = shifted - shift;
+  Vector r = x - twos * 0x1.62e42feep-1 - twos * 0x1.a39ef35793c76p-33, sum = splat(1. / 39916800);
   const double terms[] = {1. / 3628800, 1. / 362880, 1. / 40320, 1. / 5040, 1. / 720, 1. / 120, 1. / 24, 1. / 6, .5, 1, 1};
 #pragma unroll
-  for (int i = 0; i < 11; i++) sum = sum * r + both(terms[i]);
-  return choose(x > both(-700), sum * (Pair)((((Mask)shifted & 4095) + 1023) << 52), both(0));
+  for (int i = 0; i < 11; i++) sum = sum * r + terms[i];
+  return choose((Masks)(x > -700), sum * (Vector)((((Masks)shifted & 4095) + 1023) << 52), splat(0));
 }
 
 // For x that is positive and normal. It is exact at powers of two.

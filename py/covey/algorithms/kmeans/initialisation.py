@@ -37,19 +37,9 @@ def far_rows(
 
     Each is the most useful of a few `draws`, which favour the badly served.
     """
-    found = np.empty(4)
-    cover, try_four = loops.cover.bind(X, errors), loops.try_four.bind(X, errors, found)
-    cost = CALL + distances(len(X), X.shape[1])
-    chosen = []
-    for _ in range(count):
-        rows = random.weighted(errors, draws).tolist()
-        objectives: dict[int, float] = {}
-        for first in range(0, draws, 4):
-            some = rows[first : first + 4]
-            try_four(*(some * 4)[:4])
-            objectives.update(zip(some, found.tolist(), strict=False))
-            yield from meter.charge(len(some) * cost)
-        chosen.append(min(objectives, key=objectives.__getitem__))
-        cover(chosen[-1])
-        yield from meter.charge(cost)
+    chances = random.uniform(count * draws).reshape(count, draws)
+    seed, chosen = loops.seed.bind(X, errors, np.empty(len(X)), chances), []
+    for turn in range(count):
+        chosen.append(seed(turn))
+        yield from meter.charge((draws + 1) * (CALL + distances(len(X), X.shape[1])))
     return chosen

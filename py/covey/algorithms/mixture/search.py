@@ -50,7 +50,7 @@ def search(
         starts = [(yield from kmeans_labels(rows.points, k, seed, thorough))]
         starts += [] if start is None else [start]
         if k > 1 and any(map(is_correlated, forms)):
-            starts.append((yield from kmeans_labels((yield from _sphered(rows)), k, seed, thorough)))
+            starts.append((yield from _sphered_labels(rows, k, seed, thorough)) if rows.X.size else starts[0])
         wanted = len(starts) + (_RANDOM_STARTS if thorough and k > 1 else 0)
         affordable = {form: max(3, _STARTS_CELLS // (len(rows.X) * rows.cells(form, k))) for form in forms}
         starts += yield from random_starts(
@@ -89,12 +89,13 @@ def kmeans_labels(X: Floats, k: int, seed: int, thorough: bool = False) -> Work[
     return (yield from fit_kmeans(X, k, seed=seed, effort="quick", restarts=restarts, max_steps=steps)).labels
 
 
-def _sphered(rows: Rows) -> Work[Floats]:
+def _sphered_labels(rows: Rows, k: int, seed: int, thorough: bool) -> Work[Ints]:
     """With equal spread in every direction, so that k-means can see groups that lie side by side."""
     run = rows.run("full", 1)
     yield from run.start(np.zeros(len(rows.X), np.int64))
     sphered = multiply(rows.X, np.tril(run.gaussians.whiteners[0]).T)
-    return np.hstack([sphered, rows.points[:, rows.X.shape[1] :]])
+    points = np.hstack([sphered, rows.points[:, rows.X.shape[1] :]])
+    return (yield from kmeans_labels(points, k, seed, thorough))
 
 
 def random_starts(X: Floats, k: int, seed: int, count: int) -> Work[list[Ints]]:
@@ -107,12 +108,14 @@ def random_starts(X: Floats, k: int, seed: int, count: int) -> Work[list[Ints]]:
 
 def best_run(rows: Rows, form: str, k: int, starts: Sequence[Ints]) -> Work[Run]:
     """Successive halving: the more likely half of the runs go on, until one is left."""
-    runs = []
+    distinct: dict[bytes, Run] = {}
     for labels in starts:
-        runs.append(rows.run(form, k))
-        yield from runs[-1].start(labels)
+        if (key := labels.tobytes()) not in distinct:
+            distinct[key] = rows.run(form, k)
+            yield from distinct[key].start(labels)
+    runs = [distinct[labels.tobytes()] for labels in starts]
     while len(runs) > 1:
-        for run in runs:
+        for run in dict.fromkeys(runs):
             yield from run.advance(0 if run.converged else _TRIAL_STEPS, _SEARCH_TOLERANCE)
         runs = sorted(runs, key=lambda run: rank(run, "bic"))[: (len(runs) + 1) // 2]
     yield from runs[0].advance(0 if runs[0].converged else _SEARCH_STEPS, _SEARCH_TOLERANCE)

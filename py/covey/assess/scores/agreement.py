@@ -9,7 +9,7 @@ from covey.labels import NOISE, cluster_count
 def cross_table(first: Ints, second: Ints, rows: int = 0, columns: int = 0) -> Ints:
     """How many rows have each pair of codes, from 0, in a table of at least `rows` by `columns`."""
     rows, columns = max(rows, int(first.max()) + 1), max(columns, int(second.max()) + 1)
-    cells = np.bincount((first * columns + second).astype(np.intp), minlength=rows * columns)
+    cells = np.bincount((first * columns + second).astype(np.intp, copy=False), minlength=rows * columns)
     return cells.reshape(rows, columns).astype(np.int64)
 
 
@@ -45,11 +45,11 @@ def agreement(first: Ints, second: Ints) -> float:
 
 def adjusted_rand(table: Ints) -> float:
     """Hubert and Arabie's index: 1 for the same grouping, about 0 for an unrelated one."""
-
-    def pairs(counts: Ints) -> int:
-        return int((counts * (counts - 1) // 2).sum())
-
-    both, first, second = pairs(table), pairs(table.sum(axis=1)), pairs(table.sum(axis=0))
-    every = pairs(table.sum(keepdims=True))
+    by_row = table.sum(axis=1)
+    count = int(by_row.sum())
+    both, first, second = (
+        (int(each @ each) - count) // 2 for each in (table.ravel(), by_row, table.sum(axis=0))
+    )
+    every = count * (count - 1) // 2
     room = (first + second) * every - 2 * first * second
     return 2 * (both * every - first * second) / room if room else 1.0
