@@ -14,16 +14,6 @@ from samples import build_samples
 
 SAMPLES = SITE / "samples"
 
-# What makes each figure that can be the first.
-OPERATIONS = {
-    "dendrogram": "results.strips",
-    "scatter": "results.scatter",
-    "map": "figures.map",
-    "lines": "figures.lines",
-    "heatmap": "heatmap.figure",
-    "describe": "describe.figure",
-}
-
 _Request = tuple[str, str, dict[str, Any]]
 """The key that `firstAnswer` takes, an operation, and its request."""
 
@@ -49,7 +39,7 @@ def _ask_all(ask: Callable[[_Request], dict[str, Any]]) -> None:
             first = ask((key, "results.analyse", subject))["figures"][0]
             ask((f"{key}/profiles", "describe.profiles", subject))
             for figure in dict.fromkeys([first, "scatter"]):
-                ask((f"{key}/{figure}", OPERATIONS[figure], subject | {"display": display}))
+                ask((f"{key}/{figure}", "results.figure", subject | {"kind": figure, "display": display}))
     for figure in FIGURES:
         ask((f"lesson-{figure}", "lessons.figure", {"name": figure, "settings": {}}))
 

@@ -2,6 +2,8 @@
 
 import json
 import sys
+from collections.abc import Callable, Mapping
+from importlib import import_module
 from typing import get_type_hints
 
 from cache import PACKAGE
@@ -37,6 +39,7 @@ def constants() -> dict[str, object]:
 
 
 def protocol() -> str:
+    from covey.analysis.figures import registry
     from covey.engine.operation import all_operations
     from covey.engine.requests import Subject
     from covey.export.formats import FORMATS
@@ -49,16 +52,24 @@ def protocol() -> str:
         f'{comment(function.__doc__)}"{name}": {types.signature(function)};'
         for name, function in all_operations().items()
     ]
-    lessons = [
-        f"{name}: {types.spell(get_type_hints(figure)['return'], figure.__module__)};"
-        for name, figure in FIGURES.items()
-    ]
+    figures = {
+        kind: getattr(import_module(f"{registry.__package__}.{kind}"), name)
+        for kind, name in registry.FIGURES.items()
+    }
+
+    def answers(functions: Mapping[str, Callable[..., object]]) -> list[str]:
+        return [
+            f"{name}: {types.spell(get_type_hints(function)['return'], function.__module__)};"
+            for name, function in functions.items()
+        ]
+
     for kind in (Subject, Report):
         types.spell(kind, kind.__module__)
     parts = [
         _OPENING,
         interface("Operations", operations, "Everything that the engine can be asked."),
-        interface("Lessons", lessons, "What each lesson's figure is given."),
+        interface("Figures", answers(figures), "What `results.figure` gives for each kind."),
+        interface("Lessons", answers(FIGURES), "What each lesson's figure is given."),
         f"export type Format = {' | '.join(map(json.dumps, FORMATS))};",
         *(text for _, text in sorted(types.texts.items())),
         *(f"export const {name} = {json.dumps(value)} as const;" for name, value in constants().items()),

@@ -11,7 +11,7 @@ import covey
 from covey.algorithms.registry import ALGORITHMS
 from covey.cli.main import main
 from covey.engine import wire
-from covey.engine.operations import heatmap, results
+from covey.engine.operations import results
 from covey.metrics.dataset import Dataset
 from covey.prepare.recipe.recipe import CHOICES
 from covey.work import finish
@@ -123,8 +123,10 @@ def test_the_verdict_refits_it_and_not_another(name, monkeypatch):
 
 
 def test_each_figure_has_its_arrays(name):
-    for operation in (results.analyse, results.scatter, heatmap.figure):
-        assert wire.encode(finish(operation(data(shoppers(60)), {"algorithm": name})))
+    subject = data(shoppers(60)), {"algorithm": name}
+    assert wire.encode(finish(results.analyse(*subject)))
+    for kind in ("scatter", "heatmap"):
+        assert wire.encode(finish(results.figure(*subject, kind)))
 
 
 @pytest.mark.parametrize(

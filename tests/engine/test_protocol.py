@@ -12,6 +12,8 @@ from typing import Literal, Union, get_args, get_origin, get_type_hints
 import numpy as np
 import pytest
 
+from covey.analysis.figures.heatmap import heatmap
+from covey.analysis.figures.scatter import scatter
 from covey.arrays import Flags, Floats, Ints
 from covey.engine import wire
 from covey.engine.operation import find
@@ -99,9 +101,12 @@ def assert_as_declared(name, declaring=None, /, **request):
 @pytest.mark.parametrize("algorithm", ["kmeans", "tree"])
 def test_answers_about_a_table_arrive_as_declared(algorithm):
     file = wire.File("iris.csv", (ROOT / "site/samples/iris.csv").read_bytes(), key="iris")
+    subject = {"data": {"file": file}, "recipe": {"algorithm": algorithm, "k": 3}}
     checks = [f"assess.{check}" for check in ("verdict", "settings", "sweep", "scores", "truth")]
-    for name in ["tables.preview", "results.analyse", "results.scatter", "heatmap.figure", *checks]:
-        assert_as_declared(name, data={"file": file}, recipe={"algorithm": algorithm, "k": 3})
+    for name in ["tables.preview", "results.analyse", *checks]:
+        assert_as_declared(name, **subject)
+    for kind, declaring in {"scatter": scatter, "heatmap": heatmap}.items():
+        assert_as_declared("results.figure", declaring, kind=kind, **subject)
 
 
 @pytest.mark.parametrize("lesson", FIGURES)

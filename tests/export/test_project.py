@@ -55,7 +55,7 @@ def on_screen(given, recipe):
     # A project holds the table as it was read, so it offers no other reading of the file.
     answer = replace(answer, auto=None, figures=sorted(answer.figures), read_as=answer.read_as.sentence)
     answer = replace(answer, tree=answer.tree and replace(answer.tree, key=""))
-    figure = finish(results.scatter(given, recipe))
+    figure = finish(results.figure(given, recipe, "scatter"))
     return wire.encode({"answer": answer, "x": figure.x, "y": figure.y})
 
 

@@ -12,7 +12,7 @@ from sklearn.metrics import adjusted_rand_score
 import covey
 from covey.algorithms.registry import ALGORITHMS
 from covey.cli.main import main
-from covey.engine.operations import assess, describe, figures, results, rows, sharing
+from covey.engine.operations import assess, results, rows, sharing
 from covey.prepare.text.model import load_model
 from covey.work import finish
 from export.helpers import data
@@ -193,7 +193,7 @@ def test_a_link_shows_the_same_map_and_topics_and_holds_no_other_text(algorithm,
     given = data(as_csv(tickets(**measurements("age", "spend"))))
     recipe = {"columns": ["message", *others], "weights": {"message": 4}, "algorithm": algorithm, "k": 3}
     content = finish(sharing.project(given, recipe, NAMED, [], [], {})).content
-    before = finish(describe.figure(given, recipe, {})), finish(figures.map(given, recipe, {}))
+    before = finish(results.figure(given, recipe, "describe")), finish(results.figure(given, recipe, "map"))
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         held = b"".join(map(archive.read, archive.namelist()))
     assert own_words_in(held) == shown_words(each.topic for each in before[0].clusters)
@@ -205,8 +205,8 @@ def test_a_link_shows_the_same_map_and_topics_and_holds_no_other_text(algorithm,
         finish(results.analyse(link, {})).labels.tolist()
         == finish(results.analyse(given, recipe)).labels.tolist()
     )
-    assert finish(describe.figure(link, {}, {})).clusters == before[0].clusters
-    assert np.corrcoef(finish(figures.map(link, {}, {})).x, before[1].x)[0, 1] > 0.9999
+    assert finish(results.figure(link, {}, "describe")).clusters == before[0].clusters
+    assert np.corrcoef(finish(results.figure(link, {}, "map")).x, before[1].x)[0, 1] > 0.9999
     for work in (assess.verdict(link, {}), results.analyse(link, {"k": 2})):
         with pytest.raises(covey.CoveyError, match="not the texts"):
             finish(work)

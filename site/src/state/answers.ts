@@ -5,7 +5,7 @@ import type { Analysis, Naming, Profiles, Recipe, Subject } from "../protocol";
 import { ALGORITHMS, AUTO, MAIN_ALGORITHMS } from "../protocol";
 import { sampleById } from "../sources/samples";
 import { layOutAhead } from "../views/tree/layout";
-import { type Drawing, drawingOf, FIGURES, figureKind } from "./figures";
+import { type Drawing, drawingOf, figureKind } from "./figures";
 import type { Display } from "./fragment";
 import { namingOf } from "./names";
 import { fieldsAt } from "./registries";
@@ -97,8 +97,8 @@ export async function answer(
   const isDrawn = isSame && !last.settling && kind === last.drawing.kind;
   if (isDrawn && same(asked(last.display), asked(display))) return { ...answered, drawing: last.drawing };
   const answer = await engine.call(
-    FIGURES[kind].operation,
-    { ...subject, display: asked(display) },
+    "results.figure",
+    { ...subject, kind, display: asked(display) },
     {
       ...options,
       onPartial: (partial) => onEarly({ ...answered, drawing: drawingOf(kind, partial), settling: true }),

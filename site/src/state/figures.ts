@@ -1,5 +1,5 @@
 // The figures that a result can be shown as. Python decides which of them suit it: see analysis/figures/.
-import type { Analysis, Answer, Display, Operation } from "../protocol";
+import type { Analysis, Display, Figures } from "../protocol";
 import { type DendrogramProps, mountDendrogram } from "../views/dendrogram";
 import { mountDescribe } from "../views/describe";
 import type { DescribeProps } from "../views/describe/props";
@@ -13,51 +13,43 @@ export type FigureProps = DendrogramProps &
   Omit<HeatmapProps, "heatmap"> &
   Omit<DescribeProps, "description">;
 
-interface Figure<Name extends Operation, Asked> {
+interface Figure<Answer, Asked> {
   title: string;
-  /** Takes a Subject and a Display, and gives what the view needs beyond the analysis. */
-  operation: Name;
-  props(answer: Answer<Name>): Asked;
+  props(answer: Answer): Asked;
   mount: NoInfer<Mount<FigureProps & Asked, SavableView<FigureProps & Asked>>>;
 }
 
-const figure = <Name extends Operation, Asked>(entry: Figure<Name, Asked>) => entry;
+const figure = <Answer, Asked>(entry: Figure<Answer, Asked>) => entry;
 
 export const FIGURES = {
   dendrogram: figure({
     title: "Dendrogram",
-    operation: "results.strips",
-    props: ({ strips, choices }) => ({ strips, choices }),
+    props: ({ strips, choices }: Figures["dendrogram"]) => ({ strips, choices }),
     mount: mountDendrogram,
   }),
   scatter: figure({
     title: "Scatter",
-    operation: "results.scatter",
-    props: (scatter) => ({ scatter }),
+    props: (scatter: Figures["scatter"]) => ({ scatter }),
     mount: mountScatter,
   }),
   map: figure({
     title: "Map",
-    operation: "figures.map",
-    props: (scatter) => ({ scatter }),
+    props: (scatter: Figures["map"]) => ({ scatter }),
     mount: (root) => mountScatter(root, "map"),
   }),
   lines: figure({
     title: "Lines",
-    operation: "figures.lines",
-    props: (lines) => ({ lines }),
+    props: (lines: Figures["lines"]) => ({ lines }),
     mount: mountLines,
   }),
   heatmap: figure({
     title: "Heatmap",
-    operation: "heatmap.figure",
-    props: (heatmap) => ({ heatmap }),
+    props: (heatmap: Figures["heatmap"]) => ({ heatmap }),
     mount: mountHeatmap,
   }),
   describe: figure({
     title: "Describe",
-    operation: "describe.figure",
-    props: (description) => ({ description }),
+    props: (description: Figures["describe"]) => ({ description }),
     mount: mountDescribe,
   }),
 };
@@ -69,9 +61,13 @@ export type Drawing = {
   [Kind in FigureKind]: { kind: Kind; notes: string[] } & ReturnType<(typeof FIGURES)[Kind]["props"]>;
 }[FigureKind];
 
-/** `answer` is from the figure's operation. */
-export function drawingOf(kind: FigureKind, answer: { notes: string[] }): Drawing {
-  return { kind, notes: answer.notes, ...FIGURES[kind].props(answer as never) } as Drawing;
+/** `answer` is from `results.figure`. */
+export function drawingOf(kind: FigureKind, answer: unknown): Drawing {
+  return {
+    kind,
+    notes: (answer as Figures[FigureKind]).notes,
+    ...FIGURES[kind].props(answer as never),
+  } as Drawing;
 }
 
 /** The figures that a result has, in the order of their buttons. */

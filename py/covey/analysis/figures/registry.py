@@ -32,8 +32,8 @@ _LINE_COLUMNS = range(3, 5001)
 
 def draw(figure: str, result: Result, cache: Cache, display: Display) -> Work[object]:
     """What the view of `figure`, one of `figures_of`, needs beside the `Analysis`."""
-    module = import_module(f"{__package__}.{figure}")
-    work: Work[object] = getattr(module, FIGURES[figure])(result, cache, display)
+    name = FIGURES[figure]
+    work: Work[object] = getattr(import_module(f"{__package__}.{figure}"), name)(result, cache, display)
     return work
 
 

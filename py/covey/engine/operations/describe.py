@@ -1,7 +1,6 @@
-"""The Describe view, and the clusters in brief."""
+"""The clusters in brief."""
 
-from covey.analysis.figures.describe import Description, description, profiles_of
-from covey.analysis.figures.display import Display
+from covey.analysis.figures.describe import profiles_of
 from covey.assess.describe.profiles import Profiles
 from covey.engine.operation import operation
 from covey.engine.requests import Data
@@ -14,9 +13,3 @@ from covey.work import Work
 def profiles(data: Data, recipe: RecipeValues) -> Work[Profiles]:
     result = yield from result_for(data, recipe)
     return (yield from profiles_of(result, (yield from cache_for(data, recipe))))
-
-
-@operation
-def figure(data: Data, recipe: RecipeValues, display: Display | None = None) -> Work[Description]:
-    result = yield from result_for(data, recipe)
-    return (yield from description(result, (yield from cache_for(data, recipe)), display or {}))

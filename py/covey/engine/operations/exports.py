@@ -19,6 +19,7 @@ from covey.export.formats import FORMATS, Export, write_sheet
 from covey.export.naming import name_for
 from covey.export.pictures import picture
 from covey.export.script import Source
+from covey.export.tables.columns import column_sheet
 from covey.export.tables.sheet import assigned_sheet
 from covey.export.tables.workbook import check_fits
 from covey.prepare.draft import row_names
@@ -101,6 +102,14 @@ def names(data: Data, recipe: RecipeValues, points: Ints) -> Work[str]:
 
     yield from in_parts(len(rows), 8, add_lines, "Copying the names")
     return "\n".join(lines)
+
+
+@operation
+def column_clusters(data: Data, recipe: RecipeValues, k: int) -> Work[NamedFile]:
+    """A CSV of the clusters that the heatmap's tree of columns is cut into."""
+    sheet = column_sheet((yield from result_for(data, recipe)), (yield from cache_for(data, recipe)), k)
+    name = name_for(data["file"].name, "-column-clusters.csv")
+    return NamedFile(name, FORMATS["csv"].media_type, (yield from write_sheet("csv", sheet)))
 
 
 @operation

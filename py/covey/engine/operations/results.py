@@ -1,9 +1,8 @@
 """The clustering and its figures."""
 
 from covey.analysis.figures import preview as previews
-from covey.analysis.figures import scatter as scatters
-from covey.analysis.figures.dendrogram import RowStrips, row_strips
 from covey.analysis.figures.display import Display
+from covey.analysis.figures.registry import draw
 from covey.analysis.figures.summary import Analysis, summarise
 from covey.engine.operation import operation
 from covey.engine.requests import Data
@@ -30,13 +29,7 @@ def preview(data: Data, recipe: RecipeValues) -> Work[previews.Unclustered | Non
 
 
 @operation
-def scatter(data: Data, recipe: RecipeValues, display: Display | None = None) -> Work[scatters.Scatter]:
+def figure(data: Data, recipe: RecipeValues, kind: str, display: Display | None = None) -> Work[object]:
+    """What one kind of figure needs beyond the analysis: see `Figures`. A map's partial answers settle."""
     result = yield from result_for(data, recipe)
-    return (yield from scatters.scatter(result, (yield from cache_for(data, recipe)), display or {}))
-
-
-@operation
-def strips(data: Data, recipe: RecipeValues, display: Display) -> Work[RowStrips]:
-    """For the dendrogram."""
-    result = yield from result_for(data, recipe)
-    return (yield from row_strips(result, (yield from cache_for(data, recipe)), display))
+    return (yield from draw(kind, result, (yield from cache_for(data, recipe)), display or {}))

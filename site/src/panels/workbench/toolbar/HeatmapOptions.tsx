@@ -74,7 +74,7 @@ function ColumnOptions({ shown: { subject }, heatmap }: { shown: Shown; heatmap:
   const k = heatmap.column_cut?.names.length;
   const save = (k: number) =>
     runTask("Writing the file", async (options) =>
-      download(await asFile(await engine.call("heatmap.column_clusters", { ...subject, k }, options))),
+      download(await asFile(await engine.call("exports.column_clusters", { ...subject, k }, options))),
     );
   return (
     <>
