@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.metrics import adjusted_rand_score
 
 import covey
 from covey import CoveyError
@@ -109,6 +110,23 @@ def test_the_customer_is_told_from_the_product_and_the_invoice_in_any_language()
     lines.insert(1, "product", [f"P{n * 7 % 90}" for n in range(len(lines))])
     lines.columns = ["faktura", "towar", "klient", "dzien", "kwota"]
     assert covey.cluster(lines, k=2).recipe.subject == "klient"
+
+
+@pytest.mark.parametrize("is_habit", [False, True])
+def test_shares_are_features_only_where_subjects_differ_in_them(is_habit):
+    lines = log()
+    if is_habit:
+        lines.loc[lines.customer < "C3", "channel"] = "web"
+    assert (
+        "channel: web (%)" in [each.name for each in covey.cluster(lines, k=2).prepared.features]
+    ) == is_habit
+
+
+def test_a_refund_of_an_earlier_purchase_leaves_a_total_of_nothing():
+    lines = log()
+    lines.loc[len(lines)] = ["N999", "C999", "2024-01-02", "web", -50.0]
+    found = points_of(covey.cluster(lines, k=2)).loc["C999"]
+    assert found[["Orders", "Total amount", "Mean amount", "Refunds"]].tolist() == [0, 0, 0, 1]
 
 
 def test_a_log_of_only_ids_and_dates_is_rolled_up():
@@ -217,6 +235,14 @@ def test_weeks_start_on_monday_and_a_leap_year_keeps_its_months():
     months = pd.date_range("2019-01-01", periods=72, freq="ME")
     years = covey.cluster({"month": months.astype(str), "sales": np.arange(72) ** 2 / 4}, fold="year", k=2)
     assert_allclose(points_of(years), (np.arange(72) ** 2 / 4).reshape(6, 12))
+
+
+def test_a_network_gets_the_communities_of_greatest_modularity():
+    result, graph = covey.cluster(links()), igraph.Graph.Famous("Zachary")
+    labels = pd.Series(result.labels, points_of(result).index.astype(int)).sort_index()
+    best = graph.community_optimal_modularity()
+    assert adjusted_rand_score(best.membership, labels) == 1
+    assert result.model.modularity == pytest.approx(best.modularity)
 
 
 def ordinary_tables():

@@ -14,8 +14,7 @@ from covey.prepare.propose.points.structure import Structure, is_who, size_of
 from covey.prepare.recipe.recipe import SERIES, Recipe
 from covey.prepare.recipe.values import RecipeValues
 from covey.prepare.roles import require_names
-from covey.prepare.steps.points.gathering import COUNT, Groups
-from covey.prepare.steps.points.items import SHARE
+from covey.prepare.steps.points.gathering import COUNT, SHARE, Groups
 from covey.tables.table import Table
 from covey.wording import flag, shortened
 from covey.work import Progress, Work

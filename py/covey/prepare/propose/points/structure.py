@@ -9,7 +9,7 @@ import numpy as np
 
 from covey.arrays import Floats
 from covey.prepare.steps.points.clock import clock_of, is_date
-from covey.prepare.steps.points.gathering import Groups
+from covey.prepare.steps.points.gathering import Groups, never_repeats
 from covey.tables.distinct import distinct
 from covey.tables.infer import headings, role_rules
 from covey.tables.programs import heading_words
@@ -72,6 +72,8 @@ class Structure:
         return sorted(keys, key=rank)[:_MOST_KEYS]
 
     def _repeats(self, column: Column) -> bool:
+        if never_repeats(column):
+            return False
         return 1 < size_of(column) <= (self.table.row_count - column.missing) / _LEAST_LINES
 
     @cached_property

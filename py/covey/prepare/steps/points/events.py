@@ -14,12 +14,20 @@ from covey.prepare.draft import Draft
 from covey.prepare.numerics import mean_and_sd
 from covey.prepare.steps.base import Words
 from covey.prepare.steps.points.clock import clock_of, is_date
-from covey.prepare.steps.points.gathering import Gather, Groups, derived, label_of, ratio
+from covey.prepare.steps.points.gathering import (
+    SHARE,
+    Gather,
+    Groups,
+    derived,
+    label_of,
+    never_repeats,
+    ratio,
+)
 from covey.tables.cells import Cells
 from covey.tables.dates import as_date
 from covey.tables.distinct import distinct
 from covey.tables.programs import heading_words
-from covey.tables.table import Column, Table
+from covey.tables.table import Column, Role, Table
 from covey.wording import counted, quoted, quoted_list, were
 from covey.work import Progress, Work
 
@@ -35,13 +43,15 @@ TRAITS = {
     "Days from first to last": ("long-standing", "brief"),
 }
 """What to call the subjects that are high in each, and those that are low."""
-_MOST_SHARES = 12
+_MOST_SHARES, _FEWEST_FOR_SHARES = 12, 3
+# Below this, nine tenths of which level an event gets has nothing to do with its subject.
+_LEAST_KAPPA = 0.1
 # At this correlation, one amount holds half the variance of another.
 _ECHO = 0.7
 # And at this one, it only tells the time.
 _CLOCKLIKE = 0.99
 # Where more lines than this are negative, the column is a gain or a loss rather than a sale or its refund.
-_MOST_REFUNDS = 0.25
+_MOST_REFUNDS = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +70,8 @@ class Events(Gather):
     """The amount whose negative lines are refunds. They count towards totals, but are no events."""
     shares: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The levels of each category that changes within a subject."""
+    habits: Sequence[str] = ()
+    """The categories in which subjects plainly differ. The others' shares are luck, and only describe."""
     counted_as: str = "Events"
     period: Sequence[float] = ()
     """The first and the last time in the log."""
@@ -68,30 +80,32 @@ class Events(Gather):
         subject, *time = draft.columns([self.subject, *self.time])
         yield from subject.find_levels()
         groups, clock = Groups.by(draft.table, subject), _clock(time, draft.table)
-        others = [
-            c for c in draft.table.columns if c is not subject and c not in time and c.name not in self.kept
-        ]
+        skipped = {self.subject, *self.time, *self.kept}
+        others = [c for c in draft.table.columns if c.name not in skipped and c.kind != "date"]
+        others = [column for column in others if column.role == "feature" or not never_repeats(column)]
         varying = [column for column in others if not groups.fixes(column)]
         amounts = _amounts(varying, clock, draft.table)
         named = (
             [c.name for c in amounts if hint.fullmatch(heading_words(c.name))] for hint in (_QUANTITY, _PRICE)
         )
         product = [names[0] for names in named if names]
-        negative = ((c.name, np.mean(np.asarray(c.numbers) < 0)) for c in amounts)
+        product = product if len(product) == 2 else []
+        signed = draft.columns(product[:1]) or amounts[:1]
         categories = [c for c in varying if c.kind == "category" and c.role in ("describe", "feature")]
         is_shop = any(_SHOP.search(column.name.lower()) for column in draft.table.columns)
+        categories = [column for column in categories if len(column.levels()[0]) <= _MOST_SHARES]
+        invoice = next((c for c in varying if time and _is_invoice(c, subject, clock, draft.table)), None)
         return replace(
             self,
-            invoice=next(
-                (c.name for c in varying if time and _is_invoice(c, subject, clock, draft.table)), None
-            ),
+            invoice=invoice.name if invoice else None,
             amounts=[column.name for column in amounts],
             echoes=[
                 c.name for c in amounts[1:] if _follows(np.asarray(c.numbers), np.asarray(amounts[0].numbers))
             ],
-            product=product if len(product) == 2 else (),
-            refunds=next((name for name, share in negative if is_shop and 0 < share < _MOST_REFUNDS), None),
-            shares={c.name: c.levels()[0] for c in categories if len(c.levels()[0]) <= _MOST_SHARES},
+            product=product,
+            refunds=next((c.name for c in signed if is_shop and 0 < _negative(c) < _MOST_REFUNDS), None),
+            shares={c.name: c.levels()[0] for c in categories},
+            habits=[column.name for column in categories if _is_habit(column, groups, invoice)],
             counted_as="Orders" if is_shop else "Events",
             period=[float(np.nanmin(clock)), float(np.nanmax(clock))] if time else (),
         )
@@ -166,6 +180,9 @@ class Events(Gather):
             blank = np.isnan(values)
             known = groups.total(is_event & ~blank) if blank.any() and not self.invoice else count
             total = groups.total(np.where(blank, 0, values) if blank.any() else values)
+            if self.refunds and name in (self.refunds, "spend"):
+                # The purchase may have come before the log began.
+                total, known = np.maximum(total, 0), np.maximum(known, 1)
             yield derived(f"Total {name}", total, "describe" if place else "feature")
             yield derived(
                 f"Mean {name}", ratio(total, known), "describe" if name in self.echoes else "feature"
@@ -180,9 +197,10 @@ class Events(Gather):
             own, codes = columns[name].levels()
             codes = codes[groups.lines]
             known = groups.total(codes >= 0)
+            role: Role = "feature" if name in self.habits else "describe"
             for level in levels:
                 has_it = codes == (own.index(level) if level in own else -2)
-                yield derived(f"{name}: {level} (%)", 100 * ratio(groups.total(has_it), known))
+                yield derived(f"{name}: {level}{SHARE}", 100 * ratio(groups.total(has_it), known), role)
 
     def describe(self, draft: Draft) -> Words:
         parts = [
@@ -228,10 +246,33 @@ def _amounts(varying: Sequence[Column], clock: Floats, table: Table) -> list[Col
         amounts = [
             column for column in amounts if not _follows(np.asarray(column.numbers), clock, _CLOCKLIKE)
         ]
-        amounts.sort(key=lambda column: -len(distinct(np.asarray(column.numbers))[0]))
+        amounts.sort(key=lambda c: (_negative(c) > _MOST_REFUNDS, -len(distinct(np.asarray(c.numbers))[0])))
     for column in amounts:
         column.check()
     return amounts
+
+
+def _is_habit(column: Column, groups: Groups, invoice: Column | None) -> bool:
+    """Whether most subjects have several events, and two of one's own agree more than by chance (kappa)."""
+    levels, codes = column.levels()
+    lines = groups.lines if invoice is None else groups.lines[distinct(invoice.levels()[1][groups.lines])[0]]
+    lines = lines[codes[lines] >= 0]
+    cells = (groups.owners[lines] * len(levels) + codes[lines]).astype(np.intp)
+    counts = (
+        np.bincount(cells, minlength=groups.count * len(levels)).reshape(groups.count, -1).astype(np.int64)
+    )
+    sizes = counts.sum(axis=1)
+    if np.median(sizes) < _FEWEST_FOR_SHARES:
+        return False
+    agree, by_chance = (
+        (counts * (counts - 1)).sum() / (sizes * (sizes - 1)).sum(),
+        (counts.sum(axis=0) ** 2).sum() / len(lines) ** 2,
+    )
+    return bool(agree - by_chance > _LEAST_KAPPA * (1 - by_chance))
+
+
+def _negative(column: Column) -> float:
+    return float(np.mean(np.asarray(column.numbers) < 0))
 
 
 def _follows(one: Floats, other: Floats, correlation: float = _ECHO) -> bool:

@@ -12,13 +12,18 @@ from covey.arrays import Floats, Ints
 from covey.errors import CoveyError
 from covey.prepare.draft import BY_CHOICE, Draft, Shaped
 from covey.prepare.steps.base import Step
+from covey.randomness import Random
 from covey.tables.cells import Cells
+from covey.tables.distinct import distinct
 from covey.tables.table import Column, Role, Table, distinct_names
 from covey.wording import quoted, were
 from covey.work import Work
 
 COUNT = "count"
 """The `amount` under which each line counts once."""
+SHARE = " (%)"
+"""Ends the name of a column of shares."""
+_SAMPLE = 50_000
 
 
 class Numerals(Cells):
@@ -56,6 +61,13 @@ def derived(name: str, numbers: np.ndarray, role: Role = "feature") -> Column:
 
 def ratio(above: np.ndarray, below: np.ndarray) -> Floats:
     return np.asarray(above / np.where(below, below, np.nan))
+
+
+def never_repeats(column: Column) -> bool:
+    """Judged on a sample, since spelling out a million IDs takes longer than rolling them up."""
+    count = len(column.cells)
+    rows = np.unique(Random(0).integers(count, _SAMPLE)) if count > _SAMPLE else np.arange(count)
+    return len(distinct(column.cells[rows])[0]) == len(rows)
 
 
 class Groups:

@@ -10,14 +10,13 @@ from covey.arrays import Floats, Ints
 from covey.chunks import STAGE
 from covey.prepare.draft import Draft
 from covey.prepare.steps.base import Words
-from covey.prepare.steps.points.gathering import COUNT, Gather, Groups, derived, label_of, ratio
+from covey.prepare.steps.points.gathering import COUNT, SHARE, Gather, Groups, derived, label_of, ratio
 from covey.tables.distinct import distinct
 from covey.wording import counted, quoted
 from covey.work import Progress, Work
 
 # Only the items that most subjects have are kept, so that a catalogue cannot fill the memory.
 _MOST_ITEMS, _MOST_CELLS, _FEWEST_KEPT = 1000, 5_000_000, 20
-SHARE = " (%)"
 LONGEST_SCALE = 11
 """Ratings run from 0 to 10 at most."""
 
