@@ -129,6 +129,14 @@ def test_a_refund_of_an_earlier_purchase_leaves_a_total_of_nothing():
     assert found[["Orders", "Total amount", "Mean amount", "Refunds"]].tolist() == [0, 0, 0, 1]
 
 
+def test_customers_who_nearly_all_bought_once_still_get_segments():
+    random = np.random.default_rng(0)
+    who = np.repeat(np.arange(1000), np.where(np.arange(1000) % 16, 1, 3))
+    days, amounts = dates(random.integers(0, 600, len(who))), random.lognormal(4, 0.8, len(who)).round(2)
+    sizes = covey.cluster(pd.DataFrame({"customer": who, "date": days, "amount": amounts})).sizes
+    assert sum(sizes) == 1000 and len(sizes) > 2 and max(sizes) < 700
+
+
 def test_a_log_of_only_ids_and_dates_is_rolled_up():
     lines = pd.DataFrame({"date": dates(np.arange(300) * 37 % 200), "id": np.arange(300) ** 2 % 211})
     assert covey.cluster(lines, k=2).recipe.subject == "id"

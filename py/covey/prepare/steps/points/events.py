@@ -226,6 +226,12 @@ class _Log:
     now: float
 
 
+def are_mostly_single(subjects: Table) -> bool:
+    """Whether most rows of a table that `Events` made stand for just one event."""
+    counts = next((c.numbers for c in subjects.columns if c.name in ("Orders", "Events")), None)
+    return counts is not None and bool(np.median(counts) <= 1)
+
+
 def _clock(time: Sequence[Column], table: Table) -> Floats:
     clock = clock_of(time) if time else np.zeros(table.row_count)
     if np.isnan(clock).all():
