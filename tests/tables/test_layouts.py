@@ -273,7 +273,7 @@ def test_a_short_row_is_padded_with_a_note():
         (b"%PDF-1.7", "is a PDF"),
         (b"$FL2@(#) SPSS", "statistics package's own file"),
         ("<!DOCTYPE html><html>", "a web page"),
-        (gzip.compress(CLEAN.encode())[:-20], "damaged, cut short"),
+        (gzip.compress(CLEAN.encode())[:-20], "damaged.* cut short"),
         (zipped(a=CLEAN, b=CLEAN), "holds 2 files"),
     ],
     ids=range(12),

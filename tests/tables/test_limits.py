@@ -73,7 +73,7 @@ def test_a_zip_bomb_is_refused_whether_or_not_it_admits_its_size():
     bomb = rezipped(xlsx(S=[[1]]), "xl/worksheets/sheet1.xml", lambda _: bytes(size))
     refused_within(1, "Unpacked, this file is over 3 MB", lambda: read(bomb))
     liar = bomb.replace(size.to_bytes(4, "little"), (1000).to_bytes(4, "little"))
-    refused_within(10, "cannot be unpacked", lambda: read(liar))
+    refused_within(10, "seems to be damaged", lambda: read(liar))
 
 
 def test_a_sheet_with_one_far_cell_is_refused_whatever_extent_it_claims():

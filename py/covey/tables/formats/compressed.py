@@ -4,12 +4,10 @@ import gzip
 import io
 import re
 import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import IO
 
 from covey.errors import CoveyError
+from covey.tables.formats.damage import refusing_damage
 from covey.tables.grid import check_bytes
 from covey.wording import flag
 from covey.work import Progress, Work
@@ -20,7 +18,7 @@ _UNPACKED = "Unpacked, this file"
 
 def unpack(content: bytes) -> Work[bytes]:
     """The table inside a gzip or zip file. Anything else, a workbook included, comes back as it is."""
-    with _refusing_damage():
+    with refusing_damage("This packed file", "It may be cut short: download or save it again."):
         if content.startswith(b"\x1f\x8b"):
             content = yield from _read(gzip.GzipFile(fileobj=io.BytesIO(content)))  # type: ignore[arg-type]
         if not content.startswith(b"PK\x03\x04"):
@@ -42,17 +40,6 @@ def unpack(content: bytes) -> Work[bytes]:
         return inner
 
 
-def members_of(content: bytes) -> Work[dict[str, bytes]]:
-    """The files in a zip that `unpack` has passed."""
-    members = {}
-    with _refusing_damage():
-        archive = zipfile.ZipFile(io.BytesIO(content))
-        for member in archive.infolist():
-            # zipfile stops at the stated size and then fails the checksum, so a lie ends here.
-            members[member.filename] = yield from _read(archive.open(member))
-    return members
-
-
 def _read(stream: IO[bytes]) -> Work[bytes]:
     blocks, size = [], 0
     while block := stream.read(_BLOCK_BYTES):
@@ -61,25 +48,3 @@ def _read(stream: IO[bytes]) -> Work[bytes]:
         blocks.append(block)
         yield Progress("Unpacking the file", size / (size + 10 * _BLOCK_BYTES))
     return b"".join(blocks)
-
-
-@contextmanager
-def _refusing_damage() -> Iterator[None]:
-    try:
-        yield
-    except CoveyError:
-        raise
-    except (
-        OSError,
-        EOFError,
-        ValueError,
-        RuntimeError,
-        OverflowError,
-        NotImplementedError,
-        zlib.error,
-        zipfile.BadZipFile,
-    ) as error:
-        raise CoveyError(
-            "This file cannot be unpacked: it is damaged, cut short or locked with a password. "
-            "Download or save it again."
-        ) from error

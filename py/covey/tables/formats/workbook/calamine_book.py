@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import python_calamine as calamine
 
+from covey.archive import read_member
 from covey.arrays import Ints
-from covey.tables.formats.compressed import members_of
 from covey.tables.formats.workbook.extent import check_ods_extent, check_xlsx_extent
 from covey.tables.formats.workbook.markup import Markup
 from covey.tables.formats.workbook.number_formats import DURATION_FORMAT, MOST_DURATION_DAYS, shows_clock
@@ -28,8 +28,10 @@ _NO_ROWS = b"<worksheet><sheetData></sheetData></worksheet>"
 
 
 def open_calamine_book(content: bytes) -> Work["CalamineBook"]:
-    members = yield from members_of(content)
-    for name, member in members.items():
+    """`content` has passed `unpack`, which checks its unpacked size."""
+    archive, members = zipfile.ZipFile(io.BytesIO(content)), {}
+    for name in archive.namelist():
+        members[name] = member = yield from read_member(archive, name)
         if name == _ODS_CONTENT:
             yield from check_ods_extent(member)
         elif name.endswith(".xml"):
