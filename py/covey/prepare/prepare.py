@@ -112,8 +112,7 @@ def prepare_again(prepared: Prepared, points: Ints, recipe: Recipe) -> Work[Prep
     rows, columns = prepared.rows[points], []
     for column in prepared.table.columns:
         if column.role == "feature":
-            numbers = None if column.numbers is None else column.numbers[rows]
-            columns.append(replace(column, cells=column.cells[rows], numbers=numbers))
+            columns.append(column.take(rows))
             yield Progress(STAGE, 0)
     table = replace(prepared.table, columns=columns, left_out=frozenset())
     draft = Draft(Shaped(table, table, variables=prepared.shaped.variables))

@@ -99,7 +99,7 @@ class StoredNumbers(Cells):
         return len(self.values)
 
     def __getitem__(self, index: Any) -> Cells:
-        return StoredNumbers(np.asarray(self.values[index]), self.decimal)
+        return type(self)(np.asarray(self.values[index]), self.decimal)
 
     def reshape(self, *shape: int) -> Cells:
         return StoredNumbers(self.values.reshape(shape), self.decimal)

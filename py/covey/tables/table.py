@@ -170,6 +170,12 @@ class Column:
             return self.cells.texts()
         return self.cells[rows if isinstance(rows, slice) else np.asarray(rows, np.intp)].texts()
 
+    def take(self, rows: Ints) -> "Column":
+        """With just these rows, in this order."""
+        numbers = None if self.numbers is None else self.numbers[rows]
+        formats = {shown: np.flatnonzero(np.isin(rows, own)) for shown, own in self.other_formats.items()}
+        return replace(self, cells=self.cells[rows], numbers=numbers, other_formats=formats)
+
     def levels(self) -> tuple[list[str], Ints]:
         """The distinct values, and each row's index among them or -1 for a blank.
 

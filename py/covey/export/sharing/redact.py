@@ -10,7 +10,6 @@ from dataclasses import replace
 import numpy as np
 
 from covey.analysis.result import Result
-from covey.arrays import Ints
 from covey.chunks import in_parts
 from covey.export.sharing.contact import looks_like_contact_details
 from covey.export.sharing.disclosure import Disclosure, naming_columns
@@ -76,7 +75,7 @@ def clustered_rows_only(redacted: Result) -> Result:
     if not prepared.features:
         distances = [column for column in columns if column.role == "feature"]
         columns = [*(distances[row] for row in rows.tolist()), *(c for c in columns if c.role != "feature")]
-    columns = [_some_rows(column, rows) for column in columns if column.role != "label"]
+    columns = [column.take(rows) for column in columns if column.role != "label"]
     if prepared.shaped.derived or table.is_distances:
         columns = [_spelled_out(column) if column.role == "feature" else column for column in columns]
     if table.label or prepared.left_out or not prepared.features:
@@ -162,11 +161,6 @@ def _disclosed_source(prepared: Prepared, table: Table, renamed: Mapping[str, st
     }
     others = [column for column in table.columns if column.role != "feature" and column.name not in features]
     return replace(table, columns=[*others, *features.values()])
-
-
-def _some_rows(column: Column, rows: Ints) -> Column:
-    numbers = None if column.numbers is None else column.numbers[rows]
-    return replace(column, cells=column.cells[rows], numbers=numbers, other_formats={})
 
 
 def _spelled_out(column: Column) -> Column:
