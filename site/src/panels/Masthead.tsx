@@ -11,7 +11,7 @@ interface MastheadProps {
 
 export function Masthead({ page, children }: MastheadProps) {
   return (
-    <header class="masthead">
+    <header class="row masthead">
       <span class="wordmark">
         <svg viewBox="0 0 24 24" aria-hidden="true">
           <circle cx="7" cy="8" r="4" fill="#2f7fc1" />

@@ -88,7 +88,7 @@ export function TableDialog({ work }: { work: Workspace }) {
   return (
     <Dialog title={`Check and edit ${subject.data.file.name}`} wide onClose={closeEditor}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: undo works from any control inside */}
-      <div ref={body} class="table-dialog" aria-busy={request !== own} onKeyDown={onKeyDown}>
+      <div ref={body} class="stack table-dialog" aria-busy={request !== own} onKeyDown={onKeyDown}>
         {preview && <ReadingFields preview={preview} recipe={subject.recipe} onChoose={choose} />}
         {!preview && !error && <p class="help">Reading the table…</p>}
         {(error ?? preview?.problem) && (

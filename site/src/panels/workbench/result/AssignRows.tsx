@@ -76,7 +76,7 @@ function ReadingDialog({ file, reading: opened, onAssign, onClose }: DialogProps
   const problem = error ?? answer?.problem;
   return (
     <Dialog title={`Assign ${file.name}`} onClose={onClose}>
-      <div class="table-dialog" aria-busy={!fresh}>
+      <div class="stack table-dialog" aria-busy={!fresh}>
         {!answer && !error && <p class="help">Reading the table…</p>}
         {problem && (
           <p class="problem" role="alert">
