@@ -26,14 +26,17 @@ from covey.algorithms.registry import ALGORITHMS
 
 SHAPES = ROOT / "site/samples/shapes.csv"
 K = "Number of clusters"
-# Presses Cancel as soon as the grey points are drawn, and says what the page showed then.
+# Presses Cancel as soon as the first points are drawn, and says what the page showed then.
 CANCEL_AT_PREVIEW = """() => { window.seen = new Promise((resolve) => {
     const watcher = new MutationObserver(() => {
         const points = document.querySelectorAll("[data-view=preview] .points path");
         if (!points.length) return;
         watcher.disconnect();
         const fills = new Set([...points].map((point) => point.getAttribute("fill")));
-        resolve([document.querySelector("h1").textContent, points.length, fills.size]);
+        const offers = [...document.querySelectorAll(".stage button, .stage summary")].map((b) => b.textContent);
+        const isMarked = document.querySelector(".provisional") !== null;
+        const canLeave = offers.some((words) => /Download|Assign|embed/.test(words));
+        resolve([document.querySelector("h1").textContent, points.length, fills.size > 1, isMarked, canLeave]);
         document.querySelector(".running button").click();
     });
     watcher.observe(document.body, { childList: true, subtree: true });
@@ -82,11 +85,11 @@ def test_the_first_screen_is_autos_and_says_what_the_clusters_are_with_few_contr
     assert shared.evaluate(CONTROLS_IN_VIEW) <= MOST_CONTROLS
 
 
-def test_a_new_table_is_drawn_grey_at_once_and_auto_can_be_cancelled(shared):
+def test_a_new_table_is_drawn_at_once_in_provisional_colours_and_auto_can_be_cancelled(shared):
     go(shared, "sample=iris")
     shared.evaluate(CANCEL_AT_PREVIEW)
     upload(shared, "new.csv", SHAPES.read_bytes())
-    assert shared.evaluate("seen") == ["new.csv", 700, 1]
+    assert shared.evaluate("seen") == ["new.csv", 700, True, True, False]
     expect(shared.locator("h1")).to_have_text("Iris flowers")
     press(shared, "Run it again")
     expect(shared.locator("[data-view=preview]")).to_have_count(0)

@@ -8,8 +8,9 @@ function mountInert(root: HTMLElement) {
   return mountScatter(root, "preview");
 }
 
-/** The rows in grey, while Auto chooses. There is nothing to select or to read out yet. */
+/** The rows while Auto chooses, in grey or in provisional clusters. There is nothing to select or to read out yet. */
 export function PreviewFigure({ preview }: { preview: Unclustered }) {
   const props = useMemo(() => ({ ...preview, names: [], selection: null, onSelect() {} }), [preview]);
-  return <Figure class="result-figure preview" mount={mountInert} props={props} />;
+  const marked = preview.analysis.clusters.count ? "provisional" : "";
+  return <Figure class={`result-figure preview ${marked}`} mount={mountInert} props={props} />;
 }

@@ -39,7 +39,8 @@ def column_tree(result: Result, cache: Cache) -> Work[tuple[Floats | None, list[
     """The linkage of the numeric features, if there are two, and notes."""
     prepared = result.prepared
     features = numeric_features(prepared)
-    return cache.get("column tree", result.key, len(features), lambda: _build(prepared, features))
+    key = result.key, prepared.recipe.linkage
+    return cache.get("column tree", key, len(features), lambda: _build(prepared, features))
 
 
 def cut_columns(linkage: Floats, k: int) -> Work[ColumnCut]:

@@ -87,7 +87,10 @@ export function PreviewStage({ preview }: { preview: Unclustered }) {
   return (
     <>
       <p class="verdict choosing">
-        Auto is trying several methods. The rows get their colours when it has chosen.
+        Auto is trying several methods.{" "}
+        {preview.analysis.clusters.count
+          ? "These colours are a quick first guess, and may change."
+          : "The rows get their colours when it has chosen."}
       </p>
       <div class="toolbar" />
       <PreviewFigure preview={preview} />

@@ -1,10 +1,15 @@
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
+import { engine } from "../../../engine/client";
 import type { AutoChoice, Recipe, Subject } from "../../../protocol";
 import { exactly } from "../../../state/auto";
 import type { Shown } from "../../../state/session";
 import { same, without } from "../../../state/values";
+import { assessment } from "../../../state/verdict";
 import { changeRecipe } from "../../../state/workbench";
 import { Segments } from "../controls";
+
+/** Beyond this, the engine cannot keep the clusters of every level. */
+const MOST_CELLS_AHEAD = 1_000_000;
 
 const isAdopted = (own: Recipe, change: Recipe) =>
   Object.entries(change).every(([field, value]) => same(own[field as keyof Recipe], value));
@@ -15,6 +20,17 @@ const apartFromMethod = (recipe: Recipe) =>
 export function useLevels({ subject, analysis }: Shown) {
   const latest = useRef<{ asked: Subject; auto: AutoChoice; own: number }>(undefined);
   if (analysis.auto) latest.current = { asked: subject, auto: analysis.auto, own: analysis.clusters.count };
+  const isIdle = assessment.value?.done;
+  useEffect(() => {
+    if (!isIdle || analysis.rows.length * analysis.receipt.features.length > MOST_CELLS_AHEAD) return;
+    // Fitted ahead, so that a level is there as soon as it is asked for.
+    const stop = new AbortController();
+    for (const { change } of analysis.auto?.runners_up ?? []) {
+      const level = { ...subject, recipe: { ...subject.recipe, ...exactly(change) } };
+      engine.call("results.analyse", level, { signal: stop.signal, background: true }).catch(() => {});
+    }
+    return () => stop.abort();
+  }, [analysis, isIdle]);
   if (!latest.current) return null;
   const { asked, auto, own } = latest.current;
   const levels = new Map(auto.runners_up.map(({ labels, change }) => [1 + Math.max(...labels), change]));
