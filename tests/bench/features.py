@@ -47,8 +47,12 @@ FEATURES = {
     "Auto": Feature({"algorithm": "auto"}),
     **{name: Feature({"algorithm": name}) for name in ("density", "mixture", "graph")},
     **{name: Feature({"algorithm": name, "k": 4}) for name in ("tree", "medoids")},
-    "map": Feature(KMEANS, "figures.map", {"display": {}}, None, lambda r, _: covey.umap(r.prepared.matrix)),
-    "Describe": Feature(KMEANS, "describe.figure", None, None, lambda r, _: (r.profile(), r.rules)),
+    "map": Feature(
+        KMEANS, "results.figure", {"kind": "map"}, None, lambda r, _: covey.umap(r.prepared.matrix)
+    ),
+    "Describe": Feature(
+        KMEANS, "results.figure", {"kind": "describe"}, None, lambda r, _: (r.profile(), r.rules)
+    ),
     "rules": Feature(KMEANS, "exports.file", {"format": "sql"}, **saving("sql")),
     "workbook": Feature(KMEANS, "exports.file", {"format": "xlsx"}, **saving("xlsx")),
     "report": Feature(KMEANS, "sharing.report", REPORT, **saving("html")),

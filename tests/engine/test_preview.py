@@ -1,0 +1,41 @@
+"""What the page draws while Auto chooses."""
+
+import numpy as np
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+from covey.engine.operation import find
+from covey.engine.wire import File
+from covey.work import finish
+
+
+def preview(X, **recipe):
+    text = "\n".join([",".join("abc"[: X.shape[1]]), *(",".join(map(str, row)) for row in X.round(3))])
+    file = File("t.csv", text.encode(), key=str(hash(text)))
+    return finish(find("results.preview")(data={"file": file}, recipe=recipe)).analysis
+
+
+def groups(rows):
+    truth = np.arange(rows) % 3
+    return 8 * np.eye(3)[truth] + np.random.default_rng(0).normal(size=(rows, 3)), truth
+
+
+def test_a_table_that_will_take_a_while_gets_provisional_clusters():
+    X, truth = groups(900)
+    analysis = preview(X)
+    assert adjusted_rand_score(truth, analysis.labels) > 0.99
+    assert analysis.clusters.sizes.tolist() == np.bincount(analysis.labels).tolist()
+
+
+def test_a_short_table_waits_in_grey():
+    clusters = preview(groups(90)[0]).clusters
+    assert (clusters.count, clusters.noise) == (0, 0)
+
+
+@pytest.mark.parametrize("k", [1, 2, 12])
+def test_the_provisional_clusters_are_as_many_as_were_asked_for(k):
+    assert preview(groups(900)[0], algorithm="auto", k=k).clusters.count == k
+
+
+def test_two_distinct_rows_make_two_provisional_clusters():
+    assert preview(np.tile([[0.5, 1.5], [3.5, 2.5]], (250, 1))).clusters.sizes.tolist() == [250, 250]
