@@ -4,7 +4,7 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.kernels.loader import Kernel
-from covey.tables.cells import Cells
+from covey.tables.cells import Cells, StoredNumbers
 
 CELLS = "u8 text[size]", "i64 starts[n]", "i64 stops[n]"
 """How a Kernel declares the `arrays_of` some cells."""
@@ -26,6 +26,12 @@ def arrays_of(cells: Cells) -> tuple[np.ndarray, Ints, Ints]:
 def distinct(values: Cells | Ints | Floats) -> tuple[Ints, Ints]:
     """Where each distinct value first occurs, rising, and each value's index among those."""
     firsts, codes = np.empty(len(values), np.int64), np.empty(len(values), np.int64)
+    if isinstance(values, StoredNumbers):
+        stored = values.values
+        is_float = stored.dtype.kind == "f"
+        values = (
+            np.where(stored == stored, stored.astype(float), np.nan) if is_float else stored.astype(np.int64)
+        )
     if isinstance(values, Cells):
         _hash_cells(*arrays_of(values), keys := np.empty_like(codes))
     else:

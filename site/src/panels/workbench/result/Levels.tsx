@@ -2,6 +2,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { engine } from "../../../engine/client";
 import type { AutoChoice, Recipe, Subject } from "../../../protocol";
 import { exactly } from "../../../state/auto";
+import { figureKind } from "../../../state/figures";
 import type { Shown } from "../../../state/session";
 import { same, without } from "../../../state/values";
 import { assessment } from "../../../state/verdict";
@@ -17,17 +18,23 @@ const apartFromMethod = (recipe: Recipe) =>
   Object.entries(without(recipe, [...Object.keys(exactly({})), "metric"] as (keyof Recipe)[])).sort();
 
 /** Auto's choice among coarser and finer ones. They stay after one is taken, so that the others can be tried. */
-export function useLevels({ subject, analysis }: Shown) {
+export function useLevels({ subject, analysis, display }: Shown) {
   const latest = useRef<{ asked: Subject; auto: AutoChoice; own: number }>(undefined);
   if (analysis.auto) latest.current = { asked: subject, auto: analysis.auto, own: analysis.clusters.count };
   const isIdle = assessment.value?.done;
   useEffect(() => {
     if (!isIdle || analysis.rows.length * analysis.receipt.features.length > MOST_CELLS_AHEAD) return;
-    // Fitted ahead, so that a level is there as soon as it is asked for.
+    // Fitted and projected ahead, so that a level is there as soon as it is asked for.
     const stop = new AbortController();
+    const options = { signal: stop.signal, background: true };
     for (const { change } of analysis.auto?.runners_up ?? []) {
       const level = { ...subject, recipe: { ...subject.recipe, ...exactly(change) } };
-      engine.call("results.analyse", level, { signal: stop.signal, background: true }).catch(() => {});
+      engine
+        .call("results.analyse", level, options)
+        .then((found) =>
+          engine.call("results.figure", { ...level, kind: figureKind(found, display) }, options),
+        )
+        .catch(() => {});
     }
     return () => stop.abort();
   }, [analysis, isIdle]);
