@@ -65,8 +65,8 @@ def in_the_tab(bench, path):
         clock = (lambda: sum(tab.cpu_times()[:2])) if bench.cpu else time.perf_counter
         started = clock()
         page.set_input_files("input[name=table]", path)
-        named = page.locator(".clusters input:not([placeholder^=Cluster])")
-        named.first.wait_for()
+        # It comes with the result that has the names, where the first sample has names too.
+        page.get_by_label("Find in the texts").wait_for()
         return clock() - started
 
 
