@@ -33,10 +33,10 @@ CANCEL_AT_PREVIEW = """() => { window.seen = new Promise((resolve) => {
         if (!points.length) return;
         watcher.disconnect();
         const fills = new Set([...points].map((point) => point.getAttribute("fill")));
-        const offers = [...document.querySelectorAll(".stage button, .stage summary")].map((b) => b.textContent);
         const isMarked = document.querySelector(".provisional") !== null;
-        const canLeave = offers.some((words) => /Download|Assign|embed/.test(words));
-        resolve([document.querySelector("h1").textContent, points.length, fills.size > 1, isMarked, canLeave]);
+        const canLeave = /Download|Assign|embed/.test(document.querySelector(".stage").textContent);
+        const title = document.querySelector("h1").textContent;
+        resolve([title, points.length, fills.size > 1, isMarked, canLeave]);
         document.querySelector(".running button").click();
     });
     watcher.observe(document.body, { childList: true, subtree: true });
