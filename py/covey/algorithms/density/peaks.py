@@ -106,9 +106,9 @@ def find_peaks(landscape: Landscape, fewest: int = 1) -> Work[Peaks]:
     )
 
 
-def natural_groups(landscape: Landscape, peaks: Peaks, min_size: int, least: float = 0) -> Ints:
-    """The clusters that valleys stronger than `least` part. Small ones, and far rows, are noise."""
-    labels = peaks.cut(np.flatnonzero(peaks.strengths <= least))
+def natural_groups(landscape: Landscape, peaks: Peaks, min_size: int) -> Ints:
+    """The clusters that valleys part. Small ones, and far rows, are noise."""
+    labels = peaks.cut(np.flatnonzero(peaks.strengths <= 0))
     radii = landscape.near.distances[:, min(min_size, landscape.near.distances.shape[1]) - 1]
     for cluster, size in enumerate(cluster_sizes(labels).tolist()):
         rows = labels == cluster

@@ -51,8 +51,8 @@ def _choice(*about: Any, default: object = None) -> Any:
     return field(default=default, metadata={"choice": Choice(*about)})
 
 
-def _of_columns(*about: Any, default: object = None) -> Any:
-    return field(default=default, metadata={"choice": replace(Choice(*about), names_columns=True)})
+def _of_columns(*about: Any) -> Any:
+    return field(default=None, metadata={"choice": replace(Choice(*about), names_columns=True)})
 
 
 def _among(stage: Stage, options: Sequence[str], help: str) -> Any:

@@ -13,7 +13,7 @@ from covey.errors import CoveyError
 from covey.prepare.draft import BY_CHOICE, Draft, Shaped
 from covey.prepare.steps.base import Step
 from covey.randomness import Random
-from covey.tables.cells import Cells
+from covey.tables.cells import StoredNumbers
 from covey.tables.distinct import distinct
 from covey.tables.table import Column, Role, Table, distinct_names
 from covey.wording import quoted, were
@@ -26,28 +26,8 @@ SHARE = " (%)"
 _SAMPLE = 50_000
 
 
-class Numerals(Cells):
-    """Numbers as cells, which are written only when they are looked at."""
-
-    numbers: Floats
-
-    def __init__(self, numbers: Floats) -> None:
-        vars(self)["numbers"] = numbers
-
-    @cached_property
-    def _written(self) -> Cells:
-        return Cells.of([repr(n).removesuffix(".0") if n == n else "" for n in self.numbers.tolist()])
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in ("buffer", "starts", "stops"):
-            raise AttributeError(name)
-        return getattr(self._written, name)
-
-    def __len__(self) -> int:
-        return len(self.numbers)
-
-    def __getitem__(self, index: Any) -> Cells:
-        return Numerals(self.numbers[index].ravel())
+class Numerals(StoredNumbers):
+    """Numbers that a step worked out, and that no file holds."""
 
 
 def derived(name: str, numbers: np.ndarray, role: Role = "feature") -> Column:
@@ -56,7 +36,7 @@ def derived(name: str, numbers: np.ndarray, role: Role = "feature") -> Column:
     typical = np.median(sizes[sizes > 0]) if (sizes > 0).any() else 1
     unit = float(10 ** min(20, max(2, 2 - int(f"{typical:e}".split("e")[1]))))
     rounded = np.rint(numbers * unit) / unit + 0
-    return Column(name, Numerals(rounded), "number", role, rounded)
+    return Column(name, Numerals(rounded, "."), "number", role, rounded)
 
 
 def ratio(above: np.ndarray, below: np.ndarray) -> Floats:
@@ -124,8 +104,7 @@ class Groups:
         return True
 
     def first_of(self, column: Column) -> Column:
-        numbers = None if column.numbers is None else column.numbers[self.firsts]
-        return replace(column, cells=column.cells[self.firsts], numbers=numbers, aside=None)
+        return replace(column.take(self.firsts), aside=None)
 
 
 @dataclass(frozen=True, eq=False)
