@@ -14,7 +14,7 @@ from covey import CoveyError, Recipe
 from covey.assess.describe.markers import find_markers
 from covey.prepare.propose.evidence.association import shared_information
 from covey.work import finish
-from prepare.test_kinds import TABLES, analysed, features, frame, places, random, read
+from prepare.test_kinds import TABLES, analysed, counts, features, frame, places, random, read
 
 ROWS = 240
 HALF, THIRD = np.arange(ROWS) % 2, np.arange(ROWS) % 3
@@ -155,8 +155,8 @@ def test_noisy_rare_genes_do_not_hide_the_treatment_and_markers_are_genes(sample
     level, marker = np.exp(draw.normal(2.5, 2.2, (1500, 1))), draw.integers(0, 25, (1500, 1))
     mean = level * np.where((marker == kinds) & (level > 30), 4, 1) * draw.uniform(0.6, 1.6, 12)
     size = np.where(level < 8, 0.5, 30)
-    counts = draw.negative_binomial(size, size / (size + mean))
-    table = frame(counts.T, "g") if samples_in_rows else frame(counts, "s", "gene")
+    reads = draw.negative_binomial(size, size / (size + mean))
+    table = frame(reads.T, "g") if samples_in_rows else frame(reads, "s", "gene")
     result = analysed(table, k=3, transpose=not samples_in_rows)
     assert result.recipe.pseudocount > 1 and adjusted_rand_score(kinds, result.clusters) == 1
     for markers in finish(find_markers(result.prepared, result.labels, 3)):
@@ -171,3 +171,12 @@ def test_rows_of_very_different_size_are_compared_by_pattern_unless_size_is_what
     assert agreement(sectors, frame((present * draw.lognormal(1, 1.3, (60, 80))).round(1), "sp")) > 0.9
     levels = draw.normal(size=80) * 3.0 ** sectors[:, None] + draw.normal(0, 0.1, (60, 80))
     assert agreement(sectors, frame(levels, "v")) == 1
+
+
+def test_a_sample_sheet_shows_which_side_holds_the_samples():
+    sheet = read(pd.DataFrame({"sample": [f"s{number}" for number in range(1, 7)], "dose": list("aaabbb")}))
+    turned = counts().set_index("gene").T.rename_axis("sample").reset_index()
+    for table in counts(), turned:
+        result = covey.cluster(covey.annotated(read(table), sheet))
+        assert result.recipe.kind == "counts" and adjusted_rand_score(list("aaabbb"), result.clusters) == 1
+    assert len(covey.cluster(covey.annotated(read(counts()), sheet), transpose=False).clusters) == 120

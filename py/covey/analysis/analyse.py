@@ -12,7 +12,7 @@ from covey.analysis.result import Result
 from covey.chunks import in_parts, stretch
 from covey.errors import CoveyError
 from covey.prepare.prepare import Prepared, prepare
-from covey.prepare.propose.proposal import propose, shaping_of
+from covey.prepare.propose.proposal import propose, shaping_of, sheet_means_columns
 from covey.prepare.recipe.defaults import asks_for_auto, default_algorithm, with_distance, with_parameters
 from covey.prepare.recipe.recipe import AUTO, Recipe
 from covey.tables.read import as_table
@@ -57,7 +57,15 @@ def cluster(data: Any, **choices: Any) -> Result:
     >>> covey.cluster({"x": [1, 2, 8, 9, 10]}, k=2).clusters
     [2, 2, 1, 1, 1]
     """
-    return analyse(data, Recipe.from_values(choices))
+    recipe = Recipe.from_values(choices)
+    table = as_table(data, recipe.reading)
+    if (
+        "transpose" not in choices
+        and asks_for_auto(table, recipe)
+        and finish(sheet_means_columns(table, recipe))
+    ):
+        recipe = replace(recipe, transpose=True)
+    return analyse(table, recipe)
 
 
 def analyse(table: Any, recipe: Recipe | None = None) -> Result:

@@ -51,7 +51,8 @@ def column_weights(stats: Statistics, types: ColumnTypes) -> Work[dict[str, floa
     variables = [variables[place] for place in order]
     shared = yield from shared_information([each.codes for each in variables], range(min(_MANY, len(order))))
     shares = _shares(variables, shared)
-    weights = np.sqrt(np.where(shares >= _LEAST_SHARE, shares, 0)).round(2)
+    # Steps of 0.05 are as fine as the evidence is, and leave a weight of nearly 1 at 1.
+    weights = (np.sqrt(np.where(shares >= _LEAST_SHARE, shares, 0)) * 20).round() / 20
     found = {
         name: weight for each, weight in zip(variables, weights.tolist(), strict=True) for name in each.names
     }
