@@ -56,8 +56,8 @@ INLINE void log_density(const Line *x, const double *centre, const double *white
 
 // Gives one row's blanks, which hold 0, their expected values under a component, and adds `share` of their covariance
 // to `squares` (Ghahramani and Jordan, 1994). Returns what integrating them out adds to the log density there.
-static double complete_row(double *row, const int32_t *places, Size count, const double *centre, const double *whitener,
-                           Size d, Size width, double share, double *squares, double *system) {
+static double complete_row(double *row, const double *rests, const int32_t *places, Size count, const double *centre,
+                           const double *whitener, Size d, Size width, double share, double *squares, double *system) {
   double gain = count * LOG_2PI / 2;
   if (width == 1) {
     for (Size i = 0; i < count; i++) {
@@ -71,9 +71,7 @@ static double complete_row(double *row, const int32_t *places, Size count, const
   Size stride = count + 1;
   for (Size i = 0; i < count * stride; i++) system[i] = 0;
   for (Size a = places[0]; a < d; a++) {
-    const double *line = whitener + a * d;
-    double rest = centre[a];
-    for (Size b = 0; b <= a; b++) rest -= line[b] * row[b * LANES];
+    const double *line = whitener + a * d, rest = rests[a * LANES];
     for (Size i = 0; i < count && places[i] <= a; i++) {
       system[i * stride + count] += line[places[i]] * rest;
       for (Size j = 0; j < count && places[j] <= a; j++) system[i * stride + j] += line[places[i]] * line[places[j]];
@@ -99,14 +97,20 @@ static double complete_row(double *row, const int32_t *places, Size count, const
 }
 
 // Copies a panel to `out`, completing each row. `places` lists the blank columns of each row, and ends with -1.
+// The next d lines of `out` take centre - W x.
 static void complete(const Line *x, const int32_t *places, const double *centre, const double *whitener, Size d,
                      Size width, const double *shares, double *squares, double *system, Line *out, double *gains) {
-  for (Size a = 0; a < d; a++) EACH_VECTOR out[a][v] = x[a][v];
+  for (Size a = 0; a < d; a++) {
+    Line rest;
+    EACH_VECTOR rest[v] = splat(centre[a]);
+    for (Size b = 0; width > 1 && b <= a; b++) EACH_VECTOR rest[v] -= whitener[a * d + b] * x[b][v];
+    EACH_VECTOR out[a][v] = x[a][v], out[d + a][v] = rest[v];
+  }
   for (int lane = 0; lane < LANES; lane++, places += d + 1) {
     Size count = 0;
     while (places[count] >= 0) count++;
-    double *row = (double *)out + lane, share = shares ? shares[lane] : 0;
-    gains[lane] = count ? complete_row(row, places, count, centre, whitener, d, width, share, squares, system) : 0;
+    double *row = (double *)out + lane, *rests = row + d * LANES, share = shares ? shares[lane] : 0;
+    gains[lane] = count ? complete_row(row, rests, places, count, centre, whitener, d, width, share, squares, system) : 0;
   }
 }
 
@@ -124,7 +128,7 @@ EXPORT void mixture_expect(const double *panels, const double *weights, const in
                            Size with_blanks, Size blank_room, Size categories, Size k, Size shapes, Size width,
                            Size levels, Size room, Size written, Size form, Size given, Size first, Size stop) {
   Line *logs = (Line *)scratch, *copy = logs + k, gains;
-  double *system = (double *)(copy + d);
+  double *system = (double *)(copy + 2 * d);
   Size shape_size = form == TIED ? 0 : d * width;
   for (Size panel = first; panel < stop; panel++) {
     const Line *x = (const Line *)panels + panel * d;

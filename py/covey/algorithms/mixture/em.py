@@ -98,7 +98,9 @@ def arranged(numbers: Floats, codes: Ints, owners: Ints, weights: Floats, floors
     tree = KdTree(with_extras(np.nan_to_num(numbers)), np.arange(len(numbers), dtype=np.int32))
     for _ in tree.build():
         yield Progress(FITTING, 0)
-    return Rows(numbers, codes, owners, weights, floors, tree.order.astype(np.int64))
+    # One blank makes its whole panel slow, so the rows with blanks go together.
+    order = tree.order[np.argsort(np.isnan(numbers).any(axis=1)[tree.order], kind="stable")]
+    return Rows(numbers, codes, owners, weights, floors, order.astype(np.int64))
 
 
 class Run:
@@ -116,7 +118,7 @@ class Run:
         fitted = gaussians.centres, gaussians.whiteners, gaussians.offsets
         self._tallies, self._log_chances = np.zeros_like(gaussians.chances), log(gaussians.chances)
         system = columns * (columns + 1) // LANES + 1 if is_correlated(gaussians.form) else 0
-        scratch = np.empty((self.k + columns + system, LANES))
+        scratch = np.empty((self.k + 2 * columns + system, LANES))
         given = rows.panels, rows.panel_weights, rows.panel_blanks, rows.panel_codes, self._labels, *fitted
         self._arrays = *given, self._log_chances, *self._moments, self._tallies, self._totals, scratch
         self._expect = loops.expect.bind(*self._arrays, np.empty((0, self.k, LANES)))
