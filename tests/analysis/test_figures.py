@@ -1,5 +1,7 @@
 """What the figures are fed, and which comes first."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -7,6 +9,8 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score
+from sklearn.model_selection import cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import scale
 
 import covey
@@ -229,3 +233,32 @@ def test_the_dendrogram_has_strips_only_when_they_are_chosen():
     assert not finish(draw("dendrogram", result, Cache(), {})).strips
     (strip,) = finish(draw("dendrogram", result, Cache(), {"strips": ["kind"]})).strips
     assert [strip.levels[code] for code in strip.codes] == [row[-1] for row in ROWS]
+
+
+def test_the_scatter_opens_on_two_columns_where_the_components_overlap_the_clusters():
+    penguins = covey.cluster(
+        Path(__file__).parents[2] / "site/samples/penguins.csv", algorithm="mixture", k=3
+    )
+
+    def right(figure):
+        points = scale(np.column_stack([figure.x, figure.y]))
+        return cross_val_score(KNeighborsClassifier(), points, penguins.labels).mean()
+
+    first, components = scatter_of(penguins), scatter_of(penguins, components=[1, 2])
+    assert all(axis.column for axis in first.axes) and first.scales == "fitted"
+    assert right(first) > 0.95 > right(components)
+
+
+def test_no_two_columns_are_picked_from_so_many_that_some_would_part_the_clusters_by_luck():
+    figure = scatter_of(analysed(noise(40, 8), algorithm="tree", k=3))
+    assert [axis.component for axis in figure.axes] == [1, 2]
+
+
+@pytest.mark.parametrize(("scaling", "scales"), [("z", "fitted"), ("none", "equal")])
+def test_two_columns_share_a_scale_only_if_they_were_clustered_in_one_unit(scaling, scales):
+    assert scatter_of(analysed(X[:, [0, 4]], k=2, scale=scaling)).scales == scales
+
+
+def test_a_table_of_categories_opens_on_its_profile():
+    rows = [[["red", "blue"][n % 2], ["oak", "elm", "ash"][n % 3], X[n, 0]] for n in range(60)]
+    assert finish(figures_of(analysed(rows, k=2, columns=["a", "b", "c"]), Cache()))[0] == "describe"

@@ -15,6 +15,7 @@ from browser.workbench import (
     open_from_menu,
     press,
     records,
+    select_cluster,
     set_cell,
     take_suggested_names,
     tick,
@@ -69,7 +70,7 @@ def test_an_edit_stays_on_its_row_when_the_skipping_of_a_line_is_cancelled(page)
 
 
 def test_a_merge_and_rows_left_out_stay_until_they_mean_nothing_and_then_undo_is_offered(page):
-    press(page, "9 rows of Cluster 2")
+    select_cluster(page, 2)
     press(page, "Merge with")
     page.locator(".selection-bar").get_by_role("button", name="Cluster 3").click()
     expect_sizes(page, 15, 12, 3)

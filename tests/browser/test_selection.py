@@ -16,6 +16,8 @@ from browser.workbench import (
     listed_sizes,
     press,
     records,
+    select_cluster,
+    tick,
     upload,
     use_kmeans,
 )
@@ -83,7 +85,7 @@ def test_a_drag_selects_what_it_surrounds_and_shift_adds_and_escape_clears(page)
     assert axe_violations(page) == []
     page.keyboard.press("Escape")
     expect(page.locator(".selection-bar")).to_have_count(0)
-    page.get_by_role("button", name="30 rows of Cluster 2").click()
+    select_cluster(page, 2)
     page.keyboard.press("Escape")
     expect(page.locator(".selection-bar")).to_have_count(0)
 
@@ -124,7 +126,7 @@ def test_on_a_phone_a_tap_reads_how_many_and_a_refusal_comes_into_view(page):
     press(page, "See the evidence")
     page.get_by_role("tab", name="How many").tap()
     chart = page.locator("[data-view=sweep]").first
-    chart.locator("rect[cursor=pointer]").nth(1).tap()
+    chart.locator("rect[cursor=pointer]").first.tap()
     expect(chart.locator(".figure-tip")).to_be_visible()
     expect(chart.locator(".figure-tip")).to_contain_text("k = 2")
     press(page, "Close")
@@ -155,7 +157,7 @@ def test_leaving_out_and_merging_are_steps_that_can_be_undone(page):
     enter(page, "Number of clusters", 3)
     lasso(page, TOP_RIGHT)
     act(page, "Leave out", [40, 30, 20])
-    page.get_by_role("button", name="20 rows of Cluster 3").click()
+    select_cluster(page, 3)
     press(page, "Merge with")
     page.locator(".selection-bar").get_by_role("button", name="Cluster 2").click()
     expect(page).to_have_url(re.compile("leave_out=91-100&merge=2%2B3"))
@@ -171,7 +173,7 @@ def test_leaving_out_and_merging_are_steps_that_can_be_undone(page):
 
 
 def test_the_rows_sort_and_a_click_on_one_says_what_copy_takes(page):
-    page.get_by_role("button", name="10 rows of Cluster 4").click()
+    select_cluster(page, 4)
     first = page.locator(".rows tbody tr").first
     for row in (POINTS[90:, 0].argmin(), POINTS[90:, 0].argmax(), 0):
         press(page, "Sort by x")
@@ -195,10 +197,31 @@ def test_find_starts_at_the_exact_name_and_leaves_a_later_selection_alone(page):
         expect(page.locator(".rows tbody td:nth-of-type(3)")).to_have_text([name])
     press(page, "Leave out")
     expect(status).to_have_text("1 of 2 “TP53” was left out (by your choice).")
-    page.get_by_role("button", name="30 rows of Cluster 2").click()
+    select_cluster(page, 2)
     enter(page, "Number of clusters", 2)
     expect(page.locator("[data-verdict]")).not_to_have_attribute("data-verdict", "working")
     expect_selected(page, 30)
+
+
+def test_find_on_a_heatmap_zooms_only_the_axis_that_it_searches(shared):
+    values = np.random.default_rng(0).normal(size=(150, 150)).round(2).tolist()
+    header = ["name", *(f"probe {column}" for column in range(150))]
+    upload(shared, "wide.csv", as_csv(header, [[f"mouse {n}", *row] for n, row in enumerate(values)]))
+    use_kmeans(shared, 2)
+    press(shared, "Heatmap")
+    rows, columns = (shared.locator(f".stage .{side}-labels") for side in ("row", "column"))
+    shared.get_by_label("Find a row or column").fill("mouse 77")
+    expect(rows).to_contain_text("mouse 77")
+    expect(shared.locator(".stage .hint")).to_contain_text("150 columns")
+    press(shared, "Show all")
+    shared.get_by_label("Find a row or column").fill("probe 77")
+    expect(columns).to_contain_text("probe 77")
+    expect(rows).to_be_empty()
+
+    expect(shared.locator(".stage .figure-legend")).to_contain_text("Doubtful")
+    press(shared, "Options")
+    tick(shared, "Mark doubtful rows", on=False)
+    expect(shared.locator(".stage .figure-legend")).not_to_contain_text("Doubtful")
 
 
 def test_a_collapsed_branch_stays_so_until_undo_opens_it(shared):

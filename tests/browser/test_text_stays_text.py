@@ -12,8 +12,10 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
+from browser.helpers import ROOT, axe_violations
 from browser.hosting import Host
 from browser.workbench import as_csv, colour_by, download, enter, go, press, records, unfold, upload
+from text.tickets import MESSAGES
 
 MARKUP = """</script><img src=x onerror="document.title='ran'" class=planted>'"""
 TEXTS = [MARKUP, "<b>x</b>", "=1+1", "00123", "NA", 'say "when"', "long " * 2000 + "tail"]
@@ -64,7 +66,11 @@ def test_in_the_profiles_the_rules_and_the_lines(planted):
     assert MARKUP in "".join(ElementTree.fromstring(download(planted, "Drawing")).itertext())
     assert_nothing_ran(planted)
     press(planted, "Describe")
-    expect(planted.locator(".stage")).to_contain_text(f"a {MARKUP}")
+    expect(planted.locator(".describe")).to_contain_text(f"a {MARKUP}")
+    assert_nothing_ran(planted)
+    press(planted, "Rules")
+    drawing = "".join(ElementTree.fromstring(download(planted, "Drawing")).itertext())
+    assert "held-out rows" in drawing and MARKUP in drawing
     assert_nothing_ran(planted)
     with closing(sqlite3.connect(":memory:")) as database:
         names = ", ".join('"{}"'.format(name.replace('"', '""')) for name in HEADER)
@@ -72,6 +78,36 @@ def test_in_the_profiles_the_rules_and_the_lines(planted):
         database.executemany("INSERT INTO data VALUES (?, ?, ?, ?, ?)", ROWS)
         found = database.execute(download(planted, "Rules SQL").decode()).fetchall()
     assert [list(row[:-1]) for row in found] == ROWS and len({row[-1] for row in found}) > 1
+
+
+def test_in_the_clusters_cards_and_their_levels(page):
+    rows = [[n % 2 * 9 + n / 50, n * 7 % 11, TEXTS[n % 2]] for n in range(60)]
+    upload(page, "cards.csv", as_csv([MARKUP, "b", "kind"], rows))
+    expect(page.locator(".traits").first).to_contain_text(MARKUP[:40])
+    expect(page.locator(".clusters textarea[placeholder*='<b>x</b>']")).to_have_count(1)
+    page.get_by_role("group", name="Level of detail").get_by_role("button").last.click()
+    expect(page.locator(".clusters > li").nth(2).locator(".traits")).to_be_visible()
+    assert_nothing_ran(page)
+    assert axe_violations(page) == []
+
+
+def test_in_what_one_point_is(page):
+    orders = (ROOT / "site/samples/orders.csv").read_text("utf-8")
+    upload(page, "orders.csv", orders.replace("Customer", "Customer <b class=planted>", 1))
+    options = page.get_by_role("combobox", name="One point for each").locator("option")
+    expect(options.filter(has_text="<b class=planted>").first).to_be_attached()
+    assert_nothing_ran(page)
+    assert axe_violations(page) == []
+
+
+def test_in_topics(page):
+    upload(page, "tickets.csv", as_csv(["message"], [[f"{MARKUP} {text}"] for text in MESSAGES[:120]]))
+    press(page, "Describe")
+    expect(page.locator(".describe-topics blockquote").first).to_contain_text(MARKUP)
+    expect(page.locator(".traits").first).not_to_be_empty()
+    assert MARKUP in "".join(ElementTree.fromstring(download(page, "Drawing")).itertext())
+    assert_nothing_ran(page)
+    assert axe_violations(page) == []
 
 
 def test_in_the_tables_the_script_and_the_report(planted, tmp_path):

@@ -123,7 +123,7 @@ def test_a_clusters_new_name_is_used_in_the_sentences(iris):
 def test_clusters_that_cut_through_groups_are_mended_in_one_click(iris):
     go(iris, "sample=shapes&algorithm=kmeans&k=3")
     expect(iris.locator(".verdict h2")).to_have_text("Verdict: Better clusters exist")
-    iris.get_by_role("button", name="Let Auto find them").click()
+    iris.get_by_role("button", name=re.compile(r"Use .* with \d clusters")).click()
     expect(iris.locator(".verdict h2")).to_have_text(re.compile(r"Verdict: \d distinct groups"))
 
 

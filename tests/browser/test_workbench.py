@@ -11,12 +11,14 @@ from browser.helpers import axe_violations, wait_for_state
 from browser.workbench import (
     as_csv,
     choose,
+    download,
     downloaded_clusters,
     enter,
     figure_description,
     go,
     listed_sizes,
     press,
+    select_cluster,
     tick,
     unfold,
     upload,
@@ -119,7 +121,7 @@ def test_a_table_is_clustered_with_no_click(page, kind):
 
 def test_a_selection_shows_in_the_list_the_rows_and_the_other_method(page, in_cpython):
     members = [f"bird {row}" for row, cluster in enumerate(in_cpython(k=3)) if cluster == 2]
-    page.locator(".stage [data-view]").get_by_role("button", name="Cluster 2").click()
+    select_cluster(page, 2)
     expect(page.locator(".clusters li:has([aria-pressed=true]) .size")).to_have_text(f"{len(members)} rows")
     expect(page.locator(".rows tbody tr").first).to_contain_text(members[0])
     press(page, "Tree")
@@ -127,6 +129,13 @@ def test_a_selection_shows_in_the_list_the_rows_and_the_other_method(page, in_cp
     press(page, "Copy names")
     expect(page.locator(".activity")).to_contain_text("Copied")
     assert page.evaluate("navigator.clipboard.readText()").splitlines() == members
+
+
+def test_a_project_dropped_with_a_table_is_named_as_the_cause(page):
+    files = {"mine.covey": download(page, "Project"), "long.csv": birds(2000).encode()}
+    dropped = [{"name": name, "mimeType": "", "buffer": content} for name, content in files.items()]
+    page.set_input_files("input[name=table]", dropped)
+    expect(page.get_by_role("alert")).to_contain_text("“mine.covey” is a project")
 
 
 def test_search_selects_the_rows_that_it_finds(page):
@@ -144,9 +153,9 @@ def test_the_cut_moves_by_keyboard_and_k_follows(page):
 
 def test_a_bad_file_is_named_and_the_last_result_stays_in_use(page):
     before = figure_description(page)
-    upload(page, "typo.csv", birds().replace("bird 7,", "bird 7,oops", 1), state="error")
+    upload(page, "typo.csv", re.sub("bird 7,[^,]*", "bird 7,inf", birds()), state="error")
     expect(page.get_by_role("alert")).to_contain_text("m0")
-    expect(page.get_by_role("alert")).to_contain_text("oops")
+    expect(page.get_by_role("alert")).to_contain_text("inf")
     assert figure_description(page) == before
     enter(page, "Number of clusters", 2)
     assert sum(listed_sizes(page)) == 90

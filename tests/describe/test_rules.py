@@ -12,6 +12,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import covey
 from assess.made import analysed, blobs, distances_csv
+from covey.assess.describe.rules.conditions import Condition
 from covey.assess.describe.rules.find import find_rules
 from covey.assess.describe.rules.splits import roundest
 from covey.export.sql import rules_sql
@@ -184,3 +185,12 @@ def test_the_rules_speak_of_the_files_columns_however_its_table_was_reshaped(kin
     rules = helpers.analysed(helpers.data(kinds_of_table()[kind]), {"k": 2, "kind": kind}).rules
     assert rules.accuracy > 0.8
     assert {"survey": "gree", "counts": "If s", "places": "If l", "series": "sales 202"}[kind] in str(rules)
+
+
+@pytest.mark.parametrize(
+    ("lacks", "text"), [(["DSL", "No"], "is Fiber optic"), (["DSL"], "is not DSL")], ids=["has", "lacks"]
+)
+def test_a_condition_names_the_shorter_of_what_a_row_has_and_what_it_lacks(lacks, text):
+    column = covey.read_table(b"x,line\n" + b"1,DSL\n2,No\n3,Fiber optic\n" * 5).columns[1]
+    levels = frozenset(map(list(column.levels()[0]).index, lacks))
+    assert Condition(column, False, levels=levels, excludes=True).text(np.arange(15)) == f"line {text}"

@@ -18,7 +18,7 @@ const NO_TABLE =
   "There is no table to show. Name a sample, a lesson or a table’s address, or give the CSV itself.";
 
 const STORED =
-  "This link is to work stored in one browser, which an embed never opens. Use the workbench’s Embed button.";
+  "This link is to work stored in one browser, which an embed never opens. In the workbench, use “Link or embed”.";
 
 async function open(link: Link, options: CallOptions): Promise<Workspace> {
   const { source } = link;

@@ -23,7 +23,7 @@ function Describe(props: DescribeProps & { part: Part; setPart(part: Part): void
   return (
     <div class="describe">
       <div class="describe-head">
-        <fieldset class="describe-parts" aria-label="Describe by">
+        <fieldset class="segmented" aria-label="Describe by">
           {partsOf(props).map((each) => (
             <button key={each} type="button" aria-pressed={part === each} onClick={() => setPart(each)}>
               {each}
@@ -45,7 +45,7 @@ function Describe(props: DescribeProps & { part: Part; setPart(part: Part): void
         )}
         {part === "Profile" && (
           <span class="describe-key">
-            Below the whole
+            Below average
             <span style={{ background: `linear-gradient(to right, ${[-1, 0, 1].map(shadeStyle)})` }} />
             Above
           </span>

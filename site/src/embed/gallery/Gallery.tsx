@@ -18,7 +18,7 @@ export function Gallery() {
         <h1>Covey in your own pages</h1>
         <p>
           Each figure here is live, and is made by the source under it. Load the script once, anywhere in your
-          page. The Embed button on any figure or lesson writes such a snippet for you.
+          page. “Link or embed” in the workbench, or Embed in a lesson, writes such a snippet for you.
         </p>
         <Snippet title="The script" text={`<script type="module" src="${siteUrl("covey.js")}"></script>`} />
         {examples(siteUrl("")).map(({ title, blurb, html }) => (

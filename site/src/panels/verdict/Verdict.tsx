@@ -63,16 +63,8 @@ export function Verdict(props: VerdictProps) {
 }
 
 function Suggestion({ subject, analysis, onAdopt }: CheckedResult) {
-  const { value: sweep, error } = useCheck("assess.sweep", subject, analysis);
-  const k = analysis.clusters.count;
-  if (!sweep) return <span class="help">{!error && "Trying other values of k…"}</span>;
-  if (!sweep.natural || sweep.k === k) {
-    return (
-      <span class="help">
-        {sweep.natural ? `k = ${k} is also the suggestion` : `Methods agree most on k = ${sweep.k}`}
-      </span>
-    );
-  }
+  const sweep = useCheck("assess.sweep", subject, analysis).value;
+  if (!sweep?.natural || sweep.k === analysis.clusters.count) return null;
   return (
     <button type="button" title={sweep.sentence} onClick={() => onAdopt({ k: sweep.k, height: undefined })}>
       Try the suggested k = {sweep.k}

@@ -46,7 +46,7 @@ export function drawNames(
   write(layer(parent, "names").attr("font-weight", 700), labels, plane.box, size, topics.length > 0);
   const named = props.analysis.names && visible.length <= MOST_NAMED_ROWS ? Array.from(visible) : [];
   const rows = withoutSharedEnds(named.map((point) => pointName(props.analysis, point))).map((name, at) => ({
-    text: fitText(name, 110, ROW_SIZE),
+    text: fitText(name.replace(/ \(.{6,}\)$/, ""), 130, ROW_SIZE),
     x: plane.x(props.scatter.x[named[at]]),
     y: plane.y(props.scatter.y[named[at]]),
   }));

@@ -48,7 +48,7 @@ export function DataPanel({ workspace, recipe, analysis }: DataProps) {
               <ColumnChoicesWithoutResult data={workspace.data} recipe={workspace.recipe} />
             )}
           </Fold>
-          <Fold title="Prepare" detail={summary(recipe)}>
+          <Fold title="Prepare">
             <Preparation workspace={workspace} recipe={recipe} />
           </Fold>
         </div>
@@ -56,21 +56,6 @@ export function DataPanel({ workspace, recipe, analysis }: DataProps) {
       {choosing && <OpenDialog onClose={() => setChoosing(false)} />}
     </section>
   );
-}
-
-function summary({ transpose, log, top, row_z, scale }: Recipe): string {
-  const scaling =
-    scale &&
-    {
-      z: "z-scored",
-      typed: "by type",
-      range: "0 to 1",
-      robust: "robust",
-      rank: "ranks",
-      none: !row_z && "unscaled",
-    }[scale];
-  const steps = [transpose && "transposed", log && "log", top && `top ${top}`, row_z && "row z", scaling];
-  return steps.filter(Boolean).join(", ");
 }
 
 // Pairs are a way to read the file, which the line above the figure offers where it is possible.
