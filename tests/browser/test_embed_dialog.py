@@ -26,6 +26,7 @@ from browser.workbench import (
     set_cell,
     unfold,
     upload,
+    use_kmeans,
 )
 
 BIRDS = "name,length,span\nwren,10,15\nrobin,14,21\nsecret,12,18\nswan,150,220\ngoose,85,165\n"
@@ -68,7 +69,7 @@ def project_in(link):
 
 def test_edits_annotations_and_names_travel_and_overwritten_cells_do_not(page):
     upload(page, "birds.csv", BIRDS)
-    enter(page, "Number of clusters", 2)
+    use_kmeans(page, 2)
     press(page, "Check and edit")
     set_cell(page, "secret", "heron")
     set_cell(page, "12", "95")

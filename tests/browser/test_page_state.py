@@ -21,6 +21,7 @@ from browser.workbench import (
     tick,
     unfold,
     upload,
+    use_kmeans,
 )
 
 
@@ -79,6 +80,7 @@ def test_names_follow_their_clusters_when_the_table_at_an_address_grows(page, si
 
 
 def test_a_name_with_no_match_is_kept_at_hand(page):
+    use_kmeans(page, 3)
     enter(page, "Name of cluster 1", "Wrens")
     enter(page, "Name of cluster 2", "Crows")
     enter(page, "Number of clusters", 2)

@@ -146,7 +146,7 @@ def test_the_lines_are_read_by_keyboard_and_by_touch(page):
     region = page.get_by_role("application", name="Lines.")
     for key in ("ArrowDown", "ArrowDown", "ArrowDown", "ArrowRight"):
         region.press(key)
-    expect(figure(page, ".figure-tip")).to_contain_text(re.compile("Noise.*tail: 10"))
+    expect(figure(page, ".figure-tip")).to_contain_text(re.compile("Unusual.*tail: 10"))
     region.press("Enter")
     expect(page.locator("#rows-title")).to_have_text("1 row selected")
     figure(page, ".charts .band").first.tap(force=True)

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 import covey
 from browser.helpers import ROOT, axe_violations, wait_for_state
 from browser.notebooks import pick_cluster, widget_in
-from browser.workbench import choose, enter, press, wait_for_verdict
+from browser.workbench import choose, enter, press, select_cluster, wait_for_verdict
 
 PENGUINS = pd.read_csv(ROOT / "site/samples/penguins.csv")
 
@@ -138,7 +138,7 @@ def test_two_views_of_one_widget_stay_in_step(page):
     expect(second.get_by_label("Number of clusters")).to_have_value("4")
     second.get_by_label("Name of cluster 4").press_sequentially("Few of them")
     expect(first.get_by_label("Name of cluster 4")).to_have_value("Few of them")
-    first.get_by_title("Select these rows").first.click()
-    expect(second.get_by_title("Select these rows").first).to_have_attribute("aria-pressed", "true")
+    select_cluster(first, 1)
+    expect(second.get_by_label("Select Cluster 1")).to_have_attribute("aria-pressed", "true")
     settle(page, lambda: widget.selection)
     assert widget.names == ["", "", "", "Few of them"] and len(widget.selection) == widget.result.sizes[0]

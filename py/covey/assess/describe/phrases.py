@@ -73,7 +73,7 @@ def trait_words(measure: Measure, cluster: int) -> tuple[str, str]:
         level = "" if measure.level is None else f" {shortened(measure.level)}"
         return f"{name}: {percent(mean)}{level}", percent(overall)
     if measure.by_row:
-        return f"{name} {mean:+.1f} SD from each row's own mean", f"{overall:+.1f}"
+        return f"{name}: z-score {number_text(mean, 1)} in its row", number_text(overall, 1)
     name, unit = (name, "") if measure.is_duration or measure.is_date else split_unit(name)
     own, whole = (number_text(value, decimal_places(measure), measure) for value in (mean, overall))
     if any(map(str.isdigit, name)):  # "Deaths per 1000 5.7" would read as one number.

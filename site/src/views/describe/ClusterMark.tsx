@@ -21,8 +21,9 @@ export const describedName = ({ names, description }: DescribeProps, cluster: nu
     description.clusters.map((each) => each.suggested_name),
   );
 
-export function Name(props: DescribeProps & { cluster: number }) {
-  const name = describedName(props, props.cluster);
+/** If `brief`, without a suggestion. */
+export function Name(props: DescribeProps & { cluster: number; brief?: boolean }) {
+  const name = props.brief ? clusterName(props.names, props.cluster) : describedName(props, props.cluster);
   return (
     <span class="describe-name" title={name}>
       <ClusterMark {...props} />

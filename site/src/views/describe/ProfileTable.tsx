@@ -53,7 +53,7 @@ export function ProfileTable(props: ProfileTableProps) {
           <td />
           {shown.map((cluster) => (
             <th key={cluster} scope="col">
-              <Name {...props} cluster={cluster} />
+              <Name {...props} cluster={cluster} brief={plain} />
               <span class="describe-size">{counted(clusters[cluster].size, "row")}</span>
             </th>
           ))}

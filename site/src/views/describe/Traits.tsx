@@ -3,7 +3,12 @@ import "./describe.css";
 
 /** The few things that set a cluster apart. */
 export function Traits({ traits, markers, topic, lines = 3 }: Profile & { lines?: number }) {
-  const lead = topic?.words.join(", ") || markers.map(({ name }) => name.slice(0, 30)).join(", ");
+  const lead =
+    topic?.words.join(", ") ||
+    markers
+      .slice(0, 2 * lines)
+      .map(({ name }) => name.slice(0, 30))
+      .join(", ");
   return (
     <ul class="traits">
       {lead && <li dir="auto">{topic ? lead : `Markers: ${lead}`}</li>}

@@ -38,12 +38,14 @@ export function MethodPanel({ recipe, analysis }: MethodProps) {
   const metric = own.metric === "euclidean" ? undefined : named(METRICS, own.metric);
   const count = <ClusterCount k={k} most={analysis?.max_k} onChange={(k) => change({ k })} />;
   const name = algorithm?.name ?? AUTO;
-  const detail = algorithm ? !MAIN.includes(algorithm) && algorithm.label : metric?.label;
+  const hasButton = !algorithm || MAIN.includes(algorithm);
+  const every = <Choice label="Algorithm" value={name} options={EVERY} onChange={switchTo} />;
 
   return (
     <section class="panel method-panel" aria-labelledby="method-title">
       <h2 id="method-title">Method</h2>
       <Segments label="Method" value={name} options={BUTTONS} onChange={switchTo} />
+      {!hasButton && every}
       {algorithm && count}
       {algorithm?.finds_k && (
         <Check
@@ -56,8 +58,8 @@ export function MethodPanel({ recipe, analysis }: MethodProps) {
         <DistanceChoice recipe={recipe} metrics={algorithm.metrics} onChange={change} />
       )}
       {algorithm?.parameters.includes("linkage") && <LinkageChoice recipe={recipe} onChange={change} />}
-      <Fold title="More options" detail={detail || undefined}>
-        <Choice label="Algorithm" value={name} options={EVERY} onChange={switchTo} />
+      <Fold title="More options" detail={algorithm ? undefined : metric?.label}>
+        {hasButton && every}
         {!algorithm && count}
         {!algorithm && isKGiven && (
           <button type="button" class="link" onClick={() => change({ k: undefined })}>
