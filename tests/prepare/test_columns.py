@@ -103,7 +103,11 @@ def test_a_label_or_two_only_describe_and_a_ticked_code_is_a_category():
 @pytest.mark.parametrize("heading", ["hour", "godzina", "clock"])
 def test_a_time_of_day_wraps_round_midnight(heading, tmp_path):
     hours = random().normal(12 * HALF, 1.3).round(2) % 24 % 24
-    cells = [f"{int(hour):02}:{int(hour % 1 * 60):02}" for hour in hours] if heading == "clock" else hours
+    cells = (
+        [f"{int(h):02}:{int(h % 1 * 60):02}:{n % 60:02}" for n, h in enumerate(hours)]
+        if heading == "clock"
+        else hours
+    )
     table = pd.DataFrame({heading: cells, "spend": random(1).normal(30, 5, ROWS).round(1)})
     result = analysed(table)
     assert result.recipe.cycles == {heading: 24} and adjusted_rand_score(HALF, result.clusters) == 1

@@ -88,7 +88,7 @@ def _add_words(types: ColumnTypes, column: Column, recipe: Recipe) -> Work[None]
     if column.numbers is not None or not (is_feature or is_free):
         return
     if column.kind == "date":
-        if column.role != "label" and is_time_of_day(column) and 2 * column.missing <= len(column.cells):
+        if is_time_of_day(column) and 2 * column.missing <= len(column.cells):
             types.cycles[column.name] = HOURS
         return
     if not is_feature and (column.role != "describe" or column.aside not in (None, CATEGORIES)):

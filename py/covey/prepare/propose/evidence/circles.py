@@ -23,6 +23,8 @@ _PERIODS = {
 }
 # With no hint, hours and degrees show by filling their range to both ends, where an amount would thin out.
 _UNMISTAKABLE, _LEAST_AT_AN_END = (HOURS, 360), 0.02
+# The share of steps backwards: a half in a shuffled column, and one a day in a log.
+_OUT_OF_ORDER = 0.25
 
 
 def numeric_cycles(stats: Statistics) -> dict[str, float]:
@@ -43,7 +45,10 @@ def numeric_cycles(stats: Statistics) -> dict[str, float]:
 
 
 def is_time_of_day(column: Column) -> bool:
-    return column.kind == "date" and ":" in "".join(column.cells.sample(20)) and phases_of(column) is not None
+    """Times that run down a log as its rows' names are only its order."""
+    if ":" not in "".join(column.cells.sample(20)) or (hours := phases_of(column)) is None:
+        return False
+    return column.role != "label" or bool(np.mean(np.diff(hours) < 0) > _OUT_OF_ORDER)
 
 
 def coordinates_of(table: Table) -> list[Column]:
