@@ -15,6 +15,7 @@ from covey.export.sharing.contact import looks_like_contact_details
 from covey.export.sharing.disclosure import disclosed_display
 from covey.work import finish
 from export.helpers import RECIPES, analysed, as_csv, data, distances, file, shoppers
+from prepare.test_points import TABLES
 
 LEFT_OUT = [{"kind": "leave_out", "row": 7, "out": True}]
 
@@ -119,6 +120,14 @@ def test_a_packed_table_gives_the_same_clusters_from_the_same_points(name):
     assert np.array_equal(shared.labels, original.labels)
     if not original.recipe.distance.mixed:  # There, the levels are numbered afresh.
         assert np.array_equal(shared.prepared.matrix, original.prepared.matrix, equal_nan=True)
+
+
+@pytest.mark.parametrize("points", TABLES)
+def test_a_packed_log_holds_its_points_and_none_of_its_lines(points):
+    given = data(TABLES[points]().to_csv(index=False).encode())
+    original, (inside, shared) = analysed(given, {"k": 2}), packed(given, {"k": 2})
+    assert shared.table.row_count == len(original.labels) and "N17" not in inside
+    assert np.array_equal(shared.labels, original.labels)
 
 
 def test_a_distance_matrix_loses_the_column_of_a_row_left_out_and_its_names():

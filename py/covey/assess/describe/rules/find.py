@@ -102,8 +102,9 @@ def find_rules(prepared: Prepared, labels: Ints) -> Work[FittedRules]:
     """The rules use the features or, for a table of distances, the columns that describe."""
     k, columns = min(cluster_count(labels), MOST_DESCRIBED), described_columns(prepared)
     columns = [column for column in columns if column.role == "feature"] or columns
-    if prepared.texts:
-        return FittedRules(Rules([], None, 0, ["There are no rules, since texts go by their meaning."]), [])
+    if prepared.texts or prepared.shaped.links:
+        cause = "texts go by their meaning" if prepared.texts else "nodes go by their links"
+        return FittedRules(Rules([], None, 0, [f"There are no rules, since {cause}."]), [])
     if not columns or not k:
         cause = "the table has no column but the distances" if k else "there are no clusters"
         return FittedRules(Rules([], None, 0, [f"There are no rules, since {cause}."]), [])
