@@ -6,7 +6,6 @@ for k from 2 to 10 with ten starts, and silhouettes on up to 5,000 rows, nativel
 
 from functools import partial
 
-import numpy as np
 import pandas as pd
 from sklearn.mixture import GaussianMixture
 
@@ -16,6 +15,8 @@ from bench.inputs import blobs
 from bench.jobs import each_k
 from bench.real_tables import amounts, categories, cells, customers, survey, wide
 from bench.tab import best_of, natively, open_tab
+from covey.algorithms.mixture.fit import fit_mixture
+from covey.work import finish
 
 QUICK = ("categories", "frame")
 # The most that Covey may take natively, over the usual routine. In the tab it is 1.
@@ -59,7 +60,8 @@ def _auto(bench, name, frame, target):
     _row(bench, f"Auto and verdict: {name}", _with_verdict(bench, frame), "the usual routine", usual, target)
     with open_tab(bench) as tab:
         tab.load(_as_csv(frame), frame.shape[1])
-        in_tab = best_of(partial(tab.run, "verdict", {})).seconds
+        # The first run also loads the code, while the browser is still compiling Python.
+        in_tab = min(tab.run("verdict", {}).seconds for _ in range(3))
     _row(bench, "The same in the tab", in_tab, "the usual routine", usual, 1)
 
 
@@ -82,15 +84,11 @@ def _frame(bench):
 
 def _mixture(bench):
     if bench.wants(name := "Mixture, 5,000 x 500"):
-        frame = wide(5000, 500)
-        found = covey.cluster(frame, algorithm="mixture").recipe
-        ours = _best(
-            bench, lambda: covey.cluster(frame, algorithm="mixture", k=found.k, covariance=found.covariance)
-        )
-        form = {"diagonal": "diag"}.get(found.covariance, found.covariance)
-        peer = GaussianMixture(found.k, covariance_type=form, random_state=0)
-        theirs = _best(bench, partial(peer.fit, np.array((frame - frame.mean()) / frame.std())))
-        _row(bench, f"{name}, k = {found.k}, {found.covariance}", ours, "scikit-learn", theirs, 0.5)
+        found = covey.cluster(cells(5000), algorithm="mixture")
+        X, k, form = found.prepared.matrix, found.recipe.k, found.recipe.covariance
+        ours = _best(bench, lambda: finish(fit_mixture(X, k, form=form)))
+        peer = GaussianMixture(k, covariance_type={"diagonal": "diag"}.get(form, form), random_state=0)
+        _row(bench, f"{name}, k = {k}, {form}", ours, "scikit-learn", _best(bench, partial(peer.fit, X)), 0.5)
 
 
 def _reports(bench):

@@ -1,18 +1,22 @@
-"""What the page draws while Auto chooses."""
+"""What the page draws while Auto chooses, and what it need not do again afterwards."""
 
 import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 
+from covey.assess.judge import survey
 from covey.engine.operation import find
 from covey.engine.wire import File
 from covey.work import finish
 
 
-def preview(X, **recipe):
+def as_data(X):
     text = "\n".join([",".join("abc"[: X.shape[1]]), *(",".join(map(str, row)) for row in X.round(3))])
-    file = File("t.csv", text.encode(), key=str(hash(text)))
-    return finish(find("results.preview")(data={"file": file}, recipe=recipe)).analysis
+    return {"file": File("t.csv", text.encode(), key=str(hash(text)))}
+
+
+def preview(X, **recipe):
+    return finish(find("results.preview")(as_data(X), recipe)).analysis
 
 
 def groups(rows):
@@ -39,3 +43,13 @@ def test_the_provisional_clusters_are_as_many_as_were_asked_for(k):
 
 def test_two_distinct_rows_make_two_provisional_clusters():
     assert preview(np.tile([[0.5, 1.5], [3.5, 2.5]], (250, 1))).clusters.sizes.tolist() == [250, 250]
+
+
+def test_every_method_and_level_shares_the_one_search(monkeypatch):
+    searches, survey_table = [], survey.survey_table
+    monkeypatch.setattr(survey, "survey_table", lambda data: searches.append(1) or survey_table(data))
+    data = as_data(groups(120)[0])
+    levels = [each.change for each in finish(find("results.analyse")(data, {})).auto.runners_up]
+    for recipe in [*levels[:1], {"algorithm": "tree", "linkage": "average", "k": 3}]:
+        finish(find("assess.verdict")(data, recipe))
+    assert len(searches) == 1

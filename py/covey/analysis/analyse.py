@@ -193,7 +193,7 @@ def _prepare(table: Table, recipe: Recipe, cache: Cache) -> Work[tuple[Prepared,
     )
     prepared = yield from prepare(table, recipe, (yield from stretch(proposing, 0, 0.1)))
     data, matrix = prepared.dataset, prepared.matrix
-    digest = blake2b(repr((matrix.shape, prepared.recipe.linkage, data.metric.name)).encode(), digest_size=16)
+    digest = blake2b(repr((matrix.shape, data.metric.name)).encode(), digest_size=16)
     for extra in (prepared.rows, data.categorical, data.column_weights):
         digest.update(b"" if extra is None else extra.data)
     yield from stretch(
