@@ -117,6 +117,8 @@ class Algorithm(ABC):
     builds_tree: ClassVar[bool] = False
     finds_k: ClassVar[bool] = False
     """Whether, given no k, it decides how many clusters there are."""
+    follows_neighbours: ClassVar[bool] = False
+    """Whether it goes only by which rows are near each other."""
     cut_parameters: ClassVar[tuple[str, ...]] = ()
     """Those that `recut` can change without fitting again."""
     goes_by_columns: ClassVar[bool] = False

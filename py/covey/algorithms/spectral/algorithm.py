@@ -32,6 +32,7 @@ class Spectral(Algorithm):
     label = "Linked rows (spectral)"
     help = "Cuts the fewest links between near rows. Best for series and other long rows."
     metrics = tuple(METRICS)
+    follows_neighbours = True
     resampled_rows = 600
 
     def fit(self, data: Dataset) -> Work[Model]:

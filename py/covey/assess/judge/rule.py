@@ -24,9 +24,8 @@ from covey.work import Work
 
 # A score a tenth lower is believed about a quarter as much. Runners-up are for when the scores mislead.
 _SHARPNESS, _SHARPNESS_FOR_OTHERS = 12, 3
-# A simpler method is taken if it is expected to do this nearly as well; or this, where there are no gaps to
-# follow.
-_AS_GOOD, _AS_GOOD_A_SPLIT = 0.01, 0.06
+# A simpler method is taken if it is expected to do this nearly as well.
+_AS_GOOD = 0.015
 # Segments that an analyst can use: this many, none under this share of an even size.
 _SEGMENTS, _LEAST_SEGMENT = range(3, 9), 0.25
 # In up to this many columns, methods also agree on the cells that ties make and on the pieces of a curve. So
@@ -45,8 +44,7 @@ def choose(survey: Survey, options: Sequence[Candidate], rivals: Sequence[Candid
     options = [each for each in options if each.k <= _most_clusters(survey, each)] or options
     beliefs = _beliefs(survey, rivals, _SHARPNESS)
     expected = multiply(np.array([survey.alike(each, rivals) for each in options]), beliefs[:, None])[:, 0]
-    margin = _AS_GOOD if survey.groups.any() else _AS_GOOD_A_SPLIT
-    equals = np.flatnonzero(expected >= expected.max() - margin).tolist()
+    equals = np.flatnonzero(expected >= expected.max() - _AS_GOOD).tolist()
     return options[min(equals, key=lambda each: (_complexity(options[each]), -expected[each]))]
 
 

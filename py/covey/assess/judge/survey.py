@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from math import fsum
 
 import numpy as np
 
@@ -19,9 +20,11 @@ from covey.work import Progress, Work, as_part
 
 STAGE = "Comparing methods"
 _LADDER = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 26, 35, 50)
-# Beside the methods' one vote, the valleys have this many in two dimensions, and the best-fitting mixture
-# this many in up to four. Densities get hard to estimate as dimensions are added, so both fall away quickly.
-_VALLEY_VOTES, _FIT_VOTES = 8, 1.2
+# Beside the methods' one vote, the valleys have this many in two dimensions, and the best-fitting mixture this
+# many in up to four. Densities get hard to estimate as dimensions are added, so both fall away.
+_VALLEY_VOTES, _FIT_VOTES = 10, 1.6
+# Neighbours still mean something then. So a method that follows them counts once more for so many dimensions.
+_AXES_A_VOTE = 16
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,6 @@ class Support:
     """The same with the best-fitting mixture."""
     evenness: float
     """The entropy of its sizes, over the most possible."""
-    modularity: float
-    """The share of near neighbours that it keeps together, beyond chance."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,32 +75,28 @@ class Survey:
         return self._supports[candidate]
 
     def _measure(self, candidate: Candidate) -> Support:
-        labels, landscape = self.labels(candidate), self.sample.landscape
-        closest: dict[str, float] = {}
+        labels, axes = self.labels(candidate), self.sample.principal.shape[1]
+        closest: dict[type[Algorithm], float] = {}
         for other, alike in zip(self.candidates, self.alike(candidate, self.candidates), strict=True):
-            if other.is_witness and (name := other.algorithm.name) != candidate.algorithm.name:
-                closest[name] = max(closest.get(name, 0), float(alike))
+            if other.is_witness and (kind := type(other.algorithm)) is not type(candidate.algorithm):
+                closest[kind] = max(closest.get(kind, 0), float(alike))
+        votes = {kind: 1 + kind.follows_neighbours * axes / _AXES_A_VOTE for kind in closest}
         fitting = [each for each in self.candidates if each.fits_best]
-        ends = labels[landscape.sources]
-        volumes = cluster_sizes(ends) / len(ends)
-        kept = np.count_nonzero(ends == labels[landscape.targets]) / len(ends)
         return Support(
-            agreement=sum(closest.values()) / max(1, len(closest)),
+            agreement=fsum(votes[kind] * closest[kind] for kind in closest) / max(1, fsum(votes.values())),
             valleys=agreement(labels, self.groups),
             fit=float(self.alike(candidate, fitting).max(initial=0)),
             evenness=_entropy(labels) / float(log(max(2, cluster_count(labels)))),
-            modularity=float(kept - np.square(volumes).cumsum()[-1]),
         )
 
     def score(self, candidate: Candidate) -> float:
-        """Its votes, lessened where its sizes are uneven or it parts neighbours, unless valleys decide."""
+        """Its share of the votes, lessened where its sizes are uneven, unless the valleys decide."""
         support, axes = self.support(candidate), self.sample.principal.shape[1]
-        halves = np.square(2 / max(2, axes))
-        valleys = _VALLEY_VOTES * halves * halves * self.groups.any()
+        fading = np.square(2 / max(2, axes))
+        valleys = _VALLEY_VOTES * fading * fading * self.groups.any()
         fit = _FIT_VOTES * 4 / max(4, axes) * any(each.fits_best for each in self.candidates)
         votes = (support.agreement + valleys * support.valleys + fit * support.fit) / (1 + valleys + fit)
-        form = np.sqrt(support.evenness) * (1.5 + support.modularity) / 2.5
-        return float(max(0, votes) * (form + valleys) / (1 + valleys))
+        return float(max(0, votes) * (np.sqrt(support.evenness) + valleys) / (1 + valleys))
 
 
 def survey_table(data: Dataset) -> Work[Survey]:
