@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import isqrt
 from typing import TYPE_CHECKING, Self
 
 from covey.algorithms.base import Algorithm, Candidate, Model, State, require
@@ -56,7 +57,7 @@ class Leiden(Algorithm):
     label = "Neighbours (Leiden)"
     help = "Links each row to those most like it. Best for wide tables."
     metrics = tuple(METRICS)
-    skips_blanks = finds_k = True
+    skips_blanks = finds_k = follows_neighbours = True
 
     neighbours: int | None = None
     resolution: float | None = None
@@ -71,7 +72,8 @@ class Leiden(Algorithm):
         """One for each resolution. A k that holds over two of them was found."""
         from covey.algorithms.graph.fit import at_resolutions
 
-        settled = self.with_defaults(sample.data.metric)
+        # In a short table, the usual number of neighbours would reach across every small group.
+        settled = replace(self, neighbours=self.neighbours or min(NEIGHBOURS, isqrt(len(sample))))
         resolutions = _TRIED_RESOLUTIONS if self.resolution is None else [self.resolution]
         space = yield from space_of(sample.reduced)
         found = yield from at_resolutions(space, settled.neighbours or NEIGHBOURS, resolutions)

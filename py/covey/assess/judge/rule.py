@@ -22,8 +22,8 @@ from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
 from covey.work import Work
 
-# A score a tenth lower is believed about a quarter as much. Runners-up are for when the scores mislead.
-_SHARPNESS, _SHARPNESS_FOR_OTHERS = 12, 3
+# A score a tenth lower is believed about a third as much. Runners-up are for when the scores mislead.
+_SHARPNESS, _SHARPNESS_FOR_OTHERS = 10, 4
 # A simpler method is taken if it is expected to do this nearly as well.
 _AS_GOOD = 0.015
 # Segments that an analyst can use: this many, none under this share of an even size.
@@ -35,7 +35,7 @@ _FEW_COLUMNS, _CLUSTERS_A_GROUP = 16, 4
 _AGREED = 0.5
 _RUNNERS_UP = 4
 # Clusterings are the same, to a reader, from this adjusted Rand index.
-_SAME = 0.9
+_SAME = 0.85
 
 
 def choose(survey: Survey, options: Sequence[Candidate], rivals: Sequence[Candidate] = ()) -> Candidate:
@@ -54,7 +54,8 @@ def runners_up(survey: Survey, options: Sequence[Candidate], chosen: Candidate) 
     Each is the one that adds most to the expected index of the best on offer, and is nested if it can be.
     """
     rivals, kept = survey.candidates or options, [chosen]
-    beliefs = _beliefs(survey, rivals, _SHARPNESS_FOR_OTHERS)
+    # Fine levels are many and much alike, and would crowd out the coarse ones.
+    beliefs = _beliefs(survey, rivals, _SHARPNESS_FOR_OTHERS) / np.sqrt([each.k for each in rivals])
 
     def gain(candidate: Candidate) -> float:
         covered = np.max([survey.alike(each, rivals) for each in kept], axis=0)

@@ -96,7 +96,7 @@ class Survey:
         valleys = _VALLEY_VOTES * fading * fading * self.groups.any()
         fit = _FIT_VOTES * 4 / max(4, axes) * any(each.fits_best for each in self.candidates)
         votes = (support.agreement + valleys * support.valleys + fit * support.fit) / (1 + valleys + fit)
-        return float(max(0, votes) * (np.sqrt(support.evenness) + valleys) / (1 + valleys))
+        return float(max(0, votes) * (support.evenness + valleys) / (1 + valleys))
 
 
 def survey_table(data: Dataset) -> Work[Survey]:
