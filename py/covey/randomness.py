@@ -11,6 +11,11 @@ from covey.errors import CoveyError
 from covey.kernels.series import log
 
 
+def starts_for(rows: int) -> int:
+    """How many tries a quick random search gets. Luck counts for most in a short table, where they are cheap."""
+    return min(12, max(3, 6_000 // rows))
+
+
 class Random:
     """A stream of random numbers. Different `stream` numbers give independent streams of one seed."""
 

@@ -1,10 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.spatial.distance import pdist, squareform
 from sklearn.datasets import make_blobs, make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score
 
 import covey
+from assess import made
 from covey.analysis.analyse import run_analysis
 from covey.analysis.cache import Cache
 from covey.work import finish
@@ -162,3 +164,68 @@ def test_a_project_keeps_what_was_chosen_and_assigns_new_rows(choices, tmp_path)
     project = covey.open_project(tmp_path / "rings.covey")
     assert (project.result.clusters, project.result.recipe) == (result.clusters, result.recipe)
     assert covey.assign(project.result, table).clusters == result.clusters
+
+
+def frame_of(kind):
+    """No clear groups, and many ties, so that any luck would show."""
+    random = np.random.default_rng(1)
+    X = random.normal(size=(150, 1)) + random.normal(size=(150, 5))
+    if kind == "categories":
+        X = np.array(["oak", "fir", "elm"])[X.round().clip(-1, 1).astype(int)]
+    return pd.DataFrame(X.round() if kind == "whole numbers" else X).add_prefix("q")
+
+
+@pytest.mark.parametrize("kind", ["numbers", "whole numbers", "categories"])
+@pytest.mark.parametrize("algorithm", ["auto", "kmeans", "mixture", "graph", "spectral"])
+def test_the_order_of_rows_and_columns_changes_nothing(kind, algorithm):
+    frame, choices = frame_of(kind), {"algorithm": algorithm, "k": None if algorithm == "auto" else 7}
+    other = frame.sample(frac=1, random_state=0).iloc[:, ::-1]
+    first, second = covey.cluster(frame, **choices), covey.cluster(other, **choices)
+    assert adjusted_rand_score(first.labels[other.index], second.labels) == 1
+
+
+def test_the_order_changes_no_mixture_of_columns_that_add_up():
+    frame = frame_of("numbers").assign(total=lambda frame: frame.q0 + frame.q1).round(2)
+    choices = {"algorithm": "mixture", "covariance": "full", "k": 4}
+    first, second = (covey.cluster(each, **choices) for each in (frame, frame.iloc[:, ::-1]))
+    assert first.clusters == second.clusters
+
+
+@pytest.mark.parametrize("sample", ["iris", "wine", "penguins"])
+@pytest.mark.parametrize("k", [None, 2])
+def test_the_verdict_stands_by_auto(sample, k):
+    result = made.analysed(sample, algorithm="auto", k=k)
+    verdict = result.verdict
+    assert verdict.reason != "missed" and (result.auto.reason == "valleys") == (verdict.structure == "groups")
+    assert all(
+        value >= 0.6
+        for value, is_distinct in zip(verdict.stability, verdict.distinct, strict=True)
+        if is_distinct
+    )
+
+
+def test_k_auto_and_the_remedy_lead_to_autos_own_clusters():
+    X, _ = blobs()
+    chosen, too_few = auto(X), auto(X, k=2)
+    [remedy] = too_few.verdict.remedies
+    assert remedy.label == "Use k-means with 5 clusters"
+    assert covey.analyse(too_few.table, too_few.asked.changed(remedy.change)).clusters == chosen.clusters
+    assert auto(X, algorithm="kmeans", k="auto").clusters == chosen.clusters
+
+
+def test_the_runners_up_hold_a_coarser_level_a_finer_one_and_even_segments():
+    centres = [[x + near, y] for x in (0, 60) for y in (0, 25) for near in (0, 7)]
+    result = auto(make_blobs(480, centers=centres, random_state=0)[0], scale="none")
+    levels = [
+        covey.analyse(result.table, result.asked.changed(each.change)) for each in result.auto.runners_up
+    ]
+    counts = [len(level.sizes) for level in levels]
+    assert len(result.sizes) == 8 and min(counts) < 8 < max(counts) and len(counts) <= 4
+    coarser = levels[0].labels
+    assert all(len(set(coarser[result.labels == cluster])) == 1 for cluster in range(8))
+    halves = auto(make_blobs(300, centers=[[0, 0], [20, 0]], random_state=0)[0])
+    sizes = [
+        covey.analyse(halves.table, halves.asked.changed(each.change)).sizes
+        for each in halves.auto.runners_up
+    ]
+    assert len(halves.sizes) == 2 and any(3 <= len(each) <= 8 and min(each) >= 15 for each in sizes)

@@ -10,13 +10,12 @@ from covey.kernels.valleys import MOST_AXES, multiply
 from covey.metrics.dataset import Dataset
 from covey.metrics.points import MEASURING
 from covey.metrics.ties import blurred, tie_widths
-from covey.randomness import Random
+from covey.randomness import Random, starts_for
 from covey.work import Progress, Work, as_part
 
 MOST_UNTIED = 200
 """Over this many columns, the steps of each wash out in any direction that mixes them."""
 _MOST_LEVELS = 20
-_POWER_STEPS = 3
 # With fewer axes, each is too telling to be shrunk, and rows of one length lose too much.
 _BALANCED_FROM = 12
 _STREAM = 710
@@ -140,7 +139,7 @@ def leading_axes(gram: Callable[[Floats], Work[Floats]], count: int) -> Work[Flo
     Each step is a Nyström approximation, found by Gram-Schmidt under those inner products.
     """
     axes = Random(0, _STREAM, 1).uniform(count * MOST_AXES).reshape(count, MOST_AXES)
-    for _ in range(_POWER_STEPS):
+    for _ in range(starts_for(count)):
         basis = _centred(axes)
         images = _centred((yield from gram(basis)))
         inner = multiply(basis.T, images)

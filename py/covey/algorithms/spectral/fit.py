@@ -15,13 +15,13 @@ from covey.kernels.valleys import multiply
 from covey.metrics.embedding import balanced, directions, leading_axes, lengths_of
 from covey.neighbours.graph import neighbour_graph
 from covey.neighbours.nearest import FINDING, euclidean, nearest_neighbours
+from covey.randomness import starts_for
 from covey.work import Progress, Work
 
 _WALK_STEPS = 16
 # Added to each row's degree, as a share of the mean, so that a few strays make no cluster (Qin and Rohe,
 # 2013).
 _REGULARISER = 0.05
-_STARTS = 3
 
 
 def diffusion_axes(principal: Floats, neighbours: int) -> Work[Floats]:
@@ -57,4 +57,4 @@ def split(axes: Floats, k: int) -> Work[Ints]:
     points = directions(axes / np.maximum(lengths, falling[: max(1, k - 1)][-1] if len(falling) else 1))
     if distinct_rows(points, k) < k:
         points = np.arange(len(points), dtype=np.float64)[:, None]
-    return (yield from fit_kmeans(points, k, effort="quick", restarts=_STARTS)).labels
+    return (yield from fit_kmeans(points, k, effort="quick", restarts=starts_for(len(points)))).labels

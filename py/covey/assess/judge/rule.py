@@ -69,7 +69,8 @@ def runners_up(survey: Survey, options: Sequence[Candidate], chosen: Candidate) 
     options = [each for each in options if each.k <= max(_most_clusters(survey, each), 2 * chosen.k)]
     for is_wanted in [*kinds, *[None] * _RUNNERS_UP]:
         if len(kept) <= _RUNNERS_UP and not (is_wanted and any(map(is_wanted, kept))):
-            fresh = [each for each in options if survey.alike(each, kept).max() < _SAME]
+            fresh = [each for each in options if all(each.k != other.k for other in kept[1:])]
+            fresh = [each for each in fresh if survey.alike(each, kept).max() < _SAME]
             kept += sorted(filter(is_wanted, fresh), key=gain)[-1:]
     return sorted(kept[1:], key=lambda each: each.k)
 
