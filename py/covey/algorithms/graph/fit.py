@@ -20,6 +20,9 @@ from covey.neighbours.spanning import spanning_tree
 from covey.randomness import Random
 from covey.work import Work
 
+# Up to this many rows, one start's luck would tip Auto's choice, and more starts are cheap.
+_SHORT = 1_000
+
 
 @dataclass(frozen=True, eq=False)
 class GraphFit:
@@ -74,7 +77,9 @@ def at_resolutions(space: Space, neighbours: int, resolutions: Sequence[float]) 
     near = yield from nearest_neighbours(distinct.space, neighbours, exact=False)
     network, found = _weighed((yield from neighbour_graph(near)), distinct.sizes, neighbours), []
     for resolution in resolutions:
-        communities, _ = yield from leiden(network, resolution, Random(0, 1), quick=True)
+        communities, _ = yield from leiden(
+            network, resolution, Random(0, 1), quick=len(network.graph) > _SHORT
+        )
         found.append(renumbered(communities.astype(np.int64)[distinct.inverse]))
     return found
 

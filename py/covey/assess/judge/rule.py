@@ -14,7 +14,7 @@ import numpy as np
 from covey.algorithms.base import Algorithm, Candidate
 from covey.algorithms.registry import ALGORITHMS
 from covey.arrays import Floats
-from covey.assess.judge.survey import Survey, candidates_of
+from covey.assess.judge.survey import Survey, candidates_of, has_few_columns
 from covey.assess.scores.agreement import cross_table
 from covey.kernels.valleys import multiply
 from covey.labels import cluster_count, cluster_sizes
@@ -28,9 +28,9 @@ _SHARPNESS, _SHARPNESS_FOR_OTHERS = 10, 4
 _AS_GOOD = 0.015
 # Segments that an analyst can use: this many, none under this share of an even size.
 _SEGMENTS, _LEAST_SEGMENT = range(3, 9), 0.25
-# In up to this many columns, methods also agree on the cells that ties make and on the pieces of a curve. So
+# In few columns, methods also agree on the cells that ties make and on the pieces of a curve. So
 # more clusters than there can be segments need a group, parted by gaps, for every so many.
-_FEW_COLUMNS, _CLUSTERS_A_GROUP = 16, 4
+_CLUSTERS_A_GROUP = 4
 # So do they in more columns, if methods agree less than this, as they do on noise.
 _AGREED = 0.5
 _RUNNERS_UP = 4
@@ -121,10 +121,8 @@ def _beliefs(survey: Survey, rivals: Sequence[Candidate], sharpness: int) -> Flo
 
 
 def _most_clusters(survey: Survey, candidate: Candidate) -> int:
-    data = survey.sample.data
-    columns = data.matrix.shape[1] if data.sources is None else data.sources.max() + 1
-    if columns > _FEW_COLUMNS and survey.support(candidate).agreement >= _AGREED:
-        return len(data)
+    if not has_few_columns(survey.sample) and survey.support(candidate).agreement >= _AGREED:
+        return survey.most
     return max(_SEGMENTS[-1], _CLUSTERS_A_GROUP * cluster_count(survey.groups))
 
 

@@ -20,8 +20,11 @@ from covey.work import Progress, Work, as_part
 
 STAGE = "Comparing methods"
 _LADDER = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 26, 35, 50)
-# Beside the methods' one vote, the valleys have this many in two dimensions, and the best-fitting mixture this
-# many in up to four. Densities get hard to estimate as dimensions are added, so both fall away.
+# In this few columns, densities show whether there are many groups. So the ladder goes beyond this k only up
+# to twice the most that a method found by itself.
+_FEW_COLUMNS, _USUAL_K = 16, 15
+# Beside the methods' one vote, the valleys have this many in two dimensions, and the best-fitting mixture
+# this many in up to four. Densities get hard to estimate as dimensions are added, so both fall away.
 _VALLEY_VOTES, _FIT_VOTES = 10, 1.6
 # Neighbours still mean something then. So a method that follows them counts once more for so many dimensions.
 _AXES_A_VOTE = 16
@@ -102,15 +105,22 @@ class Survey:
 def survey_table(data: Dataset) -> Work[Survey]:
     sample = yield from as_part(measure_sample(data), STAGE, 0.1, 0.1)
     most = min(distinct_rows(each, max(2, len(sample) // TESTED_ROWS)) for each in _matrices(sample))
-    ks, candidates = {k for k in _LADDER if k <= most}, []
+    ks, candidates, reach = set[int](), [], _USUAL_K if has_few_columns(sample) else most
     # Those that find k go first, so that the others try theirs.
     for done, kind in enumerate(sorted(ALGORITHMS.values(), key=lambda kind: not kind.finds_k)):
         share = 0.2 + 0.7 * done / len(ALGORITHMS)
+        ks |= {k for k in _LADDER if k <= min(most, reach)}
         found = yield from as_part(candidates_of(kind(), sample, sorted(ks)), STAGE, share, share)
         candidates += [each for each in found if each.k <= most]
-        ks |= {each.k for each in candidates if each.found_k}
+        ks |= (own := {each.k for each in candidates if each.found_k})
+        reach = max(reach, 2 * max(own, default=0))
     survey = Survey(sample, sorted(ks), most, candidates, np.zeros(len(sample), np.int64))
     return replace(survey, groups=(yield from as_part(_finest_groups(survey), STAGE, 0.9, 0.9)))
+
+
+def has_few_columns(sample: Sample) -> bool:
+    sources = sample.data.sources
+    return bool((sample.data.matrix.shape[1] if sources is None else sources.max() + 1) <= _FEW_COLUMNS)
 
 
 def candidates_of(algorithm: Algorithm, sample: Sample, ks: Sequence[int]) -> Work[list[Candidate]]:
