@@ -3,7 +3,7 @@
     python tests/labelled.py FOLDER [--steady] [FAMILY...]
 
 FOLDER has a folder of CSV files for each family. The classes are in a column `truth`. Or they are in
-`truth1`, `truth2` and so on, as in Gagolewski's suite: there 0 is noise and is not scored, and the best match counts.
+`truth1`, `truth2` and so on, as in Gagolewski's suite: there 0 is noise, and the best match counts.
 Prints each table's adjusted Rand index, and a Markdown table of the means.
 """
 

@@ -12,7 +12,7 @@ from covey.kernels.series import log
 
 
 def starts_for(rows: int) -> int:
-    """How many tries a quick random search gets. Luck counts for most in a short table, where they are cheap."""
+    """How many tries a quick search gets. In a short table luck counts most, and tries are cheap."""
     return min(12, max(3, 6_000 // rows))
 
 

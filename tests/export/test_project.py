@@ -153,7 +153,7 @@ def test_another_cut_a_comparison_or_an_annotation_keeps_the_saved_tree(monkeypa
     ],
 )
 def test_any_other_change_is_clustered_as_the_table_itself_would_be(change, edits):
-    given, recipe = reopened(saved())
+    given, recipe = reopened(saved({"k": 3}))
     result, expected = (
         analysed(given | {"edits": edits}, recipe | change),
         analysed(
@@ -267,8 +267,8 @@ def test_any_wrong_value_in_the_index_is_refused_plainly_or_does_no_harm(name):
         ({}, "lengths.u32", lambda old: b"\xff" * len(old)),
         ({}, "clusters.i32", lambda old: old[4:]),
         ({}, "clusters.i32", lambda old: b"\xff\xff\xff\x7f" + old[4:]),
-        ({}, "centroids.f64", lambda old: b"\xff" * len(old)),
-        ({}, "centroids.f64", lambda old: old[24:]),
+        ({"k": 3}, "centroids.f64", lambda old: b"\xff" * len(old)),
+        ({"k": 3}, "centroids.f64", lambda old: old[24:]),
         ({"algorithm": "tree"}, "linkage.f64", lambda old: old[-32:] + old[:-32]),
         ({"algorithm": "tree"}, "clusters.i32", lambda old: old[4:8] + old[4:]),
     ],

@@ -39,25 +39,27 @@ class MixtureModel(Model):
 
     def state(self) -> State:
         mixture = self.mixture
+        places = np.zeros(len(mixture.origin))
+        places[mixture.varies] = np.arange(len(mixture.varies)) + 1
         levels = vars(mixture.categories) | {"chances": mixture.gaussians.chances}
         return {name: getattr(mixture.gaussians, name) for name in _ARRAYS} | {
             **(levels if mixture.categories.count else {}),
             "origin": mixture.origin,
-            "varies": mixture.varies,
+            "varies": places,
             "log_likelihood": self.log_likelihood,
             "chose_k": self.chose_k,
             "chose_form": self.chose_form,
         }
 
     def summary(self, metric: Metric) -> str:
-        covariances = f" ({self.algorithm.covariance} covariances)" if self.mixture.varies.any() else ""
+        covariances = f" ({self.algorithm.covariance} covariances)" if len(self.mixture.varies) else ""
         return ("Latent class model" if self.mixture.categories.count else "Gaussian mixture") + covariances
 
     def methods_text(self, metric: Metric, clusters: str) -> str:
         settings = self.algorithm
         model, has_numbers = (
             f"A Gaussian mixture with {settings.covariance} covariances",
-            self.mixture.varies.any(),
+            len(self.mixture.varies) > 0,
         )
         if self.mixture.categories.count:
             numbers = f" and Gaussians with {settings.covariance} covariances" if has_numbers else ""
@@ -103,7 +105,7 @@ class MixtureAlgorithm(Algorithm):
         found = yield from settled._run(ordered.data, "best")
         # EM goes on from those clusters, for parameters that follow the table's own order of columns.
         again = replace(settled, k=cluster_count(found.labels), covariance=found.form)
-        work = again._run(data, "start", ordered.in_own_order(found.labels))
+        work = again._run(data, "start", ordered.in_own_order(found.labels), ordered.columns)
         return settled._model((yield from as_part(work, "Fitting the mixture", 1, 1)))
 
     def refit(self, data: Dataset, turn: int, whole: Model | None = None) -> Work[Model]:
@@ -132,7 +134,9 @@ class MixtureAlgorithm(Algorithm):
                     best, least = found[-1], fit.icl
         return [replace(each, fits_best=each is best) for each in found]
 
-    def _run(self, data: Dataset, effort: "Effort", start: Ints | None = None) -> Work["MixtureFit"]:
+    def _run(
+        self, data: Dataset, effort: "Effort", start: Ints | None = None, columns: Ints | None = None
+    ) -> Work["MixtureFit"]:
         from covey.algorithms.mixture.fit import fit_mixture
 
         return fit_mixture(
@@ -146,19 +150,21 @@ class MixtureAlgorithm(Algorithm):
             start=start,
             sources=_category_sources(data),
             filled=data.filled,
+            columns=columns,
         )
 
     def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:
         from covey.algorithms.mixture.em import memberships
 
-        origin, varies, k = state["origin"], state["varies"] > 0, cluster_count(labels)
+        origin, places, k = state["origin"], state["varies"], cluster_count(labels)
+        varies = np.argsort(places, kind="stable")[np.count_nonzero(places <= 0) :].astype(np.int64)
         require(self.k == k and labels.min() >= 0 and self.covariance in FORMS)
         categories = Categories.of(data.matrix, None)
         if "owners" in state:
             categories = Categories(Categories.of(data.matrix, state["owners"]).owners, state["thresholds"])
-        require(origin.shape == varies.shape == categories.thresholds.shape == data.matrix.shape[1:])
-        require(varies.any() or categories.count)
-        gaussians = Gaussians.empty(str(self.covariance), k, int(varies.sum()), len(categories.level_owners))
+        require(origin.shape == places.shape == categories.thresholds.shape == data.matrix.shape[1:])
+        require(len(varies) or categories.count)
+        gaussians = Gaussians.empty(str(self.covariance), k, len(varies), len(categories.level_owners))
         for name in (*_ARRAYS, "chances") if categories.count else _ARRAYS:
             require(np.isfinite(state[name]).all())
             getattr(gaussians, name).ravel()[:] = state[name]

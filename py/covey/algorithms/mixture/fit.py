@@ -70,6 +70,7 @@ def fit_mixture(
     least_variance: float | None = None,
     sources: Ints | None = None,
     filled: Flags | None = None,
+    columns: Ints | None = None,
 ) -> Work[MixtureFit]:
     """The most likely mixture for the rows of a finite matrix.
 
@@ -95,6 +96,8 @@ def fit_mixture(
         Columns with the same number from 0 are the indicators of one category. Others have -1.
     filled : n x d array, optional
         The cells that were blank. They are integrated out, whatever `X` holds there.
+    columns : array of d, optional
+        The order in which to take the columns. Where one is a sum of others, the floor falls on the last.
     """
     if criterion not in CRITERIA:
         raise CoveyError(f"There is no criterion called {criterion!r}. Choose from: {', '.join(CRITERIA)}.")
@@ -106,8 +109,9 @@ def fit_mixture(
     origin, steps = yield from as_part(_medians_and_steps(X), FITTING, 0, 0)
     known = X if filled is None else np.where(filled, np.nan, X)
     categories = Categories.of(known, sources)
-    varies = (steps > 0) & (categories.owners == NUMBER)
-    varies[0] |= not varies.any() and not categories.count
+    columns = np.arange(X.shape[1], dtype=np.int64) if columns is None else columns
+    varies = columns[((steps > 0) & (categories.owners == NUMBER))[columns]]
+    varies = varies if len(varies) or categories.count else columns[:1]
     # At this variance one recorded value has a probability of 1, so less could only overfit ties.
     floors = np.where(steps > 0, np.maximum(steps * steps, 1e-280), 1)[varies] / (2 * np.pi)
     if least_variance:

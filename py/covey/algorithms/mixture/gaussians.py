@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.algorithms.mixture.categories import Categories
-from covey.arrays import Flags, Floats, Ints
+from covey.arrays import Floats, Ints
 
 # From the fewest parameters to the most, and in the order of the enum in mixture.c.
 FORMS = ("spherical", "diagonal", "tied", "full")
@@ -65,8 +65,8 @@ class Mixture:
 
     gaussians: Gaussians
     origin: Floats
-    varies: Flags
-    """Which columns the Gaussians model. A constant one says nothing."""
+    varies: Ints
+    """The columns that the Gaussians model, in their order. A constant one says nothing."""
     categories: Categories
 
     @property

@@ -18,7 +18,8 @@ from covey.neighbours.nearest import FINDING, euclidean, nearest_neighbours
 from covey.randomness import starts_for
 from covey.work import Progress, Work
 
-_WALK_STEPS = 16
+# In up to three axes the graph is long and thin, so a walk must go further, as far as this many cells allow.
+_WALK_STEPS, _THIN_STEPS, _THIN_CELLS = 16, 160, 200_000
 # Added to each row's degree, as a share of the mean, so that a few strays make no cluster (Qin and Rohe,
 # 2013).
 _REGULARISER = 0.05
@@ -37,10 +38,11 @@ def diffusion_axes(principal: Floats, neighbours: int) -> Work[Floats]:
     weights = graph.weights / (roots[sources] * roots[graph.targets])
     # The first eigenvector only repeats the degrees.
     trivial = directions(np.sqrt(degrees)[None])
+    steps = max(_WALK_STEPS, min(_THIN_STEPS, _THIN_CELLS // count) * (principal.shape[1] <= 3))
 
     def walk(block: Floats) -> Work[Floats]:
         block = block - trivial.T * multiply(trivial, block)
-        for _ in range(_WALK_STEPS):
+        for _ in range(steps):
             # Staying put now and then keeps negative eigenvalues small.
             before, block = block, block / 2
             loops.diffuse(graph.starts, graph.targets, weights, before, block)
