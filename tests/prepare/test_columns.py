@@ -12,6 +12,7 @@ from sklearn.metrics import adjusted_rand_score
 import covey
 from covey import CoveyError, Recipe
 from covey.assess.describe.markers import find_markers
+from covey.assess.describe.profiles import describe
 from covey.prepare.propose.evidence.association import shared_information
 from covey.work import finish
 from prepare.test_kinds import TABLES, analysed, counts, features, frame, places, random, read
@@ -111,6 +112,8 @@ def test_a_time_of_day_wraps_round_midnight(heading, tmp_path):
     table = pd.DataFrame({heading: cells, "spend": random(1).normal(30, 5, ROWS).round(1)})
     result = analysed(table)
     assert result.recipe.cycles == {heading: 24} and adjusted_rand_score(HALF, result.clusters) == 1
+    names = {each.suggested_name for each in finish(describe(result.prepared, result.labels)).clusters}
+    assert names == {f"{heading}: 21:00–3:00", f"{heading}: 9:00–15:00"}
     assert shares(result) == pytest.approx({heading: 0.5, "spend": 0.5})
     covey.save(result, tmp_path / "saved.covey")
     assert (
@@ -134,6 +137,7 @@ def test_an_order_comes_from_levels_an_ordered_categorical_or_the_answers_themse
     steps = attitudes.round().clip(0, 4).astype(int)
     table = pd.DataFrame(POLISH[steps]).add_prefix("p")
     assert analysed(table).recipe.levels["p1"] in (list(POLISH), list(POLISH[::-1]))
+    assert "“wcale”" in " ".join(analysed(table).notes)
     pair, expected = table[["p0", "p1"]], stats.zscore(steps[:, :2])
     for given in ({"levels": "p0=" + "|".join(POLISH) + ",p1=" + "|".join(POLISH)}, {}):
         data = pair if given else pair.astype(pd.CategoricalDtype(POLISH, ordered=True))

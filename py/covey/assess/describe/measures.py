@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from covey.chunks import in_parts
 from covey.labels import NOISE, cluster_sizes
 from covey.prepare.numerics import mean_and_sd
 from covey.prepare.prepare import Prepared
+from covey.prepare.steps.encoders.cycles import HOURS, phases_of
 from covey.prepare.steps.scaling import RowZ
+from covey.tables.cells import Cells
 from covey.tables.dates import readings_as_days
 from covey.tables.infer.role_rules import CLASS
 from covey.tables.table import Column
@@ -24,6 +27,7 @@ MOST_TOPICS = 200
 """Clusters of texts are listed one under another, and there are often many."""
 MOST_LEVELS = 50
 """Of a category with more levels, the most common are described."""
+_FEW_STEPS = 12
 
 
 @dataclass(frozen=True)
@@ -118,7 +122,7 @@ def described_columns(prepared: Prepared) -> list[Column]:
 
 def measure_columns(prepared: Prepared, groups: SortedRows, *, by_row: bool) -> Work[list[Measure]]:
     """Of `described_columns`, and then dates. With `by_row`, numeric features are z-scores in each row."""
-    columns = [_as_classes(column, prepared) for column in described_columns(prepared)]
+    columns = [_as_described(column, prepared) for column in described_columns(prepared)]
     columns += yield from _date_columns(prepared)
     scores = (yield from _row_z_scores(prepared)) if by_row else {}
     numeric = [(c, scores.get(c.name, c.numbers)) for c in columns if c.numbers is not None]
@@ -152,6 +156,23 @@ def explained_variance(measures: Sequence[Measure], groups: SortedRows) -> Float
     """The share of each one's variance that lies between the clusters (eta squared)."""
     effects = np.array([measure.effects for measure in measures]).reshape(len(measures), len(groups.sizes))
     return np.asarray((effects * effects * groups.sizes).sum(axis=1) / len(groups.rows)).round(9)
+
+
+def _as_described(column: Column, prepared: Prepared) -> Column:
+    """In the form whose mean, or whose levels, tell a reader something."""
+    if column.role == "feature" and (period := (prepared.recipe.cycles or {}).get(column.name)):
+        return _as_arcs(column, period)
+    return _as_classes(column, prepared)
+
+
+def _as_arcs(column: Column, period: float) -> Column:
+    """A cycle has no mean, so each row goes by its quarter of the circle, or by its month or weekday."""
+    if period <= _FEW_STEPS:
+        return replace(column, kind="category", numbers=None)
+    ends = [f"{period * eighth / 8:.0f}{':00' if period == HOURS else ''}" for eighth in (7, 1, 3, 5, 7)]
+    arcs = Cells.of([*(f"{start}–{end}" for start, end in pairwise(ends)), ""])
+    quarters = np.floor(np.asarray(phases_of(column)) / period * 4 + 0.5) % 4
+    return Column(column.name, arcs[np.nan_to_num(quarters, nan=4).astype(np.intp)], "category", "feature")
 
 
 def _as_classes(column: Column, prepared: Prepared) -> Column:

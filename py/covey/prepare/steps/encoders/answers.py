@@ -55,6 +55,11 @@ class Answers(Step):
                 scales[name] = scale
                 given.setdefault(scale, {}).update(_steps(scale, answers))
         scores = {scale: _scored(scale, steps) for scale, steps in given.items()}
+        for steps in dict.fromkeys(tuple(self.levels[name]) for name in ordered if name in self.levels):
+            names = [name for name in ordered if tuple(self.levels.get(name, ())) == steps]
+            draft.notes.append(
+                f"In {quoted_list(names)}, low is {quoted(steps[0])} and high is {quoted(steps[-1])}."
+            )
         by_column = {name: scores[scale] for name, scale in scales.items()} | ordered
         return replace(self, ticked=ticked, scores=by_column) if ticked or by_column else None
 
