@@ -208,3 +208,15 @@ def test_the_strips_that_a_heatmap_drew_by_itself_go_with_it_unless_they_are_con
 
     assert held(figure="heatmap") == ["ward"]
     assert held(figure="scatter") == held(figure="heatmap", strips=[]) == []
+
+
+def test_a_link_clustered_again_keeps_each_column_and_its_weight():
+    """`lone` counts fully only for what it shares with `echo`, which stays behind."""
+    noise = np.random.default_rng(0).normal(size=(5, 200))
+    a, b, lone, idle = noise[0], noise[0] + noise[1] / 3, noise[2], noise[3]
+    rows = np.column_stack([a, 100 * b, lone, idle, lone + noise[4] / 2 > 0]).round(2).tolist()
+    given, recipe = data(as_csv([["a", "b", "lone", "idle", "echo"], *rows])), {"k": 3}
+    shared = packed(given, recipe)[1]
+    assert "echo" not in [column.name for column in shared.table.columns]
+    again = covey.analyse(shared.table, shared.recipe)
+    np.testing.assert_allclose(again.prepared.matrix, shared.prepared.matrix)

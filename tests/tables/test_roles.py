@@ -25,6 +25,8 @@ SCATTERED = [row * 37 % 41 for row in range(40)]
         ("Joined", [44000 + 9 * v for v in SCATTERED]),
         ("created_at", [1_700_000_000 + 999 * v for v in SCATTERED]),
         ("Year", [1990 + v for v in SCATTERED]),
+        ("time", [round(1965 + row / 12, 3) for row in range(40)]),
+        ("t", range(1, 41)),
         *(
             (name, [v % 3 for v in SCATTERED])
             for name in ["class", "Label", "target", "cluster", "label_encoded"]
@@ -47,6 +49,7 @@ def test_ids_counters_postcodes_dates_and_classes_are_not_features(name, cells):
             (name, SCATTERED)
             for name in ["Lipid", "paid", "Humid", "covid", "Number of orders", "Class size"]
         ),
+        ("time", sorted(v * v for v in SCATTERED)),
         ("iPhone", [1000 + 99 * v for v in SCATTERED]),
         ("Age", range(18, 58)),
         ("Income", [44000 + 9 * v for v in SCATTERED]),
@@ -95,3 +98,9 @@ def test_texts_stay_as_they_are_in_the_file():
     table = read("id,country,note,v\n00123,NA,=1+1,1\n00124,DE,<b>x</b>,5\n00125,FR,NA,2\n")
     assert [column.texts()[0] for column in table.columns] == ["00123", "NA", "=1+1", "1"]
     assert [column.missing for column in table.columns] == [0, 0, 1, 0]
+
+
+def test_a_first_column_that_numbers_blocks_of_rows_is_an_id_unless_it_is_a_short_scale():
+    for size, is_feature in ((3, False), (8, True)):
+        lines = [f"{1 + row // size},{value}.5" for row, value in enumerate(SCATTERED)]
+        assert (read("\n".join(["family,height", *lines])).columns[0].role == "feature") == is_feature

@@ -84,6 +84,8 @@ def clustered_rows_only(redacted: Result) -> Result:
         columns.insert(0, Column(title, Cells.of(row_names(table, rows)), "text", "label"))
     table = replace(table, columns=columns)
     recipe = _already_shaped(prepared.recipe)
+    if recipe.kind == "mixed":  # Or they would be weighed afresh, without the columns that were left behind.
+        recipe = recipe.changed({"columns": [c.name for c in columns if c.role == "feature"]})
     prepared = replace(
         prepared,
         table=table,

@@ -19,6 +19,8 @@ ID = "looks like an ID"
 SERIAL = "looks like a serial number"
 COUNTER = "looks like a row counter"
 RESTARTS = "counts up again and again"
+TIME_AXIS = "is a time that goes up in even steps"
+BLOCKS = "numbers the rows in blocks"
 POSTCODE = "looks like a postcode or a phone number"
 DATE = "looks like a date"
 CLASS = "is named like a known class"
@@ -211,6 +213,22 @@ def _restarts(column: Facts) -> bool:
     return bool(is_long and starts_again.any() and (goes_on | starts_again).all())
 
 
+def _is_time_axis(column: Facts) -> bool:
+    """Such as 1965, 1965.25, 1965.5. Clusters of it would only cut the series into lengths."""
+    if column.name not in ("t", "time", "date", "year", "period") or len(column.values) < _SHORTEST_RUN:
+        return False
+    steps = np.diff(column.values)
+    return bool(steps.min() > max(0, 0.8 * steps.max()))
+
+
+def _numbers_blocks(column: Facts) -> bool:
+    """Such as 1, 1, 2, 2, 2, 3 for the members of each family."""
+    if not column.is_first or column.low != 1 or column.is_named(headings.MEASURE):
+        return False
+    steps = np.diff(column.values)
+    return bool(steps.min(initial=0) == 0 and np.count_nonzero(steps) > max(_SHORTEST_RUN, 0.8 * column.high))
+
+
 def _distinct_share(column: Facts) -> float:
     return len(np.unique(column.values)) / len(column.values)
 
@@ -228,6 +246,7 @@ RULES = (
     RoleRule(_is_named_class, "describe", CLASS),
     RoleRule(_is_packed_date, "describe", DATE),
     RoleRule(_is_serial_date, "describe", DATE),
+    RoleRule(_is_time_axis, "describe", TIME_AXIS),
     RoleRule(lambda column: not column.is_natural, "feature", None),
     # From here on the numbers are whole, and none is negative.
     RoleRule(_is_date_part, "describe", DATE),
@@ -240,5 +259,6 @@ RULES = (
     RoleRule(_is_counter_with_gaps, "ignore", ID),
     RoleRule(_is_serial_number, "ignore", SERIAL),
     RoleRule(_restarts, "describe", RESTARTS),
+    RoleRule(_numbers_blocks, "ignore", BLOCKS),
     RoleRule(lambda column: True, "feature", None),
 )

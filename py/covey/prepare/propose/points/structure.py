@@ -142,7 +142,8 @@ def is_who(column: Column) -> bool:
 
 
 def _is_called_id(column: Column) -> bool:
-    return is_who(column) or column.aside == role_rules.ID or is_named(column, headings.ID)
+    is_numbered = column.aside in (role_rules.ID, role_rules.BLOCKS)
+    return is_who(column) or is_numbered or is_named(column, headings.ID)
 
 
 def is_whole(column: Column) -> bool:
