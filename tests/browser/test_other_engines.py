@@ -1,6 +1,5 @@
-"""Firefox and WebKit: each method and figure, embeds and an offline reload, against Chromium's clusters."""
+"""Firefox and WebKit: each method and figure, a log, text, embeds and an offline reload."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -11,9 +10,12 @@ from selenium import webdriver
 from selenium.common import WebDriverException
 from selenium.webdriver.support.wait import WebDriverWait
 
+import covey
 from browser.helpers import SUB_PATH, TIMEOUT_MS
 from browser.hosting import Host
 from browser.own_table import OWN_TABLE, library_clusters, library_sizes
+from prepare.test_points import log
+from text.tickets import as_csv, tickets
 
 NOTES = f"""<!doctype html><title>Notes</title>
 <style>covey-view {{{{ float: left; width: 340px; height: 200px }}}}</style>
@@ -30,11 +32,11 @@ EMBEDDED_CLUSTERS = """(() => {
     const results = [...document.querySelectorAll("covey-view[data-state=ready]")].map((view) => view.result);
     return results.length === 7 && results.map(({ clusters }) => [...clusters]);
 })()"""
-DROP_TABLE = f"""const dataTransfer = new DataTransfer();
-dataTransfer.items.add(new File([{json.dumps(OWN_TABLE)}], "mine.csv"));
+DROP_FILE = """const dataTransfer = new DataTransfer();
+dataTransfer.items.add(new File([arguments[0]], arguments[1]));
 const picker = document.querySelector("input[name=table]");
 picker.files = dataTransfer.files;
-picker.dispatchEvent(new Event("change", {{ bubbles: true }}));"""
+picker.dispatchEvent(new Event("change", { bubbles: true }));"""
 READY = "document.documentElement.dataset.state === 'ready'"
 LISTED_SIZES = """[...document.querySelectorAll(".clusters .size")].map((row) => parseInt(row.innerText))"""
 
@@ -93,10 +95,22 @@ def test_the_page_reloads_with_the_server_gone_and_runs_auto_and_a_tree(driver, 
     # WebDriver's own refresh is a forced one, which goes round the offline copy.
     driver.execute_script("window.beforeReload = true; setTimeout(() => location.reload())")
     until(driver, f"!window.beforeReload && {READY}")
-    driver.execute_script(DROP_TABLE)
+    driver.execute_script(DROP_FILE, OWN_TABLE, "mine.csv")
     assert sizes_shown(driver, "scatter") == library_sizes()
     driver.find_element("xpath", "//button[normalize-space()='Tree']").click()
     assert sizes_shown(driver, "dendrogram") == library_sizes(algorithm="tree", k=3)
+
+
+def test_a_log_and_a_table_of_texts_get_the_librarys_clusters(driver, site):
+    driver.get(site.url)
+    until(driver, READY)
+    for name, content, words in [
+        ("log.csv", log().to_csv(index=False).encode(), "one point for each “customer”"),
+        ("tickets.csv", as_csv(tickets()), "assword"),
+    ]:
+        driver.execute_script(DROP_FILE, content.decode(), name)
+        until(driver, f"document.body.textContent.includes('{words}') && {READY}")
+        assert until(driver, LISTED_SIZES) == covey.cluster(covey.read_table(content)).sizes
 
 
 @pytest.fixture(scope="module")
