@@ -54,3 +54,10 @@ def test_arrow_bytes_that_abort_their_reader_get_a_message(length, capfd):
     with pytest.raises(covey.CoveyError, match="seems to be damaged"):
         covey.read_table(damaged)
     assert capfd.readouterr().err == ""
+
+
+def test_a_table_with_nothing_to_cluster_is_told_why():
+    with pytest.raises(covey.CoveyError, match="only one column of numbers could be made a row"):
+        covey.cluster({"name": list("abc"), "size": [1, 5, 2]}, transpose=True)
+    with pytest.raises(covey.CoveyError, match="looks like names, IDs or dates"):
+        covey.cluster({"name": ["Ann", "Bo", "Cy"], "town": ["Ayr", "Ely", "Rye"]})

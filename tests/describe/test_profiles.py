@@ -169,3 +169,9 @@ def test_places_are_named_by_the_compass_even_across_the_date_line():
     result = covey.cluster(pd.DataFrame(spots, columns=["lat", "lon"]), k=6)
     found = finish(describe(result.prepared, result.labels)).clusters
     assert [found[label].suggested_name for label in result.labels[::20]] == list(towns)
+
+
+def test_clusters_with_the_same_words_are_named_by_their_means():
+    result = covey.cluster({"pay": [step + row % 2 for step in (10, 20, 80, 90) for row in range(10)]}, k=4)
+    names = {each.suggested_name for each in finish(describe(result.prepared, result.labels)).clusters}
+    assert names == {f"pay about {step}.5" for step in (10, 20, 80, 90)}

@@ -219,3 +219,11 @@ def test_a_report_holds_the_typical_texts_and_no_other(others):
     report = finish(sharing.report(data(as_csv(table)), recipe, NAMED, [], [], display, "", ""))
     assert own_words_in(report) == shown_words(covey.cluster(table, **recipe).topics)
     assert b"message: 1" not in report
+
+
+def test_a_topic_keeps_the_capitals_of_names_but_not_of_sentences():
+    texts = [f"Tariffs hit the UK economy {word}" for word in ("again", "hard", "today", "badly")]
+    texts += [f"Recipes for baking bread {word}" for word in ("again", "at home", "today", "well")]
+    topics = covey.cluster({"text": texts}, columns=["text"], k=2).topics
+    words = {word for topic in topics for term in topic.words for word in term.split()}
+    assert {"UK", "recipes", "tariffs"} <= words

@@ -32,6 +32,8 @@ def require_rows(draft: Draft) -> None:
     if len(draft.rows) >= 2:
         return
     found = f"the table has {counted(draft.table.row_count, 'row')}. Add more"
+    if not draft.shaped.has_file_rows:
+        found = "only one column of numbers could be made a row. Cluster the rows instead"
     if draft.left_out:
         lost = "; ".join(f"{len(group.rows):,} {group.reason}" for group in draft.left_out)
         found = f"{len(draft.rows)} can be used (left out: {lost}). Change the settings to keep more"

@@ -9,6 +9,7 @@ import numpy as np
 from covey.arrays import Floats
 from covey.assess.describe.markers import Marker, clusters_samples
 from covey.assess.describe.measures import Measure, SortedRows, explained_variance
+from covey.assess.describe.phrases import trait_words
 from covey.prepare.draft import row_names
 from covey.prepare.prepare import Prepared
 from covey.prepare.steps.points.events import TRAITS
@@ -71,8 +72,27 @@ def suggest_names(
         words = [_word(traits[line], cluster) for line in _telling(traits, effects, explained, cluster)]
         options = [*filter(None, [*options, _joined(words[:_WORDS_A_NAME]), _joined(words)])]
         options = options or ["Near the average"]
-        names.append(next((name for name in options if name not in names), f"{options[-1]} ({cluster + 1})"))
-    return names
+        taken = set(map(_gist, names))
+        names.append(next((name for name in options if _gist(name) not in taken), options[0]))
+    return _told_apart(names, features)
+
+
+def _gist(name: str) -> frozenset[str]:
+    """The same for "Low age and pay" as for "Low pay and age"."""
+    phrases = (phrase.split(" ") for phrase in name.casefold().split(", "))
+    return frozenset(f"{words[0]} {word}" for words in phrases for word in words)
+
+
+def _told_apart(names: Sequence[str], features: Sequence[Measure]) -> list[str]:
+    """Clusters that words cannot tell apart go by their means, in the column where those differ most."""
+    gists, told = [_gist(name) for name in names], list[str]()
+    for cluster, name in enumerate(names):
+        twins = [other for other, gist in enumerate(gists) if gist == gists[cluster]]
+        if twins[1:]:
+            measure = max(features, key=lambda each: np.diff(np.sort(each.effects[twins])).min().round(9))
+            name = trait_words(measure, cluster, " about")[0]
+        told.append(f"{name} ({cluster + 1})" if name in told else name)
+    return told
 
 
 def _has_numbered_features(prepared: Prepared) -> bool:

@@ -66,7 +66,7 @@ def percent(share: float) -> str:
     return ">99%" if 0.995 <= share < 1 - 1e-9 else f"{abs(share):.0%}"
 
 
-def trait_words(measure: Measure, cluster: int) -> tuple[str, str]:
+def trait_words(measure: Measure, cluster: int, link: str = "") -> tuple[str, str]:
     """Such as "Mass 5,080 g", and the value of all the rows."""
     name, mean, overall = shortened(measure.column), float(measure.means[cluster]), float(measure.means[-1])
     if measure.is_share:
@@ -77,5 +77,5 @@ def trait_words(measure: Measure, cluster: int) -> tuple[str, str]:
     name, unit = (name, "") if measure.is_duration or measure.is_date else split_unit(name)
     own, whole = (number_text(value, decimal_places(measure), measure) for value in (mean, overall))
     if any(map(str.isdigit, name)):  # "Deaths per 1000 5.7" would read as one number.
-        name += ":"
-    return f"{name} {own}{unit}", f"{whole}{unit}"
+        link = link or ":"
+    return f"{name}{link} {own}{unit}", f"{whole}{unit}"

@@ -1,5 +1,6 @@
 """What each cluster of texts is about."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from covey.work import Progress, Work
 _TYPICAL_TEXTS = 3
 # The words of a cluster are counted in a sample of its texts: so many in all, but at least so many each.
 _SAMPLED, _LEAST_SAMPLED = 6000, 60
-SHOWN_CHARACTERS = 280
+SHOWN_CHARACTERS, _SEARCHED_CHARACTERS = 280, 10_000
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def find_topics(prepared: Prepared, labels: Ints) -> Work[list[Topic]]:
     k = min(cluster_count(labels), MOST_TOPICS) if prepared.texts else 0
     names = {column.name for column in prepared.texts}
     parts = [line for line, feature in enumerate(prepared.features) if feature.column in names]
-    counts, sizes, typical, overall = [], [], [], Counter[str]()
+    counts, sizes, typical, prose, overall = [], [], [], [], Counter[str]()
     for cluster in range(k):
         points = np.flatnonzero(labels == cluster)
         points = points[:: -(-len(points) // max(_LEAST_SAMPLED, _SAMPLED // k))]
@@ -48,9 +49,17 @@ def find_topics(prepared: Prepared, labels: Ints) -> Work[list[Topic]]:
         counts.append(found)
         sizes.append(len(texts))
         overall.update(found)
+        prose.append("\n".join(texts)[:_SEARCHED_CHARACTERS])
         typical.append(_most_central(texts, prepared.matrix[points][:, parts]))
     words = [distinguishing_terms(*each, overall, sum(sizes)) for each in zip(counts, sizes, strict=True)]
-    return _named(words, typical)
+    spelled = [[_as_written(term, own) for term in terms] for terms, own in zip(words, prose, strict=True)]
+    return _named(spelled, typical)
+
+
+def _as_written(term: str, prose: str) -> str:
+    """With capitals if it always has them inside a sentence, as "UK" and "Huawei" do."""
+    found = re.findall(rf"(?<=[\w,] ){re.escape(term)}\b", prose, re.IGNORECASE)
+    return term if term in found else max(found, key=found.count, default=term)
 
 
 def texts_of(prepared: Prepared, rows: Ints) -> list[str]:

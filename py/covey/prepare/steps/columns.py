@@ -101,9 +101,8 @@ class UseColumns(Step):
         ending = "are over half blank, so they are" if sparse[1:] else "is more than half blank, so it is"
         notes = [f"{quoted_list(sparse)} {ending} not used."] if sparse else []
         if len(sparse) == len(columns):
-            raise CoveyError(
-                " ".join([*notes, "No column is left to cluster by. Choose at least one feature."])
-            )
+            cause = notes[0] if notes else "Each column is unticked, or looks like names, IDs or dates."
+            raise CoveyError(f"No column is left to cluster by. {cause} Choose at least one feature.")
         draft.notes += notes
         unused = set(sparse)
         return replace(self, asked=(), used=[column.name for column in columns if column.name not in unused])

@@ -33,7 +33,7 @@ _FUNCTION_WORDS = {
     "know let like make many me more much my need no not now of on only or our please really see "
     "she should so some something still tell than that the their them then there these they this "
     "those to us very want was wasn't we were what what's when where which who why will with "
-    "won't would yet you your",
+    "won't would yet you your down off out over up",
     "French": "au aux avec ce dans de des du elle en est et il je la le les ma mes mon ne pas pour que qui "
     "sur un une",
     "German": "am auf das dem den der die ein eine es für ich im ist mein meine mit nicht und von wie zu",
@@ -94,7 +94,7 @@ def topic_name(terms: Sequence[str]) -> str:
 
 
 def _stems(term: str) -> set[str]:
-    return {word.removesuffix("s")[:_STEM] for word in term.split() if word not in _FILLERS}
+    return {word.removesuffix("s")[:_STEM] for word in term.lower().split() if word not in _FILLERS}
 
 
 def _split_unspaced(words: Sequence[str]) -> Iterator[str]:
