@@ -1,16 +1,19 @@
 """An order of rows and columns that follows from their values, so that the file's order decides nothing."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Ints
+from covey.chunks import STAGE, in_parts
 from covey.metrics.dataset import Dataset
+from covey.work import Progress, Work, as_part
 
 # Scaling rounds a little differently in another order. So values are kept to this many bits of their column's
 # range, and are put in order by fewer, since one bit's difference there would change the whole order.
 _KEPT_BITS, _ORDERING_BITS = 36, 20
+_LEAST_EXPONENT = -980
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +30,7 @@ class Ordered:
         return restored
 
 
-def in_canonical_order(data: Dataset) -> Ordered:
+def in_canonical_order(data: Dataset) -> Work[Ordered]:
     """The same Dataset, bit for bit, whatever order its rows and columns came in.
 
     Columns are hashed by their values, rows by theirs, and columns again by the rows that hold them
@@ -37,23 +40,37 @@ def in_canonical_order(data: Dataset) -> Ordered:
     spans = np.nan_to_num(np.fmax.reduce(matrix) / 2 - np.fmin.reduce(matrix) / 2)
     # Ranges are often a power of two, give or take a rounding, which must not change the exponent.
     exponents = np.frexp(1.37 * (spans.max(keepdims=True) if data.metric.precomputed else spans))[1]
-    cells = _mixed((np.rint(np.ldexp(matrix, _ORDERING_BITS - exponents)) + 0.0).view(np.uint64))
-    row_keys = _mixed(cells + cells.sum(axis=0)).sum(axis=1)
-    rows = np.argsort(row_keys, kind="stable").astype(np.int64)
+    coarse, fine = (
+        np.ldexp(1.0, bits - exponents.clip(_LEAST_EXPONENT)) for bits in (_ORDERING_BITS, _KEPT_BITS)
+    )
+    cells, row_keys = np.empty(matrix.shape, np.uint64), np.empty(len(matrix), np.uint64)
+    sums, column_keys = np.zeros((2, matrix.shape[1]), np.uint64)
+
+    def hash_cells(part: slice) -> None:
+        cells[part] = _mixed((np.rint(matrix[part] * coarse) + 0.0).view(np.uint64))
+        sums[:] += cells[part].sum(axis=0)
+
+    def hash_lines(part: slice) -> None:
+        row_keys[part] = _mixed(cells[part] + sums).sum(axis=1)
+        column_keys[:] += _mixed(cells[part] + row_keys[part, None]).sum(axis=0)
+
+    def round_off(part: slice) -> None:
+        np.copyto(taken.matrix[part], np.rint(taken.matrix[part] * fine) / fine, where=spans > 0)
+
+    for step in hash_cells, hash_lines:
+        yield from as_part(in_parts(*matrix.shape, step), STAGE, 1, 1)
+    rows, columns = (np.argsort(keys, kind="stable").astype(np.int64) for keys in (row_keys, column_keys))
+    yield Progress(STAGE, 1)
     taken = data.take(rows, None if data.counts is None else data.counts[rows])
     if data.metric.precomputed:
         return Ordered(taken, rows, rows)
-    columns = np.argsort(_mixed(cells + row_keys[:, None]).sum(axis=0), kind="stable").astype(np.int64)
-    rounded = np.where(spans > 0, _rounded(taken.matrix, _KEPT_BITS - exponents), taken.matrix)
-    return Ordered(replace(taken, matrix=rounded).with_columns(columns), rows, columns)
-
-
-def _rounded(matrix: Floats, bits: NDArray[np.int32]) -> Floats:
-    rounded: Floats = np.ldexp(np.rint(np.ldexp(matrix, bits)), -bits)
-    return rounded
+    yield from as_part(in_parts(*matrix.shape, round_off), STAGE, 1, 1)
+    return Ordered(taken.with_columns(columns), rows, columns)
 
 
 def _mixed(keys: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    """MurmurHash3's mixing step."""
-    keys = (keys ^ (keys >> np.uint64(33))) * np.uint64(0xFF51AFD7ED558CCD)
-    return keys ^ (keys >> np.uint64(33))
+    """MurmurHash3's mixing step, in place."""
+    keys ^= keys >> np.uint64(33)
+    keys *= np.uint64(0xFF51AFD7ED558CCD)
+    keys ^= keys >> np.uint64(33)
+    return keys

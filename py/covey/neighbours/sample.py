@@ -71,19 +71,19 @@ class Sample:
 
 
 def measure_sample(whole: Dataset) -> Work[Sample]:
-    rows, data = draw_rows(whole)
+    rows, data = yield from draw_rows(whole)
     landscape = yield from estimate_landscape(data)
     columns = None if data.metric.precomputed else (yield from as_euclidean(data))
     return Sample(rows, len(whole), data, columns, (yield from principal_places(data)), landscape)
 
 
-def draw_rows(whole: Dataset, fewest: int = 0) -> tuple[Ints, Dataset]:
+def draw_rows(whole: Dataset, fewest: int = 0) -> Work[tuple[Ints, Dataset]]:
     """Which rows, and their Dataset: all of a short table, and more of a long one if its columns are few.
 
     A repeated row is taken once. If that could leave under `fewest` different rows, all are taken.
     """
     most = min(_MOST_ROWS, max(_ENOUGH_ROWS, _MOST_CELLS // whole.matrix.shape[1]))
-    ordered = in_canonical_order(whole)
+    ordered = yield from in_canonical_order(whole)
     places = Random(0).permutation(len(whole))[: most if whole.metric.sum_of_squares else _ENOUGH_ROWS]
     if not whole.metric.precomputed:
         places = places[_without_copies(ordered.data.matrix[places])]
@@ -101,7 +101,7 @@ def carried(whole: Dataset, rows: Ints, labels: Ints) -> Work[Ints]:
     if whole.metric.precomputed:
         places[others] = whole.matrix[np.ix_(others, rows)].argmin(axis=1)
     elif len(others):
-        ordered = in_canonical_order(whole)
+        ordered = yield from in_canonical_order(whole)
         now = np.argsort(ordered.rows).astype(np.int64)
         places[others], _ = yield from ordered.data.nearest(ordered.data.matrix[now[others]], now[rows])
     return renumbered(labels[places])

@@ -36,7 +36,7 @@ def fit_peaks(algorithm: Algorithm, data: Dataset, smallest: int | None = None) 
     k = algorithm.checked_k(data) if algorithm.k else None
     if len(data) < 2:
         return PeaksModel(algorithm=replace(algorithm, k=1), labels=np.zeros(len(data), np.int64))
-    rows, drawn = draw_rows(data, k or 0)
+    rows, drawn = yield from draw_rows(data, k or 0)
     landscape = yield from as_part(estimate_landscape(drawn), STAGE, 0, 0.4)
     peaks = yield from as_part(find_peaks(landscape), STAGE, 0.4, 0.8)
     min_size = max(2, smallest * len(rows) // len(data)) if smallest else least_size(len(rows))

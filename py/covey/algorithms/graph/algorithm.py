@@ -64,7 +64,7 @@ class Leiden(Algorithm):
     seed: int = 0
 
     def fit(self, data: Dataset) -> Work[Model]:
-        ordered = in_canonical_order(data)
+        ordered = yield from in_canonical_order(data)
         model = yield from self.with_defaults(data.metric)._fit(ordered.data, self.seed, quick=False)
         return replace(model, labels=renumbered(ordered.in_own_order(model.labels)))
 

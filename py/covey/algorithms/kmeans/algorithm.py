@@ -61,7 +61,7 @@ class KMeansAlgorithm(Algorithm):
     seed: int = 0
 
     def fit(self, data: Dataset) -> Work[Model]:
-        k, ordered = self.checked_k(data), in_canonical_order(data)
+        k, ordered = self.checked_k(data), (yield from in_canonical_order(data))
         if self.most_clusters(ordered.data, k) < k:  # The rows differ only in their last digits.
             return self._model((yield from fit_kmeans(_repeated(data), k, seed=self.seed)), data)
         found = self._model((yield from fit_kmeans(_repeated(ordered.data), k, seed=self.seed)), ordered.data)

@@ -67,7 +67,7 @@ class MedoidsAlgorithm(Algorithm):
     def _fit(self, data: Dataset, seed: int, quick: bool) -> Work[Model]:
         from covey.algorithms.medoids.search import best_medoids, measurer
 
-        k, ordered = self.checked_k(data), in_canonical_order(data)
+        k, ordered = self.checked_k(data), (yield from in_canonical_order(data))
         medoids = np.sort(ordered.rows[(yield from best_medoids(ordered.data, k, seed, quick=quick))])
         distances = (yield from measurer(data))(medoids)
         labels = np.zeros(len(data), np.int64)

@@ -101,7 +101,7 @@ class MixtureAlgorithm(Algorithm):
     seed: int = 0
 
     def fit(self, data: Dataset) -> Work[Model]:
-        settled, ordered = self.with_defaults(data.metric), in_canonical_order(data)
+        settled, ordered = self.with_defaults(data.metric), (yield from in_canonical_order(data))
         found = yield from settled._run(ordered.data, "best")
         # EM goes on from those clusters, for parameters that follow the table's own order of columns.
         again = replace(settled, k=cluster_count(found.labels), covariance=found.form)

@@ -41,7 +41,7 @@ class Spectral(Algorithm):
         from covey.neighbours.sample import carried, draw_rows
 
         k = self.checked_k(data)
-        rows, drawn = draw_rows(data, k)
+        rows, drawn = yield from draw_rows(data, k)
         axes = yield from diffusion_axes((yield from principal_places(drawn)), NEIGHBOURS)
         labels = yield from carried(data, rows, (yield from split(axes, k)))
         return SpectralModel(algorithm=self.with_k(k), labels=labels)
