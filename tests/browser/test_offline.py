@@ -157,7 +157,7 @@ def test_the_single_file_runs_the_workbench_and_the_lessons_from_disk(open_page,
     wait_for_state(page)
     page.get_by_role("button", name="Initialize").first.click()
     expect(page.get_by_role("button", name="Assign").first).to_be_enabled()
-    assert page.get_by_role("navigation", name="Pages").get_by_role("link").all_inner_texts() == [
+    assert page.get_by_role("navigation", name="Pages").locator("> *").all_inner_texts() == [
         "Workbench",
         "Learn",
     ]

@@ -45,7 +45,7 @@ export function onPaper({ width, height, description, keys = [] }: Page, draw: (
   const root = svg.node() as SVGSVGElement;
   draw({ svg: body, width, height, onPaper: true, canvas, inSteps: (steps) => unpainted.set(root, steps) });
   const legend = body.append("g").attr("transform", `translate(8,${height + 8})`);
-  const legendHeight = drawLegend(legend.attr("class", "legend"), keys, width - 16, height / 2);
+  const legendHeight = drawLegend(legend.attr("class", "legend"), keys, width - 16, 0.4 * height);
   const whole = {
     left: 0,
     top: 0,

@@ -62,7 +62,8 @@ def _first_figure(result: Result, cache: Cache, figures: list[str]) -> Work[str]
     is_map_quick = "map" in figures and len(result.labels) <= _MOST_FIRST_MAP_ROWS
     if result.prepared.texts:
         return "map" if is_map_quick else "describe"
-    if len(result.sizes) > 1 and _is_mostly_categories(result.prepared):
+    is_one_column = len(result.prepared.features) == 1
+    if len(result.sizes) > 1 and (is_one_column or _is_mostly_categories(result.prepared)):
         return "describe"
     if is_map_quick and (yield from hides_clusters(result, (yield from first_plane(result, cache))[0])):
         return "map"

@@ -131,10 +131,10 @@ export function drawLegend(parent: Group, keys: Key[], width: number, room: numb
   }
 }
 
-/** In lines no wider than `width`, each key on a new line. */
+/** In lines no wider than `width`, each long key on a new line. */
 function drawKeys(parent: Group, keys: Key[], width: number, most: number): number {
   const LINE = 19;
-  let [x, y] = [0, -LINE];
+  let [x, y] = [0, 0];
   function next(room: number): Group {
     if (x && x + room > width) [x, y] = [0, y + LINE];
     const item = parent.append("g").attr("transform", `translate(${Math.round(x)},${y + LINE / 2})`);
@@ -147,7 +147,8 @@ function drawKeys(parent: Group, keys: Key[], width: number, most: number): numb
   for (const { title, ramp, entries, more: unlisted = 0 } of keys) {
     const more = unlisted + Math.max(0, entries.length - most);
     if (!ramp && !entries.length) continue;
-    [x, y] = [0, y + LINE];
+    const sharesLine = entries.length <= FEWEST_ENTRIES && x < width / 2;
+    if (x) [x, y] = sharesLine ? [x + 14, y] : [0, y + LINE];
     if (title) {
       const text = fitText(title, width / 2);
       write(next(1.1 * textWidth(text)), text).attr("font-weight", 600);
@@ -169,5 +170,5 @@ function drawKeys(parent: Group, keys: Key[], width: number, most: number): numb
     }
     if (more) write(next(100), `and ${formatCount(more)} more`);
   }
-  return y + LINE;
+  return x && y + LINE;
 }

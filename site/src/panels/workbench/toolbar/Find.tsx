@@ -33,7 +33,7 @@ export function Find(props: FindProps) {
       <input
         type="search"
         aria-label={label}
-        placeholder={analysis.texts ? label : "Find by name"}
+        placeholder={analysis.texts ? "Find a word" : "Find by name"}
         title="Enter goes to the next, Shift and Enter to the one before"
         value={text}
         onInput={({ currentTarget: { value } }) => {
