@@ -9,9 +9,12 @@ import json
 from pathlib import Path
 from urllib.parse import parse_qs
 
+import numpy as np
 import pytest
 
+import covey
 from covey.engine.operations import exports, stored
+from covey.engine.stages import project_for
 from covey.work import finish
 from export.helpers import csv_rows, data
 
@@ -45,3 +48,16 @@ def test_stored_work_opens_as_it_was_by_its_settled_choices_alone(case):
     given["edits"] = record["edits"]
     recipe = finish(stored.reproduce(given, record["recipe"], record["settled"]["recipe"]))
     assert rows(given, recipe, record["names"]) == CASES[case]["rows"]
+
+
+def test_with_no_kept_project_the_random_starts_are_drawn_as_they_were():
+    values = np.random.default_rng(0).normal(size=(400, 6)).round(3)
+    given = data("\n".join(["a,b,c,d,e,f", *(",".join(map(str, row)) for row in values)]).encode(), "t.csv")
+    settled = {"algorithm": "kmeans", "k": 12, "kind": "measurements", "scale": "none", "blanks": "fill"}
+    record = {"version": 2, "recipe": {"k": 12}, "settled": {"recipe": settled}, "edits": []}
+    project = finish(stored.migrate(record, given["file"])).project
+    opened = finish(project_for(data(project.content, "t.covey")["file"]))
+    # The array function takes its rows in the order given, as every method once did.
+    then = covey.kmeans(values, 12).labels
+    assert np.array_equal(opened.result.labels, then)
+    assert not np.array_equal(covey.cluster(values, **settled).labels, then)

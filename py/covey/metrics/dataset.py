@@ -34,6 +34,8 @@ class Dataset:
     """Rows by features: the cells that were blank."""
     links: Links | None = None
     """If the rows are the nodes of a network."""
+    keeps_order: bool = False
+    """Whether random starts go by the rows as they stand, and not by their canonical order."""
 
     def __len__(self) -> int:
         return len(self.matrix)

@@ -36,6 +36,8 @@ def in_canonical_order(data: Dataset) -> Work[Ordered]:
     Columns are hashed by their values, rows by theirs, and columns again by the rows that hold them
     (colour refinement, after Weisfeiler and Leman, 1968).
     """
+    if data.keeps_order:
+        return Ordered(data, *(np.arange(size, dtype=np.int64) for size in data.matrix.shape))
     matrix = data.matrix
     spans = np.nan_to_num(np.fmax.reduce(matrix) / 2 - np.fmin.reduce(matrix) / 2)
     # Ranges are often a power of two, give or take a rounding, which must not change the exponent.

@@ -24,18 +24,20 @@ from covey.work import Work
 class Migrated:
     record: Any
     project: NamedFile | None
-    """Its result, where the earlier format kept none."""
+    """Its result, where none was kept."""
 
 
 @operation
-def migrate(record: Any, file: File, annotations: Sequence[File] = ()) -> Work[Migrated]:
+def migrate(
+    record: Any, file: File, annotations: Sequence[File] = (), has_project: bool = False
+) -> Work[Migrated]:
     """A record of an earlier format, as the page would store it today. The files are those that it names."""
     from covey.project.migrate.stored_work import migrate_record
 
     def read(recipe: RecipeValues, edits: Any) -> Work[Table]:
         return table_for({"file": file, "annotations": list(annotations), "edits": edits}, recipe)
 
-    content = yield from migrate_record(record, file.content, read)
+    content = yield from migrate_record(record, file.content, read, has_project)
     project = NamedFile(name_for(file.name, ".covey"), "", content) if content else None
     return Migrated(record, project)
 

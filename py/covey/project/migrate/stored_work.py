@@ -9,7 +9,7 @@ from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
 from covey.project.file import write_project
 from covey.project.migrate.format1_reading import find_reading
-from covey.project.migrate.format1_result import find_result
+from covey.project.migrate.lost_results import format1_result, format2_result
 from covey.project.migrate.project import settle_later_choices
 from covey.project.migrate.roles import earlier_roles
 from covey.project.project import Presentation
@@ -23,8 +23,8 @@ Read = Callable[[RecipeValues, list[Values]], Work[Table]]
 _HIDDEN, _REJECTED = "hidden in the workbook", "marked as a decoy or a contaminant"
 
 
-def migrate_record(record: Values, content: bytes, read: Read) -> Work[bytes | None]:
-    """Brings `record` to today's form, in place. Gives its result as a project, if its format kept none."""
+def migrate_record(record: Values, content: bytes, read: Read, has_project: bool) -> Work[bytes | None]:
+    """Brings `record` to today's form, in place. Gives its result as a project, if none was kept."""
     recipe, shelved = record["recipe"], record.pop("shelved", None) or {}
     shelved |= {"only": recipe["only"]} if "only" in recipe else {}
     record.update({"anchors": [], "spare_names": []} | record)
@@ -47,9 +47,12 @@ def migrate_record(record: Values, content: bytes, read: Read) -> Work[bytes | N
             for each in recipes if version == 1 else recipes[-1:]:
                 _pin_roles(each, roles)
         if record["version"] == 1:
-            result = yield from find_result(table, Recipe.from_values(recipe))
+            result = yield from format1_result(table, Recipe.from_values(recipe))
             record["recipe"] = result.asked.to_values()
             record["settled"] = {"recipe": record["recipe"], "summary": ""}
+            return (yield from write_project(result, Presentation()))
+        if record.get("settled") and not has_project:
+            result = yield from format2_result(table, Recipe.from_values(recipes[-1]))
             return (yield from write_project(result, Presentation()))
     return None
 

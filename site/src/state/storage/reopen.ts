@@ -62,9 +62,9 @@ export async function loadWorkspace(
   const [file, ...others] = (await loadFiles(saved)) ?? [];
   if (!file) throw new Error(NOT_STORED);
   const annotations = others.splice(0, saved.annotations.length);
-  const migrated = isCurrent
-    ? undefined
-    : await engine.call("stored.migrate", { record: saved, file, annotations }, options);
+  const stored = await loadProject(saved);
+  const earlier = { record: saved, file, annotations, has_project: !!stored };
+  const migrated = isCurrent ? undefined : await engine.call("stored.migrate", earlier, options);
   const snapshot = (migrated?.record ?? saved) as Snapshot;
   const { recipe, display, edits, settled } = snapshot;
   // Opened anew, it gets a copy of its own: this page may be writing to another branch of the same table.
@@ -78,7 +78,7 @@ export async function loadWorkspace(
   startCopy(tableId, continues ? id : undefined);
   if (!settled) return { work: work.anchors.some(Boolean) ? { ...work, ...detachNames(work) } : work };
   noteSettled(work, settled);
-  const project = migrated?.project ? await asFile(migrated.project) : await loadProject(saved);
+  const project = migrated?.project ? await asFile(migrated.project) : stored;
   return { work, check: (now, options) => verified(now, settled.recipe, project, options) };
 }
 

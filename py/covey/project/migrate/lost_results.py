@@ -1,4 +1,4 @@
-"""Format 1 stored no result with the work. This finds it again, by the defaults and steps of its time."""
+"""Format 1 stored no result with the work, nor did format 2 for a large file. This finds it again."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -6,16 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from covey.algorithms.kmeans.algorithm import KMeansAlgorithm
-from covey.algorithms.kmeans.fit import fit_kmeans
 from covey.analysis.analyse import cluster_prepared
 from covey.analysis.cache import Cache
 from covey.analysis.result import Result
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft, Shaped
 from covey.prepare.plan import Plan, fit_steps
-from covey.prepare.prepare import Prepared, as_prepared
-from covey.prepare.recipe.defaults import calls_for_tree, with_distance
+from covey.prepare.prepare import Prepared, as_prepared, prepare
+from covey.prepare.recipe.defaults import calls_for_tree, with_distance, with_parameters
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.steps.base import Step
 from covey.prepare.steps.columns import MostVariableColumns
@@ -27,8 +25,12 @@ from covey.tables.table import Table
 from covey.work import Work
 
 
-def find_result(table: Table, asked: Recipe) -> Work[Result]:
-    """Its `asked` names the algorithm and the cut."""
+def format2_result(table: Table, settled: Recipe) -> Work[Result]:
+    return (yield from _cluster(table, settled, (yield from prepare(table, settled)), Cache()))
+
+
+def format1_result(table: Table, asked: Recipe) -> Work[Result]:
+    """By the defaults and steps of its time. The Result's `asked` names the algorithm and the cut."""
     wants_tree = asked.linkage or asked.metric or asked.height is not None or asked.blanks == "pairwise"
     default = "tree" if wants_tree or calls_for_tree(table, asked) else "kmeans"
     asked, cache = replace(asked, algorithm=asked.algorithm or default), Cache()
@@ -44,17 +46,10 @@ def find_result(table: Table, asked: Recipe) -> Work[Result]:
 
 
 def _cluster(table: Table, asked: Recipe, prepared: Prepared, cache: Cache) -> Work[Result]:
-    """k-means drew its starts from the rows in the order of the file."""
-    algorithm, model = asked.method, None
-    if isinstance(algorithm, KMeansAlgorithm) and algorithm.k:
-        fit = yield from fit_kmeans(prepared.matrix, algorithm.k, seed=algorithm.seed)
-        state = {
-            "centroids": fit.centroids,
-            "inertia": fit.inertia,
-            "converged": fit.converged,
-            "steps": fit.steps,
-        }
-        model = yield from algorithm.restore(prepared.dataset, fit.labels, state)
+    """Random starts were drawn from the rows in the order of the file."""
+    algorithm = with_parameters(replace(prepared.recipe, **asked.choices_after("prepare")))[0].method
+    is_open = asked.k == "auto" and not algorithm.finds_k
+    model = None if is_open else (yield from algorithm.fit(replace(prepared.dataset, keeps_order=True)))
     return (yield from cluster_prepared(table, asked, prepared, "", cache, model))
 
 
