@@ -99,7 +99,7 @@ def arranged(numbers: Floats, codes: Ints, owners: Ints, weights: Floats, floors
     for _ in tree.build():
         yield Progress(FITTING, 0)
     # One blank makes its whole panel slow, so the rows with blanks go together.
-    order = tree.order[np.argsort(np.isnan(numbers).any(axis=1)[tree.order], kind="stable")]
+    order = tree.order[np.argsort(np.isnan(numbers[tree.order]).any(axis=1), kind="stable")]
     return Rows(numbers, codes, owners, weights, floors, order.astype(np.int64))
 
 

@@ -96,6 +96,8 @@ def explain(picked: Pick, prepared: Prepared, survey: Survey, labels: Ints) -> W
         sentence = f"{chose}: there are gaps between {which}."
     elif picked.algorithm is _TOPICS:
         sentence = f"{chose}: it finds topics even where they run into each other."
+    elif picked.best and survey.groups.any():
+        sentence = f"{chose}: no gap parts them all the way, but its methods agree on them most."
     elif picked.best:
         alike = f"{name} with {clusters}, {survey.support(picked.best).agreement:.0%} like the others"
         sentence = (

@@ -18,6 +18,7 @@ from covey.assess.judge.survey import Survey, candidates_of, has_few_columns
 from covey.assess.scores.agreement import cross_table
 from covey.kernels.valleys import multiply
 from covey.labels import cluster_count, cluster_sizes
+from covey.neighbours.borders import FEWEST_ROWS
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
 from covey.work import Work
@@ -41,7 +42,10 @@ _SAME = 0.85
 def choose(survey: Survey, options: Sequence[Candidate], rivals: Sequence[Candidate] = ()) -> Candidate:
     """The best of `options`, as judged by `rivals`, which by default are all the survey's candidates."""
     rivals = rivals or survey.candidates or options
-    options = [each for each in options if each.k <= _most_clusters(survey, each)] or options
+    coarsest = min(each.k for each in options)
+    options = [each for each in options if _is_warranted(survey, each)] or [
+        each for each in options if each.k == coarsest
+    ]
     beliefs = _beliefs(survey, rivals, _SHARPNESS)
     expected = multiply(np.array([survey.alike(each, rivals) for each in options]), beliefs[:, None])[:, 0]
     equals = np.flatnonzero(expected >= expected.max() - _AS_GOOD).tolist()
@@ -66,7 +70,7 @@ def runners_up(survey: Survey, options: Sequence[Candidate], chosen: Candidate) 
         )
 
     kinds = [_is_segments, lambda each: each.k > chosen.k, lambda each: each.k < chosen.k]
-    options = [each for each in options if each.k <= max(_most_clusters(survey, each), 2 * chosen.k)]
+    options = [each for each in options if _is_warranted(survey, each) or each.k <= 2 * chosen.k]
     for is_wanted in [*kinds, *[None] * _RUNNERS_UP]:
         if len(kept) <= _RUNNERS_UP and not (is_wanted and any(map(is_wanted, kept))):
             fresh = [each for each in options if all(each.k != other.k for other in kept[1:])]
@@ -120,10 +124,14 @@ def _beliefs(survey: Survey, rivals: Sequence[Candidate], sharpness: int) -> Flo
     return beliefs
 
 
-def _most_clusters(survey: Survey, candidate: Candidate) -> int:
+def _is_warranted(survey: Survey, candidate: Candidate) -> bool:
+    """Many clusters, or tiny ones, need gaps or wide agreement behind them."""
+    groups = cluster_count(survey.groups)
     if not has_few_columns(survey.sample) and survey.support(candidate).agreement >= _AGREED:
-        return survey.most
-    return max(_SEGMENTS[-1], _CLUSTERS_A_GROUP * cluster_count(survey.groups))
+        return True
+    if cluster_sizes(candidate.labels).min() < FEWEST_ROWS:
+        return candidate.k <= groups
+    return candidate.k <= max(_SEGMENTS[-1], _CLUSTERS_A_GROUP * groups)
 
 
 def _is_segments(candidate: Candidate) -> bool:
