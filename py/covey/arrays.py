@@ -77,8 +77,8 @@ def distinct_rows(X: Floats, enough: int) -> int:
     seen: set[bytes] = set()
     first, count = 0, 2 * enough
     while first < len(X) and len(seen) < enough:
-        # Adding zero makes -0.0 the same as 0.0.
-        block = np.add(X[first : first + count], 0.0, order="C")
+        # Adding zero makes -0.0 the same as 0.0, and `fmin` makes every blank the same.
+        block = np.fmin(X[first : first + count] + 0.0, np.inf, order="C")
         seen.update(block.view(f"V{block[0].nbytes}").ravel().tolist())
         first, count = first + count, min(4 * count, 65_536)
     return min(len(seen), enough)

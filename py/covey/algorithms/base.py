@@ -181,7 +181,7 @@ class Algorithm(ABC):
 
     def most_clusters(self, data: Dataset, enough: int) -> int:
         """The largest k that `data` allows. It need count no further than `enough`."""
-        return distinct_rows(np.nan_to_num(data.matrix, nan=np.inf), enough)
+        return distinct_rows(data.matrix, enough)
 
     def checked_k(self, data: Dataset) -> int:
         """For an algorithm that must be told k: the one given, or else the default."""

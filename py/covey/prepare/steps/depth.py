@@ -43,7 +43,7 @@ class Depth(Step):
             return None
         known = np.delete([c.numbers for c in columns], sorted(draft.table.left_out), axis=1)
         samples = known if self.by_column else known.T
-        totals = total(np.nan_to_num(samples), 1) if samples.size else np.zeros(len(samples))
+        totals = (yield from _depths(samples)) if samples.size else np.zeros(len(samples))
         found, typical, average = samples[totals > 0] > 0, 1.0, np.zeros(samples.shape[1])
         if len(found):
             typical, common = float(np.median(totals[totals > 0])), found.all(axis=0)
@@ -104,9 +104,17 @@ def _totals(draft: Draft) -> Floats:
     return sum(counts, np.zeros(draft.table.row_count))
 
 
+def _depths(samples: Floats) -> Work[Floats]:
+    sums = np.empty(len(samples))
+    yield from in_parts(
+        len(sums), samples.shape[1], lambda part: np.copyto(sums[part], total(np.nan_to_num(samples[part]), 1))
+    )
+    return sums
+
+
 def _size_factors(samples: Floats, typical: float, average: Floats) -> Work[Floats]:
     """`samples` is samples by things. `average` is 0 for a thing that some sample lacks."""
-    factors, common = total(np.nan_to_num(samples), 1) / typical, np.flatnonzero(average)
+    factors, common = (yield from _depths(samples)) / typical, np.flatnonzero(average)
 
     def measure(part: slice) -> None:
         ratios = np.sort(samples[part][:, common] / average[common], axis=1)
