@@ -1,6 +1,6 @@
 """An order of rows and columns that follows from their values, so that the file's order decides nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from covey.arrays import Ints
 from covey.chunks import STAGE, in_parts
 from covey.metrics.dataset import Dataset
-from covey.work import Progress, Work, as_part
+from covey.work import Work, as_part
 
 # Scaling rounds a little differently in another order. So values are kept to this many bits of their column's
 # range, and are put in order by fewer, since one bit's difference there would change the whole order.
 _KEPT_BITS, _ORDERING_BITS = 36, 20
+# Below this, the power of two that scales a column would overflow.
 _LEAST_EXPONENT = -980
 
 
@@ -56,18 +57,22 @@ def in_canonical_order(data: Dataset) -> Work[Ordered]:
         row_keys[part] = _mixed(cells[part] + sums).sum(axis=1)
         column_keys[:] += _mixed(cells[part] + row_keys[part, None]).sum(axis=0)
 
-    def round_off(part: slice) -> None:
-        np.copyto(taken.matrix[part], np.rint(taken.matrix[part] * fine) / fine, where=spans > 0)
+    def gather(part: slice) -> None:
+        own = matrix[rows[part]]
+        ordered[part] = np.where(spans > 0, np.rint(own * fine) / fine, own)[:, columns]
 
     for step in hash_cells, hash_lines:
-        yield from as_part(in_parts(*matrix.shape, step), STAGE, 1, 1)
+        yield from as_part(in_parts(len(matrix), len(sums), step), STAGE, 1, 1)
     rows, columns = (np.argsort(keys, kind="stable").astype(np.int64) for keys in (row_keys, column_keys))
-    yield Progress(STAGE, 1)
-    taken = data.take(rows, None if data.counts is None else data.counts[rows])
+    counts = None if data.counts is None else data.counts[rows]
     if data.metric.precomputed:
-        return Ordered(taken, rows, rows)
-    yield from as_part(in_parts(*matrix.shape, round_off), STAGE, 1, 1)
-    return Ordered(taken.with_columns(columns), rows, columns)
+        return Ordered(data.take(rows, counts), rows, rows)
+    ordered = cells.view(np.float64)
+    yield from as_part(in_parts(len(matrix), len(sums), gather), STAGE, 1, 1)
+    # All else follows the columns and then the rows, without another copy of the matrix.
+    rest = replace(data, matrix=matrix[:0]).with_columns(columns)
+    rest = replace(rest, matrix=matrix[:, :0]).take(rows, counts)
+    return Ordered(replace(rest, matrix=ordered), rows, columns)
 
 
 def _mixed(keys: NDArray[np.uint64]) -> NDArray[np.uint64]:

@@ -107,7 +107,9 @@ def _totals(draft: Draft) -> Floats:
 def _depths(samples: Floats) -> Work[Floats]:
     sums = np.empty(len(samples))
     yield from in_parts(
-        len(sums), samples.shape[1], lambda part: np.copyto(sums[part], total(np.nan_to_num(samples[part]), 1))
+        len(sums),
+        samples.shape[1],
+        lambda part: np.copyto(sums[part], total(np.nan_to_num(samples[part]), 1)),
     )
     return sums
 
