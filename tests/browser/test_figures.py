@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from browser.helpers import ROOT, wait_for_state
 from browser.workbench import (
     as_csv,
+    choose,
     colour_by,
     download,
     drag_cut,
@@ -21,8 +22,10 @@ from browser.workbench import (
     figure_description,
     go,
     listed_sizes,
+    open_from_menu,
     press,
     upload,
+    use_kmeans,
     wait_for_verdict,
 )
 
@@ -281,3 +284,22 @@ def test_colouring_by_a_column_lists_its_levels(page):
     colour_by(page, "Species")
     figure(page, ".figure-legend").get_by_role("button", name="Chinstrap").click()
     expect(page.locator("#rows-title")).to_have_text("68 rows selected")
+
+
+def test_on_a_slide_a_heatmaps_legend_is_shorter_than_its_cells(page):
+    levels = np.random.default_rng(0).integers(5, size=(60, 6))
+    rows = [[f"A rather long answer {column}{level}" for column, level in enumerate(row)] for row in levels]
+    upload(page, "answers.csv", as_csv(list("abcdef"), rows))
+    use_kmeans(page)
+    press(page, "Heatmap")
+    open_from_menu(page, "Size and title…")
+    choose(page, "Size", "A slide, 16:9")
+    with page.expect_download() as saved:
+        press(page, "Save as SVG")
+    press(page, "Close")
+    slide = page.context.new_page()
+    slide.set_content(saved.value.path().read_text("utf-8"))
+    expect(slide.locator(".legend")).to_contain_text("more")
+    legend, cells = (slide.locator(part).first.bounding_box()["height"] for part in (".legend", ".cells"))
+    slide.close()
+    assert legend < cells

@@ -16,7 +16,7 @@ export function Traits({ traits, markers, topic, lines = 3 }: Profile & { lines?
         <li key={own} class={effect > 0 ? "higher" : "lower"}>
           {own}{" "}
           <span class="describe-quiet">
-            (overall&nbsp;{overall}
+            (overall {overall}
             {!is_feature && "; not clustered on"})
           </span>
         </li>
