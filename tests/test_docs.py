@@ -16,6 +16,7 @@ from textwrap import dedent
 import pytest
 from click.testing import CliRunner
 
+import reference
 from covey.cli.main import main
 
 ROOT = Path(__file__).parents[1]
@@ -76,12 +77,35 @@ def examples(page):
 
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: str(page.relative_to(ROOT)))
 def test_the_examples_of_a_page_run(page, built_site, tmp_path, monkeypatch):
-    for sample in (ROOT / "site/samples").glob("*.csv"):
+    for sample in [*ROOT.glob("site/samples/*.csv"), *ROOT.glob("docs/examples/*.csv")]:
         shutil.copy(sample, tmp_path)
     monkeypatch.chdir(tmp_path)
     namespace = {"__name__": "__main__"}
     for run, code, where in examples(page):
         run(code, where, namespace)
+
+
+def test_the_page_of_choices_is_current():
+    assert reference.PAGE.read_text("utf-8") == reference.text(), "Run tests/reference.py"
+
+
+def prose_of(page):
+    return BLOCK.sub("", page.read_text("utf-8"))
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    broken = []
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose_of(page)):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors_of(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert broken == []
 
 
 @pytest.mark.parametrize(
