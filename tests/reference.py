@@ -11,11 +11,12 @@ INTRODUCTION = """\
 # Choices
 
 Every choice is a field of the `Recipe`. `--row-z` in the [command](command.md) is `row_z=True` in the \
-[library](library.md), `row_z=true` in a link and `row-z` on [`<covey-view>`](embedding.md). What you leave out \
-comes from the table, and `result.recipe` shows what was taken.
+[library](library.md), `row_z=true` in a link and `row-z` on [`<covey-view>`](embedding.md). What you \
+leave out comes from the table, and `result.recipe` shows what was taken.
 
 A switch also has a `--no-` form. A list's flag can be repeated, and a name with a comma goes in double \
-quotes: `--columns '"Mass, dry",Length'`. In Python, `A,B` is a list, `A=2` a dict, and `log` may list columns."""
+quotes: `--columns '"Mass, dry",Length'`. In Python, `A,B` is a list, `A=2` a dict, and `log` may \
+list columns."""
 SECTIONS = {
     "Method": "With neither an algorithm nor a k, [Auto](methods/auto.md) chooses both.",
     "Preparing": "See [preparing a table](methods/preparing.md), [logs](points.md) and [free text](text.md).",
