@@ -1,4 +1,4 @@
-"""Remakes the pictures in docs/images/: `.venv/bin/python tests/screenshots.py`, after a build.
+"""Remakes docs/images/: `.venv/bin/python tests/screenshots.py`, after a build and `pip install pillow`.
 
 On the way it takes the steps of docs/walkthroughs.md, and fails where the page no longer does as they say.
 """
@@ -90,7 +90,7 @@ def text(page):
 def teaching(page, site):
     page.goto(f"{site.url}embed.html#lesson=kmeans&shape=five&k=5")
     wait_for_state(page)
-    for step in ("Assign", "Update", "Assign"):
+    for step in ("Initialize", "Assign", "Update", "Assign"):
         press(page, step)
     page.wait_for_timeout(1500)
     save(page, "lesson")
