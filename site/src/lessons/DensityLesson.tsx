@@ -46,13 +46,12 @@ export function DensityLesson() {
         <dd>Does it match the mixture of ovals that fits best? That sees groups which overlap.</dd>
       </dl>
       <p>
-        A clustering loses votes if its sizes are uneven, or it parts near neighbours. Auto takes the one most
+        A clustering loses votes if its sizes are uneven, unless the valleys decide. Auto takes the one most
         like all those that did well, by the simplest method that finds it.
       </p>
       <Exhibit name="auto">
-        Auto’s choice, and two runners-up at other levels. Dark lines join near neighbours that a border
-        parts: a border in a valley parts few or none. A runner-up with no lines has put two groups in one
-        cluster.
+        Auto’s choice, and two runners-up. Dark lines join near neighbours that a border parts: a border in a
+        valley parts few or none. A runner-up with no lines has put two groups in one cluster.
       </Exhibit>
       <p>
         With “No groups”, every border runs through the crowd. Methods still agree on some splits more than on
