@@ -13,7 +13,7 @@ import numpy as np
 
 from bench.inputs import blobs
 from browser.helpers import wait_for_state
-from browser.workbench import download, drag_cut, enter, press, use_kmeans, wait_for_verdict
+from browser.workbench import download, drag_cut, enter, press, select_cluster, use_kmeans, wait_for_verdict
 
 LONGEST_TASK_MS = 100
 CANCEL_MS = 250
@@ -126,7 +126,7 @@ def explore(page):
         press(page, figure)
         for button in ("Zoom in", "Zoom in", "Zoom in", "Show all"):
             press(page, button)
-        page.locator(".clusters [aria-pressed]").first.click()
+        select_cluster(page, 1)
         page.locator(".stage [data-view]").hover()
 
 

@@ -28,7 +28,7 @@ def test_a_worker_killed_mid_run_is_replaced_and_the_run_finishes(page):
     enter(page, K, 5, state="working")
     expect(page.locator("[data-engine=loading]")).to_contain_text("the browser ended it. Nothing is lost")
     wait_for_state(page)
-    assert listed_sizes(page) == library_sizes(k=5)
+    assert listed_sizes(page) == library_sizes(algorithm="auto", k=5)
     assert worker not in page.workers
 
 
@@ -38,7 +38,7 @@ def test_a_hung_worker_is_reported_and_a_restart_finishes_the_run(page):
     page.clock.fast_forward(31_000)
     expect(page.locator("[data-engine=stalled]")).to_contain_text("silent")
     press(page, "Restart the engine")
-    assert listed_sizes(page) == library_sizes(k=4)
+    assert listed_sizes(page) == library_sizes(algorithm="auto", k=4)
 
 
 def test_a_worker_that_ignores_a_cancellation_is_replaced_unasked(page):
@@ -47,7 +47,7 @@ def test_a_worker_that_ignores_a_cancellation_is_replaced_unasked(page):
     enter(page, K, 2, state="working")
     page.clock.fast_forward(6_000)
     wait_for_state(page)
-    assert listed_sizes(page) == library_sizes(k=2)
+    assert listed_sizes(page) == library_sizes(algorithm="auto", k=2)
 
 
 @pytest.mark.slow
