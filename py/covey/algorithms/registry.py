@@ -7,7 +7,7 @@ from covey.algorithms.hierarchy.algorithm import TreeAlgorithm
 from covey.algorithms.kmeans.algorithm import KMeansAlgorithm
 from covey.algorithms.medoids.algorithm import MedoidsAlgorithm
 from covey.algorithms.mixture.algorithm import MixtureAlgorithm
-from covey.algorithms.spectral.algorithm import Spectral
+from covey.algorithms.spectral.algorithm import SpectralAlgorithm
 
 _ALL: list[type[Algorithm]] = [
     KMeansAlgorithm,
@@ -15,7 +15,7 @@ _ALL: list[type[Algorithm]] = [
     DensityAlgorithm,
     MixtureAlgorithm,
     Leiden,
-    Spectral,
+    SpectralAlgorithm,
     MedoidsAlgorithm,
 ]
 ALGORITHMS = {algorithm.name: algorithm for algorithm in _ALL}

@@ -26,7 +26,7 @@ class SpectralModel(Model):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Spectral(Algorithm):
+class SpectralAlgorithm(Algorithm):
     name = "spectral"
     title = "spectral clustering"
     label = "Linked rows (spectral)"
