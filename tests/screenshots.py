@@ -35,7 +35,7 @@ PAIR_STYLE = """
 def save(subject, name):
     """A palette of 256 colours makes the file about a third of the size."""
     picture = Image.open(BytesIO(subject.screenshot(animations="disabled"))).convert("RGB")
-    picture = picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=2)
+    picture = picture.quantize(method=Image.Quantize.MEDIANCUT, kmeans=2)
     picture.save(ROOT / f"docs/images/{name}.png", optimize=True)
 
 
