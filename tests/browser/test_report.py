@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 from scipy.cluster.hierarchy import leaves_list
 
+import covey
 from assess.made import analysed, blobs
 from browser.helpers import axe_violations
 from browser.workbench import as_csv
@@ -18,6 +19,7 @@ from covey.export.report import write_report
 from covey.export.sharing.disclosure import default_disclosure
 from covey.project.project import NamedFile, Presentation
 from covey.work import finish
+from prepare.test_points import log
 
 MARKUP = """<!--<script></script><img src=x onerror="document.title='ran'">'"""
 VIEWS = ["dendrogram", "scatter", "heatmap", "gap", "stability"]
@@ -135,6 +137,15 @@ def test_it_prints_on_four_pages_with_its_paragraphs_across_them(built_site, ope
         methods = re.split(r"[\n\f]Methods\n", text)[1].splitlines()
         assert methods[:4] and np.median([len(line) for line in methods if len(line) > 1]) > 60
         assert not re.search(r"(\n[a-z]{1,2}){4}\n", text)
+
+
+def test_the_profiles_headings_stay_apart_and_count_what_was_clustered(built_site, open_page, tmp_path):
+    lines = log().rename(columns={"amount": "electronegativities"})
+    report = open_page(written(tmp_path, covey.cluster(lines, k=8)).as_uri())
+    unfolded(report)
+    heads = report.locator(".describe-table thead th")
+    assert "subjects" in heads.first.inner_text()
+    assert not heads.evaluate_all("(all) => all.some((head) => head.scrollWidth > head.clientWidth + 1)")
 
 
 def test_it_fits_a_phone(report):

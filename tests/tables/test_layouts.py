@@ -158,6 +158,13 @@ def test_a_header_in_two_rows_is_joined_where_one_would_not_do():
     assert (table.label.name, table.row_count) == ("tree", 12)
 
 
+@pytest.mark.parametrize("names", [["say"], ["say", "colour"], ["say", "colour", "shape"]])
+def test_words_beside_row_numbers_keep_their_header(names):
+    rows = [",".join([str(row), *["ab"[row % 2] + name for name in names]]) for row in range(12)]
+    table = read("\n".join([",".join(["", *names]), *rows]))
+    assert ([column.name for column in table.columns[1:]], table.row_count) == (names, 12)
+
+
 def test_repeated_names_are_numbered():
     table = read("n,a,a\n" + ROWS)
     assert features(table) == {"a": A, "a (2)": B}

@@ -88,7 +88,7 @@ class Wording:
             case "cloud":
                 said = ["These clusters blend into one another, with no gap between them."]
                 said += [f"They differ almost only in {column}."] if findings.column else []
-                said += [*self._of("several", "cuts"), *self._of_use(), *self._of("small")]
+                said += [*self._of_use(), *self._of("several", "cuts"), *self._of("small")]
             case "few rows":
                 between = f" between {k} clusters" if k > 1 else ""
                 said = [f"With {counted(findings.rows, 'row')}, there are too few to rule out gaps{between}."]

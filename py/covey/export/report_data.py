@@ -96,6 +96,7 @@ def report_data(
         has_features=bool(prepared.features),
         topics=[each.suggested_name for each in described.clusters if each.topic],
         notes=result.notes,
+        noun=prepared.noun,
         receipt=replace(prepared.receipt, features=features),
     )
     return Report(

@@ -26,7 +26,7 @@ export function Clusters({ report: { description, analysis, names, clustered } }
             <span>{names[cluster] || profile.suggested_name || clusterName(names, cluster)}</span>
           </h3>
           <p class="help">
-            <b>{formatShare(profile.size / clustered)}</b> · {counted(profile.size, "row")} · Cluster{" "}
+            <b>{formatShare(profile.size / clustered)}</b> · {counted(profile.size, analysis.noun)} · Cluster{" "}
             {cluster + 1}
           </p>
           <div>
@@ -39,7 +39,7 @@ export function Clusters({ report: { description, analysis, names, clustered } }
           </div>
         </div>
       ))}
-      {noise > 0 && <p class="help">In no cluster: {counted(noise, "unusual row")}.</p>}
+      {noise > 0 && <p class="help">In no cluster: {counted(noise, `unusual ${analysis.noun}`)}.</p>}
     </section>
   );
 }

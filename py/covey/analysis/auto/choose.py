@@ -99,10 +99,8 @@ def explain(picked: Pick, prepared: Prepared, survey: Survey, labels: Ints) -> W
     elif picked.best and survey.groups.any():
         sentence = f"{chose}: no gap parts them all the way, but its methods agree on them most."
     elif picked.best:
-        alike = f"{name} with {clusters}, {survey.support(picked.best).agreement:.0%} like the others"
-        sentence = (
-            f"Auto found no natural groups, so it chose the split that its methods agree on most: {alike}."
-        )
+        agreed = "the split that its methods agree on most"
+        sentence = f"Auto found no natural groups, so it chose {agreed}: {name} with {clusters}."
     else:
         sentence = f"{chose}, as the simplest method: there is nothing to compare."
     shown = np.argsort(survey.sample.rows[:_THUMBNAIL_POINTS], kind="stable")

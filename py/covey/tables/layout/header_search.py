@@ -65,6 +65,8 @@ class HeaderSearch:
             and sum(self.tally(best)) * 2 > len(self.numeric)
         ):
             return best, best + 1
+        if data and self.numeric == [0] and self.is_as_wide(data - 1) and not self.texts(data - 1)[0]:
+            return data - 1, data  # The only numbers are pandas' or R's row numbers, which have no heading.
         if self.is_header_of_numbers(data):
             return data, data + 1
         if best is not None and self.filled[best] > 1 and self.filled[best] * 2 >= self.usual:

@@ -54,12 +54,12 @@ export function ProfileTable(props: ProfileTableProps) {
           {shown.map((cluster) => (
             <th key={cluster} scope="col">
               <Name {...props} cluster={cluster} brief={plain} />
-              <span class="describe-size">{counted(clusters[cluster].size, "row")}</span>
+              <span class="describe-size">{counted(clusters[cluster].size, analysis.noun)}</span>
             </th>
           ))}
           <th scope="col">
             <span class="describe-name">All</span>
-            <span class="describe-size">{counted(row_count, "row")}</span>
+            <span class="describe-size">{counted(row_count, analysis.noun)}</span>
           </th>
         </tr>
       </thead>
