@@ -140,8 +140,8 @@ def test_it_prints_on_four_pages_with_its_paragraphs_across_them(built_site, ope
 
 
 def test_the_profiles_headings_stay_apart_and_count_what_was_clustered(built_site, open_page, tmp_path):
-    lines = log().rename(columns={"amount": "electronegativities"})
-    report = open_page(written(tmp_path, covey.cluster(lines, k=8)).as_uri())
+    names = [f"Electronegativity {number}" for number in range(8)]
+    report = open_page(written(tmp_path, covey.cluster(log(), k=8), names).as_uri())
     unfolded(report)
     heads = report.locator(".describe-table thead th")
     assert "subjects" in heads.first.inner_text()

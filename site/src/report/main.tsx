@@ -51,7 +51,8 @@ function Page({ report }: { report: Report }) {
         <h1>Clusters in {report.title}</h1>
         <p class="help">
           {share}
-          {counted(analysis.row_count, analysis.noun)} in {counted(report.cluster_count, "cluster")}. Made with Covey.
+          {counted(analysis.row_count, analysis.noun)} in {counted(report.cluster_count, "cluster")}. Made
+          with Covey.
         </p>
       </header>
       <div class="verdict">
