@@ -220,3 +220,16 @@ def test_a_link_clustered_again_keeps_each_column_and_its_weight():
     assert "echo" not in [column.name for column in shared.table.columns]
     again = covey.analyse(shared.table, shared.recipe)
     np.testing.assert_allclose(again.prepared.matrix, shared.prepared.matrix)
+
+
+def test_a_link_of_several_series_clustered_again_keeps_one_scale_for_each():
+    random = np.random.default_rng(0)
+    rows = [
+        [f"firm {firm}", 2000 + year, *(random.normal(size=2) * [1 + year, 50]).round(2).tolist()]
+        for firm in range(20)
+        for year in range(5)
+    ]
+    shared = packed(data(as_csv([["firm", "year", "growth", "profit"], *rows])), {"k": 2})[1]
+    again = covey.analyse(shared.table, shared.recipe).prepared.matrix
+    assert again.shape == (20, 10)
+    np.testing.assert_allclose(again, shared.prepared.matrix - shared.prepared.matrix.mean(axis=0), atol=1e-5)

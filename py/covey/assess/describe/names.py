@@ -207,7 +207,8 @@ def _word(measure: Measure, cluster: int) -> Word:
 def _joined(words: Sequence[Word]) -> str:
     """Such as "High Income and Wine", or "High Income, low Age"."""
     text, before = "", None
-    for qualifier, subject in dict.fromkeys(words):
+    # "No car, garden" would deny both.
+    for qualifier, subject in sorted(dict.fromkeys(words), key=lambda word: word[0] == "no"):
         if qualifier in ("high", "low") and qualifier == before:
             text += f" and {subject}"
         else:
