@@ -2,7 +2,7 @@
 
 from covey.algorithms.base import Algorithm
 from covey.algorithms.density.algorithm import DensityAlgorithm
-from covey.algorithms.graph.algorithm import Leiden
+from covey.algorithms.graph.algorithm import GraphAlgorithm
 from covey.algorithms.hierarchy.algorithm import TreeAlgorithm
 from covey.algorithms.kmeans.algorithm import KMeansAlgorithm
 from covey.algorithms.medoids.algorithm import MedoidsAlgorithm
@@ -14,7 +14,7 @@ _ALL: list[type[Algorithm]] = [
     TreeAlgorithm,
     DensityAlgorithm,
     MixtureAlgorithm,
-    Leiden,
+    GraphAlgorithm,
     SpectralAlgorithm,
     MedoidsAlgorithm,
 ]

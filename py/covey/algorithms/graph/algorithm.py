@@ -25,7 +25,7 @@ _TRIED_RESOLUTIONS = [0.03, 0.06, 0.125, 0.25, 0.5, 1.0, 2.0, 4.0]
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GraphModel(Model):
-    algorithm: "Leiden"
+    algorithm: "GraphAlgorithm"
     modularity: float
     recall: float | None
     """Of the neighbours, if they were approximate."""
@@ -51,7 +51,7 @@ class GraphModel(Model):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Leiden(Algorithm):
+class GraphAlgorithm(Algorithm):
     name = "graph"
     title = "Leiden"
     label = "Neighbours (Leiden)"

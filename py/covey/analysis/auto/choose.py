@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from covey.algorithms.base import Algorithm, Candidate
-from covey.algorithms.graph.algorithm import Leiden
+from covey.algorithms.graph.algorithm import GraphAlgorithm
 from covey.algorithms.registry import ALGORITHMS
 from covey.analysis.auto.choice import AutoChoice, Reason, RunnerUp
 from covey.arrays import Ints
@@ -27,7 +27,7 @@ _THUMBNAIL_POINTS = 600
 _LUMP = 2 / 3
 # Topics are many, and run into each other: a sample shows few of them, and methods agree most on two halves.
 # So texts go to Leiden whole, unless they are so few that most are neighbours.
-_TOPICS, _FEWEST_TEXTS = Leiden(resolution=0.6), 50
+_TOPICS, _FEWEST_TEXTS = GraphAlgorithm(resolution=0.6), 50
 
 
 @dataclass(frozen=True, eq=False)
