@@ -139,7 +139,9 @@ def _finest_groups(survey: Survey) -> Work[Ints]:
         scores[candidate] = survey.score(candidate)
         yield Progress(STAGE, 0)
     for candidate in sorted(scores, key=scores.__getitem__):
-        best[candidate.algorithm.name, candidate.k if candidate.found_k else None] = candidate
+        # Where valleys decide, many groups must not go unseen because a few coarse ones score well.
+        level = min(candidate.k // 4, 3) if survey.sample.principal.shape[1] <= 2 else 0
+        best[candidate.algorithm.name, -candidate.k if candidate.found_k else level] = candidate
     finest = survey.groups
     for candidate in best.values():
         labels, owners = survey.labels(candidate), np.full(candidate.k, NOISE, np.int64)
