@@ -43,6 +43,7 @@ def settle(page):
     wait_for_verdict(page)
     page.get_by_text("Works offline").wait_for()
     page.mouse.move(0, 0)
+    page.evaluate("scrollTo(0, 0)")
     page.wait_for_timeout(2000)  # A map moves into place.
 
 
@@ -100,10 +101,9 @@ def teaching(page, site):
 def samples(page):
     settle(page)
     save(page, "workbench")
-    for name, fragment in {"dragons": "sample=dragons", "heatmap": "sample=countries&figure=heatmap"}.items():
-        go(page, fragment)
-        settle(page)
-        save(page.locator(FIGURE), name)
+    go(page, "sample=dragons")
+    settle(page)
+    save(page.locator(FIGURE), "dragons")
 
 
 def pair(page, site):
