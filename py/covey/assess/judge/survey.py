@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from math import fsum
 
 import numpy as np
@@ -28,6 +29,7 @@ _FEW_COLUMNS, _USUAL_K = 16, 15
 _VALLEY_VOTES, _FIT_VOTES = 10, 1.6
 # Neighbours still mean something then. So a method that follows them counts once more for so many dimensions.
 _AXES_A_VOTE = 16
+_SAME_GROUPS = 0.8
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,11 @@ class Survey:
             self._supports[candidate] = self._measure(candidate)
         return self._supports[candidate]
 
+    @cached_property
+    def _fitting(self) -> list[Candidate]:
+        """A mixture with fewer clusters than gaps part is too small, and has no vote."""
+        return [each for each in self.candidates if each.fits_best and each.k >= cluster_count(self.groups)]
+
     def _measure(self, candidate: Candidate) -> Support:
         labels, axes = self.labels(candidate), self.sample.principal.shape[1]
         closest: dict[type[Algorithm], float] = {}
@@ -84,11 +91,10 @@ class Survey:
             if other.is_witness and (kind := type(other.algorithm)) is not type(candidate.algorithm):
                 closest[kind] = max(closest.get(kind, 0), float(alike))
         votes = {kind: 1 + kind.follows_neighbours * axes / _AXES_A_VOTE for kind in closest}
-        fitting = [each for each in self.candidates if each.fits_best]
         return Support(
             agreement=fsum(votes[kind] * closest[kind] for kind in closest) / max(1, fsum(votes.values())),
             valleys=agreement(labels, self.groups),
-            fit=float(self.alike(candidate, fitting).max(initial=0)),
+            fit=float(self.alike(candidate, self._fitting).max(initial=0)),
             evenness=_entropy(labels) / float(log(max(2, cluster_count(labels)))),
         )
 
@@ -97,7 +103,7 @@ class Survey:
         support, axes = self.support(candidate), self.sample.principal.shape[1]
         fading = np.square(2 / max(2, axes))
         valleys = _VALLEY_VOTES * fading * fading * self.groups.any()
-        fit = _FIT_VOTES * 4 / max(4, axes) * any(each.fits_best for each in self.candidates)
+        fit = _FIT_VOTES * 4 / max(4, axes) * bool(self._fitting)
         votes = (support.agreement + valleys * support.valleys + fit * support.fit) / (1 + valleys + fit)
         return float(max(0, votes) * (support.evenness + valleys) / (1 + valleys))
 
@@ -142,13 +148,16 @@ def _finest_groups(survey: Survey) -> Work[Ints]:
         # Where valleys decide, many groups must not go unseen because a few coarse ones score well.
         level = min(candidate.k // 4, 3) if survey.sample.principal.shape[1] <= 2 else 0
         best[candidate.algorithm.name, -candidate.k if candidate.found_k else level] = candidate
-    finest = survey.groups
+    found, landscape = [survey.groups], survey.sample.landscape
     for candidate in best.values():
         labels, owners = survey.labels(candidate), np.full(candidate.k, NOISE, np.int64)
         for number, group in enumerate((yield from find_gaps(survey.sample, labels)).groups):
             owners[group] = number
-        finest = max(finest, without_noise(survey.sample.landscape, owners[labels]), key=_entropy)
-    return finest
+        found.append(without_noise(landscape, owners[labels]))
+    finest = max(found, key=_entropy)
+    # Of those with the same groups but for the rows on a border, the one that parts the fewest neighbours.
+    same = [each for each in found if each.max() == finest.max() and agreement(each, finest) > _SAME_GROUPS]
+    return min(same, key=lambda each: np.count_nonzero(each[landscape.sources] != each[landscape.targets]))
 
 
 def _matrices(sample: Sample) -> tuple[Floats, Floats]:

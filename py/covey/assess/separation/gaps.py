@@ -31,6 +31,8 @@ TESTED_ROWS = 3
 BINS = 24
 # Rows along a curve reach this strength in fewer than 1 table in 20.
 _ENDORSED = 0.8
+# The most concord that two corners of a sphere have, where each cluster is high in one column.
+_CORNERS = 1.3
 # A cluster is tested against those that it has the most neighbours in. A valley is likelier at any other
 # border.
 _BORDERS = 3
@@ -122,7 +124,7 @@ def _strength(sample: Sample, first: Flags, second: Flags, edges: Ints) -> float
         )
     if level > 0 and columns is not None and sample.is_on_small_sphere:
         # Rows of one length pile up in the corners, where one column outweighs the rest.
-        return min(level, concord(columns, apartness(columns, first, second)[1]) - ENOUGH_CONCORD)
+        return min(level, concord(columns, apartness(columns, first, second)[1]) - _CORNERS)
     is_tiny = len(sample) <= 2 * ENOUGH_ROWS
     if level <= 0 and columns is not None and (sample.is_coarse or is_tiny):
         apart, step = apartness(columns, first, second)
