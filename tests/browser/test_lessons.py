@@ -304,7 +304,7 @@ def test_the_verdict_rejects_the_clusters_in_noise_and_accepts_real_groups(page)
     verdict = figure.locator(".lesson-verdict")
     press(figure, "Are they real?")
     expect(verdict).to_have_attribute("data-structure", "none")
-    expect(verdict).to_contain_text("No gap")
+    expect(verdict).to_contain_text("no gap between them")
     press(figure, "Real groups")
     expect(verdict).to_have_attribute("data-structure", "groups")
 

@@ -56,7 +56,8 @@ def sheet_of(texts):
 def test_every_row_comes_back_in_order_with_its_cluster_fills_and_reason():
     table, edits = shoppers(), [{"kind": "leave_out", "row": 7, "out": True}]
     given = data(table, edits=edits)
-    rows, result = csv_rows(download(given, "csv", names=["Young", "", "Old"]).content), analysed(given)
+    rows = csv_rows(download(given, "csv", {"k": 3}, names=["Young", "", "Old"]).content)
+    result = analysed(given, {"k": 3})
     assert [row[:5] for row in rows] == [list(map(str, row)) for row in table]
     assert rows[0][5:] == ADDED
     assert column(rows, "cluster") == [str(cluster or "") for cluster in result.clusters]

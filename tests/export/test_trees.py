@@ -67,4 +67,4 @@ def test_the_linkage_matrix_is_exact_and_scipy_takes_it():
 @pytest.mark.parametrize("format", ["nwk", "linkage"])
 def test_kmeans_has_no_tree_to_give(format):
     with pytest.raises(covey.CoveyError, match="k-means builds none"):
-        download(data(shoppers()), format)
+        download(data(shoppers()), format, {"k": 3})

@@ -85,10 +85,10 @@ def clustered_rows_only(redacted: Result) -> Result:
     table = replace(table, columns=columns)
     recipe = _already_shaped(prepared.recipe)
     if recipe.kind == "mixed":  # Or they would be weighed afresh, without the columns that were left behind.
-        recipe = recipe.changed({"columns": [c.name for c in columns if c.role == "feature"]})
+        recipe = replace(recipe, columns=[c.name for c in columns if c.role == "feature"])
     elif prepared.shaped.variables and recipe.scale == "z":  # Each time will be z-scored by itself.
         spreads = zip(prepared.features, np.nanstd(prepared.matrix, axis=0).round(6).tolist(), strict=True)
-        recipe = recipe.changed({"weights": {feature.column: spread or 1 for feature, spread in spreads}})
+        recipe = replace(recipe, weights={feature.column: spread or 1 for feature, spread in spreads})
     prepared = replace(
         prepared,
         table=table,
