@@ -9,7 +9,7 @@ from covey.arrays import Floats, Ints
 
 # From the fewest parameters to the most, and in the order of the enum in mixture.c.
 FORMS = ("spherical", "diagonal", "tied", "full")
-CRITERIA = ("bic", "icl")
+CRITERIA = ("icl", "bic")
 # Beyond this, a whole covariance matrix has more entries than any table here could pin down.
 MOST_CORRELATED_COLUMNS = 200
 

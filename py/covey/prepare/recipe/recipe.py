@@ -130,7 +130,7 @@ class Recipe:
     criterion: str | None = _menu(
         "Prefer",
         CRITERIA,
-        ["The best fit (BIC)", "Less overlap (ICL)"],
+        ["Less overlap (ICL)", "The best fit (BIC)"],
         "What chooses k and the shape. ICL prefers clusters that overlap less.",
     )
     merge: str | None = _choice(
@@ -156,7 +156,7 @@ class Recipe:
         "read", ["distances", "similarities", "no"], "What a square, a triangle or a list of pairs holds."
     )
     strays: Literal["refuse", "blank"] | None = _among(
-        "read", ["refuse", "blank"], "For a word among numbers."
+        "read", ["refuse", "blank"], "For a word among numbers. Default: blank."
     )
     blank_codes: Literal["blank", "keep"] | None = _among(
         "read", ["blank", "keep"], "For a code such as -999, far outside its column. Default: blank."
