@@ -7,7 +7,7 @@ from covey.arrays import Ints
 from covey.prepare.recipe.values import RecipeValues
 from covey.reprs import Brief
 
-Reason = Literal["valleys", "stable", "given", "few"]
+AutoReason = Literal["valleys", "stable", "given", "few"]
 """Gaps part the clusters. Or none do, and: this split has the most support; it has the most for the k that
 was given; the rows are too few or too alike to compare methods."""
 
@@ -24,7 +24,7 @@ class RunnerUp(Brief):
 
 @dataclass(frozen=True, eq=False)
 class AutoChoice(Brief):
-    reason: Reason
+    reason: AutoReason
     sentence: str
     """What was chosen, and why."""
     change: RecipeValues

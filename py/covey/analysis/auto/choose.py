@@ -7,7 +7,7 @@ import numpy as np
 from covey.algorithms.base import Algorithm, Candidate
 from covey.algorithms.graph.algorithm import GraphAlgorithm
 from covey.algorithms.registry import ALGORITHMS
-from covey.analysis.auto.choice import AutoChoice, Reason, RunnerUp
+from covey.analysis.auto.choice import AutoChoice, AutoReason, RunnerUp
 from covey.arrays import Ints
 from covey.assess.judge.findings import weigh
 from covey.assess.judge.rule import change_to, choose, offered, options_of, runners_up, settings_of
@@ -90,7 +90,7 @@ def explain(picked: Pick, prepared: Prepared, survey: Survey, labels: Ints) -> W
     gaps = (yield from as_part(weigh(prepared, survey, labels), STAGE, 1, 1)).gaps
     name, clusters = picked.algorithm.variant, counted(cluster_count(labels), "cluster")
     chose = f"Auto chose {name} {'for' if picked.is_k_given else 'with'} {clusters}"
-    reason: Reason = "few" if not picked.best else "given" if picked.is_k_given else "stable"
+    reason: AutoReason = "few" if not picked.best else "given" if picked.is_k_given else "stable"
     if gaps.found:
         reason, which = "valleys", "them" if all(len(group) == 1 for group in gaps.groups) else "some of them"
         sentence = f"{chose}: there are gaps between {which}."

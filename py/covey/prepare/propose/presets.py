@@ -51,7 +51,7 @@ class Measurements(Kind):
         return for_amounts(stats, recipe)
 
 
-class Survey(Kind):
+class SurveyPreset(Kind):
     name = "survey"
     title = "a survey"
     help = "Only the ratings, ticks and categories, each counting equally. Who answered describes."

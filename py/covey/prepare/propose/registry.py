@@ -5,14 +5,24 @@ from covey.prepare.propose.counts import Counts
 from covey.prepare.propose.evidence.statistics import Statistics
 from covey.prepare.propose.mixed import Mixed
 from covey.prepare.propose.pairs import Pairs
-from covey.prepare.propose.presets import Measurements, Places, Plain, Survey
+from covey.prepare.propose.presets import Measurements, Places, Plain, SurveyPreset
 from covey.prepare.propose.series import Series
 from covey.prepare.propose.text import Text
 from covey.prepare.recipe.recipe import Recipe
 
 KINDS: dict[str, Kind] = {
     kind.name: kind
-    for kind in (Pairs(), Text(), Counts(), Series(), Places(), Mixed(), Measurements(), Survey(), Plain())
+    for kind in (
+        Pairs(),
+        Text(),
+        Counts(),
+        Series(),
+        Places(),
+        Mixed(),
+        Measurements(),
+        SurveyPreset(),
+        Plain(),
+    )
 }
 
 
