@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Assessment } from "../../protocol";
 import { type CheckedResult, EvidenceDialog } from "./EvidenceDialog";
 import { Headline } from "./Headline";
@@ -20,7 +20,8 @@ export function Verdict(props: VerdictProps) {
   });
   const [open, setOpen] = useState(false);
   const { value, error } = verdict;
-  useEffect(() => onAssessment(value ?? null), [value]);
+  // Before the next paint, so that the figure marks its doubtful rows as the verdict appears.
+  useLayoutEffect(() => onAssessment(value ?? null), [value]);
 
   const remedy = value?.remedies[0];
   const done = value?.done || error !== undefined;
