@@ -186,8 +186,8 @@ def _is_serial_number(column: Facts) -> bool:
         return False
     step = np.median(steps)
     is_even = column.low >= 1000 and (steps > 0).all() and (steps == step).mean() > 0.8 and step % 10 != 0
-    # Amounts spread over this span would have about count² / (2 span) pairs that are equal.
-    is_packed = count**2 > 20 * span
+    # Amounts would have half as many pairs that are equal as pairs that are 1 apart: 10 here.
+    is_packed = np.count_nonzero(np.diff(np.sort(column.values)) == 1) > 20
     # Kolmogorov's distance from a uniform spread, which chance passes once in a thousand times.
     distance = np.abs((rising - column.low) / span - np.linspace(0, 1, len(some))).max()
     is_drawn = count >= 50 and distance < 2 / np.sqrt(len(some)) and (some % 10 == 0).mean() < 0.3
@@ -222,11 +222,14 @@ def _is_time_axis(column: Facts) -> bool:
 
 
 def _numbers_blocks(column: Facts) -> bool:
-    """Such as 1, 1, 2, 2, 2, 3 for the members of each family."""
-    if not column.is_first or column.low != 1 or column.is_named(headings.MEASURE):
+    """Such as 2, 2, 1, 1, 1, 3 for the members of each family: every number from 1, each in one stretch."""
+    if column.low != 1 or column.high <= _SHORTEST_RUN + 1 or column.is_named(headings.MEASURE):
         return False
-    steps = np.diff(column.values)
-    return bool(steps.min(initial=0) == 0 and np.count_nonzero(steps) > max(_SHORTEST_RUN, 0.8 * column.high))
+    stretches = 1 + np.count_nonzero(np.diff(column.values))
+    if not 0.8 * column.high < stretches <= min(column.high, len(column.values) - 1):
+        return False
+    # A table is often sorted by a count, with the largest first.
+    return bool(stretches == len(np.unique(column.values)) and np.diff(column.values).max() > 0)
 
 
 def _distinct_share(column: Facts) -> float:
