@@ -22,8 +22,6 @@ FIRST, SECOND = (
     json.loads(Path(__file__).with_name("examples").joinpath(f"stored-{n}.json").read_bytes()) for n in (1, 2)
 )
 CASES = FIRST["cases"] | SECOND["cases"]
-# Only its project knows which rows were taken for totals by their numbers alone.
-NEEDS_ITS_PROJECT = "totals with no name"
 
 
 def rows(given, recipe, names):
@@ -40,7 +38,7 @@ def test_a_packed_link_opens_as_it_was(case):
     assert rows(given, project.recipe, project.names) == CASES[case]["rows"]
 
 
-@pytest.mark.parametrize("case", [n for n in SECOND["cases"] if "packed" not in n and n != NEEDS_ITS_PROJECT])
+@pytest.mark.parametrize("case", [n for n in SECOND["cases"] if "packed" not in n])
 def test_stored_work_opens_as_it_was_by_its_settled_choices_alone(case):
     record = copy.deepcopy(SECOND["store"][f"work:{parse_qs(CASES[case]['fragment'])['work'][0]}"])
     given = data(base64.b64decode(SECOND["store"][record["file"]]["base64"]), record["title"])

@@ -1,8 +1,12 @@
 """Work that a browser stored: a file's bytes, with choices that left the rest to the defaults of the time."""
 
+import math
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
+
+import numpy as np
 
 from covey.errors import CoveyError
 from covey.prepare.recipe.recipe import Recipe
@@ -21,6 +25,7 @@ Values = dict[str, Any]
 Read = Callable[[RecipeValues, list[Values]], Work[Table]]
 """Gives the record's table under a Recipe, with these edits."""
 _HIDDEN, _REJECTED = "hidden in the workbook", "marked as a decoy or a contaminant"
+_SUMMED_COLUMNS, _ROUNDING = 12, 0.002
 
 
 def migrate_record(record: Values, content: bytes, read: Read, has_project: bool) -> Work[bytes | None]:
@@ -63,9 +68,10 @@ def _pin_rows(record: Values, recipes: list[Values], version: int, content: byte
         choices = yield from find_reading(content, recipes[-1], lambda recipe: read(recipe, []))
     else:
         table = yield from read(recipes[-1], [])
-        lines = row_lines(table)[sorted(table.set_aside.get(_REJECTED, ()))]
-        rejected = dict.fromkeys(map(str, lines), "skip")
-        choices = {"lines": rejected | recipes[-1].get("lines", {})} if rejected else {}
+        skipped = {*table.set_aside.get(_REJECTED, ())}
+        skipped.update(_unnamed_totals(table, table.row_count - len(skipped) - _rows_then(record)))
+        lines = dict.fromkeys(map(str, row_lines(table)[sorted(skipped)]), "skip")
+        choices = {"lines": lines | recipes[-1].get("lines", {})} if lines else {}
     for each in recipes:
         each |= choices
     table = yield from read(recipes[-1], [])
@@ -74,6 +80,39 @@ def _pin_rows(record: Values, recipes: list[Values], version: int, content: byte
     back = [{"kind": "leave_out", "row": row, "out": False} for row in sorted(aside)]
     record["edits"] = by_line(table, back + record["edits"])
     return (yield from read(recipes[-1], record["edits"]))
+
+
+def _rows_then(record: Values) -> float:
+    """How many rows format 2 found in the file. NaN if its summary, "1,200 rows in...", does not tell."""
+    settled = record.get("settled") or {}
+    if "summary" not in settled or not settled["recipe"].keys().isdisjoint({"transpose", "subject"}):
+        return math.nan
+    added = sum(edit["kind"] == "add_row" for edit in record["edits"])
+    return int(re.sub(r"\D", "", settled["summary"].partition(" in ")[0]) or 0) - added
+
+
+def _unnamed_totals(table: Table, surplus: float) -> list[int]:
+    """Format 2 skipped a row for summing up its section, whatever its name. `surplus` is how many it did."""
+    columns = [c.numbers for c in table.columns if c.role == "feature" and c.numbers is not None]
+    if surplus <= 0 or not columns or table.is_distances:
+        return []
+    rows = np.nan_to_num(np.column_stack(columns[:_SUMMED_COLUMNS]))
+    for step in (1, -1):  # Totals may also head their sections.
+        totals, (section, whole), parts = [], np.zeros((2, rows.shape[1])), 0
+        for place in range(len(rows))[::step]:
+            sums = np.array(
+                [section, whole] if math.isnan(surplus) else [section, whole, section / (parts or 1)]
+            )
+            agrees = (abs(sums - rows[place]) < _ROUNDING * abs(rows[place])).mean(axis=1) > 0.5
+            if agrees[1] if totals and not parts else parts > 1 and agrees.any():
+                totals.append(place)
+                section, parts = 0 * section, 0
+            else:
+                section, whole, parts = section + rows[place], whole + rows[place], parts + 1
+        # With no count to go by, the sections must be several, and cover the table.
+        if len(totals) == surplus or (math.isnan(surplus) and len(totals) > 1 and not parts):
+            return totals
+    return []
 
 
 def _pin_roles(recipe: Values, roles: Values) -> None:
