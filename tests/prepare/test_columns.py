@@ -188,3 +188,22 @@ def test_a_sample_sheet_shows_which_side_holds_the_samples():
         result = covey.cluster(covey.annotated(read(table), sheet))
         assert result.recipe.kind == "counts" and adjusted_rand_score(list("aaabbb"), result.clusters) == 1
     assert len(covey.cluster(covey.annotated(read(counts()), sheet), transpose=False).clusters) == 120
+
+
+def test_one_number_beside_a_few_related_categories_is_clustered_with_them_and_loses_no_row():
+    berths = np.array(["upper", "middle", "lower"])[THIRD]
+    table = pd.DataFrame(
+        {**choices(THIRD, 2, 0.8), "cabin class": berths, "age": random().normal(30 + 5 * THIRD)}
+    )
+    result = analysed(table.assign(age=table.age.mask(HALF * THIRD > 1)))
+    assert features(result) == list(table.columns) and None not in result.clusters
+    assert features(analysed(table[["cabin class", "age"]])) == ["age"]
+
+
+def test_unsorted_ids_are_known_by_their_values_alone():
+    serials = random().choice(np.r_[10_000:11_000, 500_000:501_000], ROWS, replace=False)
+    litters = np.repeat(random().permutation(30) + 1, 8)
+    table = pd.DataFrame(numbers([[0, 0], [5, 5]], HALF))
+    amounts = {"pay": random(1).integers(10_000, 90_000, ROWS), "brood": random(2).integers(1, 31, ROWS)}
+    found = features(analysed(table.assign(pidnum=serials, wurf=litters, **amounts)))
+    assert found == [*table.columns, *amounts]

@@ -21,7 +21,7 @@ from covey.tables.programs import heading_words
 from covey.work import Work
 
 # What became of a row is for checking the groups, not for making them.
-OUTCOME = r"(.* )?(class|label|cluster|target|churn|outcome|segment|consent)|finished"
+OUTCOME = r"(.* )?(label|cluster|target|churn|outcome|segment|consent)|(true |known )?class|finished"
 # Two rows differ in two columns of a one-hot set, and that must count as one difference.
 ONE_OF_A_SET = 0.7071
 

@@ -82,6 +82,8 @@ def _shares(variables: list[_Variable], shared: Floats) -> Floats:
     if not is_label.all():
         among_measures = shared[~is_label][:, ~is_label[: shared.shape[1]]].max(axis=1, initial=0)
         allowed = _FEW_LABELS + np.interp(np.median(among_measures), _CLOSELY, (0, 1))
+        if len(among_measures) == 1:  # Labels stand aside for a lone measurement only if it has groups.
+            allowed = 1 + own.max()
         shares[is_label] *= np.clip(np.minimum(1, sums[is_label] / _RELATED).sum() - allowed, 0, 1)
     # Unrelated numbers together blur a distance no more than one would. Other columns get the benefit of the
     # doubt only where they make up the table, and it shows no structure.
