@@ -9,6 +9,8 @@ Floats = NDArray[np.float64]
 # Always 64 bits: `np.intp` has 32 in the browser, where condensed indices would overflow.
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+# What the loops number rows with.
+Indices = NDArray[np.int32]
 
 
 def as_matrix(values: ArrayLike, *, allow_blanks: bool = False) -> Floats:

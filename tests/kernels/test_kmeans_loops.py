@@ -5,8 +5,8 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from covey.algorithms.kmeans.budget import Meter
-from covey.algorithms.kmeans.partition import Partition
-from covey.kernels import kmeans as loops
+from covey.algorithms.kmeans.partition import CLUSTER_FIELDS, DRIFTS, NEIGHBOURS, Partition
+from covey.kernels.loader import loops
 from covey.work import finish
 
 
@@ -18,7 +18,7 @@ def X(request):
 def test_cover(X):
     errors = np.random.default_rng(1).random(len(X) - 1) * X.shape[1]
     lowered = np.minimum(errors, np.square(X[:-1] - X[9]).sum(axis=1))
-    loops.cover(X[:-1], errors, 9)
+    loops.kmeans_cover(X[:-1], errors, 9)
     np.testing.assert_allclose(errors, lowered)
 
 
@@ -30,26 +30,26 @@ def test_the_seed_is_the_drawn_row_that_lowers_the_errors_most(X, draws):
         rows = errors.cumsum().searchsorted((1 - chances[turn]) * errors.sum())
         lowered = np.minimum(errors, np.square(X - X[rows, None]).sum(axis=2))
         best = lowered.sum(axis=1).argmin()
-        assert loops.seed(X, errors, np.empty(len(X)), chances, turn) == rows[best]
+        assert loops.kmeans_seed(X, errors, np.empty(len(X)), chances, turn) == rows[best]
         np.testing.assert_allclose(errors, lowered[best])
 
 
 def test_sum(X):
     labels, sums = np.arange(len(X), dtype=np.int32) % 5, np.ones((6, X.shape[1]))
-    loops.sum_clusters(X, labels, sums)
+    loops.kmeans_sum(X, labels, sums)
     np.testing.assert_allclose(sums, [X[labels == label].sum(axis=0) for label in range(6)])
 
 
 def test_survey_lists_the_nearest_centroids_and_charges_their_moves(X):
     centroids, anchors = X[:30], X[:30] + X[30:60] / 9
     shifts, apart = np.linalg.norm(centroids - anchors, axis=1), cdist(centroids, centroids)
-    clusters, neighbours = np.zeros((30, loops.CLUSTER_FIELDS)), np.zeros((30, loops.NEIGHBOURS), np.int32)
-    loops.survey(centroids, anchors, clusters, neighbours, loops.centroid_panels(*centroids.shape), 30, True)
+    clusters, neighbours = np.zeros((30, CLUSTER_FIELDS)), np.zeros((30, NEIGHBOURS), np.int32)
+    loops.kmeans_survey(centroids, anchors, clusters, neighbours, np.zeros((2, X.shape[1] + 2, 16)), 30, True)
     assert (anchors == centroids).all()
-    assert (neighbours == apart.argsort()[:, 1 : loops.NEIGHBOURS + 1]).all()
-    np.testing.assert_allclose(clusters[:, loops.DRIFTS.stop :], np.sort(apart)[:, 1 : loops.NEIGHBOURS + 2])
+    assert (neighbours == apart.argsort()[:, 1 : NEIGHBOURS + 1]).all()
+    np.testing.assert_allclose(clusters[:, DRIFTS.stop :], np.sort(apart)[:, 1 : NEIGHBOURS + 2])
     expected = [shifts + shifts[neighbours].max(axis=1), shifts + shifts.max()]
-    np.testing.assert_allclose(clusters[:, loops.DRIFTS].T, expected)
+    np.testing.assert_allclose(clusters[:, DRIFTS].T, expected)
 
 
 @pytest.mark.parametrize("k", [2, 5, 13, 14, 30])
@@ -80,7 +80,7 @@ def test_shift_moves_each_heavy_row_to_its_cheapest_other_cluster_within_its_sla
             if objective(moved := min(options, key=objective)) < objective(expected) + slack[row]:
                 expected = moved
     centroids = means(labels)
-    change = loops.shift(X, weights, slack, labels, centroids, np.bincount(labels, weights))
+    change = loops.kmeans_shift(X, weights, slack, labels, centroids, np.bincount(labels, weights))
     assert (labels == expected).all()
     assert change == pytest.approx(objective(expected) - before)
     np.testing.assert_allclose(centroids, means(expected))

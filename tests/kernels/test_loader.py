@@ -1,10 +1,13 @@
 """C never sees an array of the wrong type or shape, or a range outside it."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 
-from covey.kernels.kmeans import cover
-from covey.kernels.loader import Kernel
+from covey.kernels import loader
+from covey.kernels.loader import loops
 
 X, ERRORS = np.zeros((4, 2)), np.zeros(4)
 
@@ -25,16 +28,21 @@ X, ERRORS = np.zeros((4, 2)), np.zeros(4)
 )
 def test_a_wrong_argument_is_stopped(arguments, message):
     with pytest.raises((TypeError, IndexError), match=message):
-        cover(*arguments)
+        loops.kmeans_cover(*arguments)
 
 
 def test_a_bound_kernel_keeps_its_arrays_alive():
     errors = np.full(300_000, np.inf)
-    bound = cover.bind(np.arange(300_000.0)[:, None] % 2, errors)
+    bound = loops.kmeans_cover.bind(np.arange(300_000.0)[:, None] % 2, errors)
     bound(0)
     assert errors.sum() == 150_000
 
 
-def test_a_misspelt_declaration_is_stopped():
-    with pytest.raises(TypeError, match="cannot read"):
-        Kernel("kmeans_cover", "f64 X(n,d)")
+def test_every_loop_declares_each_parameter_in_an_order_that_the_loader_reads():
+    sources = "".join(path.read_text() for path in Path(loader.__file__).parent.glob("*.c"))
+    declared = re.findall(r"^KERNEL\(\w+, (\w+), (.*?)\) {", sources, re.MULTILINE | re.DOTALL)
+    assert len(declared) > 30
+    for name, parameters in declared:
+        kernel = getattr(loops, name)
+        read = [array[0] for array in kernel._arrays] + kernel._filled + [each[1] for each in kernel._scalars]
+        assert read == re.findall(r"(\w+),", re.sub(r"\s\w+\(.*?\)", "", parameters) + ","), name

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import squareform
 
-from covey.kernels.matrices import METHODS, compact, min_plus, scan_row, update_row, weigh_pairs
+from covey.algorithms.hierarchy.matrix import METHODS
+from covey.kernels.loader import loops
 from hierarchy.replay import joined
 
 COUNT = 45
@@ -35,14 +36,14 @@ def start():
 def test_weigh_pairs():
     matrix, sizes, *_ = start()
     expected = squareform(matrix) * 2 * np.outer(sizes, sizes) / np.add.outer(sizes, sizes)
-    weigh_pairs(matrix, 0.5 / sizes)
+    loops.weigh_pairs(matrix, 0.5 / sizes)
     np.testing.assert_allclose(squareform(matrix), expected)
 
 
 def test_scan_row():
     matrix, _, neighbours, gaps = start()
     for row in range(COUNT):
-        scan_row(matrix, neighbours, gaps, COUNT, row)
+        loops.scan_row(matrix, neighbours, gaps, COUNT, row)
     np.testing.assert_array_equal([neighbours, gaps], nearest(squareform(matrix)))
 
 
@@ -51,7 +52,7 @@ def test_update_row(method):
     matrix, sizes, *_ = start()
     square, expected_sizes = squareform(matrix), sizes.copy()
     for a, b in (3, 30), (0, 44), (0, 3):
-        update_row(matrix, sizes, METHODS.index(method), COUNT, a, b)
+        loops.update_row(matrix, sizes, METHODS.index(method), COUNT, a, b)
         merged(square, expected_sizes, method, a, b)
     np.testing.assert_allclose(matrix, squareform(square, checks=False), rtol=1e-14)
     assert (sizes == expected_sizes).all()
@@ -68,7 +69,7 @@ def test_compact_equals_merging_the_pairs_one_by_one(method, merges):
     pairs, survivors = np.zeros((COUNT, 2), np.int32), np.resize(left, COUNT).astype(np.int32)
     pairs[:merges] = chosen
     heights, number = square[*pairs.T], METHODS.index(method)
-    rewrite = compact.bind(matrix, neighbours, gaps, sizes, survivors, pairs, heights)
+    rewrite = loops.compact.bind(matrix, neighbours, gaps, sizes, survivors, pairs, heights)
     for first, stop in (0, 7), (7, len(left)):
         rewrite(number, COUNT, len(left), merges, first, stop)
 
@@ -84,6 +85,6 @@ def test_compact_equals_merging_the_pairs_one_by_one(method, merges):
 def test_min_plus(stop):
     a, b = np.random.default_rng(0).random((2, COUNT, COUNT))
     out, expected = np.zeros((2, COUNT, COUNT))
-    min_plus(a, b, out, 1, 9, 5, 30, 2, stop)
+    loops.min_plus(a, b, out, 1, 9, 5, 30, 2, stop)
     expected[1:9, 2:stop] = (a[1:9, 5:30, None] + b[5:30, 2:stop]).min(axis=1)
     assert (out == expected).all()

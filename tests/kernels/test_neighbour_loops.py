@@ -3,9 +3,8 @@
 import numpy as np
 import pytest
 
-from covey.kernels.distances import LANES
-from covey.kernels.neighbours import GROUP, LIGHTNESS, SPREAD, merge_centres, search, split, with_extras
-from covey.neighbours.kd_tree import KdTree
+from covey.kernels.loader import LANES, loops
+from covey.neighbours.kd_tree import GROUP, LIGHTNESS, SPREAD, KdTree, with_extras
 
 
 @pytest.fixture(params=[(2, 1), (16, 2), (17, 3), (300, 2), (150, 12)], ids=str)
@@ -28,7 +27,7 @@ def assert_search_finds_the_nearest(rows, tree):
     neighbours, sources = np.zeros((2, len(rows)), np.int32)
     gaps, queries, first = np.full(len(rows), 1e300), np.resize(live, len(rows)).astype(np.int32), 0
     while first < len(live):
-        first = search(*tree.arrays, queries, neighbours, sources, gaps, False, 50, first, len(live))
+        first = loops.search(*tree.arrays, queries, neighbours, sources, gaps, False, 50, first, len(live))
     for group in set(groups[live]):
         reach = apart[groups == group].min(axis=0)
         assert gaps[group] == reach.min() == apart[sources[group], neighbours[group]]
@@ -38,7 +37,7 @@ def assert_search_finds_the_nearest(rows, tree):
 def test_split_halves_each_run_along_its_widest_column():
     rows = with_extras(np.random.default_rng(0).integers(0, 9, (100, 3)) * [1, 50, 1])
     order = np.arange(100, dtype=np.int32)
-    split(rows, order, np.empty(100), 64, 0, 100)
+    loops.split(rows, order, np.empty(100), 64, 0, 100)
     for first, stop in (0, 64), (64, 100):
         assert sorted(order[first:stop]) == list(range(first, stop))
         assert rows[order[first : first + 32], 1].max() <= rows[order[first + 32 : stop], 1].min()
@@ -75,7 +74,7 @@ def test_merge_centres_gives_the_unions_mean_and_variance_and_keeps_the_tree_tru
     rows, sizes, pairs = with_extras(X), np.ones(90), np.zeros((90, 2), np.int32)
     tree = built(rows)
     pairs[:2] = (5, 70), (5, 31)
-    merge_centres(*tree.arrays, pairs, sizes, halfway, ward, not ward, 0, 2)
+    loops.merge_centres(*tree.arrays, pairs, sizes, halfway, ward, not ward, 0, 2)
     members = X[[5, 70, 31, 31] if halfway else [5, 70, 31]]
     extras = [0.5 / 3, 0, 5] if ward else [0.5, members.var(axis=0).sum(), 5]
     np.testing.assert_allclose(rows[5], [*members.mean(axis=0), *extras])

@@ -43,16 +43,16 @@ INLINE double plain_number(const uint8_t *at, const uint8_t *stop, Size mark) {
   return sign * (power < 0 ? (double)(int64_t)digits / TENS[-power] : (double)(int64_t)digits * TENS[power]);
 }
 
-EXPORT void plain_numbers(const uint8_t *text, const int64_t *starts, const int64_t *stops, double *values,
-                          Size size, Size n, Size mark) {
+KERNEL(void, plain_numbers, const uint8_t *text OF(size), const int64_t *starts OF(n), const int64_t *stops OF(n),
+       double *values OF(n), Size size, Size n, Size mark) {
   for (Size i = 0; i < n; i++)
     values[i] = starts[i] >= 0 && starts[i] < stops[i] && stops[i] <= size
                     ? plain_number(text + starts[i], text + stops[i], mark) : NOT_PLAIN;
 }
 
 // Replaces each cell by a 64-bit hash of its bytes.
-EXPORT void hash_cells(const uint8_t *text, const int64_t *starts, const int64_t *stops, int64_t *hashes, Size size,
-                       Size n) {
+KERNEL(void, hash_cells, const uint8_t *text OF(size), const int64_t *starts OF(n), const int64_t *stops OF(n),
+       int64_t *hashes OF(n), Size size, Size n) {
   for (Size i = 0; i < n; i++) {
     uint64_t hash = 0x2545F4914F6CDD1Du;
     for (int64_t at = starts[i] < 0 ? size : starts[i]; at < stops[i] && at < size; at++)
@@ -63,7 +63,8 @@ EXPORT void hash_cells(const uint8_t *text, const int64_t *starts, const int64_t
 
 // Numbers the distinct keys in order of first appearance, and counts them, or gives -1 once they fill half
 // of the slots. Those are a power of two in all, and each is zeros, or a key and its number plus one.
-EXPORT Size distinct_keys(const int64_t *keys, int64_t *slots, int64_t *firsts, int64_t *codes, Size n, Size m) {
+KERNEL(Size, distinct_keys, const int64_t *keys OF(n), int64_t *slots OF(m, 2), int64_t *firsts OF(n),
+       int64_t *codes OF(n), Size n, Size m) {
 #define SLOT(key) (Size)((((uint64_t)(key) ^ (uint64_t)(key) >> 32) * 0x9E3779B97F4A7C15u) >> 33 & (uint64_t)(m - 1))
   Size count = 0;
   for (Size i = 0; i < n; i++) {
@@ -79,8 +80,8 @@ EXPORT Size distinct_keys(const int64_t *keys, int64_t *slots, int64_t *firsts, 
 
 // The fields of dates, into zeros: three of the day as they are written, with a month's name as minus its
 // number, and then the hour, the minute and the second.
-EXPORT void date_fields(const uint8_t *text, const int64_t *starts, const int64_t *stops, int32_t *fields, Size size,
-                        Size n) {
+KERNEL(void, date_fields, const uint8_t *text OF(size), const int64_t *starts OF(n), const int64_t *stops OF(n),
+       int32_t *fields OF(6, n), Size size, Size n) {
   static const char MONTHS[] = "janfebmaraprmayjunjulaugsepoctnovdec";
   for (Size i = 0; i < n; i++) {
     const uint8_t *at = text + starts[i], *stop = starts[i] < 0 || stops[i] > size ? at : text + stops[i];
@@ -105,8 +106,8 @@ EXPORT void date_fields(const uint8_t *text, const int64_t *starts, const int64_
 
 // Copies whole lines without their quotes, and marks where each cell stops and how many each row has.
 // `counts` gets the bytes, cells and rows. Gives 0 for a quote inside a plain cell, or a line break inside quotes.
-EXPORT Size split_cells(const uint8_t *text, uint8_t *copy, int32_t *stops, int32_t *widths, int32_t *counts,
-                        Size size, Size separator) {
+KERNEL(Size, split_cells, const uint8_t *text OF(size), uint8_t *copy OF(size), int32_t *stops OF(size),
+       int32_t *widths OF(size), int32_t *counts OF(3), Size size, Size separator) {
   Size kept = 0, cells = 0, rows = 0, first_cell = 0;
   for (Size at = 0; at < size; at++) {
     if (text[at] == '"') {

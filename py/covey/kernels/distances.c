@@ -92,9 +92,9 @@ void measure_panel(const double *row, const double *panel, const double *weights
 }
 
 // The stretch of the condensed matrix that belongs to the rows from `first` to `stop`.
-EXPORT void measure_rows(const double *rows, const double *weights, double *scratch, const double *panels,
-                         double *out, Size n, Size d, Size room, Size panel_count, Size pair_count,
-                         Size formula, Size blanks, Size first, Size stop) {
+KERNEL(void, measure_rows, const double *rows OF(n, d), const double *weights OF(d), double *scratch OF(room),
+       const double *panels OF(panel_count, d, LANES), double *out OF(pair_count), Size n, Size d, Size formula,
+       Size blanks, Size first BELOW(n), Size stop UP_TO(n)) {
   Vector found[ABREAST * VECTORS];
   // A tile of panels stays in the cache, and each row's part of it is written in one run.
   for (Size tile = first / LANES * LANES, span = (1024 / d + 1) * LANES; tile < n; tile += span)
@@ -114,9 +114,9 @@ EXPORT void measure_rows(const double *rows, const double *weights, double *scra
 }
 
 // Each of the m `queries` against all n rows.
-EXPORT void measure_across(const double *rows, const double *weights, double *scratch, const double *panels,
-                           const double *queries, double *out, Size n, Size d, Size room, Size panel_count,
-                           Size m, Size formula, Size blanks) {
+KERNEL(void, measure_across, const double *rows OF(n, d), const double *weights OF(d), double *scratch OF(room),
+       const double *panels OF(panel_count, d, LANES), const double *queries OF(m, d), double *out OF(m, n), Size n,
+       Size d, Size m, Size formula, Size blanks) {
   double found[LANES];
   for (Size j = 0; j < n; j += LANES)
     for (Size i = 0; i < m; i++) {
@@ -126,8 +126,8 @@ EXPORT void measure_across(const double *rows, const double *weights, double *sc
     }
 }
 
-EXPORT void measure_pairs(const double *rows, const double *weights, double *scratch, const int64_t *pairs,
-                          double *out, Size n, Size d, Size room, Size m, Size formula) {
+KERNEL(void, measure_pairs, const double *rows OF(n, d), const double *weights OF(d), double *scratch OF(room),
+       const int64_t *pairs OF(m, 2), double *out OF(m), Size d, Size m, Size formula) {
   for (Size i = 0; i < m; i++) {
     const double *a = rows + pairs[2 * i] * d, *b = rows + pairs[2 * i + 1] * d;
     Vector found;
@@ -139,9 +139,9 @@ EXPORT void measure_pairs(const double *rows, const double *weights, double *scr
 // Slots up to `last` hold rows outside a spanning tree: `links` has each one's number and its nearest row
 // inside, `gaps` the distance. Swaps `joined` into `last`, updates the rest, and returns the nearest slot.
 // No distance counts as less than either row's entry in `cores`.
-EXPORT Size relax(const double *rows, const double *weights, double *scratch, double *panels, int64_t *links,
-                  double *gaps, const double *cores, Size n, Size d, Size room, Size panel_count, Size formula,
-                  Size blanks, Size joined, Size last) {
+KERNEL(Size, relax, const double *rows OF(n, d), const double *weights OF(d), double *scratch OF(room),
+       double *panels OF(panel_count, d, LANES), int64_t *links OF(n, 2), double *gaps OF(n), const double *cores OF(n),
+       Size d, Size formula, Size blanks, Size joined BELOW(n), Size last BELOW(n)) {
   Size row = links[2 * joined], source = links[2 * joined + 1], nearest = 0;
   double gap = gaps[joined], least = INFINITY, found[LANES];
   links[2 * joined] = links[2 * last], links[2 * joined + 1] = links[2 * last + 1], gaps[joined] = gaps[last];

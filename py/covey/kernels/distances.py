@@ -7,30 +7,10 @@ from enum import IntEnum, auto
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.kernels.loader import Kernel
+from covey.kernels.loader import LANES, loops
 
-LANES = 16
 _CACHE_LINE = 64
 _ROOM_BELOW = 2_000_000
-
-ROWS = ("f64 rows[n,d]", "f64 weights[d]", "out f64 scratch[room]")
-_measure_rows = Kernel(
-    "measure_rows",
-    *(*ROWS, f"f64 panels[panel_count,d,{LANES}]", "out f64 out[pair_count]"),
-    *("size formula", "size blanks", "size first < n", "size stop <= n"),
-)
-_measure_across = Kernel(
-    "measure_across",
-    *(*ROWS, f"f64 panels[panel_count,d,{LANES}]", "f64 queries[m,d]", "out f64 out[m,n]"),
-    *("size formula", "size blanks"),
-)
-_measure_pairs = Kernel("measure_pairs", *ROWS, "i64 pairs[m,2]", "out f64 out[m]", "size formula")
-_relax = Kernel(
-    "relax",
-    *(*ROWS, f"out f64 panels[panel_count,d,{LANES}]", "out i64 links[n,2]", "out f64 gaps[n]"),
-    *("f64 cores[n]", "size formula", "size blanks", "size joined < n", "size last < n"),
-    returns="size",
-)
 
 
 class Formula(IntEnum):
@@ -83,7 +63,7 @@ class Points:
     def between(self, pairs: Ints) -> Floats:
         """The distance within each of the (m, 2) pairs of rows."""
         found = np.empty(len(pairs))
-        _measure_pairs(*self.arrays(), pairs, found, self.formula)
+        loops.measure_pairs(*self.arrays(), pairs, found, self.formula)
         return found
 
     def filler(self) -> tuple[Floats, Callable[[int, int], None]]:
@@ -97,7 +77,7 @@ class Points:
         del room_below
 
         def fill(first: int, stop: int) -> None:
-            _measure_rows(*self.arrays(), panels, matrix, self.formula, self.has_blanks, first, stop)
+            loops.measure_rows(*self.arrays(), panels, matrix, self.formula, self.has_blanks, first, stop)
 
         return matrix, fill
 
@@ -107,14 +87,17 @@ class Points:
 
         def measure(queries: Floats) -> Floats:
             found = np.empty((len(queries), len(self.rows)))
-            _measure_across(*arrays, queries, found, self.formula, self.has_blanks)
+            loops.measure_across(*arrays, queries, found, self.formula, self.has_blanks)
             return found
 
         return measure
 
     def relaxer(self, links: Ints, gaps: Floats, cores: Floats) -> Callable[[int, int], int]:
         """The inner loop of Prim's algorithm, as a function of `joined` and `last`."""
-        relax, formula = _relax.bind(*self.arrays(), self.panels(), links, gaps, cores), int(self.formula)
+        relax, formula = (
+            loops.relax.bind(*self.arrays(), self.panels(), links, gaps, cores),
+            int(self.formula),
+        )
         return lambda joined, last: relax(formula, self.has_blanks, joined, last)
 
     def arrays(self) -> tuple[Floats, Floats, Floats]:

@@ -27,9 +27,9 @@ static double count_cluster(double *census, double *state, double size, double c
 
 // Takes the merges from `first` to `stop`. `pairs` are the edges, shortest first. `next` links those not yet taken,
 // and its last entry heads the list. An edge is forced while the Gini index of the sizes is above `threshold`.
-EXPORT void genie_merge(const int64_t *pairs, int32_t *taken, int32_t *next, int32_t *parents, double *sizes,
-                        double *census, double *state, Size m, Size n, double total, double threshold, Size first,
-                        Size stop) {
+KERNEL(void, genie_merge, const int64_t *pairs OF(m, 2), int32_t *taken OF(m), int32_t *next OF(n),
+       int32_t *parents OF(n), double *sizes OF(n), double *census OF(n, 2), double *state OF(4), Size m, Size n,
+       double total, double threshold, Size first BELOW(m), Size stop UP_TO(m)) {
   for (Size row = 0; !first && row < n; row++) count_cluster(census, state, sizes[row], 1);
   double smallest = INFINITY;
   for (Size i = 0; i < state[KINDS]; i++) smallest = census[2 * i] < smallest ? census[2 * i] : smallest;

@@ -9,8 +9,8 @@ INLINE Size place_in(const int32_t *indices, Size k, Size other, Size row) {
 }
 
 // Each row's weights, exp(-rate * (distance - nearest)). Adds to `degrees` the edges that only the other end lists.
-EXPORT void graph_weigh(const int32_t *indices, const double *distances, double *directed, int32_t *degrees, Size n,
-                        Size k, Size first, Size stop) {
+KERNEL(void, graph_weigh, const int32_t *indices OF(n, k), const double *distances OF(n, k), double *directed OF(n, k),
+       int32_t *degrees OF(n), Size k, Size first BELOW(n), Size stop UP_TO(n)) {
   double target = logarithm(k + 1) / LN2;
   for (Size row = first; row < stop && k; row++) {
     const double *apart = distances + row * k;
@@ -31,9 +31,9 @@ EXPORT void graph_weigh(const int32_t *indices, const double *distances, double 
 }
 
 // A row's own k edges come first. `free` is where the next of its other edges goes.
-EXPORT void graph_symmetrise(const int32_t *indices, const double *directed, const int32_t *starts, int32_t *free,
-                             int32_t *targets, double *weights, Size n, Size k, Size bounds, Size edges, Size first,
-                             Size stop) {
+KERNEL(void, graph_symmetrise, const int32_t *indices OF(n, k), const double *directed OF(n, k),
+       const int32_t *starts OF(bounds), int32_t *free OF(n), int32_t *targets OF(edges), double *weights OF(edges),
+       Size k, Size first BELOW(n), Size stop UP_TO(n)) {
   for (Size row = first; row < stop; row++)
     for (Size i = 0; i < k; i++) {
       Size other = indices[row * k + i], place = place_in(indices, k, other, row);
@@ -53,10 +53,10 @@ INLINE Size add_weight(double *tally, int32_t *met, Size count, Size community, 
 // Moves each node in the circular `queue` to the community that raises modularity most, and queues its neighbours.
 // `state` is the queue's head and length, and the number of `vacant` communities. `rate` is the resolution over the
 // total strength. Returns the length of the queue: 0, unless `budget` edges have been looked at.
-EXPORT Size leiden_move(const int32_t *starts, const int32_t *targets, const double *weights, const double *strengths,
-                        double *tally, int32_t *met, int32_t *communities, double *volumes, int32_t *sizes,
-                        int32_t *vacant, int32_t *queue, _Bool *queued, int32_t *state, Size bounds, Size edges, Size n,
-                        double rate, Size budget) {
+KERNEL(Size, leiden_move, const int32_t *starts OF(bounds), const int32_t *targets OF(edges),
+       const double *weights OF(edges), const double *strengths OF(n), double *tally OF(n), int32_t *met OF(n),
+       int32_t *communities OF(n), double *volumes OF(n), int32_t *sizes OF(n), int32_t *vacant OF(n),
+       int32_t *queue OF(n), _Bool *queued OF(n), int32_t *state OF(3), Size n, double rate, Size budget) {
   while (state[1] && budget > 0) {
     Size node = queue[state[0]], own = communities[node], best = own, count = add_weight(tally, met, 0, own, 0);
     state[0] = (state[0] + 1) % n, state[1]--, queued[node] = 0, budget -= 1 + starts[node + 1] - starts[node];
@@ -83,9 +83,9 @@ EXPORT Size leiden_move(const int32_t *starts, const int32_t *targets, const dou
 }
 
 // The weight from each node to the rest of its community.
-EXPORT void leiden_inner(const int32_t *starts, const int32_t *targets, const double *weights,
-                         const int32_t *communities, double *inner, Size bounds, Size edges, Size n, Size first,
-                         Size stop) {
+KERNEL(void, leiden_inner, const int32_t *starts OF(bounds), const int32_t *targets OF(edges),
+       const double *weights OF(edges), const int32_t *communities OF(n), double *inner OF(n), Size first BELOW(n),
+       Size stop UP_TO(n)) {
   for (Size node = first; node < stop; node++)
     for (Size e = starts[node]; e < starts[node + 1]; e++)
       if (communities[targets[e]] == communities[node]) inner[node] += weights[e];
@@ -93,10 +93,11 @@ EXPORT void leiden_inner(const int32_t *starts, const int32_t *targets, const do
 
 // Joins each node that is still alone to the best part of its community. Both must be well connected to the rest of
 // it: `cuts` holds the weight from each part to that rest.
-EXPORT void leiden_refine(const int32_t *starts, const int32_t *targets, const double *weights, const double *strengths,
-                          double *tally, int32_t *met, const int32_t *communities, const double *volumes,
-                          const int32_t *order, int32_t *parts, double *part_volumes, double *cuts, _Bool *joined,
-                          Size bounds, Size edges, Size n, double rate, Size first, Size stop) {
+KERNEL(void, leiden_refine, const int32_t *starts OF(bounds), const int32_t *targets OF(edges),
+       const double *weights OF(edges), const double *strengths OF(n), double *tally OF(n), int32_t *met OF(n),
+       const int32_t *communities OF(n), const double *volumes OF(n), const int32_t *order OF(n), int32_t *parts OF(n),
+       double *part_volumes OF(n), double *cuts OF(n), _Bool *joined OF(n), double rate, Size first BELOW(n),
+       Size stop UP_TO(n)) {
   for (Size turn = first; turn < stop; turn++) {
     Size node = order[turn], best = -1, count = 0;
     double volume = volumes[communities[node]], most = 0, link = 0;
@@ -118,10 +119,11 @@ EXPORT void leiden_refine(const int32_t *starts, const int32_t *targets, const d
 }
 
 // The graph whose nodes are the parts from `first` to `stop`, less its loops. `members` lists the nodes part by part.
-EXPORT void graph_aggregate(const int32_t *starts, const int32_t *targets, const double *weights, double *tally,
-                            int32_t *met, const int32_t *parts, const int32_t *members, const int32_t *member_starts,
-                            int32_t *new_starts, int32_t *new_targets, double *new_weights, Size bounds, Size edges,
-                            Size n, Size new_bounds, Size first, Size stop) {
+KERNEL(void, graph_aggregate, const int32_t *starts OF(bounds), const int32_t *targets OF(edges),
+       const double *weights OF(edges), double *tally OF(n), int32_t *met OF(n), const int32_t *parts OF(n),
+       const int32_t *members OF(n), const int32_t *member_starts OF(new_bounds), int32_t *new_starts OF(new_bounds),
+       int32_t *new_targets OF(edges), double *new_weights OF(edges), Size first BELOW(new_bounds),
+       Size stop BELOW(new_bounds)) {
   for (Size part = first; part < stop; part++) {
     Size count = 0, at = new_starts[part];
     for (Size m = member_starts[part]; m < member_starts[part + 1]; m++)
@@ -133,8 +135,8 @@ EXPORT void graph_aggregate(const int32_t *starts, const int32_t *targets, const
 }
 
 // Adds to each node's row of `out` its neighbours' rows of `values`, each times the weight of its edge.
-EXPORT void graph_diffuse(const int32_t *starts, const int32_t *targets, const double *weights, const double *values,
-                          double *restrict out, Size bounds, Size edges, Size n, Size d) {
+KERNEL(void, graph_diffuse, const int32_t *starts OF(bounds), const int32_t *targets OF(edges),
+       const double *weights OF(edges), const double *values OF(n, d), double *restrict out OF(n, d), Size n, Size d) {
   for (Size node = 0; node < n; node++)
     for (Size e = starts[node]; e < starts[node + 1]; e++)
       for (Size c = 0; c < d; c++) out[node * d + c] += weights[e] * values[targets[e] * d + c];

@@ -1,5 +1,6 @@
 // The loops of k-means. A sweep skips the rows whose margin the centroids cannot yet have used up
 // (Hamerly, 2010), and tries only a row's neighbouring centroids where the others are too far.
+// Arrays of clusters have `room` rows, of which the first k are in use.
 #include "panels.h"
 
 #define NEIGHBOURS 12
@@ -12,7 +13,6 @@ typedef struct {
     double drift[2];              // The margin that its rows may have lost: to neighbours, to any centroid.
     double gaps[NEIGHBOURS + 1];  // Rising distances to its neighbours, then to the nearest of the rest.
 } Cluster;
-typedef int32_t Neighbours[NEIGHBOURS];
 
 INLINE double min(double a, double b) { return b < a ? b : a; }
 INLINE double max(double a, double b) { return a < b ? b : a; }
@@ -45,7 +45,7 @@ INLINE void measure(const double *x, const double **points, Size d, double *squa
 }
 
 // Lowers `errors`, as row `centre` joins the centroids.
-EXPORT void kmeans_cover(const double *X, double *errors, Size n, Size d, Size centre) {
+KERNEL(void, kmeans_cover, const double *X OF(n, d), double *errors OF(n), Size n, Size d, Size centre BELOW(n)) {
     Size i = 0;
     for (; i + 4 <= n; i += 4) {
         const double *x = X + i * d, *rows[4] = {x, x + d, x + 2 * d, x + 3 * d};
@@ -58,8 +58,8 @@ EXPORT void kmeans_cover(const double *X, double *errors, Size n, Size d, Size c
 
 // Draws a row for each of one turn's `chances`, in proportion to `errors`. The one that lowers them most joins the
 // centroids, and is returned.
-EXPORT Size kmeans_seed(const double *X, double *errors, double *totals, const double *chances, Size n, Size d,
-                        Size turns, Size draws, Size turn) {
+KERNEL(Size, kmeans_seed, const double *X OF(n, d), double *errors OF(n), double *totals OF(n),
+       const double *chances OF(turns, draws), Size n, Size d, Size draws, Size turn BELOW(turns)) {
     double total = 0, least = INFINITY;
     for (Size i = 0; i < n; i++) totals[i] = total += errors[i];
     Size best = 0;
@@ -85,7 +85,8 @@ EXPORT Size kmeans_seed(const double *X, double *errors, double *totals, const d
     return best;
 }
 
-EXPORT void kmeans_sum(const double *X, const int32_t *labels, double *sums, Size n, Size d, Size room) {
+KERNEL(void, kmeans_sum, const double *X OF(n, d), const int32_t *labels OF(n), double *sums OF(room, d), Size n,
+       Size d, Size room) {
     for (Size c = 0; c < room * d; c++) sums[c] = 0;
     for (Size i = 0; i < n; i++)
         if (labels[i] >= 0 && labels[i] < room)
@@ -101,8 +102,10 @@ INLINE void enter(double *panels, const double *centroids, const Cluster *cluste
 }
 
 // Charges the centroids' moves since `anchors` to the drifts. With `relist`, finds the neighbours afresh.
-EXPORT void kmeans_survey(const double *centroids, double *anchors, Cluster *clusters, Neighbours *neighbours,
-                          double *panels, Size room, Size d, Size panel_count, Size width, Size k, Size relist) {
+KERNEL(void, kmeans_survey, const double *centroids OF(room, d), double *anchors OF(room, d),
+       double *fields OF(room, 18), int32_t *neighbours OF(room, 12),
+       double *panels OF(panel_count, width, LANES), Size d, Size k UP_TO(room), Size relist) {
+    Cluster *clusters = (Cluster *)fields;
     double longest = 0;
     for (Size a = k; k > NEIGHBOURS + 1 && a % LANES; a++) CELL(a, 0) = CELL(a, d) = INFINITY;
     for (Size a = 0; a < k; a++) {
@@ -124,10 +127,10 @@ EXPORT void kmeans_survey(const double *centroids, double *anchors, Cluster *clu
                 gaps[m] = gap, list[m] = b;
             }
             for (int m = 0; m <= NEIGHBOURS; m++) gaps[m] = __builtin_sqrt(gaps[m]);
-            for (int m = 0; m < NEIGHBOURS; m++) neighbours[a][m] = list[m];
+            for (int m = 0; m < NEIGHBOURS; m++) neighbours[a * NEIGHBOURS + m] = list[m];
         }
         double nearby = k > NEIGHBOURS + 1 ? shift + horizon - gaps[NEIGHBOURS] : 0;
-        for (int m = 0; m < NEIGHBOURS; m++) nearby = max(nearby, clusters[neighbours[a][m]].shift);
+        for (int m = 0; m < NEIGHBOURS; m++) nearby = max(nearby, clusters[neighbours[a * NEIGHBOURS + m]].shift);
         clusters[a].drift[0] = (clusters[a].drift[0] + shift + nearby) * (1 + SAFETY);
         clusters[a].drift[1] = (clusters[a].drift[1] + shift + longest) * (1 + SAFETY);
     }
@@ -196,10 +199,12 @@ INLINE void transfer(const double *x, double sign, Cluster *cluster, double *sum
 // Gives rows their cheapest cluster. With `eager`, the cost is the true change in the objective and the
 // means follow each row at once (Hartigan); without, it is the distance to fixed centroids (Lloyd).
 // A row's margin holds until the drift that it `watches` reaches its `expiry`.
-EXPORT void kmeans_sweep(const double *X, int32_t *labels, uint8_t *watches, double *expiry, double *errors,
-                         double *runners_up, double *centroids, double *sums, Cluster *clusters,
-                         const Neighbours *neighbours, double *panels, double *totals, Size n, Size d, Size room,
-                         Size panel_count, Size width, Size k, Size first, Size stop, Size eager) {
+KERNEL(void, kmeans_sweep, const double *X OF(n, d), int32_t *labels OF(n), _Bool *watches OF(n),
+       double *expiry OF(n), double *errors OF(n), double *runners_up OF(n), double *centroids OF(room, d),
+       double *sums OF(room, d), double *fields OF(room, 18), const int32_t *neighbours OF(room, 12),
+       double *panels OF(panel_count, width, LANES), double *totals OF(3), Size d, Size k UP_TO(room),
+       Size first BELOW(n), Size stop UP_TO(n), Size eager) {
+    Cluster *clusters = (Cluster *)fields;
     double moves = 0, gain = 0;
     Size blocks = 0, due[BATCH];
     for (Size at = 0, listed = 0; at < listed || first < stop;) {
@@ -221,7 +226,7 @@ EXPORT void kmeans_sweep(const double *X, int32_t *labels, uint8_t *watches, dou
         watches[i] = k > NEIGHBOURS + 1 && own->gaps[NEIGHBOURS] <= reach;
         if (watches[i]) offer_all(&best, x, panels, d, k), m = NEIGHBOURS + k + 2;
         else {
-            do offer(&best, x, neighbours[a] + m, centroids, clusters, d), m += 4;
+            do offer(&best, x, neighbours + a * NEIGHBOURS + m, centroids, clusters, d), m += 4;
             while (m < NEIGHBOURS && own->gaps[m] <= reach);
             unseen = own->gaps[m] * (1 - SAFETY) - distance;
         }
@@ -241,8 +246,8 @@ EXPORT void kmeans_sweep(const double *X, int32_t *labels, uint8_t *watches, dou
 
 // Hartigan's sweep for a few heavy rows. Each moves to its cheapest other cluster, unless that raises the
 // objective by more than its `slack`. Returns the change in the objective.
-EXPORT double kmeans_shift(const double *X, const double *weights, const double *slack, int32_t *labels,
-                           double *centroids, double *sizes, Size n, Size d, Size k) {
+KERNEL(double, kmeans_shift, const double *X OF(n, d), const double *weights OF(n), const double *slack OF(n),
+       int32_t *labels OF(n), double *centroids OF(k, d), double *sizes OF(k), Size n, Size d, Size k) {
     double change = 0;
     for (Size i = 0; i < n; i++) {
         Size a = labels[i], b = a;

@@ -4,7 +4,7 @@ import ctypes
 import re
 import sys
 from collections.abc import Callable
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,18 +13,20 @@ import numpy as np
 from covey.errors import CoveyError
 
 _ELEMENTS = {
-    "f64": np.dtype(np.float64),
-    "f32": np.dtype(np.float32),
-    "i64": np.dtype(np.int64),
-    "i32": np.dtype(np.int32),
-    "bool": np.dtype(np.bool_),
-    "u8": np.dtype(np.uint8),
+    "double": np.dtype(np.float64),
+    "float": np.dtype(np.float32),
+    "int64_t": np.dtype(np.int64),
+    "int32_t": np.dtype(np.int32),
+    "_Bool": np.dtype(np.bool_),
+    "uint8_t": np.dtype(np.uint8),
 }
 # Each level of CPU has two names, in older and newer NumPy.
 _WIDER = {"libloops.avx2": {"AVX2", "X86_V3"}, "libloops.avx512": {"AVX512_SKX", "X86_V4"}}
-_SCALARS: dict[str, Any] = {"size": ctypes.c_ssize_t, "real": ctypes.c_double}
-_ARRAY = re.compile(r"(out )?(\w+) (\w+)\[(.+)\]")
-_SCALAR = re.compile(r"(size|real) (\w+)(?: (<=?) (\w+))?")
+_SCALARS: dict[str, Any] = {"Size": ctypes.c_ssize_t, "double": ctypes.c_double, "void": None}
+_ARRAY = re.compile(r"(const )?(\w+) \*(?:restrict )?(\w+) OF\((.+?)\)")
+_SCALAR = re.compile(r"(Size|double) (\w+)(?: (BELOW|UP_TO)\((\w+)\))?")
+LANES = 16
+"""The rows in a panel, as in panels.h."""
 
 
 def _names() -> list[str]:
@@ -50,26 +52,29 @@ def _address(array: np.ndarray) -> int:
 
 
 class Kernel:
-    """One C function, declared by its parameters: first the arrays, then the scalars.
+    """One C function, which declares its parameters: first the arrays, then the scalars.
 
-        Kernel("scale", "f64 rows[n,d]", "out f64 scaled[n,d]", "size first < n", "real factor")
+        KERNEL(void, scale, const double *rows OF(n, d), double *out OF(n, d), Size d, Size first BELOW(n))
 
-    Arrays must be C-ordered, and sizes of one name must agree. A `size` with a bound must lie
-    between 0 and that bound. C receives the arrays, then each named size in order of first
-    mention, then the scalars: `scale(rows, scaled, n, d, first, factor)`.
+    Arrays must be C-ordered, and sizes of one name must agree. The scalars that name such a size come
+    first, and are filled in from the arrays. So Python calls this one as `loops.scale(rows, out, first)`.
     """
 
-    def __init__(self, name: str, *parameters: str, returns: str | None = None) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
-        self._returns = _SCALARS[returns] if returns else None
+        signature = _library()[f"{name}_signature"]
+        signature.restype = ctypes.c_char_p
+        result, parameters = signature().decode().split(": ")
         self._arrays = [
-            (match[3], _ELEMENTS[match[2]], match[4].split(","), bool(match[1]))
-            for match in map(_ARRAY.fullmatch, parameters)
-            if match
+            (array, _ELEMENTS[element], shape.replace("LANES", str(LANES)).split(", "), not const)
+            for const, element, array, shape in _ARRAY.findall(parameters)
         ]
-        self._scalars = [match.groups() for match in map(_SCALAR.fullmatch, parameters) if match]
-        if len(self._arrays) + len(self._scalars) != len(parameters):
-            raise TypeError(f"{name}: cannot read the parameters {parameters}")
+        scalars, axes = _SCALAR.findall(parameters), {axis for array in self._arrays for axis in array[2]}
+        self._filled = [scalar[1] for scalar in scalars if scalar[1] in axes]
+        self._scalars = scalars[len(self._filled) :]
+        self._function = _library()[name]
+        self._function.argtypes = [ctypes.c_void_p] * len(self._arrays) + [_SCALARS[s[0]] for s in scalars]
+        self._function.restype = _SCALARS[result]
 
     def __call__(self, *arguments: Any) -> Any:
         count = len(self._arrays)
@@ -97,9 +102,9 @@ class Kernel:
 
         return call
 
-    @lru_cache(maxsize=256)  # noqa: B019  A Kernel lives as long as the process.
+    @lru_cache(maxsize=1024)  # noqa: B019  A Kernel lives as long as the process.
     def _sizes(self, *shapes: tuple[int, ...]) -> tuple[list[int], list[tuple[int, int]]]:
-        """The named sizes, and the position and bound of each scalar that has one."""
+        """The sizes to fill in, and the position and bound of each scalar that has one."""
         sizes: dict[str, int] = {}
         for shape, (name, _, axes, _) in zip(shapes, self._arrays, strict=True):
             if len(shape) != len(axes):
@@ -107,17 +112,19 @@ class Kernel:
             for axis, length in zip(axes, shape, strict=True):
                 if length != (int(axis) if axis.isdigit() else sizes.setdefault(axis, length)):
                     raise TypeError(f"{self.name}: {name} has the wrong shape, {shape}")
-        return list(sizes.values()), [
-            (position, sizes[bound] + (relation == "<="))
+        return [sizes[name] for name in self._filled], [
+            (position, sizes[bound] + (relation == "UP_TO"))
             for position, (_, _, relation, bound) in enumerate(self._scalars)
             if bound
         ]
 
-    @cached_property
-    def _function(self) -> Callable[..., Any]:
-        function = _library()[self.name]
-        named = {axis for _, _, axes, _ in self._arrays for axis in axes if not axis.isdigit()}
-        kinds = ["size"] * len(named) + [kind for kind, *_ in self._scalars]
-        function.argtypes = (*[ctypes.c_void_p] * len(self._arrays), *[_SCALARS[kind] for kind in kinds])
-        function.restype = self._returns
-        return function
+
+class _Loops:
+    """Every Kernel, by its name in C. Each is looked up when it is first used."""
+
+    def __getattr__(self, name: str) -> Kernel:
+        setattr(self, name, kernel := Kernel(name))
+        return kernel
+
+
+loops = _Loops()

@@ -9,6 +9,14 @@
 #else
 #define EXPORT __attribute__((visibility("default")))
 #endif
+// A loop for Python to call. It is exported beside the text of its parameters, from which loader.py checks each call.
+#define KERNEL(result, name, ...)                                                 \
+  EXPORT const char *name##_signature(void) { return #result ": " #__VA_ARGS__; } \
+  EXPORT result name(__VA_ARGS__)
+// In that text: an array's shape, and the bound on a Size, which is never negative.
+#define OF(...)
+#define BELOW(size)
+#define UP_TO(size)
 #define INLINE static inline __attribute__((always_inline))
 #define INFINITY __builtin_inf()
 

@@ -1,7 +1,7 @@
 // Loops over matrices of distances between clusters.
 #include "panels.h"
 
-// In the order of `METHODS` in matrices.py.
+// In the order of `METHODS` in algorithms/hierarchy/matrix.py.
 enum { SINGLE, COMPLETE, AVERAGE, WEIGHTED, WARD, CENTROID, MEDIAN };
 
 // Lance and Williams: the distance from the union of a and b to a third cluster of size k.
@@ -27,8 +27,8 @@ INLINE double joined(Size method, double to_a, double to_b, double between, doub
 // A walk down a column misses the cache at every row, so it asks for memory this many rows ahead.
 enum { AHEAD = 24 };
 
-EXPORT void scan_row(const double *matrix, int32_t *neighbours, double *gaps, Size pair_count, Size n, Size count,
-                     Size i) {
+KERNEL(void, scan_row, const double *matrix OF(pair_count), int32_t *neighbours OF(n), double *gaps OF(n),
+       Size count UP_TO(n), Size i BELOW(n)) {
   double least = INFINITY;
   Size nearest = neighbours[i];
   for (Size j = 0; j < count; j++) {
@@ -47,7 +47,7 @@ EXPORT void scan_row(const double *matrix, int32_t *neighbours, double *gaps, Si
 }
 
 // Turns squared distances into Ward's. A cluster's lightness is half the inverse of its size.
-EXPORT void weigh_pairs(double *matrix, const double *lightness, Size pair_count, Size n) {
+KERNEL(void, weigh_pairs, double *matrix OF(pair_count), const double *lightness OF(n), Size n) {
   for (Size i = 0; i < n; i++)
     for (Size j = i + 1; j < n; j++) ROW(i, n)[j] /= lightness[i] + lightness[j];
 }
@@ -57,8 +57,8 @@ INLINE void join_cells(double *to_a, double *to_b, Size method, double between, 
 }
 
 // Merges b into an earlier cluster a, where it stands.
-EXPORT void update_row(double *matrix, double *sizes, Size pair_count, Size n, Size method, Size count, Size a,
-                       Size b) {
+KERNEL(void, update_row, double *matrix OF(pair_count), double *sizes OF(n), Size method, Size count UP_TO(n),
+       Size a BELOW(n), Size b BELOW(n)) {
   double between = ROW(a, count)[b], *row = ROW(a, count), size = sizes[a], other = sizes[b];
 #pragma unroll
   for (Size each = SINGLE; each <= MEDIAN; each++) {  // One copy of the loops a method keeps them free of branches.
@@ -95,9 +95,10 @@ INLINE void merge_along(double *matrix, const double *sizes, const int32_t *pair
 
 // Rewrites the matrix in one pass through memory, as the `left` survivors of some merges, and finds their
 // neighbours on the way. Each pair's first cluster survives; pairs rise. Does the rows from `first` to `stop`.
-EXPORT void compact(double *matrix, int32_t *neighbours, double *gaps, const double *sizes, const int32_t *survivors,
-                    const int32_t *pairs, const double *heights, Size pair_count, Size n, Size method, Size count,
-                    Size left, Size merges, Size first, Size stop) {
+KERNEL(void, compact, double *matrix OF(pair_count), int32_t *neighbours OF(n), double *gaps OF(n),
+       const double *sizes OF(n), const int32_t *survivors OF(n), const int32_t *pairs OF(n, 2),
+       const double *heights OF(n), Size method, Size count UP_TO(n), Size left UP_TO(n), Size merges BELOW(n),
+       Size first BELOW(n), Size stop UP_TO(n)) {
   for (Size i = first, m = 0; i < stop; i++) {
     while (m < merges && pairs[2 * m] < survivors[i]) m++;
     // Reading the row in order brings it into the cache sooner than the merges' jumps would.
@@ -123,8 +124,9 @@ EXPORT void compact(double *matrix, int32_t *neighbours, double *gaps, const dou
 }
 
 // out[i, j] = the least a[i, k] + b[k, j], over a block of i, k and j.
-EXPORT void min_plus(const double *a, const double *b, double *out, Size n, Size i_first, Size i_stop,
-                     Size k_first, Size k_stop, Size j_first, Size j_stop) {
+KERNEL(void, min_plus, const double *a OF(n, n), const double *b OF(n, n), double *out OF(n, n), Size n,
+       Size i_first UP_TO(n), Size i_stop UP_TO(n), Size k_first UP_TO(n), Size k_stop UP_TO(n), Size j_first UP_TO(n),
+       Size j_stop UP_TO(n)) {
   Size j = j_first;
   for (; j + LANES <= j_stop; j += LANES)
     for (Size i = i_first; i < i_stop; i++) {

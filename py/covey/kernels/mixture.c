@@ -121,12 +121,15 @@ INLINE void add_chances(const int32_t *code, Size categories, const double *log_
 // The E step for the panels from `first` to `stop`. Adds to each component's moments about the origin, to its
 // `tallies` of the levels in `codes`, and to `totals`: the log likelihood, and the entropy of the labels. With `given`,
 // memberships come from `labels` instead. Memberships are written out, and blanks read, only if their arrays are there.
-EXPORT void mixture_expect(const double *panels, const double *weights, const int32_t *blanks, const int32_t *codes,
-                           int32_t *labels, const double *centres, const double *whiteners, const double *offsets,
-                           const double *log_chances, double *sizes, double *sums, double *squares, double *tallies,
-                           double *totals, double *scratch, double *memberships, Size panel_count, Size d,
-                           Size with_blanks, Size blank_room, Size categories, Size k, Size shapes, Size width,
-                           Size levels, Size room, Size written, Size form, Size given, Size first, Size stop) {
+KERNEL(void, mixture_expect, const double *panels OF(panel_count, d, LANES),
+       const double *weights OF(panel_count, LANES), const int32_t *blanks OF(with_blanks, LANES, blank_room),
+       const int32_t *codes OF(panel_count, categories, LANES), int32_t *labels OF(panel_count, LANES),
+       const double *centres OF(k, d), const double *whiteners OF(shapes, d, width), const double *offsets OF(k),
+       const double *log_chances OF(k, levels), double *sizes OF(k), double *sums OF(k, d),
+       double *squares OF(shapes, d, width), double *tallies OF(k, levels), double *totals OF(2),
+       double *scratch OF(room, LANES), double *memberships OF(written, k, LANES), Size d, Size with_blanks,
+       Size blank_room, Size categories, Size k, Size width, Size levels, Size written, Size form, Size given,
+       Size first BELOW(panel_count), Size stop UP_TO(panel_count)) {
   Line *logs = (Line *)scratch, *copy = logs + k, gains;
   double *system = (double *)(copy + 2 * d);
   Size shape_size = form == TIED ? 0 : d * width;
@@ -208,9 +211,10 @@ static double factorise(double *covariance, const double *floors, double *whiten
 }
 
 // The M step, from the moments of `mixture_expect`, whose `squares` it overwrites. No variance falls below its floor.
-EXPORT void mixture_maximise(const double *sizes, const double *sums, double *squares, const double *floors,
-                             double *means, double *centres, double *whiteners, double *offsets, Size k, Size d,
-                             Size shapes, Size width, Size form) {
+KERNEL(void, mixture_maximise, const double *sizes OF(k), const double *sums OF(k, d),
+       double *squares OF(shapes, d, width), const double *floors OF(d), double *means OF(k, d),
+       double *centres OF(k, d), double *whiteners OF(shapes, d, width), double *offsets OF(k), Size k, Size d,
+       Size width, Size form) {
   double total = 0, log_determinant = 0, tiny = 1e-30;
   for (Size j = 0; j < k; j++) total += sizes[j];
   for (Size i = 0; i < k * d; i++) means[i] = sums[i] / (sizes[i / d] + tiny);
@@ -247,5 +251,3 @@ EXPORT void mixture_maximise(const double *sizes, const double *sums, double *sq
     }
   }
 }
-
-EXPORT double mixture_log(double x) { return logarithm(x); }

@@ -2,9 +2,10 @@
 #include "nearest.h"
 
 // Offers every row to each of the `queries` from `first` to `stop`, which share a panel while it is in the cache.
-EXPORT void nearest_scan(const double *rows, const double *weights, double *scratch, const double *panels,
-                         const int32_t *queries, int32_t *indices, double *distances, Size n, Size d, Size room,
-                         Size panel_count, Size m, Size k, Size formula, Size blanks, Size first, Size stop) {
+KERNEL(void, nearest_scan, const double *rows OF(n, d), const double *weights OF(d), double *scratch OF(room),
+       const double *panels OF(panel_count, d, LANES), const int32_t *queries OF(m), int32_t *indices OF(n, k),
+       double *distances OF(n, k), Size n, Size d, Size k, Size formula, Size blanks, Size first BELOW(m),
+       Size stop UP_TO(m)) {
   double found[LANES];
   for (Size j = 0; j < n; j += LANES)
     for (Size q = first; q < stop; q++) {
@@ -15,8 +16,8 @@ EXPORT void nearest_scan(const double *rows, const double *weights, double *scra
 }
 
 // The same from a square matrix of distances.
-EXPORT void nearest_given(const double *square, int32_t *indices, double *distances, Size n, Size k, Size first,
-                          Size stop) {
+KERNEL(void, nearest_given, const double *square OF(n, n), int32_t *indices OF(n, k), double *distances OF(n, k),
+       Size n, Size k, Size first BELOW(n), Size stop UP_TO(n)) {
   for (Size row = first; row < stop; row++)
     for (Size other = 0; other < n; other++)
       if (other != row) offer(indices, distances, k, row, other, square[row * n + other]);
@@ -24,8 +25,9 @@ EXPORT void nearest_given(const double *square, int32_t *indices, double *distan
 
 // A row's candidates are its neighbours, and the rows whose neighbour it is: first the new, then the old.
 // `counts` says how many of each have come. Those beyond the room are sampled, by reservoir.
-EXPORT void nearest_candidates(const int32_t *indices, const int32_t *before, int32_t *candidates, int32_t *counts,
-                               Size n, Size k, Size room, Size first, Size stop) {
+KERNEL(void, nearest_candidates, const int32_t *indices OF(n, k), const int32_t *before OF(n, k),
+       int32_t *candidates OF(n, 2, room), int32_t *counts OF(n, 2), Size k, Size room, Size first BELOW(n),
+       Size stop UP_TO(n)) {
   for (Size row = first; row < stop; row++)
     for (Size i = 0; i < k && indices[row * k + i] >= 0; i++) {
       Size ends[2] = {row, indices[row * k + i]}, old = 0;
@@ -42,10 +44,10 @@ EXPORT void nearest_candidates(const int32_t *indices, const int32_t *before, in
 
 // The local join: in each set of candidates, offers each new one and each other one to one another.
 // Returns how many entries of the lists changed.
-EXPORT Size nearest_join(const double *rows, const double *weights, double *scratch, const int32_t *candidates,
-                         const int32_t *counts, int32_t *members, double *panels, int32_t *indices,
-                         double *distances, Size n, Size d, Size scratch_room, Size m, Size room, Size slots,
-                         Size panel_count, Size k, Size formula, Size blanks, Size first, Size stop) {
+KERNEL(Size, nearest_join, const double *rows OF(n, d), const double *weights OF(d), double *scratch OF(scratch_room),
+       const int32_t *candidates OF(m, 2, room), const int32_t *counts OF(m, 2), int32_t *members OF(slots),
+       double *panels OF(panel_count, d, LANES), int32_t *indices OF(n, k), double *distances OF(n, k), Size d,
+       Size room, Size k, Size formula, Size blanks, Size first BELOW(m), Size stop UP_TO(m)) {
   Size changes = 0;
   double found[LANES];
   for (Size set = first; set < stop; set++) {

@@ -13,8 +13,8 @@ enum { PACKET = 16, DEPTH = 32 };
 enum { LINKAGE, REACH, LISTS };
 
 // Divides each run of `span` slots, from `first` to `stop`, at its middle along the column that varies most.
-EXPORT void split(const double *rows, int32_t *order, double *keys, Size n, Size width, Size count, Size span,
-                  Size first, Size stop) {
+KERNEL(void, split, const double *rows OF(n, width), int32_t *order OF(count), double *keys OF(count), Size width,
+       Size span, Size first BELOW(count), Size stop UP_TO(count)) {
   for (; first + span / 2 < stop; first += span) {
     Size low = first, high = (first + span < stop ? first + span : stop) - 1, middle = first + span / 2;
     Size column = 0, stride = (high - low) / 64 + 1;
@@ -52,8 +52,9 @@ INLINE void bound(double *box, Pair lows, Pair highs) {
 }
 
 // Copies the rows into the panels from `first` to `stop`, and fits every box above those to the live rows.
-EXPORT void refit(const double *rows, const int32_t *order, double *panels, double *boxes, Size n, Size width,
-                  Size count, Size panel_count, Size leaves, Size first, Size stop) {
+KERNEL(void, refit, const double *rows OF(n, width), const int32_t *order OF(count),
+       double *panels OF(panel_count, width, LANES), double *boxes OF(leaves, width, 4), Size width, Size count,
+       Size leaves, Size first BELOW(panel_count), Size stop UP_TO(panel_count)) {
   for (Size leaf = first; leaf < stop; leaf++) {
     double *panel = panels + leaf * width * LANES, *box = boxes + (leaves + leaf) / 2 * width * 4 + leaf % 2;
     for (Size slot = leaf * LANES; slot < (leaf + 1) * LANES && slot < count; slot++)
@@ -77,9 +78,10 @@ EXPORT void refit(const double *rows, const int32_t *order, double *panels, doub
 }
 
 // Applies the merges from `first` to `stop`. Each union takes its first member's row.
-EXPORT void merge_centres(double *rows, const int32_t *order, double *panels, double *boxes, const int32_t *slots,
-                          const int32_t *pairs, double *sizes, Size n, Size width, Size count, Size panel_count,
-                          Size leaves, Size halfway, Size ward, Size spreads, Size first, Size stop) {
+KERNEL(void, merge_centres, double *rows OF(n, width), const int32_t *order OF(count),
+       double *panels OF(panel_count, width, LANES), double *boxes OF(leaves, width, 4), const int32_t *slots OF(n),
+       const int32_t *pairs OF(n, 2), double *sizes OF(n), Size width, Size count, Size leaves,
+       Size halfway, Size ward, Size spreads, Size first BELOW(n), Size stop UP_TO(n)) {
   for (Size m = first, d = width - EXTRAS; m < stop; m++) {
     Size kept = pairs[2 * m], gone = pairs[2 * m + 1];
     double *a = rows + kept * width, *b = rows + gone * width, squares = 0;
@@ -90,8 +92,8 @@ EXPORT void merge_centres(double *rows, const int32_t *order, double *panels, do
     if (spreads) a[d + SPREAD] += share * (b[d + SPREAD] - a[d + SPREAD] + (1 - share) * squares);
     b[d + SPREAD] = INFINITY, sizes[gone] = 0;
     Size leaf = slots[kept] / LANES, other = slots[gone] / LANES;
-    refit(rows, order, panels, boxes, n, width, count, panel_count, leaves, leaf, leaf + 1);
-    if (other != leaf) refit(rows, order, panels, boxes, n, width, count, panel_count, leaves, other, other + 1);
+    refit(rows, order, panels, boxes, width, count, leaves, leaf, leaf + 1);
+    if (other != leaf) refit(rows, order, panels, boxes, width, count, leaves, other, other + 1);
   }
 }
 
@@ -203,24 +205,26 @@ INLINE Size traverse(const double *rows, const int32_t *order, const double *pan
   return first;
 }
 
-EXPORT Size search(const double *rows, const int32_t *order, const double *panels, const double *boxes,
-                   const int32_t *slots, const int32_t *queries, int32_t *neighbours, int32_t *sources, double *gaps,
-                   Size n, Size width, Size count, Size panel_count, Size leaves, Size afresh, Size budget,
-                   Size first, Size stop) {
+KERNEL(Size, search, const double *rows OF(n, width), const int32_t *order OF(count),
+       const double *panels OF(panel_count, width, LANES), const double *boxes OF(leaves, width, 4),
+       const int32_t *slots OF(n), const int32_t *queries OF(n), int32_t *neighbours OF(n), int32_t *sources OF(n),
+       double *gaps OF(n), Size width, Size leaves, Size afresh, Size budget, Size first BELOW(n), Size stop UP_TO(n)) {
   return traverse(rows, order, panels, boxes, slots, queries, neighbours, sources, gaps, 0, 0, width, leaves, afresh,
                   budget, first, stop, LINKAGE);
 }
 
-EXPORT Size search_reach(const double *rows, const int32_t *order, const double *panels, const double *boxes,
-                         const int32_t *slots, int32_t *neighbours, int32_t *sources, double *gaps, Size n, Size width,
-                         Size count, Size panel_count, Size leaves, Size budget, Size first, Size stop) {
+KERNEL(Size, search_reach, const double *rows OF(n, width), const int32_t *order OF(count),
+       const double *panels OF(panel_count, width, LANES), const double *boxes OF(leaves, width, 4),
+       const int32_t *slots OF(n), int32_t *neighbours OF(n), int32_t *sources OF(n), double *gaps OF(n), Size width,
+       Size leaves, Size budget, Size first BELOW(count), Size stop UP_TO(count)) {
   return traverse(rows, order, panels, boxes, slots, order, neighbours, sources, gaps, 0, 0, width, leaves, 0, budget,
                   first, stop, REACH);
 }
 
-EXPORT Size search_lists(const double *rows, const int32_t *order, const double *panels, const double *boxes,
-                         const int32_t *slots, int32_t *indices, double *distances, double *gaps, Size n, Size width,
-                         Size count, Size panel_count, Size leaves, Size k, Size budget, Size first, Size stop) {
+KERNEL(Size, search_lists, const double *rows OF(n, width), const int32_t *order OF(count),
+       const double *panels OF(panel_count, width, LANES), const double *boxes OF(leaves, width, 4),
+       const int32_t *slots OF(n), int32_t *indices OF(n, k), double *distances OF(n, k), double *gaps OF(n),
+       Size width, Size leaves, Size k, Size budget, Size first BELOW(count), Size stop UP_TO(count)) {
   return traverse(rows, order, panels, boxes, slots, order, indices, 0, gaps, distances, k, width, leaves, 1, budget,
                   first, stop, LISTS);
 }

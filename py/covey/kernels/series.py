@@ -3,16 +3,15 @@
 import numpy as np
 
 from covey.arrays import Floats
-from covey.kernels.loader import Kernel
+from covey.kernels.loader import loops
 
 _LN2 = 0.6931471805599453
-_logarithms = Kernel("logarithms", "f64 values[n]", "out f64 out[n]")
 
 
 def log2(values: Floats | float) -> Floats:
     """Exact at powers of two. NaN stays, and nothing counts as less than 1e-307."""
     out = np.empty(np.shape(values))
-    _logarithms(np.ascontiguousarray(values, np.float64).ravel(), out.reshape(-1))
+    loops.logarithms(np.ascontiguousarray(values, np.float64).ravel(), out.reshape(-1))
     return out
 
 

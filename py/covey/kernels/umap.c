@@ -26,9 +26,10 @@ INLINE Quad gather(const float *coordinates, const Size *nodes) {
 
 // One epoch over the edges from `first` to `stop`. An edge earns its weight in credit, and acts once it has 1.
 // Two points at distance d have the similarity 1 / (1 + a d^2b).
-EXPORT void umap_epoch(const int32_t *sources, const int32_t *targets, const float *weights, float *credits,
-                       int32_t *due, float *points, Draws *state, Size edges, Size n, Size first, Size stop,
-                       Size negatives, double a, double b, double rate) {
+KERNEL(void, umap_epoch, const int32_t *sources OF(edges), const int32_t *targets OF(edges),
+       const float *weights OF(edges), float *credits OF(edges), int32_t *due OF(edges), float *points OF(n, 2),
+       int32_t *state OF(4), Size n, Size first BELOW(edges), Size stop UP_TO(edges), Size negatives, double a, double b,
+       double rate) {
   Size count = 0;
   for (Size edge = first; edge < stop; edge++) {
     float credit = credits[edge] + weights[edge];
@@ -38,7 +39,7 @@ EXPORT void umap_epoch(const int32_t *sources, const int32_t *targets, const flo
     count += acts;
   }
   const Quad qa = all(a), pull = all(-2 * a * b), push = all(2 * b), step = all(rate);
-  Draws draws = *state;
+  Draws draws = *(Draws *)state;
   // The lanes are far apart in the list, so that they seldom move the same point.
   Size quarter = (count + 3) / 4;
   for (Size turn = 0; turn < quarter; turn++) {
@@ -68,5 +69,5 @@ EXPORT void umap_epoch(const int32_t *sources, const int32_t *targets, const flo
       points[2 * tails[lane]] -= pull_x[lane], points[2 * tails[lane] + 1] -= pull_y[lane];
     }
   }
-  *state = draws;
+  *(Draws *)state = draws;
 }

@@ -5,7 +5,8 @@
 #define MOST_AXES 32
 
 // Adds a times b to `out`.
-EXPORT void multiply(const double *a, const double *b, double *restrict out, Size n, Size m, Size d) {
+KERNEL(void, multiply, const double *a OF(n, m), const double *b OF(m, d), double *restrict out OF(n, d), Size n,
+       Size m, Size d) {
   if (d == 1) {  // The same sums, without a loop around each product.
     for (Size i = 0; i < n; i++) {
       double sum = out[i];
@@ -43,9 +44,10 @@ INLINE Entry pop(Entry *heap, Size *count) {
 
 // Dijkstra's search through the rows that are `inside`, from `seeds` that start at `costs`. Writes the `limit` least
 // distances in order, and returns how many there are. The heap needs room for every edge and seed.
-EXPORT Size walk(const int32_t *starts, const int32_t *targets, const double *lengths, double *best, Entry *heap,
-                 const uint8_t *inside, const int32_t *seeds, const double *costs, double *out, Size bounds, Size edges,
-                 Size n, Size room, Size seed_count, Size limit) {
+KERNEL(Size, walk, const int32_t *starts OF(bounds), const int32_t *targets OF(edges), const double *lengths OF(edges),
+       double *best OF(n), double *entries OF(room, 2), const _Bool *inside OF(n), const int32_t *seeds OF(seed_count),
+       const double *costs OF(seed_count), double *out OF(limit), Size n, Size seed_count, Size limit) {
+  Entry *heap = (Entry *)entries;
   Size count = 0, found = 0;
   for (Size row = 0; row < n; row++) best[row] = INFINITY;
   for (Size s = 0; s < seed_count; s++) push(heap, &count, best, seeds[s], costs[s]);
@@ -80,8 +82,8 @@ static void solve(double *S, double *x, Size d) {
 // Each row's place on the discriminant between the rows before `split` and the rest, which puts their means at -1/2
 // and 1/2. Row i is in fold i % folds, and is placed by the other folds' rows. The scratch arrays start at 0, and
 // their last fold is for working in. The covariance is shrunk towards a sphere by d / (d + rows).
-EXPORT void discriminant(const double *rows, double *places, double *restrict squares, double *restrict sums, Size n,
-                         Size d, Size slots, Size split) {
+KERNEL(void, discriminant, const double *rows OF(n, d), double *places OF(n), double *restrict squares OF(slots, d, d),
+       double *restrict sums OF(slots, 2, d), Size n, Size d, Size slots, Size split BELOW(n)) {
   Size folds = slots - 1;
   for (Size i = 0; i < n; i++) {
     const double *x = rows + i * d;

@@ -3,7 +3,7 @@
 import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
-from covey.kernels.mixture import log
+from covey.kernels.loader import loops
 from covey.neighbours.landscape import NEIGHBOURS, Landscape, quantile
 
 FEWEST_ROWS = 5
@@ -44,12 +44,12 @@ def border_strength(landscape: Landscape, first: Flags, second: Flags, edges: In
     mutual, saddles = landscape.ranks[edges] < NEIGHBOURS, landscape.saddles[edges]
     links, heights = np.count_nonzero(mutual), [landscape.heights[side] for side in (first, second)]
     depth = min(quantile(side, _TOP) for side in heights) - saddles[mutual if links else slice(None)].max()
-    strength = _PER_DEPTH * depth - _PER_LINK * log(1.0 + links) - _ALLOWANCE
+    strength = _PER_DEPTH * depth - _PER_LINK * loops.natural_log(1.0 + links) - _ALLOWANCE
     if depth < 0 and links > NEIGHBOURS:
         # The border is as high as the clusters and as well linked, so there is no need to count.
         return float(strength)
     thinness = min(1, max(0, 2 - max(quantile(landscape.dimensions[side], 0.5) for side in (first, second))))
-    strength -= _FOR_CURVES * thinness * log(1 + sum(map(len, heights)) / _CURVE_ROWS)
+    strength -= _FOR_CURVES * thinness * loops.natural_log(1 + sum(map(len, heights)) / _CURVE_ROWS)
     return float(strength + _banding(landscape, first, second, edges))
 
 

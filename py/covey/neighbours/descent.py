@@ -8,10 +8,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from covey.arrays import Floats
-from covey.kernels import nearest as loops
-from covey.kernels.distances import LANES, Points
-from covey.kernels.neighbours import Indices
+from covey.arrays import Floats, Indices
+from covey.kernels.distances import Points
+from covey.kernels.loader import LANES, loops
 from covey.randomness import Random
 from covey.work import Progress, Work
 
@@ -43,7 +42,9 @@ def descend(points: Points, indices: Indices, distances: Floats, random: Random)
     step = max(1, points.cells_a_step // (room * room * (points.rows.shape[1] + _OFFER_CELLS)))
 
     def join(candidates: Indices, counts: Indices) -> Iterator[int]:
-        run = loops.join.bind(*points.arrays(), candidates, counts, members, panels, indices, distances)
+        run = loops.nearest_join.bind(
+            *points.arrays(), candidates, counts, members, panels, indices, distances
+        )
         for first in range(0, len(counts), step):
             yield run(points.formula, points.has_blanks, first, min(first + step, len(counts)))
 
@@ -59,7 +60,7 @@ def descend(points: Points, indices: Indices, distances: Floats, random: Random)
     for turn in range(_MOST_ROUNDS):
         counts.fill(0)
         for first in range(0, count, 8 * step):
-            loops.list_candidates(indices, before, candidates, counts, first, min(first + 8 * step, count))
+            loops.nearest_candidates(indices, before, candidates, counts, first, min(first + 8 * step, count))
             yield Progress(_STAGE, 1 - 0.7**turn)
         before[:] = indices
         changes = 0

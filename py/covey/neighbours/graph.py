@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from covey.arrays import Floats
-from covey.kernels import graph as loops
-from covey.kernels.neighbours import Indices
+from covey.arrays import Floats, Indices
+from covey.kernels.loader import loops
 from covey.neighbours.nearest import FINDING, Neighbours
 from covey.work import Progress, Work
 
@@ -43,12 +42,12 @@ def neighbour_graph(neighbours: Neighbours) -> Work[Graph]:
     directed = np.empty((count, k))
     degrees = np.full(count, k, dtype=np.int32)
     for part in parts:
-        loops.weigh(indices, neighbours.distances, directed, degrees, *part)
+        loops.graph_weigh(indices, neighbours.distances, directed, degrees, *part)
         yield Progress(FINDING, 1)
     starts = np.concatenate([[0], np.cumsum(degrees)]).astype(np.int32)
     graph = Graph(starts, np.empty(starts[-1], dtype=np.int32), np.empty(starts[-1]))
     free = starts[:-1] + np.int32(k)
     for part in parts:
-        loops.symmetrise(indices, directed, starts, free, graph.targets, graph.weights, *part)
+        loops.graph_symmetrise(indices, directed, starts, free, graph.targets, graph.weights, *part)
         yield Progress(FINDING, 1)
     return graph

@@ -4,13 +4,25 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from covey.arrays import Floats
-from covey.kernels.distances import LANES
-from covey.kernels.neighbours import Indices, empty_tree, refit, split
+from covey.arrays import Floats, Indices
+from covey.kernels.distances import empty_panels
+from covey.kernels.loader import LANES, loops
 
+# The columns that follow a row's coordinates. neighbours.c describes the layout.
+LIGHTNESS, SPREAD, GROUP = -3, -2, -1
 # How many numbers a loop may go through between two reports of progress.
 _SEARCH_CELLS = 60_000_000
 _BUILD_CELLS = 2_000_000
+
+
+def with_extras(coordinates: Floats) -> Floats:
+    """Rows for the tree: each in a group of its own, at plain squared distances from the others."""
+    rows = np.empty((len(coordinates), coordinates.shape[1] + 3))
+    rows[:, :LIGHTNESS] = coordinates
+    rows[:, LIGHTNESS] = 0.5
+    rows[:, SPREAD] = 0
+    rows[:, GROUP] = np.arange(len(rows))
+    return rows
 
 
 class KdTree:
@@ -20,14 +32,17 @@ class KdTree:
         self.order = order
         self.slots = np.empty(len(rows), dtype=np.int32)
         self._rows = rows
-        self._panels, self._boxes = empty_tree(len(order), rows.shape[1])
+        self._panels = empty_panels(-(-len(order) // LANES), rows.shape[1])
+        self._panels[-1, SPREAD] = np.inf
+        self._boxes = np.empty((max(2, 1 << (len(self._panels) - 1).bit_length()), rows.shape[1], 4))
+        self._boxes[...] = np.inf, np.inf, -np.inf, -np.inf
         self.arrays = rows, order, self._panels, self._boxes, self.slots
         self.visits_a_step = max(1, _SEARCH_CELLS // (LANES * (rows.shape[1] + 16)))
         self._panels_a_step = 1 << (_BUILD_CELLS // (LANES * (rows.shape[1] + 4))).bit_length()
 
     def build(self) -> Iterator[None]:
         count = len(self.order)
-        divide = split.bind(self._rows, self.order, np.empty(count))
+        divide = loops.split.bind(self._rows, self.order, np.empty(count))
         span = len(self._boxes) * LANES
         while span > LANES:
             step = max(span, self._panels_a_step * LANES)
@@ -40,7 +55,7 @@ class KdTree:
 
     def refit(self) -> Iterator[None]:
         """Takes in changes to the rows, leaving each in its slot."""
-        fit = refit.bind(self._rows, self.order, self._panels, self._boxes)
+        fit = loops.refit.bind(self._rows, self.order, self._panels, self._boxes)
         for first in range(0, len(self._panels), self._panels_a_step):
             fit(first, min(first + self._panels_a_step, len(self._panels)))
             yield

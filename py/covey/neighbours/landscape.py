@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from covey.arrays import Flags, Floats, Ints
-from covey.kernels import valleys as loops
-from covey.kernels.neighbours import Indices
+from covey.arrays import Flags, Floats, Indices, Ints
+from covey.kernels.loader import loops
 from covey.kernels.series import log
 from covey.metrics.dataset import Dataset
 from covey.metrics.embedding import embed

@@ -7,18 +7,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from covey import limits
-from covey.arrays import Floats, as_matrix
+from covey.arrays import Floats, Indices, as_matrix
 from covey.errors import CoveyError
-from covey.kernels import nearest as loops
-from covey.kernels.distances import LANES, Formula, Points
-from covey.kernels.neighbours import Indices, search_lists, with_extras
+from covey.kernels.distances import Formula, Points
+from covey.kernels.loader import LANES, loops
 from covey.kernels.threads import in_steps, in_stints
 from covey.metrics.dataset import Dataset, square
 from covey.metrics.points import RowNamer, by_position, points_for
 from covey.metrics.precomputed import as_given, condense
 from covey.metrics.registry import metric_named
 from covey.neighbours.descent import descend, descent_cost, list_length
-from covey.neighbours.kd_tree import KdTree
+from covey.neighbours.kd_tree import KdTree, with_extras
 from covey.randomness import Random
 from covey.work import Progress, Work, as_part
 
@@ -132,7 +131,7 @@ def _search_tree(X: Floats, k: int, affordable: float) -> Work[tuple[Indices, Fl
     for _ in tree.build():
         yield Progress(FINDING, 0)
     lists = _empty_lists(count, k)
-    search = search_lists.bind(*tree.arrays, *lists, np.empty(count))
+    search = loops.search_lists.bind(*tree.arrays, *lists, np.empty(count))
     may_give_up = count > affordable
     # Where it gives up must not depend on the number of threads.
     stints = in_stints(partial(search, tree.visits_a_step), count, shared=not may_give_up)
@@ -150,7 +149,9 @@ def _scan(points: Points, k: int, queries: Indices) -> Work[tuple[Indices, Float
     lists, panels = _empty_lists(len(points.rows), k), points.panels()
 
     def scan(first: int, stop: int) -> None:
-        loops.scan(*points.arrays(), panels, queries, *lists, points.formula, points.has_blanks, first, stop)
+        loops.nearest_scan(
+            *points.arrays(), panels, queries, *lists, points.formula, points.has_blanks, first, stop
+        )
 
     step = min(4 * LANES, max(1, points.cells_a_step // points.rows.size))
     for done in in_steps(scan, len(queries), step):
@@ -163,7 +164,7 @@ def _look_up(given: Floats, k: int) -> Work[Neighbours]:
     lists = _empty_lists(count, k)
     step = max(1, _GIVEN_CELLS // count)
     for first in range(0, count, step):
-        loops.scan_given(given, *lists, first, min(first + step, count))
+        loops.nearest_given(given, *lists, first, min(first + step, count))
         yield Progress(FINDING, first / count)
     return Neighbours(*lists)
 

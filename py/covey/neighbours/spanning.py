@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats, Ints, follow
-from covey.kernels.distances import LANES, Formula, Points
-from covey.kernels.neighbours import GROUP, SPREAD, search_reach, with_extras
-from covey.neighbours.kd_tree import KdTree
+from covey.kernels.distances import Formula, Points
+from covey.kernels.loader import LANES, loops
+from covey.neighbours.kd_tree import GROUP, SPREAD, KdTree, with_extras
 from covey.neighbours.nearest import Space, check_comparable, row_count
 from covey.work import Progress, Work
 
@@ -103,7 +103,7 @@ def _boruvka(coordinates: Floats, cores: Floats, allowance: float) -> Work[Edges
     tree = KdTree(rows, np.arange(count, dtype=np.int32))
     neighbours, sources = np.zeros((2, count), dtype=np.int32)
     gaps = np.empty(count)
-    find = search_reach.bind(*tree.arrays, neighbours, sources, gaps)
+    find = loops.search_reach.bind(*tree.arrays, neighbours, sources, gaps)
     groups = np.arange(count)
     rounds: list[Edges] = []
     remaining, done = count, 0.0

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from covey.algorithms.distinct import Distinct, distinct_space
 from covey.arrays import Floats, as_matrix
 from covey.errors import CoveyError
-from covey.kernels import umap as loops
+from covey.kernels.loader import loops
 from covey.neighbours.graph import Graph, neighbour_graph
 from covey.neighbours.nearest import NEIGHBOURS, Space, nearest_neighbours, space_for
 from covey.projections.linear import principal_components
@@ -109,7 +109,7 @@ def _descend(graph: Graph, points: np.ndarray, random: Random) -> Work[None]:
     edges = len(graph.targets)
     # As in the paper: a long table needs fewer epochs.
     epochs = 500 if len(points) <= 10_000 else 200
-    run = loops.epoch.bind(
+    run = loops.umap_epoch.bind(
         graph.sources(),
         graph.targets,
         graph.weights.astype(np.float32),

@@ -5,14 +5,13 @@ from datetime import date, timedelta
 import numpy as np
 
 from covey.arrays import Floats
-from covey.kernels.loader import Kernel
-from covey.tables.distinct import CELLS, arrays_of, distinct
+from covey.kernels.loader import loops
+from covey.tables.distinct import arrays_of, distinct
 from covey.tables.table import Column
 
 DAY_ZERO = date(1899, 12, 30)
 """As in a spreadsheet."""
 UNIX_DAY = (date(1970, 1, 1) - DAY_ZERO).days
-_date_fields = Kernel("date_fields", *CELLS, "out i32 fields[6,n]")
 # The day on which each month starts, from January of the year 1000.
 _MONTH_STARTS = np.arange("1000-01", "3000-02", dtype="M8[M]").astype("M8[D]").astype(np.int64) + UNIX_DAY
 
@@ -35,7 +34,7 @@ def readings_as_days(column: Column) -> list[Floats]:
     repeat = len(distinct(some)[0]) < 0.9 * len(some)
     firsts, codes = distinct(column.cells) if repeat else [np.arange(len(column.cells))] * 2
     cells = column.cells[firsts]
-    _date_fields(*arrays_of(cells), fields := np.zeros((6, len(cells)), np.int32))
+    loops.date_fields(*arrays_of(cells), fields := np.zeros((6, len(cells)), np.int32))
     a, b, c, hour, minute, second = fields
     if not a.any():
         readings = [np.where(column.blank[firsts], np.nan, 0)]

@@ -3,20 +3,8 @@
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.kernels.loader import Kernel
+from covey.kernels.loader import loops
 from covey.tables.cells import Cells, StoredNumbers
-
-CELLS = "u8 text[size]", "i64 starts[n]", "i64 stops[n]"
-"""How a Kernel declares the `arrays_of` some cells."""
-_hash_cells = Kernel("hash_cells", *CELLS, "out i64 hashes[n]")
-_distinct_keys = Kernel(
-    "distinct_keys",
-    "i64 keys[n]",
-    "out i64 slots[m,2]",
-    "out i64 firsts[n]",
-    "out i64 codes[n]",
-    returns="size",
-)
 
 
 def arrays_of(cells: Cells) -> tuple[np.ndarray, Ints, Ints]:
@@ -33,11 +21,11 @@ def distinct(values: Cells | Ints | Floats) -> tuple[Ints, Ints]:
             np.where(stored == stored, stored.astype(float), np.nan) if is_float else stored.astype(np.int64)
         )
     if isinstance(values, Cells):
-        _hash_cells(*arrays_of(values), keys := np.empty_like(codes))
+        loops.hash_cells(*arrays_of(values), keys := np.empty_like(codes))
     else:
         keys = (values + 0).view(np.int64)  # The sum makes -0.0 plain 0.0.
     # A small table of slots stays in the CPU's cache, so those are tried first.
     slots = 2**10
-    while (count := _distinct_keys(keys, np.zeros((slots, 2), np.int64), firsts, codes)) < 0:
+    while (count := loops.distinct_keys(keys, np.zeros((slots, 2), np.int64), firsts, codes)) < 0:
         slots = min(16 * slots, 2 << len(keys).bit_length())
     return firsts[:count].copy(), codes

@@ -10,9 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from covey.arrays import Floats
-from covey.kernels import graph as loops
-from covey.kernels.neighbours import Indices
+from covey.arrays import Floats, Indices
+from covey.kernels.loader import loops
 from covey.neighbours.graph import Graph
 from covey.randomness import Random
 from covey.work import Progress, Work
@@ -73,7 +72,7 @@ def aggregate(network: WeightedGraph, parts: Indices) -> Work[WeightedGraph]:
     members = np.argsort(parts, kind="stable").astype(np.int32)
     member_starts = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
     starts, targets, weights = np.zeros_like(member_starts), *map(np.empty_like, network.arrays[1:])
-    run = loops.aggregate.bind(
+    run = loops.graph_aggregate.bind(
         *network.arrays, *network.tally(), parts, members, member_starts, starts, targets, weights
     )
     for stint in network.stints(len(sizes)):
@@ -111,7 +110,7 @@ def _move(network: WeightedGraph, communities: Indices, order: Indices, rate: fl
     unused = np.flatnonzero(sizes == 0)
     vacant = np.zeros(count, dtype=np.int32)
     vacant[: len(unused)] = unused
-    run = loops.move.bind(
+    run = loops.leiden_move.bind(
         *(*network.arrays, network.strengths, *network.tally(), communities),
         *(np.bincount(communities, network.strengths, count), sizes, vacant),
         *(order.copy(), np.ones(count, dtype=np.bool_), np.array([0, count, len(unused)], dtype=np.int32)),
@@ -125,11 +124,11 @@ def _move(network: WeightedGraph, communities: Indices, order: Indices, rate: fl
 def _refine(network: WeightedGraph, communities: Indices, order: Indices, rate: float) -> Work[Indices]:
     count = len(order)
     parts, cuts = np.arange(count, dtype=np.int32), np.zeros(count)
-    measure = loops.inner_weights.bind(*network.arrays, communities, cuts)
+    measure = loops.leiden_inner.bind(*network.arrays, communities, cuts)
     for stint in network.stints(count):
         measure(*stint)
         yield Progress(GROUPING, 0)
-    run = loops.refine.bind(
+    run = loops.leiden_refine.bind(
         *(*network.arrays, network.strengths, *network.tally(), communities),
         *(np.bincount(communities, network.strengths, count), order, parts),
         *(network.strengths.copy(), cuts, np.zeros(count, dtype=np.bool_)),

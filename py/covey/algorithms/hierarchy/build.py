@@ -18,7 +18,8 @@ from covey.algorithms.hierarchy.reciprocal import merge_reciprocal
 from covey.algorithms.kmeans import lloyd
 from covey.arrays import Floats, Ints, as_floats, as_matrix
 from covey.errors import CoveyError
-from covey.kernels.distances import LANES, Formula, Points
+from covey.kernels.distances import Formula, Points
+from covey.kernels.loader import LANES
 from covey.metrics.condensed import pair_at, rows_of
 from covey.metrics.pairwise import came_from_distances, check_matrix_fits, matrix_fits, measure_all
 from covey.metrics.points import RowNamer, by_position, no_distance, points_for

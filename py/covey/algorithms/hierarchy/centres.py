@@ -12,10 +12,10 @@ import numpy as np
 from covey.algorithms.hierarchy.clusters import ActiveClusters
 from covey.algorithms.hierarchy.linkages import Linkage
 from covey.algorithms.hierarchy.merges import BUILDING
-from covey.arrays import Floats
-from covey.kernels.neighbours import LIGHTNESS, Indices, merge_centres, search, with_extras
+from covey.arrays import Floats, Indices
+from covey.kernels.loader import loops
 from covey.kernels.threads import in_stints
-from covey.neighbours.kd_tree import KdTree
+from covey.neighbours.kd_tree import LIGHTNESS, KdTree, with_extras
 from covey.work import Progress, Work
 
 # How many numbers may be gone through between two reports of progress.
@@ -73,10 +73,10 @@ class CentreClusters(ActiveClusters):
         for _ in tree.build():
             yield self.progress()
         sources = np.empty(self.count, dtype=np.int32)
-        find = search.bind(*tree.arrays, self._queries, self.neighbours, sources, self.gaps)
+        find = loops.search.bind(*tree.arrays, self._queries, self.neighbours, sources, self.gaps)
         self._find_within = partial(find, True)
         self._find = partial(find, True, tree.visits_a_step)
-        self._join = partial(merge_centres.bind(*tree.arrays, self._pairs, self._sizes), *self._rules)
+        self._join = partial(loops.merge_centres.bind(*tree.arrays, self._pairs, self._sizes), *self._rules)
 
     def _apply_round(self, kept: Indices, gone: Indices) -> Work[bool]:
         step = max(1, _MERGE_CELLS // self._rows.shape[1])

@@ -6,7 +6,7 @@ import numpy as np
 
 from covey.algorithms.hierarchy.linkages import Linkage
 from covey.algorithms.hierarchy.merges import BUILDING, Merges
-from covey.kernels.neighbours import Indices
+from covey.arrays import Indices
 from covey.work import Progress, Work
 
 

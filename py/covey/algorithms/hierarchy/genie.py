@@ -9,7 +9,7 @@ import numpy as np
 from covey.algorithms.distinct import distinct_space
 from covey.algorithms.hierarchy.merges import BUILDING, Merges
 from covey.arrays import Floats
-from covey.kernels.genie import merge
+from covey.kernels.loader import loops
 from covey.neighbours.nearest import Space
 from covey.neighbours.spanning import spanning_tree
 from covey.work import Progress, Work, as_part
@@ -38,7 +38,9 @@ def genie_order(edges: Merges, sizes: Floats, threshold: float = GINI_THRESHOLD)
     pairs, lengths = edges.by_height()
     count = len(sizes)
     taken, rows = np.empty(count - 1, dtype=np.int32), np.arange(count, dtype=np.int32)
-    run = merge.bind(pairs, taken, np.roll(rows, -1), rows, sizes.copy(), np.zeros((count, 2)), np.zeros(4))
+    run = loops.genie_merge.bind(
+        pairs, taken, np.roll(rows, -1), rows, sizes.copy(), np.zeros((count, 2)), np.zeros(4)
+    )
     total = sizes.cumsum()[-1]
     for first in range(0, count - 1, _MERGES_A_STEP):
         run(total, threshold, first, min(first + _MERGES_A_STEP, count - 1))

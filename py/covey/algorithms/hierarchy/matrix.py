@@ -9,12 +9,13 @@ import numpy as np
 from covey.algorithms.hierarchy.clusters import ActiveClusters
 from covey.algorithms.hierarchy.linkages import Linkage
 from covey.algorithms.hierarchy.merges import BUILDING
-from covey.arrays import Floats
-from covey.kernels.matrices import METHODS, compact, scan_row, update_row, weigh_pairs
-from covey.kernels.neighbours import Indices
+from covey.arrays import Floats, Indices
+from covey.kernels.loader import loops
 from covey.metrics.condensed import rows_of
 from covey.work import Progress, Work
 
+# In the order of the enum in matrices.c.
+METHODS = ("single", "complete", "average", "weighted", "ward", "centroid", "median")
 # Costs, counted in cells of a pass: of the time between two reports of progress, of a step down a
 # column, and of Python's part in a round and in a merge on its own.
 _STEP = 5_000_000
@@ -36,13 +37,13 @@ class MatrixClusters(ActiveClusters):
         self._slots, self._survivors = self._names.copy(), self._names.copy()
         self._sizes = np.ones(count) if sizes is None else sizes.astype(np.float64)
         if method.name == "ward" and self._sizes.max() > 1:
-            weigh_pairs(condensed, 0.5 / self._sizes)
+            loops.weigh_pairs(condensed, 0.5 / self._sizes)
         self._nearest, self._least = np.zeros(count, dtype=np.int32), np.empty(count)
         self._parts, self._between = np.empty((count, 2), dtype=np.int32), np.empty(count)
         found = condensed, self._nearest, self._least
-        self._scan = scan_row.bind(*found)
-        self._update = update_row.bind(condensed, self._sizes)
-        self._compact = compact.bind(*found, self._sizes, self._survivors, self._parts, self._between)
+        self._scan = loops.scan_row.bind(*found)
+        self._update = loops.update_row.bind(condensed, self._sizes)
+        self._compact = loops.compact.bind(*found, self._sizes, self._survivors, self._parts, self._between)
 
     def start(self) -> Work[None]:
         return self._rewrite(_NONE, _NONE)

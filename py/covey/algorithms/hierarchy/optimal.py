@@ -8,7 +8,7 @@ import numpy as np
 
 from covey.algorithms.hierarchy.walk import children_of, first_positions, node_sizes
 from covey.arrays import Flags, Floats
-from covey.kernels.matrices import min_plus
+from covey.kernels.loader import loops
 from covey.metrics.condensed import look_up, row_starts
 from covey.work import Progress, Work
 
@@ -59,7 +59,7 @@ def _shortest_paths(
     apart: Floats, children: list[list[int]], spans: list[Span], crossings: list[list[tuple[Span, Span]]]
 ) -> Work[Floats]:
     paths, entering = np.zeros_like(apart), np.empty_like(apart)
-    leave, arrive = min_plus.bind(paths, apart, entering), min_plus.bind(entering, paths, paths)
+    leave, arrive = loops.min_plus.bind(paths, apart, entering), loops.min_plus.bind(entering, paths, paths)
     pairs, done, unreported = len(apart) * (len(apart) - 1) // 2, 0, 0
     for pair in children:
         # Long rows suit the vectors, so the larger child supplies the columns.

@@ -4,7 +4,7 @@ import numpy as np
 
 from covey.algorithms.kmeans.budget import CALL, Meter, distances
 from covey.arrays import Floats
-from covey.kernels import kmeans as loops
+from covey.kernels.loader import loops
 from covey.randomness import Random
 from covey.work import Work
 
@@ -25,7 +25,7 @@ def plus_plus(X: Floats, k: int, random: Random, meter: Meter | None = None) -> 
     X = np.ascontiguousarray(X)
     first = int(random.integers(len(X), 1)[0])
     errors = np.full(len(X), np.inf)
-    loops.cover(X, errors, first)
+    loops.kmeans_cover(X, errors, first)
     draws = 2 + int(k).bit_length() * 2 // 3
     return X[[first, *(yield from far_rows(X, errors, k - 1, draws, random, meter or Meter()))]]
 
@@ -38,7 +38,7 @@ def far_rows(
     Each is the most useful of a few `draws`, which favour the badly served.
     """
     chances = random.uniform(count * draws).reshape(count, draws)
-    seed, chosen = loops.seed.bind(X, errors, np.empty(len(X)), chances), []
+    seed, chosen = loops.kmeans_seed.bind(X, errors, np.empty(len(X)), chances), []
     for turn in range(count):
         chosen.append(seed(turn))
         yield from meter.charge((draws + 1) * (CALL + distances(len(X), X.shape[1])))

@@ -12,9 +12,13 @@ from numpy.typing import NDArray
 
 from covey.algorithms.kmeans.budget import CALL, REPORT_INTERVAL, Meter, distances
 from covey.arrays import Floats
-from covey.kernels import kmeans as loops
+from covey.kernels.distances import empty_panels
+from covey.kernels.loader import LANES, loops
 from covey.work import Work
 
+NEIGHBOURS = 12
+# The columns that kmeans.c reads as its `Cluster`.
+SIZE, PULL, DRIFTS, CLUSTER_FIELDS = 0, 2, slice(3, 5), 6 + NEIGHBOURS
 _HOPE = 20
 """A descent is given up when this many more steps like its last would not reach the target."""
 
@@ -30,17 +34,18 @@ class Partition:
         # Each row's squared distances to its own centroid and the next nearest, as of the last `place`.
         self.errors, self.runners_up, self._expiry = np.zeros((3, rows))
         self._centroids, self._sums, anchors = np.zeros((3, room, columns))
-        self._clusters = np.zeros((room, loops.CLUSTER_FIELDS))
+        self._clusters = np.zeros((room, CLUSTER_FIELDS))
         self._totals = np.zeros(3)
-        neighbours = np.zeros((room, loops.NEIGHBOURS), np.int32)
-        panels = loops.centroid_panels(room, columns)
-        self._sum = loops.sum_clusters.bind(X, self.labels, self._sums)
-        self._survey = loops.survey.bind(self._centroids, anchors, self._clusters, neighbours, panels)
-        self._sweep = loops.sweep.bind(
+        neighbours = np.zeros((room, NEIGHBOURS), np.int32)
+        # The loops use these only where a cluster's neighbours are not all the others.
+        panels = empty_panels(-(-room // LANES) if room > NEIGHBOURS + 1 else 0, columns + 2)
+        self._sum = loops.kmeans_sum.bind(X, self.labels, self._sums)
+        self._survey = loops.kmeans_survey.bind(self._centroids, anchors, self._clusters, neighbours, panels)
+        self._sweep = loops.kmeans_sweep.bind(
             *(X, self.labels, np.zeros(rows, np.bool_), self._expiry, self.errors, self.runners_up),
             *(self._centroids, self._sums, self._clusters, neighbours, panels, self._totals),
         )
-        self._stint = max(1, int(REPORT_INTERVAL / distances(room + loops.NEIGHBOURS, columns)))
+        self._stint = max(1, int(REPORT_INTERVAL / distances(room + NEIGHBOURS, columns)))
 
     @property
     def centroids(self) -> Floats:
@@ -59,7 +64,7 @@ class Partition:
         A good guess only makes this quicker.
         """
         self.adopt(centroids, self.labels if guess is None else guess)
-        self._clusters[:, loops.PULL] = 1
+        self._clusters[:, PULL] = 1
         self._expiry.fill(-1)
         moves, _ = yield from self._step(eager=False, relist=True, afresh=True)
         self.objective = total(self.errors)
@@ -75,7 +80,7 @@ class Partition:
                 sizes[self.labels[row]] -= 1
                 self.labels[row], sizes[empty], self._expiry[row] = empty, 1, -1
         self._sum()
-        self._clusters[: self.k, loops.SIZE] = sizes
+        self._clusters[: self.k, SIZE] = sizes
         np.divide(self._sums[: self.k], sizes[:, None], out=self.centroids)
         yield from self.meter.charge(2 * CALL + distances(len(self.X), self.X.shape[1]))
 
@@ -95,9 +100,9 @@ class Partition:
         """
         before = self.centroids.copy()
         yield from self.recentre()
-        sizes = self._clusters[: self.k, loops.SIZE]
+        sizes = self._clusters[: self.k, SIZE]
         self.objective -= total(np.square(self.centroids - before) * sizes[:, None])
-        self._clusters[: self.k, loops.PULL] = sizes / (sizes + 1)
+        self._clusters[: self.k, PULL] = sizes / (sizes + 1)
         self._expiry.fill(-1)
         for step in range(1, max_steps + 1):
             # Stale neighbours can only cost a move here, never a wrong label, so they are seldom renewed.
@@ -112,7 +117,7 @@ class Partition:
         (rows, columns), k = self.X.shape, self.k
         self._survey(k, relist)
         if afresh:
-            self._clusters[:, loops.DRIFTS] = 0
+            self._clusters[:, DRIFTS] = 0
         self._totals.fill(0)
         work, measured = CALL + 2 * rows + distances(k * k * relist, columns), 0.0
         for first in range(0, rows, self._stint):

@@ -13,7 +13,7 @@ from covey.algorithms.kmeans.initialisation import far_rows
 from covey.algorithms.kmeans.partition import Partition, total
 from covey.algorithms.kmeans.search import Solution, descend
 from covey.arrays import Floats
-from covey.kernels import kmeans as loops
+from covey.kernels.loader import loops
 from covey.randomness import Random
 from covey.work import Work
 
@@ -39,7 +39,7 @@ def find_groups(X: Floats, best: Solution, work: float, random: Random, meter: M
     if most <= k:
         return None
     errors, seeds, misses = np.full(rows, np.inf), [0], 0
-    loops.cover(X, errors, 0)
+    loops.kmeans_cover(X, errors, 0)
     objective = total(errors)
     while len(seeds) < most and misses < _MISSES:
         lowered = errors.copy()
@@ -74,9 +74,9 @@ def _threshold_accepting(start: Partition, weights: Floats, cycles: int, random:
     """The best centroids met while the weighted rows move with ever less slack, again and again."""
     (count, columns), labels = start.X.shape, start.labels
     sizes, centroids, slack = np.bincount(labels, weights, start.k), start.centroids, np.empty(count)
-    loops.sum_clusters(start.X * weights[:, None], labels, centroids)
+    loops.kmeans_sum(start.X * weights[:, None], labels, centroids)
     centroids /= np.maximum(sizes, 1)[:, None]
-    shift = loops.shift.bind(start.X, weights, slack, labels, centroids, sizes)
+    shift = loops.kmeans_shift.bind(start.X, weights, slack, labels, centroids, sizes)
     thresholds = _SCHEDULE[:, None] * (total(start.errors * weights) / count)
     best, least, change = centroids.copy(), 0.0, 0.0
     for _ in range(cycles):

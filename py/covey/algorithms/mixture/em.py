@@ -6,11 +6,9 @@ import numpy as np
 
 from covey.algorithms.mixture.gaussians import FORMS, Gaussians, Mixture, is_correlated, parameter_count
 from covey.arrays import Floats, Ints
-from covey.kernels import mixture as loops
-from covey.kernels.distances import LANES
-from covey.kernels.neighbours import with_extras
+from covey.kernels.loader import LANES, loops
 from covey.kernels.series import log
-from covey.neighbours.kd_tree import KdTree
+from covey.neighbours.kd_tree import KdTree, with_extras
 from covey.work import Progress, Work
 
 FITTING = "Fitting the mixture"
@@ -121,8 +119,8 @@ class Run:
         scratch = np.empty((self.k + 2 * columns + system, LANES))
         given = rows.panels, rows.panel_weights, rows.panel_blanks, rows.panel_codes, self._labels, *fitted
         self._arrays = *given, self._log_chances, *self._moments, self._tallies, self._totals, scratch
-        self._expect = loops.expect.bind(*self._arrays, np.empty((0, self.k, LANES)))
-        self._maximise = loops.maximise.bind(*self._moments, rows.floors, gaussians.means, *fitted)
+        self._expect = loops.mixture_expect.bind(*self._arrays, np.empty((0, self.k, LANES)))
+        self._maximise = loops.mixture_maximise.bind(*self._moments, rows.floors, gaussians.means, *fitted)
         self._panel_cells = LANES * rows.cells(gaussians.form, self.k)
 
     @property
@@ -155,7 +153,7 @@ class Run:
     def memberships(self) -> Work[Floats]:
         """Each row's probability of coming from each component, times the row's weight."""
         found = np.zeros((len(self._labels), self.k, LANES))
-        plain, self._expect = self._expect, loops.expect.bind(*self._arrays, found)
+        plain, self._expect = self._expect, loops.mixture_expect.bind(*self._arrays, found)
         yield from self._e_step()
         self._expect = plain
         return found[self.rows.slots // LANES, :, self.rows.slots % LANES]
@@ -164,7 +162,7 @@ class Run:
         """BIC (Schwarz, 1978) or ICL (Biernacki, Celeux and Govaert, 2000). Lower is better."""
         parameters = parameter_count(self.gaussians.form, *self.gaussians.means.shape)
         parameters += self.k * self.rows.free_chances
-        bic: float = parameters * loops.log(self.rows.total) - 2 * self.log_likelihood
+        bic: float = parameters * loops.natural_log(self.rows.total) - 2 * self.log_likelihood
         return bic + 2 * self.entropy if criterion == "icl" else bic
 
     def is_degenerate(self) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 
 from covey.algorithms.kmeans.fit import fit_kmeans
 from covey.arrays import Floats, Ints, distinct_rows
-from covey.kernels import graph as loops
+from covey.kernels.loader import loops
 from covey.kernels.valleys import multiply
 from covey.metrics.embedding import balanced, directions, leading_axes, lengths_of
 from covey.neighbours.graph import neighbour_graph
@@ -45,7 +45,7 @@ def diffusion_axes(principal: Floats, neighbours: int) -> Work[Floats]:
         for _ in range(steps):
             # Staying put now and then keeps negative eigenvalues small.
             before, block = block, block / 2
-            loops.diffuse(graph.starts, graph.targets, weights, before, block)
+            loops.graph_diffuse(graph.starts, graph.targets, weights, before, block)
         yield Progress(FINDING, 1)
         return block - trivial.T * multiply(trivial, block)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from covey.arrays import Ints
 from covey.errors import CoveyError
-from covey.kernels.loader import Kernel
+from covey.kernels.loader import loops
 from covey.tables.cells import Cells, cell_bytes, has_byte, offset_type
 from covey.tables.formats.separators import find_separator, fit_of
 from covey.tables.grid import Grid, GridBuilder
@@ -23,16 +23,6 @@ _LINE_END = re.compile(rb"[\r\n](?:(?<=\r)\n)?")
 _FENCE = re.compile(rb"```\w*(?=[\r\n])")
 _FORMULA = re.compile(rb"'*\s*[-+=@]+[^-+=@]")
 _GUARDED = re.compile(rb"'\s*[-+=@]")
-_split_cells = Kernel(
-    "split_cells",
-    "u8 text[size]",
-    "out u8 copy[size]",
-    "out i32 stops[size]",
-    "out i32 widths[size]",
-    "out i32 counts[3]",
-    "size separator",
-    returns="size",
-)
 
 # A picture in a cell is longer than the module's default allows.
 csv.field_size_limit(2**31 - 1)
@@ -120,7 +110,7 @@ def _split_plain(block: bytes, separator: str) -> tuple[Cells, Ints] | None:
     copy, counts = np.empty(len(block), np.uint8), np.zeros(3, np.int32)
     stops, widths = np.empty((2, len(block)), np.int32)
     text = np.frombuffer(block, np.uint8)
-    if offset_type(len(block)) is not np.int32 or not _split_cells(
+    if offset_type(len(block)) is not np.int32 or not loops.split_cells(
         text, copy, stops, widths, counts, ord(separator)
     ):
         return None

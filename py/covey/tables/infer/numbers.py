@@ -8,16 +8,15 @@ from collections import Counter
 import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
-from covey.kernels.loader import Kernel
+from covey.kernels.loader import loops
 from covey.tables.cells import Cells, StoredNumbers
-from covey.tables.distinct import CELLS, arrays_of
+from covey.tables.distinct import arrays_of
 from covey.tables.infer.blanks import AMONG_NUMBERS
 from covey.work import Progress, Work
 
 STAGE = "Reading the table"
 _PLAIN_BLOCK = 100_000
 _FANCY_BLOCK = 4_000
-_plain_numbers = Kernel("plain_numbers", *CELLS, "out f64 values[n]", "size mark")
 
 # Ł is what £ becomes when a Western file with few words is taken for a Central European one.
 _CURRENCY = (
@@ -111,7 +110,7 @@ def plain_numbers(cells: Cells, decimal: str) -> Floats:
     if isinstance(cells, StoredNumbers):
         return np.where(np.isinf(cells.values), np.nan, cells.values.astype(np.float64))
     values = np.empty(len(cells))
-    _plain_numbers(*arrays_of(cells), values, ord(decimal))
+    loops.plain_numbers(*arrays_of(cells), values, ord(decimal))
     return values
 
 
