@@ -1,5 +1,7 @@
 """Array types, and the check that every public array function starts with."""
 
+import sys
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -65,6 +67,11 @@ def whole_number(name: str, value: object, least: int) -> int:
     if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
         raise CoveyError(f"{name} must be a whole number, {least} or more, not {value!r}.")
     return int(value)
+
+
+def ascending(values: Floats) -> Floats:
+    """`np.sort`. NumPy's usual method is its fastest natively, and three times slower in WebAssembly."""
+    return np.sort(values, kind="stable" if sys.platform == "emscripten" else None)
 
 
 def follow(pointers: NDArray[np.intp]) -> NDArray[np.intp]:

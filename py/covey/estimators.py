@@ -25,7 +25,6 @@ from covey.assess.scores.internal import SCORED_ROWS, silhouettes
 from covey.errors import CoveyError
 from covey.labels import NOISE
 from covey.metrics.dataset import Dataset
-from covey.metrics.precomputed import as_given, condense
 from covey.prepare.recipe.recipe import AUTO, Recipe
 from covey.randomness import Random
 from covey.tables.cells import Cells
@@ -79,7 +78,7 @@ class _Estimator(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         with self._own_names():
             recipe = self._recipe()
             if recipe.distance.precomputed:
-                finish(condense(*as_given(matrix)))  # Refuses what are no distances.
+                finish(Dataset.of(matrix, "precomputed").points())  # Refuses what are no distances.
             data = Dataset(matrix, recipe.distance)
             self.model_ = finish(self._method(recipe, data).with_defaults(data.metric).fit(data))
         self._data, self.labels_, self.n_clusters_ = data, self.model_.labels, self.model_.k

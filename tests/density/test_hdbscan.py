@@ -11,7 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from covey import CoveyError
 from covey.algorithms.density.fit import fit_density, hdbscan
-from covey.neighbours.nearest import euclidean
+from covey.metrics.dataset import Dataset
 from covey.work import finish
 
 
@@ -52,7 +52,7 @@ def test_copies_count_towards_density_as_weights_do_and_are_never_parted():
     ours, theirs = hdbscan(X.repeat(weights, axis=0)), HDBSCAN(15, copy=True).fit(X.repeat(weights, axis=0))
     np.testing.assert_allclose(ours.linkage[:, 2], theirs._single_linkage_tree_["value"])
     assert adjusted_rand_score(ours.labels, theirs.labels_) > 0.98
-    weighed = finish(fit_density(euclidean(X), weights=weights * 1.0))
+    weighed = finish(fit_density(Dataset(X, counts=weights)))
     assert_same_clusters(weighed.labels.repeat(weights), ours.labels)
     assert hdbscan([0] * 64 + [1] * 20, 5).labels.tolist() == [0] * 64 + [1] * 20
 

@@ -8,7 +8,9 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import rankdata
 
 import covey
-from covey.metrics.condensed import look_up, pair_at, row_starts
+from covey.metrics.condensed import pair_at
+from covey.metrics.dataset import Dataset
+from covey.work import finish
 
 NA = np.nan
 METRICS = ["euclidean", "sqeuclidean", "manhattan", "chebyshev", "cosine", "pearson", "spearman", "jaccard"]
@@ -83,7 +85,8 @@ def test_awkward_rows_have_the_distances_worked_out_by_hand(X, metric, expected)
 def test_places_in_a_condensed_matrix_are_scipys():
     condensed, pairs = np.arange(21.0), list(combinations(range(7), 2))
     assert [pair_at(place, 7) for place in range(21)] == pairs
-    assert (look_up(condensed, row_starts(7), *np.transpose(pairs)[::-1]) == condensed).all()
+    backwards = finish(Dataset.of(condensed, "precomputed").points()).take(np.arange(7)[::-1])
+    assert (backwards.measurer()(backwards.rows) == squareform(condensed)[::-1, ::-1]).all()
 
 
 def test_rounding_in_a_given_matrix_is_forgiven():

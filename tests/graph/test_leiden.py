@@ -9,6 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from covey import CoveyError
 from covey.algorithms.graph.fit import fit_graph
+from covey.metrics.dataset import Dataset
 from covey.neighbours.graph import neighbour_graph
 from covey.neighbours.nearest import euclidean, nearest_neighbours
 from covey.work import finish
@@ -22,7 +23,7 @@ TABLES = {
 
 
 def fit(X, k=None, **options):
-    return finish(fit_graph(euclidean(np.reshape(X, (len(X), -1))), k, **options))
+    return finish(fit_graph(Dataset.of(X, "euclidean"), k, **options))
 
 
 @pytest.mark.parametrize("name", TABLES)

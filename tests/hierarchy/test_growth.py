@@ -9,6 +9,7 @@ import pytest
 import covey
 from covey.algorithms.hierarchy.build import build_tree
 from covey.kernels.loader import Kernel
+from covey.metrics.dataset import Dataset
 from covey.neighbours import kd_tree
 
 REDUCIBLE = ["single", "complete", "average", "weighted", "ward"]
@@ -43,7 +44,7 @@ def work(monkeypatch):
             answer = call(*scalars)
             if kernel.name == "search":
                 counted["rows"] += answer - scalars[-2]
-            elif kernel.name in ("compact", "measure_rows", "merge_centres"):
+            elif kernel.name in ("compact", "measure_rows", "merge_centres", "prim"):
                 counted["rows"] += scalars[-1] - scalars[-2]
             else:
                 counted["rows"] += 1
@@ -90,6 +91,8 @@ def test_memory_is_linear_where_that_is_promised(method, metric):
 @pytest.mark.parametrize("method", ["ward", "single", "complete", "median"])
 def test_progress_never_falls(method, monkeypatch):
     monkeypatch.setattr(kd_tree, "_SEARCH_CELLS", 100_000)
-    fractions = [step.fraction for step in build_tree(np.random.default_rng(0).random((1500, 2)), method)]
+    fractions = [
+        step.fraction for step in build_tree(Dataset(np.random.default_rng(0).random((1500, 2))), method)
+    ]
     assert len(set(fractions)) > 10
     assert np.diff([0, *fractions, 1]).min() > -1e-12

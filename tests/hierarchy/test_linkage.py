@@ -1,6 +1,7 @@
 """Trees against SciPy where there are no ties, and against a replay where there are."""
 
 import heapq
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from scipy.stats import rankdata
 
 import covey
 from covey.algorithms.hierarchy import build, centres, matrix
+from covey.metrics.dataset import Dataset
 from covey.neighbours import kd_tree
 from covey.work import finish
 from hierarchy.replay import ON_SQUARES, assert_each_merge_is_a_closest_pair
@@ -89,7 +91,7 @@ def test_widening_gaps_that_stall_the_rounds_equal_scipy(method, either_path):
 def test_rows_with_sizes_join_as_scipy_joins_that_many_copies(method, metric):
     X, sizes = blobs(90, 4), np.random.default_rng(0).integers(1, 5, 90)
     given = X if metric == "euclidean" else pdist(X)
-    ours = finish(build.build_tree(given, method, metric, sizes=sizes * 1.0))
+    ours = finish(build.build_tree(replace(Dataset.of(given, metric), counts=sizes), method))
     theirs = squareform(hierarchy.cophenet(hierarchy.linkage(X.repeat(sizes, axis=0), method)))
     copy = sizes.cumsum() - 1
     np.testing.assert_allclose(squareform(hierarchy.cophenet(ours)), theirs[np.ix_(copy, copy)], rtol=1e-9)
@@ -147,12 +149,14 @@ def test_rounding_never_sorts_a_merge_before_its_parts(either_path):
 def test_blanks_are_skipped_pair_by_pair(method):
     X = blobs(60, 6)
     X[np.arange(0, 60, 3), np.arange(20) % 6] = np.nan
-    assert_same_tree(finish(build.build_tree(X, method)), hierarchy.linkage(covey.distances(X), method))
+    assert_same_tree(
+        finish(build.build_tree(Dataset(X), method)), hierarchy.linkage(covey.distances(X), method)
+    )
 
 
 def test_a_pair_with_no_column_in_common_is_named():
     with pytest.raises(covey.CoveyError, match=r"no distance between row 0 .* and row 1"):
-        finish(build.build_tree([[1, np.nan], [np.nan, 2], [4, 6]], "average"))
+        finish(build.build_tree(Dataset.of([[1, np.nan], [np.nan, 2], [4, 6]], "euclidean"), "average"))
 
 
 @pytest.mark.parametrize("method", ["ward", "centroid", "single", "average"])

@@ -7,6 +7,7 @@ from scipy.spatial.distance import pdist, squareform
 
 import covey
 from covey.algorithms.hierarchy import order
+from covey.metrics.dataset import Dataset
 from covey.work import finish
 
 
@@ -51,7 +52,7 @@ def test_arranging_keeps_the_tree_and_puts_points_on_a_line_in_order(most, given
     monkeypatch.setattr(order, "OPTIMAL_ROWS", most)
     X = np.random.default_rng(0).random((150, 1))
     tree = covey.linkage(X)
-    arranged = finish(order.arrange(tree, given(X), "precomputed") if given else order.arrange(tree, X))
+    arranged = finish(order.arrange(tree, Dataset.of(given(X), "precomputed") if given else Dataset(X)))
     assert (np.sort(arranged[:, :2]) == tree[:, :2]).all()
     assert (order.leaves(arranged) == hierarchy.leaves_list(arranged)).all()
     assert len(set(np.sign(np.diff(X[order.leaves(arranged), 0])))) == 1

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from covey.kernels.distances import Formula, Points
+from covey.kernels.loader import loops
 
 ORACLES = {
     Formula.SQUARES: lambda steps: np.square(steps).cumsum(axis=-1)[..., -1],
@@ -31,23 +32,24 @@ def apart(points):
 
 def test_measure_rows_fills_its_stretch_and_no_more(points, apart):
     firsts, seconds = np.triu_indices(len(apart), 1)
-    matrix, fill = points.filler()
+    matrix = np.empty(len(firsts))
+    fill = points.bind(loops.measure_rows, points.panels(), matrix)
     for first in range(0, len(apart), 7):
         matrix[:] = -1
         fill(first, min(first + 7, len(apart)))
         assert (matrix == np.where(firsts // 7 == first // 7, apart[firsts, seconds], -1)).all()
 
 
-def test_measure_pairs(points, apart):
-    pairs = np.random.default_rng(0).integers(0, len(apart), (50, 2))
-    assert (points.between(pairs) == apart[*pairs.T]).all()
+def test_measure_across(points, apart):
+    assert (points.measurer()(points.rows[::-1].copy()) == apart[::-1]).all()
 
 
-def test_relax_keeps_each_outside_rows_nearest_inside_row(points, apart):
+def test_prim_keeps_each_outside_rows_nearest_inside_row(points, apart):
     links, gaps = np.repeat(np.arange(len(apart)), 2).reshape(-1, 2), np.full(len(apart), np.inf)
-    relax, nearest = points.relaxer(links, gaps, np.zeros(len(gaps))), 0
+    join = points.bind(loops.prim, points.panels(), links, gaps, np.zeros(len(gaps)))
     for last in range(len(apart) - 1, 0, -1):
-        nearest = relax(nearest, last)
+        nearest = links[gaps[: last + 1].argmin(), 0]
+        join(len(apart) - 1 - last, len(apart) - last)
         assert (gaps[:last] == apart[links[:last, 0]][:, links[last:, 0]].min(axis=1)).all()
         assert (gaps[:last] == apart[*links[:last].T]).all()
-        assert nearest == gaps[:last].argmin()
+        assert links[last, 0] == nearest

@@ -11,7 +11,8 @@ from scipy.spatial.distance import pdist
 
 import covey
 from covey.kernels import loader, threads
-from covey.neighbours.nearest import nearest_neighbours, space_for
+from covey.metrics.dataset import Dataset
+from covey.neighbours.nearest import nearest_neighbours
 from covey.work import finish
 
 METRICS = ["euclidean", "manhattan", "chebyshev", "gower", "pearson", "spearman"]
@@ -27,7 +28,7 @@ def digest():
     answers += [covey.linkage(random.random((3000, 2)), method) for method in ("ward", "median", "single")]
     answers += [covey.linkage(X, method) for method in ("ward", "average", "centroid")]
     for metric in "euclidean", "manhattan":
-        answers.append(finish(nearest_neighbours(finish(space_for(X, metric)), 10)).indices)
+        answers.append(finish(nearest_neighbours(finish(Dataset.of(X, metric).points()), 10)).indices)
     return hashlib.sha256(b"".join(answer.tobytes() for answer in answers)).hexdigest()
 
 

@@ -8,6 +8,7 @@ from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 from scipy.spatial.distance import pdist, squareform
 
 from covey import CoveyError
+from covey.metrics.dataset import Dataset
 from covey.metrics.points import points_for
 from covey.metrics.registry import METRICS
 from covey.neighbours import nearest, spanning
@@ -21,7 +22,7 @@ SCIPY = {"manhattan": "cityblock", "precomputed": "euclidean"}
 
 def space_and_square(X, metric):
     square = squareform(pdist(X, SCIPY.get(metric, metric)))
-    return square if metric == "precomputed" else finish(points_for(X, METRICS[metric])), square
+    return finish(Dataset.of(square if metric == "precomputed" else X, metric).points()), square
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine", "precomputed"])
@@ -94,5 +95,5 @@ def test_boruvka_is_tried_in_many_columns_and_kept_only_where_it_prunes(flat, mo
     monkeypatch.setattr(spanning, "_WORTH_A_TRY", 0)
     monkeypatch.setattr(spanning, "_prim", lambda *given: calls.append(1) or prim(*given))
     tried = finish(spanning_tree(euclidean(X)))
-    np.testing.assert_array_equal(np.sort(tried.lengths), np.sort(by_prim.lengths))
+    np.testing.assert_array_equal(np.sort(tried.heights), np.sort(by_prim.heights))
     assert bool(calls) != flat

@@ -186,8 +186,7 @@ class Algorithm(ABC):
     def checked_k(self, data: Dataset) -> int:
         """For an algorithm that must be told k: the one given, or else the default."""
         most = self.most_clusters(data, self.k or DEFAULT_K)
-        if self.k and self.k > most:
-            raise too_few_rows(most, self.k)
+        check_enough(most, self.k)
         return most
 
     @property
@@ -220,9 +219,10 @@ class Candidate:
         return cluster_count(self.labels)
 
 
-def too_few_rows(distinct: int, k: int) -> CoveyError:
-    rows = "is only 1 distinct row" if distinct == 1 else f"are only {distinct:,} distinct rows"
-    return CoveyError(f"There {rows}, too few for {k:,} clusters. Choose a k of {distinct:,} or less.")
+def check_enough(distinct: int, k: int | None) -> None:
+    if k is not None and k > distinct:
+        rows = "is only 1 distinct row" if distinct == 1 else f"are only {distinct:,} distinct rows"
+        raise CoveyError(f"There {rows}, too few for {k:,} clusters. Choose a k of {distinct:,} or less.")
 
 
 def require(holds: object) -> None:

@@ -2,7 +2,7 @@
 #include "panels.h"
 
 // With those of panels.h, in the order of `Formula` in distances.py. From COSINE on, they are angles.
-enum { GOWER = CHEBYSHEV + 1, JACCARD, PACKED_JACCARD, COSINE, PEARSON, SPEARMAN };
+enum { GOWER = CHEBYSHEV + 1, JACCARD, PACKED_JACCARD, GIVEN, GIVEN_SQUARES, COSINE, PEARSON, SPEARMAN };
 
 // Turns the m values, which are ranks among d, into ranks among themselves. Ties share their mean rank.
 static void rank_again(double *values, Size m, double *below, Size d) {
@@ -13,11 +13,11 @@ static void rank_again(double *values, Size m, double *below, Size d) {
 }
 
 // One minus the cosine or correlation, over the columns that both rows have.
-static double angle(const double *a, const double *b, Size stride, Size d, Size formula, double *scratch) {
+static double angle(const double *a, const double *b, Size d, Size formula, double *scratch) {
   double *x = scratch, *y = scratch + d, mean_x = 0, mean_y = 0, xx = 0, xy = 0, yy = 0;
   Size m = 0;
   for (Size c = 0; c < d; c++) {
-    x[m] = a[c], y[m] = b[c * stride];
+    x[m] = a[c], y[m] = b[c * LANES];
     m += x[m] == x[m] && y[m] == y[m];
   }
   if (formula == SPEARMAN) rank_again(x, m, y + d, d), rank_again(y, m, y + d, d);
@@ -33,14 +33,13 @@ static double angle(const double *a, const double *b, Size stride, Size d, Size 
   return __builtin_fabs(1 - xy / __builtin_sqrt(xx * yy));
 }
 
-// Any formula but the angles, with or without blanks, to `count` vectors of a panel, or with no `count` to one
-// plain row. Gower's numbers come scaled to 0-1 and its categories as codes.
-INLINE void apart(const double *row, const double *others, int count, const double *weights, Size d, Size formula,
-                  Vector *out) {
+// Any formula but the angles, with or without blanks, to two vectors of a panel.
+// Gower's numbers come scaled to 0-1 and its categories as codes.
+INLINE void apart(const double *row, const double *others, const double *weights, Size d, Size formula, Vector *out) {
   Vector sum[2] = {0}, shared[2] = {0}, either[2] = {0}, none = {0};
   for (Size c = 0; c < d; c++)
-    for (int v = 0; v < (count ? count : 1); v++) {
-      Vector other = count ? ((const Vector *)others)[c * VECTORS + v] : splat(others[c]);
+    for (int v = 0; v < 2; v++) {
+      Vector other = ((const Vector *)others)[c * VECTORS + v];
       Vector step = __builtin_elementwise_abs(row[c] - other);
       Masks filled = step == step;
       step = choose(filled, step, none), shared[v] += choose(filled, splat(weights[c]), none);
@@ -49,7 +48,7 @@ INLINE void apart(const double *row, const double *others, int count, const doub
       else if (formula != JACCARD) sum[v] += formula == MANHATTAN ? step : step * step;
       else sum[v] += weights[c] * step, either[v] += weights[c] * choose(filled, step + row[c] * other, none);
     }
-  for (int v = 0; v < (count ? count : 1); v++) {
+  for (int v = 0; v < 2; v++) {
     if (formula == GOWER) sum[v] /= shared[v];
     else if (formula == JACCARD) sum[v] = choose(either[v] != none, sum[v] / either[v], none);
     else if (formula != CHEBYSHEV) sum[v] *= (double)d / shared[v];
@@ -70,6 +69,15 @@ static void count_traits(const double *row, const double *panel, Size d, double 
   for (int lane = 0; lane < LANES; lane++) out[lane] = differing[lane] / (double)(either[lane] + !either[lane]);
 }
 
+// A row is its number, and the start of its distances to later rows in `given`. Rounding may have left one below 0.
+static void look_up(const double *row, const double *panel, const double *given, Size formula, double *out) {
+  for (int lane = 0; lane < LANES; lane++) {
+    double at = row[0] < panel[lane] ? row[1] + panel[lane] : panel[LANES + lane] + row[0];
+    double distance = row[0] != panel[lane] && given[(Size)at] > 0 ? given[(Size)at] : 0;
+    out[lane] = formula == GIVEN ? distance : distance * distance;
+  }
+}
+
 // `formula` is SQUARES or EUCLIDEAN.
 INLINE void straight(const double *rows, int count, const double *panel, Size d, Size formula, Vector *out) {
   sweep(rows, count, panel, d, SQUARES, out);
@@ -80,19 +88,20 @@ void measure_panel(const double *row, const double *panel, const double *weights
                    Size formula, Size blanks, double *out) {
   Vector *found = (Vector *)out;
   if (formula >= COSINE)
-    for (int lane = 0; lane < LANES; lane++) out[lane] = angle(row, panel + lane, LANES, d, formula, scratch);
+    for (int lane = 0; lane < LANES; lane++) out[lane] = angle(row, panel + lane, d, formula, scratch);
+  else if (formula >= GIVEN) look_up(row, panel, weights, formula, out);
   else if (formula == PACKED_JACCARD) count_traits(row, panel, d, out);
   else if (blanks || formula > CHEBYSHEV) {
 #pragma unroll
     for (Size each = SQUARES; each <= JACCARD; each++)  // One copy of the loop a formula keeps it free of branches.
-      for (int v = 0; each == formula && v < VECTORS; v += 2) apart(row, panel + v * WIDTH, 2, weights, d, each, found + v);
+      for (int v = 0; each == formula && v < VECTORS; v += 2) apart(row, panel + v * WIDTH, weights, d, each, found + v);
   } else if (formula == MANHATTAN) sweep(row, 1, panel, d, MANHATTAN, found);
   else if (formula == CHEBYSHEV) sweep(row, 1, panel, d, CHEBYSHEV, found);
   else straight(row, 1, panel, d, formula, found);
 }
 
 // The stretch of the condensed matrix that belongs to the rows from `first` to `stop`.
-KERNEL(void, measure_rows, const double *rows OF(n, d), const double *weights OF(d), double *scratch OF(room),
+KERNEL(void, measure_rows, const double *rows OF(n, d), const double *weights OF(weight_count), double *scratch OF(room),
        const double *panels OF(panel_count, d, LANES), double *out OF(pair_count), Size n, Size d, Size formula,
        Size blanks, Size first BELOW(n), Size stop UP_TO(n)) {
   Vector found[ABREAST * VECTORS];
@@ -114,7 +123,7 @@ KERNEL(void, measure_rows, const double *rows OF(n, d), const double *weights OF
 }
 
 // Each of the m `queries` against all n rows.
-KERNEL(void, measure_across, const double *rows OF(n, d), const double *weights OF(d), double *scratch OF(room),
+KERNEL(void, measure_across, const double *rows OF(n, d), const double *weights OF(weight_count), double *scratch OF(room),
        const double *panels OF(panel_count, d, LANES), const double *queries OF(m, d), double *out OF(m, n), Size n,
        Size d, Size m, Size formula, Size blanks) {
   double found[LANES];
@@ -124,40 +133,4 @@ KERNEL(void, measure_across, const double *rows OF(n, d), const double *weights 
       measure_panel(queries + i * d, panels + j * d, weights, scratch, d, formula, blanks, to);
       for (Size lane = 0; to == found && j + lane < n; lane++) out[i * n + j + lane] = found[lane];
     }
-}
-
-KERNEL(void, measure_pairs, const double *rows OF(n, d), const double *weights OF(d), double *scratch OF(room),
-       const int64_t *pairs OF(m, 2), double *out OF(m), Size d, Size m, Size formula) {
-  for (Size i = 0; i < m; i++) {
-    const double *a = rows + pairs[2 * i] * d, *b = rows + pairs[2 * i + 1] * d;
-    Vector found;
-    if (formula >= COSINE) out[i] = angle(a, b, 1, d, formula, scratch);
-    else apart(a, b, 0, weights, d, formula, &found), out[i] = found[0];
-  }
-}
-
-// Slots up to `last` hold rows outside a spanning tree: `links` has each one's number and its nearest row
-// inside, `gaps` the distance. Swaps `joined` into `last`, updates the rest, and returns the nearest slot.
-// No distance counts as less than either row's entry in `cores`.
-KERNEL(Size, relax, const double *rows OF(n, d), const double *weights OF(d), double *scratch OF(room),
-       double *panels OF(panel_count, d, LANES), int64_t *links OF(n, 2), double *gaps OF(n), const double *cores OF(n),
-       Size d, Size formula, Size blanks, Size joined BELOW(n), Size last BELOW(n)) {
-  Size row = links[2 * joined], source = links[2 * joined + 1], nearest = 0;
-  double gap = gaps[joined], least = INFINITY, found[LANES];
-  links[2 * joined] = links[2 * last], links[2 * joined + 1] = links[2 * last + 1], gaps[joined] = gaps[last];
-  links[2 * last] = row, links[2 * last + 1] = source, gaps[last] = gap;
-  for (Size c = 0; c < d; c++)
-    panels[(joined / LANES * d + c) * LANES + joined % LANES] = rows[links[2 * joined] * d + c];
-  for (Size j = 0; j < last; j += LANES) {
-    measure_panel(rows + row * d, panels + j * d, weights, scratch, d, formula, blanks, found);
-    for (Size slot = j; slot < j + LANES && slot < last; slot++) {
-      if (found[slot - j] < gaps[slot]) {
-        double core = cores[row] > cores[links[2 * slot]] ? cores[row] : cores[links[2 * slot]];
-        double reach = core > found[slot - j] ? core : found[slot - j];
-        if (reach < gaps[slot]) gaps[slot] = reach, links[2 * slot + 1] = row;
-      }
-      if (gaps[slot] < least) least = gaps[slot], nearest = slot;
-    }
-  }
-  return nearest;
 }

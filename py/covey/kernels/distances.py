@@ -1,16 +1,17 @@
 """The loops of distances.c."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum, auto
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.kernels.loader import LANES, loops
+from covey.kernels.loader import LANES, Kernel, loops
 
 _CACHE_LINE = 64
-_ROOM_BELOW = 2_000_000
 
 
 class Formula(IntEnum):
@@ -23,6 +24,8 @@ class Formula(IntEnum):
     GOWER = auto()
     JACCARD = auto()
     PACKED_JACCARD = auto()
+    GIVEN = auto()
+    GIVEN_SQUARES = auto()
     COSINE = auto()
     PEARSON = auto()
     SPEARMAN = auto()
@@ -43,14 +46,22 @@ class Points:
     rows: Floats
     formula: Formula
     weights: Floats
+    """One for each column. If the distances are given, they are here, and the rows say where."""
     has_blanks: bool
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def are_given(self) -> bool:
+        return self.formula in (Formula.GIVEN, Formula.GIVEN_SQUARES)
 
     @property
     def cells_a_step(self) -> int:
         """How many cells can be measured between two reports of progress."""
         if self.formula <= Formula.CHEBYSHEV and not self.has_blanks:
             return 64_000_000
-        return 16_000_000 if self.formula <= Formula.PACKED_JACCARD else 4_000_000
+        return 16_000_000 if self.formula < Formula.COSINE else 4_000_000
 
     def packed(self) -> "Points":
         """Points with the same distances, to be measured by panels: 64 traits to a column, if they allow."""
@@ -60,49 +71,28 @@ class Points:
         words = np.pad(bits, [(0, 0), (0, -bits.shape[1] % 8)]).view(np.float64)
         return Points(words, Formula.PACKED_JACCARD, np.ones(words.shape[1]), has_blanks=False)
 
-    def between(self, pairs: Ints) -> Floats:
-        """The distance within each of the (m, 2) pairs of rows."""
-        found = np.empty(len(pairs))
-        loops.measure_pairs(*self.arrays(), pairs, found, self.formula)
-        return found
+    def squared(self) -> "Points":
+        """From Euclidean or given distances to their squares."""
+        return replace(self, formula=Formula.GIVEN_SQUARES if self.are_given else Formula.SQUARES)
 
-    def filler(self) -> tuple[Floats, Callable[[int, int], None]]:
-        """An empty condensed matrix, and a function that fills in the rows from `first` to `stop`."""
-        count = len(self.rows)
-        panels = self.panels()
-        # WebAssembly's heap never shrinks. With this much left free below it, no small array settles above
-        # the matrix, which would keep the next matrix from taking its place.
-        room_below = np.empty(min(count * count // 16, _ROOM_BELOW))
-        matrix = np.empty(count * (count - 1) // 2)
-        del room_below
+    def take(self, rows: Ints) -> "Points":
+        return replace(self, rows=self.rows[rows])
 
-        def fill(first: int, stop: int) -> None:
-            loops.measure_rows(*self.arrays(), panels, matrix, self.formula, self.has_blanks, first, stop)
-
-        return matrix, fill
+    def bind(self, kernel: Kernel, *arrays: np.ndarray) -> Callable[..., Any]:
+        """For a loop that measures these. It gets scratch space of its own, which threads must not share."""
+        scratch = np.empty(3 * self.rows.shape[1] + 1)
+        return partial(kernel.bind(self.rows, self.weights, scratch, *arrays), self.formula, self.has_blanks)
 
     def measurer(self) -> Callable[[Floats], Floats]:
         """A function from some rows like these to their distances from each of these."""
-        arrays = (*self.arrays(), self.panels())
+        panels = self.panels()
 
         def measure(queries: Floats) -> Floats:
             found = np.empty((len(queries), len(self.rows)))
-            loops.measure_across(*arrays, queries, found, self.formula, self.has_blanks)
+            self.bind(loops.measure_across, panels, queries, found)()
             return found
 
         return measure
-
-    def relaxer(self, links: Ints, gaps: Floats, cores: Floats) -> Callable[[int, int], int]:
-        """The inner loop of Prim's algorithm, as a function of `joined` and `last`."""
-        relax, formula = (
-            loops.relax.bind(*self.arrays(), self.panels(), links, gaps, cores),
-            int(self.formula),
-        )
-        return lambda joined, last: relax(formula, self.has_blanks, joined, last)
-
-    def arrays(self) -> tuple[Floats, Floats, Floats]:
-        """With fresh scratch space, which threads must not share."""
-        return self.rows, self.weights, np.empty(3 * self.rows.shape[1] + 1)
 
     def panels(self) -> Floats:
         count, columns = self.rows.shape

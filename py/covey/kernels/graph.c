@@ -50,13 +50,29 @@ INLINE Size add_weight(double *tally, int32_t *met, Size count, Size community, 
   return count;
 }
 
-// Moves each node in the circular `queue` to the community that raises modularity most, and queues its neighbours.
-// `state` is the queue's head and length, and the number of `vacant` communities. `rate` is the resolution over the
-// total strength. Returns the length of the queue: 0, unless `budget` edges have been looked at.
+// Numbers the labels from 0 with no gaps, in the same order.
+static void close_gaps(int32_t *labels, int32_t *numbers, Size n) {
+  for (Size i = 0; i < n; i++) numbers[i] = 0;
+  for (Size i = 0; i < n; i++) numbers[labels[i]] = 1;
+  for (Size i = 1; i < n; i++) numbers[i] += numbers[i - 1];
+  for (Size i = 0; i < n; i++) labels[i] = numbers[labels[i]] - 1;
+}
+
+// Moves each node in a circular queue to the community that raises modularity most, and queues its neighbours.
+// `state` is the queue's head and length, and the number of vacant communities; it, `lists` and `sums` start as zeros.
+// `rate` is the resolution over the total strength. Returns the queue's length: 0, unless `budget` edges were looked at.
 KERNEL(Size, leiden_move, const int32_t *starts OF(bounds), const int32_t *targets OF(edges),
-       const double *weights OF(edges), const double *strengths OF(n), double *tally OF(n), int32_t *met OF(n),
-       int32_t *communities OF(n), double *volumes OF(n), int32_t *sizes OF(n), int32_t *vacant OF(n),
-       int32_t *queue OF(n), _Bool *queued OF(n), int32_t *state OF(3), Size n, double rate, Size budget) {
+       const double *weights OF(edges), const double *strengths OF(n), const int32_t *order OF(n),
+       int32_t *communities OF(n), int32_t *lists OF(5, n), double *sums OF(2, n), int32_t *state OF(3), Size n,
+       double rate, Size budget) {
+  int32_t *met = lists, *sizes = lists + n, *vacant = lists + 2 * n, *queue = lists + 3 * n, *queued = lists + 4 * n;
+  double *tally = sums, *volumes = sums + n;
+  if (!state[1]) {
+    for (Size i = 0; i < n; i++) sizes[communities[i]]++, volumes[communities[i]] += strengths[i];
+    for (Size i = 0; i < n; i++) queue[state[1]++] = order[i], queued[i] = 1, tally[i] = -1;
+    for (Size i = 0; i < n; i++)
+      if (!sizes[i]) vacant[state[2]++] = i;
+  }
   while (state[1] && budget > 0) {
     Size node = queue[state[0]], own = communities[node], best = own, count = add_weight(tally, met, 0, own, 0);
     state[0] = (state[0] + 1) % n, state[1]--, queued[node] = 0, budget -= 1 + starts[node + 1] - starts[node];
@@ -79,26 +95,24 @@ KERNEL(Size, leiden_move, const int32_t *starts OF(bounds), const int32_t *targe
       if (!queued[targets[e]] && communities[targets[e]] != best)
         queued[targets[e]] = 1, queue[(state[0] + state[1]++) % n] = targets[e];
   }
+  if (!state[1]) close_gaps(communities, met, n);
   return state[1];
 }
 
-// The weight from each node to the rest of its community.
-KERNEL(void, leiden_inner, const int32_t *starts OF(bounds), const int32_t *targets OF(edges),
-       const double *weights OF(edges), const int32_t *communities OF(n), double *inner OF(n), Size first BELOW(n),
-       Size stop UP_TO(n)) {
-  for (Size node = first; node < stop; node++)
-    for (Size e = starts[node]; e < starts[node + 1]; e++)
-      if (communities[targets[e]] == communities[node]) inner[node] += weights[e];
-}
-
 // Joins each node that is still alone to the best part of its community. Both must be well connected to the rest of
-// it: `cuts` holds the weight from each part to that rest.
+// it: `cuts` holds the weight from each part to that rest. A first pass, before `joining`, fills `sums` from zeros.
 KERNEL(void, leiden_refine, const int32_t *starts OF(bounds), const int32_t *targets OF(edges),
-       const double *weights OF(edges), const double *strengths OF(n), double *tally OF(n), int32_t *met OF(n),
-       const int32_t *communities OF(n), const double *volumes OF(n), const int32_t *order OF(n), int32_t *parts OF(n),
-       double *part_volumes OF(n), double *cuts OF(n), _Bool *joined OF(n), double rate, Size first BELOW(n),
-       Size stop UP_TO(n)) {
-  for (Size turn = first; turn < stop; turn++) {
+       const double *weights OF(edges), const double *strengths OF(n), const int32_t *order OF(n),
+       const int32_t *communities OF(n), int32_t *parts OF(n), int32_t *lists OF(2, n), double *sums OF(4, n), Size n,
+       double rate, Size joining, Size first BELOW(n), Size stop UP_TO(n)) {
+  int32_t *met = lists, *joined = lists + n;
+  double *tally = sums, *volumes = sums + n, *part_volumes = sums + 2 * n, *cuts = sums + 3 * n;
+  for (Size node = first; !joining && node < stop; node++) {
+    parts[node] = node, tally[node] = -1, volumes[communities[node]] += part_volumes[node] = strengths[node];
+    for (Size e = starts[node]; e < starts[node + 1]; e++)
+      if (communities[targets[e]] == communities[node]) cuts[node] += weights[e];
+  }
+  for (Size turn = first; joining && turn < stop; turn++) {
     Size node = order[turn], best = -1, count = 0;
     double volume = volumes[communities[node]], most = 0, link = 0;
     if (joined[node] || cuts[node] < rate * strengths[node] * (volume - strengths[node])) continue;
@@ -116,19 +130,23 @@ KERNEL(void, leiden_refine, const int32_t *starts OF(bounds), const int32_t *tar
     parts[node] = best, joined[node] = joined[best] = 1;
     part_volumes[best] += strengths[node], cuts[best] += cuts[node] - 2 * link;
   }
+  if (joining && stop == n) close_gaps(parts, met, n);
 }
 
-// The graph whose nodes are the parts from `first` to `stop`, less its loops. `members` lists the nodes part by part.
+// The graph whose nodes are the parts from `first` to `stop`, less its loops. `lists` and `tally` start as -1.
 KERNEL(void, graph_aggregate, const int32_t *starts OF(bounds), const int32_t *targets OF(edges),
-       const double *weights OF(edges), double *tally OF(n), int32_t *met OF(n), const int32_t *parts OF(n),
-       const int32_t *members OF(n), const int32_t *member_starts OF(new_bounds), int32_t *new_starts OF(new_bounds),
-       int32_t *new_targets OF(edges), double *new_weights OF(edges), Size first BELOW(new_bounds),
-       Size stop BELOW(new_bounds)) {
+       const double *weights OF(edges), const double *strengths OF(n), const int32_t *parts OF(n),
+       int32_t *lists OF(3, n), double *tally OF(m), int32_t *new_starts OF(new_bounds), int32_t *new_targets OF(edges),
+       double *new_weights OF(edges), double *new_strengths OF(m), Size n, Size first BELOW(m), Size stop UP_TO(m)) {
+  int32_t *met = lists, *heads = lists + n, *next = lists + 2 * n;
+  for (Size node = n - 1; !first && node >= 0; node--) next[node] = heads[parts[node]], heads[parts[node]] = node;
   for (Size part = first; part < stop; part++) {
     Size count = 0, at = new_starts[part];
-    for (Size m = member_starts[part]; m < member_starts[part + 1]; m++)
-      for (Size e = starts[members[m]]; e < starts[members[m] + 1]; e++)
+    for (Size node = heads[part]; node >= 0; node = next[node]) {
+      new_strengths[part] += strengths[node];
+      for (Size e = starts[node]; e < starts[node + 1]; e++)
         if (parts[targets[e]] != part) count = add_weight(tally, met, count, parts[targets[e]], weights[e]);
+    }
     for (Size i = 0; i < count; i++) new_targets[at + i] = met[i], new_weights[at + i] = tally[met[i]], tally[met[i]] = -1;
     new_starts[part + 1] = at + count;
   }

@@ -2,7 +2,7 @@
 #include "nearest.h"
 
 // Offers every row to each of the `queries` from `first` to `stop`, which share a panel while it is in the cache.
-KERNEL(void, nearest_scan, const double *rows OF(n, d), const double *weights OF(d), double *scratch OF(room),
+KERNEL(void, nearest_scan, const double *rows OF(n, d), const double *weights OF(weight_count), double *scratch OF(room),
        const double *panels OF(panel_count, d, LANES), const int32_t *queries OF(m), int32_t *indices OF(n, k),
        double *distances OF(n, k), Size n, Size d, Size k, Size formula, Size blanks, Size first BELOW(m),
        Size stop UP_TO(m)) {
@@ -13,14 +13,6 @@ KERNEL(void, nearest_scan, const double *rows OF(n, d), const double *weights OF
       for (Size other = j; other < j + LANES && other < n; other++)
         if (other != queries[q]) offer(indices, distances, k, queries[q], other, found[other - j]);
     }
-}
-
-// The same from a square matrix of distances.
-KERNEL(void, nearest_given, const double *square OF(n, n), int32_t *indices OF(n, k), double *distances OF(n, k),
-       Size n, Size k, Size first BELOW(n), Size stop UP_TO(n)) {
-  for (Size row = first; row < stop; row++)
-    for (Size other = 0; other < n; other++)
-      if (other != row) offer(indices, distances, k, row, other, square[row * n + other]);
 }
 
 // A row's candidates are its neighbours, and the rows whose neighbour it is: first the new, then the old.
@@ -44,7 +36,7 @@ KERNEL(void, nearest_candidates, const int32_t *indices OF(n, k), const int32_t 
 
 // The local join: in each set of candidates, offers each new one and each other one to one another.
 // Returns how many entries of the lists changed.
-KERNEL(Size, nearest_join, const double *rows OF(n, d), const double *weights OF(d), double *scratch OF(scratch_room),
+KERNEL(Size, nearest_join, const double *rows OF(n, d), const double *weights OF(weight_count), double *scratch OF(scratch_room),
        const int32_t *candidates OF(m, 2, room), const int32_t *counts OF(m, 2), int32_t *members OF(slots),
        double *panels OF(panel_count, d, LANES), int32_t *indices OF(n, k), double *distances OF(n, k), Size d,
        Size room, Size k, Size formula, Size blanks, Size first BELOW(m), Size stop UP_TO(m)) {

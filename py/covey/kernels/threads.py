@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any
 
+from covey.work import Progress, Work
+
 # Fewer rows than this do not repay starting a thread.
 _LEAST_SHARE = 512
 
@@ -41,15 +43,17 @@ def in_stints(do: Callable[[int, int], int], count: int, *, shared: bool = True)
             yield count - sum(stop - first for first, stop in left)
 
 
-def in_steps(do: Callable[[int, int], object], count: int, step: int) -> Iterator[int]:
-    """`in_stints` for a loop that does all the rows that it is given, `step` at a time."""
-    threads = _threads_for(count)
-    stretches = list(pairwise([*range(0, count, step), count]))
+def in_steps(
+    do: Callable[[int, int], object], count: int, step: int, stage: str, *, shared: bool = False
+) -> Work[None]:
+    """Calls `do(first, stop)` on `step` rows at a time, on several threads if `shared`."""
+    threads = _threads_for(count) if shared else 1
     with _mapper(threads) as run:
-        for at in range(0, len(stretches), threads):
-            firsts, stops = zip(*stretches[at : at + threads], strict=True)
-            list(run(do, firsts, stops))
-            yield stops[-1]
+        for first in range(0, count, step * threads):
+            stop = min(first + step * threads, count)
+            firsts = range(first, stop, step)
+            list(run(do, firsts, [*firsts[1:], stop]))
+            yield Progress(stage, stop / count)
 
 
 def _threads_for(rows: int) -> int:

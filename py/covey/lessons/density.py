@@ -10,7 +10,7 @@ from covey.arrays import Floats, Ints
 from covey.labels import NOISE, cluster_sizes
 from covey.lessons.points import draw_points
 from covey.lessons.settings import FigureSettings
-from covey.neighbours.nearest import euclidean
+from covey.metrics.dataset import Dataset
 from covey.wording import counted
 from covey.work import Work
 
@@ -40,7 +40,7 @@ class DenseRegions:
 def density(settings: FigureSettings) -> Work[DenseRegions]:
     shape = settings.choice("shape", ("moons", "uneven", "noise"))
     points, _ = draw_points(shape, settings.count("seed"))
-    hierarchy = yield from build_hierarchy(euclidean(points), LEAST_POINTS)
+    hierarchy = yield from build_hierarchy(Dataset(points), LEAST_POINTS)
     densest_first = np.argsort(hierarchy.core_distances, kind="stable")
     # A cluster goes by its densest point. From the widest reach down, each new one takes the next colour.
     peaks: dict[int, int] = {}

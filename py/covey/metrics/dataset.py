@@ -1,15 +1,18 @@
 """Rows together with the way to measure them: all that an algorithm knows of a table."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from covey.arrays import Flags, Floats, Ints
+from covey.arrays import Flags, Floats, Ints, as_matrix
 from covey.kernels.distances import Points
+from covey.metrics.condensed import check_matrix_fits, measure_square, rows_of
 from covey.metrics.links import Links
-from covey.metrics.pairwise import condensed
 from covey.metrics.points import MEASURING, RowNamer, by_position, points_for
-from covey.metrics.registry import METRICS, Metric
+from covey.metrics.precomputed import as_given, given_points
+from covey.metrics.registry import METRICS, Metric, metric_named
 from covey.work import Progress, Work
 
 _CELLS_A_STEP = 4_000_000
@@ -37,8 +40,18 @@ class Dataset:
     keeps_order: bool = False
     """Whether random starts go by the rows as they stand, and not by their canonical order."""
 
+    @staticmethod
+    def of(
+        X: ArrayLike, metric: str, categorical: ArrayLike | None = None, weights: ArrayLike | None = None
+    ) -> "Dataset":
+        """From the arguments of an array function. Here alone, given distances may be condensed."""
+        measure = metric_named(metric)
+        matrix = as_given(X) if measure.precomputed else as_matrix(X, allow_blanks=True)
+        by_column: list[Any] = [None if each is None else np.asarray(each) for each in (categorical, weights)]
+        return Dataset(matrix, measure, *by_column)
+
     def __len__(self) -> int:
-        return len(self.matrix)
+        return len(self.matrix) if self.matrix.ndim == 2 else rows_of(self.matrix)
 
     def take(self, rows: Ints, counts: Ints | None = None) -> "Dataset":
         matrix = self.matrix[np.ix_(rows, rows)] if self.metric.precomputed else self.matrix[rows]
@@ -63,18 +76,15 @@ class Dataset:
 
     def points(self) -> Work[Points]:
         """Ready for the distance loops. Under an angular metric, their squared distance is the metric."""
-        return points_for(self.matrix, self.metric, self.categorical, self.column_weights, self.name_row)
+        if self.metric.precomputed:
+            return given_points(self.matrix, self.name_row)
+        rows = np.ascontiguousarray(self.matrix, np.float64)
+        return points_for(rows, self.metric, self.categorical, self.column_weights, self.name_row)
 
     def distances(self) -> Work[Floats]:
         """Between every pair of rows, as a square matrix."""
-        flat = yield from condensed(
-            self.matrix,
-            self.metric.name,
-            categorical=self.categorical,
-            weights=self.column_weights,
-            name_row=self.name_row,
-        )
-        return (yield from square(flat, len(self)))
+        check_matrix_fits(len(self))
+        return (yield from measure_square((yield from self.points())))
 
     def nearest(self, new: Floats, among: Ints | None = None) -> Work[tuple[Ints, Floats]]:
         """For each new row, its nearest of the rows `among` (as a place in that), and the distance to it.
@@ -98,15 +108,3 @@ class Dataset:
             places[part], distances[part] = block.argmin(axis=1), block.min(axis=1)
             yield Progress(MEASURING, first / len(new))
         return places, distances
-
-
-def square(flat: Floats, count: int) -> Work[Floats]:
-    """A condensed matrix of distances as a square one."""
-    matrix, start = np.zeros((count, count)), 0
-    for row in range(count):
-        stop = start + count - 1 - row
-        matrix[row, :row], matrix[row, row + 1 :] = matrix[:row, row], flat[start:stop]
-        start = stop
-        if row % 128 == 0:
-            yield Progress(MEASURING, row / count)
-    return matrix

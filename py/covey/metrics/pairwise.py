@@ -4,20 +4,11 @@ from weakref import WeakValueDictionary
 
 from numpy.typing import ArrayLike
 
-from covey import limits
-from covey.arrays import Floats, as_matrix
-from covey.errors import CoveyError
-from covey.kernels.distances import Points
-from covey.kernels.threads import in_steps
-from covey.metrics.points import MEASURING, RowNamer, by_position, points_for
-from covey.metrics.precomputed import as_given, condense
-from covey.metrics.registry import metric_named
-from covey.work import Progress, Work, finish
+from covey.arrays import Floats
+from covey.metrics.condensed import check_matrix_fits, measure_all
+from covey.metrics.dataset import Dataset
+from covey.work import finish
 
-# Any machine holds a matrix this small, and asking for the limit would slow many small trees.
-_ALWAYS_FITS = 2_000
-# More rows than this are written to too many places at once for the cache.
-_MOST_ROWS_A_STEP = 64
 _returned: WeakValueDictionary[int, Floats] = WeakValueDictionary()
 
 
@@ -52,7 +43,9 @@ def distances(
     >>> distances([0, 1, 4])
     array([1., 4., 3.])
     """
-    matrix = finish(condensed(X, metric, categorical=categorical, weights=weights))
+    data = Dataset.of(X, metric, categorical, weights)
+    check_matrix_fits(len(data))
+    matrix = finish(measure_all(finish(data.points())))
     _returned[id(matrix)] = matrix
     return matrix
 
@@ -60,47 +53,3 @@ def distances(
 def came_from_distances(values: object) -> bool:
     """Whether `distances` returned this very array. By its shape, it could as well be a column."""
     return id(values) in _returned
-
-
-def condensed(
-    X: ArrayLike,
-    metric: str = "euclidean",
-    *,
-    categorical: ArrayLike | None = None,
-    weights: ArrayLike | None = None,
-    name_row: RowNamer = by_position,
-) -> Work[Floats]:
-    """`distances`, with progress. Messages call a row `name_row(row)`."""
-    chosen = metric_named(metric)
-    if chosen.precomputed:
-        given, count = as_given(X)
-        check_matrix_fits(count)
-        return (yield from condense(given, count, name_row))
-    rows = as_matrix(X, allow_blanks=True)
-    check_matrix_fits(len(rows))
-    points = yield from points_for(rows, chosen, categorical, weights, name_row)
-    return (yield from measure_all(points))
-
-
-def measure_all(points: Points) -> Work[Floats]:
-    count = len(points.rows)
-    points = points.packed()
-    matrix, fill = points.filler()
-    step = min(_MOST_ROWS_A_STEP, max(1, points.cells_a_step // points.rows.size))
-    yield Progress(MEASURING, 0)
-    for done in in_steps(fill, count, step):
-        yield Progress(MEASURING, 1 - (1 - done / count) ** 2)
-    return matrix
-
-
-def matrix_fits(count: int) -> bool:
-    return count <= _ALWAYS_FITS or count <= limits.current().matrix_rows
-
-
-def check_matrix_fits(count: int, remedy: str = "Use fewer rows.") -> None:
-    if not matrix_fits(count):
-        raise CoveyError(
-            f"This needs the distance between every pair of the {count:,} rows at once, which takes "
-            f"{4 * count * count / 1e9:,.1f} GB. "
-            f"There is room for {limits.current().matrix_rows:,} rows. {remedy}"
-        )

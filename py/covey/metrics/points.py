@@ -31,8 +31,6 @@ def points_for(
     name_row: RowNamer = by_position,
 ) -> Work[Points]:
     """`rows`, as from `as_matrix`, ready to measure. Only Gower and Jaccard take `weights`."""
-    formula = metric.formula
-    assert formula is not None
     if categorical is not None and np.any(categorical) and not metric.mixed:
         raise CoveyError(f"Categories cannot be measured by {metric.title}. Use Gower distance.")
     if weights is not None and not metric.weighted:
@@ -44,14 +42,14 @@ def points_for(
     has_blanks = bool(np.isnan(rows.min()))
     if metric.angular:
         rows = yield from _directions(rows, metric, has_blanks, name_row)
-        formula = formula if has_blanks else Formula.SQUARES
-    elif metric.mixed:
+        return Points(rows, metric.formula if has_blanks else Formula.SQUARES, column_weights, has_blanks)
+    if metric.mixed:
         rows = _by_range(rows, _per_column(categorical, rows, "categorical", 0.0))
     elif metric.binary:
         _check_binary(rows, name_row)
     else:
         check_magnitude(max(np.fmax.reduce(rows, axis=None), -np.fmin.reduce(rows, axis=None)))
-    return Points(rows, formula, column_weights, has_blanks)
+    return Points(rows, metric.formula, column_weights, has_blanks)
 
 
 def no_distance(name_row: RowNamer, row: int, other: int) -> CoveyError:

@@ -14,8 +14,7 @@ class Metric:
     label: str
     """For the page's menu, with `help` under it."""
     help: str
-    formula: Formula | None
-    """None where the distances are given."""
+    formula: Formula
     z_scored: bool = False
     """Whether columns are z-scored unless the user says otherwise."""
     angular: bool = False
@@ -33,7 +32,7 @@ class Metric:
 
     @property
     def precomputed(self) -> bool:
-        return self.formula is None
+        return self.formula == Formula.GIVEN
 
     @property
     def sum_of_squares(self) -> bool:
@@ -136,7 +135,7 @@ METRICS = {
             "the given distances",
             "As given in the table",
             "The table is itself a matrix of distances.",
-            None,
+            Formula.GIVEN,
         ),
     ]
 }

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from covey.arrays import Flags, Floats, Ints
+from covey.arrays import Flags, Floats, Ints, ascending
 from covey.kernels.loader import loops
 from covey.neighbours.landscape import NEIGHBOURS, Landscape, quantile
 
@@ -61,7 +61,7 @@ def _banding(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> 
         landscape.walk(first, np.where(forward, sources, targets), costs, _ROWS_WALKED),
         landscape.walk(second, np.where(forward, targets, sources), costs, _ROWS_WALKED),
     )
-    both = np.sort(np.concatenate(sides))
+    both = ascending(np.concatenate(sides))
     reaches = both[_VALLEY_ROWS[len(both) > _VALLEY_ROWS]][:, None]
     inner, spacing, scores = both.searchsorted(reaches), quantile(spacings, 0.5), []
     for side in sides:

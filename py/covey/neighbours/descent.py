@@ -11,8 +11,9 @@ import numpy as np
 from covey.arrays import Floats, Indices
 from covey.kernels.distances import Points
 from covey.kernels.loader import LANES, loops
+from covey.kernels.threads import in_steps
 from covey.randomness import Random
-from covey.work import Progress, Work
+from covey.work import Progress, Work, as_part
 
 _STAGE = "Refining neighbours"
 # Shorter lists leave too few paths between rows, and the descent stalls.
@@ -42,11 +43,9 @@ def descend(points: Points, indices: Indices, distances: Floats, random: Random)
     step = max(1, points.cells_a_step // (room * room * (points.rows.shape[1] + _OFFER_CELLS)))
 
     def join(candidates: Indices, counts: Indices) -> Iterator[int]:
-        run = loops.nearest_join.bind(
-            *points.arrays(), candidates, counts, members, panels, indices, distances
-        )
+        run = points.bind(loops.nearest_join, candidates, counts, members, panels, indices, distances)
         for first in range(0, len(counts), step):
-            yield run(points.formula, points.has_blanks, first, min(first + step, len(counts)))
+            yield run(first, min(first + step, len(counts)))
 
     # Two random divisions into sets fill the lists, and leave every row some path to every other.
     for _ in range(2):
@@ -57,15 +56,15 @@ def descend(points: Points, indices: Indices, distances: Floats, random: Random)
 
     before = np.full_like(indices, -1)
     candidates, counts = np.zeros((count, 2, room), dtype=np.int32), np.zeros((count, 2), dtype=np.int32)
+    list_candidates = loops.nearest_candidates.bind(indices, before, candidates, counts)
     for turn in range(_MOST_ROUNDS):
         counts.fill(0)
-        for first in range(0, count, 8 * step):
-            loops.nearest_candidates(indices, before, candidates, counts, first, min(first + 8 * step, count))
-            yield Progress(_STAGE, 1 - 0.7**turn)
+        done = 1 - 0.7**turn
+        yield from as_part(in_steps(list_candidates, count, 8 * step, _STAGE), _STAGE, done, done)
         before[:] = indices
         changes = 0
-        for done, changed in enumerate(join(candidates, counts)):
+        for part, changed in enumerate(join(candidates, counts)):
             changes += changed
-            yield Progress(_STAGE, 1 - 0.7**turn * (1 - 0.3 * done * step / count))
+            yield Progress(_STAGE, done + 0.3 * (1 - done) * part * step / count)
         if changes < _SETTLED * indices.size:
             return

@@ -6,8 +6,9 @@ import numpy as np
 
 from covey.arrays import Floats, Indices
 from covey.kernels.loader import loops
+from covey.kernels.threads import in_steps
 from covey.neighbours.nearest import FINDING, Neighbours
-from covey.work import Progress, Work
+from covey.work import Work, as_part
 
 _EDGES_A_STEP = 200_000
 
@@ -38,16 +39,13 @@ def neighbour_graph(neighbours: Neighbours) -> Work[Graph]:
     indices = neighbours.indices
     count, k = indices.shape
     step = max(1, _EDGES_A_STEP // (1 + k + k * k // 64))
-    parts = [(first, min(first + step, count)) for first in range(0, count, step)]
     directed = np.empty((count, k))
     degrees = np.full(count, k, dtype=np.int32)
-    for part in parts:
-        loops.graph_weigh(indices, neighbours.distances, directed, degrees, *part)
-        yield Progress(FINDING, 1)
+    weigh = loops.graph_weigh.bind(indices, neighbours.distances, directed, degrees)
+    yield from as_part(in_steps(weigh, count, step, FINDING), FINDING, 1, 1)
     starts = np.concatenate([[0], np.cumsum(degrees)]).astype(np.int32)
     graph = Graph(starts, np.empty(starts[-1], dtype=np.int32), np.empty(starts[-1]))
     free = starts[:-1] + np.int32(k)
-    for part in parts:
-        loops.graph_symmetrise(indices, directed, starts, free, graph.targets, graph.weights, *part)
-        yield Progress(FINDING, 1)
+    symmetrise = loops.graph_symmetrise.bind(indices, directed, starts, free, graph.targets, graph.weights)
+    yield from as_part(in_steps(symmetrise, count, step, FINDING), FINDING, 1, 1)
     return graph

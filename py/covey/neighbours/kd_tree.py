@@ -1,15 +1,18 @@
 """A k-d tree for exact neighbour search. It prunes little in many columns, but then costs little too."""
 
-from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from covey.arrays import Floats, Indices
 from covey.kernels.distances import empty_panels
 from covey.kernels.loader import LANES, loops
+from covey.kernels.threads import in_steps
+from covey.work import Work
 
 # The columns that follow a row's coordinates. neighbours.c describes the layout.
 LIGHTNESS, SPREAD, GROUP = -3, -2, -1
+_STAGE = "Sorting the rows"
 # How many numbers a loop may go through between two reports of progress.
 _SEARCH_CELLS = 60_000_000
 _BUILD_CELLS = 2_000_000
@@ -40,22 +43,18 @@ class KdTree:
         self.visits_a_step = max(1, _SEARCH_CELLS // (LANES * (rows.shape[1] + 16)))
         self._panels_a_step = 1 << (_BUILD_CELLS // (LANES * (rows.shape[1] + 4))).bit_length()
 
-    def build(self) -> Iterator[None]:
+    def build(self) -> Work[None]:
         count = len(self.order)
         divide = loops.split.bind(self._rows, self.order, np.empty(count))
         span = len(self._boxes) * LANES
         while span > LANES:
             step = max(span, self._panels_a_step * LANES)
-            for first in range(0, count, step):
-                divide(span, first, min(first + step, count))
-                yield
+            yield from in_steps(partial(divide, span), count, step, _STAGE)
             span //= 2
         self.slots[self.order] = np.arange(count)
         yield from self.refit()
 
-    def refit(self) -> Iterator[None]:
+    def refit(self) -> Work[None]:
         """Takes in changes to the rows, leaving each in its slot."""
         fit = loops.refit.bind(self._rows, self.order, self._panels, self._boxes)
-        for first in range(0, len(self._panels), self._panels_a_step):
-            fit(first, min(first + self._panels_a_step, len(self._panels)))
-            yield
+        return in_steps(fit, len(self._panels), self._panels_a_step, _STAGE)

@@ -82,7 +82,7 @@ def estimate_landscape(data: Dataset) -> Work[Landscape]:
     keys, places, edge_of = np.unique(keys, return_index=True, return_inverse=True)
     yield Progress(FINDING, 1)
     sources, targets = (end.astype(np.int32) for end in np.divmod(keys, count))
-    lengths = np.append(near.distances, tree.lengths)[places % len(firsts)]
+    lengths = np.append(near.distances, tree.heights)[places % len(firsts)]
     ranks = np.full((2, len(keys)), NEIGHBOURS, np.int64)
     for side, edges in enumerate(edge_of.reshape(2, -1)):
         ranks[side, edges[: count * listed]] = np.tile(np.arange(listed), count)

@@ -1,21 +1,16 @@
 """Each row's k nearest other rows: by k-d tree, by brute force, or approximately by NN-descent."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from covey import limits
-from covey.arrays import Floats, Indices, as_matrix
+from covey.arrays import Floats, Indices
 from covey.errors import CoveyError
 from covey.kernels.distances import Formula, Points
 from covey.kernels.loader import LANES, loops
 from covey.kernels.threads import in_steps, in_stints
-from covey.metrics.dataset import Dataset, square
-from covey.metrics.points import RowNamer, by_position, points_for
-from covey.metrics.precomputed import as_given, condense
-from covey.metrics.registry import metric_named
 from covey.neighbours.descent import descend, descent_cost, list_length
 from covey.neighbours.kd_tree import KdTree, with_extras
 from covey.randomness import Random
@@ -26,12 +21,8 @@ FINDING = "Finding neighbours"
 NEIGHBOURS = 15
 # Enough rows to measure recall to about a hundredth.
 _RECALL_ROWS = 128
-_GIVEN_CELLS = 10_000_000
 # Asking for the machine's limit would slow many small searches.
 _ALWAYS_FITS = 1_000_000
-
-Space = Points | Floats
-"""Rows to measure, or a square matrix of their distances."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,31 +39,6 @@ def euclidean(X: Floats) -> Points:
     return Points(np.ascontiguousarray(X, np.float64), Formula.EUCLIDEAN, np.ones(X.shape[1]), False)
 
 
-def space_for(
-    X: ArrayLike,
-    metric: str,
-    categorical: ArrayLike | None = None,
-    weights: ArrayLike | None = None,
-    name_row: RowNamer = by_position,
-) -> Work[Space]:
-    """`X`, checked and ready to search. The arguments are as for `covey.distances`."""
-    measure = metric_named(metric)
-    if measure.formula is not None:
-        return (
-            yield from points_for(as_matrix(X, allow_blanks=True), measure, categorical, weights, name_row)
-        )
-    given, count = as_given(X)
-    return (yield from square((yield from condense(given, count, name_row)), count))
-
-
-def space_of(data: Dataset) -> Work[Space]:
-    return space_for(data.matrix, data.metric.name, data.categorical, data.column_weights, data.name_row)
-
-
-def row_count(space: Space) -> int:
-    return len(space.rows if isinstance(space, Points) else space)
-
-
 def check_comparable(distances: Floats) -> None:
     if np.isinf(distances).any():
         raise CoveyError(
@@ -81,19 +47,12 @@ def check_comparable(distances: Floats) -> None:
         )
 
 
-def nearest_neighbours(space: Space, k: int, *, exact: bool = True, seed: int = 0) -> Work[Neighbours]:
+def nearest_neighbours(points: Points, k: int, *, exact: bool = True, seed: int = 0) -> Work[Neighbours]:
     """Each row's `k` nearest other rows, or all the others if there are fewer.
 
-    Parameters
-    ----------
-    space : Points, or a square matrix of distances
-    k : int
-    exact : bool
-        If False, NN-descent takes over where an exact search would be more work.
-    seed : int
-        For NN-descent.
+    Unless `exact`, NN-descent takes over, with `seed`, where an exact search would be more work.
     """
-    count = row_count(space)
+    count = len(points)
     k = min(k, count - 1)
     if k < 1:
         return Neighbours(*_empty_lists(count, 0))
@@ -102,20 +61,17 @@ def nearest_neighbours(space: Space, k: int, *, exact: bool = True, seed: int = 
             f"There is no room for {k:,} neighbours of each of {count:,} rows. "
             f"Ask for {room // count:,} or fewer."
         )
-    if not isinstance(space, Points):
-        return (yield from _look_up(np.ascontiguousarray(space), k))
-    if space.formula == Formula.EUCLIDEAN:
-        squared = replace(space, formula=Formula.SQUARES)
-        found = yield from nearest_neighbours(squared, k, exact=exact, seed=seed)
+    if points.formula == Formula.EUCLIDEAN:
+        found = yield from nearest_neighbours(points.squared(), k, exact=exact, seed=seed)
         np.sqrt(found.distances, out=found.distances)
         return found
-    affordable = np.inf if exact else descent_cost(k)
+    affordable = np.inf if exact or points.are_given else descent_cost(k)
     lists = None
-    if space.formula == Formula.SQUARES and not space.has_blanks:
-        lists = yield from _search_tree(space.rows, k, affordable)
+    if points.formula == Formula.SQUARES and not points.has_blanks:
+        lists = yield from _search_tree(points.rows, k, affordable)
     elif count <= affordable:
-        lists = yield from _scan(space, k, np.arange(count, dtype=np.int32))
-    found = Neighbours(*lists) if lists else (yield from _approximate(space, k, Random(seed)))
+        lists = yield from _scan(points, k, np.arange(count, dtype=np.int32))
+    found = Neighbours(*lists) if lists else (yield from _approximate(points, k, Random(seed)))
     check_comparable(found.distances[:, -1])
     return found
 
@@ -128,8 +84,7 @@ def _search_tree(X: Floats, k: int, affordable: float) -> Work[tuple[Indices, Fl
     """Gives up once it has measured more than `affordable` distances for each row done."""
     count = len(X)
     tree = KdTree(with_extras(X), np.arange(count, dtype=np.int32))
-    for _ in tree.build():
-        yield Progress(FINDING, 0)
+    yield from as_part(tree.build(), FINDING, 0, 0)
     lists = _empty_lists(count, k)
     search = loops.search_lists.bind(*tree.arrays, *lists, np.empty(count))
     may_give_up = count > affordable
@@ -149,24 +104,11 @@ def _scan(points: Points, k: int, queries: Indices) -> Work[tuple[Indices, Float
     lists, panels = _empty_lists(len(points.rows), k), points.panels()
 
     def scan(first: int, stop: int) -> None:
-        loops.nearest_scan(
-            *points.arrays(), panels, queries, *lists, points.formula, points.has_blanks, first, stop
-        )
+        points.bind(loops.nearest_scan, panels, queries, *lists)(first, stop)
 
     step = min(4 * LANES, max(1, points.cells_a_step // points.rows.size))
-    for done in in_steps(scan, len(queries), step):
-        yield Progress(FINDING, done / len(queries))
+    yield from in_steps(scan, len(queries), step, FINDING, shared=True)
     return lists
-
-
-def _look_up(given: Floats, k: int) -> Work[Neighbours]:
-    count = len(given)
-    lists = _empty_lists(count, k)
-    step = max(1, _GIVEN_CELLS // count)
-    for first in range(0, count, step):
-        loops.nearest_given(given, *lists, first, min(first + step, count))
-        yield Progress(FINDING, first / count)
-    return Neighbours(*lists)
 
 
 def _approximate(points: Points, k: int, random: Random) -> Work[Neighbours]:

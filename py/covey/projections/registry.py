@@ -34,7 +34,7 @@ def _neighbour_map(source: Projectable) -> Work[Plane]:
 
     data = source.data
     start = yield from PROJECTIONS[linear_projection(data)].project(source)
-    space = data.matrix if data.metric.precomputed else (yield from data.points())
+    space = yield from data.points()
     return Plane((yield from embed(space, start.points, seed=source.seed)), np.empty(0))
 
 

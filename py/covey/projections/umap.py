@@ -10,12 +10,14 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from covey.algorithms.distinct import Distinct, distinct_space
 from covey.arrays import Floats, as_matrix
 from covey.errors import CoveyError
+from covey.kernels.distances import Points
 from covey.kernels.loader import loops
+from covey.metrics.dataset import Dataset
+from covey.neighbours.distinct import Distinct, distinct_points
 from covey.neighbours.graph import Graph, neighbour_graph
-from covey.neighbours.nearest import NEIGHBOURS, Space, nearest_neighbours, space_for
+from covey.neighbours.nearest import NEIGHBOURS, nearest_neighbours
 from covey.projections.linear import principal_components
 from covey.randomness import Random
 from covey.work import Progress, Work, finish
@@ -67,17 +69,17 @@ def embed_rows(X: ArrayLike, neighbours: int, seed: int) -> Work[Floats]:
     if not isinstance(neighbours, int | np.integer) or neighbours < 2:
         raise CoveyError(f"`neighbours` must be a whole number from 2, not {neighbours!r}.")
     rows = as_matrix(X)
-    space = yield from space_for(rows, "euclidean")
+    space = yield from Dataset(rows).points()
     start = yield from principal_components(rows)
     return (yield from embed(space, start.points, int(neighbours), seed))
 
 
-def embed(space: Space, start: Floats, neighbours: int = NEIGHBOURS, seed: int = 0) -> Work[Floats]:
+def embed(space: Points, start: Floats, neighbours: int = NEIGHBOURS, seed: int = 0) -> Work[Floats]:
     """The map of `space`, from a linear picture of it. Each report's `partial` is the map so far, or None."""
     random = Random(seed, 2)
     yield Progress(STAGE, 0, start)
-    distinct = yield from distinct_space(space)
-    near = yield from nearest_neighbours(distinct.space, neighbours, exact=False, seed=seed)
+    distinct = yield from distinct_points(space)
+    near = yield from nearest_neighbours(distinct.points, neighbours, exact=False, seed=seed)
     points = _start(start[distinct.originals], random)
     offsets = _copy_offsets(distinct)
 

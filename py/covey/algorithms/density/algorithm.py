@@ -16,7 +16,6 @@ from covey.arrays import Floats, Ints
 from covey.labels import NOISE, cluster_count
 from covey.metrics.dataset import Dataset
 from covey.metrics.registry import METRICS, Metric
-from covey.neighbours.nearest import space_of
 from covey.work import Progress, Work
 
 if TYPE_CHECKING:
@@ -83,7 +82,7 @@ class DensityAlgorithm(Algorithm):
         usual = max(min(MIN_CLUSTER_SIZE, int(count * _MOST_SHARE)), int(count * _LEAST_SHARE), 2)
         size = self.min_cluster_size or usual
         neighbours = self.neighbours or min(size, MIN_CLUSTER_SIZE)
-        hierarchy = yield from build_hierarchy((yield from space_of(data)), neighbours, data.counts)
+        hierarchy = yield from build_hierarchy(data, neighbours)
         settled = replace(self, min_cluster_size=size, neighbours=neighbours)
         return (yield from settled._select(hierarchy, data))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.algorithms.distinct import check_enough
+from covey.algorithms.base import check_enough
 from covey.algorithms.hierarchy.walk import Nodes, children_of, first_positions, node_sizes, parents_of
 from covey.arrays import Flags, Floats, Ints, follow
 from covey.labels import NOISE, renumbered

@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from covey.algorithms.density.condensed import Hierarchy, select_clusters
-from covey.algorithms.distinct import Distinct, distinct_space
-from covey.algorithms.hierarchy.merges import Merges, as_linkage
 from covey.arrays import Floats, Ints, as_matrix, whole_number
 from covey.errors import CoveyError
-from covey.neighbours.nearest import Space, nearest_neighbours, row_count, space_for
+from covey.metrics.dataset import Dataset
+from covey.neighbours.distinct import Distinct, distinct_points
+from covey.neighbours.merges import Merges
+from covey.neighbours.nearest import nearest_neighbours
 from covey.neighbours.spanning import spanning_tree
 from covey.reprs import Brief
 from covey.work import Progress, Work, as_part, finish
@@ -73,46 +74,44 @@ def hdbscan(
     >>> covey.hdbscan([0, 1, 2, 10, 11, 12, 50], min_cluster_size=3).labels.tolist()
     [0, 0, 0, 1, 1, 1, -1]
     """
-    space = finish(space_for(X if metric == "precomputed" else as_matrix(X), metric))
-    return finish(fit_density(space, min_cluster_size, min_samples=min_samples, k=k))
+    data = Dataset.of(X if metric == "precomputed" else as_matrix(X), metric)
+    return finish(fit_density(data, min_cluster_size, min_samples=min_samples, k=k))
 
 
 def fit_density(
-    space: Space,
+    data: Dataset,
     min_cluster_size: int = MIN_CLUSTER_SIZE,
     *,
     min_samples: int | None = None,
     k: int | None = None,
-    weights: Floats | None = None,
 ) -> Work[DensityFit]:
-    """`hdbscan`, with progress. Each row counts `weights` times."""
+    """`hdbscan`, with progress."""
     min_cluster_size = whole_number("min_cluster_size", min_cluster_size, 2)
     min_samples = min_cluster_size if min_samples is None else whole_number("min_samples", min_samples, 1)
     k = None if k is None else whole_number("k", k, 1)
-    hierarchy = yield from as_part(build_hierarchy(space, min_samples, weights), _STAGE, 0, 0.96)
-    labels, _ = yield from as_part(select_clusters(hierarchy, min_cluster_size, k, weights), _STAGE, 0.96, 1)
+    hierarchy = yield from build_hierarchy(data, min_samples)
+    labels, _ = yield from as_part(select_clusters(hierarchy, min_cluster_size, k, data.counts), _STAGE, 1, 1)
     return DensityFit(labels, hierarchy.linkage, hierarchy.core_distances)
 
 
-def build_hierarchy(space: Space, min_samples: int, weights: Ints | Floats | None = None) -> Work[Hierarchy]:
-    if row_count(space) < 2:
+def build_hierarchy(data: Dataset, min_samples: int) -> Work[Hierarchy]:
+    if len(data) < 2:
         raise CoveyError("Finding dense regions needs at least two rows, and there is only one.")
-    distinct = yield from as_part(distinct_space(space, weights), _STAGE, 0, 0)
+    points = yield from as_part(data.points(), _STAGE, 0, 0)
+    distinct = yield from as_part(distinct_points(points, data.counts), _STAGE, 0, 0)
     cores = yield from as_part(_core_distances(distinct, min_samples), _STAGE, 0, 0.4)
-    edges = yield from as_part(spanning_tree(distinct.space, cores), _STAGE, 0.4, 0.9)
+    edges = yield from as_part(spanning_tree(distinct.points, cores), _STAGE, 0.4, 1)
 
     # Copies are a core distance apart, and join before any other edge of that length.
-    cores, copies = cores[distinct.inverse], distinct.copies.pairs
-    pairs = np.concatenate([copies, distinct.originals[edges.pairs]])
-    heights = np.concatenate([cores[copies[:, 0]], edges.lengths])
+    cores = cores[distinct.inverse]
+    pairs, heights = distinct.after_copies(edges, cores[distinct.copies[:, 0]])
     order = np.argsort(heights, kind="stable")
-    tree = yield from as_part(as_linkage(Merges(pairs[order], heights[order])), _STAGE, 0.9, 1)
-    return Hierarchy(tree, cores, order < len(copies))
+    return Hierarchy(Merges(pairs[order], heights[order]).as_linkage(), cores, order < len(distinct.copies))
 
 
 def _core_distances(distinct: Distinct, min_samples: int) -> Work[Floats]:
     """How far each row must reach to take in a weight of `min_samples`, or as far as its neighbours go."""
-    near = yield from nearest_neighbours(distinct.space, min_samples - 1)
+    near = yield from nearest_neighbours(distinct.points, min_samples - 1)
     cores, taken = np.zeros(len(distinct.sizes)), distinct.sizes.copy()
     for indices, distances in zip(near.indices.T, near.distances.T, strict=True):
         np.copyto(cores, distances, where=taken < min_samples)

@@ -11,8 +11,7 @@ from covey.labels import cluster_count, renumbered
 from covey.metrics.dataset import Dataset
 from covey.metrics.ordering import in_canonical_order
 from covey.metrics.registry import METRICS, Metric
-from covey.neighbours.nearest import NEIGHBOURS, space_of
-from covey.randomness import Random
+from covey.neighbours.nearest import NEIGHBOURS
 from covey.work import Progress, Work
 
 if TYPE_CHECKING:
@@ -75,7 +74,7 @@ class GraphAlgorithm(Algorithm):
         # In a short table, the usual number of neighbours would reach across every small group.
         settled = replace(self, neighbours=self.neighbours or min(NEIGHBOURS, isqrt(len(sample))))
         resolutions = _TRIED_RESOLUTIONS if self.resolution is None else [self.resolution]
-        space = yield from space_of(sample.reduced)
+        space = yield from sample.reduced.points()
         found = yield from at_resolutions(space, settled.neighbours or NEIGHBOURS, resolutions)
         counts = [cluster_count(labels) for labels in found]
         return [
@@ -98,23 +97,11 @@ class GraphAlgorithm(Algorithm):
         return replace(self, neighbours=self.neighbours or NEIGHBOURS, resolution=resolution)
 
     def _fit(self, data: Dataset, seed: int, quick: bool) -> Work[Model]:
-        from covey.algorithms.graph.fit import fit_graph, fit_links
+        from covey.algorithms.graph.fit import fit_graph
 
         assert self.neighbours and self.resolution is not None
-        space = yield from space_of(data)
-        if data.links:
-            fit = yield from fit_links(data.links, space, self.k, self.resolution, Random(seed, 1), quick)
-            return self._model(data, fit.labels, fit.modularity, fit.recall, fit.adjusted)
-        fit = yield from fit_graph(
-            space,
-            self.k,
-            neighbours=self.neighbours,
-            resolution=self.resolution,
-            weights=data.counts,
-            seed=seed,
-            quick=quick,
-        )
-        return self._model(data, fit.labels, fit.modularity, fit.recall, fit.adjusted)
+        fit = yield from fit_graph(data, self.k, self.neighbours, self.resolution, seed, quick)
+        return self._model(data, *fit)
 
     def _model(
         self, data: Dataset, labels: Ints, modularity: float, recall: float | None, adjusted: bool

@@ -5,13 +5,15 @@ become the nodes of a smaller graph; and so on. The refinement takes the best pa
 random one, since the order of the nodes is already random.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from covey.arrays import Floats, Indices
 from covey.kernels.loader import loops
+from covey.kernels.threads import in_steps
 from covey.neighbours.graph import Graph
 from covey.randomness import Random
 from covey.work import Progress, Work
@@ -33,26 +35,22 @@ class WeightedGraph:
     """The weight of each node's edges, loops included."""
 
     @property
-    def arrays(self) -> tuple[Indices, Indices, Floats]:
-        return self.graph.starts, self.graph.targets, self.graph.weights
+    def arrays(self) -> tuple[Indices, Indices, Floats, Floats]:
+        return self.graph.starts, self.graph.targets, self.graph.weights, self.strengths
 
     @property
     def total(self) -> float:
         return _total(self.strengths) or 1.0
 
-    def stints(self, count: int) -> Iterator[tuple[int, int]]:
-        """Divides `count` equal shares of the edges into steps."""
-        step = max(1, count * _EDGES_A_STEP // (len(self.graph.targets) + 1))
-        return ((first, min(first + step, count)) for first in range(0, count, step))
-
-    def tally(self) -> tuple[Floats, Indices]:
-        return np.full(len(self.graph), -1.0), np.empty(len(self.graph), dtype=np.int32)
+    def in_steps(self, do: Callable[[int, int], object], count: int) -> Work[None]:
+        """Goes through `count` equal shares of the edges."""
+        return in_steps(do, count, max(1, count * _EDGES_A_STEP // (len(self.graph.targets) + 1)), GROUPING)
 
 
 def leiden(
     network: WeightedGraph, resolution: float, random: Random, *, quick: bool = False
-) -> Work[tuple[Indices, float]]:
-    """Each node's community, from 0, and the modularity of those communities."""
+) -> Work[Indices]:
+    """Each node's community, from 0."""
     starts = min(_MOST_STARTS, max(1, _RESTART_EDGES // (len(network.graph.targets) + 1)))
     found = []
     for _ in range(1 if quick else starts):
@@ -63,23 +61,19 @@ def leiden(
             if quality - before < _SETTLED:
                 break
         found.append((communities, quality))
-    return max(found, key=lambda each: each[1])
+    return max(found, key=lambda each: each[1])[0]
 
 
 def aggregate(network: WeightedGraph, parts: Indices) -> Work[WeightedGraph]:
     """The network whose nodes are the `parts`, which are numbered from 0 with no gaps."""
-    sizes = np.bincount(parts)
-    members = np.argsort(parts, kind="stable").astype(np.int32)
-    member_starts = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
-    starts, targets, weights = np.zeros_like(member_starts), *map(np.empty_like, network.arrays[1:])
-    run = loops.graph_aggregate.bind(
-        *network.arrays, *network.tally(), parts, members, member_starts, starts, targets, weights
+    count = int(parts.max()) + 1
+    starts, targets, weights = np.zeros(count + 1, np.int32), *map(np.empty_like, network.arrays[1:3])
+    strengths, lists = np.zeros(count), np.full((3, len(parts)), -1, np.int32)
+    gather = loops.graph_aggregate.bind(
+        *network.arrays, parts, lists, np.full(count, -1.0), starts, targets, weights, strengths
     )
-    for stint in network.stints(len(sizes)):
-        run(*stint)
-        yield Progress(GROUPING, 0)
-    graph = Graph(starts, targets[: starts[-1]].copy(), weights[: starts[-1]].copy())
-    return WeightedGraph(graph, np.bincount(parts, network.strengths).astype(np.float64))
+    yield from network.in_steps(gather, count)
+    return WeightedGraph(Graph(starts, targets[: starts[-1]].copy(), weights[: starts[-1]].copy()), strengths)
 
 
 def _iterate(
@@ -89,10 +83,10 @@ def _iterate(
     nodes = np.arange(len(communities), dtype=np.int32)
     while True:
         order = random.permutation(len(communities)).astype(np.int32)
-        communities = _compact((yield from _move(network, communities, order, resolution / total)))
+        communities = yield from _move(network, communities, order, resolution / total)
         if communities.max() + 1 == len(communities):
             break
-        parts = _compact((yield from _refine(network, communities, order, resolution / total)))
+        parts = yield from _refine(network, communities, order, resolution / total)
         if parts.max() + 1 == len(parts):
             parts = communities
         network = yield from aggregate(network, parts)
@@ -105,43 +99,23 @@ def _iterate(
 
 
 def _move(network: WeightedGraph, communities: Indices, order: Indices, rate: float) -> Work[Indices]:
-    count, communities = len(order), communities.copy()
-    sizes = np.bincount(communities, minlength=count).astype(np.int32)
-    unused = np.flatnonzero(sizes == 0)
-    vacant = np.zeros(count, dtype=np.int32)
-    vacant[: len(unused)] = unused
-    run = loops.leiden_move.bind(
-        *(*network.arrays, network.strengths, *network.tally(), communities),
-        *(np.bincount(communities, network.strengths, count), sizes, vacant),
-        *(order.copy(), np.ones(count, dtype=np.bool_), np.array([0, count, len(unused)], dtype=np.int32)),
+    communities, lists, sums = (
+        communities.copy(),
+        np.zeros((5, len(order)), np.int32),
+        np.zeros((2, len(order))),
     )
-    yield Progress(GROUPING, 0)
+    run = loops.leiden_move.bind(*network.arrays, order, communities, lists, sums, np.zeros(3, np.int32))
     while run(rate, _EDGES_A_STEP):
         yield Progress(GROUPING, 0)
     return communities
 
 
 def _refine(network: WeightedGraph, communities: Indices, order: Indices, rate: float) -> Work[Indices]:
-    count = len(order)
-    parts, cuts = np.arange(count, dtype=np.int32), np.zeros(count)
-    measure = loops.leiden_inner.bind(*network.arrays, communities, cuts)
-    for stint in network.stints(count):
-        measure(*stint)
-        yield Progress(GROUPING, 0)
-    run = loops.leiden_refine.bind(
-        *(*network.arrays, network.strengths, *network.tally(), communities),
-        *(np.bincount(communities, network.strengths, count), order, parts),
-        *(network.strengths.copy(), cuts, np.zeros(count, dtype=np.bool_)),
-    )
-    for stint in network.stints(count):
-        run(rate, *stint)
-        yield Progress(GROUPING, 0)
+    parts, lists, sums = np.empty_like(order), np.zeros((2, len(order)), np.int32), np.zeros((4, len(order)))
+    run = loops.leiden_refine.bind(*network.arrays, order, communities, parts, lists, sums)
+    for joining in False, True:
+        yield from network.in_steps(partial(run, rate, joining), len(order))
     return parts
-
-
-def _compact(labels: Indices) -> Indices:
-    numbers: Indices = np.cumsum(np.bincount(labels) > 0, dtype=np.int32) - np.int32(1)
-    return numbers[labels]
 
 
 def _total(values: Floats) -> float:

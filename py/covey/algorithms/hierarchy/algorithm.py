@@ -63,20 +63,10 @@ class TreeAlgorithm(Algorithm):
 
     def fit(self, data: Dataset) -> Work[Model]:
         settled = self.with_defaults(data.metric)
-        tree = yield from build_tree(
-            data.matrix,
-            settled.linkage,
-            data.metric.name,
-            categorical=data.categorical,
-            weights=data.column_weights,
-            name_row=data.name_row,
-            sizes=None if data.counts is None else data.counts.astype(np.float64),
-        )
-        return (yield from settled._cut(tree, data))
+        return (yield from settled._cut((yield from build_tree(data, settled.linkage)), data))
 
     def check(self, data: Dataset) -> None:
-        linkage, has_blanks = self.with_defaults(data.metric).rule.name, bool(np.isnan(data.matrix.min()))
-        check_tree(len(data), linkage, data.metric.name, has_blanks=has_blanks)
+        check_tree(data, self.with_defaults(data.metric).rule)
 
     def recut(self, model: Model, data: Dataset) -> Work[Model]:
         assert model.dendrogram

@@ -1,31 +1,26 @@
 """Picks the algorithm for a tree. All of them are exact."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from covey import limits
+from covey.algorithms.hierarchy.agglomerate import agglomerate
 from covey.algorithms.hierarchy.centres import CentreClusters
-from covey.algorithms.hierarchy.clusters import ActiveClusters
-from covey.algorithms.hierarchy.duplicates import find_copies
 from covey.algorithms.hierarchy.genie import genie
-from covey.algorithms.hierarchy.greedy import merge_greedily
 from covey.algorithms.hierarchy.linkages import Linkage, linkage_named
 from covey.algorithms.hierarchy.matrix import MatrixClusters
-from covey.algorithms.hierarchy.merges import BUILDING, Merges, as_linkage
-from covey.algorithms.hierarchy.reciprocal import merge_reciprocal
 from covey.algorithms.kmeans import lloyd
 from covey.arrays import Floats, Ints, as_floats, as_matrix
 from covey.errors import CoveyError
 from covey.kernels.distances import Formula, Points
 from covey.kernels.loader import LANES
-from covey.metrics.condensed import pair_at, rows_of
-from covey.metrics.pairwise import came_from_distances, check_matrix_fits, matrix_fits, measure_all
-from covey.metrics.points import RowNamer, by_position, no_distance, points_for
-from covey.metrics.precomputed import as_given, condense
+from covey.metrics.condensed import check_matrix_fits, matrix_fits, measure_all, pair_at
+from covey.metrics.dataset import Dataset
+from covey.metrics.pairwise import came_from_distances
+from covey.metrics.points import RowNamer, by_position, no_distance
 from covey.metrics.registry import Metric, metric_named
-from covey.neighbours.nearest import row_count, space_for
+from covey.neighbours.distinct import distinct_points
+from covey.neighbours.merges import BUILDING, Merges
 from covey.neighbours.spanning import spanning_tree
 from covey.work import Progress, Work, as_part, finish
 
@@ -91,7 +86,7 @@ def linkage(
             "The data is square and symmetric with a zero diagonal, so it holds distances, not rows. "
             'Give it with metric="precomputed". To cluster it as rows, pass covey.distances(X) that way.'
         )
-    return finish(build_tree(X, method, metric, categorical=categorical, weights=weights))
+    return finish(build_tree(Dataset.of(X, metric, categorical, weights), method))
 
 
 def _is_distance_matrix(X: ArrayLike) -> bool:
@@ -104,44 +99,29 @@ def _is_distance_matrix(X: ArrayLike) -> bool:
     return bool(is_hollow and np.allclose(values, values.T, atol=rounding))
 
 
-def build_tree(
-    X: ArrayLike,
-    method: str | None = None,
-    metric: str = "euclidean",
-    *,
-    categorical: ArrayLike | None = None,
-    weights: ArrayLike | None = None,
-    name_row: RowNamer = by_position,
-    sizes: Floats | None = None,
-) -> Work[Floats]:
-    """`linkage`, with progress and R's pairwise rule for blanks. Messages call a row `name_row(row)`.
+def build_tree(data: Dataset, method: str | None = None) -> Work[Floats]:
+    """`linkage`, with progress and R's pairwise rule for blanks.
 
-    With `sizes`, each row is one leaf that weighs as that many copies. This is for small tables.
+    With `counts`, each row is one leaf that weighs as that many copies. This is for small tables.
     """
-    measure = metric_named(metric)
-    rule = linkage_named(default_linkage(measure) if method is None else method)
+    rule = linkage_named(default_linkage(data.metric) if method is None else method)
+    check_tree(data, rule)
+    points = yield from as_part(data.points(), BUILDING, 0, 0)
+    sizes = None if data.counts is None else data.counts.astype(np.float64)
+    if squared := rule.euclidean or (rule.name == "single" and points.formula == Formula.EUCLIDEAN):
+        points = points.squared()
     if rule.balanced:
-        space = yield from as_part(space_for(X, metric, categorical, weights, name_row), BUILDING, 0, 0)
-        check_tree(row_count(space), rule.name, metric)
-        squared, work = False, genie(space, sizes)
-    elif measure.precomputed:
-        given, count = as_given(X)
-        check_tree(count, rule.name, metric)
-        squared = rule.euclidean
-        work = _from_matrix(condense(given, count, name_row), rule, name_row, sizes, needs_squaring=squared)
+        merges = yield from genie(points, sizes)
+    elif points.are_given or points.has_blanks or sizes is not None:
+        merges = yield from _from_matrix(points, sizes, rule, data.name_row)
+    elif len(points) <= _FEW_ROWS:
+        merges = yield from _from_distinct(points, np.ones(len(points)), rule)
     else:
-        rows = as_matrix(X, allow_blanks=True)
-        check_tree(len(rows), rule.name, metric, has_blanks=bool(np.isnan(rows.min())))
-        points = yield from as_part(points_for(rows, measure, categorical, weights, name_row), BUILDING, 0, 0)
-        squared = points.formula == Formula.EUCLIDEAN and (rule.euclidean or rule.name == "single")
-        points = replace(points, formula=Formula.SQUARES) if squared else points
-        work = _from_points(points, rule, name_row, sizes)
-    merges = yield from as_part(work, BUILDING, 0, 0.95)
-    if rule.reducible:
-        merges = merges.by_height()
-    if squared:
-        merges = Merges(merges.pairs, np.sqrt(merges.heights))
-    return (yield from as_part(as_linkage(merges), BUILDING, 0.95, 1))
+        # Identical rows merge first, at height 0. Setting them aside leaves fewer rows, and fewer ties.
+        distinct = yield from as_part(distinct_points(points), BUILDING, 0, 0)
+        merges = distinct.after_copies((yield from _from_distinct(distinct.points, distinct.sizes, rule)))
+    pairs, heights = merges.by_height() if rule.reducible else merges
+    return Merges(pairs, np.sqrt(heights) if squared else heights).as_linkage()
 
 
 def default_linkage(metric: Metric) -> str:
@@ -152,9 +132,9 @@ def suits(rule: Linkage, measure: Metric) -> bool:
     return not rule.euclidean or measure.precomputed or measure.formula == Formula.EUCLIDEAN
 
 
-def check_tree(count: int, method: str, metric: str, *, has_blanks: bool = False) -> None:
-    """Refuses a tree of `count` rows that is undefined or would not fit."""
-    rule, measure = linkage_named(method), metric_named(metric)
+def check_tree(data: Dataset, rule: Linkage) -> None:
+    """Refuses a tree that is undefined or would not fit."""
+    count, measure = len(data), data.metric
     if not suits(rule, measure):
         raise CoveyError(
             f"{rule.title} works on the centres of clusters, so it needs Euclidean distance, "
@@ -164,7 +144,7 @@ def check_tree(count: int, method: str, metric: str, *, has_blanks: bool = False
         raise CoveyError("A tree needs at least two rows, and there is only one.")
     if measure.precomputed:
         check_matrix_fits(count)
-    elif has_blanks or not _needs_no_matrix(rule, measure):
+    elif not rule.balanced and ((has_blanks := np.isnan(data.matrix.min())) or _needs_matrix(rule, measure)):
         check_matrix_fits(
             count,
             f"Use fewer rows or k-means, or{' fill the blanks and' if has_blanks else ''} choose a tree that "
@@ -173,38 +153,22 @@ def check_tree(count: int, method: str, metric: str, *, has_blanks: bool = False
         )
 
 
-def _needs_no_matrix(method: Linkage, metric: Metric) -> bool:
+def _needs_matrix(method: Linkage, metric: Metric) -> bool:
     squares = metric.angular or metric.formula == Formula.SQUARES
-    return method.euclidean or method.name in ("single", "genie") or (squares and method.name != "complete")
-
-
-def _from_points(points: Points, method: Linkage, name_row: RowNamer, sizes: Floats | None) -> Work[Merges]:
-    count = len(points.rows)
-    if points.has_blanks or sizes is not None:
-        holes = points.has_blanks
-        return (yield from _from_matrix(measure_all(points), method, name_row, sizes, may_have_holes=holes))
-    if count <= _FEW_ROWS:
-        return (yield from _from_distinct(points, np.ones(count), method))
-    originals, sizes, copies = yield from find_copies(points.rows)
-    if len(originals) == 1:
-        return copies
-    distinct = replace(points, rows=points.rows[originals]) if len(originals) < count else points
-    pairs, heights = yield from _from_distinct(distinct, sizes, method)
-    return Merges(np.concatenate([copies.pairs, originals[pairs]]), np.concatenate([copies.heights, heights]))
+    return not (method.euclidean or method.name == "single" or (squares and method.name != "complete"))
 
 
 def _from_distinct(points: Points, sizes: Floats, method: Linkage) -> Work[Merges]:
     """Each row stands for `sizes` copies."""
-    if method.name == "single":
-        return Merges(*(yield from spanning_tree(points)))
+    if method.name == "single" or len(points) == 1:
+        return (yield from spanning_tree(points))
     has_centres = points.formula == Formula.SQUARES and method.name != "complete"
     if has_centres and (centres := (yield from _centres_if_quicker(points.rows, sizes, method))):
-        return (yield from _merge_all(centres, method))
+        return (yield from agglomerate(centres))
     if len(sizes) <= _CACHED_ROWS or points.formula not in (Formula.SQUARES, Formula.EUCLIDEAN):
-        return (yield from _from_matrix(measure_all(points), method, sizes=sizes))
+        return (yield from _from_matrix(points, sizes, method))
     order = _central_first(points.rows)
-    measuring = measure_all(replace(points, rows=points.rows[order]))
-    pairs, heights = yield from _from_matrix(measuring, method, sizes=sizes[order])
+    pairs, heights = yield from _from_matrix(points.take(order), sizes[order], method)
     return Merges(order[pairs], heights)
 
 
@@ -229,27 +193,11 @@ def _centres_if_quicker(rows: Floats, sizes: Floats, method: Linkage) -> Work[Ce
 
 
 def _from_matrix(
-    measuring: Work[Floats],
-    method: Linkage,
-    name_row: RowNamer = by_position,
-    sizes: Floats | None = None,
-    *,
-    needs_squaring: bool = False,
-    may_have_holes: bool = False,
+    points: Points, sizes: Floats | None, method: Linkage, name_row: RowNamer = by_position
 ) -> Work[Merges]:
-    matrix = yield from as_part(measuring, BUILDING, 0, 0.5)
-    for first in range(0, len(matrix), _BLOCK) if needs_squaring or may_have_holes else ():
+    matrix = yield from as_part(measure_all(points), BUILDING, 0, 0.5)
+    for first in range(0, len(matrix), _BLOCK) if points.has_blanks else ():
         yield Progress(BUILDING, 0.5)
-        block = matrix[first : first + _BLOCK]
-        if needs_squaring:
-            block *= block
-        elif (holes := np.isnan(block)).any():
-            raise no_distance(name_row, *pair_at(first + int(holes.argmax()), rows_of(matrix)))
-    return (yield from as_part(_merge_all(MatrixClusters(matrix, method, sizes), method), BUILDING, 0.5, 1))
-
-
-def _merge_all(clusters: ActiveClusters, method: Linkage) -> Work[Merges]:
-    yield from as_part(clusters.start(), BUILDING, 0, 0.2)
-    merge = merge_reciprocal if method.reducible else merge_greedily
-    yield from as_part(merge(clusters), BUILDING, 0.2, 1)
-    return clusters.merges()
+        if (holes := np.isnan(matrix[first : first + _BLOCK])).any():
+            raise no_distance(name_row, *pair_at(first + int(holes.argmax()), len(points)))
+    return (yield from as_part(agglomerate(MatrixClusters(matrix, method, sizes)), BUILDING, 0.5, 1))

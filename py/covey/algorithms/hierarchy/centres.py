@@ -11,11 +11,11 @@ import numpy as np
 
 from covey.algorithms.hierarchy.clusters import ActiveClusters
 from covey.algorithms.hierarchy.linkages import Linkage
-from covey.algorithms.hierarchy.merges import BUILDING
 from covey.arrays import Floats, Indices
 from covey.kernels.loader import loops
 from covey.kernels.threads import in_stints
 from covey.neighbours.kd_tree import LIGHTNESS, KdTree, with_extras
+from covey.neighbours.merges import BUILDING
 from covey.work import Progress, Work
 
 # How many numbers may be gone through between two reports of progress.
@@ -55,7 +55,7 @@ class CentreClusters(ActiveClusters):
         self._queries[: len(sample)] = sample
         return bool(self._find_within(int(visits * len(sample)), 0, len(sample)) == len(sample))
 
-    def search_one(self, cluster: int) -> None:
+    def _search_one(self, cluster: int) -> None:
         self._queries[0] = cluster
         self._find(0, 1)
 

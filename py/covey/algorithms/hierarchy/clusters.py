@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from covey.algorithms.hierarchy.linkages import Linkage
-from covey.algorithms.hierarchy.merges import BUILDING, Merges
 from covey.arrays import Indices
+from covey.neighbours.merges import BUILDING, Merges
 from covey.work import Progress, Work
 
 
@@ -19,8 +19,6 @@ class ActiveClusters(ABC):
 
     def __init__(self, count: int, method: Linkage, searches_a_step: int) -> None:
         self.count = count
-        self.searches_a_step = min(256, max(1, searches_a_step))
-        """How many single searches may pass between two reports of progress."""
         self.merged = 0
         self.neighbours = np.zeros(count, dtype=np.int32)
         self.gaps = np.empty(count)
@@ -29,7 +27,10 @@ class ActiveClusters(ABC):
         self._heights = np.empty(count)
         # Each cluster's height. Rounding must not put a union below its parts: sorting would swap them.
         self._floors = np.zeros(count)
-        self._reducible = method.reducible
+        self.reducible = method.reducible
+        # Once clusters merge one by one: after how many merges each last changed, and was last searched for.
+        self._changed, self._searched, self.gone = [0] * count, [0] * count, bytearray(count)
+        self._searches, self._searches_a_step = 0, min(256, max(1, searches_a_step))
 
     @property
     def remaining(self) -> int:
@@ -53,21 +54,38 @@ class ActiveClusters(ABC):
         self._heights[first : self.merged] = self._floors[kept] = np.maximum(self.gaps[kept], floors)
         return self._apply_round(kept, gone)
 
-    def merge_one(self, kept: int, gone: int, height: float) -> None:
-        """Merges one pair, and leaves the neighbours as they were."""
-        at = self.merged
-        if self._reducible:
+    def merge_one(self, a: int, b: int, height: float) -> int:
+        """Merges one pair, and returns the union. Neighbours are left for `nearest` to bring up to date."""
+        at, kept, gone = self.merged, min(a, b), max(a, b)
+        if self.reducible:
             height = self._floors[kept] = max(height, self._floors.item(kept), self._floors.item(gone))
         self._pairs[at, 0], self._pairs[at, 1], self._heights[at] = kept, gone, height
-        self.merged += 1
+        self._changed[kept] = self._changed[gone] = self.merged = at + 1
+        self._searched[kept], self.gone[gone] = -1, True
+        self._searches += 1
         self._apply_one(kept, gone)
+        return kept
+
+    def nearest(self, cluster: int) -> tuple[int, float]:
+        """The neighbour of `cluster`, and the gap to it."""
+        if self._searched[cluster] < self._changed[self.neighbours.item(cluster)]:
+            self._search_one(cluster)
+            self._searched[cluster] = self.merged
+            self._searches += 1
+        return self.neighbours.item(cluster), self.gaps.item(cluster)
+
+    def is_due(self) -> bool:
+        """Whether enough single searches have passed for a report of progress."""
+        if due := self._searches >= self._searches_a_step:
+            self._searches = 0
+        return due
 
     @abstractmethod
     def start(self) -> Work[None]:
         """Finds every row's neighbour."""
 
     @abstractmethod
-    def search_one(self, cluster: int) -> None:
+    def _search_one(self, cluster: int) -> None:
         """Brings one cluster's neighbour up to date."""
 
     @abstractmethod

@@ -4,45 +4,35 @@ While the Gini index of the sizes is too high, a smallest cluster must merge nex
 absorbed early, where under single linkage each would be left as a cluster.
 """
 
+from functools import partial
+
 import numpy as np
 
-from covey.algorithms.distinct import distinct_space
-from covey.algorithms.hierarchy.merges import BUILDING, Merges
 from covey.arrays import Floats
+from covey.kernels.distances import Points
 from covey.kernels.loader import loops
-from covey.neighbours.nearest import Space
+from covey.kernels.threads import in_steps
+from covey.neighbours.distinct import distinct_points
+from covey.neighbours.merges import BUILDING, Merges
 from covey.neighbours.spanning import spanning_tree
-from covey.work import Progress, Work, as_part
+from covey.work import Work, as_part
 
 # The authors' default.
 GINI_THRESHOLD = 0.3
 _MERGES_A_STEP = 10_000
 
 
-def genie(space: Space, weights: Floats | None = None) -> Work[Merges]:
-    """Identical rows merge first."""
-    distinct = yield from as_part(distinct_space(space, weights), BUILDING, 0, 0)
-    edges = yield from as_part(spanning_tree(distinct.space), BUILDING, 0, 0.95)
-    pairs, heights = yield from as_part(genie_order(Merges(*edges), distinct.sizes), BUILDING, 0.95, 1)
-    copies = distinct.copies
-    return Merges(
-        np.concatenate([copies.pairs, distinct.originals[pairs]]), np.append(copies.heights, heights)
-    )
-
-
-def genie_order(edges: Merges, sizes: Floats, threshold: float = GINI_THRESHOLD) -> Work[Merges]:
-    """The edges of a minimum spanning tree, in the order that Genie takes them.
+def genie(points: Points, weights: Floats | None = None) -> Work[Merges]:
+    """The edges of a minimum spanning tree, in the order that Genie takes them. Identical rows merge first.
 
     A merge that was forced early is lowered to the lowest later one, so that heights never fall.
     """
-    pairs, lengths = edges.by_height()
-    count = len(sizes)
+    distinct = yield from as_part(distinct_points(points, weights), BUILDING, 0, 0)
+    pairs, lengths = (yield from as_part(spanning_tree(distinct.points), BUILDING, 0, 0.95)).by_height()
+    sizes, count = distinct.sizes.copy(), len(distinct.sizes)
     taken, rows = np.empty(count - 1, dtype=np.int32), np.arange(count, dtype=np.int32)
-    run = loops.genie_merge.bind(
-        pairs, taken, np.roll(rows, -1), rows, sizes.copy(), np.zeros((count, 2)), np.zeros(4)
-    )
-    total = sizes.cumsum()[-1]
-    for first in range(0, count - 1, _MERGES_A_STEP):
-        run(total, threshold, first, min(first + _MERGES_A_STEP, count - 1))
-        yield Progress(BUILDING, first / count)
-    return Merges(pairs[taken], np.minimum.accumulate(lengths[taken][::-1])[::-1])
+    census, state = np.zeros((count, 2)), np.zeros(4)
+    merge = loops.genie_merge.bind(pairs, taken, np.roll(rows, -1), rows, sizes, census, state)
+    merge = partial(merge, sizes.cumsum()[-1], GINI_THRESHOLD)
+    yield from as_part(in_steps(merge, count - 1, _MERGES_A_STEP, BUILDING), BUILDING, 0.95, 1)
+    return distinct.after_copies(Merges(pairs[taken], np.minimum.accumulate(lengths[taken][::-1])[::-1]))

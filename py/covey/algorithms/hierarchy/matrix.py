@@ -4,15 +4,18 @@ Walking down a column of a large matrix misses the cache at every row. So a roun
 neighbours: it rewrites the whole matrix, smaller, in one pass from front to back.
 """
 
+from functools import partial
+
 import numpy as np
 
 from covey.algorithms.hierarchy.clusters import ActiveClusters
 from covey.algorithms.hierarchy.linkages import Linkage
-from covey.algorithms.hierarchy.merges import BUILDING
 from covey.arrays import Floats, Indices
 from covey.kernels.loader import loops
+from covey.kernels.threads import in_steps
 from covey.metrics.condensed import rows_of
-from covey.work import Progress, Work
+from covey.neighbours.merges import BUILDING
+from covey.work import Work
 
 # In the order of the enum in matrices.c.
 METHODS = ("single", "complete", "average", "weighted", "ward", "centroid", "median")
@@ -48,7 +51,7 @@ class MatrixClusters(ActiveClusters):
     def start(self) -> Work[None]:
         return self._rewrite(_NONE, _NONE)
 
-    def search_one(self, cluster: int) -> None:
+    def _search_one(self, cluster: int) -> None:
         slot = self._slots.item(cluster)
         self._scan(len(self._names), slot)
         self.neighbours[cluster], self.gaps[cluster] = self._names[self._nearest[slot]], self._least[slot]
@@ -89,9 +92,7 @@ class MatrixClusters(ActiveClusters):
         self._between[: len(a)] = self.gaps.take(kept)
         self._least[:left] = np.inf
         step = max(1, _STEP // (2 * count))
-        for first in range(0, left, step):
-            self._compact(self._method, count, left, len(a), first, min(first + step, left))
-            yield Progress(BUILDING, first / left)
+        yield from in_steps(partial(self._compact, self._method, count, left, len(a)), left, step, BUILDING)
         sizes[:left] = new_sizes.take(survivors)
         if left > 1:
             self.neighbours[names], self.gaps[names] = names.take(self._nearest[:left]), self._least[:left]

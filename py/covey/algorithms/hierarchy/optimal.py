@@ -8,18 +8,18 @@ import numpy as np
 
 from covey.algorithms.hierarchy.walk import children_of, first_positions, node_sizes
 from covey.arrays import Flags, Floats
+from covey.kernels.distances import Points
 from covey.kernels.loader import loops
-from covey.metrics.condensed import look_up, row_starts
-from covey.work import Progress, Work
+from covey.metrics.condensed import measure_square
+from covey.work import Progress, Work, as_part
 
 ORDERING = "Ordering the leaves"
 _SUMS_A_STEP = 50_000_000
-_BLOCK_CELLS = 500_000
 
 Span = tuple[int, int]
 
 
-def optimal_swaps(tree: Floats, condensed: Floats) -> Work[Flags]:
+def optimal_swaps(tree: Floats, points: Points) -> Work[Flags]:
     """Which merges must swap their children for the least total distance between neighbouring leaves."""
     count = len(tree) + 1
     firsts = first_positions(tree)
@@ -29,13 +29,8 @@ def optimal_swaps(tree: Floats, condensed: Floats) -> Work[Flags]:
     crossings = [[(span, span)] for span in spans[:count]]
     crossings += [[(spans[a], spans[b]), (spans[b], spans[a])] for a, b in children]
 
-    rows, starts = np.argsort(firsts[:count]), row_starts(count)
-    apart = np.empty((count, count))
-    step = max(1, _BLOCK_CELLS // count)
-    for first in range(0, count, step):
-        yield Progress(ORDERING, 0)
-        apart[first : first + step] = look_up(condensed, starts, rows[first : first + step, None], rows)
-
+    in_order = points.take(np.argsort(firsts[:count]))
+    apart = yield from as_part(measure_square(in_order), ORDERING, 0, 0)
     paths = yield from _shortest_paths(apart, children, spans, crossings)
 
     swaps = np.zeros(count - 1, dtype=np.bool_)

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from covey.algorithms.base import too_few_rows
+from covey.algorithms.base import check_enough
 from covey.algorithms.kmeans.budget import Meter, pass_cost
 from covey.algorithms.kmeans.partition import Partition
 from covey.algorithms.kmeans.plan import best_found, best_start
@@ -103,8 +103,7 @@ def fit_kmeans(
     X = _bounded(as_matrix(X))
     k, max_steps = whole_number("k", k, 1), whole_number("max_steps", max_steps, 0)
     distinct = distinct_rows(X, k + 1)
-    if k > distinct:
-        raise too_few_rows(distinct, k)
+    check_enough(distinct, k)
     meter = Meter()
     yield from meter.charge(8 * X.size)
     if not isinstance(init, str):

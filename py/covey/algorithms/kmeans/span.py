@@ -3,10 +3,9 @@
 import numpy as np
 
 from covey.arrays import Floats
-from covey.kernels.distances import Formula, Points
 from covey.kernels.valleys import multiply
-from covey.metrics.dataset import square
-from covey.metrics.pairwise import measure_all
+from covey.metrics.condensed import measure_square
+from covey.neighbours.nearest import euclidean
 from covey.work import Progress, Work
 
 # Beyond this many rows, measuring every pair costs more than a search saves.
@@ -26,8 +25,7 @@ def in_own_span(X: Floats) -> Work[Floats]:
     They are the pivoted Cholesky factor of the inner products about the most central row.
     """
     count = len(X)
-    flat = yield from measure_all(Points(X, Formula.SQUARES, np.ones(X.shape[1]), has_blanks=False))
-    squares = yield from square(flat, count)
+    squares = yield from measure_square(euclidean(X).squared())
     lengths = squares[np.partition(squares, count // 2)[:, count // 2].argmin()]
     axes, left, rank = np.zeros((count, count)), lengths.copy(), 0
     while (left := np.where(left > _ROUNDING * lengths, left, 0)).any():

@@ -9,7 +9,7 @@ from covey.arrays import Floats, Ints
 from covey.kernels.loader import LANES, loops
 from covey.kernels.series import log
 from covey.neighbours.kd_tree import KdTree, with_extras
-from covey.work import Progress, Work
+from covey.work import Progress, Work, as_part
 
 FITTING = "Fitting the mixture"
 _CELLS_A_STEP = 30_000_000
@@ -94,8 +94,7 @@ def arranged(numbers: Floats, codes: Ints, owners: Ints, weights: Floats, floors
     if not numbers.size:
         return Rows(numbers, codes, owners, weights, floors)
     tree = KdTree(with_extras(np.nan_to_num(numbers)), np.arange(len(numbers), dtype=np.int32))
-    for _ in tree.build():
-        yield Progress(FITTING, 0)
+    yield from as_part(tree.build(), FITTING, 0, 0)
     # One blank makes its whole panel slow, so the rows with blanks go together.
     order = tree.order[np.argsort(np.isnan(numbers[tree.order]).any(axis=1), kind="stable")]
     return Rows(numbers, codes, owners, weights, floors, order.astype(np.int64))

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from covey.algorithms.distinct import check_enough
+from covey.algorithms.base import check_enough
 from covey.algorithms.mixture import search
 from covey.algorithms.mixture.categories import NUMBER, Categories
 from covey.algorithms.mixture.em import FITTING, Run, arranged, memberships
@@ -16,7 +16,7 @@ from covey.algorithms.mixture.gaussians import (
     Mixture,
     is_correlated,
 )
-from covey.arrays import Flags, Floats, Ints, distinct_rows, whole_number
+from covey.arrays import Flags, Floats, Ints, ascending, distinct_rows, whole_number
 from covey.chunks import in_parts, stretch
 from covey.errors import CoveyError
 from covey.labels import renumbered, size_order
@@ -152,14 +152,14 @@ def _medians_and_steps(X: Floats) -> Work[tuple[Floats, Floats]]:
     medians, steps = np.zeros((2, X.shape[1]))
 
     def measure(columns: slice) -> None:
-        rising = np.sort(X[:, columns].T)
+        rising = ascending(X[:, columns].T)
         gaps = np.diff(rising, append=rising[:, -1:])
         # A gap in the last bits alone is rounding.
         gaps[gaps <= 1e-14 * abs(rising)] = 0
         counts = np.count_nonzero(gaps, axis=1)
         tied_shares = np.maximum(1 - counts / len(X), _LEAST_TIED_SHARE)
         medians[columns] = rising[:, len(X) // 2]
-        steps[columns] = np.sort(gaps)[np.arange(len(gaps)), len(X) - 1 - counts // 2] * tied_shares
+        steps[columns] = ascending(gaps)[np.arange(len(gaps)), len(X) - 1 - counts // 2] * tied_shares
 
     yield from in_parts(X.shape[1], len(X), measure)
     return medians, steps

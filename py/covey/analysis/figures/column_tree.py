@@ -14,6 +14,7 @@ from covey.analysis.figures.values import numeric_features, scaled_values
 from covey.analysis.result import Result
 from covey.arrays import Floats, Ints
 from covey.chunks import in_parts
+from covey.metrics.dataset import Dataset
 from covey.metrics.registry import metric_named
 from covey.prepare.geometry import without_blanks
 from covey.prepare.prepare import Prepared
@@ -73,8 +74,9 @@ def _build(prepared: Prepared, features: list[int]) -> Work[tuple[Floats | None,
         metric = "euclidean"
     if len(features) > _MAX_MATRIX_COLUMNS:
         method, metric = ("average", metric) if metric_named(metric).angular else ("ward", "euclidean")
-    linkage = yield from as_part(build_tree(columns, method, metric), STAGE, 0, 0.8)
-    linkage = yield from as_part(arrange(linkage, columns, metric), STAGE, 0.8, 1)
+    data = Dataset.of(columns, metric)
+    linkage = yield from as_part(build_tree(data, method), STAGE, 0, 0.8)
+    linkage = yield from as_part(arrange(linkage, data), STAGE, 0.8, 1)
     if (method, metric, step) == (recipe.linkage, recipe.metric, 1):
         return linkage, []
     sampling = f", over one row in {step}" if step > 1 else ""

@@ -61,15 +61,7 @@ def drawn_linkage(result: Result, cache: Cache) -> Work[Floats | None]:
         # In a tree of densities, most merges add one stray row. The best order would zigzag between them.
         if result.model.algorithm.finds_k:
             return _larger_first(linkage)
-        return (
-            yield from arrange(
-                linkage,
-                data.matrix,
-                data.metric.name,
-                categorical=data.categorical,
-                weights=data.column_weights,
-            )
-        )
+        return (yield from arrange(linkage, data))
 
     return (yield from cache.get("drawn tree", result.tree_key, linkage.size, order_leaves))
 

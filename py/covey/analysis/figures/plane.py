@@ -7,8 +7,9 @@ import numpy as np
 from covey.analysis.figures.values import numeric_features
 from covey.analysis.result import Result
 from covey.arrays import Floats, Ints
+from covey.kernels.distances import Points
 from covey.labels import NOISE
-from covey.neighbours.nearest import Space, euclidean, nearest_neighbours
+from covey.neighbours.nearest import euclidean, nearest_neighbours
 from covey.prepare.geometry import without_blanks
 from covey.projections.linear import STAGE
 from covey.randomness import Random
@@ -53,7 +54,7 @@ def hides_clusters(result: Result, plane: Floats) -> Work[bool]:
     if mixed < _HIDDEN_SHARE:
         return False
     some = result.prepared.dataset.take(points)
-    space = some.matrix if some.metric.precomputed else (yield from some.points())
+    space = yield from some.points()
     return mixed - (yield from _mixed_share(space, result.labels[points])) >= _HIDDEN_SHARE
 
 
@@ -64,6 +65,6 @@ def _judged(result: Result) -> Ints:
     return points
 
 
-def _mixed_share(space: Space, labels: Ints) -> Work[float]:
+def _mixed_share(space: Points, labels: Ints) -> Work[float]:
     near = yield from as_part(nearest_neighbours(space, _JUDGED_NEIGHBOURS), STAGE, 1, 1)
     return float((labels[near.indices] != labels[:, None]).mean())

@@ -8,7 +8,8 @@ from covey.algorithms.kmeans.fit import MAX_STEPS, KMeansFit, fit_kmeans
 from covey.arrays import Floats, as_matrix
 from covey.engine.operation import operation
 from covey.errors import CoveyError
-from covey.neighbours.nearest import NEIGHBOURS, space_for
+from covey.metrics.dataset import Dataset
+from covey.neighbours.nearest import NEIGHBOURS
 from covey.projections.umap import embed_rows
 from covey.work import Work
 
@@ -17,7 +18,7 @@ from covey.work import Work
 def linkage(
     data: Floats, columns: int | None = None, method: str = "ward", metric: str = "euclidean"
 ) -> Work[Floats]:
-    return build_tree(_rows("data", data, columns), method, metric)
+    return build_tree(Dataset.of(_rows("data", data, columns), metric), method)
 
 
 @operation
@@ -42,8 +43,8 @@ def hdbscan(
     k: int | None = None,
     metric: str = "euclidean",
 ) -> Work[DensityFit]:
-    space = yield from space_for(as_matrix(_rows("data", data, columns)), metric)
-    return (yield from fit_density(space, min_cluster_size, min_samples=min_samples, k=k))
+    rows = Dataset.of(as_matrix(_rows("data", data, columns)), metric)
+    return fit_density(rows, min_cluster_size, min_samples=min_samples, k=k)
 
 
 @operation
