@@ -12,8 +12,11 @@ from sklearn.metrics import adjusted_rand_score
 
 import covey
 from covey import CoveyError
+from covey.analysis.cache import Cache
 from covey.analysis.read_as import read_as
+from covey.engine.operations import sharing
 from covey.work import finish
+from export.helpers import data
 
 START = pd.Timestamp("2024-01-01")
 
@@ -355,3 +358,28 @@ def test_the_workbook_has_the_subjects_and_the_sql_is_for_those(tmp_path):
 def test_a_reading_that_cannot_be_is_refused_with_the_reason(table, choices, words):
     with pytest.raises(CoveyError, match=words):
         covey.cluster(table(), k=2, **choices)
+
+
+def test_columns_that_are_named_beside_a_subject_are_the_ones_that_count():
+    lines, topics = log(), ["my card was declined at the till", "the parcel came late and broken"]
+    is_odd = lines.customer.str[1:].astype(float) % 4 > 1
+    lines["message"] = [f"{topics[odd]}, as I said {n} times" for n, odd in enumerate(is_odd)]
+    result = covey.cluster(lines, subject="customer", columns=["message"], k=2)
+    assert {feature.column for feature in result.prepared.features} == {"message"}
+    known = lines.customer.notna()
+    assert adjusted_rand_score(is_odd[known], pd.Series(result.clusters)[known]) == 1
+    assert covey.assign(result, lines).clusters == result.clusters
+    for name, features in (("amount", "Total amount,Mean amount"), ("channel", "channel: ")):
+        found = covey.cluster(lines, subject="customer", columns=[name], k=2).prepared.features
+        assert all(feature.name.startswith(tuple(features.split(","))) for feature in found)
+    with pytest.raises(CoveyError, match="“message” cannot be summed up"):
+        covey.cluster(lines, subject="customer", across="channel", columns=["message"], k=2)
+
+
+def test_a_networks_link_keeps_its_communities_and_is_not_clustered_without_its_links(tmp_path):
+    given, shown = data(links().to_csv(index=False).encode()), {"columns": [], "row_names": True}
+    (tmp_path / "link.covey").write_bytes(finish(sharing.project(given, {}, shown, [], [], {})).content)
+    link = covey.open_project(tmp_path / "link.covey")
+    assert link.result.sizes == covey.cluster(links()).sizes
+    with pytest.raises(CoveyError, match="not the links"):
+        finish(link.analyse(link.table, link.recipe.changed({"k": 3}), Cache()))

@@ -1,9 +1,8 @@
 """A table on its way to a matrix. Each step of a Plan changes it in place."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field, fields, replace
-from operator import attrgetter
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from covey.arrays import Flags, Floats, Ints
 from covey.chunks import in_parts
 from covey.errors import CoveyError
 from covey.metrics.links import Links
+from covey.prepare.numerics import measured
 from covey.tables.table import Column, Table
 from covey.wording import quoted, quoted_list, shortened
 from covey.work import Work
@@ -18,7 +18,7 @@ from covey.work import Work
 BY_CHOICE = "by your choice"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Feature:
     """One column of the matrix. It reads `(value - offset) / factor * weight`, after any log and limits."""
 
@@ -32,8 +32,8 @@ class Feature:
     log: bool = False
     shift: float = 0.0
     """Added before the log, so that a zero has one."""
-    low: float | None = None
-    high: float | None = None
+    low: float = -np.inf
+    high: float = np.inf
     """With `low`, what a wild value is brought back to, after any log."""
     offset: float = 0.0
     factor: float = 1.0
@@ -183,12 +183,18 @@ class Draft:
         self.features, self.values = [joined[line] for line in order], merged
 
     def update(self, **values: Floats) -> None:
-        """Sets these attributes of the features, from one number a feature. An infinity stands for None."""
-        lists = {name: np.where(np.isinf(each), None, each).tolist() for name, each in values.items()}  # type: ignore[call-overload]
-        columns = (
-            lists.get(each.name) or map(attrgetter(each.name), self.features) for each in fields(Feature)
+        """Sets these attributes of the features, from one number a feature."""
+        for name, numbers in values.items():
+            for feature, number in zip(self.features, numbers.tolist(), strict=True):
+                setattr(feature, name, number)
+
+    def change(self, change: Callable[[Floats, slice], Floats]) -> Work[None]:
+        """`change` gets the values of a few features at a time, and which those are."""
+        yield from in_parts(
+            len(self.values),
+            len(self.rows),
+            lambda part: np.copyto(self.values[part], change(self.values[part], part)),
         )
-        self.features = list(map(Feature, *columns))
 
     def by_feature(self, by_column: Mapping[str, float], otherwise: float) -> Floats:
         return np.array([by_column.get(feature.column, otherwise) for feature in self.features], np.float64)
@@ -224,21 +230,12 @@ class Draft:
         kept = np.flatnonzero(~out)
         self.rows = self.rows[kept]
         self.blank = None if self.blank is None else self.blank[:, kept]
-
-        def close_up(part: slice) -> None:
-            self.values[part, : len(kept)] = self.values[part].take(kept, axis=1)
-
-        yield from in_parts(len(self.values), len(out), close_up)
-        self.values = self.values[:, : len(kept)]
+        whole, self.values = self.values, self.values[:, : len(kept)]
+        yield from self.change(lambda _, part: whole[part].take(kept, axis=1))
 
     def blanks_by_row(self) -> Work[Ints]:
-        starts, blanks = self.column_starts, np.empty(len(self.rows), np.int64)
-
-        def count(part: slice) -> None:
-            blanks[part] = np.count_nonzero(np.isnan(self.values[starts, part]), axis=0)
-
-        yield from in_parts(len(blanks), len(starts), count)
-        return blanks
+        starts = self.column_starts
+        return measured(self.values.T, lambda rows: np.count_nonzero(np.isnan(rows.T[starts]), axis=0))
 
     def require_numbers(self, least: int, purpose: str) -> None:
         if len(self.numeric) < least:

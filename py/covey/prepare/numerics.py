@@ -1,18 +1,40 @@
 """Arithmetic that rounds alike on every platform."""
 
+from collections.abc import Callable
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from covey.arrays import Flags, Floats
+from covey.chunks import in_parts
+from covey.work import Work
+
+
+def measured(lines: np.ndarray, measure: Callable[[Floats], ArrayLike]) -> Work[np.ndarray]:
+    """`measure`, which gives one or more numbers for each line, taken on a few lines at a time."""
+    found = [] if len(lines) else [measure(lines)]
+    yield from in_parts(len(lines), lines.shape[1], lambda part: found.append(measure(lines[part])))
+    return np.concatenate(found, axis=-1)
+
+
+def extremes(lines: Floats) -> tuple[Floats, Floats]:
+    """Each line's least and greatest value, skipping NaN."""
+    return np.fmin.reduce(lines, axis=1, initial=np.nan), np.fmax.reduce(lines, axis=1, initial=np.nan)
 
 
 def total(values: Floats, axis: int) -> Floats:
     """The sum, added in order. `np.sum` picks its order from the memory layout."""
-    return np.asarray(np.cumsum(values, axis=axis).take(-1, axis=axis))
+    return np.asarray(np.cumsum(values, axis=axis).take(-1, axis=axis) if values.size else values.sum(axis))
+
+
+def tally(codes: np.ndarray, levels: int = 0) -> np.ndarray:
+    """How often each code occurs, but for the -1 of a blank."""
+    return np.bincount((codes + 1).astype(np.intp), minlength=levels + 1)[1:]
 
 
 def mean_and_sd(lines: Floats) -> tuple[Floats, Floats]:
     """Each line's mean and population SD, skipping NaN. The SD of a constant line is exactly 0."""
-    low, high = np.fmin.reduce(lines, axis=1), np.fmax.reduce(lines, axis=1)
+    low, high = extremes(lines)
     # A spread in the last bits alone (0.1 + 0.2 beside 0.3) is rounding, not signal.
     varies = high - low > 1e-15 * np.maximum(abs(low), abs(high))
     # Working from 0 to 1 keeps the squares accurate at 1e9 + x, and in range at 1e-200.
@@ -29,7 +51,7 @@ def mean_and_sd(lines: Floats) -> tuple[Floats, Floats]:
 
 def are_two_valued(lines: Floats) -> Flags:
     """Whether each line takes just two values, besides NaN."""
-    low, high = np.fmin.reduce(lines, axis=1), np.fmax.reduce(lines, axis=1)
+    low, high = extremes(lines)
     return np.asarray((high > low) & ~((lines > low[:, None]) & (lines < high[:, None])).any(axis=1))
 
 
@@ -41,13 +63,6 @@ def quantiles(lines: Floats, *shares: float) -> list[Floats]:
     ranked = np.partition(lines, np.union1d(below, above), axis=1)
     low, high = (np.take_along_axis(ranked, index, axis=1) for index in (below, above))
     return list((low + (high - low) * (places - below)).T)
-
-
-def largest(values: Floats, count: int) -> Flags:
-    """Ties go to the earlier."""
-    chosen = np.zeros(len(values), bool)
-    chosen[np.argsort(-values, kind="stable")[:count]] = True
-    return chosen
 
 
 def sine_and_cosine(degrees: Floats) -> tuple[Floats, Floats]:

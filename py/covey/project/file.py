@@ -12,6 +12,8 @@ from dataclasses import replace
 from hashlib import blake2b
 from typing import Any
 
+import numpy as np
+
 from covey import limits
 from covey.analysis.result import Result
 from covey.archive import read_member, write_member
@@ -54,7 +56,7 @@ def write_project(result: Result, presentation: Presentation) -> Work[bytes]:
         "result": about_result,
         "auto": result.auto_sentence,
     }
-    members = {_INDEX: json.dumps(index, allow_nan=False).encode(), **members}
+    members = {_INDEX: json.dumps(index, allow_nan=False, default=np.ndarray.tolist).encode(), **members}
     total, done, content = sum(map(len, members.values())), 0, io.BytesIO()
     _check_unpacked(total)
     with zipfile.ZipFile(content, "w") as archive:

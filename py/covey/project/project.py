@@ -13,6 +13,7 @@ from covey.errors import CoveyError
 from covey.prepare.prepare import Prepared
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.steps.encoders.text import ONLY_A_MAP
+from covey.prepare.steps.points.network import NO_LINKS, NodePositions
 from covey.project.saved_result import SavedResult
 from covey.reprs import Brief
 from covey.tables.table import Table
@@ -68,8 +69,11 @@ class Project(Brief):
             )
         if recipe.kind is None:
             recipe = replace(recipe, kind=self.recipe.kind)
-        if self.prepared.text_map and replace(recipe, truth=self.recipe.truth) != self.recipe:
-            raise CoveyError(ONLY_A_MAP)
+        if replace(recipe, truth=self.recipe.truth) != self.recipe:
+            if self.prepared.text_map:
+                raise CoveyError(ONLY_A_MAP)
+            if self.prepared.plan.has(NodePositions) and not self.prepared.shaped.links:
+                raise CoveyError(NO_LINKS)
         if not self._has_the_cells_of(table) or not self._prepares_like(recipe):
             return (yield from run_analysis(table, recipe, cache))
         key = table, repr(vars(recipe))

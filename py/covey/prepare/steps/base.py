@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import ClassVar, Self
+from typing import ClassVar, Self, dataclass_transform
 
 from covey.arrays import Floats
 from covey.prepare.draft import Draft, Feature
@@ -21,13 +21,21 @@ class Words:
     """For the line above the figure: "ticks as 0 and 1"."""
 
 
+STEPS: dict[str, "type[Step]"] = {}
+"""By the names that they have in a project."""
+
+
+@dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
 @dataclass(frozen=True, eq=False)
 class Step:
-    """Its fields are its settings and whatever it estimated. They are all that is saved of it."""
+    """A frozen dataclass of its settings and whatever it estimated. Those are all that is saved of it."""
 
     is_fitted: bool = field(default=False, kw_only=True)
     is_spent: ClassVar[bool] = False
     """Whether all that it does shows in the clustered table and its rows, so that those stand in for it."""
+
+    def __init_subclass__(cls) -> None:
+        STEPS[cls.__name__] = dataclass(frozen=True, eq=False)(cls)
 
     def fit(self, draft: Draft) -> Work["Self | None"]:
         """With what it estimates from `draft`, or None if there is nothing for it to do.

@@ -1,52 +1,47 @@
 """What becomes of blanks."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
 
 from covey.arrays import Floats
-from covey.chunks import in_parts
+from covey.chunks import STAGE
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft
-from covey.prepare.numerics import are_two_valued, mean_and_sd, quantiles
+from covey.prepare.numerics import are_two_valued, mean_and_sd, measured, quantiles
 from covey.prepare.steps.base import Step, Words
 from covey.tables.table import Column
 from covey.wording import counted, quoted, were
-from covey.work import Work
+from covey.work import Progress, Work
 
 
-@dataclass(frozen=True, eq=False)
 class BlanksAsZeros(Step):
     is_spent = True
 
     def apply(self, draft: Draft) -> Work[None]:
-        columns, zeroed, counts = draft.numeric_columns, [], []
-
-        def fill(part: slice) -> None:
-            for column in columns[part]:
-                absent = column.blank.copy()
-                if column.notation.marks or column.notation.codes:
-                    # A value that was withheld, as ** or -999, is not nothing.
-                    texts = map(str.strip, column.texts(np.flatnonzero(absent)))
-                    absent[absent] = [t not in column.notation.marks and not t[-1:].isdigit() for t in texts]
-                if absent.any():
-                    zeroed.append(replace(column, numbers=np.where(absent, 0, np.asarray(column.numbers))))
-                    counts.append(int(np.count_nonzero(absent)))
-
-        yield from in_parts(len(columns), draft.table.row_count + 200, fill)
-        if zeroed:
-            draft.derive(zeroed)
+        columns, count = [], 0
+        for column in draft.numeric_columns:
+            absent = column.blank.copy()
+            if column.notation.marks or column.notation.codes:
+                # A value that was withheld, as ** or -999, is not nothing.
+                texts = map(str.strip, column.texts(np.flatnonzero(absent)))
+                absent[absent] = [t not in column.notation.marks and not t[-1:].isdigit() for t in texts]
+            if absent.any():
+                columns.append(replace(column, numbers=np.where(absent, 0, np.asarray(column.numbers))))
+                count += int(np.count_nonzero(absent))
+                yield Progress(STAGE, 0)
+        if columns:
+            draft.derive(columns)
             draft.notes.append(
-                f"A blank was taken to mean none, so 0 stands in for {counted(sum(counts), 'blank')}."
+                f"A blank was taken to mean none, so 0 stands in for {counted(count, 'blank')}."
             )
 
     def describe(self, draft: Draft) -> Words:
         return Words(["Blanks were read as 0."], "blanks taken as 0")
 
 
-@dataclass(frozen=True, eq=False)
 class Interpolate(Step):
     """A blank lies on the line between its neighbours in time, or level with the only one that it has."""
 
@@ -58,35 +53,26 @@ class Interpolate(Step):
             series.setdefault(draft.shaped.variables.get(column.name), []).append(column)
         for columns in series.values():
             yield from _fill_within_rows(draft, columns, _between_neighbours)
-        if (filled := draft.shaped.filled) is not None:
-            draft.notes.append(
-                f"The neighbouring times filled {counted(int(filled.sum()), 'blank')} "
-                f"in {counted(int(np.count_nonzero(filled)), 'row')}."
-            )
+        draft.notes += _filled_note(draft.shaped.filled, "the line between the neighbouring times")
 
     def describe(self, draft: Draft) -> Words:
         how = "interpolated linearly between the neighbouring times, or at either end taken from the nearest"
         return _how_filled(draft.shaped.filled, how)
 
 
-@dataclass(frozen=True, eq=False)
 class FillByRow(Step):
     """A column's median would be a spike in the pattern of a thing that is rarer or commoner than most."""
 
     is_spent = True
 
     def apply(self, draft: Draft) -> Work[None]:
-        def with_medians(block: Floats) -> Floats:
-            return np.where(np.isnan(block), quantiles(block.T, 0.5)[0], block)
-
-        yield from _fill_within_rows(draft, draft.numeric_columns, with_medians)
+        yield from _fill_within_rows(draft, draft.numeric_columns, lambda block: quantiles(block.T, 0.5)[0])
         draft.notes += _filled_note(draft.shaped.filled, "the row's median")
 
     def describe(self, draft: Draft) -> Words:
         return _how_filled(draft.shaped.filled, "filled with the row's median")
 
 
-@dataclass(frozen=True, eq=False)
 class DropBlankRows(Step):
     """Leaves out the rows with no values and, if asked, those with any blank."""
 
@@ -100,7 +86,6 @@ class DropBlankRows(Step):
             yield from draft.leave_out(blanks[~empty] > 0, "has a blank")
 
 
-@dataclass(frozen=True, eq=False)
 class Fill(Step):
     """A number gets its column's median, and any other feature its mean: for a level, its share."""
 
@@ -113,17 +98,9 @@ class Fill(Step):
     """Whether a blank flag lies between yes and no, as a blank category does."""
 
     def fit(self, draft: Draft) -> Work[Self]:
-        fills = np.empty(len(draft.features))
-
-        def fit(part: slice) -> None:
-            lines = draft.values[part]
-            is_number = np.array([feature.numeric for feature in draft.features[part]])
-            if self.flags_as_shares:
-                is_number &= ~are_two_valued(lines)
-            fills[part][~is_number] = mean_and_sd(lines[~is_number])[0]
-            fills[part][is_number] = quantiles(lines[is_number], 0.5)[0]
-
-        yield from in_parts(len(draft.features), len(draft.rows), fit)
+        fills = yield from measured(draft.values, self._middles)
+        others = [line for line, feature in enumerate(draft.features) if not feature.numeric]
+        fills[others] = yield from measured(draft.values[others], lambda lines: mean_and_sd(lines)[0])
         if np.isnan(fills).any():
             name = draft.features[np.isnan(fills).argmax()].column
             raise CoveyError(
@@ -135,17 +112,19 @@ class Fill(Step):
             )
         return replace(self, fills=np.floor(fills) if self.whole else fills)
 
+    def _middles(self, lines: Floats) -> Floats:
+        (middles,) = quantiles(lines, 0.5)
+        if self.flags_as_shares:
+            are_flags = are_two_valued(lines)
+            middles[are_flags] = mean_and_sd(lines[are_flags])[0]
+        return middles
+
     def apply(self, draft: Draft) -> Work[None]:
-        if self.skip:
-            return
         fills = np.asarray(self.fills).reshape(len(draft.features), 1)
-        draft.filled[draft.rows] = yield from draft.blanks_by_row()
-        draft.blank = np.isnan(draft.values) if draft.filled.any() else None
-
-        def fill(part: slice) -> None:
-            np.copyto(draft.values[part], fills[part], where=np.isnan(draft.values[part]))
-
-        yield from in_parts(len(draft.features) if draft.filled.any() else 0, len(draft.rows), fill)
+        if self.skip or not (blanks := (yield from draft.blanks_by_row())).any():
+            return
+        draft.filled[draft.rows], draft.blank = blanks, np.isnan(draft.values)
+        yield from draft.change(lambda lines, part: np.where(np.isnan(lines), fills[part], lines))
         draft.notes += _filled_note(draft.filled, "the saved values" if draft.is_new else _filling(draft))
 
     def describe(self, draft: Draft) -> Words:
@@ -179,18 +158,16 @@ def _filled_note(filled: np.ndarray | None, filling: str) -> list[str]:
 def _fill_within_rows(
     draft: Draft, columns: Sequence[Column], fill: Callable[[Floats], Floats]
 ) -> Work[None]:
-    """`fill` takes columns by rows, each of which has both a blank and a number."""
+    """`fill` takes columns by rows, each of which has both a blank and a number, and gives their fillings."""
     if not any(column.missing for column in columns):
         return
     values = np.array([column.numbers for column in columns])
     blanks = np.asarray(np.count_nonzero(np.isnan(values), axis=0) % len(columns), np.int64)
     if not len(gappy := np.flatnonzero(blanks)):
         return
-
-    def fill_some(part: slice) -> None:
-        values[:, gappy[part]] = fill(values[:, gappy[part]])
-
-    yield from in_parts(len(gappy), 4 * len(columns), fill_some)
+    gaps = values[:, gappy]
+    fills = yield from measured(gaps.T, lambda rows: fill(rows.T))
+    values[:, gappy] = np.where(np.isnan(gaps), fills, gaps)
     draft.derive(replace(column, numbers=line) for column, line in zip(columns, values, strict=True))
     before = draft.shaped.filled
     draft.shaped = replace(draft.shaped, filled=blanks if before is None else before + blanks)

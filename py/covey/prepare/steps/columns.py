@@ -1,24 +1,22 @@
 """Which columns are clustered."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Self
 
 import numpy as np
 
-from covey.chunks import in_parts
+from covey.chunks import STAGE
 from covey.errors import CoveyError
-from covey.prepare.draft import Draft
-from covey.prepare.numerics import largest, mean_and_sd
+from covey.prepare.draft import Draft, Feature, gather
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.roles import as_numbers, named_in, with_role, with_roles
-from covey.prepare.steps.base import BY_COLUMN, Step, Words
+from covey.prepare.steps.base import BY_COLUMN, Step
 from covey.tables.table import Column, Role
 from covey.wording import quoted_list
-from covey.work import Work
+from covey.work import Progress, Work
 
 
-@dataclass(frozen=True, eq=False)
 class Roles(Step):
     """The Recipe's fields of the same names. A name that the table lacks is passed over."""
 
@@ -76,7 +74,6 @@ def roles_of(recipe: Recipe, *, but: Sequence[str] = (), binds: bool = False) ->
     )
 
 
-@dataclass(frozen=True, eq=False)
 class UseColumns(Step):
     """Settles the features: all but the mostly blank ones that were not `asked` for."""
 
@@ -87,17 +84,14 @@ class UseColumns(Step):
         asked, sparse = set(self.asked), list[str]()
         columns = [column for column in draft.table.columns if column.role == "feature"]
         rows = slice(None) if len(draft.rows) == draft.table.row_count else draft.rows
-
-        def examine(part: slice) -> None:
-            for column in columns[part]:
-                column.check()
-                if column.name not in asked and 2 * np.count_nonzero(column.blank[rows]) > len(draft.rows):
-                    sparse.append(column.name)
-
         for column in columns:
+            column.check()
+            blanks = np.count_nonzero((yield from column.find_blank())[rows])
+            if column.name not in asked and 2 * blanks > len(draft.rows):
+                sparse.append(column.name)
+            yield Progress(STAGE, 0)
             if column.numbers is None:
                 yield from column.find_levels()
-        yield from in_parts(len(columns), draft.table.row_count + 200, examine)
         ending = "are over half blank, so they are" if sparse[1:] else "is more than half blank, so it is"
         notes = [f"{quoted_list(sparse)} {ending} not used."] if sparse else []
         if len(sparse) == len(columns):
@@ -118,38 +112,12 @@ class UseColumns(Step):
         draft.shaped = replace(shaped, table=table, source=source)
 
 
-@dataclass(frozen=True, eq=False)
-class MostVariableColumns(Step):
-    count: int
-    dropped: Sequence[str] = ()
-    is_spent = True
+class Numbers(Step):
+    """A column of numbers is one feature."""
 
-    def fit(self, draft: Draft) -> Work[Self | None]:
-        draft.require_numbers(2, "Keeping the most variable rows")
-        numeric = draft.numeric
-        if self.count >= len(numeric):
-            draft.notes.append(f"There are no more than {self.count:,} rows, so none was dropped.")
-            return None
-        spreads = np.empty(len(numeric))
-        yield from in_parts(
-            len(numeric),
-            len(draft.rows),
-            lambda part: np.copyto(spreads[part], mean_and_sd(draft.values[numeric[part]])[1]),
-        )
-        draft.notes.append(f"The {self.count:,} most variable rows of the file were kept, as columns.")
-        lines = numeric[~largest(spreads, self.count)].tolist()
-        return replace(self, dropped=[draft.features[line].column for line in lines])
+    columns: Sequence[str] = field(metadata=BY_COLUMN)
 
     def apply(self, draft: Draft) -> Work[None]:
-        yield from ()
-        dropped = set(self.dropped)
-        kept = [line for line, feature in enumerate(draft.features) if feature.column not in dropped]
-        draft.table = with_role(draft.table, dropped, "ignore")
-        draft.features, draft.values = [draft.features[line] for line in kept], draft.values[kept]
-        draft.wild = [(name, rows) for name, rows in draft.wild if name not in dropped]
-
-    def describe(self, draft: Draft) -> Words:
-        return Words(
-            [f"The {self.count:,} features with the largest standard deviation were kept."],
-            f"compared on the {self.count:,} most variable rows",
-        )
+        table = replace(draft.table, columns=list(map(as_numbers, draft.columns(self.columns))))
+        if features := list(map(Feature, self.columns)):
+            draft.add(features, (yield from gather(table, features)))

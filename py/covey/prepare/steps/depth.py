@@ -6,16 +6,15 @@ too few things in every sample for that, and go by their totals.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
 
 from covey.arrays import Floats
-from covey.chunks import in_parts
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft
-from covey.prepare.numerics import mean_and_sd, total
+from covey.prepare.numerics import mean_and_sd, measured, total
 from covey.prepare.steps.base import Step, Words
 from covey.wording import flag, quoted
 from covey.work import Work
@@ -27,7 +26,6 @@ _LEAST_TOTAL = 10
 FEWEST_THINGS = 30
 
 
-@dataclass(frozen=True, eq=False)
 class Depth(Step):
     by_column: bool
     """Whether the samples are the features, and not the points."""
@@ -43,7 +41,7 @@ class Depth(Step):
             return None
         known = np.delete([c.numbers for c in columns], sorted(draft.table.left_out), axis=1)
         samples = known if self.by_column else known.T
-        totals = (yield from _depths(samples)) if samples.size else np.zeros(len(samples))
+        totals = (yield from measured(samples, _depths)) if samples.size else np.zeros(len(samples))
         found, typical, average = samples[totals > 0] > 0, 1.0, np.zeros(samples.shape[1])
         if len(found):
             typical, common = float(np.median(totals[totals > 0])), found.all(axis=0)
@@ -82,7 +80,6 @@ class Depth(Step):
         )
 
 
-@dataclass(frozen=True, eq=False)
 class FewCounts(Step):
     """Leaves out the things that were counted too seldom to have a pattern."""
 
@@ -104,23 +101,18 @@ def _totals(draft: Draft) -> Floats:
     return sum(counts, np.zeros(draft.table.row_count))
 
 
-def _depths(samples: Floats) -> Work[Floats]:
-    sums = np.empty(len(samples))
-    yield from in_parts(
-        len(sums),
-        samples.shape[1],
-        lambda part: np.copyto(sums[part], total(np.nan_to_num(samples[part]), 1)),
-    )
-    return sums
+def _depths(samples: Floats) -> Floats:
+    return total(np.nan_to_num(samples), 1)
 
 
 def _size_factors(samples: Floats, typical: float, average: Floats) -> Work[Floats]:
     """`samples` is samples by things. `average` is 0 for a thing that some sample lacks."""
-    factors, common = (yield from _depths(samples)) / typical, np.flatnonzero(average)
+    common = np.flatnonzero(average)
+    middle = slice(len(common) // 4, len(common) - len(common) // 4)
 
-    def measure(part: slice) -> None:
-        ratios = np.sort(samples[part][:, common] / average[common], axis=1)
-        factors[part] = mean_and_sd(ratios[:, len(common) // 4 : len(common) - len(common) // 4])[0]
+    def size_factors(some: Floats) -> Floats:
+        ratios = np.sort(some[:, common] / average[common], axis=1)
+        return mean_and_sd(ratios[:, middle])[0] if len(common) else _depths(some) / typical
 
-    yield from in_parts(len(samples) if len(common) else 0, 4 * len(common), measure)
+    factors = yield from measured(samples, size_factors)
     return np.where(factors > 0, factors, 1)

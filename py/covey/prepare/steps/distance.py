@@ -1,15 +1,13 @@
 """What the distance needs of the rows and columns, and what would mislead it."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from covey.chunks import in_parts
 from covey.errors import CoveyError
 from covey.metrics.registry import METRICS
 from covey.prepare.draft import Draft, Feature, gather
-from covey.prepare.numerics import mean_and_sd
+from covey.prepare.numerics import extremes, mean_and_sd, measured
 from covey.prepare.steps.base import Step, Words
 from covey.prepare.steps.scaling import BY_PATTERN
 from covey.wording import counted, quoted, quoted_list
@@ -19,7 +17,6 @@ from covey.work import Work
 _DOMINANT = 10
 
 
-@dataclass(frozen=True, eq=False)
 class Inspect(Step):
     """Looks at the features before they are scaled. It changes nothing, so no fitted Plan has it."""
 
@@ -36,16 +33,12 @@ class Inspect(Step):
             )
         if metric.binary:
             _require_binary(draft)
-        by_shape, sizes = self.by_row or metric.angular, np.empty(len(features))
-
-        def measure(part: slice) -> None:
-            lines = draft.values[part]
-            if self.is_scaled or metric.weighted:
-                sizes[part] = np.fmax.reduce(lines, axis=1) - np.fmin.reduce(lines, axis=1)
-            else:  # Where a row's shape is compared, a column outweighs others by its level too.
-                sizes[part] = np.hypot(*mean_and_sd(lines)) if by_shape else mean_and_sd(lines)[1]
-
-        yield from in_parts(len(features), len(draft.rows), measure)
+        by_shape, is_unscaled = self.by_row or metric.angular, not (self.is_scaled or metric.weighted)
+        if is_unscaled:  # Where a row's shape is compared, a column outweighs others by its level too.
+            means, sds = yield from measured(draft.values, mean_and_sd)
+            sizes = np.hypot(means, sds) if by_shape else sds
+        else:
+            sizes = yield from measured(draft.values, lambda lines: np.ptp(extremes(lines), axis=0))
         varying = {feature.column for feature, size in zip(features, sizes.tolist(), strict=True) if size > 0}
         constant = list(dict.fromkeys(f.column for f in features if f.column not in varying))
         if constant and not by_shape and not metric.binary:
@@ -53,7 +46,7 @@ class Inspect(Step):
             draft.notes.append(f"{quoted_list(constant)} {ending} nothing.")
         lines = draft.numeric[sizes[draft.numeric] > 0]
         # Columns that were gathered from the lines of one column share its unit.
-        if len(lines) > 1 and not (self.is_scaled or metric.weighted or draft.shaped.owners is not None):
+        if len(lines) > 1 and is_unscaled and draft.shaped.owners is None:
             widest, typical = lines[sizes[lines].argmax()], np.sort(sizes[lines])[(len(lines) - 1) // 2]
             if (ratio := sizes[widest] / typical) >= _DOMINANT:
                 draft.notes.append(
@@ -63,24 +56,18 @@ class Inspect(Step):
                 )
 
 
-@dataclass(frozen=True, eq=False)
 class Distance(Step):
     """Leaves out the rows that have no correlation with any other, or no direction."""
 
     metric: str
 
     def apply(self, draft: Draft) -> Work[None]:
-        if not (metric := METRICS[self.metric]).angular:
-            return
-        shapeless = np.empty(len(draft.rows), bool)
-
-        def look(part: slice) -> None:
-            rows = draft.values[:, part].T
-            shapeless[part] = mean_and_sd(rows)[1] == 0 if metric.centred else ~(abs(rows) > 0).any(axis=1)
-
-        yield from in_parts(len(draft.rows), len(draft.features), look)
-        reason = "flat, so it has no correlation" if metric.centred else "all zeros, so it has no direction"
-        yield from draft.leave_out(shapeless, reason)
+        if (metric := METRICS[self.metric]).centred:
+            are_flat = yield from measured(draft.values.T, lambda rows: mean_and_sd(rows)[1] == 0)
+            yield from draft.leave_out(are_flat, "flat, so it has no correlation")
+        elif metric.angular:
+            are_zeros = yield from measured(draft.values.T, lambda rows: ~(abs(rows) > 0).any(axis=1))
+            yield from draft.leave_out(are_zeros, "all zeros, so it has no direction")
 
     def describe(self, draft: Draft) -> Words:
         metric = METRICS[self.metric]
@@ -90,7 +77,6 @@ class Distance(Step):
         return Words(phrase=BY_PATTERN if metric.angular else None)
 
 
-@dataclass(frozen=True, eq=False)
 class GivenDistances(Step):
     """The table is a square of distances. It has no features, and its matrix stays square."""
 

@@ -1,7 +1,7 @@
 """Logarithms of amounts."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Self
 
 import numpy as np
@@ -21,7 +21,6 @@ _FEW_COUNTS = 100
 _AMOUNTS_A_ZERO = 3
 
 
-@dataclass(frozen=True, eq=False)
 class Log(Step):
     shifts: Mapping[str, float] = field(metadata=BY_COLUMN)
     """For each logged column, what is added to it so that a zero has a log. If all are 0, it is fitted."""
@@ -37,24 +36,16 @@ class Log(Step):
             raise CoveyError(f"{quoted(other.column)} is not a column of numbers, so it has no log.")
         draft.require_numbers(1, "Taking logs")
         is_logged = np.array([feature.column in self.shifts for feature in draft.features])
-        logged, lows, shifts = np.flatnonzero(is_logged), np.ones(len(is_logged)), np.zeros(len(is_logged))
-
-        def look(part: slice) -> None:
-            lines = draft.values[logged[part]]
-            lows[logged[part]] = np.fmin.reduce(lines, axis=1, initial=1)
-            if (lines < 0).any():
-                line, point = np.argwhere(lines < 0)[0]
-                raise CoveyError(
-                    f"{draft.cell(logged[part][line], point)}, and a negative number has no log. "
-                    "Turn the log off for that column, or correct the cell."
-                )
-
-        yield from in_parts(len(logged), len(draft.rows), look)
-        if any(self.shifts.values()):
-            return replace(
-                self,
-                shifts={f.column: self.shifts[f.column] for f in draft.features if f.column in self.shifts},
+        logged, shifts = np.flatnonzero(is_logged), np.zeros(len(is_logged))
+        lows = np.where(is_logged, np.fmin.reduce(draft.values, axis=1, initial=1), 1)
+        if (lows < 0).any():
+            line = int((lows < 0).argmax())
+            raise CoveyError(
+                f"{draft.cell(line, int((draft.values[line] < 0).argmax()))}, and a negative number has no "
+                "log. Turn the log off for that column, or correct the cell."
             )
+        if any(self.shifts.values()):
+            return self
         families = draft.variables
         families = [draft.numeric] if self.together and len(families) < 2 else families
         for family in (families or list(logged[:, None])) if lows.min() == 0 else ():

@@ -7,22 +7,21 @@ from covey.prepare.propose.evidence.circles import coordinates_of
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.steps.base import Step
 from covey.prepare.steps.blanks import BlanksAsZeros, DropBlankRows, Fill, FillByRow, Interpolate
-from covey.prepare.steps.columns import MostVariableColumns, UseColumns, roles_of
+from covey.prepare.steps.columns import Numbers, UseColumns, roles_of
 from covey.prepare.steps.depth import Depth, FewCounts
 from covey.prepare.steps.distance import Distance, GivenDistances, Inspect
 from covey.prepare.steps.encoders.answers import Answers
 from covey.prepare.steps.encoders.categories import Codes, OneHot
 from covey.prepare.steps.encoders.cycles import Cycles
 from covey.prepare.steps.encoders.globe import Globe, Position
-from covey.prepare.steps.encoders.numbers import Numbers
 from covey.prepare.steps.encoders.text import Embed, is_text
 from covey.prepare.steps.log import Log
 from covey.prepare.steps.points.events import Events
 from covey.prepare.steps.points.items import Items
-from covey.prepare.steps.points.network import Network
+from covey.prepare.steps.points.network import Network, NodePositions
 from covey.prepare.steps.points.panel import Panel
 from covey.prepare.steps.points.transpose import Transpose
-from covey.prepare.steps.rows import ChosenRows, MostVariableRows
+from covey.prepare.steps.rows import ChosenRows, MostVariableColumns, MostVariableRows
 from covey.prepare.steps.scaling import Rank, RowZ, Scale, Weights
 from covey.prepare.steps.wild import Limit
 from covey.tables.table import Table
@@ -55,16 +54,16 @@ def _points(table: Table, recipe: Recipe) -> Iterator[Step]:
         yield Globe([column.name for column in coordinates_of(table)])
     if recipe.transpose:
         yield Transpose()
-    subject, time, kept = str(recipe.subject), recipe.time or (), [*filter(None, [recipe.truth])]
+    subject, time, asked = str(recipe.subject), recipe.time or (), recipe.columns or ()
+    kept = [*filter(None, [recipe.truth])]
     if recipe.points == "events":
-        yield Events(subject, time, kept=kept)
+        yield Events(subject, time, kept=kept, asked=asked)
     elif recipe.points in ("items", "network"):
         step = Items if recipe.points == "items" else Network
-        yield step(subject, str(recipe.across), str(recipe.amount), kept=kept)
+        yield step(subject, str(recipe.across), str(recipe.amount), kept=kept, asked=asked)
     elif recipe.points in ("series", "resampled", "stretched"):
-        yield Panel(
-            recipe.subject, time, recipe.points, recipe.fold, kept=[*kept, *(recipe.categories or ())]
-        )
+        kept += recipe.categories or ()
+        yield Panel(recipe.subject, time, recipe.points, recipe.fold, kept=kept, asked=asked)
 
 
 def _amounts(recipe: Recipe) -> Iterator[Step]:
@@ -96,6 +95,8 @@ def matrix_steps(draft: Draft, recipe: Recipe) -> Iterator[Step]:
     columns = [c for c in draft.columns(draft.used) if c.name not in cycles and c.name not in position]
     numbers = [column.name for column in columns if column.numbers is not None]
     yield Numbers(numbers)
+    if draft.shaped.links:
+        yield NodePositions()
     if cycles:
         yield Cycles(cycles)
     if position:

@@ -1,15 +1,17 @@
-"""Which points are clustered."""
+"""Which of the file's rows are clustered."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
 
-from covey.chunks import in_parts
+from covey.arrays import Floats, Ints
 from covey.errors import CoveyError
 from covey.prepare.draft import BY_CHOICE, Draft
-from covey.prepare.numerics import largest, mean_and_sd
+from covey.prepare.numerics import mean_and_sd, measured
 from covey.prepare.recipe import row_sets
+from covey.prepare.roles import with_role
 from covey.prepare.steps.base import Step, Words
 from covey.wording import counted
 from covey.work import Work
@@ -17,7 +19,6 @@ from covey.work import Work
 NOT_SELECTED = "outside the selection"
 
 
-@dataclass(frozen=True, eq=False)
 class ChosenRows(Step):
     """Leaves out the rows that the table does, and those that the Recipe's fields of these names do."""
 
@@ -45,29 +46,60 @@ class ChosenRows(Step):
         return Words([f"The {draft.shaped.noun}s to cluster were selected by hand."] if self.only else [])
 
 
-@dataclass(frozen=True, eq=False)
 class MostVariableRows(Step):
     count: int
     is_spent = True
 
     def fit(self, draft: Draft) -> Work[Self | None]:
-        draft.require_numbers(2, "Keeping the most variable rows")
-        if self.count >= len(draft.rows):
-            draft.notes.append(f"There are no more than {self.count:,} rows, so none was dropped.")
+        numeric = draft.numeric
+
+        def sample_sd(rows: Floats) -> Floats:
+            """It is fair to rows with blanks."""
+            count = np.count_nonzero(~np.isnan(rows[:, numeric]), axis=1)
+            return np.asarray(mean_and_sd(rows[:, numeric])[1] * np.sqrt(count / np.maximum(1, count - 1)))
+
+        if not len(dropped := _least(draft, (yield from measured(draft.values.T, sample_sd)), self.count)):
             return None
-        numeric, spreads = draft.numeric, np.empty(len(draft.rows))
-
-        def measure(part: slice) -> None:
-            # The sample SD is fair to rows with blanks.
-            rows = draft.values[numeric, part].T
-            count = np.count_nonzero(~np.isnan(rows), axis=1)
-            spreads[part] = mean_and_sd(rows)[1] * np.sqrt(count / np.maximum(1, count - 1))
-
-        yield from in_parts(len(draft.rows), len(numeric), measure)
-        yield from draft.leave_out(
-            ~largest(spreads, self.count), f"not among the {self.count:,} most variable"
-        )
+        is_dropped = np.isin(np.arange(len(draft.rows)), dropped)
+        yield from draft.leave_out(is_dropped, f"not among the {self.count:,} most variable")
         return self
 
     def describe(self, draft: Draft) -> Words:
         return Words([f"The {self.count:,} rows with the largest standard deviation were kept."])
+
+
+class MostVariableColumns(Step):
+    """For the rows of a file that was transposed."""
+
+    count: int
+    dropped: Sequence[str] = ()
+    is_spent = True
+
+    def fit(self, draft: Draft) -> Work[Self | None]:
+        spreads = yield from measured(draft.values, lambda lines: mean_and_sd(lines)[1])
+        if not len(lines := draft.numeric[_least(draft, spreads[draft.numeric], self.count)]):
+            return None
+        draft.notes.append(f"The {self.count:,} most variable rows of the file were kept, as columns.")
+        return replace(self, dropped=[draft.features[line].column for line in lines])
+
+    def apply(self, draft: Draft) -> Work[None]:
+        yield from ()
+        dropped = set(self.dropped)
+        kept = [line for line, feature in enumerate(draft.features) if feature.column not in dropped]
+        draft.table = with_role(draft.table, dropped, "ignore")
+        draft.features, draft.values = [draft.features[line] for line in kept], draft.values[kept]
+        draft.wild = [(name, rows) for name, rows in draft.wild if name not in dropped]
+
+    def describe(self, draft: Draft) -> Words:
+        return Words(
+            [f"The {self.count:,} features with the largest standard deviation were kept."],
+            f"compared on the {self.count:,} most variable rows",
+        )
+
+
+def _least(draft: Draft, spreads: Floats, count: int) -> Ints:
+    """The places of all but the `count` largest. Ties go to the earlier."""
+    draft.require_numbers(2, "Keeping the most variable rows")
+    if count >= len(spreads):
+        draft.notes.append(f"There are no more than {count:,} rows, so none was dropped.")
+    return np.argsort(-spreads, kind="stable")[count:].astype(np.int64)

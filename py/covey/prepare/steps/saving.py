@@ -2,58 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
-from importlib import import_module
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
 from covey.arrays import Floats
-from covey.prepare.steps.base import Step
-
-# A page loads only the modules that its steps need.
-_MODULES = {
-    "blanks": ["BlanksAsZeros", "Interpolate", "FillByRow", "DropBlankRows", "Fill"],
-    "columns": ["Roles", "UseColumns", "MostVariableColumns"],
-    "depth": ["Depth", "FewCounts"],
-    "distance": ["Distance", "GivenDistances"],
-    "encoders.answers": ["Answers"],
-    "encoders.categories": ["OneHot", "Codes"],
-    "encoders.cycles": ["Cycles"],
-    "encoders.globe": ["Globe", "Position"],
-    "encoders.numbers": ["Numbers"],
-    "encoders.text": ["Embed", "TextMap"],
-    "log": ["Log"],
-    "points.events": ["Events"],
-    "points.items": ["Items"],
-    "points.network": ["Network"],
-    "points.panel": ["Panel"],
-    "points.transpose": ["Transpose"],
-    "rows": ["ChosenRows", "MostVariableRows"],
-    "scaling": ["RowZ", "Rank", "Scale", "Weights"],
-    "wild": ["Limit"],
-}
+from covey.prepare.steps.base import STEPS, Step
 
 
 def saved(step: Step) -> dict[str, Any]:
-    step = step.to_save()
-    return {"step": type(step).__name__} | {f.name: _plain(getattr(step, f.name)) for f in fields(step)}
+    """Its estimates may be arrays."""
+    return {"step": type(step).__name__, **vars(step.to_save())}
 
 
 def restored(values: Mapping[str, Any]) -> Step:
     """Raises one of Python's own errors if `values` are not those of a step."""
-    (module,) = (module for module, names in _MODULES.items() if values["step"] in names)
-    kind: type[Step] = getattr(import_module(f"covey.prepare.steps.{module}"), values["step"])
+    kind = STEPS[values["step"]]
     types = get_type_hints(kind)
     return kind(**{f.name: _typed(values[f.name], types[f.name]) for f in fields(kind) if f.name in values})
-
-
-def _plain(value: object) -> object:
-    if isinstance(value, Mapping):
-        return {key: _plain(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_plain, value))
-    return value.tolist() if isinstance(value, np.ndarray) else value
 
 
 def _typed(value: Any, kind: Any) -> Any:

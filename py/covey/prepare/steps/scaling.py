@@ -1,21 +1,21 @@
 """How the features are put on one scale, and weighted."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import groupby
 from typing import Literal, Self
 
 import numpy as np
 
 from covey.arrays import Floats
-from covey.chunks import in_parts
+from covey.chunks import STAGE, in_parts
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft, Feature
 from covey.prepare.notes import all_of
-from covey.prepare.numerics import mean_and_sd, quantiles, total
+from covey.prepare.numerics import extremes, mean_and_sd, measured, quantiles, tally, total
 from covey.prepare.steps.base import BY_COLUMN, Step, Words
 from covey.wording import quoted, shortened
-from covey.work import Work
+from covey.work import Progress, Work
 
 BY_PATTERN = "compared by pattern, not level"
 _SHORT_SCALE = 6
@@ -38,7 +38,6 @@ _WORDS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
 class RowZ(Step):
     """Z-scores each row, so that only its pattern counts. This cannot be undone."""
 
@@ -62,7 +61,6 @@ class RowZ(Step):
         return Words(["Each row was z-scored."], BY_PATTERN)
 
 
-@dataclass(frozen=True, eq=False)
 class Rank(Step):
     """Turns each number into its percentile."""
 
@@ -70,24 +68,19 @@ class Rank(Step):
     """Each numeric feature's values, in rising order."""
 
     def fit(self, draft: Draft) -> Work[Self]:
-        numeric, known = draft.numeric, list[Floats]()
-
-        def sort(part: slice) -> None:
-            known.extend(np.sort(line[~np.isnan(line)]) for line in draft.values[numeric[part]])
-
-        yield from in_parts(len(numeric), 4 * len(draft.rows) + 200, sort)
+        known = []
+        for line in draft.numeric:
+            yield Progress(STAGE, 0)
+            known.append(np.sort(draft.values[line][~np.isnan(draft.values[line])]))
         return replace(self, known=known)
 
     def apply(self, draft: Draft) -> Work[None]:
-        numeric = draft.numeric.tolist()
-
-        def rank(part: slice) -> None:
-            for line, known in zip(numeric[part], self.known[part], strict=True):
-                values = draft.values[line]
-                below, up_to = (np.searchsorted(known, values, side) for side in ("left", "right"))
-                values[:] = np.where(np.isnan(values), np.nan, (below + up_to) * 50 / len(known))
-
-        yield from in_parts(len(numeric), 4 * len(draft.rows) + 200, rank)
+        for line, known in zip(draft.numeric, self.known, strict=True):
+            yield Progress(STAGE, 0)
+            below, up_to = (np.searchsorted(known, draft.values[line], side) for side in ("left", "right"))
+            np.copyto(
+                draft.values[line], (below + up_to) * 50 / len(known), where=~np.isnan(draft.values[line])
+            )
 
     def undo(self, points: Floats, features: Sequence[Feature]) -> Floats:
         values, numeric = points.copy(), (line for line, feature in enumerate(features) if feature.numeric)
@@ -100,7 +93,6 @@ class Rank(Step):
         return replace(self, known=(), is_fitted=False)
 
 
-@dataclass(frozen=True, eq=False)
 class Scale(Step):
     """The times of a variable share one scale, and so do the levels of a category."""
 
@@ -109,12 +101,9 @@ class Scale(Step):
     factors: Floats | None = None
 
     def fit(self, draft: Draft) -> Work[Self]:
-        offsets, factors, sds = np.empty((3, len(draft.features)))
-
-        def fit(part: slice) -> None:
-            offsets[part], factors[part], sds[part] = _scales_of(draft.values[part], self.method)
-
-        yield from in_parts(len(draft.features), len(draft.rows), fit)
+        offsets, factors, sds = yield from measured(
+            draft.values, lambda lines: _scales_of(lines, self.method)
+        )
         for times in draft.variables:
             offsets[times], factors[times], _ = _scales_of(draft.values[times].reshape(1, -1), self.method)
         for lines in _categories(draft.features):
@@ -146,7 +135,6 @@ class Scale(Step):
         return Words([sentence], f"each {'variable' if draft.shaped.variables else 'column'} {phrase}")
 
 
-@dataclass(frozen=True, eq=False)
 class Weights(Step):
     weights: Mapping[str, float] = field(metadata=BY_COLUMN)
     multiply: bool = True
@@ -167,25 +155,23 @@ class Weights(Step):
 
 
 def _rescale(draft: Draft, change: Callable[[Floats, slice], Floats]) -> Work[None]:
-    def rescale(part: slice) -> None:
-        block = draft.values[part]
-        was_blank = np.isnan(block)
-        block[:] = change(block, part)
-        fits = ((abs(block) < 1e120) | was_blank).all(axis=1)
-        if not fits.all():
+    def checked(lines: Floats, part: slice) -> Floats:
+        changed = change(lines, part)
+        if not (fits := ((abs(changed) < 1e120) | np.isnan(lines)).all(axis=1)).all():
             raise CoveyError(
                 f"The numbers in {quoted(draft.features[part][fits.argmin()].column)} are too large "
                 "to compute distances with. Take logs, scale the column, or lower its weight."
             )
+        return changed
 
-    yield from in_parts(len(draft.features), len(draft.rows), rescale)
+    return draft.change(checked)
 
 
 def _variance_of_rare_levels(draft: Draft, lines: list[int]) -> float:
     """What the levels that got no feature would have had, lest the others be magnified to make up for it."""
     name, kept = draft.features[lines[0]].column, {draft.features[line].level for line in lines}
     levels, codes = draft.columns([name])[0].levels()
-    counts = np.bincount((codes[draft.rows] + 1).astype(np.intp), minlength=len(levels) + 1)[1:].tolist()
+    counts = tally(codes[draft.rows], len(levels)).tolist()
     filled = max(1, sum(counts))
     rare = (count for level, count in zip(levels, counts, strict=True) if level not in kept)
     return sum(count * (filled - count) for count in rare) / (filled * len(draft.rows))
@@ -197,13 +183,13 @@ def _scales_of(lines: Floats, scale: str) -> tuple[Floats, Floats, Floats]:
         offset, factor = mean, sd
     elif scale == "typed":
         # A z-score would blow up an answer that few gave, until those few were a cluster.
-        span = np.fmax.reduce(lines, axis=1) - np.fmin.reduce(lines, axis=1)
+        span = np.ptp(extremes(lines), axis=0)
         is_short = (span <= _SHORT_SCALE) & (span == np.floor(span))
         is_short[is_short] = [len(np.unique(line)) <= _SHORT_SCALE + 2 for line in lines[is_short]]
         offset, factor = mean, np.where(is_short, np.maximum(sd, np.maximum(span, 2) / 4), sd)
     elif scale == "range":
-        offset = np.fmin.reduce(lines, axis=1)
-        factor = np.fmax.reduce(lines, axis=1) - offset
+        offset, highest = extremes(lines)
+        factor = highest - offset
     elif scale == "robust":
         lower, offset, upper = quantiles(lines, 0.25, 0.5, 0.75)
         factor = np.where(upper - lower > 1e-15 * abs(offset), upper - lower, sd)

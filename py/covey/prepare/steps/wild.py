@@ -1,18 +1,19 @@
 """Finds the wild values: those so far from the rest of their column that they would take a cluster."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Self
 
 import numpy as np
 
 from covey.arrays import Floats
-from covey.chunks import in_parts
+from covey.chunks import STAGE
 from covey.prepare.draft import Draft, row_names
 from covey.prepare.notes import all_of
+from covey.prepare.numerics import measured
 from covey.prepare.steps.base import BY_COLUMN, Step, Words
 from covey.wording import EXAMPLES, counted, listed, quoted, shortened, were
-from covey.work import Work
+from covey.work import Progress, Work
 
 _FEWEST_ROWS = 10
 # The core of a column lies between its 2nd and 98th percentiles. A value is far if it lies this many
@@ -23,7 +24,6 @@ _REACH, _SHORT_COLUMN = 1.5, 100
 _LEAST_GROUP, _MOST_NEEDED, _ROWS_PER_MEMBER = 3, 10, 500
 
 
-@dataclass(frozen=True, eq=False)
 class Limit(Step):
     """Brings each wild value back to the farthest ordinary one (winsorises it)."""
 
@@ -32,24 +32,36 @@ class Limit(Step):
     high: Mapping[str, float] = field(default_factory=dict, metadata=BY_COLUMN)
 
     def fit(self, draft: Draft) -> Work[Self | None]:
-        low, high = (
-            {draft.features[line].column: float(side[line]) for line in np.flatnonzero(np.isfinite(side))}
-            for side in (yield from _limits(draft, self.one_unit))
-        )
-        return replace(self, low=low, high=high) if low or high else None
+        ends = yield from measured(draft.values, _ends)
+        lines, (least, low, high, most, counts) = draft.numeric, ends[:, draft.numeric]
+        limits: dict[int, dict[str, float]] = {-1: {}, 1: {}}
+        with np.errstate(all="ignore"):
+            # Where columns are not scaled apart, a value that stands out in a quiet one does no harm.
+            widths = np.fmax.reduce(high - low, initial=0) if self.one_unit else high - low
+            reach = widths * np.maximum(_REACH, _REACH * _SHORT_COLUMN / counts)
+            for sign, edge, end in ((-1, low, least), (1, high, most)):
+                for at in np.flatnonzero(
+                    (counts >= _FEWEST_ROWS) & (reach > 0) & (sign * (end - edge) > reach)
+                ):
+                    line = sign * draft.values[lines[at]]
+                    if (
+                        last := _last_tame(np.sort(line[line >= sign * edge[at]]), reach[at], len(line))
+                    ) < np.inf:
+                        limits[sign][draft.features[lines[at]].column] = sign * last
+        # A later row may hold a zero that has no log. It then counts as half the least value.
+        for feature, half in zip(draft.features, (ends[0] - 1).tolist(), strict=True):
+            if feature.log and not np.isnan(half):
+                limits[-1].setdefault(feature.column, half)
+        return replace(self, low=limits[-1], high=limits[1]) if any(limits.values()) else None
 
     def apply(self, draft: Draft) -> Work[None]:
         draft.update(low=draft.by_feature(self.low, -np.inf), high=draft.by_feature(self.high, np.inf))
-
-        def limit(part: slice) -> None:
-            for line, feature in zip(draft.values[part], draft.features[part], strict=True):
-                if feature.low is not None or feature.high is not None:
-                    limited = line.clip(feature.low, feature.high)
-                    if len(wild := np.flatnonzero(abs(limited - line) > 0)):
-                        draft.wild.append((feature.column, draft.rows[wild]))
-                        line[:] = limited
-
-        yield from in_parts(len(draft.features), len(draft.rows) + 200, limit)
+        for line, feature in zip(draft.values, draft.features, strict=True):
+            if feature.column in self.low or feature.column in self.high:
+                yield Progress(STAGE, 0)
+                if len(wild := np.flatnonzero((line < feature.low) | (line > feature.high))):
+                    draft.wild.append((feature.column, draft.rows[wild]))
+                    line.clip(feature.low, feature.high, out=line)
         if not (count := sum(len(rows) for _, rows in draft.wild)):
             return
         examples = []
@@ -72,35 +84,12 @@ class Limit(Step):
         )
 
 
-def _limits(draft: Draft, one_unit: bool) -> Work[tuple[Floats, Floats]]:
-    """Each feature's last values that are not wild, below and above; infinite where none is wild."""
-    numeric = draft.numeric
-    limits = np.array([[-np.inf], [np.inf]]).repeat(len(draft.features), axis=1)
-    ends, counts = np.empty((4, len(numeric))), np.empty(len(numeric))
-
-    def measure(part: slice) -> None:
-        ranked = np.sort(draft.values[numeric[part]], axis=1)
-        counts[part] = count = np.count_nonzero(~np.isnan(ranked), axis=1)
-        tail = np.maximum(1, count // 50)
-        places = np.array([0 * tail, tail, count - 1 - tail, count - 1]).clip(0, ranked.shape[1] - 1)
-        ends[:, part] = ranked[np.arange(len(ranked)), places]
-
-    yield from in_parts(len(numeric), 2 * len(draft.rows), measure)
-    least, low, high, most = ends
-    with np.errstate(all="ignore"):
-        # Where columns are not scaled apart, a value that stands out in a quiet one does no harm.
-        widths = np.fmax.reduce(high - low, initial=0) if one_unit else high - low
-        reach = widths * np.maximum(_REACH, _REACH * _SHORT_COLUMN / counts)
-        for side, (sign, edge, end) in enumerate(((-1, low, least), (1, high, most))):
-            far = (counts >= _FEWEST_ROWS) & (reach > 0) & (sign * (end - edge) > reach)
-            for index in np.flatnonzero(far).tolist():
-                line = sign * draft.values[numeric[index]]
-                outer = np.sort(line[line >= sign * edge[index]])
-                limits[side, numeric[index]] = sign * _last_tame(outer, reach[index], len(line))
-    # A later row may hold a zero that has no log. It then counts as half the least value.
-    logged = np.array([draft.features[line].log for line in numeric.tolist()], bool)
-    limits[0, numeric[logged]] = np.fmax(limits[0, numeric[logged]], least[logged] - 1)
-    return limits[0], limits[1]
+def _ends(lines: Floats) -> Floats:
+    """For each line: its least value, the edges of its core, its greatest value, and how many it has."""
+    ranked, count = np.sort(lines, axis=1), np.count_nonzero(~np.isnan(lines), axis=1)
+    tail = np.maximum(1, count // 50)
+    places = np.array([0 * tail, tail, count - 1 - tail, count - 1]).clip(0, ranked.shape[1] - 1)
+    return np.vstack([ranked[np.arange(len(ranked)), places], count])
 
 
 def _last_tame(outer: Floats, reach: float, rows: int) -> float:

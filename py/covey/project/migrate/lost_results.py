@@ -16,11 +16,10 @@ from covey.prepare.prepare import Prepared, as_prepared, prepare
 from covey.prepare.recipe.defaults import calls_for_tree, with_distance, with_parameters
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.steps.base import Step
-from covey.prepare.steps.columns import MostVariableColumns
 from covey.prepare.steps.distance import Inspect
 from covey.prepare.steps.log import Log
 from covey.prepare.steps.order import matrix_steps, table_steps
-from covey.prepare.steps.rows import MostVariableRows
+from covey.prepare.steps.rows import MostVariableColumns, MostVariableRows
 from covey.tables.table import Table
 from covey.work import Work
 

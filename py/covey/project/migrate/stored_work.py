@@ -98,7 +98,7 @@ def _unnamed_totals(table: Table, surplus: float) -> list[int]:
         return []
     rows = np.nan_to_num(np.column_stack(columns[:_SUMMED_COLUMNS]))
     for step in (1, -1):  # Totals may also head their sections.
-        totals, (section, whole), parts = [], np.zeros((2, rows.shape[1])), 0
+        totals, (section, whole), parts = list[int](), np.zeros((2, rows.shape[1])), 0
         for place in range(len(rows))[::step]:
             sums = np.array(
                 [section, whole] if math.isnan(surplus) else [section, whole, section / (parts or 1)]

@@ -10,7 +10,7 @@ from covey.errors import CoveyError
 from covey.prepare.propose.base import Choices, Offer
 from covey.prepare.propose.evidence.statistics import Statistics
 from covey.prepare.propose.points.findings import Finding, Gathering, amount_of, findings, folds, series_form
-from covey.prepare.propose.points.structure import Structure, is_who, size_of
+from covey.prepare.propose.points.structure import Structure
 from covey.prepare.recipe.recipe import SERIES, Recipe
 from covey.prepare.recipe.values import RecipeValues
 from covey.prepare.roles import require_names
@@ -36,7 +36,11 @@ def propose_points(table: Table, recipe: Recipe) -> Work[Choices]:
     if gathers and (asked.points == "rows" or recipe.transpose):
         raise CoveyError("A point is either one row or column, or many lines together. Drop either choice.")
     if gathers:
-        found = _completed(asked, structure, wants_series=recipe.kind == "series")
+        # Only events sum up a subject's words.
+        has_words = any(c.role == "feature" and c.numbers is None for c in table.columns)
+        wants_words = has_words and not structure.measures and not asked.across
+        implied = "series" if recipe.kind == "series" else "events" if wants_words else None
+        found = _completed(asked, structure, implied)
     elif asked.points or recipe.transpose or recipe.kind not in (None, "series"):
         return {}
     else:
@@ -58,8 +62,9 @@ def _suits(how: Gathering, recipe: Recipe, structure: Structure) -> bool:
     return recipe.kind != "series" and not (named and named <= structure.named.keys())
 
 
-def _completed(asked: Gathering, structure: Structure, *, wants_series: bool) -> Gathering:
-    """With whatever the user left open filled in."""
+def _completed(asked: Gathering, structure: Structure, implied: str | None) -> Gathering:
+    """With whatever the user left open filled in. `implied` is the `points` that other choices call for."""
+    wants_series = implied == "series"
     named = [*filter(None, [asked.subject, asked.across]), *(asked.time or ())]
     require_names(named, list(structure.named))
     if len(set(named)) < len(named):
@@ -69,27 +74,22 @@ def _completed(asked: Gathering, structure: Structure, *, wants_series: bool) ->
     elif wants_series and asked.subject and asked.time:
         found = Gathering("series")
     else:
-        found = _likeliest(asked, structure, asked.points or ("series" if wants_series else None))
+        found = _likeliest(asked, structure, asked.points or implied)
     whole = Gathering._make(own or other for own, other in zip(asked, found, strict=True))
     if (whole.points in SERIES or wants_series) and not whole.time:
         raise CoveyError(f"A series needs a column that says when each line is. Name it{flag('--time')}.")
     takes = {"events": ["time"], "series": ["time", "fold"], "resampled": ["time"], "stretched": ["time"]}
     needs = takes.get(str(whole.points), ["across", "amount"])
-    if unused := [
-        name for name in ("time", "fold", "across", "amount") if getattr(whole, name) and name not in needs
-    ]:
-        raise CoveyError(
-            f"The lines are gathered as {whole.points}, which take no {unused[0]}. Drop that choice."
-        )
+    for name in ("time", "fold", "across", "amount"):
+        if getattr(whole, name) and name not in needs:
+            raise CoveyError(f"Lines that are gathered as {whole.points} take no {name}. Drop that choice.")
     if "across" in needs and not whole.across:
-        raise CoveyError(
-            f"No column plainly holds each line's item or other end. Name one{flag('--across')}."
-        )
+        raise CoveyError(f"No column plainly holds each line's item or target. Name one{flag('--across')}.")
     return whole
 
 
 def _likeliest(asked: Gathering, structure: Structure, points: str | None) -> Gathering:
-    subject = structure.named.get(asked.subject or "")
+    subject = structure.key(structure.named[asked.subject]) if asked.subject else None
     fitting = [
         (how, is_likely)
         for how, is_likely in findings(structure, subject)
@@ -102,13 +102,13 @@ def _likeliest(asked: Gathering, structure: Structure, points: str | None) -> Ga
     if subject is None:
         raise CoveyError(f"No column plainly says whose each line is. Name one{flag('--subject')}.")
     if asked.across:
-        return Gathering("items", amount=amount_of(structure, subject, structure.named[asked.across]))
+        return Gathering("items", amount=amount_of(subject, structure.named[asked.across]))
     time = [structure.named[name] for name in asked.time or ()]
-    time = time or [column for column in structure.clocks if column is not subject][:1]
+    time = time or [column for column in structure.clocks if column is not subject.column][:1]
     if time and structure.measures:
-        clock = structure.clock(subject, time)
-        if points in SERIES or structure.is_dense(subject, clock):
-            return Gathering(series_form(structure, subject, clock), time=[column.name for column in time])
+        clock = structure.clock(*time)
+        if points in SERIES or subject.is_dense(clock):
+            return Gathering(series_form(subject, clock), time=[column.name for column in time])
     return Gathering("events", time=[column.name for column in time] or None)
 
 
@@ -141,12 +141,14 @@ def _readings(structure: Structure, now: Gathering) -> Iterator[Finding]:
         yield now._replace(points="resampled" if now.points == "stretched" else "stretched"), True
     if now.points == "items":
         yield now._replace(amount=COUNT), False
-    others = dict.fromkeys(
-        key.name for key in structure.keys if size_of(key) >= _FEWEST_OFFERED and structure.is_subject(key)
-    )
+    others = {key.name: key for key in structure.keys if key.size >= _FEWEST_OFFERED and key.is_subject}
     for how, is_likely in sorted(findings(structure), key=lambda each: not each[1]):
         others.pop(str(how.subject), None)
-        is_log = not now.subject and how.points == "events" and is_who(structure.named[str(how.subject)])
+        is_log = (
+            not now.subject
+            and how.points == "events"
+            and structure.key(structure.named[str(how.subject)]).is_who
+        )
         if is_likely or how.points != "items" or now.subject in (None, how.subject):
             yield how, is_log or (is_likely and now.subject in (None, how.subject))
     yield from ((Gathering(subject=name), False) for name in others)

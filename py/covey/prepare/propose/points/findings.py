@@ -8,27 +8,25 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Floats
+from covey.prepare.numerics import tally
 from covey.prepare.propose.points.structure import (
     FEWEST_LEVELS,
     LEAST_COVERED,
+    SLIPS,
+    Key,
     Structure,
     is_named,
-    is_who,
-    is_whole,
-    size_of,
 )
-from covey.prepare.steps.points.clock import clock_of, days_of
-from covey.prepare.steps.points.gathering import COUNT, Groups, ratio
+from covey.prepare.steps.points.clock import days_of
+from covey.prepare.steps.points.gathering import COUNT, is_whole, ratio, size_of
 from covey.prepare.steps.points.items import LONGEST_SCALE
 from covey.prepare.steps.points.periods import PERIODS
-from covey.tables.distinct import distinct
 from covey.tables.table import Column
 
 _ENDS = re.compile(r"(source|src|from|target|dst|to|node|vertex) ?(node)? ?(id|\d|a|b)?")
 _FEWEST_TIMES, _FEWEST_UNNAMED_TIMES = 3, 5
 # A column with fewer values is a category. The less that it looks like an ID, the more it needs.
 _FEWEST_PEOPLE, _FEWEST_IDS, _FEWEST_NAMES = 10, 20, 60
-_FEWEST_ITEMS = 8
 # The share of the lines that must have a pair of a subject and a time, or an item, to themselves.
 _ALL_DISTINCT = 0.99
 # A log says little of each line. With more than this to say, the lines are things in their own right.
@@ -52,7 +50,7 @@ Finding = tuple[Gathering, bool]
 """A possible reading, and whether it is likelier than a point for each row."""
 
 
-def findings(table: Structure, subject: Column | None = None) -> Iterator[Finding]:
+def findings(table: Structure, subject: Key | None = None) -> Iterator[Finding]:
     """For this subject or for any, the more particular readings first."""
     yield from _networks(table)
     for find in (_series, _ratings, _events, _items):
@@ -60,115 +58,96 @@ def findings(table: Structure, subject: Column | None = None) -> Iterator[Findin
             yield from find(table, each)
 
 
-def _series(table: Structure, subject: Column) -> Iterator[Finding]:
-    if size_of(subject) < FEWEST_LEVELS or (table.is_measure(subject) and not table.clocks):
+def _series(table: Structure, subject: Key) -> Iterator[Finding]:
+    if subject.size < FEWEST_LEVELS or len(subject.lines) < 0.9 * _FEWEST_TIMES * subject.count:
         return
-    groups, clocks = table.by(subject), table.clocks
-    times = [[clock] for clock in clocks] + ([clocks] if len(clocks) > 1 else [])
-    could_be = table.is_subject(subject) and groups.count >= _FEWEST_PEOPLE
-    if could_be and len(groups.lines) >= _FEWEST_UNNAMED_TIMES * groups.count:
-        numbers = (c for c in table.columns if c.numbers is not None and c not in clocks)
-        times += [[c] for c in numbers if _rises(groups, np.asarray(c.numbers)[groups.lines])]
-    for time in times if len(groups.lines) >= 0.9 * _FEWEST_TIMES * groups.count else ():
-        measures = [c for c in table.measures if c is not subject and c not in time]
-        if (
-            subject in time
-            or not measures
-            or _is_calendar(subject, time[0])
-            or _is_calendar(time[0], subject)
-        ):
+    times = [[clock] for clock in table.clocks] + ([table.clocks] if len(table.clocks) > 1 else [])
+    could_be = subject.is_subject and subject.count >= _FEWEST_PEOPLE
+    if could_be and len(subject.lines) >= _FEWEST_UNNAMED_TIMES * subject.count:
+        times += [[c] for c in table.columns if c not in table.clocks and _rises(subject, c)]
+    for time in times:
+        measures = [c for c in table.measures if c is not subject.column and c not in time]
+        if subject.column in time or not measures or _is_calendar(time[0], subject.column):
             continue
-        clock = table.clock(subject, time)
-        if table.pairs(subject, clock) < _ALL_DISTINCT * len(clock):
+        if subject.pairs(clock := table.clock(*time)) < _ALL_DISTINCT * len(subject.lines):
             continue
-        how = Gathering(series_form(table, subject, clock), subject.name, tuple(c.name for c in time))
-        if time[0] in clocks and table.is_dense(subject, clock):
+        how = Gathering(series_form(subject, clock), subject.name, tuple(column.name for column in time))
+        if time[0] in table.clocks and subject.is_dense(clock):
             yield how, True
-        elif could_be and _is_smooth(groups, clock, measures):
-            is_narrow = len(table.details(subject, *time)) <= _MOST_DETAILS
-            yield how, table.is_id(subject) or (is_narrow and subject.numbers is None)
+        elif could_be and _is_smooth(subject, clock, measures):
+            yield how, subject.is_id or len({*subject.details} - {*time}) <= _MOST_DETAILS
 
 
-def series_form(table: Structure, subject: Column, clock: Floats) -> str:
+def series_form(subject: Key, clock: Floats) -> str:
     """Series that start together and end apart, or that hardly overlap, go by their own lengths."""
-    first, last = table.by(subject).extent(clock)
+    first, last = subject.extent(clock[subject.lines])
     first, last = first[first < last], last[first < last]
     if len(first):
         whole = last.max() - first.min()
         start_together = np.mean(first - first.min() <= 0.05 * whole) > 0.8
         if np.median(last - first) < (0.9 if start_together else 0.3) * whole:
             return "stretched"
-    return "series" if table.is_dense(subject, clock) else "resampled"
+    return "series" if subject.is_dense(clock) else "resampled"
 
 
-def _events(table: Structure, subject: Column) -> Iterator[Finding]:
-    if table.is_subject(subject):
-        # An invoice has one date, whereas a customer has many.
-        for date in [c for c in table.dates if not table.by(subject).fixes(clock_of([c]), 0.02)][:1]:
-            yield Gathering("events", subject.name, (date.name,)), _is_log(table, subject)
+def _events(table: Structure, subject: Key) -> Iterator[Finding]:
+    # An invoice has one date, whereas a customer has many.
+    dates = (date for date in table.dates if not subject.fixes(table.clock(date), SLIPS))
+    if subject.is_subject and (date := next(dates, None)):
+        yield Gathering("events", subject.name, (date.name,)), _is_log(subject, len(subject.details))
 
 
-def _items(table: Structure, subject: Column) -> Iterator[Finding]:
-    for item in table.keys if table.is_subject(subject) and size_of(subject) >= _FEWEST_PEOPLE else ():
+def _items(table: Structure, subject: Key) -> Iterator[Finding]:
+    for item in table.keys if subject.is_subject and subject.size >= _FEWEST_PEOPLE else ():
         # An invoice's number is no item.
-        if item is not subject and table.is_subject(item) and not table.by(item).fixes(subject, 0.02):
-            groups = table.by(subject)
-            if table.pairs(subject, item.levels()[1][groups.lines]) >= 2 * groups.count:
-                is_plain = len(table.details(subject, item)) < _MOST_DETAILS + is_who(subject)
-                is_likely = is_plain and size_of(item) >= _FEWEST_ITEMS and _is_log(table, subject, item)
-                yield (
-                    Gathering("items", subject.name, None, item.name, amount_of(table, subject, item)),
-                    is_likely,
-                )
+        is_item = item.is_subject and not item.fixes(subject.column, SLIPS)
+        if is_item and subject.pairs(item.column.levels()[1]) >= 2 * subject.count:
+            details = len({*subject.details} - {item.column})
+            how = Gathering("items", subject.name, None, item.name, amount_of(subject, item.column))
+            yield how, details < _MOST_DETAILS + subject.is_who and _is_log(subject, details)
 
 
-def _ratings(table: Structure, subject: Column) -> Iterator[Finding]:
+def _ratings(table: Structure, subject: Key) -> Iterator[Finding]:
     """Where each item gets a mark and, unlike a purchase, only once, what they chose says more than when."""
     for how, is_likely in _items(table, subject):
         if is_likely and how.amount != COUNT and size_of(table.named[str(how.amount)]) <= LONGEST_SCALE:
-            groups = table.by(subject)
-            items = table.named[str(how.across)].levels()[1][groups.lines]
-            alike = (np.bincount((items + 1).astype(np.intp)) ** 2.0).sum() / len(items) ** 2
-            by_chance = alike * (groups.sizes * (groups.sizes - 1) // 2).sum()
-            if len(items) - table.pairs(subject, items) + 1 < by_chance / 20:
+            items, lines = table.named[str(how.across)].levels()[1], len(subject.lines)
+            alike = (tally(items[subject.lines]) ** 2.0).sum() / lines**2
+            by_chance = alike * (subject.sizes * (subject.sizes - 1) // 2).sum()
+            if lines - subject.pairs(items) + 1 < by_chance / 20:
                 yield how, True
 
 
-def _is_log(table: Structure, subject: Column, *besides: Column) -> bool:
-    """The less that the subject looks like an ID, the barer the table must be."""
+def _is_log(subject: Key, details: int) -> bool:
+    """The less that the subject looks like an ID, the more values it needs, and the barer the table."""
+    table = subject.structure
     if table.names_its_lines:
         return False
-    if is_who(subject):
-        return size_of(subject) >= _FEWEST_PEOPLE
-    details = table.details(subject, *besides)
-    if table.is_id(subject):
-        fewest = _FEWEST_NAMES if subject in table.measures else _FEWEST_IDS
-        amounts = sum(column in table.measures for column in details)
-        return size_of(subject) >= fewest and amounts <= _MOST_DETAILS and len(details) <= 2 * _MOST_DETAILS
-    leads = subject is next(column for column in table.columns if column not in table.dates)
-    return leads and size_of(subject) >= _FEWEST_NAMES and len(details) < _MOST_DETAILS
+    if subject.is_who:
+        return subject.size >= _FEWEST_PEOPLE
+    if subject.is_id:
+        return subject.size >= _FEWEST_IDS and details <= _MOST_DETAILS
+    leads = subject.column is next(column for column in table.columns if column not in table.dates)
+    return leads and subject.size >= _FEWEST_NAMES and details < _MOST_DETAILS
 
 
-def amount_of(table: Structure, subject: Column, item: Column) -> str:
+def amount_of(subject: Key, item: Column) -> str:
     """The first column of numbers; or else, where each pair occurs once, an answer such as a vote."""
-    details, lines = table.details(subject, item), table.by(subject).lines
-    amounts = [column for column in details if column in table.measures]
-    if not amounts and table.pairs(subject, item.levels()[1][lines]) >= _ALL_DISTINCT * len(lines):
-        amounts = [c for c in details if size_of(c) <= FEWEST_LEVELS and not table.by(item).fixes(c)]
+    details = [column for column in subject.details if column is not item]
+    amounts = [column for column in details if column in subject.structure.measures]
+    if not amounts and subject.pairs(item.levels()[1]) >= _ALL_DISTINCT * len(subject.lines):
+        amounts = [
+            c for c in details if size_of(c) <= FEWEST_LEVELS and not subject.structure.key(item).fixes(c)
+        ]
     return amounts[0].name if amounts else COUNT
 
 
 def _networks(table: Structure) -> Iterator[Finding]:
     for ends in pairwise(table.columns[:4]):
         says_so = all(is_named(end, _ENDS) for end in ends)
-        if not all(is_whole(end) and end not in table.clocks for end in ends) or not (
-            says_so or ends[0] in table.keys
-        ):
+        if not all(is_whole(end) and end not in table.clocks for end in ends):
             continue
-        one, other = (set(end.levels()[0]) for end in ends)
-        if len(one | other) < _FEWEST_PEOPLE or 3 * len(one & other) < min(len(one), len(other)):
-            continue
-        if says_so or _are_nodes(*ends, len(one | other)):
+        if (says_so or table.repeats(ends[0])) and _are_nodes(table.key(ends[0]), ends[1], says_so):
             others = [c for c in table.columns if c not in ends and c.role in ("feature", "describe")]
             weights = [column for column in others if column in table.measures]
             usable = [c.name for c in weights[:1] if np.fmin.reduce(np.asarray(c.numbers)) >= 0]
@@ -176,16 +155,19 @@ def _networks(table: Structure) -> Iterator[Finding]:
             yield Gathering("network", ends[0].name, None, ends[1].name, [*usable, COUNT][0]), is_likely
 
 
-def _are_nodes(source: Column, target: Column, count: int) -> bool:
-    """Two like answers often agree, whereas a link seldom joins a node to itself."""
-    if source.numbers is None or target.numbers is None:
-        some = slice(None, None, 1 + len(source.cells) // 2000)
-        return bool(np.mean(np.equal(source.texts(some), target.texts(some))) < 0.5 / count)
+def _are_nodes(source: Key, target: Column, says_so: bool) -> bool:
+    """Whether they share their names. Like answers often agree; a link seldom joins a node to itself."""
+    one, other = set(source.column.levels()[0]), set(target.levels()[0])
+    count, some = len(one | other), slice(None, None, 1 + len(target.cells) // 2000)
+    if count < _FEWEST_PEOPLE or 3 * len(one & other) < min(len(one), len(other)):
+        return False
+    if says_so or np.mean(np.equal(source.column.texts(some), target.texts(some))) >= 0.2 / count:
+        return says_so
+    if (numbers := source.column.numbers) is None or target.numbers is None:
+        return True
     # Numbers are more often measurements. Nodes are numbered without gaps, and their links listed in order.
-    one, other = source.numbers, target.numbers
-    last = max(np.fmax.reduce(one), np.fmax.reduce(other))
-    is_listed = (np.diff(one) >= 0).all() and len(distinct(one * (last + 1) + other)[0]) == len(one)
-    return bool(is_listed and 0.9 * last <= count <= last + 1 and not (one == other).any())
+    is_listed = (np.diff(numbers) >= 0).all() and source.pairs(target.numbers) == len(source.lines)
+    return bool(is_listed and 0.9 * np.nanmax([numbers, target.numbers]) <= count)
 
 
 def folds(table: Structure, subject: str | None) -> Iterator[Gathering]:
@@ -203,22 +185,23 @@ def folds(table: Structure, subject: str | None) -> Iterator[Gathering]:
                 yield Gathering("series", subject, tuple(column.name for column in time), fold=name)
 
 
-def _rises(groups: Groups, values: Floats) -> bool:
+def _rises(subject: Key, column: Column) -> bool:
     """Whether each subject's values rise down the file, from much the same start, as a time would."""
-    order = np.argsort(groups.places[:5000], kind="stable")
-    steps = np.diff(values[order])[np.diff(groups.places[order]) == 0]
-    if not len(steps) or not (steps > 0).all():
+    if column.numbers is None:
         return False
-    first, last = groups.extent(values)
+    order, values = np.argsort(subject.places[:5000], kind="stable"), column.numbers[subject.lines]
+    if not (np.diff(values[order])[np.diff(subject.places[order]) == 0] > 0).all():
+        return False
+    first, last = subject.extent(values)
     return bool(np.nanmax(first) < np.nanmedian(last))
 
 
-def _is_smooth(groups: Groups, clock: Floats, measures: Sequence[Column]) -> bool:
+def _is_smooth(subject: Key, clock: Floats, measures: Sequence[Column]) -> bool:
     """Whether most of the measures stay near their last value, unlike the sizes of purchases."""
-    order, ratios = np.lexsort((clock, groups.places)), []
+    order, ratios = np.lexsort((clock[subject.lines], subject.places)), []
     for measure in measures[:10]:
-        values = np.asarray(measure.numbers)[groups.lines[order]]
-        own, values = groups.places[order][~np.isnan(values)], values[~np.isnan(values)]
+        values = np.asarray(measure.numbers)[subject.lines[order]]
+        own, values = subject.places[order][~np.isnan(values)], values[~np.isnan(values)]
         steps = np.cumsum(np.diff(values)[np.diff(own) == 0] ** 2)
         if steps.any():
             means = ratio(np.bincount(own, values), np.bincount(own))
@@ -226,10 +209,9 @@ def _is_smooth(groups: Groups, clock: Floats, measures: Sequence[Column]) -> boo
     return bool(ratios) and bool(np.median(ratios) < SMOOTH)
 
 
-def _is_calendar(coarse: Column, fine: Column) -> bool:
+def _is_calendar(time: Column, subject: Column) -> bool:
     """Whether the two are the month and its day, or the year and a part of it: one series, not many."""
-    if coarse.numbers is None or fine.numbers is None or np.fmin.reduce(fine.numbers) != 1:
+    if time.numbers is None or subject.numbers is None or np.nanmin(subject.numbers) != 1:
         return False
-    low, high, last = np.nanmin(coarse.numbers), np.nanmax(coarse.numbers), np.nanmax(fine.numbers)
-    are_years = 1600 < low < high < 2100
-    return bool((high <= 12 and last == 31) or (are_years and last in (4, 12, 52, 53, 365, 366)))
+    latest, last = np.nanmax(time.numbers), np.nanmax(subject.numbers)
+    return bool((latest <= 12 and last == 31) or (latest > 1600 and last in (12, 52, 53, 365, 366)))

@@ -1,15 +1,14 @@
 """The columns of a table that could say who, when and what. Values decide, and headings are only hints."""
 
 import re
-from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import takewhile
 
 import numpy as np
 
 from covey.arrays import Floats
 from covey.prepare.steps.points.clock import clock_of, is_date
-from covey.prepare.steps.points.gathering import Groups, never_repeats
+from covey.prepare.steps.points.gathering import Groups, is_whole, repeats, size_of
 from covey.tables.distinct import distinct
 from covey.tables.infer import headings, role_rules
 from covey.tables.programs import heading_words
@@ -33,6 +32,8 @@ FEWEST_LEVELS = 5
 _LEAST_LINES = 1.05
 # Of all the pairs of a subject and a time, the share that must have a line for the times to be shared.
 LEAST_COVERED = 0.5
+# The share of lines that may differ from the rest of their invoice.
+SLIPS = 0.02
 
 
 class Structure:
@@ -42,86 +43,33 @@ class Structure:
         self.dates = [column for column in self.columns if is_date(column)]
         self.clocks = [c for c in self.columns if c in self.dates or is_named(c, _TIME)]
         self.measures = [c for c in table.columns if c.role == "feature" and c.numbers is not None]
-        self.by, self._varying, self._clock = cache(self._by), cache(self._find_varying), cache(clock_of)
-
-    def _by(self, key: Column) -> Groups:
-        """In a long log, a sample of the subjects, each with all its lines."""
-        levels, codes = key.levels()
-        step = 1 + min(len(codes) // _SAMPLED_LINES, len(levels) // _SAMPLED_SUBJECTS)
-        places = np.full(len(levels) + 1, -1, np.int64)
-        places[:-1:step] = np.arange(count := len(places[:-1:step]))
-        return Groups(self.table, places[codes], count)
-
-    def clock(self, subject: Column, time: Sequence[Column]) -> Floats:
-        """For each of the lines of `by(subject)`."""
-        return self._clock(tuple(time))[self.by(subject).lines]
+        self.key, self.clock = cache(partial(Key, self)), cache(lambda *time: clock_of(time))
 
     @cached_property
-    def keys(self) -> list[Column]:
+    def keys(self) -> list["Key"]:
         """The columns of names or whole numbers that repeat, with the likeliest subject first."""
-        keys = [c for c in self.columns if c not in self.clocks and is_whole(c) and self._repeats(c)]
+        whole = (c for c in self.columns if c not in self.clocks and c.role != "picture" and is_whole(c))
+        keys = [self.key(column) for column in whole if self.repeats(column)]
         # An invoice has one date and one customer, but many products.
-        dated = (key for key in keys for date in self.dates[:1] if self.by(key).fixes(clock_of([date]), 0.02))
-        invoice = max(dated, key=size_of, default=None)
+        dated = (key for key in keys for date in self.dates[:1] if key.fixes(self.clock(date), SLIPS))
+        invoice = max(dated, key=lambda key: key.size, default=None)
 
-        def rank(key: Column) -> tuple[bool, ...]:
-            is_product = invoice is not None and not self.by(invoice).fixes(key, 0.02)
-            is_few = size_of(key) < FEWEST_LEVELS
-            return not is_who(key), is_few, self.is_measure(key), is_product, key.numbers is not None
+        def rank(key: Key) -> tuple[bool, ...]:
+            is_product = invoice is not None and not invoice.fixes(key.column, SLIPS)
+            is_few, is_numeric = key.size < FEWEST_LEVELS, key.column.numbers is not None
+            return not key.is_who, is_few, not key.is_subject, is_product, is_numeric
 
         return sorted(keys, key=rank)[:_MOST_KEYS]
 
-    def _repeats(self, column: Column) -> bool:
-        if never_repeats(column):
-            return False
-        return 1 < size_of(column) <= (self.table.row_count - column.missing) / _LEAST_LINES
+    def repeats(self, column: Column) -> bool:
+        return repeats(column) and 1 < size_of(column) <= (len(column.cells) - column.missing) / _LEAST_LINES
 
     @cached_property
     def names_its_lines(self) -> bool:
-        """Whether each line is already one person, one thing with a name, or one message."""
-        if any(c.is_free_text and 2 * size_of(c) > self.table.row_count for c in self.columns):
-            return True
-        named = (c for c in self.columns if is_who(c) or (c.role == "label" and is_named(c, headings.NAME)))
-        return not any(map(is_who, self.keys)) and any(not self._repeats(column) for column in named)
-
-    def is_measure(self, column: Column) -> bool:
-        """Whole numbers that lead the table may be IDs, if they are long, or run on from 1 or 101, say."""
-        if column.numbers is None or _is_called_id(column):
-            return False
-        before = takewhile(lambda other: other is not column, self.columns)
-        leads = all(c in self.clocks or (c.role != "feature" and not self._repeats(c)) for c in before)
-        if not leads or column.role != "feature" or is_named(column, headings.MEASURE):
-            return True
-        return not (_is_run(column) or np.fmin.reduce(column.numbers) >= 1000)
-
-    def is_subject(self, column: Column) -> bool:
-        return not self.is_measure(column) and size_of(column) >= FEWEST_LEVELS
-
-    def is_id(self, column: Column) -> bool:
-        """By its heading, as codes with digits, or as a run of numbers."""
-        if _is_called_id(column):
-            return True
-        if column.numbers is None:
-            return not is_named(column, headings.POSTCODE) and all(
-                map(_CODE.fullmatch, column.levels()[0][:20])
-            )
-        return _is_run(column) and not self.is_measure(column)
-
-    def details(self, subject: Column, *besides: Column) -> list[Column]:
-        """What else is said of each line, rather than of its subject."""
-        return [column for column in self._varying(subject) if column not in besides]
-
-    def _find_varying(self, subject: Column) -> list[Column]:
-        told = (c for c in self.columns if c.role in ("feature", "describe") and c not in self.dates)
-        return [column for column in told if not self.by(subject).fixes(column)]
-
-    def pairs(self, subject: Column, values: np.ndarray) -> int:
-        """How many distinct pairs the subject makes with these values, one for each line of `by(subject)`."""
-        groups = self.by(subject)
-        return len(distinct(distinct(values)[1] * groups.count + groups.places)[0])
-
-    def is_dense(self, subject: Column, clock: Floats) -> bool:
-        return self.pairs(subject, clock) >= LEAST_COVERED * self.by(subject).count * len(distinct(clock)[0])
+        """Whether each line is already one person or one message."""
+        messages = (c for c in self.columns if c.is_free_text and 2 * size_of(c) > self.table.row_count)
+        people = [column for column in self.columns if is_named(column, _WHO)]
+        return any(messages) or (bool(people) and not any(map(self.repeats, people)))
 
     def timeline(self) -> list[Column]:
         """The first date, with the time of day or the hour if that has a column of its own."""
@@ -133,28 +81,48 @@ class Structure:
         return dates + hours[:1]
 
 
+class Key(Groups):
+    """The lines by a column that may say whose each is. In a long log, those of a sample of its values."""
+
+    def __init__(self, structure: Structure, column: Column) -> None:
+        levels, codes = column.levels()
+        step = 1 + min(len(codes) // _SAMPLED_LINES, len(levels) // _SAMPLED_SUBJECTS)
+        places = np.full(len(levels) + 1, -1, np.int64)
+        places[:-1:step] = np.arange(count := len(places[:-1:step]))
+        super().__init__(structure.table, places[codes], count)
+        self.structure, self.column, self.name, self.size = structure, column, column.name, len(levels)
+        self.is_who = is_named(column, _WHO)
+        self.is_id = self._is_id()
+        self.is_subject = self.size >= FEWEST_LEVELS and (self.is_id or column.numbers is None)
+
+    def _is_id(self) -> bool:
+        """By its heading; as codes with digits; or as numbers that lead the table, and are long or run on."""
+        column, table = self.column, self.structure
+        if self.is_who or column.aside == role_rules.ID or is_named(column, headings.ID):
+            return True
+        if column.numbers is None:
+            return all(map(_CODE.fullmatch, column.levels()[0][:20]))
+        before = takewhile(lambda other: other is not column, table.columns)
+        if not all(c in table.clocks or (c.role != "feature" and not table.repeats(c)) for c in before):
+            return False
+        low, high = np.nanmin(column.numbers), np.nanmax(column.numbers)
+        runs_on = self.size > 0.9 * (high - low) and (low == 1 or low >= 100)
+        is_free = column.role == "feature" or column.aside == role_rules.BLOCKS
+        return is_free and bool(runs_on or low >= 1000) and not is_named(column, headings.MEASURE)
+
+    @cached_property
+    def details(self) -> list[Column]:
+        """What else is said of each line, rather than of its subject."""
+        told = (c for c in self.structure.columns if c.role in ("feature", "describe"))
+        return [column for column in told if column not in self.structure.dates and not self.fixes(column)]
+
+    def pairs(self, values: np.ndarray) -> int:
+        """How many distinct pairs it makes with these values, one for each line of the table."""
+        return len(distinct(distinct(values[self.lines])[1] * self.count + self.places)[0])
+
+    def is_dense(self, clock: Floats) -> bool:
+        return self.pairs(clock) >= LEAST_COVERED * self.count * len(distinct(clock[self.lines])[0])
+
+
 def is_named(column: Column, pattern: re.Pattern[str]) -> bool:
     return bool(pattern.fullmatch(heading_words(column.name)))
-
-
-def is_who(column: Column) -> bool:
-    return is_named(column, _WHO)
-
-
-def _is_called_id(column: Column) -> bool:
-    is_numbered = column.aside in (role_rules.ID, role_rules.BLOCKS)
-    return is_who(column) or is_numbered or is_named(column, headings.ID)
-
-
-def is_whole(column: Column) -> bool:
-    """Or else names."""
-    return column.role != "picture" and (column.numbers is None or not (column.numbers[:1000] % 1 > 0).any())
-
-
-def _is_run(column: Column) -> bool:
-    low, high = np.fmin.reduce(np.asarray(column.numbers)), np.fmax.reduce(np.asarray(column.numbers))
-    return bool(size_of(column) > 0.9 * (high - low) and (low == 1 or low >= 100))
-
-
-def size_of(column: Column) -> int:
-    return len(column.levels()[0])

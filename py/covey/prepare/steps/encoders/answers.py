@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Self
 
 import numpy as np
@@ -20,7 +20,6 @@ from covey.work import Work
 FEWEST_ROWS = 12
 
 
-@dataclass(frozen=True, eq=False)
 class Answers(Step):
     categories: Sequence[str] = ()
     """The columns that stay categories, whatever their words."""

@@ -1,7 +1,7 @@
 """A category is one feature a level or, under Gower distance, one in all."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Self
 
 import numpy as np
@@ -21,7 +21,6 @@ _MOST_LEVELS = 1000
 _MOST_LEVEL_CELLS, _KEPT_LEVELS = 4_000_000, 40
 
 
-@dataclass(frozen=True, eq=False)
 class OneHot(Step):
     levels: Mapping[str, Sequence[str]] = field(metadata=BY_COLUMN)
     """For each column, the levels that get a feature. Fitting finds them where there are none."""
@@ -81,7 +80,6 @@ class OneHot(Step):
         return replace(self, levels=levels, rare=rare)
 
 
-@dataclass(frozen=True, eq=False)
 class Codes(Step):
     levels: Mapping[str, Sequence[str]] = field(metadata=BY_COLUMN)
     """For each column, its levels in the order of their codes."""

@@ -1,7 +1,7 @@
 """A time of day, or another cycle, becomes a point on a circle, so that 23:50 is near 00:10."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Self
 
 import numpy as np
@@ -20,7 +20,6 @@ from covey.work import Work
 HOURS = 24
 
 
-@dataclass(frozen=True, eq=False)
 class Cycles(Step):
     periods: Mapping[str, float] = field(metadata=BY_COLUMN)
     radii: Mapping[str, float] = field(default_factory=dict, metadata=BY_COLUMN)

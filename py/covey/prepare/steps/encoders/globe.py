@@ -1,7 +1,7 @@
 """Latitude and longitude become three coordinates on the globe."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Self
 
 import numpy as np
@@ -20,7 +20,6 @@ _EARTH_RADIUS = 6371.0088
 _AXES = ("East (km)", "North (km)", "Up (km)")
 
 
-@dataclass(frozen=True, eq=False)
 class Globe(Step):
     """For places alone, which are then measured in kilometres."""
 
@@ -60,7 +59,6 @@ class Globe(Step):
         )
 
 
-@dataclass(frozen=True, eq=False)
 class Position(Step):
     """For a place beside other columns. It has as much variance as its two columns would, z-scored."""
 

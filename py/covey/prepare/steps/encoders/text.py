@@ -2,7 +2,7 @@
 
 from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import Self
 
@@ -34,7 +34,6 @@ def is_text(column: Column) -> bool:
     return column.kind == "text" and (column.is_free_text or len(column.levels()[0]) > _MOST_LEVELS)
 
 
-@dataclass(frozen=True, eq=False)
 class Embed(Step):
     """Each text ends at a distance of 1 from the origin, so a column counts as much as a z-scored one."""
 
@@ -90,7 +89,6 @@ class Embed(Step):
         )
 
 
-@dataclass(frozen=True, eq=False)
 class TextMap(Step):
     """What a packed link has in place of `Embed`. A text's words could be worked out from its vector."""
 

@@ -64,22 +64,17 @@ def titles_of(times: Sequence[float], time: Sequence[Column]) -> list[str]:
 
 def moments_of(time: Sequence[Column]) -> tuple[list[str], Ints]:
     """The distinct times in their order, and each row's place among them or -1."""
-    places = []
+    # The year comes before the month, wherever the table has it.
+    time = sorted(time, key=lambda column: not re.search("y|jahr|ann|año", column.name.lower()[:3]))
+    keys, is_known = np.zeros(len(time[0].cells), np.int64), np.ones(len(time[0].cells), bool)
     for column in time:
         levels, codes = column.levels()
-        order = np.arange(len(levels)) if column.numbers is not None else np.array(in_time_order(levels), int)
-        places.append(np.append(np.argsort(order), -1)[codes])
-    # The year comes before the month, wherever the table has it.
-    rank = sorted(
-        range(len(time)), key=lambda index: not re.search("y|jahr|ann|año", time[index].name.lower()[:3])
-    )
-    keys = np.zeros(len(places[0]), np.int64)
-    for index in rank:
-        keys = np.unique(keys * (places[index].max() + 2) + places[index], return_inverse=True)[1].astype(
-            np.int64
+        order = range(len(levels)) if column.numbers is not None else in_time_order(levels)
+        keys, is_known = (
+            keys * (len(levels) + 1) + np.append(np.argsort(order), 0)[codes],
+            is_known & (codes >= 0),
         )
-    known = np.flatnonzero(np.min(places, axis=0) >= 0)
-    steps = np.full(len(keys), -1, np.int64)
+    known, steps = np.flatnonzero(is_known), np.full(len(keys), -1, np.int64)
     _, firsts, steps[known] = np.unique(keys[known], return_index=True, return_inverse=True)
-    parts = zip(*(time[index].texts(known[firsts]) for index in rank), strict=True)
+    parts = zip(*(column.texts(known[firsts]) for column in time), strict=True)
     return [" ".join(map(str.strip, part)) for part in parts], steps

@@ -1,13 +1,12 @@
 """What every way of gathering a table's lines into points shares."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from covey import limits
 from covey.arrays import Floats, Ints
 from covey.errors import CoveyError
 from covey.prepare.draft import BY_CHOICE, Draft, Shaped
@@ -15,8 +14,8 @@ from covey.prepare.steps.base import Step
 from covey.randomness import Random
 from covey.tables.cells import StoredNumbers
 from covey.tables.distinct import distinct
-from covey.tables.table import Column, Role, Table, distinct_names
-from covey.wording import quoted, were
+from covey.tables.table import Column, Table, distinct_names
+from covey.wording import flag, quoted, quoted_list, were
 from covey.work import Work
 
 COUNT = "count"
@@ -30,24 +29,33 @@ class Numerals(StoredNumbers):
     """Numbers that a step worked out, and that no file holds."""
 
 
-def derived(name: str, numbers: np.ndarray, role: Role = "feature") -> Column:
+def derived(name: str, numbers: np.ndarray, is_feature: bool = True) -> Column:
     """Rounded to about four digits of a typical value, but never past the cents, so as to read well."""
     sizes = abs(numbers[:: 1 + len(numbers) // 1000])
     typical = np.median(sizes[sizes > 0]) if (sizes > 0).any() else 1
     unit = float(10 ** min(20, max(2, 2 - int(f"{typical:e}".split("e")[1]))))
     rounded = np.rint(numbers * unit) / unit + 0
-    return Column(name, Numerals(rounded, "."), "number", role, rounded)
+    return Column(name, Numerals(rounded, "."), "number", "feature" if is_feature else "describe", rounded)
 
 
 def ratio(above: np.ndarray, below: np.ndarray) -> Floats:
     return np.asarray(above / np.where(below, below, np.nan))
 
 
-def never_repeats(column: Column) -> bool:
+def size_of(column: Column) -> int:
+    return len(column.levels()[0])
+
+
+def is_whole(column: Column) -> bool:
+    """Whether it holds whole numbers or words, as an ID does."""
+    return column.numbers is None or not (column.numbers[:1000] % 1 > 0).any()
+
+
+def repeats(column: Column) -> bool:
     """Judged on a sample, since spelling out a million IDs takes longer than rolling them up."""
     count = len(column.cells)
     rows = np.unique(Random(0).integers(count, _SAMPLE)) if count > _SAMPLE else np.arange(count)
-    return len(distinct(column.cells[rows])[0]) == len(rows)
+    return len(distinct(column.cells[rows])[0]) < len(rows)
 
 
 class Groups:
@@ -81,6 +89,9 @@ class Groups:
         np.minimum.at(firsts, self.owners, np.arange(len(self.owners), dtype=np.int64))
         return firsts[:-1]
 
+    def label(self, subject: Column) -> Column:
+        return Column(subject.name, subject.cells[self.firsts], "text", "label")
+
     def total(self, values: np.ndarray) -> Floats:
         """Of one value for each of `lines`."""
         return np.bincount(self.places, values, self.count).astype(np.float64, copy=False)
@@ -103,50 +114,48 @@ class Groups:
                 return False
         return True
 
-    def first_of(self, column: Column) -> Column:
-        return replace(column.take(self.firsts), aside=None)
 
-
-@dataclass(frozen=True, eq=False)
 class Gather(Step):
     """Makes one point of many lines."""
 
     kept: Sequence[str] = field(default=(), kw_only=True)
     """Columns that describe a point by its first line, even if they change."""
+    asked: Sequence[str] = field(default=(), kw_only=True)
+    """The Recipe's `columns`."""
     is_spent = True
 
     def carried(self, groups: Groups, besides: Sequence[str]) -> list[Column]:
         """The columns that are the points' own, such as a customer's country."""
-        columns = (
-            c for c in groups.table.columns if c.name not in besides and c.role not in ("ignore", "label")
-        )
-        return [groups.first_of(c) for c in columns if c.name in self.kept or groups.fixes(c)]
+        others = (c for c in groups.table.columns if c.name not in besides)
+        return [
+            replace(column.take(groups.firsts), aside=None)
+            for column in others
+            if column.role not in ("ignore", "label") and (column.name in self.kept or groups.fixes(column))
+        ]
 
     def finish(
-        self, draft: Draft, groups: Groups, keys: Sequence[str], columns: Sequence[Column], **shaped: Any
+        self, draft: Draft, groups: Groups, used: Sequence[str], columns: Sequence[Column], **shaped: Any
     ) -> Work[None]:
-        """Puts a table of `columns` in place of the lines. `shaped` are further fields of `Shaped`."""
+        """Puts a table of `columns` in place of the lines. `shaped` are further fields of `Shaped`.
+
+        `used` are the lines' columns that went into it, with the subject first.
+        """
+        counted = {*used, *(column.name for column in columns if column.role == "feature")}
+        if lost := [c.name for c in draft.table.columns if c.name in self.asked and c.name not in counted]:
+            raise CoveyError(
+                f"{quoted_list(lost)} cannot be summed up for each {quoted(used[0])} in this way. Drop that "
+                f"from the columns, or cluster the lines themselves{flag('--points rows')}."
+            )
         names = distinct_names(column.name for column in columns)
-        columns = [
-            c if c.name == name else replace(c, name=name) for c, name in zip(columns, names, strict=True)
-        ]
-        others = replace(draft.table, columns=[c for c in draft.table.columns if c.name not in keys])
+        columns = [replace(column, name=name) for column, name in zip(columns, names, strict=True)]
+        others = replace(draft.table, columns=[c for c in draft.table.columns if c.name not in used])
         table = Table(others.name, columns, others.notes, others.reading)
         points = Shaped(table, draft.shaped.source, "subject", groups.owners, derived=True)
         draft.reshape(replace(points, **shaped))
-        if lost := int(np.count_nonzero(groups.owners < 0)):
-            draft.notes.append(f"{were(lost, 'line')} left out, for a blank in {quoted(keys[0])}.")
+        if blank := int(np.count_nonzero(groups.owners < 0)):
+            draft.notes.append(f"{were(blank, 'line')} left out, for a blank in {quoted(used[0])}.")
         yield from draft.leave_out(groups.sizes == 0, BY_CHOICE)
 
 
 def _codes(column: Column) -> np.ndarray:
     return column.levels()[1] if column.numbers is None else column.numbers
-
-
-def label_of(subject: Column, groups: Groups) -> Column:
-    return Column(subject.name, subject.cells[groups.firsts], "text", "label")
-
-
-def check_size(points: int, width: int, remedy: str) -> None:
-    if points * width > limits.current().cells:
-        raise CoveyError(f"{points:,} points of {width:,} columns each are more than fits. {remedy}")

@@ -1,7 +1,7 @@
 """Who had what, as in baskets, ratings and votes: one row a subject, and one column an item."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -9,8 +9,9 @@ import numpy as np
 from covey.arrays import Floats, Ints
 from covey.chunks import STAGE
 from covey.prepare.draft import Draft
+from covey.prepare.numerics import tally
 from covey.prepare.steps.base import Words
-from covey.prepare.steps.points.gathering import COUNT, SHARE, Gather, Groups, derived, label_of, ratio
+from covey.prepare.steps.points.gathering import COUNT, SHARE, Gather, Groups, derived, ratio
 from covey.tables.distinct import distinct
 from covey.wording import counted, quoted
 from covey.work import Progress, Work
@@ -21,7 +22,6 @@ LONGEST_SCALE = 11
 """Ratings run from 0 to 10 at most."""
 
 
-@dataclass(frozen=True, eq=False)
 class Items(Gather):
     subject: str
     across: str
@@ -34,7 +34,7 @@ class Items(Gather):
     def fit(self, draft: Draft) -> Work[Self]:
         groups, names, codes, amounts = yield from self._lines(draft)
         pairs = distinct(codes * groups.count + groups.places)[0]
-        holders = np.bincount((codes[pairs] + 1).astype(np.intp), minlength=len(names) + 1)[1:]
+        holders = tally(codes[pairs], len(names))
         most = max(_FEWEST_KEPT, min(_MOST_ITEMS, _MOST_CELLS // groups.count))
         commonest = np.lexsort((np.array(names), -holders))[:most]
         if len(names) > most:
@@ -42,9 +42,8 @@ class Items(Gather):
                 f"Of {counted(len(names), 'item')}, the {most:,} that most subjects have are compared."
             )
         is_complete = len(pairs) > 0.9 * groups.count * len(names)
-        is_value = len(pairs) > 0.99 * len(codes) and (
-            is_complete or len(distinct(amounts)[0]) <= LONGEST_SCALE
-        )
+        is_rating = len(distinct(amounts)[0]) <= LONGEST_SCALE
+        is_value = len(pairs) > 0.99 * len(codes) and (is_complete or is_rating)
         return replace(self, items=[names[place] for place in np.sort(commonest)], as_shares=not is_value)
 
     def apply(self, draft: Draft) -> Work[None]:
@@ -57,15 +56,15 @@ class Items(Gather):
         if self.as_shares:
             totals = np.maximum(totals, 0)  # A refund of something that was bought before the log began.
             totals = 100 * np.nan_to_num(ratio(totals, totals.cumsum(axis=0)[-1]))
-        keys, columns = [self.subject, self.across], [label_of(draft.columns([self.subject])[0], groups)]
+        keys, columns = (
+            [self.subject, self.across, self.amount],
+            [groups.label(*draft.columns([self.subject]))],
+        )
         for item, values in zip(self.items, totals, strict=False):
             yield Progress(STAGE, 0)
             columns.append(derived(item + SHARE if self.as_shares else item, values))
-        columns.append(derived("Lines", groups.sizes, "describe"))
-        columns += (
-            replace(c, role="describe") if c.role == "feature" else c
-            for c in self.carried(groups, [*keys, self.amount])
-        )
+        columns.append(derived("Lines", groups.sizes, is_feature=False))
+        columns += (replace(column, role="describe") for column in self.carried(groups, keys))
         yield from self.finish(draft, groups, keys, columns)
         has_none = groups.total(rows < len(places)) == 0
         yield from draft.leave_out(has_none[draft.rows], "has none of the items that are compared")

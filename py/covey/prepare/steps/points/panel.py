@@ -1,24 +1,25 @@
 """Readings over time, as one row a subject or a period, with a column for each variable at each time."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, Self
 
 import numpy as np
 
+from covey import limits
 from covey.arrays import Floats
 from covey.chunks import STAGE
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft
+from covey.prepare.numerics import tally
 from covey.prepare.steps.base import Words
 from covey.prepare.steps.points.clock import clock_of, days_of, is_date, moments_of, titles_of
-from covey.prepare.steps.points.gathering import Gather, Groups, check_size, derived, label_of, ratio
+from covey.prepare.steps.points.gathering import Gather, Groups, Numerals, derived, ratio
 from covey.prepare.steps.points.periods import folded, period_columns, slots_of
-from covey.tables.cells import Cells
 from covey.tables.infer.spelling import usual_spellings
 from covey.tables.table import Column, distinct_names
-from covey.wording import counted, flag, quoted, quoted_list
+from covey.wording import counted, flag, quoted, quoted_list, were
 from covey.work import Progress, Work
 
 _FEWEST_STEPS, _MOST_STEPS = 3, 100
@@ -26,7 +27,6 @@ _FEWEST_STEPS, _MOST_STEPS = 3, 100
 _ENOUGH_TO_AVERAGE = 3
 
 
-@dataclass(frozen=True, eq=False)
 class Panel(Gather):
     subject: str | None
     """None if each period is a point."""
@@ -65,55 +65,50 @@ class Panel(Gather):
         for column in draft.columns(keys):
             yield from column.find_levels()
         time, measures, groups = draft.columns(self.time), draft.columns(self.measures), self._groups(draft)
-        check_size(
-            groups.count, len(self.times) * len(measures), f"Resample the series{flag('--points resampled')}."
-        )
+        if groups.count * len(self.times) * len(measures) > limits.current().cells:
+            remedy = f"Resample the series{flag('--points resampled')}."
+            raise CoveyError(f"{groups.count:,} series of {len(self.times):,} times do not fit. {remedy}")
         if self.subject:
-            columns = [label_of(draft.columns([self.subject])[0], groups)]
+            columns = [groups.label(*draft.columns([self.subject]))]
         else:
             columns = period_columns(self._days(time)[groups.firsts], str(self.fold))
         columns += self.carried(groups, [*keys, *self.measures])
         places = self._places(time, groups)
         if self.points == "stretched":
             first, last = groups.extent(clock_of(time)[groups.lines])
-            columns.append(
-                derived(f"Length ({'days' if is_date(time[0]) else time[0].name})", last - first, "describe")
-            )
+            unit = "days" if is_date(time[0]) else time[0].name
+            columns.append(derived(f"Length ({unit})", last - first, is_feature=False))
         wanted = [f"{measure.name} {title}" for measure in measures for title in self.times]
         headings = iter(distinct_names([*(column.name for column in columns), *wanted])[len(columns) :])
         variables, has_time = {}, np.zeros((len(self.times), groups.count), bool)
         for measure in measures:
             measure.check()
-            for column in self._by_time(measure, groups, places, has_time):
+            for means in self._by_time(measure, groups, places, has_time):
                 yield Progress(STAGE, 0)
-                columns.append(replace(column, name=next(headings)))
-                variables[columns[-1].name] = measure.name
+                name = next(headings)
+                exact = Column(name, Numerals(means, "."), "number", "feature", means)
+                columns.append(derived(name, means) if self.grid else exact)
+                variables[name] = measure.name
 
         known = ~np.isnan(places)
         pairs = (places * groups.count + groups.places)[known]
-        if not self.grid and (repeats := len(pairs) - len(np.unique(pairs))):
+        if not self.grid and (again := len(pairs) - len(np.unique(pairs))):
             draft.notes.append(
-                f"In {counted(repeats, 'row')} a subject and a time came again, so the mean was taken."
+                f"In {counted(again, 'row')} a subject and a time came again, and were averaged."
             )
         if timeless := int(np.count_nonzero(~known)):
-            draft.notes.append(
-                f"The values in {counted(timeless, 'row')} were not used, for lack of a known time."
-            )
+            draft.notes.append(f"{were(timeless, 'row')} not used, for lack of a known time.")
+        noun, filled = "subject" if self.subject else self.fold, has_time.sum(axis=0)
         yield from self.finish(
-            draft, groups, keys, columns, variables=variables, noun="subject" if self.subject else self.fold
+            draft, groups, [*keys, *self.measures], columns, variables=variables, noun=noun
         )
-        filled = has_time.sum(axis=0)
-        if not self.subject:
-            yield from draft.leave_out(
-                (2 * filled < np.median(filled))[draft.rows], "is less than half recorded"
-            )
+        is_partial = (2 * filled < np.median(filled)) & (not self.subject)
+        yield from draft.leave_out(is_partial[draft.rows], "is less than half recorded")
         yield from draft.leave_out(((filled == 1) & (len(self.times) > 2))[draft.rows], "has only one time")
 
     def _days(self, time: Sequence[Column]) -> Floats:
         if (days := days_of(time)) is None:
-            raise CoveyError(
-                f"To fold a series, {quoted(time[0].name)} must hold dates, like 2024-03-31 18:00."
-            )
+            raise CoveyError(f"To be folded, {quoted(time[0].name)} must hold dates, like 2024-03-31 18:00.")
         return days
 
     def _groups(self, draft: Draft) -> Groups:
@@ -121,19 +116,14 @@ class Panel(Gather):
             return Groups.by(draft.table, _respelt(draft.columns([self.subject])[0]))
         starts = folded(self._days(draft.columns(self.time)), str(self.fold))[0]
         periods = np.unique(starts[~np.isnan(starts)])
-        return Groups(
-            draft.table,
-            np.where(np.isnan(starts), -1, periods.searchsorted(starts)).astype(np.int64),
-            len(periods),
-        )
+        owners = np.where(np.isnan(starts), -1, periods.searchsorted(starts))
+        return Groups(draft.table, owners.astype(np.int64), len(periods))
 
     def _places(self, time: Sequence[Column], groups: Groups) -> Floats:
         """Where each line lies among `times`, or NaN. Only resampling puts a line between two of them."""
         if self.fold:
             within = folded(self._days(time), self.fold)[1][groups.lines]
-            return np.where(
-                np.isnan(within), np.nan, np.maximum(0, np.searchsorted(self.grid, within, "right") - 1)
-            )
+            return np.where(np.isnan(within), np.nan, np.searchsorted(self.grid[1:], within, "right"))
         if not self.grid:
             (own, steps), places = moments_of(time), {title: place for place, title in enumerate(self.times)}
             return np.array([*(places.get(title, np.nan) for title in own), np.nan])[steps[groups.lines]]
@@ -143,31 +133,19 @@ class Panel(Gather):
         along: Floats = np.clip((clock - start) / np.where(stop > start, stop - start, 1), 0, 1)
         return along * (len(self.grid) - 1)
 
-    def _by_time(
-        self, measure: Column, groups: Groups, places: Floats, has_time: np.ndarray
-    ) -> Iterator[Column]:
-        """The mean of the readings nearest each time. Marks `has_time` where there are any."""
+    def _by_time(self, measure: Column, groups: Groups, places: Floats, has_time: np.ndarray) -> Floats:
+        """Times by points: the mean of the nearest readings. Marks `has_time` where there are any."""
         numbers = np.asarray(measure.numbers)[groups.lines]
         known = ~np.isnan(numbers + places)
-        numbers, places, owners, lines = (
-            each[known] for each in (numbers, places, groups.places, groups.lines)
-        )
+        numbers, places, owners = numbers[known], places[known], groups.places[known]
         cells = np.rint(places).astype(np.intp) * groups.count + owners
         counts = np.bincount(cells, minlength=has_time.size).reshape(has_time.shape)
         means = ratio(np.bincount(cells, numbers, counts.size).reshape(counts.shape), counts)
         has_time |= counts > 0
-        if self.points != "series" and known.any():
-            means = np.where(
-                counts >= _ENOUGH_TO_AVERAGE, means, _interpolated(numbers, places, owners, counts.shape)
-            )
-        if self.grid:
-            yield from (derived("", line) for line in means)
-            return
-        rows = np.full(counts.size, len(measure.cells), np.intp)
-        rows[cells] = lines
-        texts = Cells.join([measure.cells, Cells.of([""])])
-        for spelt, line in zip(rows.reshape(counts.shape), means, strict=True):
-            yield Column("", texts[spelt], "number", "feature", line, measure.decimal)
+        if self.points == "series" or not known.any():
+            return means
+        between = _interpolated(numbers, places, owners, counts.shape)
+        return np.where(counts >= _ENOUGH_TO_AVERAGE, means, between)
 
     def describe(self, draft: Draft) -> Words:
         whose = quoted(self.subject) if self.subject else self.fold
@@ -190,20 +168,15 @@ def _interpolated(numbers: Floats, places: Floats, owners: np.ndarray, shape: tu
     order = np.argsort(along, kind="stable")
     along, starts = along[order], np.arange(count + 1) * (steps + 1.0)
     edges = along.searchsorted(starts)
-    wanted = np.clip(
-        starts[:-1] + np.arange(steps)[:, None], along.take(edges[:-1], mode="clip"), along[edges[1:] - 1]
-    )
+    first, last = along.take(edges[:-1], mode="clip"), along[edges[1:] - 1]
+    wanted = np.clip(starts[:-1] + np.arange(steps)[:, None], first, last)
     return np.where(np.diff(edges) > 0, np.interp(wanted, along, numbers[order]), np.nan)
 
 
 def _respelt(subject: Column) -> Column:
     """Two spellings are one subject, unless together they have more rows than any other has."""
     names, codes = subject.levels()
-    sizes, usual, totals = (
-        np.bincount((codes + 1).astype(np.intp))[1:],
-        usual_spellings(names),
-        Counter[str](),
-    )
+    sizes, usual, totals = tally(codes), usual_spellings(names), Counter[str]()
     for name, size in zip(names, sizes.tolist(), strict=True):
         totals[usual[name]] += size
     most = sizes.max(initial=0)

@@ -1,6 +1,6 @@
 """Each column of the file is a point."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from covey.prepare.draft import Draft, Shaped
 from covey.prepare.steps.base import Step, Words
@@ -8,7 +8,6 @@ from covey.tables.transpose import transposed
 from covey.work import Work
 
 
-@dataclass(frozen=True, eq=False)
 class Transpose(Step):
     is_spent = True
 
