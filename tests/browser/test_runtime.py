@@ -29,7 +29,6 @@ ONLY_ON_THE_HOST = {
     "tokenizers",
     "covey.analysis.frames",
     "covey.notebook.show",
-    "covey.tables.formats.frames",
     "covey.tables.formats.in_memory",
 }
 

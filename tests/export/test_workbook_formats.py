@@ -10,7 +10,7 @@ import pytest
 import xlsxwriter
 
 import covey
-from covey.tables.formats.workbook import calamine_book as workbook
+from covey.tables.formats.workbook import xlsx as workbook
 from export.helpers import HOSTILE, column, csv_rows, data, download, first_sheet
 
 COLUMNS = {

@@ -16,7 +16,7 @@ from pyarrow import feather
 
 import covey
 from covey import CoveyError
-from covey.tables.formats.workbook import calamine_book as workbook
+from covey.tables.formats.workbook import xlsx as workbook
 from tables.reading import NAMES, A, B, features, read, said
 
 FRAME = pd.DataFrame({"n": NAMES, "a": A, "b": B})

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 
 import covey
-from covey.tables import grid
 from covey.tables.cells import Cells
-from covey.tables.infer.column_types import Hints, find_contents
-from covey.tables.infer.plain import find_plain_contents
+from covey.tables.formats import delimited
+from covey.tables.infer.column_types import find_type
+from covey.tables.infer.notation import PLAIN
+from covey.tables.infer.plain import find_plain_numbers
+from covey.tables.table import Column, Origin, Reading
 from covey.work import finish
 
-HINTS = Hints("", is_measure=False, is_duration=False, may_differ=True, keeps_codes=False)
 USUAL = [["1.5", "-2.25", "3e-2"], ["0", "7", "12", "350"], ["03.2024", "11.1999"], ["1,5", "2"], ["", "NA"]]
 ODD = ["", "NA", " n/a ", "-", "007", "-999", "9999", "1" * 17, "$4", "<0.5", "x", "1e400", "12:30", "1,234"]
 
@@ -25,18 +26,20 @@ def test_the_quick_look_agrees_with_the_close_one(decimal):
         texts += column
     cells = Cells.of(texts).reshape(-1, 12)
     columns = [cells[place] for place in range(len(cells))]
-    pairs = zip(columns, finish(find_plain_contents(columns, decimal)), strict=True)
+    pairs = zip(columns, finish(find_plain_numbers(columns, decimal)), strict=True)
     passed = [(column, quick) for column, quick in pairs if quick]
     assert 50 < len(passed) < 350
     for column, quick in passed:
-        close = finish(find_contents(column, decimal, HINTS))
-        assert (close.kind, close.decimal, close.strays) == ("number", decimal, None), column.texts()
-        assert close.notation == quick.notation
-        np.testing.assert_array_equal(close.numbers, quick.numbers)
+        close = finish(
+            find_type(Column("", column, "text", "feature"), 0, Origin([]), Reading(decimal=decimal))
+        )
+        assert (close.kind, close.decimal, len(close.strays)) == ("number", decimal, 0), column.texts()
+        assert close.notation == PLAIN
+        np.testing.assert_array_equal(close.numbers, quick[0])
 
 
 def test_a_table_is_read_whole_when_its_offsets_outgrow_their_type(monkeypatch):
-    monkeypatch.setattr(grid, "offset_type", lambda size: np.int32 if size < 300_000 else np.int64)
+    monkeypatch.setattr(delimited, "offset_type", lambda size: np.int32 if size < 300_000 else np.int64)
     values = np.random.default_rng(0).normal(size=(20_000, 2))
     table = covey.read_table("\n".join(["a,b", *(f"{a},{b}" for a, b in values)]).encode())
     assert table.columns[0].cells.starts.dtype == np.int64

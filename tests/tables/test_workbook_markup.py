@@ -12,7 +12,7 @@ from odf import table as odf
 from odf.text import P
 
 import covey
-from covey.tables.formats.workbook import calamine_book
+from covey.tables.formats.workbook import xlsx as workbook
 from tables.reading import NAMES, A, B, features, read, said
 
 # Under a merged title. Ash to Cedar share a merged `b`, Elm and Fir are hidden, and so is `cost`.
@@ -92,7 +92,7 @@ def ods():
 
 @pytest.mark.parametrize("write", [xlsx, xls, ods])
 def test_merged_cells_are_filled_and_hidden_ones_are_left_out_and_named(write, monkeypatch):
-    monkeypatch.setattr(calamine_book, "_PIECE_BYTES", 300)
+    monkeypatch.setattr(workbook, "_PIECE_BYTES", 300)
     table = read(write())
     assert features(table) == {"a": A, "b": [6, 6, 6, *B[3:]]}
     assert table.left_out == {3, 4}

@@ -104,26 +104,42 @@ KERNEL(void, date_fields, const uint8_t *text OF(size), const int64_t *starts OF
   }
 }
 
-// Copies whole lines without their quotes, and marks where each cell stops and how many each row has.
-// `counts` gets the bytes, cells and rows. Gives 0 for a quote inside a plain cell, or a line break inside quotes.
-KERNEL(Size, split_cells, const uint8_t *text OF(size), uint8_t *copy OF(size), int32_t *stops OF(size),
-       int32_t *widths OF(size), int32_t *counts OF(3), Size size, Size separator) {
-  Size kept = 0, cells = 0, rows = 0, first_cell = 0;
-  for (Size at = 0; at < size; at++) {
-    if (text[at] == '"') {
-      if (at && text[at - 1] != separator && text[at - 1] != '\n') return 0;
-      for (at++;; at++) {
-        if (at + 1 >= size || text[at] == '\n') return 0;
-        if (text[at] == '"' && text[++at] != '"') break;  // Two quotes stand for one.
-        copy[kept++] = text[at];
-      }
-      if (text[at] != separator && text[at] != '\n') return 0;
+// A space as the separator stands for any run of spaces and tabs.
+INLINE int is_gap(uint8_t byte, Size separator) { return separator == ' ' && (byte == ' ' || byte == '\t'); }
+INLINE int ends_line(uint8_t byte) { return byte == '\n' || byte == '\r'; }
+INLINE int ends_cell(uint8_t byte, Size separator) { return byte == separator || ends_line(byte) || is_gap(byte, separator); }
+
+// Splits the text, which ends with a line feed, from `at` on that `line`, until there is no more room.
+// `cells` gets each one's start and stop, and `rows` the count of cells at each one's end and the line after it.
+// Quotes are taken off in `copy`, unless more follows them, as in `"Best" buy`. `reached` gets the new `at`
+// and `line`, and the counts of cells and rows. Gives the line of a quote that is never closed, or else 0.
+KERNEL(Size, split_cells, const uint8_t *text OF(size), uint8_t *copy OF(copied), int64_t *cells OF(2, room),
+       int64_t *rows OF(2, room), int64_t *reached OF(4), Size size, Size copied, Size room, Size at BELOW(size),
+       Size line, Size separator) {
+  Size count = 0, ended = 0;
+  for (; at < size && count < room && text[size - 1] == '\n'; at++) {
+    while (is_gap(text[at], separator)) at++;
+    Size start = at, stop = -1;
+    while (text[at] == ' ') at++;
+    if (text[at] == '"' && copied == size) {
+      Size open = at, first_line = line;
+      for (at++; at < size && (text[at] != '"' || text[++at] == '"'); at++)
+        line += text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n');
+      Size close = at - 1;
+      while (at < size && text[at] == ' ' && separator != ' ') at++;
+      if (at < size && ends_cell(text[at], separator)) {
+        start = stop = open + 1;
+        for (Size from = start; from < close; from += 1 + (text[from] == '"')) copy[stop++] = text[from];
+      } else if (line > first_line) return first_line;
     }
-    stops[cells] = kept;
-    cells += (text[at] == separator) | (text[at] == '\n');  // Without a branch, as cells' lengths vary.
-    copy[kept++] = text[at];
-    if (text[at] == '\n') widths[rows++] = cells - first_cell, first_cell = cells;
+    while (!ends_cell(text[at], separator)) at++;
+    cells[count] = start, cells[room + count] = stop < 0 ? at : stop, count++;
+    while (is_gap(text[at], separator) && (ends_cell(text[at + 1], separator))) at++;
+    if (ends_line(text[at])) {
+      at += text[at] == '\r' && text[at + 1] == '\n';
+      rows[ended] = count, rows[room + ended] = ++line, ended++;
+    }
   }
-  counts[0] = kept, counts[1] = cells, counts[2] = rows;
-  return 1;
+  reached[0] = count ? at : size, reached[1] = line, reached[2] = count, reached[3] = ended;
+  return 0;
 }

@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from covey.errors import CoveyError
-from covey.tables.cells import Cells
-from covey.tables.table import Column, Origin, Table, check_table, distinct_names, tidy
+from covey.tables.table import Column, Origin, Role, Table, check_table, distinct_names, tidy
 from covey.wording import listed, quoted
 
 
@@ -98,9 +97,8 @@ def _loosely(name: str) -> str:
 
 
 def _reordered(column: Column, name: str, rows: np.ndarray) -> Column:
-    found = column.cells[rows]
-    cells = Cells(found.buffer, found.starts, np.where(rows < 0, found.starts, found.stops))
-    numbers = None if column.numbers is None else np.where(rows < 0, np.nan, column.numbers[rows])
-    role = "picture" if column.role == "picture" else "describe"
-    formats = {shown: np.flatnonzero(np.isin(rows, own)) for shown, own in column.other_formats.items()}
-    return replace(column, name=name, cells=cells, numbers=numbers, role=role, other_formats=formats)  # type: ignore[arg-type]
+    """A row of -1 is blank."""
+    taken = column.take(rows)
+    role: Role = "picture" if column.role == "picture" else "describe"
+    numbers = None if taken.numbers is None else np.where(rows < 0, np.nan, taken.numbers)
+    return replace(taken, name=name, cells=taken.cells.only(rows >= 0), numbers=numbers, role=role)

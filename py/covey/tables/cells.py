@@ -63,6 +63,10 @@ class Cells:
     def reshape(self, *shape: int) -> "Cells":
         return Cells(self.buffer, self.starts.reshape(shape), self.stops.reshape(shape))
 
+    def only(self, kept: Flags) -> "Cells":
+        """With the other cells empty."""
+        return Cells(self.buffer, self.starts, np.where(kept, self.stops, self.starts))
+
     @property
     def lengths(self) -> Offsets:
         return self.stops - self.starts

@@ -110,27 +110,22 @@ def apply_edits(table: Table, edits: Sequence[Mapping[str, Any]]) -> Work[Table]
                 raise CoveyError(
                     "An edit does not fit the table as it is now read. Undo or discard the edits."
                 )
-    if not changes and rows == table.row_count and names == list(origin.names) and not _has_faults(table):
+    has_faults = any(column.fault for column in table.columns)  # Leaving a row out may mend one.
+    if not changes and rows == table.row_count and names == list(origin.names) and not has_faults:
         return replace(table, left_out=frozenset(left_out))
 
     check_cells(rows * len(names))
     columns = yield from _changed_cells(table, rows, len(names), changes)
-    origin = replace(origin, names=names)
+    formats = {place: (c.number_format, c.other_formats) for place, c in enumerate(table.columns)}
+    origin = replace(origin, names=names, formats=formats)
     built = yield from build_table(table.name, columns, origin, table.reading, frozenset(left_out))
     renamed = {old.name: new.name for old, new in zip(table.columns, built.columns, strict=False)}
     about = {
         annotation: {renamed.get(name, name): text for name, text in texts.items()}
         for annotation, texts in table.column_annotations.items()
     }
-    formatted = {column.name: old for old, column in zip(table.columns, built.columns, strict=False)}
     return replace(
         built,
-        columns=[
-            replace(c, number_format=old.number_format, other_formats=old.other_formats)
-            if (old := formatted.get(c.name)) and old.number_format is not None
-            else c
-            for c in built.columns
-        ],
         set_aside=table.set_aside,
         former_names={
             new: former
@@ -163,10 +158,6 @@ def _count_changed(table: Table, changes: Mapping[tuple[int, int], str]) -> int:
         for (row, column), text in changes.items()
         if row < table.row_count - table.added_rows
     )
-
-
-def _has_faults(table: Table) -> bool:
-    return any(column.fault for column in table.columns)
 
 
 def _changed_cells(

@@ -9,22 +9,22 @@ from pathlib import Path
 from typing import IO, Any
 
 from covey.errors import CoveyError
+from covey.tables.build import table_from_columns
 from covey.tables.formats.a1 import parse_range
-from covey.tables.formats.arff import IS_ARFF, arff_fields
+from covey.tables.formats.arff import IS_ARFF, locate_arff
 from covey.tables.formats.compressed import unpack
 from covey.tables.formats.delimited import first_lines, split, split_again, without_fence
 from covey.tables.formats.encoding import as_utf8
-from covey.tables.formats.fields import Field, table_from_fields
-from covey.tables.formats.gct import IS_GCT, gct_table
-from covey.tables.formats.phylip import phylip_fields
-from covey.tables.formats.records import IS_JSON, json_grid
+from covey.tables.formats.gct import IS_GCT, locate_gct
+from covey.tables.formats.phylip import locate_phylip
+from covey.tables.formats.records import IS_JSON, locate_json
 from covey.tables.formats.separators import find_separator
-from covey.tables.from_grid import table_from_grid
 from covey.tables.grid import OPENING_LINES, check_bytes
 from covey.tables.infer.numbers import STAGE
 from covey.tables.infer.pairs import PAIRS_HINT
-from covey.tables.table import FileFacts, Reading, Table
-from covey.wording import flag
+from covey.tables.layout.find import find_layout
+from covey.tables.table import FileFacts, Located, Reading, Table
+from covey.wording import flag, quoted
 from covey.work import Work, as_part, finish
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -39,6 +39,12 @@ _NOT_TABLES = {
     "a database": rb"SQLite format",
     "a statistics package's own file": rb"\$FL2|<stata_dta|\x93NUMPY|RD[AX]\d\n|X\n\0",
     "an archive that Covey cannot unpack": rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd",
+}
+_ALLOWED = {
+    "pairs": ("pairs", "distances", "similarities", "no"),
+    "hidden": ("hidden cells", "leave-out", "include"),
+    "strays": ("stray words", "refuse", "blank"),
+    "blank_codes": ("codes such as -999", "blank", "keep"),
 }
 
 
@@ -138,7 +144,10 @@ def read_bytes(
     """`findings`, if given, is filled in along the way."""
     found = findings or FileFacts()
     found.reading = _checked(reading or Reading())
-    table = yield from _read(content, name, found)
+    notes: list[str] = []
+    columns, origin = yield from as_part(_locate(content, name, found, notes), STAGE, 0, 0.5)
+    origin = replace(origin, notes=[*notes, *origin.notes])
+    table = yield from as_part(table_from_columns(name, columns, origin, found.reading), STAGE, 0.5, 1)
     if (
         table.is_distances
         or found.reading.pairs in ("distances", "similarities")
@@ -151,10 +160,10 @@ def read_bytes(
     return replace(table, findings=found)
 
 
-def _read(content: bytes, name: str, found: FileFacts) -> Work[Table]:
+def _locate(content: bytes, name: str, found: FileFacts, notes: list[str]) -> Work[Located]:
     reading = found.reading
     check_bytes(len(content), name)
-    content = yield from unpack(content)
+    content = yield from as_part(unpack(content), STAGE, 0, 0)
     if content.startswith(b"version https://git-lfs."):
         raise CoveyError(
             f"{name} is a Git LFS pointer, which only stands in for the real file. "
@@ -169,19 +178,20 @@ def _read(content: bytes, name: str, found: FileFacts) -> Work[Table]:
         if re.match(signature, content[:1000]):
             raise CoveyError(f"{name} is {what}, not a table that Covey can read. Save it as CSV or XLSX.")
     if content.startswith(_WORKBOOK_SIGNATURES):
-        from covey.tables.formats.workbook.read import read_workbook
+        from covey.tables.formats.workbook.read import locate_workbook
 
-        return (yield from read_workbook(content, name, found))
+        return (yield from locate_workbook(content, found, notes))
     _refuse_sheet_choices(reading, name, "sheet")
     if _IS_ARROW(content):
-        from covey.tables.formats.arrow import read_arrow
+        from covey.tables.formats.arrow import locate_arrow
 
         _refuse_sheet_choices(reading, name, "range")
-        return (yield from read_arrow(content, name, reading))
-    return (yield from _read_text(content, name, found))
+        found.reading = replace(reading, separator=None)
+        return (yield from as_part(locate_arrow(content, name, reading.decimal or "."), STAGE, 0, 0))
+    return (yield from _locate_in_text(content, name, found, notes))
 
 
-def _read_text(content: bytes, name: str, found: FileFacts) -> Work[Table]:
+def _locate_in_text(content: bytes, name: str, found: FileFacts, notes: list[str]) -> Work[Located]:
     reading = found.reading
     found.choices = ("encoding",)
     text, encoding = as_utf8(content, reading.encoding)
@@ -190,40 +200,36 @@ def _read_text(content: bytes, name: str, found: FileFacts) -> Work[Table]:
         raise CoveyError(f"{name} is empty. Choose a file with a table in it.")
     found.reading = reading = replace(reading, encoding=encoding, sheet=None)
     found.opening = [(line, row[:300]) for line, row in enumerate(first_lines(text, OPENING_LINES), 1)]
-    remedy = f"If letters look wrong, choose another{flag('--encoding')}."
-    notes = [] if encoding.startswith("utf") else [f"The text was read in the encoding {encoding}. {remedy}"]
+    if not encoding.startswith("utf"):
+        remedy = f"If letters look wrong, choose another{flag('--encoding')}."
+        notes.append(f"The text was read in the encoding {encoding}. {remedy}")
     if IS_JSON(text):
         _refuse_sheet_choices(reading, name, "range")
-        names, grid = yield from as_part(json_grid(text, reading.decimal), STAGE, 0, 0.5)
-        return (yield from table_from_grid(name, grid, replace(reading, separator=None), notes, names))
+        found.reading = replace(reading, separator=None)
+        return (yield from as_part(locate_json(text, found.reading), STAGE, 0, 0))
 
     if text.startswith((b"!", b'"!')) and _EMPTY_SERIES_MATRIX.search(text):
         raise CoveyError(
             f"{name} is a GEO series matrix with no values: it only describes the samples. Download the "
             "table of counts from the supplementary files on the series’ page at GEO, and open that."
         )
-    if fields := (yield from _declared_fields(text, reading)):
-        return (yield from table_from_fields(name, fields, reading, notes))
+    if (reading.separator, reading.header, reading.range) == (None, None, None):
+        declared = locate_arff if IS_ARFF(text) else locate_phylip
+        if located := (yield from as_part(declared(text, reading.decimal), STAGE, 0, 0)):
+            return located
 
     found.choices = ("separator", "encoding", "decimal", *["header"] * (not IS_GCT(text)))
     separator = reading.separator or find_separator(text)
     is_chosen = reading.separator is not None
     found.reading = reading = replace(reading, separator=separator)
-    grid = yield from as_part(split(text, separator), STAGE, 0, 0.5)
+    grid = yield from split(text, separator)
     if reading.range:
         grid = grid.cropped(*parse_range(reading.range))
     if not is_chosen:
-        grid = yield from as_part(split_again(grid, notes), STAGE, 0.5, 0.5)
+        grid = yield from as_part(split_again(grid, notes), STAGE, 1, 1)
     if IS_GCT(text):
-        return (yield from as_part(gct_table(grid, name, reading), STAGE, 0.5, 1))
-    return (yield from table_from_grid(name, grid, reading, notes))
-
-
-def _declared_fields(text: bytes, reading: Reading) -> Work[list[Field] | None]:
-    """The columns of an ARFF or PHYLIP file, unless the user has said how to split its lines."""
-    if (reading.separator, reading.header, reading.range) != (None, None, None):
-        return None
-    return (yield from as_part((arff_fields if IS_ARFF(text) else phylip_fields)(text), STAGE, 0, 0))
+        return locate_gct(grid, reading.decimal)
+    return (yield from as_part(find_layout(grid, reading), STAGE, 1, 1))
 
 
 def _refuse_sheet_choices(reading: Reading, name: str, *fields: str) -> None:
@@ -236,16 +242,11 @@ def _refuse_sheet_choices(reading: Reading, name: str, *fields: str) -> None:
 
 
 def _checked(reading: Reading) -> Reading:
-    if reading.pairs not in (None, "distances", "similarities", "no"):
-        raise CoveyError("The choice for pairs must be “distances”, “similarities” or “no”.")
-    if reading.hidden not in (None, "leave-out", "include"):
-        raise CoveyError("The choice for hidden cells must be “leave-out” or “include”.")
+    for field, (what, *allowed) in _ALLOWED.items():
+        if getattr(reading, field) not in (None, *allowed):
+            raise CoveyError(f"The choice for {what} must be {' or '.join(map(quoted, allowed))}.")
     if not {reading.decimal, reading.locale_decimal} <= {None, ".", ","}:
         raise CoveyError("The decimal mark must be a point or a comma.")
-    if reading.strays not in (None, "refuse", "blank"):
-        raise CoveyError("The choice for stray words must be “refuse” or “blank”.")
-    if reading.blank_codes not in (None, "blank", "keep"):
-        raise CoveyError("The choice for codes such as -999 must be “blank” or “keep”.")
     if not isinstance(reading.lines or {}, Mapping):
         raise CoveyError('The choice of lines must be a mapping, such as {"14": "row"}.')
     if reading.header is not None and not 0 <= reading.header < 2**31:

@@ -8,34 +8,22 @@ import numpy as np
 
 from covey.errors import CoveyError
 from covey.tables.cells import Cells
-from covey.tables.infer.matrix import distance_matrix
-from covey.tables.infer.notation import Notation, read_notated
+from covey.tables.infer.column_types import with_numbers
+from covey.tables.infer.matrix import with_distances
+from covey.tables.infer.notation import Notation
 from covey.tables.table import Column, ColumnType, Reading, Role, Table
 from covey.work import Work, as_part
 
 # What is needed to read the cells again, and to read a file of new rows in the same way.
 _SAVED_READING = {"header": int, **dict.fromkeys(("sheet", "range", "encoding", "decimal", "pairs"), str)}
+_SAVED_OF_COLUMN = "name", "kind", "role", "decimal", "fault", "aside", "order", "number_format"
 
 
 def describe_table(table: Table) -> dict[str, Any]:
     """Everything about `table` but its cells, as JSON values."""
     return {
         "name": table.name,
-        "columns": [
-            {
-                "name": c.name,
-                "kind": c.kind,
-                "role": c.role,
-                "decimal": c.decimal,
-                "fault": c.fault,
-                "aside": c.aside,
-                "order": c.order,
-                "notation": asdict(c.notation),
-                "number_format": c.number_format,
-                "other_formats": [[shown, rows.tolist()] for shown, rows in c.other_formats.items()],
-            }
-            for c in table.columns
-        ],
+        "columns": list(map(_describe_column, table.columns)),
         "notes": list(table.remarks),
         "is_distances": table.is_distances,
         "reading": {name: getattr(table.reading, name) for name in _SAVED_READING},
@@ -45,6 +33,13 @@ def describe_table(table: Table) -> dict[str, Any]:
         "edited_cells": table.edited_cells,
         "added_rows": table.added_rows,
         "column_annotations": {name: dict(texts) for name, texts in table.column_annotations.items()},
+    }
+
+
+def _describe_column(column: Column) -> dict[str, Any]:
+    return {key: getattr(column, key) for key in _SAVED_OF_COLUMN} | {
+        "notation": asdict(column.notation),
+        "other_formats": [[shown, rows.tolist()] for shown, rows in column.other_formats.items()],
     }
 
 
@@ -62,13 +57,8 @@ def restore_table(description: Any, cells: Sequence[Cells]) -> Work[Table]:
             raise ValueError("its names or rows do not fit")
         reading = _reading(description["reading"])
         if description["is_distances"]:
-            matrix = slice(1, rows + 1)  # Annotations follow.
-            square = distance_matrix(
-                np.array([c.numbers for c in columns[matrix]], np.float64), reading.pairs
-            )
-            columns[matrix] = [
-                replace(c, numbers=row) for c, row in zip(columns[matrix], square, strict=True)
-            ]
+            square = columns[1 : rows + 1]  # Annotations follow.
+            columns[1 : rows + 1] = with_distances(square, reading.pairs)
         return Table(
             str(description["name"]),
             columns,
@@ -106,19 +96,10 @@ def _column(about: Mapping[str, Any], cells: Cells) -> Work[Column]:
         raise ValueError("a column has an unknown number format")
     if any(((rows < 0) | (rows >= len(cells))).any() for rows in others.values()):
         raise ValueError("a number format belongs to no row")
-    notation = _notation(**about["notation"])
-    numbers, has_strays = None, False
-    if kind == "number":
-        numbers, strays = yield from read_notated(cells, decimal, notation)
-        has_strays = bool(strays.any()) and not fault
-    column = Column(str(name), cells, kind, role, numbers, decimal, fault, aside=aside, notation=notation)
-    return replace(
-        column,
-        number_format=shown,
-        other_formats=others,
-        has_strays=has_strays,
-        order=tuple(map(str, about.get("order", ()))),
-    )
+    notation, order = _notation(**about["notation"]), tuple(map(str, about.get("order", ())))
+    column = Column(str(name), cells, kind, role, None, decimal, fault, aside=aside, notation=notation)
+    column = replace(column, number_format=shown, other_formats=others, order=order)
+    return (yield from with_numbers(column, decimal, notation)) if kind == "number" else column
 
 
 def _is_format(shown: object) -> bool:

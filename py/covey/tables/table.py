@@ -1,6 +1,5 @@
 """A table as it was read: the cells as they are in the file, and what they were taken to mean."""
 
-import math
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,7 +15,6 @@ from covey.tables.cells import TEXT_BLOCK, Cells
 from covey.tables.distinct import distinct
 from covey.tables.infer.blanks import blank_texts
 from covey.tables.infer.notation import Notation
-from covey.tables.infer.numbers import parse
 from covey.tables.infer.prose import is_free_text
 from covey.tables.layout.skipped import SkippedLines
 from covey.wording import listed, quoted
@@ -80,8 +78,8 @@ class Origin:
     lines: Ints | None = None
     """Each row's line in the file."""
     decimal: str | None = None
-    header: int = 0
-    """The header's line, or 0."""
+    header: int | None = None
+    """The header's line, or 0. None for a format that names its columns in its own way."""
     annotations: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For each line that annotates the columns, a text a column."""
     places: Sequence[int] = ()
@@ -95,6 +93,17 @@ class Origin:
     """The columns that the file declares to be categories, each with its levels if they are ordered."""
     skipped: SkippedLines | None = None
     """Every line that is neither the header nor a row."""
+    formats: Mapping[int, tuple[NumberFormat | None, Mapping[NumberFormat, Ints]]] = field(
+        default_factory=dict
+    )
+    """Each column's `number_format` and `other_formats`."""
+
+    def noting(self, note: str) -> "Origin":
+        return replace(self, notes=[*self.notes, note])
+
+
+Located = tuple[list[Cells], Origin]
+"""What each format gives: a table's columns, before their types and roles are found."""
 
 
 @dataclass(slots=True)
@@ -114,10 +123,9 @@ class Column:
     decimal: str = "."
     fault: str | None = None
     """Why `numbers` cannot be trusted: a stray word, say. It matters only if the column is a feature."""
-
     fault_row: int = 0
-    has_strays: bool = False
-    """Whether some words among its numbers were read as blanks."""
+    strays: Ints = field(default_factory=lambda: np.zeros(0, np.int64), repr=False)
+    """The rows that hold no number among its numbers: a word, an infinity, or one in another unit."""
     aside: str | None = None
     """Why it was not made a feature: "looks like an ID"."""
     number_format: NumberFormat | None = field(default=None, repr=False)
@@ -153,12 +161,7 @@ class Column:
 
     def is_stray(self, row: int) -> bool:
         """Whether a cell among numbers holds something that could not be read as one."""
-        if self.numbers is None or not self.blank[row]:
-            return False
-        text = self.texts([row])[0]
-        if parsed := parse(text, self.decimal):
-            return not math.isnan(parsed[0]) and parsed[0] not in self.notation.codes
-        return self.notation.parse(text, self.decimal) is None
+        return self.numbers is not None and row in self.strays
 
     @property
     def missing(self) -> int:
@@ -174,7 +177,8 @@ class Column:
         """With just these rows, in this order."""
         numbers = None if self.numbers is None else self.numbers[rows]
         formats = {shown: np.flatnonzero(np.isin(rows, own)) for shown, own in self.other_formats.items()}
-        return replace(self, cells=self.cells[rows], numbers=numbers, other_formats=formats)
+        strays = np.flatnonzero(np.isin(rows, self.strays))
+        return replace(self, cells=self.cells[rows], numbers=numbers, strays=strays, other_formats=formats)
 
     def levels(self) -> tuple[list[str], Ints]:
         """The distinct values, and each row's index among them or -1 for a blank.

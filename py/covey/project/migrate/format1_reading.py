@@ -12,9 +12,9 @@ from covey.tables.formats.delimited import split, split_again, without_fence
 from covey.tables.formats.encoding import as_utf8
 from covey.tables.formats.records import IS_JSON
 from covey.tables.formats.separators import find_separator
-from covey.tables.formats.workbook.read import load_sheet, open_book
+from covey.tables.formats.workbook.read import load_sheet
 from covey.tables.grid import Grid
-from covey.tables.table import Reading, Table
+from covey.tables.table import FileFacts, Reading, Table
 from covey.work import Work
 
 
@@ -54,7 +54,7 @@ def find_reading(
 
 def _grid(content: bytes, reading: Reading, recipe: RecipeValues) -> Work[Grid]:
     if reading.sheet:
-        grid = (yield from load_sheet((yield from open_book(content)), reading.sheet, reading)).grid
+        grid = (yield from load_sheet(content, FileFacts(reading))).grid
     else:
         grid = yield from split(without_fence(as_utf8(content, reading.encoding)[0]), str(reading.separator))
     return grid if "separator" in recipe else (yield from split_again(grid, []))

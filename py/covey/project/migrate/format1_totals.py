@@ -10,7 +10,7 @@ import numpy as np
 from covey.arrays import Flags, Floats, Ints
 from covey.tables.cells import Cells
 from covey.tables.grid import Grid
-from covey.tables.infer.column_types import find_decimal
+from covey.tables.infer.decimal_mark import find_decimal
 from covey.tables.infer.numbers import STAGE, is_number, read_numbers
 from covey.work import Work, as_part
 

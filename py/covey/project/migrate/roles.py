@@ -3,13 +3,10 @@
 from covey.tables.families import OUTSIDE
 from covey.tables.infer import role_rules as rules
 from covey.tables.infer.numbers import is_number
-from covey.tables.infer.summary import summarise
-from covey.tables.programs import heading_words
 from covey.tables.table import Column, Role, Table
 
 # A rule is known by the reason that it gives.
 _FIRST = {
-    None,
     rules.POSITION,
     rules.SPARSE,
     rules.RESULT,
@@ -26,20 +23,17 @@ _KNOWN_MATRICES = {"majority protein ids", "protein probability"}
 
 def earlier_roles(table: Table, version: int) -> dict[str, Role]:
     """Only those that need to be said."""
-    words = [heading_words(column.name) for column in table.columns]
-    if any(table.headings) and not table.headings[0].strip():
-        words[0] = "unnamed 0"
-    facts, then = rules.TableFacts(table.columns, words), dict[str, Role]()
-    knew_samples = version > 1 and not _KNOWN_MATRICES.isdisjoint(words)
+    judge, then = rules.RoleRules(table.columns, table.headings), dict[str, Role]()
+    knew_samples = version > 1 and not _KNOWN_MATRICES.isdisjoint(judge.words)
     for place, column in enumerate(table.columns):
         if (table.origin and place in table.origin.roles) or (knew_samples and column.aside == OUTSIDE):
             then[column.name] = column.role
             continue
         then[column.name] = "ignore" if column.role == "feature" else column.role
         if column.numbers is not None and (version > 1 or _has_plain_numbers(column)):
-            summary = summarise(column.numbers[None])[0]
-            own = rules.Facts(column.numbers, summary, words[place], place, facts, is_misread=False)
-            role = next(r.role for r in rules.RULES if r.reason in _REASONS[version] and r.applies(own))
+            role = rules.role_for(
+                next((each for each in judge.reasons(place) if each in _REASONS[version]), None)
+            )
             if "feature" in (role, column.role):
                 then[column.name] = role
     if "feature" not in then.values():  # The last resorts are as they were.

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from covey.errors import CoveyError
-from covey.tables.formats.fields import Field
 from covey.tables.grid import grid_of_values
+from covey.tables.table import Located, Origin
 from covey.wording import listed, quoted
 from covey.work import Work
 
@@ -18,13 +18,15 @@ _IS_PLAIN = re.compile(r"[^\s'\"{%]+").fullmatch
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
-def arff_fields(text: bytes) -> Work[list[Field]]:
+def locate_arff(text: bytes, decimal: str | None) -> Work[Located]:
     lines = [(number, line.strip()) for number, line in enumerate(re.split(r"\r\n?|\n", text.decode()), 1)]
     lines = [(number, line) for number, line in lines if line and not line.startswith("%")]
-    start = next((place for place, (_, line) in enumerate(lines) if line.lower().startswith("@data")), None)
-    if start is None:
+    start = next(
+        (place for place, (_, line) in enumerate(lines) if line.lower().startswith("@data")), len(lines)
+    )
+    if not lines[start + 1 :]:
         raise CoveyError(
-            "This ARFF file has no @data line, so it has no rows. If it is cut short, get it again."
+            "This ARFF file has no @data line with rows below it. If it is cut short, get it again."
         )
     attributes = [match.groups() for _, line in lines[:start] if (match := _ATTRIBUTE.match(line))]
     names = [_unquoted(name) for name, _ in attributes]
@@ -38,12 +40,8 @@ def arff_fields(text: bytes) -> Work[list[Field]]:
         for place, (_, kind) in enumerate(attributes)
         if kind.startswith("{")
     }
-    rows = _rows(lines[start + 1 :], names, nominal)
-    grid = yield from grid_of_values(rows, len(lines) - start - 1, len(names), None)
-    return [
-        Field(name, grid.cells[:, place] if len(grid.cells) else [], () if place in nominal else None)
-        for place, name in enumerate(names)
-    ]
+    grid = yield from grid_of_values(_rows(lines[start + 1 :], names, nominal))
+    return grid.columns(), Origin(names, decimal=decimal or ".", categories=dict.fromkeys(nominal, ()))
 
 
 def _rows(

@@ -18,10 +18,10 @@ from covey.errors import CoveyError
 from covey.tables.cells import TEXT_BLOCK
 from covey.tables.formats import arrow_batches
 from covey.tables.formats.damage import refusing_damage
-from covey.tables.formats.fields import Field, table_from_fields
+from covey.tables.formats.fields import Field, locate_fields
 from covey.tables.grid import check_bytes, check_cells
 from covey.tables.infer.numbers import STAGE
-from covey.tables.table import Reading, Role, Table
+from covey.tables.table import Located, Role
 from covey.wording import listed, quoted
 from covey.work import Progress, Work
 
@@ -29,7 +29,7 @@ from covey.work import Progress, Work
 _PERIOD_UNITS = {"Y": "Y", "A": "Y", "M": "M", "D": "D", "h": "h", "H": "h", "min": "m", "T": "m", "s": "s"}
 
 
-def read_arrow(content: bytes, name: str, reading: Reading) -> Work[Table]:
+def locate_arrow(content: bytes, name: str, decimal: str) -> Work[Located]:
     """An index that pandas saved names the rows, as it does in the DataFrame."""
     with refusing_damage(name, "If it is cut short, get it again. Otherwise save it as CSV."):
         _rehearse(content)
@@ -58,8 +58,9 @@ def read_arrow(content: bytes, name: str, reading: Reading) -> Work[Table]:
             "label" if place in index else "describe" if _period(about) in ("Y", "A") else None
         )
         fields.append(Field(title, values, _order(schema, about, chunks[0]), role))
-    notes = [f"Covey cannot read the type of {listed(unread)}, so left it blank. Save it as numbers or text."]
-    return (yield from table_from_fields(name, fields, reading, notes if unread else []))
+    columns, origin = yield from locate_fields(fields, decimal)
+    note = f"Covey cannot read the type of {listed(unread)}, so left it blank. Save it as numbers or text."
+    return columns, origin.noting(note) if unread else origin
 
 
 def _rehearse(content: bytes) -> None:

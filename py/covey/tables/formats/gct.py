@@ -1,20 +1,17 @@
 """GCT 1.2 and 1.3: a matrix whose second line says how many rows and columns annotate it."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
 from covey.errors import CoveyError
-from covey.tables.build import build_table
 from covey.tables.grid import Grid
-from covey.tables.table import Origin, Reading, Role, Table
-from covey.work import Work
+from covey.tables.table import Located, Origin, Role
 
 IS_GCT = re.compile(rb"#1\.[23][\t ,;]*[\r\n]+\d").match
 
 
-def gct_table(grid: Grid, name: str, reading: Reading) -> Work[Table]:
+def locate_gct(grid: Grid, decimal: str | None) -> Located:
     rows = np.flatnonzero(grid.cells.lengths.any(axis=1))
     sizes = " ".join(grid.texts(rows[1])).split() if len(rows) > 2 else []
     if len(sizes) not in (2, 4) or not all(re.fullmatch(r"[0-9]{1,9}", size) for size in sizes):
@@ -31,10 +28,7 @@ def gct_table(grid: Grid, name: str, reading: Reading) -> Work[Table]:
         )
 
     roles: dict[int, Role] = {place: "describe" if place < first else "feature" for place in range(stop)}
-    origin = Origin(names[:stop], [], roles | {0: "label"}, grid.lines[body], reading.decimal)
+    about = {texts[0]: texts[:stop] for texts in map(grid.texts, rows[3 : 3 + column_notes])}
+    origin = Origin(names[:stop], [], roles | {0: "label"}, grid.lines[body], decimal, annotations=about)
     cells = grid.cells[body]
-    table = yield from build_table(name, [cells[:, place] for place in range(stop)], origin, reading)
-    samples = [column.name for column in table.columns[first:]]
-    annotations = [grid.texts(row) for row in rows[3 : 3 + column_notes]]
-    about = {texts[0]: dict(zip(samples, texts[first:], strict=False)) for texts in annotations}
-    return replace(table, column_annotations=about)
+    return [cells[:, place] for place in range(stop)], origin

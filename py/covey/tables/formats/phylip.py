@@ -7,10 +7,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
-from covey.tables.formats.fields import Field
 from covey.tables.grid import check_cells, grid_of_values
 from covey.tables.infer.numbers import STAGE
-from covey.tables.table import distinct_names
+from covey.tables.table import Located, Origin, distinct_names
 from covey.work import Progress, Work
 
 _NUMBER = r"-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
@@ -33,7 +32,7 @@ _SHAPES: list[Callable[[int, int], range]] = [
 ]
 
 
-def phylip_fields(text: bytes) -> Work[list[Field] | None]:
+def locate_phylip(text: bytes, decimal: str | None) -> Work[Located | None]:
     """The square matrix, or None unless every line of `text` fits one."""
     count = _COUNT.match(text)
     if not count and not _TRIANGLE.match(text[:1000]):
@@ -55,9 +54,8 @@ def phylip_fields(text: bytes) -> Work[list[Field] | None]:
         if len(records) == size < 2 * len(set(names)) and next(remaining, None) is None:
             check_cells(size * size)
             rows = (_padded(*record, shape(row, size), size) for row, record in enumerate(records))
-            grid = yield from grid_of_values(rows, size, size + 1, None)
-            headings = [distinct_names([*names, "Name"])[-1], *names]
-            return [Field(heading, grid.cells[:, place]) for place, heading in enumerate(headings)]
+            origin = Origin([distinct_names([*names, "Name"])[-1], *names], decimal=decimal or ".")
+            return (yield from grid_of_values(rows)).columns(), origin
     return None
 
 

@@ -8,7 +8,9 @@ from typing import Any
 from covey.errors import CoveyError
 from covey.tables.grid import Grid, check_cells, grid_of_values
 from covey.tables.infer.numbers import STAGE, is_number
-from covey.work import Progress, Work, as_part
+from covey.tables.layout.find import find_layout
+from covey.tables.table import Located, Origin, Reading
+from covey.work import Progress, Work
 
 IS_JSON = re.compile(
     rb'\s*(?://[^\n]*\n\s*)?(\{\s*["}]|\[\s*([\[{\]]|".*\]\s*\n\s*\[|-?\d[-+.,eE\d\s]*\]\s*$))'
@@ -16,11 +18,9 @@ IS_JSON = re.compile(
 _SPACE = re.compile(r"\s*")
 
 
-def json_grid(text: bytes, decimal: str | None) -> Work[tuple[list[str] | None, Grid]]:
-    """The columns' names, unless the rows are bare lists, and the rows."""
+def locate_json(text: bytes, reading: Reading) -> Work[Located]:
     try:
-        data = yield from as_part(_load(text.decode()), STAGE, 0, 0.3)
-        return (yield from as_part(values_grid(data, decimal), STAGE, 0.3, 1))
+        return (yield from locate_values((yield from _load(text.decode())), reading))
     except json.JSONDecodeError as error:
         raise CoveyError(
             f"This is not valid JSON: {error.msg.lower()} at line {error.lineno:,}, column {error.colno:,}. "
@@ -55,7 +55,7 @@ def _skip(text: str, position: int) -> int:
     return _SPACE.match(text, position).end()  # type: ignore[union-attr]
 
 
-def values_grid(data: Any, decimal: str | None) -> Work[tuple[list[str] | None, Grid]]:
+def locate_values(data: Any, reading: Reading) -> Work[Located]:
     """From records, lists of cells, or a mapping of columns, however pandas or a web service wraps them."""
     names = None
     match data:
@@ -66,14 +66,18 @@ def values_grid(data: Any, decimal: str | None) -> Work[tuple[list[str] | None, 
     if not isinstance(data, list) or not data:
         raise CoveyError('There are no rows in this data. Give a list of records, like [{"a": 1, "b": 2}].')
     if all(isinstance(row, Mapping) for row in data):
-        return (yield from records_grid(data, decimal))
+        names, grid = yield from records_grid(data, reading.decimal)
+        return grid.columns(), Origin(names, decimal=reading.decimal)
     rows = [row if isinstance(row, list | tuple) else [row] for row in data]
     width = max(map(len, rows))
     if any(isinstance(value, list | dict) for value in rows[0]):
         raise CoveyError("This data is nested lists, not a table. Give a list of records.")
     if not width or (names is not None and len(names) != width):
         raise CoveyError("The rows of this data do not fit its columns. Give a list of records.")
-    return names, (yield from grid_of_values(rows, len(data), width, decimal))
+    grid = yield from grid_of_values(rows, reading.decimal)
+    if names is None:
+        return (yield from find_layout(grid, reading))
+    return grid.columns(), Origin(names, decimal=reading.decimal)
 
 
 def records_grid(records: Iterable[Mapping[Any, Any]], decimal: str | None) -> Work[tuple[list[str], Grid]]:
@@ -92,7 +96,7 @@ def records_grid(records: Iterable[Mapping[Any, Any]], decimal: str | None) -> W
     spread = {name.rpartition(".")[0] for name in seen if "." in name}
     names = [name for name in seen if name not in spread or any(row.get(name) is not None for row in flat)]
     rows = ([record.get(name) for name in names] for record in flat)
-    return names, (yield from grid_of_values(rows, len(flat), len(names), decimal))
+    return names, (yield from grid_of_values(rows, decimal))
 
 
 def _unwrap(data: Mapping[Any, Any]) -> tuple[list[str] | None, Any]:

@@ -11,6 +11,9 @@ _EXCEL_HINT = re.compile(rb'"?sep=([ -~\t])"?[,;\t]*[\r\n]')
 _COMMENT = re.compile(r"#(?!\w+[,;\t|])")  # But not a row named "#1001".
 _NO_DECIMAL_COMMA = re.compile(r"[^\d\s;|-],|,\D")
 
+# A picture in a cell is longer than the module's default allows.
+csv.field_size_limit(2**31 - 1)
+
 
 class Fit(NamedTuple):
     evenness: float = 0

@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,8 +10,8 @@ from covey.arrays import Flags, Floats
 from covey.tables.cells import Cells, StoredNumbers, has_byte
 from covey.tables.infer.blanks import AMONG_NUMBERS
 from covey.tables.infer.durations import are_durations
+from covey.tables.infer.headings import names_a_measure
 from covey.tables.infer.notation import (
-    PLAIN,
     Notation,
     apply_notation,
     find_blank_codes,
@@ -21,13 +20,12 @@ from covey.tables.infer.notation import (
     is_notated,
     read_notated,
 )
-from covey.tables.infer.numbers import EITHER_MARK, is_number, parse, plain_numbers, read_numbers
-from covey.tables.infer.summary import Summary
-from covey.tables.table import ColumnType
+from covey.tables.infer.numbers import is_number, parse, plain_numbers, read_numbers
+from covey.tables.programs import heading_words
+from covey.tables.table import Column, ColumnType, Origin, Reading
 from covey.work import Work
 
 SAMPLE = 200
-_ENOUGH_VOTES = 100
 MOST_EXACT = 1e15
 """A whole number below this keeps all its digits."""
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -43,65 +41,6 @@ _ALMOST_NUMBER = re.compile(
 )
 
 
-@dataclass(frozen=True, eq=False)
-class ColumnContents:
-    kind: ColumnType
-    numbers: Floats | None = None
-    decimal: str = "."
-    strays: Flags | None = None
-    """Set where some cells of a column of numbers are words, even if that made it text."""
-    notation: Notation = PLAIN
-    summary: Summary | None = None
-    """Of `numbers`, if it came with them."""
-
-
-@dataclass(frozen=True)
-class Hints:
-    """What is known of a column before its cells are read."""
-
-    name: str
-    """Its heading's words."""
-    is_measure: bool
-    """If so, 007 is seven."""
-    is_duration: bool
-    """Whether its file stores it as lengths of time."""
-    may_differ: bool
-    """If so, a column that only reads with the other decimal mark gets that one."""
-    keeps_codes: bool
-
-
-def find_decimal(columns: Sequence[Cells]) -> str | None:
-    """The decimal mark, if any number in a sample of the table can be read in only one way."""
-    votes: Counter[str] = Counter()
-    for cells in columns[:60]:
-        if len(votes) == 1 and votes.total() > _ENOUGH_VOTES:
-            break
-        texts = cells.sample(40)
-        marked = [text for text in texts if "." in text or "," in text]
-        if marked and sum(map(is_number, marked)) * 2 > len(marked):
-            votes.update(mark for text in marked if (mark := _only_mark(text)))
-    return max(votes, key=votes.__getitem__, default=None)
-
-
-def _only_mark(text: str) -> str | None:
-    point, comma = parse(text, "."), parse(text, ",")
-    return None if bool(point) == bool(comma) else "." if point else ","
-
-
-def ambiguous_row(cells: Cells, mark: str) -> int | None:
-    """The first row like 1,234 or 1.234, if no row shows whether `mark` is the decimal mark."""
-    rows = np.flatnonzero(cells.lengths > 1)
-    first = None
-    for start in range(0, len(rows), 1000):
-        block = rows[start : start + 1000]
-        for row, text in zip(block.tolist(), cells[block].texts(), strict=True):
-            if mark in text and _only_mark(text):
-                return None
-            if first is None and mark in text and EITHER_MARK.fullmatch(text):
-                first = row
-    return first
-
-
 def are_months(cells: Cells) -> bool:
     """Whether the cells are like 03.2024, which would also pass for a number."""
     if len(cells) < 3 or cells.stops[0] - cells.starts[0] != len("03.2024"):
@@ -109,52 +48,63 @@ def are_months(cells: Cells) -> bool:
     return all(map(_MONTH_AND_YEAR.fullmatch, cells.sample(SAMPLE)))
 
 
-def find_contents(cells: Cells, decimal: str, hints: Hints) -> Work[ColumnContents]:
+def find_type(column: Column, place: int, origin: Origin, reading: Reading) -> Work[Column]:
+    """`column` with its kind, and its numbers if it has any. It stands at `place` in its file."""
+    cells, decimal = column.cells, "," if place in origin.decimal_commas else reading.decimal or "."
+    name, is_feature = heading_words(column.name), origin.roles.get(place) == "feature"
     if are_months(cells):
-        return ColumnContents("date")
-    sample = cells[:: max(1, len(cells) // SAMPLE)]
-    if np.isnan(plain_numbers(sample, decimal)).any():
-        texts = [text.strip() for text in sample.texts()]
-        filled = [text for text in texts if text.lower() not in AMONG_NUMBERS]
-        if len(filled) < 10 and len(cells) > len(sample):  # A sparse column: look where it has something.
-            texts = [text.strip() for text in cells[cells.lengths > 2].sample(SAMPLE)]
-            filled += [text for text in texts if text.lower() not in AMONG_NUMBERS]
-        words = [text for text in filled if not is_number(text)]
-        if words:
-            compass = find_compass(filled)
-            if compass or are_durations(filled, hints.name, is_declared=hints.is_duration):
-                notation = Notation(durations=not compass, compass=compass)
-                numbers, strays = yield from read_notated(cells, decimal, notation)
-                return ColumnContents("number", numbers, decimal, strays if strays.any() else None, notation)
-            words = [text for text in words if not is_notated(text)]
-        if len(words) * 2 > len(filled):
-            return ColumnContents(text_kind(cells))
+        return replace(column, kind="date")
+    filled = _filled_sample(cells, decimal)
+    if words := [text for text in filled if not is_number(text)]:
+        compass = find_compass(filled)
+        if compass or are_durations(filled, name, is_declared=is_feature or place in origin.durations):
+            return (
+                yield from with_numbers(column, decimal, Notation(durations=not compass, compass=compass))
+            )
+        if sum(not is_notated(text) for text in words) * 2 > len(filled):
+            return replace(column, kind=text_kind(cells))
 
     numbers, strays = yield from read_numbers(cells, decimal)
-    if hints.may_differ and strays.any():
+    if strays.any() and not origin.decimal:  # A column that only reads with the other mark gets that one.
         other = "." if decimal == "," else ","
-        unread = [text.strip() for text in cells[strays].sample(20) if not parse(text, other)]
-        if all(map(is_notated, unread)):
+        if all(parse(text, other) or is_notated(text.strip()) for text in cells[strays].sample(20)):
             retry, left = yield from read_numbers(cells, other)
             if left.sum() < strays.sum() and not (left & ~strays).any():
                 numbers, strays, decimal = retry, left, other
-    notation = PLAIN
-    if strays.any():
-        notation = find_notation(cells[strays], numbers, decimal)
-    if not hints.keeps_codes:
+    notation = find_notation(cells[strays], numbers, decimal)
+    if reading.blank_codes != "keep":
         notation = replace(notation, codes=find_blank_codes(numbers))
-    if notation != PLAIN:
-        yield from apply_notation(cells, numbers, strays, decimal, notation)
-    count, stray_count = int(np.count_nonzero(~np.isnan(numbers))), int(np.count_nonzero(strays))
-    if not count:
-        return ColumnContents(text_kind(cells))
-    if not hints.is_measure and _are_codes(cells, numbers):
-        return ColumnContents("category" if text_kind(cells) == "category" else "text")
-    if not stray_count:
-        return ColumnContents("number", numbers, decimal, notation=notation)
+    yield from apply_notation(cells, numbers, strays, decimal, notation)
+    if not (count := int(np.count_nonzero(~np.isnan(numbers)))):
+        return replace(column, kind=text_kind(cells))
+    if not (is_feature or names_a_measure(name)) and _are_codes(cells, numbers):
+        return replace(column, kind="category" if text_kind(cells) == "category" else "text")
+    column = replace(column, strays=np.flatnonzero(strays))
     if _is_mixed(cells, numbers, strays, count):
-        return ColumnContents(text_kind(cells), strays=strays)
-    return ColumnContents("number", numbers, decimal, strays, notation)
+        return replace(column, kind=text_kind(cells))
+    return replace(column, kind="number", numbers=numbers, decimal=decimal, notation=notation)
+
+
+def with_numbers(column: Column, decimal: str, notation: Notation) -> Work[Column]:
+    """`column` read in a way that is known."""
+    numbers, strays = yield from read_notated(column.cells, decimal, notation)
+    rows = np.flatnonzero(strays)
+    return replace(column, kind="number", numbers=numbers, decimal=decimal, strays=rows, notation=notation)
+
+
+def _filled_sample(cells: Cells, decimal: str) -> list[str]:
+    """Some of the cells that are not blank, or none if they are all plain numbers."""
+    sample = cells[:: max(1, len(cells) // SAMPLE)]
+    if not np.isnan(plain_numbers(sample, decimal)).any():
+        return []
+    filled = _filled(sample.texts())
+    if len(filled) < 10 and len(cells) > len(sample):  # A sparse column: look where it has something.
+        filled += _filled(cells[cells.lengths > 2].sample(SAMPLE))
+    return filled
+
+
+def _filled(texts: list[str]) -> list[str]:
+    return [text for text in map(str.strip, texts) if text.lower() not in AMONG_NUMBERS]
 
 
 def _is_mixed(cells: Cells, numbers: Floats, strays: Flags, count: int) -> bool:
@@ -182,7 +132,7 @@ def _are_codes(cells: Cells, numbers: Floats) -> bool:
 
 def almost_numbers(cells: Cells) -> str | None:
     """An example, if a column of text is nearly all like "7.5k", "<0.01" or "12.5 ± 0.2"."""
-    filled = [text for text in map(str.strip, cells.sample(50)) if text.lower() not in AMONG_NUMBERS]
+    filled = _filled(cells.sample(50))
     like = [text for text in filled if _ALMOST_NUMBER.fullmatch(text)]
     return (
         next((text for text in like if not is_number(text)), None) if len(like) > 0.8 * len(filled) else None
@@ -197,8 +147,7 @@ def has_zero_ahead(cells: Cells, digits: int) -> bool:
 
 
 def text_kind(cells: Cells) -> ColumnType:
-    texts = [text.strip() for text in cells.sample(2000)]
-    filled = [text for text in texts if text.lower() not in AMONG_NUMBERS]
+    filled = _filled(cells.sample(2000))
     some = filled[:: max(1, len(filled) // 50)]
     if some and sum(bool(_DATE.fullmatch(text)) for text in some) >= 0.8 * len(some):
         return "date"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,64 +19,77 @@ _MOST_ASYMMETRY = 0.01
 _STRIP = 64
 
 
-@dataclass(frozen=True)
-class Square:
-    columns: list[Column] = field(default_factory=list)
-    """The label and then one feature a row, whose numbers are distances. Empty if this is no such matrix."""
-    pairs: str | None = None
-    """What its cells hold: "distances" or "similarities"."""
-    notes: list[str] = field(default_factory=list)
-
-
-def as_distances(columns: Sequence[Column], reading: Reading, *, has_names: bool) -> Square:
-    """The columns as the distances between the rows, if that is what they are. Else perhaps why not."""
+def as_distances(
+    columns: Sequence[Column], reading: Reading, notes: list[str], *, has_names: bool
+) -> tuple[list[Column], str | None]:
+    """If there is a value for each pair of rows: the label and a feature a row, and what the cells hold."""
     size = len(columns[0].cells)
-    if reading.pairs == "no":
-        return Square()
-    if size + 1 < len(columns) and columns[size + 1].name == "cluster":  # An export of one.
-        found = as_distances(columns[: size + 1], reading, has_names=has_names)
-        added = [replace(column, role="ignore") for column in columns[size + 1 :]]
-        return replace(found, columns=[*found.columns, *added]) if found.columns else Square()
-    label, square = _label_and_square(columns, has_names)
+    is_export = size + 1 < len(columns) and columns[size + 1].name == "cluster"
+    added = [replace(column, role="ignore") for column in columns[size + 1 :]] if is_export else []
+    label, square = _label_and_square(columns[: len(columns) - len(added)], has_names)
     # An empty column is the last of a lower triangle.
-    if not square or any(column.numbers is None and column.missing < size for column in square):
-        return Square()
+    if reading.pairs == "no" or not square or any(c.numbers is None and c.missing < size for c in square):
+        return [], None
+    values = _stacked(square)
+    if not (pairs := reading.pairs or pairs_by_diagonal(values)):
+        return [], None
 
-    blank = np.full(size, np.nan)
-    values = np.stack([blank if column.numbers is None else column.numbers for column in square])
-    pairs = reading.pairs or pairs_by_diagonal(values)
-    if not pairs:
-        return Square()
     # A slight difference passes only where the names show that the rows are the columns again.
-    is_named = has_names and label is columns[0]
-    is_symmetric = _is_symmetric(values)
-    whole = values if is_symmetric else _mirrored(_without_filler(values))
-    faults = whole < 0 if pairs == "distances" else np.zeros(whole.shape, np.bool_)
-    if not is_symmetric:
-        faults |= asymmetric(whole, is_exact=not is_named)
+    is_named, whole = has_names and label is columns[0], _mirrored(values)
+    faults = np.zeros(whole.shape, np.bool_) if whole is values else asymmetric(whole, is_exact=not is_named)
+    if pairs == "distances":
+        faults |= whole < 0
     if faults.any():
         a, b = np.argwhere(faults)[0]
-        fault = (
-            f"This looks like a matrix of {pairs}, but from {quoted(square[b].name)} to "
-            f"{quoted(square[a].name)} is {whole[a, b]:g} and back is {whole[b, a]:g}, so its rows were read "
-            f"as ordinary rows. {pairs.capitalize()} must be the same both ways"
-            f"{', and not negative' if pairs == 'distances' else ''}."
-        )
-        return Square(notes=[fault] if is_named or reading.pairs else [])
+        if is_named or reading.pairs:
+            notes.append(
+                f"This looks like a matrix of {pairs}, but from {quoted(square[b].name)} to "
+                f"{quoted(square[a].name)} is {whole[a, b]:g} and back is {whole[b, a]:g}, so its rows were "
+                f"read as ordinary rows. {pairs.capitalize()} must be the same both ways"
+                f"{', and not negative' if pairs == 'distances' else ''}."
+            )
+        return [], None
 
-    notes = ["The table has a value for each pair of rows, and those were read as distances."]
+    how = f": a distance is {_most_similar(values):.4g} minus the value" if pairs == "similarities" else ""
+    notes.append(f"The table has a value for each pair of rows, and those were read as {pairs}{how}.")
+    features = _with_matrix(square, values, whole, pairs, notes)
+    return [replace(label, kind="text", role="label", numbers=None), *features, *added], pairs
+
+
+def with_distances(square: Sequence[Column], pairs: str | None) -> list[Column]:
+    """Columns that are known to be such a square, with the distances that their cells stand for."""
+    values = _stacked(square)
+    return _with_matrix(square, values, _mirrored(values), pairs, [])
+
+
+def _stacked(square: Sequence[Column]) -> Floats:
+    return np.stack([np.full(len(square), np.nan) if c.numbers is None else c.numbers for c in square])
+
+
+def _with_matrix(
+    square: Sequence[Column], values: Floats, whole: Floats, pairs: str | None, notes: list[str]
+) -> list[Column]:
+    """`whole` is `values`, mirrored, and may be changed."""
+    if whole is not values:
+        if np.isnan(_without_filler(values)).sum() > np.isnan(whole).sum():
+            notes.append("Blanks were taken from the other side of the diagonal.")
+        if asymmetric(whole, is_exact=True).any():
+            notes.append("The two values of a pair differ slightly, so their mean was taken.")
+            whole = (whole + whole.T) / 2
     if pairs == "similarities":
-        notes = [
-            "The table has a value for each pair of rows, and those were read as similarities: "
-            f"a distance is {_most_similar(values):.4g} minus the value."
-        ]
-    if not is_symmetric and np.isnan(_without_filler(values)).sum() > np.isnan(whole).sum():
-        notes.append("Blanks were taken from the other side of the diagonal.")
-    if not is_symmetric and asymmetric(whole, is_exact=True).any():
-        notes.append("The two values of a pair differ slightly, so their mean was taken.")
-    matrix = _as_distances(values, values, pairs) if is_symmetric else distance_matrix(values, pairs)
-    features = [replace(c, kind="number", role="feature", numbers=matrix[i]) for i, c in enumerate(square)]
-    return Square([replace(label, kind="text", role="label", numbers=None), *features], pairs, notes)
+        whole = _most_similar(values) - whole
+    np.fill_diagonal(whole, 0)
+    # People put a cross on the diagonal.
+    return [
+        replace(
+            column,
+            kind="number",
+            role="feature",
+            numbers=whole[row],
+            strays=column.strays[column.strays != row],
+        )
+        for row, column in enumerate(square)
+    ]
 
 
 def pairs_by_diagonal(values: Floats) -> str | None:
@@ -92,14 +105,15 @@ def _largest(values: Floats) -> float:
     return float(max(np.fmax.reduce(values, None, initial=0), -np.fmin.reduce(values, None, initial=0)))
 
 
-def _is_symmetric(values: Floats) -> bool:
-    """To the last bit, as most matrices are, which saves every other look at both sides."""
-    strips = (slice(start, start + _STRIP) for start in range(0, len(values), _STRIP))
-    return all((values[s.start :, s] == values[s, s.start :].T).all() for s in strips)
-
-
 def _mirrored(values: Floats) -> Floats:
-    """With each blank taken from the other side of the diagonal."""
+    """With each blank taken from the other side of the diagonal.
+
+    Most matrices are symmetric to the last bit. They come back themselves, and need no other look.
+    """
+    strips = (slice(start, start + _STRIP) for start in range(0, len(values), _STRIP))
+    if all((values[s.start :, s] == values[s, s.start :].T).all() for s in strips):
+        return values
+    values = _without_filler(values)
     return np.where(np.isnan(values), values.T, values)
 
 
@@ -108,22 +122,6 @@ def asymmetric(values: Floats, *, is_exact: bool) -> Flags:
     slack = 0 if is_exact else _MOST_ASYMMETRY * _largest(values)
     unequal: Flags = np.abs(values - values.T) > slack + _ROUNDING * np.abs(values)
     return unequal
-
-
-def distance_matrix(values: Floats, pairs: str | None) -> Floats:
-    """The symmetric matrix, with a zero diagonal, that the cells' `values` stand for."""
-    whole = _mirrored(_without_filler(values))
-    if asymmetric(whole, is_exact=True).any():
-        whole = (whole + whole.T) / 2
-    return _as_distances(whole, values, pairs)
-
-
-def _as_distances(whole: Floats, values: Floats, pairs: str | None) -> Floats:
-    """`whole` is `values` made symmetric, and may be changed."""
-    if pairs == "similarities":
-        whole = _most_similar(values) - whole
-    np.fill_diagonal(whole, 0)
-    return whole
 
 
 def _most_similar(values: Floats) -> float:

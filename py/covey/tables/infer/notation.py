@@ -124,7 +124,8 @@ def is_notated(text: str) -> bool:
 
 def find_notation(strays: Cells, numbers: Floats, decimal: str) -> Notation:
     """The notation that reads most of a column's `strays`, given the `numbers` in its other cells."""
-    counts = Counter(text.strip() for text in strays.sample(_BLOCK))
+    if not (counts := Counter(text.strip() for text in strays.sample(_BLOCK))):
+        return PLAIN
     values = numbers[~np.isnan(numbers)]
     is_levels = len(values) and np.isin(values[:_BLOCK], np.arange(26)).all()  # X is then a chromosome.
     marks = [
@@ -168,6 +169,8 @@ def apply_notation(
     cells: Cells, numbers: Floats, strays: Flags, decimal: str, notation: Notation
 ) -> Work[None]:
     """Changes `numbers` and `strays`, which are as `read_numbers` gives them."""
+    if notation == PLAIN:
+        return
     rows = np.flatnonzero(strays)
     for start in range(0, len(rows), _BLOCK):
         yield Progress(STAGE, start / len(rows))
@@ -185,6 +188,5 @@ def read_notated(cells: Cells, decimal: str, notation: Notation) -> Work[tuple[F
     numbers, strays = yield from read_numbers(cells, decimal)
     if notation.durations:  # A bare number among durations could be minutes or seconds.
         strays |= np.abs(numbers) > 0
-    if notation != PLAIN:
-        yield from apply_notation(cells, numbers, strays, decimal, notation)
+    yield from apply_notation(cells, numbers, strays, decimal, notation)
     return numbers, strays

@@ -9,11 +9,11 @@ import numpy as np
 from covey.arrays import Ints
 from covey.tables.cells import Cells
 from covey.tables.grid import check_cells
-from covey.tables.infer.column_types import find_decimal
+from covey.tables.infer.decimal_mark import find_decimal
 from covey.tables.infer.matrix import asymmetric, bare_name, pairs_by_diagonal
 from covey.tables.infer.numbers import is_number, read_numbers
 from covey.tables.infer.spelling import usual_spellings
-from covey.tables.table import Origin, Reading, distinct_names, tidy
+from covey.tables.table import Located, Origin, Reading, distinct_names, tidy
 from covey.wording import counted, flag, quoted
 from covey.work import Work
 
@@ -45,7 +45,7 @@ def as_square(
     return columns, origin, reading
 
 
-def _with_diagonal(columns: list[Cells], origin: Origin) -> tuple[list[Cells], Origin] | None:
+def _with_diagonal(columns: list[Cells], origin: Origin) -> Located | None:
     """R prints the distances between A, B and C as the rows B and C of the columns A and B."""
     rows, heads = columns[0].texts(), list(origin.names[1:])
     down, across, size = list(map(bare_name, rows)), list(map(bare_name, heads)), len(rows)
@@ -97,7 +97,7 @@ def _from_list(
                 f"This looks like a list of {pairs} between {size:,} items, but it lacks "
                 f"{counted(absent, 'pair')}, so its lines were read as rows. Check the names' spelling."
             )
-            return columns, replace(origin, notes=[*origin.notes, note]), reading
+            return columns, origin.noting(note), reading
         return unchanged
     check_cells(size * size)
     mark = origin.decimal or find_decimal([columns[place]]) or "."
@@ -117,7 +117,7 @@ def _from_list(
             f"{quoted(origin.names[place])} has a value for each pair of {size:,} items. To cluster those, "
             f"{PAIRS_HINT}{flag('--pairs')}."
         )
-        return columns, replace(origin, notes=[*origin.notes, note]), reading
+        return columns, origin.noting(note), reading
 
     values = Cells.join([columns[place], Cells.of(["0" if pairs == "similarities" else "", ""])])
     places = np.full((size, size), -2, np.int64)
@@ -128,7 +128,7 @@ def _from_list(
     note = f"The {len(a):,} lines were read as pairs of {size:,} items{column}."
     if absent and pairs == "similarities":
         note += f" It leaves out {counted(absent, 'pair')}, which got a similarity of 0."
-    square, origin = _square(items, values, places, replace(origin, notes=[*origin.notes, note]))
+    square, origin = _square(items, values, places, origin.noting(note))
     return square, origin, replace(reading, pairs=pairs)
 
 
@@ -144,9 +144,11 @@ def _items(first: Cells, second: Cells) -> tuple[list[str], Ints, Ints]:
     return list(merged), into[a], into[b]
 
 
-def _square(items: Sequence[str], values: Cells, places: Ints, origin: Origin) -> tuple[list[Cells], Origin]:
+def _square(items: Sequence[str], values: Cells, places: Ints, origin: Origin) -> Located:
     """`places` has the index into `values` of each row's cell in each column."""
     names = [distinct_names([*items, "Name"])[-1], *items]
     columns = [Cells.of(items), *(values[column] for column in places.T)]
     commas = frozenset(range(1, len(names))) if origin.decimal_commas else frozenset[int]()
-    return columns, replace(origin, names=names, roles={}, lines=None, places=(), decimal_commas=commas)
+    return columns, replace(
+        origin, names=names, roles={}, lines=None, places=(), decimal_commas=commas, formats={}
+    )

@@ -5,16 +5,16 @@ Most of a large table is such columns, and looking at 20,000 of them one by one 
 
 from collections.abc import Sequence
 from itertools import groupby, islice
+from typing import NamedTuple
 
 import numpy as np
 
 from covey.arrays import Flags, Floats
 from covey.tables.cells import TEXT_BLOCK, Cells, StoredNumbers, cell_bytes, has_byte
 from covey.tables.infer.blanks import AMONG_NUMBERS
-from covey.tables.infer.column_types import MOST_EXACT, ColumnContents, are_months
+from covey.tables.infer.column_types import MOST_EXACT, are_months
 from covey.tables.infer.notation import could_hold_codes
 from covey.tables.infer.numbers import STAGE, plain_numbers
-from covey.tables.infer.summary import summarise
 from covey.work import Progress, Work, as_part
 
 _BATCH_CELLS = 100_000
@@ -22,9 +22,33 @@ _BATCH_CELLS = 100_000
 _SIDE_BY_SIDE = 32
 
 
-def find_plain_contents(columns: Sequence[Cells], decimal: str) -> Work[list[ColumnContents | None]]:
-    """What `find_contents` would give for each column, or None if it takes that closer look to tell."""
-    found: list[ColumnContents | None] = []
+class Summary(NamedTuple):
+    """What several rules ask of a column's numbers, worked out once."""
+
+    filled: int
+    """How many are not blank."""
+    low: float
+    high: float
+    """Both are 0 if all are blank."""
+    is_whole: bool
+
+
+def summarise(columns: Floats) -> list[Summary]:
+    """One for each row of `columns`."""
+    filled = columns.shape[1] - np.isnan(columns).sum(axis=1)
+    low, high = (np.nan_to_num(end.reduce(columns, axis=1, initial=np.nan)) for end in (np.fmin, np.fmax))
+    is_whole: Flags = np.logical_not((np.floor(columns[:, :50]) < columns[:, :50]).any(axis=1))
+    rest = columns[is_whole]
+    is_whole[is_whole] = ~(np.floor(rest) < rest).any(axis=1)
+    return list(map(Summary, filled.tolist(), low.tolist(), high.tolist(), is_whole.tolist()))
+
+
+Plain = tuple[Floats, Summary] | None
+
+
+def find_plain_numbers(columns: Sequence[Cells], decimal: str) -> Work[list[Plain]]:
+    """The numbers that `find_type` would give each column, or None if it takes that closer look to tell."""
+    found: list[Plain] = []
     step = max(1, _BATCH_CELLS // max(len(columns[0]), 1))
     for _, alike in groupby(columns, key=_source):
         while group := list(islice(alike, max(step, _SIDE_BY_SIDE))):
@@ -32,7 +56,7 @@ def find_plain_contents(columns: Sequence[Cells], decimal: str) -> Work[list[Col
             numbers = yield from as_part(_plain_numbers(group, decimal), STAGE, done, done)
             for start in range(0, len(group), step):
                 batch, values = group[start : start + step], numbers[start : start + step]
-                found += yield from as_part(_contents(batch, values, decimal), STAGE, done, done)
+                found += yield from as_part(_if_plain(batch, values), STAGE, done, done)
     return found
 
 
@@ -52,7 +76,7 @@ def _plain_numbers(columns: Sequence[Cells], decimal: str) -> Work[Floats]:
     return numbers
 
 
-def _contents(columns: Sequence[Cells], numbers: Floats, decimal: str) -> Work[list[ColumnContents | None]]:
+def _if_plain(columns: Sequence[Cells], numbers: Floats) -> Work[list[Plain]]:
     yield Progress(STAGE, 0)
     summaries = summarise(numbers)
     is_plain = np.array([summary.filled > 0 for summary in summaries])
@@ -65,7 +89,7 @@ def _contents(columns: Sequence[Cells], numbers: Floats, decimal: str) -> Work[l
         is_plain[is_whole] = ~(has_byte(wholes, 0, b"0") & (wholes.lengths > 2)).any(axis=1)
         is_plain &= yield from _has_only_blanks(cells, numbers)
     return [
-        ColumnContents("number", values, decimal, summary=summary)
+        (values, summary)
         if plain
         and max(-summary.low, summary.high) < MOST_EXACT
         and not could_hold_codes(summary.low, summary.high)

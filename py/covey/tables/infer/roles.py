@@ -1,7 +1,7 @@
-"""What each column is for. A number stays a feature unless one of `role_rules.RULES` says otherwise."""
+"""What each column is for. A number stays a feature unless `role_rules` has a reason against it."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,9 +10,10 @@ from covey.tables.cells import columns_a_report
 from covey.tables.families import OUTSIDE, find_family
 from covey.tables.infer import headings
 from covey.tables.infer import role_rules as rules
+from covey.tables.infer.notation import PLAIN
 from covey.tables.infer.numbers import STAGE
-from covey.tables.infer.summary import Summary, summarise
-from covey.tables.table import Column, Role
+from covey.tables.infer.plain import Summary
+from covey.tables.table import Column, Origin, Role
 from covey.work import Progress, Work
 
 PADDED = "looks like a code, with leading zeros or over 15 digits"
@@ -32,42 +33,26 @@ _MOST_SERIALS = 3
 
 
 def find_roles(
-    columns: Sequence[Column],
-    words: list[str],
-    summaries: Sequence[Summary | None],
-    fixed: Mapping[int, Role],
-    misread: Collection[int],
-    *,
-    unnamed_first: bool,
+    columns: Sequence[Column], summaries: Mapping[int, Summary], origin: Origin
 ) -> Work[list[Column]]:
     """The columns with their roles, and why each that is no feature was set aside.
 
-    `words` are their `heading_words`, and `summaries` those that are already known. The roles in `fixed`
-    stand. The `misread` columns only seem to be blank.
+    `summaries` are those that are already known. The roles that the file settled stand.
     """
-    table = rules.TableFacts(columns, words)
-    placed, step = [], columns_a_report(columns[0].cells)
-    for place, (column, name) in enumerate(zip(columns, words, strict=True)):
+    table, fixed = rules.RoleRules(columns, origin.names), origin.roles
+    words, placed, step = table.words, [], columns_a_report(columns[0].cells)
+    for place, column in enumerate(columns):
         if column.numbers is None or not place % step:
             yield Progress(STAGE, place / len(columns))
         if place in fixed:
             role, reason = fixed[place], None
         elif column.numbers is None:
-            role, reason = _text_role(column, name, table)
+            role, reason = _text_role(column, words[place], table)
             if reason == FREE_TEXT:  # However many of its cells say "Great!", it is no category.
                 column = replace(column, kind="text")
         else:
-            is_unnamed = not place and (unnamed_first or column.name == "...1")  # The second is readr's.
-            summary = summaries[place] or summarise(column.numbers[None])[0]
-            facts = rules.Facts(
-                column.numbers,
-                summary,
-                "unnamed 0" if is_unnamed else name,
-                place,
-                table,
-                is_misread=place in misread,
-            )
-            role, reason = next((rule.role, rule.reason) for rule in rules.RULES if rule.applies(facts))
+            reason = next(table.reasons(place, summaries.get(place)), None)
+            role = rules.role_for(reason)
         placed.append(column if role == "feature" else replace(column, role=role, aside=reason))
 
     free = [place for place in range(len(placed)) if place not in fixed]
@@ -94,10 +79,22 @@ def find_roles(
                 None if label.aside in (*_TEXT_REASONS.values(), rules.BOOKKEEPING, OUTSIDE) else label.aside
             )
             placed[place] = replace(label, role="label", aside=reason)
-    return placed
+    return _with_declared_categories(placed, origin.categories)
 
 
-def _text_role(column: Column, name: str, table: rules.TableFacts) -> tuple[Role, str | None]:
+def _with_declared_categories(columns: list[Column], orders: Mapping[int, tuple[str, ...]]) -> list[Column]:
+    """The numbers of a categorical column are only codes."""
+    has_others = any(column.role == "feature" and place not in orders for place, column in enumerate(columns))
+    for place, order in orders.items():
+        column = columns[place]
+        if column.numbers is not None and column.role == "feature":
+            role: Role = "describe" if has_others else "feature"
+            column = replace(column, kind="category", role=role, numbers=None, notation=PLAIN)
+        columns[place] = replace(column, order=order)
+    return columns
+
+
+def _text_role(column: Column, name: str, table: rules.RoleRules) -> tuple[Role, str | None]:
     texts = [text.strip() for text in column.cells[column.cells.lengths > 4].sample(20)]
     hinted = headings.PICTURE_NAME.fullmatch(name)
     pictures = sum(bool(_PICTURE.fullmatch(t) or (hinted and re.match("https?://", t))) for t in texts)

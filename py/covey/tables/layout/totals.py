@@ -8,7 +8,7 @@ import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
 from covey.tables.grid import Grid
-from covey.tables.infer.column_types import find_decimal
+from covey.tables.infer.decimal_mark import find_decimal
 from covey.tables.infer.numbers import STAGE, is_word, plain_numbers, read_numbers
 from covey.tables.layout.coincidence import STATISTICS, match
 from covey.tables.layout.vocabulary import statistics_named

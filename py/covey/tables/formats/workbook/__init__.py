@@ -1,5 +1,5 @@
 """Workbooks. calamine reads the values of XLSX and ODS, and xlrd reads XLS.
 
-All that works around calamine is here: `calamine_book` and `extent` keep it interruptible and in
-bounds, and `xlsx_markup` and `ods_markup` read what it does not report.
+calamine reports no formats or hidden cells, cannot be interrupted, and ends the whole process if the
+rectangle around a sheet's values does not fit in memory. `xlsx` and `ods` make up for that from the XML.
 """

@@ -2,22 +2,18 @@
 
 import datetime
 import io
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 import xlrd
 
-from covey.arrays import Ints
-from covey.tables.formats.workbook.markup import Area, Markup
+from covey.tables.formats.workbook.book import FormatCodes, Markup
 from covey.tables.formats.workbook.number_formats import (
     MOST_DURATION_DAYS,
     number_format,
     shows_clock,
     shows_duration,
 )
-from covey.tables.grid import GridBuilder
 from covey.tables.infer.numbers import STAGE
 from covey.tables.table import GENERAL_FORMAT, NumberFormat
 from covey.work import Progress, Work
@@ -38,38 +34,28 @@ class XlsBook:
         self._formats = [self._format(style.format_key) for style in self._book.xf_list]
         self.sheets: list[str] = [s.name for s in sorted(self._book.sheets(), key=lambda s: s.visibility > 0)]
 
-    def first_rows(self, sheet: str, count: int) -> Sequence[Sequence[object]]:
-        return list(islice(self._rows(self._book.sheet_by_name(sheet)), count))
+    def rows(self, sheet: str) -> Iterator[list[object]]:
+        return (list(map(self._value, row)) for row in self._book.sheet_by_name(sheet).get_rows())
 
-    def add_rows(self, sheet: str, builder: GridBuilder) -> Work[tuple[Ints, int]]:
-        loaded = self._book.sheet_by_name(sheet)
-        yield from builder.add(self._rows(loaded), loaded.nrows, loaded.ncols)
-        values = (loaded.row_values(row) for row in range(loaded.nrows))
-        firsts = (next((place for place, v in enumerate(row) if v != ""), loaded.ncols) for row in values)
-        return np.arange(1, loaded.nrows + 1, dtype=np.int64), min(firsts, default=0) % max(loaded.ncols, 1)
-
-    def markup(self, sheet: str, shape: tuple[int, int]) -> Work[Markup]:
-        loaded = self._book.sheet_by_name(sheet)
-        formats, codes = list(dict.fromkeys([GENERAL_FORMAT, *self._formats])), np.zeros(shape, np.uint16)
+    def markup(self, sheet: str, codes: FormatCodes) -> Work[Markup]:
+        loaded, formats = (
+            self._book.sheet_by_name(sheet),
+            list(dict.fromkeys([GENERAL_FORMAT, *self._formats])),
+        )
         code_of = dict(enumerate(map(formats.index, self._formats)))
         for row in range(loaded.nrows):
-            yield Progress(STAGE, row / loaded.nrows)
+            yield Progress(STAGE, 1)
             codes[row, : loaded.row_len(row)] = [code_of.get(cell.xf_index, 0) for cell in loaded.row(row)]
         return Markup(
-            merged=[Area(*each) for each in loaded.merged_cells],
-            hidden_rows=[row for row, about in loaded.rowinfo_map.items() if about.hidden],
-            hidden_columns=[column for column, about in loaded.colinfo_map.items() if about.hidden],
+            merged=[(slice(*area[:2]), slice(*area[2:])) for area in loaded.merged_cells],
+            hidden_rows=[slice(at, at + 1) for at, about in loaded.rowinfo_map.items() if about.hidden],
+            hidden_columns=[slice(at, at + 1) for at, about in loaded.colinfo_map.items() if about.hidden],
             formats=formats,
-            format_codes=codes,
         )
 
     def _format(self, number: int) -> NumberFormat:
         custom = self._book.format_map.get(number) if number >= _FIRST_CUSTOM_FORMAT else None
         return number_format(number, custom and custom.format_str)
-
-    def _rows(self, loaded: Any) -> Iterator[list[object]]:
-        for row in loaded.get_rows():
-            yield [*map(self._value, row), *[""] * (loaded.ncols - len(row))]
 
     def _value(self, cell: Any) -> object:
         if cell.ctype == xlrd.XL_CELL_BOOLEAN:
