@@ -79,6 +79,6 @@ def _library(backend: str | None, own: Any) -> Any:
 
 
 def _values(column: Column) -> Any:
-    if column.numbers is not None and not (column.fault or column.has_strays):
+    if column.numbers is not None and not (column.fault or len(column.strays)):
         return column.numbers
     return [None if blank else text for text, blank in zip(column.texts(), column.blank, strict=True)]
