@@ -74,6 +74,11 @@ def ascending(values: Floats) -> Floats:
     return np.sort(values, kind="stable" if sys.platform == "emscripten" else None)
 
 
+def total(values: Floats) -> float:
+    """A sum taken in order, so that every platform rounds it alike."""
+    return float(values.cumsum()[-1]) if values.size else 0.0
+
+
 def follow(pointers: NDArray[np.intp]) -> NDArray[np.intp]:
     """Where each chain of `pointers` ends, at an entry that points to itself."""
     while not np.array_equal(further := pointers.take(pointers), pointers):

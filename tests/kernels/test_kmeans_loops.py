@@ -30,7 +30,7 @@ def test_the_seed_is_the_drawn_row_that_lowers_the_errors_most(X, draws):
         rows = errors.cumsum().searchsorted((1 - chances[turn]) * errors.sum())
         lowered = np.minimum(errors, np.square(X - X[rows, None]).sum(axis=2))
         best = lowered.sum(axis=1).argmin()
-        assert loops.kmeans_seed(X, errors, np.empty(len(X)), chances, turn) == rows[best]
+        assert loops.kmeans_seed(X, errors, np.empty((draws, len(X))), chances, turn) == rows[best]
         np.testing.assert_allclose(errors, lowered[best])
 
 

@@ -5,6 +5,7 @@
 
 #define NEIGHBOURS 12
 #define BATCH 256
+#define MOST_DRAWS 32
 #define SAFETY 1e-12  // More than the rounding error of any bound.
 
 typedef struct {
@@ -44,45 +45,47 @@ INLINE void measure(const double *x, const double **points, Size d, double *squa
         for (int p = 0; p < 4; p++) squared[p] += (x[c] - points[p][c]) * (x[c] - points[p][c]);
 }
 
-// Lowers `errors`, as row `centre` joins the centroids.
-KERNEL(void, kmeans_cover, const double *X OF(n, d), double *errors OF(n), Size n, Size d, Size centre BELOW(n)) {
-    Size i = 0;
-    for (; i + 4 <= n; i += 4) {
+// Writes `errors` as they would be if `centre` joined the centroids, for the rows up to `stop`, and adds them to `sum`.
+INLINE double lower(const double *X, const double *errors, const double *centre, Size d, Size i, Size stop,
+                    double *lowered, double sum) {
+    for (; i + 4 <= stop; i += 4) {
         const double *x = X + i * d, *rows[4] = {x, x + d, x + 2 * d, x + 3 * d};
-        Pair squared[2], *own = (Pair *)(errors + i);
-        measure(X + centre * d, rows, d, (double *)squared);
-        own[0] = lesser(own[0], squared[0]), own[1] = lesser(own[1], squared[1]);
+        Pair squared[2];
+        measure(centre, rows, d, (double *)squared);
+        for (int p = 0; p < 2; p++) {
+            Pair least = ((Pair *)(lowered + i))[p] = lesser(((const Pair *)(errors + i))[p], squared[p]);
+            sum = sum + least[0] + least[1];
+        }
     }
-    for (; i < n; i++) errors[i] = min(errors[i], between(X + i * d, X + centre * d, d));
+    for (; i < stop; i++) sum += lowered[i] = min(errors[i], between(X + i * d, centre, d));
+    return sum;
+}
+
+KERNEL(void, kmeans_cover, const double *X OF(n, d), double *errors OF(n), Size n, Size d, Size centre BELOW(n)) {
+    lower(X, errors, X + centre * d, d, 0, n, errors, 0);
 }
 
 // Draws a row for each of one turn's `chances`, in proportion to `errors`. The one that lowers them most joins the
-// centroids, and is returned.
-KERNEL(Size, kmeans_seed, const double *X OF(n, d), double *errors OF(n), double *totals OF(n),
+// centroids, and is returned. There are at most MOST_DRAWS.
+KERNEL(Size, kmeans_seed, const double *X OF(n, d), double *errors OF(n), double *lowered OF(draws, n),
        const double *chances OF(turns, draws), Size n, Size d, Size draws, Size turn BELOW(turns)) {
-    double total = 0, least = INFINITY;
+    double total = 0, *totals = lowered, objectives[MOST_DRAWS];
     for (Size i = 0; i < n; i++) totals[i] = total += errors[i];
-    Size best = 0;
-    for (Size first = 0; first < draws; first += 4) {
-        const double *points[4];
-        Size rows[4] = {0};
-        for (int p = 0; p < 4; p++) {
-            double target = (1 - chances[turn * draws + (first + p < draws ? first + p : first)]) * total;
-            for (Size last = n - 1, middle; middle = (rows[p] + last) / 2, rows[p] < last;)
-                if (totals[middle] < target) rows[p] = middle + 1;
-                else last = middle;
-            points[p] = X + rows[p] * d;
-        }
-        Pair objectives[2] = {0}, squared[2];
-        for (Size i = 0; i < n; i++) {
-            measure(X + i * d, points, d, (double *)squared);
-            for (int p = 0; p < 2; p++) objectives[p] += lesser(both(errors[i]), squared[p]);
-        }
-        for (int p = 0; p < 4; p++)
-            if (objectives[p / 2][p % 2] < least) least = objectives[p / 2][p % 2], best = rows[p];
+    Size rows[MOST_DRAWS], best = 0;
+    for (Size p = 0; p < draws; p++) {
+        double target = (1 - chances[turn * draws + p]) * total;
+        objectives[p] = rows[p] = 0;
+        for (Size last = n - 1, middle; middle = (rows[p] + last) / 2, rows[p] < last;)
+            if (totals[middle] < target) rows[p] = middle + 1;
+            else last = middle;
     }
-    kmeans_cover(X, errors, n, d, best);
-    return best;
+    // Every draw meets a few rows while they are in the cache.
+    for (Size i = 0; i < n; i += LANES)
+        for (Size p = 0, stop = i + LANES < n ? i + LANES : n; p < draws; p++)
+            objectives[p] = lower(X, errors, X + rows[p] * d, d, i, stop, lowered + p * n, objectives[p]);
+    for (Size p = 0; p < draws; p++) best = objectives[p] < objectives[best] ? p : best;
+    for (Size i = 0; i < n; i++) errors[i] = lowered[best * n + i];
+    return rows[best];
 }
 
 KERNEL(void, kmeans_sum, const double *X OF(n, d), const int32_t *labels OF(n), double *sums OF(room, d), Size n,

@@ -16,6 +16,7 @@ _ELEMENTS = {
     "double": np.dtype(np.float64),
     "float": np.dtype(np.float32),
     "int64_t": np.dtype(np.int64),
+    "uint64_t": np.dtype(np.uint64),
     "int32_t": np.dtype(np.int32),
     "_Bool": np.dtype(np.bool_),
     "uint8_t": np.dtype(np.uint8),

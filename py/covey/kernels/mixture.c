@@ -251,3 +251,16 @@ KERNEL(void, mixture_maximise, const double *sizes OF(k), const double *sums OF(
     }
   }
 }
+
+// The M step for categories. Each level's tally gains `prior` times its share, and the levels of a category adjoin.
+KERNEL(void, mixture_chances, const double *tallies OF(k, width), const int64_t *owners OF(levels),
+       const double *shares OF(levels), double *chances OF(k, width), double *log_chances OF(k, width), Size k,
+       Size width, Size levels, double prior) {
+  for (Size j = 0; j < k * width; j += width)
+    for (Size first = 0, stop = 0; first < levels; first = stop) {
+      double total = 0;
+      for (; stop < levels && owners[stop] == owners[first]; stop++)
+        total += chances[j + stop] = tallies[j + stop] + prior * shares[stop];
+      for (Size i = j + first; i < j + stop; i++) log_chances[i] = logarithm(chances[i] /= total);
+    }
+}

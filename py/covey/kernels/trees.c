@@ -6,13 +6,24 @@ static Size root_of(int32_t *parents, Size row) {
   return row;
 }
 
+INLINE double size_of(const double *tree, Size m, Size node) { return node > m ? tree[4 * (node - m - 1) + 3] : 1; }
+
 // Replays merges, each named by a row from either side, as the branches and sizes of SciPy's linkage matrix.
 KERNEL(void, link_merges, const int64_t *pairs OF(m, 2), int32_t *parents OF(nodes), double *tree OF(m, 4), Size m) {
-  for (Size merge = 0; merge < m; merge++, tree += 4) {
-    Size a = root_of(parents, pairs[2 * merge]), b = root_of(parents, pairs[2 * merge + 1]), node = m + 1 + merge;
-    parents[a] = parents[b] = node;
-    tree[0] = a < b ? a : b, tree[1] = a < b ? b : a;
-    tree[3] = (a > m ? tree[4 * (a - node) + 3] : 1) + (b > m ? tree[4 * (b - node) + 3] : 1);
+  for (Size merge = 0; merge < m; merge++) {
+    Size a = root_of(parents, pairs[2 * merge]), b = root_of(parents, pairs[2 * merge + 1]);
+    parents[a] = parents[b] = m + 1 + merge;
+    tree[4 * merge] = a < b ? a : b, tree[4 * merge + 1] = a < b ? b : a;
+    tree[4 * merge + 3] = size_of(tree, m, a) + size_of(tree, m, b);
+  }
+}
+
+// Hands each node's colour down to its children. A merge that is not `kept` gives its smaller child a new one.
+KERNEL(void, colour_nodes, const double *tree OF(m, 4), const _Bool *kept OF(m), int64_t *colours OF(nodes), Size m) {
+  for (Size merge = m - 1, splits = 0; merge >= 0; merge--) {
+    Size a = tree[4 * merge], b = tree[4 * merge + 1], early = a < b ? a : b, late = a + b - early;
+    colours[a] = colours[b] = colours[m + 1 + merge];
+    if (!kept[merge]) colours[size_of(tree, m, early) < size_of(tree, m, late) ? early : late] = ++splits;
   }
 }
 

@@ -1,23 +1,39 @@
-// The loops that measure valleys: shortest paths from a border, and Fisher's discriminant.
-#include "series.h"
+// The loops that measure valleys: principal axes, shortest paths from a border, and Fisher's discriminant.
+#include "panels.h"
 
 // As in valleys.py.
 #define MOST_AXES 32
 
-// Adds a times b to `out`.
+// Writes a times b to `out`, which starts as zeros.
 KERNEL(void, multiply, const double *a OF(n, m), const double *b OF(m, d), double *restrict out OF(n, d), Size n,
        Size m, Size d) {
-  if (d == 1) {  // The same sums, without a loop around each product.
-    for (Size i = 0; i < n; i++) {
-      double sum = out[i];
-      for (Size j = 0; j < m; j++) sum += a[i * m + j] * b[j];
-      out[i] = sum;
+  for (Size i = 0, c; i < n; i++, a += m, out += d) {
+    for (c = 0; c + LANES <= d; c += LANES) {  // So many sums stay in registers.
+      Vector sums[VECTORS] = {0};
+      for (Size j = 0; j < m; j++)
+        for (int v = 0; v < VECTORS; v++) sums[v] += a[j] * ((const Vector *)(b + j * d + c))[v];
+      for (int v = 0; v < VECTORS; v++) ((Vector *)(out + c))[v] = sums[v];
     }
-    return;
+    if (c == d - 1)  // The same sum, without a loop around each product.
+      for (Size j = 0; j < m; j++) out[c] += a[j] * b[j * d + c];
+    else
+      for (Size j = 0; j < m && c < d; j++)
+        for (Size rest = c; rest < d; rest++) out[rest] += a[j] * b[j * d + rest];
   }
-  for (Size i = 0; i < n; i++)
-    for (Size j = 0; j < m; j++)
-      for (Size c = 0; c < d; c++) out[i * d + c] += a[i * m + j] * b[j * d + c];
+}
+
+// Gram-Schmidt on the `lines`, whose `inner` products are overwritten. A line whose square falls to its `least`
+// becomes zeros: distances that no points could have give some a negative length.
+KERNEL(void, orthogonalise, double *lines OF(m, n), double *inner OF(m, m), const double *least OF(m), Size m, Size n) {
+  for (Size a = 0; a < m; a++) {
+    double *own = inner + a * m, scale = own[a] > least[a] ? 1 / __builtin_sqrt(own[a]) : 0;
+    for (Size i = 0; i < n; i++) lines[a * n + i] *= scale;
+    for (Size b = a + 1; b < m; b++) {
+      double share = own[b] * scale;
+      for (Size i = 0; i < n; i++) lines[b * n + i] -= share * lines[a * n + i];
+      for (Size c = b; c < m; c++) inner[b * m + c] -= share * (own[c] * scale);
+    }
+  }
 }
 
 typedef struct { double key, row; } Entry;

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from covey.arrays import Floats
+from covey.kernels.loader import loops
 from covey.kernels.valleys import MOST_AXES, multiply
 from covey.metrics.dataset import Dataset
 from covey.metrics.points import MEASURING
@@ -142,14 +143,7 @@ def leading_axes(gram: Callable[[Floats], Work[Floats]], count: int) -> Work[Flo
     for _ in range(starts_for(count)):
         basis = _centred(axes)
         images = _centred((yield from gram(basis)))
-        inner = multiply(basis.T, images)
-        lines, least = np.ascontiguousarray(images.T), 1e-11 * abs(inner.diagonal())
-        for axis in range(MOST_AXES):
-            # Distances that no points could have give some axes a negative length.
-            scale = 1 / np.sqrt(inner[axis, axis]) if inner[axis, axis] > least[axis] else 0
-            lines[axis] *= scale
-            shares = inner[axis, axis + 1 :] * scale
-            lines[axis + 1 :] -= shares[:, None] * lines[axis]
-            inner[axis + 1 :, axis + 1 :] -= shares[:, None] * shares
+        lines, inner = np.ascontiguousarray(images.T), multiply(basis.T, images)
+        loops.orthogonalise(lines, inner, 1e-11 * abs(inner.diagonal()))
         axes = np.ascontiguousarray(lines.T)
     return axes

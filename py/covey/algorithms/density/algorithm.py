@@ -9,13 +9,13 @@ import numpy as np
 from covey.algorithms.base import Algorithm, Candidate, Dendrogram, Model, State, require
 from covey.algorithms.density.condensed import Hierarchy, node_clusters, select_clusters
 from covey.algorithms.density.fit import MIN_CLUSTER_SIZE, build_hierarchy
-from covey.algorithms.density.peaks import find_peaks, least_size, natural_groups, strongest_groups
-from covey.algorithms.density.peaks_model import PeaksModel, fit_peaks
+from covey.algorithms.density.peaks import find_peaks, fit_peaks, least_size, natural_groups, strongest_groups
 from covey.algorithms.hierarchy.walk import as_tree, parents_of
 from covey.arrays import Floats, Ints
 from covey.labels import NOISE, cluster_count
 from covey.metrics.dataset import Dataset
 from covey.metrics.registry import METRICS, Metric
+from covey.neighbours.landscape import NEIGHBOURS
 from covey.work import Progress, Work
 
 if TYPE_CHECKING:
@@ -60,6 +60,18 @@ class DensityModel(Model):
         return np.where(distances <= reaches[labels], labels, NOISE)
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PeaksModel(Model):
+    def summary(self, metric: Metric) -> str:
+        return f"density peaks with {metric.title}"
+
+    def methods_text(self, metric: Metric, clusters: str) -> str:
+        return (
+            f"Rows were joined to their {NEIGHBOURS} nearest neighbours by {metric.formal_name}, and climbed "
+            f"to peaks of density. Merging the peaks that the weakest valleys parted gave {clusters}."
+        )
+
+
 @dataclass(frozen=True, kw_only=True)
 class DensityAlgorithm(Algorithm):
     name = "density"
@@ -77,7 +89,8 @@ class DensityAlgorithm(Algorithm):
 
     def fit(self, data: Dataset) -> Work[Model]:
         if self.density == "peaks":
-            return (yield from fit_peaks(self, data, smallest=self.min_cluster_size))
+            labels = yield from fit_peaks(data, self.k and self.checked_k(data), self.min_cluster_size)
+            return PeaksModel(algorithm=replace(self, k=cluster_count(labels)), labels=labels)
         count = _total_rows(data)
         usual = max(min(MIN_CLUSTER_SIZE, int(count * _MOST_SHARE)), int(count * _LEAST_SHARE), 2)
         size = self.min_cluster_size or usual

@@ -12,10 +12,12 @@ from itertools import count
 import numpy as np
 
 from covey.arrays import Floats, Ints, follow
-from covey.labels import NOISE, cluster_sizes, renumbered
+from covey.labels import NOISE, cluster_count, cluster_sizes, renumbered
+from covey.metrics.dataset import Dataset
 from covey.neighbours.borders import FEWEST_ROWS, border_strength
-from covey.neighbours.landscape import Landscape, quantile
-from covey.work import Progress, Work
+from covey.neighbours.landscape import Landscape, estimate_landscape, quantile
+from covey.neighbours.sample import carried, draw_rows
+from covey.work import Progress, Work, as_part
 
 STAGE = "Finding peaks"
 # A row climbs only to one of this many mutual neighbours, and so never across a narrow gap.
@@ -53,6 +55,22 @@ class _Border:
 def least_size(rows: int) -> int:
     """A smaller group is a few strays: under 10 rows, a tenth of a short table or 1 in 200 of a long one."""
     return max(min(10, rows // 10), rows // 200, 2)
+
+
+def fit_peaks(data: Dataset, k: int | None, smallest: int | None) -> Work[Ints]:
+    """Labels that are found on a sample of a long table, and carried to the other rows."""
+    if len(data) < 2:
+        return np.zeros(len(data), np.int64)
+    rows, drawn = yield from draw_rows(data, k or 0)
+    landscape = yield from as_part(estimate_landscape(drawn), STAGE, 0, 0.4)
+    peaks = yield from as_part(find_peaks(landscape), STAGE, 0.4, 0.8)
+    min_size = max(2, smallest * len(rows) // len(data)) if smallest else least_size(len(rows))
+    labels = natural_groups(landscape, peaks, min_size)
+    if k and k != cluster_count(labels):
+        if k > len(peaks.links) + 1:
+            peaks = yield from as_part(find_peaks(landscape, k), STAGE, 0.8, 0.8)
+        labels = strongest_groups(peaks, k, min_size)
+    return (yield from as_part(carried(data, rows, labels), STAGE, 0.8, 1))
 
 
 def find_peaks(landscape: Landscape, fewest: int = 1) -> Work[Peaks]:

@@ -11,7 +11,7 @@ from functools import partial
 
 import numpy as np
 
-from covey.arrays import Floats, Indices
+from covey.arrays import Floats, Indices, total
 from covey.kernels.loader import loops
 from covey.kernels.threads import in_steps
 from covey.neighbours.graph import Graph
@@ -40,7 +40,7 @@ class WeightedGraph:
 
     @property
     def total(self) -> float:
-        return _total(self.strengths) or 1.0
+        return total(self.strengths) or 1.0
 
     def in_steps(self, do: Callable[[int, int], object], count: int) -> Work[None]:
         """Goes through `count` equal shares of the edges."""
@@ -79,14 +79,14 @@ def aggregate(network: WeightedGraph, parts: Indices) -> Work[WeightedGraph]:
 def _iterate(
     network: WeightedGraph, communities: Indices, resolution: float, random: Random
 ) -> Work[tuple[Indices, float]]:
-    total = network.total
+    whole = network.total
     nodes = np.arange(len(communities), dtype=np.int32)
     while True:
         order = random.permutation(len(communities)).astype(np.int32)
-        communities = yield from _move(network, communities, order, resolution / total)
+        communities = yield from _move(network, communities, order, resolution / whole)
         if communities.max() + 1 == len(communities):
             break
-        parts = yield from _refine(network, communities, order, resolution / total)
+        parts = yield from _refine(network, communities, order, resolution / whole)
         if parts.max() + 1 == len(parts):
             parts = communities
         network = yield from aggregate(network, parts)
@@ -94,8 +94,8 @@ def _iterate(
         merged[parts] = communities
         nodes, communities = parts[nodes], merged
     # Each community is now one node, so every edge that is left lies between two.
-    shares = network.strengths / total
-    return nodes, 1 - _total(network.graph.weights) / total - resolution * _total(shares * shares)
+    shares = network.strengths / whole
+    return nodes, 1 - total(network.graph.weights) / whole - resolution * total(shares * shares)
 
 
 def _move(network: WeightedGraph, communities: Indices, order: Indices, rate: float) -> Work[Indices]:
@@ -116,7 +116,3 @@ def _refine(network: WeightedGraph, communities: Indices, order: Indices, rate: 
     for joining in False, True:
         yield from network.in_steps(partial(run, rate, joining), len(order))
     return parts
-
-
-def _total(values: Floats) -> float:
-    return float(values.cumsum()[-1]) if len(values) else 0.0

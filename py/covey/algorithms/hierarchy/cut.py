@@ -7,9 +7,11 @@ from numbers import Integral, Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from covey.algorithms.hierarchy.walk import Nodes, as_tree, children_of, node_sizes
-from covey.arrays import Flags, Floats, Ints, follow
+from covey.algorithms.hierarchy.walk import Nodes, as_tree, children_of
+from covey.arrays import Flags, Floats, Ints
 from covey.errors import CoveyError
+from covey.kernels.loader import loops
+from covey.labels import renumbered, size_order
 from covey.work import Progress, Work, finish
 
 _STAGE = "Cutting the tree"
@@ -59,34 +61,19 @@ def cut(Z: ArrayLike, k: int | None = None, height: float | None = None) -> Ints
 def cut_tree(tree: Floats, k: int | None = None, height: float | None = None) -> Work[Cut]:
     """`cut`, with all that a drawing needs. `tree` is trusted to be a linkage matrix."""
     count = len(tree) + 1
-    heights, children = tree[:, 2], children_of(tree)
     if k is not None and height is None:
-        kept, height, splits_tie = _at_count(heights, k)
+        kept, height, splits_tie = _at_count(tree[:, 2], k)
     elif height is not None and k is None:
-        kept, splits_tie = _at_height(heights, children, height), False
+        kept, splits_tie = _at_height(tree[:, 2], children_of(tree), height), False
     else:
         raise CoveyError("Give either k or a height to cut the tree at, and not both.")
 
     yield Progress(_STAGE, 0)
-    # Only merges take part in the walk, which halves it: a leaf goes where its parent goes.
-    parents = np.arange(2 * count - 1)
-    parents[children[:, 0]] = np.where(kept, parents[count:], children[:, 0])
-    parents[children[:, 1]] = np.where(kept, np.arange(count, 2 * count - 1), children[:, 1])
-    tops = np.concatenate([np.arange(count), follow(parents[count:] - count) + count]).take(parents)
-
-    yield Progress(_STAGE, 0.3)
-    sizes = np.bincount(tops[:count], minlength=len(tops))
-    first_rows = np.full(len(tops), count)
-    np.minimum.at(first_rows, tops[:count], np.arange(count))
-    roots = tops[:count][first_rows.take(tops[:count]) == np.arange(count)]
-    yield Progress(_STAGE, 0.5)
-    roots = roots[np.argsort(-sizes[roots], kind="stable")]
-    numbers = np.full(len(tops), -1, dtype=np.int64)
-    numbers[roots] = np.arange(len(roots))
-    node_clusters = numbers.take(tops)
-    yield Progress(_STAGE, 0.7)
-    colours = _colours(tree, children, np.flatnonzero(~kept)[::-1])[roots].astype(np.int64)
-    yield Progress(_STAGE, 1)
+    node_colours = np.zeros(2 * count - 1, np.int64)
+    loops.colour_nodes(np.ascontiguousarray(tree), kept, node_colours)
+    colours = size_order(node_colours[:count])
+    node_clusters = renumbered(node_colours, colours)
+    node_clusters[count:][~kept] = -1
     return Cut(node_clusters[:count], node_clusters, float(height), colours, splits_tie)
 
 
@@ -110,21 +97,3 @@ def _at_height(heights: Floats, children: Nodes, height: float) -> Flags:
     for merge in np.flatnonzero(merges & ~np.logical_and.accumulate(merges)):
         merges[merge] = kept[children[merge]].all()
     return merges
-
-
-def _colours(tree: Floats, children: Nodes, undone: Nodes) -> Nodes:
-    """A colour for each child of the `undone` merges, latest first. The smaller child's is new."""
-    count = len(tree) + 1
-    early, late = np.sort(children[undone], axis=1).T
-    sizes = node_sizes(tree)
-    larger = np.where(sizes[early] >= sizes[late], early, late)
-    # Number the undone merges from 1, and follow each up to the merge whose smaller child it descends from.
-    numbers = np.zeros(2 * count - 1, dtype=np.intp)
-    numbers[undone + count] = splits = np.arange(1, len(undone) + 1)
-    heirs = numbers[larger]
-    inherits_from = np.arange(len(undone) + 1)
-    inherits_from[heirs[heirs > 0]] = splits[heirs > 0]
-    colours = np.zeros(2 * count - 1, dtype=np.intp)
-    colours[early + late - larger] = splits
-    colours[larger] = colours[undone[follow(inherits_from)[1:] - 1] + count]
-    return colours

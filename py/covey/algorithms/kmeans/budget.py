@@ -21,14 +21,10 @@ def pass_cost(X: Floats, k: int) -> float:
 
 
 class Meter:
-    def __init__(self) -> None:
-        self.spent = 0.0
-        self._reported = 0.0
-        self.expect(0, REPORT_INTERVAL)
-
-    def expect(self, stop: float, work: float) -> None:
-        """Lets the progress creep towards `stop` over the coming `work`, which is only a guess."""
-        self._leg = (self._fraction() if self.spent else 0.0), stop, self.spent, work
+    def __init__(self, expected: float = REPORT_INTERVAL) -> None:
+        """Progress creeps towards 1, and is halfway after the `expected` work, which is only a guess."""
+        self.spent = self._reported = 0.0
+        self._expected = expected
 
     def charge(self, work: float) -> tuple[Progress, ...]:
         """Counts `work`, and gives a report if one is due: `yield from meter.charge(work)`."""
@@ -36,9 +32,4 @@ class Meter:
         if self.spent - self._reported < REPORT_INTERVAL:
             return ()
         self._reported = self.spent
-        return (Progress("Finding clusters", self._fraction()),)
-
-    def _fraction(self) -> float:
-        start, stop, begun, work = self._leg
-        done = self.spent - begun
-        return start + (stop - start) * done / (done + work / 2)
+        return (Progress("Finding clusters", self.spent / (self.spent + self._expected)),)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from covey.algorithms.base import check_enough
 from covey.algorithms.kmeans.budget import Meter, pass_cost
 from covey.algorithms.kmeans.partition import Partition
-from covey.algorithms.kmeans.plan import best_found, best_start
+from covey.algorithms.kmeans.plan import best_found, best_start, search_work
 from covey.algorithms.kmeans.search import Solution, room_for
 from covey.algorithms.kmeans.span import in_own_span, is_wide
 from covey.arrays import Floats, Ints, as_matrix, distinct_rows, whole_number
@@ -104,11 +104,10 @@ def fit_kmeans(
     k, max_steps = whole_number("k", k, 1), whole_number("max_steps", max_steps, 0)
     distinct = distinct_rows(X, k + 1)
     check_enough(distinct, k)
-    meter = Meter()
+    meter = Meter(5 * pass_cost(X, k) + search_work(X, k) / 2)
     yield from meter.charge(8 * X.size)
     if not isinstance(init, str):
         partition = Partition(X, k, meter)
-        meter.expect(1, min(max_steps, 50) * pass_cost(X, k))
         yield from partition.place(_given(init, k, X.shape[1]))
         return (yield from _finished(partition, *(yield from partition.lloyd(max_steps))))
     if init not in ("k-means++", "random"):
@@ -129,9 +128,7 @@ def fit_kmeans(
     elif searches:
         best = yield from best_found(partition, k, start, random, max_steps)
     else:
-        meter.expect(0.9, 10 * restarts * pass_cost(X, k))
         best = yield from start(partition)
-    meter.expect(1, 10 * pass_cost(X, k))
     return (yield from _polished(partition, best, max_steps))
 
 

@@ -38,7 +38,7 @@ def far_rows(
     Each is the most useful of a few `draws`, which favour the badly served.
     """
     chances = random.uniform(count * draws).reshape(count, draws)
-    seed, chosen = loops.kmeans_seed.bind(X, errors, np.empty(len(X)), chances), []
+    seed, chosen = loops.kmeans_seed.bind(X, errors, np.empty((draws, len(X))), chances), []
     for turn in range(count):
         chosen.append(seed(turn))
         yield from meter.charge((draws + 1) * (CALL + distances(len(X), X.shape[1])))

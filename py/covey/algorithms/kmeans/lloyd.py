@@ -3,8 +3,8 @@
 import numpy as np
 
 from covey.algorithms.kmeans.budget import Meter
-from covey.algorithms.kmeans.partition import Partition, total
-from covey.arrays import Floats, Ints
+from covey.algorithms.kmeans.partition import Partition
+from covey.arrays import Floats, Ints, total
 from covey.work import finish
 
 

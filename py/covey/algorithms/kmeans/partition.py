@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from covey.algorithms.kmeans.budget import CALL, REPORT_INTERVAL, Meter, distances
-from covey.arrays import Floats
+from covey.arrays import Floats, total
 from covey.kernels.distances import empty_panels
 from covey.kernels.loader import LANES, loops
 from covey.work import Work
@@ -126,8 +126,3 @@ class Partition:
             yield from self.meter.charge(work + CALL + distances(3 * (blocks - measured), columns))
             work, measured = 0, blocks
         return moves, gain
-
-
-def total(values: Floats) -> float:
-    """A sum taken in order, so that every platform rounds it alike."""
-    return float(values.cumsum()[-1])

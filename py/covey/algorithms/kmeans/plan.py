@@ -8,9 +8,15 @@ from covey.algorithms.kmeans.budget import pass_cost
 from covey.algorithms.kmeans.initialisation import plus_plus, random_rows
 from covey.algorithms.kmeans.partition import Partition
 from covey.algorithms.kmeans.regroup import find_groups, regroup
-from covey.algorithms.kmeans.search import Budget, Solution, descend, room_for, search
+from covey.algorithms.kmeans.search import Solution, descend, room_for, search
+from covey.arrays import Floats
 from covey.randomness import Random
 from covey.work import Work
+
+
+def search_work(X: Floats, k: int) -> float:
+    """It grows with k for a small table, and buys a few dozen trials on a larger one."""
+    return max(2e7 * min(k, 150), min(150 * pass_cost(X, k), 4e9))
 
 
 def best_start(
@@ -40,29 +46,23 @@ def best_found(
     enough = max(25_000, 250 * k)
     if len(X) > 2 * enough:
         sample = Partition(X[random.integers(len(X), enough)], room_for(k), meter)
-    # Work that grows with k for a small table, and buys a few dozen trials on a larger one.
-    work = max(2e7 * min(k, 150), min(150 * pass_cost(sample.X, k), 4e9))
-    patience = k * (k + 6)
-    meter.expect(0.9 if sample is whole else 0.5, work + 10 * pass_cost(sample.X, k))
+    work = search_work(sample.X, k)
 
     best = yield from start(sample)
     groups = yield from find_groups(sample.X, best, work, random, meter)
     if groups:
         best = yield from regroup(sample, groups, best, random, max_steps)
-    best = yield from search(sample, best, random, Budget(work, patience), max_steps)
+    best = yield from search(sample, best, random, work, max_steps)
     if sample is whole:
         return best
 
-    meter.expect(0.95, 10 * pass_cost(X, k))
     yield from whole.place(best.centroids)
     representative = _is_representative(best, whole)
     best = yield from descend(whole, max_steps)
     if groups:
         best = yield from regroup(whole, groups, best, random, max_steps)
     # With no work to spend, the search goes on only while it finds real faults.
-    return (
-        best if representative else (yield from search(whole, best, random, Budget(1, patience), max_steps))
-    )
+    return best if representative else (yield from search(whole, best, random, 1, max_steps))
 
 
 def _is_representative(sampled: Solution, whole: Partition) -> bool:

@@ -10,9 +10,9 @@ import numpy as np
 
 from covey.algorithms.kmeans.budget import CALL, Meter, distances
 from covey.algorithms.kmeans.initialisation import far_rows
-from covey.algorithms.kmeans.partition import Partition, total
+from covey.algorithms.kmeans.partition import Partition
 from covey.algorithms.kmeans.search import Solution, descend
-from covey.arrays import Floats
+from covey.arrays import Floats, total
 from covey.kernels.loader import loops
 from covey.randomness import Random
 from covey.work import Work

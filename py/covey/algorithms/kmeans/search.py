@@ -32,14 +32,6 @@ _FAR_APART, _FAILURES_IF_APART = 3, 10
 
 
 @dataclass(frozen=True)
-class Budget:
-    work: float
-    """After this much, the search stops, unless it is still improving real faults."""
-    patience: int
-    """It stops sooner after this many trials in a row that found nothing better."""
-
-
-@dataclass(frozen=True)
 class Solution:
     objective: float
     centroids: Floats
@@ -59,15 +51,18 @@ def descend(partition: Partition, max_steps: int, tolerance: float = _TOLERANCE)
 
 
 def search(
-    partition: Partition, best: Solution, random: Random, budget: Budget, max_steps: int
+    partition: Partition, best: Solution, random: Random, work: float, max_steps: int
 ) -> Work[Solution]:
-    """The best solution found from `best` within the budget."""
+    """The best solution found from `best`. After so much `work` it goes on only while it mends real faults.
+
+    It stops sooner after many trials in a row that found nothing better.
+    """
     meter, k = partition.meter, len(best.centroids)
     most = min(k - 1, len(partition.X) - k, room_for(k) - k)
-    current, end, failures, improving = best, meter.spent + budget.work, 0, 2
+    current, end, failures, improving = best, meter.spent + work, 0, 2
     # With many clusters there are many faults, so the first breaths are deep.
     depth = min(most, k // 10)
-    while (improving or meter.spent < end) and failures < budget.patience and best.objective and most:
+    while (improving or meter.spent < end) and failures < k * (k + 6) and best.objective and most:
         kind, size, acceptance = random.uniform(3).tolist()
         if depth > 1:
             yield from _breathe(partition, current, depth, random, keep_new=False)
@@ -77,9 +72,7 @@ def search(
             count = 1 + int(size * min(most, 3, k / 2))
             yield from _breathe(partition, current, count, random, keep_new=kind > 0.65 and not improving)
         share = current.objective / k
-        target = (
-            current.objective + _ACCEPTANCE * share * acceptance * max(0, end - meter.spent) / budget.work
-        )
+        target = current.objective + _ACCEPTANCE * share * acceptance * max(0, end - meter.spent) / work
         yield from partition.hartigan(max_steps, _TOLERANCE * share, target)
         yield from meter.charge(10 * CALL)
         before = best.objective

@@ -4,12 +4,13 @@ from functools import cached_property
 
 import numpy as np
 
+from covey.algorithms.kmeans.budget import Meter
 from covey.algorithms.mixture.gaussians import FORMS, Gaussians, Mixture, is_correlated, parameter_count
 from covey.arrays import Floats, Ints
 from covey.kernels.loader import LANES, loops
 from covey.kernels.series import log
 from covey.neighbours.kd_tree import KdTree, with_extras
-from covey.work import Progress, Work, as_part
+from covey.work import Work, as_part
 
 FITTING = "Fitting the mixture"
 _CELLS_A_STEP = 30_000_000
@@ -56,15 +57,11 @@ class Rows:
             self.panel_blanks[rows // LANES, rows % LANES, ranks] = places
         self.total = float(weights.cumsum()[-1])
         tallies = np.bincount(codes.ravel().astype(np.intp), weights.repeat(codes.shape[1]), len(owners) + 1)
-        self.shares = self.within_categories(tallies[None, :-1].astype(float) + 1e-12)[0]
+        counts = tallies[:-1] + 1e-12
+        self.shares = counts / np.bincount(owners.astype(np.intp), counts)[owners]
+        """Each level's share of its category."""
         self.free_chances = int(np.count_nonzero(tallies[:-1])) - codes.shape[1]
-        self._unreported = 0
-
-    def within_categories(self, tallies: Floats) -> Floats:
-        """Each line's tallies of the levels, as shares of their category's."""
-        totals = np.zeros((self.codes.shape[1], len(tallies)))
-        np.add.at(totals, self.owners, tallies.T)
-        return tallies / totals[self.owners].T
+        self.meter = Meter()
 
     @cached_property
     def points(self) -> Floats:
@@ -82,12 +79,6 @@ class Rows:
         """The work of one row in one step."""
         own: int = _ROW_CELLS + 4 * self.codes.shape[1]
         return k * own + 2 * parameter_count(form, k, self.X.shape[1]) * (4 if len(self.panel_blanks) else 1)
-
-    def spend(self, cells: int) -> Work[None]:
-        self._unreported += cells + _CALL_CELLS
-        if self._unreported >= _CELLS_A_STEP:
-            self._unreported = 0
-            yield Progress(FITTING, 0)
 
 
 def arranged(numbers: Floats, codes: Ints, owners: Ints, weights: Floats, floors: Floats) -> Work[Rows]:
@@ -120,6 +111,9 @@ class Run:
         self._arrays = *given, self._log_chances, *self._moments, self._tallies, self._totals, scratch
         self._expect = loops.mixture_expect.bind(*self._arrays, np.empty((0, self.k, LANES)))
         self._maximise = loops.mixture_maximise.bind(*self._moments, rows.floors, gaussians.means, *fitted)
+        self._update_chances = loops.mixture_chances.bind(
+            self._tallies, rows.owners, rows.shares, gaussians.chances, self._log_chances
+        )
         self._panel_cells = LANES * rows.cells(gaussians.form, self.k)
 
     @property
@@ -174,9 +168,7 @@ class Run:
     def _m_step(self) -> None:
         self._maximise(self._form)
         if len(self.rows.owners):
-            tallies = self._tallies[:, :-1] + _PRIOR_ROWS * self.rows.shares
-            self.gaussians.chances[:, :-1] = self.rows.within_categories(tallies)
-            self._log_chances[:] = log(self.gaussians.chances)
+            self._update_chances(_PRIOR_ROWS)
 
     def _e_step(self, *, given: bool = False) -> Work[None]:
         for sums in *self._moments, self._tallies, self._totals:
@@ -185,7 +177,7 @@ class Run:
         for first in range(0, count, step):
             stop = min(first + step, count)
             self._expect(self._form, given, first, stop)
-            yield from self.rows.spend((stop - first) * self._panel_cells)
+            yield from self.rows.meter.charge((stop - first) * self._panel_cells + _CALL_CELLS)
         self.log_likelihood, self.entropy = self._totals.tolist()
 
 

@@ -24,7 +24,6 @@ from covey.metrics.points import check_magnitude
 from covey.randomness import Random
 from covey.work import Work, as_part
 
-MOST_CLUSTERS = 30
 # The search sees no more rows than this, unless k asks for more. The winner is then fitted to them all.
 _SEARCH_ROWS, _ROWS_A_CLUSTER = 5_000, 100
 # With more columns than this the search sees fewer rows, in proportion, down to a fifth.
@@ -47,9 +46,6 @@ class MixtureFit:
     bic: float
     icl: float
     """Lower is better, for both."""
-    converged: bool
-    scores: dict[tuple[str, int], float]
-    """The criterion for each form and k that was tried and not degenerate, on the rows of the search."""
 
     @property
     def form(self) -> str:
@@ -65,9 +61,7 @@ def fit_mixture(
     weights: Ints | Floats | None = None,
     seed: int = 0,
     effort: Effort = "best",
-    most: int = MOST_CLUSTERS,
     start: Ints | None = None,
-    least_variance: float | None = None,
     sources: Ints | None = None,
     filled: Flags | None = None,
     columns: Ints | None = None,
@@ -78,7 +72,7 @@ def fit_mixture(
     ----------
     X : n x d array
     k : int, optional
-        The number of clusters, all non-empty. By default `criterion` chooses it, from 1 to `most`.
+        The number of clusters, all non-empty. By default `criterion` chooses it.
     form : {"auto", "spherical", "diagonal", "tied", "full"}
         The form of the covariances. With "auto", `criterion` chooses.
     criterion : {"bic", "icl"}
@@ -90,8 +84,6 @@ def fit_mixture(
         and form that were chosen gives the same fit again.
     start : array of n, optional
         Labels below `k` to start from, besides the usual starts.
-    least_variance : float, optional
-        A floor under every variance. By default each column has its own, from how it is rounded.
     sources : array of d, optional
         Columns with the same number from 0 are the indicators of one category. Others have -1.
     filled : n x d array, optional
@@ -114,8 +106,6 @@ def fit_mixture(
     varies = varies if len(varies) or categories.count else columns[:1]
     # At this variance one recorded value has a probability of 1, so less could only overfit ties.
     floors = np.where(steps > 0, np.maximum(steps * steps, 1e-280), 1)[varies] / (2 * np.pi)
-    if least_variance:
-        floors[:] = least_variance
     centred = np.ascontiguousarray((known - origin)[:, varies])
     codes, owners = categories.codes(known), categories.level_owners
     forms = _forms(form, centred.shape[1])
@@ -127,12 +117,11 @@ def fit_mixture(
             sample = yield from arranged(centred[drawn], codes[drawn], owners, weights[drawn], floors)
             start = None if start is None else start[drawn]
 
-    scores: dict[tuple[str, int], float] = {}
     if effort == "start" and k and start is not None:
-        best = yield from stretch(search.best_run(sample, forms[0], k, [start]), 0, 0.8, FITTING)
+        searching = search.best_run(sample, forms[0], k, [start])
     else:
-        searching = search.search(sample, forms, k, most, criterion, seed, effort == "best", start)
-        best, scores = yield from stretch(searching, 0, 0.8, FITTING)
+        searching = search.search(sample, forms, k, criterion, seed, effort == "best", start)
+    best = yield from stretch(searching, 0, 0.8, FITTING)
     run = Run(rows, best.gaussians)
     yield from as_part(run.start(), FITTING, 0.8, 0.8)
     yield from stretch(run.advance(*_LAST_RUN[effort]), 0.8, 1, FITTING)
@@ -141,7 +130,7 @@ def fit_mixture(
     mixture = Mixture(run.gaussians.taking(order), origin, varies, categories)
     membership = yield from as_part(memberships(mixture, known), FITTING, 1, 1)
     measures = run.log_likelihood, run.score("bic"), run.score("icl")
-    return MixtureFit(renumbered(labels, order), membership, mixture, *measures, run.converged, scores)
+    return MixtureFit(renumbered(labels, order), membership, mixture, *measures)
 
 
 def _medians_and_steps(X: Floats) -> Work[tuple[Floats, Floats]]:

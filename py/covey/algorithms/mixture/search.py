@@ -15,6 +15,7 @@ from covey.kernels.valleys import multiply
 from covey.randomness import Random
 from covey.work import Work
 
+MOST_CLUSTERS = 30
 # Every start takes a few steps, and only the most likely go on (Biernacki, Celeux and Govaert, 2003).
 _TRIAL_STEPS = 8
 _SEARCH_STEPS = 60
@@ -35,18 +36,16 @@ def search(
     rows: Rows,
     forms: Sequence[str],
     k: int | None,
-    most: int,
     criterion: str,
     seed: int,
     thorough: bool,
     start: Ints | None,
-) -> Work[tuple[Run, dict[tuple[str, int], float]]]:
-    """The best run, and the score of each form and k that was not degenerate."""
+) -> Work[Run]:
     order = partial(rank, criterion=criterion)
-    swept = finalists = [] if k else (yield from sweep(rows, forms, most, criterion, seed))
+    finalists = [] if k else (yield from sweep(rows, forms, criterion, seed))
     if k or thorough:
         # These runs owe nothing to the sweep but k, so that asking for that k repeats them.
-        k, finalists = k or min(swept, key=order).k, []
+        k, finalists = k or min(finalists, key=order).k, []
         starts = [(yield from kmeans_labels(rows.points, k, seed, thorough))]
         starts += [] if start is None else [start]
         if k > 1 and any(map(is_correlated, forms)):
@@ -59,14 +58,13 @@ def search(
         for form, count in affordable.items():
             run = yield from best_run(rows, form, k, starts[:count])
             finalists.append((yield from regrouped(run)) if thorough and count >= wanted else run)
-    sound = [run for run in swept + finalists if not run.is_degenerate()]
-    return min(finalists, key=order), {(run.gaussians.form, run.k): run.score(criterion) for run in sound}
+    return min(finalists, key=order)
 
 
-def sweep(rows: Rows, forms: Sequence[str], most: int, criterion: str, seed: int) -> Work[list[Run]]:
+def sweep(rows: Rows, forms: Sequence[str], criterion: str, seed: int) -> Work[list[Run]]:
     """The best run found for each form and each k from 1, for as long as a larger k promises more."""
     runs: dict[str, list[Run]] = {form: [] for form in forms}
-    for k in range(1, distinct_rows(rows.points, most) + 1):
+    for k in range(1, distinct_rows(rows.points, MOST_CLUSTERS) + 1):
         hopeful = [form for form in forms if _is_hopeful(runs[form], criterion)]
         if not hopeful:
             break
