@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -12,9 +11,13 @@ from scipy.spatial.distance import cdist
 import covey
 from browser.helpers import ROOT, axe_violations, wait_for_state
 from browser.workbench import (
+    as_csv,
+    choose,
     downloaded_clusters,
     enter,
+    fragment,
     go,
+    holding,
     listed_sizes,
     press,
     records,
@@ -46,7 +49,7 @@ CANCEL_AT_PREVIEW = """() => { window.seen = new Promise((resolve) => {
 CONTROLS_IN_VIEW = """[...document.querySelectorAll("a, button, input, select, summary, textarea")]
     .filter((each) => each.checkVisibility({ visibilityProperty: true }))
     .filter((each) => each.getBoundingClientRect().top < innerHeight).length"""
-MOST_CONTROLS = 29  # With Undo.
+MOST_CONTROLS = 25  # Before there is anything to undo.
 
 
 def in_cpython(path=SHAPES, **choices):
@@ -68,27 +71,29 @@ def method(page):
     return page.get_by_role("group", name="Method").locator("[aria-pressed=true]")
 
 
-def test_the_first_screen_is_autos_and_says_what_the_clusters_are_with_few_controls(shared):
-    go(shared, "sample=iris")
-    go(shared, "")
-    wait_for_verdict(shared)
-    methods = shared.get_by_role("group", name="Method").get_by_role("button")
+def test_the_first_screen_is_autos_and_says_what_the_clusters_are_with_few_controls(open_page):
+    page = open_page()
+    wait_for_verdict(page)
+    expect(page.locator(".verdict-words")).to_contain_text("“Gentoo” is a distinct group.")
+    expect(page.get_by_label("Level of detail")).to_have_value("3 clusters")
+    methods = page.get_by_role("group", name="Method").get_by_role("button")
     expect(methods).to_have_text(["Auto", "k-means", "Tree"])
-    expect(method(shared)).to_have_text("Auto")
-    assert listed_sizes(shared) == in_cpython(SHAPES.with_stem("penguins")).sizes
-    expect(shared.locator(".verdict")).to_be_in_viewport(ratio=1)
+    expect(method(page)).to_have_text("Auto")
+    assert listed_sizes(page) == in_cpython(SHAPES.with_stem("penguins")).sizes
+    expect(page.locator(".verdict")).to_be_in_viewport(ratio=1)
     for place, name in enumerate(["Adelie", "Gentoo", "Chinstrap"]):
-        card = shared.locator(".clusters > li").nth(place)
+        card = page.locator(".clusters > li").nth(place)
         expect(card.get_by_role("textbox")).to_have_attribute("placeholder", name)
         expect(card.locator(".traits li")).to_have_count(3)
         expect(card).to_be_in_viewport(ratio=1)
-    assert shared.evaluate(CONTROLS_IN_VIEW) <= MOST_CONTROLS
+    assert page.evaluate(CONTROLS_IN_VIEW) <= MOST_CONTROLS
 
 
 def test_a_new_table_is_drawn_at_once_in_provisional_colours_and_auto_can_be_cancelled(shared):
     go(shared, "sample=iris")
     shared.evaluate(CANCEL_AT_PREVIEW)
-    upload(shared, "new.csv", SHAPES.read_bytes())
+    with holding(shared, "**/engine", "results.analyse", "new.csv"):
+        upload(shared, "new.csv", SHAPES.read_bytes())
     assert shared.evaluate("seen") == ["new.csv", 700, True, True, False]
     expect(shared.locator("h1")).to_have_text("Iris flowers")
     press(shared, "Run it again")
@@ -103,17 +108,28 @@ def test_auto_says_what_it_chose_and_each_level_can_be_taken(page):
     assert downloaded_clusters(page) == expected.clusters
     assert axe_violations(page) == []
     assert expected.auto.runners_up
-    levels, own = page.get_by_role("group", name="Level of detail"), len(expected.sizes)
+    levels, own = page.get_by_label("Level of detail"), len(expected.sizes)
     others = {max(each.labels) + 1: each.change for each in expected.auto.runners_up}
-    for k, change in (others | {own: {}}).items():
+    for k, change in others.items():
         name = f"{k} {'broad groups' if k < own else 'segments' if k > own else 'clusters'}"
-        press(page, name)
-        expect(levels.locator("[aria-pressed=true]")).to_have_text(name)
-        assert listed_sizes(page) == in_cpython(**change).sizes
+        choose(page, "Level of detail", name)
+        assert listed_sizes(page) == in_cpython(**(change if k != own else {})).sizes
+    page.reload()
+    expect(levels).to_have_value(name)
+    choose(page, "Level of detail", f"{own} clusters")
+    expect(method(page)).to_have_text("Auto")
+    enter(page, K, 11)
     press(page, "Tree")
     expect(levels).to_have_count(0)
     press(page, "Auto")
     assert listed_sizes(page) == expected.sizes
+
+
+def test_no_level_is_called_groups_where_none_were_found(shared):
+    rows = np.random.default_rng(0).uniform(size=(200, 2)).round(3).tolist()
+    upload(shared, "even.csv", as_csv("xy", rows))
+    expect(shared.get_by_label("Level of detail")).to_contain_text("segments")
+    expect(shared.get_by_label("Level of detail")).not_to_contain_text("groups")
 
 
 def test_moving_k_leaves_the_method_to_auto_and_the_figure_as_it_is(page):
@@ -162,7 +178,7 @@ def test_a_link_with_a_bare_k_is_kmeans_and_auto_sets_a_samples_k_aside(shared):
     expect(method(shared)).to_have_text("k-means")
     go(shared, "sample=genes&k=7")
     press(shared, "Auto")
-    link, sizes = urlsplit(shared.url).fragment, listed_sizes(shared)
+    link, sizes = fragment(shared), listed_sizes(shared)
     go(shared, "sample=shapes")
     go(shared, link)
-    assert listed_sizes(shared) == sizes and "k=" not in shared.url
+    assert listed_sizes(shared) == sizes and "k=" not in fragment(shared)

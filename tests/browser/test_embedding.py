@@ -35,6 +35,8 @@ ADD = """([html, name]) => new Promise((resolve) => {
     document.querySelector("#added").addEventListener(name, ({ detail }) => resolve(detail));
 })"""
 
+# A figure follows its new size in the next frame.
+TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 CUT_OFF = """[...document.querySelectorAll("button, a, input, select, table, .sentence, .stage, .stage text")]
     .map((each) => [each, each.getBoundingClientRect()])
     .filter(([, box]) => box.left < 0 || box.right > innerWidth + 1 || box.bottom > innerHeight + 1)
@@ -240,6 +242,7 @@ def test_every_lesson_fits_its_frame(lesson_frame, width, height):
     for name in FIGURES:
         frame.evaluate("(hash) => { location.hash = hash }", f"lesson={name}&step=4")
         expect(frame.locator(f"[data-view=lesson-{name}] .sentence")).to_be_visible()
+        frame.evaluate(TWO_FRAMES)
         assert frame.evaluate(CUT_OFF) == [], name
 
 

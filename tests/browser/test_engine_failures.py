@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from browser.helpers import LATE_OPTIMIZER, launch_chromium, wait_for_state
 from browser.own_table import OWN_TABLE, library_sizes
-from browser.workbench import as_csv, choose, enter, listed_sizes, press, upload
+from browser.workbench import as_csv, choose, enter, holding, listed_sizes, press, upload
 
 K = "Number of clusters"
 HANG = "() => { setTimeout(() => { for (;;); }) }"
@@ -25,8 +25,9 @@ def page(open_shared_page):
 def test_a_worker_killed_mid_run_is_replaced_and_the_run_finishes(page):
     (worker,) = page.workers
     worker.evaluate("addEventListener('message', () => close())")
-    enter(page, K, 5, state="working")
-    expect(page.locator("[data-engine=loading]")).to_contain_text("the browser ended it. Nothing is lost")
+    with holding(page, "**/runtime/**/*.bin"):
+        enter(page, K, 5, state="working")
+        expect(page.locator("[data-engine=loading]")).to_contain_text("the browser ended it. Nothing is lost")
     wait_for_state(page)
     assert listed_sizes(page) == library_sizes(algorithm="auto", k=5)
     assert worker not in page.workers

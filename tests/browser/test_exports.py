@@ -9,7 +9,15 @@ import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from browser.workbench import ask_for_confidence, download, downloaded_clusters, go, records, upload
+from browser.workbench import (
+    ask_for_confidence,
+    download,
+    downloaded_clusters,
+    fragment,
+    go,
+    records,
+    upload,
+)
 from covey.cli.main import main
 from export.helpers import data, file, shoppers
 from export.helpers import download as made_in_cpython
@@ -84,7 +92,7 @@ def test_a_damaged_project_is_refused_and_the_last_result_stays(page):
 
 def test_new_rows_that_are_refused_can_be_read_another_way(page):
     upload(page, "old.csv", "n;a;b\nw;1100;1\nx;9100;8\ny;1200;2\nz;9900;9\n")
-    go(page, f"{page.url.partition('#')[2]}&algorithm=kmeans&k=2")
+    go(page, f"{fragment(page)}&algorithm=kmeans&k=2")
     upload(page, "new.csv", "n;a;b\np;1.150;1\nq;9.500;broken\nr;9.300;9\n", picker="new-rows")
     dialog = page.get_by_role("dialog", name="Assign new.csv")
     expect(dialog.get_by_role("alert")).to_contain_text("Choose the decimal mark")

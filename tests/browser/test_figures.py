@@ -20,6 +20,7 @@ from browser.workbench import (
     drag_cut,
     enter,
     figure_description,
+    fragment,
     go,
     listed_sizes,
     open_from_menu,
@@ -44,7 +45,7 @@ def show(page, rows, choices):
     content = as_csv(header, [[f"r{index}", *row] for index, row in enumerate(rows)])
     page.set_input_files("input[name=table]", {"name": "t.csv", "mimeType": "", "buffer": content.encode()})
     page.wait_for_selector("html:is([data-state=ready], [data-state=error])", state="attached")
-    go(page, f"{page.url.split('#')[1]}&scale=none&columns={','.join(header[1:])}&{choices}")
+    go(page, f"{fragment(page)}&scale=none&columns={','.join(header[1:])}&{choices}")
 
 
 def figure(page, selector):

@@ -21,4 +21,4 @@ def test_every_example_draws_from_the_source_under_it(open_page):
     expect(page.get_by_text("Copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()") == '<covey-view sample="shapes"></covey-view>'
     page.set_viewport_size({"width": 390, "height": 844})
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    page.wait_for_function("() => document.documentElement.scrollWidth === 390")

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from browser.helpers import ROOT, axe_violations, launch_chromium, wait_for_state
 from browser.own_table import OWN_TABLE, library_clusters
-from browser.workbench import downloaded_clusters, open_from_menu, press
+from browser.workbench import downloaded_clusters, fragment, open_from_menu, press
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +80,7 @@ def test_a_browser_with_a_worker_gives_the_same_clusters_and_sends_the_server_no
     assert downloaded_clusters(page) == library_clusters()
     assert posts == []
     # The server's address for the file ends with the server, so the page keeps the file as its own.
-    assert "#work=" in page.url
+    assert fragment(page).startswith("work=")
     open_from_menu(page, "Link or embed…")
     assert "#table=" in page.get_by_label("Link", exact=True).input_value()
 

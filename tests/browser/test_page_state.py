@@ -1,7 +1,7 @@
 """No change loses a name, a choice or the way back, and no Recipe locks the controls."""
 
 import re
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs
 
 import numpy as np
 import pytest
@@ -13,6 +13,7 @@ from browser.workbench import (
     choose,
     download,
     enter,
+    fragment,
     go,
     listed_names,
     listed_sizes,
@@ -57,7 +58,7 @@ def test_names_follow_their_clusters_when_the_table_at_an_address_grows(page, si
     site.pages["birds.csv"] = birds([14, 12, 7])
     go(page, f"data={site.url}birds.csv&k=3&names=Wrens,Crows,Swans")
     expect(page).to_have_url(re.compile("anchors="))
-    link = urlsplit(page.url).fragment
+    link = fragment(page)
     site.pages["birds.csv"] = birds([14, 18, 7])
     press(page, "Reload from its address")
     assert (listed_sizes(page), listed_names(page)) == ([18, 14, 7], ["Crows", "Wrens", "Swans"])

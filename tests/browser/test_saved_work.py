@@ -1,7 +1,7 @@
 """Stored work and packed links open in a later version with their rows, clusters and names."""
 
 import json
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs
 
 import pytest
 from playwright.sync_api import expect
@@ -11,6 +11,7 @@ from browser.own_table import OWN_TABLE
 from browser.workbench import (
     download,
     enter,
+    fragment,
     go,
     listed_names,
     listed_sizes,
@@ -97,7 +98,7 @@ MISREAD = """(id) => new Promise((resolve) => {
 def test_work_stored_now_keeps_its_clusters_if_a_later_version_would_find_others(page):
     upload(page, "mine.csv", OWN_TABLE)
     enter(page, "Name of cluster 1", "First")
-    before, address = rows(page), urlsplit(page.url).fragment
+    before, address = rows(page), fragment(page)
     wait_for_store(page, lambda _: page.evaluate(MISREAD, parse_qs(address)["work"][0]))
     go(page, "sample=iris")
     go(page, address)

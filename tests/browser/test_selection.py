@@ -11,6 +11,7 @@ from browser.workbench import (
     as_csv,
     download,
     enter,
+    fragment,
     go,
     listed_names,
     listed_sizes,
@@ -167,7 +168,7 @@ def test_leaving_out_and_merging_are_steps_that_can_be_undone(page):
     act(page, "Separate them", [40, 30, 20])
     act(page, "Undo", [50, 40])
     enter(page, "Number of clusters", 2)
-    assert "merge" not in page.url
+    assert "merge" not in fragment(page)
     press(page, "Put them back")
     assert sum(listed_sizes(page)) == 100
 
@@ -241,9 +242,9 @@ def test_a_collapsed_branch_stays_so_until_undo_opens_it(shared):
     press(page, "Dendrogram")
     expect(action("Expand")).to_be_visible()
     for _ in range(3):
-        before = page.url
+        before = fragment(page)
         press(page, "Undo")
-        expect(page).not_to_have_url(before)
+        assert fragment(page) != before
     expect(page).not_to_have_url(re.compile("collapsed="))
     expect(action("Collapse")).to_be_visible()
 

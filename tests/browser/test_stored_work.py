@@ -40,7 +40,7 @@ def test_work_outlives_its_tab_and_two_tabs_keep_their_own(open_page, site):
     before = figure_description(first)
 
     second = first.context.new_page()
-    second.goto(first.url)
+    second.goto(first.evaluate("location.href"))
     wait_for_state(second)
     assert figure_description(second) == before
     enter(second, "Number of clusters", 5)
@@ -58,9 +58,9 @@ def test_work_outlives_its_tab_and_two_tabs_keep_their_own(open_page, site):
     assert len(listed_sizes(second)) == 5
 
     press(second, "Samples and more…")
-    expect(second.locator(".stored .help")).to_have_count(2)
-    listed = second.locator(".stored .help").all_inner_texts()
-    assert [("Open now" in text, "5 clusters" in text, "Northern" in text) for text in sorted(listed)] == [
+    expect(second.locator(".stored [id]")).to_have_count(2)
+    listed = second.locator(".stored [id]").all_inner_texts()
+    assert sorted(("Open now" in text, "5 clusters" in text, "Northern" in text) for text in listed) == [
         (False, False, True),
         (True, True, False),
     ]
@@ -81,7 +81,7 @@ def test_an_old_link_does_not_push_later_work_off_the_list(open_page):
     page = open_page()
     upload(page, "towns.csv", TABLE)
     name_first_cluster(page, "Early")
-    bookmark = page.url
+    bookmark = page.evaluate("location.href")
     name_first_cluster(page, "Late")
     page.goto("about:blank")
     page.goto(bookmark)

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.helpers import axe_violations, wait_for_state
-from browser.workbench import choose, download, enter, press, records, upload, use_kmeans
+from browser.workbench import choose, download, enter, fragment, press, records, upload, use_kmeans
 
 TREES = "name,height,age\nAsh,1,1\nBirch,2,1.5\nCedar,20,30\nElm,21,31\nFir,50,2\nOak,51,3\n"
 
@@ -104,7 +104,7 @@ def test_a_skipped_line_is_shown_in_place_and_any_line_can_be_made_another_thing
         ("Oak", "51"),
         ("Celkem", "145"),
     ]
-    assert "lines=3%3Dannotation,4%3Dskip,9%3Drow" in page.url
+    assert "lines=3%3Dannotation,4%3Dskip,9%3Drow" in fragment(page)
 
 
 def test_another_sheet_can_be_chosen(page):

@@ -85,7 +85,8 @@ def test_in_the_clusters_cards_and_their_levels(page):
     upload(page, "cards.csv", as_csv([MARKUP, "b", "kind"], rows))
     expect(page.locator(".traits").first).to_contain_text(MARKUP[:40])
     expect(page.locator(".clusters textarea[placeholder*='<b>x</b>']")).to_have_count(1)
-    page.get_by_role("group", name="Level of detail").get_by_role("button").last.click()
+    levels = page.get_by_label("Level of detail")
+    levels.select_option(levels.locator("option").last.inner_text())
     expect(page.locator(".clusters > li").nth(2).locator(".traits")).to_be_visible()
     assert_nothing_ran(page)
     assert axe_violations(page) == []

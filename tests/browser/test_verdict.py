@@ -16,8 +16,10 @@ from browser.workbench import (
     enter,
     figure_description,
     go,
+    holding,
     listed_sizes,
     records,
+    unfold,
     upload,
     wait_for_verdict,
 )
@@ -28,6 +30,16 @@ FIGURES = {
     "Other choices": "settings",
     "How many": "silhouette",
 }
+# Once the gaps are known, with the resamples to come. That moment is too short to wait for from outside.
+SET_K_AT_THE_FIRST_WORDS = """async () => {
+    while (!document.querySelector(".verdict h2[data-structure]")) {
+        const changes = { attributes: true, subtree: true };
+        await new Promise((next) => new MutationObserver(next).observe(document.body, changes));
+    }
+    const field = document.querySelector("[aria-label='Number of clusters']");
+    field.value = 2;
+    field.dispatchEvent(new Event("change"));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +71,9 @@ def open_tab(page, name):
 
 def test_the_verdict_comes_by_itself_and_is_the_librarys(iris, native):
     expect(iris.locator(".verdict")).to_have_attribute("data-verdict", "groups")
-    expect(iris.locator(".verdict [role=status]")).to_contain_text(" ".join(native.sentences))
+    names = [field.get_attribute("placeholder") for field in iris.locator(".clusters textarea").all()]
+    assert "setosa" in names[1].lower()
+    expect(iris.locator(".verdict [role=status]")).to_contain_text(" ".join(native.worded(names).sentences))
 
 
 def test_doubtful_rows_are_marked_in_the_figure_and_the_download(iris, native):
@@ -78,7 +92,7 @@ def test_each_tab_shows_its_figure_and_passes_axe(iris):
         expect(panel.locator(f"[data-view={view}]").first).to_be_visible()
         assert axe_violations(iris) == [], name
     panel = open_tab(iris, "Known classes")
-    expect(panel.get_by_role("row").nth(2)).to_have_text(re.compile(r"Cluster 2\s*·\s*50\s*·"))
+    expect(panel.get_by_role("row").nth(2)).to_have_text(re.compile(r"[Ss]etosa\s*·\s*50\s*·"))
     assert axe_violations(iris) == []
 
 
@@ -117,7 +131,7 @@ def test_the_suggested_k_waits_for_a_click(iris):
 
 def test_a_clusters_new_name_is_used_in_the_sentences(iris):
     enter(iris, "Name of cluster 2", "<b>Setosa</b>")
-    expect(iris.locator(".verdict-words p")).to_contain_text("“<b>Setosa</b>” is a distinct group.")
+    expect(iris.locator(".verdict-words")).to_contain_text("“<b>Setosa</b>” is a distinct group.")
 
 
 def test_clusters_that_cut_through_groups_are_mended_in_one_click(iris):
@@ -130,14 +144,16 @@ def test_clusters_that_cut_through_groups_are_mended_in_one_click(iris):
 def test_a_new_result_overtakes_the_verdict_on_the_last(page):
     page.keyboard.press("Escape")
     rows = np.random.default_rng(0).normal(size=(1000, 8)).round(3).tolist()
-    upload(page, "noise.csv", as_csv(list("abcdefgh"), rows))
-    # The gaps are known, and all the resamples and the sweep are still to come.
-    page.wait_for_selector(".verdict[data-verdict=working] h2[data-structure=none]")
-    enter(page, "Number of clusters", 2)
+    with holding(page, "**/engine", "assess.verdict"):
+        upload(page, "noise.csv", as_csv(list("abcdefgh"), rows))
+        unfold(page, "More options")
+        page.evaluate(f"() => {{ window.isSet = ({SET_K_AT_THE_FIRST_WORDS})() }}")
+    page.evaluate("isSet")
+    wait_for_state(page)
     assert len(listed_sizes(page)) == 2
     expect(page.locator(".verdict")).to_have_attribute("data-verdict", "none")
     expect(open_tab(page, "Stability").locator("svg[role=img]")).to_have_attribute(
-        "aria-label", re.compile(r"Cluster 2 0\.\d\d\.$")
+        "aria-label", re.compile(r":(\D+ 0\.\d\d){2}\.$")
     )
     page.keyboard.press("Escape")
     go(page, "sample=iris")

@@ -117,6 +117,7 @@ def test_a_refusal_keeps_the_last_result_and_the_widget_follows_the_theme(page):
     widget = covey.show({"x": [1, 2, 8, 9], "y": [1, 3, 9, 7]}, algorithm="tree", k=2)
     frame = render(page, widget)
     choose(frame, "Linkage", "single")
+    settle(page, lambda: widget.result.recipe.linkage == "single")
     enter(frame, "Number of clusters", 9, state="error")
     assert (widget.result.recipe.linkage, widget.result.sizes) == ("single", [2, 2])
     frame.get_by_role("alert").get_by_role("button").click()
@@ -126,7 +127,7 @@ def test_a_refusal_keeps_the_last_result_and_the_widget_follows_the_theme(page):
     expect(frame.locator("html")).to_have_css("color-scheme", "light")
     page.evaluate("document.body.style.color = 'white'")
     expect(frame.locator("html")).to_have_css("color-scheme", "dark")
-    assert frame.evaluate("document.documentElement.scrollHeight - innerHeight") == 0
+    frame.wait_for_function("document.documentElement.scrollHeight === innerHeight")
 
 
 def test_two_views_of_one_widget_stay_in_step(page):
@@ -140,5 +141,5 @@ def test_two_views_of_one_widget_stay_in_step(page):
     expect(first.get_by_label("Name of cluster 4")).to_have_value("Few of them")
     select_cluster(first, 1)
     expect(second.get_by_label("Select Cluster 1")).to_have_attribute("aria-pressed", "true")
-    settle(page, lambda: widget.selection)
-    assert widget.names == ["", "", "", "Few of them"] and len(widget.selection) == widget.result.sizes[0]
+    settle(page, lambda: widget.selection and widget.names == ["", "", "", "Few of them"])
+    assert len(widget.selection) == widget.result.sizes[0]

@@ -15,7 +15,9 @@ from browser.workbench import (
     downloaded_clusters,
     enter,
     figure_description,
+    fragment,
     go,
+    holding,
     listed_sizes,
     press,
     select_cluster,
@@ -65,7 +67,7 @@ def test_the_line_above_the_figure_says_how_a_table_was_read_and_offers_another_
     expect(page.get_by_label("Take logs (log₂)")).to_be_checked()
     tick(page, "Take logs (log₂)", on=False)
     expect(page.locator(".read-as")).not_to_contain_text("logged")
-    assert "log=false" in page.url
+    assert "log=false" in fragment(page)
 
 
 def test_a_sample_is_opened_from_the_dialog(page):
@@ -148,7 +150,7 @@ def test_the_cut_moves_by_keyboard_and_k_follows(page):
     press(page, "Tree")
     page.get_by_role("slider", name="Cut height").press("ArrowDown")
     expect(page.get_by_label("Number of clusters")).to_have_value("4")
-    assert "height=" in page.url
+    assert "height=" in fragment(page)
 
 
 def test_a_bad_file_is_named_and_the_last_result_stays_in_use(page):
@@ -188,23 +190,22 @@ def test_a_name_follows_its_rows_and_never_passes_to_others(page):
     assert named_sizes() == before
 
 
-def test_the_page_answers_clicks_and_cancel_during_a_large_tree(page):
-    upload(page, "many.csv", birds(5000, 120))
+def test_the_page_answers_clicks_and_cancel_while_a_tree_is_built(page):
+    upload(page, "many.csv", birds(1200))
     use_kmeans(page)
     before = figure_description(page)
-    fragment = page.url.split("#")[1].replace("algorithm=kmeans", "algorithm=tree")
-    go(page, f"{fragment}&metric=chebyshev&linkage=complete", state="working")
-    expect(page).to_have_url(re.compile("linkage=complete&metric"))
-    page.get_by_role("button", name="Download").click()
-    expect(page.locator(".menu-items")).to_be_visible()
-    page.keyboard.press("Escape")
-    # Dispatched, since the button stays hidden for the first moments of a run.
-    page.locator(".running button").dispatch_event("click")
-    wait_for_state(page)
+    with holding(page, "**/engine", "results.analyse", "chebyshev"):
+        tree = fragment(page).replace("algorithm=kmeans", "algorithm=tree")
+        go(page, f"{tree}&metric=chebyshev&linkage=complete", state="working")
+        expect(page).to_have_url(re.compile("linkage=complete&metric"))
+        page.get_by_role("button", name="Download").click()
+        expect(page.locator(".menu-items")).to_be_visible()
+        page.keyboard.press("Escape")
+        press(page, "Cancel")
     expect(page.locator(".messages")).to_contain_text("Cancelled")
     assert figure_description(page) == before
     press(page, "Run it again")
-    assert "Dendrogram of 5,000 rows" in figure_description(page)
+    assert "Dendrogram of 1,200 rows" in figure_description(page)
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(1440, "light"), (390, "dark")])

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from contextlib import contextmanager
 from pathlib import Path
 
 from browser.helpers import wait_for_state
@@ -29,6 +30,29 @@ def go(page, fragment, state="ready"):
     """Follows a link within the page, which keeps Python running."""
     page.evaluate("(fragment) => { location.hash = fragment }", fragment)
     wait_for_state(page, state)
+
+
+def fragment(page):
+    """Read in the page, since `page.url` follows a moment later."""
+    return page.evaluate("location.hash.slice(1)")
+
+
+@contextmanager
+def holding(page, pattern, *words):
+    """Keeps back the requests that hold all of `words`, so that a passing state lasts through the block."""
+    held, is_over = [], False
+
+    def hold(route):
+        if not is_over and all(word.encode() in (route.request.post_data_buffer or b"") for word in words):
+            held.append(route)
+        else:
+            route.continue_()
+
+    with page.context.route(pattern, hold):
+        yield
+        is_over = True
+        for route in held:
+            route.continue_()
 
 
 def press(page, name, state="ready"):
@@ -85,6 +109,7 @@ def unfold(page, title):
     fold = page.locator(".fold", has=page.locator("summary", has_text=title))
     if fold.get_attribute("open") is None:
         fold.locator("summary").click()
+    fold.locator("> div").wait_for(state="attached")
 
 
 def set_cell(page, old, new, role="gridcell"):

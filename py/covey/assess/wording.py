@@ -14,6 +14,8 @@ from covey.prepare.recipe.values import RecipeValues
 from covey.wording import capitalised, counted, listed, quoted, shortened
 
 _MOST_NAMED = 6
+# More names than this make a sentence hard to follow, so the clusters then go by their numbers.
+_MOST_QUOTED = 3
 _RETRIED = "in random samples of the rows"
 
 GAP_WORDING: dict[Finding, str] = {"gap": "A gap", "none": "No gap found", "scant": "Too few rows to tell"}
@@ -88,7 +90,7 @@ class Wording:
             case "cloud":
                 said = ["These clusters blend into one another, with no gap between them."]
                 said += [f"They differ almost only in {column}."] if findings.column else []
-                said += [*self._of_use(), *self._of("several", "cuts"), *self._of("small")]
+                said += [*self._of_use(), *self._of_inner_gaps("several", "cuts"), *self._of("small")]
             case "few rows":
                 between = f" between {k} clusters" if k > 1 else ""
                 said = [f"With {counted(findings.rows, 'row')}, there are too few to rule out gaps{between}."]
@@ -117,8 +119,14 @@ class Wording:
                 f"{which} form {len(joined)} groups{sets}, and no gap was found that splits those further."
             )
         elif joined:
-            return [*said, self._of_split(joined[0]), *self._of_stability(joined[0]), *self._of("small")]
-        return [*said, *self._of_stability(), *self._of("small")]
+            said.append(self._of_split(joined[0]))
+        stability = self._of_stability(joined[0] if len(joined) == 1 else ())
+        return [*said, *stability, *self._of_inner_gaps("cuts"), *self._of("small")]
+
+    def _of_inner_gaps(self, *standings: Standing) -> list[str]:
+        """Beside a finding of no gap between clusters, it must be plain that this is another kind."""
+        clusters = self._findings.clusters(*standings)
+        return [f"There is a gap inside {self._list(clusters)}, so try more clusters."] if clusters else []
 
     def _of(self, *standings: Standing) -> list[str]:
         found = [(self._findings.clusters(standing), _STANDINGS[standing]) for standing in standings]
@@ -187,7 +195,7 @@ class Wording:
         if len(clusters) > _MOST_NAMED:
             return f"{len(clusters)} of the {len(self._all)} clusters"
         named = {c: quoted(self._names[c]) for c in clusters if c < len(self._names) and self._names[c]}
-        if named:
+        if named and len(clusters) <= _MOST_QUOTED:
             return listed([named.get(c, f"cluster {c + 1}") for c in clusters], most=_MOST_NAMED)
         numbers = listed([cluster + 1 for cluster in clusters], most=_MOST_NAMED)
         return f"clusters {numbers}" if clusters[1:] else f"cluster {numbers}"

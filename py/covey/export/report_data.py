@@ -4,6 +4,7 @@ The checks speak for the whole table. The figures show only as many rows as can 
 """
 
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import cast
 
 import numpy as np
@@ -61,7 +62,7 @@ def report_data(
     result: Result, verdict: Assessment, presentation: Presentation, methods: str, cache: Cache
 ) -> Work[Report]:
     names, display = presentation.names, cast(Display, presentation.display)
-    prepared, verdict = result.prepared, verdict.worded(names)
+    prepared = result.prepared
     most = _WHOLE_ROWS if len(result.labels) <= _WHOLE_ROWS else _SAMPLED_ROWS
     sample = draw_sample(prepared, most, result.labels if len(result.sizes) <= MOST_CLUSTERS else None)
     points, rows = sample.points, prepared.rows[sample.points]
@@ -82,6 +83,8 @@ def report_data(
     figures, left_out = yield from report_figures(result, cache, display, points)
     pictures, unseen = report_pictures(result, rows, presentation.pictures)
     described = _on_a_page((yield from description(result, cache, display, _PROFILED)))
+    suggested = [each.suggested_name for each in described.clusters]
+    verdict = verdict.worded([own or offered for own, offered in zip_longest(names, suggested, fillvalue="")])
     features = prepared.receipt.features if len(prepared.receipt.features) <= _RECEIPT_COLUMNS else []
     truth = yield from compare(prepared, result.labels, display.get("classes"))
     # Marks on a sample would be counted in the legend as if they were all the doubtful rows.

@@ -3,6 +3,7 @@ import { siteUrl } from "../engine/assets";
 import { engine } from "../engine/client";
 import { EngineNotice } from "../engine/EngineNotice";
 import type { State } from "../lessons/useLesson";
+import { Problem } from "../panels/controls";
 import { EmbeddedLesson } from "./EmbeddedLesson";
 import { EmbeddedResult } from "./EmbeddedResult";
 import type { EmbeddedProps } from "./props";
@@ -23,14 +24,11 @@ export function Embedded({ hosted, onState, ...rest }: EmbeddedProps) {
   return (
     <div class={isLesson ? "embedded" : "embedded filling"}>
       {hosted && failure?.cause === "blocked" ? (
-        <div class="problem" role="alert">
-          {failure.message} Use an iframe instead, which has a policy of its own:
+        <Problem text={`${failure.message} Use an iframe instead, which has a policy of its own:`}>
           <textarea readOnly aria-label="Iframe" value={snippets(siteUrl(""), rest.fields, "Covey").iframe} />
-        </div>
+        </Problem>
       ) : (
-        <div class="embedded-engine">
-          <EngineNotice />
-        </div>
+        <EngineNotice />
       )}
       <Body {...rest} onState={(...now) => setState(now)} />
     </div>

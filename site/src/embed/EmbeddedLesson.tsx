@@ -1,9 +1,10 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { siteUrl } from "../engine/assets";
 import { addressFields, formatAddress } from "../lessons/address";
 import { FIGURES, isFigure } from "../lessons/catalogue";
 import { LessonFigure } from "../lessons/LessonFigure";
 import { type Settings, settingsOf } from "../lessons/settings";
+import { Button, Problem } from "../panels/controls";
 import { ExternalLink } from "./ExternalLink";
 import type { EmbeddedProps } from "./props";
 
@@ -13,16 +14,10 @@ export function EmbeddedLesson({ fields, onState, onChange }: EmbeddedProps) {
   const [resets, setResets] = useState(0);
   const figure = given.lesson || "kmeans";
   const unknown = `There is no lesson called “${figure}”. The lessons are ${Object.keys(FIGURES).join(", ")}.`;
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!isFigure(figure)) onState?.("error", unknown);
   }, []);
-  if (!isFigure(figure)) {
-    return (
-      <p class="problem" role="alert">
-        {unknown}
-      </p>
-    );
-  }
+  if (!isFigure(figure)) return <Problem text={unknown} />;
 
   const addressOf = (own: Settings) => ({ figure, settings: { [figure]: own } });
   function change(own: Settings) {
@@ -37,9 +32,7 @@ export function EmbeddedLesson({ fields, onState, onChange }: EmbeddedProps) {
     <>
       <LessonFigure name={figure} settings={settings} resets={resets} onChange={change} onState={onState} />
       <div class="embedded-foot">
-        <button type="button" class="quiet" onClick={reset}>
-          Reset
-        </button>
+        <Button label="Reset" class="link" onClick={reset} />
         <ExternalLink href={siteUrl("learn.html") + formatAddress(addressOf(settings))}>
           Read the lesson
         </ExternalLink>

@@ -1,6 +1,7 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { siteUrl } from "../engine/assets";
 import type { CallOptions } from "../engine/client";
+import { Problem } from "../panels/controls";
 import { PreviewFigure } from "../panels/PreviewFigure";
 import { ResultFigure } from "../panels/ResultFigure";
 import { openLink } from "../sources/link";
@@ -27,6 +28,10 @@ async function open(link: Link, options: CallOptions): Promise<Workspace> {
   const { data, recipe } = await openLink(link, options.signal);
   return withLinkedNames(await unpackProject(newWorkspace(data, { ...link, recipe }), options));
 }
+
+const OpenInCovey = ({ link }: { link: Link }) => (
+  <ExternalLink href={`${siteUrl("index.html")}#${formatFragment(link)}`}>Open in Covey</ExternalLink>
+);
 
 export function EmbeddedResult({ fields, onState, onResult, onChange }: EmbeddedProps) {
   const session = useMemo(() => new Session(), []);
@@ -57,17 +62,10 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
   const notes = [...(auto_sentence ? [auto_sentence] : []), ...assumed, ...(shown?.drawing.notes ?? [])];
   return (
     <>
-      {error && (
-        <p class="problem" role="alert">
-          {error}{" "}
-          {!shown && error !== NO_TABLE && (
-            // The remedies are the workbench's controls, which an embed lacks.
-            <ExternalLink href={`${siteUrl("index.html")}#${formatFragment(parseLink(fields))}`}>
-              Open in Covey
-            </ExternalLink>
-          )}
-        </p>
-      )}
+      <Problem text={error}>
+        {/* The remedies are the workbench's controls, which an embed lacks. */}
+        {!shown && error !== NO_TABLE && <OpenInCovey link={parseLink(fields)} />}
+      </Problem>
       {session.preview.value && <PreviewFigure preview={session.preview.value} />}
       {shown && current && (
         <ResultFigure
@@ -98,11 +96,7 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
           </details>
         )}
         <span role="status">{progress && (shown?.live || !shown) && `${progress.stage}…`}</span>
-        {shown && current && (
-          <ExternalLink href={`${siteUrl("index.html")}#${formatFragment(current)}`}>
-            Open in Covey
-          </ExternalLink>
-        )}
+        {shown && current && <OpenInCovey link={current} />}
       </div>
     </>
   );

@@ -1,5 +1,11 @@
+import { Button, Notice, Problem } from "../panels/controls";
 import { engine } from "./client";
-import "./notices.css";
+
+const STALLED = "The engine has been silent for a while. You can wait, or restart it and lose nothing.";
+const OFFER = `The Covey server on this computer (${location.host}) can compute instead. Your data would be sent to it, and nowhere else.`;
+const KEPT = "Your data and choices are kept.";
+const UNSUPPORTED =
+  "Use a current Firefox, Chrome, Edge or Safari, or install Covey and run “covey serve”, which can compute outside the browser.";
 
 /** Says that Python is loading, or why it is not running and what to do. Empty while all is well. */
 export function EngineNotice() {
@@ -7,7 +13,7 @@ export function EngineNotice() {
   if (status.state === "loading") {
     const downloading = status.fraction < 1;
     return (
-      <div class="row engine-notice engine-loading" data-engine="loading">
+      <div class="row help engine-loading" data-engine="loading">
         <span role="status">
           {status.stopped && `The engine stopped: ${status.stopped}. Nothing is lost. `}
           {downloading ? "Loading Python" : "Starting Python"}…
@@ -18,43 +24,23 @@ export function EngineNotice() {
   }
   if (status.state === "stalled") {
     return (
-      <div class="row engine-notice notice" role="status" data-engine="stalled">
-        <span>The engine has been silent for a while. You can wait, or restart it and lose nothing.</span>
-        <button type="button" onClick={engine.restart}>
-          Restart the engine
-        </button>
-      </div>
+      <Notice text={STALLED} data-engine="stalled">
+        <Button label="Restart the engine" onClick={engine.restart} />
+      </Notice>
     );
   }
   if (status.state !== "failed") return null;
   if (status.localServer) {
     return (
-      <div class="row engine-notice notice" role="alert" data-engine="offer">
-        <span>
-          {status.message} The Covey server on this computer ({location.host}) can compute instead. Your data
-          would be sent to it, and nowhere else.
-        </span>
-        <button type="button" class="primary" onClick={engine.useLocalServer}>
-          Compute on the local server
-        </button>
-      </div>
+      <Notice text={`${status.message} ${OFFER}`} role="alert" data-engine="offer">
+        <Button label="Compute on the local server" class="primary" onClick={engine.useLocalServer} />
+      </Notice>
     );
   }
+  const mayPass = status.cause !== "unsupported";
   return (
-    <div class="row engine-notice problem" role="alert" data-engine="failed">
-      {status.cause === "unsupported" ? (
-        <span>
-          {status.message} Use a current Firefox, Chrome, Edge or Safari, or install Covey and run{" "}
-          <code>covey serve</code>, which can compute outside the browser.
-        </span>
-      ) : (
-        <>
-          <span>{status.message} Your data and choices are kept.</span>
-          <button type="button" onClick={engine.restart}>
-            Try again
-          </button>
-        </>
-      )}
-    </div>
+    <Problem text={`${status.message} ${mayPass ? KEPT : UNSUPPORTED}`} data-engine="failed">
+      {mayPass && <Button label="Try again" onClick={engine.restart} />}
+    </Problem>
   );
 }

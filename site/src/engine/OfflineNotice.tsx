@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
+import { Button } from "../panels/controls";
 import { engine } from "./client";
 import { applyUpdate, keepOffline, offline } from "./offline";
-import "./notices.css";
 
 const WORDS = {
   no: "",
@@ -22,12 +22,10 @@ export function OfflineNotice() {
   }, [started]);
   const state = offline.value;
   return (
-    <span class="offline-notice" data-offline={state}>
+    <span class="row help" data-offline={state}>
       <span role="status">{WORDS[state]}</span>
       {(state === "update" || state === "other-tabs") && (
-        <button type="button" class="quiet" onClick={applyUpdate}>
-          Reload to update
-        </button>
+        <Button label="Reload to update" class="quiet" onClick={applyUpdate} />
       )}
     </span>
   );

@@ -221,6 +221,26 @@ function call<Name extends Operation>(
   });
 }
 
+/** The latest partial answer, then the whole one; or why there is none. */
+export interface Outcome<T> {
+  answer?: T;
+  partial?: boolean;
+  error?: string;
+}
+
+export type Load<T> = (options: CallOptions<unknown>) => Promise<T>;
+
+/** Shows each outcome of `load`, until the function that this returns cancels it. */
+export function follow<T>(load: Load<T>, show?: (outcome: Outcome<T>) => void) {
+  const stop = new AbortController();
+  const report = (outcome: Outcome<T>) => stop.signal.aborted || show?.(outcome);
+  load({ signal: stop.signal, onPartial: (answer) => report({ answer: answer as T, partial: true }) }).then(
+    (answer) => report({ answer }),
+    (error) => report({ error: error.message }),
+  );
+  return () => stop.abort();
+}
+
 /** Begins to load Python, ahead of the first call. */
 function start() {
   if (status.peek().state === "idle") restart();

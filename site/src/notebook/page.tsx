@@ -6,7 +6,7 @@ import { engine } from "../engine/client";
 import { connectKernel } from "../engine/kernel";
 import { select, selection } from "../state/selection";
 import { same } from "../state/values";
-import { session } from "../state/workbench";
+import { announceState, session } from "../state/workbench";
 import { newWorkspace } from "../state/workspace";
 import type { Opening, Report, State } from "./messages";
 import { Notebook } from "./Notebook";
@@ -48,9 +48,7 @@ function open({ data: opening, ports: [kernel, reports], source }: MessageEvent<
     // A notebook hides the cells that are out of sight.
     if (contentRect.width) report({ height: Math.ceil(contentRect.height) });
   }).observe(document.body);
-  effect(() => {
-    document.documentElement.dataset.state = session.state.value;
-  });
+  announceState();
   effect(() => reportState(report));
 
   engine.use(connectKernel(kernel));

@@ -1,17 +1,14 @@
 import "../styles/base.css";
-import { effect } from "@preact/signals";
 import { render } from "preact";
 import { engine } from "../engine/client";
 import { Workbench } from "../panels/workbench/Workbench";
-import { onNavigate } from "../state/history";
+import { isTravelling, onNavigate } from "../state/history";
 import { keep, storageFailed } from "../state/keeping";
 import { openFragment } from "../state/opening";
 import { keepPictures } from "../state/storage/picture";
-import { session, workspace } from "../state/workbench";
+import { announceState, session, workspace } from "../state/workbench";
 
-effect(() => {
-  document.documentElement.dataset.state = session.state.value;
-});
+announceState(isTravelling);
 session.keep = keep;
 onNavigate((work) =>
   work ? session.dispatch({ type: "arrive", work, arrival: "visit" }) : openFragment(true),

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useId, useRef } from "preact/hooks";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { Button } from "./controls";
 
 interface DialogProps {
   title: string;
@@ -12,14 +13,14 @@ interface DialogProps {
 export function Dialog({ title, wide, onClose, children }: DialogProps) {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
-  useEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
     <dialog ref={dialog} class={wide ? "wide" : undefined} aria-labelledby={titleId} onClose={onClose}>
-      <div class="dialog-head">
-        <h2 id={titleId}>{title}</h2>
-        <button type="button" class="quiet" onClick={() => dialog.current?.close()}>
-          Close
-        </button>
+      <div class="row stretch dialog-head">
+        <h2 id={titleId} class="clip">
+          {title}
+        </h2>
+        <Button label="Close" class="quiet" onClick={() => dialog.current?.close()} />
       </div>
       <div class="stack dialog-body">{children}</div>
     </dialog>

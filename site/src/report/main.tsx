@@ -2,6 +2,7 @@
 import { type ComponentChildren, render } from "preact";
 import { useState } from "preact/hooks";
 import "../styles/base.css";
+import { Button } from "../panels/controls";
 import { Gaps, Stability } from "../panels/verdict/Firmness";
 import { Headline } from "../panels/verdict/Headline";
 import { Known } from "../panels/verdict/Meaning";
@@ -17,22 +18,13 @@ import "../panels/workbench/tables.css";
 import "./report.css";
 
 /** Paper has the parts that are `printed`, whether or not they are open. The rest are drawn once opened. */
-function Part({
-  title,
-  printed,
-  children,
-}: {
-  title: string;
-  printed?: boolean;
-  children: ComponentChildren;
-}) {
+function Part(props: { title: string; printed?: boolean; children: ComponentChildren }) {
+  const { title, printed, children } = props;
   const [isOpen, setOpen] = useState(false);
   return (
     <section class={printed ? "report-part" : "report-part report-shown"}>
       <h2>
-        <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
-          {title}
-        </button>
+        <Button label={title} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)} />
       </h2>
       <div class={isOpen ? undefined : "report-printed"}>{(isOpen || printed) && children}</div>
     </section>
@@ -42,7 +34,8 @@ function Part({
 function Page({ report }: { report: Report }) {
   const { analysis, description, names, verdict, truth, clustered } = report;
   const [shown, ...further] = report.figures;
-  const shared = { clusters: analysis.clusters, names };
+  const called = description.clusters.map(({ suggested_name }, cluster) => names[cluster] || suggested_name);
+  const shared = { clusters: analysis.clusters, names: called };
   const described = { description, analysis, names, selection: null, onSelect() {} };
   const share = clustered < analysis.row_count ? `${formatCount(clustered)} of ` : "";
   return (
@@ -56,10 +49,7 @@ function Page({ report }: { report: Report }) {
         </p>
       </header>
       <div class="verdict">
-        <div class="verdict-words">
-          <Headline verdict={verdict} />
-          <p>{verdict.sentences.join(" ")}</p>
-        </div>
+        <Headline verdict={verdict} />
       </div>
       <Clusters report={report} />
       <ReportedFigure report={report} figure={shown} notes={report.notes} printed />
@@ -85,12 +75,12 @@ function Page({ report }: { report: Report }) {
         <p class="report-methods">{report.methods}</p>
       </Part>
       <Part title="Preparation">
-        <Notes shown={report} />
+        <Notes analysis={analysis} />
       </Part>
       <Part title="The evidence">
-        <Gaps {...shared} verdict={{ value: verdict }} />
-        <Stability {...shared} verdict={{ value: verdict }} />
-        {(truth.match || truth.problem) && <Known {...shared} truth={{ value: truth }} points={clustered} />}
+        <Gaps {...shared} verdict={verdict} />
+        <Stability {...shared} verdict={verdict} />
+        {(truth.match || truth.problem) && <Known {...shared} truth={truth} analysis={analysis} />}
       </Part>
       {further.length > 0 && (
         <Part title="Other views">

@@ -1,7 +1,7 @@
 // Fetching a table from the web. Every failure is an Error whose message names the cause and the remedy.
 import { Interruption } from "../engine/errors";
+import { checkSize } from "./files";
 import { downloadFor } from "./hosts";
-import { checkSize } from "./limit";
 import { parseUrl } from "./url";
 
 const SAVE_IT = "Download the file and drop it here instead.";

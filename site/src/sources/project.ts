@@ -3,7 +3,7 @@ import type { SpareName } from "../protocol";
 import { asDisplay } from "../state/fragment";
 import { namingOf } from "../state/names";
 import { revised, type Workspace, withDisplay } from "../state/workspace";
-import { asFile } from "./pieces";
+import { asFile } from "./files";
 
 /** As in `covey/tables/formats/project.py`, but without waiting for Python. A mail server may have renamed the file. */
 export async function isProject(file: File): Promise<boolean> {

@@ -27,6 +27,9 @@ let timer: ReturnType<typeof setTimeout> | undefined;
 export const canUndo = signal(current.depth > 0);
 export const canRedo = signal(false);
 
+/** True from an Undo or a Redo until the browser has gone there. */
+export const isTravelling = signal(false);
+
 export const currentStep = () => current.step;
 
 function moveTo(entry: Entry): void {
@@ -67,6 +70,7 @@ export function fillEntry(work: Workspace, isChecked: boolean, isDrag: boolean):
 
 function go(steps: number): void {
   flush();
+  isTravelling.value = true;
   history.go(steps);
 }
 
@@ -81,5 +85,6 @@ export function onNavigate(arrive: (workspace: Workspace | undefined) => void): 
     if (!state) deepest = current.depth + 1;
     moveTo(state ?? { id: randomId(), depth: deepest });
     arrive(workspaces.get(current.id));
+    isTravelling.value = false;
   });
 }

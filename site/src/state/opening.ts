@@ -2,9 +2,8 @@
 import type { CallOptions } from "../engine/client";
 import { isServedFile } from "../engine/server";
 import type { Recipe } from "../protocol";
-import { checkSize } from "../sources/limit";
+import { copyOf } from "../sources/files";
 import { openLink } from "../sources/link";
-import { copyAsFile } from "../sources/pieces";
 import { isProject, unpackProject } from "../sources/project";
 import { SAMPLES, sampleById } from "../sources/samples";
 import { type Link, parseFragment, type Source } from "./fragment";
@@ -59,14 +58,6 @@ export function reloadSource(now: Workspace): Promise<void> {
     const { source, recipe, display } = now;
     const { work } = await fromLink({ source, recipe, display, names: [], anchors: [] }, options);
     return { work: { ...revised(now, {}, work.data), source, pictures: work.pictures } };
-  });
-}
-
-/** A copy, because a file picked from disk can no longer be read once it is saved again. */
-export async function copyOf(file: File): Promise<File> {
-  checkSize(file.size, file.name);
-  return copyAsFile(file, file.name, file.type).catch(() => {
-    throw new Error(`“${file.name}” could not be read. If it is a folder, drop the files that are in it.`);
   });
 }
 

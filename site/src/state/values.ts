@@ -13,4 +13,6 @@ export function without<Values extends object>(values: Values, fields: readonly 
 export const unlessEmpty = <Values extends object>(values: Values) =>
   Object.keys(values).length ? values : undefined;
 
+export const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
 export const randomId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);

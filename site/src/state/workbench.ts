@@ -1,11 +1,12 @@
 // The workbench's one Session, and the changes that its controls make.
-import { computed, effect } from "@preact/signals";
+import { computed, effect, type ReadonlySignal } from "@preact/signals";
 import type { Edit, OddCell, Recipe } from "../protocol";
+import { pinned } from "./auto";
 import type { Display } from "./fragment";
 import { withName } from "./names";
 import { shownWork } from "./reducer";
 import { Session } from "./session";
-import { taskOutcome } from "./tasks";
+import { runningTask, taskOutcome } from "./tasks";
 import { revised, type Workspace, withDisplay } from "./workspace";
 
 export const session = new Session();
@@ -14,6 +15,27 @@ export const session = new Session();
 export const workspace = computed(() => session.page.value.work);
 /** The work that the figure shows. It lags `workspace` while a run is going, and after one fails. */
 export const shownWorkspace = computed(() => shownWork(session.page.value));
+
+/** What the user last asked to see, so that a tick stays put while the figure catches up. */
+export const wantedDisplay = computed(() => workspace.value?.display ?? {});
+
+/** What the controls show: the user's choices over the engine's defaults, and the result that gave those. */
+export const controls = computed(() => {
+  const [now, shown] = [workspace.value, session.preview.value ? null : session.shown.value];
+  // What the engine settled for another table says nothing about this one.
+  const analysis = shown && shown.subject.data.file === now?.data.file ? shown.analysis : undefined;
+  const recipe = { ...analysis?.recipe, height: undefined, ...now?.recipe };
+  if (recipe.height !== undefined) recipe.k = undefined;
+  return { recipe, analysis };
+});
+
+/** Keeps `data-state` on the page. It is not "ready" while a side job or an Undo may yet change the result. */
+export function announceState(isTravelling?: ReadonlySignal<boolean>): void {
+  effect(() => {
+    const isBusy = session.state.value === "ready" && (runningTask.value || isTravelling?.value);
+    document.documentElement.dataset.state = isBusy ? "working" : session.state.value;
+  });
+}
 
 const tableId = computed(() => workspace.value?.tableId);
 effect(() => {
@@ -31,8 +53,16 @@ function update(change: (now: Workspace) => Workspace, gesture?: string): void {
   if (now) session.dispatch({ type: "change", work: change(now), gesture });
 }
 
+/** A field that is null, as the engine spells it, is left open. */
 export function changeRecipe(change: Recipe): void {
-  update((now) => revised(now, change), Object.keys(change).join());
+  const set = Object.fromEntries(Object.entries(change).map(([field, value]) => [field, value ?? undefined]));
+  update((now) => revised(now, set), Object.keys(change).join());
+}
+
+/** A change to the very result that is on show, whose method then stays. */
+export function changeResult(change: Recipe): void {
+  const analysis = session.shown.peek()?.analysis;
+  if (analysis) changeRecipe(pinned(analysis, change));
 }
 
 export function changeDisplay(change: Display): void {

@@ -1,5 +1,7 @@
 """The clustering and its figures."""
 
+from dataclasses import dataclass
+
 from covey.analysis.figures import preview as previews
 from covey.analysis.figures.display import Display
 from covey.analysis.figures.registry import draw
@@ -10,13 +12,35 @@ from covey.engine.stages import cache_for, result_for, table_for
 from covey.prepare.recipe.defaults import asks_for_auto
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
+from covey.wording import counted
 from covey.work import Work
+
+
+@dataclass(frozen=True)
+class AutoLevel:
+    title: str
+    change: RecipeValues
+    """Empty for Auto's own choice."""
 
 
 @operation
 def analyse(data: Data, recipe: RecipeValues) -> Work[Analysis]:
     result = yield from result_for(data, recipe)
     return (yield from summarise(result, (yield from cache_for(data, recipe))))
+
+
+@operation
+def levels(data: Data, recipe: RecipeValues) -> Work[list[AutoLevel]]:
+    """Auto's choice for `recipe` among its runners-up, one for each k, coarsest first."""
+    result = yield from result_for(data, recipe)
+    if not result.auto:
+        return []
+    own, broad = len(result.sizes), "groups" if result.auto.reason == "valleys" else "segments"
+    changes = {int(each.labels.max()) + 1: each.change for each in result.auto.runners_up}
+    changes[own] = {}
+    titles = {k: f"{k} broad {broad}" if k < own else f"{k} segments" for k in changes}
+    titles[own] = counted(own, "cluster")
+    return [AutoLevel(titles[k], changes[k]) for k in sorted(changes)]
 
 
 @operation

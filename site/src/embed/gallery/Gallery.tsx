@@ -25,7 +25,7 @@ export function Gallery() {
           <Fragment key={title}>
             <h2>{title}</h2>
             <p>{blurb}</p>
-            <div class="example" dangerouslySetInnerHTML={{ __html: html }} />
+            <div class="framed example" dangerouslySetInnerHTML={{ __html: html }} />
             <Snippet title="Source" text={html} />
           </Fragment>
         ))}

@@ -1,16 +1,23 @@
-import { Check, columnOptions } from "../../panels/workbench/controls";
-import type { Contents, DisclosureValues } from "../../protocol";
+import { useState } from "preact/hooks";
+import { Check, columnOptions } from "../../panels/controls";
+import { useAnswer } from "../../panels/useAnswer";
+import type { DisclosureValues, Display } from "../../protocol";
+import { subjectOf, type Workspace } from "../../state/workspace";
 import { counted, formatCount } from "../../views/numbers";
 
 const MOST_LISTED = 12;
 
-interface ContentsListProps {
-  contents: Contents;
-  fileName: string;
-  pictures: number;
-  disclosure: DisclosureValues;
-  onChange(disclosure: DisclosureValues): void;
+/** What a link or a report would hold, and the user's changes to that. */
+export function useContents(of: Workspace, display: Display) {
+  const request = { ...subjectOf(of), display };
+  const { answer: contents, error } = useAnswer("sharing.contents", request, { inputs: [of] });
+  const [changed, onChange] = useState<DisclosureValues>();
+  const fileName = of.data.file.name;
+  const listing = contents && { contents, fileName, disclosure: changed ?? contents.disclosure, onChange };
+  return { listing, error };
 }
+
+type ContentsListProps = NonNullable<ReturnType<typeof useContents>["listing"]> & { pictures: number };
 
 /** All that a link or a report holds, with a tick for each part that it can do without. */
 export function ContentsList({ contents, fileName, pictures, disclosure, onChange }: ContentsListProps) {

@@ -35,11 +35,11 @@ export function EmbedCode({ title, fields }: { title: string; fields: Fields }) 
           </>
         )}
       </div>
-      <section class="stack embed-code-preview" aria-label="Preview">
+      <section class="field embed-code-preview" aria-label="Preview">
         <span>
           <b>Preview</b> <span class="help">The snippets follow what you change here</span>
         </span>
-        <div>
+        <div class="framed">
           <Embedded fields={fields} onChange={setPreviewed} />
         </div>
       </section>

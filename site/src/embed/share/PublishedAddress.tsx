@@ -63,7 +63,7 @@ export function PublishedAddress({ typed, onType }: { typed: string; onType(text
         )}{" "}
         Put the output of <code>covey export</code> on any web host, and enter its address:
       </label>
-      <div class="row">
+      <div class="row stretch">
         <input
           id="published-address"
           type="url"

@@ -1,4 +1,5 @@
 import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { Button } from "../../panels/controls";
 import "./dialog.css";
 
 /** Text to take away, with a button that copies it. */
@@ -23,9 +24,7 @@ export function Snippet({ title, help, text }: { title: string; help?: string; t
       <span class="help" role="status">
         {outcome || help}
       </span>
-      <button type="button" aria-label={`Copy: ${title}`} onClick={copy}>
-        Copy
-      </button>
+      <Button label="Copy" aria-label={`Copy: ${title}`} onClick={copy} />
       <textarea ref={box} id={id} readOnly spellcheck={false} rows={3} value={text} />
     </div>
   );

@@ -1,10 +1,10 @@
 // biome-ignore-all lint/a11y: one focusable ARIA grid takes the keys for all its cells
+import { range } from "d3";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Edit, PreviewTable, Subject } from "../../protocol";
 import { useVirtualRows } from "../useVirtualRows";
 import { type LineUse, lineOf, type Place, type Use } from "./changes";
-import { CellEditor, ColumnRole, LineChoice } from "./GridParts";
-import { SkippedRow, TableRow } from "./GridRows";
+import { CellEditor, ColumnRole, LineChoice, Reason } from "./GridParts";
 import type { Positions } from "./positions";
 import { useCells } from "./useCells";
 
@@ -50,7 +50,7 @@ export function Grid({ subject, table, positions, onMove, onEdit, ...props }: Pr
   const run = useRef<{ from: number; at: Place } | null>(null);
   const first = Math.max(0, Math.min(left, size.column) - 1);
   const last = Math.min(size.column, first + Math.ceil(innerWidth / COLUMN) + 3);
-  const columns = Array.from({ length: last - first }, (_, index) => first + index);
+  const columns = range(first, last);
   const cells = useCells(
     subject,
     table.lines,
@@ -165,7 +165,8 @@ export function Grid({ subject, table, positions, onMove, onEdit, ...props }: Pr
     "aria-colindex": place.column + 2,
     "aria-selected": isActive(place),
     onClick({ target }: MouseEvent) {
-      if (target instanceof HTMLInputElement || (target as Element).closest("select")) return;
+      if ((target as Element).closest("select, .cell-editor")) return;
+      ref.current?.focus({ preventScroll: true });
       if (isActive(place) || place.column < 0) activate(place);
       onMove(place);
     },
@@ -184,19 +185,54 @@ export function Grid({ subject, table, positions, onMove, onEdit, ...props }: Pr
         }}
       />
     ) : (
-      <span class="cell-text" title={textOf(place)?.slice(0, 300)}>
+      <span class="cell-text clip" title={textOf(place)?.slice(0, 300)}>
         {textOf(place)?.slice(0, 80)}
       </span>
     );
   const spacer = <div style={{ width: `${first * COLUMN}px` }} />;
   const inSight = columns.includes(active.column) || active.column < 0;
 
-  const drawing = { table, cells, columns, spacer, cell, content };
+  /** A row of the table, or a skipped line. One that does not fit the columns, such as a title, is one cell. */
+  function line(position: number) {
+    const [row, skipped] = [isSkipped(position) ? -1 : rowAt(position), skippedAt(position)];
+    const isWhole = row < 0 && !skipped?.texts;
+    const isUsed = row >= 0 && !cells.isLeftOut(row);
+    const tick = row < 0 ? `Make line ${skipped?.line ?? 0} a row` : `Use row ${row + 1}`;
+    const reason = row < 0 ? skipped?.reason : cells.whyAside(row);
+    return (
+      <div
+        key={position}
+        role="row"
+        aria-rowindex={position + 2}
+        class={row < 0 ? "skipped" : isUsed ? "" : "left-out"}
+      >
+        <div role="rowheader" class="side" {...cell({ row: position, column: -1 })}>
+          <input type="checkbox" checked={isUsed} aria-label={tick} tabIndex={-1} />
+          {row >= 0 && row + 1}
+        </div>
+        {!isWhole && spacer}
+        {(isWhole ? [Math.max(0, active.column)] : columns).map((column) => (
+          <div
+            key={column}
+            role="gridcell"
+            data-kind={isWhole ? "whole" : table.columns[column]?.kind}
+            data-role={table.columns[column]?.role}
+            class={row >= 0 && cells.isEdited(row, column) ? "edited" : undefined}
+            aria-invalid={cells.isStray(row, column) || undefined}
+            {...cell({ row: position, column })}
+          >
+            {content({ row: position, column })}
+          </div>
+        ))}
+        {reason && <Reason text={reason} lines={skipped} />}
+      </div>
+    );
+  }
 
   const grid = (
     <div
       ref={ref}
-      class="table-grid"
+      class="framed table-grid"
       role="grid"
       tabIndex={0}
       aria-label="Cells"
@@ -232,19 +268,7 @@ export function Grid({ subject, table, positions, onMove, onEdit, ...props }: Pr
         ))}
       </div>
       <div style={{ height: `${above}px` }} />
-      {Array.from({ length: Math.max(0, stop - start) }, (_, index) => start + index).map((position) =>
-        isSkipped(position) ? (
-          <SkippedRow
-            key={position}
-            {...drawing}
-            position={position}
-            skipped={skippedAt(position)}
-            activeColumn={active.column}
-          />
-        ) : (
-          <TableRow key={position} {...drawing} position={position} row={rowAt(position)} />
-        ),
-      )}
+      {range(start, stop).map(line)}
       <div style={{ height: `${below}px` }} />
     </div>
   );
@@ -253,7 +277,7 @@ export function Grid({ subject, table, positions, onMove, onEdit, ...props }: Pr
       {props.onLine && (
         <LineChoice
           line={active.row < 0 ? 0 : Math.max(0, lineAt(active.row))}
-          use={active.row < 0 ? undefined : lineUse(active.row)}
+          value={lineUse(active.row)}
           onChange={(use) => chooseLine(active.row, use)}
         />
       )}

@@ -1,16 +1,17 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { PreviewColumn } from "../../protocol";
+import type { PreviewColumn, SkippedLine } from "../../protocol";
 import { formatCount } from "../../views/numbers";
+import { Segments, Select } from "../controls";
 import type { LineUse, Use } from "./changes";
 
-const USES: Record<Use, string> = {
-  feature: "Cluster on it",
-  codes: "Cluster as codes",
-  describe: "Describes",
-  label: "Names the rows",
-  picture: "Picture",
-  ignore: "Not used",
-};
+const USES = [
+  ["feature", "Cluster on it"],
+  ["codes", "Cluster as codes"],
+  ["describe", "Describes"],
+  ["label", "Names the rows"],
+  ["picture", "Picture"],
+  ["ignore", "Not used"],
+] as const;
 const KINDS = { number: "Numbers", category: "Categories", text: "Text", date: "Dates" };
 
 interface RoleProps {
@@ -23,57 +24,57 @@ interface RoleProps {
 }
 
 export function ColumnRole({ column, disabled, tabbable, coded, onChange }: RoleProps) {
-  const uses = Object.entries(USES).filter(([use]) => use !== "codes" || coded || column.kind === "number");
   return (
     <>
-      <span class="help">
+      <span class="help clip">
         {KINDS[column.kind]}
         {column.missing > 0 && ` · ${formatCount(column.missing)} blank`}
       </span>
-      <select
-        aria-label={`Role of ${column.name}`}
+      <Select<Use>
+        label={`Role of ${column.name}`}
         data-role={column.role}
         value={coded && column.role === "feature" ? "codes" : column.role}
+        options={USES.filter(([use]) => use !== "codes" || coded || column.kind === "number")}
         disabled={disabled}
         tabIndex={tabbable ? 0 : -1}
-        onChange={(event) => onChange(event.currentTarget.value as Use)}
-      >
-        {uses.map(([use, text]) => (
-          <option key={use} value={use}>
-            {text}
-          </option>
-        ))}
-      </select>
+        onChange={onChange}
+      />
     </>
   );
 }
 
-const LINE_USES: Record<LineUse, string> = { row: "A row", annotation: "An annotation", skip: "Skipped" };
+const LINE_USES = [
+  ["row", "A row"],
+  ["annotation", "An annotation"],
+  ["skip", "Skipped"],
+] as const;
 
-interface LineProps {
-  /** Undefined if the chosen cell is in no line of the file. */
-  line?: number;
-  use?: LineUse;
+/** What the chosen line of the file is. `line` is 0 if the chosen cell is in none. */
+export function LineChoice({
+  line,
+  ...choice
+}: {
+  line: number;
+  value: LineUse;
   onChange(use: LineUse): void;
-}
-
-/** What the chosen line of the file is. */
-export function LineChoice({ line, use, onChange }: LineProps) {
+}) {
   return (
     <div class="row line-choice">
       <span>{line ? `Line ${formatCount(line)} is` : "This line is"}</span>
-      <fieldset class="segmented" aria-label="What the chosen line is" disabled={!line}>
-        {(Object.keys(LINE_USES) as LineUse[]).map((each) => (
-          <button
-            key={each}
-            type="button"
-            aria-pressed={each === use}
-            onClick={() => each === use || onChange(each)}
-          >
-            {LINE_USES[each]}
-          </button>
-        ))}
-      </fieldset>
+      <Segments label="What the chosen line is" options={LINE_USES} disabled={!line} {...choice} />
+    </div>
+  );
+}
+
+/** Why a line is no row. It stays in sight at the line's end, however the grid is scrolled. */
+export function Reason({ text, lines }: { text: string; lines?: SkippedLine }) {
+  const span = lines && [...new Set([lines.line, lines.last_line])].map(formatCount);
+  const prefix = span ? `${span[1] ? "Lines" : "Line"} ${span.join("–")}: ` : "";
+  return (
+    // biome-ignore lint/a11y: it is a part of one ARIA grid, which takes the keys for it
+    <div class="reason clip" role="gridcell" title={prefix + text}>
+      <span class="line-number">{prefix}</span>
+      {text}
     </div>
   );
 }
@@ -119,6 +120,7 @@ export function CellEditor({ label, start, onEnd }: EditorProps) {
   return (
     <input
       ref={input}
+      class="cell-editor"
       aria-label={label}
       autocomplete="off"
       autocapitalize="off"

@@ -1,4 +1,5 @@
 import type { Preview, Recipe } from "../../protocol";
+import { Choice } from "../controls";
 
 type Options = [value: string | number, text: string][];
 
@@ -72,7 +73,7 @@ export function ReadingFields({ preview, recipe, onChoose }: Props) {
     (field) => preview.choices.includes(field) || recipe[field] !== undefined,
   );
   return (
-    <div class="reading-fields">
+    <div class="tiles" style={{ "--tile": "9.5rem" }}>
       {shown.map((field) => {
         const [title, usual] = fields[field];
         const [chosen, found] = [recipe[field], preview.reading[field]];
@@ -81,23 +82,15 @@ export function ReadingFields({ preview, recipe, onChoose }: Props) {
           (field === "header" ? `Line ${value}` : `${value}`);
         const unusual = chosen !== undefined && !usual.some(([value]) => value === chosen);
         const options: Options = unusual ? [...usual, [chosen, textOf(chosen)]] : usual;
+        const open = chosen === undefined && found !== null ? `${textOf(found)} (auto)` : "Automatic";
         return (
-          <label class="field" key={field}>
-            {title}
-            <select
-              value={options.findIndex(([value]) => value === chosen)}
-              onChange={(event) => onChoose({ [field]: options[Number(event.currentTarget.value)]?.[0] })}
-            >
-              <option value={-1}>
-                {chosen === undefined && found !== null ? `${textOf(found)} (auto)` : "Automatic"}
-              </option>
-              {options.map(([value, text], index) => (
-                <option key={value} value={index}>
-                  {text}
-                </option>
-              ))}
-            </select>
-          </label>
+          <Choice
+            key={field}
+            label={title}
+            value={chosen ?? ""}
+            options={[["", open], ...options]}
+            onChange={(value) => onChoose({ [field]: value === "" ? undefined : value })}
+          />
         );
       })}
     </div>
@@ -106,9 +99,10 @@ export function ReadingFields({ preview, recipe, onChoose }: Props) {
 
 /** The top of the file as it stands, to show why it was read as it was. */
 export function Opening({ preview }: { preview: Preview }) {
+  if (!preview.opening.length) return null;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    <section class="file-opening" tabIndex={0} aria-label="The file's first lines">
+    <section class="framed file-opening" tabIndex={0} aria-label="The file's first lines">
       {preview.opening.map(([line, text]) => (
         <div key={line} class={line === preview.reading.header ? "is-header" : undefined}>
           <span>{line}</span>

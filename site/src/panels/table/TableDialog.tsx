@@ -1,10 +1,11 @@
 import { tsvParseRows } from "d3";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Edit, Fault, Recipe, Subject } from "../../protocol";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Edit, Recipe, Subject } from "../../protocol";
 import { canRedo, canUndo, redo, undo } from "../../state/history";
 import { changeTable, closeEditor, session } from "../../state/workbench";
 import { subjectOf, type Workspace } from "../../state/workspace";
 import { counted } from "../../views/numbers";
+import { Button, Check, Problem } from "../controls";
 import { Dialog } from "../Dialog";
 import { useAnswer } from "../useAnswer";
 import { type Place, pasted, roleChange } from "./changes";
@@ -28,7 +29,7 @@ export function TableDialog({ work }: { work: Workspace }) {
   const body = useRef<HTMLDivElement>(null);
   // Edits apply to the file's own columns, so those of annotation files stay out of sight.
   const own = useMemo(() => ({ ...subject, data: { ...subject.data, annotations: [] } }), [subject]);
-  const { request, answer: preview, error } = useAnswer("tables.preview", own);
+  const { answered: request, answer: preview, error } = useAnswer("tables.preview", own);
   const table = preview?.table;
   const positions = useMemo(() => positionsOf(table?.rows_above ?? []), [table]);
   const start = useMemo(() => ({ row: positions.ofRow(0), column: 0 }), [positions.ofRow(0)]);
@@ -39,7 +40,7 @@ export function TableDialog({ work }: { work: Workspace }) {
   };
 
   useEffect(() => setRemark(""), [subject]);
-  useEffect(() => void (table && editingAt && show(editingAt)), [Boolean(table)]);
+  useLayoutEffect(() => void (table && editingAt && show(editingAt)), [Boolean(table)]);
   const choose = (choice: Recipe) => changeTable(choice);
   const edit = (...edits: Edit[]) => changeTable({}, [...(subject.data.edits ?? []), ...edits]);
 
@@ -72,18 +73,13 @@ export function TableDialog({ work }: { work: Workspace }) {
     else undo();
   }
 
-  const remedies = ({ row, column, stray }: Fault) => (
-    <div class="row">
-      <button type="button" onClick={() => show({ row, column })}>
-        Show the cell
-      </button>
-      {stray && (
-        <button type="button" onClick={() => choose({ strays: "blank" })}>
-          Read such cells as blanks
-        </button>
-      )}
-    </div>
-  );
+  function add(addition: Edit, place: Place) {
+    edit(addition);
+    show(place);
+  }
+  const addRow = () => add({ kind: "add_row" }, { row: size.row, column: 0 });
+  const addColumn = () => add({ kind: "add_column", name: "" }, { row: -1, column: size.column });
+  const setStrays = (on: boolean) => choose({ strays: on ? "blank" : undefined });
 
   return (
     <Dialog title={`Check and edit ${subject.data.file.name}`} wide onClose={closeEditor}>
@@ -91,64 +87,29 @@ export function TableDialog({ work }: { work: Workspace }) {
       <div ref={body} class="stack table-dialog" aria-busy={request !== own} onKeyDown={onKeyDown}>
         {preview && <ReadingFields preview={preview} recipe={subject.recipe} onChoose={choose} />}
         {!preview && !error && <p class="help">Reading the table…</p>}
-        {(error ?? preview?.problem) && (
-          <p class="problem" role="alert">
-            {error ?? preview?.problem}
-          </p>
-        )}
-        {table?.faults.map((fault) => (
-          <div class="problem" role="alert" key={fault.column}>
-            {fault.message}
-            {remedies(fault)}
-          </div>
+        <Problem text={error ?? preview?.problem} />
+        {table?.faults.map(({ message, stray, ...place }) => (
+          <Problem key={place.column} text={message}>
+            <Button label="Show the cell" onClick={() => show(place)} />
+            {stray && <Button label="Read such cells as blanks" onClick={() => setStrays(true)} />}
+          </Problem>
         ))}
         {subject.recipe.strays === "blank" && (
-          <label class="row">
-            <input type="checkbox" checked onChange={() => choose({ strays: undefined })} />
-            Read words among numbers as blanks
-          </label>
+          <Check label="Read words among numbers as blanks" checked onChange={setStrays} />
         )}
-        {preview && !table && preview.opening.length > 0 && <Opening preview={preview} />}
+        {preview && !table && <Opening preview={preview} />}
         <div class="row">
-          {table && (
-            <>
-              <button
-                type="button"
-                onClick={() => {
-                  edit({ kind: "add_row" });
-                  show({ row: size.row, column: 0 });
-                }}
-              >
-                Add row
-              </button>
-              <button
-                type="button"
-                onClick={() => {
-                  edit({ kind: "add_column", name: "" });
-                  show({ row: -1, column: size.column });
-                }}
-              >
-                Add column
-              </button>
-            </>
-          )}
-          <button type="button" disabled={!canUndo.value} onClick={undo}>
-            Undo
-          </button>
-          <button type="button" disabled={!canRedo.value} onClick={redo}>
-            Redo
-          </button>
+          {table && <Button label="Add row" onClick={addRow} />}
+          {table && <Button label="Add column" onClick={addColumn} />}
+          <Button label="Undo" disabled={!canUndo.value} onClick={undo} />
+          <Button label="Redo" disabled={!canRedo.value} onClick={redo} />
           {!!subject.data.edits?.length && (
-            <button type="button" class="quiet" onClick={() => changeTable({}, [])}>
-              Discard edits
-            </button>
+            <Button label="Discard edits" class="quiet" onClick={() => changeTable({}, [])} />
           )}
           {subject.recipe.lines && (
-            <button type="button" class="quiet" onClick={() => choose({ lines: undefined })}>
-              Reset lines
-            </button>
+            <Button label="Reset lines" class="quiet" onClick={() => choose({ lines: undefined })} />
           )}
-          <p class="help table-size" role="status">
+          <p class="help end" role="status">
             {remark ||
               (notice?.kind === "dropped" && notice.text) ||
               (table && `${counted(size.row, "row")}, ${counted(size.column, "column")}`)}
@@ -178,7 +139,7 @@ export function TableDialog({ work }: { work: Workspace }) {
               out; tick a skipped line to make it a row. Your file itself is never changed.
             </p>
             {table.notes.length > 0 && (
-              <ul class="reading-notes" aria-label="What was assumed">
+              <ul aria-label="What was assumed">
                 {table.notes.map((note) => (
                   <li key={note}>{note}</li>
                 ))}

@@ -23,7 +23,7 @@ export function useCells(
     () => ({ ...subject, rows, columns, skipped }),
     [subject, ...rows, ...columns, ...skipped],
   );
-  const { request, answer } = useAnswer("tables.cells", wanted);
+  const { answered: request, answer } = useAnswer("tables.cells", wanted);
 
   const typed = useMemo(() => {
     const [texts, out] = [new Map<string, string>(), new Map<number, boolean>()];
@@ -48,5 +48,3 @@ export function useCells(
     skippedText: ({ texts }: SkippedLine, column: number) => texts?.[column - left],
   };
 }
-
-export type Cells = ReturnType<typeof useCells>;

@@ -1,98 +1,114 @@
-import type { Analysis, Assessment, Recipe, Setting, Subject } from "../../protocol";
+import type { ComponentChildren } from "preact";
+import { useId, useState } from "preact/hooks";
+import type { Outcome } from "../../engine/client";
+import type { Recipe } from "../../protocol";
+import { cardNames, verdict } from "../../state/findings";
+import { select } from "../../state/selection";
+import type { Shown } from "../../state/session";
+import { changeDisplay, changeResult } from "../../state/workbench";
 import type { Selection } from "../../views/view";
+import { Problem } from "../controls";
 import { Dialog } from "../Dialog";
-import { HowMany, OtherChoices } from "./Choices";
-import { Gaps, Stability } from "./Firmness";
-import * as gists from "./gists";
+import { useAnswer } from "../useAnswer";
+import { HowMany, OtherChoices, settingsGist } from "./Choices";
+import { Gaps, gapsGist, Stability, stabilityGist } from "./Firmness";
 import { Headline } from "./Headline";
-import { Known } from "./Meaning";
-import { type Tab, Tabs } from "./Tabs";
-import { type Pending, useCheck } from "./useCheck";
+import { Known, truthGist } from "./Meaning";
 
-export interface CheckedResult {
-  /** What `analysis` answers. */
-  subject: Subject;
-  analysis: Analysis;
-  names: readonly string[];
-  /** The column to compare with, if the user chose one. */
-  classes?: string;
-  onClasses?(column: string): void;
-  onAdopt(change: Recipe): void;
-  onSelect(selection: Selection): void;
-}
-
-interface EvidenceDialogProps extends CheckedResult {
-  verdict: Pending<Assessment>;
-  onClose(): void;
-}
-
-export function EvidenceDialog(props: EvidenceDialogProps) {
-  const { subject, analysis, names, verdict, onClose } = props;
-  const { classes: column, onClasses: setColumn } = props;
-  const urgent = true;
-  const scores = useCheck("assess.scores", subject, analysis, { urgent });
-  const truth = useCheck("assess.truth", { ...subject, column }, analysis, { detail: column, urgent });
-  const sweep = useCheck("assess.sweep", subject, analysis);
-  const settings = useCheck("assess.settings", { ...subject, names }, analysis);
+/** Give it a new key for each result. */
+export function EvidenceDialog({ shown, onClose }: { shown: Shown; onClose(): void }) {
+  const { subject, analysis, display } = shown;
+  const [names, column] = [cardNames.value, display.classes];
+  const scores = useAnswer("assess.scores", subject, { inputs: [] });
+  const truth = useAnswer("assess.truth", { ...subject, column }, { inputs: [column] });
+  const sweep = useAnswer("assess.sweep", subject, { inputs: [], background: true });
+  const settings = useAnswer(
+    "assess.settings",
+    { ...subject, names },
+    { inputs: [`${names}`], background: true },
+  );
 
   // What these change is behind the dialog, so it gets out of the way.
-  const adopt = (change: Recipe) => {
+  function onPick(change: Recipe) {
     onClose();
-    props.onAdopt(change);
-  };
-  const onSelect = (selection: Selection) => {
+    changeResult(change);
+  }
+  function onSelect(selection: Selection) {
     onClose();
-    props.onSelect(selection);
-  };
-  const onPick = ({ change }: Setting) =>
-    adopt(Object.fromEntries(Object.entries(change).map(([field, value]) => [field, value ?? undefined])));
-
-  const shared = { clusters: analysis.clusters, names };
-  const onPickK = (k: number) => adopt({ k, height: undefined });
-  const points = analysis.labels.length;
+    select(selection);
+  }
+  const onColumn = (classes: string) => changeDisplay({ classes });
+  const shared = { clusters: analysis.clusters, names, onPick, onSelect };
   const tabs = [
-    tab("Gaps", verdict, gists.ofGaps, <Gaps {...shared} verdict={verdict} />),
-    tab(
-      "Stability",
-      verdict,
-      gists.ofStability,
-      <Stability {...shared} verdict={verdict} onSelect={onSelect} />,
-    ),
-    tab(
-      "Other choices",
-      settings,
-      gists.ofSettings,
-      <OtherChoices {...shared} settings={settings} onPick={onPick} />,
-    ),
+    tab("Gaps", verdict.value, gapsGist, (each) => <Gaps {...shared} verdict={each} />),
+    tab("Stability", verdict.value, stabilityGist, (each) => <Stability {...shared} verdict={each} />),
+    tab("Other choices", settings, settingsGist, (each) => <OtherChoices {...shared} settings={each} />),
     tab(
       "How many",
       sweep,
-      gists.ofSweep,
-      <HowMany {...shared} sweep={sweep} scores={scores} onPick={onPickK} />,
+      ({ k }) => `k = ${k} suggested`,
+      (each) => <HowMany {...shared} sweep={each} scores={scores} />,
     ),
-    tab(
-      "Known classes",
-      truth,
-      gists.ofTruth,
-      <Known {...shared} truth={truth} points={points} onColumn={setColumn} onSelect={onSelect} />,
-    ),
+    tab("Known classes", truth, truthGist, (each) => (
+      <Known {...shared} truth={each} analysis={analysis} onColumn={onColumn} />
+    )),
   ];
   return (
     <Dialog title="Should I believe these clusters?" wide onClose={onClose}>
-      <div class="verdict-words">
-        <Headline verdict={verdict.value} waiting="Checking these clusters…" />
-        <p>{verdict.value?.sentences.join(" ")}</p>
+      <div>
+        <Headline verdict={verdict.value.answer} error={verdict.value.error} />
       </div>
-      <Tabs label="The checks" tabs={tabs} />
+      <Tabs tabs={tabs} />
     </Dialog>
   );
 }
 
+/** `gist` gives the answer in a few words, so that the row of tabs can be read as a whole. */
 function tab<T>(
   title: string,
-  { value, error }: Pending<T>,
-  gist: (value: T) => Tab["gist"],
-  panel: Tab["panel"],
-): Tab {
-  return { title, gist: error ? "Failed" : value && gist(value), panel };
+  { answer, error }: Outcome<T>,
+  gist: (answer: T) => string | undefined,
+  panel: (answer: T) => ComponentChildren,
+) {
+  if (error) return { title, gist: "Failed", panel: <Problem text={error} /> };
+  if (!answer) return { title, panel: <p class="help">Working it out…</p> };
+  return { title, gist: gist(answer), panel: panel(answer) };
+}
+
+function Tabs({ tabs }: { tabs: ReturnType<typeof tab>[] }) {
+  const [chosen, choose] = useState(0);
+  const id = useId();
+  const onKeyDown = (event: KeyboardEvent) => {
+    const last = tabs.length - 1;
+    const wanted = { ArrowRight: chosen + 1, ArrowLeft: chosen + last, Home: 0, End: last }[event.key];
+    if (wanted === undefined) return;
+    event.preventDefault();
+    choose(wanted % tabs.length);
+    document.getElementById(`${id}-${wanted % tabs.length}`)?.focus();
+  };
+  return (
+    <>
+      <div class="evidence-tabs" role="tablist" aria-label="The checks" onKeyDown={onKeyDown}>
+        {tabs.map(({ title, gist }, index) => (
+          <button
+            type="button"
+            role="tab"
+            class="field"
+            key={title}
+            id={`${id}-${index}`}
+            aria-selected={index === chosen}
+            aria-controls={id}
+            tabIndex={index === chosen ? 0 : -1}
+            onClick={() => choose(index)}
+          >
+            <strong>{title}</strong> <span class="help clip">{gist ?? "…"}</span>
+          </button>
+        ))}
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a panel may hold nothing else to take the focus */}
+      <div class="evidence-panel" role="tabpanel" id={id} aria-labelledby={`${id}-${chosen}`} tabIndex={0}>
+        {tabs[chosen].panel}
+      </div>
+    </>
+  );
 }

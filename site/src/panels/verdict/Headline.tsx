@@ -8,17 +8,19 @@ const OUTLINES = {
   unknown: "M1,21C9,21 8,9 14,9S20,11 26,9S31,21 39,21",
 };
 
-export function Headline({ verdict, waiting }: { verdict?: Assessment; waiting?: string }) {
+/** The verdict's headline and sentences. */
+export function Headline({ verdict, error }: { verdict?: Assessment; error?: string }) {
   const structure = verdict?.structure ?? "unknown";
   return (
-    <h2 class="verdict-headline" data-structure={verdict?.structure}>
-      <svg viewBox="0 0 40 24" aria-hidden="true">
-        <path d={OUTLINES[structure]} stroke-dasharray={structure === "unknown" ? "0.1 4" : undefined} />
-      </svg>
-      <span>
+    <>
+      <h2 class="verdict-headline" data-structure={verdict?.structure}>
+        <svg viewBox="0 0 40 24" aria-hidden="true">
+          <path d={OUTLINES[structure]} stroke-dasharray={structure === "unknown" ? "0.1 4" : undefined} />
+        </svg>
         <span class="visually-hidden">Verdict: </span>
-        {verdict?.headline ?? waiting}
-      </span>
-    </h2>
+        {verdict?.headline ?? (error ? "Could not be checked" : "Checking these clusters…")}
+      </h2>
+      <p class="verdict-words">{error ?? verdict?.sentences.join(" ")}</p>
+    </>
   );
 }

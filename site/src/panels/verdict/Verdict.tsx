@@ -1,74 +1,44 @@
-import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
-import type { Assessment } from "../../protocol";
-import { type CheckedResult, EvidenceDialog } from "./EvidenceDialog";
+import { useState } from "preact/hooks";
+import { checkAgain, verdict } from "../../state/findings";
+import type { Shown } from "../../state/session";
+import { changeResult } from "../../state/workbench";
+import { Button } from "../controls";
+import { useAnswer } from "../useAnswer";
+import { EvidenceDialog } from "./EvidenceDialog";
 import { Headline } from "./Headline";
-import { useCheck } from "./useCheck";
+import { Levels } from "./Levels";
 
-interface VerdictProps extends CheckedResult {
-  /** The coarser and finer clusterings to choose among, if Auto found any. */
-  levels: ComponentChildren;
-  onAssessment(assessment: Assessment | null): void;
-}
-
-/** Says what was found, and whether to believe it. It starts by itself, and never holds up other work. */
-export function Verdict(props: VerdictProps) {
-  const { subject, analysis, names, levels, onAssessment, onAdopt } = props;
-  const [tries, setTries] = useState(0);
-  const verdict = useCheck("assess.verdict", { ...subject, names }, analysis, {
-    detail: JSON.stringify([names, tries]),
-  });
-  const [open, setOpen] = useState(false);
-  const { value, error } = verdict;
-  // Before the next paint, so that the figure marks its doubtful rows as the verdict appears.
-  useLayoutEffect(() => onAssessment(value ?? null), [value]);
-
-  const remedy = value?.remedies[0];
-  const done = value?.done || error !== undefined;
+/** Says what was found, and whether to believe it. */
+export function Verdict({ shown }: { shown: Shown }) {
+  const { analysis } = shown;
+  const [isOpen, setOpen] = useState(false);
+  const { answer, error } = verdict.value;
+  const remedy = answer?.remedies[0];
+  const finding = error ? "error" : answer?.done ? answer.structure : "working";
   return (
-    <section
-      class="verdict"
-      aria-label="Verdict"
-      data-verdict={done ? (value?.structure ?? "error") : "working"}
-    >
-      <Headline verdict={value} waiting={error ? "Could not be checked" : "Checking these clusters…"} />
-      <div class="verdict-words">
-        <p>{error ?? value?.sentences.join(" ")}</p>
-      </div>
+    <section class="verdict row" aria-label="Verdict" data-verdict={finding}>
+      <Headline verdict={answer} error={error} />
       {/* Only the final words are announced, not each refinement. */}
       <span class="visually-hidden" role="status">
-        {value?.done && `Verdict: ${value.headline}. ${value.sentences.join(" ")}`}
+        {answer?.done && `Verdict: ${answer.headline}. ${answer.sentences.join(" ")}`}
       </span>
       <p class="help">
         {analysis.auto_sentence && <span class="auto-sentence">{analysis.auto_sentence}</span>}{" "}
-        <button type="button" class="link" onClick={() => setOpen(true)}>
-          See the evidence
-        </button>
+        <Button label="See the evidence" class="link" onClick={() => setOpen(true)} />
       </p>
       <div class="verdict-actions row">
-        {error && (
-          <button type="button" onClick={() => setTries(tries + 1)}>
-            Check again
-          </button>
-        )}
-        {remedy && (
-          <button type="button" onClick={() => onAdopt(remedy.change)}>
-            {remedy.label}
-          </button>
-        )}
-        {levels || (value && !remedy && !analysis.auto && <Suggestion {...props} />)}
+        {error && <Button label="Check again" onClick={checkAgain} />}
+        {remedy && <Button label={remedy.label} onClick={() => changeResult(remedy.change)} />}
+        <Levels shown={shown}>{answer && !remedy && !analysis.auto && <Suggestion {...shown} />}</Levels>
       </div>
-      {open && <EvidenceDialog {...props} verdict={verdict} onClose={() => setOpen(false)} />}
+      {isOpen && <EvidenceDialog key={analysis} shown={shown} onClose={() => setOpen(false)} />}
     </section>
   );
 }
 
-function Suggestion({ subject, analysis, onAdopt }: CheckedResult) {
-  const sweep = useCheck("assess.sweep", subject, analysis).value;
+function Suggestion({ subject, analysis }: Shown) {
+  const { answer: sweep } = useAnswer("assess.sweep", subject, { inputs: [analysis], background: true });
   if (!sweep?.natural || sweep.k === analysis.clusters.count) return null;
-  return (
-    <button type="button" title={sweep.sentence} onClick={() => onAdopt({ k: sweep.k, height: undefined })}>
-      Try the suggested k = {sweep.k}
-    </button>
-  );
+  const { k, sentence } = sweep;
+  return <Button label={`Try the suggested k = ${k}`} title={sentence} onClick={() => changeResult({ k })} />;
 }

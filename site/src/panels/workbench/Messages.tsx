@@ -2,13 +2,24 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { canUndo, undo } from "../../state/history";
 import { storageFailed } from "../../state/keeping";
 import { openStored } from "../../state/opening";
-import type { Notice } from "../../state/reducer";
-import { listStored, type Stored } from "../../state/storage/store";
+import { listStored } from "../../state/storage/store";
 import { runningTask, taskOutcome } from "../../state/tasks";
-import { cancel, commit, goBack, session, shownWorkspace, tryAgain, workspace } from "../../state/workbench";
-import { Repair, WaysOn } from "./Remedies";
+import {
+  cancel,
+  commit,
+  goBack,
+  openEditor,
+  session,
+  shownWorkspace,
+  tryAgain,
+  workspace,
+} from "../../state/workbench";
+import { replacing, revised, subjectOf, type Workspace } from "../../state/workspace";
+import { Button, Notice, Problem } from "../controls";
+import { useAnswer, useAsync } from "../useAnswer";
 import { saveData } from "./result/downloads";
 
+const NOT_STORED = "This browser’s storage is full or switched off, so a reload would lose this table.";
 const OFFERS = {
   cancelled: ["Cancelled. This is the last finished result.", "Run it again"],
   outdated: [
@@ -17,116 +28,107 @@ const OFFERS = {
   ],
 };
 
-/** What the page did unasked, with the way back. */
-export function Told({ notice }: { notice: Notice }) {
-  const dismiss = <Dismiss onClick={() => session.dispatch({ type: "dismiss" })} />;
-  if (notice.kind === "refused") {
-    return (
-      <div class="problem row" role="alert">
-        <span>
-          <strong>“{notice.work.data.file.name}” was not clustered.</strong> {notice.text}
-        </span>
-        <Repair refused={notice.work} />
-        {dismiss}
-      </div>
-    );
-  }
-  const [text, title] =
-    notice.kind === "dropped" ? [notice.text, canUndo.value && "Undo it"] : OFFERS[notice.kind];
-  return (
-    <div class="notice row" role="status">
-      <span>{text}</span>
-      {title && (
-        <button type="button" onClick={"work" in notice ? () => commit(notice.work) : undo}>
-          {title}
-        </button>
-      )}
-      {dismiss}
-    </div>
-  );
-}
+const Dismiss = (props: { onClick(): void }) => <Button label="Dismiss" class="quiet" {...props} />;
 
 /** What went wrong or was put aside, each with a way on. */
 export function Messages() {
-  const { phase, work, notice, shown } = session.page.value;
-  const [error, good] = [session.error.value, shownWorkspace.value];
-  const isOpening = phase.name === "failed" && phase.task.name === "opening";
-  const failed = !isOpening && (work !== good || !shown?.live) ? work : null;
-  const stale = failed && good && good !== failed;
   const list = useRef<HTMLDivElement>(null);
   // The control that was refused may be far from here, above all on a phone.
   useEffect(() => {
     list.current?.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
-  }, [notice, error]);
+  }, [session.page.value.notice, session.error.value]);
   return (
     <div ref={list} class="stack messages">
-      {phase.name === "failed" && (
-        <div class="problem row" role="alert">
-          <span>
-            {error} {stale && "The figure shows the last good result."}
-          </span>
-          {failed && (
-            <WaysOn failed={failed} good={stale ? good : null} refused={phase.cause === "refusal"} />
-          )}
-          {!failed && phase.cause === "interruption" && (
-            <button type="button" onClick={tryAgain}>
-              Try again
-            </button>
-          )}
-          {!failed && good && (
-            <button type="button" onClick={goBack}>
-              Carry on
-            </button>
-          )}
-        </div>
-      )}
-      {notice && <Told notice={notice} />}
-      {storageFailed.value && workspace.value?.source.work && (
-        <div class="notice row" role="status">
-          <span>This browser’s storage is full or switched off, so a reload would lose this table.</span>
-          <button type="button" onClick={() => saveData("covey")}>
-            Save it as a project
-          </button>
-        </div>
-      )}
-      <Resume />
+      <Failure />
+      <Told />
+      <Notice text={storageFailed.value && workspace.value?.source.work && NOT_STORED}>
+        <Button label="Save it as a project" onClick={() => saveData("covey")} />
+      </Notice>
+      {!workspace.value?.source.work && <Resume />}
     </div>
   );
 }
 
-function Dismiss({ onClick }: { onClick(): void }) {
+/** Each of its buttons is there only if it can help. */
+function Failure() {
+  const { phase, work, shown } = session.page.value;
+  if (phase.name !== "failed") return null;
+  const good = shownWorkspace.value;
+  const failed = phase.task.name !== "opening" && (work !== good || !shown?.live) ? work : null;
+  const isStale = failed && good && good !== failed;
+  const refused = phase.cause === "refusal" ? failed : null;
+  const needsRepair = refused && !(isStale && good.data === refused.data);
+  const mayPass = failed ? !refused : phase.cause === "interruption";
   return (
-    <button type="button" class="quiet" onClick={onClick}>
-      Dismiss
-    </button>
+    <Problem text={`${phase.problem} ${isStale ? "The figure shows the last good result." : ""}`}>
+      {refused && (needsRepair ? <Repair refused={refused} /> : <SeeFaults refused={refused} />)}
+      {mayPass && <Button label="Try again" onClick={tryAgain} />}
+      {isStale && !needsRepair && <Button label="Go back to it" onClick={goBack} />}
+      {!failed && good && <Button label="Carry on" onClick={goBack} />}
+    </Problem>
+  );
+}
+
+/** For a refusal with no good result of this table to return to: without a choice, or else to the cells. */
+function Repair({ refused }: { refused: Workspace }) {
+  const inputs = [refused.data, refused.recipe];
+  const { answer, fresh } = useAnswer("recipes.repair", subjectOf(refused), { inputs, background: true });
+  if (!fresh) return null;
+  if (!answer) return <SeeFaults refused={refused} orCells />;
+  const repaired = revised(refused, replacing(refused.recipe, answer.recipe));
+  return <Button label={`Go on without ${answer.dropped}`} onClick={() => commit(repaired)} />;
+}
+
+/** Offered if a cell is at fault, or the file can be read another way. With `orCells`, for any table. */
+function SeeFaults({ refused, orCells }: { refused: Workspace; orCells?: boolean }) {
+  const inputs = [refused.data, refused.recipe];
+  const { answer, fresh } = useAnswer("tables.preview", subjectOf(refused), { inputs });
+  if (!fresh || !answer) return null;
+  const hasChoices = answer.choices.length > 0 || Boolean(refused.data.edits?.length);
+  const mayHelp = answer.table ? orCells || answer.table.faults.length > 0 : hasChoices;
+  return mayHelp && <Button label="See how the table was read" onClick={openEditor} />;
+}
+
+/** What the page did unasked, with the way back. */
+export function Told() {
+  const { notice } = session.page.value;
+  if (!notice) return null;
+  const dismiss = <Dismiss onClick={() => session.dispatch({ type: "dismiss" })} />;
+  if (notice.kind === "refused") {
+    const lead = <strong>“{notice.work.data.file.name}” was not clustered. </strong>;
+    return (
+      <Problem text={[lead, notice.text]}>
+        <Repair refused={notice.work} />
+        {dismiss}
+      </Problem>
+    );
+  }
+  const [text, label] =
+    notice.kind === "dropped" ? [notice.text, canUndo.value && "Undo it"] : OFFERS[notice.kind];
+  return (
+    <Notice text={text}>
+      {label && <Button label={label} onClick={"work" in notice ? () => commit(notice.work) : undo} />}
+      {dismiss}
+    </Notice>
   );
 }
 
 /** Read before the workbench writes its own fragment. */
-const arrivedBare = !location.hash;
+let mayResume = !location.hash;
 
-/** After a crash people return to the bare address, not to their own. */
+/** After a crash people return to the bare address, not to their own. It is offered once. */
 function Resume() {
-  const [latest, setLatest] = useState<Stored>();
-  useEffect(() => {
-    // Where storage is denied there is nothing to resume.
-    if (arrivedBare)
-      listStored().then(
-        ([newest]) => setLatest(newest),
-        () => {},
-      );
+  const [isDismissed, setDismissed] = useState(false);
+  const { answer: [latest] = [] } = useAsync(async () => {
+    const wanted = mayResume;
+    mayResume = false;
+    return wanted ? listStored() : [];
   }, []);
-  const own = Boolean(workspace.value?.source.work);
-  useEffect(() => setLatest(undefined), [own]);
-  if (!latest) return null;
   return (
-    <div class="notice row">
-      <span>You were last working on “{latest.title}”.</span>
-      <button type="button" onClick={() => openStored(latest.id)}>
-        Open it again
-      </button>
-      <Dismiss onClick={() => setLatest(undefined)} />
-    </div>
+    <Notice text={latest && !isDismissed && `You were last working on “${latest.title}”.`}>
+      <Button label="Open it again" onClick={() => openStored(latest.id)} />
+      <Dismiss onClick={() => setDismissed(true)} />
+    </Notice>
   );
 }
 
@@ -143,22 +145,16 @@ export function Activity({ engineReady }: { engineReady: boolean }) {
   return (
     <div class="activity" role="status">
       {running && (
-        <div class="toast running">
+        <div class="raised row toast running">
           <span>{running.stage}…</span>
           <progress value={running.fraction} aria-hidden="true" />
-          <button type="button" onClick={running.cancel}>
-            Cancel
-          </button>
+          <Button label="Cancel" onClick={running.cancel} />
         </div>
       )}
       {ended && (
-        <div class={ended.failed ? "toast problem" : "toast"}>
+        <div class={`raised row toast ${ended.failed ? "problem" : ""}`}>
           <span>{ended.text}</span>
-          {ended.retry && (
-            <button type="button" onClick={ended.retry}>
-              Try again
-            </button>
-          )}
+          {ended.retry && <Button label="Try again" onClick={ended.retry} />}
           <Dismiss onClick={() => (taskOutcome.value = null)} />
         </div>
       )}

@@ -1,11 +1,16 @@
-import type { Receipt } from "../../protocol";
-import type { Shown } from "../../state/session";
+import type { Analysis, Receipt } from "../../protocol";
 import { counted, formatCount } from "../../views/numbers";
 
 const MOST_SHARES = 8;
 
+export function summary({ rows, row_count, clusters, noun }: Analysis): string {
+  const share = rows.length < row_count ? `${formatCount(rows.length)} of ` : "";
+  const noise = clusters.noise ? `, but for ${counted(clusters.noise, "unusual one")}` : "";
+  return `${share}${counted(row_count, noun)} in ${counted(clusters.count, "cluster")}${noise}.`;
+}
+
 /** What was assumed, and the receipt for what was done to the table. */
-export function Notes({ shown: { analysis } }: { shown: Pick<Shown, "analysis"> }) {
+export function Notes({ analysis }: { analysis: Analysis }) {
   const { receipt, notes } = analysis;
   const { features } = receipt;
   const areAlike = features.every(
@@ -13,9 +18,9 @@ export function Notes({ shown: { analysis } }: { shown: Pick<Shown, "analysis"> 
   );
   return (
     <div class="notes">
-      <section aria-labelledby="notes-title">
+      <section class="stack" aria-labelledby="notes-title">
         <h2 id="notes-title">What was done to the table</h2>
-        <ul>
+        <ul class="field">
           {notes.map((note) => (
             <li key={note}>{note}</li>
           ))}
@@ -36,13 +41,13 @@ function Shares({ features }: Pick<Receipt, "features">) {
   const rest = ranked.slice(listed.length);
   const percent = (share: number) => `${(100 * share).toFixed(share < 0.01 ? 1 : 0)}%`;
   return (
-    <section aria-labelledby="shares-title">
+    <section class="stack" aria-labelledby="shares-title">
       <h2 id="shares-title">Each column’s share of the distance</h2>
       <table class="shares">
         <tbody>
           {listed.map(({ name, share, filled, logged, weight }) => (
             <tr key={name}>
-              <th scope="row" title={name}>
+              <th scope="row" class="clip" title={name}>
                 {name}{" "}
                 <span class="help">
                   {[logged && "log", weight !== 1 && `× ${weight}`, filled && `${formatCount(filled)} filled`]

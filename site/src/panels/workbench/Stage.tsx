@@ -1,68 +1,38 @@
 import { useState } from "preact/hooks";
 import type { Unclustered } from "../../protocol";
-import { sampleById } from "../../sources/samples";
-import { pinned } from "../../state/auto";
-import { canUndo, undo } from "../../state/history";
+import { FIGURES, figuresOf } from "../../state/figures";
+import { assessment } from "../../state/findings";
 import { select, selection } from "../../state/selection";
 import type { Shown } from "../../state/session";
-import { assessment } from "../../state/verdict";
-import {
-  changeDisplay,
-  changeRecipe,
-  openEditor,
-  session,
-  shownWorkspace,
-  workspace,
-} from "../../state/workbench";
+import { changeDisplay, changeResult } from "../../state/workbench";
 import type { Workspace } from "../../state/workspace";
-import { counted, formatCount } from "../../views/numbers";
+import { Segments } from "../controls";
 import { PreviewFigure } from "../PreviewFigure";
 import { ResultFigure } from "../ResultFigure";
-import { DownloadMenu } from "./result/DownloadMenu";
 import { figureRef } from "./result/figure-file";
-import { Toolbar } from "./Toolbar";
-import type { Matches } from "./toolbar/Find";
-
-/** The table's title, and what can be done with it. */
-export function Heading({ shown }: { shown: Shown | null }) {
-  const preview = session.preview.value;
-  const of = (preview ? null : shownWorkspace.value) ?? workspace.value;
-  const sample = sampleById(of?.source.sample);
-  return (
-    <div class="heading">
-      <h1>{sample?.title ?? of?.data.file.name ?? "Covey"}</h1>
-      <div class="row">
-        <button type="button" class="quiet undo" disabled={!canUndo.value} onClick={undo}>
-          Undo
-        </button>
-        <button type="button" disabled={!of} onClick={openEditor}>
-          Check and edit
-        </button>
-        {shown && <DownloadMenu shown={shown} />}
-      </div>
-      <p class="help">
-        {sample?.blurb ?? (!of && "Finds the groups in a table, and says whether to believe them.")}{" "}
-        <span role="status">
-          {shown && summary(shown)}
-          {preview && `${counted(preview.analysis.row_count, "row")}.`}
-        </span>
-      </p>
-    </div>
-  );
-}
-
-export function summary({ analysis: { rows, row_count, clusters, noun } }: Shown): string {
-  const share = rows.length < row_count ? `${formatCount(rows.length)} of ` : "";
-  const noise = clusters.noise ? `, but for ${counted(clusters.noise, "unusual one")}` : "";
-  return `${share}${counted(row_count, noun)} in ${counted(clusters.count, "cluster")}${noise}.`;
-}
+import { Find, type Matches } from "./toolbar/Find";
+import { HeatmapOptions, Strips } from "./toolbar/HeatmapOptions";
+import { PointOptions } from "./toolbar/PointOptions";
 
 /** The figure, with its own controls above and its caption below. */
 export function Stage({ shown, of }: { shown: Shown; of: Workspace }) {
   const [matches, setMatches] = useState<Matches>({});
+  const { subject, analysis, drawing } = shown;
+  const isSearchable = drawing.kind === "dendrogram" || drawing.kind === "heatmap" || analysis.texts;
   return (
     <>
-      <Toolbar shown={shown} onMatches={setMatches} />
+      <div class="row toolbar">
+        <Segments
+          label="Figure"
+          value={drawing.kind}
+          options={figuresOf(analysis).map((kind) => [kind, FIGURES[kind].title] as const)}
+          onChange={(figure) => changeDisplay({ figure })}
+        />
+        {"scatter" in drawing && <PointOptions shown={shown} scatter={drawing.scatter} />}
+        {drawing.kind === "dendrogram" && <Strips choices={drawing.choices} strips={drawing.strips} />}
+        {drawing.kind === "heatmap" && <HeatmapOptions shown={shown} heatmap={drawing.heatmap} />}
+        {isSearchable && <Find key={subject.data.file} shown={shown} onMatches={setMatches} />}
+      </div>
       <ResultFigure
         shown={shown}
         names={of.names}
@@ -73,11 +43,11 @@ export function Stage({ shown, of }: { shown: Shown; of: Workspace }) {
         {...matches}
         doubtful={assessment.value?.doubtful}
         support={assessment.value?.support}
-        onCut={(height) => changeRecipe(pinned(shown.analysis, { height }))}
+        onCut={(height) => changeResult({ height })}
         onDisplay={changeDisplay}
         viewRef={figureRef}
       />
-      <p class="caption help">{shown.drawing.notes?.join(" ")}</p>
+      <p class="caption help">{drawing.notes?.join(" ")}</p>
     </>
   );
 }

@@ -3,33 +3,58 @@ import { engine } from "../../engine/client";
 import { EngineNotice } from "../../engine/EngineNotice";
 import { OfflineNotice } from "../../engine/OfflineNotice";
 import { sampleById } from "../../sources/samples";
-import { controls } from "../../state/controls";
-import { session, shownWorkspace, workspace } from "../../state/workbench";
+import { canUndo, undo } from "../../state/history";
+import type { Shown } from "../../state/session";
+import { openEditor, session, shownWorkspace, workspace } from "../../state/workbench";
+import { counted } from "../../views/numbers";
+import { Button } from "../controls";
 import { Masthead } from "../Masthead";
 import { TableDialog } from "../table/TableDialog";
+import { Verdict } from "../verdict/Verdict";
 import { DataPanel } from "./data/DataPanel";
 import { DropTarget } from "./data/DropTarget";
 import { ReadAs } from "./data/ReadAs";
 import { Activity, Messages } from "./Messages";
 import { MethodPanel } from "./method/MethodPanel";
-import { Notes } from "./Notes";
+import { Notes, summary } from "./Notes";
 import { Clusters } from "./result/Clusters";
+import { DownloadMenu } from "./result/DownloadMenu";
 import { RowsTable } from "./result/RowsTable";
-import { ShownVerdict } from "./ShownVerdict";
-import { Heading, PreviewStage, Stage } from "./Stage";
-import { ByHand } from "./selection/ByHand";
-import { SelectionBar } from "./selection/SelectionBar";
+import { PreviewStage, Stage } from "./Stage";
+import { ByHand, SelectionBar } from "./selection/SelectionBar";
 import "./layout.css";
-import "./panels.css";
 import "./tables.css";
 
 /** On a phone, a figure grows to give up to this many rows their names. */
 const MOST_NAMED_ROWS = 70;
 
+/** The table's title, and what can be done with it. */
+function Heading({ shown }: { shown: Shown | null }) {
+  const preview = session.preview.value;
+  const of = (preview ? null : shownWorkspace.value) ?? workspace.value;
+  const sample = sampleById(of?.source.sample);
+  return (
+    <div class="row heading">
+      <h1 class="clip">{sample?.title ?? of?.data.file.name ?? "Covey"}</h1>
+      <div class="row">
+        <Button label="Undo" class="quiet undo" disabled={!canUndo.value} onClick={undo} />
+        <Button label="Check and edit" disabled={!of} onClick={openEditor} />
+        {shown && <DownloadMenu shown={shown} />}
+      </div>
+      <p class="help">
+        {sample?.blurb ?? (!of && "Finds the groups in a table, and says whether to believe them.")}{" "}
+        <span role="status">
+          {shown && summary(shown.analysis)}
+          {preview && `${counted(preview.analysis.row_count, preview.analysis.noun)}.`}
+        </span>
+      </p>
+    </div>
+  );
+}
+
 export function Workbench() {
   const [now, of, preview] = [workspace.value, shownWorkspace.value, session.preview.value];
   const shown = preview ? null : session.shown.value;
-  const { recipe, analysis } = controls.value;
   const described = (preview ?? shown)?.analysis;
   const credit = sampleById(shown?.sample)?.credit;
   const rows = shown?.analysis.names?.ends.length ?? 0;
@@ -41,14 +66,14 @@ export function Workbench() {
         <OfflineNotice />
       </Masthead>
       <main class="workbench">
-        <div class="stage" style={{ "--named-rows": namedRows }}>
+        <div class="stack stage" style={{ "--named-rows": namedRows }}>
           <Heading shown={shown} />
           {described && <ReadAs analysis={described} editable={!preview} />}
           <Messages />
-          {now && <ByHand now={now} />}
+          <ByHand />
           {shown && of ? (
             <>
-              <ShownVerdict shown={shown} of={of} />
+              <Verdict shown={shown} />
               <Clusters shown={shown} />
               <Stage shown={shown} of={of} />
             </>
@@ -60,12 +85,12 @@ export function Workbench() {
           {shown && of && <SelectionBar analysis={shown.analysis} names={of.names} />}
         </div>
         <div class="sidebar">
-          <DataPanel workspace={now} recipe={recipe} analysis={analysis} />
-          <MethodPanel recipe={recipe} analysis={analysis} />
+          <DataPanel />
+          <MethodPanel />
         </div>
         {shown && of && (
-          <div class="findings">
-            <Notes shown={shown} />
+          <div class="stack findings">
+            <Notes analysis={shown.analysis} />
             <RowsTable shown={shown} names={of.names} />
             <p class="help">
               {credit && `Data: ${credit} `}Covey is free software:{" "}

@@ -1,7 +1,7 @@
 // Opens stored work with the clusters that it had, whatever has changed in Covey since.
 import { type CallOptions, engine } from "../../engine/client";
 import { type Analysis, FORMAT, type Recipe } from "../../protocol";
-import { asFile } from "../../sources/pieces";
+import { asFile } from "../../sources/files";
 import { unpackProject } from "../../sources/project";
 import { counted } from "../../views/numbers";
 import type { Link } from "../fragment";

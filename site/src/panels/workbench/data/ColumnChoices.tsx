@@ -4,8 +4,8 @@ import type { ColumnUse, Recipe, Subject } from "../../../protocol";
 import { unlessEmpty, without } from "../../../state/values";
 import { changeRecipe } from "../../../state/workbench";
 import { counted } from "../../../views/numbers";
+import { Button, Check, Choice, columnOptions, NumberInput } from "../../controls";
 import { useAnswer } from "../../useAnswer";
-import { Choice, columnOptions, NumberInput } from "../controls";
 import { LevelOrder } from "./LevelOrder";
 
 const MOST_LISTED = 80;
@@ -98,23 +98,18 @@ export function ColumnChoices({ recipe, settled, columns }: ChoicesProps) {
               <Fragment key={name}>
                 <tr>
                   <td>
-                    <label class="check" title={name}>
-                      <input type="checkbox" checked={on} onChange={() => setFeature(name, !on)} />
-                      <span>{name}</span>
-                    </label>
+                    <Check label={name} checked={on} onChange={(to) => setFeature(name, to)} />
                   </td>
                   <td>
                     {hasLevels && (
-                      <button
-                        type="button"
+                      <Button
+                        label="⇅"
                         class="quiet"
                         title="Order the answers"
                         aria-label={`Order of ${name}`}
                         aria-expanded={ordering === name}
                         onClick={() => setOrdering(ordering === name ? undefined : name)}
-                      >
-                        ⇅
-                      </button>
+                      />
                     )}
                     {on && numeric && !hasLevels && (
                       <input
@@ -153,12 +148,8 @@ export function ColumnChoices({ recipe, settled, columns }: ChoicesProps) {
         <p class="help">Search to reach the other {counted(matching.length - MOST_LISTED, "column")}.</p>
       )}
       <div class="row">
-        <button type="button" onClick={untickAll}>
-          Untick all
-        </button>
-        <button type="button" onClick={reset}>
-          Reset
-        </button>
+        <Button label="Untick all" onClick={untickAll} />
+        <Button label="Reset" onClick={reset} />
       </div>
       <Choice
         label="Name rows by"

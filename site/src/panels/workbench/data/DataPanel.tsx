@@ -1,42 +1,31 @@
 import { useState } from "preact/hooks";
 import { engine } from "../../../engine/client";
-import { ALGORITHMS, type Analysis, KINDS, type Recipe } from "../../../protocol";
+import { ALGORITHMS, KINDS, type Recipe } from "../../../protocol";
 import { addAnnotations, openFiles, reloadSource } from "../../../state/opening";
 import { named } from "../../../state/registries";
-import { changeRecipe, session } from "../../../state/workbench";
+import { changeRecipe, controls, workspace as current, session } from "../../../state/workbench";
 import type { Workspace } from "../../../state/workspace";
 import { counted } from "../../../views/numbers";
-import { Check, Choice, FileButton, Fold, NumberField } from "../controls";
+import { Button, Check, Choice, FileButton, Fold, NumberField } from "../../controls";
 import { BLANKS, DEPTHS, SCALES } from "../wording";
 import { ColumnChoices, ColumnChoicesWithoutResult } from "./ColumnChoices";
 import { OpenDialog } from "./OpenDialog";
 import { PointChoice } from "./ReadAs";
 
-interface DataProps {
-  workspace: Workspace | null;
-  recipe: Recipe;
-  analysis: Analysis | undefined;
-}
-
-export function DataPanel({ workspace, recipe, analysis }: DataProps) {
+export function DataPanel() {
+  const [{ recipe, analysis }, workspace] = [controls.value, current.value];
   const [choosing, setChoosing] = useState(false);
   return (
-    <section class="panel data-panel" aria-labelledby="data-title">
+    <section class="stack panel data-panel" aria-labelledby="data-title">
       <h2 id="data-title">Data</h2>
-      <FileButton name="table" class="primary" multiple onFiles={openFiles}>
-        Open a file…
-      </FileButton>
-      <button type="button" onClick={() => setChoosing(true)}>
-        Samples and more…
-      </button>
+      <FileButton label="Open a file…" name="table" class="primary" multiple onFiles={openFiles} />
+      <Button label="Samples and more…" onClick={() => setChoosing(true)} />
       <p class="help">
         Or drop or paste a table anywhere. It stays{" "}
         {engine.onLocalServer() ? "on this computer" : "in this browser"}.
       </p>
       {workspace?.source.data && (
-        <button type="button" onClick={() => reloadSource(workspace)}>
-          Reload from its address
-        </button>
+        <Button label="Reload from its address" onClick={() => reloadSource(workspace)} />
       )}
       {analysis?.read_as && <PointChoice {...analysis.read_as} />}
       {workspace && analysis?.has_features !== false && (
@@ -69,6 +58,7 @@ function Preparation({ workspace, recipe }: { workspace: Workspace; recipe: Reci
     checked: recipe[field] === true,
     onChange: (on: boolean) => changeRecipe({ [field]: on }),
   });
+  const annotate = (files: File[]) => addAnnotations(workspace, files);
   const annotations = workspace.data.annotations ?? [];
   return (
     <>
@@ -122,15 +112,11 @@ function Preparation({ workspace, recipe }: { workspace: Workspace; recipe: Reci
         value={recipe.top}
         onChange={(top) => changeRecipe({ top })}
       />
-      <FileButton name="annotations" multiple onFiles={(files) => addAnnotations(workspace, files)}>
-        Add annotations…
-      </FileButton>
+      <FileButton label="Add annotations…" name="annotations" multiple onFiles={annotate} />
       {annotations.length ? (
         <p class="help">
           From {annotations.map(({ name }) => name).join(", ")}.{" "}
-          <button type="button" class="quiet" onClick={() => addAnnotations(workspace, [])}>
-            Remove
-          </button>
+          <Button label="Remove" class="quiet" onClick={() => annotate([])} />
         </p>
       ) : (
         <p class="help">A second table that describes the rows or columns, matched by name.</p>

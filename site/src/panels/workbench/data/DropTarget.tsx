@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { openFiles, openSource, openText } from "../../../state/opening";
 
 const isTyping = ({ target }: Event) =>
@@ -8,7 +8,7 @@ const isTyping = ({ target }: Event) =>
 export function DropTarget() {
   const [hovering, setHovering] = useState(false);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listeners = new AbortController();
     const on = <Type extends keyof WindowEventMap>(
       type: Type,

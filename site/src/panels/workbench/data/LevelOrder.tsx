@@ -1,7 +1,7 @@
 import type { ColumnUse, Recipe } from "../../../protocol";
 import { unlessEmpty, without } from "../../../state/values";
 import { changeRecipe } from "../../../state/workbench";
-import { Check } from "../controls";
+import { Button, Check } from "../../controls";
 
 /** Whether a column's answers are in order, and which. `recipe` has only what the user chose. */
 export function LevelOrder({ column, recipe }: { column: ColumnUse; recipe: Recipe }) {
@@ -17,8 +17,8 @@ export function LevelOrder({ column, recipe }: { column: ColumnUse; recipe: Reci
       categories: [...others, name],
     });
   const move = (place: number, step: number, words: string, arrow: string) => (
-    <button
-      type="button"
+    <Button
+      label={arrow}
       class="quiet"
       aria-label={`Move ${levels[place]} ${words}`}
       // Unlike `disabled`, this keeps the focus on a level that has reached the end.
@@ -29,9 +29,7 @@ export function LevelOrder({ column, recipe }: { column: ColumnUse; recipe: Reci
         order.splice(place + step, 0, ...order.splice(place, 1));
         setOrder(order);
       }}
-    >
-      {arrow}
-    </button>
+    />
   );
   return (
     <div class="level-order">
@@ -40,7 +38,7 @@ export function LevelOrder({ column, recipe }: { column: ColumnUse; recipe: Reci
         checked={isOrdered}
         onChange={(on) => (on ? setOrder(levels) : dropOrder())}
       />
-      <ol aria-label={`Levels of ${name}`}>
+      <ol class="plain" aria-label={`Levels of ${name}`}>
         {levels.map((level, place) => (
           <li key={level}>
             <span title={level}>{level}</span>

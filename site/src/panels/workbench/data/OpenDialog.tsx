@@ -2,9 +2,11 @@ import { SAMPLES } from "../../../sources/samples";
 import { openSource, openText } from "../../../state/opening";
 import { commit, openEditor } from "../../../state/workbench";
 import { newWorkspace } from "../../../state/workspace";
+import { Button } from "../../controls";
 import { Dialog } from "../../Dialog";
 import { emptyTable } from "../../table/changes";
 import { StoredList } from "./StoredList";
+import "../dialogs.css";
 
 /** The ways in other than a file. */
 export function OpenDialog({ onClose }: { onClose(): void }) {
@@ -24,17 +26,15 @@ export function OpenDialog({ onClose }: { onClose(): void }) {
   };
   return (
     <Dialog title="Open a table" onClose={onClose}>
-      <fieldset class="row samples">
+      <fieldset class="row plain">
         <legend>A sample</legend>
         {SAMPLES.map(({ id, title, blurb }) => (
-          <button key={id} type="button" title={blurb} onClick={() => openSample(id)}>
-            {title}
-          </button>
+          <Button key={id} label={title} title={blurb} onClick={() => openSample(id)} />
         ))}
       </fieldset>
       <form class="field" onSubmit={submit((address) => openSource({ data: address.trim() }))}>
         <label for="address">From an address</label>
-        <div class="row stretch-first">
+        <div class="row stretch">
           <input
             id="address"
             name="text"
@@ -50,9 +50,7 @@ export function OpenDialog({ onClose }: { onClose(): void }) {
         <textarea id="pasted" name="text" rows={4} required wrap="off" spellcheck={false} />
         <div class="row">
           <button type="submit">Cluster these cells</button>
-          <button type="button" class="quiet" onClick={startEmpty}>
-            Start from an empty table
-          </button>
+          <Button label="Start from an empty table" class="quiet" onClick={startEmpty} />
         </div>
       </form>
       <StoredList onOpened={onClose} />

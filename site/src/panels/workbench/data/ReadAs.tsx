@@ -1,10 +1,6 @@
-import type { Analysis, ReadAs as Reading, Recipe } from "../../../protocol";
+import type { Analysis, ReadAs as Reading } from "../../../protocol";
 import { changeRecipe, editCell } from "../../../state/workbench";
-import { Choice } from "../controls";
-import "./read-as.css";
-
-const take = (change: Recipe) =>
-  changeRecipe(Object.fromEntries(Object.entries(change).map(([name, value]) => [name, value ?? undefined])));
+import { Button, Choice } from "../../controls";
 
 /** What one point is. The present choice comes first, and a table that allows no other has no control. */
 export function PointChoice({ points }: Reading) {
@@ -13,8 +9,8 @@ export function PointChoice({ points }: Reading) {
     <Choice
       label="One point for each"
       value={points[0].title}
-      options={points.map(({ title }) => [title, title] as const)}
-      onChange={(chosen) => take(points.find(({ title }) => title === chosen)?.change ?? {})}
+      options={points.map(({ title }) => title)}
+      onChange={(_, place) => changeRecipe(points[place].change)}
     />
   );
 }
@@ -25,21 +21,15 @@ export function ReadAs({ analysis, editable }: { analysis: Analysis; editable?: 
   if (!read_as) return null;
   const { sentence, offers } = read_as;
   return (
-    <p class="read-as">
+    <p class="row help read-as">
       <span>{sentence}</span>
       {offers.map(({ title, change }) => (
-        <button key={title} type="button" class="link" onClick={() => take(change)}>
-          {title}
-        </button>
+        <Button key={title} label={title} class="link" onClick={() => changeRecipe(change)} />
       ))}
       {odd_cell && (
         <span>
           {odd_cell.sentence}{" "}
-          {editable && (
-            <button type="button" class="link" onClick={() => editCell(odd_cell)}>
-              Correct it
-            </button>
-          )}
+          {editable && <Button label="Correct it" class="link" onClick={() => editCell(odd_cell)} />}
         </span>
       )}
     </p>

@@ -1,8 +1,10 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { openStored } from "../../../state/opening";
 import { copyId, forgetAllStored, forgetStored, listStored, type Stored } from "../../../state/storage/store";
 import { workspace } from "../../../state/workbench";
 import { counted } from "../../../views/numbers";
+import { Button } from "../../controls";
+import { useAsync } from "../../useAnswer";
 
 /** What tells two tables of one name apart. */
 function describe({ id, tableId, savedAt, settled, edits, names }: Stored): string {
@@ -20,15 +22,15 @@ function describe({ id, tableId, savedAt, settled, edits, names }: Stored): stri
 }
 
 export function StoredList({ onOpened }: { onOpened(): void }) {
-  const [stored, setStored] = useState<Stored[]>([]);
   const [confirming, setConfirming] = useState(false);
-  const [persisted, setPersisted] = useState(true);
+  const [changes, setChanges] = useState(0);
+  const refresh = () => setChanges((count) => count + 1);
   // Where storage is denied there is nothing to list, and the workbench already says so.
-  const refresh = () => listStored().then(setStored, () => setStored([]));
-  useEffect(() => {
-    refresh();
-    Promise.resolve(navigator.storage?.persisted?.() ?? false).then(setPersisted, () => {});
-  }, []);
+  const { answer: stored = [] } = useAsync(listStored, [changes]);
+  const { answer: persisted = true } = useAsync(
+    async () => (await navigator.storage?.persisted?.()) ?? false,
+    [],
+  );
 
   return (
     <section class="stack" aria-labelledby="stored-title">
@@ -41,40 +43,40 @@ export function StoredList({ onOpened }: { onOpened(): void }) {
           !persisted &&
           " This browser may clear them if you stay away, so download a project of what matters."}
       </p>
-      <ul class="stored">
+      <ul class="plain stored">
         {stored.map((record) => (
-          <li key={record.id}>
-            <button
-              type="button"
-              class="quiet"
-              aria-describedby={`stored-${record.id}`}
-              onClick={() => openStored(record.id).then(onOpened)}
-            >
-              {record.title}
-            </button>
-            <span class="help" id={`stored-${record.id}`}>
-              {describe(record)}
-            </span>
-            <button
-              type="button"
+          <li key={record.id} class="row stretch">
+            <div class="help">
+              <Button
+                label={record.title}
+                class="link clip"
+                aria-describedby={`stored-${record.id}`}
+                onClick={() => openStored(record.id).then(onOpened)}
+              />
+              <div id={`stored-${record.id}`}>{describe(record)}</div>
+            </div>
+            <Button
+              label="Forget"
               aria-label={`Forget ${record.title}`}
               aria-describedby={`stored-${record.id}`}
               onClick={() => forgetStored(record).then(refresh)}
-            >
-              Forget
-            </button>
+            />
           </li>
         ))}
       </ul>
       {stored.length > 0 && (
         <div class="row">
-          <button type="button" aria-expanded={confirming} onClick={() => setConfirming(!confirming)}>
-            {confirming ? "Keep them" : "Forget all stored data"}
-          </button>
+          <Button
+            label={confirming ? "Keep them" : "Forget all stored data"}
+            aria-expanded={confirming}
+            onClick={() => setConfirming(!confirming)}
+          />
           {confirming && (
-            <button type="button" class="danger" onClick={() => forgetAllStored().then(refresh)}>
-              Yes, forget {counted(stored.length, "table")}
-            </button>
+            <Button
+              label={`Yes, forget ${counted(stored.length, "table")}`}
+              class="problem"
+              onClick={() => forgetAllStored().then(refresh)}
+            />
           )}
           <span class="help" role="status">
             {confirming && "Their edits and names go too. This cannot be undone."}

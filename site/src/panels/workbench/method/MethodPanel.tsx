@@ -1,10 +1,10 @@
 import { useRef } from "preact/hooks";
-import type { Analysis, Recipe } from "../../../protocol";
+import type { Recipe } from "../../../protocol";
 import { ALGORITHMS, AUTO, CHOICES, MAIN_ALGORITHMS, METRICS } from "../../../protocol";
 import { exactly, isAuto, underAuto } from "../../../state/auto";
 import { named } from "../../../state/registries";
-import { changeRecipe, workspace } from "../../../state/workbench";
-import { Check, Choice, Fold, NumberField, NumberInput, Segments } from "../controls";
+import { changeRecipe, controls, workspace } from "../../../state/workbench";
+import { Button, Check, Choice, Fold, NumberField, NumberInput, Segments } from "../../controls";
 import { DistanceChoice, LinkageChoice, option, Parameter } from "./parameters";
 
 const MAIN = ALGORITHMS.slice(0, MAIN_ALGORITHMS);
@@ -16,13 +16,8 @@ const EVERY = [
 const SLIDER_REACH = 15;
 const MOST_REACH = 50;
 
-interface MethodProps {
-  /** The user's choices over the engine's defaults. */
-  recipe: Recipe;
-  analysis: Analysis | undefined;
-}
-
-export function MethodPanel({ recipe, analysis }: MethodProps) {
+export function MethodPanel() {
+  const { recipe, analysis } = controls.value;
   const own = workspace.value?.recipe ?? {};
   const algorithm = isAuto(own, analysis) ? null : (named(ALGORITHMS, recipe.algorithm) ?? MAIN[0]);
   const change = (change: Recipe) => changeRecipe(algorithm ? change : underAuto(own, change));
@@ -42,7 +37,7 @@ export function MethodPanel({ recipe, analysis }: MethodProps) {
   const every = <Choice label="Algorithm" value={name} options={EVERY} onChange={switchTo} />;
 
   return (
-    <section class="panel method-panel" aria-labelledby="method-title">
+    <section class="stack panel method-panel" aria-labelledby="method-title">
       <h2 id="method-title">Method</h2>
       <Segments label="Method" value={name} options={BUTTONS} onChange={switchTo} />
       {!hasButton && every}
@@ -62,9 +57,7 @@ export function MethodPanel({ recipe, analysis }: MethodProps) {
         {hasButton && every}
         {!algorithm && count}
         {!algorithm && isKGiven && (
-          <button type="button" class="link" onClick={() => change({ k: undefined })}>
-            Let Auto find k
-          </button>
+          <Button label="Let Auto find k" class="link" onClick={() => change({ k: undefined })} />
         )}
         {!algorithm && <DistanceChoice recipe={recipe} onChange={change} />}
         {CHOICES.filter(({ name, label }) => label && algorithm?.parameters.includes(name)).map((choice) => (
@@ -86,7 +79,7 @@ function ClusterCount(props: { k?: number; most?: number; onChange(k: number | u
   return (
     <div class="field">
       <label for="k">Clusters (k)</label>
-      <div class="slider">
+      <div class="row stretch inline-field">
         <input
           id="k"
           type="range"

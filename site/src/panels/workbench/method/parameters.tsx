@@ -1,7 +1,7 @@
 // The controls for an algorithm's own choices.
 import { type Analysis, type CHOICES, LINKAGES, METRICS, type Recipe } from "../../../protocol";
 import { named } from "../../../state/registries";
-import { Choice, NumberField } from "../controls";
+import { Choice, NumberField } from "../../controls";
 
 export const option = ({ name, label, help }: { name: string; label: string; help: string }) =>
   [name, label, help] as const;

@@ -2,18 +2,17 @@
 import { useMemo, useState } from "preact/hooks";
 import { engine, isAbort } from "../../../engine/client";
 import type { Recipe } from "../../../protocol";
-import { asFile } from "../../../sources/pieces";
-import { copyOf } from "../../../state/opening";
+import { asFile, copyOf } from "../../../sources/files";
 import { runTask } from "../../../state/tasks";
 import { without } from "../../../state/values";
 import { shownWorkspace } from "../../../state/workbench";
 import { subjectOf, type Workspace } from "../../../state/workspace";
 import { counted } from "../../../views/numbers";
+import { Button, Check, FileButton, Problem } from "../../controls";
 import { Dialog } from "../../Dialog";
 import { download } from "../../download";
 import { Opening, ReadingFields } from "../../table/ReadingFields";
 import { useAnswer } from "../../useAnswer";
-import { FileButton } from "../controls";
 import "../../table/table.css";
 
 interface NewRows {
@@ -49,14 +48,8 @@ export function AssignRows() {
 
   return (
     <>
-      <FileButton name="new-rows" onFiles={([file]) => assign(file)}>
-        Assign new rows…
-      </FileButton>
-      {rows && (
-        <button type="button" class="quiet" onClick={() => setOpen(true)}>
-          Change how they are read…
-        </button>
-      )}
+      <FileButton label="Assign new rows…" name="new-rows" onFiles={([file]) => assign(file)} />
+      {rows && <Button label="Change how they are read…" class="quiet" onClick={() => setOpen(true)} />}
       {rows && isOpen && <ReadingDialog {...rows} onAssign={assign} onClose={() => setOpen(false)} />}
     </>
   );
@@ -73,42 +66,25 @@ function ReadingDialog({ file, reading: opened, onAssign, onClose }: DialogProps
   const request = useMemo(() => ({ ...subjectOf(now), file, reading }), [now, file, reading]);
   const { answer, error, fresh } = useAnswer("exports.preview_assign", request);
   const choose = (choice: Recipe) => setReading(without({ ...reading, ...choice }, []));
+  const assign = () => onAssign(file, reading);
   const problem = error ?? answer?.problem;
   return (
     <Dialog title={`Assign ${file.name}`} onClose={onClose}>
       <div class="stack table-dialog" aria-busy={!fresh}>
         {!answer && !error && <p class="help">Reading the table…</p>}
-        {problem && (
-          <p class="problem" role="alert">
-            {problem}
-          </p>
-        )}
+        <Problem text={problem} />
         {answer && (
           <>
             <ReadingFields preview={answer} recipe={reading} onChoose={choose} />
-            <label class="row">
-              <input
-                type="checkbox"
-                checked={(reading.strays ?? answer.reading.strays) !== "refuse"}
-                onChange={({ currentTarget }) =>
-                  choose({ strays: currentTarget.checked ? "blank" : "refuse" })
-                }
-              />
-              Read words among numbers as blanks
-            </label>
-            {answer.opening.length > 0 && <Opening preview={answer} />}
+            <Check
+              label="Read words among numbers as blanks"
+              checked={(reading.strays ?? answer.reading.strays) !== "refuse"}
+              onChange={(on) => choose({ strays: on ? "blank" : "refuse" })}
+            />
+            <Opening preview={answer} />
           </>
         )}
-        <div class="row">
-          <button
-            type="button"
-            class="primary"
-            disabled={!fresh || !!problem}
-            onClick={() => onAssign(file, reading)}
-          >
-            Assign
-          </button>
-        </div>
+        <Button label="Assign" class="primary" disabled={!fresh || !!problem} onClick={assign} />
       </div>
     </Dialog>
   );

@@ -1,6 +1,6 @@
 // What the clusters are and how large. Beside a figure, it is also the key to its colours.
 import { useMemo, useState } from "preact/hooks";
-import type { Profile } from "../../../protocol";
+import { profiles } from "../../../state/findings";
 import { select, selection } from "../../../state/selection";
 import type { Shown } from "../../../state/session";
 import { renameCluster, shownWorkspace, workspace } from "../../../state/workbench";
@@ -10,8 +10,7 @@ import { Traits } from "../../../views/describe/Traits";
 import { counted, formatShare } from "../../../views/numbers";
 import { clusterColour, paletteIndex } from "../../../views/palette";
 import { clusterName, pointName } from "../../../views/texts";
-import { useAnswer } from "../../useAnswer";
-import { Check } from "../controls";
+import { Button, Check } from "../../controls";
 import { SpareNames } from "./SpareNames";
 import "./clusters.css";
 
@@ -19,17 +18,9 @@ const LISTED_AT_ONCE = 30;
 /** So many fit beside the figure with three traits each. */
 const FEW = 4;
 
-/** Empty until they have come. A sample's first are the build's. */
-function useProfiles({ subject, analysis, profiles }: Shown): Profile[] {
-  const { answer, fresh } = useAnswer("describe.profiles", subject, { inputs: [analysis], background: true });
-  const built = useMemo(() => profiles, [subject.data.file, JSON.stringify(analysis.recipe)]);
-  return ((fresh ? answer : built) ?? built)?.clusters ?? [];
-}
-
 export function Clusters({ shown }: { shown: Shown }) {
   const { analysis } = shown;
   const { clusters, labels, noun } = analysis;
-  const profiles = useProfiles(shown);
   const names = shownWorkspace.value?.names ?? [];
   const isStale = shownWorkspace.value !== workspace.value;
   const spares = shown.live ? shown.naming.spare_names : [];
@@ -40,7 +31,7 @@ export function Clusters({ shown }: { shown: Shown }) {
 
   function card(cluster: number) {
     const size = cluster < 0 ? clusters.noise : clusters.sizes[cluster];
-    const [share, profile] = [size / labels.length, profiles[cluster]];
+    const [share, profile] = [size / labels.length, profiles.value[cluster]];
     const suggested = profile?.suggested_name || analysis.topics[cluster] || clusterName([], cluster);
     const onClick = ({ target, shiftKey }: MouseEvent) =>
       target instanceof HTMLTextAreaElement ||
@@ -74,14 +65,12 @@ export function Clusters({ shown }: { shown: Shown }) {
         <p class="cluster-size">
           <b>{formatShare(share)}</b> <span class={cluster < 0 ? "" : "size"}>{counted(size, noun)}</span>
           {cluster < 0 && " in no cluster"}
-          <button
-            type="button"
+          <Button
+            label="Select"
             class={cluster < 0 ? "link always" : "link"}
             aria-pressed={cluster < 0 ? undefined : counts[cluster] === size}
             aria-label={`Select ${clusterName(names, cluster)}`}
-          >
-            Select
-          </button>
+          />
         </p>
         {profile && <Traits {...profile} lines={clusters.count > FEW ? 2 : 3} />}
         {cluster >= 0 && clusters.medoids && (
@@ -96,20 +85,22 @@ export function Clusters({ shown }: { shown: Shown }) {
       {spares.length > 0 && (
         <SpareNames spares={spares} unnamed={listed.filter((each) => !names[each])} disabled={isStale} />
       )}
-      <ol class="clusters">{[...listed, ...(clusters.noise ? [-1] : [])].map(card)}</ol>
+      <ol class="plain tiles clusters">{[...listed, ...(clusters.noise ? [-1] : [])].map(card)}</ol>
       {clusters.count > most && (
-        <button type="button" class="quiet" onClick={() => setMost(most + LISTED_AT_ONCE)}>
-          List more of the {counted(clusters.count, "cluster")}
-        </button>
+        <Button
+          label={`List more of the ${counted(clusters.count, "cluster")}`}
+          class="quiet"
+          onClick={() => setMost(most + LISTED_AT_ONCE)}
+        />
       )}
     </section>
   );
 }
 
 /** Downloads hold only the names that the user has typed or taken. */
-export function TakeNames({ shown }: { shown: Shown }) {
+export function TakeNames() {
   const names = workspace.value?.names ?? [];
-  const offers = [...useProfiles(shown).entries()].filter(
+  const offers = [...profiles.value.entries()].filter(
     ([cluster, { suggested_name }]) =>
       suggested_name && (names[cluster] || suggested_name) === suggested_name,
   );
@@ -117,5 +108,7 @@ export function TakeNames({ shown }: { shown: Shown }) {
     for (const [cluster, { suggested_name }] of offers) renameCluster(cluster, on ? suggested_name : "");
   };
   const isTaken = offers.length > 0 && offers.every(([cluster]) => names[cluster]);
-  return <Check label="Use the suggested names" checked={isTaken} onChange={take} />;
+  return (
+    <Check label="Use the suggested names" checked={isTaken} disabled={!offers.length} onChange={take} />
+  );
 }

@@ -1,10 +1,10 @@
 import { signal } from "@preact/signals";
-import { EmbedDialog } from "../../../embed/share/EmbedDialog";
+import { TableEmbedDialog } from "../../../embed/share/TableEmbedDialog";
 import type { Analysis } from "../../../protocol";
 import type { Shown } from "../../../state/session";
 import { shownWorkspace } from "../../../state/workbench";
-import { Check } from "../controls";
-import { Menu } from "../Menu";
+import { Check } from "../../controls";
+import { Menu } from "../../Menu";
 import { TakeNames } from "./Clusters";
 import { saveData, saveWholeReport } from "./downloads";
 import { FigureDialog } from "./FigureDialog";
@@ -75,10 +75,10 @@ export function DownloadMenu({ shown }: { shown: Shown }) {
               .filter(({ suits }) => !suits || suits(shown.analysis))
               .map(({ title, detail, save }) => (
                 <button key={title} type="button" onClick={save}>
-                  {title} <span class="help">{detail}</span>
+                  {title} <span class="help end">{detail}</span>
                 </button>
               ))}
-            {heading === ROWS && <TakeNames shown={shown} />}
+            {heading === ROWS && <TakeNames />}
             {heading === ROWS && (
               <Check
                 label="Add each row’s confidence"
@@ -92,7 +92,7 @@ export function DownloadMenu({ shown }: { shown: Shown }) {
       {dialog.value === "figure" && <FigureDialog onClose={() => show(null)} />}
       {dialog.value === "report" && of && <ReportDialog of={of} onClose={() => show(null)} />}
       {dialog.value === "embed" && of && (
-        <EmbedDialog target={{ workspace: of, shown }} onClose={() => show(null)} />
+        <TableEmbedDialog workspace={of} shown={shown} onClose={() => show(null)} />
       )}
     </>
   );

@@ -1,7 +1,8 @@
-import { useEffect, useState } from "preact/hooks";
-import { svgFile } from "../../../views/save";
+import { pause } from "../../../state/values";
+import { dataAddress, svgFile } from "../../../views/save";
+import { Button, Check, Choice } from "../../controls";
 import { Dialog } from "../../Dialog";
-import { Check, Choice } from "../controls";
+import { useAsync } from "../../useAnswer";
 import {
   changeFigureOptions,
   drawFigure,
@@ -9,7 +10,7 @@ import {
   figureOptions,
   saveFigure,
 } from "./figure-file";
-import "./figure-dialog.css";
+import "../dialogs.css";
 
 type Size = Pick<FigureOptions, "width" | "height" | "textSize">;
 
@@ -29,7 +30,14 @@ export function FigureDialog({ onClose }: { onClose(): void }) {
   const preset = Object.entries(SIZES).find(
     ([, size]) => size.width === width && size.height === height,
   )?.[0];
-  const preview = usePreview(options);
+  const { answer: preview } = useAsync(
+    async ({ signal }) => {
+      await pause(PREVIEW_DELAY);
+      const svg = !signal?.aborted && drawFigure(options);
+      return svg && dataAddress(await svgFile(svg));
+    },
+    [JSON.stringify({ ...options, dpi: 0 })],
+  );
   const measure = (label: string, field: keyof Size, value: number | undefined, [least, most]: number[]) => (
     <label class="field">
       {label}
@@ -52,7 +60,7 @@ export function FigureDialog({ onClose }: { onClose(): void }) {
   );
   return (
     <Dialog title="Save this figure" wide onClose={onClose}>
-      <div class="figure-dialog">
+      <div class="row" style={{ gap: "1.25rem" }}>
         <div class="stack figure-options">
           <label class="field">
             Title
@@ -66,21 +74,19 @@ export function FigureDialog({ onClose }: { onClose(): void }) {
           <Choice
             label="Size"
             value={preset ?? OWN_SIZE}
-            options={[...Object.keys(SIZES), ...(preset ? [] : [OWN_SIZE])].map(
-              (name) => [name, name] as const,
-            )}
+            options={[...Object.keys(SIZES), ...(preset ? [] : [OWN_SIZE])]}
             onChange={(name) => changeFigureOptions(SIZES[name] ?? {})}
           />
-          <div class="figure-measures">
+          <div class="tiles" style={{ "--tile": "4.5rem" }}>
             {measure("Width, mm", "width", width, MILLIMETRES)}
             {measure("Height, mm", "height", height, MILLIMETRES)}
             {measure("Text, pt", "textSize", textSize, [4, 24])}
           </div>
           <Choice
             label="Resolution of a PNG"
-            value={String(dpi)}
-            options={["150", "300", "600"].map((dots) => [dots, `${dots} dpi`] as const)}
-            onChange={(dots) => changeFigureOptions({ dpi: Number(dots) })}
+            value={dpi}
+            options={[150, 300, 600].map((dots) => [dots, `${dots} dpi`] as const)}
+            onChange={(dpi) => changeFigureOptions({ dpi })}
           />
           <Check
             label="Keep the zoom and the selection"
@@ -88,12 +94,8 @@ export function FigureDialog({ onClose }: { onClose(): void }) {
             onChange={(on) => changeFigureOptions({ asOnScreen: on })}
           />
           <div class="row">
-            <button type="button" class="primary" onClick={() => saveFigure("svg")}>
-              Save as SVG
-            </button>
-            <button type="button" onClick={() => saveFigure("png")}>
-              Save as PNG
-            </button>
+            <Button label="Save as SVG" class="primary" onClick={() => saveFigure("svg")} />
+            <Button label="Save as PNG" onClick={() => saveFigure("png")} />
           </div>
         </div>
         <div class="figure-preview">
@@ -102,23 +104,4 @@ export function FigureDialog({ onClose }: { onClose(): void }) {
       </div>
     </Dialog>
   );
-}
-
-/** An address for the saved figure, once the user has paused. */
-function usePreview(options: FigureOptions): string | undefined {
-  const [address, setAddress] = useState<string>();
-  useEffect(() => {
-    let isWanted = true;
-    const timer = setTimeout(async () => {
-      const svg = drawFigure(options);
-      const file = svg && (await svgFile(svg));
-      if (file && isWanted) setAddress(URL.createObjectURL(file));
-    }, PREVIEW_DELAY);
-    return () => {
-      isWanted = false;
-      clearTimeout(timer);
-    };
-  }, [JSON.stringify({ ...options, dpi: 0 })]);
-  useEffect(() => () => address && URL.revokeObjectURL(address), [address]);
-  return address;
 }

@@ -1,15 +1,16 @@
 import { bisectLeft } from "d3";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { engine } from "../../../engine/client";
-import type { RowWindow } from "../../../protocol";
+import { assessment } from "../../../state/findings";
 import { pointsOf, select, selection } from "../../../state/selection";
 import type { Shown } from "../../../state/session";
-import { assessment } from "../../../state/verdict";
 import { flagsOf } from "../../../views/clusters";
 import { ClusterMark } from "../../../views/describe/ClusterMark";
 import { counted, formatCount } from "../../../views/numbers";
 import { clusterName } from "../../../views/texts";
 import type { Selection } from "../../../views/view";
+import { Button } from "../../controls";
+import { useAsync } from "../../useAnswer";
 import { useVirtualRows } from "../../useVirtualRows";
 import { AssignRows } from "./AssignRows";
 import { type Sorting, SortingHeading, useRowOrder } from "./sorting";
@@ -51,18 +52,15 @@ export function RowsTable({ shown, names }: { shown: Shown; names: readonly stri
     { length: Math.max(0, stop - start) },
     (_, at) => listed?.[start + at] ?? start + at,
   );
-  const [fetched, setFetched] = useState<{ layout: unknown; rows: Int32Array; window: RowWindow }>();
   const layout = useMemo(() => ({}), [subject.data, columns.map(({ name }) => name).join()]);
-  useEffect(() => {
-    const fetching = new AbortController();
-    const request = { ...subject, rows, columns: columns.map(({ index }) => index) };
-    engine.call("rows.window", request, { signal: fetching.signal }).then(
-      (window) => setFetched({ layout, rows, window }),
-      // Rows fail only with the analysis, whose own message is on screen.
-      () => {},
-    );
-    return () => fetching.abort();
-  }, [analysis, listed, start, stop]);
+  // Rows fail only with the analysis, whose own message is on screen.
+  const { answer: fetched } = useAsync(
+    async ({ signal }) => {
+      const request = { ...subject, rows, columns: columns.map(({ index }) => index) };
+      return { layout, rows, window: await engine.call("rows.window", request, { signal }) };
+    },
+    [analysis, listed, start, stop],
+  );
 
   const pick = (point: number) => {
     picked.current =
@@ -75,7 +73,7 @@ export function RowsTable({ shown, names }: { shown: Shown; names: readonly stri
   const inAll = filter.current ? formatCount(count) : `all ${formatCount(count)}`;
 
   return (
-    <section class="rows" aria-labelledby="rows-title">
+    <section class="field rows" aria-labelledby="rows-title">
       <div class="row">
         <h2 id="rows-title" aria-live="polite">
           {!flags
@@ -106,6 +104,7 @@ export function RowsTable({ shown, names }: { shown: Shown; names: readonly stri
               const cluster = analysis.labels[point];
               const held = fetched?.layout === layout ? fetched.rows.indexOf(row) : -1;
               const selected = isPoint && flags === picked.current && Boolean(flags?.[point]);
+              const sure = (isPoint ? confidence?.[point] : undefined) ?? -1;
               const reason = fetched?.window.reasons[held];
               return (
                 <tr
@@ -115,14 +114,12 @@ export function RowsTable({ shown, names }: { shown: Shown; names: readonly stri
                   onClick={() => isPoint && pick(point)}
                 >
                   <th scope="row" class="number">
-                    <button
-                      type="button"
+                    <Button
+                      label={`${row + 1}`}
                       aria-label={`Row ${row + 1}`}
                       aria-pressed={selected}
                       aria-disabled={!isPoint}
-                    >
-                      {row + 1}
-                    </button>
+                    />
                   </th>
                   {isPoint ? (
                     <td>
@@ -133,12 +130,7 @@ export function RowsTable({ shown, names }: { shown: Shown; names: readonly stri
                       Left out{reason && `: ${reason}`}
                     </td>
                   )}
-                  <td class="number">
-                    {isPoint &&
-                      confidence &&
-                      confidence[point] >= 0 &&
-                      `${Math.round(100 * confidence[point])}%`}
-                  </td>
+                  <td class="number">{sure >= 0 && `${Math.round(100 * sure)}%`}</td>
                   {columns.map(({ name, numeric }, column) => (
                     <td key={name} class={numeric ? "number" : undefined}>
                       {fetched?.window.cells[held]?.[column]}

@@ -1,6 +1,7 @@
 import type { SpareName } from "../../../protocol";
 import { describeSpareNames } from "../../../state/names";
 import { resolveSpareName } from "../../../state/workbench";
+import { Select } from "../../controls";
 
 interface SpareNamesProps {
   spares: readonly SpareName[];
@@ -11,6 +12,7 @@ interface SpareNamesProps {
 
 /** Names that match no cluster of this result. Each returns by itself when its cluster does. */
 export function SpareNames({ spares, unnamed, disabled }: SpareNamesProps) {
+  const takers = unnamed.map((cluster) => [`${cluster}`, `for cluster ${cluster + 1}`] as const);
   return (
     <div class="notice stack spare-names">
       <p role="status">
@@ -20,25 +22,14 @@ export function SpareNames({ spares, unnamed, disabled }: SpareNamesProps) {
           : "It is kept until its cluster returns."}
       </p>
       {spares.map(({ text }, index) => (
-        <select
+        <Select<string>
           key={`${index} ${text}`}
-          aria-label={`What to do with the name ${text}`}
+          label={`What to do with the name ${text}`}
           value=""
+          options={[["", `Use “${text}”…`], ...takers, ["discard", "Discard it"]]}
           disabled={disabled}
-          onChange={({ currentTarget: { value } }) =>
-            resolveSpareName(index, value === "discard" ? undefined : Number(value))
-          }
-        >
-          <option value="" disabled>
-            Use “{text}”…
-          </option>
-          {unnamed.map((cluster) => (
-            <option key={cluster} value={cluster}>
-              for cluster {cluster + 1}
-            </option>
-          ))}
-          <option value="discard">Discard it</option>
-        </select>
+          onChange={(value) => resolveSpareName(index, value === "discard" ? undefined : Number(value))}
+        />
       ))}
     </div>
   );

@@ -3,7 +3,7 @@
 import { engine } from "../../../engine/client";
 import type { DisclosureValues, Format } from "../../../protocol";
 import { displayOnShow, saveReport } from "../../../report/save";
-import { asFile } from "../../../sources/pieces";
+import { asFile } from "../../../sources/files";
 import { PASTED } from "../../../state/opening";
 import { pointsOf } from "../../../state/selection";
 import { snapshotOf } from "../../../state/storage/snapshot";

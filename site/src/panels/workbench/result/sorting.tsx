@@ -1,8 +1,9 @@
 // Sorting the table of rows. The engine holds the cells, so it finds the order.
-import { useEffect, useState } from "preact/hooks";
 import { engine } from "../../../engine/client";
 import type { Shown } from "../../../state/session";
 import { same } from "../../../state/values";
+import { Button } from "../../controls";
+import { useAsync } from "../../useAnswer";
 
 export interface Sorting {
   /** A column goes by its name, which outlasts its place. */
@@ -12,18 +13,18 @@ export interface Sorting {
 
 /** All the table's rows, or null for the file's order. The last order stays until the next comes. */
 export function useRowOrder({ subject, analysis }: Shown, sorting: Sorting | null): Int32Array | null {
-  const [order, setOrder] = useState<Int32Array | null>(null);
   const wanted = sorting?.by;
   const by =
     typeof wanted === "object" ? analysis.columns.findIndex(({ name }) => name === wanted.name) : wanted;
-  useEffect(() => {
-    if (!sorting || by === undefined || by === -1) return setOrder(null);
-    const asking = new AbortController();
-    const options = { signal: asking.signal, background: by === "confidence" };
-    // Sorting fails only with the analysis, whose own message is on screen.
-    engine.call("rows.order", { ...subject, by, falling: sorting.falling }, options).then(setOrder, () => {});
-    return () => asking.abort();
-  }, [analysis, sorting]);
+  // Sorting fails only with the analysis, whose own message is on screen.
+  const { answer: order } = useAsync(
+    async ({ signal }) => {
+      if (!sorting || by === undefined || by === -1) return null;
+      const request = { ...subject, by, falling: sorting.falling };
+      return engine.call("rows.order", request, { signal, background: by === "confidence" });
+    },
+    [analysis, sorting],
+  );
   return order?.length === analysis.row_count ? order : null;
 }
 
@@ -43,14 +44,12 @@ export function SortingHeading({ title, by, numeric, sorting, onSort }: HeadingP
       class={numeric ? "number" : undefined}
       aria-sort={own ? (own.falling ? "descending" : "ascending") : undefined}
     >
-      <button
-        type="button"
+      <Button
+        label={title}
         aria-label={`Sort by ${title}`}
         title={`Sort by ${title}`}
         onClick={() => onSort(own?.falling ? null : { by, falling: Boolean(own) })}
-      >
-        {title}
-      </button>
+      />
     </th>
   );
 }

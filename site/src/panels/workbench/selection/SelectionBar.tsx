@@ -1,13 +1,14 @@
-import { useEffect, useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Analysis } from "../../../protocol";
-import { clusterOnly, leaveOut, mergeClusters } from "../../../state/by-hand";
+import { clusterOnly, comeBack, leaveOut, mergeClusters, widerRecipe } from "../../../state/by-hand";
 import { select, selection } from "../../../state/selection";
-import { shownWorkspace, workspace } from "../../../state/workbench";
+import { changeRecipe, shownWorkspace, workspace } from "../../../state/workbench";
 import { countFlags, selectedCounts } from "../../../views/clusters";
 import { ClusterMark } from "../../../views/describe/ClusterMark";
 import { counted } from "../../../views/numbers";
 import { clusterName } from "../../../views/texts";
-import { Menu } from "../Menu";
+import { Button } from "../../controls";
+import { Menu } from "../../Menu";
 import { copyNames } from "../result/downloads";
 import "./selection.css";
 
@@ -15,6 +16,8 @@ const MOST_PARTNERS = 30;
 /** These have their own use for Escape. */
 const TAKE_ESCAPE =
   "dialog[open], .menu-items, input:is([type=search], [type=number], [type=text], :not([type])):focus, textarea:focus";
+
+const clear = () => select(null);
 
 interface Props {
   analysis: Analysis;
@@ -24,13 +27,11 @@ interface Props {
 /** What can be done with the selected rows. It floats, since they may have been picked anywhere on the page. */
 export function SelectionBar(props: Props) {
   const flags = selection.value;
-  useEffect(() => {
-    const listener = new AbortController();
-    const clear = ({ key }: KeyboardEvent) => {
-      if (key === "Escape" && !document.querySelector(TAKE_ESCAPE)) select(null);
-    };
-    document.addEventListener("keydown", clear, listener);
-    return () => listener.abort();
+  useLayoutEffect(() => {
+    const onKey = ({ key }: KeyboardEvent) =>
+      key === "Escape" && !document.querySelector(TAKE_ESCAPE) && clear();
+    document.addEventListener("keydown", onKey);
+    return () => document.removeEventListener("keydown", onKey);
   }, []);
   return flags && <Actions {...props} flags={flags} />;
 }
@@ -46,54 +47,52 @@ function Actions({ analysis, names, flags }: Props & { flags: Uint8Array }) {
       whole: isWhole && touched.every((each) => counts[each] === clusters.sizes[each]) ? touched : [],
     };
   }, [analysis, flags]);
-  const disabled = shownWorkspace.value !== workspace.value;
   const partners = [...clusters.sizes.subarray(0, MOST_PARTNERS).keys()].filter((each) => each !== whole[0]);
 
   return (
-    <section class="selection-bar" aria-label="Selection">
+    <section class="raised row selection-bar" aria-label="Selection">
       <strong>{counted(count, analysis.noun)}</strong>
-      {count > 1 && count < rows.length && (
-        <button type="button" disabled={disabled} onClick={() => clusterOnly(flags)}>
-          Cluster only these
-        </button>
-      )}
-      {count < rows.length - 1 && (
-        <button type="button" disabled={disabled} onClick={() => leaveOut(flags)}>
-          Leave out
-        </button>
-      )}
-      {whole.length > 1 && (
-        <button type="button" disabled={disabled} onClick={() => mergeClusters(whole)}>
-          Merge {counted(whole.length, "cluster")}
-        </button>
-      )}
-      {whole.length === 1 && partners.length > 0 && (
-        <Menu title="Merge with">
-          {partners.map((partner) => (
-            <button
-              key={partner}
-              type="button"
-              disabled={disabled}
-              onClick={() => mergeClusters([whole[0], partner])}
-            >
-              <ClusterMark analysis={analysis} cluster={partner} />
-              {clusterName(names, partner)}
-            </button>
-          ))}
-        </Menu>
-      )}
-      <button type="button" onClick={() => copyNames(flags)}>
-        Copy names
-      </button>
-      <button
-        type="button"
-        class="quiet"
-        aria-label="Clear selection"
-        title="Or Escape"
-        onClick={() => select(null)}
-      >
-        Clear
-      </button>
+      <fieldset disabled={shownWorkspace.value !== workspace.value}>
+        {count > 1 && count < rows.length && (
+          <Button label="Cluster only these" onClick={() => clusterOnly(flags)} />
+        )}
+        {count < rows.length - 1 && <Button label="Leave out" onClick={() => leaveOut(flags)} />}
+        {whole.length > 1 && (
+          <Button label={`Merge ${whole.length} clusters`} onClick={() => mergeClusters(whole)} />
+        )}
+        {whole.length === 1 && partners.length > 0 && (
+          <Menu title="Merge with">
+            {partners.map((partner) => (
+              <button key={partner} type="button" onClick={() => mergeClusters([whole[0], partner])}>
+                <ClusterMark analysis={analysis} cluster={partner} />
+                {clusterName(names, partner)}
+              </button>
+            ))}
+          </Menu>
+        )}
+      </fieldset>
+      <Button label="Copy names" onClick={() => copyNames(flags)} />
+      <Button label="Clear" class="quiet" aria-label="Clear selection" title="Or Escape" onClick={clear} />
     </section>
+  );
+}
+
+/** What the user did to the rows and the clusters, each with the way back. */
+export function ByHand() {
+  const now = workspace.value;
+  const { only, leave_out, merge } = now?.recipe ?? {};
+  if (!now || (!only && !leave_out && !merge)) return null;
+  const item = (text: string, label: string, onClick: () => void) => (
+    <span>
+      {text} <Button label={label} class="link" onClick={onClick} />
+    </span>
+  );
+  const back = widerRecipe(now)?.only ? "Back to the larger selection" : "Back to all rows";
+  return (
+    <p class="row notice">
+      {only && item("Only a selection is clustered.", back, () => comeBack(now))}
+      {leave_out && item("You left rows out.", "Put them back", () => changeRecipe({ leave_out: undefined }))}
+      {merge && item("You merged clusters.", "Separate them", () => changeRecipe({ merge: undefined }))}
+    </p>
   );
 }

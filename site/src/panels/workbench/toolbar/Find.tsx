@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { select } from "../../../state/selection";
 import type { Shown } from "../../../state/session";
 import { flagsOf } from "../../../views/clusters";
@@ -26,7 +26,7 @@ export function Find(props: FindProps) {
       ? "Find a row or column"
       : "Find a row";
   return (
-    <div class="search">
+    <div class="row search">
       <span class="help" role="status">
         {text.trim() && <Hits {...props} text={text.trim()} steps={steps} />}
       </span>
@@ -59,7 +59,7 @@ function Hits({ shown: { subject, analysis, drawing }, onMatches, text, steps }:
   const last = useRef<{ text: string; steps: number; hits: string }>(undefined);
   const count = answer?.points.length || answer?.columns.length || 0;
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!fresh || !answer) return;
     const [{ points, columns }, before] = [answer, last.current];
     last.current = { text, steps, hits: `${points}${columns}` };
@@ -76,14 +76,14 @@ function Hits({ shown: { subject, analysis, drawing }, onMatches, text, steps }:
     if (isTyped || moved)
       select(points.length ? flagsOf(moved ? [points[next]] : points, analysis.rows.length) : null);
   }, [answer, fresh, steps]);
-  useEffect(() => () => onMatches({}), []);
+  useLayoutEffect(() => () => onMatches({}), []);
 
   if (!answer) return null;
   const tally = count ? `${formatCount(place + 1)} of ${formatCount(count)}` : "None found";
   return (
     <>
       {count || !answer.note ? tally : "Left out"}{" "}
-      {answer.note && <span class="find-note">{answer.note}</span>}
+      {answer.note && <span class="raised find-note">{answer.note}</span>}
     </>
   );
 }

@@ -1,19 +1,19 @@
 // The controls of the heatmap, and the strips that it shares with the dendrogram.
 import { engine } from "../../../engine/client";
 import type { Heatmap, Shading } from "../../../protocol";
-import { asFile } from "../../../sources/pieces";
+import { asFile } from "../../../sources/files";
 import type { Shown } from "../../../state/session";
 import { runTask } from "../../../state/tasks";
-import { changeDisplay } from "../../../state/workbench";
+import { changeDisplay, wantedDisplay } from "../../../state/workbench";
 import { PALETTES, paletteOf } from "../../../views/heatmap/palettes";
+import { Button, Check, Choice, columnOptions, NumberField } from "../../controls";
 import { download } from "../../download";
-import { Check, Choice, columnOptions, NumberField } from "../controls";
-import { Menu } from "../Menu";
-import { wantedDisplay } from "./wanted";
+import { Menu } from "../../Menu";
+import { Switch } from "./PointOptions";
 
-export function Strips({ shown, choices, strips }: { shown: Shown; choices: string[]; strips: Shading[] }) {
+export function Strips({ choices, strips }: { choices: string[]; strips: Shading[] }) {
   if (!choices.length) return null;
-  const on = wantedDisplay(shown).strips ?? strips.map(({ name }) => name);
+  const on = wantedDisplay.value.strips ?? strips.map(({ name }) => name);
   const toggle = (name: string, wanted: boolean) => {
     const others = on.filter((each) => each !== name);
     changeDisplay({ strips: wanted ? [...others, name] : others });
@@ -27,17 +27,11 @@ export function Strips({ shown, choices, strips }: { shown: Shown; choices: stri
   );
 }
 
-export function HeatmapOptions({ shown, heatmap }: { shown: Shown; heatmap: Heatmap }) {
-  const [{ analysis }, display] = [shown, wantedDisplay(shown)];
+type Props = { shown: Shown; heatmap: Heatmap };
+
+export function HeatmapOptions({ shown, heatmap }: Props) {
+  const [{ analysis }, display] = [shown, wantedDisplay.value];
   const numeric = heatmap.categorical.filter((isCategory) => !isCategory).length;
-  const marks = (
-    <Check
-      label="Mark doubtful rows"
-      checked={display.marks ?? true}
-      onChange={(on) => changeDisplay({ marks: on && undefined })}
-    />
-  );
-  if (!numeric) return <Menu title="Options">{marks}</Menu>;
   const limits = display.limits ?? heatmap.domain;
   function setLimit(end: number, value: number | undefined) {
     const next = limits.with(end, value ?? heatmap.domain[end]);
@@ -46,31 +40,36 @@ export function HeatmapOptions({ shown, heatmap }: { shown: Shown; heatmap: Heat
     changeDisplay({ limits: String(next) === String(heatmap.domain) ? undefined : next });
   }
   return (
-    <Menu title="Options">
-      {analysis.has_features && numeric > 1 && <ColumnOptions shown={shown} heatmap={heatmap} />}
-      <Choice
-        label="Palette"
-        value={paletteOf(heatmap, display).name}
-        options={PALETTES.map(({ name, title }) => [name, title] as const)}
-        onChange={(palette) => changeDisplay({ palette })}
-      />
-      {["Lowest colour at", "Highest colour at"].map((label, end) => (
-        <NumberField
-          key={label}
-          label={label}
-          value={display.limits?.[end]}
-          placeholder={String(heatmap.domain[end])}
-          min={-Number.MAX_VALUE}
-          step="any"
-          onChange={(value) => setLimit(end, value)}
-        />
-      ))}
-      {marks}
-    </Menu>
+    <>
+      <Strips choices={heatmap.strip_choices} strips={[...heatmap.row_strips, ...heatmap.column_strips]} />
+      <Menu title="Options">
+        {analysis.has_features && numeric > 1 && <ColumnOptions shown={shown} heatmap={heatmap} />}
+        {numeric > 0 && (
+          <Choice
+            label="Palette"
+            value={paletteOf(heatmap, display).name}
+            options={PALETTES.map(({ name, title }) => [name, title] as const)}
+            onChange={(palette) => changeDisplay({ palette })}
+          />
+        )}
+        {(numeric ? ["Lowest colour at", "Highest colour at"] : []).map((label, end) => (
+          <NumberField
+            key={label}
+            label={label}
+            value={display.limits?.[end]}
+            placeholder={String(heatmap.domain[end])}
+            min={-Number.MAX_VALUE}
+            step="any"
+            onChange={(value) => setLimit(end, value)}
+          />
+        ))}
+        <Switch label="Mark doubtful rows" field="marks" usual />
+      </Menu>
+    </>
   );
 }
 
-function ColumnOptions({ shown: { subject }, heatmap }: { shown: Shown; heatmap: Heatmap }) {
+function ColumnOptions({ shown: { subject }, heatmap }: Props) {
   const k = heatmap.column_cut?.names.length;
   const save = (k: number) =>
     runTask("Writing the file", async (options) =>
@@ -95,11 +94,7 @@ function ColumnOptions({ shown: { subject }, heatmap }: { shown: Shown; heatmap:
           onChange={(value = 1) => changeDisplay({ column_k: value >= 2 ? Math.round(value) : undefined })}
         />
       )}
-      {k && (
-        <button type="button" onClick={() => save(k)}>
-          Save the columns’ clusters <span class="help">CSV</span>
-        </button>
-      )}
+      {k && <Button label="Save the columns’ clusters (CSV)" onClick={() => save(k)} />}
     </>
   );
 }

@@ -2,14 +2,20 @@
 import { range } from "d3";
 import type { Scatter } from "../../../protocol";
 import type { Shown } from "../../../state/session";
-import { changeDisplay } from "../../../state/workbench";
-import { Check, Choice, columnOptions } from "../controls";
-import { Menu } from "../Menu";
-import { wantedDisplay } from "./wanted";
+import { changeDisplay, wantedDisplay } from "../../../state/workbench";
+import { Check, Choice, columnOptions } from "../../controls";
+import { Menu } from "../../Menu";
+
+/** A part of the figure that can be turned on or off. Only a departure from the `usual` is kept. */
+export function Switch(props: { label: string; field: "cells" | "marks" | "loadings"; usual?: boolean }) {
+  const { label, field, usual = false } = props;
+  const onChange = (on: boolean) => changeDisplay({ [field]: on === usual ? undefined : on });
+  return <Check label={label} checked={wantedDisplay.value[field] ?? usual} onChange={onChange} />;
+}
 
 export function PointOptions({ shown, scatter }: { shown: Shown; scatter: Scatter }) {
-  const [{ analysis }, display] = [shown, wantedDisplay(shown)];
-  const { cells = scatter.cells, marks = true, loadings = false } = display;
+  const [{ analysis }, display] = [shown, wantedDisplay.value];
+  const marks = scatter.centroids ? "Centroids and marks" : scatter.anchors ? "Names and marks" : "Marks";
   const describing = analysis.columns.filter(({ role }) => role !== "picture" && role !== "label");
   const names = describing.map(({ name }) => name);
   return (
@@ -22,23 +28,15 @@ export function PointOptions({ shown, scatter }: { shown: Shown; scatter: Scatte
         onChange={(colour) => changeDisplay({ colour: colour || undefined })}
       />
       {(scatter.centroids || scatter.ellipses) && (
-        <Check
+        <Switch
           label={scatter.centroids ? "Voronoi cells" : "Ellipses"}
-          checked={cells}
-          onChange={(on) => changeDisplay({ cells: on === scatter.cells ? undefined : on })}
+          field="cells"
+          usual={scatter.cells}
         />
       )}
-      <Check
-        label={scatter.centroids ? "Centroids and marks" : scatter.anchors ? "Names and marks" : "Marks"}
-        checked={marks}
-        onChange={(on) => changeDisplay({ marks: on && undefined })}
-      />
+      <Switch label={marks} field="marks" usual />
       {scatter.axes[0].component && analysis.has_features && (
-        <Check
-          label="Columns as arrows (loadings)"
-          checked={loadings}
-          onChange={(on) => changeDisplay({ loadings: on || undefined })}
-        />
+        <Switch label="Columns as arrows (loadings)" field="loadings" />
       )}
     </Menu>
   );

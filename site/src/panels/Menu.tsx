@@ -37,7 +37,7 @@ export function Menu(props: { title: string; class?: string; children: Component
       >
         {props.title}
       </button>
-      {open && <div class="menu-items">{props.children}</div>}
+      {open && <div class="raised stack menu-items">{props.children}</div>}
     </div>
   );
 }
