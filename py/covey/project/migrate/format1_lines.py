@@ -8,11 +8,9 @@ from covey.arrays import Flags, Ints
 from covey.project.migrate.format1_totals import find_totals
 from covey.tables.grid import Grid
 from covey.tables.infer.numbers import is_number, parse
+from covey.tables.layout.body import find_repeats, find_rules, find_second_table
 from covey.tables.layout.find import blank_rows
-from covey.tables.layout.footer import find_rules
-from covey.tables.layout.header import chosen_header
 from covey.tables.layout.header_search import COMMENT_MARKS, SEARCHED_COLUMNS, SEARCHED_ROWS, HeaderSearch
-from covey.tables.layout.later_headers import find_repeats, find_second_table
 from covey.work import Work
 
 _MOST_SUBHEADERS = 20
@@ -30,7 +28,7 @@ def find_rows(grid: Grid, header_line: int | None) -> Work[tuple[int, Ints]]:
     openings = grid.cells[rows[:SEARCHED_ROWS], 0].texts()
     comments = next((index for index, text in enumerate(openings) if not text.startswith(COMMENT_MARKS)), 0)
     search = HeaderSearch(grid, rows, comments)
-    header, first = search.guess() if header_line is None else chosen_header(search, header_line)
+    header, first = search.find(header_line)
     if header is None:
         body = rows[first:]
     else:

@@ -1,5 +1,8 @@
 """Finding the table in a grid: what each line is, among titles, blank lines, totals and notes."""
 
+import re
+from collections.abc import Iterator
+
 import numpy as np
 
 from covey.arrays import Flags, Ints
@@ -8,103 +11,85 @@ from covey.tables.cells import Cells
 from covey.tables.grid import Grid
 from covey.tables.infer.numbers import STAGE
 from covey.tables.infer.prose import is_free_text
-from covey.tables.layout.choices import chosen_uses
-from covey.tables.layout.footer import find_comments, find_footnotes, find_rules
-from covey.tables.layout.header import Top, chosen_header, guess_header, read_top
+from covey.tables.layout.body import (
+    find_comments,
+    find_footnotes,
+    find_repeats,
+    find_rules,
+    find_second_table,
+)
+from covey.tables.layout.header import read_top
 from covey.tables.layout.header_search import SEARCHED_COLUMNS, HeaderSearch, count_comments
-from covey.tables.layout.later_headers import find_repeats, find_second_table
-from covey.tables.layout.skipped import SkippedLines, Use, Uses
+from covey.tables.layout.skipped import SkippedLines, Use, Uses, overruled
 from covey.tables.layout.totals import find_totals
-from covey.tables.layout.vocabulary import statistics_named
-from covey.tables.layout.widths import fit_names, has_text
+from covey.tables.layout.vocabulary import GEO_ANNOTATIONS, statistics_named
 from covey.tables.programs import find_bookkeeping
-from covey.tables.table import Origin, Reading, distinct_names
-from covey.wording import flag, quoted
+from covey.tables.table import Located, Origin, Reading, distinct_names
+from covey.wording import flag, named, quoted
 from covey.work import Progress, Work
 
-_BLOCK_ROWS = 100_000
+# Each becomes a text for every column, and a strip over the heatmap.
+_MOST_ANNOTATIONS = 200
 
 
-def find_layout(grid: Grid, reading: Reading) -> Work[tuple[list[Cells], Origin]]:
-    """The table's columns.
+def find_layout(grid: Grid, reading: Reading) -> Work[Located]:
+    """The user's choices of lines apply last, so that each changes one line and leaves the others be."""
+    uses = np.where(blank_rows(grid.cells), Use.EMPTY, Use.ROW).astype(np.uint8)
+    if len(rows := _lines_of(uses)):
+        uses[rows[find_rules(grid, rows)]] = Use.RULE
+    if not len(rows := _lines_of(uses)):
+        raise CoveyError("There is no table here: every cell is empty. Choose another file or sheet.")
+    yield Progress(STAGE, 0)
+    search = HeaderSearch(grid, rows, count_comments(grid, rows))
+    names, top = read_top(search, reading.header)
+    uses[rows[: len(top)]] = top
+    header = int(rows[top.index(Use.HEADER)]) if Use.HEADER in top else None
+    if len(rows) > len(top):
+        yield from _skip_in_body(grid, uses, search.numeric, header, reading.decimal)
+        if reading.separator is not None:
+            uses[_blank_rows_in_place(search, uses, names[0])] = Use.ROW
 
-    The user's choices of lines apply last, so that each changes one line and leaves the others be.
-    """
-    uses, search, top = yield from _find_uses(grid, reading)
-    found = np.flatnonzero(uses == Use.ROW)
-    headers = np.flatnonzero(uses == Use.HEADER)
-    header = int(headers[0]) if len(headers) else None
-    chosen = chosen_uses(reading.lines or {}, grid.lines, uses)
-    body = np.flatnonzero(chosen == Use.ROW).astype(np.int64)
-    if not len(body):
+    found, uses = _lines_of(uses), overruled(uses, grid.lines, reading.lines or {})
+    if reading.lines and len(_lines_of(uses, Use.ANNOTATION)) > _MOST_ANNOTATIONS:
+        raise CoveyError(f"At most {_MOST_ANNOTATIONS} lines can be annotations. Choose fewer.")
+    if not len(body := _lines_of(uses)):
+        if reading.lines:
+            raise CoveyError("No line is left as a row. Skip fewer lines.")
         raise CoveyError("The table has a header but no rows. Add some, or choose another header line.")
-
-    notes = _header_notes(grid, top, header, body) if reading.header is None else []
-    if not reading.lines:
-        notes += _kept_total_notes(grid, body)
-    names = top.names
-    # In a text file a row's length is evidence: a long one has slipped.
-    if reading.separator is not None:
-        names = fit_names(grid, body, names, header, notes)
-        is_prose = len(names) == 1 and is_free_text(names[0], grid.cells[found, 0])
-        if (is_prose or len(search.numeric) == min(len(names), SEARCHED_COLUMNS)) and len(found):
-            uses[_blank_rows_in_place(grid, uses, found, len(names))] = Use.ROW
-            chosen = chosen_uses(reading.lines or {}, grid.lines, uses)
-            body = np.flatnonzero(chosen == Use.ROW).astype(np.int64)
+    notes = list(_doubts(grid, names, header, body, reading))
+    if reading.separator is not None:  # In a text file a row's length is evidence: a long one has slipped.
+        names = _fit_names(grid, body, names, header, notes)
+    # A database keeps the spaces around a heading, so a query must too.
+    spelt = {} if header is None else dict(enumerate(grid.cells[header].texts()))
+    names = [spelt[c] if name and spelt.get(c, "").strip() == name else name for c, name in enumerate(names)]
 
     cells = grid.cells[body[0] : body[-1] + 1] if body[-1] - body[0] < len(body) else grid.cells[body]
-    places = [c for c, name in enumerate(names) if name or has_text(grid.cells[found, c])]
+    places = [c for c, name in enumerate(names) if name or _has_text(grid.cells[found, c])]
     # Edits go by a column's position, so one that only a chosen line fills comes last.
-    places += [c for c in sorted(set(range(len(names))) - set(places)) if has_text(cells[:, c])]
-    others = np.flatnonzero((chosen != Use.ROW) & (chosen != Use.HEADER))
-    if header is not None:
-        # A database keeps the spaces around a heading, so a query must too.
-        spelt = dict(enumerate(grid.cells[header].texts()))
-        names = [
-            spelt[c] if name and spelt.get(c, "").strip() == name else name for c, name in enumerate(names)
-        ]
-    skipped = SkippedLines(grid.lines[others], chosen[others], grid.cells[others])
+    places += [c for c in sorted(set(range(len(names))) - set(places)) if _has_text(cells[:, c])]
+    others = np.flatnonzero((uses != Use.ROW) & (uses != Use.HEADER))
+    skipped = SkippedLines(grid.lines[others], uses[others], grid.cells[others])
     return [cells[:, c] for c in places], Origin(
         names=[names[c] for c in places],
         decimal=reading.decimal,
         lines=grid.lines[body],
         header=0 if header is None else int(grid.lines[header]),
         notes=[*skipped.notes(grid.lines[body]), *notes],
-        annotations=_annotations(grid, chosen, search, top, places),
+        annotations=_annotations(search, _lines_of(uses, Use.ANNOTATION), places),
         places=places,
         skipped=skipped,
     )
 
 
-def _find_uses(grid: Grid, reading: Reading) -> Work[tuple[Uses, HeaderSearch, Top]]:
-    uses = np.zeros(len(grid.widths), np.uint8)
-    for start in range(0, len(uses), _BLOCK_ROWS):
-        yield Progress(STAGE, 0)
-        block = slice(start, start + _BLOCK_ROWS)
-        uses[block][blank_rows(grid.cells[block])] = Use.EMPTY
-    rows = np.flatnonzero(uses == Use.ROW).astype(np.int64)
-    if len(rows):
-        uses[rows[find_rules(grid, rows)]] = Use.RULE
-        rows = rows[uses[rows] == Use.ROW]
-    if not len(rows):
-        raise CoveyError("There is no table here: every cell is empty. Choose another file or sheet.")
-    yield Progress(STAGE, 0)
-    search = HeaderSearch(grid, rows, count_comments(grid, rows))
-    yield Progress(STAGE, 0)
-    header, first = guess_header(search) if reading.header is None else chosen_header(search, reading.header)
-    top = read_top(search, header, first)
-    uses[rows[: len(top.uses)]] = top.uses
-    if len(rows) > len(top.uses):
-        header_row = None if header is None else int(rows[header])
-        yield from _skip_in_body(grid, uses, search.numeric, header_row, reading.decimal)
-    return uses, search, top
+def _lines_of(uses: Uses, use: Use = Use.ROW) -> Ints:
+    return np.flatnonzero(uses == use).astype(np.int64)
 
 
 def _skip_in_body(
     grid: Grid, uses: Uses, numeric: list[int], header: int | None, decimal: str | None
 ) -> Work[None]:
     """Changes `uses`. Each rule sees the rows that those before it left."""
-    body = np.flatnonzero(uses == Use.ROW).astype(np.int64)
+    body = _lines_of(uses)
 
     def skip(found: Flags, use: Use) -> Ints:
         if found.all() or not found.any():  # What is true of every row is no reason to skip one.
@@ -125,46 +110,91 @@ def _skip_in_body(
         skip(is_shown, Use.TOTAL)  # Under a filter, a spreadsheet sums only the rows that it shows.
 
 
-def _blank_rows_in_place(grid: Grid, uses: Uses, body: Ints, width: int) -> Ints:
+def _blank_rows_in_place(search: HeaderSearch, uses: Uses, name: str) -> Ints:
     """With no text to name the rows, only their places identify them: a row of blanks keeps its place."""
-    gaps = np.flatnonzero(uses[body[0] : body[-1]] == Use.EMPTY) + body[0]
+    grid, body, is_column = search.grid, _lines_of(uses), search.width == 1
+    gaps = _lines_of(uses[body[0] : body[-1]], Use.EMPTY) + body[0]
+    is_prose = is_column and is_free_text(name, grid.cells[body, 0])
+    if not is_prose and len(search.numeric) < min(search.width, SEARCHED_COLUMNS):
+        return body[:0]
     is_whole = grid.widths[gaps] >= max(2, grid.widths[body[0]])
-    kept: Ints = gaps[is_whole | (width == 1 and len(gaps) < len(body) - 1)]
+    kept: Ints = gaps[is_whole | (is_column and len(gaps) < len(body) - 1)]
     return kept
 
 
-def _annotations(
-    grid: Grid, uses: Uses, search: HeaderSearch, top: Top, places: list[int]
-) -> dict[str, list[str]]:
-    found = {int(search.rows[index]): annotation for index, annotation in top.annotations.items()}
-    lines = []
-    for row in np.flatnonzero(uses == Use.ANNOTATION).tolist():
-        texts = grid.texts(row)
+def _annotations(search: HeaderSearch, rows: Ints, places: list[int]) -> dict[str, list[str]]:
+    titles, lines = [], []
+    for row in rows.tolist():
+        texts = search.grid.texts(row)
         title = "" if places[0] in search.numeric else texts[places[0]]
-        lines.append(found.get(row) or (title or f"Line {grid.lines[row]}", texts))
-    titles = distinct_names(title for title, _ in lines)
-    return {title: [texts[c] for c in places] for title, (_, texts) in zip(titles, lines, strict=True)}
+        if texts[0].startswith(GEO_ANNOTATIONS):  # Its cells may all be like "tissue: liver".
+            keys = {text.partition(": ")[0] if ": " in text else "" for text in texts[1:] if text}
+            key = keys.pop() if len(keys) == 1 else ""
+            title = key or re.sub(r"^!Sample_|_ch\d$", "", texts[0]).replace("_", " ")
+            texts = [text.removeprefix(f"{key}: ") for text in texts]
+        titles.append(title or f"Line {search.grid.lines[row]}")
+        lines.append([texts[c] for c in places])
+    return dict(zip(distinct_names(titles), lines, strict=True))
 
 
-def _header_notes(grid: Grid, top: Top, header: int | None, body: Ints) -> list[str]:
-    if header is None:
-        return [
+def _doubts(grid: Grid, names: list[str], header: int | None, body: Ints, reading: Reading) -> Iterator[str]:
+    """Notes on guesses that the user may want to overrule."""
+    if reading.header is None and header is None:
+        yield (
             f"Line {grid.lines[body[0]]} looks like data, so the columns have no names. "
             "If it names them, choose it as the header line."
-        ]
-    if sum(name[:1].isdigit() for name in top.names) * 2 > len(top.names):
-        return [f"The numbers on line {grid.lines[header]} were read as the columns' names."]
-    return []
+        )
+    elif reading.header is None and sum(name[:1].isdigit() for name in names) * 2 > len(names):
+        yield f"The numbers on line {grid.lines[header]} were read as the columns' names."
+    line, label, usual = grid.lines[body[-1]], grid.texts(body[-1])[0], grid.texts(body[len(body) // 2])[0]
+    if not reading.lines and "sum" in statistics_named(label) and "sum" not in statistics_named(usual):
+        yield (
+            f"Line {line} is called {quoted(label)}, but its numbers are not the sums of the others, so it "
+            f"is a row. If it is a total, skip it{flag(f'--lines {line}=skip')}."
+        )
 
 
-def _kept_total_notes(grid: Grid, body: Ints) -> list[str]:
-    line, label = grid.lines[body[-1]], grid.texts(body[-1])[0]
-    if "sum" not in statistics_named(label) or "sum" in statistics_named(grid.texts(body[len(body) // 2])[0]):
-        return []
-    return [
-        f"Line {line} is called {quoted(label)}, but its numbers are not the sums of the others, so it is a "
-        f"row. If it is a total, skip it{flag(f'--lines {line}=skip')}."
-    ]
+def _fit_names(grid: Grid, body: Ints, names: list[str], header: int | None, notes: list[str]) -> list[str]:
+    """Lines the names up with the rows, and refuses rows that would put values in the wrong column."""
+    widths = grid.widths[body]
+    usual = int(np.bincount(widths.astype(np.intp)).argmax())
+    width = usual if header is None else int(grid.widths[header])
+    if header is not None and width == usual + 1 and not names[usual] and grid.texts(header)[usual]:
+        width = usual  # The header's first cell was a comment's mark.
+    is_one_short = header is not None and widths.min() == widths.max() == width + 1
+    if is_one_short and _has_text(grid.cells[body, width]) and _could_be_from_r(grid.cells[body[:200]]):
+        notes.append("The header is one name short, as R writes it, so the first column names the rows.")
+        return ["", *names[:width]]
+    longer = body[widths > width]
+    spilled = longer[grid.cells[longer, width:].lengths.any(axis=1)]
+    for row in spilled:
+        if any(grid.texts(row)[width:]):
+            raise CoveyError(
+                f"Line {grid.lines[row]:,} has {grid.widths[row]:,} cells, but "
+                f"{'most lines have' if header is None else 'the header has'} {width:,}. Put quotes around "
+                "any value that holds the separator, or choose another separator or header line"
+                f"{flag('--separator, --header')}."
+            )
+    shorter = body[widths < min(width, usual)]
+    if len(shorter):
+        lines = named("line", grid.lines[shorter].tolist())
+        notes.append(f"Cells are missing from {lines}. They were taken to be the last ones, and blank.")
+    return names[:width]
+
+
+def _could_be_from_r(rows: Cells) -> bool:
+    """R's row names differ from each other. A column of threes beside one of digits is 1,200 unquoted."""
+    if len(set(rows[:, 0].texts())) < len(rows):
+        return False
+    lengths = rows.lengths[:, 1:SEARCHED_COLUMNS]
+    threes = np.flatnonzero((lengths[:, 1:] == 3).all(axis=0) & (lengths[:, :-1] <= 3).all(axis=0)) + 1
+    has_commas = rows.buffer[rows.stops[0, 0] : rows.starts[0, 1]] == b","
+    return not (has_commas and any("".join(rows[:, c : c + 2].texts()).isdigit() for c in threes))
+
+
+def _has_text(cells: Cells) -> bool:
+    filled = cells[cells.lengths > 0]
+    return any(map(str.strip, filled[:1].texts())) or any(map(str.strip, filled.texts()))
 
 
 def blank_rows(block: Cells) -> Flags:

@@ -6,6 +6,7 @@ from itertools import pairwise, takewhile
 import numpy as np
 
 from covey.arrays import Ints
+from covey.errors import CoveyError
 from covey.tables.grid import Grid
 from covey.tables.infer.numbers import is_number, is_word, parse
 from covey.tables.layout.vocabulary import LABEL_HEADING, UNIT
@@ -46,8 +47,17 @@ class HeaderSearch:
         ]
         """Among the leading columns, those that hold more numbers than words below the top of the file."""
 
+    def find(self, line: int | None) -> tuple[int | None, int]:
+        """The header, if any, and the first row below it. `line` is the user's choice, or 0 for none."""
+        if line is None:
+            return self.guess()
+        if line == 0:
+            return None, 0
+        if not len(found := np.flatnonzero(self.grid.lines[self.rows] == line)):
+            raise CoveyError(f"Line {line:,} is empty, so it cannot be the header. Choose another.")
+        return int(found[0]), int(found[0]) + 1
+
     def guess(self) -> tuple[int | None, int]:
-        """The header and the first row below it."""
         data = self.first_data()
         if data is None:
             most = max(self.filled)
@@ -59,19 +69,17 @@ class HeaderSearch:
         best = max([index for index in headings if index >= self.comments], key=self.merit, default=None)
         if best is None and self.comments - 1 in headings and self.texts(self.comments - 1)[0][0] in "#%":
             best = self.comments - 1
-        if (
-            best is not None
-            and self.filled[best] * 2 > self.usual
-            and sum(self.tally(best)) * 2 > len(self.numeric)
-        ):
+        filled, over_numbers = (0, 0) if best is None else (self.filled[best], sum(self.tally(best)))
+        if filled * 2 <= self.usual or over_numbers * 2 <= len(self.numeric):
+            if data and self.numeric == [0] and self.is_as_wide(data - 1) and not self.texts(data - 1)[0]:
+                best = data - 1  # The only numbers are pandas' or R's row numbers, which have no heading.
+            elif self.is_header_of_numbers(data):
+                best = data
+            elif filled < 2 or filled * 2 < self.usual:
+                best = None
+        if best is not None:
             return best, best + 1
-        if data and self.numeric == [0] and self.is_as_wide(data - 1) and not self.texts(data - 1)[0]:
-            return data - 1, data  # The only numbers are pandas' or R's row numbers, which have no heading.
-        if self.is_header_of_numbers(data):
-            return data, data + 1
-        if best is not None and self.filled[best] > 1 and self.filled[best] * 2 >= self.usual:
-            return best, best + 1
-        while data and self.tally(data - 1)[0] and not self.is_remark(data - 1) and self.is_as_wide(data - 1):
+        while data and self.is_thin_row(data - 1):
             data -= 1
         return None, data
 
@@ -92,6 +100,9 @@ class HeaderSearch:
     def texts(self, index: int) -> list[str]:
         return [text.strip() for text in self.grid.cells[self.rows[index], :SEARCHED_COLUMNS].texts()]
 
+    def below(self, index: int, count: int) -> list[list[str]]:
+        return [self.texts(later) for later in range(index + 1, min(index + count, len(self.rows)))]
+
     def tally(self, index: int) -> tuple[int, int]:
         """How many numbers and how many words the row has in the numeric columns."""
         texts = self.texts(index)
@@ -104,12 +115,10 @@ class HeaderSearch:
             thin or (self.filled[index] <= 2 and opening.endswith(":"))
         )
 
-    def is_commented_header(self, index: int) -> bool:
-        """Whether the row opens with a "# " that is no part of a name, as NumPy writes it."""
-        opening = self.texts(index)[0]
-        if opening == "#":
-            return bool(self.grid.widths[self.rows[index]] == self.width + 1)
-        return opening.startswith("# ") and not opening.startswith("# of")
+    def is_thin_row(self, index: int) -> bool:
+        """Whether a line above the first full row is a row too, though it may be named like a comment."""
+        is_title = self.is_remark(index) and (index < self.comments or self.texts(index)[0].endswith(":"))
+        return self.tally(index)[0] > 0 and self.is_as_wide(index) and not is_title
 
     def is_data(self, index: int) -> bool:
         numbers, words = self.tally(index)
@@ -129,8 +138,7 @@ class HeaderSearch:
 
     def is_like_the_rest(self, index: int) -> bool:
         """Whether each of the row's words comes again in its column, as a name would not."""
-        texts = self.texts(index)
-        below = [self.texts(later) for later in range(index + 1, min(self.count, 100))]
+        texts, below = self.texts(index), self.below(index, 100)
         others = [row for row in below if row != texts]
         # Files joined end to end repeat their header too, but not so often.
         is_common = len(below) - len(others) > max(1, len(below) / 10)
@@ -147,30 +155,34 @@ class HeaderSearch:
 
     def is_header_of_numbers(self, index: int) -> bool:
         """Whether a row of numbers is years, doses, wavelengths or pandas' 0, 1, 2, rather than data."""
-        if index + 1 == len(self.rows):
+        texts, below = self.texts(index), self.below(index, 25)
+        if not below:
             return False
-        texts = self.texts(index)
-        below = [self.texts(later) for later in range(index + 1, min(index + 25, len(self.rows)))]
         widths = self.grid.widths[self.rows[index : index + 9]]
         has_word = any(is_word(texts[c]) and not any(is_word(row[c]) for row in below) for c in self.numeric)
         if has_word or (widths[1:] == widths[0] + 1).all():
             return True
-        if not texts[0] and all(row[0] for row in below[:8]):
-            return True
-        if LABEL_HEADING.fullmatch(texts[0]) and not any(LABEL_HEADING.fullmatch(row[0]) for row in below):
-            return True
-        if len(self.units(texts)) > 1 and not any(map(self.units, below)):
+        if self.marks(texts).difference(*map(self.marks, below[:8])):
             return True
         values, others = self.values(texts), [self.values(row) for row in below]
-        if len(self.rows) - index == len(values) and _has_zero_diagonal([values, *others]):
-            return False
-        return _are_names(values, others, labelled=0 not in self.numeric)
+        has_zero_diagonal = all(row[place : place + 1] == [0] for place, row in enumerate([values, *others]))
+        is_square = has_zero_diagonal and len(self.rows) - index == len(values)
+        return not is_square and _are_names(values, others, labelled=0 not in self.numeric)
+
+    def marks(self, texts: list[str]) -> set[str]:
+        """What would make a row a header, if the rows below it lack that."""
+        values = self.values(texts)
+        found = {
+            "no name": not texts[0],
+            "a heading": LABEL_HEADING.fullmatch(texts[0]),
+            "units": sum(bool(unit) for _, unit in self.parsed(texts)) > 1,
+            "years": len(set(values)) == len(values) > 1
+            and all(1800 <= v <= 2100 and not v % 1 for v in values),
+        }
+        return {mark for mark, holds in found.items() if holds}
 
     def values(self, texts: list[str]) -> list[float]:
         return [value for value, _ in self.parsed(texts) if value == value]
-
-    def units(self, texts: list[str]) -> list[str]:
-        return [unit for _, unit in self.parsed(texts) if unit]
 
     def parsed(self, texts: list[str]) -> list[tuple[float, str]]:
         return [pair for c in self.numeric if (pair := parse(texts[c], ".") or parse(texts[c], ","))]
@@ -178,8 +190,6 @@ class HeaderSearch:
 
 def _are_names(values: list[float], below: list[list[float]], *, labelled: bool) -> bool:
     """Numbers that name columns are in order, and unlike those under them."""
-    if _are_years(values) and not any(map(_are_years, below[:8])):
-        return True
     if len(values) < 2 or not _is_in_order(values):
         return False
     steps = {round(b - a, 9) for a, b in pairwise(values)}
@@ -199,14 +209,6 @@ def _are_names(values: list[float], below: list[list[float]], *, labelled: bool)
     return is_far and (
         sum(not value.is_integer() for value in seen) * 2 > len(seen) or (len(values) > 2 and len(steps) == 1)
     )
-
-
-def _has_zero_diagonal(rows: list[list[float]]) -> bool:
-    return all(row[place : place + 1] == [0] for place, row in enumerate(rows))
-
-
-def _are_years(values: list[float]) -> bool:
-    return len(set(values)) == len(values) > 1 and all(1800 <= v <= 2100 and v.is_integer() for v in values)
 
 
 def _is_in_order(values: list[float]) -> bool:

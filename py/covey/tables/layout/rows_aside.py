@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from covey.tables.cells import Cells, has_byte
-from covey.tables.layout.choices import are_chosen_as_rows
+from covey.tables.layout.skipped import Use, overruled
 from covey.tables.programs import REJECTS, find_bookkeeping, heading_words, names_proteins
 from covey.tables.table import Origin, Reading
 
@@ -23,7 +23,10 @@ def find_rows_aside(columns: Sequence[Cells], origin: Origin, reading: Reading) 
     if origin.lines is None:  # In a file, these lines were skipped.
         found["a program's bookkeeping"] = np.flatnonzero(find_bookkeeping(columns[0])).tolist()
     elif reading.lines:
-        is_chosen = are_chosen_as_rows(reading.lines, origin.lines)
+        is_chosen = (
+            overruled(np.full(len(origin.lines), Use.CHOSEN, np.uint8), origin.lines, reading.lines)
+            == Use.ROW
+        )
         found = {reason: [row for row in rows if not is_chosen[row]] for reason, rows in found.items()}
     some = {reason: frozenset(rows) for reason, rows in found.items() if 0 < len(rows) < len(columns[0])}
     return {**origin.set_aside, **some}

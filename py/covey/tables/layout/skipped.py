@@ -1,5 +1,7 @@
-"""The lines of a file that are not rows, each with its reason."""
+"""What each line of a file is, why it is no row, and the user's corrections to that."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -7,12 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from covey.arrays import Ints
+from covey.errors import CoveyError
 from covey.tables.cells import Cells
-from covey.wording import listed, quoted
+from covey.wording import flag, listed, quoted
 
 Uses = NDArray[np.uint8]
 """A `Use` for each of some lines."""
 _FEW_EMPTY_LINES = 5
+_RANGE = re.compile(r"\s*([0-9]{1,10})(?:\s*-\s*([0-9]{1,10}))?\s*")
 
 
 class Use(IntEnum):
@@ -48,6 +52,26 @@ REASONS = {
     Use.SECOND_TABLE: "a second table",
     Use.CHOSEN: "chosen to be skipped",
 }
+_CHOICES = {"row": Use.ROW, "annotation": Use.ANNOTATION, "skip": Use.CHOSEN}
+
+
+def overruled(found: Uses, lines: Ints, choices: Mapping[str, str]) -> Uses:
+    """What each of `lines` is, after choices such as 14=row and 30-35=skip. One line's beats a range's."""
+    uses = found.copy()
+    for spelling, choice in sorted(choices.items(), key=lambda pair: "-" not in str(pair[0])):
+        span = _RANGE.fullmatch(str(spelling))
+        if not span or choice not in _CHOICES or not 0 < int(span[1]) <= int(span[2] or span[1]):
+            raise CoveyError(
+                f"{quoted(f'{spelling}={choice}')} does not say what a line is. Give a line's number or a "
+                "range, and row, annotation or skip, as in 14=row or 2-3=skip."
+            )
+        first, last = int(span[1]), int(span[2] or span[1])
+        # A line that the file lacks is passed over, since a table at an address may shrink.
+        within = slice(int(np.searchsorted(lines, first)), int(np.searchsorted(lines, last, side="right")))
+        if first == last and (found[within] == Use.HEADER).any():
+            raise CoveyError(f"Line {first:,} is the header. Choose another header first{flag('--header')}.")
+        uses[within] = np.where(found[within] == Use.HEADER, Use.HEADER, _CHOICES[choice])
+    return uses
 
 
 @dataclass(frozen=True, eq=False)

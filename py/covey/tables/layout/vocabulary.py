@@ -41,6 +41,8 @@ ANNOTATION_NAME = re.compile(
     re.IGNORECASE,
 )
 """What a line is called that annotates the samples of a matrix."""
+GEO_ANNOTATIONS = ("!Sample_title", "!Sample_source_name", "!Sample_characteristics")
+"""How the lines open that describe the samples of a GEO series matrix, above its table."""
 NO_VALUE = re.compile(
     r"[<>≤≥~].*\d.*|absent|sick|ill|late|refused|declined|withheld|withdrawn|pending|closed|failed|error"
     r"|excused|tb[acd]|dn[sfq]|bdl|trace|not \w+|no \w+|don.t know",

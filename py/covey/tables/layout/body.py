@@ -1,4 +1,4 @@
-"""Lines below the header that lack the table's shape: notes, comments and ruled lines."""
+"""Lines among and below the rows that lack the table's shape: notes, comments, rules and further headers."""
 
 import re
 from collections import Counter
@@ -10,13 +10,13 @@ from covey.tables.cells import has_byte
 from covey.tables.grid import Grid
 from covey.tables.infer.numbers import is_number, is_word
 from covey.tables.infer.prose import is_free_text
-from covey.tables.layout.vocabulary import NOTE
+from covey.tables.layout.vocabulary import NO_VALUE, NOTE
 
 _RULE = re.compile(r"\s*[-+=]{5,}\s*")
 # Each is looked at in Python, and more than this many are a feature of the data.
-_MOST_NOTES, _MOST_RULES = 5_000, 200
-# A name may be as long as "The United Kingdom of Great Britain and Northern Ireland", or end in "Ltd."
-_SPACES_IN_SENTENCE, _SPACES_IN_PROSE = 6, 12
+_MOST_LINES, _MOST_BREAKS = 5_000, 200
+# In spaces. A name may be "The United Kingdom of Great Britain and Northern Ireland", or end in "Ltd."
+_SENTENCE, _PROSE = 6, 12
 
 
 def find_footnotes(grid: Grid, body: Ints, numeric: list[int]) -> Flags:
@@ -28,7 +28,7 @@ def find_footnotes(grid: Grid, body: Ints, numeric: list[int]) -> Flags:
     # Among people's own words, any row may look like a note.
     if not numeric and is_free_text("", grid.cells[body, 0]):
         return found
-    for index in range(len(body) - 1, max(len(body) - _MOST_NOTES, 0), -1):
+    for index in range(len(body) - 1, max(len(body) - _MOST_LINES, 0), -1):
         texts = grid.texts(body[index])
         filled = [text for text in texts if text] or [""]
         is_marked = _mark(filled[0]) not in ("", usual_mark)
@@ -40,9 +40,7 @@ def find_footnotes(grid: Grid, body: Ints, numeric: list[int]) -> Flags:
         elif fits and not is_marked and (len(filled) > max(1, usual / 2) or (usual == 1 and not numeric)):
             break
         is_misplaced = not fits or (0 in numeric and is_word(texts[0]))
-        is_prose = filled[0].count(" ") >= (
-            _SPACES_IN_SENTENCE if filled[0].endswith(".") else _SPACES_IN_PROSE
-        )
+        is_prose = filled[0].count(" ") >= (_SENTENCE if filled[0].endswith(".") else _PROSE)
         if is_marked or ((is_apart or is_prose) and usual > 1) or (is_misplaced and " " in filled[0]):
             found[index:] = True
     return found
@@ -66,6 +64,34 @@ def find_comments(grid: Grid, body: Ints) -> Flags:
 def find_rules(grid: Grid, rows: Ints) -> Flags:
     """Which rows are lines like +---+---+, as a database draws around its answer."""
     found = np.zeros(len(rows), np.bool_)
-    single = np.flatnonzero(grid.widths[rows] == 1)[:_MOST_RULES]
+    single = np.flatnonzero(grid.widths[rows] == 1)[:_MOST_BREAKS]
     found[single] = [bool(_RULE.fullmatch(text)) for text in grid.cells[rows[single], 0].texts()]
     return found
+
+
+def find_repeats(grid: Grid, body: Ints, header: int) -> Flags:
+    """Which rows are the header again, as when files are joined end to end."""
+    leading = grid.cells[:, :8]
+    alike = np.arange(len(body))
+    for column, length in enumerate(leading[header].lengths):
+        alike = alike[leading[body[alike], column].lengths == length]
+    found = np.zeros(len(body), np.bool_)
+    names = grid.texts(header)
+    if len(names) > 1 and len(alike) < _MOST_LINES and not any(map(is_number, names[:2])):
+        found[alike] = [grid.texts(row) == names for row in body[alike]]
+    return found
+
+
+def find_second_table(grid: Grid, body: Ints, numeric: list[int], header: int) -> Flags:
+    """Which rows follow a blank line and a header with other names. A word for no value heads nothing."""
+    names, gaps = grid.texts(header), np.flatnonzero(np.diff(body[:-1]) > 1) + 1
+    for index in gaps[:_MOST_BREAKS] if len(gaps) * 3 <= len(body) else ():
+        # The second table may have a title of its own.
+        row = next((row for row in body[:-1][index : index + 2] if any(grid.texts(row)[1:])), header)
+        texts = grid.texts(row)
+        words = {texts[c] for c in numeric if is_word(texts[c]) and not NO_VALUE.fullmatch(texts[c])}
+        is_heading = len(words) > 1 or (words and grid.widths[row] != grid.widths[header])
+        differs = any(texts[c] != names[c] for c in numeric)
+        if is_heading and differs and not any(is_number(texts[c]) for c in numeric):
+            return np.arange(len(body)) >= int(index)
+    return np.zeros(len(body), np.bool_)
