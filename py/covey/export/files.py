@@ -16,7 +16,7 @@ from covey.errors import CoveyError
 from covey.export.formats import FORMATS, SHEET_WRITERS, Export, write_sheet
 from covey.export.script import Source
 from covey.export.tables.sheet import assigned_sheet
-from covey.export.tables.workbook import is_own_workbook
+from covey.export.tables.xlsx_file import is_own_workbook
 from covey.project.file import read_project
 from covey.project.project import Presentation, Project
 from covey.tables.read import read_file

@@ -1,7 +1,6 @@
 """The workbook's Profile and Rules sheets."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -14,13 +13,14 @@ from covey.assess.describe.phrases import places_for
 from covey.assess.describe.profiles import Profiles
 from covey.assess.describe.rules.find import Rules
 from covey.assess.describe.table import SHADE_COLOURS, STATISTIC_TITLES, Line, default_statistic, tabulate
-from covey.export.tables.summary_sheet import Cell, Style, SummarySheet
+from covey.export.tables.workbook import Cell, SummarySheet
+from covey.export.tables.xlsx_file import Style
 from covey.wording import shortened
 from covey.work import Progress, Work, as_part
 
 _MOST_MEASURES, _SHADES = 2000, 5
 _HEADING = Style(bold=True, fill="EFEDE6", wraps=True)
-_NUMBER_HEADING = replace(_HEADING, align="right")
+_NUMBER_HEADING = _HEADING._replace(align="right")
 _WORDS, _RIGHT_WORDS = Style(wraps=True), Style(align="right", wraps=True)
 _COUNT, _PERCENT = Style("#,##0"), Style("0%")
 _ABOUT = (

@@ -5,6 +5,8 @@ import re
 from covey.tables.table import GENERAL_FORMAT, TEXT_FORMAT, NumberFormat
 
 DURATION_FORMAT = 46
+FIRST_CUSTOM_FORMAT = 164
+"""Lower numbers are the spreadsheet's own formats, which each language spells in its own way."""
 _CLOCK_FORMATS = {*range(18, 22), 45, 47}
 _TIME_FORMATS = {*range(14, 23), *range(27, 37), *range(45, 48), *range(50, 59)}
 _BUILT_IN_FORMATS = 59

@@ -9,6 +9,7 @@ import xlrd
 
 from covey.tables.formats.workbook.book import FormatCodes, Markup
 from covey.tables.formats.workbook.number_formats import (
+    FIRST_CUSTOM_FORMAT,
     MOST_DURATION_DAYS,
     number_format,
     shows_clock,
@@ -17,9 +18,6 @@ from covey.tables.formats.workbook.number_formats import (
 from covey.tables.infer.numbers import STAGE
 from covey.tables.table import GENERAL_FORMAT, NumberFormat
 from covey.work import Progress, Work
-
-# Lower numbers are the spreadsheet's own formats, which each language spells in its own way.
-_FIRST_CUSTOM_FORMAT = 164
 
 
 class XlsBook:
@@ -54,7 +52,7 @@ class XlsBook:
         )
 
     def _format(self, number: int) -> NumberFormat:
-        custom = self._book.format_map.get(number) if number >= _FIRST_CUSTOM_FORMAT else None
+        custom = self._book.format_map.get(number) if number >= FIRST_CUSTOM_FORMAT else None
         return number_format(number, custom and custom.format_str)
 
     def _value(self, cell: Any) -> object:
