@@ -69,10 +69,11 @@ static void count_traits(const double *row, const double *panel, Size d, double 
   for (int lane = 0; lane < LANES; lane++) out[lane] = differing[lane] / (double)(either[lane] + !either[lane]);
 }
 
-// A row is its number, and the start of its distances to later rows in `given`. Rounding may have left one below 0.
+// A row is its number, where its distances start in `given`, and the first row that they cover: earlier rows hold
+// the rest. Rounding may have left a distance below 0.
 static void look_up(const double *row, const double *panel, const double *given, Size formula, double *out) {
   for (int lane = 0; lane < LANES; lane++) {
-    double at = row[0] < panel[lane] ? row[1] + panel[lane] : panel[LANES + lane] + row[0];
+    double at = panel[lane] >= row[2] ? row[1] + panel[lane] : panel[LANES + lane] + row[0];
     double distance = row[0] != panel[lane] && given[(Size)at] > 0 ? given[(Size)at] : 0;
     out[lane] = formula == GIVEN ? distance : distance * distance;
   }

@@ -1,4 +1,4 @@
-// Loops over matrices of distances between clusters.
+// Loops over matrices of distances between clusters, or to medoids.
 #include "panels.h"
 
 // In the order of `METHODS` in algorithms/hierarchy/matrix.py.
@@ -144,4 +144,17 @@ KERNEL(void, min_plus, const double *a OF(n, n), const double *b OF(n, n), doubl
         if (a[i * n + k] + b[k * n + j] < least) least = a[i * n + k] + b[k * n + j];
       out[i * n + j] = least;
     }
+}
+
+// Adds to `losses` the total distance to the medoids if each candidate took the place of each medoid.
+KERNEL(void, price_swaps, const double *candidates OF(m, n), const double *weights OF(n), const int32_t *labels OF(n),
+       const double *nearest OF(n), const double *second OF(n), double *restrict losses OF(m, k), Size m, Size n, Size k) {
+  for (Size c = 0; c < m; c++, candidates += n, losses += k) {
+    double whole = 0;
+    for (Size i = 0; i < n; i++) {
+      Pair costs = lesser(both(candidates[i]), (Pair){nearest[i], second[i]}) * weights[i];
+      whole += costs[0], losses[labels[i]] += costs[1] - costs[0];
+    }
+    for (Size medoid = 0; medoid < k; medoid++) losses[medoid] += whole;
+  }
 }

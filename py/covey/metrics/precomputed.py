@@ -49,8 +49,8 @@ def given_points(given: Floats, name_row: RowNamer) -> Work[Points]:
     check_magnitude(largest)
     if is_square:
         yield from _check_square(given, _ROUNDING * largest, name_row)
-    starts = rows * count if is_square else row_starts(count)
-    return Points(np.column_stack([rows, starts]), Formula.GIVEN, flat, has_blanks=False)
+    places = [rows * count, np.zeros(count)] if is_square else [row_starts(count), rows]
+    return Points(np.column_stack([rows, *places]), Formula.GIVEN, flat, has_blanks=False)
 
 
 def _check_square(given: Floats, slack: float, name_row: RowNamer) -> Work[None]:

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from covey.arrays import Flags, Floats
 from covey.chunks import in_parts
+from covey.kernels.loader import loops
 from covey.work import Work
 
 
@@ -34,19 +35,10 @@ def tally(codes: np.ndarray, levels: int = 0) -> np.ndarray:
 
 def mean_and_sd(lines: Floats) -> tuple[Floats, Floats]:
     """Each line's mean and population SD, skipping NaN. The SD of a constant line is exactly 0."""
-    low, high = extremes(lines)
-    # A spread in the last bits alone (0.1 + 0.2 beside 0.3) is rounding, not signal.
-    varies = high - low > 1e-15 * np.maximum(abs(low), abs(high))
-    # Working from 0 to 1 keeps the squares accurate at 1e9 + x, and in range at 1e-200.
-    span = np.where(varies, high - low, 1)
-    unit = (lines - low[:, None]) / span[:, None]
-    blank = np.isnan(unit)
-    count = np.maximum(1, lines.shape[1] - np.count_nonzero(blank, axis=1))
-    unit[blank] = 0
-    mean = total(unit, 1) / count
-    unit -= mean[:, None]
-    unit[blank] = 0
-    return low + mean * span, np.where(varies, np.sqrt(total(unit * unit, 1) / count) * span, 0)
+    means, sds = np.empty((2, len(lines)))
+    lines = np.ascontiguousarray(lines, np.float64)
+    loops.means_and_sds(lines, *extremes(lines), means, sds)
+    return means, sds
 
 
 def are_two_valued(lines: Floats) -> Flags:

@@ -10,7 +10,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Floats, Indices, Ints
+from covey.kernels.loader import loops
 from covey.randomness import Random
 from covey.work import Progress, Work
 
@@ -38,50 +39,29 @@ def faster_pam(
     measure: Measure, weights: Floats, medoids: Ints, candidates: Ints
 ) -> Work[tuple[Ints, float]]:
     """Medoids that no swap with one of `candidates` improves, and their loss."""
-    assignment = _Assignment(measure(medoids), weights)
+    held = measure(medoids)
+    loss, assignment = _assign(held, weights)
     medoids, step = medoids.copy(), max(1, _BLOCK_CELLS // len(weights))
     blocks = [candidates[first : first + step] for first in range(0, len(candidates), step)]
     turn = quiet = 0
     while quiet < len(blocks):
         rows = blocks[turn % len(blocks)]
-        distances = measure(rows)
-        losses = assignment.losses_after_swaps(distances)
+        distances, losses = measure(rows), np.zeros((len(rows), len(medoids)))
+        loops.price_swaps(distances, weights, *assignment, losses)
         row, medoid = divmod(int(losses.argmin()), len(medoids))
-        if losses[row, medoid] < assignment.loss:
-            medoids[medoid], assignment.distances[medoid], quiet = rows[row], distances[row], 0
-            assignment = _Assignment(assignment.distances, weights)
+        if losses[row, medoid] < loss:
+            medoids[medoid], held[medoid], quiet = rows[row], distances[row], 0
+            loss, assignment = _assign(held, weights)
         else:
             quiet += 1
         turn += 1
         if turn % 32 == 0:
             yield Progress(STAGE, quiet / len(blocks))
-    return medoids, assignment.loss
+    return medoids, loss
 
 
-class _Assignment:
-    """Each row's distance to its nearest medoid and to its second, with the rows sorted by cluster."""
-
-    def __init__(self, distances: Floats, weights: Floats) -> None:
-        self.distances = distances
-        labels = distances.argmin(axis=0)
-        self._order = np.argsort(labels, kind="stable")
-        others = distances.copy()
-        others[labels, np.arange(len(labels))] = np.inf
-        self._nearest, self._second = distances.min(axis=0)[self._order], others.min(axis=0)[self._order]
-        self._weights = weights[self._order] if (weights != 1).any() else None
-        sizes = np.bincount(labels, minlength=len(distances))
-        self._filled, self._starts = sizes > 0, (sizes.cumsum() - sizes)[sizes > 0]
-        self.loss = float((self._nearest * weights[self._order]).sum())
-
-    def losses_after_swaps(self, candidates: Floats) -> Floats:
-        """Candidates by medoids: the loss if the one took the place of the other."""
-        orphaned = candidates.take(self._order, axis=1)
-        kept = np.minimum(orphaned, self._nearest)
-        np.minimum(orphaned, self._second, out=orphaned)
-        if self._weights is not None:
-            kept *= self._weights
-            orphaned *= self._weights
-        if_kept, if_swapped = (np.add.reduceat(costs, self._starts, axis=1) for costs in (kept, orphaned))
-        losses: Floats = if_kept.sum(axis=1, keepdims=True) + np.zeros(len(self.distances))
-        losses[:, self._filled] += if_swapped - if_kept
-        return losses
+def _assign(distances: Floats, weights: Floats) -> tuple[float, tuple[Indices, Floats, Floats]]:
+    """The loss; and each row's nearest medoid, and its distances to that and to the second nearest."""
+    labels, nearest, others = distances.argmin(axis=0), distances.min(axis=0), distances.copy()
+    others[labels, np.arange(len(labels))] = np.inf
+    return float((nearest * weights).sum()), (labels.astype(np.int32), nearest, others.min(axis=0))

@@ -20,7 +20,6 @@ from covey.arrays import Flags, Floats, Ints
 from covey.prepare.draft import row_names
 from covey.prepare.prepare import Prepared
 from covey.prepare.propose.registry import kind_of
-from covey.projections.registry import linear_projection
 from covey.work import Progress, Work, as_part
 
 # The colour scale comes from an evenly spaced sample, which bounds its cost.
@@ -92,7 +91,7 @@ def heatmap(result: Result, cache: Cache, display: Display) -> Work[Heatmap]:
 
 def _row_order(result: Result, cache: Cache) -> Work[Ints]:
     """By cluster, and within one along the first principal component, so that like rows lie together."""
-    plane = yield from projected(result, cache, linear_projection(result.prepared.dataset))
+    plane = yield from projected(result, cache)
     scores = plane.points[:, 0]
     # A stable sort of small integers is a radix sort, quick at a million rows. Noise wraps to last.
     steps = ((scores - scores.min()) / (np.ptp(scores) or 1) * np.iinfo(np.uint16).max).astype(np.uint16)

@@ -11,14 +11,13 @@ from covey.analysis.figures.shading import chosen_shading
 from covey.analysis.figures.values import Axis
 from covey.analysis.result import Result
 from covey.arrays import Floats
-from covey.projections.registry import PROJECTIONS
 from covey.work import Progress, Work, relayed
 
 
 def neighbour_map(result: Result, cache: Cache, display: Display) -> Work[Scatter]:
     """While the map settles, each report's `partial` is the figure so far, or None."""
     shading, notes = yield from chosen_shading(result.prepared, display.get("colour"))
-    axes = [Axis(f"{PROJECTIONS['umap'].axis_title} {axis}") for axis in (1, 2)]
+    axes = [Axis(f"UMAP {axis}") for axis in (1, 2)]
 
     def figure(points: Floats) -> Scatter:
         return Scatter(x=points[:, 0], y=points[:, 1], axes=axes, scales="none", shading=shading, notes=notes)
@@ -30,5 +29,5 @@ def neighbour_map(result: Result, cache: Cache, display: Display) -> Work[Scatte
             else report
         )
 
-    plane = yield from relayed(projected(result, cache, "umap"), so_far)
+    plane = yield from relayed(projected(result, cache, as_map=True), so_far)
     return replace(figure(plane.points), anchors=name_anchors(plane.points, result))

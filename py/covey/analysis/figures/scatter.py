@@ -20,8 +20,7 @@ from covey.chunks import in_parts
 from covey.prepare.draft import Feature
 from covey.prepare.geometry import coordinates, without_blanks
 from covey.prepare.prepare import Prepared
-from covey.projections.linear import STAGE, Plane
-from covey.projections.registry import PROJECTIONS, Projectable, linear_projection
+from covey.projections.linear import STAGE, Plane, classical_scaling, principal_components
 from covey.wording import counted, quoted
 from covey.work import Work
 
@@ -126,25 +125,34 @@ def _on_features(result: Result, cache: Cache, display: Display) -> Work[Scatter
 
 def first_plane(result: Result, cache: Cache) -> Work[tuple[Floats, list[int]]]:
     """The points on the first two components; or on two features that are clearer, with their indices."""
-    points = (yield from projected(result, cache, linear_projection(result.prepared.dataset))).points
+    points = (yield from projected(result, cache)).points
     # Centroids and their cells are drawn on axes that hold still while k is moved.
     pair = (yield from clearer_columns(result, points)) if result.model.centres is None else []
     return without_blanks(result.prepared.matrix[:, pair]) if pair else points, pair
 
 
-def projected(result: Result, cache: Cache, name: str, components: int = 2) -> Work[Plane]:
-    """The points under the projection of this name."""
+def projected(result: Result, cache: Cache, components: int = 2, *, as_map: bool = False) -> Work[Plane]:
+    """The points on their principal components, or on the map that starts from those."""
     prepared, seed = result.prepared, result.recipe.seed
 
     def project() -> Work[Plane]:
-        if name == "umap" and prepared.text_map:
+        if as_map and prepared.text_map:
             return Plane(np.column_stack(prepared.text_map.places), np.empty(0))
         points = prepared.matrix
         if prepared.features:
             points = yield from coordinates(prepared.matrix, prepared.features, prepared.recipe)
-        return (yield from PROJECTIONS[name].project(Projectable(prepared.dataset, points, components, seed)))
+        linear = classical_scaling if prepared.dataset.metric.precomputed else principal_components
+        plane = yield from linear(points, components)
+        if not as_map:
+            return plane
+        from covey.projections.umap import embed
 
-    return cache.get("plane", (result.key, name, components, seed), len(prepared.rows) * components, project)
+        space = yield from prepared.dataset.points()
+        return Plane((yield from embed(space, plane.points, seed=seed)), np.empty(0))
+
+    return cache.get(
+        "plane", (result.key, as_map, components, seed), len(prepared.rows) * components, project
+    )
 
 
 def name_anchors(points: Floats, result: Result) -> Floats | None:
@@ -162,12 +170,9 @@ def name_anchors(points: Floats, result: Result) -> Floats | None:
 def _on_components(
     result: Result, cache: Cache, pair: Sequence[int], *, with_loadings: bool
 ) -> Work[Scatter]:
-    prepared, centres, name = (
-        result.prepared,
-        result.model.centres,
-        linear_projection(result.prepared.dataset),
-    )
-    plane = (yield from projected(result, cache, name, max(2, *pair))).pair(pair[0] - 1, pair[1] - 1)
+    prepared, centres = result.prepared, result.model.centres
+    title = "Principal coordinate" if prepared.dataset.metric.precomputed else "Principal component"
+    plane = (yield from projected(result, cache, max(2, *pair))).pair(pair[0] - 1, pair[1] - 1)
     gaussians, notes = result.model.gaussians_along(plane.loadings), []
     if (held := plane.shares.sum()) < _LOW_EXPLAINED_VARIANCE:
         notes.append(
@@ -178,7 +183,7 @@ def _on_components(
         x=plane.points[:, 0],
         y=plane.points[:, 1],
         axes=[
-            Axis(f"{PROJECTIONS[name].axis_title} {component} ({share:.0%})", component=component)
+            Axis(f"{title} {component} ({share:.0%})", component=component)
             for component, share in zip(pair, plane.shares, strict=True)
         ],
         centroids=None if centres is None else plane.place(centres),

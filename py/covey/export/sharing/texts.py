@@ -25,7 +25,7 @@ def without_texts(shared: Result, original: Result, cache: Cache) -> Work[Result
     if not (embed := next((step for step in prepared.plan.steps if isinstance(step, Embed)), None)):
         return shared
     topics = yield from find_topics(original.prepared, original.labels)
-    points = (yield from projected(original, cache, "umap")).points
+    points = (yield from projected(original, cache, as_map=True)).points
     shown = TextMap(
         embed.columns,
         len(embed.centres[embed.columns[0]]),
