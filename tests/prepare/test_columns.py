@@ -13,7 +13,7 @@ import covey
 from covey import CoveyError, Recipe
 from covey.assess.describe.markers import find_markers
 from covey.assess.describe.profiles import describe
-from covey.prepare.propose.evidence.association import shared_information
+from covey.prepare.propose.evidence.association import associations
 from covey.work import finish
 from prepare.test_kinds import TABLES, analysed, counts, features, frame, places, random, read
 
@@ -47,13 +47,22 @@ def agreement(groups, table, **given):
     return adjusted_rand_score(groups, analysed(table, k=len(set(groups)), **given).clusters)
 
 
-def test_what_two_columns_share_is_the_g_statistic_beyond_its_critical_value():
+def test_what_two_columns_share_is_chi_squared_beyond_its_critical_value():
     first = random().integers(0, 3, 5000)
     second = np.where(random(1).random(5000) < 0.2, first, random(2).integers(0, 4, 5000))
-    test = stats.chi2_contingency(pd.crosstab(first, second), lambda_="log-likelihood")
-    shared = finish(shared_information([first, second, random(3).integers(0, 2, 5000)], range(3)))
-    assert shared[0, 1] * 5000 == pytest.approx(test.statistic - stats.chi2.isf(0.001, test.dof), abs=0.5)
-    assert shared[0, 1] == shared[1, 0] and not shared[2].any()
+    test = stats.chi2_contingency(pd.crosstab(first, second))
+    shared, beyond = finish(associations([first, second], 2))
+    assert shared[0, 1] == shared[1, 0] == pytest.approx(test.statistic / 5000)
+    assert beyond * 5000 == pytest.approx(test.statistic - stats.chi2.isf(0.0047, test.dof), abs=0.5)
+
+
+def test_a_faint_tie_to_many_columns_counts_and_chance_seldom_does():
+    rng, half = random(), np.arange(400) % 2
+    related = [
+        np.where(rng.random(400) < share, half, rng.integers(0, 3, 400)) for share in [0.5] * 20 + [0.2]
+    ]
+    _, beyond = finish(associations([*related, *rng.integers(0, 3, (400, 400))], 21))
+    assert beyond[:21].all() and np.mean(beyond[21:] > 0) < 0.02
 
 
 @pytest.mark.parametrize("algorithm", ["kmeans", "tree", "mixture"])

@@ -8,7 +8,7 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.prepare.propose.column_types import FEWEST_QUESTIONS, ColumnTypes
-from covey.prepare.propose.evidence.association import binned, own_groups, pooled, shared_information
+from covey.prepare.propose.evidence.association import associations, binned, own_groups, pooled
 from covey.prepare.propose.evidence.statistics import Statistics, sampled_rows
 from covey.prepare.steps.encoders.answers import scores_of
 from covey.prepare.steps.encoders.cycles import phases_of
@@ -21,11 +21,10 @@ _FEWEST_ROWS, _MOST_ROWS, _MOST_CELLS = 2000, 20_000, 1_000_000
 _MANY = 64
 # In about this many rows, a real association is as likely missed as found.
 _FEW_ROWS = 30
-# A number counts fully if it shares this much, as with one correlation of 0.3. A category must share as much
-# as the typical column, within these bounds, since two levels are a ready-made gap that any method will take.
-_ENOUGH, _TYPICAL = 0.08, (0.02, 0.5)
+# A column counts fully if it shares this much, as with one correlation of 0.3.
+_ENOUGH = 0.08
 # So many labels beside measurements only describe, and one more if the measurements hang closely together.
-_FEW_LABELS, _CLOSELY = 2, (0.4, 0.7)
+_FEW_LABELS, _CLOSELY = 2, (0.5, 1.0)
 # A label that shares this much is one of them.
 _RELATED = 0.01
 _LEAST_SHARE = 0.1
@@ -49,8 +48,8 @@ def column_weights(stats: Statistics, types: ColumnTypes) -> Work[dict[str, floa
         return {name: 1.0 for variable in variables for name in variable.names}
     order = sorted(range(len(variables)), key=lambda place: zlib.crc32(variables[place].names[0].encode()))
     variables = [variables[place] for place in order]
-    shared = yield from shared_information([each.codes for each in variables], range(min(_MANY, len(order))))
-    shares = _shares(variables, shared)
+    shared, sums = yield from associations([each.codes for each in variables], min(_MANY, len(order)))
+    shares = _shares(variables, shared, sums)
     # Steps of 0.05 are as fine as the evidence is, and leave a weight of nearly 1 at 1.
     weights = (np.sqrt(np.where(shares >= _LEAST_SHARE, shares, 0)) * 20).round() / 20
     found = {
@@ -64,7 +63,7 @@ def evidence_rows(stats: Statistics, types: ColumnTypes) -> Ints:
     return sampled_rows(stats.table, min(_MOST_ROWS, max(_FEWEST_ROWS, _MOST_CELLS // max(1, width))))
 
 
-def _shares(variables: list[_Variable], shared: Floats) -> Floats:
+def _shares(variables: list[_Variable], shared: Floats, sums: Floats) -> Floats:
     sorts, own = (
         np.array([each.sort for each in variables]),
         np.array([each.own_groups for each in variables]),
@@ -72,29 +71,28 @@ def _shares(variables: list[_Variable], shared: Floats) -> Floats:
     is_number, is_label = sorts == "number", sorts == "label"
     if np.count_nonzero(sorts == "answer") < FEWEST_QUESTIONS:
         is_label = ~is_number & (own == 0)
-    sums = shared.sum(axis=1).round(8)
-    # Weighting the mean by size keeps columns that share nothing out of it.
-    typical = np.clip((sums * sums).sum() / (2 * sums.sum() or 1), *_TYPICAL)
-    linked = np.minimum(1, sums / np.where(is_label, typical, _ENOUGH))
+    linked = np.minimum(1, sums / _ENOUGH)
     evidence = np.maximum(linked, own)
-    shares = evidence.copy()
+    unseen = min(1, _FEW_ROWS / len(variables[0].codes)) ** 2
+    shares = evidence + (1 - evidence) * unseen
 
     if not is_label.all():
         among_measures = shared[~is_label][:, ~is_label[: shared.shape[1]]].max(axis=1, initial=0)
         allowed = _FEW_LABELS + np.interp(np.median(among_measures), _CLOSELY, (0, 1))
         if len(among_measures) == 1:  # Labels stand aside for a lone measurement only if it has groups.
             allowed = 1 + own.max()
-        shares[is_label] *= np.clip(np.minimum(1, sums[is_label] / _RELATED).sum() - allowed, 0, 1)
+        shares[is_label] *= np.clip(np.clip(sums[is_label] / _RELATED, unseen, 1).sum() - allowed, 0, 1)
     # Unrelated numbers together blur a distance no more than one would. Other columns get the benefit of the
     # doubt only where they make up the table, and it shows no structure.
-    doubt = max(_FEW_ROWS / len(variables[0].codes), np.count_nonzero(~is_label) / _MANY) ** 2
-    idle = max(_LEAST_SHARE, min(1, doubt), 1 / np.sqrt(max(1, (1 - evidence[is_number]).sum())))
+    doubt = min(1, np.count_nonzero(~is_label) / _MANY) ** 2
+    idle = max(_LEAST_SHARE, doubt, 1 / np.sqrt(max(1, (1 - evidence[is_number]).sum())))
     bulk = np.clip((np.mean(~is_number) - 0.7) / 0.1, 0, 1) * max(0, 1 - evidence.sum() / FEWEST_QUESTIONS)
-    floors = np.where(is_number, idle, np.where(is_label, bulk, max(bulk, min(1, doubt))))
+    floors = np.where(is_number, idle, np.where(is_label, bulk, max(bulk, doubt)))
     shares += (1 - shares) * floors
     shares /= shares.max() or 1
     # Clear groups in a column that no other echoes must hold their own against all that do agree.
-    return np.asarray(shares + own * (1 - linked) * max(0, _AGAINST_A_CLOUD * (linked * shares).sum() - 1))
+    alone = own * np.maximum(0, 1 - sums / max(_ENOUGH, _LEAST_SHARE * sums.max()))
+    return np.asarray(shares + alone * max(0, _AGAINST_A_CLOUD * (linked * shares).sum() - 1))
 
 
 def _variables(stats: Statistics, types: ColumnTypes) -> list[_Variable]:

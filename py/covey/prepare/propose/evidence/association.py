@@ -6,11 +6,10 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.chunks import STAGE
-from covey.kernels.series import log
 from covey.work import Progress, Work
 
-# A normal deviate for p = 0.001. It ignores how many columns there are, so one more changes nothing.
-_BEYOND_CHANCE = 3.1
+# Normal deviates for p = 0.005, and for the deepest of a histogram's valleys.
+_BEYOND_CHANCE, _REAL_VALLEY = 2.6, 3.1
 _MOST_BINS, _ROWS_A_CELL = 5, 10
 # A level with fewer rows is pooled with the other rare ones.
 _FEWEST_ROWS = 5
@@ -40,39 +39,39 @@ def pooled(codes: Ints) -> Ints:
     return np.append(np.where(counts < _FEWEST_ROWS, len(counts), np.arange(len(counts))), -1)[codes]
 
 
-def shared_information(columns: Sequence[Ints], partners: Sequence[int]) -> Work[Floats]:
-    """Columns by partners: twice their mutual information, less what chance could give. It is about r².
+def associations(columns: Sequence[Ints], partners: int) -> Work[tuple[Floats, Floats]]:
+    """Pearson's φ², which is about r², between each column and each of the first `partners`.
 
-    This is the G-test with Williams' correction, on the rows that have both. `partners` index `columns`.
+    With it comes each column's sum over the others, less what chance could give. Testing the sum finds
+    a column that is faintly related to many, which tests of each pair would miss.
     """
-    codes = [(each + 1).astype(np.intp) for each in columns]
-    width = max(int(codes[place].max()) for place in partners) + 1
-    cells = np.array([codes[place] + width * turn for turn, place in enumerate(partners)])
-    shared = np.zeros((len(columns), len(partners)))
+    codes, rows = [(each + 1).astype(np.intp) for each in columns], len(columns[0])
+    width = max(int(each.max()) for each in codes[:partners]) + 1
+    cells = np.array([each + width * turn for turn, each in enumerate(codes[:partners])])
+    shared, freedom = np.zeros((2, len(columns), partners))
     for place, own in enumerate(codes):
-        shape = int(own.max()) + 1, len(partners), width
-        counts = np.bincount((cells + own * (width * len(partners))).ravel(), minlength=int(np.prod(shape)))
-        shared[place] = _excess(counts.reshape(shape)[1:, :, 1:].astype(np.float64)) / len(own)
+        shape = int(own.max()) + 1, partners, width
+        counts = np.bincount((cells + own * (width * partners)).ravel(), minlength=int(np.prod(shape)))
+        shared[place], freedom[place] = _chi_squared(counts.reshape(shape)[1:, :, 1:].astype(np.float64))
         yield Progress(STAGE, place / len(codes))
-    shared[partners, np.arange(len(partners))] = 0
     # The order of the levels sways only the last bits of a sum, and those must sway nothing.
-    return shared.round(8)
+    shared, is_other = (shared / rows).round(8), 1 - np.eye(len(columns), partners)
+    mean = np.maximum(1, (freedom * is_other).sum(axis=1))
+    # Partners that repeat each other widen the sum's spread (Satterthwaite, 1946; Wilson and Hilferty, 1931).
+    among = is_other[:, :, None] * is_other[:, None] * shared[:partners]
+    own_levels = np.maximum(1, [len(np.unique(each[each > 0])) - 1 for each in codes])
+    spread = 2 * among.sum(axis=(1, 2)) / (9 * own_levels * np.maximum(1, among.trace(0, 1, 2)) ** 2)
+    root = 1 - spread + _BEYOND_CHANCE * np.sqrt(spread)
+    beyond = (shared * is_other).sum(axis=1) - mean * root * root * root / rows
+    return shared * is_other, beyond.clip(0).round(8)
 
 
-def _excess(counts: Floats) -> Floats:
-    """`counts` is own levels by partners by their levels."""
-    own, theirs = counts.sum(axis=2).T, counts.sum(axis=0)
-    rows = np.maximum(1, theirs.sum(axis=1))
-    statistic = (counts * log(counts)).sum(axis=(0, 2)) + rows * log(rows)
-    freedom, sparseness = np.ones((2, len(rows)))
-    for margin in own, theirs:
-        statistic -= (margin * log(margin)).sum(axis=1)
-        freedom *= np.maximum(1, np.count_nonzero(margin, axis=1) - 1)
-        sparseness *= np.maximum(0, rows * ((margin > 0) / np.maximum(1, margin)).sum(axis=1) - 1)
-    # Wilson and Hilferty's quantile of chi-squared.
-    root = 1 - 2 / (9 * freedom) + _BEYOND_CHANCE * np.sqrt(2 / (9 * freedom))
-    chance = freedom * root * root * root * (1 + sparseness / (6 * rows * freedom))
-    return np.asarray(np.maximum(0, 2 * statistic - chance))
+def _chi_squared(counts: Floats) -> tuple[Floats, Floats]:
+    """With its degrees of freedom, on the rows that have both. `counts` is levels by partners by levels."""
+    own, theirs = counts.sum(axis=2, keepdims=True), counts.sum(axis=0)
+    ratios = (counts * counts / np.maximum(1, own * theirs)).sum(axis=(0, 2))
+    freedom = np.maximum(0, (own > 0).sum(axis=(0, 2)) - 1) * np.maximum(0, (theirs > 0).sum(axis=1) - 1)
+    return theirs.sum(axis=1) * np.maximum(0, ratios - 1), freedom
 
 
 def own_groups(values: Floats) -> float:
@@ -88,7 +87,7 @@ def own_groups(values: Floats) -> float:
     counts = np.bincount(places, np.minimum(repeats, 2 * np.median(repeats)), _HISTOGRAM_BINS)
     peaks = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
     sides = np.minimum(counts.cumsum(), counts[::-1].cumsum()[::-1])
-    is_real = peaks - counts > _BEYOND_CHANCE * np.sqrt(peaks + counts)
+    is_real = peaks - counts > _REAL_VALLEY * np.sqrt(peaks + counts)
     is_real &= sides >= _LEAST_SIDE * repeats.sum()
     depth = (counts[is_real] / peaks[is_real]).min(initial=1)
     return float(np.clip(1.5 * (1 - depth / _VALLEY), 0, 1))
