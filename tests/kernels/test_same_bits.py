@@ -23,6 +23,7 @@ def digest():
     X = random.normal(size=(1100, 7)).round(1)
     holed = np.where(random.random(X.shape) < 0.02, np.nan, X)
     answers = [covey.distances(rows, metric) for rows in (X, holed) for metric in METRICS]
+    answers.append(covey.distances(X, "motifs"))
     answers += [covey.distances(X > 0, "jaccard"), covey.kmeans(X, 5).centroids]
     answers += [covey.kmeans(X, 19, effort="quick").centroids]
     answers += [covey.linkage(random.random((3000, 2)), method) for method in ("ward", "median", "single")]

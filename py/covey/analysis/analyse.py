@@ -121,8 +121,12 @@ def _run(table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
         prepared, key = yield from prepared_for(table, recipe, cache)
     if not asks_for_auto(table, recipe):
         return (yield from cluster_prepared(table, recipe, prepared, key, cache))
-    from covey.analysis.auto.choose import allowed, explain, pick
+    from covey.analysis.auto.choose import allowed, calls_for_motifs, explain, pick
 
+    asked = recipe
+    if is_open and recipe.metric is None and calls_for_motifs(prepared):
+        recipe = replace(recipe, algorithm=AUTO, metric="motifs")
+        prepared, key = yield from prepared_for(table, recipe, cache)
     if len(algorithms := allowed(prepared, recipe)) == 1:
         algorithms[0].check(prepared.dataset)
     survey = yield from survey_for(prepared, key, cache)
@@ -131,7 +135,7 @@ def _run(table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
     settled = with_distance(prepared.table, prepared.recipe.changed(picked.change))
     result = yield from _clustered(table, pinned, replace(prepared, recipe=settled), key, cache)
     choice = yield from explain(picked, result.prepared, survey, result.labels)
-    return (yield from _checked(replace(result, auto=choice, put_to_auto=recipe, survey=survey), cache))
+    return (yield from _checked(replace(result, auto=choice, put_to_auto=asked, survey=survey), cache))
 
 
 def survey_for(prepared: Prepared, key: str, cache: Cache) -> "Work[Survey]":

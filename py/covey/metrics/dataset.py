@@ -74,12 +74,12 @@ class Dataset:
             taken["sources"] = np.argsort(np.argsort(firsts))[which].astype(np.int64)
         return replace(self, **taken)
 
-    def points(self) -> Work[Points]:
+    def points(self, new: int = 0) -> Work[Points]:
         """Ready for the distance loops. Under an angular metric, their squared distance is the metric."""
         if self.metric.precomputed:
             return given_points(self.matrix, self.name_row)
         rows = np.ascontiguousarray(self.matrix, np.float64)
-        return points_for(rows, self.metric, self.categorical, self.column_weights, self.name_row)
+        return points_for(rows, self.metric, self.categorical, self.column_weights, self.name_row, new)
 
     def distances(self) -> Work[Floats]:
         """Between every pair of rows, as a square matrix."""
@@ -91,12 +91,8 @@ class Dataset:
 
         The distance is infinite where blanks leave nothing to compare.
         """
-        if self.metric.mixed:
-            # Gower's ranges stay those of the old rows. Clipping takes the same off the distance to each.
-            inside = new.clip(np.fmin.reduce(self.matrix), np.fmax.reduce(self.matrix))
-            new = inside if self.categorical is None else np.where(self.categorical, new, inside)
         both = replace(self, matrix=np.vstack([new, self.matrix]), name_row=by_position)
-        points = yield from both.points()
+        points = yield from both.points(len(new))
         old = points.rows[len(new) :]
         old = old if among is None else old[among]
         measure = replace(points, rows=old).measurer()

@@ -58,6 +58,8 @@ def as_euclidean(data: Dataset, untie: bool = False) -> Work[Dataset]:
         data = _gower_axes(data)
     elif metric.ranked:
         data = replace(data, matrix=(yield from as_part(data.points(), MEASURING, 0, 0)).rows)
+    elif metric.in_time:
+        data = Dataset((yield from data.points()).rows)
     rows, traits = data.matrix, np.maximum(1, np.count_nonzero(data.matrix, axis=1))[:, None]
     if untie and rows.shape[1] <= MOST_UNTIED:
         rows = yield from _untied(data, random)

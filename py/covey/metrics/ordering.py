@@ -57,6 +57,7 @@ def in_canonical_order(data: Dataset) -> Work[Ordered]:
     hash_lines = loops.hash_lines.bind(matrix, coarse, cells, sums, row_keys, column_keys)
     for is_second in False, True:
         yield from as_part(in_steps(partial(hash_lines, is_second), len(matrix), step, STAGE), STAGE, 1, 1)
+    column_keys *= np.uint64(not data.metric.in_time)  # Times keep their order.
     rows, columns = (np.argsort(keys, kind="stable").astype(np.int64) for keys in (row_keys, column_keys))
     counts = None if data.counts is None else data.counts[rows]
     if data.metric.precomputed:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from covey.arrays import Floats
 from covey.errors import CoveyError
 from covey.kernels.distances import Formula, Points
+from covey.metrics.motifs import with_motifs
 from covey.metrics.registry import Metric
 from covey.work import Progress, Work
 
@@ -29,8 +30,12 @@ def points_for(
     categorical: ArrayLike | None = None,
     weights: ArrayLike | None = None,
     name_row: RowNamer = by_position,
+    new: int = 0,
 ) -> Work[Points]:
-    """`rows`, as from `as_matrix`, ready to measure. Only Gower and Jaccard take `weights`."""
+    """`rows`, as from `as_matrix`, ready to measure. Only Gower and Jaccard take `weights`.
+
+    The first `new` rows are measured on the scales of the others.
+    """
     if categorical is not None and np.any(categorical) and not metric.mixed:
         raise CoveyError(f"Categories cannot be measured by {metric.title}. Use Gower distance.")
     if weights is not None and not metric.weighted:
@@ -44,11 +49,16 @@ def points_for(
         rows = yield from _directions(rows, metric, has_blanks, name_row)
         return Points(rows, metric.formula if has_blanks else Formula.SQUARES, column_weights, has_blanks)
     if metric.mixed:
-        rows = _by_range(rows, _per_column(categorical, rows, "categorical", 0.0))
+        rows = _by_range(rows, _per_column(categorical, rows, "categorical", 0.0), new)
     elif metric.binary:
         _check_binary(rows, name_row)
     else:
         check_magnitude(max(np.fmax.reduce(rows, axis=None), -np.fmin.reduce(rows, axis=None)))
+    if metric.in_time:
+        if has_blanks:
+            raise CoveyError("Motif distance needs a value at every time. Fill or interpolate the blanks.")
+        rows = yield from with_motifs(rows, MEASURING, new)
+        column_weights = np.ones(rows.shape[1])
     return Points(rows, metric.formula, column_weights, has_blanks)
 
 
@@ -84,11 +94,12 @@ def _check_binary(rows: Floats, name_row: RowNamer) -> None:
         )
 
 
-def _by_range(rows: Floats, categorical: Floats) -> Floats:
+def _by_range(rows: Floats, categorical: Floats, new: int) -> Floats:
     """Numbers from 0 to 1, and categories as whole codes, so that a difference capped at 1 suits both."""
-    lows = np.fmin.reduce(rows, axis=0) / 2  # Halved, since a range may be too large for a float.
-    ranges = np.fmax.reduce(rows, axis=0) / 2 - lows
-    scaled: Floats = (rows / 2 - lows) / np.where(ranges > 0, ranges, 1)
+    lows = np.fmin.reduce(rows[new:], axis=0) / 2  # Halved, since a range may be too large for a float.
+    ranges = np.fmax.reduce(rows[new:], axis=0) / 2 - lows
+    # Clipping a new row takes the same off its distance to each old one.
+    scaled: Floats = (rows / 2 - lows).clip(0, ranges) / np.where(ranges > 0, ranges, 1)
     for column in np.flatnonzero(categorical):
         codes = np.unique(rows[:, column], return_inverse=True)[1]
         scaled[:, column] = np.where(np.isnan(rows[:, column]), np.nan, codes)

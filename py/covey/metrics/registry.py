@@ -27,6 +27,8 @@ class Metric:
     """Whether it takes categories as codes, scales numbers by their range, and always skips blanks."""
     binary: bool = False
     """Whether it takes only 0s and 1s."""
+    in_time: bool = False
+    """Whether the columns are times in order, and it measures the motifs of a row besides its values."""
     definition: str = ""
     """For a paper, where the title could mean two things."""
 
@@ -36,8 +38,8 @@ class Metric:
 
     @property
     def sum_of_squares(self) -> bool:
-        """Whether it is Euclidean distance or its square."""
-        return self.formula in (Formula.EUCLIDEAN, Formula.SQUARES)
+        """Whether it is Euclidean distance or its square, between the rows as they stand."""
+        return self.formula in (Formula.EUCLIDEAN, Formula.SQUARES) and not self.in_time
 
     @property
     def weighted(self) -> bool:
@@ -113,6 +115,15 @@ METRICS = {
             ranked=True,
             angular=True,
             centred=True,
+        ),
+        Metric(
+            "motifs",
+            "motif distance",
+            "Values and motifs (series)",
+            "Also compares rises, peaks and bends, wherever in time they fall.",
+            Formula.EUCLIDEAN,
+            definition="Euclidean, on the values and on their differences pooled over time at each scale",
+            in_time=True,
         ),
         Metric(
             "jaccard",

@@ -72,6 +72,8 @@ class Sample:
 
 def measure_sample(whole: Dataset) -> Work[Sample]:
     rows, data = yield from draw_rows(whole)
+    if data.metric.in_time:
+        data = yield from as_euclidean(data)
     landscape = yield from estimate_landscape(data)
     columns = None if data.metric.precomputed else (yield from as_euclidean(data))
     return Sample(rows, len(whole), data, columns, (yield from principal_places(data)), landscape)

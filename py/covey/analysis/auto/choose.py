@@ -15,7 +15,9 @@ from covey.assess.judge.survey import STAGE, Survey
 from covey.assess.sample import MOST_CLUSTERS
 from covey.errors import CoveyError
 from covey.labels import cluster_count, cluster_sizes
+from covey.metrics.motifs import FEWEST_TIMES
 from covey.prepare.prepare import Prepared
+from covey.prepare.propose.registry import kind_of
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
 from covey.prepare.steps.points.events import are_mostly_single
@@ -40,6 +42,13 @@ class Pick:
     """None if no clustering could be judged."""
     others: tuple[Candidate, ...] = ()
     is_k_given: bool = False
+
+
+def calls_for_motifs(prepared: Prepared) -> bool:
+    """Whether the rows are long series of one variable, which are not being compared by pattern alone."""
+    recipe, variables = prepared.recipe, set(prepared.shaped.variables.values())
+    is_series = kind_of(recipe).ordered and not recipe.row_z and len(variables) <= 1
+    return is_series and len(prepared.features) >= FEWEST_TIMES
 
 
 def allowed(prepared: Prepared, asked: Recipe) -> list[Algorithm]:
