@@ -37,7 +37,7 @@ def _ask_all(ask: Callable[[_Request], dict[str, Any]]) -> None:
         for variant, recipe in variants.items():
             key, subject = f"sample/{sample['id']}/{variant}", {"data": data, "recipe": recipe}
             first = ask((key, "results.analyse", subject))["figures"][0]
-            ask((f"{key}/profiles", "describe.profiles", subject))
+            ask((f"{key}/profiles", "results.profiles", subject))
             for figure in dict.fromkeys([first, "scatter"]):
                 ask((f"{key}/{figure}", "results.figure", subject | {"kind": figure, "display": display}))
     for figure in FIGURES:

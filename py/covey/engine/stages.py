@@ -79,6 +79,11 @@ def result_for(data: Data, recipe: RecipeValues) -> Work[Result]:
     return (yield from (project.analyse if project else run_analysis)(table, asked, cache))
 
 
+def cached_result_for(data: Data, recipe: RecipeValues) -> Work[tuple[Result, Cache]]:
+    """The clustering, and where to keep what is worked out from it."""
+    return (yield from result_for(data, recipe)), (yield from cache_for(data, recipe))
+
+
 def project_for(file: File) -> Work["Project | None"]:
     """None if the file is a plain table."""
     return (yield from _open(file, Reading())).project

@@ -23,9 +23,7 @@ function aboutResult<T>(ask: () => Load<T> | undefined): ReadonlySignal<Outcome<
 
 const described = aboutResult<Profiles>(() => {
   const subject = session.shown.peek()?.subject;
-  return (
-    subject && ((options) => engine.call("describe.profiles", subject, { ...options, background: true }))
-  );
+  return subject && ((options) => engine.call("results.profiles", subject, { ...options, background: true }));
 });
 
 /** A sample's first profiles are the build's. They serve until the engine's come, if its result is the same. */

@@ -12,6 +12,7 @@ from covey.engine.stages import table_for
 from covey.errors import CoveyError
 from covey.prepare.draft import Shaped, row_names
 from covey.prepare.prepare import shape
+from covey.prepare.propose.proposal import sheet_means_columns
 from covey.prepare.recipe import row_sets
 from covey.prepare.recipe.column_choices import named_columns, with_columns_renamed
 from covey.prepare.recipe.recipe import GATHERING, Recipe
@@ -25,7 +26,22 @@ _CHOSEN_ROWS = {"leave_out": "your choice of rows to leave out", "only": "your s
 _SHOWN_COLUMNS = ("axes", "colour", "classes", "strips")
 
 
-def carry_reading(change: Change) -> Work[None]:
+def carry_table(change: Change) -> Work[None]:
+    _carry_roles(change)
+    yield from _carry_reading(change)
+    if change.data.get("annotations") and not change.before["data"].get("annotations"):
+        with suppress(CoveyError):
+            table = yield from table_for(change.data, change.recipe)
+            if (yield from sheet_means_columns(table, Recipe.from_values(change.recipe))):
+                change.choose("transpose", True)
+    if change.alters("transpose"):
+        yield from _carry_across_transposing(change)
+    yield from _carry_columns(change)
+    if not change.alters("transpose"):
+        yield from _carry_rows(change)
+
+
+def _carry_reading(change: Change) -> Work[None]:
     """An edit names a line and a column, so it holds for as long as the file has the same grid."""
     if change.alters("sheet"):
         change.drop("header", "range", "lines", loss="your corrections to the other sheet")
@@ -48,7 +64,7 @@ def _grid(table: Table) -> object:
     return table.reading.sheet, table.reading.separator, table.is_distances, places, len(table.columns)
 
 
-def carry_roles(change: Change) -> None:
+def _carry_roles(change: Change) -> None:
     """A column has one use, so a new one takes it from the choices that gave it another."""
     recipe, old_roles = change.recipe, change.before["recipe"].get("roles", {})
     if "kind" in change.named:
@@ -71,7 +87,7 @@ def carry_roles(change: Change) -> None:
     change.choose("roles", roles)
 
 
-def carry_columns(change: Change) -> Work[None]:
+def _carry_columns(change: Change) -> Work[None]:
     """One that has only changed its name, by an edit or another encoding, is known by its place."""
     before, display = change.before, change.display
     if change.alters("transpose", "sheet", *GATHERING):
@@ -118,7 +134,7 @@ def _shaped(data: Data, recipe: RecipeValues) -> Work[Shaped]:
     return (yield from shape(table, Recipe.from_values(values)))
 
 
-def carry_across_transposing(change: Change) -> Work[None]:
+def _carry_across_transposing(change: Change) -> Work[None]:
     """Rows that were left out become unticked columns, and the other way round."""
     recipe = change.recipe
     left_out, unticked = recipe.get("leave_out"), {n for n, w in recipe.get("weights", {}).items() if not w}
@@ -144,7 +160,7 @@ def carry_across_transposing(change: Change) -> Work[None]:
     change.choose("roles", {name: role for name, role in roles.items() if name not in turned})
 
 
-def carry_rows(change: Change) -> Work[None]:
+def _carry_rows(change: Change) -> Work[None]:
     """`leave_out` and `only` count the points, whose numbers shift. Each is found again by its lines."""
     fields = [field for field in _CHOSEN_ROWS if field in change.recipe and field not in change.named]
     if not fields:

@@ -13,7 +13,7 @@ from covey.assess.selection.sensitivity import Settings, try_settings
 from covey.assess.verdict import Assessment
 from covey.engine.operation import operation
 from covey.engine.requests import Data
-from covey.engine.stages import cache_for, result_for
+from covey.engine.stages import cached_result_for, result_for
 from covey.errors import CoveyError
 from covey.prepare.recipe.values import RecipeValues
 from covey.prepare.steps.encoders.text import ONLY_A_MAP
@@ -66,14 +66,13 @@ def truth(data: Data, recipe: RecipeValues, column: str | None = None) -> Work[T
 def _cached_check(
     stage: str, data: Data, recipe: RecipeValues, check: Callable[[Result], Work[T]], surveyed: bool = False
 ) -> Work[T]:
-    result = yield from result_for(data, recipe)
+    result, cache = yield from cached_result_for(data, recipe)
     if result.prepared.text_map:
         raise CoveyError(ONLY_A_MAP)
     choices = result.recipe.to_values() | {"auto": bool(result.auto)}
     # The digest covers the numbers, but the checks also quote the columns by name.
     names = tuple(feature.column for feature in result.prepared.features)
     key = result.key, names, repr(sorted(item for item in choices.items() if item[1] is not None))
-    cache = yield from cache_for(data, recipe)
     if surveyed:
         result = replace(result, survey=(yield from survey_for(result.prepared, result.key, cache)))
     return (yield from cache.get(stage, key, 3 * len(result.labels), lambda: check(result)))

@@ -12,7 +12,7 @@ from covey.engine.operation import operation
 from covey.engine.operations.assess import CHECKING, verdict
 from covey.engine.operations.tables import Preview
 from covey.engine.requests import Data
-from covey.engine.stages import cache_for, project_for, result_for
+from covey.engine.stages import cached_result_for, project_for, result_for
 from covey.engine.wire import File
 from covey.errors import CoveyError
 from covey.export.formats import FORMATS, Export, write_sheet
@@ -63,7 +63,8 @@ def file(
 
     A table waits for the verdict only `with_confidence`, so its columns do not depend on timing.
     """
-    result, upload = (yield from result_for(data, recipe)), data["file"]
+    result, cache = yield from cached_result_for(data, recipe)
+    upload = data["file"]
     if format == "xlsx" and result.prepared.shaped.has_file_rows:
         check_fits(result.table)
     if with_confidence or format == "methods":
@@ -79,9 +80,7 @@ def file(
         [other.name for other in data.get("annotations") or ()],
     )
     images = [picture(each.name, each.content) for each in pictures]
-    export = Export(
-        result, source, Presentation(names, images, display or {}), (yield from cache_for(data, recipe))
-    )
+    export = Export(result, source, Presentation(names, images, display or {}), cache)
     file_format = FORMATS[format]
     return NamedFile(
         name_for(upload.name, file_format.ending),
@@ -107,7 +106,7 @@ def names(data: Data, recipe: RecipeValues, points: Ints) -> Work[str]:
 @operation
 def column_clusters(data: Data, recipe: RecipeValues, k: int) -> Work[NamedFile]:
     """A CSV of the clusters that the heatmap's tree of columns is cut into."""
-    sheet = column_sheet((yield from result_for(data, recipe)), (yield from cache_for(data, recipe)), k)
+    sheet = column_sheet(*(yield from cached_result_for(data, recipe)), k)
     name = name_for(data["file"].name, "-column-clusters.csv")
     return NamedFile(name, FORMATS["csv"].media_type, (yield from write_sheet("csv", sheet)))
 

@@ -8,7 +8,7 @@ from covey.analysis.names.anchor import Anchor
 from covey.analysis.names.match import ClusterIndex, index_clusters
 from covey.engine.operation import operation
 from covey.engine.requests import Data, Subject
-from covey.engine.stages import cache_for, result_for
+from covey.engine.stages import cached_result_for
 from covey.errors import CoveyError
 from covey.prepare.recipe.values import RecipeValues
 from covey.work import Work
@@ -66,9 +66,7 @@ def place(
 
 
 def _index(data: Data, recipe: RecipeValues) -> Work[ClusterIndex]:
-    return (
-        yield from index_clusters((yield from result_for(data, recipe)), (yield from cache_for(data, recipe)))
-    )
+    return (yield from index_clusters(*(yield from cached_result_for(data, recipe))))
 
 
 def _anchor_of(spare: SpareName) -> Work[str]:

@@ -8,19 +8,11 @@ from typing import cast
 from covey.analysis.figures.display import Display
 from covey.engine.carry.change import Change
 from covey.engine.carry.method import carry_clusters, carry_method
-from covey.engine.carry.table import (
-    carry_across_transposing,
-    carry_columns,
-    carry_reading,
-    carry_roles,
-    carry_rows,
-    column_names,
-)
+from covey.engine.carry.table import carry_table, column_names
 from covey.engine.operation import operation
 from covey.engine.requests import Data, Edit, Subject
-from covey.engine.stages import result_for, table_for
+from covey.engine.stages import result_for
 from covey.errors import CoveyError
-from covey.prepare.propose.proposal import sheet_means_columns
 from covey.prepare.recipe.column_choices import named_columns, with_columns_renamed
 from covey.prepare.recipe.recipe import CHOICES, Recipe
 from covey.prepare.recipe.values import RecipeValues
@@ -65,15 +57,7 @@ def carry(
     carry_method(change)
     stages = {CHOICES[name].stage for name in named if name in CHOICES}
     if data != before["data"] or stages & {"read", "prepare"}:
-        carry_roles(change)
-        yield from carry_reading(change)
-        if data.get("annotations") and not before["data"].get("annotations"):
-            yield from _follow_sample_sheet(change)
-        if change.alters("transpose"):
-            yield from carry_across_transposing(change)
-        yield from carry_columns(change)
-        if not change.alters("transpose"):
-            yield from carry_rows(change)
+        yield from carry_table(change)
     yield from carry_clusters(change)
     note = f"That change dropped {listed(change.lost)}." if change.lost else None
     edits = None if change.data is data else change.data["edits"]
@@ -100,13 +84,6 @@ def repair(data: Data, recipe: RecipeValues) -> Work[RepairedRecipe | None]:
                 parts.append(quoted_list(unknown))
             return RepairedRecipe(candidate, listed(parts)) if parts else None
     return None
-
-
-def _follow_sample_sheet(change: Change) -> Work[None]:
-    with suppress(CoveyError):
-        table = yield from table_for(change.data, change.recipe)
-        if (yield from sheet_means_columns(table, Recipe.from_values(change.recipe))):
-            change.choose("transpose", True)
 
 
 def _suspects(recipe: RecipeValues, has_edits: bool) -> Iterator[set[str]]:

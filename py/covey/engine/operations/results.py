@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 from covey.analysis.figures import preview as previews
+from covey.analysis.figures.describe import profiles_of
 from covey.analysis.figures.display import Display
 from covey.analysis.figures.registry import draw
 from covey.analysis.figures.summary import Analysis, summarise
+from covey.assess.describe.profiles import Profiles
 from covey.engine.operation import operation
 from covey.engine.requests import Data
-from covey.engine.stages import cache_for, result_for, table_for
+from covey.engine.stages import cache_for, cached_result_for, result_for, table_for
 from covey.prepare.recipe.defaults import asks_for_auto
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
@@ -25,8 +27,13 @@ class AutoLevel:
 
 @operation
 def analyse(data: Data, recipe: RecipeValues) -> Work[Analysis]:
-    result = yield from result_for(data, recipe)
-    return (yield from summarise(result, (yield from cache_for(data, recipe))))
+    return (yield from summarise(*(yield from cached_result_for(data, recipe))))
+
+
+@operation
+def profiles(data: Data, recipe: RecipeValues) -> Work[Profiles]:
+    """The clusters in brief."""
+    return (yield from profiles_of(*(yield from cached_result_for(data, recipe))))
 
 
 @operation
@@ -55,5 +62,5 @@ def preview(data: Data, recipe: RecipeValues) -> Work[previews.Unclustered | Non
 @operation
 def figure(data: Data, recipe: RecipeValues, kind: str, display: Display | None = None) -> Work[object]:
     """What one kind of figure needs beyond the analysis: see `Figures`. A map's partial answers settle."""
-    result = yield from result_for(data, recipe)
-    return (yield from draw(kind, result, (yield from cache_for(data, recipe)), display or {}))
+    result, cache = yield from cached_result_for(data, recipe)
+    return (yield from draw(kind, result, cache, display or {}))

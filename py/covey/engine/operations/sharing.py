@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 from covey.engine.operation import operation
 from covey.engine.operations import assess
 from covey.engine.requests import Data
-from covey.engine.stages import cache_for, result_for
+from covey.engine.stages import cached_result_for, result_for
 from covey.engine.wire import File
 from covey.export.formats import FORMATS
 from covey.export.naming import name_for
@@ -75,9 +75,9 @@ def project(
     display: Any,
 ) -> Work[NamedFile]:
     """A project of the clustered rows and columns, and of what `disclosure` adds."""
-    result = yield from result_for(data, recipe)
+    result, cache = yield from cached_result_for(data, recipe)
     shared = clustered_rows_only((yield from redact(result, Disclosure(**disclosure))))
-    shared = yield from without_texts(shared, result, (yield from cache_for(data, recipe)))
+    shared = yield from without_texts(shared, result, cache)
     kept = [picture(each.name, each.content) for each in pictures if disclosure["row_names"]]
     content = yield from write_project(
         shared, Presentation(names, kept, disclosed_display(shared.table, display))
@@ -98,7 +98,7 @@ def report(
 ) -> Work[bytes]:
     """An HTML file. `script` and `style` are the site's report.js and report.css."""
     verdict = yield from as_part(assess.verdict(data, recipe), assess.CHECKING, 0, 1)
-    result, cache = (yield from result_for(data, recipe)), (yield from cache_for(data, recipe))
+    result, cache = yield from cached_result_for(data, recipe)
     chosen, views = Disclosure(**disclosure), Views(script, style)
     shown = Presentation(names, [picture(each.name, each.content) for each in pictures], display)
     return (yield from write_report(result, shown, chosen, verdict=verdict, views=views, cache=cache))

@@ -4,7 +4,7 @@ import type { Shown } from "../session";
 import { session, shownWorkspace, workspace } from "../workbench";
 import { subjectOf, type Workspace } from "../workspace";
 import { choicesOf, snapshotOf, subjectKey } from "./snapshot";
-import { copyId, loadPicture, savePicture } from "./store";
+import { copyId, loadResult, saveResult } from "./store";
 
 /** Holds a hash of the engine's sources. The build sets it. */
 declare const FIRST_ANSWERS: string;
@@ -22,7 +22,7 @@ function pictureKey(of: Workspace): string {
 }
 
 async function showStored(opened: Workspace, job: number): Promise<void> {
-  const picture = await loadPicture<Picture>(opened, pictureKey(opened));
+  const picture = await loadResult<Picture>("picture", snapshotOf(opened), pictureKey(opened));
   if (!picture || session.shown.peek()?.live) return;
   const { display } = opened;
   const shown = { ...picture, subject: subjectOf(opened), display, naming: opened, live: false };
@@ -40,7 +40,8 @@ export function keepPictures(): void {
     if (session.state.value !== "ready" || !shown || !of || !copyId(of.tableId)) return;
     if (shown.analysis.row_count > MOST_ROWS) return;
     const picture: Picture = { analysis: shown.analysis, drawing: shown.drawing };
-    const timer = setTimeout(() => savePicture(of, pictureKey(of), picture).catch(() => {}), DELAY_MS);
+    const save = () => saveResult("picture", snapshotOf(of), pictureKey(of), picture).catch(() => {});
+    const timer = setTimeout(save, DELAY_MS);
     return () => clearTimeout(timer);
   });
 }

@@ -1,5 +1,5 @@
 // Opens stored work with the clusters that it had, whatever has changed in Covey since.
-import { type CallOptions, engine } from "../../engine/client";
+import { type CallOptions, engine, follow } from "../../engine/client";
 import { type Analysis, FORMAT, type Recipe } from "../../protocol";
 import { asFile } from "../../sources/files";
 import { unpackProject } from "../../sources/project";
@@ -7,7 +7,7 @@ import { counted } from "../../views/numbers";
 import type { Link } from "../fragment";
 import { detachNames } from "../names";
 import type { Opened } from "../reducer";
-import { randomId } from "../values";
+import { pause, randomId } from "../values";
 import { newWorkspace, OWN, subjectOf, type Workspace } from "../workspace";
 import {
   choicesOf,
@@ -18,7 +18,7 @@ import {
   snapshotOf,
   subjectKey,
 } from "./snapshot";
-import { loadFiles, loadProject, loadRecord, type Stored, saveProject, startCopy } from "./store";
+import { loadFiles, loadRecord, loadResult, type Stored, saveResult, startCopy } from "./store";
 
 /** Past this, a project after each change would cost seconds. The settled Recipe alone is kept. */
 const LARGEST_WITH_PROJECT = 20_000_000;
@@ -28,6 +28,8 @@ const NOT_STORED =
   "This link names a table that is not stored in this browser: your own tables never travel in such " +
   "links. Open the file again, or use Embed or a project file to pass a table on.";
 const NEWER = "This table was stored by a newer Covey. Reload the page to update this one.";
+
+const loadProject = (of: Snapshot) => loadResult<File>("project", of, subjectKey(of));
 
 /** The record under the choices of a link, such as a bookmark, that names it. */
 function asLinked(record: Stored, link: Link): Snapshot {
@@ -96,18 +98,17 @@ export function settledOf({ recipe, row_count, clusters, receipt }: Analysis): S
   return { recipe, summary: `${counted(row_count, "row")} in ${counted(clusters.count, "cluster")}${by}` };
 }
 
-let writing: AbortController | undefined;
+let stopWriting = () => {};
 
 /** Stores the result as a project once the user pauses. Without one, the work opens by its settled Recipe. */
 export function storeProjectSoon(workspace: Workspace): void {
-  writing?.abort();
+  stopWriting();
   if (workspace.data.file.size > LARGEST_WITH_PROJECT) return;
-  writing = new AbortController();
-  const options = { signal: writing.signal, background: true };
-  const write = async () => {
-    if (options.signal.aborted || (await loadProject(snapshotOf(workspace)))) return;
-    const project = await engine.call("exports.file", { ...subjectOf(workspace), format: "covey" }, options);
-    await saveProject(workspace, await asFile(project));
-  };
-  setTimeout(() => write().catch(() => {}), PROJECT_DELAY_MS);
+  stopWriting = follow(async ({ signal }) => {
+    await pause(PROJECT_DELAY_MS);
+    const [of, request] = [snapshotOf(workspace), { ...subjectOf(workspace), format: "covey" }];
+    if (await loadProject(of)) return;
+    const project = await engine.call("exports.file", request, { signal, background: true });
+    await saveResult("project", of, subjectKey(of), await asFile(project));
+  });
 }

@@ -6,15 +6,7 @@ import { clear, createStore, delMany, get, getMany, keys, set, setMany } from "i
 import { FORMAT } from "../../protocol";
 import { randomId } from "../values";
 import type { Workspace } from "../workspace";
-import {
-  fileKey,
-  fileKeysOf,
-  openFile,
-  registerFile,
-  type Snapshot,
-  snapshotOf,
-  subjectKey,
-} from "./snapshot";
+import { fileKey, fileKeysOf, openFile, registerFile, type Snapshot, snapshotOf } from "./snapshot";
 
 /** Files are records of their own, so that moving a slider does not write them again. */
 export interface Stored extends Snapshot {
@@ -26,19 +18,15 @@ export interface Stored extends Snapshot {
   parent?: { id: string; copiedAt: number };
 }
 
-/** A file's latest result as a project file, for when a later Covey would not find the same. */
-interface StoredProject {
-  subjectKey: string;
-  content: File;
-}
-
 const store = createStore("covey", "work");
 /** The records that this page writes to, by `tableId`. */
 const copies = new Map<string, Pick<Stored, "id" | "parent">>();
 let askedToPersist = false;
 
-const projectKey = ({ file }: Snapshot) => `project:${file}`;
-const lastPictureKey = ({ file }: Snapshot) => `picture:${file}`;
+/** What is kept of a file's latest result: a project, in case a later Covey finds another, and a picture. */
+const RESULTS = ["project", "picture"] as const;
+type Result = (typeof RESULTS)[number];
+const resultKeys = ({ file }: Snapshot) => RESULTS.map((kind) => `${kind}:${file}`);
 
 /** The id under which this page stores the table, if it does. */
 export const copyId = (tableId: string) => copies.get(tableId)?.id;
@@ -75,27 +63,15 @@ export async function saveWorkspace(workspace: Workspace): Promise<void> {
   askedToPersist = true;
 }
 
-export async function saveProject(workspace: Workspace, content: File): Promise<void> {
-  const snapshot = snapshotOf(workspace);
-  const project: StoredProject = { subjectKey: subjectKey(snapshot), content };
-  if (copies.has(workspace.tableId)) await set(projectKey(snapshot), project, store);
+/** `subjectKey` says what `content` is the result of. Nothing is kept for a file that was forgotten. */
+export async function saveResult(kind: Result, of: Snapshot, subjectKey: string, content: unknown) {
+  if ((await get(of.file, store)) && copies.has(of.tableId))
+    await set(`${kind}:${of.file}`, { subjectKey, content }, store);
 }
 
-export async function loadProject(snapshot: Snapshot): Promise<File | undefined> {
-  const project = await get<StoredProject>(projectKey(snapshot), store);
-  return project?.subjectKey === subjectKey(snapshot) ? project.content : undefined;
-}
-
-/** One for each file, and none for a file that was forgotten, even by another tab. */
-export async function savePicture(workspace: Workspace, key: string, picture: unknown): Promise<void> {
-  const snapshot = snapshotOf(workspace);
-  if ((await get(snapshot.file, store)) && copies.has(workspace.tableId))
-    await set(lastPictureKey(snapshot), { key, picture }, store);
-}
-
-export async function loadPicture<Picture>(workspace: Workspace, key: string): Promise<Picture | undefined> {
-  const stored = await get<{ key: string; picture: Picture }>(lastPictureKey(snapshotOf(workspace)), store);
-  return stored?.key === key ? stored.picture : undefined;
+export async function loadResult<Content>(kind: Result, of: Snapshot, subjectKey: string) {
+  const stored = await get<{ subjectKey: string; content: Content }>(`${kind}:${of.file}`, store);
+  return stored?.subjectKey === subjectKey ? stored.content : undefined;
 }
 
 /** It may be of any format. All of them have what the list of stored work shows, and the keys of the files. */
@@ -141,11 +117,9 @@ export async function forgetStored(record: Stored): Promise<void> {
   }
   const own = copies.get(record.tableId);
   if (gone.some(({ id }) => id === own?.id || id === own?.parent?.id)) copies.delete(record.tableId);
-  const needed = new Set(
-    others().flatMap((other) => [...fileKeysOf(other), projectKey(other), lastPictureKey(other)]),
-  );
+  const needed = new Set(others().flatMap((other) => [...fileKeysOf(other), ...resultKeys(other)]));
   // These two may have been written since the listing.
-  stored.push(projectKey(record), lastPictureKey(record));
+  stored.push(...resultKeys(record));
   await delMany([...gone.map(({ id }) => `work:${id}`), ...stored.filter((key) => !needed.has(key))], store);
 }
 

@@ -18,62 +18,48 @@ function show(name: typeof dialog.value): void {
   dialog.value = name;
 }
 
-interface Item {
-  title: string;
-  detail: string;
-  save(): void;
-  suits?(analysis: Analysis): unknown;
-}
+type Item = [title: string, detail: string, save: () => void];
 
 const ROWS = "Your rows, with their clusters";
 
-const GROUPS: Record<string, Item[]> = {
+/** By heading. An item that does not suit the result is false. */
+const itemsFor = ({ noun, tree, texts }: Analysis): Record<string, (Item | false)[]> => ({
   [ROWS]: [
-    { title: "Table", detail: "CSV", save: () => saveData("csv", withConfidence.value) },
-    { title: "Workbook", detail: "XLSX", save: () => saveData("xlsx", withConfidence.value) },
-    {
-      title: "One row for each point",
-      detail: "CSV",
-      save: () => saveData("points"),
-      suits: ({ noun }) => noun !== "row" && noun !== "column",
-    },
+    ["Table", "CSV", () => saveData("csv", withConfidence.value)],
+    ["Workbook", "XLSX", () => saveData("xlsx", withConfidence.value)],
+    noun !== "row" && noun !== "column" && ["One row for each point", "CSV", () => saveData("points")],
   ],
   "This figure": [
-    { title: "Drawing", detail: "SVG", save: () => saveFigure("svg") },
-    { title: "Image", detail: "PNG", save: () => saveFigure("png") },
-    { title: "Size and title…", detail: "", save: () => show("figure") },
+    ["Drawing", "SVG", () => saveFigure("svg")],
+    ["Image", "PNG", () => saveFigure("png")],
+    ["Size and title…", "", () => show("figure")],
   ],
   "To share or return to": [
-    { title: "Report", detail: "HTML", save: () => saveWholeReport() },
-    { title: "Choose what it holds…", detail: "", save: () => show("report") },
-    { title: "Link or embed…", detail: "", save: () => show("embed") },
-    { title: "Project", detail: ".covey", save: () => saveData("covey") },
+    ["Report", "HTML", () => saveWholeReport()],
+    ["Choose what it holds…", "", () => show("report")],
+    ["Link or embed…", "", () => show("embed")],
+    ["Project", ".covey", () => saveData("covey")],
   ],
   "To cite or repeat": [
-    { title: "Methods paragraph", detail: "text", save: () => saveData("methods") },
-    { title: "Rules", detail: "SQL", save: () => saveData("sql"), suits: ({ texts }) => !texts },
-    { title: "Script", detail: "Python", save: () => saveData("script") },
-    { title: "Tree", detail: "Newick", save: () => saveData("nwk"), suits: ({ tree }) => tree },
-    {
-      title: "Linkage matrix",
-      detail: "for SciPy",
-      save: () => saveData("linkage"),
-      suits: ({ tree }) => tree,
-    },
+    ["Methods paragraph", "text", () => saveData("methods")],
+    !texts && ["Rules", "SQL", () => saveData("sql")],
+    ["Script", "Python", () => saveData("script")],
+    !!tree && ["Tree", "Newick", () => saveData("nwk")],
+    !!tree && ["Linkage matrix", "for SciPy", () => saveData("linkage")],
   ],
-};
+});
 
 export function DownloadMenu({ shown }: { shown: Shown }) {
   const of = shownWorkspace.value;
   return (
     <>
       <Menu title="Download or share" class="primary">
-        {Object.entries(GROUPS).map(([heading, items]) => (
+        {Object.entries(itemsFor(shown.analysis)).map(([heading, items]) => (
           <div key={heading}>
             <p class="help">{heading}</p>
             {items
-              .filter(({ suits }) => !suits || suits(shown.analysis))
-              .map(({ title, detail, save }) => (
+              .filter((item) => item !== false)
+              .map(([title, detail, save]) => (
                 <button key={title} type="button" onClick={save}>
                   {title} <span class="help end">{detail}</span>
                 </button>

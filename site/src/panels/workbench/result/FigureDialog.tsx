@@ -1,6 +1,6 @@
 import { pause } from "../../../state/values";
 import { dataAddress, svgFile } from "../../../views/save";
-import { Button, Check, Choice } from "../../controls";
+import { Button, Check, Choice, NumberField } from "../../controls";
 import { Dialog } from "../../Dialog";
 import { useAsync } from "../../useAnswer";
 import {
@@ -22,6 +22,7 @@ const SIZES: Record<string, Size> = {
 };
 const OWN_SIZE = "Your own";
 const MILLIMETRES = [40, 1200];
+const POINTS = [4, 24];
 const PREVIEW_DELAY = 150;
 
 export function FigureDialog({ onClose }: { onClose(): void }) {
@@ -38,25 +39,17 @@ export function FigureDialog({ onClose }: { onClose(): void }) {
     },
     [JSON.stringify({ ...options, dpi: 0 })],
   );
-  const measure = (label: string, field: keyof Size, value: number | undefined, [least, most]: number[]) => (
-    <label class="field">
-      {label}
-      <input
-        type="number"
-        min={least}
-        max={most}
-        step="any"
-        placeholder="Auto"
-        disabled={field !== "width" && !width}
-        value={width ? (value ?? "") : ""}
-        onChange={({ currentTarget: { valueAsNumber: typed } }) => {
-          const open = field === "textSize" ? value : undefined;
-          changeFigureOptions({
-            [field]: Number.isNaN(typed) ? open : Math.max(least, Math.min(most, typed)),
-          });
-        }}
-      />
-    </label>
+  const measure = (label: string, field: keyof Size, [min, max]: number[]) => (
+    <NumberField
+      {...{ label, min, max }}
+      step="any"
+      placeholder="Auto"
+      disabled={field !== "width" && !width}
+      value={width && options[field]}
+      onChange={(typed) =>
+        changeFigureOptions({ [field]: typed ?? (field === "textSize" ? textSize : undefined) })
+      }
+    />
   );
   return (
     <Dialog title="Save this figure" wide onClose={onClose}>
@@ -77,11 +70,9 @@ export function FigureDialog({ onClose }: { onClose(): void }) {
             options={[...Object.keys(SIZES), ...(preset ? [] : [OWN_SIZE])]}
             onChange={(name) => changeFigureOptions(SIZES[name] ?? {})}
           />
-          <div class="tiles" style={{ "--tile": "4.5rem" }}>
-            {measure("Width, mm", "width", width, MILLIMETRES)}
-            {measure("Height, mm", "height", height, MILLIMETRES)}
-            {measure("Text, pt", "textSize", textSize, [4, 24])}
-          </div>
+          {measure("Width, mm", "width", MILLIMETRES)}
+          {measure("Height, mm", "height", MILLIMETRES)}
+          {measure("Text, pt", "textSize", POINTS)}
           <Choice
             label="Resolution of a PNG"
             value={dpi}
