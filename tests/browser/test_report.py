@@ -32,8 +32,9 @@ def written(folder, result, names=(), pictures=(), **display):
 
 
 def unfolded(report):
-    for button in report.locator("h2 > button").all():
-        button.click()
+    for summary in report.locator(".report-part > summary").all():
+        summary.click()
+    expect(report.locator(".report-part:not(:has(> summary + *))")).to_have_count(0)
     return report
 
 

@@ -102,7 +102,7 @@ def test_features_weights_and_scaling_reach_the_result(page, in_cpython):
     enter(page, "Number of clusters", 6)
     expected = in_cpython(k=6, columns=["m0", "m2"], weights={"m0": 9}, scale="range")
     assert downloaded_clusters(page) == expected
-    expect(page.locator(".shares tr").first).to_contain_text("m0 × 9")
+    expect(page.locator(".shares li").first).to_contain_text("m0 × 9")
 
 
 @pytest.mark.parametrize("kind", ["drop", "paste"])

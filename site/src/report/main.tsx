@@ -2,7 +2,6 @@
 import { type ComponentChildren, render } from "preact";
 import { useState } from "preact/hooks";
 import "../styles/base.css";
-import { Button } from "../panels/controls";
 import { Gaps, Stability } from "../panels/verdict/Firmness";
 import { Headline } from "../panels/verdict/Headline";
 import { Known } from "../panels/verdict/Meaning";
@@ -20,14 +19,14 @@ import "./report.css";
 /** Paper has the parts that are `printed`, whether or not they are open. The rest are drawn once opened. */
 function Part(props: { title: string; printed?: boolean; children: ComponentChildren }) {
   const { title, printed, children } = props;
-  const [isOpen, setOpen] = useState(false);
+  const [wasOpened, setOpened] = useState(false);
   return (
-    <section class={printed ? "report-part" : "report-part report-shown"}>
-      <h2>
-        <Button label={title} aria-expanded={isOpen} onClick={() => setOpen(!isOpen)} />
-      </h2>
-      <div class={isOpen ? undefined : "report-printed"}>{(isOpen || printed) && children}</div>
-    </section>
+    <details class={`report-part ${printed ? "" : "report-shown"}`} onToggle={() => setOpened(true)}>
+      <summary>
+        <h2>{title}</h2>
+      </summary>
+      {(wasOpened || printed) && children}
+    </details>
   );
 }
 

@@ -35,6 +35,11 @@ export function Notes({ analysis }: { analysis: Analysis }) {
   );
 }
 
+const treatment = ({ logged, weight, filled }: Receipt["features"][number]) =>
+  [logged && "log", weight !== 1 && `× ${weight}`, filled && `${formatCount(filled)} filled`]
+    .filter(Boolean)
+    .join(", ");
+
 function Shares({ features }: Pick<Receipt, "features">) {
   const ranked = features.toSorted((a, b) => Math.round(1000 * b.share) - Math.round(1000 * a.share));
   const listed = ranked.length > MOST_SHARES + 1 ? ranked.slice(0, MOST_SHARES) : ranked;
@@ -43,26 +48,17 @@ function Shares({ features }: Pick<Receipt, "features">) {
   return (
     <section class="stack" aria-labelledby="shares-title">
       <h2 id="shares-title">Each column’s share of the distance</h2>
-      <table class="shares">
-        <tbody>
-          {listed.map(({ name, share, filled, logged, weight }) => (
-            <tr key={name}>
-              <th scope="row" class="clip" title={name}>
-                {name}{" "}
-                <span class="help">
-                  {[logged && "log", weight !== 1 && `× ${weight}`, filled && `${formatCount(filled)} filled`]
-                    .filter(Boolean)
-                    .join(", ")}
-                </span>
-              </th>
-              <td>
-                <div class="share" style={{ width: `${100 * share}%` }} />
-              </td>
-              <td>{percent(share)}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <ul class="plain field shares">
+        {listed.map((feature) => (
+          <li key={feature.name}>
+            <span class="clip" title={feature.name}>
+              {feature.name} <span class="help">{treatment(feature)}</span>
+            </span>
+            <progress value={feature.share} aria-hidden="true" />
+            {percent(feature.share)}
+          </li>
+        ))}
+      </ul>
       {rest.length > 0 && (
         <p class="help">
           {counted(rest.length, "other column")}: at most {percent(rest[0].share)} each.
