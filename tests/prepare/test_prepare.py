@@ -117,7 +117,7 @@ def test_a_blank_is_filled_with_its_columns_median_and_counted():
     ready = prepared([[1, 10], [_, 20], [2, _], [30, 90], [_, _]], scale="none")
     assert ready.matrix.tolist() == [[1, 10], [2, 20], [2, 20], [30, 90]]
     assert ready.filled.tolist() == [0, 1, 1, 0, 0]
-    assert ready.reasons == [None, None, None, None, "no values"]
+    assert ready.reasons_with(0 * ready.rows) == [None, None, None, None, "no values"]
     assert "2 blanks in 2 rows were filled with the column's median." in ready.notes
 
 
@@ -138,7 +138,7 @@ def test_a_column_that_is_over_half_blank_is_used_only_if_asked_for():
 
 def test_incomplete_rows_can_be_dropped():
     ready = prepared([[1, 2], [_, 3], [4, 6]], blanks="drop")
-    assert ready.reasons == [None, "has a blank", None]
+    assert ready.reasons_with(0 * ready.rows) == [None, "has a blank", None]
     assert ready.matrix.tolist() == [[-1, -1], [1, 1]]
 
 

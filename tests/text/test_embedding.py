@@ -13,8 +13,8 @@ from safetensors.numpy import load_file, save_file
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from covey.errors import CoveyError
-from covey.prepare.text.embedding import embed, unit_rows
-from covey.prepare.text.model import load_model
+from covey.prepare.numerics import unit_rows
+from covey.prepare.text.model import embed, load_model
 from covey.prepare.text.words import BREAK, words_of
 from covey.work import finish
 

@@ -64,8 +64,7 @@ class Assignment(Brief):
         from covey.analysis.frames import clustered_frame
 
         check_names(names, len(self.sizes))
-        added = self.added_columns(names)
-        return clustered_frame(self.points, added, backend=backend)
+        return clustered_frame(self.points, self.added_columns(names), backend=backend)
 
 
 def assign(result: Result, table: Any) -> Assignment:
@@ -140,24 +139,10 @@ def assign_table(result: Result, table: Table) -> Work[Assignment]:
         rows = np.where(points.blank, np.nan, rows)
     labels = yield from as_part(result.model.predict(prepared.dataset, rows), STAGE, 0, 0.5)
     far = yield from as_part(far_from_rows(prepared.dataset, result.labels, points.matrix), STAGE, 0.5, 1)
-    far |= _out_of_range(prepared, points)
+    far |= far_from_ranges(prepared, points)
     notes = [*_outcome(table, points, labels, far), *table.remarks, *taken, *points.notes]
     sizes = cluster_sizes(labels, result.model.k).tolist()
     return Assignment(points, labels, far, sizes, notes)
-
-
-def _out_of_range(old: Encoded, new: Encoded) -> Flags:
-    given = {column.name: column.numbers for column in new.table.columns}
-    pairs = [
-        (column.numbers[old.rows], numbers[new.rows])
-        for column in old.table.columns
-        if column.role == "feature"
-        and column.numbers is not None
-        and (numbers := given.get(column.name)) is not None
-    ]
-    if not pairs:
-        return np.zeros(len(new.rows), bool)
-    return far_from_ranges(*map(np.column_stack, zip(*pairs, strict=True)))
 
 
 def _outcome(table: Table, points: Encoded, labels: Ints, unfamiliar: Flags) -> Iterator[str]:

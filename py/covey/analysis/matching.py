@@ -44,9 +44,7 @@ def as_before(table: Table, result: Result) -> tuple[Table, list[str]]:
             notes.append(f"{quoted(column.name)} is blank in every row, so it tells none of them apart.")
         elif column.name in features:
             column = _in_the_unit_of(old[column.name], column, notes)
-        if (
-            column.fault and column.name in features
-        ):  # The clusters need the column, so it cannot be left out.
+        if column.fault and column.name in features:  # The clusters need it, so it cannot be left out.
             column = replace(column, fault=column.fault.replace(LEAVE_IT_OUT, " in the file,"))
         columns.append(column)
     table = replace(table, columns=columns)
@@ -122,14 +120,8 @@ def _in_the_notation_of(old: Column, new: Column) -> Column:
     before, now = old.notation, new.notation
     if before == Notation():
         return new
-    notation = Notation(
-        before.durations,
-        before.flags or now.flags,
-        before.limits or now.limits,
-        before.marks + now.marks,
-        before.codes + now.codes,
-        before.compass,
-    )
+    notation = replace(before, flags=before.flags or now.flags, limits=before.limits or now.limits)
+    notation = replace(notation, marks=before.marks + now.marks, codes=before.codes + now.codes)
     numbers, strays = finish(read_notated(new.cells, new.decimal, notation))
     if strays.any():
         return new
@@ -145,9 +137,7 @@ def _in_the_unit_of(old: Column, new: Column, notes: list[str]) -> Column:
         return new
     bare = new if before else old
     if "%" in (before, now) and not (before and now) and shows_percent(bare.number_format):
-        notes.append(
-            f"{quoted(new.name)} holds percentages, which were put on the scale that they had before."
-        )
+        notes.append(f"{quoted(new.name)} holds percentages, which were put on their earlier scale.")
         return replace(new, numbers=new.numbers * 100 if before else new.numbers / 100)
     share, percent = (
         np.fmax.reduce(np.abs(each)) for each in (old.numbers, new.numbers)[:: -1 if before else 1]

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from covey.analysis.result import Result
 from covey.prepare.propose.base import Offer
-from covey.prepare.propose.evidence.statistics import summarise
+from covey.prepare.propose.evidence.statistics import Statistics, summarise
 from covey.prepare.propose.points.choose import readings
 from covey.prepare.propose.proposal import shaping_of
 from covey.prepare.propose.registry import KINDS, kind_of
-from covey.prepare.recipe.recipe import GATHERING
+from covey.prepare.recipe.recipe import GATHERING, Recipe
 from covey.prepare.roles import with_roles
 from covey.work import Work
 
@@ -26,54 +26,43 @@ class ReadAs:
 
 def read_as(result: Result) -> Work[ReadAs]:
     """What the page shows above the figure."""
-    offers = yield from _offers(result)
+    recipe, asked = result.recipe, shaping_of(result.asked)
+    # Only a file can be read again: a project holds its table as it was read.
+    could_be_pairs = "pairs" in result.table.findings.choices
     if not result.prepared.features:
-        return ReadAs(result.read_as, offers)
-    found = readings(with_roles(result.table, shaping_of(result.asked)), result.recipe)
-    buttons = [
-        Offer(f"One point for each {each.title}", each.change) for each, is_likely in found if is_likely
-    ]
+        as_rows = Offer("Read as ordinary rows", {"pairs": "no", "kind": None})
+        return ReadAs(result.read_as, [as_rows] if could_be_pairs else [])
+    table, offers = with_roles(result.table, asked), kind_of(recipe).offers(recipe)
+    if could_be_pairs:
+        spent = dict.fromkeys(["kind", *GATHERING])
+        pairs = (each for each in ("distances", "similarities") if each != table.reading.pairs)
+        offers = [Offer(f"Read as {each} between pairs", {"pairs": each, **spent}) for each in pairs]
+    elif recipe.blanks == "zero" and result.asked.blanks is None and not offers:
+        offers = [Offer("Take blanks as unknown", {"blanks": "fill"})]
+    elif result.prepared.shaped.owners is None:
+        offers += _other_kinds(result, (yield from summarise(table, asked)), asked)
+    found = readings(table, recipe)
+    buttons = [Offer(f"One point for each {it.title}", it.change) for it, is_likely in found if is_likely]
     return ReadAs(result.read_as, [*buttons[:_MOST_BUTTONS], *offers], [each for each, _ in found])
 
 
-def _offers(result: Result) -> Work[list[Offer]]:
-    recipe, table = result.recipe, result.table
-    # Only a file can be read again: a project holds its table as it was read.
-    pairs = [each for each in ("distances", "similarities") if each != table.reading.pairs]
-    if not result.prepared.features:
-        if "pairs" not in table.findings.choices:
-            return []
-        return [Offer("Read as ordinary rows", {"pairs": "no", "kind": None})]
-    offers = kind_of(recipe).offers(recipe)
-    if result.prepared.shaped.owners is not None and "pairs" not in table.findings.choices:
-        return offers
-    if "pairs" in table.findings.choices:
-        return [
-            Offer(f"Read as {each} between pairs", {"pairs": each, "kind": None, **dict.fromkeys(GATHERING)})
-            for each in pairs
-        ]
-    if recipe.blanks == "zero" and result.asked.blanks is None and not offers:
-        return [Offer("Take blanks as unknown", {"blanks": "fill"})]
-
-    asked = shaping_of(result.asked)
-    stats = yield from summarise(with_roles(table, asked), asked)
+def _other_kinds(result: Result, stats: Statistics, asked: Recipe) -> list[Offer]:
+    recipe = result.recipe
     others = [kind for kind in KINDS.values() if kind.name != recipe.kind and kind.could_be(stats, asked)]
     # A reading that would be taken unasked comes before one that is merely possible.
     others.sort(key=lambda kind: not kind.recognises(stats, asked))
     titles = {kind.name: f"Read as {kind.title}" for kind in others}
-    if recipe.kind == "mixed" and recipe.scale == "typed" and result.asked.columns is None:
-        has_amounts = (stats.features.distinct > 2).any()
-        titles |= (
-            {"measurements": "Use only the measurements"}
-            if has_amounts
-            else {"survey": "Weigh all answers alike"}
-        )
+    is_typed = recipe.kind == "mixed" and recipe.scale == "typed" and asked.columns is None
+    if is_typed and (stats.features.distinct > 2).any():
+        titles["measurements"] = "Use only the measurements"
+    elif is_typed:
+        titles["survey"] = "Weigh all answers alike"
     elif recipe.kind in ("mixed", "measurements") and _was_adjusted(result):
         titles["plain"] = "Take the columns as they are"
     spent = {"blanks": None} if result.asked.blanks == "interpolate" else {}
     # Text is no rival reading of the same columns, so it is offered as well.
     offered = [name for place, name in enumerate(titles) if place == 0 or name == "text"]
-    return [*offers, *(Offer(titles[name], {"kind": name, **spent}) for name in offered)]
+    return [Offer(titles[name], {"kind": name, **spent}) for name in offered]
 
 
 def _was_adjusted(result: Result) -> bool:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from covey.assess.verdict import Assessment
 
 _MOST_CLUSTERS, _TRAITS = 10, 2
+_SORTS = ("measurements", "answers", "categories", "cycles", "places", "text")
 
 
 def read_as_sentence(prepared: Prepared, asked: Recipe) -> str:
@@ -40,24 +41,19 @@ def read_as_sentence(prepared: Prepared, asked: Recipe) -> str:
 
 
 def _sorts_of_column(prepared: Prepared) -> str:
-    recipe, sorts = prepared.recipe, set()
+    recipe, sorts = prepared.recipe, set[str]()
     worded = {column.name for column in prepared.source.columns if column.numbers is None}
     indicators = prepared.dataset.indicators if recipe.scale == "typed" else None
     for line, feature in enumerate(prepared.features):
-        if feature.part is not None:
-            sorts.add(
-                "cycles"
-                if feature.column in (recipe.cycles or ())
-                else "text"
-                if feature.column in worded
-                else "places"
-            )
+        if feature.part is not None and feature.column in (recipe.cycles or ()):
+            sorts.add("cycles")
+        elif feature.part is not None:
+            sorts.add("text" if feature.column in [text.name for text in prepared.texts] else "places")
         elif not feature.numeric or (indicators is not None and indicators[line]):
             sorts.add("categories")
         else:
             sorts.add("answers" if feature.column in worded else "measurements")
-    order = ("measurements", "answers", "categories", "cycles", "places", "text")
-    return listed([sort for sort in order if sort in sorts], most=len(order))
+    return listed([sort for sort in _SORTS if sort in sorts], most=len(_SORTS))
 
 
 def one_line(prepared: Prepared, model: Model) -> str:

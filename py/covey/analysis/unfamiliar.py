@@ -10,6 +10,7 @@ import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
 from covey.metrics.dataset import Dataset
+from covey.prepare.encoded import Encoded
 from covey.randomness import Random
 from covey.work import Work
 
@@ -39,17 +40,23 @@ def far_from_rows(data: Dataset, labels: Ints, new: Floats) -> Work[Flags]:
     return far
 
 
-def far_from_ranges(old: Floats, new: Floats) -> Flags:
+def far_from_ranges(old: Encoded, new: Encoded) -> Flags:
     """By the columns' own values, for what ranks, limits on wild values and Gower's ranges would hide."""
-    whole = np.sort(np.where(np.isnan(old), np.fmin.reduce(old), old), axis=0)
-    usual = _overshoot(old, whole[min(1, len(old) - 1)], whole[max(len(old) - 2, 0)])
-    return _overshoot(new, whole[0], whole[-1]) > max(_limit(usual, _FALSE_ALARMS / 4), _RANGE_MARGIN)
+    given = {column.name: column.numbers for column in new.table.columns}
+    usual, beyond = np.zeros(len(old.rows)), np.zeros(len(new.rows))
+    for column in old.table.columns:
+        own = given.get(column.name)
+        if column.role == "feature" and column.numbers is not None and own is not None:
+            values = column.numbers[old.rows]
+            ranked = np.sort(np.nan_to_num(values, nan=np.fmin.reduce(values)))
+            usual = np.fmax(usual, _overshoot(values, ranked[1], ranked[-2]))
+            beyond = np.fmax(beyond, _overshoot(own[new.rows], ranked[0], ranked[-1]))
+    return beyond > max(_limit(usual, _FALSE_ALARMS / 4), _RANGE_MARGIN)
 
 
-def _overshoot(rows: Floats, lows: Floats, highs: Floats) -> Floats:
-    """How far each row lies outside the range of any column, in widths of that range."""
-    widths = np.where(highs > lows, highs - lows, np.nan)
-    return np.asarray(np.fmax.reduce(np.fmax(lows - rows, rows - highs) / widths, axis=1, initial=0))
+def _overshoot(values: Floats, low: float, high: float) -> Floats:
+    """How far each lies outside the range, in widths of that range."""
+    return np.asarray(np.fmax(low - values, values - high) / (high - low if high > low else np.nan))
 
 
 def _limit(scores: Floats, share: float = _FALSE_ALARMS) -> float:

@@ -70,11 +70,6 @@ class Encoded(Brief):
         filled = self.filled if self.shaped.filled is None else self.filled + self.shaped.filled
         return self.by_row(filled[self.rows], 0)
 
-    @property
-    def reasons(self) -> list[str | None]:
-        """Why each row of `source` was left out, or None."""
-        return self.reasons_with(np.zeros(len(self.rows), np.int64))
-
     def unclustered(self, labels: Ints) -> list[LeftOut]:
         """The rows of `source` that have no cluster, by reason: those left out, and then noise."""
         groups = [*self.left_out, LeftOut(NOISE_REASON, self.rows[labels == NOISE])]
@@ -97,9 +92,8 @@ class Encoded(Brief):
         names = row_names(self.table, np.arange(self.table.row_count))
         if self.shaped.owners is None:
             return names
-        return [
-            names[own] if own >= 0 else f"Row {n}" for n, own in enumerate(self.shaped.owners.tolist(), 1)
-        ]
+        owners = enumerate(self.shaped.owners.tolist(), 1)
+        return [names[owner] if owner >= 0 else f"Row {number}" for number, owner in owners]
 
     def clusters(self, labels: Ints) -> list[int | None]:
         """From each point's label to the cluster of each row of `source`, from 1, or None if it has none."""

@@ -65,3 +65,9 @@ def sine_and_cosine(degrees: Floats) -> tuple[Floats, Floats]:
         sine = 1 - sine * squared / (even * (even + 1))
         cosine = 1 - cosine * squared / (even * (even - 1))
     return angle * sine, cosine
+
+
+def unit_rows(rows: Floats) -> Floats:
+    """Rows of zeros stay so."""
+    lengths = np.sqrt(total(rows * rows, 1))
+    return np.asarray(rows / np.where(lengths > 0, lengths, 1)[:, None])

@@ -20,7 +20,7 @@ from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.resolve import Proposal, with_column_choices, with_number_choices
 from covey.prepare.steps.base import Step
 from covey.prepare.steps.columns import UseColumns, roles_of
-from covey.prepare.steps.encoders.globe import Position
+from covey.prepare.steps.encoders.cycles import Position
 from covey.prepare.steps.encoders.text import Embed, TextMap
 from covey.prepare.steps.order import matrix_steps, table_steps
 from covey.prepare.steps.scaling import RowZ
@@ -123,6 +123,8 @@ def prepare_again(prepared: Prepared, points: Ints, recipe: Recipe) -> Work[Prep
 
 def as_prepared(plan: Plan, draft: Draft, recipe: Recipe) -> Work[Prepared]:
     """`draft` has been through `plan`."""
+    # New rows need only the columns that were kept to the end.
+    plan = plan.with_columns({feature.column: feature.column for feature in draft.features})
     points = yield from stretch(encoded(draft), 0.85, 0.9)
     receipt = yield from stretch(write_receipt(plan, draft, points.matrix, recipe), 0.9, 1)
     return Prepared(**vars(points), features=draft.features, recipe=recipe, plan=plan, receipt=receipt)
@@ -139,6 +141,4 @@ def _shape(table: Table, recipe: Recipe, proposal: Proposal) -> Work[tuple[list[
 def _finish(steps: list[Step], draft: Draft, recipe: Recipe) -> Work[Prepared]:
     steps += yield from stretch(fit_steps(list(matrix_steps(draft, recipe)), draft), 0.2, 0.85)
     require_rows(draft)
-    # New rows need only the columns that were kept to the end.
-    plan = Plan(steps).with_columns({feature.column: feature.column for feature in draft.features})
-    return (yield from as_prepared(plan, draft, recipe))
+    return (yield from as_prepared(Plan(steps), draft, recipe))

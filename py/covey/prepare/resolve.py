@@ -14,15 +14,7 @@ from covey.tables.table import Table
 from covey.wording import flag, quoted_list
 
 _FOR_FEATURES: dict[str, Any] = {"scale": "none", "blanks": "fill", "log": False, "row_z": False}
-_FOR_FEATURES |= {
-    "transpose": False,
-    "top": None,
-    "weights": None,
-    "wild": None,
-    "depth": None,
-    "pseudocount": None,
-}
-_TYPES = ("categories", "levels", "cycles")
+_FOR_FEATURES |= {"transpose": False} | dict.fromkeys(["top", "weights", "wild", "depth", "pseudocount"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,14 +52,11 @@ def with_column_choices(table: Table, proposal: Proposal, asked: Recipe) -> tupl
                 "This table was read as distances, so it can be no other kind. "
                 f"Read it as ordinary rows first{flag('--pairs no')}."
             )
-        return without(
-            replace(asked, kind=asked.kind or "pairs"), "Distances are used as they are", _FOR_FEATURES
-        )
+        recipe = replace(asked, kind=asked.kind or "pairs")
+        return without(recipe, "Distances are used as they are", _FOR_FEATURES)
     if proposal.kind != "series" and asked.blanks == "interpolate":
-        raise CoveyError(
-            f"Only series have interpolated blanks. Read the table as series"
-            f"{flag('--kind series')}, or drop that choice."
-        )
+        remedy = f"Read the table as series{flag('--kind series')}, or drop that choice."
+        raise CoveyError(f"Only series have interpolated blanks. {remedy}")
     proposed = {"kind": proposal.kind, "blanks": "fill", **proposal.columns}
     roles = dict(proposed.get("roles") or {})
     if proposal.kind == "text" and roles.get(asked.label) == "feature":
@@ -75,52 +64,36 @@ def with_column_choices(table: Table, proposal: Proposal, asked: Recipe) -> tupl
         proposed["kind"], roles = "mixed", {}
     if (asked.blanks or proposed["blanks"]) == "zero":
         roles |= dict.fromkeys(proposal.sparse, "feature")
-    # To give a column a weight or a log, or to call it a category, is to want it.
+    # To give a column a weight, a log or a type is to want it.
     wanted = {*(asked.weights or ()), *asked.logged, *(asked.categories or ())}
     if asked.columns is None:
         typed = {*(asked.levels or ()), *(name for name, period in (asked.cycles or {}).items() if period)}
         wanted |= typed
-        roles |= {
-            c.name: "feature"
-            for c in table.columns
-            if c.name in typed - {asked.truth} and c.role != "feature"
-        }
-    roles = {
-        name: role
-        for name, role in roles.items()
-        if name not in (asked.label, *(asked.roles or ())) and (role == "feature" or name not in wanted)
-    }
+        unused = {c.name for c in table.columns if c.role != "feature" and c.name != asked.truth}
+        roles |= dict.fromkeys(sorted(typed & unused), "feature")
+    roles = {name: role for name, role in roles.items() if role == "feature" or name not in wanted}
+    roles = {name: role for name, role in roles.items() if name not in (asked.label, *(asked.roles or ()))}
     recipe = replace(asked, **_left_open(asked, proposed))
-    recipe = _with_types(
-        table, proposed, asked, replace(recipe, roles=roles | dict(asked.roles or {}) or None)
-    )
+    recipe = replace(recipe, roles=roles | dict(asked.roles or {}) or None, categories=None)
+    recipe = replace(recipe, **_types(with_roles(table, recipe), proposed, asked))
     keys = (recipe.subject, *(recipe.time or ()))
     aside = [name for name, role in roles.items() if role == "describe" and name not in keys]
     verbs = "only describe the clusters" if aside[1:] else "describes the clusters, and is no feature"
     return recipe, [f"{quoted_list(aside)} {verbs}: {proposal.aside}."] if aside else []
 
 
-def _with_types(table: Table, proposed: Mapping[str, Any], asked: Recipe, recipe: Recipe) -> Recipe:
+def _types(table: Table, proposed: Mapping[str, Any], asked: Recipe) -> dict[str, Any]:
     """A proposed type holds for a column once it is a feature, unless the user has given it another."""
-    if not any(proposed.get(name) for name in _TYPES):
-        return replace(recipe, categories=asked.categories)
-    given = {name for field in _TYPES for name in getattr(asked, field) or ()} | set(asked.logged)
-    columns = with_roles(table, replace(recipe, categories=None)).columns
     # Numbers that are taken as they are have no other type.
     are_plain = asked.scale == "none" or asked.distance.binary or asked.distance.angular
-    free = {
-        c.name for c in columns if c.role == "feature" and not (are_plain and c.numbers is not None)
-    } - given
-    levels, cycles = (
-        {name: value for name, value in (proposed.get(field) or {}).items() if name in free}
-        | dict(getattr(asked, field) or {})
-        for field in ("levels", "cycles")
-    )
-    categories = [
-        *(asked.categories or ()),
-        *(name for name in proposed.get("categories") or () if name in free),
-    ]
-    return replace(recipe, categories=categories or None, levels=levels or None, cycles=cycles or None)
+    free = {c.name for c in table.columns if c.role == "feature" and (c.numbers is None or not are_plain)}
+    free -= {*(asked.categories or ()), *(asked.levels or ()), *(asked.cycles or ()), *asked.logged}
+    codes = [name for name in proposed.get("categories") or () if name in free]
+    types: dict[str, Any] = {"categories": [*(asked.categories or ()), *codes] or None}
+    for name in ("levels", "cycles"):
+        own = {column: value for column, value in (proposed.get(name) or {}).items() if column in free}
+        types[name] = own | dict(getattr(asked, name) or {}) or None
+    return types
 
 
 def with_number_choices(
@@ -128,14 +101,8 @@ def with_number_choices(
 ) -> tuple[Recipe, list[str]]:
     """`recipe`, from `with_column_choices`, with the rest settled; and notes. `draft` is shaped by it."""
     known = [column.name for each in (table, draft.shaped.source, draft.table) for column in each.columns]
-    named = [
-        *named_in(asked),
-        *(asked.weights or ()),
-        *asked.logged,
-        *(asked.levels or ()),
-        *(asked.cycles or ()),
-    ]
-    require_names(named, list(dict.fromkeys(known)))
+    typed = [*(asked.weights or ()), *asked.logged, *(asked.levels or ()), *(asked.cycles or ())]
+    require_names([*named_in(asked), *typed], list(dict.fromkeys(known)))
     is_one_space = proposal.numbers.get("scale") == "typed" and asked.columns is None
     recipe, notes = _by_feature(with_distance(draft.table, recipe, is_one_space), draft), list[str]()
     metric, used = recipe.distance, dict.fromkeys(draft.used)
@@ -149,23 +116,15 @@ def with_number_choices(
         # The rows of the file are the features now.
         recipe = replace(recipe, row_z=False, scale="z" if recipe.scale in (None, "none") else recipe.scale)
 
-    proposed: dict[str, Any] = {
-        "wild": "keep",
-        "log": False,
-        "row_z": False,
-        "scale": "z" if metric.z_scored else "none",
-    }
-    proposed |= _that_apply(proposal, recipe)
+    usual = {"wild": "keep", "log": False, "row_z": False, "scale": "z" if metric.z_scored else "none"}
+    proposed: dict[str, Any] = usual | _that_apply(proposal, recipe)
     if isinstance(log := proposed["log"], list):
         logged = [name for name in log if name in used]
         proposed["log"] = len(logged) == len(used) or logged or False
     weights, chosen = recipe.weights or {}, _by_feature(asked, draft)
-    if idle := [
-        n for n in [*(chosen.weights or ()), *chosen.logged] if n not in used and weights.get(n) != 0
-    ]:
-        notes.append(
-            f"Only features take a weight or a log, so {quoted_list([*dict.fromkeys(idle)])} got none."
-        )
+    named = dict.fromkeys([*(chosen.weights or ()), *chosen.logged])
+    if idle := [name for name in named if name not in used and weights.get(name) != 0]:
+        notes.append(f"Only features take a weight or a log, so {quoted_list(idle)} got none.")
     by_evidence = {name: weight for name, weight in proposed.pop("weights", {}).items() if name in used}
     recipe = replace(recipe, **_left_open(recipe, proposed), weights=by_evidence | dict(weights) or None)
     if lowered := [name for name, weight in by_evidence.items() if weight < 1 and name not in weights]:
@@ -177,20 +136,19 @@ def with_number_choices(
     return replace(recipe, log=recipe.log or False), notes
 
 
-def _that_apply(proposal: Proposal, recipe: Recipe) -> Mapping[str, Any]:
+def _that_apply(proposal: Proposal, recipe: Recipe) -> dict[str, Any]:
     """The one way in which a choice reaches past its own field.
 
     Logs, limits and weights are part of putting unlike columns on one scale. A choice that takes the
     columns as they are leaves no room for any of that: a logged column would vanish beside the others.
     """
     metric, numbers = recipe.distance, proposal.numbers
-    takes_as_they_are = recipe.scale == "none" or (
-        recipe.scale is None and (recipe.row_z or (metric.angular and proposal.are_comparable))
-    )
+    by_shape = recipe.row_z or (metric.angular and proposal.are_comparable)
+    takes_as_they_are = recipe.scale == "none" or (recipe.scale is None and by_shape)
     if metric.weighted or (takes_as_they_are and numbers.get("scale") != "none"):
         return {"scale": "none"}
     # Z-scores would turn a cosine into a correlation.
-    return {**numbers, "row_z": False} if metric.angular and not metric.centred else numbers
+    return {**numbers, "row_z": False} if metric.angular and not metric.centred else dict(numbers)
 
 
 def _left_open(recipe: Recipe, proposed: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from typing import cast
 
 import numpy as np
 
@@ -26,10 +25,8 @@ def require_names(names: Iterable[str], known: list[str]) -> None:
 
 
 def with_role(table: Table, names: Collection[str], role: Role) -> Table:
-    return replace(
-        table,
-        columns=[replace(c, role=role) if c.name in names and c.role != role else c for c in table.columns],
-    )
+    columns = [replace(c, role=role) if c.name in names and c.role != role else c for c in table.columns]
+    return replace(table, columns=columns)
 
 
 def as_numbers(column: Column) -> Column:
@@ -65,20 +62,14 @@ def with_roles(table: Table, recipe: Recipe) -> Table:
                 f"Only one column can be the {single}, but {quoted_list(rivals)} are. Choose one."
             )
     taken = {"label", "picture"} & set(asked.values())
-
-    def role_of(column: Column) -> str:
-        role = asked.get(column.name, column.role)
-        unlisted = only is not None and column.name not in only
-        if role == "feature" and (unlisted or (column.name == recipe.truth and column.name in present)):
-            return "describe"
-        return "ignore" if role in taken and column.name not in asked else role
-
-    coded = present.intersection(recipe.categories or ())
-
-    def cast_as_asked(column: Column) -> Column:
+    coded, columns = present.intersection(recipe.categories or ()), []
+    for column in table.columns:
         if column.name in coded:
             column = replace(column, kind="category", numbers=None, fault=None)
-        role = role_of(column)
-        return column if role == column.role else replace(column, role=cast(Role, role))
-
-    return replace(table, columns=list(map(cast_as_asked, table.columns)))
+        role, is_unlisted = asked.get(column.name, column.role), only is not None and column.name not in only
+        if role == "feature" and (is_unlisted or column.name == recipe.truth):
+            role = "describe"
+        elif role in taken and column.name not in asked:
+            role = "ignore"
+        columns.append(column if role == column.role else replace(column, role=role))
+    return replace(table, columns=columns)

@@ -17,6 +17,7 @@ import numpy as np
 from covey import limits
 from covey.analysis.result import Result
 from covey.archive import read_member, write_member
+from covey.chunks import stretch
 from covey.errors import CoveyError
 from covey.prepare.recipe.recipe import Recipe
 from covey.project.migrate.project import FORMAT, check_format, migrate_project
@@ -37,10 +38,9 @@ _SAVING, _OPENING = "Saving the project", "Opening the project"
 
 
 def write_project(result: Result, presentation: Presentation) -> Work[bytes]:
-    table, chosen = result.table, result.recipe.choices_after("prepare")
-    recipe = result.asked.changed(
-        chosen | {"algorithm": result.recipe.algorithm, "kind": result.recipe.kind, "check": False}
-    )
+    table, settled = result.table, result.recipe
+    chosen = settled.choices_after("prepare") | {"algorithm": settled.algorithm, "kind": settled.kind}
+    recipe = result.asked.changed(chosen | {"check": False})
     about_result, members = describe_result(result)
     members["cells.txt"], members["lengths.u32"] = yield from as_part(pack_cells(table), _SAVING, 0, 0.4)
     members |= {f"pictures/{place}": picture.content for place, picture in enumerate(presentation.pictures)}
@@ -57,13 +57,10 @@ def write_project(result: Result, presentation: Presentation) -> Work[bytes]:
         "auto": result.auto_sentence,
     }
     members = {_INDEX: json.dumps(index, allow_nan=False, default=np.ndarray.tolist).encode(), **members}
-    total, done, content = sum(map(len, members.values())), 0, io.BytesIO()
-    _check_unpacked(total)
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, member in members.items():
-            stretch = (0.4 + 0.6 * size / total for size in (done, done + len(member)))
-            yield from as_part(write_member(archive, name, member), _SAVING, *stretch)
-            done += len(member)
+    _check_unpacked(sum(map(len, members.values())))
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        writing = (report for name in members for report in write_member(archive, name, members[name]))
+        yield from stretch(writing, 0.4, 1, _SAVING)
     # Better refused now, while the work is still open, than when it is wanted again.
     check_bytes(content.tell(), "This project")
     return content.getvalue()
@@ -83,24 +80,15 @@ def read_project(content: bytes, name: str) -> Work[Project]:
             raise ValueError("it is packed in an unknown way")
         index = json.loads((yield from as_part(read_member(archive, _INDEX), _OPENING, 0, 0)))
         check_format(index)
-        members, done = {}, 0
-        for member in archive.infolist():
-            if member.filename.rpartition(".")[2] in _SUFFIXES or member.filename.startswith("pictures/"):
-                stretch = (0.4 * size / total for size in (done, done + member.file_size))
-                members[member.filename] = yield from as_part(
-                    read_member(archive, member.filename), _OPENING, *stretch
-                )
-                done += member.file_size
+        members = yield from stretch(_members(archive), 0, 0.4, _OPENING)
         checksums = [member.CRC for member in archive.infolist()]
         key = blake2b(repr(checksums).encode(), digest_size=16).hexdigest()
         migrate_project(index, members)
         recipe = Recipe.from_values(index["recipe"])
         with _as_damage():
             saved = SavedResult.read(index["result"], members)
-        if (recipe.algorithm, recipe.choices_after("prepare")) != (
-            saved.recipe.algorithm,
-            saved.recipe.choices_after("prepare"),
-        ):
+        asked, settled = ((each.algorithm, each.choices_after("prepare")) for each in (recipe, saved.recipe))
+        if asked != settled:
             raise ValueError("its result does not fit its choices")
         table = yield from as_part(_table(index["table"], members, recipe), _OPENING, 0.4, 0.8)
         prepared = yield from as_part(saved.prepared(table), _OPENING, 0.8, 1)
@@ -108,6 +96,14 @@ def read_project(content: bytes, name: str) -> Work[Project]:
             model = yield from as_part(saved.model(prepared), _OPENING, 1, 1)
         sentence = str(index["auto"]) if index.get("auto") else None
         return Project(table, recipe, _presentation(index, members), saved, prepared, model, key, sentence)
+
+
+def _members(archive: zipfile.ZipFile) -> Work[dict[str, bytes]]:
+    members = {}
+    for name in archive.namelist():
+        if name.rpartition(".")[2] in _SUFFIXES or name.startswith("pictures/"):
+            members[name] = yield from read_member(archive, name)
+    return members
 
 
 def _table(about: Any, members: Mapping[str, bytes], recipe: Recipe) -> Work[Table]:
@@ -157,16 +153,13 @@ def _as_damage() -> Iterator[None]:
 
 @contextmanager
 def _refusing_damage(name: str) -> Iterator[None]:
-    def refusal(detail: str) -> CoveyError:
-        return CoveyError(
-            f"{name} is damaged, or is not a Covey project{detail}. Use another copy, or the table itself."
-        )
-
+    refusal = "{} is damaged, or is not a Covey project{}. Use another copy, or the table itself."
     try:
         yield
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError) as error:
-        raise refusal(": it cannot be unpacked") from error
+        raise CoveyError(refusal.format(name, ": it cannot be unpacked")) from error
     except CoveyError as error:
         raise CoveyError(f"{name} cannot be opened. {error}") from error
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RuntimeError) as error:
-        raise refusal(f": {shortened(str(error))}" if type(error) is ValueError else "") from error
+        detail = f": {shortened(str(error))}" if type(error) is ValueError else ""
+        raise CoveyError(refusal.format(name, detail)) from error

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from covey.algorithms.base import Model
@@ -64,9 +64,8 @@ class Project(Brief):
     def analyse(self, table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
         """`run_analysis`, but from the saved matrix and Model for as long as they apply."""
         if recipe.algorithm is None:  # As from a link that names the file and little else.
-            recipe = self.recipe.changed(
-                {name: value for name, value in recipe.to_values().items() if name != "seed" or value}
-            )
+            given = {name: value for name, value in recipe.to_values().items() if name != "seed" or value}
+            recipe = self.recipe.changed(given)
         if recipe.kind is None:
             recipe = replace(recipe, kind=self.recipe.kind)
         if replace(recipe, truth=self.recipe.truth) != self.recipe:
@@ -76,24 +75,19 @@ class Project(Brief):
                 raise CoveyError(NO_LINKS)
         if not self._has_the_cells_of(table) or not self._prepares_like(recipe):
             return (yield from run_analysis(table, recipe, cache))
-        key = table, repr(vars(recipe))
-        return (
-            yield from cache.get("result", key, cells_of(table), lambda: self._cluster(table, recipe, cache))
-        )
+        cluster = partial(self._cluster, table, recipe, cache)
+        return (yield from cache.get("result", (table, repr(vars(recipe))), cells_of(table), cluster))
 
     def _cluster(self, table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
         prepared = self.prepared
         if table is not self.table:
             prepared = yield from cache.get(
-                "matrix", table, cells_of(table), lambda: self.saved.prepared(table)
+                "matrix", table, cells_of(table), partial(self.saved.prepared, table)
             )
         prepared = replace(prepared, recipe=replace(prepared.recipe, truth=recipe.truth))
         result = yield from cluster_prepared(table, recipe, prepared, self.key, cache, self.model)
-        return (
-            replace(result, saved_sentence=self.auto_sentence)
-            if result.model.unmerged is self.model
-            else result
-        )
+        is_as_saved = result.model.unmerged is self.model
+        return replace(result, saved_sentence=self.auto_sentence) if is_as_saved else result
 
     def _has_the_cells_of(self, table: Table) -> bool:
         """Annotations add columns and leave these as they are; an edit makes them anew."""

@@ -18,7 +18,7 @@ from covey.prepare.draft import LeftOut, Shaped
 from covey.prepare.plan import Plan
 from covey.prepare.prepare import Prepared, as_prepared
 from covey.prepare.recipe.recipe import Recipe
-from covey.prepare.steps.saving import restored, saved
+from covey.prepare.steps.base import restored
 from covey.tables.table import Table
 from covey.work import Work
 
@@ -38,7 +38,7 @@ def describe_result(result: Result) -> tuple[dict[str, Any], dict[str, bytes]]:
         "recipe": replace(result.recipe, check=False).to_values(),
         "notes": list(prepared.notes),
         "reasons": [group.reason for group in prepared.left_out],
-        "steps": list(map(saved, prepared.plan.steps)),
+        "steps": [step.saved() for step in prepared.plan.steps],
     }
     for name, value in result.model.state().items():
         if isinstance(value, np.ndarray):

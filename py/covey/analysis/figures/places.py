@@ -5,8 +5,8 @@ import numpy as np
 from covey.analysis.figures.values import Axis
 from covey.arrays import Floats
 from covey.prepare.prepare import Prepared
-from covey.prepare.propose.evidence.circles import coordinates_of
 from covey.prepare.propose.presets import Places
+from covey.prepare.steps.encoders.cycles import coordinates_of
 
 # Nearer to a pole than this, a degree of longitude is drawn no narrower.
 _HIGHEST_PARALLEL = 80

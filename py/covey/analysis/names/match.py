@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -37,6 +37,7 @@ class ClusterIndex:
     labels: Ints
     """In the order of `hashes`."""
     digest: int
+    _known_centres: dict[tuple[int, ...], tuple[Floats, Floats]] = field(default_factory=dict)
 
     def anchor(self, cluster: int) -> Anchor:
         means, spreads = self._centres(self._telling_features)
@@ -103,10 +104,6 @@ class ClusterIndex:
         between = (np.add.reduceat(values - values.mean(axis=0), starts) ** 2 / counts[:, None]).sum(axis=0)
         ranked = np.argsort(-between, kind="stable").tolist()
         return tuple([line for line in ranked if not prepared.features[line].coded][:_CENTRE_FEATURES])
-
-    @cached_property
-    def _known_centres(self) -> dict[tuple[int, ...], tuple[Floats, Floats]]:
-        return {}
 
     def _centres(self, lines: tuple[int, ...]) -> tuple[Floats, Floats]:
         """Each cluster's means of these features in the table's units, and each feature's SD."""

@@ -1,18 +1,18 @@
-"""Readings that use one sort of column, with equal weights. Only places are ever taken unasked."""
+"""Readings that use one sort of column, with equal weights. Only places and pairs are ever taken unasked."""
 
 import re
 
 from covey.errors import CoveyError
 from covey.prepare.draft import Shaped
 from covey.prepare.propose.base import Choices, Kind
-from covey.prepare.propose.column_types import FEWEST_QUESTIONS, column_types
+from covey.prepare.propose.column_types import FEWEST_QUESTIONS, code_columns, column_types
 from covey.prepare.propose.evidence.amounts import blanks_mean_absent, share_a_unit
-from covey.prepare.propose.evidence.circles import coordinates_of
-from covey.prepare.propose.evidence.codes import code_columns
 from covey.prepare.propose.evidence.statistics import Statistics
 from covey.prepare.propose.mixed import ONE_OF_A_SET, OUTCOME, for_amounts
 from covey.prepare.recipe.recipe import Recipe
+from covey.prepare.steps.encoders.cycles import coordinates_of
 from covey.tables.programs import heading_words
+from covey.wording import flag
 from covey.work import Work
 
 # Who answered, or what became of them, describes the groups that the answers make.
@@ -41,11 +41,8 @@ class Measurements(Kind):
         if blanks_mean_absent(stats):
             return {"blanks": "zero"}
         codes = [] if recipe.transpose or share_a_unit(stats.features) else code_columns(stats.features)
-        return (
-            {}
-            if len(codes) == len(stats.features.varying.names)
-            else {"roles": dict.fromkeys(codes, "describe")}
-        )
+        are_all = len(codes) == len(stats.features.varying.names)
+        return {} if are_all else {"roles": dict.fromkeys(codes, "describe")}
 
     def propose(self, stats: Statistics, recipe: Recipe, shaped: Shaped) -> Choices:
         return for_amounts(stats, recipe)
@@ -106,3 +103,18 @@ class Places(Kind):
     def propose(self, stats: Statistics, recipe: Recipe, shaped: Shaped) -> Choices:
         # A column that the user adds to the three has another unit.
         return {"scale": "none" if len(stats.names) <= 3 else "z"}
+
+
+class Pairs(Kind):
+    name = "pairs"
+    title = "pairs"
+    help = "Distances or similarities, as a square, a triangle or a list."
+
+    def recognises(self, stats: Statistics, recipe: Recipe) -> bool:
+        return stats.table.is_distances
+
+    def arrange(self, stats: Statistics, recipe: Recipe) -> Choices:
+        raise CoveyError(
+            "This table was not read as pairs. They must form a square, a triangle, or a list of two names "
+            f"and a number; then say what they hold{flag('--pairs distances, or similarities')}."
+        )

@@ -11,7 +11,7 @@ from covey.prepare.propose.counts import has_sample_sheet
 from covey.prepare.propose.evidence.amounts import are_comparable
 from covey.prepare.propose.evidence.statistics import mostly_blank, summarise
 from covey.prepare.propose.points.choose import propose_points, propose_scales
-from covey.prepare.propose.registry import KINDS, recognise
+from covey.prepare.propose.registry import KINDS
 from covey.prepare.recipe.recipe import AUTO, GATHERING, SERIES, Recipe
 from covey.prepare.resolve import Proposal, Shaping, with_column_choices
 from covey.prepare.roles import with_roles
@@ -64,7 +64,8 @@ def propose_columns(table: Table, shaping: Recipe) -> Work[Proposal]:
         return Proposal("plain")
     else:
         stats = yield from summarise(table, shaping)
-        kind = KINDS[shaping.kind] if shaping.kind else recognise(stats, shaping)
+        recognised = (kind for kind in KINDS.values() if kind.recognises(stats, shaping))
+        kind = KINDS[shaping.kind] if shaping.kind else next(recognised)
         choices = yield from kind.weigh(stats, shaping)
     numbers: Choices = {name: choices.pop(name) for name in ("scale", "weights") if name in choices}
     now = {column.name: column.role for column in table.columns}

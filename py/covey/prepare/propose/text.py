@@ -29,7 +29,8 @@ class Text(Measurements):
         if recipe.columns is not None:
             return not stats.features.names
         numbers = np.where(stats.features.varying.distinct > _MOST_RATINGS, _MEASUREMENT, _RATING).sum()
-        worded = sum(_worth(each) for each in stats.table.columns if each.kind == "category")
+        categories = [each.levels()[0] for each in stats.table.columns if each.kind == "category"]
+        worded = sum(_RATING if scale_of(dict.fromkeys(each, 1)) else _CATEGORY for each in categories)
         is_filled = 2 * column.missing < stats.table.row_count
         return bool(numbers + worded < _ENOUGH and (is_filled or not numbers))
 
@@ -53,7 +54,3 @@ def _main_text(stats: Statistics, recipe: Recipe) -> Column | None:
     else:  # With nothing else at all, titles and names will do.
         texts = [column for column in columns if is_text(column)]
     return None if recipe.transpose else max(texts, key=lambda c: int(c.cells.lengths.sum()), default=None)
-
-
-def _worth(category: Column) -> int:
-    return _RATING if scale_of(dict.fromkeys(category.levels()[0], 1)) else _CATEGORY

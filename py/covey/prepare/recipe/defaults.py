@@ -73,22 +73,17 @@ def _check_suits(algorithm: Algorithm, table: Table, recipe: Recipe) -> None:
     if table.is_distances and metric.name not in algorithm.metrics:
         raise CoveyError(f"This table holds distances, and {title} needs each row's own values. Use a tree.")
     if "metric" in unsuited and (algorithm.metrics or not metric.sum_of_squares):
-        takes = listed(
-            [METRICS[name].title for name in algorithm.metrics or ["euclidean"]], most=len(METRICS)
-        )
-        raise CoveyError(
-            f"{capitalised(title)} works only with {takes}. Use a tree for {metric.name}, or drop the metric."
-        )
+        titles = [METRICS[name].title for name in algorithm.metrics or ["euclidean"]]
+        remedy = f"Use a tree for {metric.name}, or drop the metric."
+        raise CoveyError(f"{capitalised(title)} works only with {listed(titles, most=len(titles))}. {remedy}")
     if "blanks" in unsuited:
-        raise CoveyError(
-            f"{capitalised(title)} cannot skip blanks pair by pair. Fill or drop them, or use a tree."
-        )
+        remedy = "Fill or drop them, or use a tree."
+        raise CoveyError(f"{capitalised(title)} cannot skip blanks pair by pair. {remedy}")
 
 
 def without(recipe: Recipe, cause: str, neutral: dict[str, Any]) -> tuple[Recipe, list[str]]:
     """With the `neutral` values, and a note if the user had chosen others."""
     given = [name for name, value in neutral.items() if getattr(recipe, name) not in (None, value, {})]
     ending = "setting was" if len(given) == 1 else "settings were"
-    return replace(recipe, **neutral), [
-        f"{cause}, so the {listed(given)} {ending} not used."
-    ] if given else []
+    notes = [f"{cause}, so the {listed(given)} {ending} not used."] if given else []
+    return replace(recipe, **neutral), notes

@@ -8,10 +8,10 @@ import json
 import math
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from numbers import Real
-from typing import TypeVar
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from covey.tables.table import tidy
 from covey.wording import quoted, shortened
@@ -28,6 +28,24 @@ def shown(value: object) -> str:
     if isinstance(value, Mapping):
         return quoted(",".join(f"{name}={part}" for name, part in value.items()))
     return shortened(repr(value))
+
+
+def for_type(kind: Any, example: str, least: int = 0) -> tuple[str, Callable[[object], object]]:
+    """How a value of this type is spelt in a flag or a link, and its parser."""
+    if get_origin(kind) is Literal:
+        return "text", one_of(*get_args(kind))
+    if get_origin(kind) is Mapping:
+        form, read = for_type(get_args(kind)[1], "")
+        pairs = "pairs" if form == "text" else f"{form}_pairs"
+        return pairs, by_name(levels if form == "list" else read, example.lower())
+    known: dict[object, tuple[str, Callable[[object], object]]] = {
+        str: ("text", text),
+        bool: ("switch", switch),
+        float: ("number", amount),
+        Sequence[str]: ("list", names),
+        bool | Sequence[str] | None: ("switch_or_list", switch_or_names),
+    }
+    return known.get(kind, ("number", whole_from(least)))
 
 
 def text(value: object) -> str:

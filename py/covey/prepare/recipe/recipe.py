@@ -1,9 +1,10 @@
 """Every choice about a clustering, as one small value. Each is declared here, and nowhere else."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Literal, get_args
+from functools import partial
+from types import NoneType
+from typing import Any, Literal, get_args, get_origin
 
 from covey.algorithms.base import Algorithm
 from covey.algorithms.hierarchy.linkages import LINKAGES
@@ -12,7 +13,7 @@ from covey.algorithms.registry import ALGORITHMS
 from covey.errors import CoveyError
 from covey.metrics.registry import METRICS, SCIPY_SPELLINGS, Metric
 from covey.prepare.recipe import parsers, row_sets
-from covey.prepare.recipe.parsers import by_name, names, one_of, switch, text, whole_from
+from covey.prepare.recipe.parsers import count_or_auto, one_of
 from covey.reprs import brief
 from covey.tables.table import Reading, Role
 from covey.wording import nearest_hint, shortened
@@ -43,29 +44,22 @@ class Choice:
     options: Sequence[tuple[str, str]] = ()
     """For that control: each value with its title, the default first."""
     form: str = "text"
-    """How it is spelt in a flag or a link, which follows from its type: see `_form`."""
+    """How it is spelt in a flag or a link, which follows from its type."""
     names_columns: bool = False
 
 
-def _choice(*about: Any, default: object = None) -> Any:
-    return field(default=default, metadata={"choice": Choice(*about)})
+def _choice(stage: Stage, help: str, metavar: str | None = None, default: object = None, **more: Any) -> Any:
+    """`more` are further fields of `Choice`. Without `parse`, that follows from the field's type."""
+    return field(default=default, metadata={"stage": stage, "help": help, "metavar": metavar, **more})
 
 
-def _of_columns(*about: Any) -> Any:
-    return field(default=None, metadata={"choice": replace(Choice(*about), names_columns=True)})
-
-
-def _among(stage: Stage, options: Sequence[str], help: str) -> Any:
-    return _choice(stage, one_of(*options), "|".join(options), help)
+_read, _prepare = partial(_choice, "read"), partial(_choice, "prepare")
+_columns = partial(_prepare, names_columns=True)
 
 
 def _menu(label: str, options: Sequence[str], titles: Sequence[str], help: str) -> Any:
     titled = list(zip(options, titles, strict=True))
-    return _choice("fit", one_of(*options), "|".join(options), help, label, titled)
-
-
-def _switch(stage: Stage, help: str) -> Any:
-    return _choice(stage, switch, None, help, default=False)
+    return _choice("fit", help, "|".join(options), parse=one_of(*options), label=label, options=titled)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,30 +75,28 @@ class Recipe:
     {'algorithm': 'tree', 'k': 4, 'seed': 0, 'log': ['income']}
     """
 
-    algorithm: str | None = _among(
-        "prepare", [AUTO, *ALGORITHMS], "How to find the clusters. With auto, Covey chooses by the evidence."
+    algorithm: str | None = _prepare(
+        "How to find the clusters. With auto, Covey chooses by the evidence.",
+        "|".join([AUTO, *ALGORITHMS]),
+        parse=one_of(AUTO, *ALGORITHMS),
     )
     k: int | Literal["auto"] | None = _choice(
-        "cut", parsers.count_or_auto, "K|auto", "How many clusters. With auto, as many as the gaps suggest."
+        "cut", "How many clusters. With auto, as many as the gaps suggest.", "K|auto", parse=count_or_auto
     )
     height: float | None = _choice(
-        "cut",
-        parsers.amount,
-        "H",
-        "Cut the tree at this height, instead of into k clusters.",
-        "Cut at height",
+        "cut", "Cut the tree at this height, instead of into k clusters.", "H", label="Cut at height"
     )
-    linkage: str | None = _choice(
-        "prepare", one_of(*LINKAGES), "L", f"{', '.join(LINKAGES)}. Default: ward if Euclidean, else average."
+    linkage: str | None = _prepare(
+        f"{', '.join(LINKAGES)}. Default: ward if Euclidean, else average.", "L", parse=one_of(*LINKAGES)
     )
-    metric: str | None = _choice(
-        "prepare", one_of(*METRICS, **SCIPY_SPELLINGS), "M", f"{', '.join(METRICS)}. Default: euclidean."
+    metric: str | None = _prepare(
+        f"{', '.join(METRICS)}. Default: euclidean.", "M", parse=one_of(*METRICS, **SCIPY_SPELLINGS)
     )
     min_cluster_size: int | None = _choice(
-        "fit", whole_from(2), "N", "A dense region with fewer rows is no cluster.", "Smallest cluster"
+        "fit", "A dense region with fewer rows is no cluster.", "N", least=2, label="Smallest cluster"
     )
     neighbours: int | None = _choice(
-        "fit", whole_from(1), "N", "How many near rows count. More gives broader clusters.", "Neighbours"
+        "fit", "How many near rows count. More gives broader clusters.", "N", least=1, label="Neighbours"
     )
     density: str | None = _menu(
         "Each cluster is",
@@ -113,7 +105,7 @@ class Recipe:
         "HDBSCAN keeps the dense cores, and leaves more as noise. Peaks take in their slopes too.",
     )
     resolution: float | None = _choice(
-        "fit", parsers.amount, "R", "Higher gives more, smaller clusters.", "Detail (resolution)"
+        "fit", "Higher gives more, smaller clusters.", "R", label="Detail (resolution)"
     )
     covariance: str | None = _menu(
         "Shape (covariance)",
@@ -134,132 +126,90 @@ class Recipe:
         "What chooses k and the shape. ICL prefers clusters that overlap less.",
     )
     merge: str | None = _choice(
-        "cut", parsers.merges, "1+3", "Join these clusters, as they are numbered without any merge."
+        "cut", "Join these clusters, as they are numbered without any merge.", "1+3", parse=parsers.merges
     )
-    seed: int = _choice("fit", whole_from(0), "S", "For all that is random. Default: 0.", default=0)
+    seed: int = _choice("fit", "For all that is random. Default: 0.", "S", default=0)
 
-    sheet: str | None = _choice("read", text, "NAME", "The sheet of a workbook.")
-    separator: str | None = _choice("read", text, "CHAR", "What separates the cells.")
-    encoding: str | None = _choice("read", text, "NAME", "The text encoding, such as utf-8 or cp1252.")
-    header: int | None = _choice("read", whole_from(0), "LINE", "The header's line, from 1; 0 for none.")
-    decimal: Literal[".", ","] | None = _among("read", [".", ","], "The decimal mark.")
-    locale_decimal: Literal[".", ","] | None = _among(
-        "read", [".", ","], "The decimal mark, where no number shows the file's own."
+    sheet: str | None = _read("The sheet of a workbook.", "NAME")
+    separator: str | None = _read("What separates the cells.", "CHAR")
+    encoding: str | None = _read("The text encoding, such as utf-8 or cp1252.", "NAME")
+    header: int | None = _read("The header's line, from 1; 0 for none.", "LINE")
+    decimal: Literal[".", ","] | None = _read("The decimal mark.")
+    locale_decimal: Literal[".", ","] | None = _read(
+        "The decimal mark, where no number shows the file's own."
     )
-    range: str | None = _choice("read", text, "B2:F40", "The cells in which to look for the table.")
-    hidden: Literal["leave-out", "include"] | None = _among(
-        "read",
-        ["leave-out", "include"],
-        "For the rows and columns that a workbook hides. Default: leave-out.",
+    range: str | None = _read("The cells in which to look for the table.", "B2:F40")
+    hidden: Literal["leave-out", "include"] | None = _read(
+        "For the rows and columns that a workbook hides. Default: leave-out."
     )
-    pairs: Literal["distances", "similarities", "no"] | None = _among(
-        "read", ["distances", "similarities", "no"], "What a square, a triangle or a list of pairs holds."
+    pairs: Literal["distances", "similarities", "no"] | None = _read(
+        "What a square, a triangle or a list of pairs holds."
     )
-    strays: Literal["refuse", "blank"] | None = _among(
-        "read", ["refuse", "blank"], "For a word among numbers. Default: blank."
+    strays: Literal["refuse", "blank"] | None = _read("For a word among numbers. Default: blank.")
+    blank_codes: Literal["blank", "keep"] | None = _read(
+        "For a code such as -999, far outside its column. Default: blank."
     )
-    blank_codes: Literal["blank", "keep"] | None = _among(
-        "read", ["blank", "keep"], "For a code such as -999, far outside its column. Default: blank."
-    )
-    lines: Mapping[str, Literal["row", "annotation", "skip"]] | None = _choice(
-        "read",
-        by_name(one_of("row", "annotation", "skip"), "14=row"),
-        "14=row",
-        "Make a line of the file, or a range such as 2-5, a row or an annotation, or skip it.",
+    lines: Mapping[str, Literal["row", "annotation", "skip"]] | None = _read(
+        "Make a line of the file, or a range such as 2-5, a row or an annotation, or skip it.", "14=row"
     )
 
-    kind: KindName | None = _among(  # noqa: RUF009
-        "prepare",
-        get_args(KindName),
-        "What sort of table it is, which sets the defaults below. Default: found from the table.",
+    kind: KindName | None = _prepare(  # noqa: RUF009
+        "What sort of table it is, which sets the defaults below. Default: found from the table."
     )
-    columns: Sequence[str] | None = _of_columns(
-        "prepare", names, "A,B", "The features, exactly. Default: found from the table."
+    columns: Sequence[str] | None = _columns("The features, exactly. Default: found from the table.", "A,B")
+    label: str | None = _columns("The column that names the rows.", "COL")
+    roles: Mapping[str, Role] | None = _columns(f"Correct a role: {', '.join(ROLES)}.", "A=ROLE")
+    categories: Sequence[str] | None = _columns("Columns whose numbers are only codes for categories.", "A,B")
+    text_model: str | None = _prepare(
+        "A static text model in Model2Vec's layout, for another language.", "FOLDER", parse=parsers.path
     )
-    label: str | None = _of_columns("prepare", text, "COL", "The column that names the rows.")
-    roles: Mapping[str, Role] | None = _of_columns(
-        "prepare", by_name(one_of(*ROLES), "a=ignore"), "A=ROLE", f"Correct a role: {', '.join(ROLES)}."
+    levels: Mapping[str, Sequence[str]] | None = _columns("Put a column's answers in order.", "A=LOW|HIGH")
+    cycles: Mapping[str, float] | None = _columns(
+        "The period at which a column wraps round; 0 for none.", "A=24"
     )
-    categories: Sequence[str] | None = _of_columns(
-        "prepare", names, "A,B", "Columns whose numbers are only codes for categories."
+    weights: Mapping[str, float] | None = _columns("Multiply a column after scaling.", "A=2")
+    points: Literal["rows", "events", "items", "series", "resampled", "stretched", "network"] | None = (
+        _prepare("What the lines are gathered as; with rows, each is a point. Default: found from the table.")
     )
-    text_model: str | None = _choice(
-        "prepare", parsers.path, "FOLDER", "A static text model in Model2Vec's layout, for another language."
+    subject: str | None = _columns("Make one point for each value of this column.", "COL")
+    time: Sequence[str] | None = _columns("When each line happened.", "COL")
+    across: str | None = _columns("The item on each line, or a link's other end.", "COL")
+    amount: str | None = _prepare("How much of the item, or the link's weight.", "COL|count")
+    fold: Literal["day", "week", "year"] | None = _prepare(
+        "Cut a long series into one point for each such period."
     )
-    levels: Mapping[str, Sequence[str]] | None = _of_columns(
-        "prepare", by_name(parsers.levels, "a=low|mid|high"), "A=LOW|HIGH", "Put a column's answers in order."
+    transpose: bool = _prepare("Cluster the columns instead of the rows.", default=False)
+    leave_out: str | None = _prepare(
+        "Leave out these rows, counted from 1 after any transposing.", "3,7-9", parse=row_sets.parse
     )
-    cycles: Mapping[str, float] | None = _of_columns(
-        "prepare",
-        by_name(parsers.amount, "hour=24"),
-        "A=24",
-        "The period at which a column wraps round; 0 for none.",
+    only: str | None = _prepare("Cluster only these rows, counted likewise.", "1-50", parse=row_sets.parse)
+    depth: Literal["columns", "rows", "none"] | None = _prepare(
+        "Which side of the file has samples to even out for depth."
     )
-    weights: Mapping[str, float] | None = _of_columns(
-        "prepare", by_name(parsers.amount, "a=2"), "A=2", "Multiply a column after scaling."
+    log: bool | Sequence[str] | None = _columns("Take log2 of the features. Default: of skewed amounts.")
+    pseudocount: float | None = _prepare(
+        "Added before the log. With 0, only a column with zeros gets a small one.", "C"
     )
-    points: Literal["rows", "events", "items", "series", "resampled", "stretched", "network"] | None = _among(
-        "prepare",
-        ["rows", "events", "items", *SERIES, "network"],
-        "What the lines are gathered as; with rows, each is a point. Default: found from the table.",
+    wild: Literal["limit", "keep"] | None = _prepare("For a value so far out that it would take a cluster.")
+    top: int | None = _prepare("Keep only the file's N most variable rows.", "N", least=2)
+    row_z: bool | None = _prepare("Z-score each row of the file, to compare patterns.")
+    blanks: Literal["fill", "zero", "interpolate", "drop", "pairwise"] | None = _prepare(
+        "Fill with the median, with 0 or along a series; drop the row; or skip pair by pair."
     )
-    subject: str | None = _of_columns("prepare", text, "COL", "Make one point for each value of this column.")
-    time: Sequence[str] | None = _of_columns("prepare", names, "COL", "When each line happened.")
-    across: str | None = _of_columns("prepare", text, "COL", "The item on each line, or a link's other end.")
-    amount: str | None = _choice("prepare", text, "COL|count", "How much of the item, or the link's weight.")
-    fold: Literal["day", "week", "year"] | None = _among(
-        "prepare", ["day", "week", "year"], "Cut a long series into one point for each such period."
+    scale: Literal["z", "typed", "none", "range", "robust", "rank"] | None = _prepare(
+        "Default: z for amounts, typed beside other columns, none in one unit."
     )
-    transpose: bool = _switch("prepare", "Cluster the columns instead of the rows.")
-    leave_out: str | None = _choice(
-        "prepare", row_sets.parse, "3,7-9", "Leave out these rows, counted from 1 after any transposing."
-    )
-    only: str | None = _choice(
-        "prepare", row_sets.parse, "1-50", "Cluster only these rows, counted likewise."
-    )
-    depth: Literal["columns", "rows", "none"] | None = _among(
-        "prepare", ["columns", "rows", "none"], "Which side of the file has samples to even out for depth."
-    )
-    log: bool | Sequence[str] | None = _of_columns(
-        "prepare", parsers.switch_or_names, None, "Take log2 of the features. Default: of skewed amounts."
-    )
-    pseudocount: float | None = _choice(
-        "prepare",
-        parsers.amount,
-        "C",
-        "Added before the log. With 0, only a column with zeros gets a small one.",
-    )
-    wild: Literal["limit", "keep"] | None = _among(
-        "prepare", ["limit", "keep"], "For a value so far out that it would take a cluster."
-    )
-    top: int | None = _choice("prepare", whole_from(2), "N", "Keep only the file's N most variable rows.")
-    row_z: bool | None = _choice(
-        "prepare", switch, None, "Z-score each row of the file, to compare patterns."
-    )
-    blanks: Literal["fill", "zero", "interpolate", "drop", "pairwise"] | None = _among(
-        "prepare",
-        ["fill", "zero", "interpolate", "drop", "pairwise"],
-        "Fill with the median, with 0 or along a series; drop the row; or skip pair by pair.",
-    )
-    scale: Literal["z", "typed", "none", "range", "robust", "rank"] | None = _among(
-        "prepare",
-        ["z", "typed", "none", "range", "robust", "rank"],
-        "Default: z for amounts, typed beside other columns, none in one unit.",
-    )
-    truth: str | None = _of_columns(
-        "prepare", text, "COL", "Compare the clusters with this column. It is no feature."
-    )
-    check: bool = _switch("assess", "Say whether to believe the clusters.")
+    truth: str | None = _columns("Compare the clusters with this column. It is no feature.", "COL")
+    check: bool = _choice("assess", "Say whether to believe the clusters.", default=False)
 
     def __post_init__(self) -> None:
         for name, choice in CHOICES.items():
             value = getattr(self, name)
             try:
-                object.__setattr__(
-                    self, name, getattr(Recipe, name) if value is None else choice.parse(value)
-                )
+                parsed = getattr(Recipe, name) if value is None else choice.parse(value)
             except parsers.Expected as expected:
                 raise CoveyError(f"{name} cannot be {parsers.shown(value)}: it must be {expected}.") from None
+            object.__setattr__(self, name, parsed)
         if self.k is not None and self.height is not None:
             raise CoveyError("A tree is cut either into k clusters or at a height. Give one, not both.")
 
@@ -271,9 +221,8 @@ class Recipe:
         """From JSON values, or from their spellings as text: "3", "a,b", "a=2", "true"."""
         for name in values:
             if name not in CHOICES:
-                raise CoveyError(
-                    f"There is no setting called “{shortened(name)}”.{nearest_hint(name, list(CHOICES))}"
-                )
+                hint = nearest_hint(name, list(CHOICES))
+                raise CoveyError(f"There is no setting called “{shortened(name)}”.{hint}")
         return cls(**values)
 
     def to_values(self) -> dict[str, Any]:
@@ -345,21 +294,17 @@ class Recipe:
         return algorithm(**values | ({"k": None} if self.k == "auto" else {}))
 
 
-def _form(annotation: object) -> str:
-    words = set(re.findall(r"\w+", str(annotation)))
-    is_number = not words.isdisjoint({"int", "float"})
-    if {"Mapping", "Sequence"} <= words:
-        return "list_pairs"
-    if "Mapping" in words:
-        return "number_pairs" if is_number else "pairs"
-    if "bool" in words:
-        return "switch_or_list" if "Sequence" in words else "switch"
-    return "list" if "Sequence" in words else "number" if is_number else "text"
+def _declared(kind: Any, metavar: str | None, parse: Any = None, least: int = 0, **more: Any) -> Choice:
+    """The Choice of a field of this type."""
+    if get_args(kind)[1:] == (NoneType,):
+        kind = get_args(kind)[0]
+    form, usual = parsers.for_type(kind, metavar or "", least)
+    if get_origin(kind) is Literal:
+        metavar = "|".join(get_args(kind))
+    return Choice(parse=parse or usual, metavar=metavar, form=form, **more)
 
 
-CHOICES: dict[str, Choice] = {
-    each.name: replace(each.metadata["choice"], form=_form(each.type)) for each in fields(Recipe)
-}
+CHOICES: dict[str, Choice] = {each.name: _declared(each.type, **each.metadata) for each in fields(Recipe)}
 
 
 def foreign_parameters(algorithm: type[Algorithm]) -> list[str]:

@@ -2,7 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import ClassVar, Self, dataclass_transform
+from types import NoneType
+from typing import Any, ClassVar, Literal, Self, dataclass_transform, get_args, get_origin, get_type_hints
+
+import numpy as np
 
 from covey.arrays import Floats
 from covey.prepare.draft import Draft, Feature
@@ -21,8 +24,7 @@ class Words:
     """For the line above the figure: "ticks as 0 and 1"."""
 
 
-STEPS: dict[str, "type[Step]"] = {}
-"""By the names that they have in a project."""
+_STEPS: dict[str, "type[Step]"] = {}
 
 
 @dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(field,))
@@ -35,7 +37,7 @@ class Step:
     """Whether all that it does shows in the clustered table and its rows, so that those stand in for it."""
 
     def __init_subclass__(cls) -> None:
-        STEPS[cls.__name__] = dataclass(frozen=True, eq=False)(cls)
+        _STEPS[cls.__name__] = dataclass(frozen=True, eq=False)(cls)
 
     def fit(self, draft: Draft) -> Work["Self | None"]:
         """With what it estimates from `draft`, or None if there is nothing for it to do.
@@ -73,6 +75,29 @@ class Step:
         """With nothing of the cells that `table`, some of the rows that it was fitted on, lacks."""
         return self
 
-    def to_save(self) -> Self:
-        """A step whose estimates are long, and follow from the table by arithmetic alone, may drop them."""
-        return self
+    def saved(self) -> dict[str, Any]:
+        """JSON values and arrays. The class's name and its fields are part of the project's format."""
+        return {"step": type(self).__name__, **vars(self)}
+
+
+def restored(values: Mapping[str, Any]) -> Step:
+    """Raises one of Python's own errors if `values` are not those of a step."""
+    types = get_type_hints(kind := _STEPS[values["step"]])
+    return kind(**{f.name: _typed(values[f.name], types[f.name]) for f in fields(kind) if f.name in values})
+
+
+def _typed(value: Any, kind: Any) -> Any:
+    origin, arguments = get_origin(kind), get_args(kind)
+    if NoneType in arguments:
+        return None if value is None else _typed(value, arguments[0])
+    if origin is Mapping:
+        return {key: _typed(each, arguments[1]) for key, each in value.items()}
+    if origin is Sequence and isinstance(value, list):
+        return [_typed(each, arguments[0]) for each in value]
+    if kind in (float, Floats) and not isinstance(value, str):
+        numbers = np.array(value, np.float64)
+        if np.isfinite(numbers).all() and numbers.ndim == (kind is not float):
+            return float(numbers) if kind is float else numbers
+    elif value in arguments if origin is Literal else type(value) is kind:
+        return value
+    raise ValueError("a step of its preparation cannot be read")

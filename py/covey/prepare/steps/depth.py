@@ -11,7 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from covey.arrays import Floats
+from covey.arrays import Floats, ascending
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft
 from covey.prepare.numerics import mean_and_sd, measured, total
@@ -71,13 +71,11 @@ class Depth(Step):
         draft.shaped = replace(draft.shaped, by_depth=True)
 
     def describe(self, draft: Draft) -> Words:
-        return Words(
-            [
-                "Each sample was divided by a size factor: the interquartile mean of its ratios to the "
-                "average sample or, where few things occur in all, its relative total."
-            ],
-            "samples evened out for depth",
+        sentence = (
+            "Each sample was divided by a size factor: the interquartile mean of its ratios to the average "
+            "sample or, where few things occur in all, its relative total."
         )
+        return Words([sentence], "samples evened out for depth")
 
 
 class FewCounts(Step):
@@ -111,7 +109,7 @@ def _size_factors(samples: Floats, typical: float, average: Floats) -> Work[Floa
     middle = slice(len(common) // 4, len(common) - len(common) // 4)
 
     def size_factors(some: Floats) -> Floats:
-        ratios = np.sort(some[:, common] / average[common], axis=1)
+        ratios = ascending(some[:, common] / average[common])
         return mean_and_sd(ratios[:, middle])[0] if len(common) else _depths(some) / typical
 
     factors = yield from measured(samples, size_factors)

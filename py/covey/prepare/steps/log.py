@@ -53,14 +53,10 @@ class Log(Step):
                 lines = family[is_logged[family]]
                 shifts[lines] = _small_amount(draft.values[lines], self.close_to_zeros)
                 yield Progress(STAGE, 0)
-        fitted = replace(self, shifts={draft.features[line].column: float(shifts[line]) for line in logged})
         if shifts.any():
-            formula = fitted._formula("log₂")
-            each = ", where c is 0 for a column with none, and otherwise one of its lower values"
-            draft.notes.append(
-                f"Some values are 0, so the logs are {formula}{each if 'c' in formula else ''}."
-            )
-        return fitted
+            added = f"{shifts.max():,.15g}" if np.ptp(shifts[logged]) == 0 else "a small amount"
+            draft.notes.append(f"Some values are 0, so the logs are log₂(x + {added}).")
+        return replace(self, shifts={draft.features[line].column: float(shifts[line]) for line in logged})
 
     def apply(self, draft: Draft) -> Work[None]:
         is_logged = np.array([feature.column in self.shifts for feature in draft.features])
@@ -87,21 +83,15 @@ class Log(Step):
         if not logged:
             return Words()
         names = list(dict.fromkeys(draft.shaped.variables.get(f.column, f.column) for f in logged))
-        formula = self._formula("log2")
-        if "c" in formula:
+        shift, *others = {feature.shift for feature in logged}
+        formula = f"log2(x + {shift:,.15g})" if shift else "log2(x)"
+        if others:
             shifts = [f"{f.shift:,.15g} for {shortened(f.column)}" for f in logged if f.shift]
-            formula += f", where c was {all_of(shifts)}, and otherwise 0"
+            formula = f"log2(x + c), where c was {all_of(shifts)}, and otherwise 0"
         if len(logged) == len(draft.features):
             return Words([f"All values were transformed to {formula}."], "logged")
-        return Words(
-            [f"The values of {all_of(names)} were transformed to {formula}."], f"{few_by_name(names)} logged"
-        )
-
-    def _formula(self, log: str) -> str:
-        shifts = set(self.shifts.values())
-        if len(shifts) > 1:
-            return f"{log}(x + c)"
-        return f"{log}(x + {shifts.pop():,.15g})" if any(shifts) else f"{log}(x)"
+        sentence = f"The values of {all_of(names)} were transformed to {formula}."
+        return Words([sentence], f"{few_by_name(names)} logged")
 
 
 def _small_amount(values: Floats, close_to_zeros: bool) -> float:

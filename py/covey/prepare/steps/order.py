@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from covey.prepare.draft import Draft
-from covey.prepare.propose.evidence.circles import coordinates_of
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.steps.base import Step
 from covey.prepare.steps.blanks import BlanksAsZeros, DropBlankRows, Fill, FillByRow, Interpolate
@@ -12,8 +11,7 @@ from covey.prepare.steps.depth import Depth, FewCounts
 from covey.prepare.steps.distance import Distance, GivenDistances, Inspect
 from covey.prepare.steps.encoders.answers import Answers
 from covey.prepare.steps.encoders.categories import Codes, OneHot
-from covey.prepare.steps.encoders.cycles import Cycles
-from covey.prepare.steps.encoders.globe import Globe, Position
+from covey.prepare.steps.encoders.cycles import Cycles, Globe, Position, coordinates_of
 from covey.prepare.steps.encoders.text import Embed, is_text
 from covey.prepare.steps.log import Log
 from covey.prepare.steps.points.events import Events

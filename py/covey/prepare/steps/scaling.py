@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import field, replace
 from itertools import groupby
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
-from covey.arrays import Floats
+from covey.arrays import Floats, ascending
 from covey.chunks import STAGE, in_parts
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft, Feature
@@ -71,7 +71,7 @@ class Rank(Step):
         known = []
         for line in draft.numeric:
             yield Progress(STAGE, 0)
-            known.append(np.sort(draft.values[line][~np.isnan(draft.values[line])]))
+            known.append(ascending(draft.values[line][~np.isnan(draft.values[line])]))
         return replace(self, known=known)
 
     def apply(self, draft: Draft) -> Work[None]:
@@ -89,8 +89,9 @@ class Rank(Step):
             values[:, line] = np.interp(places, np.arange(len(known)), known)
         return values
 
-    def to_save(self) -> Self:
-        return replace(self, known=(), is_fitted=False)
+    def saved(self) -> dict[str, Any]:
+        """Its estimates are long, and follow from the table by sorting alone."""
+        return {"step": "Rank"}
 
 
 class Scale(Step):

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from covey.arrays import Floats
+from covey.arrays import Floats, ascending
 from covey.chunks import STAGE
 from covey.prepare.draft import Draft, row_names
 from covey.prepare.notes import all_of
@@ -39,14 +39,11 @@ class Limit(Step):
             # Where columns are not scaled apart, a value that stands out in a quiet one does no harm.
             widths = np.fmax.reduce(high - low, initial=0) if self.one_unit else high - low
             reach = widths * np.maximum(_REACH, _REACH * _SHORT_COLUMN / counts)
+            reach[(counts < _FEWEST_ROWS) | (reach == 0)] = np.inf
             for sign, edge, end in ((-1, low, least), (1, high, most)):
-                for at in np.flatnonzero(
-                    (counts >= _FEWEST_ROWS) & (reach > 0) & (sign * (end - edge) > reach)
-                ):
-                    line = sign * draft.values[lines[at]]
-                    if (
-                        last := _last_tame(np.sort(line[line >= sign * edge[at]]), reach[at], len(line))
-                    ) < np.inf:
+                for at in np.flatnonzero(sign * (end - edge) > reach):
+                    last = _last_tame(sign * draft.values[lines[at]], sign * edge[at], reach[at])
+                    if last < np.inf:
                         limits[sign][draft.features[lines[at]].column] = sign * last
         # A later row may hold a zero that has no log. It then counts as half the least value.
         for feature, half in zip(draft.features, (ends[0] - 1).tolist(), strict=True):
@@ -86,16 +83,17 @@ class Limit(Step):
 
 def _ends(lines: Floats) -> Floats:
     """For each line: its least value, the edges of its core, its greatest value, and how many it has."""
-    ranked, count = np.sort(lines, axis=1), np.count_nonzero(~np.isnan(lines), axis=1)
+    ranked, count = ascending(lines), np.count_nonzero(~np.isnan(lines), axis=1)
     tail = np.maximum(1, count // 50)
     places = np.array([0 * tail, tail, count - 1 - tail, count - 1]).clip(0, ranked.shape[1] - 1)
     return np.vstack([ranked[np.arange(len(ranked)), places], count])
 
 
-def _last_tame(outer: Floats, reach: float, rows: int) -> float:
-    """`outer` rises from the edge of the core."""
+def _last_tame(values: Floats, edge: float, reach: float) -> float:
+    """The greatest value that is not wild, above the `edge` of the core. Infinite if none is wild."""
+    outer = np.sort(values[values >= edge])
     near = int(np.count_nonzero(outer <= outer[0] + reach))
-    size = min(_MOST_NEEDED, max(_LEAST_GROUP, rows // _ROWS_PER_MEMBER))
+    size = min(_MOST_NEEDED, max(_LEAST_GROUP, len(values) // _ROWS_PER_MEMBER))
     last = near - 1
     # A group lies beyond a gap that is wider than its first few members span. A long tail has no such gap.
     for start in range(near, len(outer) - size + 1):

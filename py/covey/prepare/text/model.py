@@ -1,23 +1,38 @@
-"""A static embedding: a vector for each token, and the way from a word to its tokens."""
+"""A static embedding: a vector for each token. A text is the direction of the sum of its tokens' vectors."""
 
 import json
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
+from covey.chunks import in_parts
 from covey.errors import CoveyError
+from covey.prepare.text.words import BREAK, words_of
+from covey.tables.cells import Cells
+from covey.tables.table import Column
+from covey.work import Work
 
 _WORD_START = "▁"
 # Merging takes time in the square of a word's length, so a longer one is cut.
 _LONGEST_WORD = 100
+
+STAGE = "Reading the texts"
+# What a character costs, in the cells that `in_parts` counts.
+_CELLS_A_CHARACTER = 20
+
+Directions = NDArray[np.int8]
+"""Texts by dimensions, each scaled to fill a byte. A text with no words is all zeros."""
+# Every change to the preparation would otherwise read all the texts again.
+_embedded: WeakKeyDictionary[Cells, tuple[int, Directions]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,3 +107,27 @@ def _from_folder(folder: Path) -> TextModel:
 
     vectors *= np.iinfo(np.int16).max / (abs(vectors).max() or 1)
     return TextModel(np.rint(vectors).astype(np.int16), tokens_of)
+
+
+def directions_of(column: Column, model: TextModel) -> Work[Directions]:
+    """One for each row."""
+    if _embedded.get(column.cells, [None])[0] != model.checksum:
+        texts, codes = yield from column.find_levels()
+        _embedded[column.cells] = model.checksum, (yield from embed([*texts, ""], model))[codes]
+    return _embedded[column.cells][1]
+
+
+def embed(texts: Sequence[str], model: TextModel) -> Work[Directions]:
+    directions = np.zeros((len(texts), model.vectors.shape[1]), np.int8)
+    tokens_of = cache(model.tokens_of)
+
+    def add_up(part: slice) -> None:
+        sums = np.zeros(directions[part].shape)
+        for line, text in enumerate(texts[part]):
+            tokens = [token for word in words_of(text) if word != BREAK for token in tokens_of(word)]
+            sums[line] = np.add.reduce(model.vectors.take(tokens, axis=0), dtype=np.int32)
+        directions[part] = np.rint(sums * 127 / abs(sums).max(axis=1, keepdims=True).clip(1))
+
+    length = sum(map(len, texts)) // max(1, len(texts))
+    yield from in_parts(len(texts), _CELLS_A_CHARACTER * (length + 10), add_up, STAGE)
+    return directions

@@ -62,8 +62,7 @@ def _prepare(table: Table, asked: Recipe) -> Work[Prepared]:
         recipe = replace(recipe, scale="z" if metric.z_scored and not recipe.row_z else "none")
     for step in list(matrix_steps(draft, recipe)):
         steps += yield from fit_steps(list(_as_it_was(step, draft, recipe)), draft)
-    plan = Plan(steps).with_columns({feature.column: feature.column for feature in draft.features})
-    return (yield from as_prepared(plan, draft, recipe))
+    return (yield from as_prepared(Plan(steps), draft, recipe))
 
 
 def _as_it_was(step: Step, draft: Draft, recipe: Recipe) -> Iterator[Step]:
@@ -74,7 +73,5 @@ def _as_it_was(step: Step, draft: Draft, recipe: Recipe) -> Iterator[Step]:
         yield Log(shifts, is_fitted=not (logged < 0).any())
     elif isinstance(step, MostVariableColumns) and step.count < len(draft.rows):
         yield MostVariableRows(step.count)
-    elif not (
-        isinstance(step, Inspect) and recipe.distance.centred
-    ):  # A correlation could have two features.
+    elif not (isinstance(step, Inspect) and recipe.distance.centred):  # It then took two features.
         yield step

@@ -98,10 +98,7 @@ def are_comparable(stats: Statistics) -> bool:
     """Whether the columns are alike enough in size for a row to have a shape across them."""
     mean, sd = mean_and_sd(stats.varying.values)
     sizes = np.maximum(abs(mean), sd)
-    if len(sizes) < 2 or sizes.max() <= _COMPARABLE * sizes.min():
-        return True
-    units = {match and match[1] for match in map(re.compile(r".*[(\[](.+)[)\]]").fullmatch, stats.names)}
-    return (len(units) == 1 and None not in units) or share_a_unit(stats)
+    return bool(len(sizes) < 2 or sizes.max() <= _COMPARABLE * sizes.min()) or share_a_unit(stats)
 
 
 def level_share(values: Floats) -> float:

@@ -1,13 +1,13 @@
 """The evidence that kinds go by: a table's columns of numbers, summarised on a sample of its rows."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from covey.arrays import Flags, Floats, Ints
+from covey.arrays import Flags, Floats, Ints, ascending
 from covey.chunks import in_parts
+from covey.prepare.numerics import extremes, measured
 from covey.prepare.recipe.recipe import Recipe
 from covey.randomness import Random
 from covey.tables.infer.role_rules import SPARSE
@@ -40,9 +40,6 @@ class Statistics:
         arrays = {name: getattr(self, name)[chosen] for name in ("values", "ranked", "low", "high")}
         return replace(self, columns=columns, **arrays)
 
-    def among(self, names: Collection[str]) -> Flags:
-        return np.array([name in names for name in self.names], bool)
-
     @cached_property
     def features(self) -> "Statistics":
         return self.where(np.array([column.role == "feature" for column in self.columns], bool))
@@ -71,7 +68,7 @@ class Statistics:
     @cached_property
     def pooled(self) -> Floats:
         """The numbers of all the columns together, in rising order."""
-        return np.sort(self.values[~np.isnan(self.values)])
+        return ascending(self.values[~np.isnan(self.values)])
 
     def quantile(self, share: float) -> Floats:
         places = np.rint(share * np.maximum(0, self.filled - 1)).astype(np.intp)
@@ -80,20 +77,19 @@ class Statistics:
 
 def summarise(table: Table, recipe: Recipe) -> Work[Statistics]:
     """`table` has the Recipe's roles."""
-    columns = [c for c in table.columns if c.numbers is not None and _may_be_feature(c, recipe)]
+    usable = (column for column in table.columns if column.role == "feature" or mostly_blank(column, recipe))
+    columns = [column for column in usable if column.numbers is not None]
     kept = sampled_rows(table, table.row_count)
     rows = sampled_rows(table, min(_MOST_ROWS, max(_FEWEST_ROWS, _MOST_CELLS // max(1, len(columns)))))
-    values, ranked = np.full((2, len(columns), max(1, len(rows))), np.nan)
-    low, high = np.empty((2, len(columns)))
+    values, (low, high) = np.full((len(columns), max(1, len(rows))), np.nan), np.empty((2, len(columns)))
 
     def measure(part: slice) -> None:
         lines = np.array([column.numbers for column in columns[part]])
         values[part, : len(rows)] = lines[:, rows]
-        ranked[part] = np.sort(values[part], axis=1)
-        lines = lines[:, kept] if table.left_out else lines
-        low[part], high[part] = (each.reduce(lines, axis=1, initial=np.nan) for each in (np.fmin, np.fmax))
+        low[part], high[part] = extremes(lines[:, kept] if table.left_out else lines)
 
     yield from in_parts(len(columns), table.row_count + 50, measure)
+    ranked = (yield from measured(values, lambda lines: ascending(lines).T)).T
     stats = Statistics(table, rows, columns, values, ranked, low, high)
     return stats.where(stats.filled > 0)
 
@@ -111,10 +107,6 @@ def mostly_blank(column: Column, recipe: Recipe) -> bool:
     """Whether it is no feature only because of its blanks."""
     is_free = recipe.columns is None and column.name != recipe.truth
     return is_free and column.role != "feature" and column.aside == SPARSE
-
-
-def _may_be_feature(column: Column, recipe: Recipe) -> bool:
-    return column.role == "feature" or mostly_blank(column, recipe)
 
 
 def quantile_of(ranked: Floats, share: float) -> float:

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from covey.prepare.propose.evidence.statistics import Statistics, within
 
 FEWEST_TIMES = 4
@@ -54,7 +56,7 @@ def time_columns(stats: Statistics) -> list[str]:
     if "@" in form or _CLOCK_OR_DATE.fullmatch(form) or all(map(_YEAR.search, names)):
         return names
     # "T1" could as well be a treatment, or any variable.
-    sizes = abs(stats.quantile(0.9)[stats.among(set(names))])
+    sizes = abs(stats.quantile(0.9)[np.equal(forms, form)])
     return names if _STEP.fullmatch(form) and within(sizes, 20) else []
 
 

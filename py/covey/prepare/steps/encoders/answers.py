@@ -1,17 +1,15 @@
 """Worded answers are scored in the order of their scale, and ticks as 0 and 1."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import field, replace
 from typing import Self
 
 import numpy as np
 
-from covey.arrays import Floats
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft
 from covey.prepare.steps.base import Step, Words
-from covey.prepare.steps.encoders.scales import AnswerScale, is_ticks, scale_of, tally_of
+from covey.prepare.steps.encoders.scales import AnswerScale, scale_of, tally_of
 from covey.tables.table import Column
 from covey.wording import counted, quoted, quoted_list
 from covey.work import Work
@@ -34,33 +32,22 @@ class Answers(Step):
     is_spent = True
 
     def fit(self, draft: Draft) -> Work[Self | None]:
-        scales, given, ticked = dict[str, AnswerScale](), dict[AnswerScale, dict[str, int]](), []
-        ordered = {}
-        for column in draft.table.columns:
-            name = column.name
-            if column.role != "feature" or (
-                name not in self.levels and (name in self.categories or not self.by_scale)
-            ):
-                continue
-            if column.numbers is not None and name not in self.levels:
-                ticked += [name] if is_mark(column.numbers) else []
-                continue
-            answers, _ = yield from column.find_levels()
-            if order := self.levels.get(name) or column.order:
-                ordered[name] = _in_order(column, order)
-            elif len(answers) == 1 and column.missing:
-                ticked.append(name)
-            elif scale := scale_of(tally_of(column)):
-                scales[name] = scale
-                given.setdefault(scale, {}).update(_steps(scale, answers))
-        scores = {scale: _scored(scale, steps) for scale, steps in given.items()}
-        for steps in dict.fromkeys(tuple(self.levels[name]) for name in ordered if name in self.levels):
-            names = [name for name in ordered if tuple(self.levels.get(name, ())) == steps]
-            draft.notes.append(
-                f"In {quoted_list(names)}, low is {quoted(steps[0])} and high is {quoted(steps[-1])}."
-            )
-        by_column = {name: scores[scale] for name, scale in scales.items()} | ordered
-        return replace(self, ticked=ticked, scores=by_column) if ticked or by_column else None
+        scales, scores, ticked = dict[AnswerScale, list[Column]](), {}, []
+        for column in (column for column in draft.table.columns if column.role == "feature"):
+            is_free = self.by_scale and column.name not in self.categories
+            if column.name in self.levels or (is_free and column.numbers is None and column.order):
+                scores[column.name] = scores_of(column, self.levels.get(column.name, ()))
+            elif is_free and (yield from is_mark(column)):
+                ticked.append(column.name)
+            elif is_free and column.numbers is None and (scale := scale_of(tally_of(column))):
+                scales.setdefault(scale, []).append(column)
+        for scale, columns in scales.items():
+            shared = scale.scores_of(answer for column in columns for answer in column.levels()[0])
+            scores |= {column.name: shared for column in columns}
+        for order in dict.fromkeys(tuple(self.levels[name]) for name in scores if name in self.levels):
+            names = quoted_list([name for name in scores if tuple(self.levels.get(name, ())) == order])
+            draft.notes.append(f"In {names}, low is {quoted(order[0])} and high is {quoted(order[-1])}.")
+        return replace(self, ticked=ticked, scores=scores) if ticked or scores else None
 
     def apply(self, draft: Draft) -> Work[None]:
         scored, unplaced = [], dict[str, None]()
@@ -69,53 +56,42 @@ class Answers(Step):
                 numbers = np.where((yield from column.find_blank()), 0.0, 1.0)
             elif scores := self.scores.get(column.name):
                 answers, codes = yield from column.find_levels()
-                scores = (
-                    _with_new(scores, answers) if draft.is_new and column.name not in self.levels else scores
-                )
+                if draft.is_new and column.name not in self.levels:
+                    scores = _with_new(scores, answers)
                 unplaced |= dict.fromkeys(answer for answer in answers if answer not in scores)
                 numbers = np.array([*(scores.get(answer, np.nan) for answer in answers), np.nan])[codes]
             else:
                 continue
             scored.append(replace(column, kind="number", numbers=numbers, fault=None))
         draft.derive(scored)
-        if self.ticked:
-            draft.notes.append(
-                f"In {counted(len(self.ticked), 'column')} of ticks, a blank counts as not ticked."
-            )
-        if unplaced:
-            draft.notes.append(
-                f"An answer that is on no scale counts as a blank: {quoted_list(list(unplaced))}."
-            )
+        if ticked := len(self.ticked):
+            draft.notes.append(f"In {counted(ticked, 'column')} of ticks, a blank counts as not ticked.")
+        if strays := quoted_list(list(unplaced)):
+            draft.notes.append(f"An answer that is on no scale counts as a blank: {strays}.")
 
     def describe(self, draft: Draft) -> Words:
         are_ticks = all(set(scores.values()) <= {0, 1} for scores in self.scores.values())
-        return Words(
-            [
-                f"The worded answers in {counted(len(self.scores) + len(self.ticked), 'column')} were scored "
-                "in the order of their scale, one point a step, and ticks as 0 and 1."
-            ],
-            "ticks as 0 and 1" if are_ticks else "worded answers in their order",
-        )
+        answers = f"The worded answers in {counted(len(self.scores) + len(self.ticked), 'column')}"
+        sentence = f"{answers} were scored in their scale's order, one point a step, and ticks as 0 and 1."
+        return Words([sentence], "ticks as 0 and 1" if are_ticks else "worded answers in their order")
 
 
-def is_mark(numbers: Floats) -> bool:
-    """Whether these are ticks: one small whole number, and blanks. A few rows cannot show that."""
-    low, high = np.fmin.reduce(numbers), np.fmax.reduce(numbers)
+def is_mark(column: Column) -> Work[bool]:
+    """Whether it holds ticks: blanks, and one word or one small whole number. A few rows cannot show that."""
+    if column.numbers is None:
+        return len((yield from column.find_levels())[0]) == 1 and column.missing > 0
+    low, high = np.fmin.reduce(column.numbers), np.fmax.reduce(column.numbers)
     return bool(
-        len(numbers) >= FEWEST_ROWS and low == high and low in range(1, 100) and np.isnan(numbers).any()
+        low == high and low in range(1, 100) and len(column.numbers) >= FEWEST_ROWS and column.missing
     )
 
 
 def scores_of(column: Column, order: Sequence[str]) -> dict[str, float]:
     """For one column in the `order` given, or its own, or on a known scale."""
-    if order or column.order:
-        return _in_order(column, order or column.order)
-    scale = scale_of(tally_of(column))
-    return _scored(scale, _steps(scale, column.levels()[0])) if scale else {}
-
-
-def _in_order(column: Column, order: Sequence[str]) -> dict[str, float]:
-    answers = column.levels()[0]
+    answers, order = column.levels()[0], order or column.order
+    if not order:
+        scale = scale_of(tally_of(column))
+        return scale.scores_of(answers) if scale else {}
     if answers and set(order).isdisjoint(answers):
         raise CoveyError(
             f"{quoted(column.name)} has none of the levels {quoted_list(order)}. It holds "
@@ -124,25 +100,12 @@ def _in_order(column: Column, order: Sequence[str]) -> dict[str, float]:
     return {level: float(step) for step, level in enumerate(order, 1)}
 
 
-def _steps(scale: AnswerScale, answers: Sequence[str]) -> dict[str, int]:
-    return {answer: step for answer in answers if (step := scale.step_of(answer)) is not None}
-
-
-def _scored(scale: AnswerScale, steps: Mapping[str, int]) -> dict[str, float]:
-    """The steps that the survey offered count 1, 2, 3 and so on, and ticks 0 and 1."""
-    if not scale.steps or is_ticks(scale):
-        return {answer: float(step) for answer, step in steps.items()}
-    offered = sorted({*scale.middle, *steps.values()})
-    return {answer: offered.index(step) + 1.0 for answer, step in steps.items()}
-
-
 def _with_new(scores: Mapping[str, float], answers: Sequence[str]) -> Mapping[str, float]:
     """An answer that nobody gave before falls between its neighbours on the scale."""
-    if all(answer in scores for answer in answers) or not (scale := scale_of(Counter(list(scores)))):
+    if all(answer in scores for answer in answers) or not (scale := scale_of(dict.fromkeys(scores, 1))):
         return scores
-    new = _steps(scale, answers)
-    if not scale.steps or is_ticks(scale):
-        return _scored(scale, new) | dict(scores)
-    known = sorted({step: scores[answer] for answer, step in _steps(scale, list(scores)).items()}.items())
-    steps, values = zip(*known, strict=True)
-    return {answer: float(np.interp(step, steps, values)) for answer, step in new.items()} | dict(scores)
+    if not scale.steps:
+        return scale.scores_of(answers) | dict(scores)
+    steps, values = zip(*sorted((at, scores[old]) for old, at in scale.steps_of(scores).items()), strict=True)
+    between = {new: float(np.interp(at, steps, values)) for new, at in scale.steps_of(answers).items()}
+    return between | dict(scores)

@@ -2,11 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
+from covey.prepare.numerics import tally
 from covey.tables.table import Column
 
 # A few typing slips, or a rare "Other", leave a column on its scale. They count as blanks.
@@ -101,44 +100,51 @@ _NUMBERED = re.compile(r"\(?(-?\d\d?)\)?(\s*[-–=.:)(]?\s*[^\d\s].*)?|[^\d]+?[\
 class AnswerScale:
     """Puts answers in order."""
 
-    steps: tuple[re.Pattern[str], ...] = ()
+    steps: Sequence[str] = ()
     """None of them if the answers carry their own numbers."""
 
-    def step_of(self, answer: str) -> int | None:
-        if not self.steps:
-            found = _NUMBERED.fullmatch(answer.strip())
-            return int(found[1] or found[3]) if found else None
-        plain = _plain(answer)
-        return next((place for place, step in enumerate(self.steps) if step.fullmatch(plain)), None)
-
     @property
-    def middle(self) -> list[int]:
-        """The neutral step, which keeps the two sides apart even where nobody chose it."""
-        return [place for place, step in enumerate(self.steps) if step.pattern == _MIDDLE]
+    def is_ticks(self) -> bool:
+        return self.steps == tuple(_TICKS)
+
+    def steps_of(self, answers: Iterable[str]) -> dict[str, int]:
+        """For those of the answers that are on it."""
+        if not self.steps:
+            numbered = {answer: _NUMBERED.fullmatch(answer[:80].strip()) for answer in answers}
+            return {answer: int(found[1] or found[3]) for answer, found in numbered.items() if found}
+        pattern = re.compile("|".join(f"(?P<_{place}>{step})" for place, step in enumerate(self.steps)))
+        worded = {answer: pattern.fullmatch(_plain(answer[:80])) for answer in answers}
+        return {answer: int(str(found.lastgroup)[1:]) for answer, found in worded.items() if found}
+
+    def scores_of(self, answers: Iterable[str]) -> dict[str, float]:
+        """The steps that the survey offered count 1, 2, 3 and so on, and ticks 0 and 1."""
+        steps = self.steps_of(answers)
+        if not self.steps or self.is_ticks:
+            return {answer: float(step) for answer, step in steps.items()}
+        # The neutral step keeps the two sides apart even where nobody chose it.
+        offered = sorted({*steps.values(), *(at for at, step in enumerate(self.steps) if step == _MIDDLE)})
+        return {answer: offered.index(step) + 1.0 for answer, step in steps.items()}
 
 
 def tally_of(column: Column) -> dict[str, int]:
     """How often each answer was given."""
     answers, codes = column.levels()
-    return dict(zip(answers, np.bincount((codes + 1).astype(np.intp))[1:].tolist(), strict=True))
+    return dict(zip(answers, tally(codes).tolist(), strict=True))
 
 
-def scale_of(tally: Mapping[str, int]) -> AnswerScale | None:
+def scale_of(counts: Mapping[str, int]) -> AnswerScale | None:
     """The scale with a step for most of these answers, which come with how often each was given."""
-    if len(tally) > _MOST_ANSWERS:
+    if len(counts) > _MOST_ANSWERS:
         return None
-    best, fewest = None, _MOST_STRAYS * sum(tally.values())
+    best, fewest = None, _MOST_STRAYS * sum(counts.values())
     for steps in [*_SCALES, []]:
-        scale = AnswerScale(tuple(map(re.compile, steps)))
-        places = {answer: scale.step_of(answer[:80]) for answer in tally}
-        known = {answer: place for answer, place in places.items() if place is not None}
+        known = (scale := AnswerScale(tuple(steps))).steps_of(counts)
         # "Group 1" and "Group 2" are names: on a numbered scale, the words differ too.
         names = not steps and len({re.sub(r"\d+", "", answer) for answer in known}) == 1
         if names or len(set(known.values())) < (2 if steps else max(3, len(known))):
             continue
-        strays = sum(
-            count for answer, count in tally.items() if answer not in known and not is_no_answer(answer)
-        )
+        others = (answer for answer in counts if answer not in known)
+        strays = sum(counts[answer] for answer in others if not _NO_ANSWER.fullmatch(_plain(answer)))
         if not strays:
             return scale
         if strays < fewest:
@@ -146,13 +152,5 @@ def scale_of(tally: Mapping[str, int]) -> AnswerScale | None:
     return best
 
 
-def is_no_answer(answer: str) -> bool:
-    return bool(_NO_ANSWER.fullmatch(_plain(answer)))
-
-
 def _plain(answer: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", answer).casefold()))
-
-
-def is_ticks(scale: AnswerScale) -> bool:
-    return [step.pattern for step in scale.steps] == _TICKS

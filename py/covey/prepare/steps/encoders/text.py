@@ -3,17 +3,17 @@
 from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import field, replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from covey.arrays import Floats
-from covey.chunks import in_parts
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft, Feature
 from covey.prepare.notes import all_of
-from covey.prepare.numerics import total
+from covey.prepare.numerics import measured, total, unit_rows
 from covey.prepare.steps.base import BY_COLUMN, Step, Words
 from covey.tables.table import Column
 from covey.wording import quoted, quoted_list
@@ -47,8 +47,7 @@ class Embed(Step):
     """Those of the table's rows, in base 64, so that a project opens without the model."""
 
     def fit(self, draft: Draft) -> Work[Self]:
-        from covey.prepare.text.embedding import directions_of, unit_rows
-        from covey.prepare.text.model import load_model
+        from covey.prepare.text.model import directions_of, load_model
 
         folder = self.folder and str(Path(self.folder).expanduser().absolute())
         model, centres, directions = load_model(folder), {}, {}
@@ -64,8 +63,7 @@ class Embed(Step):
         return replace(self, folder=folder, checksum=model.checksum, centres=centres, directions=directions)
 
     def apply(self, draft: Draft) -> Work[None]:
-        from covey.prepare.text.embedding import directions_of
-        from covey.prepare.text.model import load_model
+        from covey.prepare.text.model import directions_of, load_model
 
         if draft.is_new and load_model(self.folder).checksum != self.checksum:
             raise CoveyError("The text model is not the one that found these clusters. Cluster them again.")
@@ -74,19 +72,18 @@ class Embed(Step):
                 found = yield from directions_of(column, load_model(self.folder))
             else:
                 found = np.frombuffer(b64decode(self.directions[column.name]), np.int8)
-            values = yield from _centred(found.reshape(len(column.cells), -1), self.centres[column.name])
+            centred = partial(_centred, centre=self.centres[column.name])
+            values = yield from measured(found.reshape(len(column.cells), -1), centred)
             draft.add([Feature(column.name, part=part) for part in range(len(values))], values)
 
     def describe(self, draft: Draft) -> Words:
         model = Path(self.folder).name if self.folder else "WordLlama l2_supercat"
         width = len(self.centres[self.columns[0]])
-        return Words(
-            [
-                f"Each text ({all_of(list(self.columns))}) became the mean of its tokens' vectors in a "
-                f"static embedding ({model}, {width} dimensions), centred and scaled to count as one column."
-            ],
-            f"{quoted_list(self.columns)} compared by meaning",
+        sentence = (
+            f"Each text ({all_of(list(self.columns))}) became the mean of its tokens' vectors in a static "
+            f"embedding ({model}, {width} dimensions), centred and scaled to count as one column."
         )
+        return Words([sentence], f"{quoted_list(self.columns)} compared by meaning")
 
 
 class TextMap(Step):
@@ -114,15 +111,7 @@ class TextMap(Step):
         return Words(self.sentences, f"{quoted_list(self.columns)} compared by meaning")
 
 
-def _centred(directions: np.ndarray, centre: Floats) -> Work[Floats]:
+def _centred(directions: np.ndarray, centre: Floats) -> Floats:
     """Dimensions by rows. A text with no words is a blank."""
-    from covey.prepare.text.embedding import unit_rows
-
-    values = np.empty(directions.shape[::-1])
-
-    def place(part: slice) -> None:
-        rows = unit_rows(unit_rows(directions[part].astype(np.float64)) - centre)
-        values[:, part] = np.where(directions[part].any(axis=1), rows.T, np.nan)
-
-    yield from in_parts(len(directions), len(centre), place)
-    return values
+    rows = unit_rows(unit_rows(directions.astype(np.float64)) - centre)
+    return np.where(directions.any(axis=1), rows.T, np.nan)
