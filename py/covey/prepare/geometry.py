@@ -17,7 +17,7 @@ _LEVELS_SHOWN = 20
 def coordinates(matrix: Floats, features: Sequence[Feature], recipe: Recipe) -> Work[Floats]:
     """With no blanks: one that the distance skips is put at a mean."""
     metric, weights = recipe.distance, recipe.weights or {}
-    if metric.angular:
+    if metric.angular or metric.in_time:
         return (yield from directions(matrix, metric))
     if not metric.mixed:
         return without_blanks(matrix) if recipe.blanks == "pairwise" else matrix
