@@ -6,7 +6,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 import covey
 from assess.made import analysed, blobs
-from covey.assess.scores.agreement import adjusted_rand, cross_table
+from covey.assess.scores.agreement import agreement
 from covey.assess.scores.internal import score, silhouettes
 from covey.assess.stability.branches import best_matches, pruned, runs_of
 from covey.work import finish
@@ -56,7 +56,7 @@ def test_the_adjusted_rand_index_equals_scikit_learns():
     cases = [([0, 0, 0], [0, 0, 0]), ([0, 1, 2], [2, 1, 0]), ([0, 0, 0], [0, 1, 2]), ([0], [0])]
     cases += [random.integers(k, size=(2, n)) for k in (2, 3, 9) for n in (5, 60, 200_000)]
     for first, second in cases:
-        ours = adjusted_rand(cross_table(np.array(first), np.array(second)))
+        ours = agreement(np.array(first), np.array(second))
         assert ours == pytest.approx(adjusted_rand_score(first, second), abs=1e-12)
 
 

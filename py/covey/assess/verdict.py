@@ -129,4 +129,4 @@ def _better(prepared: Prepared, survey: Survey, model: Model) -> Candidate | Non
     if change_to(best.algorithm, prepared.recipe) == change_to(model.algorithm, prepared.recipe):
         return None
     own = agreement(model.labels[survey.sample.rows], survey.groups)
-    return best if survey.support(best).valleys > own else None
+    return best if agreement(survey.labels(best), survey.groups) > own else None

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -25,7 +24,7 @@ if TYPE_CHECKING:
 # A candidate has every number, up to the first. Beyond that, a covariance is too slow and unsure.
 _WHOLE_COLUMNS, _LEADING_AXES = 16, 10
 # More Gaussians than this that fit better are mostly tiling a shape.
-_MOST_SHAPES = 6
+_MOST_SHAPES = 5
 _ARRAYS = ("means", "centres", "whiteners", "offsets")
 
 
@@ -118,18 +117,24 @@ class MixtureAlgorithm(Algorithm):
 
     def candidates(self, sample: "Sample", ks: Sequence[int]) -> Work[list[Candidate]]:
         """Gaussians of one shape, and a few of any shape. Of many numbers, only the leading axes are used."""
+        from covey.algorithms.mixture.search import is_past_its_best
+
         data, found = sample.data, []
         numbers = data.matrix.shape[1] - (0 if data.indicators is None else int(data.indicators.sum()))
         is_whole = sample.is_euclidean and numbers <= _WHOLE_COLUMNS
         if not is_whole:
             data = Dataset(np.ascontiguousarray(balanced(sample.principal)[:, :_LEADING_AXES]))
         forms = [self.covariance] if self.covariance else ["tied", "full"][: 1 + (numbers > 0)]
-        best, least = None, (yield from replace(self, k=1)._run(data, "quick")).icl
-        for form, k in product(forms, ks):
-            settled = replace(self.with_defaults(data.metric), k=k, covariance=form)
-            if (form != "full" or k <= _MOST_SHAPES) and settled.most_clusters(data, k) == k:
-                fit = yield from settled._run(data, "quick")
-                found.append(Candidate(settled, fit.labels, is_offered=is_whole))
+        one = yield from replace(self, k=1)._run(data, "quick")
+        best, least = None, one.icl
+        for form in forms:
+            settled, scores = replace(self.with_defaults(data.metric), covariance=form), [one.bic]
+            for k in (k for k in ks if form != "full" or k <= _MOST_SHAPES):
+                if (is_whole and is_past_its_best(scores)) or settled.most_clusters(data, k) < k:
+                    break
+                fit = yield from replace(settled, k=k)._run(data, "quick")
+                found.append(Candidate(replace(settled, k=k), fit.labels, is_offered=is_whole))
+                scores.append(fit.bic)
                 if is_whole and k <= _MOST_SHAPES and fit.icl < least:
                     best, least = found[-1], fit.icl
         return [replace(each, fits_best=each is best) for each in found]

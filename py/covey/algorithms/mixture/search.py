@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -65,7 +66,9 @@ def sweep(rows: Rows, forms: Sequence[str], criterion: str, seed: int) -> Work[l
     """The best run found for each form and each k from 1, for as long as a larger k promises more."""
     runs: dict[str, list[Run]] = {form: [] for form in forms}
     for k in range(1, distinct_rows(rows.points, MOST_CLUSTERS) + 1):
-        hopeful = [form for form in forms if _is_hopeful(runs[form], criterion)]
+        hopeful = [
+            form for form in forms if not is_past_its_best([rank(run, criterion) for run in runs[form]])
+        ]
         if not hopeful:
             break
         labels = yield from kmeans_labels(rows.points, k, seed)
@@ -75,9 +78,9 @@ def sweep(rows: Rows, forms: Sequence[str], criterion: str, seed: int) -> Work[l
     return [run for form in forms for run in runs[form]]
 
 
-def _is_hopeful(runs: list[Run], criterion: str) -> bool:
-    ranks = [rank(run, criterion) for run in runs]
-    return not runs or len(runs) - 1 - ranks.index(min(ranks)) < _PATIENCE
+def is_past_its_best(scores: Sequence[Any]) -> bool:
+    """`scores` are for each k so far, and lower is better."""
+    return bool(scores) and len(scores) - 1 - scores.index(min(scores)) >= _PATIENCE
 
 
 def kmeans_labels(X: Floats, k: int, seed: int, thorough: bool = False) -> Work[Ints]:

@@ -26,7 +26,7 @@ from covey.work import Work
 # A score a tenth lower is believed about a third as much. Runners-up are for when the scores mislead.
 _SHARPNESS, _SHARPNESS_FOR_OTHERS = 10, 4
 # A simpler method is taken if it is expected to do this nearly as well.
-_AS_GOOD = 0.015
+_AS_GOOD = 0.005
 # Segments that an analyst can use: this many, none under this share of an even size.
 _SEGMENTS, _LEAST_SEGMENT = range(3, 9), 0.25
 # In few columns, methods also agree on the cells that ties make and on the pieces of a curve. So
@@ -127,7 +127,7 @@ def _beliefs(survey: Survey, rivals: Sequence[Candidate], sharpness: int) -> Flo
 def _is_warranted(survey: Survey, candidate: Candidate) -> bool:
     """Many clusters, or tiny ones, need gaps or wide agreement behind them."""
     groups = cluster_count(survey.groups)
-    if not has_few_columns(survey.sample) and survey.support(candidate).agreement >= _AGREED:
+    if not has_few_columns(survey.sample) and survey.agreement(candidate) >= _AGREED:
         return True
     if cluster_sizes(candidate.labels).min() < FEWEST_ROWS:
         return candidate.k <= groups

@@ -9,15 +9,15 @@ import numpy as np
 
 from covey.algorithms.base import Algorithm, Candidate
 from covey.algorithms.registry import ALGORITHMS
-from covey.arrays import Floats, Ints, distinct_rows
-from covey.assess.scores.agreement import agreement
+from covey.arrays import Flags, Floats, Indices, Ints, distinct_rows
+from covey.assess.scores.agreement import agreement, agreements
 from covey.assess.separation.gaps import TESTED_ROWS, find_gaps, without_noise
 from covey.errors import CoveyError
 from covey.kernels.series import log
 from covey.labels import NOISE, cluster_count, cluster_sizes
 from covey.metrics.dataset import Dataset
 from covey.neighbours.sample import Sample, measure_sample
-from covey.work import Progress, Work, as_part
+from covey.work import Work, as_part
 
 STAGE = "Comparing methods"
 _LADDER = (2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 20, 26, 35, 50)
@@ -32,20 +32,6 @@ _AXES_A_VOTE = 16
 _SAME_GROUPS = 0.8
 
 
-@dataclass(frozen=True)
-class Support:
-    """The evidence for one clustering. Each part is 1 at best."""
-
-    agreement: float
-    """Its mean adjusted Rand index with the closest clustering of each other method."""
-    valleys: float
-    """The same with the groups that gaps part."""
-    fit: float
-    """The same with the best-fitting mixture."""
-    evenness: float
-    """The entropy of its sizes, over the most possible."""
-
-
 @dataclass(frozen=True, eq=False)
 class Survey:
     sample: Sample
@@ -57,8 +43,8 @@ class Survey:
     groups: Ints
     """Each row's group, among the most that gaps were found to part."""
     _labels: dict[Candidate, Ints] = field(default_factory=dict)
-    _supports: dict[Candidate, Support] = field(default_factory=dict, init=False)
-    _alike: dict[frozenset[Candidate], float] = field(default_factory=dict)
+    _alike: dict[Candidate, Floats] = field(default_factory=dict)
+    _scores: dict[Candidate, float] = field(default_factory=dict, init=False)
 
     def labels(self, candidate: Candidate) -> Ints:
         """With noise in the nearest cluster, so that a method gains nothing by leaving out the hard rows."""
@@ -68,44 +54,52 @@ class Survey:
 
     def alike(self, candidate: Candidate, others: Sequence[Candidate]) -> Floats:
         """Its adjusted Rand index with each of `others`."""
-        pairs = [frozenset((candidate, other)) for other in others]
-        for pair, other in zip(pairs, others, strict=True):
-            if pair not in self._alike:
-                self._alike[pair] = agreement(self.labels(candidate), self.labels(other))
-        return np.array([self._alike[pair] for pair in pairs])
+        if others is not self.candidates:
+            return agreements(self.labels(candidate), self._stacked(others))
+        if candidate not in self._alike:
+            self._alike[candidate] = agreements(self.labels(candidate), self._all_labels)
+        return self._alike[candidate]
 
-    def support(self, candidate: Candidate) -> Support:
-        if candidate not in self._supports:
-            self._supports[candidate] = self._measure(candidate)
-        return self._supports[candidate]
-
-    @cached_property
-    def _fitting(self) -> list[Candidate]:
-        """A mixture with fewer clusters than gaps part is too small, and has no vote."""
-        return [each for each in self.candidates if each.fits_best and each.k >= cluster_count(self.groups)]
-
-    def _measure(self, candidate: Candidate) -> Support:
-        labels, axes = self.labels(candidate), self.sample.principal.shape[1]
-        closest: dict[type[Algorithm], float] = {}
-        for other, alike in zip(self.candidates, self.alike(candidate, self.candidates), strict=True):
-            if other.is_witness and (kind := type(other.algorithm)) is not type(candidate.algorithm):
-                closest[kind] = max(closest.get(kind, 0), float(alike))
-        votes = {kind: 1 + kind.follows_neighbours * axes / _AXES_A_VOTE for kind in closest}
-        return Support(
-            agreement=fsum(votes[kind] * closest[kind] for kind in closest) / max(1, fsum(votes.values())),
-            valleys=agreement(labels, self.groups),
-            fit=float(self.alike(candidate, self._fitting).max(initial=0)),
-            evenness=_entropy(labels) / float(log(max(2, cluster_count(labels)))),
-        )
+    def agreement(self, candidate: Candidate) -> float:
+        """Its mean adjusted Rand index with the closest clustering of each other method."""
+        alike, axes = self.alike(candidate, self.candidates), self.sample.principal.shape[1]
+        others = [kind for kind in self._witnesses if kind is not type(candidate.algorithm)]
+        votes = [1 + kind.follows_neighbours * axes / _AXES_A_VOTE for kind in others]
+        closest = [alike[self._witnesses[kind]].max(initial=0) for kind in others]
+        return fsum(np.multiply(votes, closest)) / max(1, fsum(votes))
 
     def score(self, candidate: Candidate) -> float:
         """Its share of the votes, lessened where its sizes are uneven, unless the valleys decide."""
-        support, axes = self.support(candidate), self.sample.principal.shape[1]
-        fading = np.square(2 / max(2, axes))
-        valleys = _VALLEY_VOTES * fading * fading * self.groups.any()
-        fit = _FIT_VOTES * 4 / max(4, axes) * bool(self._fitting)
-        votes = (support.agreement + valleys * support.valleys + fit * support.fit) / (1 + valleys + fit)
-        return float(max(0, votes) * (support.evenness + valleys) / (1 + valleys))
+        if candidate not in self._scores:
+            labels, axes = self.labels(candidate), self.sample.principal.shape[1]
+            fading = np.square(2 / max(2, axes))
+            valleys = _VALLEY_VOTES * fading * fading * self.groups.any()
+            fit = _FIT_VOTES * 4 / max(4, axes) * self._fitting.any()
+            votes = self.agreement(candidate) + valleys * agreement(labels, self.groups)
+            votes += fit * self.alike(candidate, self.candidates)[self._fitting].max(initial=0)
+            evenness = _entropy(labels) / float(log(max(2, cluster_count(labels))))
+            self._scores[candidate] = (
+                max(0, votes) / (1 + valleys + fit) * (evenness + valleys) / (1 + valleys)
+            )
+        return self._scores[candidate]
+
+    def _stacked(self, candidates: Sequence[Candidate]) -> Indices:
+        return np.array([self.labels(each) for each in candidates], np.int32).reshape(-1, len(self.sample))
+
+    @cached_property
+    def _all_labels(self) -> Indices:
+        return self._stacked(self.candidates)
+
+    @cached_property
+    def _witnesses(self) -> dict[type[Algorithm], Flags]:
+        kinds = [type(each.algorithm) if each.is_witness else None for each in self.candidates]
+        return {kind: np.array([each is kind for each in kinds]) for kind in kinds if kind}
+
+    @cached_property
+    def _fitting(self) -> Flags:
+        """A mixture with fewer clusters than gaps part is too small, and has no vote."""
+        least = cluster_count(self.groups)
+        return np.array([each.fits_best and each.k >= least for each in self.candidates], bool)
 
 
 def survey_table(data: Dataset) -> Work[Survey]:
@@ -140,11 +134,7 @@ def candidates_of(algorithm: Algorithm, sample: Sample, ks: Sequence[int]) -> Wo
 def _finest_groups(survey: Survey) -> Work[Ints]:
     """Joins up the clusters of each method's best candidate, and of any that found its k, where no gap is."""
     best: dict[object, Candidate] = {}
-    scores = {}
-    for candidate in survey.candidates:
-        scores[candidate] = survey.score(candidate)
-        yield Progress(STAGE, 0)
-    for candidate in sorted(scores, key=scores.__getitem__):
+    for candidate in sorted(survey.candidates, key=survey.score):
         # Where valleys decide, many groups must not go unseen because a few coarse ones score well.
         level = min(candidate.k // 4, 3) if survey.sample.principal.shape[1] <= 2 else 0
         best[candidate.algorithm.name, -candidate.k if candidate.found_k else level] = candidate

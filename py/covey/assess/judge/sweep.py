@@ -66,6 +66,6 @@ def _trials(survey: Survey, candidates: list[Candidate]) -> Work[list[Trial]]:
         widths = yield from as_part(silhouettes(distances, labels[scored]), STAGE, done, done)
         spread = np.square(axes - centres(axes, labels, candidate.k)[labels]).sum() / np.square(axes).sum()
         silhouette = None if np.isnan(widths).all() else float(np.nanmean(widths))
-        agreement = survey.support(candidate).agreement
+        agreement = survey.agreement(candidate)
         trials.append(Trial(candidate.k, agreement, max(1, len(gaps.groups)), float(spread), silhouette))
     return trials

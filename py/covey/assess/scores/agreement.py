@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from covey.arrays import Floats, Ints
+from covey.arrays import Floats, Indices, Ints
+from covey.kernels.loader import loops
 from covey.labels import NOISE, cluster_count
 
 
@@ -40,16 +41,14 @@ def merged_alike(other: Ints, unmerged: Ints, merged: Ints) -> Ints:
 
 def agreement(first: Ints, second: Ints) -> float:
     """The adjusted Rand index, with noise as one more class."""
-    return adjusted_rand(cross_table(first + 1, second + 1))
+    return float(agreements(first + 1, (second[None] + 1).astype(np.int32))[0])
 
 
-def adjusted_rand(table: Ints) -> float:
-    """Hubert and Arabie's index: 1 for the same grouping, about 0 for an unrelated one."""
-    by_row = table.sum(axis=1)
-    count = int(by_row.sum())
-    both, first, second = (
-        (int(each @ each) - count) // 2 for each in (table.ravel(), by_row, table.sum(axis=0))
-    )
-    every = count * (count - 1) // 2
-    room = (first + second) * every - 2 * first * second
-    return 2 * (both * every - first * second) / room if room else 1.0
+def agreements(labels: Ints, others: Indices) -> Floats:
+    """Hubert and Arabie's index with each row of `others`: 1 for the same groups, 0 for unrelated ones."""
+    sizes, (both, theirs) = np.bincount(labels.astype(np.intp)) * 1.0, np.empty((2, len(others)))
+    table = np.zeros((len(sizes), others.max(initial=0) + 1), np.int32)
+    loops.pairs_together(labels.astype(np.int32), others, table, both, theirs)
+    own, every = (sizes * (sizes - 1)).sum() / 2, len(labels) * (len(labels) - 1) / 2
+    room = (own + theirs) * every - 2 * own * theirs
+    return np.where(room > 0, 2 * (both * every - own * theirs) / np.maximum(room, 1), 1)

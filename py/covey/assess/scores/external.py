@@ -7,7 +7,7 @@ import numpy as np
 
 from covey.arrays import Ints
 from covey.assess.sample import MOST_CLUSTERS
-from covey.assess.scores.agreement import adjusted_rand, cross_table
+from covey.assess.scores.agreement import agreement, cross_table
 from covey.errors import CoveyError
 from covey.labels import NOISE
 from covey.prepare.draft import row_names
@@ -120,7 +120,7 @@ def _match(prepared: Prepared, labels: Ints, column: Column) -> Match:
         raise CoveyError(f"There are too many clusters to compare. Ask for {MOST_CLUSTERS} or fewer.")
     classes = np.searchsorted(present, codes[known]).astype(np.int64)
     with_noise = cross_table(labels[known] + 1, classes, k + 1)
-    table, index = with_noise[1:], adjusted_rand(with_noise)
+    table, index = with_noise[1:], agreement(labels[known], classes)
     odd = known[(classes != with_noise.argmax(axis=1)[labels[known] + 1]) & (labels[known] != NOISE)].astype(
         np.int64
     )
