@@ -175,3 +175,11 @@ def test_clusters_with_the_same_words_are_named_by_their_means():
     result = covey.cluster({"pay": [step + row % 2 for step in (10, 20, 80, 90) for row in range(10)]}, k=4)
     names = {each.suggested_name for each in finish(describe(result.prepared, result.labels)).clusters}
     assert names == {f"pay about {step}.5" for step in (10, 20, 80, 90)}
+
+
+def test_a_cluster_that_a_long_tail_hides_from_the_mean_is_named_by_rank():
+    random = np.random.default_rng(0)
+    spend = np.repeat([1, 30, 1000, 50_000], [300, 200, 95, 5]) * random.uniform(1, 1.2, 600)
+    result = covey.cluster({"spend": spend}, k=2)
+    names = [each.suggested_name for each in finish(describe(result.prepared, 1 * (spend > 10))).clusters]
+    assert names == ["Low spend", "High spend"]

@@ -17,6 +17,8 @@ from covey.prepare.steps.points.gathering import Numerals
 
 NOTABLE = 0.25
 """A difference of fewer standard deviations than this is no trait."""
+# By rank, a cluster is high if its median is among the top third of the rows. So many columns are tried.
+_NOTABLE_RANK, _MOST_RANKED = 1 / 3, 30
 # A level names a cluster by itself if it has this share of the cluster, and the cluster this share of it.
 _NAMESAKE = 0.7
 # A series rises or falls if its correlation with time is at least this.
@@ -55,6 +57,7 @@ def suggest_names(
     is_one_series = prepared.recipe.kind == "series" and len(set(variables.values())) <= 1
     traits = _over_time(features, variables) if variables and not is_one_series else features
     effects, explained = np.array([each.effects for each in traits]), explained_variance(traits, groups)
+    most_explained = np.argsort(-explained, kind="stable")[:_MOST_RANKED]
     by_example, names = _has_numbered_features(prepared), list[str]()
     is_by_position = prepared.recipe.kind == "places" and len(prepared.features) == 3
     bearings = _bearings(prepared, groups) if is_by_position else []
@@ -69,7 +72,9 @@ def suggest_names(
         elif by_example and typical[cluster]:
             examples = (_IN_BRACKETS.sub("", name) for name in typical[cluster][:_WORDS_A_NAME])
             options.append("Like " + " and ".join(dict.fromkeys(map(_clipped, examples))))
-        words = [_word(traits[line], cluster) for line in _telling(traits, effects, explained, cluster)]
+        telling = _telling(traits, effects, explained, cluster)
+        words = [_word(traits[line], effects[line, cluster] > 0) for line in telling]
+        words = words or _by_rank([traits[line] for line in most_explained], groups, cluster)
         options = [*filter(None, [*options, _joined(words[:_WORDS_A_NAME]), _joined(words)])]
         options = options or ["Near the average"]
         taken = set(map(_gist, names))
@@ -122,12 +127,12 @@ def _over_time(measures: Sequence[Measure], variables: Mapping[str, str]) -> lis
     series: dict[str, list[Measure]] = {}
     for measure in measures:
         series.setdefault(variables.get(measure.column, measure.name), []).append(measure)
-    return [
-        replace(some[0], column=name, sd=1, means=np.append(np.mean([m.effects for m in some], axis=0), 0))
-        if some[0].column in variables
-        else some[0]
-        for name, some in series.items()
-    ]
+
+    def overall(name: str, some: list[Measure]) -> Measure:
+        effects = np.mean([each.effects for each in some], axis=0)
+        return replace(some[0], column=name, sd=1, means=np.append(effects, 0), numbers=None)
+
+    return [overall(name, some) if some[0].column in variables else some[0] for name, some in series.items()]
 
 
 def _trends(measures: Sequence[Measure], cluster: int, variables: Mapping[str, str]) -> list[str]:
@@ -161,7 +166,7 @@ def _namesake(shares: Sequence[Measure], groups: SortedRows, cluster: int) -> st
         return float(min(share, share * groups.sizes[cluster] / (overall * len(groups.rows))))
 
     best = max(shares, key=overlap, default=None)
-    return _joined([_word(best, cluster)]) if best and overlap(best) >= _NAMESAKE else ""
+    return _joined([_word(best, True)]) if best and overlap(best) >= _NAMESAKE else ""
 
 
 def _telling(measures: Sequence[Measure], effects: Floats, explained: Floats, cluster: int) -> list[int]:
@@ -179,6 +184,19 @@ def _telling(measures: Sequence[Measure], effects: Floats, explained: Floats, cl
     return chosen
 
 
+def _by_rank(measures: Sequence[Measure], groups: SortedRows, cluster: int) -> list[Word]:
+    """A long tail swells a column's mean and deviation, and so hides how a cluster differs from most rows."""
+    found = []
+    for measure in measures:
+        if measure.numbers is not None and not measure.is_share and measure.counts[cluster]:
+            values = measure.numbers[groups.rows]
+            # The share of all rows that lie below the cluster's median, less the share that lie above.
+            lead = float(np.nanmean(np.sign(np.nanmedian(values[groups.parts[cluster]]) - values)))
+            if abs(lead) >= _NOTABLE_RANK:
+                found.append((-abs(lead), _word(measure, lead > 0)))
+    return [word for _, word in sorted(found)[: _WORDS_A_NAME + 1]]
+
+
 def _is_true_of_most(measure: Measure, cluster: int) -> bool:
     """A cluster is not named for a level that it lacks, or for lacking what most rows lack."""
     if not measure.is_share:
@@ -188,8 +206,8 @@ def _is_true_of_most(measure: Measure, cluster: int) -> bool:
     return measure.level is None and bool(measure.means[cluster] < 0.2 and measure.means[-1] > 0.4)
 
 
-def _word(measure: Measure, cluster: int) -> Word:
-    column, is_above = _clipped(_as_words(_IN_BRACKETS.sub("", measure.column))), measure.effects[cluster] > 0
+def _word(measure: Measure, is_above: bool) -> Word:
+    column = _clipped(_as_words(_IN_BRACKETS.sub("", measure.column)))
     if measure.level is not None:
         level = _clipped(measure.level)
         if level.casefold() in ("no", "none", "false"):
