@@ -13,11 +13,11 @@ _READ_BOARD = """(svg, [width]) => {
     };
     const all = (selector, read) => [...svg.querySelectorAll(selector)].map(read);
     const fill = (mark) => mark.getAttribute("fill");
-    const fills = all(".centroid circle[fill]", fill);
+    const fills = all(".centroid .disc", fill);
     return {
         points: all(".points path", place),
         centroids: all(".centroid", place),
-        ringed: all(".rings circle", place),
+        ringed: all(".ring", place),
         colours: all(".points path", fill),
         labels: all(".points path", (point) => fills.indexOf(fill(point))),
         cells: all(".cells path", fill),

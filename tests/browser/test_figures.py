@@ -104,7 +104,7 @@ def test_a_cluster_has_one_colour_in_every_figure(page):
         "all => all.map(e => e.getAttribute('fill'))"
     )
     of_row = dict(zip(["r0", "r1", "r2", "r3", "r4"], np.take(colours, [0, 0, 1, 1, 2]), strict=True))
-    for name, labels in [("Dendrogram", ".labels"), ("Heatmap", ".row-labels")]:
+    for name, labels in [("Dendrogram", ".labels"), ("Heatmap", ".row-margin .labels")]:
         press(page, name)
         from_the_top = list(dict.fromkeys(of_row[row] for row in leaf_order(page, labels)))
         assert attributes(page, ".band .colours path", "fill") == from_the_top
@@ -130,7 +130,7 @@ def test_voronoi_cells_have_the_right_areas_and_leave_their_sites_alone(page, si
         f"""() => {{
             {code.decode()};
             const sites = {json.dumps(sites)};
-            return [made.voronoiCells(sites, {{ left: 0, top: 0, width: 10, height: 10 }}), sites];
+            return [made.voronoiCells(sites, {{ x: 0, y: 0, width: 10, height: 10 }}), sites];
         }}"""
     )
     assert [cell and round(area(cell), 3) for cell in cells] == areas
@@ -153,10 +153,10 @@ def test_points_in_another_clusters_cell_are_counted_and_ringed(page):
     go(page, "sample=wine&k=5")
     wait_for_verdict(page)
     places = np.array([points_of(place)[0] for place in attributes(page, ".points path", "transform")])
-    centres = np.array([points_of(place)[0] for place in attributes(page, ".centroids > g", "transform")])
+    centres = np.array([points_of(place)[0] for place in attributes(page, ".centroid", "transform")])
     nearest = np.linalg.norm(places[:, None] - centres, axis=2).argmin(axis=1)
     marks = zip(*(attributes(page, ".points path", name) for name in ("fill", "stroke")), strict=True)
-    colours = attributes(page, ".centroids .disc", "fill")
+    colours = attributes(page, ".centroid .disc", "fill")
     misplaced = sum(
         colours[cell] != (stroke or fill) for cell, (fill, stroke) in zip(nearest, marks, strict=True)
     )
@@ -167,8 +167,11 @@ def test_points_in_another_clusters_cell_are_counted_and_ringed(page):
 
 def test_a_click_on_a_point_selects_its_row(page):
     go(page, "sample=countries&algorithm=kmeans")
-    figure(page, ".points path[data-row='0']").click(force=True)
+    wait_for_verdict(page)  # Its legend may move the points.
+    point = figure(page, ".points path[data-row='0']")
+    point.hover(force=True)
     name = figure(page, ".figure-tip strong").inner_text()
+    point.click(force=True)
     expect(page.locator("#rows-title")).to_have_text("1 row selected")
     expect(page.locator(".rows tbody tr")).to_contain_text(name)
 
@@ -196,7 +199,7 @@ def test_a_branch_is_selected_flipped_and_collapsed_by_keyboard(page):
     press(page, "Expand")
     flipped = leaf_order(page)
     press(page, "Heatmap")
-    assert leaf_order(page, ".row-labels") == flipped
+    assert leaf_order(page, ".row-margin .labels") == flipped
 
 
 def test_zoom_and_search_bring_names_into_view(page):
@@ -214,8 +217,8 @@ def test_zoom_and_search_bring_names_into_view(page):
 def test_the_heatmap_shows_a_blank_in_grey_and_says_so_on_hover(page):
     upload(page, "gap.csv", "name,a,b,c\nr0,1,2,3\nr1,2,,9\nr2,7,1,4\nr3,8,3,0\n")
     press(page, "Heatmap")
-    row = figure(page, ".row-labels text").get_by_text("r1").bounding_box()
-    column = figure(page, ".column-labels text").get_by_text("b").bounding_box()
+    row = figure(page, ".row-margin .labels text").get_by_text("r1").bounding_box()
+    column = figure(page, ".column-margin .labels text").get_by_text("b").bounding_box()
     x, y = column["x"], row["y"]
     page.mouse.move(x, y)
     expect(figure(page, ".figure-tip")).to_contain_text("b: blank")
@@ -231,11 +234,11 @@ def test_the_heatmap_shows_a_blank_in_grey_and_says_so_on_hover(page):
 
 def test_a_click_on_the_heatmaps_tree_flips_the_branch(page):
     show(page, [(0, 1, 9), (1, 0, 7), (9, 9, 0), (8, 9, 2)], "algorithm=tree&k=2&figure=heatmap")
-    before = leaf_order(page, ".row-labels")
-    tree = figure(page, ".row-tree .lines").bounding_box()
+    before = leaf_order(page, ".row-margin .labels")
+    tree = figure(page, ".row-margin .lines").bounding_box()
     page.mouse.click(tree["x"] + 5, tree["y"] + tree["height"] / 2)
     wait_for_state(page)
-    assert leaf_order(page, ".row-labels") == before[2:] + before[:2]
+    assert leaf_order(page, ".row-margin .labels") == before[2:] + before[:2]
 
 
 def test_dropped_images_hang_at_the_leaves_and_travel_in_the_drawing_and_the_project(page):

@@ -1,7 +1,6 @@
 """learn.html by mouse, keyboard and touch, against the library in CPython."""
 
 import re
-from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -17,8 +16,8 @@ from covey.lessons.points import draw_points
 from covey.lessons.settings import FigureSettings
 from covey.work import finish
 
-# The page draws in single precision.
-DRAWN = {"atol": 1e-4}
+# The page draws to a hundredth of a pixel, and a phone has about 24 pixels to one unit of the board.
+DRAWN = {"atol": 5e-4}
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +49,7 @@ def objective(figure):
 
 def link_to(page, ending):
     expect(page).to_have_url(re.compile(ending))
-    return urlsplit(page.url).fragment
+    return page.evaluate("location.hash.slice(1)")
 
 
 def test_it_opens_on_fifty_points_and_a_slider_from_one_to_fifty(page):
@@ -288,7 +287,7 @@ def test_merges_grow_scipys_tree_and_another_linkage_undoes_the_chain(page):
     press(figure, "Average")
     for made, height in enumerate(linkage(draw_points("few", 0)[0], "average")[:, 2], 1):
         press(figure, "Merge")
-        expect(figure.locator(".newest text")).to_have_text(f"{height:.2f}")
+        expect(figure.locator(".newest .text")).to_have_text(f"{height:.2f}")
         expect(figure.locator(".branches path")).to_have_count(made)
     expect(sentence(figure)).to_contain_text("the tree is complete")
 

@@ -93,7 +93,7 @@ def test_it_shows_the_figure_as_the_page_did_and_only_the_chosen_columns(built_s
     expect(report.locator(".cross-table")).to_have_attribute("aria-label", "Clusters against kind")
     expect(report.locator(".describe-table")).to_contain_text("site: a")
     expect(report.locator("[data-view=dendrogram] image[href^='data:image/svg']")).to_have_count(1)
-    top = report.locator("[data-view=heatmap] .row-labels text").first.text_content()
+    top = report.locator("[data-view=heatmap] .row-margin .labels text").first.text_content()
     unflipped = finish(drawn_tree(result, Cache())).linkage
     assert top == f"owl{leaves_list(np.vstack([unflipped[:-1], unflipped[-1, [1, 0, 2, 3]]]))[0]}"
 

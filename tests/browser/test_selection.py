@@ -127,9 +127,9 @@ def test_on_a_phone_a_tap_reads_how_many_and_a_refusal_comes_into_view(page):
     press(page, "See the evidence")
     page.get_by_role("tab", name="How many").tap()
     chart = page.locator("[data-view=sweep]").first
-    chart.locator("rect[cursor=pointer]").first.tap()
-    expect(chart.locator(".figure-tip")).to_be_visible()
-    expect(chart.locator(".figure-tip")).to_contain_text("k = 2")
+    chart.locator("[cursor=pointer]").first.tap()
+    value = re.search(r"([\d.]+) at k = 2", chart.get_by_role("img").get_attribute("aria-label"))[1]
+    expect(chart.locator(".reading .text")).to_have_text(value)
     press(page, "Close")
     assert len(listed_sizes(page)) == 4
 
@@ -210,10 +210,10 @@ def test_find_on_a_heatmap_zooms_only_the_axis_that_it_searches(shared):
     upload(shared, "wide.csv", as_csv(header, [[f"mouse {n}", *row] for n, row in enumerate(values)]))
     use_kmeans(shared, 2)
     press(shared, "Heatmap")
-    rows, columns = (shared.locator(f".stage .{side}-labels") for side in ("row", "column"))
+    rows, columns = (shared.locator(f".stage .{side}-margin .labels") for side in ("row", "column"))
     shared.get_by_label("Find a row or column").fill("mouse 77")
     expect(rows).to_contain_text("mouse 77")
-    expect(shared.locator(".stage .hint")).to_contain_text("150 columns")
+    expect(shared.locator(".stage .column-margin .hint")).to_contain_text("150 columns")
     press(shared, "Show all")
     shared.get_by_label("Find a row or column").fill("probe 77")
     expect(columns).to_contain_text("probe 77")

@@ -19,6 +19,7 @@ from browser.workbench import (
     choose,
     download,
     enter,
+    fragment,
     go,
     press,
     records,
@@ -60,7 +61,7 @@ def page(open_shared_page):
 
 
 def show(page, choices):
-    go(page, f"{page.url.split('#')[1].split('&')[0]}&kind=plain&label=bird&{choices}")
+    go(page, f"{fragment(page).split('&')[0]}&kind=plain&label=bird&{choices}")
 
 
 def figure(page, selector):
@@ -106,8 +107,8 @@ def test_the_scatters_controls_choose_components_and_turn_parts_off(page):
     expect(figure(page, ".arrows path")).to_have_count(4)
     tick(page, "Voronoi cells", False)
     tick(page, "Centroids and marks", False)
-    expect(figure(page, ":is(.cells path, .centroids > g, .misplaced circle)")).to_have_count(0)
-    assert {"components=1,3", "loadings=true", "cells=false", "marks=false"} < set(page.url.split("&"))
+    expect(figure(page, ":is(.cells path, .centroid, .misplaced circle)")).to_have_count(0)
+    assert {"components=1,3", "loadings=true", "cells=false", "marks=false"} < set(fragment(page).split("&"))
     page.keyboard.press("Escape")
 
 
@@ -133,11 +134,11 @@ def test_the_columns_clusters_are_cut_and_saved_from_the_heatmap(page):
     with page.expect_download() as saved:
         page.get_by_role("button", name="Save the columns’ clusters").click()
     letters = {row["column"]: row["cluster"] for row in records(Path(saved.value.path()).read_bytes())}
-    drawn = [letters[name] for name in figure(page, ".column-labels text").all_text_contents()]
-    assert list(dict.fromkeys(drawn)) == figure(page, ".column-cut .names text").all_text_contents()
+    drawn = [letters[name] for name in figure(page, ".column-margin .labels text").all_text_contents()]
+    assert list(dict.fromkeys(drawn)) == figure(page, ".column-margin .band text").all_text_contents()
     press(page, "Options")
     choose(page, "Columns", "file")
-    expect(figure(page, ".column-labels text")).to_have_text(["wing", "tail", "bill", "mass"])
+    expect(figure(page, ".column-margin .labels text")).to_have_text(["wing", "tail", "bill", "mass"])
     page.keyboard.press("Escape")
 
 

@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.cluster.hierarchy import fcluster, leaves_list, linkage
 from scipy.spatial.distance import pdist
 from scipy.stats import zscore
 from sklearn.metrics import adjusted_rand_score
@@ -24,7 +24,7 @@ def test_each_step_is_scipys_and_its_rulers_add_up_to_its_height(method):
     shown = merges.trees(FigureSettings({"linkage": method}))
     count = len(shown.points)
     reference = linkage(shown.points, method)
-    assert np.allclose(shown.tree.linkage[:, 2:], reference[:, 2:])
+    assert np.allclose(shown.tree[:, 2:], reference[:, 2:])
     for made, step in enumerate(shown.steps[1:], 1):
         # Points that are still alone share one grey.
         clusters = np.where(step.colours[:count] < 0, -1 - np.arange(count), step.colours[:count])
@@ -69,8 +69,8 @@ def test_zero_one_coincident_and_collinear_points_have_their_steps(points, steps
 )
 def test_the_worked_tables_give_the_heights_of_the_tree(method, heights):
     shown = worked.linkages(FigureSettings({"linkage": method}))
-    assert [min(cells(grid)) for grid in shown.grids] == heights == shown.tree.linkage[:, 2].round(2).tolist()
-    assert shown.tree.places[:4].tolist() == [0, 1, 2, 3]
+    assert [min(cells(grid)) for grid in shown.grids] == heights == shown.tree[:, 2].round(2).tolist()
+    assert leaves_list(shown.tree).tolist() == [0, 1, 2, 3]
 
 
 def test_z_scores_change_which_customers_are_closest():

@@ -6,7 +6,6 @@ from string import ascii_uppercase
 import numpy as np
 
 from covey.algorithms.hierarchy.build import linkage
-from covey.algorithms.hierarchy.order import leaves
 from covey.arrays import Floats, Ints
 from covey.lessons.points import draw_points
 from covey.lessons.settings import FigureSettings
@@ -36,15 +35,6 @@ class Cluster:
 
 
 @dataclass(frozen=True)
-class Layout:
-    """A dendrogram as numbers. Nodes are numbered as in SciPy: the leaves, then one for each merge."""
-
-    linkage: Floats
-    places: Floats
-    """Each node's place along the row of leaves, from 0."""
-
-
-@dataclass(frozen=True)
 class MergeStep:
     colours: Ints
     """One a node made so far: its cluster's colour, or -1 for a point that is still alone."""
@@ -63,7 +53,7 @@ class TreeSteps:
     """Empty when there are too many points to letter."""
     shape: str
     linkage: str
-    tree: Layout
+    tree: Floats
     steps: list[MergeStep]
     opening_step: int
 
@@ -76,22 +66,16 @@ def chaining(settings: FigureSettings) -> TreeSteps:
     return _merges(settings, ("bridge", "few", "lines"), opening_clusters=2)
 
 
-def dendrogram_layout(Z: Floats, points: Floats) -> Layout:
-    """Each merge draws first the child that lies farther left, so that the tree reads like the board."""
-    count = len(Z) + 1
+def left_first(Z: Floats, points: Floats) -> Floats:
+    """Each merge lists first the child that lies farther left, so that the tree reads like the board."""
     Z = Z.copy()
     sums = [*points[:, 0]]
-    sizes = np.r_[np.ones(count), Z[:, 3]]
+    sizes = np.r_[np.ones(len(points)), Z[:, 3]]
     for merge, (a, b) in zip(Z, Z[:, :2].astype(np.int64), strict=True):
         if sums[a] / sizes[a] > sums[b] / sizes[b]:
             merge[:2] = b, a
         sums.append(sums[a] + sums[b])
-    places = np.zeros(2 * count - 1)
-    if len(Z):
-        places[leaves(Z)] = np.arange(count)
-    for node, children in enumerate(Z[:, :2].astype(np.int64), count):
-        places[node] = places[children].mean()
-    return Layout(Z, places)
+    return Z
 
 
 def pair_distances(points: Floats, a: Cluster, b: Cluster) -> Floats:
@@ -122,9 +106,7 @@ def _merges(settings: FigureSettings, shapes: tuple[str, ...], opening_clusters:
     Z = linkage(points, method) if count > 1 else np.empty((0, 4))
     steps = _steps(points, names, method, Z)
     opening_step = max(count - opening_clusters, 0)
-    return TreeSteps(
-        points, MOST_POINTS, names, shape, method, dendrogram_layout(Z, points), steps, opening_step
-    )
+    return TreeSteps(points, MOST_POINTS, names, shape, method, left_first(Z, points), steps, opening_step)
 
 
 def _steps(points: Floats, names: list[str], method: str, Z: Floats) -> list[MergeStep]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from covey.algorithms.hierarchy.cut import cut_tree
 from covey.arrays import Floats, Ints
-from covey.lessons.merges import Layout, dendrogram_layout
+from covey.lessons.merges import left_first
 from covey.lessons.points import as_table, draw_points
 from covey.lessons.settings import FigureSettings
 from covey.prepare.prepare import prepare
@@ -32,7 +32,7 @@ class Noise:
     shape: str
     k: int
     most_k: int
-    tree: Layout
+    tree: Floats
     colours: Ints
     """One a node: its cluster's colour, or -1 above the cut."""
     centres: Floats
@@ -58,7 +58,7 @@ def noise(settings: FigureSettings) -> Work[Noise]:
     sentence = f"Ward’s linkage finds {k} tidy clusters, of {sizes} points."
     colours = np.where(cut.node_clusters < 0, -1, cut.colours[cut.node_clusters])
     centres = np.array([points[cut.labels == label].mean(axis=0) for label in range(k)])
-    tree = dendrogram_layout(Z, points)
+    tree = left_first(Z, points)
     shown = Noise(points, shape, k, _MOST_K, tree, colours, centres, cut.colours, cut.height, sentence)
     if settings.choice("check", ("false", "true")) == "false":
         return shown

@@ -7,7 +7,7 @@ import numpy as np
 
 from covey.algorithms.hierarchy.build import linkage
 from covey.arrays import Floats
-from covey.lessons.merges import Cluster, Layout, dendrogram_layout, pair_distances, pair_weights
+from covey.lessons.merges import Cluster, left_first, pair_distances, pair_weights
 from covey.lessons.settings import FigureSettings
 from covey.metrics.pairwise import distances
 
@@ -55,7 +55,7 @@ class Linkages:
     positions: Floats
     """Where each point lies on a line."""
     grids: list[WorkedTable]
-    tree: Layout
+    tree: Floats
     sentence: str
 
 
@@ -150,7 +150,7 @@ def linkages(settings: FigureSettings) -> Linkages:
     sentence = "{} The merges are at heights {}, {} and {}.".format(
         _RULES[method], *(_number(height, None) for height in Z[:, 2])
     )
-    return Linkages(method, names, X[:, 0], grids, dendrogram_layout(Z, X), sentence)
+    return Linkages(method, names, X[:, 0], grids, left_first(Z, X), sentence)
 
 
 def _closest(condensed: Floats, count: int) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 import { inTheme, TELLS_OF_THEME } from "./theme";
 
 const SHEETS = import.meta.glob<string>(
-  ["../styles/base.css", "../views/**/*.css", "../lessons/{figures,marks}.css", "./{embed,host}.css"],
+  ["../styles/base.css", "../views/**/*.css", "../lessons/figures.css", "./{embed,host}.css"],
   { query: "?inline", import: "default", eager: true },
 );
 

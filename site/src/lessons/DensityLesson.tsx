@@ -6,7 +6,7 @@ export function DensityLesson() {
       <h1>Dense regions, and Auto</h1>
       <p class="lede">
         Your eye does not look for centres. It sees a group wherever points crowd together, and a border
-        wherever they thin out. A method can do the same, and then a cluster may have any shape.
+        wherever there is a gap. A method can do the same, and then a cluster may have any shape.
       </p>
       <Exhibit name="density">
         A point is <dfn>dense</dfn> if at least four others lie within reach of it. Dense points within reach
@@ -39,8 +39,8 @@ export function DensityLesson() {
         <dd>Did they find the same clusters? Real groups turn up whichever way you look for them.</dd>
         <dt>Valleys</dt>
         <dd>
-          Do its borders lie where the points thin out? With two columns, as here, this vote decides. With
-          many, valleys are hard to see, and it fades.
+          Do its borders run through gaps, where there are few points? With two columns, as here, this vote
+          decides. With many, valleys are hard to see, and it fades.
         </dd>
         <dt>Ovals</dt>
         <dd>Does it match the mixture of ovals that fits best? That sees groups which overlap.</dd>
@@ -60,7 +60,7 @@ export function DensityLesson() {
       </p>
 
       <h2>When to use density</h2>
-      <div class="balance">
+      <div class="balance tiles">
         <section>
           <h3>Strengths</h3>
           <ul>

@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { EmbedDialog } from "../embed/share/EmbedDialog";
 import { engine } from "../engine/client";
+import { Button } from "../panels/controls";
 import { parseAddress } from "./address";
 import { FIGURES, type FigureName } from "./catalogue";
 import { LessonFigure } from "./LessonFigure";
@@ -55,15 +56,13 @@ export function Exhibit({ name, children }: { name: FigureName; children: Compon
 
   const { title } = FIGURES[name];
   const tool = (label: string, onClick: () => void, kind = "") => (
-    <button type="button" class={`quiet ${kind}`} aria-label={`${label}: ${title}`} onClick={onClick}>
-      {label}
-    </button>
+    <Button label={label} class={`quiet ${kind}`} aria-label={`${label}: ${title}`} onClick={onClick} />
   );
   return (
     <figure ref={figure} class="exhibit" data-figure={name} aria-label={title}>
       <LessonFigure name={name} settings={settings} resets={resets} onChange={change} onState={report} />
-      <figcaption>
-        <span>{children}</span>
+      <figcaption class="row">
+        <span class="help">{children}</span>
         {document.fullscreenEnabled &&
           tool(presenting ? "Leave full screen" : "Full screen", present, "present")}
         {tool("Reset", reset)}

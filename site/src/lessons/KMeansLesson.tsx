@@ -21,7 +21,7 @@ export function KMeansLesson() {
         points. The total is called the <dfn>objective</dfn>:
       </p>
       <p class="formula">
-        <var>E</var> = <span class="sum">∑</span> ‖<var>x</var> − <var>c</var>‖²
+        <var>E</var> = ∑ ‖<var>x</var> − <var>c</var>‖²
       </p>
       <p>
         The problem is to find the grouping with the smallest <var>E</var>. Trying them all is hopeless: 50
@@ -48,8 +48,8 @@ export function KMeansLesson() {
       </Exhibit>
       <p>
         The remedy is another kind of method. <b>Auto</b>, which the workbench runs on every new table, is
-        told neither the method nor <var>k</var>. It tries several, and keeps the one whose borders run where
-        the points thin out. Here that gives back the groups you see.
+        told neither the method nor <var>k</var>. It tries several, and keeps the one whose borders run
+        through the gaps between the points. Here that gives back the groups you see.
       </p>
 
       <h2>A bad start</h2>
@@ -83,7 +83,7 @@ export function KMeansLesson() {
       </Exhibit>
 
       <h2>When to use it</h2>
-      <div class="balance">
+      <div class="balance tiles">
         <section>
           <h3>Strengths</h3>
           <ul>

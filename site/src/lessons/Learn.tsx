@@ -76,9 +76,9 @@ export function Learn() {
         <OfflineNotice />
       </Masthead>
       <main class="article">
-        <nav class="lessons" aria-label="Lessons">
+        <nav class="lessons row" aria-label="Lessons">
           {LESSONS.map(({ name, title }, index) => (
-            <LessonLink key={name} to={name}>{`${index + 1}. ${title}`}</LessonLink>
+            <LessonLink to={name}>{`${index + 1}. ${title}`}</LessonLink>
           ))}
         </nav>
         <Text />
@@ -89,7 +89,7 @@ export function Learn() {
             <a href={siteUrl("index.html")}>Now try a table of your own in the workbench →</a>
           )}
         </p>
-        <div class="engine-corner">
+        <div class="engine-corner raised">
           <EngineNotice />
         </div>
       </main>

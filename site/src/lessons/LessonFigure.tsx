@@ -1,12 +1,12 @@
 import type { ComponentType } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { engine } from "../engine/client";
+import { Button, Problem } from "../panels/controls";
 import type { Lessons } from "../protocol";
 import { FIGURES } from "./catalogue";
 import { type Change, type FigureProps, type Settings, settingsOf } from "./settings";
 import { type State, useLesson } from "./useLesson";
 import "./figures.css";
-import "./marks.css";
 
 interface LessonFigureProps {
   /** Give the component this as its key too. */
@@ -29,28 +29,18 @@ export function LessonFigure({ name, settings, resets, onChange, onState }: Less
   useLayoutEffect(() => onState?.(state, error), [state, error]);
 
   const failed = engine.status.value.state === "failed";
+  const wait = state === "loading" ? "Starting Python…" : "Computing…";
   const change = (change: Change) => onChange(settingsOf({ ...settings, ...change }));
   return (
     <div class="lesson-figure" data-view={`lesson-${name}`} data-state={state} aria-busy={!fresh && !error}>
-      {error && (
-        <p class="problem row" role="alert">
-          {error}
-          {Object.keys(settings).length > 0 && (
-            <button type="button" onClick={() => onChange({})}>
-              Start afresh
-            </button>
-          )}
-        </p>
-      )}
+      <Problem text={error}>
+        {Object.keys(settings).length > 0 && <Button label="Start afresh" onClick={() => onChange({})} />}
+      </Problem>
       {answer && (
         <Body key={resets} answer={answer} settings={settings} drawn={drawn.current} change={change} />
       )}
       <p class="waiting" aria-hidden="true">
-        {failed
-          ? "This needs Python, which is not running"
-          : state === "loading"
-            ? "Starting Python…"
-            : "Computing…"}
+        {failed ? "This needs Python, which is not running" : wait}
       </p>
     </div>
   );

@@ -100,9 +100,9 @@ export function TreesLesson() {
       </Exhibit>
       <p>
         Tidy colours prove nothing. Even getting the same split twice proves little, because noise often
-        splits the same way each time. Real groups have <dfn>gaps</dfn> between them: stretches where points
-        thin out. The verdict looks for those, using points that had no part in drawing the border. Finding no
-        gap does not make a split useless, but it makes it your choice and not a discovery.
+        splits the same way each time. Real groups have <dfn>gaps</dfn> between them: stretches with few
+        points or none. The verdict looks for those, using points that had no part in drawing the border.
+        Finding no gap does not make a split useless, but it makes it your choice and not a discovery.
       </p>
     </>
   );

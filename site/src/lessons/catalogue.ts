@@ -1,14 +1,9 @@
 import type { ComponentType } from "preact";
 import type { Lessons } from "../protocol";
-import { Auto } from "./figures/Auto";
-import { Density } from "./figures/Density";
-import { Elbow } from "./figures/Elbow";
-import { KMeans } from "./figures/KMeans";
-import { Merges } from "./figures/Merges";
-import { Noise } from "./figures/Noise";
-import { Shapes } from "./figures/Shapes";
-import { Starts } from "./figures/Starts";
-import { Linkages, Profiles, Scaling } from "./figures/Worked";
+import { Auto, Density } from "./figures/density";
+import { Elbow, KMeans, Shapes, Starts } from "./figures/kmeans";
+import { Merges, Noise } from "./figures/trees";
+import { Linkages, Profiles, Scaling } from "./figures/worked";
 import type { FigureProps, Settings } from "./settings";
 
 export type FigureName = keyof Lessons;

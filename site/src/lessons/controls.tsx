@@ -1,51 +1,47 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { another, type Change, type Setting, type Settings } from "./settings";
+import { Button, Select } from "../panels/controls";
+import { another, type Change, type Setting, type Settings, within } from "./settings";
 
 interface ActionProps {
+  label: string;
   /** Unlike a disabled button, one that is off keeps the keyboard's focus. */
   off?: boolean;
-  primary?: boolean;
+  class?: string;
   onClick(event: MouseEvent): void;
-  children: ComponentChildren;
 }
 
-export function Action({ off, primary, onClick, children }: ActionProps) {
-  return (
-    <button
-      type="button"
-      class={primary && !off ? "primary" : undefined}
-      aria-disabled={off}
-      onClick={(event) => off || onClick(event)}
-    >
-      {children}
-    </button>
-  );
+export function Action({ off, onClick, ...button }: ActionProps) {
+  return <Button {...button} aria-disabled={off} onClick={(event) => off || onClick(event)} />;
 }
 
-interface ChoiceProps<Name extends Setting> {
+interface Changing {
+  settings: Settings;
+  change(change: Change): void;
+}
+
+interface ChoiceProps<Name extends Setting> extends Changing {
   label: string;
   setting: Name;
   /** Titles by value. */
   options: Record<string, string>;
   /** It has the setting's default. */
   answer: Record<NoInfer<Name>, string>;
-  settings: Settings;
-  change(change: Change): void;
-  /** What else a choice changes. */
+  /** What else a choice changes, even if it is the one that was already made. */
   also?: Change;
 }
 
 export function Choice<Name extends Setting>(props: ChoiceProps<Name>) {
   const { label, setting, options, answer, settings, change, also } = props;
   const value = settings[setting] ?? answer[setting];
-  const choose = (option: string) => change({ [setting]: option, ...also });
   return (
     <fieldset class="segmented" aria-label={label}>
-      {Object.entries(options).map(([option, title]) => (
-        <button key={option} type="button" aria-pressed={option === value} onClick={() => choose(option)}>
-          {title}
-        </button>
+      {Object.entries(options).map(([each, title]) => (
+        <Button
+          label={title}
+          aria-pressed={each === value}
+          onClick={() => change({ [setting]: each, ...also })}
+        />
       ))}
     </fieldset>
   );
@@ -66,81 +62,64 @@ interface SliderProps {
 export function Slider({ label, text, fine, onChange, ...range }: SliderProps) {
   const { value, min, max } = range;
   // The slider takes the arrow keys, so these need no stop of their own.
-  const nudge = (by: number, sign: string, word: string) =>
-    fine && (
-      <button
-        type="button"
-        tabindex={-1}
-        aria-label={`${label}: one ${word}`}
-        onClick={() => value + by >= min && value + by <= max && onChange(value + by)}
-      >
-        {sign}
-      </button>
+  function nudge(to: number, sign: string, word: string) {
+    const onClick = () => to >= min && to <= max && onChange(to);
+    return (
+      fine && <Button label={sign} tabindex={-1} aria-label={`${label}: one ${word}`} onClick={onClick} />
     );
+  }
   return (
-    <div class="lesson-slider">
-      <label>
-        {label}
-        <input
-          type="range"
-          {...range}
-          aria-valuetext={text}
-          onInput={(event) => onChange(event.currentTarget.valueAsNumber)}
-        />
-      </label>
-      {nudge(-1, "−", "fewer")}
+    <div class="row lesson-slider">
+      <span aria-hidden="true">{label}</span>
+      <input
+        type="range"
+        {...range}
+        aria-label={label}
+        aria-valuetext={text}
+        onInput={(event) => onChange(event.currentTarget.valueAsNumber)}
+      />
+      {nudge(value - 1, "−", "fewer")}
       <b aria-hidden="true">{text ?? value}</b>
-      {nudge(1, "+", "more")}
+      {nudge(value + 1, "+", "more")}
     </div>
   );
 }
 
-interface PointsMenuProps {
-  /** Titles by shape. */
-  shapes: Record<string, string>;
-  shape: string;
-  settings: Settings;
-  change(change: Change): void;
+export function NewPoints({ settings, change }: Changing) {
+  return <Button label="New points" onClick={() => change({ seed: another(settings.seed) })} />;
 }
 
-/** Ready sets of points, another seed, or an empty board. */
-export function PointsMenu({ shapes, shape, settings, change }: PointsMenuProps) {
+/** Ready sets of points, another seed, or an empty board. `shapes` are titles by shape. */
+export function PointsMenu(props: Changing & { shapes: Record<string, string>; shape: string }) {
+  const { shapes, shape, settings, change } = props;
   const afresh = (choice: Change) => change({ points: null, centroids: null, step: null, ...choice });
   const own = settings.points !== undefined;
+  const options = Object.entries(own ? { ...shapes, own: "Your points" } : shapes);
+  const value = own ? "own" : (settings.shape ?? shape);
   return (
     <div class="row points-menu">
-      <select
-        aria-label="Points"
-        value={own ? "own" : (settings.shape ?? shape)}
-        onChange={(event) => afresh({ shape: event.currentTarget.value })}
-      >
-        {Object.entries(shapes).map(([name, title]) => (
-          <option key={name} value={name}>
-            {title}
-          </option>
-        ))}
-        {own && <option value="own">Your points</option>}
-      </select>
-      <Action onClick={() => afresh({ seed: another(settings.seed) })}>New points</Action>
-      <Action onClick={() => afresh({ points: "" })}>Clear</Action>
+      <Select label="Points" options={options} value={value} onChange={(shape) => afresh({ shape })} />
+      <NewPoints settings={settings} change={afresh} />
+      <Button label="Clear" onClick={() => afresh({ points: "" })} />
     </div>
   );
 }
 
 interface Steps {
-  step: number;
-  /** Where Play starts again from, once it has reached `last`. */
+  /** The step to open on, and that from which Play starts again once it has reached `last`. */
+  opening: number;
   first: number;
   last: number;
   /** Milliseconds a step. */
   pace: number;
-  /** False while the engine is still working out the steps. */
-  known: boolean;
-  change(change: Change): void;
 }
 
-/** Whether the steps are playing, and a `change` for other controls, which stops them. */
-export function usePlayer({ step, first, last, pace, known, change }: Steps) {
+/** The step that is asked for and the one that is `shown`, its buttons, and a `change` that stops Play. */
+export function useSteps({ settings, drawn, change }: Changing & { drawn: Settings }, steps: Steps) {
+  const { opening, first, last, pace } = steps;
+  const [step, shown] = [settings, drawn].map((each) => within(each.step, opening, 0, last));
+  /** False while the engine is still working out the steps. */
+  const known = settings === drawn;
   const [playing, setPlaying] = useState(false);
   useEffect(() => {
     if (!playing || !known) return;
@@ -158,11 +137,10 @@ export function usePlayer({ step, first, last, pace, known, change }: Steps) {
     change(other);
   }
   const play = (
-    <Action off={last <= first} onClick={toggle}>
-      <span class="play">{playing ? "Pause" : "Play"}</span>
-    </Action>
+    <Action label={playing ? "Pause" : "Play"} class="play" off={last <= first} onClick={toggle} />
   );
-  return { play, interrupt };
+  const back = <Action label="Back" off={!step} onClick={() => interrupt({ step: step - 1 })} />;
+  return { step, shown, play, back, interrupt };
 }
 
 /** The one sentence that says what just happened. */

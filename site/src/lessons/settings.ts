@@ -1,5 +1,6 @@
 // A figure's whole state is a few named texts, so that a link or an element's attributes can replay it.
 import type { Lessons } from "../protocol";
+import { clamp, type Point } from "../views/parts/geometry";
 
 export const SETTINGS = [
   "shape",
@@ -22,7 +23,6 @@ export type Setting = (typeof SETTINGS)[number];
 export type Settings = Partial<Record<Setting, string>>;
 /** Null returns a setting to its default. */
 export type Change = Partial<Record<Setting, string | number | null>>;
-export type Place = readonly [x: number, y: number];
 
 export interface FigureProps<Name extends keyof Lessons> {
   answer: Lessons[Name];
@@ -46,25 +46,19 @@ export function formatFields(fields: Iterable<[string, string]>): string {
 /** A setting as a position from `low` to `high`. */
 export function within(text: string | undefined, fallback: number, low: number, high: number): number {
   const number = Number.parseInt(text ?? "", 10);
-  return Math.max(low, Math.min(high, Number.isNaN(number) ? fallback : number));
+  return clamp(Number.isNaN(number) ? fallback : number, low, high);
 }
 
 /** The next seed or attempt. */
 export const another = (text: string | undefined) => within(text, 0, 0, 1e9) + 1;
 
-export function placesOf(flat: Float64Array): Place[] {
-  return Array.from({ length: flat.length / 2 }, (_, index) => [flat[2 * index], flat[2 * index + 1]]);
-}
-
-export function formatPlaces(places: readonly Place[]): string {
+export function formatPlaces(places: Point[]): string {
   return places.map((place) => place.map((value) => Number(value.toFixed(2))).join(",")).join(" ");
 }
 
 /** The places that the reader has just set, if the engine has yet to answer for them. */
-export function pendingPlaces(text: string | undefined, drawn: string | undefined): Place[] | undefined {
+export function pendingPlaces(text: string | undefined, drawn: string | undefined): Point[] | undefined {
   if (text === undefined || text === drawn) return;
   const places = text.split(" ").map((pair) => pair.split(",").map(Number));
-  return places.filter(
-    (place): place is [number, number] => place.length === 2 && place.every(Number.isFinite),
-  );
+  return places.filter((place): place is Point => place.length === 2 && place.every(Number.isFinite));
 }

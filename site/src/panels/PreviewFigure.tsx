@@ -1,16 +1,20 @@
 import { useMemo } from "preact/hooks";
 import type { Unclustered } from "../protocol";
-import { mountScatter } from "../views/scatter";
-import { Figure } from "./Figure";
+import { Scatter } from "../views/Scatter";
 
-function mountInert(root: HTMLElement) {
-  root.inert = true;
-  return mountScatter(root, "preview");
-}
+const NOTHING_TO_DO = { names: [], display: {}, selection: null, onSelect() {}, onDisplay() {} };
 
 /** The rows while Auto chooses, in grey or in provisional clusters. There is nothing to select or to read out yet. */
 export function PreviewFigure({ preview }: { preview: Unclustered }) {
-  const props = useMemo(() => ({ ...preview, names: [], selection: null, onSelect() {} }), [preview]);
   const marked = preview.analysis.clusters.count ? "provisional" : "";
-  return <Figure class={`result-figure preview ${marked}`} mount={mountInert} props={props} />;
+  return (
+    <div class={`result-figure preview ${marked}`} data-view="preview" inert>
+      {useMemo(
+        () => (
+          <Scatter {...preview} {...NOTHING_TO_DO} />
+        ),
+        [preview],
+      )}
+    </div>
+  );
 }

@@ -1,9 +1,9 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { Figure } from "../panels/Figure";
+import { Figure, type SaveFigure } from "../panels/Figure";
 import type { Report, ReportFigure } from "../protocol";
-import { drawingOf, FIGURES, type FigureKind, type FigureProps } from "../state/figures";
+import { drawingOf, FIGURES, type FigureKind } from "../state/figures";
 import { dataAddress, svgFile } from "../views/save";
-import type { Mount, SavableView, Selection } from "../views/view";
+import type { Selection } from "../views/view";
 
 const CAPTIONS: Partial<Record<FigureKind, string>> = {
   dendrogram:
@@ -13,7 +13,7 @@ const CAPTIONS: Partial<Record<FigureKind, string>> = {
   heatmap: "The values that were clustered.",
 };
 /** In pixels. */
-const HEIGHTS = { usual: 480, printed: 380, row: 9.5, aroundTheRows: 230 };
+const HEIGHTS = { usual: 480, printed: 430, row: 9.5, aroundTheRows: 230 };
 const PRINTED_WIDTH = 666;
 /** With more rows than this on a page, their names could not be read. */
 const MOST_NAMED_ROWS = 140;
@@ -31,35 +31,30 @@ interface ReportedFigureProps {
 }
 
 export function ReportedFigure({ report, figure, notes = [], printed }: ReportedFigureProps) {
-  const { analysis, names, display, pictures, verdict } = report;
+  const { analysis, names, pictures, verdict } = report;
   const kind = figure.kind as FigureKind;
   const listed = Math.max(HEIGHTS.usual, HEIGHTS.aroundTheRows + HEIGHTS.row * analysis.labels.length);
   const height = namesEachRow(kind, report) ? listed : HEIGHTS.usual;
   const [selection, onSelect] = useState<Selection>(null);
-  const [flipped, onFlip] = useState(display.flipped as readonly number[] | undefined);
-  const [flippedColumns, onFlipColumns] = useState(display.flipped_columns as readonly number[] | undefined);
+  const [display, setDisplay] = useState(report.display);
   const drawing = useMemo(() => drawingOf(kind, figure.answer), [figure]);
   const picture = useMemo(() => pictures && ((point: number) => pictures[point] || undefined), [pictures]);
-  const props: FigureProps = {
-    ...drawing,
-    ...{ analysis, names, display, doubtful: verdict.doubtful, picture, selection, onSelect },
-    ...{ flipped, onFlip, flippedColumns, onFlipColumns, support: verdict.support },
-  };
-  const view = useRef<SavableView<FigureProps> | null>(null);
+  const save = useRef<SaveFigure>(null);
   // Paper cannot zoom or show a tooltip, so it gets the saved figure, whose names are whole.
   const [onPaper, setOnPaper] = useState<string>();
   useEffect(() => {
     const size = { width: PRINTED_WIDTH, height: namesEachRow(kind, report) ? undefined : HEIGHTS.printed };
-    const svg = printed && view.current?.toSvg(size);
+    const svg = printed && save.current?.(size);
     if (svg) svgFile(svg).then(dataAddress).then(setOnPaper);
-  }, [flipped, flippedColumns]);
+  }, [display]);
   return (
     <figure class="report-figure" style={{ "--height": `${height}px` }}>
       <div class="report-shown">
         <Figure
-          mount={FIGURES[kind].mount as Mount<FigureProps, SavableView<FigureProps>>}
-          props={props}
-          viewRef={view}
+          {...{ analysis, drawing, names, display, picture, selection, onSelect, save }}
+          doubtful={verdict.doubtful}
+          support={verdict.support}
+          onDisplay={(change) => setDisplay({ ...display, ...change })}
         />
       </div>
       {onPaper && <img class="report-printed" src={onPaper} alt="" />}

@@ -1,5 +1,5 @@
 import { MAX_FILE_BYTES, type NamedFile } from "../protocol";
-import { nextTask } from "../views/parts/frame";
+import { nextTask } from "../views/parts/hooks";
 
 const PIECE_BYTES = 4_000_000;
 

@@ -43,6 +43,7 @@ const asked = (display: Display) =>
     "limits",
     "flipped",
     "flipped_columns",
+    "collapsed",
   ]);
 
 /** The build's answer to this very request, if there is one. */

@@ -1,57 +1,23 @@
 // The figures that a result can be shown as. Python decides which of them suit it: see analysis/figures/.
 import type { Analysis, Display, Figures } from "../protocol";
-import { type DendrogramProps, mountDendrogram } from "../views/dendrogram";
-import { mountDescribe } from "../views/describe";
-import type { DescribeProps } from "../views/describe/props";
-import { type HeatmapProps, mountHeatmap } from "../views/heatmap";
-import { mountLines } from "../views/lines";
-import { mountScatter } from "../views/scatter";
-import type { Mount, SavableView } from "../views/view";
+import { Dendrogram } from "../views/Dendrogram";
+import { Describe } from "../views/Describe";
+import { Heatmap } from "../views/Heatmap";
+import { Lines } from "../views/Lines";
+import { Scatter } from "../views/Scatter";
 
-/** What every figure is offered, beside what it asked for. */
-export type FigureProps = DendrogramProps &
-  Omit<HeatmapProps, "heatmap"> &
-  Omit<DescribeProps, "description">;
-
-interface Figure<Answer, Asked> {
-  title: string;
-  props(answer: Answer): Asked;
-  mount: NoInfer<Mount<FigureProps & Asked, SavableView<FigureProps & Asked>>>;
-}
-
-const figure = <Answer, Asked>(entry: Figure<Answer, Asked>) => entry;
-
+/** `props` turns the engine's answer into what the View takes, beside what every figure is given. */
 export const FIGURES = {
-  dendrogram: figure({
-    title: "Dendrogram",
-    props: ({ strips, choices }: Figures["dendrogram"]) => ({ strips, choices }),
-    mount: mountDendrogram,
-  }),
-  scatter: figure({
-    title: "Scatter",
-    props: (scatter: Figures["scatter"]) => ({ scatter }),
-    mount: mountScatter,
-  }),
-  map: figure({
-    title: "Map",
-    props: (scatter: Figures["map"]) => ({ scatter }),
-    mount: (root) => mountScatter(root, "map"),
-  }),
-  lines: figure({
-    title: "Lines",
-    props: (lines: Figures["lines"]) => ({ lines }),
-    mount: mountLines,
-  }),
-  heatmap: figure({
-    title: "Heatmap",
-    props: (heatmap: Figures["heatmap"]) => ({ heatmap }),
-    mount: mountHeatmap,
-  }),
-  describe: figure({
+  dendrogram: { title: "Dendrogram", View: Dendrogram, props: (strips: Figures["dendrogram"]) => strips },
+  scatter: { title: "Scatter", View: Scatter, props: (scatter: Figures["scatter"]) => ({ scatter }) },
+  map: { title: "Map", View: Scatter, props: (scatter: Figures["map"]) => ({ scatter }) },
+  lines: { title: "Lines", View: Lines, props: (lines: Figures["lines"]) => ({ lines }) },
+  heatmap: { title: "Heatmap", View: Heatmap, props: (heatmap: Figures["heatmap"]) => ({ heatmap }) },
+  describe: {
     title: "Describe",
+    View: Describe,
     props: (description: Figures["describe"]) => ({ description }),
-    mount: mountDescribe,
-  }),
+  },
 };
 
 export type FigureKind = keyof typeof FIGURES;
@@ -63,11 +29,8 @@ export type Drawing = {
 
 /** `answer` is from `results.figure`. */
 export function drawingOf(kind: FigureKind, answer: unknown): Drawing {
-  return {
-    kind,
-    notes: (answer as Figures[FigureKind]).notes,
-    ...FIGURES[kind].props(answer as never),
-  } as Drawing;
+  const { notes } = answer as Figures[FigureKind];
+  return { kind, notes, ...FIGURES[kind].props(answer as never) } as Drawing;
 }
 
 /** The figures that a result has, in the order of their buttons. */

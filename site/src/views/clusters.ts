@@ -1,11 +1,10 @@
 // What the figures of a result say and do alike about clusters, points and the selection.
 
 import type { Analysis } from "../protocol";
+import { type Entry, type Key, MOST_ENTRIES } from "./frame/Legend";
+import type { Target } from "./frame/pointing";
 import { counted, formatCount } from "./numbers";
 import { clusterColour, paletteIndex, symbolPath } from "./palette";
-import { type Entry, type Key, MOST_ENTRIES } from "./parts/legend";
-import type { Target } from "./parts/pointing";
-import type { Tip } from "./parts/tooltip";
 import { clusterName, pointName, textAt } from "./texts";
 import type { ResultProps, Selection } from "./view";
 
@@ -57,9 +56,8 @@ export function pick(
   else onSelect(flags.map((flag, point) => (fresh ? flag | selection[point] : selection[point] & ~flag)));
 }
 
-/** The legend's key to the clusters. `current` gives the props at the time of a click. */
-export function clusterKey(current: () => ResultProps, { shapes = false, colours = true } = {}): Key {
-  const props = current();
+/** The legend's key to the clusters. */
+export function clusterKey(props: ResultProps, { shapes = false, colours = true } = {}): Key {
   const { clusters, labels } = props.analysis;
   const selected = selectedCounts(props.analysis, props.selection);
   const entry = (cluster: number, size: number): Entry => ({
@@ -68,7 +66,7 @@ export function clusterKey(current: () => ResultProps, { shapes = false, colours
     shape: shapes ? symbolPath(paletteIndex(clusters, cluster), 64) : undefined,
     count: size,
     picked: selected[cluster] === size,
-    onPick: (add) => pick(current(), flagsWhere(labels, cluster), add),
+    onPick: (add) => pick(props, flagsWhere(labels, cluster), add),
   });
   const entries = Array.from(clusters.sizes.subarray(0, MOST_ENTRIES), (size, index) => entry(index, size));
   return {
@@ -78,31 +76,21 @@ export function clusterKey(current: () => ResultProps, { shapes = false, colours
   };
 }
 
-const DOUBTFUL = "Doubtful: resampling often put it in another cluster";
-
 /** The legend's entry for doubtful rows, if there are any. */
-export function doubtfulEntries(current: () => ResultProps): Entry[] {
-  const { doubtful } = current();
+export function doubtfulEntries(props: ResultProps): Entry[] {
+  const { doubtful } = props;
   const count = countFlags(doubtful);
   if (!doubtful || !count) return [];
-  return [
-    {
-      label: "Doubtful",
-      help: "When the rows were resampled, these often landed in another cluster",
-      colour: "var(--ink)",
-      shape: symbolPath(0, 30),
-      hollow: true,
-      count,
-      onPick: (add) => pick(current(), doubtful, add),
-    },
-  ];
+  const help = "When the rows were resampled, these often landed in another cluster";
+  const onPick = (add: boolean) => pick(props, doubtful, add);
+  return [{ label: "Doubtful", help, shape: symbolPath(0, 30), hollow: true, count, onPick }];
 }
 
 export function pointTarget(props: ResultProps, point: number, lines: string[] = []): Target {
   const { analysis, names, doubtful, picture } = props;
   const cluster = analysis.labels[point];
   const text = analysis.texts && textAt(analysis.texts, point);
-  const tip: Tip = {
+  return {
     title: pointName(analysis, point),
     colour: colourOf(props, cluster),
     picture: picture?.(point),
@@ -110,34 +98,30 @@ export function pointTarget(props: ResultProps, point: number, lines: string[] =
       clusterName(names, cluster, analysis.topics),
       ...(text ? [`“${text}”`] : []),
       ...lines,
-      ...(doubtful?.[point] ? [DOUBTFUL] : []),
+      ...(doubtful?.[point] ? ["Doubtful: resampling often put it in another cluster"] : []),
     ],
+    pick: (add) => pick(props, flagsOf([point], analysis.labels.length), add),
   };
-  return { tip, pick: (add) => pick(props, flagsOf([point], analysis.labels.length), add) };
 }
 
 export function clusterTarget(props: ResultProps, cluster: number, lines: string[] = []): Target {
   const { analysis, names } = props;
   return {
-    tip: {
-      title: clusterName(names, cluster, analysis.topics),
-      colour: colourOf(props, cluster),
-      lines: [
-        counted(cluster < 0 ? analysis.clusters.noise : analysis.clusters.sizes[cluster], "row"),
-        ...lines,
-      ],
-    },
+    title: clusterName(names, cluster, analysis.topics),
+    colour: colourOf(props, cluster),
+    lines: [clusterSize(props, cluster), ...lines],
     pick: (add) => pick(props, flagsWhere(analysis.labels, cluster), add),
   };
 }
 
-/** The sentences that end each figure's text description. */
-export function describeClusters({
-  analysis: { clusters, topics },
-  names,
-  selection,
-  doubtful,
-}: ResultProps): string {
+export function clusterSize({ analysis: { clusters } }: ResultProps, cluster: number): string {
+  return counted(cluster < 0 ? clusters.noise : clusters.sizes[cluster], "row");
+}
+
+/** A figure in words: those of `parts` that apply, and then its clusters. */
+export function describeFigure(props: ResultProps, ...parts: (string | false | null)[]): string {
+  const { analysis, names, selection, doubtful } = props;
+  const { clusters, topics } = analysis;
   const LISTED = 8;
   const sizes = Array.from(
     clusters.sizes.subarray(0, LISTED),
@@ -145,10 +129,11 @@ export function describeClusters({
   );
   if (clusters.count > LISTED) sizes.push("the rest are no larger");
   const doubts = countFlags(doubtful);
-  return [
+  const sentences = [
     `${counted(clusters.count, "cluster")}: ${sizes.join(", ")}.`,
-    ...(clusters.noise ? [`${counted(clusters.noise, "row")} in no cluster, as unusual.`] : []),
-    ...(doubts ? [`${formatCount(doubts)} marked as doubtful.`] : []),
-    ...(selection ? [`${counted(countFlags(selection), "row")} selected.`] : []),
-  ].join(" ");
+    clusters.noise && `${counted(clusters.noise, "row")} in no cluster, as unusual.`,
+    doubts && `${formatCount(doubts)} marked as doubtful.`,
+    selection && `${counted(countFlags(selection), "row")} selected.`,
+  ];
+  return [...parts, ...sentences].filter(Boolean).join(" ");
 }

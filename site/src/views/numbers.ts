@@ -20,3 +20,13 @@ export function formatShare(share: number): string {
   if (share > 0 && share < 0.005) return "<1%";
   return share >= 0.995 && share < 1 ? ">99%" : format(".0%")(share);
 }
+
+/** The least and the greatest, without blanks. D3's `extent` takes several times as long over a million. */
+export function extentOf(values: Float64Array): [number, number] {
+  let [low, high] = [Infinity, -Infinity];
+  for (let item = 0; item < values.length; item++) {
+    if (values[item] < low) low = values[item];
+    if (values[item] > high) high = values[item];
+  }
+  return [low, high];
+}

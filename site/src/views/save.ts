@@ -1,69 +1,11 @@
-// Figures as files that need nothing else: no style sheet, no script and no network.
-import { create, select } from "d3";
-import { blankCanvas, nextTask, type Sheet, setType } from "./parts/frame";
-import { drawLegend, type Key } from "./parts/legend";
-import { place } from "./parts/marks";
-import { MARGIN } from "./parts/page";
-import { withResolution } from "./parts/png";
+// Figures as files that need nothing else: no script and no network.
+import { unpainted } from "./frame/paper";
+import { blankCanvas } from "./frame/picture";
+import { withResolution } from "./frame/png";
+import { nextTask } from "./parts/hooks";
 
-/** The theme's variables, as they print. */
-const PAPER: Record<string, string> = {
-  paper: "#ffffff",
-  panel: "#f4f4f2",
-  field: "#ffffff",
-  ink: "#1b1d21",
-  muted: "#50555d",
-  rule: "#d9d9d6",
-  edge: "#85888f",
-  accent: "#1c5d99",
-  "on-accent": "#ffffff",
-  wash: "#e6eef6",
-  danger: "#a32c20",
-};
 const PIXELS_AN_INCH = 96;
-/** Painting that `svgFile` has yet to do. */
-const unpainted = new WeakMap<SVGSVGElement, Iterator<void>>();
-
-interface Page {
-  width: number;
-  height: number;
-  description: string;
-  keys?: Key[];
-}
-
-/** Calls `draw` on a white sheet of this size, and puts the legend under it. This is a view's `toSvg`. */
-export function onPaper({ width, height, description, keys = [] }: Page, draw: (sheet: Sheet) => void) {
-  const svg = create("svg").attr("role", "img").call(setType).attr("color", PAPER.ink);
-  svg.append("desc").text(description);
-  const background = svg.append("rect").attr("fill", PAPER.paper);
-  const body = svg.append("g").attr("transform", `translate(${MARGIN},${MARGIN})`);
-  const canvas: Sheet["canvas"] = (box, ratio) => {
-    const holder = body.insert("foreignObject", ":first-child").call(place, box);
-    const element = holder.append("xhtml:canvas").style("width", "100%").node() as HTMLCanvasElement;
-    return blankCanvas(element, box, ratio);
-  };
-  const root = svg.node() as SVGSVGElement;
-  draw({ svg: body, width, height, onPaper: true, canvas, inSteps: (steps) => unpainted.set(root, steps) });
-  const legend = body.append("g").attr("transform", `translate(8,${height + 8})`);
-  const legendHeight = drawLegend(legend.attr("class", "legend"), keys, width - 16, 0.4 * height);
-  const whole = {
-    left: 0,
-    top: 0,
-    width: Math.ceil(width + 2 * MARGIN),
-    height: Math.ceil(height + (legendHeight && legendHeight + 8) + 2 * MARGIN),
-  };
-  background.call(place, whole);
-  svg.attr("width", whole.width).attr("height", whole.height);
-  svg.attr("viewBox", `0 0 ${whole.width} ${whole.height}`);
-
-  for (const name of ["fill", "stroke"]) {
-    for (const element of [root, ...root.querySelectorAll(`[${name}^="var(--"]`)]) {
-      const variable = element.getAttribute(name)?.slice("var(--".length, -1);
-      if (variable) element.setAttribute(name, PAPER[variable] ?? PAPER.ink);
-    }
-  }
-  return root;
-}
+const XLINK = "http://www.w3.org/1999/xlink";
 
 export function dataAddress(blob: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -82,11 +24,13 @@ function encoded(canvas: HTMLCanvasElement): Promise<Blob> {
   );
 }
 
-async function inlineCanvas(canvas: HTMLCanvasElement): Promise<void> {
-  const holder = canvas.parentElement as Element;
-  const image = create("svg:image").attr("preserveAspectRatio", "none");
-  for (const { name, value } of holder.attributes) image.attr(name, value);
-  holder.replaceWith(image.attr("href", await dataAddress(await encoded(canvas))).node() as Element);
+async function paintBitmap(svg: SVGSVGElement): Promise<void> {
+  const bitmap = unpainted.get(svg);
+  if (!bitmap) return;
+  const context = blankCanvas(bitmap.ratio * bitmap.box.width, bitmap.ratio * bitmap.box.height);
+  await bitmap.paint(context);
+  await nextTask();
+  svg.querySelector(".bitmap")?.setAttribute("href", await dataAddress(await encoded(context.canvas)));
 }
 
 async function inlinePicture(image: Element): Promise<void> {
@@ -100,20 +44,20 @@ async function inlinePicture(image: Element): Promise<void> {
     if (response?.ok) address = await dataAddress(await response.blob());
   }
   // Drawing programs know only the older spelling of the attribute.
-  select(image).attr("href", null).attr("xlink:href", address);
+  image.removeAttribute("href");
+  image.setAttributeNS(XLINK, "xlink:href", address);
 }
 
 /** XML forbids these even when escaped, and a cell of a table can hold them. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being removed
 const NOT_XML = /[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g;
 
-/** `svg` is from a view's `toSvg`. Its canvases and pictures are turned into data inside it. */
+/** `svg` is from a figure's `toSvg`. Its bitmap and pictures are turned into data inside it. */
 export async function svgFile(svg: SVGSVGElement): Promise<Blob> {
-  do await nextTask();
-  while (unpainted.get(svg)?.next().done === false);
-  await Promise.all(Array.from(svg.querySelectorAll("canvas"), inlineCanvas));
+  await nextTask();
+  await paintBitmap(svg);
   await Promise.all(Array.from(svg.querySelectorAll("image"), inlinePicture));
-  svg.setAttributeNS("http://www.w3.org/2000/xmlns/", "xmlns:xlink", "http://www.w3.org/1999/xlink");
+  svg.setAttributeNS("http://www.w3.org/2000/xmlns/", "xmlns:xlink", XLINK);
   const text = new XMLSerializer().serializeToString(svg).replace(NOT_XML, "\ufffd");
   return new Blob(['<?xml version="1.0" encoding="UTF-8"?>\n', text], { type: "image/svg+xml" });
 }
@@ -126,8 +70,8 @@ export async function pngFile(svg: SVGSVGElement, dpi: number): Promise<Blob> {
   const image = new Image();
   image.src = await dataAddress(await svgFile(svg));
   await image.decode();
-  const context = blankCanvas(document.createElement("canvas"), { left: 0, top: 0, width, height }, ratio);
-  context.fillStyle = PAPER.paper;
+  const context = blankCanvas(ratio * width, ratio * height);
+  context.fillStyle = "white";
   context.fillRect(0, 0, context.canvas.width, context.canvas.height);
   context.drawImage(image, 0, 0, context.canvas.width, context.canvas.height);
   await nextTask();

@@ -1,24 +1,20 @@
 import { Delaunay } from "d3";
-import { type Box, rounded } from "./parts/marks";
-
-export type Point = [x: number, y: number];
+import type { Box, Point } from "./parts/geometry";
 
 /**
  * Each site's cell, clipped to `box`; null where the cell is empty, as for the second of two equal sites.
- * Give the sites in pixels, with one factor for both axes.
+ * All is in pixels, of which a unit of distance has `stretch` times as many down as across.
  */
-export function voronoiCells(sites: readonly Readonly<Point>[], box: Box): (Point[] | null)[] {
+export function voronoiCells(sites: readonly Point[], box: Box, stretch = 1): (Point[] | null)[] {
   if (!sites.length || box.width <= 0 || box.height <= 0) return sites.map(() => null);
-  // Delaunay.from copies the sites, which matters: collinear ones are jittered in place.
-  const voronoi = Delaunay.from(sites as Point[]).voronoi([
-    box.left,
-    box.top,
-    box.left + box.width,
-    box.top + box.height,
+  const even = sites.map(([x, y]): Point => [x, y / stretch]);
+  const voronoi = Delaunay.from(even).voronoi([
+    box.x,
+    box.y / stretch,
+    box.x + box.width,
+    (box.y + box.height) / stretch,
   ]);
-  return sites.map((_, index) => (voronoi.cellPolygon(index) as Point[] | null) ?? null);
-}
-
-export function cellPath(cell: Point[] | null): string {
-  return cell ? `M${cell.map(([x, y]) => `${rounded(x)},${rounded(y)}`).join("L")}Z` : "";
+  return sites.map(
+    (_, index) => voronoi.cellPolygon(index)?.map(([x, y]): Point => [x, y * stretch]) ?? null,
+  );
 }

@@ -1,10 +1,10 @@
-import { polygonHull } from "d3";
-import type { ComponentChildren } from "preact";
+import { polygonHull, range } from "d3";
 import { BOARD } from "../../protocol";
-import { clusterColour, inkOn, symbolPath } from "../../views/palette";
-import { cellPath, type Point, voronoiCells } from "../../views/voronoi";
-import { Stage } from "../Stage";
-import type { Place } from "../settings";
+import { clusterColour, symbolPath } from "../../views/palette";
+import { Drawing } from "../../views/parts/Chart";
+import { at, type Point, through } from "../../views/parts/geometry";
+import { Cells, Centroid, Haloed, OUTLINE } from "../../views/parts/marks";
+import { voronoiCells } from "../../views/voronoi";
 import { type Editable, useBoardInput } from "./useBoardInput";
 import { useGlide } from "./useGlide";
 
@@ -16,14 +16,14 @@ interface Marks {
   outlined?: readonly Iterable<number>[];
   names?: readonly string[];
   /** Each cluster's place and colour, to write its number there. */
-  numbers?: { places: readonly Place[]; colours: ArrayLike<number> };
+  numbers?: { places: Point[]; colours: ArrayLike<number> };
   /** Rows of x1, y1, x2, y2 and a weight up to 1. */
   rulers?: Float64Array;
   /** The centroids at each step so far. */
-  trails?: readonly (readonly Place[])[];
+  trails?: Point[][];
 }
 
-interface BoardProps extends Editable, Marks {
+export interface BoardProps extends Editable, Marks {
   label: string;
   /** Joins each point to its centroid. */
   spokes?: boolean;
@@ -32,200 +32,151 @@ interface BoardProps extends Editable, Marks {
 }
 
 const KEYS = "Press Enter for a cursor, move it with the arrows, and press Enter to add or remove a point.";
+export const DOTTED = { ...OUTLINE, "stroke-dasharray": "0 4.5", "stroke-width": 1.8 };
 
-const spoken = (place: Place) => place.map((value) => value.toFixed(2)).join(", ");
+const spoken = (place: Point) => place.map((value) => value.toFixed(2)).join(", ");
 
-export const colourOf = (index: number | undefined) =>
-  index === undefined || index < 0 ? "var(--edge)" : clusterColour(index);
+export const colourOf = (index = -1) => (index < 0 ? "var(--edge)" : clusterColour(index));
 
 /** Points on a plane, with whatever a lesson lays over them. */
 export function Board(board: BoardProps) {
+  const { painting, label, spokes, halo, onCentroids } = board;
   const { stroke, cursor, handlers } = useBoardInput(board);
   const moving = stroke?.kind === "move";
   const points = stroke && !moving ? stroke.places : board.points;
   const centroids = useGlide(moving ? stroke.places : (board.centroids ?? []), moving);
   // What the engine worked out no longer holds once the reader is changing the board.
-  const {
-    colours = [],
-    ringed = [],
-    outlined = [],
-    names = [],
-    numbers,
-    rulers,
-    trails = [],
-  }: Marks = stroke ? {} : board;
+  const marks: Marks = stroke ? {} : board;
+  const { colours = [], ringed = [], outlined = [], names = [], numbers, rulers, trails = [] } = marks;
 
   function draw(width: number, height: number) {
     const unit = width / BOARD[0];
-    const at = ([x, y]: Place): Point => [x * unit, height - y * unit];
+    const pixel = ([x, y]: Point): Point => [x * unit, height - y * unit];
+    const [dots, sites] = [points.map(pixel), centroids.map(pixel)];
     const radius = Math.sqrt(unit) * (points.length > 100 ? 0.58 : 0.78);
     const size = Math.sqrt(unit) * (centroids.length > 12 ? 1.3 : 1.75);
-    const cells = voronoiCells(centroids.map(at), {
-      left: -2,
-      top: -2,
-      width: width + 4,
-      height: height + 4,
-    });
-    const spokes = board.spokes ? points.slice(0, colours.length) : [];
+    const clustered = range(dots.length).filter((point) => colours[point] >= 0);
+    const past = trails.filter((step) => String(step) !== String(board.centroids));
+
+    const disc = (point: number) => (
+      <circle transform={at(...dots[point])} r={unit * (halo ?? 0)} fill={colourOf(colours[point])} />
+    );
+    const spoke = (point: number) => (
+      <path
+        d={through(dots[point], sites[colours[point]] ?? dots[point])}
+        stroke={colourOf(colours[point])}
+      />
+    );
+    const trail = (site: Point, index: number) => (
+      <path d={through(...past.map((step) => pixel(step[index])), site)} />
+    );
+    function outline(group: Iterable<number>) {
+      const places = Array.from(group, (point) => dots[point]);
+      return (
+        <path
+          d={`${through(...(polygonHull(places) ?? places))}Z`}
+          stroke="var(--ink)"
+          stroke-width={radius * 4.5}
+          opacity={0.1}
+        />
+      );
+    }
+    function dot(place: Point, point: number) {
+      const shape = symbolPath(Math.max(0, colours[point] ?? 0), Math.PI * radius ** 2);
+      return <path transform={at(...place)} d={shape} fill={colourOf(colours[point])} />;
+    }
+    function ruler(row: number) {
+      const [x1, y1, x2, y2, weight] = rulers?.subarray(5 * row) ?? [];
+      const [width, opacity] = [Math.max(0.5, 3 * Math.sqrt(weight)), 0.06 + 2 * Math.sqrt(weight)];
+      return <path d={through(pixel([x1, y1]), pixel([x2, y2]))} stroke-width={width} opacity={opacity} />;
+    }
+    function centroid(place: Point, index: number) {
+      const said = `Centroid ${index + 1}, at ${spoken(centroids[index])}. The arrows move it.`;
+      const handle =
+        onCentroids && ({ "data-centroid": index, role: "button", tabindex: 0, "aria-label": said } as const);
+      return (
+        <Centroid cluster={index} place={place} radius={size} colour={colourOf(index)} {...handle}>
+          <circle r={size + 7} fill="transparent" />
+        </Centroid>
+      );
+    }
     return (
-      <>
-        <g class="cells">
-          {cells.map((cell, index) => (
-            <path key={index} d={cellPath(cell)} fill={colourOf(index)} />
-          ))}
+      <g stroke-linecap="round" stroke-linejoin="round">
+        <Cells
+          outlines={voronoiCells(sites, { x: -2, y: -2, width: width + 4, height: height + 4 })}
+          colour={colourOf}
+        />
+        {halo && <g opacity={0.22}>{clustered.map(disc)}</g>}
+        {spokes && <g stroke-opacity={0.4}>{clustered.map(spoke)}</g>}
+        {past.length > 0 && <g {...DOTTED}>{sites.map(trail)}</g>}
+        {outlined.map(outline)}
+        <g class="points" stroke="var(--field)" stroke-width={1.5} paint-order="stroke">
+          {dots.map(dot)}
         </g>
-        {board.halo && (
-          <g class="halos">
-            {points.map(
-              (point, index) =>
-                colours[index] >= 0 && (
-                  <circle
-                    key={index}
-                    transform={`translate(${at(point)})`}
-                    r={unit * (board.halo as number)}
-                    fill={colourOf(colours[index])}
-                  />
-                ),
-            )}
-          </g>
-        )}
-        <g class="spokes">
-          {spokes.map((point, index) => (
-            <path
-              key={index}
-              d={`M${at(point)}L${at(centroids[colours[index]] ?? point)}`}
-              stroke={colourOf(colours[index])}
-            />
-          ))}
+        <g class="rulers" stroke="var(--ink)">
+          {range((rulers?.length ?? 0) / 5).map(ruler)}
         </g>
-        <g class="trails">
-          {trails[0]?.map((_, index) => {
-            const past = trails.filter((step) => String(step) !== String(board.centroids));
-            const route = [...past, centroids].map((step) => at(step[index]));
-            return <path key={index} d={`M${route.join("L")}`} />;
-          })}
-        </g>
-        {outlined.map((group, index) => {
-          const places = Array.from(group, (point) => at(points[point]));
-          const hull = polygonHull(places) ?? places;
-          return <path key={index} class="outline" d={`M${hull.join("L")}Z`} stroke-width={radius * 4.5} />;
-        })}
-        <g class="points">
-          {points.map((point, index) => (
-            <path
-              key={index}
-              transform={`translate(${at(point)})`}
-              d={symbolPath(Math.max(0, colours[index] ?? 0), Math.PI * radius ** 2)}
-              fill={colourOf(colours[index])}
-            />
-          ))}
-        </g>
-        {rulers && <Rulers rulers={rulers} at={at} />}
-        <g class="rings">
-          {Array.from(ringed, (index) => (
-            <circle key={index} transform={`translate(${at(points[index])})`} r={radius * 2.1} />
-          ))}
-        </g>
-        <g class="names">
-          {names.map((name, index) => (
-            <text key={name} transform={`translate(${at(points[index])})`} x={radius + 3} y={-radius}>
-              {name}
-            </text>
-          ))}
-        </g>
-        {centroids.map((centroid, index) => (
-          <g
-            key={index}
-            class="centroid"
-            transform={`translate(${at(centroid)})`}
-            {...(board.onCentroids && {
-              "data-centroid": index,
-              role: "button",
-              tabindex: 0,
-              "aria-label": `Centroid ${index + 1}, at ${spoken(centroid)}. The arrows move it.`,
-            })}
-          >
-            <circle class="reach" r={size + 7} />
-            <Badge index={index} colour={index} size={size} />
-          </g>
+        {Array.from(ringed, (point) => (
+          <circle class="ring" transform={at(...dots[point])} r={radius * 2.1} {...OUTLINE} />
         ))}
+        {names.map((name, point) => (
+          <Haloed
+            class="name"
+            transform={at(dots[point][0] + radius + 3, dots[point][1] - radius)}
+            text={name}
+          />
+        ))}
+        {sites.map(centroid)}
         {numbers?.places.map((place, index) => (
-          <g key={index} class="centroid" transform={`translate(${at(place)})`}>
-            <Badge index={index} colour={numbers.colours[index]} size={size} />
-          </g>
+          <Centroid
+            cluster={index}
+            place={pixel(place)}
+            radius={size}
+            colour={colourOf(numbers.colours[index])}
+          />
         ))}
-        {cursor && (
-          <path class="cursor" transform={`translate(${at(cursor)})`} d="M-14,0h9m10,0h9M0,-14v9m0,10v9" />
-        )}
-      </>
+        {cursor && <path transform={at(...pixel(cursor))} d="M-14,0h9m10,0h9M0,-14v9m0,10v9" {...OUTLINE} />}
+      </g>
     );
   }
 
-  const { painting, label } = board;
   return (
     <div class="board">
-      <Stage view="board" label={painting ? `${label}. ${KEYS}` : label} {...handlers}>
-        {draw}
-      </Stage>
+      <Drawing view="board" label={painting ? `${label}. ${KEYS}` : label} draw={draw} {...handlers} />
       {painting && (
-        <p class="board-note keys" aria-hidden="true">
-          {KEYS}
-        </p>
-      )}
-      {painting && (
-        <span class="visually-hidden" aria-live="polite">
-          {cursor && `Cursor at ${spoken(cursor)}. ${points.length} points.`}
-        </span>
-      )}
-      {painting && points.length >= painting.most && (
-        <p class="board-note">The board is full, at {painting.most} points.</p>
+        <>
+          <p class="board-note keys" aria-hidden="true">
+            {KEYS}
+          </p>
+          <span class="visually-hidden" aria-live="polite">
+            {cursor && `Cursor at ${spoken(cursor)}. ${points.length} points.`}
+          </span>
+          {points.length >= painting.most && (
+            <p class="board-note">The board is full, at {painting.most} points.</p>
+          )}
+        </>
       )}
     </div>
   );
 }
 
-function Badge({ index, colour, size }: Record<"index" | "colour" | "size", number>) {
-  return (
-    <>
-      <circle r={size} fill={clusterColour(colour)} />
-      <text dy="0.35em" font-size={size * 1.15} fill={inkOn(clusterColour(colour))}>
-        {index + 1}
-      </text>
-    </>
-  );
-}
-
-function Rulers({ rulers, at }: { rulers: Float64Array; at(place: Place): Point }) {
-  return (
-    <g class="rulers">
-      {Array.from({ length: rulers.length / 5 }, (_, index) => {
-        const [x1, y1, x2, y2, weight] = rulers.subarray(5 * index);
-        return (
-          <path
-            key={index}
-            d={`M${at([x1, y1])}L${at([x2, y2])}`}
-            stroke-width={Math.max(0.5, 3 * Math.sqrt(weight))}
-            stroke-opacity={Math.min(1, 0.06 + 2 * Math.sqrt(weight))}
-          />
-        );
-      })}
-    </g>
-  );
-}
-
 /** One of the boards that stand side by side, under its title and any E. */
-export function Pane(pane: { title: string; objective?: number | null; children: ComponentChildren }) {
+export function Pane({
+  title,
+  objective,
+  ...board
+}: BoardProps & { title: string; objective?: number | null }) {
   return (
     <div class="pane">
-      <p>
-        <b>{pane.title}</b>
-        {typeof pane.objective === "number" && (
+      <p class="heading-line">
+        <b>{title}</b>
+        {typeof objective === "number" && (
           <span>
-            <var>E</var> = {pane.objective.toFixed(0)}
+            <var>E</var> = {objective.toFixed(0)}
           </span>
         )}
       </p>
-      {pane.children}
+      <Board {...board} />
     </div>
   );
 }

@@ -1,43 +1,36 @@
 // Painting points and dragging centroids, by pointer and by keyboard.
+
+import { useSignal } from "@preact/signals";
 import type { TargetedKeyboardEvent, TargetedPointerEvent } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { BOARD } from "../../protocol";
-import type { Place } from "../settings";
+import { ARROWS, clamp, type Point } from "../../views/parts/geometry";
 
 export interface Editable {
-  points: readonly Place[];
-  centroids?: readonly Place[];
+  points: Point[];
+  centroids?: Point[];
   /** Lets the reader add and remove points. */
-  painting?: { most: number; onPaint(points: readonly Place[]): void };
+  painting?: { most: number; onPaint(points: Point[]): void };
   /** Lets the reader move the centroids. */
-  onCentroids?(centroids: readonly Place[]): void;
+  onCentroids?(centroids: Point[]): void;
 }
 
 /** A pointer that is down, and the points or centroids as it has left them so far. */
-type Stroke = { places: readonly Place[]; began: Place; reach: number; changed: boolean } & (
+type Stroke = { places: Point[]; began: Point; reach: number; changed: boolean } & (
   | { kind: "add" | "erase" }
   | { kind: "move"; centroid: number }
 );
 
-const ARROWS: Record<string, Place> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, 1],
-  ArrowDown: [0, -1],
-};
 /** In the board's units. */
 const [KEY_STEP, REACH, SPACING] = [0.25, 0.22, 0.45];
 /** On a phone, REACH is a few pixels, which no finger can hit. */
 const FINGER_PX = 13;
 
-const apart = (a: Place, b: Place) => Math.hypot(a[0] - b[0], a[1] - b[1]);
-const onBoard = (x: number, y: number): Place => [
-  Math.max(0, Math.min(BOARD[0], x)),
-  Math.max(0, Math.min(BOARD[1], y)),
-];
-const nudged = ([x, y]: Place, [right, up]: Place) => onBoard(x + right * KEY_STEP, y + up * KEY_STEP);
+const apart = (a: Point, b: Point) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+const onBoard = (x: number, y: number): Point => [clamp(x, 0, BOARD[0]), clamp(y, 0, BOARD[1])];
+const nudged = ([x, y]: Point, [right, down]: Point) => onBoard(x + right * KEY_STEP, y - down * KEY_STEP);
 
-function placeOf({ currentTarget, clientX, clientY }: TargetedPointerEvent<SVGSVGElement>): Place {
+function placeOf({ currentTarget, clientX, clientY }: TargetedPointerEvent<SVGSVGElement>): Point {
   const { left, bottom, width, height } = currentTarget.getBoundingClientRect();
   return onBoard(((clientX - left) / width) * BOARD[0], ((bottom - clientY) / height) * BOARD[1]);
 }
@@ -48,16 +41,13 @@ function centroidOf({ target }: Event): number | undefined {
 }
 
 export function useBoardInput({ points, centroids = [], painting, onCentroids }: Editable) {
-  // Pointer events can come faster than renders, so the stroke is also kept where they can read it.
-  const latest = useRef<Stroke | null>(null);
-  const [stroke, showStroke] = useState<Stroke | null>(null);
-  const [cursor, setCursor] = useState<Place | null>(null);
+  const stroke = useSignal<Stroke | null>(null);
+  const [cursor, setCursor] = useState<Point | null>(null);
   function setStroke(next: Stroke | null) {
-    latest.current = next;
-    showStroke(next);
+    stroke.value = next;
   }
 
-  function extended(stroke: Stroke, place: Place): Stroke {
+  function extended(stroke: Stroke, place: Point): Stroke {
     let { places } = stroke;
     // A hand that trembles has still only clicked.
     if (stroke.kind === "erase" && apart(place, stroke.began) < stroke.reach) return stroke;
@@ -74,7 +64,7 @@ export function useBoardInput({ points, centroids = [], painting, onCentroids }:
     return { ...stroke, places, changed: stroke.changed || places !== stroke.places };
   }
 
-  function begun(place: Place, reach = REACH, centroid?: number): Stroke {
+  function begun(place: Point, reach = REACH, centroid?: number): Stroke {
     const start = { began: place, reach, changed: false };
     if (centroid !== undefined) return { ...start, kind: "move", centroid, places: centroids };
     const distances = points.map((point) => apart(point, place));
@@ -118,12 +108,12 @@ export function useBoardInput({ points, centroids = [], painting, onCentroids }:
       setStroke(begun(placeOf(event), reach, centroidOf(event)));
     },
     onPointerMove(event: TargetedPointerEvent<SVGSVGElement>) {
-      if (latest.current && event.isPrimary) setStroke(extended(latest.current, placeOf(event)));
+      if (stroke.value && event.isPrimary) setStroke(extended(stroke.value, placeOf(event)));
     },
     // A finger that starts on a centroid drags it; elsewhere, an upward or downward swipe scrolls the page.
     onTouchStart: (event: Event) => centroidOf(event) === undefined || event.preventDefault(),
-    onPointerUp: () => commit(latest.current),
+    onPointerUp: () => commit(stroke.value),
     onPointerCancel: () => setStroke(null),
   };
-  return { stroke: stroke?.changed ? stroke : null, cursor, handlers };
+  return { stroke: stroke.value?.changed ? stroke.value : null, cursor, handlers };
 }

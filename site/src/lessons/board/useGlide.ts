@@ -1,12 +1,12 @@
-import { easeCubicInOut, interpolateArray } from "d3";
+import { easeCubicInOut, interpolateArray, timer } from "d3";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Place } from "../settings";
+import type { Point } from "../../views/parts/geometry";
 
 const DURATION_MS = 600;
 
 /** `places`, approached smoothly from wherever they were last drawn, unless `jump` is set. */
-export function useGlide(places: readonly Place[], jump: boolean): readonly Place[] {
-  const [between, setBetween] = useState<readonly Place[] | null>(null);
+export function useGlide(places: Point[], jump: boolean): Point[] {
+  const [between, setBetween] = useState<Point[] | null>(null);
   const drawn = useRef(places);
   const from = drawn.current;
   const still =
@@ -14,16 +14,14 @@ export function useGlide(places: readonly Place[], jump: boolean): readonly Plac
 
   useLayoutEffect(() => {
     if (still || String(from) === String(places)) return setBetween(null);
-    const at = interpolateArray([...from], [...places]);
-    const began = performance.now();
-    let request = 0;
-    function move() {
-      const fraction = (performance.now() - began) / DURATION_MS;
-      setBetween(fraction < 1 ? structuredClone(at(easeCubicInOut(fraction))) : null);
-      if (fraction < 1) request = requestAnimationFrame(move);
-    }
-    move();
-    return () => cancelAnimationFrame(request);
+    setBetween(from);
+    const gliding = timer((elapsed) => {
+      if (elapsed >= DURATION_MS) gliding.stop();
+      setBetween(
+        elapsed < DURATION_MS ? interpolateArray(from, places)(easeCubicInOut(elapsed / DURATION_MS)) : null,
+      );
+    });
+    return () => gliding.stop();
   }, [String(places)]);
 
   drawn.current = (!still && between) || places;

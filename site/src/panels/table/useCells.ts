@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import type { SkippedLine, Subject } from "../../protocol";
-import type { Span } from "../../views/parts/viewport";
+import type { Span } from "../../views/parts/geometry";
 import { useAnswer } from "../useAnswer";
 import { lineOf } from "./changes";
 

@@ -1,13 +1,10 @@
 // The two questions about what the user could have chosen instead.
 import type { Outcome } from "../../engine/client";
 import type { Recipe, Scores, Setting, Settings, Sweep } from "../../protocol";
-import type { ClusterProps } from "../../views/evidence/chart";
-import { mountSettings } from "../../views/evidence/settings";
-import { mountSilhouette } from "../../views/evidence/silhouette";
-import { mountSweep, type SweepProps } from "../../views/evidence/sweep";
+import { type ClusterProps, SilhouetteChart, SweepChart, type SweepProps } from "../../views/evidence/charts";
+import { Stripes } from "../../views/evidence/Stripes";
 import { Button, Problem } from "../controls";
-import { Figure } from "../Figure";
-import { Captioned, Chart, Notes, Question } from "./Question";
+import { Captioned, Notes, Question } from "./Question";
 
 interface Props extends ClusterProps {
   onPick(change: Recipe): void;
@@ -27,7 +24,7 @@ export function OtherChoices({ settings, clusters, names, ...props }: Props & { 
       about="Each stripe is the same rows, clustered with one thing changed. A cluster that keeps appearing is a solid column of colour. “Alike” is 1 for the same clusters and 0 for unrelated ones (adjusted Rand). Choose a stripe to use its setting."
     >
       <p>{done ? sentences.join(" ") : "Trying other settings…"}</p>
-      {tried.length > 0 && <Figure mount={mountSettings} props={{ clusters, names, settings, onPick }} />}
+      {tried.length > 0 && <Stripes {...{ clusters, names, settings, onPick }} />}
       <Notes notes={[hasGrey && "Grey is a cluster that matches none of yours.", ...notes]} />
     </Question>
   );
@@ -56,11 +53,7 @@ export function HowMany({ sweep, scores, ...props }: Props & { sweep: Sweep; sco
       <div class="tiles" style={{ "--tile": "19rem" }}>
         {MEASURES.filter(() => trials.length > 1).map(([measure, title, hint]) => (
           <Captioned key={measure} title={title} hint={hint}>
-            <Chart
-              mount={mountSweep}
-              props={{ trials, measure, title, present, suggested, onPick }}
-              height={150}
-            />
+            <SweepChart {...{ trials, measure, title, present, suggested, onPick }} />
           </Captioned>
         ))}
       </div>
@@ -77,7 +70,7 @@ function Silhouettes({ scores, clusters, names }: ClusterProps & { scores: Score
     <>
       {mean !== null && (
         <Captioned title="Each row's silhouette" hint={`mean ${mean.toFixed(2)}, dashed`}>
-          <Chart mount={mountSilhouette} props={{ clusters, names, profile, means, mean }} height={190} />
+          <SilhouetteChart {...{ clusters, names, profile, means, mean }} />
         </Captioned>
       )}
       {cophenetic !== null && (

@@ -1,14 +1,12 @@
 // The two questions that the verdict itself answers.
 import { extent } from "d3";
 import { type Assessment, GAP_WORDING, type Gap } from "../../protocol";
-import type { ClusterProps } from "../../views/evidence/chart";
-import { mountGap } from "../../views/evidence/gap";
-import { mountStability, stabilityHeight } from "../../views/evidence/stability";
+import { type ClusterProps, GapChart, StabilityChart } from "../../views/evidence/charts";
 import { counted } from "../../views/numbers";
 import { clusterName } from "../../views/texts";
 import type { Selection } from "../../views/view";
 import { Button } from "../controls";
-import { Captioned, Chart, Notes, Question } from "./Question";
+import { Captioned, Notes, Question } from "./Question";
 
 interface Props extends ClusterProps {
   verdict: Assessment;
@@ -50,7 +48,7 @@ export function Gaps({ verdict, clusters, names }: Props) {
             hint={strengthOf(gap)}
           >
             {gap.counts ? (
-              <Chart mount={mountGap} props={{ clusters, names, gap, counts: gap.counts }} height={height} />
+              <GapChart clusters={clusters} names={names} gap={gap} counts={gap.counts} height={height} />
             ) : (
               <p class="help">{`${name(gap.first)} and ${name(gap.second)}`}</p>
             )}
@@ -83,16 +81,13 @@ function ofDoubtful({ doubtful_count: count, done, resamples }: Assessment): str
 export function Stability({ verdict, clusters, names, onSelect }: Props) {
   const { doubtful, doubtful_count, resamples, done, notes } = verdict;
   const stability = done && !resamples ? [] : verdict.stability.slice(0, MOST_BARS);
-  const height = stabilityHeight(stability.length);
   const isCut = resamples > 0 && stability.length < verdict.stability.length;
   return (
     <Question
       title="Is each cluster stable?"
       about="The rows are drawn again at random many times (the bootstrap) and clustered afresh. A stable cluster keeps its members: its overlap (Jaccard) stays near 1. Stable is not the same as real, since random data can split the same way every time."
     >
-      {stability.length > 0 && (
-        <Chart mount={mountStability} props={{ clusters, names, stability }} height={height} />
-      )}
+      {stability.length > 0 && <StabilityChart clusters={clusters} names={names} stability={stability} />}
       <p class="row">
         {ofDoubtful(verdict)}
         {!!doubtful_count && onSelect && (

@@ -1,6 +1,4 @@
 import type { ComponentChildren } from "preact";
-import type { Mount } from "../../views/view";
-import { Figure } from "../Figure";
 import "./evidence.css";
 
 /** One section of the evidence, in the dialog and the report. `about` says what the check can and cannot tell. */
@@ -11,14 +9,6 @@ export function Question(props: { title: string; about: string; children: Compon
       <div class="stack">{props.children}</div>
       <p class="help">{props.about}</p>
     </section>
-  );
-}
-
-export function Chart<Props>({ height, ...figure }: { mount: Mount<Props>; props: Props; height: number }) {
-  return (
-    <div class="question-chart" style={{ height: `${height}px` }}>
-      <Figure {...figure} />
-    </div>
   );
 }
 

@@ -45,7 +45,7 @@ export function Stage({ shown, of }: { shown: Shown; of: Workspace }) {
         support={assessment.value?.support}
         onCut={(height) => changeResult({ height })}
         onDisplay={changeDisplay}
-        viewRef={figureRef}
+        save={figureRef}
       />
       <p class="caption help">{drawing.notes?.join(" ")}</p>
     </>

@@ -1,11 +1,17 @@
 import type { Analysis } from "../../protocol";
 import { clusterColour, paletteIndex, symbolPath } from "../palette";
 import { clusterName } from "../texts";
-import type { DescribeProps } from "./props";
+import { type DescribeProps, describedName } from "./props";
 import "./describe.css";
 
 /** A cluster's colour and shape, as in the figures. Unusual rows are -1. */
-export function ClusterMark({ analysis, cluster }: { analysis: Analysis; cluster: number }) {
+export function ClusterMark({
+  analysis,
+  cluster,
+}: {
+  analysis: Pick<Analysis, "clusters">;
+  cluster: number;
+}) {
   const index = paletteIndex(analysis.clusters, cluster);
   return (
     <svg class="swatch" viewBox="-8 -8 16 16" aria-hidden="true">
@@ -13,13 +19,6 @@ export function ClusterMark({ analysis, cluster }: { analysis: Analysis; cluster
     </svg>
   );
 }
-
-export const describedName = ({ names, description }: DescribeProps, cluster: number) =>
-  clusterName(
-    names,
-    cluster,
-    description.clusters.map((each) => each.suggested_name),
-  );
 
 /** If `brief`, without a suggestion. */
 export function Name(props: DescribeProps & { cluster: number; brief?: boolean }) {

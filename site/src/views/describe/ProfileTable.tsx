@@ -1,10 +1,9 @@
-import { useMemo } from "preact/hooks";
 import type { DescribedLine, Profile } from "../../protocol";
 import { counted } from "../numbers";
 import { Name } from "./ClusterMark";
-import { type DescribeProps, histogramPath, lineTitle, sectionsOf, shadeStyle } from "./props";
+import { type DescribeProps, histogramPath, sectionsOf, shadeStyle } from "./props";
 
-const HISTOGRAM = [56, 16] as const;
+const [WIDTH, HEIGHT] = [56, 16];
 
 interface ProfileTableProps extends DescribeProps {
   /** The clusters to show, if not all. */
@@ -23,28 +22,11 @@ export function ProfileTable(props: ProfileTableProps) {
       <tr class="describe-words">
         <th scope="row">{title}</th>
         {shown.map((cluster) => (
-          <td key={cluster}>{words(clusters[cluster]).join(", ")}</td>
+          <td>{words(clusters[cluster]).join(", ")}</td>
         ))}
         <td />
       </tr>
     );
-  // The table is long, and most updates are of a name or the selection.
-  const sections = useMemo(
-    () =>
-      sectionsOf(lines).map(([title, some]) => (
-        <tbody key={title}>
-          <tr class="describe-section">
-            <th scope="rowgroup" colSpan={shown.length + 2}>
-              <span>{title}</span>
-            </th>
-          </tr>
-          {some.map((line) => (
-            <LineRow key={lineTitle(line)} line={line} places={[...shown, clusters.length]} />
-          ))}
-        </tbody>
-      )),
-    [lines, String(shown)],
-  );
 
   return (
     <table class="describe-table" style={{ "--clusters": shown.length }}>
@@ -52,7 +34,7 @@ export function ProfileTable(props: ProfileTableProps) {
         <tr>
           <td />
           {shown.map((cluster) => (
-            <th key={cluster} scope="col">
+            <th scope="col">
               <Name {...props} cluster={cluster} brief={plain} />
               <span class="describe-size">{counted(clusters[cluster].size, analysis.noun)}</span>
             </th>
@@ -63,7 +45,18 @@ export function ProfileTable(props: ProfileTableProps) {
           </th>
         </tr>
       </thead>
-      {sections}
+      {sectionsOf(lines).map(([title, some]) => (
+        <tbody>
+          <tr class="describe-section">
+            <th scope="rowgroup" colSpan={shown.length + 2}>
+              <span>{title}</span>
+            </th>
+          </tr>
+          {some.map((line) => (
+            <LineRow line={line} places={[...shown, clusters.length]} />
+          ))}
+        </tbody>
+      ))}
       {!plain && (
         <tbody>
           {wordsRow("Markers", ({ markers }) => markers.map(({ name }) => name.slice(0, 60)))}
@@ -78,28 +71,22 @@ export function ProfileTable(props: ProfileTableProps) {
 
 function LineRow({ line, places }: { line: DescribedLine; places: number[] }) {
   const { column, level, texts, shades, histograms } = line;
+  const minWidth = `${Math.max(6, ...texts.map(({ length }) => length))}ch`;
   return (
     <tr>
       <th scope="row">
         {level === null ? column.slice(0, 200) : <span class="describe-quiet">{column.slice(0, 200)}: </span>}
-        {level}
-        {histograms && <small class="describe-quiet"> {histograms.extent}</small>}
+        {level} {histograms && <small class="describe-quiet">{histograms.extent}</small>}
       </th>
       {places.map((place) => (
-        <td key={place} style={{ background: shadeStyle(shades[place] ?? 0) }}>
+        <td style={{ background: shadeStyle(shades[place] ?? 0) }}>
           <span class="describe-cell">
             {histograms && (
-              <svg
-                viewBox={`0 0 ${HISTOGRAM[0]} ${HISTOGRAM[1] + 1}`}
-                preserveAspectRatio="none"
-                aria-hidden="true"
-              >
-                <path d={histogramPath(histograms, place, texts.length, ...HISTOGRAM)} />
+              <svg viewBox={`0 0 ${WIDTH} ${HEIGHT + 1}`} preserveAspectRatio="none" aria-hidden="true">
+                <path d={histogramPath(histograms, place, texts.length, WIDTH, HEIGHT)} />
               </svg>
             )}
-            <span style={{ minWidth: `${Math.max(6, ...texts.map(({ length }) => length))}ch` }}>
-              {texts[place]}
-            </span>
+            <span style={{ minWidth }}>{texts[place]}</span>
           </span>
         </td>
       ))}

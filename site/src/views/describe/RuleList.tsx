@@ -1,7 +1,8 @@
-import { groups } from "d3";
 import { formatShare } from "../numbers";
 import { Name } from "./ClusterMark";
-import type { DescribeProps } from "./props";
+import { type DescribeProps, rulesByCluster } from "./props";
+
+const ABOUT = "Each rule covers a share of those rows, and is right for a share of the rows that it covers.";
 
 const score = (share: number | null) => (share === null ? "–" : formatShare(share));
 
@@ -14,39 +15,32 @@ export function RuleList(props: DescribeProps) {
   return (
     <div class="describe-rules">
       <p>
-        {notes.join(" ")}{" "}
-        {held_out > 0 && (
-          <span class="describe-quiet">
-            Each rule covers a share of those rows, and is right for a share of the rows that it covers.
-          </span>
-        )}
+        {notes.join(" ")} <span class="describe-quiet">{held_out > 0 && ABOUT}</span>
       </p>
       {rules.length > 0 && (
         <table>
-          <thead>
+          <thead class="describe-quiet">
             <tr>
               <th scope="col">A row is in the cluster if</th>
               <th scope="col">Covers</th>
               <th scope="col">Right</th>
             </tr>
           </thead>
-          {groups(rules, ({ cluster }) => (cluster ?? 0) - 1).map(([cluster, some]) => (
-            <tbody key={cluster}>
+          {rulesByCluster(props).map(([cluster, some]) => (
+            <tbody>
               <tr>
                 <th scope="rowgroup" colSpan={3}>
                   <Name {...props} cluster={cluster} />
                 </th>
               </tr>
               {some.map(({ conditions, coverage, accuracy }, index) => (
-                <tr key={index}>
+                <tr>
                   <td>
                     {index > 0 && <i class="describe-quiet">or </i>}
-                    {conditions.map((text, place) => (
-                      <span key={text}>
-                        {place > 0 && <i class="describe-quiet"> and </i>}
-                        {text}
-                      </span>
-                    ))}
+                    {conditions.map((text, place) => [
+                      place > 0 && <i class="describe-quiet"> and </i>,
+                      text,
+                    ])}
                     {!conditions.length && "it is any row"}
                   </td>
                   <td>{score(coverage)}</td>

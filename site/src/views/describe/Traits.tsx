@@ -13,7 +13,7 @@ export function Traits({ traits, markers, topic, lines = 3 }: Profile & { lines?
     <ul class="traits">
       {lead && <li dir="auto">{topic ? lead : `Markers: ${lead}`}</li>}
       {traits.slice(0, lead ? lines - 1 : lines).map(({ own, overall, effect, is_feature }) => (
-        <li key={own} class={effect > 0 ? "higher" : "lower"}>
+        <li style={{ listStyleType: effect > 0 ? '"↑ "' : '"↓ "' }}>
           {own}{" "}
           <span class="describe-quiet">
             (overall {overall}

@@ -1,11 +1,21 @@
+import { groups } from "d3";
 import { type DescribedLine, type Description, type Histograms, SHADE_COLOURS } from "../../protocol";
-import { rounded } from "../parts/marks";
+import { rounded } from "../parts/geometry";
+import { clusterName } from "../texts";
 import type { ResultProps } from "../view";
 
-export interface DescribeProps extends ResultProps {
+export interface DescribeProps extends Pick<ResultProps, "analysis" | "names"> {
   description: Description;
-  onStatistic?(statistic: string): void;
 }
+
+export function describedName({ names, description }: DescribeProps, cluster: number): string {
+  const suggested = description.clusters.map((each) => each.suggested_name);
+  return clusterName(names, cluster, suggested);
+}
+
+/** Unusual rows are -1. */
+export const rulesByCluster = ({ description }: DescribeProps) =>
+  groups(description.rules.rules, ({ cluster }) => (cluster ?? 0) - 1);
 
 export const shadeColour = (shade: number) => SHADE_COLOURS[shade > 0 ? 1 : 0];
 
@@ -16,29 +26,19 @@ export const shadeStyle = (shade: number) =>
 export const lineTitle = ({ column, level }: DescribedLine) =>
   level === null ? column : `${column}: ${level}`;
 
-/** The lines under their headings, without a heading that has none. */
-export function sectionsOf(lines: DescribedLine[]): [string, DescribedLine[]][] {
-  const sections: [string, DescribedLine[]][] = [
-    ["Clustered on", lines.filter((line) => line.is_feature)],
-    ["Not clustered on", lines.filter((line) => !line.is_feature)],
-  ];
-  return sections.filter(([, some]) => some.length);
-}
+/** The lines under their headings. The features come first. */
+export const sectionsOf = (lines: DescribedLine[]) =>
+  groups(lines, (line) => (line.is_feature ? "Clustered on" : "Not clustered on"));
 
 /** Path data for the histogram at `place` among `count`, in a box of this size. */
-export function histogramPath(
-  { heights }: Histograms,
-  place: number,
-  count: number,
-  width: number,
-  height: number,
-) {
+export function histogramPath(bars: Histograms, place: number, count: number, width: number, height: number) {
+  const { heights } = bars;
   const bins = heights.length / count;
   const step = width / bins;
   const bar = rounded(step > 3 ? step - 1 : step);
-  const bars = Array.from(heights.subarray(place * bins, (place + 1) * bins), (share, bin) => {
+  const paths = Array.from(heights.subarray(place * bins, (place + 1) * bins), (share, bin) => {
     const tall = rounded(Math.max(0.6, share * height));
     return share ? `M${rounded(bin * step)},${height}v${-tall}h${bar}v${tall}Z` : "";
   });
-  return `${bars.join("")}M0,${height}h${width}v0.3H0Z`;
+  return `${paths.join("")}M0,${height}h${width}v0.3H0Z`;
 }

@@ -10,7 +10,7 @@ import {
   scaleLinear,
 } from "d3";
 import type { Display, Heatmap } from "../../protocol";
-import type { Ramp } from "../parts/legend";
+import type { Ramp } from "../frame/Legend";
 
 export const PALETTES = [
   { name: "blue-red", title: "Blue to red", colour: (at: number) => interpolateRdBu(1 - at), diverges: true },

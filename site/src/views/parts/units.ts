@@ -2,7 +2,7 @@
 import { format, range, type ScaleLinear, ticks } from "d3";
 import type { Axis } from "../../protocol";
 
-type Scale = ScaleLinear<number, number>;
+export type Scale = ScaleLinear<number, number>;
 
 /** Ticks within one power of ten, from the densest choice to the sparsest. */
 const MULTIPLES = [[1, 2, 5], [1, 3], [1]];
@@ -15,25 +15,17 @@ export function reading({ offset, factor, log_shift }: Axis, coordinate: number)
   return Math.abs(2 ** value - log_shift) < 1e-5 * log_shift ? 0 : 2 ** value - log_shift;
 }
 
-/** What `drawAxis` needs to label the pixels of `scale` in the table's units. */
-export function ticksIn(scale: Scale, axis: Axis) {
-  const { offset, factor, log_shift: shift } = axis;
-  const inUnits = scale.copy().domain(scale.domain().map((coordinate) => offset + factor * coordinate));
-  if (shift === null) return { scale: inUnits };
-  const place = (value: number) => Math.log2(value + shift);
-  const values = logTicks(
-    scale.domain().map((coordinate) => reading(axis, coordinate)),
-    shift,
-    (value) => inUnits(place(value)),
-  );
-  const texts = new Map(values.map((value) => [place(value), formatTick(value)]));
-  return { scale: inUnits, ticks: [...texts.keys()], format: (tick: number) => texts.get(tick) ?? "" };
+/** The ticks of a logarithmic axis. `scale` is from coordinates to pixels. */
+export function logTicks(scale: Scale, axis: Axis, shift: number) {
+  const pixel = (value: number) => scale((Math.log2(value + shift) - axis.offset) / axis.factor);
+  const ends = scale.domain().map((coordinate) => reading(axis, coordinate));
+  return roundValues(ends, shift, pixel).map((value) => ({ pixel: pixel(value), text: formatTick(value) }));
 }
 
 const formatTick = (value: number) => format(value && (value < 1e-4 || value >= 1e7) ? "~e" : ",.6~r")(value);
 
 /** Round values between `ends`, as many as have room. */
-function logTicks(ends: number[], shift: number, pixel: (value: number) => number): number[] {
+function roundValues(ends: number[], shift: number, pixel: (value: number) => number): number[] {
   const [low, high] = [Math.max(0, Math.min(...ends)), Math.max(...ends)];
   if (!(high > low && high < Infinity)) return [];
   const apart = (a: number, b: number) => Math.abs(pixel(a) - pixel(b)) >= LEAST_TICK_GAP;

@@ -1,7 +1,8 @@
 // A linkage matrix as flat arrays to draw from. A merge's children come before it, so one pass forwards
 // and one backwards do everything, however deep the tree.
 import type { Tree } from "../../protocol";
-import { nextTask } from "../parts/frame";
+import { flagsOf } from "../clusters";
+import { nextTask } from "../parts/hooks";
 
 /** Each array has one entry a node, numbered as in SciPy, unless it says otherwise. */
 export interface TreeLayout {
@@ -84,9 +85,10 @@ export function layoutOf(tree: Tree, flipped: readonly number[] = []): TreeLayou
 }
 
 /** `layout` with each of these branches shrunk to a few slots. */
-export function withCollapsed(layout: TreeLayout, nodes: readonly number[]): TreeLayout {
+export function withCollapsed(layout: TreeLayout, wanted: readonly number[] = []): TreeLayout {
+  const { leaves, root, parent } = layout;
+  const nodes = wanted.filter((node) => node >= leaves && node <= root);
   if (!nodes.length) return layout;
-  const { leaves, parent } = layout;
   const span = layout.size.slice();
   for (const node of nodes.toSorted((a, b) => a - b)) {
     const freed = Math.max(0, span[node] - Math.ceil(leaves / 40));
@@ -126,13 +128,13 @@ function placeInSlots(
   return { start, span, position, tips, collapsed };
 }
 
-export function isTip(layout: TreeLayout, node: number): boolean {
-  return node < layout.leaves || layout.collapsed.has(node);
-}
-
 export function leavesOf({ order, rank, size }: TreeLayout, node: number): Int32Array {
   return order.subarray(rank[node], rank[node] + size[node]);
 }
+
+/** One flag a leaf, set for those of this branch. */
+export const flagLeaves = (layout: TreeLayout, node: number) =>
+  flagsOf(leavesOf(layout, node), layout.leaves);
 
 /** From one flag a leaf to one a node, set if any of its leaves is flagged. */
 export function flagBranches({ leaves, root, first, second }: TreeLayout, flags: Uint8Array): Uint8Array {
@@ -143,6 +145,6 @@ export function flagBranches({ leaves, root, first, second }: TreeLayout, flags:
   return branches;
 }
 
-export function toggled(nodes: readonly number[], node: number): number[] {
+export function toggled(node: number, nodes: readonly number[] = []): number[] {
   return nodes.includes(node) ? nodes.filter((other) => other !== node) : [...nodes, node];
 }

@@ -2,10 +2,10 @@
 import { signal } from "@preact/signals";
 import { runTask } from "../../../state/tasks";
 import { session } from "../../../state/workbench";
-import { layOutPage, type PageLayout } from "../../../views/parts/page";
+import { layOutPage, type PageLayout } from "../../../views/frame/paper";
 import { pngFile, svgFile } from "../../../views/save";
 import { download, stemOf } from "../../download";
-import type { SavableFigure } from "../../ResultFigure";
+import type { SaveFigure } from "../../Figure";
 
 export interface FigureOptions extends PageLayout {
   dpi: number;
@@ -14,7 +14,7 @@ export interface FigureOptions extends PageLayout {
 }
 
 /** The figure on screen. */
-export const figureRef: { current: SavableFigure | null } = { current: null };
+export const figureRef: { current: SaveFigure | null } = { current: null };
 
 const USUAL: FigureOptions = { textSize: 7, title: "", dpi: 300, asOnScreen: false };
 const chosen = signal<{ options: FigureOptions; file?: File; kind?: string }>({ options: USUAL });
@@ -37,7 +37,7 @@ export function changeFigureOptions(change: Partial<FigureOptions>): void {
 
 export function drawFigure(options: FigureOptions): SVGSVGElement | undefined {
   const figure = figureRef.current;
-  return figure ? layOutPage((size) => figure.toSvg(size, options.asOnScreen), options) : undefined;
+  return figure ? layOutPage((size) => figure(size, options.asOnScreen), options) : undefined;
 }
 
 export function saveFigure(suffix: "svg" | "png"): void {

@@ -1,0 +1,54 @@
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+
+export const nextTask = () => new Promise((resolve) => setTimeout(resolve));
+
+/** For a listener that outlives the render that made it. */
+export function useLatest<Value>(value: Value): { readonly current: Value } {
+  const latest = useRef(value);
+  latest.current = value;
+  return latest;
+}
+
+/** The size of the element that is given `ref`. It is 0 by 0 until that is on the page. */
+export function useSize() {
+  const ref = useRef<HTMLDivElement>(null);
+  const [width, setWidth] = useState(0);
+  const [height, setHeight] = useState(0);
+  function measure() {
+    setWidth(ref.current?.clientWidth ?? 0);
+    setHeight(ref.current?.clientHeight ?? 0);
+  }
+  useLayoutEffect(measure);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(measure);
+    observer.observe(ref.current as HTMLElement);
+    return () => observer.disconnect();
+  }, []);
+  return { ref, width, height };
+}
+
+/** Like `useMemo`. But if `isSlow`, the last value stands until the page is painted and a new task can make the next. */
+export function useUnhurried<Value>(
+  make: () => Value,
+  inputs: unknown[],
+  isSlow: boolean,
+): Value | undefined {
+  const [, refresh] = useState({});
+  const made = useRef<Value>(undefined);
+  made.current = useMemo(() => (isSlow ? undefined : make()), inputs) ?? made.current;
+  useLayoutEffect(() => {
+    if (!isSlow) return;
+    let timer: number | undefined;
+    const frame = requestAnimationFrame(() => {
+      timer = setTimeout(() => {
+        made.current = make();
+        refresh({});
+      });
+    });
+    return () => {
+      cancelAnimationFrame(frame);
+      clearTimeout(timer);
+    };
+  }, inputs);
+  return made.current;
+}
