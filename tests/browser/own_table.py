@@ -1,7 +1,6 @@
 """A small table that stands for the user's work, and the clusters that CPython finds in it."""
 
-import tempfile
-from pathlib import Path
+from functools import cache
 
 import numpy as np
 
@@ -12,11 +11,9 @@ _ROWS = np.random.default_rng(5).normal(size=(90, 3)).round(2) + 3 * (np.arange(
 OWN_TABLE = as_csv(["length", "width", "depth"], _ROWS.tolist())
 
 
+@cache
 def library_clusters(**recipe):
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "mine.csv")
-        path.write_bytes(OWN_TABLE.encode())
-        return list(covey.analyse(covey.read_table(path), covey.Recipe(**recipe)).clusters)
+    return list(covey.analyse(covey.read_table(OWN_TABLE.encode()), covey.Recipe(**recipe)).clusters)
 
 
 def library_sizes(**recipe):

@@ -16,7 +16,7 @@ HANG = "() => { setTimeout(() => { for (;;); }) }"
 def page(open_shared_page):
     page = open_shared_page("blank.html", ready=False, worker=True)
     page.clock.install()
-    page.goto(page.url.replace("blank", "index"))
+    page.goto(page.url.replace("blank.html", "index.html#sample=iris"))
     wait_for_state(page)
     upload(page, "mine.csv", OWN_TABLE)
     return page

@@ -72,7 +72,7 @@ def test_a_host_that_serves_scripts_as_text_gets_a_message_and_not_a_blank_page(
 
 
 def test_readers_are_fetched_when_a_file_needs_them_and_again_after_a_failure(open_page, host):
-    page = open_page(host.url, allow_errors=FAILED_LOAD)
+    page = open_page(host.url + "#sample=iris", allow_errors=FAILED_LOAD)
     upload(page, "mine.csv", OWN_TABLE)
     assert not [path for path in host.requests if "chardet" in path or "calamine" in path]
     windows = OWN_TABLE.replace("length", "Länge der Blüte").encode("cp1252")
@@ -85,7 +85,7 @@ def test_readers_are_fetched_when_a_file_needs_them_and_again_after_a_failure(op
 
 
 def test_a_frame_with_no_origin_runs_the_plain_worker(open_page, host, cors_site):
-    host.pages["notes.html"] = f'<iframe sandbox="allow-scripts" src="{cors_site.url}index.html"></iframe>'
+    host.pages["notes.html"] = f'<iframe sandbox="allow-scripts" src="{cors_site.url}#sample=iris"></iframe>'
     page = open_page(
         host.url + "notes.html", ready=False, allow_origins=[cors_site.url], service_workers="allow"
     )

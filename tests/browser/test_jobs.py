@@ -32,6 +32,7 @@ from browser.workbench import (
 )
 from covey.cli.main import main
 
+QUICK_START = "index.html#sample=iris"
 CLIPBOARD = ["clipboard-read", "clipboard-write"]
 
 # The scroller is made tall and the table is not laid out, so that a few quick screens hold every row.
@@ -62,6 +63,10 @@ def clusters_in_figure(page, cluster_names):
         press(page, "Copy names")
         expect(page.locator(".activity")).to_contain_text(f"Copied {listed_sizes(page)[number - 1]:,} names")
         found |= dict.fromkeys(page.evaluate("navigator.clipboard.readText()").splitlines(), number)
+        # The message would cover the next cluster until it goes by itself.
+        page.locator(".toast:not(.running) button").evaluate_all(
+            "(all) => all.forEach((each) => each.click())"
+        )
     press(page, "Clear selection")
     return found
 
@@ -81,7 +86,7 @@ def run_command(*arguments):
 @pytest.mark.parametrize("count", [1_000, pytest.param(30_000, marks=pytest.mark.slow)])
 def test_the_analyst_gets_every_customer_back_with_a_named_segment(open_page, tmp_path, count):
     workbook, ids, segments = customers(count)
-    page = open_page(worker=True, permissions=CLIPBOARD)
+    page = open_page(QUICK_START, worker=True, permissions=CLIPBOARD)
     upload(page, "customers.xlsx", workbook)
     unfold(page, "Columns")
     expect(page.locator(".columns .check :checked")).to_have_count(10)
@@ -122,7 +127,7 @@ def test_the_analyst_gets_every_customer_back_with_a_named_segment(open_page, tm
 @pytest.mark.parametrize("planted", [200, pytest.param(2_000, marks=pytest.mark.slow)])
 def test_the_biologist_leaves_with_gene_lists_and_a_figure(open_page, planted):
     counts, modules, tissues = expression(10 * planted, planted)
-    page = open_page(worker=True, permissions=CLIPBOARD)
+    page = open_page(QUICK_START, worker=True, permissions=CLIPBOARD)
     upload(page, "counts.tsv", counts)
     unfold(page, "Prepare")
     assert "compared by pattern, not level" in page.locator(".read-as").inner_text()

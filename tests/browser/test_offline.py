@@ -60,7 +60,7 @@ def test_after_one_visit_every_page_sample_and_format_works_with_the_server_gone
         page = open_page(host.url + "blank.html", ready=False, service_workers="allow")
         neighbour = f"workbox-precache-v2-{host.url}course/"
         page.evaluate("(name) => caches.open(name)", neighbour)
-        page.goto(host.url)
+        page.goto(host.url + "#sample=iris")
         wait_for_offline(page, "ready")
         obstacles = page.context.new_cdp_session(page).send("Page.getInstallabilityErrors")
         assert {error["errorId"] for error in obstacles["installabilityErrors"]} <= {"in-incognito"}
@@ -147,7 +147,7 @@ def test_an_update_waits_for_the_user_and_never_mixes_two_builds(
 def test_the_single_file_runs_the_workbench_and_the_lessons_from_disk(open_page, built_site, tmp_path):
     file = tmp_path / "my covey.html"
     CliRunner().invoke(main, ["export", "--single-file", str(file)], catch_exceptions=False)
-    page = open_page(file.as_uri(), offline=True)
+    page = open_page(file.as_uri() + "#sample=iris", offline=True)
     read_and_write_every_format(page)
     press(page, "Tree")
     assert downloaded_clusters(page) == library_clusters(algorithm="tree", k=3)

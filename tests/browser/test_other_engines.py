@@ -90,7 +90,7 @@ def sizes_shown(driver, view):
 
 def test_the_page_reloads_with_the_server_gone_and_runs_auto_and_a_tree(driver, site_folder):
     with Host(site_folder, prefix=SUB_PATH, headers={"Cache-Control": "no-store"}) as host:
-        driver.get(host.url)
+        driver.get(host.url + "#sample=iris")
         until(driver, f"{READY} && !!document.querySelector('[data-offline=ready]')")
     # WebDriver's own refresh is a forced one, which goes round the offline copy.
     driver.execute_script("window.beforeReload = true; setTimeout(() => location.reload())")
@@ -102,7 +102,7 @@ def test_the_page_reloads_with_the_server_gone_and_runs_auto_and_a_tree(driver, 
 
 
 def test_a_log_and_a_table_of_texts_get_the_librarys_clusters(driver, site):
-    driver.get(site.url)
+    driver.get(site.url + "#sample=iris")
     until(driver, READY)
     for name, content, words in [
         ("log.csv", log().to_csv(index=False).encode(), "one point for each “customer”"),

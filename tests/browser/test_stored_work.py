@@ -132,7 +132,7 @@ def test_without_storage_the_page_works_and_offers_a_project_file(open_page, kin
 
 
 def test_the_last_picture_shows_before_python_and_is_forgotten_with_its_table(open_page):
-    page = open_page(worker=True)
+    page = open_page("index.html#sample=iris", worker=True)
     upload(page, "towns.csv", TABLE)
     wait_for_store(page, lambda stored: any(key.startswith("picture:") for key in stored))
     name_first_cluster(page, "North")

@@ -16,7 +16,7 @@ def test_tickets_get_named_topics_and_work_offline_afterwards(open_page, site_fo
     table = as_csv(tickets())
     expected = covey.cluster(pd.read_csv(io.BytesIO(table)))
     with Host(site_folder, prefix=SUB_PATH, headers={"Cache-Control": "no-store"}) as host:
-        page = open_page(host.url, worker=True, service_workers="allow")
+        page = open_page(host.url + "#sample=iris", worker=True, service_workers="allow")
         page.wait_for_selector("[data-offline=ready]")
         assert not [path for path in host.requests if "text_model" in path]
         upload(page, "tickets.csv", table)

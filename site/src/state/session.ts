@@ -1,5 +1,5 @@
 // Holds the page's state, and does the work that its phase asks for. The latest request wins.
-import { batch, computed, effect, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { type CallOptions, engine, isAbort, type Progress } from "../engine/client";
 import { Interruption, Refusal } from "../engine/errors";
 import { answer, precomputed, type Shown } from "./answers";
@@ -13,6 +13,7 @@ import {
   shownWork,
   type Task,
 } from "./reducer";
+import { until } from "./values";
 import { subjectOf, type Workspace } from "./workspace";
 
 export type { Shown };
@@ -76,16 +77,13 @@ export class Session {
   }
 
   /** The work that the user last asked for, once its clusters are final; or if it fails, what they see. */
-  finished(): Promise<Workspace | null> {
-    return new Promise((resolve) => {
-      const dispose = effect(() => {
-        const state = this.page.value;
-        const isFinal = state.shown?.live && shownWork(state) === state.work && !state.work?.pending;
-        if (isRunning(state.phase) && !isFinal) return;
-        resolve(shownWork(state));
-        queueMicrotask(() => dispose());
-      });
+  async finished(): Promise<Workspace | null> {
+    await until(() => {
+      const state = this.page.value;
+      const isFinal = state.shown?.live && shownWork(state) === state.work && !state.work?.pending;
+      return isFinal || !isRunning(state.phase);
     });
+    return shownWork(this.page.peek());
   }
 
   private async perform(

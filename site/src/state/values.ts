@@ -1,4 +1,5 @@
-// Helpers for plain, JSON-like values.
+// Helpers for plain, JSON-like values, and for waiting.
+import { effect } from "@preact/signals";
 
 export const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
@@ -14,5 +15,13 @@ export const unlessEmpty = <Values extends object>(values: Values) =>
   Object.keys(values).length ? values : undefined;
 
 export const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Resolves once `isMet`, which reads signals. */
+export function until(isMet: () => unknown): Promise<void> {
+  let dispose = () => {};
+  return new Promise<void>((resolve) => {
+    dispose = effect(() => void (isMet() && resolve()));
+  }).then(dispose);
+}
 
 export const randomId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);

@@ -6,7 +6,7 @@ import { exactly } from "../../state/auto";
 import { figureKind } from "../../state/figures";
 import { assessment } from "../../state/findings";
 import type { Shown } from "../../state/session";
-import { same, without } from "../../state/values";
+import { same, until, without } from "../../state/values";
 import { changeRecipe } from "../../state/workbench";
 import { Choice } from "../controls";
 import { useAsync } from "../useAnswer";
@@ -20,11 +20,17 @@ export function Levels({ shown, children }: { shown: Shown; children: ComponentC
   const own: Recipe = { ...(analysis.auto && { algorithm: AUTO }), ...subject.recipe };
   const at = (change: Recipe) => ({ ...subject, recipe: without({ ...own, ...exactly(change) }, ["merge"]) });
   const open = at({});
-  const { answer: levels = [] } = useAsync(
-    async ({ signal }) =>
-      own.algorithm ? engine.call("results.levels", open, { signal, background: !analysis.auto }) : [],
+  const { answer, fresh, inputs } = useAsync(
+    async ({ signal }) => {
+      if (!own.algorithm) return [];
+      // Auto may have to run for them, which must not hold up the verdict.
+      if (!analysis.auto) await until(() => assessment.value?.done);
+      return engine.call("results.levels", open, { signal, background: !analysis.auto });
+    },
     [subject.data, JSON.stringify(Object.entries(open.recipe).sort()), Boolean(own.algorithm)],
   );
+  // Taking a level may name a distance. The last levels stay until they are confirmed for that.
+  const levels = ((fresh || (!analysis.auto && inputs?.[0] === subject.data)) && answer) || [];
   const isTaken = (change: Recipe) =>
     Object.entries(exactly(change)).every(([field, value]) => same(own[field as keyof Recipe], value));
   const taken = own.merge ? undefined : levels.find(({ change }) => isTaken(change));
