@@ -109,37 +109,41 @@ INLINE int is_gap(uint8_t byte, Size separator) { return separator == ' ' && (by
 INLINE int ends_line(uint8_t byte) { return byte == '\n' || byte == '\r'; }
 INLINE int ends_cell(uint8_t byte, Size separator) { return byte == separator || ends_line(byte) || is_gap(byte, separator); }
 
-// Splits the text, which ends with a line feed, from `at` on that `line`, until there is no more room.
+// Splits the text from `at`, which is on that `line`, until there is no more room.
 // `cells` gets each one's start and stop, and `rows` the count of cells at each one's end and the line after it.
 // Quotes are taken off in `copy`, unless more follows them, as in `"Best" buy`. `reached` gets the new `at`
 // and `line`, and the counts of cells and rows. Gives the line of a quote that is never closed, or else 0.
 KERNEL(Size, split_cells, const uint8_t *text OF(size), uint8_t *copy OF(copied), int64_t *cells OF(2, room),
-       int64_t *rows OF(2, room), int64_t *reached OF(4), Size size, Size copied, Size room, Size at BELOW(size),
+       int64_t *rows OF(2, room), int64_t *reached OF(4), Size size, Size copied, Size room, Size at UP_TO(size),
        Size line, Size separator) {
+#define BYTE(at) ((at) < size ? text[at] : '\n')
   Size count = 0, ended = 0;
-  for (; at < size && count < room && text[size - 1] == '\n'; at++) {
-    while (is_gap(text[at], separator)) at++;
-    Size start = at, stop = -1;
-    while (text[at] == ' ') at++;
-    if (text[at] == '"' && copied == size) {
-      Size open = at, first_line = line;
-      for (at++; at < size && (text[at] != '"' || text[++at] == '"'); at++)
-        line += text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n');
+  for (; at <= size && count < room; at++) {
+    while (is_gap(BYTE(at), separator)) at++;
+    Size start = at, stop = -1, first_line = line;
+    while (BYTE(at) == ' ') at++;
+    if (BYTE(at) == '"' && copied == size) {
+      Size open = at++;
+      for (; BYTE(at) != '"' || (at++, BYTE(at) == '"'); at++) {
+        if (at >= size) return first_line;
+        line += text[at] == '\n' || (text[at] == '\r' && BYTE(at + 1) != '\n');
+      }
       Size close = at - 1;
-      while (at < size && text[at] == ' ' && separator != ' ') at++;
-      if (at < size && ends_cell(text[at], separator)) {
+      while (BYTE(at) == ' ' && separator != ' ') at++;
+      if (ends_cell(BYTE(at), separator)) {
         start = stop = open + 1;
         for (Size from = start; from < close; from += 1 + (text[from] == '"')) copy[stop++] = text[from];
       } else if (line > first_line) return first_line;
     }
-    while (!ends_cell(text[at], separator)) at++;
+    while (at < size && ((text[at] > ' ' && text[at] != separator) || !ends_cell(text[at], separator))) at++;
     cells[count] = start, cells[room + count] = stop < 0 ? at : stop, count++;
-    while (is_gap(text[at], separator) && (ends_cell(text[at + 1], separator))) at++;
-    if (ends_line(text[at])) {
-      at += text[at] == '\r' && text[at + 1] == '\n';
+    while (is_gap(BYTE(at), separator) && ends_cell(BYTE(at + 1), separator)) at++;
+    if (ends_line(BYTE(at))) {
+      at += BYTE(at) == '\r' && BYTE(at + 1) == '\n';
       rows[ended] = count, rows[room + ended] = ++line, ended++;
+      at += at + 1 == size;  // No row follows the last line's end.
     }
   }
-  reached[0] = count ? at : size, reached[1] = line, reached[2] = count, reached[3] = ended;
+  reached[0] = at, reached[1] = line, reached[2] = count, reached[3] = ended;
   return 0;
 }

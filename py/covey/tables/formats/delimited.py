@@ -35,15 +35,14 @@ def split(text: bytes, separator: str) -> Work[Grid]:
     """The cells are spans of `text` itself, unless it has quotes to take off."""
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
         raise CoveyError("The separator must be one plain character, such as a comma, a semicolon or a tab.")
-    text = text if text.endswith(b"\n") else text + b"\n"
     codes, copy = (
         np.frombuffer(text, np.uint8),
         np.frombuffer(bytearray(text if b'"' in text else 0), np.uint8),
     )
     (cells, rows), reached = np.empty((2, 2, _BLOCK_CELLS), np.int64), np.zeros(4, np.int64)
     spans, edges, at, line, total = [], [np.array([[0], [1]], np.int64)], 0, 1, 0
-    while at < len(text):
-        yield Progress(STAGE, at / len(text))
+    while at <= len(text):
+        yield Progress(STAGE, at / (len(text) + 1))
         if unclosed := loops.split_cells(codes, copy, cells, rows, reached, at, line, ord(separator)):
             raise CoveyError(
                 f"Line {unclosed:,} opens a quote that is never closed, which would swallow the rows "

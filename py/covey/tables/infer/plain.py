@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Flags, Floats
-from covey.tables.cells import TEXT_BLOCK, Cells, StoredNumbers, cell_bytes, has_byte
+from covey.tables.cells import Cells, StoredNumbers, has_byte
+from covey.tables.distinct import distinct
 from covey.tables.infer.blanks import AMONG_NUMBERS
 from covey.tables.infer.column_types import MOST_EXACT, are_months
 from covey.tables.infer.notation import could_hold_codes
@@ -35,8 +36,11 @@ class Summary(NamedTuple):
 
 def summarise(columns: Floats) -> list[Summary]:
     """One for each row of `columns`."""
-    filled = columns.shape[1] - np.isnan(columns).sum(axis=1)
-    low, high = (np.nan_to_num(end.reduce(columns, axis=1, initial=np.nan)) for end in (np.fmin, np.fmax))
+    filled, low, high = np.full(len(columns), columns.shape[1]), columns.min(axis=1), columns.max(axis=1)
+    if (has_blanks := np.isnan(low)).any():  # To pass over blanks is five times slower.
+        some = columns[has_blanks]
+        filled[has_blanks] -= np.isnan(some).sum(axis=1)
+        low[has_blanks], high[has_blanks] = (np.nan_to_num(end.reduce(some, axis=1)) for end in (np.fmin, np.fmax))
     is_whole: Flags = np.logical_not((np.floor(columns[:, :50]) < columns[:, :50]).any(axis=1))
     rest = columns[is_whole]
     is_whole[is_whole] = ~(np.floor(rest) < rest).any(axis=1)
@@ -55,8 +59,8 @@ def find_plain_numbers(columns: Sequence[Cells], decimal: str) -> Work[list[Plai
             done = len(found) / len(columns)
             numbers = yield from as_part(_plain_numbers(group, decimal), STAGE, done, done)
             for start in range(0, len(group), step):
-                batch, values = group[start : start + step], numbers[start : start + step]
-                found += yield from as_part(_if_plain(batch, values), STAGE, done, done)
+                yield Progress(STAGE, done)
+                found += _if_plain(group[start : start + step], numbers[start : start + step])
     return found
 
 
@@ -76,8 +80,7 @@ def _plain_numbers(columns: Sequence[Cells], decimal: str) -> Work[Floats]:
     return numbers
 
 
-def _if_plain(columns: Sequence[Cells], numbers: Floats) -> Work[list[Plain]]:
-    yield Progress(STAGE, 0)
+def _if_plain(columns: Sequence[Cells], numbers: Floats) -> list[Plain]:
     summaries = summarise(numbers)
     is_plain = np.array([summary.filled > 0 for summary in summaries])
     is_whole = np.array([summary.is_whole for summary in summaries]) & is_plain
@@ -87,7 +90,7 @@ def _if_plain(columns: Sequence[Cells], numbers: Floats) -> Work[list[Plain]]:
         cells = Cells.join(columns).reshape(len(columns), -1)
         wholes = cells[is_whole]
         is_plain[is_whole] = ~(has_byte(wholes, 0, b"0") & (wholes.lengths > 2)).any(axis=1)
-        is_plain &= yield from _has_only_blanks(cells, numbers)
+        is_plain &= _has_only_blanks(cells, numbers)
     return [
         (values, summary)
         if plain
@@ -99,17 +102,12 @@ def _if_plain(columns: Sequence[Cells], numbers: Floats) -> Work[list[Plain]]:
     ]
 
 
-def _has_only_blanks(cells: Cells, numbers: Floats) -> Work[Flags]:
+def _has_only_blanks(cells: Cells, numbers: Floats) -> Flags:
     """For each row of `cells`, whether all that are no plain numbers are blank."""
     is_other = np.isnan(numbers) & (cells.lengths > 0)
     is_blank: Flags = is_other.sum(axis=1) * 2 < numbers.shape[1]  # Text is not worth a look.
     columns, rows = np.nonzero(is_other & is_blank[:, None])
-    for start in range(0, len(rows), TEXT_BLOCK):
-        yield Progress(STAGE, 0)
-        block = slice(start, start + TEXT_BLOCK)
-        texts = cell_bytes(cells[columns[block], rows[block]])
-        if words := {text for text in set(texts) if text.decode().strip().lower() not in AMONG_NUMBERS}:
-            is_blank[columns[block][[text in words for text in texts]]] = False
-        if not is_blank.any():
-            break
+    firsts, codes = distinct(others := cells[columns, rows])
+    is_word = np.array([text.strip().lower() not in AMONG_NUMBERS for text in others[firsts].texts()], np.bool_)
+    is_blank[columns[is_word[codes]]] = False
     return is_blank

@@ -199,20 +199,16 @@ def _has_text(cells: Cells) -> bool:
 
 def blank_rows(block: Cells) -> Flags:
     """Narrows the candidates a column at a time, so that a full table costs one column."""
-    codes = np.frombuffer(block.buffer or b" ", np.uint8)
-    rows = np.arange(len(block))
-    spaced = np.zeros(len(rows), np.bool_)
+    blank, is_spaced = np.ones(len(block), np.bool_), np.zeros(len(block), np.bool_)
     for column in range(block.starts.shape[1]):
-        if not len(rows):
+        if not len(rows := np.flatnonzero(blank)):
             break
-        cells = block[rows, column]
-        filled = cells.lengths > 0
+        cells = block[:, column][rows] if column else block[:, 0]
+        is_spaced[rows] |= cells.lengths > 0
         # A cell of spaces both starts and ends with one. 0x1A ends some old files.
+        codes = np.frombuffer(block.buffer or b" ", np.uint8)
         ends = np.maximum(codes.take(cells.starts, mode="clip"), codes.take(cells.stops - 1, mode="clip"))
-        spaced[rows[filled]] = True
-        rows = rows[~filled | (ends <= ord(" "))]
-    blank = np.zeros(len(spaced), np.bool_)
-    blank[rows] = True
-    doubtful = rows[spaced[rows]]
-    blank[doubtful] = [not "".join(block[row].texts()).strip().strip("\x1a\0") for row in doubtful]
+        blank[rows] = (cells.lengths == 0) | (ends <= ord(" "))
+    for row in np.flatnonzero(blank & is_spaced).tolist():
+        blank[row] = not "".join(block[row].texts()).strip().strip("\x1a\0")
     return blank
