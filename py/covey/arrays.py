@@ -79,6 +79,15 @@ def total(values: Floats) -> float:
     return float(values.cumsum()[-1]) if values.size else 0.0
 
 
+def extremes(lines: Floats) -> tuple[Floats, Floats]:
+    """Each line's least and greatest value, skipping NaN."""
+    low, high = lines.min(axis=1, initial=np.inf), lines.max(axis=1, initial=-np.inf)
+    if (unknown := ~(low <= high)).any():  # To skip is five times slower in WebAssembly.
+        low[unknown] = np.fmin.reduce(some := lines[unknown], axis=1, initial=np.nan)
+        high[unknown] = np.fmax.reduce(some, axis=1, initial=np.nan)
+    return low, high
+
+
 def follow(pointers: NDArray[np.intp]) -> NDArray[np.intp]:
     """Where each chain of `pointers` ends, at an entry that points to itself."""
     while not np.array_equal(further := pointers.take(pointers), pointers):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from covey.arrays import Flags, Floats
+from covey.arrays import Flags, Floats, extremes
 from covey.chunks import in_parts
 from covey.kernels.loader import loops
 from covey.work import Work
@@ -16,11 +16,6 @@ def measured(lines: np.ndarray, measure: Callable[[Floats], ArrayLike]) -> Work[
     found = [] if len(lines) else [measure(lines)]
     yield from in_parts(len(lines), lines.shape[1], lambda part: found.append(measure(lines[part])))
     return np.concatenate(found, axis=-1)
-
-
-def extremes(lines: Floats) -> tuple[Floats, Floats]:
-    """Each line's least and greatest value, skipping NaN."""
-    return np.fmin.reduce(lines, axis=1, initial=np.nan), np.fmax.reduce(lines, axis=1, initial=np.nan)
 
 
 def total(values: Floats, axis: int) -> Floats:

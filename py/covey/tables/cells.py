@@ -153,10 +153,13 @@ def cell_bytes(cells: Cells) -> list[bytes]:
     ]
 
 
+def byte_at(cells: Cells, place: int | Offsets) -> NDArray[np.uint8]:
+    """Each cell's byte at `place`, from 0; or 0 if it has none there."""
+    codes = np.frombuffer(cells.buffer or b" ", np.uint8).take(cells.starts + place, mode="clip")
+    return codes * (cells.lengths > np.maximum(place, 0))
+
+
 def has_byte(cells: Cells, place: int, among: bytes) -> Flags:
-    """Which cells have one of these bytes at `place`, from 0."""
     wanted = np.zeros(256, np.bool_)
     wanted[list(among)] = True
-    codes = np.frombuffer(cells.buffer or b" ", np.uint8).take(cells.starts + place, mode="clip")
-    found: Flags = wanted[codes] & (cells.lengths > place)
-    return found
+    return wanted.take(byte_at(cells, place))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from covey import limits
 from covey.arrays import Flags, Ints
 from covey.errors import CoveyError
-from covey.tables.cells import TEXT_BLOCK, Cells, spell
+from covey.tables.cells import TEXT_BLOCK, Cells, byte_at, spell
 from covey.tables.infer.numbers import STAGE
 from covey.work import Progress, Work
 
@@ -29,6 +30,11 @@ class Grid:
     """Each row's line in the file, from 1."""
     hidden: Flags | None = None
     """Which rows a workbook hides or filters out."""
+
+    @cached_property
+    def initials(self) -> np.ndarray:
+        """The byte that each row opens with, or 0. It rules most rows out of being anything but a row."""
+        return np.asarray(byte_at(self.cells[:, :1], 0).max(axis=1, initial=0))
 
     def cropped(self, rows: slice, columns: slice) -> "Grid":
         widths = self.widths[rows].clip(columns.start, columns.stop) - columns.start

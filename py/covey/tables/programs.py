@@ -10,7 +10,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from covey.arrays import Flags
+from covey.arrays import Flags, Ints
 from covey.tables.cells import Cells
 
 
@@ -214,9 +214,9 @@ def find_added(words: Sequence[str]) -> set[str]:
     return {name for name, stem in found.items() if stem != Added.CLUSTER and (has_clusters or " " in stem)}
 
 
-def find_bookkeeping(names: Cells) -> Flags:
-    """Which rows, by their names, are a program's counts of what it could not place."""
-    found = np.zeros(len(names), np.bool_)
+def find_bookkeeping(names: Cells, rows: Ints) -> Flags:
+    """Which of these `rows`, by their `names`, are a program's counts of what it could not place."""
+    found = np.zeros(len(rows), np.bool_)
     for end in (slice(_END_LINES), slice(-_END_LINES, None)):
-        found[end] = [bool(BOOKKEEPING_LINE.fullmatch(text)) for text in names[end].texts()]
+        found[end] = [bool(BOOKKEEPING_LINE.fullmatch(text)) for text in names[rows[end]].texts()]
     return found

@@ -4,10 +4,11 @@ from typing import Self
 
 import numpy as np
 
+from covey.arrays import extremes
 from covey.errors import CoveyError
 from covey.metrics.registry import METRICS
 from covey.prepare.draft import Draft, Feature, gather
-from covey.prepare.numerics import extremes, mean_and_sd, measured
+from covey.prepare.numerics import mean_and_sd, measured
 from covey.prepare.steps.base import Step, Words
 from covey.prepare.steps.scaling import BY_PATTERN
 from covey.wording import counted, quoted, quoted_list

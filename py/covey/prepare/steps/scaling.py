@@ -7,12 +7,12 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from covey.arrays import Floats, ascending
+from covey.arrays import Floats, ascending, extremes
 from covey.chunks import STAGE, in_parts
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft, Feature
 from covey.prepare.notes import all_of
-from covey.prepare.numerics import extremes, mean_and_sd, measured, quantiles, tally, total
+from covey.prepare.numerics import mean_and_sd, measured, quantiles, tally, total
 from covey.prepare.steps.base import BY_COLUMN, Step, Words
 from covey.wording import quoted, shortened
 from covey.work import Progress, Work

@@ -23,7 +23,7 @@ _FOOTNOTE = re.compile(
 
 def find_rows(grid: Grid, header_line: int | None) -> Work[tuple[int, Ints]]:
     """The header's line, or 0, and the rows' lines. `header_line` is the user's choice."""
-    rows = np.flatnonzero(~blank_rows(grid.cells)).astype(np.int64)
+    rows = np.flatnonzero(~blank_rows(grid)).astype(np.int64)
     rows = rows[~find_rules(grid, rows)]
     openings = grid.cells[rows[:SEARCHED_ROWS], 0].texts()
     comments = next((index for index, text in enumerate(openings) if not text.startswith(COMMENT_MARKS)), 0)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from covey.arrays import Flags, Floats
+from covey.arrays import Flags, Floats, extremes
 from covey.tables.cells import Cells, StoredNumbers, has_byte
 from covey.tables.distinct import distinct
 from covey.tables.infer.blanks import AMONG_NUMBERS
@@ -36,11 +36,7 @@ class Summary(NamedTuple):
 
 def summarise(columns: Floats) -> list[Summary]:
     """One for each row of `columns`."""
-    filled, low, high = np.full(len(columns), columns.shape[1]), columns.min(axis=1), columns.max(axis=1)
-    if (has_blanks := np.isnan(low)).any():  # To pass over blanks is five times slower.
-        some = columns[has_blanks]
-        filled[has_blanks] -= np.isnan(some).sum(axis=1)
-        low[has_blanks], high[has_blanks] = (np.nan_to_num(end.reduce(some, axis=1)) for end in (np.fmin, np.fmax))
+    filled, (low, high) = columns.shape[1] - np.isnan(columns).sum(axis=1), np.nan_to_num(extremes(columns))
     is_whole: Flags = np.logical_not((np.floor(columns[:, :50]) < columns[:, :50]).any(axis=1))
     rest = columns[is_whole]
     is_whole[is_whole] = ~(np.floor(rest) < rest).any(axis=1)
@@ -108,6 +104,8 @@ def _has_only_blanks(cells: Cells, numbers: Floats) -> Flags:
     is_blank: Flags = is_other.sum(axis=1) * 2 < numbers.shape[1]  # Text is not worth a look.
     columns, rows = np.nonzero(is_other & is_blank[:, None])
     firsts, codes = distinct(others := cells[columns, rows])
-    is_word = np.array([text.strip().lower() not in AMONG_NUMBERS for text in others[firsts].texts()], np.bool_)
+    is_word = np.array(
+        [text.strip().lower() not in AMONG_NUMBERS for text in others[firsts].texts()], np.bool_
+    )
     is_blank[columns[is_word[codes]]] = False
     return is_blank

@@ -52,8 +52,9 @@ def _mark(text: str) -> str:
 
 def find_comments(grid: Grid, body: Ints) -> Flags:
     """Which lines are like "# second batch", among rows that are not named so."""
-    found = has_byte(grid.cells[body, 0], 0, b"#")
-    marked = body[found]
+    found: Flags = grid.initials[body] == ord("#")
+    if not len(marked := body[found]):
+        return found
     first, rest = grid.cells[marked, 0], grid.cells[marked, 1:]
     is_thin = (grid.widths[marked] < np.median(grid.widths[body])) | ~rest.lengths.any(axis=1)
     are_odd = len(marked) * 2 < len(body) and rest.starts.shape[1] > 0
@@ -72,7 +73,7 @@ def find_rules(grid: Grid, rows: Ints) -> Flags:
 def find_repeats(grid: Grid, body: Ints, header: int) -> Flags:
     """Which rows are the header again, as when files are joined end to end."""
     leading = grid.cells[:, :8]
-    alike = np.arange(len(body))
+    alike = np.flatnonzero(grid.initials[body] == grid.initials[header])
     for column, length in enumerate(leading[header].lengths):
         alike = alike[leading[body[alike], column].lengths == length]
     found = np.zeros(len(body), np.bool_)

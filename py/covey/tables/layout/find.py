@@ -7,7 +7,7 @@ import numpy as np
 
 from covey.arrays import Flags, Ints
 from covey.errors import CoveyError
-from covey.tables.cells import Cells
+from covey.tables.cells import Cells, byte_at
 from covey.tables.grid import Grid
 from covey.tables.infer.numbers import STAGE
 from covey.tables.infer.prose import is_free_text
@@ -34,7 +34,7 @@ _MOST_ANNOTATIONS = 200
 
 def find_layout(grid: Grid, reading: Reading) -> Work[Located]:
     """The user's choices of lines apply last, so that each changes one line and leaves the others be."""
-    uses = np.where(blank_rows(grid.cells), Use.EMPTY, Use.ROW).astype(np.uint8)
+    uses = np.where(blank_rows(grid), Use.EMPTY, Use.ROW).astype(np.uint8)
     if len(rows := _lines_of(uses)):
         uses[rows[find_rules(grid, rows)]] = Use.RULE
     if not len(rows := _lines_of(uses)):
@@ -103,7 +103,7 @@ def _skip_in_body(
     body = skip(find_comments(grid, body), Use.COMMENT)
     if header is not None:
         body = skip(find_repeats(grid, body, header), Use.REPEATED_HEADER)
-    body = skip(find_bookkeeping(grid.cells[:, 0][body]), Use.BOOKKEEPING)
+    body = skip(find_bookkeeping(grid.cells[:, 0], body), Use.BOOKKEEPING)
     body = skip((yield from find_totals(grid, body, numeric, decimal)), Use.TOTAL)
     if grid.hidden is not None and (is_shown := ~grid.hidden[body]).any() and not is_shown.all():
         is_shown[is_shown] = yield from find_totals(grid, body[is_shown], numeric, decimal)
@@ -197,18 +197,15 @@ def _has_text(cells: Cells) -> bool:
     return any(map(str.strip, filled[:1].texts())) or any(map(str.strip, filled.texts()))
 
 
-def blank_rows(block: Cells) -> Flags:
+def blank_rows(grid: Grid) -> Flags:
     """Narrows the candidates a column at a time, so that a full table costs one column."""
-    blank, is_spaced = np.ones(len(block), np.bool_), np.zeros(len(block), np.bool_)
-    for column in range(block.starts.shape[1]):
-        if not len(rows := np.flatnonzero(blank)):
+    rows, blank = np.flatnonzero(grid.initials <= ord(" ")), np.zeros(len(grid.widths), np.bool_)
+    for column in range(grid.cells.starts.shape[1]):
+        if not len(rows):
             break
-        cells = block[:, column][rows] if column else block[:, 0]
-        is_spaced[rows] |= cells.lengths > 0
-        # A cell of spaces both starts and ends with one. 0x1A ends some old files.
-        codes = np.frombuffer(block.buffer or b" ", np.uint8)
-        ends = np.maximum(codes.take(cells.starts, mode="clip"), codes.take(cells.stops - 1, mode="clip"))
-        blank[rows] = (cells.lengths == 0) | (ends <= ord(" "))
-    for row in np.flatnonzero(blank & is_spaced).tolist():
-        blank[row] = not "".join(block[row].texts()).strip().strip("\x1a\0")
+        cells = grid.cells[rows, column]  # A cell of spaces both starts and ends with one.
+        rows = rows[np.maximum(byte_at(cells, 0), byte_at(cells, cells.lengths - 1)) <= ord(" ")]
+    blank[rows] = True
+    for row in rows[grid.cells[rows].lengths.any(axis=1)]:
+        blank[row] = not "".join(grid.texts(row)).strip("\x1a\0")  # 0x1A ends some old files.
     return blank

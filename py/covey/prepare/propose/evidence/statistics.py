@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from covey.arrays import Flags, Floats, Ints, ascending
+from covey.arrays import Flags, Floats, Ints, ascending, extremes
 from covey.chunks import in_parts
-from covey.prepare.numerics import extremes, measured
+from covey.prepare.numerics import measured
 from covey.prepare.recipe.recipe import Recipe
 from covey.randomness import Random
 from covey.tables.infer.role_rules import SPARSE
