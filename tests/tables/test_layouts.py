@@ -3,11 +3,14 @@
 import csv
 import gzip
 import io
+import random
 import zipfile
 
 import pytest
 
 from covey import CoveyError
+from covey.tables.formats import delimited
+from covey.work import finish
 from tables.reading import NAMES, A, B, features, lines, read, said
 
 CLEAN = "n,a,b\n" + lines("{n},{a},{b}")
@@ -239,6 +242,30 @@ def test_quoted_cells_are_as_the_csv_module_reads_them():
         csv.writer(saved).writerows([["n", "a"], *([text, row] for row, text in enumerate(some))])
         assert read(saved.getvalue()).columns[0].texts() == some
     assert read('n,a\n5" disk,1\n3" disk,2\n').columns[0].texts() == ['5" disk', '3" disk']
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_rows_and_their_lines_are_the_csv_modules_wherever_a_block_ends(end, monkeypatch):
+    monkeypatch.setattr(delimited, "_BLOCK_CELLS", 3)
+    draw = random.Random(0)
+    for _ in range(300):
+        rows = [
+            ["".join(draw.choices('a," é\r\n', k=draw.randrange(4))) for _ in "abc"[: draw.randint(2, 3)]]
+            for _ in "abcd"
+        ]
+        csv.writer(saved := io.StringIO(), quoting=draw.choice([csv.QUOTE_ALL, csv.QUOTE_MINIMAL])).writerows(
+            rows
+        )
+        text = saved.getvalue().replace("\r\n", end).removesuffix(draw.choice(["", end]))
+        reader = csv.reader(io.StringIO(text, newline=""))
+        rows, ends = map(list, zip(*((row, reader.line_num) for row in reader), strict=True))
+        grid = finish(delimited.split(text.encode(), ","))
+        assert [grid.cells[row, :width].texts() for row, width in enumerate(grid.widths)] == rows
+        assert grid.lines.tolist() == [1, *(line + 1 for line in ends[:-1])]
+
+
+def test_a_cell_that_only_opens_with_a_quotation_keeps_it():
+    assert read('n\ta\n"Best" buy\t1\n"Ash" \t2\n').columns[0].texts() == ['"Best" buy', "Ash"]
 
 
 def test_a_row_of_blanks_keeps_its_place_where_rows_have_no_names():

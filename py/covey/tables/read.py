@@ -31,14 +31,20 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _IS_ARROW = re.compile(rb"PAR1[\0-\x1f]|ARROW1\0|\xff{4}..\0\0", re.DOTALL).match
 # Sequencing studies publish their counts in other files, and leave this one with only its header.
 _EMPTY_SERIES_MATRIX = re.compile(rb"!series_matrix_table_begin\s+(?:[^\r\n]*\s+)?!series_matrix_table_end")
+_SAVE_IT = ", not a table that Covey can read. Save it as CSV or XLSX."
+# How a file opens, and what completes "It is ...".
 _NOT_TABLES = {
-    "a PDF": rb"%PDF-",
-    "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF",
-    "a web page or XML": rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml)",
-    "in the first, obsolete version of Feather": rb"FEA1\0",
-    "a database": rb"SQLite format",
-    "a statistics package's own file": rb"\$FL2|<stata_dta|\x93NUMPY|RD[AX]\d\n|X\n\0",
-    "an archive that Covey cannot unpack": rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd",
+    rb"%PDF-": f"a PDF{_SAVE_IT}",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF": f"a picture{_SAVE_IT}",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|table|\?xml)": f"a web page or XML{_SAVE_IT}",
+    rb"FEA1\0": f"in the first, obsolete version of Feather{_SAVE_IT}",
+    rb"SQLite format": f"a database{_SAVE_IT}",
+    rb"\$FL2|<stata_dta|\x93NUMPY|RD[AX]\d\n|X\n\0": f"a statistics package's own file{_SAVE_IT}",
+    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!|\x28\xb5\x2f\xfd": "an archive of another kind. Unpack it first.",
+    rb"version https://git-lfs\.": "a Git LFS pointer, which only stands in for the real file. "
+    "Get that with “git lfs pull”, or with the Download button on its page.",
+    rb"\x89HDF": "an HDF5 file, such as AnnData’s .h5ad, which Covey cannot read. "
+    "Save its matrix as CSV or Parquet: for AnnData, with adata.to_df().to_parquet(path).",
 }
 _ALLOWED = {
     "pairs": ("pairs", "distances", "similarities", "no"),
@@ -164,19 +170,9 @@ def _locate(content: bytes, name: str, found: FileFacts, notes: list[str]) -> Wo
     reading = found.reading
     check_bytes(len(content), name)
     content = yield from as_part(unpack(content), STAGE, 0, 0)
-    if content.startswith(b"version https://git-lfs."):
-        raise CoveyError(
-            f"{name} is a Git LFS pointer, which only stands in for the real file. "
-            "Get that with “git lfs pull”, or with the Download button on its page."
-        )
-    if content.startswith(b"\x89HDF"):
-        raise CoveyError(
-            f"{name} is an HDF5 file, such as AnnData’s .h5ad, which Covey cannot read. Save its matrix "
-            "as CSV or Parquet: for AnnData, with adata.to_df().to_parquet(path)."
-        )
-    for what, signature in _NOT_TABLES.items():
+    for signature, what in _NOT_TABLES.items():
         if re.match(signature, content[:1000]):
-            raise CoveyError(f"{name} is {what}, not a table that Covey can read. Save it as CSV or XLSX.")
+            raise CoveyError(f"{name} is {what}")
     if content.startswith(_WORKBOOK_SIGNATURES):
         from covey.tables.formats.workbook.read import locate_workbook
 
