@@ -336,7 +336,7 @@ def test_the_workbook_has_the_subjects_and_the_sql_is_for_those(tmp_path):
     )
     subjects = pd.read_csv(io.BytesIO((tmp_path / "out.points.csv").read_bytes()))
     assert len(sheets["Clusters"]) == len(log()) and "one row for each customer" in query
-    pd.testing.assert_frame_equal(sheets["Subjects"], subjects, check_dtype=False)
+    pd.testing.assert_frame_equal(sheets["Customers"], subjects, check_dtype=False)
     database = sqlite3.connect(":memory:")
     subjects.drop(columns="cluster").to_sql("data", database)
     assert (pd.read_sql(query, database).cluster == subjects.cluster).mean() > 0.95

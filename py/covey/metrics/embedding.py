@@ -55,7 +55,7 @@ def as_euclidean(data: Dataset, untie: bool = False) -> Work[Dataset]:
         data = replace(data, matrix=np.where(data.filled, np.nan, data.matrix))
     data = replace(data, matrix=_filled(data.matrix, random))
     if metric.mixed:
-        data = _gower_axes(data)
+        data = gower_axes(data)
     elif metric.ranked:
         data = replace(data, matrix=(yield from as_part(data.points(), MEASURING, 0, 0)).rows)
     elif metric.in_time:
@@ -111,14 +111,16 @@ def _filled(rows: Floats, random: Random) -> Floats:
     return rows
 
 
-def _gower_axes(data: Dataset) -> Dataset:
+def gower_axes(data: Dataset) -> Dataset:
+    """A blank stays one."""
     blocks = []
     for column, values in enumerate(data.matrix.T):
         if data.categorical is not None and data.categorical[column]:
-            codes, counts = np.unique(values, return_counts=True)
+            codes, counts = np.unique(values[~np.isnan(values)], return_counts=True)
             block = (values[:, None] == codes[np.argsort(-counts, kind="stable")[:_MOST_LEVELS]]) / np.sqrt(2)
+            block[np.isnan(values)] = np.nan
         else:
-            block = (values[:, None] - values.min()) / (np.ptp(values) or 1)
+            block = (values[:, None] - np.nanmin(values)) / (np.nanmax(values) - np.nanmin(values) or 1)
         blocks.append(block if data.column_weights is None else block * np.sqrt(data.column_weights[column]))
     widths = [block.shape[1] for block in blocks]
     return Dataset(np.hstack(blocks), sources=np.arange(len(blocks), dtype=np.int64).repeat(widths))

@@ -20,7 +20,7 @@ BY_CHOICE = "by your choice"
 
 @dataclass(slots=True)
 class Feature:
-    """One column of the matrix. It reads `(value - offset) / factor * weight`, after any log and limits."""
+    """One column of the matrix. It reads `(value - offset) / factor * weight`, after any log."""
 
     column: str
     level: str | None = None
@@ -32,9 +32,6 @@ class Feature:
     log: bool = False
     shift: float = 0.0
     """Added before the log, so that a zero has one."""
-    low: float = -np.inf
-    high: float = np.inf
-    """With `low`, what a wild value is brought back to, after any log."""
     offset: float = 0.0
     factor: float = 1.0
     weight: float = 1.0

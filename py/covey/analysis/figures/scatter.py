@@ -17,7 +17,6 @@ from covey.analysis.result import Result
 from covey.arrays import Floats, Ints
 from covey.assess.describe.measures import MOST_TOPICS
 from covey.chunks import in_parts
-from covey.prepare.draft import Feature
 from covey.prepare.geometry import coordinates, without_blanks
 from covey.prepare.prepare import Prepared
 from covey.projections.linear import STAGE, Plane, classical_scaling, principal_components
@@ -140,7 +139,7 @@ def projected(result: Result, cache: Cache, components: int = 2, *, as_map: bool
             return Plane(np.column_stack(prepared.text_map.places), np.empty(0))
         points = prepared.matrix
         if prepared.features:
-            points = yield from coordinates(prepared.matrix, prepared.features, prepared.recipe)
+            points = yield from coordinates(prepared.dataset)
         linear = classical_scaling if prepared.dataset.metric.precomputed else principal_components
         plane = yield from linear(points, components)
         if not as_map:
@@ -224,7 +223,8 @@ def _on_columns(result: Result, chosen: list[int]) -> Scatter:
     directions = _pad_to_2d(np.equal.outer(np.arange(len(prepared.features)), chosen) * 1.0)
     gaussians = result.model.gaussians_along(directions)
     notes = [f"A blank is drawn at its column's mean ({counted(blanks, 'blank')} here)."] if blanks else []
-    if wild := sum(_limited_count(prepared, feature) for feature in features):
+    limited = {line.name: line.limited for line in prepared.receipt.features}
+    if wild := sum(limited[feature.column] for feature in features):
         notes.append(f"A wild value is drawn at its column's limit ({counted(wild, 'value')} here).")
     return Scatter(
         x=points[:, 0],
@@ -234,18 +234,6 @@ def _on_columns(result: Result, chosen: list[int]) -> Scatter:
         ellipses=_ellipses(*gaussians) if gaussians else None,
         notes=notes,
     )
-
-
-def _limited_count(prepared: Prepared, feature: Feature) -> int:
-    column = next(column for column in prepared.table.columns if column.name == feature.column)
-    values = np.asarray(column.numbers)[prepared.rows]
-    if feature.log:
-        values = np.log2(np.maximum(values + feature.shift, 1e-300))
-    low, high = (
-        (-np.inf if feature.low is None else feature.low),
-        (np.inf if feature.high is None else feature.high),
-    )
-    return int(np.count_nonzero(~np.isclose(values.clip(low, high), values, atol=0, equal_nan=True)))
 
 
 def _pad_to_2d(points: Floats) -> Floats:

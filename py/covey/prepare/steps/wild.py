@@ -52,13 +52,13 @@ class Limit(Step):
         return replace(self, low=limits[-1], high=limits[1]) if any(limits.values()) else None
 
     def apply(self, draft: Draft) -> Work[None]:
-        draft.update(low=draft.by_feature(self.low, -np.inf), high=draft.by_feature(self.high, np.inf))
         for line, feature in zip(draft.values, draft.features, strict=True):
             if feature.column in self.low or feature.column in self.high:
                 yield Progress(STAGE, 0)
-                if len(wild := np.flatnonzero((line < feature.low) | (line > feature.high))):
+                limited = line.clip(self.low.get(feature.column), self.high.get(feature.column))
+                if len(wild := np.flatnonzero(abs(limited - line) > 0)):
                     draft.wild.append((feature.column, draft.rows[wild]))
-                    line.clip(feature.low, feature.high, out=line)
+                    line[:] = limited
         if not (count := sum(len(rows) for _, rows in draft.wild)):
             return
         examples = []
@@ -75,10 +75,8 @@ class Limit(Step):
     def describe(self, draft: Draft) -> Words:
         if not (count := sum(len(rows) for _, rows in draft.wild)):
             return Words()
-        return Words(
-            [f"{were(count, 'extreme value')} winsorised, in {all_of([name for name, _ in draft.wild])}."],
-            f"{counted(count, 'wild value')} limited",
-        )
+        sentence = f"{were(count, 'extreme value')} winsorised, in {all_of(list(dict(draft.wild)))}."
+        return Words([sentence], f"{counted(count, 'wild value')} limited")
 
 
 def _ends(lines: Floats) -> Floats:

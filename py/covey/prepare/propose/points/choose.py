@@ -144,13 +144,10 @@ def _readings(structure: Structure, now: Gathering) -> Iterator[Finding]:
     others = {key.name: key for key in structure.keys if key.size >= _FEWEST_OFFERED and key.is_subject}
     for how, is_likely in sorted(findings(structure), key=lambda each: not each[1]):
         others.pop(str(how.subject), None)
-        is_log = (
-            not now.subject
-            and how.points == "events"
-            and structure.key(structure.named[str(how.subject)]).is_who
-        )
-        if is_likely or how.points != "items" or now.subject in (None, how.subject):
-            yield how, is_log or (is_likely and now.subject in (None, how.subject))
+        is_rival, whose = now.subject not in (None, how.subject), structure.named[str(how.subject)]
+        if is_likely or how.points != "items" or not is_rival:
+            is_log = not now.subject and how.points == "events" and structure.key(whose).is_who
+            yield how, is_log or (is_likely and not is_rival)
     yield from ((Gathering(subject=name), False) for name in others)
 
 

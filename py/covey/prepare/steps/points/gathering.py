@@ -1,5 +1,6 @@
 """What every way of gathering a table's lines into points shares."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import field, replace
 from functools import cached_property
@@ -14,6 +15,7 @@ from covey.prepare.steps.base import Step
 from covey.randomness import Random
 from covey.tables.cells import StoredNumbers
 from covey.tables.distinct import distinct
+from covey.tables.programs import heading_words
 from covey.tables.table import Column, Table, distinct_names
 from covey.wording import flag, quoted, quoted_list, were
 from covey.work import Work
@@ -23,6 +25,10 @@ COUNT = "count"
 SHARE = " (%)"
 """Ends the name of a column of shares."""
 _SAMPLE = 50_000
+# Subjects that a heading such as "Customer ID" names, and whose plural is plain.
+_NOUN = re.compile(
+    "(customer|client|user|member|household|account|donor|patient|student|store)( ?(id|no|number|name))?"
+)
 
 
 class Numerals(StoredNumbers):
@@ -150,7 +156,10 @@ class Gather(Step):
         columns = [replace(column, name=name) for column, name in zip(columns, names, strict=True)]
         others = replace(draft.table, columns=[c for c in draft.table.columns if c.name not in used])
         table = Table(others.name, columns, others.notes, others.reading)
-        points = Shaped(table, draft.shaped.source, "subject", groups.owners, derived=True)
+        plain = _NOUN.fullmatch(heading_words(used[0]))
+        points = Shaped(
+            table, draft.shaped.source, plain[1] if plain else "subject", groups.owners, derived=True
+        )
         draft.reshape(replace(points, **shaped))
         if blank := int(np.count_nonzero(groups.owners < 0)):
             draft.notes.append(f"{were(blank, 'line')} left out, for a blank in {quoted(used[0])}.")

@@ -56,10 +56,8 @@ class Items(Gather):
         if self.as_shares:
             totals = np.maximum(totals, 0)  # A refund of something that was bought before the log began.
             totals = 100 * np.nan_to_num(ratio(totals, totals.cumsum(axis=0)[-1]))
-        keys, columns = (
-            [self.subject, self.across, self.amount],
-            [groups.label(*draft.columns([self.subject]))],
-        )
+        keys = [self.subject, self.across, self.amount]
+        columns = [groups.label(*draft.columns([self.subject]))]
         for item, values in zip(self.items, totals, strict=False):
             yield Progress(STAGE, 0)
             columns.append(derived(item + SHARE if self.as_shares else item, values))

@@ -93,15 +93,12 @@ class Panel(Gather):
         known = ~np.isnan(places)
         pairs = (places * groups.count + groups.places)[known]
         if not self.grid and (again := len(pairs) - len(np.unique(pairs))):
-            draft.notes.append(
-                f"In {counted(again, 'row')} a subject and a time came again, and were averaged."
-            )
+            draft.notes.append(f"In {counted(again, 'row')} a subject and a time came again: a mean is used.")
         if timeless := int(np.count_nonzero(~known)):
             draft.notes.append(f"{were(timeless, 'row')} not used, for lack of a known time.")
-        noun, filled = "subject" if self.subject else self.fold, has_time.sum(axis=0)
-        yield from self.finish(
-            draft, groups, [*keys, *self.measures], columns, variables=variables, noun=noun
-        )
+        used, period = [*keys, *self.measures], {} if self.subject else {"noun": self.fold}
+        yield from self.finish(draft, groups, used, columns, variables=variables, **period)
+        filled = has_time.sum(axis=0)
         is_partial = (2 * filled < np.median(filled)) & (not self.subject)
         yield from draft.leave_out(is_partial[draft.rows], "is less than half recorded")
         yield from draft.leave_out(((filled == 1) & (len(self.times) > 2))[draft.rows], "has only one time")
