@@ -145,7 +145,7 @@ def test_the_profiles_headings_stay_apart_and_count_what_was_clustered(built_sit
     report = open_page(written(tmp_path, covey.cluster(log(), k=8), names).as_uri())
     unfolded(report)
     heads = report.locator(".describe-table thead th")
-    assert "subjects" in heads.first.inner_text()
+    assert "customers" in heads.first.inner_text()
     assert not heads.evaluate_all("(all) => all.some((head) => head.scrollWidth > head.clientWidth + 1)")
 
 

@@ -281,6 +281,7 @@ def ordinary_tables():
     ]
     calendar = pd.date_range("1973-05-01", "1973-09-30")
     yield {"Ozon": a[:153], "Wind": b[:153], "Monat": calendar.month, "Tag": calendar.day}
+    yield {"hr": np.arange(8760) % 24, "day": np.arange(8760) // 24 + 1, "rides": random.poisson(9, 8760)}
     yield {"customer": [f"C{n}" for n in range(count)], "store": stores, "joined": days, "spend": a}
     yield {
         "town": random.choice([f"Town {n}x" for n in "abcdefghijklmnopqrstuvwxy"], count),

@@ -19,7 +19,6 @@ from covey.wording import counted, quoted
 from covey.work import Progress, Work, as_part
 
 STAGE = "Comparing with a column"
-_MOST_LEVELS = 200
 _OFFERED_LEVELS = 30
 _EXAMPLES = 100
 # By the adjusted Rand index, and then by Cohen's thresholds for Cramér's V.
@@ -110,10 +109,10 @@ def _match(prepared: Prepared, labels: Ints, column: Column) -> Match:
     codes, name = codes[prepared.rows], quoted(column.name)
     known = np.flatnonzero(codes >= 0)
     present = np.flatnonzero(np.bincount(codes[known].astype(np.intp), minlength=1))
-    if not 1 <= len(present) <= _MOST_LEVELS:
+    if not 1 <= len(present) <= MOST_CLUSTERS:
         raise CoveyError(
             f"{name} has {counted(len(present), 'value')} in the clustered rows. "
-            f"Compare with a column of up to {_MOST_LEVELS} classes."
+            f"Compare with a column of up to {MOST_CLUSTERS} classes."
         )
     k = int(labels.max()) + 1
     if k > MOST_CLUSTERS:
@@ -121,9 +120,8 @@ def _match(prepared: Prepared, labels: Ints, column: Column) -> Match:
     classes = np.searchsorted(present, codes[known]).astype(np.int64)
     with_noise = cross_table(labels[known] + 1, classes, k + 1)
     table, index = with_noise[1:], agreement(labels[known], classes)
-    odd = known[(classes != with_noise.argmax(axis=1)[labels[known] + 1]) & (labels[known] != NOISE)].astype(
-        np.int64
-    )
+    is_odd = (classes != with_noise.argmax(axis=1)[labels[known] + 1]) & (labels[known] != NOISE)
+    odd = known[is_odd].astype(np.int64)
     shown = odd[:_EXAMPLES]
     examples = [
         Disagreement(row, levels[codes[point]], int(labels[point]))
@@ -132,13 +130,10 @@ def _match(prepared: Prepared, labels: Ints, column: Column) -> Match:
     strength, rates = cramers_v(with_noise), _rates(with_noise, [levels[code] for code in present])
     sentence = _sentence(name, index, strength, rates, len(odd), len(known))
     # Names have no order of their own, so theirs can put the matches on the diagonal.
-    order = np.argsort(
-        np.vstack([table, with_noise[:1]]).argmax(axis=0) * (column.numbers is None), kind="stable"
-    )
-    shown_levels = [levels[code] for code in present[order]]
-    return Match(
-        column.name, shown_levels, table[:, order].tolist(), index, strength, rates, odd, examples, sentence
-    )
+    homes = np.vstack([table, with_noise[:1]]).argmax(axis=0)
+    order = np.argsort(homes * (column.numbers is None), kind="stable")
+    ordered, counts = [levels[code] for code in present[order]], table[:, order].tolist()
+    return Match(column.name, ordered, counts, index, strength, rates, odd, examples, sentence)
 
 
 def cramers_v(table: Ints) -> float:
@@ -149,9 +144,8 @@ def cramers_v(table: Ints) -> float:
         return 0.0
     phi_squared = (table / table.sum(axis=0) * table / table.sum(axis=1, keepdims=True)).sum() - 1
     excess = max(0.0, phi_squared - (rows - 1) * (columns - 1) / (count - 1))
-    return min(
-        1.0, math.sqrt(excess / min(size - 1 - (size - 1) ** 2 / (count - 1) for size in (rows, columns)))
-    )
+    most = min(size - 1 - (size - 1) ** 2 / (count - 1) for size in (rows, columns))
+    return min(1.0, math.sqrt(excess / most))
 
 
 def _rates(with_noise: Ints, levels: list[str]) -> list[Rate]:
@@ -159,15 +153,8 @@ def _rates(with_noise: Ints, levels: list[str]) -> list[Rate]:
     for cluster, counts in enumerate(with_noise[1:]):
         if size := int(counts.sum()):
             level = int(((counts - size * overall) / np.sqrt(overall)).argmax())
-            rates.append(
-                Rate(
-                    cluster,
-                    levels[level],
-                    int(counts[level]),
-                    size,
-                    float(counts[level] / size / overall[level]),
-                )
-            )
+            count = int(counts[level])
+            rates.append(Rate(cluster, levels[level], count, size, float(count / size / overall[level])))
     return rates
 
 

@@ -49,11 +49,8 @@ def _methods(prepared: Prepared) -> list[Alternative]:
     for name, algorithm in ALGORITHMS.items():
         change, title = _switch(recipe, name), capitalised(algorithm.title)
         if "linkage" in algorithm.parameters():
-            linkages = [
-                LINKAGES[each]
-                for each in _LINKAGES
-                if each != recipe.linkage and suits(LINKAGES[each], metric)
-            ]
+            others = (LINKAGES[each] for each in _LINKAGES if each != recipe.linkage)
+            linkages = [linkage for linkage in others if suits(linkage, metric)]
             found += [Alternative("Method", each.title, change | {"linkage": each.name}) for each in linkages]
         elif name == recipe.algorithm or len(prepared.features) > algorithm.tried_columns:
             continue
@@ -74,14 +71,11 @@ def _distances(prepared: Prepared) -> list[Alternative]:
         if metric is recipe.distance or (metric.angular and (width < _SHAPE_COLUMNS or recipe.row_z)):
             continue
         title = name.capitalize()
-        if name not in recipe.method.metrics or (
-            recipe.linkage and not suits(LINKAGES[recipe.linkage], metric)
-        ):
+        suits_linkage = not recipe.linkage or suits(LINKAGES[recipe.linkage], metric)
+        if name not in recipe.method.metrics or not suits_linkage:
             # Complete linkage is the nearest to k-means and Ward that takes any distance.
-            title, change = (
-                f"{title}, complete linkage",
-                _switch(recipe, "tree") | change | {"linkage": "complete"},
-            )
+            title += ", complete linkage"
+            change = _switch(recipe, "tree") | change | {"linkage": "complete"}
         found.append(Alternative("Distance", title, change))
     return found
 

@@ -134,7 +134,8 @@ def _ratings(stats: Statistics) -> set[str]:
     inside = np.zeros(len(short), bool)
     for low, high in shared:
         inside |= (stats.low >= low) & (stats.high <= high)
-    return set(stats.where(short & inside).names)
+    is_battery = np.count_nonzero(short & inside) >= 0.75 * np.count_nonzero(short)
+    return set(stats.where(short if is_battery else short & inside).names)
 
 
 def code_columns(stats: Statistics) -> list[str]:

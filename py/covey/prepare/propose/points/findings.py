@@ -210,8 +210,9 @@ def _is_smooth(subject: Key, clock: Floats, measures: Sequence[Column]) -> bool:
 
 
 def _is_calendar(time: Column, subject: Column) -> bool:
-    """Whether the two are the month and its day, or the year and a part of it: one series, not many."""
-    if time.numbers is None or subject.numbers is None or np.nanmin(subject.numbers) != 1:
+    """Whether the subjects are the parts of a day, a month or a year: one series, not many."""
+    if time.numbers is None or subject.numbers is None:
         return False
-    latest, last = np.nanmax(time.numbers), np.nanmax(subject.numbers)
-    return bool((latest <= 12 and last == 31) or (latest > 1600 and last in (12, 52, 53, 365, 366)))
+    latest, span = np.nanmax(time.numbers), (np.nanmin(subject.numbers), np.nanmax(subject.numbers))
+    of_year = latest > 1600 and span in ((1, 12), (1, 52), (1, 53), (1, 365), (1, 366))
+    return bool(of_year or (latest <= 12 and span == (1, 31)) or (latest in (365, 366) and span == (0, 23)))
