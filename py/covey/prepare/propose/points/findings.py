@@ -213,6 +213,7 @@ def _is_calendar(time: Column, subject: Column) -> bool:
     """Whether the subjects are the parts of a day, a month or a year: one series, not many."""
     if time.numbers is None or subject.numbers is None:
         return False
-    latest, span = np.nanmax(time.numbers), (np.nanmin(subject.numbers), np.nanmax(subject.numbers))
+    latest = np.nanmax(time.numbers)
+    span = float(np.nanmin(subject.numbers)), float(np.nanmax(subject.numbers))
     of_year = latest > 1600 and span in ((1, 12), (1, 52), (1, 53), (1, 365), (1, 366))
     return bool(of_year or (latest <= 12 and span == (1, 31)) or (latest in (365, 366) and span == (0, 23)))
