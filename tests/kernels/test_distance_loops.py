@@ -5,6 +5,8 @@ import pytest
 
 from covey.kernels.distances import Formula, Points
 from covey.kernels.loader import loops
+from covey.metrics.dataset import Dataset
+from covey.work import finish
 
 ORACLES = {
     Formula.SQUARES: lambda steps: np.square(steps).cumsum(axis=-1)[..., -1],
@@ -53,3 +55,13 @@ def test_prim_keeps_each_outside_rows_nearest_inside_row(points, apart):
         assert (gaps[:last] == apart[links[:last, 0]][:, links[last:, 0]].min(axis=1)).all()
         assert (gaps[:last] == apart[*links[:last].T]).all()
         assert links[last, 0] == nearest
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "gower"])
+def test_a_new_row_goes_to_the_first_of_its_nearest_rows(metric):
+    """Tenths give squares that differ in the last bit alone, and yet have one root."""
+    X = np.random.default_rng(0).integers(0, 9, (300, 3)) / 10
+    apart = finish(Dataset.of(X, metric).distances())[100:, :100]
+    places, least = finish(Dataset.of(X[:100], metric).nearest(X[100:]))
+    assert (places == apart.argmin(axis=1)).all()
+    assert (least == apart.min(axis=1)).all()

@@ -1,4 +1,5 @@
 // Graphs in compressed sparse rows: building the neighbour graph, and the steps of the Leiden algorithm.
+#include "panels.h"
 #include "series.h"
 
 // The place of `row` in the list of `other`, or k.
@@ -155,7 +156,15 @@ KERNEL(void, graph_aggregate, const int32_t *starts OF(bounds), const int32_t *t
 // Adds to each node's row of `out` its neighbours' rows of `values`, each times the weight of its edge.
 KERNEL(void, graph_diffuse, const int32_t *starts OF(bounds), const int32_t *targets OF(edges),
        const double *weights OF(edges), const double *values OF(n, d), double *restrict out OF(n, d), Size n, Size d) {
-  for (Size node = 0; node < n; node++)
-    for (Size e = starts[node]; e < starts[node + 1]; e++)
-      for (Size c = 0; c < d; c++) out[node * d + c] += weights[e] * values[targets[e] * d + c];
+  for (Size node = 0, c; node < n; node++, out += d) {
+    for (c = 0; c + LANES <= d; c += LANES) {  // So many sums stay in registers.
+      Vector sums[VECTORS];
+      for (int v = 0; v < VECTORS; v++) sums[v] = ((Vector *)(out + c))[v];
+      for (Size e = starts[node]; e < starts[node + 1]; e++)
+        for (int v = 0; v < VECTORS; v++) sums[v] += weights[e] * ((const Vector *)(values + targets[e] * d + c))[v];
+      for (int v = 0; v < VECTORS; v++) ((Vector *)(out + c))[v] = sums[v];
+    }
+    for (; c < d; c++)
+      for (Size e = starts[node]; e < starts[node + 1]; e++) out[c] += weights[e] * values[targets[e] * d + c];
+  }
 }

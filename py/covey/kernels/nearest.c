@@ -15,6 +15,27 @@ KERNEL(void, nearest_scan, const double *rows OF(n, d), const double *weights OF
     }
 }
 
+// Lowers the `least` distance from each of the `queries`, which are other rows, and notes the first row that near.
+// Under EUCLIDEAN it is kept squared, and few roots are taken.
+KERNEL(void, nearest_across, const double *rows OF(n, d), const double *weights OF(weight_count),
+       double *scratch OF(room), const double *panels OF(panel_count, d, LANES), const double *queries OF(m, d),
+       int64_t *places OF(m), double *least OF(m), Size n, Size d, Size formula, Size blanks, Size first BELOW(m),
+       Size stop UP_TO(m)) {
+  double found[LANES];
+  int squared = formula == EUCLIDEAN;
+  for (Size j = 0; j < n; j += LANES)
+    for (Size q = first; q < stop; q++) {
+      measure_panel(queries + q * d, panels + j * d, weights, scratch, d, squared ? SQUARES : formula, blanks, found);
+      Masks nearer = {0};
+      for (int v = 0; v < VECTORS; v++) nearer |= ((Vector *)found)[v] < least[q];
+      for (Size lane = 0; any(nearer) && lane < LANES && j + lane < n; lane++) {
+        if (!(found[lane] < least[q])) continue;
+        if (!squared || __builtin_sqrt(found[lane]) < __builtin_sqrt(least[q])) places[q] = j + lane;
+        least[q] = found[lane];
+      }
+    }
+}
+
 // A row's candidates are its neighbours, and the rows whose neighbour it is: first the new, then the old.
 // `counts` says how many of each have come. Those beyond the room are sampled, by reservoir.
 KERNEL(void, nearest_candidates, const int32_t *indices OF(n, k), const int32_t *before OF(n, k),

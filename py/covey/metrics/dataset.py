@@ -7,15 +7,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from covey.arrays import Flags, Floats, Ints, as_matrix
-from covey.kernels.distances import Points
+from covey.kernels.distances import Formula, Points
+from covey.kernels.loader import LANES, loops
+from covey.kernels.threads import in_steps
 from covey.metrics.condensed import check_matrix_fits, measure_square, rows_of
 from covey.metrics.links import Links
 from covey.metrics.points import MEASURING, RowNamer, by_position, points_for
 from covey.metrics.precomputed import as_given, given_points
 from covey.metrics.registry import METRICS, Metric, metric_named
-from covey.work import Progress, Work
+from covey.work import Work
 
-_CELLS_A_STEP = 4_000_000
+# What a pair of rows costs besides its columns.
+_PAIR_CELLS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,14 +96,9 @@ class Dataset:
         """
         both = replace(self, matrix=np.vstack([new, self.matrix]), name_row=by_position)
         points = yield from both.points(len(new))
-        old = points.rows[len(new) :]
-        old = old if among is None else old[among]
-        measure = replace(points, rows=old).measurer()
-        places, distances = np.empty(len(new), np.int64), np.empty(len(new))
-        step = max(1, _CELLS_A_STEP // old.size)
-        for first in range(0, len(new), step):
-            part = slice(first, min(first + step, len(new)))
-            block = np.fmin(measure(points.rows[part]), np.inf)
-            places[part], distances[part] = block.argmin(axis=1), block.min(axis=1)
-            yield Progress(MEASURING, first / len(new))
-        return places, distances
+        old = points.take(len(new) + (np.arange(len(self), dtype=np.int64) if among is None else among))
+        places, least = np.zeros(len(new), np.int64), np.full(len(new), np.inf)
+        search = old.bind(loops.nearest_across, old.panels(), points.rows[: len(new)], places, least)
+        step = max(1, old.cells_a_step // (max(LANES, len(old)) * (old.rows.shape[1] + _PAIR_CELLS)))
+        yield from in_steps(search, len(new), step, MEASURING)
+        return places, np.sqrt(least) if old.formula == Formula.EUCLIDEAN else least

@@ -6,6 +6,7 @@ costs more than a few dozen passes over the data.
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -54,11 +55,7 @@ def _principal_components(X: Floats, count: int) -> Work[Plane]:
     yield from in_parts(rows, width, centre)
     # The smaller of the two cross-products has the same leading eigenvalues as the larger.
     tall = centred if rows >= width else centred.T
-    side = tall.shape[1]
-    if _is_small(side, count):
-        values, vectors = _largest((yield from _cross_product(tall, None)), count)
-    else:
-        values, vectors = yield from _leading(lambda block: _cross_product(tall, block), side, count)
+    values, vectors = yield from _leading(partial(_cross_product, tall), tall.shape[1], count)
     if rows < width:
         vectors = yield from _product(tall, vectors)
         vectors /= np.maximum(np.linalg.norm(vectors, axis=0), 1e-300)
@@ -77,24 +74,18 @@ def classical_scaling(distances: Floats, count: int = 2) -> Work[Plane]:
         centred: Floats = (product.mean(axis=0) - product) / 2
         return centred
 
-    if _is_small(size, count):
-        values, vectors = _largest((yield from stretch(multiply(np.eye(size)), 0, 1, STAGE)), count)
-    else:
-        values, vectors = yield from stretch(_leading(multiply, size, count), 0, 1, STAGE)
+    values, vectors = yield from stretch(_leading(multiply, size, count), 0, 1, STAGE)
     # Distances that no points could have leave negative eigenvalues, which shrink the trace.
     variance = max(squared.sum() / (2 * size), values.sum())
     return Plane(_signed(vectors) * np.sqrt(values), values / (variance or 1))
-
-
-def _is_small(side: int, count: int) -> bool:
-    """Whether the whole matrix is hardly larger than the basis that Lanczos might build."""
-    return side <= (_MOST_STEPS + 7) * count
 
 
 def _leading(
     multiply: Callable[[Floats], Work[Floats]], size: int, count: int
 ) -> Work[tuple[Floats, Floats]]:
     """Block Lanczos (Golub and Underwood, 1977). Blocks of `count`, since eigenvalues may be equal."""
+    if size <= (_MOST_STEPS + 7) * count:  # The whole matrix is hardly larger than the basis might grow.
+        return _largest((yield from multiply(np.eye(size))), count)
     basis, images = np.empty((size, 0)), np.empty((size, 0))
     block = Random(0).normal(count * size).reshape(size, count)
     for _ in range(_MOST_STEPS):
@@ -128,12 +119,12 @@ def _product(X: Floats, block: Floats) -> Work[Floats]:
     return product
 
 
-def _cross_product(X: Floats, block: Floats | None) -> Work[Floats]:
-    """XᵀX times `block`, or XᵀX itself."""
-    product = np.zeros((X.shape[1], (X if block is None else block).shape[1]))
+def _cross_product(X: Floats, block: Floats) -> Work[Floats]:
+    """XᵀX times `block`, in whichever order is less work."""
+    product = np.zeros((X.shape[1], block.shape[1]))
 
     def add(part: slice) -> None:
-        product[:] += X[part].T @ (X[part] if block is None else X[part] @ block)
+        product[:] += np.linalg.multi_dot([X[part].T, X[part], block])
 
     yield from in_parts(len(X), _cost(X, product), add)
     return product

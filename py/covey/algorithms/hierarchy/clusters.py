@@ -30,6 +30,8 @@ class ActiveClusters(ABC):
         self.reducible = method.reducible
         # Once clusters merge one by one: after how many merges each last changed, and was last searched for.
         self._changed, self._searched, self.gone = [0] * count, [0] * count, bytearray(count)
+        # An item at a time, views of memory are read faster than arrays.
+        self._neighbours, self._gaps = self.neighbours.data, self.gaps.data
         self._searches, self._searches_a_step = 0, min(256, max(1, searches_a_step))
 
     @property
@@ -68,11 +70,11 @@ class ActiveClusters(ABC):
 
     def nearest(self, cluster: int) -> tuple[int, float]:
         """The neighbour of `cluster`, and the gap to it."""
-        if self._searched[cluster] < self._changed[self.neighbours.item(cluster)]:
+        if self._searched[cluster] < self._changed[self._neighbours[cluster]]:
             self._search_one(cluster)
             self._searched[cluster] = self.merged
             self._searches += 1
-        return self.neighbours.item(cluster), self.gaps.item(cluster)
+        return self._neighbours[cluster], self._gaps[cluster]
 
     def is_due(self) -> bool:
         """Whether enough single searches have passed for a report of progress."""
