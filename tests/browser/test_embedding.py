@@ -302,5 +302,5 @@ def test_under_a_policy_that_forbids_the_worker_the_element_offers_a_frame(page,
 
 def test_describe_has_its_styles_in_the_element(page):
     add(page, '<covey-view sample="iris" k="3" figure="describe"></covey-view>')
-    heading = page.locator("#added .describe-table thead th").first
+    heading = page.locator("#added .describe-table thead")
     expect(heading).to_have_css("position", "sticky", timeout=60_000)
