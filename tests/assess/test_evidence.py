@@ -174,7 +174,8 @@ def test_an_awkward_table_gets_all_its_evidence_and_a_report(name):
         )
     ).decode()
     held = json.loads(report.split('id="report">')[1].split("</script>")[0], parse_constant=pytest.fail)
-    assert held["verdict"]["sentences"] == evidence.verdict.sentences
+    names = [each["suggested_name"] for each in held["description"]["clusters"]]
+    assert held["verdict"]["sentences"] == evidence.verdict.worded(names).sentences
     assert not any("nan" in line.split() for lines in evidence.sections().values() for line in lines)
 
 

@@ -31,6 +31,7 @@ class Assessment(Findings):
     stability: list[float | None]
     """Each cluster's mean Jaccard over the resamples."""
     notes: list[str]
+    noun: str = "row"
     resamples: int = 0
     confidence: Floats | None = None
     """For each point, the share of resamples that kept it in its cluster."""
@@ -44,7 +45,7 @@ class Assessment(Findings):
 
     @classmethod
     def of(
-        cls, findings: Findings, remedies: Sequence[Remedy] = (), notes: Sequence[str] = ()
+        cls, findings: Findings, remedies: Sequence[Remedy] = (), notes: Sequence[str] = (), noun: str = "row"
     ) -> "Assessment":
         """The verdict before any resampling. Its `structure` is final."""
         return cls(
@@ -58,6 +59,7 @@ class Assessment(Findings):
             remedies=list(remedies),
             stability=[None] * len(findings.standings),
             notes=list(notes),
+            noun=noun,
         ).worded()
 
     def with_stability(self, stability: list[float | None]) -> "Assessment":
@@ -72,8 +74,8 @@ class Assessment(Findings):
         ).worded()
 
     def worded(self, names: Sequence[str] = ()) -> "Assessment":
-        """With the clusters called by the user's names."""
-        wording = Wording(self, self.stability, names)
+        """With the clusters called by these names."""
+        wording = Wording(self, self.stability, names, self.noun)
         return replace(self, headline=wording.headline(), sentences=wording.sentences())
 
     def __repr__(self) -> str:
@@ -92,7 +94,7 @@ def assess(
         findings = replace(findings, reason="missed")
     tested = [f"The gap test uses {rows:,} of the {len(labels):,} rows, and each repeated row once."]
     verdict = Assessment.of(
-        findings, remedies(findings, better, prepared.recipe), tested * (rows < len(labels))
+        findings, remedies(findings, better, prepared.recipe), tested * (rows < len(labels)), prepared.noun
     )
     if verdict.reason == "untested":
         return replace(verdict, done=True)

@@ -16,7 +16,7 @@ from covey.wording import capitalised, counted, listed, quoted, shortened
 _MOST_NAMED = 6
 # More names than this make a sentence hard to follow, so the clusters then go by their numbers.
 _MOST_QUOTED = 3
-_RETRIED = "in random samples of the rows"
+_RETRIED = "in random samples of the data"
 
 GAP_WORDING: dict[Finding, str] = {"gap": "A gap", "none": "No gap found", "scant": "Too few rows to tell"}
 _STANDINGS: dict[Standing, tuple[str, str]] = {
@@ -49,9 +49,12 @@ def remedies(findings: Findings, better: Candidate | None, recipe: Recipe) -> li
 
 
 class Wording:
-    """`names` are the user's, one a cluster, with "" for one that goes by its number."""
+    """`names` has "" for a cluster that goes by its number. `noun` is what one point is."""
 
-    def __init__(self, findings: Findings, stability: Sequence[float | None], names: Sequence[str]) -> None:
+    def __init__(
+        self, findings: Findings, stability: Sequence[float | None], names: Sequence[str], noun: str
+    ) -> None:
+        self._noun = noun
         self._findings, self._stability, self._names = findings, stability, names
         self._all = range(len(findings.standings))
 
@@ -92,14 +95,15 @@ class Wording:
                 said += [f"They differ almost only in {column}."] if findings.column else []
                 said += [*self._of_use(), *self._of_inner_gaps("several", "cuts"), *self._of("small")]
             case "few rows":
-                between = f" between {k} clusters" if k > 1 else ""
-                said = [f"With {counted(findings.rows, 'row')}, there are too few to rule out gaps{between}."]
+                whether = f"these {k} clusters are" if k > 1 else "they hold"
+                count = counted(findings.rows, self._noun)
+                said = [f"{count} are too few to tell whether {whether} separate groups."]
                 said += self._of_use()
             case "one cluster":
-                said = ["All the rows are in one cluster, and no gap was found in it."]
+                said = [f"All the {self._noun}s are in one cluster, and no gap was found in it."]
             case "untested":
                 many = f"There are too many clusters to check. Ask for {MOST_CLUSTERS} or fewer."
-                said = [many if k else "Every row is unusual, so there is no cluster to check."]
+                said = [many if k else f"Every {self._noun} is unusual, so there is no cluster to check."]
         return said[:3]
 
     def _of_groups(self) -> list[str]:
@@ -143,7 +147,7 @@ class Wording:
         if not self._is_split() or self._lowest(self._all) < 0:
             return []
         if self._lowest(self._all) >= STABLE:
-            return [f"They come back {_RETRIED}, so they are fit to use as segments."]
+            return [f"The clusters come back {_RETRIED}, so they are fit to use as segments."]
         return [*self._of_stability(), "Fewer clusters, or other columns, may split more firmly."]
 
     def _of_stability(self, said: Sequence[int] = ()) -> list[str]:
