@@ -4,6 +4,7 @@ import { engine } from "../../../engine/client";
 import { assessment } from "../../../state/findings";
 import { pointsOf, select, selection } from "../../../state/selection";
 import type { Shown } from "../../../state/session";
+import { same } from "../../../state/values";
 import { flagsOf } from "../../../views/clusters";
 import { ClusterMark } from "../../../views/describe/ClusterMark";
 import { counted, formatCount } from "../../../views/numbers";
@@ -13,10 +14,32 @@ import { Button } from "../../controls";
 import { useAsync } from "../../useAnswer";
 import { useVirtualRows } from "../../useVirtualRows";
 import { AssignRows } from "./AssignRows";
-import { type Sorting, SortingHeading, useRowOrder } from "./sorting";
 
 const ROW_HEIGHT = 30;
 const MOST_COLUMNS = 30;
+
+interface Sorting {
+  /** A column goes by its name, which outlasts its place. */
+  by: "row" | "cluster" | "confidence" | { name: string };
+  falling: boolean;
+}
+
+/** All the rows as the engine sorts them, or null for the file's order. The last stays until the next. */
+function useRowOrder({ subject, analysis }: Shown, sorting: Sorting | null): Int32Array | null {
+  const wanted = sorting?.by;
+  const by =
+    typeof wanted === "object" ? analysis.columns.findIndex(({ name }) => name === wanted.name) : wanted;
+  // Sorting fails only with the analysis, whose own message is on screen.
+  const { answer: order } = useAsync(
+    async ({ signal }) => {
+      if (!sorting || by === undefined || by === -1) return null;
+      const request = { ...subject, by, falling: sorting.falling };
+      return engine.call("rows.order", request, { signal, background: by === "confidence" });
+    },
+    [analysis, sorting],
+  );
+  return order?.length === analysis.row_count ? order : null;
+}
 
 /** The selected rows, or all of them. Only the rows in sight are fetched. */
 export function RowsTable({ shown, names }: { shown: Shown; names: readonly string[] }) {
@@ -67,9 +90,17 @@ export function RowsTable({ shown, names }: { shown: Shown; names: readonly stri
       flags === picked.current && flags?.[point] ? filter.current : flagsOf([point], analysis.rows.length);
     select(picked.current);
   };
-  const heading = (title: string, by: Sorting["by"], numeric: boolean) => (
-    <SortingHeading key={JSON.stringify(by)} {...{ title, by, numeric, sorting }} onSort={sortBy} />
-  );
+  /** Each press takes the next of rising, falling and the file's order. */
+  function heading(title: string, by: Sorting["by"], numeric: boolean) {
+    const own = same(sorting?.by, by) ? sorting : null;
+    const direction = own ? (own.falling ? "descending" : "ascending") : undefined;
+    const sort = () => sortBy(own?.falling ? null : { by, falling: Boolean(own) });
+    return (
+      <th key={JSON.stringify(by)} class={numeric ? "number" : undefined} aria-sort={direction}>
+        <Button label={title} aria-label={`Sort by ${title}`} title={`Sort by ${title}`} onClick={sort} />
+      </th>
+    );
+  }
   const inAll = filter.current ? formatCount(count) : `all ${formatCount(count)}`;
 
   return (
