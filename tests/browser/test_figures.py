@@ -169,6 +169,7 @@ def test_a_click_on_a_point_selects_its_row(page):
     go(page, "sample=countries&algorithm=kmeans")
     wait_for_verdict(page)  # Its legend may move the points.
     point = figure(page, ".points path[data-row='0']")
+    wait_for_verdict(page)
     point.hover(force=True)
     name = figure(page, ".figure-tip strong").inner_text()
     point.click(force=True)
@@ -217,6 +218,7 @@ def test_zoom_and_search_bring_names_into_view(page):
 def test_the_heatmap_shows_a_blank_in_grey_and_says_so_on_hover(page):
     upload(page, "gap.csv", "name,a,b,c\nr0,1,2,3\nr1,2,,9\nr2,7,1,4\nr3,8,3,0\n")
     press(page, "Heatmap")
+    wait_for_verdict(page)
     row = figure(page, ".row-margin .labels text").get_by_text("r1").bounding_box()
     column = figure(page, ".column-margin .labels text").get_by_text("b").bounding_box()
     x, y = column["x"], row["y"]
@@ -235,6 +237,7 @@ def test_the_heatmap_shows_a_blank_in_grey_and_says_so_on_hover(page):
 def test_a_click_on_the_heatmaps_tree_flips_the_branch(page):
     show(page, [(0, 1, 9), (1, 0, 7), (9, 9, 0), (8, 9, 2)], "algorithm=tree&k=2&figure=heatmap")
     before = leaf_order(page, ".row-margin .labels")
+    wait_for_verdict(page)
     tree = figure(page, ".row-margin .lines").bounding_box()
     page.mouse.click(tree["x"] + 5, tree["y"] + tree["height"] / 2)
     wait_for_state(page)
@@ -256,6 +259,7 @@ def test_dropped_images_hang_at_the_leaves_and_travel_in_the_drawing_and_the_pro
     project = download(page, "Project")
     go(page, "sample=iris")
     upload(page, "birds.covey", project)
+    wait_for_verdict(page)
     figure(page, ".cards image").first.hover(force=True)
     expect(figure(page, ".figure-tip img")).to_be_visible()
     drawn = {

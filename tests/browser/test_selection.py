@@ -21,6 +21,7 @@ from browser.workbench import (
     tick,
     upload,
     use_kmeans,
+    wait_for_verdict,
 )
 
 # Four clumps in the corners: 40 rows at the bottom left, 30 above them, 20 at the bottom right, 10 above.
@@ -51,6 +52,7 @@ def page(shared):
 
 
 def pixels(page, corners):
+    wait_for_verdict(page)
     region = page.locator(".stage .figure-region")
     region.scroll_into_view_if_needed()
     box = region.bounding_box()

@@ -159,6 +159,7 @@ def figure_description(page):
 
 def drag_cut(page, pixels, steps=5):
     """Drags a level cut line down by its grip."""
+    wait_for_verdict(page)
     grip = page.locator(".figure-cut span").bounding_box()
     x, y = grip["x"] + grip["width"] / 2, grip["y"] + grip["height"] / 2
     page.mouse.move(x, y)
@@ -169,6 +170,7 @@ def drag_cut(page, pixels, steps=5):
 
 
 def wait_for_verdict(page):
+    """Its words and marks may move the figure, so wait for it before reading a place on the screen."""
     page.wait_for_selector("[data-verdict]:not([data-verdict=working])")
 
 
