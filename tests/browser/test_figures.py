@@ -169,7 +169,6 @@ def test_a_click_on_a_point_selects_its_row(page):
     go(page, "sample=countries&algorithm=kmeans")
     wait_for_verdict(page)  # Its legend may move the points.
     point = figure(page, ".points path[data-row='0']")
-    wait_for_verdict(page)
     point.hover(force=True)
     name = figure(page, ".figure-tip strong").inner_text()
     point.click(force=True)

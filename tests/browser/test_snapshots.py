@@ -150,6 +150,7 @@ def test_the_lines_are_read_by_keyboard_and_by_touch(page):
     expect(figure(page, ".figure-tip")).to_contain_text(re.compile("Unusual.*tail: 10"))
     region.press("Enter")
     expect(page.locator("#rows-title")).to_have_text("1 row selected")
+    wait_for_verdict(page)
     figure(page, ".charts .band").first.tap(force=True)
     expect(page.locator("#rows-title")).to_have_text("11 rows selected")
     assert axe_violations(page) == []
