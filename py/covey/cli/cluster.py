@@ -1,7 +1,9 @@
 """`covey cluster`, and its short forms for one algorithm, such as `covey kmeans`."""
 
+import csv
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,15 +20,9 @@ from covey.analysis.result import Result
 from covey.assess.scores.external import Match, compare
 from covey.cli.as_json import result_values
 from covey.cli.files import open_input, plan_outputs, write_outputs
-from covey.cli.options import (
-    PATH,
-    json_option,
-    naming_options,
-    output_option,
-    recipe_options,
-)
+from covey.cli.options import JSON, PATH, output_options, recipe_options
 from covey.cli.summary import print_result
-from covey.cli.terminal import print_json, watch
+from covey.cli.terminal import print_json, printable, watch
 from covey.errors import CoveyError
 from covey.export.formats import FORMATS, Export
 from covey.export.script import Source
@@ -44,25 +40,22 @@ _FILE_HELP = "FILE is a table, or a project, whose own choices stand unless a fl
 
 def cluster_command(algorithm: type[Algorithm] | None = None) -> click.Command:
     """With an `algorithm`, a command of that name which has only the flags that it takes."""
-    without, fixed, summary = [], {}, "Find the clusters in the rows of FILE."
+    without, fixed, summary = [], dict[str, Any](), "Find the clusters in the rows of FILE."
     if algorithm:
         without = ["algorithm", *foreign_parameters(algorithm), *([] if algorithm.metrics else ["metric"])]
         fixed, summary = {"algorithm": algorithm.name}, f"Cluster the rows of FILE by {algorithm.title}."
     suffixes = " ".join(FORMATS[name].suffix for name in _formats(algorithm))
-
-    @click.command(algorithm.name if algorithm else "cluster", help=f"{summary}\n\n{_FILE_HELP}")
-    @click.argument("file", type=PATH)
-    @output_option(suffixes)
-    @json_option
-    @recipe_options(without)
-    @naming_options
-    def command(**flags: Any) -> None:
-        if flags["k"] is not None and flags.get("height") is not None:
-            raise click.UsageError("Give either --k or --height, not both.")
-        flags |= fixed
-        _cluster(**flags)
-
-    return command
+    about = "A table about the rows or the columns."
+    params = [
+        click.Argument(["file"], type=PATH),
+        *output_options(suffixes),
+        JSON,
+        *recipe_options(without),
+        click.Option(["--names"], metavar="A,B", help="Name the clusters, in order."),
+        click.Option(["--annotations"], metavar="FILE", type=PATH, multiple=True, help=about),
+    ]
+    name, callback = fixed.get("algorithm", "cluster"), partial(_cluster, **fixed)
+    return click.Command(name, params=params, callback=callback, help=f"{summary}\n\n{_FILE_HELP}")
 
 
 def _formats(algorithm: type[Algorithm] | None) -> list[str]:
@@ -73,14 +66,19 @@ def _formats(algorithm: type[Algorithm] | None) -> list[str]:
 def _cluster(
     file: Path,
     outputs: Sequence[Path],
+    force: bool,
     as_json: bool,
-    names: list[str] | None,
+    names: str | None,
     annotations: Sequence[Path],
     **flags: Any,
 ) -> None:
+    if flags["k"] is not None and flags.get("height") is not None:
+        raise click.UsageError("Give either --k or --height, not both.")
     given = {name: value for name, value in flags.items() if value is not None}
     recipe, cache = Recipe.from_values(given), Cache()
-    plan = plan_outputs(outputs, [file, *annotations], _formats(ALGORITHMS.get(recipe.algorithm or "")))
+    plan = plan_outputs(
+        outputs, [file, *annotations], _formats(ALGORITHMS.get(recipe.algorithm or "")), force
+    )
     table, project = open_input(file, recipe.reading)
     for other in annotations:
         table = annotated(table, open_input(other, Reading())[0])
@@ -95,9 +93,7 @@ def _cluster(
     result = watch((project.analyse if project else run_analysis)(table, recipe, cache))
     presentation = _presentation(result, project, names)
     match = _match(result)
-    evidence = None
-    if result.checked:
-        evidence = watch(run_checks(result))
+    evidence = watch(run_checks(result)) if result.checked else None
     source = Source(str(file), bool(project), annotations=list(map(str, annotations)))
     export = Export(result, source, presentation, cache)
     write_outputs({path: watch(FORMATS[name].content(export)) for path, name in plan.items()})
@@ -107,20 +103,19 @@ def _cluster(
         print_result(result, presentation.names, evidence, match, outputs)
 
 
-def _presentation(result: Result, project: Project | None, names: list[str] | None) -> Presentation:
+def _presentation(result: Result, project: Project | None, names: str | None) -> Presentation:
     """Each of a project's names follows its cluster, if other flags leave one that matches it."""
     kept = project.presentation if project else Presentation()
-    if project:
-        followed = watch(follow_names(kept.names, project.result, result)) if names is None else []
-        if lost := [name for name in kept.names if name and names is None and name not in followed]:
-            click.echo(
-                f"No cluster is a good match for {quoted_list(lost)}. Use --names to name them.", err=True
-            )
-        kept = replace(kept, names=followed, display=kept.display if project.key == result.key else {})
-    if names is None:
-        return kept
-    check_names(names, len(result.sizes))
-    return replace(kept, names=names)
+    if project and project.key != result.key:
+        kept = replace(kept, display={})
+    if names is not None:  # Unlike a list of columns, they may have gaps and repeats.
+        given = [name.strip() for name in next(csv.reader([printable(names)], skipinitialspace=True))]
+        check_names(given, len(result.sizes))
+        return replace(kept, names=given)
+    followed = watch(follow_names(kept.names, project.result, result)) if project else []
+    if lost := [name for name in kept.names if name and name not in followed]:
+        click.echo(f"No cluster is a good match for {quoted_list(lost)}. Use --names to name them.", err=True)
+    return replace(kept, names=followed)
 
 
 def _match(result: Result) -> Match | None:

@@ -27,13 +27,14 @@ def open_input(path: Path, reading: Reading) -> tuple[Table, Project | None]:
     return project.table, project
 
 
-def plan_outputs(outputs: Sequence[Path], inputs: Sequence[Path], formats: Sequence[str]) -> dict[Path, str]:
+def plan_outputs(
+    outputs: Sequence[Path], inputs: Sequence[Path], formats: Sequence[str], force: bool
+) -> dict[Path, str]:
     """Each output's format. Whatever can be seen to be wrong is refused now, before the long work."""
     try:
         plan = {path: format_of(path, formats) for path in outputs}
     except CoveyError as error:
         raise click.UsageError(printable(str(error))) from error
-    force = click.get_current_context().meta.get("force")
     for path in outputs:
         check_output(path, inputs, override=None if force else "--force")
     return plan

@@ -1,10 +1,15 @@
 """The distinct values of a long column, by hashing, with no Python object for each cell."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.kernels.loader import loops
 from covey.tables.cells import Cells, StoredNumbers
+from covey.work import Progress, Work
+
+_BLOCK = 4_000
 
 
 def arrays_of(cells: Cells) -> tuple[np.ndarray, Ints, Ints]:
@@ -29,3 +34,12 @@ def distinct(values: Cells | Ints | Floats) -> tuple[Ints, Ints]:
     while (count := loops.distinct_keys(keys, np.zeros((slots, 2), np.int64), firsts, codes)) < 0:
         slots = min(16 * slots, 2 << len(keys).bit_length())
     return firsts[:count].copy(), codes
+
+
+def read_each(cells: Cells, read: Callable[[str], object]) -> Work[np.ndarray]:
+    """What `read` makes of each cell. It is called once for each distinct text."""
+    (firsts, codes), blocks = distinct(cells), []
+    for start in range(0, len(firsts), _BLOCK):
+        yield Progress("Reading the table", start / len(firsts))
+        blocks.append(np.array(list(map(read, cells[firsts[start : start + _BLOCK]].texts()))))
+    return np.concatenate(blocks)[codes] if blocks else np.zeros(0, np.bool_)

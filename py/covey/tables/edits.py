@@ -1,6 +1,7 @@
 """Changes made in the page, replayed on the table as it was read."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -67,19 +68,17 @@ def by_line(table: Table, edits: Sequence[Mapping[str, Any]]) -> list[dict[str, 
 
 
 def _by_row(table: Table, edits: Sequence[Mapping[str, Any]]) -> Iterator[Mapping[str, Any]]:
-    lines, first_added = row_lines(table), table.row_count - table.added_rows
-    wanted = [_line_of(edit) for edit in edits]
-    rows = {int(lines[row]): int(row) for row in np.flatnonzero(np.isin(lines, wanted))}
-    for edit, line in zip(edits, wanted, strict=True):
-        if not line:
-            yield edit
-        elif line < 0 or line in rows:
-            yield {**edit, "row": rows.get(line, first_added - line - 1)}
-
-
-def _line_of(edit: object) -> int:
-    line = edit.get("line") if isinstance(edit, Mapping) else None
-    return line if isinstance(line, int) else 0
+    first_added = table.row_count - table.added_rows
+    lines = row_lines(table)[:first_added]
+    for edit in edits:
+        match edit:
+            case {"line": int(line)} if line < 0:
+                yield {**edit, "row": first_added - line - 1}
+            case {"line": int(line)} if line:
+                if (row := bisect_left(lines, line)) < first_added and lines[row] == line:
+                    yield {**edit, "row": row}
+            case _:
+                yield edit
 
 
 def apply_edits(table: Table, edits: Sequence[Mapping[str, Any]]) -> Work[Table]:

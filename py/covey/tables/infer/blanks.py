@@ -2,11 +2,10 @@
 
 import re
 
-import numpy as np
-
 from covey.arrays import Flags
-from covey.tables.cells import TEXT_BLOCK, Cells
-from covey.work import Progress, Work
+from covey.tables.cells import Cells, has_byte
+from covey.tables.distinct import read_each
+from covey.work import Work
 
 _SPREADSHEET_ERRORS = (
     "#n/a|#na|#div/0!|#value!|#ref!|#num!|#name?|#null!|#spill!|#calc!|#nv|#wert!|#zahl!|#n/d"
@@ -19,8 +18,7 @@ ANYWHERE = frozenset(f"{_MARKS}|{_SPREADSHEET_ERRORS}".split("|"))
 AMONG_NUMBERS = ANYWHERE.union(f"{_WORDS}|{_SHORTHANDS}".split("|"))
 
 _LONGEST = 12
-_OPENERS = np.zeros(256, np.bool_)
-_OPENERS[[*b" \tN\xc2", *(word.encode()[0] for word in ANYWHERE if word)]] = True
+_OPENERS = b" \tN\xc2" + bytes(word.encode()[0] for word in ANYWHERE if word)
 _PLACE_CODE = re.compile(r"(?!NA|NO|OK)[A-Z]{2}|EMEA|APAC|LATAM")
 
 
@@ -30,17 +28,9 @@ def blank_texts(cells: Cells) -> Work[Flags]:
     words = {"Na", "Nan", "Nat"}
     if any(map(_PLACE_CODE.fullmatch, cells.sample(200))):
         words.add("NA")
-    blank = np.empty(len(cells), np.bool_)
-    for start in range(0, len(cells), TEXT_BLOCK):
-        yield Progress("Reading the table", start / len(cells))
-        block = cells[start : start + TEXT_BLOCK]
-        found = block.lengths == 0
-        rows = np.flatnonzero(~found & (block.lengths <= _LONGEST))
-        rows = rows[_OPENERS[np.frombuffer(block.buffer, np.uint8)[block.starts[rows]]]]
-        texts = block[rows].texts()
-        spellings = {
-            text for text in set(texts) if text.strip().lower() in ANYWHERE and text.strip() not in words
-        }
-        found[rows] = [text in spellings for text in texts]
-        blank[start : start + TEXT_BLOCK] = found
+    blank: Flags = cells.lengths == 0
+    short = has_byte(cells, 0, _OPENERS) & (cells.lengths <= _LONGEST)
+    blank[short] = yield from read_each(
+        cells[short], lambda t: t.strip().lower() in ANYWHERE and t.strip() not in words
+    )
     return blank

@@ -36,19 +36,8 @@ MEASURE = re.compile(
     r"|direction|angle|bearing|speed|revenue|gdp)( .*)?|[a-d]|[vf] ?\d+"
 )
 PERSON = {"subject", "subj", "patient", "participant", "respondent"}
-CHROMOSOME = {"chr", "chrom", "# chrom", "chromosome", "seqnames"}
-POSITION = {
-    "start",
-    "end",
-    "stop",
-    "pos",
-    "position",
-    "length",
-    "width",
-    "strand",
-    "chrom start",
-    "chrom end",
-}
+CHROMOSOME = re.compile(r"chr|(# )?chrom|chromosome|seqnames")
+POSITION = re.compile(rf"{CHROMOSOME.pattern}|(chrom )?(start|end)|stop|pos(ition)?|length|width|strand")
 NAME = re.compile(r"(.* )?(name|names|label|title|symbol)|gene|sample|country|city|state")
 REPEATING_NAME = re.compile(r"(.* )?(name|symbol)s?|gene|protein|sample")
 PICTURE_NAME = re.compile(r"(.* )?(image|img|picture|photo|thumbnail|portrait|avatar|icon|logo|poster)( .*)?")

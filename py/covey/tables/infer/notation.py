@@ -13,9 +13,10 @@ import numpy as np
 
 from covey.arrays import Flags, Floats
 from covey.tables.cells import Cells
+from covey.tables.distinct import read_each
 from covey.tables.infer.durations import parse_duration
-from covey.tables.infer.numbers import STAGE, parse, read_numbers
-from covey.work import Progress, Work
+from covey.tables.infer.numbers import parse, read_numbers
+from covey.work import Work
 
 # Statistical offices put letters in alphabetical order after a figure: "9.0 bp" is a break, and provisional.
 _FLAG = re.compile(r"(.*?[\d%:]) *(?: (?=[a-z])a?b?c?d?e?f?i?n?p?r?s?u?z?|[*†‡]+|\([a-zA-Z]\)|\[[a-z]\])")
@@ -26,7 +27,7 @@ _PART = r"(\d{1,3}(?:[.,]\d+)?) ?"
 _DEGREES = re.compile(
     rf"""([NSEW]?) ?{_PART}(?:[°º˚] ?(?:{_PART}['′’] ?(?:{_PART}(?:["″”]|'') ?)?)?)?([NSEW]?)"""
 )
-_BLOCK = 4_000
+_SAMPLE = 4_000
 
 _NINES = [10.0**digits - 1 for digits in range(2, 10)]
 _CODES = {
@@ -56,18 +57,20 @@ class Notation:
     compass: str = ""
     """"NS" for latitudes such as 0.29° S, and "EW" for longitudes. South and west are negative."""
 
-    def parse(self, text: str, decimal: str) -> float | None:
-        """What this notation makes of a cell that is no plain number: NaN for a blank, or else None."""
-        text = text.strip()
+    def parse(self, text: str, decimal: str) -> float:
+        """What it makes of a cell that is no plain number: NaN for a blank, and infinity for a stray."""
+        text, value = text.strip(), None
         if text in self.marks:
             return math.nan
         if self.durations:
-            return parse_duration(text)
-        if self.compass:
-            return _parse_degrees(text, self.compass)
-        if self.flags and (value := parse_flagged(text, decimal)) is not None:
-            return value
-        return parse_limit(text, decimal) if self.limits else None
+            value = parse_duration(text)
+        elif self.compass:
+            value = _parse_degrees(text, self.compass)
+        elif self.flags:
+            value = parse_flagged(text, decimal)
+        if value is None and self.limits:
+            value = parse_limit(text, decimal)
+        return math.inf if value is None else value
 
 
 PLAIN = Notation()
@@ -124,10 +127,10 @@ def is_notated(text: str) -> bool:
 
 def find_notation(strays: Cells, numbers: Floats, decimal: str) -> Notation:
     """The notation that reads most of a column's `strays`, given the `numbers` in its other cells."""
-    if not (counts := Counter(text.strip() for text in strays.sample(_BLOCK))):
+    if not (counts := Counter(text.strip() for text in strays.sample(_SAMPLE))):
         return PLAIN
     values = numbers[~np.isnan(numbers)]
-    is_levels = len(values) and np.isin(values[:_BLOCK], np.arange(26)).all()  # X is then a chromosome.
+    is_levels = len(values) and np.isin(values[:_SAMPLE], np.arange(26)).all()  # X is then a chromosome.
     marks = [
         text
         for text, count in counts.items()
@@ -171,14 +174,9 @@ def apply_notation(
     """Changes `numbers` and `strays`, which are as `read_numbers` gives them."""
     if notation == PLAIN:
         return
-    rows = np.flatnonzero(strays)
-    for start in range(0, len(rows), _BLOCK):
-        yield Progress(STAGE, start / len(rows))
-        block = rows[start : start + _BLOCK]
-        texts = cells[block].texts()
-        values = {text: notation.parse(text, decimal) for text in set(texts)}
-        strays[block] = [values[text] is None for text in texts]
-        numbers[block] = np.array([values[text] for text in texts], np.float64)
+    numbers[strays] = yield from read_each(cells[strays], lambda text: notation.parse(text, decimal))
+    strays &= np.isinf(numbers)
+    numbers[strays] = np.nan
     if notation.codes:
         numbers[np.isin(numbers, notation.codes)] = np.nan
 

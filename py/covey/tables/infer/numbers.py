@@ -10,13 +10,12 @@ import numpy as np
 from covey.arrays import Flags, Floats, Ints
 from covey.kernels.loader import loops
 from covey.tables.cells import Cells, StoredNumbers
-from covey.tables.distinct import arrays_of
+from covey.tables.distinct import arrays_of, read_each
 from covey.tables.infer.blanks import AMONG_NUMBERS
 from covey.work import Progress, Work
 
 STAGE = "Reading the table"
 _PLAIN_BLOCK = 100_000
-_FANCY_BLOCK = 4_000
 
 # Ł is what £ becomes when a Western file with few words is taken for a Central European one.
 _CURRENCY = (
@@ -120,21 +119,19 @@ def read_numbers(cells: Cells, decimal: str) -> Work[tuple[Floats, Flags]]:
     for start in range(0, len(cells), _PLAIN_BLOCK):
         yield Progress(STAGE, 0)
         values[start : start + _PLAIN_BLOCK] = plain_numbers(cells[start : start + _PLAIN_BLOCK], decimal)
-    strays = np.zeros(len(cells), np.bool_)
     fancy = np.flatnonzero(np.isnan(values))
     fancy = fancy[cells[fancy].lengths > 0]
     if not len(fancy):
-        return values, strays
+        return values, np.zeros(len(cells), np.bool_)
 
     units = {"": 0}
+
+    def read(text: str) -> tuple[float, int]:
+        value, unit = parse(text, decimal) or (math.inf, "")
+        return value, units.setdefault(unit, len(units))
+
     unit_of = np.zeros(len(cells), np.int32)
-    for start in range(0, len(fancy), _FANCY_BLOCK):
-        yield Progress(STAGE, start / len(fancy))
-        rows = fancy[start : start + _FANCY_BLOCK]
-        texts = cells[rows].texts()
-        parsed = {text: parse(text, decimal) or (math.inf, "") for text in dict.fromkeys(texts)}
-        values[rows] = [parsed[text][0] for text in texts]
-        unit_of[rows] = [units.setdefault(parsed[text][1], len(units)) for text in texts]
+    values[fancy], unit_of[fancy] = (yield from read_each(cells[fancy], read)).T
     strays = np.isinf(values)
     if len(units) > 1:
         strays |= _in_another_unit(values, unit_of, list(units))

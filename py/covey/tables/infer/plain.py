@@ -11,12 +11,12 @@ import numpy as np
 
 from covey.arrays import Flags, Floats, extremes
 from covey.tables.cells import Cells, StoredNumbers, has_byte
-from covey.tables.distinct import distinct
+from covey.tables.distinct import read_each
 from covey.tables.infer.blanks import AMONG_NUMBERS
 from covey.tables.infer.column_types import MOST_EXACT, are_months
 from covey.tables.infer.notation import could_hold_codes
 from covey.tables.infer.numbers import STAGE, plain_numbers
-from covey.work import Progress, Work, as_part
+from covey.work import Progress, Work, as_part, finish
 
 _BATCH_CELLS = 100_000
 # A file has its cells row by row, so long columns are read this many side by side, while it is in the cache.
@@ -103,9 +103,6 @@ def _has_only_blanks(cells: Cells, numbers: Floats) -> Flags:
     is_other = np.isnan(numbers) & (cells.lengths > 0)
     is_blank: Flags = is_other.sum(axis=1) * 2 < numbers.shape[1]  # Text is not worth a look.
     columns, rows = np.nonzero(is_other & is_blank[:, None])
-    firsts, codes = distinct(others := cells[columns, rows])
-    is_word = np.array(
-        [text.strip().lower() not in AMONG_NUMBERS for text in others[firsts].texts()], np.bool_
-    )
-    is_blank[columns[is_word[codes]]] = False
+    is_word = finish(read_each(cells[columns, rows], lambda text: text.strip().lower() not in AMONG_NUMBERS))
+    is_blank[columns[is_word]] = False
     return is_blank

@@ -46,7 +46,7 @@ class RoleRules:
         self.program = find_program(self.words, "".join(columns[0].texts(slice(1))))
         self.added = find_added(self.words)
         self._has_date_parts = len({"year", "quarter", "month", "day"}.intersection(self.words)) > 1
-        self._has_chromosome = not headings.CHROMOSOME.isdisjoint(self.words)
+        self._has_chromosome = any(map(headings.CHROMOSOME.fullmatch, self.words))
 
     def is_bookkeeping(self, name: str) -> bool:
         return bool(self.program and self.program.statistics and re.fullmatch(self.program.statistics, name))
@@ -57,7 +57,7 @@ class RoleRules:
         assert column.numbers is not None
         filled, low, high, is_whole = summary or summarise(column.numbers[None])[0]
         values = column.numbers if filled == len(column.numbers) else column.numbers[~column.blank]
-        if self._has_chromosome and name in headings.CHROMOSOME | headings.POSITION:
+        if self._has_chromosome and headings.POSITION.fullmatch(name):
             yield POSITION
         if self.is_bookkeeping(name):
             yield BOOKKEEPING

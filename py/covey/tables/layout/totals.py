@@ -1,8 +1,10 @@
 """Rows that sum up others. At an end of the table the numbers decide; elsewhere a name must agree."""
 
 import re
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +12,6 @@ from covey.arrays import Flags, Floats, Ints
 from covey.tables.grid import Grid
 from covey.tables.infer.decimal_mark import find_decimal
 from covey.tables.infer.numbers import STAGE, is_word, plain_numbers, read_numbers
-from covey.tables.layout.coincidence import STATISTICS, match
 from covey.tables.layout.vocabulary import statistics_named
 from covey.work import Progress, Work, as_part
 
@@ -26,6 +27,29 @@ _END_ROWS = 12
 # In a longer table fewer columns are added up, and all names are read only if its ends suggest subtotals.
 _LONG_TABLE = 20_000
 _WORD = re.compile(r"[^\W\d_]{2,}")
+
+_STATISTICS: dict[str, Callable[[Floats], Floats]] = {
+    "sum": lambda parts: np.nansum(parts, axis=0),
+    "mean": lambda parts: np.nanmean(parts, axis=0),
+    "median": lambda parts: np.nanmedian(parts, axis=0),
+    "sd": lambda parts: np.nanstd(parts, axis=0, ddof=1),
+    "population sd": lambda parts: np.nanstd(parts, axis=0),
+    "standard error": lambda parts: (
+        np.nanstd(parts, axis=0, ddof=1) / np.sqrt(np.sum(~np.isnan(parts), axis=0))
+    ),
+    "variance": lambda parts: np.nanvar(parts, axis=0, ddof=1),
+    "min": lambda parts: np.nanmin(parts, axis=0),
+    "max": lambda parts: np.nanmax(parts, axis=0),
+    "count": lambda parts: np.sum(~np.isnan(parts), axis=0),
+}
+
+_STEPS = np.array([float(f"1e{power}") for power in range(6, -10, -1)])
+# Sums that were taken in single precision are off by this much.
+_RELATIVE_ERROR = 1e-6
+# A total may hold a ratio or a price beside its sums, but each such column makes a coincidence likelier.
+_UNMATCHED_FACTOR = 3
+# Columns are seldom independent, so many weak matches must not add up to a strong one.
+_WEAKEST_MATCH = 0.1
 
 
 def find_totals(grid: Grid, body: Ints, numeric: list[int], decimal: str | None) -> Work[Flags]:
@@ -77,17 +101,17 @@ def _at_the_ends(values: Floats) -> list[int]:
     for stop in range(len(values) - 1, max(len(values) - 4, _FEWEST_PARTS - 1), -1):
         parts, below = values[:stop], values[stop + 1 :]
         is_total = _is_total(values[stop], parts, ["sum", "mean"])
-        if is_total and all(match(row, parts, STATISTICS).is_complete for row in below):
+        if is_total and all(_match(row, parts, _STATISTICS).is_complete for row in below):
             return list(range(stop, len(values)))
     return []
 
 
 def _is_total(row: Floats, parts: Floats, statistics: list[str]) -> bool:
     """An ordinary row is far likelier to lie near the mean than near the sum, so all its numbers must."""
-    found = match(row, parts, statistics)
+    found = _match(row, parts, statistics)
     if found.chance >= _UNLIKELY:
         return False
-    return match(row, parts, ["sum"]).chance < 1 or (found.is_complete and found.chance < _UNLIKELY / 10)
+    return _match(row, parts, ["sum"]).chance < 1 or (found.is_complete and found.chance < _UNLIKELY / 10)
 
 
 def _outer_subtotal(values: Floats) -> int | None:
@@ -96,7 +120,7 @@ def _outer_subtotal(values: Floats) -> int | None:
         row, inward = values[::step][depth], values[::step][depth + 1 :][:_LONG_TABLE]
         errors = np.nansum(np.abs(np.nancumsum(inward, axis=0) - row), axis=1)
         count = 1 + int(errors.argmin()) if len(errors) else 0
-        if count > 1 and match(row, inward[:count], ["sum"]).chance < _UNLIKELY_IF_NAMED:
+        if count > 1 and _match(row, inward[:count], ["sum"]).chance < _UNLIKELY_IF_NAMED:
             return range(len(values))[::step][depth]
     return None
 
@@ -139,7 +163,7 @@ def _confirmed(values: Floats, named: Named) -> Work[list[int]]:
         place = int(np.searchsorted(data, row))
         is_expected = place in (0, len(data)) or statistics[0] == "sum"
         sections = _sections(values[row], int(np.searchsorted(edges, place)), sums)
-        matches = (match(values[row], whole[edges[a] : edges[b]], statistics) for a, b in sections)
+        matches = (_match(values[row], whole[edges[a] : edges[b]], statistics) for a, b in sections)
         agrees[row] = any(m.chance < _UNLIKELY_IF_NAMED or (is_expected and m.is_complete) for m in matches)
     # A name that is on many rows, as "Average" may be among ratings, is a statistic's only if most agree.
     confirmed = []
@@ -162,3 +186,47 @@ def _sections(row: Floats, edge: int, sums: Floats) -> Iterator[tuple[int, int]]
     errors[edge] = np.inf
     other = int(errors.argmin())
     yield min(edge, other), max(edge, other)
+
+
+class _Coincidence(NamedTuple):
+    """How a row's numbers match a statistic of other rows."""
+
+    chance: float
+    """Roughly, the probability that an ordinary row would match as closely."""
+    is_complete: bool
+    """Whether all of the row's numbers match, to within rounding."""
+
+
+def _match(row: Floats, parts: Floats, statistics: Iterable[str]) -> _Coincidence:
+    """How well each number of `row` is one of these statistics of its column in `parts`. Blanks are NaN."""
+    sample = parts[:: max(1, len(parts) // 200)]
+    known = ~np.isnan(row) & ~np.isnan(sample).all(axis=0)
+    if not known.any():
+        return _Coincidence(1, is_complete=False)
+    steps = np.fmin.reduce(_resolution(sample), axis=0)
+    rounding = np.minimum(_resolution(row), 1) / 2 + _RELATIVE_ERROR * np.abs(row)
+    chances, matched = np.ones(len(row)), np.zeros(len(row), np.bool_)
+    with warnings.catch_warnings(action="ignore"):  # One value has no deviation, and NaN matches nothing.
+        for name in statistics:
+            error = np.abs(row - _STATISTICS[name](parts))
+            if name == "sum":
+                # Published figures are rounded one by one: three standard deviations of that error.
+                tolerance = rounding + 0.87 * np.sqrt(len(parts)) * np.minimum(steps, 1)
+                scale = np.abs(row)
+            else:  # People cut these short as often as they round them.
+                tolerance, scale = rounding * (1 if name == "mean" else 1.9), 2 * np.nanstd(sample, axis=0)
+            is_close: Flags = error <= tolerance
+            chance = (2 * error + np.minimum(steps, _resolution(row))) / scale
+            chances = np.fmin(chances, np.where(is_close & (row != 0) & (chance < _WEAKEST_MATCH), chance, 1))
+            matched |= is_close
+    chance = np.prod(np.where(matched, chances, _UNMATCHED_FACTOR)[known])
+    return _Coincidence(min(float(chance), 1), bool(matched[known].all()))
+
+
+def _resolution(values: Floats) -> Floats:
+    """The largest power of ten that divides each value: 0.01 for 5.31, and 100 for 1200."""
+    multiples = np.nan_to_num(values)[..., None] / _STEPS
+    divides = np.abs(multiples - np.rint(multiples)) <= 1e-13 * np.abs(multiples)
+    divides[..., -1] = True
+    steps: Floats = _STEPS[divides.argmax(axis=-1)]
+    return steps
