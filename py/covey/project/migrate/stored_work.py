@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from covey.arrays import Floats
 from covey.errors import CoveyError
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.recipe.values import RecipeValues
@@ -25,7 +26,7 @@ Values = dict[str, Any]
 Read = Callable[[RecipeValues, list[Values]], Work[Table]]
 """Gives the record's table under a Recipe, with these edits."""
 _HIDDEN, _REJECTED = "hidden in the workbook", "marked as a decoy or a contaminant"
-_SUMMED_COLUMNS, _ROUNDING = 12, 0.002
+_SUMMED_COLUMNS, _LONGEST_SECTION, _ROUNDING = 12, 5000, 0.002
 
 
 def migrate_record(record: Values, content: bytes, read: Read, has_project: bool) -> Work[bytes | None]:
@@ -98,21 +99,28 @@ def _unnamed_totals(table: Table, surplus: float) -> list[int]:
         return []
     rows = np.nan_to_num(np.column_stack(columns[:_SUMMED_COLUMNS]))
     for step in (1, -1):  # Totals may also head their sections.
-        totals, (section, whole), parts = list[int](), np.zeros((2, rows.shape[1])), 0
-        for place in range(len(rows))[::step]:
-            sums = np.array(
-                [section, whole] if math.isnan(surplus) else [section, whole, section / (parts or 1)]
-            )
-            agrees = (abs(sums - rows[place]) < _ROUNDING * abs(rows[place])).mean(axis=1) > 0.5
-            if agrees[1] if totals and not parts else parts > 1 and agrees.any():
-                totals.append(place)
-                section, parts = 0 * section, 0
-            else:
-                section, whole, parts = section + rows[place], whole + rows[place], parts + 1
+        totals = _section_ends(rows[::step], or_means=not math.isnan(surplus))
         # With no count to go by, the sections must be several, and cover the table.
-        if len(totals) == surplus or (math.isnan(surplus) and len(totals) > 1 and not parts):
-            return totals
+        if len(totals) == surplus or (math.isnan(surplus) and totals[1:] and totals[-1] == len(rows) - 1):
+            return [range(len(rows))[::step][total] for total in totals]
     return []
+
+
+def _section_ends(rows: Floats, or_means: bool) -> list[int]:
+    """The rows that are the sum or mean of those since the last such, or the sum of all sections so far."""
+    ends, start, whole = list[int](), 0, np.zeros(rows.shape[1])
+    while len(window := rows[start : start + _LONGEST_SECTION]):
+        sums, parts = window.cumsum(axis=0) - window, np.arange(len(window))[:, None]
+        sums[0] = whole
+        agrees = abs(sums - window) < _ROUNDING * abs(window)
+        if or_means:
+            agrees |= abs(sums / parts.clip(1) - window) < _ROUNDING / 10 * abs(window)
+        found = np.flatnonzero((agrees.mean(axis=1) > 0.5) & (parts[:, 0] != 1))
+        if not len(found):
+            break
+        ends.append(start + int(found[0]))
+        start, whole = ends[-1] + 1, whole + window[: found[0]].sum(axis=0)
+    return ends
 
 
 def _pin_roles(recipe: Values, roles: Values) -> None:
