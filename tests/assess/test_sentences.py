@@ -99,3 +99,16 @@ def test_many_clusters_still_take_three_short_sentences():
     groups = [[c] for c in range(20)] + [[c, c + 1] for c in range(20, 60, 2)]
     sentences = said([], [0.5] * 60, groups)
     assert len(sentences) == 3 and len(" ".join(sentences)) < 300
+
+
+def test_a_gap_inside_a_cluster_is_told_apart_from_gaps_between_clusters():
+    first, *_, last = said(["none"], [0.9, 0.9], [[0, 1]], standings=["part", "cuts"])
+    assert "no gap between them" in first
+    assert last == "There is a gap inside cluster 2, so try more clusters."
+
+
+def test_a_long_list_of_clusters_goes_by_numbers_and_a_count_by_its_noun():
+    verdict = worded(["gap", *["none"] * 3], [1] * 5, [[0], [1, 2, 3, 4]], names=list("ABCDE"))
+    assert verdict.sentences[1].startswith("Clusters 2, 3, 4 and 5 are a repeatable split")
+    few = replace(verdict, reason="few rows", rows=46, noun="customer").worded()
+    assert few.sentences[0].startswith("46 customers are too few")

@@ -17,9 +17,7 @@ export function Dialog({ title, wide, onClose, children }: DialogProps) {
   return (
     <dialog ref={dialog} class={wide ? "wide" : undefined} aria-labelledby={titleId} onClose={onClose}>
       <div class="row stretch dialog-head">
-        <h2 id={titleId} class="clip">
-          {title}
-        </h2>
+        <h2 id={titleId}>{title}</h2>
         <Button label="Close" class="quiet" onClick={() => dialog.current?.close()} />
       </div>
       <div class="stack dialog-body">{children}</div>
