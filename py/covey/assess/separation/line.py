@@ -23,13 +23,11 @@ _VALLEY_ROWS = np.unique((1.4 ** np.arange(22)).astype(np.int64)) - 1
 _ALLOWANCE = 1.15
 # A few rows form a tight core by chance, so this much more is allowed, divided by their number.
 _FOR_FEW = 5
-# A clustering can tilt its border along each axis to dodge rows. From this many rows an axis the folds learn
-# that tilt, so this much more is allowed for each factor of e in the axes beyond two.
-_ROWS_AN_AXIS, _FOR_AXES = 15, 0.4
-# A bridge is a bend if under this share of its rows are as near the line as a third of a cluster's are,
+# A clustering can tilt its border along each axis to dodge rows. So this much more is allowed for each factor
+# of e in the axes beyond two.
+_FOR_AXES = 0.4
+# A bridge is a bend if under this share of its rows are as near the line as a third of a cluster's are.
 _ON_LINE = 0.15
-# and they lie no more than this many times as far apart as the clusters' own.
-_AS_DENSE = 1.3
 # Where neighbours lie within this share of the line's length, they show the density on it. If that is within
 # this of the clusters' denser parts, only a narrow neck is a valley: this share of its rows is near the line.
 _RESOLVED, _LEVEL, _IN_NECK = 0.3, 0.45, 0.5
@@ -53,7 +51,7 @@ def line_strength(landscape: Landscape, first: Flags, second: Flags, edges: Ints
     """The evidence of a valley between the cores, in standard errors beyond what chance allows."""
     places = line_places(landscape, first, second)
     sizes, axes = [len(side) for side in places], landscape.points.shape[1]
-    for_axes = _FOR_AXES * float(log(max(1, axes / 2))) * min(1, sum(sizes) / (_ROWS_AN_AXIS * axes))
+    for_axes = _FOR_AXES * float(log(max(1, axes / 2)))
     cores = np.array(
         [np.sort(side)[[int(_TAIL * len(side)), -1 - int(_TAIL * len(side))]] for side in places]
     )
@@ -107,7 +105,7 @@ def _dip(both: Floats, cores: Floats) -> float:
 
 
 def _bends(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> bool:
-    """Whether a dense bridge joins the two off the line, as the arms of a horseshoe are joined."""
+    """Whether a bridge joins the two off the line, as the arms of a horseshoe are joined."""
     links = edges[landscape.ranks[edges] < NEIGHBOURS // 2]
     if not len(links):
         return False
@@ -120,9 +118,6 @@ def _bends(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> bo
         nearest = np.sqrt(multiply(np.square(side - centre), np.ones((side.shape[1], 1))).min())
         if nearest > quantile(landscape.near.distances[rows, :_NEAR_CENTRE][:, -1], 0.5):
             return True
-    usual = max(quantile(radii[side], 0.5) for side in (first, second))
-    if quantile(radii[bridge], 0.25) > _AS_DENSE * usual:
-        return False
     axis = _unit((end - start).T)
     reach, length = quantile(radii[bridge], 0.5), multiply(end - start, axis)[0, 0]
     if reach > _BLURRED * length:
