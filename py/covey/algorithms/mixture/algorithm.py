@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 # A candidate has every number, up to the first. Beyond that, a covariance is too slow and unsure.
 _WHOLE_COLUMNS, _LEADING_AXES = 16, 10
 # More Gaussians than this that fit better are mostly tiling a shape.
-_MOST_SHAPES = 5
+_MOST_SHAPES = 6
 _ARRAYS = ("means", "centres", "whiteners", "offsets")
 
 

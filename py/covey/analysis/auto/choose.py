@@ -96,7 +96,8 @@ def _is_lump(candidate: Candidate) -> bool:
 
 def explain(picked: Pick, prepared: Prepared, survey: Survey, labels: Ints) -> Work[AutoChoice]:
     """By the verdict's own findings on the final `labels`, so that the two cannot disagree."""
-    gaps = (yield from as_part(weigh(prepared, survey, labels), STAGE, 1, 1)).gaps
+    findings = yield from as_part(weigh(prepared, survey, labels), STAGE, 1, 1)
+    gaps = findings.gaps
     name, clusters = picked.algorithm.variant, counted(cluster_count(labels), "cluster")
     chose = f"Auto chose {name} {'for' if picked.is_k_given else 'with'} {clusters}"
     reason: AutoReason = "few" if not picked.best else "given" if picked.is_k_given else "stable"
@@ -109,7 +110,8 @@ def explain(picked: Pick, prepared: Prepared, survey: Survey, labels: Ints) -> W
         sentence = f"{chose}: no gap parts them all the way, but its methods agree on them most."
     elif picked.best:
         agreed = "the split that its methods agree on most"
-        sentence = f"Auto found no natural groups, so it chose {agreed}: {name} with {clusters}."
+        found = "no gaps" if findings.reason == "few rows" else "no natural groups"
+        sentence = f"Auto found {found}, so it chose {agreed}: {name} with {clusters}."
     else:
         sentence = f"{chose}, as the simplest method: there is nothing to compare."
     shown = np.argsort(survey.sample.rows[:_THUMBNAIL_POINTS], kind="stable")

@@ -14,7 +14,7 @@ import numpy as np
 from covey.algorithms.base import Algorithm, Candidate
 from covey.algorithms.registry import ALGORITHMS
 from covey.arrays import Floats
-from covey.assess.judge.survey import Survey, candidates_of, has_few_columns
+from covey.assess.judge.survey import SAME, Survey, candidates_of, has_few_columns
 from covey.assess.scores.agreement import cross_table
 from covey.kernels.valleys import multiply
 from covey.labels import cluster_count, cluster_sizes
@@ -33,10 +33,8 @@ _SEGMENTS, _LEAST_SEGMENT = range(3, 9), 0.25
 # more clusters than there can be segments need a group, parted by gaps, for every so many.
 _CLUSTERS_A_GROUP = 4
 # So do they in more columns, if methods agree less than this, as they do on noise.
-_AGREED = 0.5
+_AGREED = 0.6
 _RUNNERS_UP = 4
-# Clusterings are the same, to a reader, from this adjusted Rand index.
-_SAME = 0.85
 
 
 def choose(survey: Survey, options: Sequence[Candidate], rivals: Sequence[Candidate] = ()) -> Candidate:
@@ -74,7 +72,7 @@ def runners_up(survey: Survey, options: Sequence[Candidate], chosen: Candidate) 
     for is_wanted in [*kinds, *[None] * _RUNNERS_UP]:
         if len(kept) <= _RUNNERS_UP and not (is_wanted and any(map(is_wanted, kept))):
             fresh = [each for each in options if all(each.k != other.k for other in kept[1:])]
-            fresh = [each for each in fresh if survey.alike(each, kept).max() < _SAME]
+            fresh = [each for each in fresh if survey.alike(each, kept).max() < SAME]
             kept += sorted(filter(is_wanted, fresh), key=gain)[-1:]
     return sorted(kept[1:], key=lambda each: each.k)
 

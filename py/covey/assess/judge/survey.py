@@ -29,7 +29,8 @@ _FEW_COLUMNS, _USUAL_K = 16, 15
 _VALLEY_VOTES, _FIT_VOTES = 10, 1.6
 # Neighbours still mean something then. So a method that follows them counts once more for so many dimensions.
 _AXES_A_VOTE = 16
-_SAME_GROUPS = 0.8
+SAME = 0.85
+"""Clusterings are the same, to a reader, from this adjusted Rand index."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,7 +147,7 @@ def _finest_groups(survey: Survey) -> Work[Ints]:
         found.append(without_noise(landscape, owners[labels]))
     finest = max(found, key=_entropy)
     # Of those with the same groups but for the rows on a border, the one that parts the fewest neighbours.
-    same = [each for each in found if each.max() == finest.max() and agreement(each, finest) > _SAME_GROUPS]
+    same = [each for each in found if each.max() == finest.max() and agreement(each, finest) > SAME]
     return min(same, key=lambda each: np.count_nonzero(each[landscape.sources] != each[landscape.targets]))
 
 
