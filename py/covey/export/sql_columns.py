@@ -12,6 +12,7 @@ import numpy as np
 from covey.arrays import Ints
 from covey.assess.describe.phrases import duration_text
 from covey.tables.cells import TEXT_BLOCK
+from covey.tables.distinct import distinct
 from covey.tables.table import Column
 from covey.work import Progress, Work
 
@@ -45,10 +46,8 @@ class SqlColumn:
 
     def among(self, rows: Ints, operator: str = "IN", with_blank: bool = False) -> str:
         """Whether a cell is one of those in these `rows`."""
-        literals = {each for cell in self._literals(rows) for each in cell} | (
-            {"''"} if with_blank else set()
-        )
-        return f"{self.text} {operator} ({', '.join(sorted(literals)) or 'NULL'})"
+        literals = sorted(set().union(*self._literals(rows), ["''"] if with_blank else []))
+        return f"{self.text} {operator} ({', '.join(literals) or 'NULL'})"
 
     def key(self, rows: Ints) -> tuple[str, list[list[str]]]:
         """An expression that is never NULL, and the values that it may have in each of these `rows`."""
@@ -79,17 +78,11 @@ class SqlColumn:
 
 def sql_column(column: Column, name: str, *, has_strays: bool = False) -> Work[SqlColumn]:
     """`name` is an expression for the cell. With `has_strays`, the file has lines that are no rows."""
-    found: dict[str, int] = {}
-    for start in range(0, len(column.cells), TEXT_BLOCK):
-        yield Progress(STAGE, 0)
-        texts = column.texts(slice(start, start + TEXT_BLOCK))
-        found.update((text.strip(" "), row) for row, text in enumerate(texts, start))
-    rows, text = np.fromiter(found.values(), np.int64), f"TRIM(CAST({name} AS TEXT))"
-    read = SqlColumn(column, rows, f"COALESCE({text}, '')")
-    cells = read.cells(rows[~column.blank[rows]])
+    read = SqlColumn(column, distinct(column.cells)[0], f"COALESCE(TRIM(CAST({name} AS TEXT)), '')")
+    cells = read.cells(read.rows[~column.blank[read.rows]])
     if column.numbers is None or not any(re.search(r"\d", cell) for cell in cells):
         return read
-    numbers = dict(zip(found, column.numbers[rows].tolist(), strict=True))
+    numbers = dict(zip(read.cells(read.rows), column.numbers[read.rows].tolist(), strict=True))
     number = yield from _number(read, name, numbers, _replacements(cells, column.decimal), has_strays)
     return replace(read, number=number)
 
@@ -102,13 +95,8 @@ def _typed(cells: list[str]) -> dict[str, Sequence[str]]:
         return {cell: (numeral(float(cell)), repr(float(cell))) for cell in cells}
     for form in (None, *_DATE_FORMATS):
         with suppress(ValueError):
-            times = [
-                datetime.strptime(cell, form) if form else datetime.fromisoformat(cell) for cell in cells
-            ]
-            return {
-                cell: (str(time), str(time).removesuffix(" 00:00:00"))
-                for cell, time in zip(cells, times, strict=True)
-            }
+            times = [str(datetime.strptime(c, form) if form else datetime.fromisoformat(c)) for c in cells]
+            return {c: (time, time.removesuffix(" 00:00:00")) for c, time in zip(cells, times, strict=True)}
     return {}
 
 

@@ -109,6 +109,15 @@ INLINE int is_gap(uint8_t byte, Size separator) { return separator == ' ' && (by
 INLINE int ends_line(uint8_t byte) { return byte == '\n' || byte == '\r'; }
 INLINE int ends_cell(uint8_t byte, Size separator) { return byte == separator || ends_line(byte) || is_gap(byte, separator); }
 
+// The first of the next 16 bytes that could end a cell. Without a branch, as cells' lengths vary.
+INLINE Size past_word(const uint8_t *text, Size at, Size size, Size separator) {
+  typedef uint8_t Bytes __attribute__((vector_size(16), aligned(1), may_alias));
+  if (size - at < 16) return at;
+  Bytes bytes = *(const Bytes *)(text + at);
+  Mask hits = (Mask)((bytes <= ' ') | (bytes == (uint8_t)separator));
+  return at + (__builtin_ctzg((uint64_t)hits[0], 64) + !hits[0] * __builtin_ctzg((uint64_t)hits[1], 64)) / 8;
+}
+
 // Splits the text from `at`, which is on that `line`, until there is no more room.
 // `cells` gets each one's start and stop, and `rows` the count of cells at each one's end and the line after it.
 // Quotes are taken off in `copy`, unless more follows them, as in `"Best" buy`. `reached` gets the new `at`
@@ -135,7 +144,8 @@ KERNEL(Size, split_cells, const uint8_t *text OF(size), uint8_t *copy OF(copied)
         for (Size from = start; from < close; from += 1 + (text[from] == '"')) copy[stop++] = text[from];
       } else if (line > first_line) return first_line;
     }
-    while (at < size && ((text[at] > ' ' && text[at] != separator) || !ends_cell(text[at], separator))) at++;
+    at = past_word(text, at, size, separator);
+    while (!ends_cell(BYTE(at), separator)) at++;
     cells[count] = start, cells[room + count] = stop < 0 ? at : stop, count++;
     while (is_gap(BYTE(at), separator) && ends_cell(BYTE(at + 1), separator)) at++;
     if (ends_line(BYTE(at))) {

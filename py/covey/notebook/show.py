@@ -61,7 +61,8 @@ def show(data: Any, *, figure: str | None = None, names: Sequence[str] = (), **c
     from covey.notebook.widget import Widget
 
     if figure is not None and figure not in FIGURES:
-        raise CoveyError(f"There is no figure called {quoted(str(figure))}. There are {_figures()}.")
+        figures = listed(list(map(quoted, FIGURES)), most=len(FIGURES))
+        raise CoveyError(f"There is no figure called {quoted(str(figure))}. There are {figures}.")
     cache, asked = Cache(), Recipe.from_values(choices)
     if isinstance(data, Result) and not choices:
         result = data
@@ -71,7 +72,3 @@ def show(data: Any, *, figure: str | None = None, names: Sequence[str] = (), **c
         result = finish(run_analysis(as_table(data, asked.reading), asked, cache))
     check_names(names, len(result.sizes))
     return Widget(result, cache, {"figure": figure} if figure else {}, names)
-
-
-def _figures() -> str:
-    return listed(list(map(quoted, FIGURES)), most=len(FIGURES))

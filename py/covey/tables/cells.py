@@ -46,13 +46,15 @@ class Cells:
         stored = [part for part in parts if isinstance(part, StoredNumbers)]
         if len(stored) == len(parts) and len({part.values.dtype for part in stored}) == 1:
             return StoredNumbers(np.concatenate([part.values for part in stored]), stored[0].decimal)
-        buffer, shifts = joined_buffers(parts)
         starts = np.concatenate([part.starts for part in parts])
         stops = np.concatenate([part.stops for part in parts])
-        if not any(shifts):
-            return Cells(buffer, starts, stops)
-        shift = np.repeat(shifts, [len(part) for part in parts]).reshape(-1, *[1] * (starts.ndim - 1))
-        return Cells(buffer, starts + shift, stops + shift)
+        buffers = {id(part.buffer): part.buffer for part in parts}  # Most parts share theirs.
+        if len(buffers) == 1:
+            return Cells(parts[0].buffer, starts, stops)
+        edges = np.cumsum([0, *map(len, buffers.values())], dtype=np.int64)
+        shifts = dict(zip(buffers, edges.astype(offset_type(edges[-1])), strict=False))
+        shift = np.repeat([shifts[id(part.buffer)] for part in parts], [len(part) for part in parts])
+        return Cells(b"".join(buffers.values()), starts + shift, stops + shift)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -136,14 +138,6 @@ def spell(value: object, decimal: str) -> str:
 def columns_a_report(column: Cells) -> int:
     """How many columns as long as this can have a quick look between two reports of progress."""
     return 1 + TEXT_BLOCK // (len(column) + 100)
-
-
-def joined_buffers(parts: Sequence[Cells]) -> tuple[bytes, list[np.signedinteger[Any]]]:
-    """One buffer that holds each of the parts' buffers once, and where in it each part's starts."""
-    buffers = {id(part.buffer): part.buffer for part in parts}
-    edges = np.cumsum([0, *map(len, buffers.values())], dtype=np.int64)
-    shifts = dict(zip(buffers, edges.astype(offset_type(edges[-1])), strict=False))
-    return b"".join(buffers.values()), [shifts[id(part.buffer)] for part in parts]
 
 
 def cell_bytes(cells: Cells) -> list[bytes]:

@@ -12,12 +12,11 @@ import numpy as np
 from covey.arrays import Ints
 from covey.errors import CoveyError
 from covey.tables.build import build_table
-from covey.tables.cells import Cells, joined_buffers
+from covey.tables.cells import Cells
 from covey.tables.formats.workbook.number_formats import shows_percent
 from covey.tables.grid import check_cells
-from covey.tables.infer.numbers import STAGE
 from covey.tables.table import Origin, Table, check_table
-from covey.work import Progress, Work, finish
+from covey.work import Work, finish
 
 _PERCENTAGE = re.compile(r"([-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+))\s*%")
 
@@ -114,7 +113,7 @@ def apply_edits(table: Table, edits: Sequence[Mapping[str, Any]]) -> Work[Table]
         return replace(table, left_out=frozenset(left_out))
 
     check_cells(rows * len(names))
-    columns = yield from _changed_cells(table, rows, len(names), changes)
+    columns = _changed_cells(table, rows, len(names), changes)
     formats = {place: (c.number_format, c.other_formats) for place, c in enumerate(table.columns)}
     origin = replace(origin, names=names, formats=formats)
     built = yield from build_table(table.name, columns, origin, table.reading, frozenset(left_out))
@@ -159,15 +158,12 @@ def _count_changed(table: Table, changes: Mapping[tuple[int, int], str]) -> int:
     )
 
 
-def _changed_cells(
-    table: Table, rows: int, width: int, changes: dict[tuple[int, int], str]
-) -> Work[list[Cells]]:
-    typed, old = Cells.of(list(changes.values())), [column.cells for column in table.columns]
-    buffer, shifts = joined_buffers([*old, typed])
-    spans = np.zeros((2, width, rows), shifts[0].dtype)
-    for place, (cells, shift) in enumerate(zip(old, shifts, strict=False)):
-        yield Progress(STAGE, 0)
-        spans[:, place, : len(cells)] = cells.starts + shift, cells.stops + shift
-    places = np.array(list(changes), np.intp).reshape(-1, 2)
-    spans[:, places[:, 1], places[:, 0]] = typed.starts + shifts[-1], typed.stops + shifts[-1]
-    return [Cells(buffer, starts, stops) for starts, stops in zip(*spans, strict=True)]
+def _changed_cells(table: Table, rows: int, width: int, changes: dict[tuple[int, int], str]) -> list[Cells]:
+    joined = Cells.join([*(column.cells for column in table.columns), Cells.of(list(changes.values()))])
+    shape, spans = (len(table.columns), table.row_count), np.zeros((2, width, rows), joined.starts.dtype)
+    changed_rows, changed_columns = np.array(list(changes), np.intp).reshape(-1, 2).T
+    for new, offsets in zip(spans, (joined.starts, joined.stops), strict=True):
+        old, typed = np.split(offsets, [shape[0] * shape[1]])
+        new[: shape[0], : shape[1]] = old.reshape(shape)
+        new[changed_columns, changed_rows] = typed
+    return [Cells(joined.buffer, starts, stops) for starts, stops in zip(*spans, strict=True)]

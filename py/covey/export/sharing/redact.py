@@ -19,7 +19,7 @@ from covey.prepare.plan import Plan
 from covey.prepare.prepare import Prepared
 from covey.prepare.recipe.column_choices import named_columns, with_columns_renamed
 from covey.prepare.recipe.recipe import CHOICES, GATHERING, Recipe
-from covey.tables.cells import Cells
+from covey.tables.cells import Cells, StoredNumbers
 from covey.tables.table import Column, Table, distinct_names
 from covey.wording import EXAMPLES, quoted, shortened
 from covey.work import Progress, Work
@@ -130,9 +130,7 @@ def _disclosed_table(
     is_clustered[prepared.rows] = True
     for column in table.columns:
         if column.role == "label" and is_named:
-            cells = column.cells
-            cells = Cells(cells.buffer, cells.starts, np.where(is_clustered, cells.stops, cells.starts))
-            columns.append(Column(column.name, cells, "text", "label"))
+            columns.append(Column(column.name, column.cells.only(is_clustered), "text", "label"))
         elif column.role == "feature" or (column.role == "picture" and is_named):
             columns.append(replace(column, name=renamed.get(column.name, column.name), aside=None))
         elif column.name in disclosure.columns:
@@ -172,8 +170,7 @@ def _spelled_out(column: Column) -> Column:
     """With the numbers that were derived from its cells in their place, since a project reads those."""
     if column.numbers is None:
         return column
-    texts = ["" if value != value else repr(value) for value in column.numbers.tolist()]
-    return Column(column.name, Cells.of(texts), "number", "feature", column.numbers)
+    return Column(column.name, StoredNumbers(column.numbers, "."), "number", "feature", column.numbers)
 
 
 def _for_table(recipe: Recipe, table: Table, renamed: Mapping[str, str]) -> Recipe:

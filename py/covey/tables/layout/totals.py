@@ -68,9 +68,8 @@ def find_totals(grid: Grid, body: Ints, numeric: list[int], decimal: str | None)
 
 
 def _numbers(grid: Grid, body: Ints, numeric: list[int], decimal: str | None) -> Work[Floats]:
-    sample = grid.cells[body[:: max(1, len(body) // 200)]]
-    decimal = decimal or find_decimal([sample[:, column] for column in numeric[:12]]) or "."
-    columns = numeric[:12]
+    sample, columns = grid.cells[body[:: max(1, len(body) // 200)]], numeric[:12]
+    decimal = decimal or find_decimal([sample[:, column] for column in columns]) or "."
     if len(body) > _LONG_TABLE:  # Plain numbers are read many times faster than those like $1,200.
         plain = [c for c in columns if np.isnan(plain_numbers(sample[:, c], decimal)).mean() < 0.5]
         columns = (plain or numeric)[-2:]
