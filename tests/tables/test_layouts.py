@@ -299,18 +299,20 @@ def test_a_short_row_is_padded_with_a_note():
     [
         (CLEAN.replace("Elm", "Elm, old"), "Line 5 has 4 cells, but the header has 3"),
         ("n,a,b\n" + lines("{n},{b},200,{b}"), "Line 2 has 4 cells"),
+        ("n,a,b\n" + lines('"{n}",{b},200,{b}'), "Line 2 has 4 cells"),
         ("a,b\n" + lines("{a},{b}", ","), "Line 2 has 3 cells"),
         (CLEAN.replace("Elm", '"Elm'), "Line 5 opens a quote that is never closed"),
         ("", "is empty"),
         (",,\n,,\n", "every cell is empty"),
         ("n,a,b\n", "a header but no rows"),
         (b"%PDF-1.7", "is a PDF"),
+        (b"BZh91AY&SY", "Unpack it first"),
         (b"$FL2@(#) SPSS", "statistics package's own file"),
         ("<!DOCTYPE html><html>", "a web page"),
         (gzip.compress(CLEAN.encode())[:-20], "damaged.* cut short"),
         (zipped(a=CLEAN, b=CLEAN), "holds 2 files"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_file_that_cannot_be_read_rightly_gets_a_message_that_names_the_cause(content, message):
     with pytest.raises(CoveyError, match=message):

@@ -77,10 +77,8 @@ def grid_of_cells(cells: Cells, widths: Ints, lines: Ints) -> Work[Grid]:
         )
     if len(cells) == len(widths) * width:
         return Grid(cells.reshape(len(widths), width), widths, lines)
-    spans, is_given = (
-        np.zeros((2, len(widths), width), cells.starts.dtype),
-        np.arange(width) < widths[:, None],
-    )
+    spans = np.zeros((2, len(widths), width), cells.starts.dtype)
+    is_given = np.arange(width) < widths[:, None]
     for padded, offsets in zip(spans, (cells.starts, cells.stops), strict=True):
         yield Progress(STAGE, 1)
         padded[is_given] = offsets

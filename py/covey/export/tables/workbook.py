@@ -18,7 +18,7 @@ from covey.export.tables.workbook_cells import spell_cells
 from covey.export.tables.xlsx_file import Style, XlsxFile
 from covey.tables.cells import Cells
 from covey.tables.formats.a1 import column_letters
-from covey.tables.table import GENERAL_FORMAT, TEXT_FORMAT, Column, NumberFormat, Table
+from covey.tables.table import GENERAL_FORMAT, TEXT_FORMAT, Column, Table
 from covey.work import Progress, Work
 
 MOST_ROWS, MOST_COLUMNS = 1_048_575, 16_384
@@ -59,10 +59,7 @@ def _write_table(file: XlsxFile, sheet: Sheet) -> Work[None]:
     settings = f"""<dimension ref="A1:{column_letters(len(sheet.columns) - 1)}{sheet.row_count + 1}"/>
 <sheetViews><sheetView workbookViewId="0">
 <pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>"""
-    longest = (int(c.cells[:200].lengths.max()) + _room_for(c.number_format) for c in sheet.columns)
-    widths = (
-        min(40, 3 + max(len(heading), most)) for heading, most in zip(sheet.headings, longest, strict=True)
-    )
+    widths = map(_width, sheet.headings, sheet.columns)
     template, lines = _row_template(len(sheet.columns)), count(1)
     with file.worksheet(settings, widths) as stream:
 
@@ -89,10 +86,8 @@ def _write_summary(file: XlsxFile, summary: SummarySheet) -> Work[None]:
                 style = plain._replace(vertical="top")
                 if isinstance(value, str) and value:
                     cells.append(file.text(value.encode(errors="replace"), style))
-                    wrapped = (
-                        len(textwrap.wrap(part, width - 2)) for part in value.splitlines() if style.wraps
-                    )
-                    lines = max(lines, sum(wrapped))
+                    parts = value.splitlines() if style.wraps else []
+                    lines = max(lines, sum(len(textwrap.wrap(part, width - 2)) for part in parts))
                 elif isinstance(value, int | float) and math.isfinite(value):
                     cells.append(file.number(value, style))
                 else:
@@ -128,8 +123,9 @@ def _without_spare_columns(sheet: Sheet) -> Sheet:
     return Sheet([*sheet.headings[: -sheet.spare], notice], [*sheet.columns[: -sheet.spare], empty])
 
 
-def _room_for(number_format: NumberFormat | None) -> int:
+def _width(heading: str, column: Column) -> int:
     """A spreadsheet shows #### for a number that its format has made too wide."""
-    if number_format in (None, GENERAL_FORMAT, TEXT_FORMAT):
-        return 0
-    return 7 + 8 * bool(re.search("mmmm|dddd", str(number_format)))
+    longest, shown = int(column.cells[:200].lengths.max()), column.number_format
+    if shown not in (None, GENERAL_FORMAT, TEXT_FORMAT):
+        longest += 15 if re.search("mmmm|dddd", str(shown)) else 7
+    return min(40, 3 + max(len(heading), longest))

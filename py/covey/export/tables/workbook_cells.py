@@ -31,9 +31,8 @@ def spell_cells(file: XlsxFile, column: Column, rows: slice) -> list[bytes]:
         is_padded = has_byte(cells, 0, b" +") | (has_byte(cells, 0, b"0") & has_byte(cells, 1, b"0123456789"))
         is_plain = ~np.isnan(plain_numbers(cells, column.decimal)) & ~is_padded
         opening, digits = b"%b><v>" % file.style(_number_style(usual)), cell_bytes(cells.only(is_plain))
-        spelt = (
-            (opening + (b"</v></c>\0" + opening).join(digits) + b"</v></c>").replace(b",", b".").split(b"\0")
-        )
+        joined = opening + (b"</v></c>\0" + opening).join(digits) + b"</v></c>"
+        spelt = joined.replace(b",", b".").split(b"\0")
     _spell_slowly(file, column, cells, np.flatnonzero(~is_plain), usual, spelt)
     for shown, others in column.other_formats.items():
         places = others[slice(*np.searchsorted(others, [rows.start, rows.stop]))] - rows.start

@@ -35,10 +35,8 @@ def split(text: bytes, separator: str) -> Work[Grid]:
     """The cells are spans of `text` itself, unless it has quotes to take off."""
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
         raise CoveyError("The separator must be one plain character, such as a comma, a semicolon or a tab.")
-    codes, copy = (
-        np.frombuffer(text, np.uint8),
-        np.frombuffer(bytearray(text if b'"' in text else 0), np.uint8),
-    )
+    codes = np.frombuffer(text, np.uint8)
+    copy = codes.copy() if b'"' in text else np.empty(0, np.uint8)
     (cells, rows), reached = np.empty((2, 2, _BLOCK_CELLS), np.int64), np.zeros(4, np.int64)
     spans, edges, at, line, total = [], [np.array([[0], [1]], np.int64)], 0, 1, 0
     while at <= len(text):

@@ -58,9 +58,8 @@ def find_type(column: Column, place: int, origin: Origin, reading: Reading) -> W
     if words := [text for text in filled if not is_number(text)]:
         compass = find_compass(filled)
         if compass or are_durations(filled, name, is_declared=is_feature or place in origin.durations):
-            return (
-                yield from with_numbers(column, decimal, Notation(durations=not compass, compass=compass))
-            )
+            notation = Notation(durations=not compass, compass=compass)
+            return (yield from with_numbers(column, decimal, notation))
         if sum(not is_notated(text) for text in words) * 2 > len(filled):
             return replace(column, kind=text_kind(cells))
 

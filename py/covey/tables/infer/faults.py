@@ -97,10 +97,8 @@ class _Checker:
     def check_mark(self, column: Column, numbers: Floats) -> Column:
         # Bare digits hold no mark, so only cells longer than their number's digits need a look.
         digits = np.searchsorted(10.0 ** np.arange(1, 16), np.abs(numbers), side="right") + 1
-        marked, separator = (
-            np.flatnonzero(column.cells.lengths > digits + (numbers < 0)),
-            self.reading.separator,
-        )
+        marked = np.flatnonzero(column.cells.lengths > digits + (numbers < 0))
+        separator = self.reading.separator
         for mark in self.doubted:
             if (index := ambiguous_row(column.cells[marked], mark)) is None:
                 continue

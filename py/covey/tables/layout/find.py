@@ -188,7 +188,7 @@ def _could_be_from_r(rows: Cells) -> bool:
         return False
     lengths = rows.lengths[:, 1:SEARCHED_COLUMNS]
     threes = np.flatnonzero((lengths[:, 1:] == 3).all(axis=0) & (lengths[:, :-1] <= 3).all(axis=0)) + 1
-    has_commas = rows.buffer[rows.stops[0, 0] : rows.starts[0, 1]] == b","
+    has_commas = b"," in rows.buffer[rows.stops[0, 0] : rows.starts[0, 1]]
     return not (has_commas and any("".join(rows[:, c : c + 2].texts()).isdigit() for c in threes))
 
 

@@ -60,10 +60,9 @@ def _is_first_row(search: HeaderSearch, index: int) -> bool:
     above = search.texts(index - 1)[: search.width]
     if not search.numeric:
         return len(above) > 1 and not above[0] and all(above[1:])
-    are_headings = (
-        search.is_heading(index - 1) and not search.is_remark(index - 1) and search.is_heading(index)
-    )
-    return are_headings and _Line(search, index - 1, index).is_plainly_a_row()
+    if search.is_remark(index - 1) or not (search.is_heading(index - 1) and search.is_heading(index)):
+        return False
+    return _Line(search, index - 1, index).is_plainly_a_row()
 
 
 def _under_groups(groups: list[str], names: list[str]) -> list[str] | None:
@@ -110,11 +109,8 @@ class _Line:
         if is_expected:
             return Use.SUBHEADER
         is_odd, repeats = not self._has_shape_of_rows(), 1 < len({texts[c] for c in self.numeric}) < words
-        if (
-            could_annotate
-            and words >= _FEWEST_SAMPLES
-            and (is_odd or repeats or ANNOTATION_NAME.fullmatch(texts[0]))
-        ):
+        is_named = ANNOTATION_NAME.fullmatch(texts[0])
+        if could_annotate and words >= _FEWEST_SAMPLES and (is_odd or repeats or is_named):
             return Use.ANNOTATION
         return Use.SUBHEADER if is_odd and self.search.is_heading(self.index) else Use.ROW
 

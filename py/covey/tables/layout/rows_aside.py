@@ -24,11 +24,8 @@ def find_rows_aside(columns: Sequence[Cells], origin: Origin, reading: Reading) 
         rows = np.arange(len(columns[0]))
         found["a program's bookkeeping"] = rows[find_bookkeeping(columns[0], rows)].tolist()
     elif reading.lines:
-        is_chosen = (
-            overruled(np.full(len(origin.lines), Use.CHOSEN, np.uint8), origin.lines, reading.lines)
-            == Use.ROW
-        )
-        found = {reason: [row for row in own if not is_chosen[row]] for reason, own in found.items()}
+        uses = overruled(np.full(len(origin.lines), Use.CHOSEN, np.uint8), origin.lines, reading.lines)
+        found = {reason: [row for row in own if uses[row] != Use.ROW] for reason, own in found.items()}
     some = {reason: frozenset(rows) for reason, rows in found.items() if 0 < len(rows) < len(columns[0])}
     return {**origin.set_aside, **some}
 

@@ -84,9 +84,8 @@ class StoredSheet:
         hidden = np.flatnonzero(_within(self.markup.hidden_columns, self.codes.shape[1])[places]).tolist()
         if self.reading.hidden == "include" or len(hidden) in (0, len(places)):
             return origin
-        note = (
-            f"The workbook hides {_named([places[index] for index in hidden], origin, places)}. {_remedy()}"
-        )
+        names = _named([places[index] for index in hidden], origin, places)
+        note = f"The workbook hides {names}. {_remedy()}"
         return replace(origin.noting(note), roles=dict[int, Role].fromkeys(hidden, "ignore"))
 
     def _formats_of(

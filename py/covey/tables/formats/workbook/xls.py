@@ -36,10 +36,8 @@ class XlsBook:
         return (list(map(self._value, row)) for row in self._book.sheet_by_name(sheet).get_rows())
 
     def markup(self, sheet: str, codes: FormatCodes) -> Work[Markup]:
-        loaded, formats = (
-            self._book.sheet_by_name(sheet),
-            list(dict.fromkeys([GENERAL_FORMAT, *self._formats])),
-        )
+        loaded = self._book.sheet_by_name(sheet)
+        formats = list(dict.fromkeys([GENERAL_FORMAT, *self._formats]))
         code_of = dict(enumerate(map(formats.index, self._formats)))
         for row in range(loaded.nrows):
             yield Progress(STAGE, 1)

@@ -66,11 +66,9 @@ class XlsxBook:
             columns = slice(column_index(left), column_index(right) + 1)
             markup.merged.append((slice(int(top) - 1, int(bottom)), columns))
         for each in _elements(xml[: xml.find(b"sheetData")], b"col"):
-            if (
-                each.get("hidden") in ("1", "true")
-                and (each.get("min", "") + each.get("max", "")).isdecimal()
-            ):
-                markup.hidden_columns.append(slice(int(each["min"]) - 1, int(each["max"])))
+            first, last = each.get("min", ""), each.get("max", "")
+            if each.get("hidden") in ("1", "true") and first.isdecimal() and last.isdecimal():
+                markup.hidden_columns.append(slice(int(first) - 1, int(last)))
 
         markup.formats = list(dict.fromkeys([GENERAL_FORMAT, *self._formats]))
         code_of = {b"%d" % s: markup.formats.index(shown) for s, shown in enumerate(self._formats) if shown}
