@@ -60,6 +60,7 @@ SAVINGS = {
     "Cluster 3.0's weights": "n\ta\tb\nEWEIGHT\t1\t1\n" + TABBED,
     "QIIME's types": "n\ta\tb\n#q2:types\tnumeric\tnumeric\n" + TABBED,
     "Qualtrics": 'n,a,b\nYour name,How tall?,How old?\n"{""Id"":1}","{""Id"":2}","{""Id"":3}"\n' + ROWS,
+    "a row of questions": "n,a,b\nWhich tree,How tall?,How many years has it stood\n" + ROWS,
     "SurveyMonkey": "n,a,b\n,Response,Open-Ended Response\n" + ROWS,
     "a row of units": "n,a,b\n,mg/kg,(cm)\n" + ROWS,
     "a row of dashes for units": "id,n,a,b\n,,-,-\n" + lines("{i},{n},{a},{b}"),
@@ -75,6 +76,7 @@ SAVINGS = {
     "footnotes": CLEAN + ",,\nSource: the park's own survey,,\n* estimated,,\n",
     "a total": CLEAN + f"Total,{sum(A)},{sum(B)}\n",
     "a total first": f"n,a,b\nTotal,{sum(A)},{sum(B)}\n" + ROWS,
+    "a total first, in another language": f"n,a,b\nCelkem,{sum(A)},{sum(B)}\n" + ROWS,
     "a total with no name": CLEAN + f",{sum(A)},{sum(B)}\n",
     "subtotals": f"n,a,b\n{FIRST}North total,{sum(A[:6])},{sum(B[:6])}\n"
     f"{SECOND}South total,{sum(A[6:])},{sum(B[6:])}\n",

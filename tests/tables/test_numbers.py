@@ -112,6 +112,12 @@ def test_a_mark_that_could_be_either_is_refused_until_it_is_chosen():
     assert features(read(content, decimal=","))["people"] == [1234, 12500, 980]
 
 
+def test_commas_inside_the_cells_of_a_csv_separate_thousands_with_a_note():
+    table = read('town,people\nA,"1,234"\nB,"12,500"\nC,980\n')
+    assert features(table)["people"] == [1234, 12500, 980]
+    assert "Commas separate thousands in “people”" in said(table)
+
+
 def test_another_column_can_settle_the_mark():
     table = read("town;people;area\nA;1.234;5,5\nB;12.500;7\nC;980;9\n")
     assert features(table)["people"] == [1234, 12500, 980]
