@@ -30,8 +30,8 @@ def fit(X, k=None, **options):
 @pytest.mark.parametrize("resolution", [1, 2.5])
 def test_modularity_is_within_a_hundredth_of_leidenalgs_and_communities_are_connected(name, resolution):
     ours = finish(neighbour_graph(finish(nearest_neighbours(euclidean(TABLES[name]), 15))))
-    once = ours.sources() < ours.targets
-    graph, weights = igraph.Graph(np.c_[ours.sources(), ours.targets][once].tolist()), ours.weights[once]
+    once = ours.sources < ours.targets
+    graph, weights = igraph.Graph(np.c_[ours.sources, ours.targets][once].tolist()), ours.weights[once]
     theirs = leidenalg.find_partition(
         graph,
         leidenalg.RBConfigurationVertexPartition,

@@ -11,7 +11,7 @@ from covey.kernels.distances import Formula, Points
 from covey.kernels.loader import LANES, loops
 from covey.kernels.threads import in_steps
 from covey.metrics.condensed import check_matrix_fits, measure_square, rows_of
-from covey.metrics.links import Links
+from covey.metrics.graph import Graph
 from covey.metrics.points import MEASURING, RowNamer, by_position, points_for
 from covey.metrics.precomputed import as_given, given_points
 from covey.metrics.registry import METRICS, Metric, metric_named
@@ -38,7 +38,7 @@ class Dataset:
     """The features that are a flag or one level of a category, and so take two values but where filled."""
     filled: Flags | None = None
     """Rows by features: the cells that were blank."""
-    links: Links | None = None
+    links: Graph | None = None
     """If the rows are the nodes of a network."""
     keeps_order: bool = False
     """Whether random starts go by the rows as they stand, and not by their canonical order."""

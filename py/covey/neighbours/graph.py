@@ -1,33 +1,14 @@
 """The neighbour graph: rows joined to their nearest neighbours, by weighted and undirected edges."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from covey.arrays import Floats, Indices
 from covey.kernels.loader import loops
 from covey.kernels.threads import in_steps
+from covey.metrics.graph import Graph
 from covey.neighbours.nearest import FINDING, Neighbours
 from covey.work import Work, as_part
 
 _EDGES_A_STEP = 200_000
-
-
-@dataclass(frozen=True, eq=False)
-class Graph:
-    """In compressed sparse rows. Every edge is listed from both its ends."""
-
-    starts: Indices
-    """Node i's edges are those from `starts[i]` up to `starts[i + 1]`."""
-    targets: Indices
-    weights: Floats
-
-    def __len__(self) -> int:
-        return len(self.starts) - 1
-
-    def sources(self) -> Indices:
-        """The node that each edge is listed from."""
-        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.starts))
 
 
 def neighbour_graph(neighbours: Neighbours) -> Work[Graph]:

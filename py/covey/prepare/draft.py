@@ -9,7 +9,7 @@ import numpy as np
 from covey.arrays import Flags, Floats, Ints
 from covey.chunks import in_parts
 from covey.errors import CoveyError
-from covey.metrics.links import Links
+from covey.metrics.graph import Graph
 from covey.prepare.numerics import measured
 from covey.tables.table import Column, Table
 from covey.wording import quoted, quoted_list, shortened
@@ -65,7 +65,7 @@ class Shaped:
     """For each row of `source`, its row in `table`; None where they are the same rows."""
     variables: Mapping[str, str] = field(default_factory=dict)
     """For a column that holds one time of a series, the column of `source` that it came from."""
-    links: Links | None = None
+    links: Graph | None = None
     """Between the rows of `table`, if they are the nodes of a network."""
     feature_label: Column | None = None
     """The column of the file whose cells name the features, if they are its rows."""

@@ -112,7 +112,7 @@ def _descend(graph: Graph, points: np.ndarray, random: Random) -> Work[None]:
     # As in the paper: a long table needs fewer epochs.
     epochs = 500 if len(points) <= 10_000 else 200
     run = loops.umap_epoch.bind(
-        graph.sources(),
+        graph.sources,
         graph.targets,
         graph.weights.astype(np.float32),
         random.uniform(edges).astype(np.float32),

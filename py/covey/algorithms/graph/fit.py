@@ -15,8 +15,9 @@ from covey.chunks import stretch
 from covey.kernels.distances import Points
 from covey.labels import renumbered
 from covey.metrics.dataset import Dataset
+from covey.metrics.graph import Graph
 from covey.neighbours.distinct import Distinct, distinct_points
-from covey.neighbours.graph import Graph, neighbour_graph
+from covey.neighbours.graph import neighbour_graph
 from covey.neighbours.nearest import NEIGHBOURS, nearest_neighbours
 from covey.neighbours.spanning import spanning_tree
 from covey.randomness import Random
@@ -52,8 +53,7 @@ def fit_graph(
     """
     points, nodes, recall = (yield from data.points()), np.arange(len(data), dtype=np.int64), None
     if links := data.links:
-        starts = links.sources.searchsorted(np.arange(links.count + 1)).astype(np.int32)
-        network = _weighed(Graph(starts, links.targets, links.weights), np.ones(links.count), 0)
+        network = _weighed(links, np.ones(links.count), 0)
     else:
         distinct = yield from distinct_points(points, data.counts)
         points, nodes = distinct.points, distinct.inverse
@@ -69,7 +69,7 @@ def at_resolutions(points: Points, neighbours: int, resolutions: Sequence[float]
     distinct, found = (yield from distinct_points(points)), []
     network, _ = yield from _neighbour_network(distinct, neighbours, 0)
     for resolution in resolutions:
-        communities = yield from leiden(network, resolution, Random(0, 1), quick=len(network.graph) > _SHORT)
+        communities = yield from leiden(network, resolution, Random(0, 1), quick=network.graph.count > _SHORT)
         found.append(renumbered(communities.astype(np.int64)[distinct.inverse]))
     return found
 
@@ -83,7 +83,7 @@ def _neighbour_network(
 
 def _weighed(graph: Graph, sizes: Floats, neighbours: int) -> WeightedGraph:
     """Each copy of a row has that row's edges. It is joined to its fellows by up to a row's weight."""
-    sources = graph.sources()
+    sources = graph.sources
     loops = sizes * np.clip(sizes - 1, 0, int(neighbours).bit_length())
     if (sizes != 1).any():
         graph = replace(graph, weights=graph.weights * (sizes[sources] + sizes[graph.targets]) / 2)

@@ -14,7 +14,7 @@ import numpy as np
 from covey.arrays import Floats, Indices, total
 from covey.kernels.loader import loops
 from covey.kernels.threads import in_steps
-from covey.neighbours.graph import Graph
+from covey.metrics.graph import Graph
 from covey.randomness import Random
 from covey.work import Progress, Work
 
@@ -54,7 +54,7 @@ def leiden(
     starts = min(_MOST_STARTS, max(1, _RESTART_EDGES // (len(network.graph.targets) + 1)))
     found = []
     for _ in range(1 if quick else starts):
-        communities, quality = np.arange(len(network.graph), dtype=np.int32), -np.inf
+        communities, quality = np.arange(network.graph.count, dtype=np.int32), -np.inf
         for _ in range(_QUICK_ITERATIONS if quick else _MOST_ITERATIONS):
             before = quality
             communities, quality = yield from _iterate(network, communities, resolution, random)
@@ -90,7 +90,7 @@ def _iterate(
         if parts.max() + 1 == len(parts):
             parts = communities
         network = yield from aggregate(network, parts)
-        merged = np.empty(len(network.graph), dtype=np.int32)
+        merged = np.empty(network.graph.count, dtype=np.int32)
         merged[parts] = communities
         nodes, communities = parts[nodes], merged
     # Each community is now one node, so every edge that is left lies between two.

@@ -17,7 +17,7 @@ def merge_linked(network: WeightedGraph, k: int) -> Work[Ints]:
     """
     graph, strengths = network.graph, network.strengths.tolist()
     links: list[dict[int, float]] = [{} for _ in strengths]
-    edges = zip(graph.sources().tolist(), graph.targets.tolist(), graph.weights.tolist(), strict=True)
+    edges = zip(graph.sources.tolist(), graph.targets.tolist(), graph.weights.tolist(), strict=True)
     for a, b, weight in edges:
         if a < b and weight > 0:
             links[a][b] = links[b][a] = weight
@@ -26,7 +26,7 @@ def merge_linked(network: WeightedGraph, k: int) -> Work[Ints]:
         return -links[a][b] / (strengths[a] * strengths[b]), a, b
 
     heap = sorted(entry(a, b) for a, linked in enumerate(links) for b in linked if a < b)
-    parents, left = np.arange(len(graph)), len(graph)
+    parents, left = np.arange(graph.count), graph.count
     while heap and left > k:
         _, a, b = popped = heapq.heappop(heap)
         if b not in links[a] or popped != entry(a, b):

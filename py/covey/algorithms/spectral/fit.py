@@ -32,7 +32,7 @@ def diffusion_axes(principal: Floats, neighbours: int) -> Work[Floats]:
     graph = yield from neighbour_graph(
         (yield from nearest_neighbours(euclidean(balanced(principal)), neighbours))
     )
-    sources = graph.sources()
+    sources = graph.sources
     degrees = np.bincount(sources, graph.weights, count)
     roots = np.sqrt(degrees + _REGULARISER * degrees.cumsum()[-1] / count)
     weights = graph.weights / (roots[sources] * roots[graph.targets])

@@ -5,7 +5,7 @@ import numpy as np
 from covey.arrays import Floats
 from covey.chunks import STAGE
 from covey.errors import CoveyError
-from covey.metrics.links import Links
+from covey.metrics.graph import Graph
 from covey.prepare.draft import Draft
 from covey.prepare.numerics import total
 from covey.prepare.steps.base import Step, Words
@@ -49,7 +49,7 @@ class Network(Gather):
                 )
             weights = np.nan_to_num(column.numbers, nan=1)
         lines = groups.lines[((ends[1] >= 0) & (ends[0] != ends[1]) & (weights > 0))[groups.lines]]
-        links = Links.between(ends[0][lines], ends[1][lines], weights[lines], len(nodes))
+        links = Graph.between(ends[0][lines], ends[1][lines], weights[lines], len(nodes))
         degrees = np.bincount(links.sources, minlength=len(nodes))
         columns = [Column("Node", Cells.of(list(nodes)), "text", "label"), derived("Links", degrees, False)]
         positions = yield from _positions(links, np.argsort(np.argsort(list(nodes))))
@@ -72,7 +72,7 @@ class NodePositions(Step):
         return Words([f"The nodes' positions are random values, averaged along the links {_STEPS} times."])
 
 
-def _positions(links: Links, ranks: np.ndarray) -> Work[Floats]:
+def _positions(links: Graph, ranks: np.ndarray) -> Work[Floats]:
     """Coordinates by nodes, of length 1: a random projection of where a walk from each node ends up.
 
     The nodes draw in the order of their `ranks`, so that the order of the lines does not matter.
