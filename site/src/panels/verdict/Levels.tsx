@@ -19,20 +19,22 @@ export function Levels({ shown, children }: { shown: Shown; children: ComponentC
   const { subject, analysis, display } = shown;
   const own: Recipe = { ...(analysis.auto && { algorithm: AUTO }), ...subject.recipe };
   const at = (change: Recipe) => ({ ...subject, recipe: without({ ...own, ...exactly(change) }, ["merge"]) });
+  const isTaken = (change: Recipe) =>
+    Object.entries(exactly(change)).every(([field, value]) => same(own[field as keyof Recipe], value));
   const open = at({});
   const { answer, fresh, inputs } = useAsync(
     async ({ signal }) => {
       if (!own.algorithm) return [];
+      if (analysis.auto && isTaken({}) && !own.merge)
+        return engine.call("results.levels", subject, { signal });
       // Auto may have to run for them, which must not hold up the verdict.
-      if (!analysis.auto) await until(() => assessment.value?.done);
-      return engine.call("results.levels", open, { signal, background: !analysis.auto });
+      await until(() => assessment.value?.done);
+      return engine.call("results.levels", open, { signal, background: true });
     },
     [subject.data, JSON.stringify(Object.entries(open.recipe).sort()), Boolean(own.algorithm)],
   );
   // Taking a level may name a distance. The last levels stay until they are confirmed for that.
   const levels = ((fresh || (!analysis.auto && inputs?.[0] === subject.data)) && answer) || [];
-  const isTaken = (change: Recipe) =>
-    Object.entries(exactly(change)).every(([field, value]) => same(own[field as keyof Recipe], value));
   const taken = own.merge ? undefined : levels.find(({ change }) => isTaken(change));
 
   const isIdle = assessment.value?.done;
