@@ -78,7 +78,7 @@ class Survey:
             fit = _FIT_VOTES * 4 / max(4, axes) * self._fitting.any()
             votes = self.agreement(candidate) + valleys * agreement(labels, self.groups)
             votes += fit * self.alike(candidate, self.candidates)[self._fitting].max(initial=0)
-            evenness = _entropy(labels) / float(log(max(2, cluster_count(labels))))
+            evenness = float(np.square(_entropy(labels) / log(max(2, cluster_count(labels)))))
             self._scores[candidate] = (
                 max(0, votes) / (1 + valleys + fit) * (evenness + valleys) / (1 + valleys)
             )
