@@ -15,8 +15,9 @@ from covey.errors import CoveyError
 from covey.kernels.distances import Points
 from covey.kernels.loader import loops
 from covey.metrics.dataset import Dataset
+from covey.metrics.graph import Graph
 from covey.neighbours.distinct import Distinct, distinct_points
-from covey.neighbours.graph import Graph, neighbour_graph
+from covey.neighbours.graph import neighbour_graph
 from covey.neighbours.nearest import NEIGHBOURS, nearest_neighbours
 from covey.projections.linear import principal_components
 from covey.randomness import Random
