@@ -76,7 +76,10 @@ def measure_sample(whole: Dataset) -> Work[Sample]:
         data = yield from as_euclidean(data)
     landscape = yield from estimate_landscape(data)
     columns = None if data.metric.precomputed else (yield from as_euclidean(data))
-    return Sample(rows, len(whole), data, columns, (yield from principal_places(data)), landscape)
+    # A wide table's landscape already lies on its principal axes, as no ties were spread.
+    is_wide = columns is None or columns.matrix.shape[1] > MOST_UNTIED
+    principal = landscape.points if is_wide else (yield from principal_places(data))
+    return Sample(rows, len(whole), data, columns, principal, landscape)
 
 
 def draw_rows(whole: Dataset, fewest: int = 0) -> Work[tuple[Ints, Dataset]]:

@@ -24,7 +24,7 @@ from covey.randomness import Random
 from covey.work import Work
 
 # Up to this many rows, one start's luck would tip Auto's choice, and more starts are cheap.
-_SHORT = 1_000
+_SHORT, _STARTS_IF_SHORT = 1_000, 3
 
 
 class GraphFit(NamedTuple):
@@ -68,8 +68,9 @@ def at_resolutions(points: Points, neighbours: int, resolutions: Sequence[float]
     """The communities of one graph at each of `resolutions`, quickly."""
     distinct, found = (yield from distinct_points(points)), []
     network, _ = yield from _neighbour_network(distinct, neighbours, 0)
+    starts = _STARTS_IF_SHORT if network.graph.count <= _SHORT else 1
     for resolution in resolutions:
-        communities = yield from leiden(network, resolution, Random(0, 1), quick=network.graph.count > _SHORT)
+        communities = yield from leiden(network, resolution, Random(0, 1), quick=starts)
         found.append(renumbered(communities.astype(np.int64)[distinct.inverse]))
     return found
 

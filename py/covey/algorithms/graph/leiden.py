@@ -47,13 +47,11 @@ class WeightedGraph:
         return in_steps(do, count, max(1, count * _EDGES_A_STEP // (len(self.graph.targets) + 1)), GROUPING)
 
 
-def leiden(
-    network: WeightedGraph, resolution: float, random: Random, *, quick: bool = False
-) -> Work[Indices]:
-    """Each node's community, from 0."""
+def leiden(network: WeightedGraph, resolution: float, random: Random, *, quick: int = 0) -> Work[Indices]:
+    """Each node's community, from 0. With `quick`, it is the best of so many short runs."""
     starts = min(_MOST_STARTS, max(1, _RESTART_EDGES // (len(network.graph.targets) + 1)))
     found = []
-    for _ in range(1 if quick else starts):
+    for _ in range(quick or starts):
         communities, quality = np.arange(network.graph.count, dtype=np.int32), -np.inf
         for _ in range(_QUICK_ITERATIONS if quick else _MOST_ITERATIONS):
             before = quality

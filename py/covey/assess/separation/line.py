@@ -6,7 +6,7 @@ hide from each row's neighbours.
 
 import numpy as np
 
-from covey.arrays import Flags, Floats, Ints
+from covey.arrays import Flags, Floats, Ints, ascending
 from covey.kernels.series import log
 from covey.kernels.valleys import discriminant, multiply
 from covey.neighbours.borders import thinning
@@ -53,9 +53,9 @@ def line_strength(landscape: Landscape, first: Flags, second: Flags, edges: Ints
     sizes, axes = [len(side) for side in places], landscape.points.shape[1]
     for_axes = _FOR_AXES * float(log(max(1, axes / 2)))
     cores = np.array(
-        [np.sort(side)[[int(_TAIL * len(side)), -1 - int(_TAIL * len(side))]] for side in places]
+        [ascending(side)[[int(_TAIL * len(side)), -1 - int(_TAIL * len(side))]] for side in places]
     )
-    strength = _dip(np.sort(np.append(*places)), cores) - _ALLOWANCE - _FOR_FEW / min(sizes) - for_axes
+    strength = _dip(ascending(np.append(*places)), cores) - _ALLOWANCE - _FOR_FEW / min(sizes) - for_axes
     if strength <= -_ALLOWANCE or axes == 1:
         return strength
     sides = landscape.points[first], landscape.points[second]
