@@ -147,7 +147,7 @@ class Wording:
         if not self._is_split() or self._lowest(self._all) < 0:
             return []
         if self._lowest(self._all) >= STABLE:
-            return [f"The clusters come back {_RETRIED}, so they are fit to use as segments."]
+            return [f"The same split comes back {_RETRIED}, so they are fit to use as segments."]
         return [*self._of_stability(), "Fewer clusters, or other columns, may split more firmly."]
 
     def _of_stability(self, said: Sequence[int] = ()) -> list[str]:
