@@ -183,3 +183,13 @@ def test_a_cluster_that_a_long_tail_hides_from_the_mean_is_named_by_rank():
     result = covey.cluster({"spend": spend}, k=2)
     names = [each.suggested_name for each in finish(describe(result.prepared, 1 * (spend > 10))).clusters]
     assert names == ["Low spend", "High spend"]
+
+
+def test_a_long_tables_traits_are_each_variables_mean_over_time():
+    long = pd.DataFrame([(f"s{shop}", year) for shop in range(20) for year in range(2000, 2010)])
+    long.columns = ["shop", "year"]
+    noise = np.random.default_rng(0).random((2, 200))
+    long["sales"], long["staff"] = np.repeat([100, 300], [120, 80]) + noise[0], 5 + noise[1]
+    result = covey.cluster(long, k=2)
+    first, second = (each.traits[0].own for each in finish(describe(result.prepared, result.labels)).clusters)
+    assert (first, second) == tuple(f"sales {long.sales[rows].mean():.0f}" for rows in np.s_[:120, 120:])

@@ -1,6 +1,6 @@
 """Each column's mean in each cluster, from which the traits, the names and the profile table all follow."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -150,6 +150,20 @@ def measure_columns(prepared: Prepared, groups: SortedRows, *, by_row: bool) -> 
             found[column.name] = list(_measure_levels(column, groups))
             yield Progress(STAGE, 1)
     return [each for column in columns for each in found[column.name]]
+
+
+def over_time(measures: Sequence[Measure], variables: Mapping[str, str]) -> list[Measure]:
+    """The times of each variable of a long table become one measure: its mean over all of them."""
+    series: dict[str, list[Measure]] = {}
+    for measure in measures:
+        series.setdefault(variables.get(measure.column, measure.name), []).append(measure)
+
+    def overall(name: str, times: list[Measure]) -> Measure:
+        means = mean_and_sd(np.transpose([each.means for each in times]))[0]
+        sd = float(np.mean([each.sd for each in times]))
+        return replace(times[0], column=name, means=means, sd=sd, is_share=False, numbers=None)
+
+    return [overall(name, some) if some[0].column in variables else some[0] for name, some in series.items()]
 
 
 def explained_variance(measures: Sequence[Measure], groups: SortedRows) -> Floats:

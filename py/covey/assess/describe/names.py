@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from covey.arrays import Floats
 from covey.assess.describe.markers import Marker, clusters_samples
-from covey.assess.describe.measures import Measure, SortedRows, explained_variance
+from covey.assess.describe.measures import Measure, SortedRows, explained_variance, over_time
 from covey.assess.describe.phrases import trait_words
 from covey.prepare.draft import row_names
 from covey.prepare.prepare import Prepared
@@ -55,7 +54,7 @@ def suggest_names(
     features = [measure for measure in measures if measure.is_feature] or list(measures)
     variables = prepared.shaped.variables
     is_one_series = prepared.recipe.kind == "series" and len(set(variables.values())) <= 1
-    traits = _over_time(features, variables) if variables and not is_one_series else features
+    traits = over_time(features, variables) if variables and not is_one_series else features
     effects, explained = np.array([each.effects for each in traits]), explained_variance(traits, groups)
     most_explained = np.argsort(-explained, kind="stable")[:_MOST_RANKED]
     by_example, names = _has_numbered_features(prepared), list[str]()
@@ -79,7 +78,7 @@ def suggest_names(
         options = options or ["Near the average"]
         taken = set(map(_gist, names))
         names.append(next((name for name in options if _gist(name) not in taken), options[0]))
-    return _told_apart(names, features)
+    return _told_apart(names, traits)
 
 
 def _gist(name: str) -> frozenset[str]:
@@ -120,19 +119,6 @@ def _bearings(prepared: Prepared, groups: SortedRows) -> list[str]:
         f"{way} {np.sum(distances[ways == way] <= distance)}" if np.sum(ways == way) > 1 else str(way)
         for way, distance in zip(ways, distances, strict=True)
     ]
-
-
-def _over_time(measures: Sequence[Measure], variables: Mapping[str, str]) -> list[Measure]:
-    """One for each variable of a long table, with its mean effect over all the times."""
-    series: dict[str, list[Measure]] = {}
-    for measure in measures:
-        series.setdefault(variables.get(measure.column, measure.name), []).append(measure)
-
-    def overall(name: str, some: list[Measure]) -> Measure:
-        effects = np.mean([each.effects for each in some], axis=0)
-        return replace(some[0], column=name, sd=1, means=np.append(effects, 0), numbers=None)
-
-    return [overall(name, some) if some[0].column in variables else some[0] for name, some in series.items()]
 
 
 def _trends(measures: Sequence[Measure], cluster: int, variables: Mapping[str, str]) -> list[str]:

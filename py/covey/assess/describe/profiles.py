@@ -17,6 +17,7 @@ from covey.assess.describe.measures import (
     SortedRows,
     compares_patterns,
     measure_columns,
+    over_time,
 )
 from covey.assess.describe.names import NOTABLE, suggest_names
 from covey.assess.describe.phrases import trait_words
@@ -79,15 +80,19 @@ def describe(prepared: Prepared, labels: Ints, typical: Sequence[Ints] = ()) -> 
         return Profiles([], [])
     measures = yield from measure_columns(prepared, groups, by_row=compares_patterns(prepared))
     markers = yield from find_markers(prepared, labels, k)
+    typical = () if prepared.texts else typical  # A topic has its typical texts.
+    central = [row_names(prepared.table, prepared.rows[typical[c]]) if typical else [] for c in range(k)]
+    names = suggest_names(prepared, measures, groups, markers, central)
+    # A pattern has no level, so its traits are single times.
+    if not compares_patterns(prepared):
+        measures = over_time(measures, prepared.shaped.variables)
     effects = np.array([measure.effects for measure in measures]).reshape(-1, k)
     # That a cluster lacks a level says less than which level it has.
     is_level = np.array([measure.level is not None for measure in measures], bool)
     weights = np.where(is_level[:, None], np.maximum(effects, 0), abs(effects))
     features = np.array([measure.is_feature for measure in measures], bool)
-    typical = () if prepared.texts else typical  # A topic has its typical texts.
-    central = [row_names(prepared.table, prepared.rows[typical[c]]) if typical else [] for c in range(k)]
     topics, clusters = (yield from find_topics(prepared, labels)), []
-    for cluster, name in enumerate(suggest_names(prepared, measures, groups, markers, central)):
+    for cluster, name in enumerate(names):
         yield Progress(STAGE, 1)
         chosen = [
             *_strongest(measures, weights[:, cluster] * features, _TRAITS),
