@@ -89,7 +89,7 @@ def test_the_heatmap_shows_scaled_values_without_weights_and_blanks_as_blanks():
     assert_allclose(figure.values, scale(X), atol=1e-6)
     assert (figure.unit, figure.centred, figure.row_order) == ("z-score by column", True, None)
     assert figure.domain in [(-2.5, 2.5), (-3, 3)]
-    assert [strip.name for strip in figure.row_strips] == ["f"]
+    assert [strip.name for strip in figure.strips.rows] == ["f"]
     assert_allclose(figure.column_linkage[:, 2], hierarchy.linkage(scale(X).T, "ward")[:, 2])
     assert np.argwhere(np.isnan(heatmap_of(analysed([[1, _], [2, 3], [5, 4]])).values)).tolist() == [[0, 1]]
 
@@ -230,8 +230,8 @@ def test_a_very_long_table_has_a_map_but_does_not_wait_for_it():
 
 def test_the_dendrogram_has_strips_only_when_they_are_chosen():
     result = result_of({**named(X), "kind": [row[-1] for row in ROWS]}, algorithm="tree")
-    assert not finish(draw("dendrogram", result, Cache(), {})).strips
-    (strip,) = finish(draw("dendrogram", result, Cache(), {"strips": ["kind"]})).strips
+    assert not finish(draw("dendrogram", result, Cache(), {})).rows
+    (strip,) = finish(draw("dendrogram", result, Cache(), {"strips": ["kind"]})).rows
     assert [strip.levels[code] for code in strip.codes] == [row[-1] for row in ROWS]
 
 

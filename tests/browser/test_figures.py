@@ -95,6 +95,9 @@ def test_a_chain_of_thousands_draws_saves_and_exports(page):
     assert "".join(attributes(page, ".branches .lines path", "d")).count("M") > 1000
     assert ElementTree.fromstring(download(page, "Drawing")).tag == f"{SVG}svg"
     assert download(page, "Tree Newick").count(b",") == 2999
+    press(page, "Heatmap")
+    cells = ElementTree.fromstring(download(page, "Drawing")).find(f".//{SVG}image")
+    assert cells.get("{http://www.w3.org/1999/xlink}href").startswith("data:image/png")
 
 
 def test_a_cluster_has_one_colour_in_every_figure(page):

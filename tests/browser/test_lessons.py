@@ -287,7 +287,7 @@ def test_merges_grow_scipys_tree_and_another_linkage_undoes_the_chain(page):
     press(figure, "Average")
     for made, height in enumerate(linkage(draw_points("few", 0)[0], "average")[:, 2], 1):
         press(figure, "Merge")
-        expect(figure.locator(".newest .text")).to_have_text(f"{height:.2f}")
+        expect(figure.locator(".newest .height")).to_have_text(f"{height:.2f}")
         expect(figure.locator(".branches path")).to_have_count(made)
     expect(sentence(figure)).to_contain_text("the tree is complete")
 

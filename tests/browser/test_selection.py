@@ -131,7 +131,7 @@ def test_on_a_phone_a_tap_reads_how_many_and_a_refusal_comes_into_view(page):
     chart = page.locator("[data-view=sweep]").first
     chart.locator("[cursor=pointer]").first.tap()
     value = re.search(r"([\d.]+) at k = 2", chart.get_by_role("img").get_attribute("aria-label"))[1]
-    expect(chart.locator(".reading .text")).to_have_text(value)
+    expect(chart.locator(".reading")).to_have_text(value)
     press(page, "Close")
     assert len(listed_sizes(page)) == 4
 

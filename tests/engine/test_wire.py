@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from covey.analysis.figures.texts import Texts, packed_texts
+from covey.analysis.figures.summary import Texts, packed_texts
 from covey.engine import wire
 from covey.tables.cells import Cells
 from covey.tables.table import Column
@@ -54,7 +54,7 @@ def test_dataclasses_and_texts_become_objects():
         names: Texts
 
     column = Column("name", Cells.of(["é", "", "ab"]), "text", "label")
-    named = there_and_back(Named(np.int64(3), finish(packed_texts(column, np.arange(3), ""))))
+    named = there_and_back(Named(np.int64(3), finish(packed_texts(column.texts, np.arange(3)))))
     assert named["count"] == 3
     assert (named["names"]["utf8"].tobytes(), named["names"]["ends"].tolist()) == ("éab".encode(), [2, 2, 4])
 

@@ -10,11 +10,10 @@ from typing import cast
 import numpy as np
 
 from covey.analysis.cache import Cache
-from covey.analysis.figures.clusters import Clusters, drawn_clusters
 from covey.analysis.figures.dendrogram import drawn_tree
 from covey.analysis.figures.describe import BARS, Description, description
 from covey.analysis.figures.display import Display
-from covey.analysis.figures.summary import Analysis
+from covey.analysis.figures.summary import Analysis, Clusters, drawn_clusters
 from covey.analysis.result import Result
 from covey.assess.sample import MOST_CLUSTERS, draw_sample
 from covey.assess.scores.external import Truth, compare

@@ -9,19 +9,18 @@ from typing import cast
 import numpy as np
 
 from covey.analysis.cache import Cache
-from covey.analysis.figures.dendrogram import RowStrips
 from covey.analysis.figures.display import Display
 from covey.analysis.figures.heatmap import Heatmap
 from covey.analysis.figures.lines import Lines
 from covey.analysis.figures.registry import draw, figures_of
 from covey.analysis.figures.scatter import Scatter
-from covey.analysis.figures.shading import Shading
+from covey.analysis.figures.shading import Shading, Strips
 from covey.analysis.result import Result
 from covey.arrays import Ints
 from covey.project.project import NamedFile
 from covey.work import Work
 
-FigureAnswer = RowStrips | Scatter | Lines | Heatmap
+FigureAnswer = Strips | Scatter | Lines | Heatmap
 
 # These follow the evidence, unless the page showed them.
 _FURTHER = ("dendrogram", "scatter", "heatmap")
@@ -66,6 +65,9 @@ def _of_points(answer: FigureAnswer, points: Ints) -> FigureAnswer:
             return replace(shading, codes=shading.codes[points])
         return replace(shading, values=shading.values[points])
 
+    def of_strips(strips: Strips) -> Strips:
+        return replace(strips, rows=list(map(some, strips.rows)), choices=[])
+
     if isinstance(answer, Scatter):
         misplaced = np.flatnonzero(np.isin(points, answer.misplaced))
         shading = answer.shading and some(answer.shading)
@@ -77,12 +79,9 @@ def _of_points(answer: FigureAnswer, points: Ints) -> FigureAnswer:
             answer,
             values=answer.values[points],
             row_order=None if order is None else np.searchsorted(points, order[np.isin(order, points)]),
-            row_strips=list(map(some, answer.row_strips)),
-            strip_choices=[],
+            strips=of_strips(answer.strips),
         )
-    if isinstance(answer, RowStrips):
-        return replace(answer, strips=list(map(some, answer.strips)), choices=[])
-    return answer
+    return of_strips(answer) if isinstance(answer, Strips) else answer
 
 
 def report_pictures(

@@ -59,7 +59,11 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
   const change = (work: Workspace) => session.dispatch({ type: "change", work });
   const spares = shown?.live ? shown.naming.spare_names : [];
   const { auto_sentence, notes: assumed = [] } = shown?.analysis ?? {};
-  const notes = [...(auto_sentence ? [auto_sentence] : []), ...assumed, ...(shown?.drawing.notes ?? [])];
+  const notes = [
+    ...(auto_sentence ? [auto_sentence] : []),
+    ...assumed,
+    ...(shown?.drawing.answer.notes ?? []),
+  ];
   return (
     <>
       <Problem text={error}>

@@ -11,7 +11,7 @@ export function PreviewFigure({ preview }: { preview: Unclustered }) {
     <div class={`result-figure preview ${marked}`} data-view="preview" inert>
       {useMemo(
         () => (
-          <Scatter {...preview} {...NOTHING_TO_DO} />
+          <Scatter analysis={preview.analysis} answer={preview.scatter} {...NOTHING_TO_DO} />
         ),
         [preview],
       )}

@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Figure, type SaveFigure } from "../panels/Figure";
 import type { Report, ReportFigure } from "../protocol";
-import { drawingOf, FIGURES, type FigureKind } from "../state/figures";
+import { type Drawing, FIGURES, type FigureKind } from "../state/figures";
 import { dataAddress, svgFile } from "../views/save";
 import type { Selection } from "../views/view";
 
@@ -32,12 +32,12 @@ interface ReportedFigureProps {
 
 export function ReportedFigure({ report, figure, notes = [], printed }: ReportedFigureProps) {
   const { analysis, names, pictures, verdict } = report;
-  const kind = figure.kind as FigureKind;
+  const drawing = figure as Drawing;
+  const { kind } = drawing;
   const listed = Math.max(HEIGHTS.usual, HEIGHTS.aroundTheRows + HEIGHTS.row * analysis.labels.length);
   const height = namesEachRow(kind, report) ? listed : HEIGHTS.usual;
   const [selection, onSelect] = useState<Selection>(null);
   const [display, setDisplay] = useState(report.display);
-  const drawing = useMemo(() => drawingOf(kind, figure.answer), [figure]);
   const picture = useMemo(() => pictures && ((point: number) => pictures[point] || undefined), [pictures]);
   const save = useRef<SaveFigure>(null);
   // Paper cannot zoom or show a tooltip, so it gets the saved figure, whose names are whole.
@@ -49,7 +49,7 @@ export function ReportedFigure({ report, figure, notes = [], printed }: Reported
   }, [display]);
   return (
     <figure class="report-figure" style={{ "--height": `${height}px` }}>
-      <div class="report-shown">
+      <div class={onPaper ? "report-shown" : undefined}>
         <Figure
           {...{ analysis, drawing, names, display, picture, selection, onSelect, save }}
           doubtful={verdict.doubtful}

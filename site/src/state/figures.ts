@@ -6,32 +6,22 @@ import { Heatmap } from "../views/Heatmap";
 import { Lines } from "../views/Lines";
 import { Scatter } from "../views/Scatter";
 
-/** `props` turns the engine's answer into what the View takes, beside what every figure is given. */
+/** Each View takes the engine's `answer`, beside what every figure is given. */
 export const FIGURES = {
-  dendrogram: { title: "Dendrogram", View: Dendrogram, props: (strips: Figures["dendrogram"]) => strips },
-  scatter: { title: "Scatter", View: Scatter, props: (scatter: Figures["scatter"]) => ({ scatter }) },
-  map: { title: "Map", View: Scatter, props: (scatter: Figures["map"]) => ({ scatter }) },
-  lines: { title: "Lines", View: Lines, props: (lines: Figures["lines"]) => ({ lines }) },
-  heatmap: { title: "Heatmap", View: Heatmap, props: (heatmap: Figures["heatmap"]) => ({ heatmap }) },
-  describe: {
-    title: "Describe",
-    View: Describe,
-    props: (description: Figures["describe"]) => ({ description }),
-  },
+  dendrogram: { title: "Dendrogram", View: Dendrogram },
+  scatter: { title: "Scatter", View: Scatter },
+  map: { title: "Map", View: Scatter },
+  lines: { title: "Lines", View: Lines },
+  heatmap: { title: "Heatmap", View: Heatmap },
+  describe: { title: "Describe", View: Describe },
 };
 
 export type FigureKind = keyof typeof FIGURES;
 
-/** A kind of figure, with what it asked for. `notes` go under the figure. */
-export type Drawing = {
-  [Kind in FigureKind]: { kind: Kind; notes: string[] } & ReturnType<(typeof FIGURES)[Kind]["props"]>;
-}[FigureKind];
+/** A kind of figure, with its answer from `results.figure`. */
+export type Drawing = { [Kind in FigureKind]: { kind: Kind; answer: Figures[Kind] } }[FigureKind];
 
-/** `answer` is from `results.figure`. */
-export function drawingOf(kind: FigureKind, answer: unknown): Drawing {
-  const { notes } = answer as Figures[FigureKind];
-  return { kind, notes, ...FIGURES[kind].props(answer as never) } as Drawing;
-}
+export const drawingOf = (kind: string, answer: unknown) => ({ kind, answer }) as Drawing;
 
 /** The figures that a result has, in the order of their buttons. */
 export function figuresOf({ figures }: Analysis): FigureKind[] {

@@ -1,7 +1,7 @@
 // The tree, with a true height axis and a cut line to drag.
 import { useContext, useMemo, useState } from "preact/hooks";
 import { Button } from "../panels/controls";
-import { LINKAGES, METRICS, type Shading, type Tree } from "../protocol";
+import { LINKAGES, METRICS, type Strips, type Tree } from "../protocol";
 import { named } from "../state/registries";
 import { clusterKey, countFlags, describeFigure, doubtfulEntries, pick } from "./clusters";
 import { colourStrips } from "./colouring";
@@ -33,13 +33,13 @@ const SUPPORT: Entry = {
   hollow: true,
 };
 
-export function Dendrogram(props: ResultProps & { strips: Shading[] }) {
+export function Dendrogram(props: ResultProps & { answer: Strips }) {
   const { analysis, selection, support, picture, onCut } = props;
   const { flipped, collapsed } = props.display;
   const whole = analysis.tree as Tree;
   const { key, cut_height } = whole;
   const layout = useMemo(() => withCollapsed(layoutOf(whole, flipped), collapsed), [key, flipped, collapsed]);
-  const strips = useMemo(() => colourStrips(props.strips), [props.strips]);
+  const strips = useMemo(() => colourStrips(props.answer.rows), [props.answer]);
   const { linkage, metric } = analysis.recipe;
   const heightTitle = `Height (${named(LINKAGES, linkage)?.title ?? "mutual reachability"}, ${named(METRICS, metric)?.title})`;
 

@@ -2,6 +2,7 @@
 // cell by cell; on paper it is SVG.
 import { useImperativeHandle, useState } from "preact/hooks";
 import { Segments, Select } from "../panels/controls";
+import type { Description } from "../protocol";
 import { Name } from "./describe/ClusterMark";
 import { ProfileTable } from "./describe/ProfileTable";
 import { profileOnPaper, rulesOnPaper, topicsOnPaper } from "./describe/paper";
@@ -23,8 +24,14 @@ function partsOf({ analysis, description }: DescribeProps): Part[] {
   return description.lines.length ? ["Topics", "Profile"] : ["Topics"];
 }
 
-export function Describe(props: ResultProps & DescribeProps) {
-  const { description, onDisplay, toSvg } = props;
+export function Describe({
+  analysis,
+  names,
+  answer: description,
+  onDisplay,
+  toSvg,
+}: ResultProps & { answer: Description }) {
+  const props = { analysis, names, description };
   const parts = partsOf(props);
   const [chosen, choose] = useState(parts[0]);
   const part = parts.includes(chosen) ? chosen : parts[0];
@@ -66,7 +73,7 @@ function TopicList(props: DescribeProps) {
       {props.description.clusters.map(({ topic, size }, cluster) => (
         <li>
           <Name {...props} cluster={cluster} />
-          <span class="describe-size">{counted(size, "row")}</span>
+          <span class="describe-size">{counted(size, props.analysis.noun)}</span>
           <div dir="auto">{topic?.words.join(" · ") || "No word sets these texts apart."}</div>
           {topic?.texts.map((text) => (
             <blockquote class="help" dir="auto">

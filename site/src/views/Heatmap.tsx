@@ -21,22 +21,25 @@ import type { ResultProps } from "./view";
 
 const treeKeys = (side: string) => `Tree of the ${side}. Arrow keys move between branches, Enter flips one.`;
 
-export function Heatmap(props: ResultProps & { heatmap: Values }) {
-  const { analysis, display, onDisplay, heatmap } = props;
-  const { values, categorical, levels, unit, row_strips, column_strips, column_cut: cut } = heatmap;
+export function Heatmap(props: ResultProps & { answer: Values }) {
+  const { analysis, display, onDisplay, answer: heatmap } = props;
+  const { values, categorical, levels, unit, strips: shadings, column_cut: cut } = heatmap;
   const ramp = useMemo(() => rampOf(heatmap, display), [heatmap, display.palette, display.limits]);
   const scaleKeys = useMemo(() => valueKeys(heatmap, ramp), [ramp]);
-  const strips = useMemo(() => colourStrips([...row_strips, ...column_strips], levels.length), [heatmap]);
+  const strips = useMemo(
+    () => colourStrips([...shadings.rows, ...shadings.columns], levels.length),
+    [heatmap],
+  );
 
   const layout = analysis.tree && layoutOf(analysis.tree, display.flipped);
-  const rows = useRows(props, layout, strips.slice(0, row_strips.length), (node) => ({
+  const rows = useRows(props, layout, strips.slice(0, shadings.rows.length), (node) => ({
     lines: ["Click to flip, Shift-click to select"],
     pick: (add) =>
       add && layout
         ? pick(props, flagLeaves(layout, node), false)
         : onDisplay({ flipped: toggled(node, display.flipped) }),
   }));
-  const columns = useColumns(props, heatmap, strips.slice(row_strips.length));
+  const columns = useColumns(props, heatmap, strips.slice(shadings.rows.length));
   const sidesFor = (onPaper: boolean) => ({
     rows,
     columns: onPaper ? columns.onPaper() : columns.onScreen,

@@ -9,20 +9,19 @@ import { type Chart, gridOf, HEADING, planLines, stretchesOf } from "./lines/pla
 import { counted, formatValue } from "./numbers";
 import { Axis } from "./parts/Axis";
 import { ARROWS, at, clamp, contains, middleOf, type Point, through } from "./parts/geometry";
-import { MUTED } from "./parts/marks";
+import { MUTED, Text } from "./parts/marks";
 import { fitText, textWidth } from "./parts/text";
 import { reading } from "./parts/units";
 import { clusterName } from "./texts";
 import { Labels } from "./track/Labels";
 import type { PageSize, ResultProps } from "./view";
 
-type LinesProps = ResultProps & { lines: Courses };
 type Cursor = [column: number, chart: number];
 
 const KEYS = "Lines. Left and right move along the columns, up and down between clusters. Enter selects one.";
 
-export function Lines(props: LinesProps) {
-  const { lines, analysis, selection } = props;
+export function Lines(props: ResultProps & { answer: Courses }) {
+  const { answer: lines, analysis, selection } = props;
   const { columns, clusters, mean, low, high, overall, axis } = lines;
   const selected = selectedCounts(analysis, selection);
   const bandName = `Middle ${format(".0%")(lines.band_share)} of its rows`;
@@ -39,7 +38,7 @@ export function Lines(props: LinesProps) {
     const { charts, room, widest } = planLines(lines, width, height);
 
     function target([column, chart]: Cursor): Target {
-      const cell = chart * columns.length + column;
+      const cell = charts[chart].offset + column;
       const value = (coordinate: number) => formatValue(reading(axis, coordinate));
       const texts = [
         `${columns[column]}: ${value(mean[cell])}`,
@@ -47,8 +46,8 @@ export function Lines(props: LinesProps) {
         `All rows: ${value(overall[column])}`,
       ];
       // The same column is marked in every chart, to compare them by.
-      const highlight = charts.map(({ cluster, box, track, scale }, each) => {
-        const level = scale(mean[each * columns.length + column]);
+      const highlight = charts.map(({ cluster, offset, box, track, scale }, each) => {
+        const level = scale(mean[offset + column]);
         return (
           <g transform={at(track.along(column + 0.5), 0)}>
             <path d={`M0,${box.y}v${box.height}`} stroke="var(--ink)" opacity={each === chart ? 0.5 : 0.2} />
@@ -70,9 +69,10 @@ export function Lines(props: LinesProps) {
     ];
 
     const bottom = Math.max(...charts.map(({ box }) => box.y + box.height));
+    const title = fitText(axis.title, bottom, 12);
     const marks = (
       <g class="charts">
-        {charts.map((chart, index) => {
+        {charts.map((chart) => {
           const { cluster, box, track, scale, labels, isLeftmost } = chart;
           const foot = box.y + box.height;
           return (
@@ -80,11 +80,10 @@ export function Lines(props: LinesProps) {
               <Axis side="left" scale={scale} units={axis} box={box} spacing={38} grid bare={!isLeftmost} />
               <g opacity={selection && cluster >= 0 && !selected[cluster] ? 0.3 : undefined}>
                 <path d={through([box.x, foot], [box.x + box.width, foot])} stroke="var(--rule)" />
-                <Course lines={lines} index={index} chart={chart} colour={colourOf(props, cluster)} />
+                <Course lines={lines} chart={chart} colour={colourOf(props, cluster)} />
                 <Heading chart={chart} of={props} />
               </g>
               <Labels
-                class="names"
                 fill={MUTED}
                 track={track}
                 across={[foot + 2, foot + room]}
@@ -94,9 +93,7 @@ export function Lines(props: LinesProps) {
             </g>
           );
         })}
-        <text transform={at(13, (HEADING + bottom) / 2, -90)} text-anchor="middle" font-size={12}>
-          {fitText(axis.title, bottom, 12)}
-        </text>
+        <Text text={title} x={13} y={(HEADING + bottom) / 2} angle={-90} anchor="middle" size={12} />
       </g>
     );
     const walker = { label: KEYS, box: { x: 0, y: 0, width, height }, moved, target, place };
@@ -134,21 +131,9 @@ export function Lines(props: LinesProps) {
   );
 }
 
-function Course({
-  lines,
-  index,
-  chart,
-  colour,
-}: {
-  lines: Courses;
-  index: number;
-  chart: Chart;
-  colour: string;
-}) {
+function Course({ lines, chart, colour }: { lines: Courses; chart: Chart; colour: string }) {
   const count = lines.columns.length;
-  const [mean, low, high] = [lines.mean, lines.low, lines.high].map((values) =>
-    values.subarray(index * count),
-  );
+  const [mean, low, high] = [lines.mean, lines.low, lines.high].map((all) => all.subarray(chart.offset));
   const x = (column: number) => chart.track.along(column + 0.5);
   const y = (values: Float64Array) => (column: number) => chart.scale(values[column]);
   const known = (values: Float64Array) => (column: number) => !Number.isNaN(values[column]);

@@ -24,7 +24,7 @@ import { counted, extentOf, formatValue } from "./numbers";
 import { symbolPath } from "./palette";
 import { Axis } from "./parts/Axis";
 import { at, clamp, contains, middleOf, type Point, pointsOf, rounded, through } from "./parts/geometry";
-import { Cells, Centroid, Clipped, MUTED, OUTLINE } from "./parts/marks";
+import { Cells, Centroid, Clipped, OUTLINE, Text } from "./parts/marks";
 import { textWidth } from "./parts/text";
 import { reading } from "./parts/units";
 import { ClusterNames, Loadings, RowNames } from "./scatter/labels";
@@ -60,8 +60,8 @@ const MISPLACED: Entry = {
   hollow: true,
 };
 
-export function Scatter(props: ResultProps & { scatter: Places }) {
-  const { analysis, scatter } = props;
+export function Scatter(props: ResultProps & { answer: Places }) {
+  const { analysis, answer: scatter } = props;
   const { x, y, axes, shading, loadings } = scatter;
   const { cells: hasCells = scatter.cells, marks: hasMarks = true } = props.display;
   const isMap = scatter.scales === "none";
@@ -94,7 +94,7 @@ export function Scatter(props: ResultProps & { scatter: Places }) {
       zoomed.current = sheet.spans.x[1] - sheet.spans.x[0] < 1 ? shown : null;
     }
     const { box } = plane;
-    const points = { ...props, colouring, misplaced, plane, visible: visiblePoints(scatter, plane) };
+    const points = { ...props, scatter, colouring, misplaced, plane, visible: visiblePoints(scatter, plane) };
     const bitmap = bitmapOf(points, sheet.onPaper);
     const pixelOf = ([x, y]: Point): Point => [plane.x(x), plane.y(y)];
     const centroids =
@@ -129,21 +129,13 @@ export function Scatter(props: ResultProps & { scatter: Places }) {
     }
 
     const axis = { box, grid: !scatter.centroids || !hasCells };
+    const caption = textWidth(NOT_TO_SCALE) <= box.width ? NOT_TO_SCALE : "UMAP. Distances are not to scale.";
+    const foot = box.y + box.height + 16;
     const marks = (
       <>
         {!isMap && <Axis side="bottom" scale={plane.x} units={axes[0]} title={axes[0].title} {...axis} />}
         {!isMap && <Axis side="left" scale={plane.y} units={axes[1]} title={axes[1].title} {...axis} />}
-        {isMap && (
-          <text
-            class="caption"
-            x={middleOf(box)[0]}
-            y={box.y + box.height + 16}
-            text-anchor="middle"
-            fill={MUTED}
-          >
-            {textWidth(NOT_TO_SCALE) <= box.width ? NOT_TO_SCALE : "UMAP. Distances are not to scale."}
-          </text>
-        )}
+        {isMap && <Text class="caption" text={caption} x={middleOf(box)[0]} y={foot} anchor="middle" muted />}
         <Clipped class="marks" box={box}>
           {hasCells && <Cells outlines={outlines} colour={(cluster) => tint(cluster) ?? "none"} />}
           {ellipses && <Ellipses ellipses={ellipses} plane={plane} tint={tint} />}

@@ -114,8 +114,8 @@ export function clusterTarget(props: ResultProps, cluster: number, lines: string
   };
 }
 
-export function clusterSize({ analysis: { clusters } }: ResultProps, cluster: number): string {
-  return counted(cluster < 0 ? clusters.noise : clusters.sizes[cluster], "row");
+export function clusterSize({ analysis: { clusters, noun } }: ResultProps, cluster: number): string {
+  return counted(cluster < 0 ? clusters.noise : clusters.sizes[cluster], noun);
 }
 
 /** A figure in words: those of `parts` that apply, and then its clusters. */

@@ -1,6 +1,5 @@
 """The tree, with its leaves ordered for drawing, and the strips beside them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +7,7 @@ import numpy as np
 from covey.algorithms.hierarchy.order import arrange
 from covey.analysis.cache import Cache
 from covey.analysis.figures.display import Display
-from covey.analysis.figures.shading import Shading
-from covey.analysis.figures.strips import strips_for
+from covey.analysis.figures.shading import Strips, strips_for
 from covey.analysis.result import Result
 from covey.arrays import Floats, Ints
 from covey.work import Work
@@ -29,19 +27,11 @@ class Tree:
     """Absent if the clusters are not those of one level cut."""
 
 
-@dataclass(frozen=True)
-class RowStrips:
-    strips: Sequence[Shading]
-    choices: Sequence[str]
-    notes: Sequence[str]
-
-
-def row_strips(result: Result, cache: Cache, display: Display) -> Work[RowStrips]:
+def row_strips(result: Result, cache: Cache, display: Display) -> Work[Strips]:
     """Only those that the user chose. The tree itself is part of the `Analysis`."""
     of_columns = result.prepared.table.column_annotations
     wanted = [name for name in display.get("strips", ()) if name not in of_columns]
-    shown = yield from strips_for(result.prepared, [], wanted)
-    return RowStrips(shown.rows, shown.choices, shown.notes)
+    return strips_for(result.prepared, [], wanted)
 
 
 def drawn_tree(result: Result, cache: Cache) -> Work[Tree | None]:

@@ -12,8 +12,7 @@ from covey.analysis.figures.column_tree import STAGE, ColumnCut, column_tree, cu
 from covey.analysis.figures.dendrogram import drawn_linkage
 from covey.analysis.figures.display import Display
 from covey.analysis.figures.scatter import projected
-from covey.analysis.figures.shading import LevelShading, Shading, shading_of
-from covey.analysis.figures.strips import strips_for
+from covey.analysis.figures.shading import LevelShading, Strips, shading_of, strips_for
 from covey.analysis.figures.values import cell_values, numeric_features, scaled_unit
 from covey.analysis.result import Result
 from covey.arrays import Flags, Floats, Ints
@@ -44,10 +43,7 @@ class Heatmap:
     column_cut: ColumnCut | None
     row_order: Ints | None
     """The points from top to bottom, when there is no tree to give the order."""
-    row_strips: Sequence[Shading]
-    column_strips: Sequence[Shading]
-    strip_choices: Sequence[str]
-    """The names of the strips that could be shown."""
+    strips: Strips
     notes: Sequence[str]
 
 
@@ -82,9 +78,7 @@ def heatmap(result: Result, cache: Cache, display: Display) -> Work[Heatmap]:
         column_linkage=linkage,
         column_cut=cut,
         row_order=order,
-        row_strips=shown.rows,
-        column_strips=shown.columns,
-        strip_choices=shown.choices,
+        strips=shown,
         notes=[*notes, *shown.notes],
     )
 

@@ -12,6 +12,7 @@ from covey.analysis.result import Result
 from covey.arrays import Floats, Ints
 from covey.chunks import in_parts
 from covey.labels import NOISE
+from covey.prepare.numerics import mean_and_sd, quantiles
 from covey.prepare.prepare import Prepared
 from covey.prepare.propose.registry import kind_of
 from covey.work import Work, as_part
@@ -55,18 +56,20 @@ def lines(result: Result, cache: Cache, display: Display) -> Work[Lines]:
     charts, overall = np.empty((3, len(clusters), len(features))), np.empty(len(features))
 
     def summarise(part: slice) -> None:
-        overall[part] = _mean(values[:, part])
+        block = values[:, part].T.astype(np.float64)
+        overall[part] = mean_and_sd(block)[0]
         for chart, points in enumerate(members):
-            cells = values[points, part]
-            charts[:, chart, part] = _mean(cells), *_band(cells[:: -(-len(cells) // _BAND_ROWS)])
+            some = points[:: -(-len(points) // _BAND_ROWS)]
+            band = quantiles(block[:, some], (1 - BAND_SHARE) / 2, (1 + BAND_SHARE) / 2)
+            charts[:, chart, part] = mean_and_sd(block[:, points])[0], *band
 
     yield from as_part(in_parts(len(features), len(labels) + 50, summarise), STAGE, 0.5, 1)
     names = [prepared.features[index].name for index in features]
     variables = [prepared.shaped.variables.get(name) for name in names]
+    variable = variables[0] if len(set(variables)) == 1 else None
+    notes = [f"These are the {_MOST_CHARTS} largest of {count:,} clusters."] if count > _MOST_CHARTS else []
     return Lines(
-        columns=[name.removeprefix(f"{variables[0]} ") for name in names]
-        if variables[0] and len({*variables}) == 1
-        else names,
+        columns=[name.removeprefix(f"{variable} ") for name in names] if variable else names,
         ordered=kind_of(result.recipe).ordered,
         breaks=[index for index in range(1, len(names)) if variables[index] != variables[index - 1]],
         clusters=np.array(clusters, np.int64),
@@ -75,25 +78,9 @@ def lines(result: Result, cache: Cache, display: Display) -> Work[Lines]:
         high=charts[2],
         overall=overall,
         band_share=BAND_SHARE,
-        axis=_shared_axis(prepared, features, (len(set(variables)) == 1 and variables[0]) or "value"),
-        notes=[f"These are the {_MOST_CHARTS} largest of {count:,} clusters."]
-        if count > _MOST_CHARTS
-        else [],
+        axis=_shared_axis(prepared, features, variable or "value"),
+        notes=notes,
     )
-
-
-def _mean(cells: np.ndarray) -> Floats:
-    mean: Floats = np.nansum(cells, axis=0, dtype=np.float64) / np.count_nonzero(~np.isnan(cells), axis=0)
-    return mean
-
-
-def _band(cells: np.ndarray) -> Floats:
-    """Each column's two quantiles. `np.nanquantile` would loop over the columns in Python."""
-    rising, last = np.sort(cells, axis=0), np.maximum(0, np.count_nonzero(~np.isnan(cells), axis=0) - 1)
-    places = np.outer([(1 - BAND_SHARE) / 2, (1 + BAND_SHARE) / 2], last)
-    below, above = (np.take_along_axis(rising, end(places).astype(np.intp), 0) for end in (np.floor, np.ceil))
-    ends: Floats = below + (above - below) * (places % 1)
-    return ends
 
 
 def _shared_axis(prepared: Prepared, features: list[int], title: str) -> Axis:

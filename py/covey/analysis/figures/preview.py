@@ -9,9 +9,8 @@ from covey.algorithms.kmeans.fit import fit_kmeans
 from covey.algorithms.kmeans.lloyd import nearest
 from covey.analysis.analyse import prepared_for
 from covey.analysis.cache import Cache
-from covey.analysis.figures.clusters import drawn_clusters
 from covey.analysis.figures.scatter import Scatter, scatter
-from covey.analysis.figures.summary import Analysis, summarise
+from covey.analysis.figures.summary import Analysis, drawn_clusters, summarise
 from covey.analysis.result import Result
 from covey.arrays import Floats, Ints, distinct_rows
 from covey.labels import NOISE, renumbered

@@ -1,25 +1,24 @@
 """What the page is told of a Result, whichever figure it shows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from covey.analysis.auto.choice import AutoChoice
 from covey.analysis.cache import Cache
-from covey.analysis.figures.clusters import Clusters, drawn_clusters
 from covey.analysis.figures.dendrogram import Tree, drawn_tree
 from covey.analysis.figures.registry import figures_of
-from covey.analysis.figures.texts import Texts, packed_texts
 from covey.analysis.read_as import ReadAs, read_as
 from covey.analysis.result import Result
 from covey.arrays import Ints
 from covey.chunks import in_parts
+from covey.labels import cluster_sizes
 from covey.prepare.prepare import Prepared
 from covey.prepare.receipt import Receipt
 from covey.prepare.recipe.values import RecipeValues
 from covey.prepare.steps.encoders.answers import Answers
-from covey.tables.cells import Cells
 from covey.tables.infer.faults import OddCell, first_odd_cell
 from covey.tables.table import Column, Role
 from covey.work import Progress, Work
@@ -28,6 +27,47 @@ STAGE = "Getting the result ready"
 # Counting distinct rows any further would only lengthen a slider.
 _MOST_LEVELS = 20
 _MOST_K = 200
+
+
+@dataclass(frozen=True)
+class Clusters:
+    """Flat arrays, since a cut can make a cluster of every row. A cluster's number is its index plus one."""
+
+    count: int
+    sizes: Ints
+    colours: Ints
+    """Indices into the palette."""
+    noise: int
+    """How many points are in no cluster."""
+    medoids: Ints | None = None
+    """The point that stands for each cluster."""
+
+
+def drawn_clusters(result: Result) -> Clusters:
+    model, sizes = result.model, cluster_sizes(result.labels)
+    colours = np.arange(model.k, dtype=np.int64) if model.colours is None else model.colours
+    return Clusters(len(sizes), sizes, colours, len(model.labels) - int(sizes.sum()), model.medoids)
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Strings laid end to end, so that a million cost the page no parsing. It reads one with `textAt`."""
+
+    utf8: bytes
+    ends: Ints
+    """Where each string stops in `utf8`."""
+
+
+def packed_texts(read: Callable[[Ints], list[str]], rows: Ints) -> Work[Texts]:
+    blocks, lengths = [], np.empty(len(rows), np.int64)
+
+    def pack(part: slice) -> None:
+        encoded = [text.encode(errors="replace") for text in read(rows[part])]
+        blocks.append(b"".join(encoded))
+        lengths[part] = list(map(len, encoded))
+
+    yield from in_parts(len(rows), 20, pack, STAGE)
+    return Texts(b"".join(blocks), lengths.cumsum())
 
 
 @dataclass(frozen=True)
@@ -127,17 +167,10 @@ def summarise(result: Result, cache: Cache) -> Work[Analysis]:
 
 
 def _about_texts(result: Result) -> Work[tuple[Texts, list[str]]]:
-    from covey.assess.describe.topics import find_topics, opening, texts_of
+    from covey.assess.describe.topics import find_topics, openings_of
 
-    prepared, openings = result.prepared, list[str]()
-
-    def read(part: slice) -> None:
-        openings.extend(map(opening, texts_of(prepared, prepared.rows[part])))
-
-    yield from in_parts(len(prepared.rows), 50, read, STAGE)
-    cells = Cells.of(openings)
-    topics = yield from find_topics(prepared, result.labels)
-    return Texts(cells.buffer, cells.stops.astype(np.int64)), [topic.name for topic in topics]
+    texts = yield from packed_texts(partial(openings_of, result.prepared), result.prepared.rows)
+    return texts, [topic.name for topic in (yield from find_topics(result.prepared, result.labels))]
 
 
 def _levels(prepared: Prepared, column: Column) -> list[str]:
@@ -160,7 +193,7 @@ def _describe_table(prepared: Prepared) -> Work[tuple[list[ColumnUse], Texts | N
 
     yield from in_parts(len(table.columns), table.row_count + 50, describe, STAGE)
     picture = next((column for column in table.columns if column.role == "picture"), None)
-    names = (yield from packed_texts(table.label, prepared.rows, STAGE)) if table.label else None
-    pictures = (yield from packed_texts(picture, prepared.rows, STAGE)) if picture else None
+    names = (yield from packed_texts(table.label.texts, prepared.rows)) if table.label else None
+    pictures = (yield from packed_texts(picture.texts, prepared.rows)) if picture else None
     max_k = prepared.recipe.method.most_clusters(prepared.dataset, _MOST_K)
     return columns, names, pictures, max_k

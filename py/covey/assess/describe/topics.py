@@ -70,6 +70,10 @@ def texts_of(prepared: Prepared, rows: Ints) -> list[str]:
     return [" — ".join(text for text, blank in cells if not blank) for cells in zip(*by_column, strict=True)]
 
 
+def openings_of(prepared: Prepared, rows: Ints) -> list[str]:
+    return list(map(opening, texts_of(prepared, rows)))
+
+
 def opening(text: str) -> str:
     """As much of it as is shown, on one line."""
     line = " ".join(text[: 2 * SHOWN_CHARACTERS].split())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from covey.analysis.figures.display import Display
-from covey.analysis.figures.strips import default_strips
+from covey.analysis.figures.shading import default_strips
 from covey.analysis.result import Result
 from covey.export.sharing.contact import looks_like_contact_details
 from covey.prepare.steps.encoders.text import is_text

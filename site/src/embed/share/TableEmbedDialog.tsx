@@ -61,10 +61,10 @@ interface Packed {
 
 /** Without the columns that only another figure would show. */
 function displayOnScreen({ display, drawing }: Shown): Display {
-  const own = without(display, "scatter" in drawing ? [] : ["colour", "axes"]);
+  const own = without(display, "axes" in drawing.answer ? [] : ["colour", "axes"]);
   // A heatmap has strips by default, and a dendrogram only those that were chosen.
-  if ("heatmap" in drawing) return own;
-  return { ...own, strips: ("strips" in drawing && own.strips) || [] };
+  if (drawing.kind === "heatmap") return own;
+  return { ...own, strips: (drawing.kind === "dendrogram" && own.strips) || [] };
 }
 
 /** A link to a table of the user's own has to hold it. It holds no more of it than the figure needs. */

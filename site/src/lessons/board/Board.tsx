@@ -3,7 +3,7 @@ import { BOARD } from "../../protocol";
 import { clusterColour, symbolPath } from "../../views/palette";
 import { Drawing } from "../../views/parts/Chart";
 import { at, type Point, through } from "../../views/parts/geometry";
-import { Cells, Centroid, Haloed, OUTLINE } from "../../views/parts/marks";
+import { Cells, Centroid, OUTLINE, Text } from "../../views/parts/marks";
 import { voronoiCells } from "../../views/voronoi";
 import { type Editable, useBoardInput } from "./useBoardInput";
 import { useGlide } from "./useGlide";
@@ -32,6 +32,7 @@ export interface BoardProps extends Editable, Marks {
 }
 
 const KEYS = "Press Enter for a cursor, move it with the arrows, and press Enter to add or remove a point.";
+export const NAME = { size: 13, bold: true };
 export const DOTTED = { ...OUTLINE, "stroke-dasharray": "0 4.5", "stroke-width": 1.8 };
 
 const spoken = (place: Point) => place.map((value) => value.toFixed(2)).join(", ");
@@ -55,31 +56,24 @@ export function Board(board: BoardProps) {
     const [dots, sites] = [points.map(pixel), centroids.map(pixel)];
     const radius = Math.sqrt(unit) * (points.length > 100 ? 0.58 : 0.78);
     const size = Math.sqrt(unit) * (centroids.length > 12 ? 1.3 : 1.75);
+    const cells = voronoiCells(sites, { x: -2, y: -2, width: width + 4, height: height + 4 });
     const clustered = range(dots.length).filter((point) => colours[point] >= 0);
     const past = trails.filter((step) => String(step) !== String(board.centroids));
 
     const disc = (point: number) => (
       <circle transform={at(...dots[point])} r={unit * (halo ?? 0)} fill={colourOf(colours[point])} />
     );
-    const spoke = (point: number) => (
-      <path
-        d={through(dots[point], sites[colours[point]] ?? dots[point])}
-        stroke={colourOf(colours[point])}
-      />
-    );
+    function spoke(point: number) {
+      const [place, cluster] = [dots[point], colours[point]];
+      return <path d={through(place, sites[cluster] ?? place)} stroke={colourOf(cluster)} />;
+    }
     const trail = (site: Point, index: number) => (
       <path d={through(...past.map((step) => pixel(step[index])), site)} />
     );
     function outline(group: Iterable<number>) {
       const places = Array.from(group, (point) => dots[point]);
-      return (
-        <path
-          d={`${through(...(polygonHull(places) ?? places))}Z`}
-          stroke="var(--ink)"
-          stroke-width={radius * 4.5}
-          opacity={0.1}
-        />
-      );
+      const hull = `${through(...(polygonHull(places) ?? places))}Z`;
+      return <path d={hull} stroke="var(--ink)" stroke-width={radius * 4.5} opacity={0.1} />;
     }
     function dot(place: Point, point: number) {
       const shape = symbolPath(Math.max(0, colours[point] ?? 0), Math.PI * radius ** 2);
@@ -102,10 +96,7 @@ export function Board(board: BoardProps) {
     }
     return (
       <g stroke-linecap="round" stroke-linejoin="round">
-        <Cells
-          outlines={voronoiCells(sites, { x: -2, y: -2, width: width + 4, height: height + 4 })}
-          colour={colourOf}
-        />
+        <Cells outlines={cells} colour={colourOf} />
         {halo && <g opacity={0.22}>{clustered.map(disc)}</g>}
         {spokes && <g stroke-opacity={0.4}>{clustered.map(spoke)}</g>}
         {past.length > 0 && <g {...DOTTED}>{sites.map(trail)}</g>}
@@ -120,11 +111,7 @@ export function Board(board: BoardProps) {
           <circle class="ring" transform={at(...dots[point])} r={radius * 2.1} {...OUTLINE} />
         ))}
         {names.map((name, point) => (
-          <Haloed
-            class="name"
-            transform={at(dots[point][0] + radius + 3, dots[point][1] - radius)}
-            text={name}
-          />
+          <Text text={name} x={dots[point][0] + radius + 3} y={dots[point][1] - radius} {...NAME} halo />
         ))}
         {sites.map(centroid)}
         {numbers?.places.map((place, index) => (

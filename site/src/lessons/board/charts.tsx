@@ -2,9 +2,9 @@
 import { range } from "d3";
 import { Chart, type Scales, Series } from "../../views/parts/Chart";
 import { at, type Point, type Span } from "../../views/parts/geometry";
-import { Haloed } from "../../views/parts/marks";
+import { Text } from "../../views/parts/marks";
 import { layOutTree } from "../../views/tree/layout";
-import { colourOf, DOTTED } from "./Board";
+import { colourOf, DOTTED, NAME } from "./Board";
 
 interface CurveProps {
   label: string;
@@ -67,7 +67,7 @@ export function GrowingTree({ linkage, colours, names = [], markLast, cut }: Gro
         {markLast && merges.length > 0 && (
           <g class="newest" transform={at(...place(newest))}>
             <circle r={3.5} />
-            <Haloed class="name" transform={at(0, -8)} text={height[newest].toFixed(2)} />
+            <Text class="height" text={height[newest].toFixed(2)} y={-8} {...NAME} halo />
           </g>
         )}
         {cut !== undefined && <path d={`M${box.x},${y(cut)}h${box.width}`} {...DOTTED} />}

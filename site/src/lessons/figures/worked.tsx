@@ -5,6 +5,8 @@ import type { WorkedTable } from "../../protocol";
 import { clusterColour } from "../../views/palette";
 import { Chart, Drawing, type Scales, Series } from "../../views/parts/Chart";
 import { at } from "../../views/parts/geometry";
+import { Text } from "../../views/parts/marks";
+import { NAME } from "../board/Board";
 import { GrowingTree } from "../board/charts";
 import { Choice, Sentence } from "../controls";
 import type { FigureProps } from "../settings";
@@ -85,9 +87,7 @@ export function Profiles(figure: FigureProps<"profiles">) {
   const draw = ({ x, y }: Scales) =>
     rows.map((row, gene) => [
       <Series dots={row.map((value, day) => [x(day + 1), y(value)])} colour={clusterColour(gene)} />,
-      <text class="name" transform={at(x(times) + 8, y(row[times - 1]) + 4)}>
-        {names[gene]}
-      </text>,
+      <Text text={names[gene]} x={x(times) + 8} y={y(row[times - 1]) + 4} {...NAME} />,
     ]);
   const choice = <Choice label="Distance" setting="metric" options={METRICS} {...figure} />;
   return (
@@ -113,9 +113,7 @@ export function Linkages(figure: FigureProps<"linkages">) {
     const ticks = x.ticks(12).map((tick) => `M${x(tick)},24v8`);
     const points = positions.map((position, index) => (
       <g transform={at(x(position), 28)} text-anchor="middle">
-        <text class="name" y={-11}>
-          {names[index]}
-        </text>
+        <Text text={names[index]} y={-11} {...NAME} />
         <circle r={4.5} />
         <text y={20}>{position}</text>
       </g>

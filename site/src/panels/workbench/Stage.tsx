@@ -28,9 +28,9 @@ export function Stage({ shown, of }: { shown: Shown; of: Workspace }) {
           options={figuresOf(analysis).map((kind) => [kind, FIGURES[kind].title] as const)}
           onChange={(figure) => changeDisplay({ figure })}
         />
-        {"scatter" in drawing && <PointOptions shown={shown} scatter={drawing.scatter} />}
-        {drawing.kind === "dendrogram" && <Strips choices={drawing.choices} strips={drawing.strips} />}
-        {drawing.kind === "heatmap" && <HeatmapOptions shown={shown} heatmap={drawing.heatmap} />}
+        {"axes" in drawing.answer && <PointOptions shown={shown} scatter={drawing.answer} />}
+        {drawing.kind === "dendrogram" && <Strips {...drawing.answer} />}
+        {drawing.kind === "heatmap" && <HeatmapOptions shown={shown} heatmap={drawing.answer} />}
         {isSearchable && <Find key={subject.data.file} shown={shown} onMatches={setMatches} />}
       </div>
       <ResultFigure
@@ -47,7 +47,7 @@ export function Stage({ shown, of }: { shown: Shown; of: Workspace }) {
         onDisplay={changeDisplay}
         save={figureRef}
       />
-      <p class="caption help">{drawing.notes?.join(" ")}</p>
+      <p class="caption help">{drawing.answer.notes.join(" ")}</p>
     </>
   );
 }

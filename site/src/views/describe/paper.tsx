@@ -5,8 +5,8 @@ import type { DescribedLine } from "../../protocol";
 import { onPaper } from "../frame/paper";
 import { counted, formatShare } from "../numbers";
 import { clusterColour, symbolPath } from "../palette";
-import { at } from "../parts/geometry";
-import { MUTED, Paragraph } from "../parts/marks";
+import { at, rounded } from "../parts/geometry";
+import { Text } from "../parts/marks";
 import { BOLD, fitText, LINE, textWidth, widestOf, wrapped } from "../parts/text";
 import {
   type DescribeProps,
@@ -36,47 +36,33 @@ export function profileOnPaper(props: DescribeProps, title?: string): SVGSVGElem
 
   function heading(text: string[], place: number) {
     const [colour, isAll] = [props.analysis.clusters.colours[place], place === clusters.length];
+    const size = counted(isAll ? row_count : clusters[place].size, props.analysis.noun);
     return (
       <g transform={at(left + place * step + PAD + (isAll ? 0 : 13), top - PAD - text.length * LINE)}>
         {!isAll && <path transform={at(-9, -4)} d={symbolPath(colour, 56)} fill={clusterColour(colour)} />}
-        <Paragraph lines={text} font-weight={600} />
-        <Paragraph
-          lines={[counted(isAll ? row_count : clusters[place].size, "row")]}
-          y={text.length * LINE}
-          fill={MUTED}
-        />
+        <Text text={text} bold />
+        <Text text={size} y={text.length * LINE} muted />
       </g>
     );
   }
   function cell({ texts, shades, histograms }: DescribedLine, place: number) {
     const shade = shades[place] ?? 0;
+    const strength = rounded(Math.abs(shade));
     const bars = histograms && histogramPath(histograms, place, count, step - figures - 3 * PAD, ROW - 6);
     return (
       <g transform={at(left + place * step, 0)}>
-        <rect
-          y={-14}
-          width={step - 2}
-          height={ROW - 1}
-          fill={shadeColour(shade)}
-          opacity={Math.abs(shade).toFixed(2)}
-        />
+        <rect y={-14} width={step - 2} height={ROW - 1} fill={shadeColour(shade)} opacity={strength} />
         {bars && <path d={bars} transform={at(PAD, -12)} opacity={0.5} />}
-        <Paragraph lines={[texts[place]]} x={step - PAD - 2} text-anchor="end" />
+        <Text text={texts[place]} x={step - PAD - 2} anchor="end" />
       </g>
     );
   }
   const rows = sectionsOf(lines).flatMap(([section, some]): ComponentChildren[] => [
-    <Paragraph lines={[section]} font-weight={600} fill={MUTED} />,
+    <Text text={section} bold muted />,
     ...some.map((line) => (
       <>
         <text>{fitText(lineTitle(line), WIDEST_TITLE)}</text>
-        <Paragraph
-          lines={[line.histograms?.extent ?? ""]}
-          x={left - PAD}
-          text-anchor="end"
-          font-size={9}
-          fill={MUTED}
-        />
+        <Text text={line.histograms?.extent} x={left - PAD} anchor="end" size={9} muted />
         {line.texts.map((_, place) => cell(line, place))}
       </>
     )),
@@ -89,7 +75,7 @@ export function profileOnPaper(props: DescribeProps, title?: string): SVGSVGElem
       {rows.map((row, index) => (
         <g transform={at(0, top + index * ROW + 14)}>{row}</g>
       ))}
-      <Paragraph lines={foot} y={bottom + 4 + LINE} fill={MUTED} />
+      <Text text={foot} y={bottom + 4 + LINE} muted />
     </>
   );
   const description = `A table of ${counted(clusters.length, "cluster")} by ${counted(lines.length, "column")}. ${caption}`;
@@ -98,7 +84,7 @@ export function profileOnPaper(props: DescribeProps, title?: string): SVGSVGElem
 
 export function topicsOnPaper(props: DescribeProps, title?: string): SVGSVGElement {
   const sections = props.description.clusters.map(({ size, topic }, cluster) => [
-    `${describedName(props, cluster)} (${counted(size, "row")})`,
+    `${describedName(props, cluster)} (${counted(size, props.analysis.noun)})`,
     topic?.words.join(" · ") ?? "",
     ...(topic?.texts ?? []).map((text) => `“${text}”`),
   ]);
@@ -128,7 +114,7 @@ function textOnPaper(sections: string[][], description: string, title?: string):
     texts.map((text, index) => {
       const [lines, y] = [wrapped(text, TEXT_WIDTH, 6), height + LINE];
       height += LINE * (index === texts.length - 1 ? lines.length + 1 : lines.length);
-      return <Paragraph lines={lines} y={y} font-weight={index ? 400 : 600} />;
+      return <Text text={lines} y={y} bold={!index} />;
     }),
   );
   return onPaper({ width: TEXT_WIDTH, height, title, description }, () => ({ marks }));

@@ -3,8 +3,8 @@ import { pairs, range } from "d3";
 import type { Clusters, Setting, Settings } from "../../protocol";
 import { BLANK, clusterColour } from "../palette";
 import { Drawing } from "../parts/Chart";
-import { MUTED } from "../parts/marks";
-import { textWidth } from "../parts/text";
+import { Text } from "../parts/marks";
+import { firstThatFits } from "../parts/text";
 import { clusterName } from "../texts";
 import type { ClusterProps } from "./charts";
 import "./stripes.css";
@@ -43,11 +43,8 @@ export function Stripes({ settings: { own, tried, survived }, clusters, names, o
   const headings = (width: number) =>
     runs(own).map(([start, stop]) => {
       const [from, to] = [start, stop].map((row) => (row * width) / own.length);
-      return (
-        <text x={(from + to) / 2} y={12} text-anchor="middle" fill={MUTED}>
-          {[clusterName(names, own[start]), `${own[start] + 1}`].find((text) => textWidth(text) <= to - from)}
-        </text>
-      );
+      const text = firstThatFits([clusterName(names, own[start]), `${own[start] + 1}`], to - from);
+      return <Text text={text} x={(from + to) / 2} y={12} anchor="middle" muted />;
     });
   const Row = onPick ? "button" : "div";
   return (

@@ -6,8 +6,8 @@ import { clusterColour } from "../palette";
 import { Axis } from "../parts/Axis";
 import { Chart, Drawing, type Scales, Series } from "../parts/Chart";
 import { at, type Point } from "../parts/geometry";
-import { DASHED, Haloed, MUTED, Paragraph } from "../parts/marks";
-import { fitText, textWidth, widestOf } from "../parts/text";
+import { DASHED, Text } from "../parts/marks";
+import { firstThatFits, fitText, widestOf } from "../parts/text";
 import { clusterName } from "../texts";
 
 export interface ClusterProps {
@@ -60,11 +60,9 @@ const ZONES = [
 ];
 
 /** Each cluster's stability, against Hennig's thresholds. */
-export function StabilityChart({
-  stability,
-  clusters,
-  names,
-}: ClusterProps & { stability: (number | null)[] }) {
+export function StabilityChart(props: ClusterProps & { stability: (number | null)[] }) {
+  const { stability, clusters, names } = props;
+  const colour = (cluster: number) => clusterColour(clusters.colours[cluster]);
   const bottom = HEAD + stability.length * ROW;
   function draw(width: number) {
     const labels = stability.map((_, index) => fitText(clusterName(names, index), width / 4));
@@ -73,32 +71,22 @@ export function StabilityChart({
     const x = scaleLinear([0, 1], [left, left + box.width]);
     const isNarrow = box.width < 350;
     const ticks = isNarrow ? [0, trusted, highlyStable, 1] : [0, trusted, stable, highlyStable, 1];
+    // Between its neighbours' words there is no room for that of the narrowest zone.
+    const hasWords = (zone: number) => !isNarrow || zone !== 2;
     return (
       <>
         {ZONES.map(({ from, to, words }, index) => (
           <g text-anchor="middle" font-size={isNarrow ? 8.5 : undefined}>
             <rect x={x(from)} width={x(to) - x(from) - 1} height={bottom} opacity={0.02 + 0.025 * index} />
-            <Paragraph
-              lines={words}
-              gap={12}
-              x={x((from + to) / 2)}
-              y={37 - 12 * words.length}
-              fill={MUTED}
-            />
+            <Text text={hasWords(index) && words} x={x((from + to) / 2)} y={40 - 13 * words.length} muted />
           </g>
         ))}
         <Axis side="bottom" scale={x} box={box} title="Mean overlap (Jaccard)" ticks={ticks} />
         {stability.map((value, index) => (
           <g transform={at(0, HEAD + (index + 0.5) * ROW + 4)} text-anchor="end">
             <text x={left - 8}>{labels[index]}</text>
-            <rect
-              x={left}
-              y={-10}
-              width={x(value ?? 0) - left}
-              height={12}
-              fill={clusterColour(clusters.colours[index])}
-            />
-            <Paragraph lines={[value?.toFixed(2) ?? "…"]} x={width} font-weight={600} />
+            <rect x={left} y={-10} width={x(value ?? 0) - left} height={12} fill={colour(index)} />
+            <Text text={value?.toFixed(2) ?? "…"} x={width} bold />
           </g>
         ))}
       </>
@@ -134,9 +122,7 @@ export function SilhouetteChart({ profile, means, mean, clusters, names }: Silho
       return (
         <g text-anchor="middle">
           <path d={shape([...values, 0]) ?? ""} fill={clusterColour(clusters.colours[index])} />
-          <text transform={at((start + end) / 2, box.y + box.height + 16)}>
-            {texts.find((text) => textWidth(text) <= end - start)}
-          </text>
+          <Text text={firstThatFits(texts, end - start)} x={(start + end) / 2} y={box.y + box.height + 16} />
         </g>
       );
     }
@@ -166,6 +152,9 @@ export interface SweepProps {
   onPick?(k: number): void;
 }
 
+/** Where to write a dot's value: above it, if there is room. */
+const above = (dot: number) => (dot < 24 ? dot + 20 : dot - 10);
+
 const LEAST_TOP = { spread: 1, silhouette: 0.5, agreement: 1, groups: 3 };
 
 /** One measure across the numbers of clusters that were tried. */
@@ -192,14 +181,10 @@ export function SweepChart({ trials, measure, title, present, suggested, onPick 
           isHollow={(dot) => dot === current}
         />
         {points.map(([k, value]) => (
-          <g text-anchor="middle" font-weight={600} cursor={onPick && "pointer"} {...handlers(k)}>
+          <g text-anchor="middle" cursor={onPick && "pointer"} {...handlers(k)}>
             <rect {...column(k)} fill="transparent" />
             {read?.k === k && (
-              <Haloed
-                class="reading"
-                transform={at(x(k), y(value) + (y(value) < 24 ? 20 : -10))}
-                text={String(value)}
-              />
+              <Text class="reading" text={`${value}`} x={x(k)} y={above(y(value))} bold halo />
             )}
           </g>
         ))}

@@ -3,6 +3,7 @@ import { range } from "d3";
 import type { ComponentChildren } from "preact";
 import { counted, formatCount, formatValue } from "../numbers";
 import { at } from "../parts/geometry";
+import { Text } from "../parts/marks";
 import { fitText, textWidth } from "../parts/text";
 import { adds } from "./pointing";
 
@@ -47,11 +48,8 @@ const [RAMP_WIDTH, LINE, GAP] = [110, 19, 14];
 const isShown = ({ ramp, entries }: Key) => ramp || entries.length > 0;
 
 function Swatch({ shape = "M-5,-5h10v10h-10Z", colour = "var(--ink)", hollow }: Entry) {
-  return hollow ? (
-    <path d={shape} fill="none" stroke={colour} stroke-width={1.3} />
-  ) : (
-    <path d={shape} fill={colour} />
-  );
+  const paint = hollow ? { fill: "none", stroke: colour, "stroke-width": 1.3 } : { fill: colour };
+  return <path d={shape} {...paint} />;
 }
 
 /** The colours between their two ends, around the line y = 0. */
@@ -61,26 +59,19 @@ function drawnRamp({ colour, domain, clipped }: Ramp) {
     return clipped?.[side] ? `${side ? "≥" : "≤"} ${text}` : text;
   });
   const start = textWidth(low) + 8;
+  // Each lies under the next, so that no seam shows.
+  const steps = range(0, RAMP_WIDTH - 2, 2).map((x) => (
+    <rect x={start + x} y={-5} width={4} height={10} fill={colour(x / (RAMP_WIDTH - 4))} />
+  ));
   const marks = (
     <>
-      {written(low)}
-      {range(0, RAMP_WIDTH, 2).map((x) => (
-        // Each lies under the next, so that no seam shows.
-        <rect
-          x={start + x}
-          y={-5}
-          width={Math.min(4, RAMP_WIDTH - x)}
-          height={10}
-          fill={colour(x / (RAMP_WIDTH - 2))}
-        />
-      ))}
-      {written(high, start + RAMP_WIDTH + 6)}
+      <Text text={low} y={4} />
+      {steps}
+      <Text text={high} x={start + RAMP_WIDTH + 6} y={4} />
     </>
   );
   return { marks, width: start + RAMP_WIDTH + 8 + textWidth(high) };
 }
-
-const written = (text: string, x = 0) => <text transform={at(x, 4)}>{text}</text>;
 
 export function Legend({ keys }: { keys: Key[] }) {
   const hasButtons = keys.some(({ entries }) => entries.some(({ onPick }) => onPick));
@@ -143,19 +134,20 @@ function inLines(keys: Key[], width: number, most: number) {
     x += item.width + GAP;
   }
   for (const { title = "", ramp, entries, more: unlisted = 0 } of keys) {
-    const sharesLine = entries.length <= FEWEST_ENTRIES && x < width / 2;
-    if (x) [x, y] = sharesLine ? [x + GAP, y] : [0, y + LINE];
-    const heading = fitText(title, width / 2);
-    if (heading) add({ marks: <g font-weight={600}>{written(heading)}</g>, width: 1.1 * textWidth(heading) });
-    if (ramp) add(drawnRamp(ramp));
+    const [heading, bar] = [fitText(title, width / 2), ramp && drawnRamp(ramp)];
+    const headingWidth = 1.1 * textWidth(heading);
+    const hasRoom = x < width / 2 && x + headingWidth + (bar?.width ?? 0) + 2 * GAP <= width;
+    if (x) [x, y] = entries.length <= FEWEST_ENTRIES && hasRoom ? [x + GAP, y] : [0, y + LINE];
+    if (heading) add({ marks: <Text text={heading} y={4} bold />, width: headingWidth });
+    if (bar) add(bar);
     for (const entry of entries.slice(0, most)) {
       const count = entry.count === undefined ? "" : ` (n = ${formatCount(entry.count)})`;
       const text = fitText(entry.label, width - 120) + count;
-      const marks = <g transform={at(6, 0)}>{[<Swatch {...entry} />, written(text, 12)]}</g>;
+      const marks = <g transform={at(6, 0)}>{[<Swatch {...entry} />, <Text text={text} x={12} y={4} />]}</g>;
       add({ marks, width: 18 + textWidth(text) });
     }
     const more = unlisted + Math.max(0, entries.length - most);
-    if (more) add({ marks: written(`and ${formatCount(more)} more`), width: 100 });
+    if (more) add({ marks: <Text text={`and ${formatCount(more)} more`} y={4} />, width: 100 });
   }
   return { items, height: x && y + LINE };
 }

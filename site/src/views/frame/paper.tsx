@@ -1,7 +1,7 @@
 // A figure on a white page, between its title and its legend. It needs no style sheet.
 import { render } from "preact";
 import { at, rounded } from "../parts/geometry";
-import { Paragraph } from "../parts/marks";
+import { Text } from "../parts/marks";
 import { BOLD, FONT_SIZE, TYPE, wrapped } from "../parts/text";
 import type { ToSvg } from "../view";
 import { type Key, legendOnPaper } from "./Legend";
@@ -17,7 +17,7 @@ const PRINTED: Record<string, string> = {
   "var(--accent)": "#1c5d99",
 };
 const [MARGIN, LEAST_PLOT] = [12, 120];
-const [TITLE_SIZE, TITLE_LINE] = [15, 20];
+const [TITLE_SIZE, TITLE_LINE] = [15, 18];
 
 /** What each page's `image.bitmap` has yet to show. */
 export const unpainted = new WeakMap<SVGSVGElement, Bitmap>();
@@ -36,7 +36,7 @@ interface Paper {
 export function onPaper(paper: Paper, draw: (width: number, height: number) => Picture): SVGSVGElement {
   const { width, wholeHeight, title, description, keys = [] } = paper;
   const titleLines = title ? wrapped(title, (width * FONT_SIZE) / TITLE_SIZE / BOLD, 4) : [];
-  const top = MARGIN + (title ? titleLines.length * TITLE_LINE + 4 : 0);
+  const top = MARGIN + (title ? titleLines.length * TITLE_LINE + 6 : 0);
   const legend = legendOnPaper(keys, width - 16, wholeHeight ? 0.26 * wholeHeight : 0.4 * paper.height);
   const foot = (legend.height && legend.height + 8) + MARGIN;
   const height = wholeHeight ? Math.max(LEAST_PLOT, wholeHeight - top - foot) : paper.height;
@@ -50,14 +50,7 @@ export function onPaper(paper: Paper, draw: (width: number, height: number) => P
       {title && <title>{title}</title>}
       <desc>{description}</desc>
       <rect {...whole} fill="var(--paper)" />
-      <Paragraph
-        lines={titleLines}
-        gap={TITLE_LINE}
-        x={MARGIN}
-        y={MARGIN + 12}
-        font-size={TITLE_SIZE}
-        font-weight={600}
-      />
+      <Text text={titleLines} x={MARGIN} y={MARGIN + 12} size={TITLE_SIZE} bold />
       <g transform={at(MARGIN, top)}>
         {bitmap && <image class="bitmap" {...bitmap.box} preserveAspectRatio="none" />}
         {marks}

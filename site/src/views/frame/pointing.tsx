@@ -76,8 +76,10 @@ interface RegionProps extends HTMLAttributes<HTMLDivElement> {
 
 /** An invisible stop for the Tab key, over the part of the plot that its keys work on. */
 export function Region({ label, box, onKey, status, ...rest }: RegionProps) {
-  const { viewport } = useContext(Plot);
+  const { viewport, pointer } = useContext(Plot);
   function onKeyDown(event: KeyboardEvent) {
+    // The tooltip of a resting mouse would hide what the keys do.
+    pointer.value = null;
     if (!onKey?.(event) && !viewport.panByKey(event.key)) return;
     event.preventDefault();
     event.stopPropagation();
@@ -109,7 +111,6 @@ export function Walker<Cursor>({ start, moved, target, place, ...region }: Walke
   const [isShown, setShown] = useState(false);
   function onKey(event: KeyboardEvent) {
     const [next, picks] = [moved(cursor, event.key), event.key === "Enter" || event.key === " "];
-    pointer.value = null;
     setShown(next !== undefined);
     setCursor(next ?? cursor);
     if (picks) target(cursor).pick?.(adds(event));

@@ -54,6 +54,8 @@ export function planLines(lines: Lines, width: number, height: number) {
     const y = Math.floor(index / across) * (tall + HEADING + GAP / 2) + HEADING;
     return {
       cluster,
+      /** Where its values start, in the arrays of all the charts. */
+      offset: index * columns.length,
       box: { x, y, width: wide, height: tall },
       track: trackFrom(x),
       scale: values.copy().range([y + tall, y]),

@@ -1,7 +1,7 @@
 import { format } from "d3";
 import type { Axis as Units } from "../../protocol";
 import { at, type Box, middleOf } from "./geometry";
-import { MUTED } from "./marks";
+import { Text } from "./marks";
 import { fitText, widestOf } from "./text";
 import { logTicks, reading, type Scale } from "./units";
 
@@ -55,28 +55,22 @@ export function Axis({ side, scale, box, grid, bare, ...options }: AxisProps) {
   const isLeft = side === "left";
   const spacing = isLeft ? 55 : Math.max(70, 1.6 * widestTick(scale, options) + 20);
   const [[x, y], bottom] = [middleOf(box), box.y + box.height];
-  const title = isLeft ? at(box.x + 14 - leftAxisWidth(scale, options), y, -90) : at(x, bottom + 34);
+  const title = fitText(options.title ?? "", isLeft ? box.height : box.width, TITLE_SIZE);
+  const place = isLeft
+    ? { x: box.x + 14 - leftAxisWidth(scale, options), y, angle: -90 }
+    : { x, y: bottom + 34 };
+  const [mark, line] = isLeft ? ["M0,0H-4", `M0,0H${box.width}`] : ["M0,0V4", `M0,0V${-box.height}`];
   return (
     <g class={`axis-${side}`} text-anchor={isLeft ? "end" : "middle"}>
       {ticksOf(scale, { spacing, ...options }).map(({ pixel, text }) => (
         // Half a pixel keeps a thin line crisp.
         <g class="tick" transform={isLeft ? at(box.x, pixel + 0.5) : at(pixel + 0.5, bottom)}>
-          {grid && (
-            <path
-              d={isLeft ? `M0,0H${box.width}` : `M0,0V${-box.height}`}
-              stroke="var(--ink)"
-              opacity={0.07}
-            />
-          )}
-          {!bare && <path d={isLeft ? "M0,0H-4" : "M0,0V4"} stroke="var(--edge)" />}
-          <text x={isLeft ? -7 : 0} y={isLeft ? 3.5 : 15} fill={MUTED}>
-            {!bare && text}
-          </text>
+          {grid && <path d={line} stroke="var(--ink)" opacity={0.07} />}
+          {!bare && <path d={mark} stroke="var(--edge)" />}
+          {!bare && <Text text={text} x={isLeft ? -7 : 0} y={isLeft ? 3.5 : 15} muted />}
         </g>
       ))}
-      <text class="title" transform={title} text-anchor="middle" font-size={TITLE_SIZE}>
-        {fitText(options.title ?? "", isLeft ? box.height : box.width, TITLE_SIZE)}
-      </text>
+      <Text class="title" text={title} {...place} anchor="middle" size={TITLE_SIZE} />
     </g>
   );
 }

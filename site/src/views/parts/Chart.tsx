@@ -4,7 +4,7 @@ import type { ComponentChildren, SVGAttributes } from "preact";
 import { Axis, type AxisOptions, BOTTOM_AXIS_HEIGHT, leftAxisWidth } from "./Axis";
 import { at, type Box, type Point, type Span, through } from "./geometry";
 import { useSize } from "./hooks";
-import { MUTED } from "./marks";
+import { Text } from "./marks";
 import { TYPE } from "./text";
 import type { Scale } from "./units";
 import "../views.css";
@@ -57,9 +57,7 @@ export function Chart({ x: across, y: { title, ...up }, draw, ...labelled }: Cha
     const x = scaleLinear(across.domain, across.title ? [left + 10, width - 20] : [left, width]);
     return (
       <>
-        <text y={12} fill={MUTED}>
-          {title}
-        </text>
+        <Text text={title} y={12} muted />
         <Axis side="left" scale={y} box={box} spacing={TICK_SPACING} grid {...up} />
         {across.title && (
           <Axis side="bottom" scale={x} box={box} spacing={across.whole ? 36 : 80} {...across} />
@@ -82,15 +80,12 @@ interface SeriesProps {
 
 /** Dots, joined by a line. */
 export function Series({ dots, current, isHollow, colour = "var(--accent)" }: SeriesProps) {
+  const fill = (dot: number) => (isHollow?.(dot) ? "var(--paper)" : colour);
   return (
     <g class="series" stroke={colour} stroke-width={1.75}>
       {dots.length > 1 && <path d={through(...dots)} fill="none" stroke-linejoin="round" />}
       {dots.map((dot, index) => (
-        <circle
-          transform={at(...dot)}
-          r={index === current ? 5.5 : 3}
-          fill={isHollow?.(index) ? "var(--paper)" : colour}
-        />
+        <circle transform={at(...dot)} r={index === current ? 5.5 : 3} fill={fill(index)} />
       ))}
     </g>
   );

@@ -7,7 +7,6 @@ import { at, type Box, type Point, rounded, through } from "./geometry";
 import { LINE } from "./text";
 
 type Group = SVGAttributes<SVGGElement>;
-type Text = SVGAttributes<SVGTextElement>;
 
 export const MUTED = "var(--muted)";
 export const OUTLINE = { fill: "none", stroke: "var(--ink)", "stroke-width": 1.5 };
@@ -28,44 +27,43 @@ export function Clipped({ box, ...group }: { box: Box } & Group) {
   );
 }
 
-/** Text of several lines, of which the first is at `x` and `y`. */
-export function Paragraph({
-  lines: [first, ...rest],
-  gap = LINE,
-  ...text
-}: { lines: string[]; gap?: number } & Text) {
-  return (
-    <text {...text}>
-      {first}
-      {rest.map((line) => (
-        <tspan x={text.x ?? 0} dy={gap}>
-          {line}
-        </tspan>
-      ))}
-    </text>
-  );
+export interface TextProps extends SVGAttributes<SVGTextElement> {
+  /** One line or several. */
+  text?: string | string[] | false;
+  /** Where its first line stands, and how far it is turned about there. */
+  x?: number;
+  y?: number;
+  angle?: number;
+  anchor?: "start" | "middle" | "end";
+  size?: number;
+  bold?: boolean;
+  muted?: boolean;
+  /** Lets it be read over other marks. */
+  halo?: boolean;
 }
 
-/** Text to be read over other marks. Drawing programs do not know `paint-order`, so the halo is a text of its own. */
-export function Haloed({ text, ...group }: { text: string } & Group) {
+export function Text({ text, x = 0, y = 0, angle, anchor, size, bold, muted, halo, ...rest }: TextProps) {
+  const [first, ...others] = [text || []].flat();
+  if (first === undefined) return null;
+  const lines = others.map((line) => (
+    <tspan x={0} dy={size ? rounded(1.2 * size) : LINE}>
+      {line}
+    </tspan>
+  ));
+  const type = { "text-anchor": anchor, "font-size": size, "font-weight": bold ? 600 : undefined };
+  const placed = { transform: at(x, y, angle), ...type, children: [first, lines] };
+  // Drawing programs do not know `paint-order`, so the halo is a text of its own.
   return (
-    <g {...group}>
-      <text stroke="var(--paper)" stroke-width={3.5} stroke-linejoin="round">
-        {text}
-      </text>
-      <text class="text">{text}</text>
-    </g>
+    <>
+      {halo && <text {...placed} stroke="var(--paper)" stroke-width={3.5} stroke-linejoin="round" />}
+      <text {...placed} fill={muted ? MUTED : undefined} {...rest} />
+    </>
   );
 }
 
 /** The Voronoi cells of centroids. */
-export function Cells({
-  outlines,
-  colour,
-}: {
-  outlines: (Point[] | null)[];
-  colour(cluster: number): string;
-}) {
+export function Cells(props: { outlines: (Point[] | null)[]; colour(cluster: number): string }) {
+  const { outlines, colour } = props;
   return (
     <g class="cells" fill-opacity={0.1} stroke="var(--edge)" stroke-opacity={0.6} stroke-width={0.8}>
       {outlines.map((outline, cluster) => outline && <path d={through(...outline)} fill={colour(cluster)} />)}
@@ -94,9 +92,9 @@ export function Centroid({ cluster, place, radius, colour, children, ...group }:
         stroke="var(--ink)"
         stroke-width={1.2}
       />
-      <text y={rounded(0.36 * (radius + 1))} font-size={radius + 1} fill={colour && inkOn(colour)}>
-        {radius > 5 && cluster + 1}
-      </text>
+      {radius > 5 && (
+        <Text text={`${cluster + 1}`} dy="0.36em" size={radius + 1} fill={colour && inkOn(colour)} />
+      )}
       {children}
     </g>
   );

@@ -29,6 +29,9 @@ export function widestName(count: number, name: (index: number) => string): numb
 
 export const widestOf = (texts: readonly string[]) => widestName(texts.length, (index) => texts[index]);
 
+export const firstThatFits = (texts: string[], width: number, size = FONT_SIZE) =>
+  texts.find((text) => textWidth(text, size) <= width);
+
 /** `text`, cut short with an ellipsis if it is wider than `width`. */
 export function fitText(text: string, width: number, size = FONT_SIZE): string {
   const whole = textWidth(text, size);

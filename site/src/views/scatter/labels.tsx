@@ -2,7 +2,7 @@
 import { range } from "d3";
 import type { SVGAttributes } from "preact";
 import { at, type Box, clamp, contains, type Point, rounded } from "../parts/geometry";
-import { Haloed, MUTED } from "../parts/marks";
+import { MUTED, Text } from "../parts/marks";
 import { fitText, textWidth } from "../parts/text";
 import { clusterName, pointName, withoutSharedEnds } from "../texts";
 import type { Points } from "./points";
@@ -127,7 +127,7 @@ function Written({ labels, box, size, mayDrop, dots = [], ...group }: WrittenPro
   return (
     <g {...group} text-anchor="middle" font-size={size}>
       {placed.map(({ text, x, y }) => (
-        <Haloed transform={at(x, y + 4)} text={text} />
+        <Text text={text} x={x} y={y + 4} halo />
       ))}
     </g>
   );

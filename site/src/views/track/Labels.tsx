@@ -1,7 +1,7 @@
 // The names along a track: to the right of one that runs down, and below one that runs across.
 import type { SVGAttributes } from "preact";
-import { at, rounded, type Span } from "../parts/geometry";
-import { Paragraph } from "../parts/marks";
+import type { Span } from "../parts/geometry";
+import { Text } from "../parts/marks";
 import { BOLD, FONT_SIZE, fitName, LINE, wrapped } from "../parts/text";
 import { isInView, type Track, turned } from "./track";
 
@@ -56,18 +56,17 @@ export function Labels({ track, across: [near, far], widest, labels, ...group }:
     const room = angle ? Math.min((depth - 6 * cos) / sin, track.along(position) / cos) : depth;
     return [fitName(text, room, strong ? BOLD * size : size)];
   }
-  const shown = labels.filter(({ position }) => isInView(track, position));
+  function written(label: Label) {
+    const [x, y] = turned(track, track.along(label.position), near + (wraps ? 10 : 4));
+    const look = {
+      opacity: label.faded ? 0.4 : undefined,
+      ...(label.strong && { bold: true, fill: "var(--accent)" }),
+    };
+    return <Text text={linesOf(label)} x={x} y={y} angle={-angle} dy="0.35em" {...look} />;
+  }
   return (
     <g {...group} font-size={size} text-anchor={wraps ? "middle" : angle ? "end" : "start"}>
-      {shown.map((label) => (
-        <Paragraph
-          lines={linesOf(label)}
-          transform={at(...turned(track, track.along(label.position), near + (wraps ? 10 : 4)), -angle)}
-          y={rounded(0.35 * size)}
-          opacity={label.faded ? 0.4 : undefined}
-          {...(label.strong && { "font-weight": 700, fill: "var(--accent)" })}
-        />
-      ))}
+      {labels.filter(({ position }) => isInView(track, position)).map(written)}
     </g>
   );
 }

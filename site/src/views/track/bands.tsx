@@ -2,11 +2,11 @@
 import { groups } from "d3";
 import type { ColumnColouring } from "../colouring";
 import { inkOn, symbolPath } from "../palette";
-import { at, boxPath, clamp, middleOf } from "../parts/geometry";
-import { MUTED } from "../parts/marks";
-import { fitText, textWidth } from "../parts/text";
+import { at, boxPath, clamp } from "../parts/geometry";
+import { Text } from "../parts/marks";
+import { firstThatFits, fitText, textWidth } from "../parts/text";
 import type { Side } from "./side";
-import { angleAlong, boxOf, flaggedSlots, isInView, type Run, runsOf, type Track, turned } from "./track";
+import { boxOf, flaggedSlots, isInView, lying, type Run, runsOf, type Track } from "./track";
 
 export const BAND = 15;
 export const STRIP = 13;
@@ -33,15 +33,10 @@ function filled({ track, near }: Placed, depth: number, runs: Run[], colour: (va
 export function Band({ track, near, clusters }: Placed & Required<Pick<Side, "clusters">>) {
   const runs = runsOf(track, clusters.of);
   function label({ slots, value }: Run) {
-    const box = boxOf(track, [near, near + BAND], slots);
-    const [room] = turned(track, box.width, box.height);
-    const text = room >= 9 && clusters.names(value).find((text) => 1.1 * textWidth(text, SIZE) + 3 <= room);
-    if (!text) return null;
-    return (
-      <text transform={at(...middleOf(box), angleAlong(track))} y={3.6} fill={inkOn(clusters.colour(value))}>
-        {text}
-      </text>
-    );
+    const [start, end] = slots.map((slot) => clamp(track.along(slot), track.from, track.to));
+    const text = end - start >= 9 && firstThatFits(clusters.names(value), end - start - 3, 1.1 * SIZE);
+    const place = lying(track, (start + end) / 2, near + BAND / 2 + 3.6);
+    return text && <Text text={text} {...place} fill={inkOn(clusters.colour(value))} />;
   }
   return (
     <g class="band" text-anchor="middle" font-size={SIZE} font-weight={600}>
@@ -65,13 +60,11 @@ export function Strips({ track, near, strips, edge }: Placed & { strips: ColumnC
     const start = near + index * STRIP;
     // A collapsed branch has no one value, and leaves a gap.
     const runs = runsOf(track, (item) => codes[item] ?? -1);
-    const transform = at(...turned(track, track.to + 4, start + STRIP - 4), angleAlong(track));
+    const name = fitText(key.title ?? "", edge - track.to - 4, SIZE);
     return (
       <g class="strip" text-anchor={track.direction === "y" ? "end" : "start"}>
         {filled({ track, near: start }, STRIP - 2, runs, (code) => palette[code] ?? "none")}
-        <text transform={transform} font-size={SIZE} fill={MUTED}>
-          {fitText(key.title ?? "", edge - track.to - 4, SIZE)}
-        </text>
+        <Text text={name} {...lying(track, track.to + 4, start + STRIP - 4)} size={SIZE} muted />
       </g>
     );
   });
@@ -80,11 +73,11 @@ export function Strips({ track, near, strips, edge }: Placed & { strips: ColumnC
 /** Hollow dots at doubtful rows, and small triangles that point back across the track at search hits. */
 export function Flags({ track, near, side }: Placed & { side: Side }) {
   const dot = symbolPath(0, Math.PI * clamp(track.step / 2 - 0.6, 2, 3) ** 2);
-  const placed = (slot: number) => at(...turned(track, track.along(slot + 0.5), near), angleAlong(track));
   const marks = (flags: Uint8Array | undefined, apart: number, shape: string) =>
-    flaggedSlots(track, flags, apart).map(
-      (slot) => isInView(track, slot + 0.5) && <path d={shape} transform={placed(slot)} />,
-    );
+    flaggedSlots(track, flags, apart).map((slot) => {
+      const { x, y, angle } = lying(track, track.along(slot + 0.5), near);
+      return isInView(track, slot + 0.5) && <path d={shape} transform={at(x, y, angle)} />;
+    });
   return (
     <>
       <g class="doubtful" fill="var(--paper)" stroke="var(--ink)">

@@ -4,13 +4,13 @@ import { useContext, useLayoutEffect } from "preact/hooks";
 import { Plot, type Pointer, type Target } from "../frame/pointing";
 import { counted } from "../numbers";
 import { at, type Span } from "../parts/geometry";
-import { MUTED } from "../parts/marks";
+import { Text } from "../parts/marks";
 import { Branches, TreeWalker } from "../tree/branches";
 import { branchAt, jointOf, type PlacedTree } from "../tree/placing";
 import { BAND, Band, Flags, Strips } from "./bands";
 import { Labels, LEAST_LABEL_STEP, labelRoom } from "./Labels";
 import { labelsOf, type Side } from "./side";
-import { angleAlong, boxOf, type Track, turned } from "./track";
+import { boxOf, lying, type Track, turned } from "./track";
 
 /** A side, placed on a sheet. */
 export interface Margin {
@@ -43,7 +43,9 @@ export function MarginMarks({ margin, onPaper }: { margin: Margin; onPaper: bool
   const [near, far] = [names[0] + flagRoom(side), names[1]];
   const labels = pictured ? [] : labelsOf(side, track);
   const count = counted(side.layout?.collapsed.size ? side.layout.leaves : track.items.length, side.noun);
-  const hint = at(...turned(track, (track.from + track.to) / 2, near + 15), angleAlong(track));
+  const hint = onPaper ? count : `${count}. Zoom in to read their names.`;
+  const hasHint = !pictured && !labels.length && far - near >= HINT_ROOM;
+  const middle = lying(track, (track.from + track.to) / 2, near + 15);
   return (
     <g class={`${side.noun}-margin`}>
       {tree && <Branches tree={tree} side={side} />}
@@ -51,11 +53,7 @@ export function MarginMarks({ margin, onPaper }: { margin: Margin; onPaper: bool
       <Strips track={track} near={side.clusters ? band + BAND + 3 : band} strips={side.strips} edge={edge} />
       <Flags track={track} near={names[0] + 5} side={side} />
       <Labels class="labels" track={track} across={[near, far]} widest={side.widest} labels={labels} />
-      {!pictured && !labels.length && far - near >= HINT_ROOM && (
-        <text class="hint" transform={hint} text-anchor="middle" fill={MUTED}>
-          {onPaper ? count : `${count}. Zoom in to read their names.`}
-        </text>
-      )}
+      {hasHint && <Text class="hint" text={hint} {...middle} anchor="middle" muted />}
     </g>
   );
 }
@@ -83,8 +81,11 @@ export function findInMargin(margin: Margin, pointer: Pointer): Target | null {
   const slot = track.slotAt(along);
   const item = track.items[slot];
   const cluster = side.clusters?.of(item) ?? -1;
-  if (across <= band + BAND && cluster >= 0 && side.clusters?.target) return side.clusters.target(cluster);
-  if (side.layout?.collapsed.has(item)) return nodeTarget(margin, item);
+  const isBranch = side.layout?.collapsed.has(item);
+  // A collapsed branch in no one cluster holds several, and is not unusual.
+  const isOnBand = across <= band + BAND && (cluster >= 0 || !isBranch);
+  if (isOnBand && side.clusters?.target) return side.clusters.target(cluster);
+  if (isBranch) return nodeTarget(margin, item);
   const box = boxOf(track, [band, names[1]], [slot, slot + 1]);
   return { ...side.itemTarget(item), highlight: <rect {...box} {...SHADE} stroke="var(--accent)" /> };
 }

@@ -38,8 +38,11 @@ export function turned({ direction }: Track, a: number, b: number): Point {
   return direction === "x" ? [a, b] : [b, a];
 }
 
-/** The angle of text that runs along the track. */
-export const angleAlong = ({ direction }: Track) => (direction === "x" ? 0 : -90);
+/** The place of text, or of a mark, that is turned to run along the track. */
+export function lying(track: Track, along: number, across: number) {
+  const [x, y] = turned(track, along, across);
+  return { x, y, angle: track.direction === "x" ? 0 : -90 };
+}
 
 export const isInView = (track: Track, slot: number) =>
   track.along(slot) >= track.from && track.along(slot) <= track.to;

@@ -1,8 +1,8 @@
 // A tree's lines, the support written beside them, and the keys that move along them.
 import { useContext } from "preact/hooks";
 import { Plot, type Target, Walker } from "../frame/pointing";
-import { at, type Box, through } from "../parts/geometry";
-import { Clipped, MUTED } from "../parts/marks";
+import { type Box, through } from "../parts/geometry";
+import { Clipped, MUTED, Text } from "../parts/marks";
 import type { Side } from "../track/side";
 import { boxOf, turned } from "../track/track";
 import type { TreeLayout } from "./layout";
@@ -81,11 +81,10 @@ export function Support({ tree, side, support, cutLine }: SupportProps) {
   const isLevel = track.direction === "x";
   return (
     <g class="support" font-size={9.5} fill={MUTED} text-anchor={isLevel ? "start" : "end"}>
-      {shown.map(({ node, along, across }) => (
-        <text transform={at(...turned(track, along, across))} x={isLevel ? 3 : -3} y={-3.5}>
-          {supportOf(node).toFixed(2)}
-        </text>
-      ))}
+      {shown.map(({ node, along, across }) => {
+        const [x, y] = turned(track, along, across);
+        return <Text text={supportOf(node).toFixed(2)} x={x + (isLevel ? 3 : -3)} y={y - 3.5} />;
+      })}
     </g>
   );
 }

@@ -1,7 +1,7 @@
 // Pictures at the leaves. They are staggered over several rows, so each can be several slots wide.
 import { range } from "d3";
 import { at, type Box, rounded, through } from "../parts/geometry";
-import { MUTED } from "../parts/marks";
+import { MUTED, Text } from "../parts/marks";
 import { fitText } from "../parts/text";
 import type { Side } from "../track/side";
 import { isInView, type Track, turned } from "../track/track";
@@ -80,14 +80,13 @@ export function Cards({ cards, layout, side, picture }: CardsProps) {
     const isHit = side.matched?.[node];
     const border = { stroke: isHit ? "var(--ink)" : colour(node), "stroke-width": isHit ? 3 : 1.3 };
     const size = width > 80 ? 10.5 : 9;
+    const caption = height > width && fitText(side.name(node), width - 4, size);
     return (
       <g key={node} transform={at(box.x, box.y)} opacity={isFaded(node) ? 0.3 : undefined}>
         {/* Pictures are mostly made for a white page, so the card is white in both colour schemes. */}
         <rect width={width} height={height} rx={Math.min(5, width / 10)} fill="white" {...border} />
         <image x={2} y={2} width={width - 4} height={width - 4} href={address} />
-        <text x={width / 2} y={height - 4.5} font-size={size} fill="#22252a">
-          {height > width && fitText(side.name(node), width - 4, size)}
-        </text>
+        <Text text={caption} x={width / 2} y={height - 4.5} size={size} fill="#22252a" />
       </g>
     );
   }

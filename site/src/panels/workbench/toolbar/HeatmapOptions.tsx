@@ -1,6 +1,6 @@
 // The controls of the heatmap, and the strips that it shares with the dendrogram.
 import { engine } from "../../../engine/client";
-import type { Heatmap, Shading } from "../../../protocol";
+import type { Heatmap } from "../../../protocol";
 import { asFile } from "../../../sources/files";
 import type { Shown } from "../../../state/session";
 import { runTask } from "../../../state/tasks";
@@ -11,9 +11,9 @@ import { download } from "../../download";
 import { Menu } from "../../Menu";
 import { Switch } from "./PointOptions";
 
-export function Strips({ choices, strips }: { choices: string[]; strips: Shading[] }) {
+export function Strips({ choices, rows, columns }: Heatmap["strips"]) {
   if (!choices.length) return null;
-  const on = wantedDisplay.value.strips ?? strips.map(({ name }) => name);
+  const on = wantedDisplay.value.strips ?? [...rows, ...columns].map(({ name }) => name);
   const toggle = (name: string, wanted: boolean) => {
     const others = on.filter((each) => each !== name);
     changeDisplay({ strips: wanted ? [...others, name] : others });
@@ -41,7 +41,7 @@ export function HeatmapOptions({ shown, heatmap }: Props) {
   }
   return (
     <>
-      <Strips choices={heatmap.strip_choices} strips={[...heatmap.row_strips, ...heatmap.column_strips]} />
+      <Strips {...heatmap.strips} />
       <Menu title="Options">
         {analysis.has_features && numeric > 1 && <ColumnOptions shown={shown} heatmap={heatmap} />}
         {numeric > 0 && (
