@@ -55,8 +55,17 @@ def in_canonical_order(data: Dataset) -> Work[Ordered]:
     )
     step = max(1, _CELLS_A_STEP // len(spans))
     hash_lines = loops.hash_lines.bind(matrix, coarse, cells, sums, row_keys, column_keys)
-    for is_second in False, True:
-        yield from as_part(in_steps(partial(hash_lines, is_second), len(matrix), step, STAGE), STAGE, 1, 1)
+    for turn in range(3):
+        yield from as_part(in_steps(partial(hash_lines, turn > 0), len(matrix), step, STAGE), STAGE, 1, 1)
+        if turn and len(np.unique(sums)) == len(sums):
+            break
+        if (
+            turn == 1
+        ):  # Columns that hold the same values are told apart by their rows, and then rows by them.
+            sums += column_keys
+    if data.sources is not None:  # Identical columns go by the others that encode the same variable.
+        np.add.at(of_source := np.zeros(data.sources.max() + 1, np.uint64), data.sources, column_keys)
+        column_keys += 2 * of_source[data.sources]
     column_keys *= np.uint64(not data.metric.in_time)  # Times keep their order.
     rows, columns = (np.argsort(keys, kind="stable").astype(np.int64) for keys in (row_keys, column_keys))
     counts = None if data.counts is None else data.counts[rows]

@@ -6,6 +6,7 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.chunks import STAGE
+from covey.kernels.valleys import multiply
 from covey.work import Progress, Work
 
 # Normal deviates for p = 0.005, and for the deepest of a histogram's valleys.
@@ -56,14 +57,20 @@ def associations(columns: Sequence[Ints], partners: int) -> Work[tuple[Floats, F
         yield Progress(STAGE, place / len(codes))
     # The order of the levels sways only the last bits of a sum, and those must sway nothing.
     shared, is_other = (shared / rows).round(8), 1 - np.eye(len(columns), partners)
-    mean = np.maximum(1, (freedom * is_other).sum(axis=1))
-    # Partners that repeat each other widen the sum's spread (Satterthwaite, 1946; Wilson and Hilferty, 1931).
-    among = is_other[:, :, None] * is_other[:, None] * shared[:partners]
-    own_levels = np.maximum(1, [len(np.unique(each[each > 0])) - 1 for each in codes])
-    spread = 2 * among.sum(axis=(1, 2)) / (9 * own_levels * np.maximum(1, among.trace(0, 1, 2)) ** 2)
-    root = 1 - spread + _BEYOND_CHANCE * np.sqrt(spread)
-    beyond = (shared * is_other).sum(axis=1) - mean * root * root * root / rows
-    return shared * is_other, beyond.clip(0).round(8)
+    levels = np.maximum(1, [len(np.unique(each[each > 0])) - 1 for each in codes])
+    # Partners that share nothing are left out of a second round, so that they sway no other column's sum.
+    is_related = _beyond_chance(shared, freedom, levels, is_other, rows)[:partners] > 0
+    return shared * is_other, _beyond_chance(shared, freedom, levels, is_other * is_related, rows)
+
+
+def _beyond_chance(shared: Floats, freedom: Floats, levels: Ints, counted: Floats, rows: int) -> Floats:
+    """Partners that repeat each other widen a sum's spread (Satterthwaite, 1946)."""
+    among = shared[: shared.shape[1]]
+    trace = np.maximum(1, (counted * among.diagonal()).sum(axis=1))
+    spread = 2 * (multiply(counted, among) * counted).sum(axis=1) / (9 * levels * trace * trace)
+    root = 1 - spread + _BEYOND_CHANCE * np.sqrt(spread)  # After Wilson and Hilferty.
+    chance = np.maximum(1, (freedom * counted).sum(axis=1)) * root * root * root / rows
+    return np.asarray(((shared * counted).sum(axis=1) - chance).clip(0).round(8))
 
 
 def _chi_squared(counts: Floats) -> tuple[Floats, Floats]:
