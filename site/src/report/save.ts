@@ -1,7 +1,7 @@
 import { fetchAsset } from "../engine/assets";
 import { type CallOptions, engine } from "../engine/client";
-import { stemOf } from "../panels/download";
 import type { DisclosureValues } from "../protocol";
+import { stemOf } from "../sources/files";
 import { session } from "../state/workbench";
 import { subjectOf, type Workspace } from "../state/workspace";
 

@@ -2,11 +2,10 @@
 import { useState } from "preact/hooks";
 import { engine } from "../../engine/client";
 import { Button, Notice, Problem } from "../../panels/controls";
-import { download } from "../../panels/download";
 import { useAsync } from "../../panels/useAnswer";
 import type { DisclosureValues } from "../../protocol";
 import { saveReport } from "../../report/save";
-import { asFile } from "../../sources/files";
+import { asFile, download } from "../../sources/files";
 import { packFile } from "../../sources/link";
 import { sampleById } from "../../sources/samples";
 import { type Display, linkFields, type Source } from "../../state/fragment";

@@ -2,7 +2,7 @@
 import { useMemo, useState } from "preact/hooks";
 import { engine, isAbort } from "../../../engine/client";
 import type { Recipe } from "../../../protocol";
-import { asFile, copyOf } from "../../../sources/files";
+import { asFile, copyOf, download } from "../../../sources/files";
 import { runTask } from "../../../state/tasks";
 import { without } from "../../../state/values";
 import { shownWorkspace } from "../../../state/workbench";
@@ -10,7 +10,6 @@ import { subjectOf, type Workspace } from "../../../state/workspace";
 import { counted } from "../../../views/numbers";
 import { Button, Check, FileButton, Problem } from "../../controls";
 import { Dialog } from "../../Dialog";
-import { download } from "../../download";
 import { Opening, ReadingFields } from "../../table/ReadingFields";
 import { useAnswer } from "../../useAnswer";
 import "../../table/table.css";

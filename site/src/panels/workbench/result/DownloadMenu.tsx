@@ -1,15 +1,18 @@
 import { signal } from "@preact/signals";
+import { ContentsList, useContents } from "../../../embed/share/ContentsList";
 import { TableEmbedDialog } from "../../../embed/share/TableEmbedDialog";
 import type { Analysis } from "../../../protocol";
+import { displayOnShow } from "../../../report/save";
 import type { Shown } from "../../../state/session";
 import { shownWorkspace } from "../../../state/workbench";
-import { Check } from "../../controls";
+import type { Workspace } from "../../../state/workspace";
+import { Button, Check, Problem } from "../../controls";
+import { Dialog } from "../../Dialog";
 import { Menu } from "../../Menu";
 import { TakeNames } from "./Clusters";
 import { saveData, saveWholeReport } from "./downloads";
 import { FigureDialog } from "./FigureDialog";
 import { saveFigure } from "./figure-file";
-import { ReportDialog } from "./ReportDialog";
 
 const dialog = signal<"figure" | "report" | "embed" | null>(null);
 const withConfidence = signal(false);
@@ -81,5 +84,24 @@ export function DownloadMenu({ shown }: { shown: Shown }) {
         <TableEmbedDialog workspace={of} shown={shown} onClose={() => show(null)} />
       )}
     </>
+  );
+}
+
+function ReportDialog({ of, onClose }: { of: Workspace; onClose(): void }) {
+  const { listing, error } = useContents(of, displayOnShow(of));
+  function save() {
+    saveWholeReport(listing?.disclosure);
+    onClose();
+  }
+  return (
+    <Dialog title="What goes in the report" onClose={onClose}>
+      <p class="help">
+        A report describes the clusters by the columns that they were made from. Tick any others that its
+        readers may see.
+      </p>
+      <Problem text={error} />
+      {listing && <ContentsList {...listing} pictures={of.pictures.length} />}
+      <Button label="Save the report" class="primary" disabled={!listing} onClick={save} />
+    </Dialog>
   );
 }

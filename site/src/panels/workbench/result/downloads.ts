@@ -3,7 +3,7 @@
 import { engine } from "../../../engine/client";
 import type { DisclosureValues, Format } from "../../../protocol";
 import { displayOnShow, saveReport } from "../../../report/save";
-import { asFile } from "../../../sources/files";
+import { asFile, download } from "../../../sources/files";
 import { PASTED } from "../../../state/opening";
 import { pointsOf } from "../../../state/selection";
 import { snapshotOf } from "../../../state/storage/snapshot";
@@ -11,7 +11,6 @@ import { runTask } from "../../../state/tasks";
 import { session } from "../../../state/workbench";
 import { subjectOf, type Workspace } from "../../../state/workspace";
 import { counted } from "../../../views/numbers";
-import { download } from "../../download";
 
 const wanted = async () => (await session.finished()) as Workspace;
 

@@ -1,10 +1,10 @@
 // The figure on screen as a file, and the user's choices about that.
 import { signal } from "@preact/signals";
+import { download, stemOf } from "../../../sources/files";
 import { runTask } from "../../../state/tasks";
 import { session } from "../../../state/workbench";
 import { layOutPage, type PageLayout } from "../../../views/frame/paper";
 import { pngFile, svgFile } from "../../../views/save";
-import { download, stemOf } from "../../download";
 import type { SaveFigure } from "../../Figure";
 
 export interface FigureOptions extends PageLayout {

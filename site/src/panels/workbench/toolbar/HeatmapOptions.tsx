@@ -1,13 +1,12 @@
 // The controls of the heatmap, and the strips that it shares with the dendrogram.
 import { engine } from "../../../engine/client";
 import type { Heatmap } from "../../../protocol";
-import { asFile } from "../../../sources/files";
+import { asFile, download } from "../../../sources/files";
 import type { Shown } from "../../../state/session";
 import { runTask } from "../../../state/tasks";
 import { changeDisplay, wantedDisplay } from "../../../state/workbench";
 import { PALETTES, paletteOf } from "../../../views/heatmap/palettes";
 import { Button, Check, Choice, columnOptions, NumberField } from "../../controls";
-import { download } from "../../download";
 import { Menu } from "../../Menu";
 import { Switch } from "./PointOptions";
 
