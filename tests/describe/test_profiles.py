@@ -193,3 +193,9 @@ def test_a_long_tables_traits_are_each_variables_mean_over_time():
     result = covey.cluster(long, k=2)
     first, second = (each.traits[0].own for each in finish(describe(result.prepared, result.labels)).clusters)
     assert (first, second) == tuple(f"sales {long.sales[rows].mean():.0f}" for rows in np.s_[:120, 120:])
+
+
+def test_a_level_that_starts_with_a_digit_is_not_written_after_its_share():
+    result = covey.cluster({"size": [1, 2, 3, 50, 51, 52] * 5, "deck": (["1st"] * 3 + ["2nd"] * 3) * 5}, k=2)
+    found = finish(describe(result.prepared, result.labels)).clusters
+    assert {"deck 1st: 100%", "deck 2nd: 100%"} < {trait.own for each in found for trait in each.traits}

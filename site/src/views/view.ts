@@ -30,7 +30,7 @@ export interface ResultProps {
   doubtful?: Uint8Array | null;
   /** One number a merge of the tree, from 0 to 1; NaN if unknown. */
   support?: Float64Array | null;
-  /** Search hits among the points, and among the columns. They are marked, and the first is brought into view. */
+  /** Search hits among the points and the columns. They are marked, and the first is brought into view. */
   matches?: Int32Array | null;
   columnMatches?: readonly string[];
   /** A point's picture, as an address that may be loaded. */

@@ -71,6 +71,8 @@ def trait_words(measure: Measure, cluster: int, link: str = "") -> tuple[str, st
     name, mean, overall = shortened(measure.column), float(measure.means[cluster]), float(measure.means[-1])
     if measure.is_share:
         level = "" if measure.level is None else f" {shortened(measure.level)}"
+        if level[1:2].isdigit():  # "Season: 92% 3" would read as two numbers.
+            name, level = name + level, ""
         return f"{name}: {percent(mean)}{level}", percent(overall)
     if measure.by_row:
         return f"{name}: z-score {number_text(mean, 1)} in its row", number_text(overall, 1)

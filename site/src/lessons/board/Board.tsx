@@ -23,7 +23,7 @@ interface Marks {
   trails?: Point[][];
 }
 
-export interface BoardProps extends Editable, Marks {
+interface BoardProps extends Editable, Marks {
   label: string;
   /** Joins each point to its centroid. */
   spokes?: boolean;

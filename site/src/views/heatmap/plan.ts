@@ -10,7 +10,7 @@ import { slotsIn, type Track, trackOf } from "../track/track";
 import { placeTree, topHeight } from "../tree/placing";
 import type { PageSize } from "../view";
 
-export interface Sides {
+interface Sides {
   rows: Side;
   columns: Side;
   rowOrder: Int32Array;

@@ -1,4 +1,4 @@
-// How the lines share out their sheet: a grid of charts, with the value axis on its left and the columns' names below.
+// The lines' sheet: a grid of charts, with the value axis on its left and the columns' names below.
 import { extent, range, scaleLinear } from "d3";
 import type { Lines } from "../../protocol";
 import { leftAxisWidth } from "../parts/Axis";

@@ -27,7 +27,7 @@ export function useSize() {
   return { ref, width, height };
 }
 
-/** Like `useMemo`. But if `isSlow`, the last value stands until the page is painted and a new task can make the next. */
+/** Like `useMemo`, but if `isSlow` the value is made in a task after the next paint. The last stands till then. */
 export function useUnhurried<Value>(
   make: () => Value,
   inputs: unknown[],

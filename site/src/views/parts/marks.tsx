@@ -27,7 +27,7 @@ export function Clipped({ box, ...group }: { box: Box } & Group) {
   );
 }
 
-export interface TextProps extends SVGAttributes<SVGTextElement> {
+interface TextProps extends SVGAttributes<SVGTextElement> {
   /** One line or several. */
   text?: string | string[] | false;
   /** Where its first line stands, and how far it is turned about there. */

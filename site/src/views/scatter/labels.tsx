@@ -106,7 +106,10 @@ interface WrittenProps extends SVGAttributes<SVGGElement> {
   dots?: Omit<Label, "text">[];
 }
 
-/** Each label stays within `box`, and steps up or down until it is clear of the earlier ones and of `dots`, or else `mayDrop` out. */
+/**
+ * Each label stays within `box`, and steps up or down until it is clear of the earlier ones and of `dots`.
+ * One that finds no room `mayDrop` out.
+ */
 function Written({ labels, box, size, mayDrop, dots = [], ...group }: WrittenProps) {
   const line = size + 2;
   const placed: (Label & { half: number })[] = [];

@@ -36,7 +36,7 @@ function plotBox({ axes: [, up], scales }: Scatter, bounds: Bounds, { width, hei
   };
 }
 
-/** Centres `bounds` in the plot, `margin` pixels clear of its edges, then shows the part that the sheet's zoom picks. */
+/** Centres `bounds` in the plot, `margin` pixels clear of its edges, and then applies the sheet's zoom. */
 export function planeOf(scatter: Scatter, bounds: Bounds, margin: number, sheet: Sheet): Plane {
   const box = plotBox(scatter, bounds, sheet);
   const size = ([low, high]: Span) => high - low;
