@@ -104,7 +104,7 @@ def test_many_clusters_still_take_three_short_sentences():
 def test_a_gap_inside_a_cluster_is_told_apart_from_gaps_between_clusters():
     first, *_, last = said(["none"], [0.9, 0.9], [[0, 1]], standings=["part", "cuts"])
     assert "no gap between them" in first
-    assert last == "There is a gap inside cluster 2, so try more clusters."
+    assert last == "There is a gap inside cluster 2, though."
 
 
 def test_a_long_list_of_clusters_goes_by_numbers_and_a_count_by_its_noun():

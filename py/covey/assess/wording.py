@@ -93,7 +93,7 @@ class Wording:
             case "cloud":
                 said = ["These clusters blend into one another, with no gap between them."]
                 said += [f"They differ almost only in {column}."] if findings.column else []
-                said += [*self._of_use(), *self._of_inner_gaps("several", "cuts"), *self._of("small")]
+                said += [*self._of_use(), *self._of_inner_gaps(), *self._of("small")]
             case "few rows":
                 whether = f"these {k} clusters are" if k > 1 else "they hold"
                 count = counted(findings.rows, self._noun)
@@ -125,12 +125,12 @@ class Wording:
         elif joined:
             said.append(self._of_split(joined[0]))
         stability = self._of_stability(joined[0] if len(joined) == 1 else ())
-        return [*said, *stability, *self._of_inner_gaps("cuts"), *self._of("small")]
+        return [*said, *stability, *self._of("small")]
 
-    def _of_inner_gaps(self, *standings: Standing) -> list[str]:
+    def _of_inner_gaps(self) -> list[str]:
         """Beside a finding of no gap between clusters, it must be plain that this is another kind."""
-        clusters = self._findings.clusters(*standings)
-        return [f"There is a gap inside {self._list(clusters)}, so try more clusters."] if clusters else []
+        clusters = self._findings.clusters("several", "cuts")
+        return [f"There is a gap inside {self._list(clusters)}, though."] if clusters else []
 
     def _of(self, *standings: Standing) -> list[str]:
         found = [(self._findings.clusters(standing), _STANDINGS[standing]) for standing in standings]
