@@ -23,9 +23,9 @@ _VALLEY_ROWS = np.unique((1.4 ** np.arange(22)).astype(np.int64)) - 1
 _ALLOWANCE = 1.15
 # A few rows form a tight core by chance, so this much more is allowed, divided by their number.
 _FOR_FEW = 5
-# A clustering can tilt its border along each axis to dodge rows. So this much more is allowed for each factor
-# of e in the axes beyond two.
-_FOR_AXES = 0.4
+# A clustering can tilt its border along each axis to dodge rows. From this many rows an axis the folds learn
+# that tilt, so this much more is allowed for each factor of e in the axes beyond two.
+_ROWS_AN_AXIS, _FOR_AXES = 15, 0.4
 # A bridge is a bend if under this share of its rows are as near the line as a third of a cluster's are.
 _ON_LINE = 0.15
 # Where neighbours lie within this share of the line's length, they show the density on it. If that is within
@@ -51,7 +51,7 @@ def line_strength(landscape: Landscape, first: Flags, second: Flags, edges: Ints
     """The evidence of a valley between the cores, in standard errors beyond what chance allows."""
     places = line_places(landscape, first, second)
     sizes, axes = [len(side) for side in places], landscape.points.shape[1]
-    for_axes = _FOR_AXES * float(log(max(1, axes / 2)))
+    for_axes = _FOR_AXES * float(log(max(1, axes / 2))) * min(1, sum(sizes) / (_ROWS_AN_AXIS * axes))
     cores = np.array(
         [ascending(side)[[int(_TAIL * len(side)), -1 - int(_TAIL * len(side))]] for side in places]
     )
