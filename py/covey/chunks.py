@@ -2,13 +2,10 @@
 
 from collections.abc import Callable
 from itertools import count
-from typing import TypeVar
 
 import numpy as np
 
-from covey.work import Progress, Work, relayed
-
-T = TypeVar("T")
+from covey.work import Progress, T, Work, relayed
 
 STAGE = "Preparing the table"
 _CELLS_A_STEP = 200_000

@@ -75,12 +75,12 @@ def test_each_branch_finds_its_likest_as_brute_force_does():
     ours = [branch & set(kept) for branch in leaf_sets(Z)]
     theirs = [set(kept[list(branch)]) for branch in leaf_sets(other)]
     expected = [max(len(a & b) / len(a | b) for b in theirs) if len(a) > 1 else np.nan for a in ours]
-    found = best_matches(finish(runs_of(Z)).top_branches(kept), finish(runs_of(other)))
+    found = best_matches(runs_of(Z).top_branches(kept), runs_of(other))
     assert found == pytest.approx(expected, nan_ok=True)
 
 
 def test_a_pruned_tree_joins_its_leaves_at_the_same_heights():
     Z, points = covey.linkage(np.random.default_rng(0).normal(size=(50, 2))), np.arange(1, 50, 3)
-    small, merges = pruned(finish(runs_of(Z)), points)
+    small, merges = pruned(runs_of(Z), points)
     assert np.array_equal(squareform(cophenet(small)), squareform(cophenet(Z))[np.ix_(points, points)])
     assert np.array_equal(small[:, 2], Z[merges, 2])

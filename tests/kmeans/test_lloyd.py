@@ -7,7 +7,8 @@ from sklearn.cluster import KMeans
 
 import covey
 from covey.algorithms.kmeans.initialisation import plus_plus, random_rows
-from covey.algorithms.kmeans.lloyd import nearest, objective, update
+from covey.algorithms.kmeans.lloyd import nearest, update
+from covey.arrays import total
 from covey.randomness import Random
 from covey.work import finish
 
@@ -47,13 +48,13 @@ def test_single_steps_equal_a_fit_bit_for_bit_and_never_raise_the_objective(seed
     labels, errors = nearest(X, centroids)
     fit = covey.kmeans(X, k, init=start)
     for _ in range(fit.steps):
-        (centroids, _), before = update(X, labels, centroids), objective(errors)
+        (centroids, _), before = update(X, labels, centroids), total(errors)
         labels, errors = nearest(X, centroids)
-        assert objective(errors) <= before
+        assert total(errors) <= before
     assert fit.converged
     assert (fit.centroids == centroids).all()
     assert (fit.labels == labels).all()
-    assert fit.inertia == objective(errors)
+    assert fit.inertia == total(errors)
 
 
 def test_an_empty_cluster_takes_the_worst_served_row():

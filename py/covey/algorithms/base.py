@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -13,11 +13,9 @@ from covey.errors import CoveyError
 from covey.labels import NOISE, cluster_count
 from covey.metrics.dataset import Dataset
 from covey.metrics.registry import Metric
+from covey.neighbours.sample import Sample
 from covey.reprs import Brief
 from covey.work import Work
-
-if TYPE_CHECKING:
-    from covey.neighbours.sample import Sample
 
 DEFAULT_K = 3
 
@@ -149,11 +147,11 @@ class Algorithm(ABC):
         """`fit` for one of many resamples, where speed matters more. `whole` may suggest a start."""
         return self.fit(data)
 
-    def candidates(self, sample: "Sample", ks: Sequence[int]) -> Work[list["Candidate"]]:
+    def candidates(self, sample: Sample, ks: Sequence[int]) -> Work[list["Candidate"]]:
         """The clusterings that it puts to the judge. `ks` are worth trying, and the sample allows them."""
         return self.at_each_k(sample, ks)
 
-    def at_each_k(self, sample: "Sample", ks: Sequence[int]) -> Work[list["Candidate"]]:
+    def at_each_k(self, sample: Sample, ks: Sequence[int]) -> Work[list["Candidate"]]:
         data, found, model = sample.reduced if self.metrics else sample.axes, [], None
         for k in ks:
             if model and self.cut_parameters:

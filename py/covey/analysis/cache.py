@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from covey.tables.table import Table
-from covey.work import Work
-
-T = TypeVar("T")
+from covey.work import T, Work
 
 _MOST_ENTRIES = 8
 _CELLS_A_STAGE = 6_000_000

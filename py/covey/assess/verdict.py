@@ -13,10 +13,9 @@ from covey.assess.judge.survey import Survey, survey_table
 from covey.assess.sample import draw_sample
 from covey.assess.scores.agreement import agreement
 from covey.assess.stability.bootstrap import RESAMPLES, STAGE, TRUSTED, Bootstrap
-from covey.assess.stability.branches import runs_of
 from covey.assess.wording import Remedy, Wording, remedies
 from covey.prepare.prepare import Prepared
-from covey.work import Progress, Work, as_part
+from covey.work import Progress, Work
 
 DOUBTFUL_BELOW = 0.75
 _MERGED = "In each resample, the clusters most like those that were merged by hand were merged too."
@@ -86,7 +85,7 @@ def assess(
     prepared: Prepared, model: Model, survey: Survey | None = None, is_auto: bool = False
 ) -> Work[Assessment]:
     """Reports the gaps first, then the stability, as partial answers."""
-    labels, tree = model.labels, model.dendrogram
+    labels = model.labels
     survey = survey or (yield from survey_table(prepared.dataset))
     findings, rows = (yield from weigh(prepared, survey, labels)), len(survey.sample)
     better = _better(prepared, survey, model) if findings.clusters("several", "cuts") else None
@@ -103,11 +102,9 @@ def assess(
     if model is not model.unmerged:
         verdict = replace(verdict, notes=[*verdict.notes, _MERGED])
     yield Progress(STAGE, 0, verdict)
-    runs = (yield from as_part(runs_of(tree.linkage), STAGE, 0, 0)) if tree else None
-    found = replace(model.unmerged, labels=model.unmerged.labels[sample.points])
-    bootstrap = Bootstrap(sample, found, model.unmerged.k, runs, (labels[sample.points], model.k))
-    while bootstrap.turns < RESAMPLES:
-        yield from bootstrap.resample()
+    bootstrap = Bootstrap(sample, model)
+    for turn in range(RESAMPLES):
+        yield from bootstrap.resample(turn)
     verdict = verdict.with_stability(bootstrap.stability)
     yield Progress(STAGE, 1, verdict)
     confidence, notes = yield from bootstrap.confidence(labels)

@@ -9,8 +9,7 @@ from covey.assess.judge.rule import change_to
 from covey.assess.sample import MOST_CLUSTERS
 from covey.assess.separation.gaps import Finding
 from covey.assess.stability.bootstrap import HIGHLY_STABLE, STABLE, TRUSTED
-from covey.prepare.recipe.recipe import Recipe
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import Recipe, RecipeValues
 from covey.wording import capitalised, counted, listed, quoted, shortened
 
 _MOST_NAMED = 6

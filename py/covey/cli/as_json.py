@@ -7,8 +7,8 @@ import numpy as np
 
 from covey.analysis.added_columns import cluster_names
 from covey.analysis.assign import Assignment
+from covey.analysis.examine import Evidence
 from covey.analysis.result import Result
-from covey.assess.evidence import Evidence
 from covey.assess.scores.external import Match
 from covey.prepare.encoded import Encoded
 

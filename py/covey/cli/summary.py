@@ -7,9 +7,9 @@ import numpy as np
 
 from covey.analysis.added_columns import cluster_names
 from covey.analysis.assign import Assignment
+from covey.analysis.examine import Evidence
 from covey.analysis.result import Result
 from covey.assess.describe.profiles import describe
-from covey.assess.evidence import Evidence
 from covey.assess.scores.external import Match
 from covey.cli.terminal import print_section, print_table, say, watch
 from covey.prepare.draft import row_names

@@ -6,7 +6,6 @@ import sys
 import textwrap
 import time
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
 
 import click
 from rich import box, progress
@@ -14,9 +13,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from covey.work import Work
-
-T = TypeVar("T")
+from covey.work import T, Work
 
 _SECONDS_BEFORE_A_BAR = 0.5
 

@@ -3,7 +3,7 @@
 from typing import Literal, NotRequired, TypedDict
 
 from covey.engine.wire import File
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import RecipeValues
 
 
 class SetCell(TypedDict):

@@ -70,7 +70,7 @@ def report_data(
 
     tree, support = (yield from drawn_tree(result, cache)), None
     if tree:
-        linkage, merges = pruned((yield from runs_of(tree.linkage)), points)
+        linkage, merges = pruned(runs_of(tree.linkage), points)
         nodes = tree.node_clusters[np.concatenate([points, len(result.labels) + merges])]
         # Clusters that were merged by hand are those of no cut.
         cut_height = tree.cut_height if result.model is result.model.unmerged else None

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from covey.analysis.result import Result
-from covey.export.naming import name_for
+from covey.project.project import name_for
 from covey.version import __version__
 
 

@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from covey.algorithms.kmeans.initialisation import plus_plus, random_rows
-from covey.algorithms.kmeans.lloyd import nearest, objective, update
-from covey.arrays import Floats, Ints, distinct_rows
+from covey.algorithms.kmeans.lloyd import nearest, update
+from covey.arrays import Floats, Ints, distinct_rows, total
 from covey.errors import CoveyError
 from covey.lessons.points import BOARD, draw_points
 from covey.lessons.settings import FigureSettings
@@ -97,7 +97,7 @@ def initial_centroids(points: Floats, k: int, start: str, random: Random) -> Flo
 def lloyd_frames(points: Floats, centroids: Floats, opening: str) -> list[Frame]:
     """The frames from the start until an assignment changes nothing."""
     labels, squared = nearest(points, centroids)
-    error = objective(squared)
+    error = total(squared)
     frames = [
         Frame("start", opening, centroids, _EMPTY, _EMPTY),
         Frame(
@@ -118,7 +118,7 @@ def lloyd_frames(points: Floats, centroids: Floats, opening: str) -> list[Frame]
 
         assigned, squared = nearest(points, centroids)
         changed = np.flatnonzero(assigned != labels).astype(np.int64)
-        labels, before, error = assigned, error, objective(squared)
+        labels, before, error = assigned, error, total(squared)
         if not len(changed):
             sentence = f"Converged: no point changed cluster, so nothing can move again. E = {error:.1f}."
             return [*frames, Frame("converged", sentence, centroids, labels, changed, error)]
@@ -129,7 +129,7 @@ def lloyd_frames(points: Floats, centroids: Floats, opening: str) -> list[Frame]
 
 def inertia(points: Floats, centroids: Floats, labels: Ints) -> float:
     """E for these clusters, whether or not each point is with its nearest centroid."""
-    return objective(np.square(points - centroids[labels]).sum(axis=1))
+    return total(np.square(points - centroids[labels]).sum(axis=1))
 
 
 def _describe_update(empty: int, before: float, after: float) -> str:

@@ -1,5 +1,7 @@
 """An opened project: a table with the clusters that were found in it, and what the user added to them."""
 
+import mimetypes
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -26,6 +28,18 @@ class NamedFile:
     type: str
     """A media type, such as image/png."""
     content: bytes = field(repr=False)
+
+
+def picture(name: str, content: bytes) -> NamedFile:
+    """A browser tells one kind of bitmap from another by its content, so any type of image does for those."""
+    found = mimetypes.guess_type(name)[0] or ""
+    return NamedFile(name, found if found.startswith("image/") else "image/png", content)
+
+
+def name_for(source: str, ending: str) -> str:
+    """A name that every system accepts, with no folder in it, whatever `source` holds."""
+    stem = re.sub(r"(\.\w{1,5})?(\.gz|\.zip)?$", "", re.split(r"[/\\]", source)[-1], count=1)
+    return (re.sub(r"[^\w (),.+-]+", "_", stem)[:50].strip(" .") or "table") + ending
 
 
 @dataclass(frozen=True)

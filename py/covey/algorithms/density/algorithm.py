@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
@@ -16,10 +16,8 @@ from covey.labels import NOISE, cluster_count
 from covey.metrics.dataset import Dataset
 from covey.metrics.registry import METRICS, Metric
 from covey.neighbours.landscape import NEIGHBOURS
+from covey.neighbours.sample import Sample
 from covey.work import Progress, Work
-
-if TYPE_CHECKING:
-    from covey.neighbours.sample import Sample
 
 # By default the smallest cluster is between these shares of the rows: a short table needs room for several,
 # and in a long one chance alone makes clumps of the usual size.
@@ -111,7 +109,7 @@ class DensityAlgorithm(Algorithm):
             data
         )
 
-    def candidates(self, sample: "Sample", ks: Sequence[int]) -> Work[list[Candidate]]:
+    def candidates(self, sample: Sample, ks: Sequence[int]) -> Work[list[Candidate]]:
         """Density peaks unless HDBSCAN* was asked for, at the k that it finds and those beside it."""
         if self.density == "hdbscan" or (self.neighbours and not self.density):
             model = yield from self.fit(sample.reduced)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
@@ -14,11 +14,9 @@ from covey.algorithms.hierarchy.walk import as_tree
 from covey.arrays import Floats, Ints
 from covey.metrics.dataset import Dataset
 from covey.metrics.registry import METRICS, Metric
+from covey.neighbours.sample import Sample
 from covey.wording import counted
 from covey.work import Work
-
-if TYPE_CHECKING:
-    from covey.neighbours.sample import Sample
 
 # A tree under most distances needs every pair of rows in memory, so Auto builds none of a longer table.
 _OFFERED_ROWS = 5_000
@@ -72,7 +70,7 @@ class TreeAlgorithm(Algorithm):
         assert model.dendrogram
         return self.with_defaults(data.metric)._cut(model.dendrogram.linkage, data)
 
-    def candidates(self, sample: "Sample", ks: Sequence[int]) -> Work[list[Candidate]]:
+    def candidates(self, sample: Sample, ks: Sequence[int]) -> Work[list[Candidate]]:
         """Ward's cuts only bear witness: they seldom beat k-means, and one row or tie can tip them."""
         is_offered = not sample.is_euclidean and sample.drawn_from <= _OFFERED_ROWS
         return [replace(each, is_offered=is_offered) for each in (yield from self.at_each_k(sample, ks))]

@@ -4,7 +4,7 @@ import numpy as np
 
 from covey.algorithms.kmeans.budget import Meter
 from covey.algorithms.kmeans.partition import Partition
-from covey.arrays import Floats, Ints, total
+from covey.arrays import Floats, Ints
 from covey.work import finish
 
 
@@ -22,8 +22,3 @@ def update(X: Floats, labels: Ints, centroids: Floats) -> tuple[Floats, Ints]:
     partition.adopt(centroids, labels)
     finish(partition.recentre())
     return partition.centroids, partition.labels.astype(np.int64)
-
-
-def objective(squared: Floats) -> float:
-    """The objective, from each row's squared distance to its centroid."""
-    return total(squared)

@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from covey.algorithms.base import Algorithm, Candidate, Model, State, require
+from covey.algorithms.medoids.search import best_medoids, measurer
 from covey.arrays import Ints
 from covey.labels import cluster_count, renumbered, size_order
 from covey.metrics.dataset import Dataset
 from covey.metrics.ordering import in_canonical_order
 from covey.metrics.registry import METRICS, Metric
+from covey.neighbours.sample import Sample
 from covey.work import Progress, Work
-
-if TYPE_CHECKING:
-    from covey.neighbours.sample import Sample
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -53,7 +51,7 @@ class MedoidsAlgorithm(Algorithm):
     def refit(self, data: Dataset, turn: int, whole: Model | None = None) -> Work[Model]:
         return self._fit(data, self.seed + turn, quick=True)
 
-    def candidates(self, sample: "Sample", ks: Sequence[int]) -> Work[list[Candidate]]:
+    def candidates(self, sample: Sample, ks: Sequence[int]) -> Work[list[Candidate]]:
         """Only under a distance that k-means cannot take, since it finds much the same far sooner."""
         return self.at_each_k(sample, [] if sample.data.metric.sum_of_squares else ks)
 
@@ -65,8 +63,6 @@ class MedoidsAlgorithm(Algorithm):
         return self._model(data, labels, medoids, float(state["loss"]))
 
     def _fit(self, data: Dataset, seed: int, quick: bool) -> Work[Model]:
-        from covey.algorithms.medoids.search import best_medoids, measurer
-
         k, ordered = self.checked_k(data), (yield from in_canonical_order(data))
         medoids = np.sort(ordered.rows[(yield from best_medoids(ordered.data, k, seed, quick=quick))])
         distances = (yield from measurer(data))(medoids)

@@ -2,24 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
 from covey.algorithms.base import Algorithm, Candidate, Model, State, require
 from covey.algorithms.mixture.categories import NUMBER, Categories
+from covey.algorithms.mixture.em import memberships
+from covey.algorithms.mixture.fit import Effort, MixtureFit, fit_mixture
 from covey.algorithms.mixture.gaussians import FORMS, Gaussians, Mixture
+from covey.algorithms.mixture.search import is_past_its_best
 from covey.arrays import Floats, Ints
 from covey.labels import cluster_count
 from covey.metrics.dataset import Dataset
 from covey.metrics.embedding import balanced
 from covey.metrics.ordering import in_canonical_order
 from covey.metrics.registry import Metric
+from covey.neighbours.sample import Sample
 from covey.work import Work, as_part
-
-if TYPE_CHECKING:
-    from covey.algorithms.mixture.fit import Effort, MixtureFit
-    from covey.neighbours.sample import Sample
 
 # A candidate has every number, up to the first. Beyond that, a covariance is too slow and unsure.
 _WHOLE_COLUMNS, _LEADING_AXES = 16, 10
@@ -79,8 +79,6 @@ class MixtureModel(Model):
         return self.mixture.means @ axes, self.mixture.gaussians.covariances(axes[self.mixture.varies])
 
     def predict(self, data: Dataset, rows: Floats) -> Work[Ints]:
-        from covey.algorithms.mixture.em import memberships
-
         return np.asarray((yield from memberships(self.mixture, rows)).argmax(axis=1), np.int64)
 
 
@@ -108,17 +106,13 @@ class MixtureAlgorithm(Algorithm):
         return settled._model((yield from as_part(work, "Fitting the mixture", 1, 1)))
 
     def refit(self, data: Dataset, turn: int, whole: Model | None = None) -> Work[Model]:
-        from covey.algorithms.mixture.em import memberships
-
         start = None
         if isinstance(whole, MixtureModel) and len(whole.mixture.means) == self.k:
             start = (yield from memberships(whole.mixture, _unfilled(data))).argmax(axis=1)
         return self._model((yield from replace(self, seed=self.seed + turn)._run(data, "quick", start)))
 
-    def candidates(self, sample: "Sample", ks: Sequence[int]) -> Work[list[Candidate]]:
+    def candidates(self, sample: Sample, ks: Sequence[int]) -> Work[list[Candidate]]:
         """Gaussians of one shape, and a few of any shape. Of many numbers, only the leading axes are used."""
-        from covey.algorithms.mixture.search import is_past_its_best
-
         data, found = sample.data, []
         numbers = data.matrix.shape[1] - (0 if data.indicators is None else int(data.indicators.sum()))
         is_whole = sample.is_euclidean and numbers <= _WHOLE_COLUMNS
@@ -140,10 +134,8 @@ class MixtureAlgorithm(Algorithm):
         return [replace(each, fits_best=each is best) for each in found]
 
     def _run(
-        self, data: Dataset, effort: "Effort", start: Ints | None = None, columns: Ints | None = None
-    ) -> Work["MixtureFit"]:
-        from covey.algorithms.mixture.fit import fit_mixture
-
+        self, data: Dataset, effort: Effort, start: Ints | None = None, columns: Ints | None = None
+    ) -> Work[MixtureFit]:
         return fit_mixture(
             data.matrix,
             self.k,
@@ -159,8 +151,6 @@ class MixtureAlgorithm(Algorithm):
         )
 
     def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:
-        from covey.algorithms.mixture.em import memberships
-
         origin, places, k = state["origin"], state["varies"], cluster_count(labels)
         varies = np.argsort(places, kind="stable")[np.count_nonzero(places <= 0) :].astype(np.int64)
         require(self.k == k and labels.min() >= 0 and self.covariance in FORMS)
@@ -187,7 +177,7 @@ class MixtureAlgorithm(Algorithm):
     def with_defaults(self, metric: Metric) -> Self:
         return replace(self, criterion=self.criterion or "icl")
 
-    def _model(self, fit: "MixtureFit") -> Model:
+    def _model(self, fit: MixtureFit) -> Model:
         return MixtureModel(
             algorithm=replace(self, k=cluster_count(fit.labels), covariance=fit.form),
             labels=fit.labels,

@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from covey.algorithms.base import Algorithm, Candidate, Model, State, require
+from covey.algorithms.spectral.fit import diffusion_axes, split
 from covey.arrays import Ints
 from covey.labels import cluster_count
 from covey.metrics.dataset import Dataset
+from covey.metrics.embedding import principal_places
 from covey.metrics.registry import METRICS, Metric
 from covey.neighbours.nearest import NEIGHBOURS
+from covey.neighbours.sample import Sample, carried, draw_rows
 from covey.work import Progress, Work
-
-if TYPE_CHECKING:
-    from covey.neighbours.sample import Sample
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -36,19 +35,13 @@ class SpectralAlgorithm(Algorithm):
     resampled_rows = 600
 
     def fit(self, data: Dataset) -> Work[Model]:
-        from covey.algorithms.spectral.fit import diffusion_axes, split
-        from covey.metrics.embedding import principal_places
-        from covey.neighbours.sample import carried, draw_rows
-
         k = self.checked_k(data)
         rows, drawn = yield from draw_rows(data, k)
         axes = yield from diffusion_axes((yield from principal_places(drawn)), NEIGHBOURS)
         labels = yield from carried(data, rows, (yield from split(axes, k)))
         return SpectralModel(algorithm=self.with_k(k), labels=labels)
 
-    def candidates(self, sample: "Sample", ks: Sequence[int]) -> Work[list[Candidate]]:
-        from covey.algorithms.spectral.fit import diffusion_axes, split
-
+    def candidates(self, sample: Sample, ks: Sequence[int]) -> Work[list[Candidate]]:
         axes, found = (yield from diffusion_axes(sample.principal, NEIGHBOURS)), []
         for k in ks:
             found.append(Candidate(self.with_k(k), (yield from split(axes, k))))

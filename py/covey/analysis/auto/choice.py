@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from covey.arrays import Ints
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import RecipeValues
 from covey.reprs import Brief
 
 AutoReason = Literal["valleys", "stable", "given", "few"]

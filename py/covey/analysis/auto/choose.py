@@ -18,8 +18,7 @@ from covey.labels import cluster_count, cluster_sizes
 from covey.metrics.motifs import FEWEST_TIMES
 from covey.prepare.prepare import Prepared
 from covey.prepare.propose.registry import kind_of
-from covey.prepare.recipe.recipe import Recipe
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import Recipe, RecipeValues
 from covey.prepare.steps.points.events import are_mostly_single
 from covey.wording import capitalised, counted
 from covey.work import Work, as_part

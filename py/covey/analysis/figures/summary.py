@@ -13,11 +13,12 @@ from covey.analysis.figures.registry import figures_of
 from covey.analysis.read_as import ReadAs, read_as
 from covey.analysis.result import Result
 from covey.arrays import Ints
+from covey.assess.describe.topics import find_topics, openings_of
 from covey.chunks import in_parts
 from covey.labels import cluster_sizes
 from covey.prepare.prepare import Prepared
 from covey.prepare.receipt import Receipt
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import RecipeValues
 from covey.prepare.steps.encoders.answers import Answers
 from covey.tables.infer.faults import OddCell, first_odd_cell
 from covey.tables.table import Column, Role
@@ -167,8 +168,6 @@ def summarise(result: Result, cache: Cache) -> Work[Analysis]:
 
 
 def _about_texts(result: Result) -> Work[tuple[Texts, list[str]]]:
-    from covey.assess.describe.topics import find_topics, openings_of
-
     texts = yield from packed_texts(partial(openings_of, result.prepared), result.prepared.rows)
     return texts, [topic.name for topic in (yield from find_topics(result.prepared, result.labels))]
 

@@ -19,8 +19,7 @@ from covey.assess.scores.agreement import cross_table
 from covey.kernels.valleys import multiply
 from covey.labels import cluster_count, cluster_sizes
 from covey.neighbours.borders import FEWEST_ROWS
-from covey.prepare.recipe.recipe import Recipe
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import Recipe, RecipeValues
 from covey.work import Work
 
 # A score a tenth lower is believed about a third as much. Runners-up are for when the scores mislead.

@@ -67,7 +67,7 @@ def silhouettes(distances: Floats, labels: Ints) -> Work[Floats]:
 
 def cophenetic(linkage: Floats, points: Ints, distances: Floats) -> Work[float | None]:
     """The correlation of the distances between `points` with the heights at which they join."""
-    order, between = (yield from as_part(runs_of(linkage), STAGE, 0.5, 0.5)).joins(points)
+    order, between = runs_of(linkage).joins(points)
     heights, direct = [], []
     for row in range(len(between)):
         heights.append(linkage[np.maximum.accumulate(between[row:]), 2])

@@ -13,7 +13,7 @@ from covey.algorithms.kmeans.lloyd import nearest
 from covey.arrays import Floats, Ints
 from covey.assess.sample import Stream, Subset, centres
 from covey.assess.scores.agreement import jaccard_matrix, merged_alike
-from covey.assess.stability.branches import Runs, best_matches, runs_of
+from covey.assess.stability.branches import best_matches, runs_of
 from covey.labels import NOISE, cluster_sizes
 from covey.work import Progress, Work, as_part
 
@@ -40,38 +40,29 @@ class _Mean:
 
 
 class Bootstrap:
-    """Call `resample` as often as wanted. `own` is a Model of the sample, and `runs` the whole tree's.
+    """Call `resample` for each turn. In each, the user's merges of the clusters of `model` are made again."""
 
-    If the user merged clusters of `own`, `merged` has the sample's labels after that, and how many there are.
-    """
-
-    def __init__(
-        self,
-        sample: Subset,
-        own: Model,
-        k: int,
-        runs: Runs | None = None,
-        merged: tuple[Ints, int] | None = None,
-    ) -> None:
-        self.turns = 0
-        self._sample, self._fitted_k, self._runs = sample, k, runs
-        self._own, self._k = merged or (own.labels, k)
-        self._start = own
-        self._branches = None if runs is None else runs.top_branches(sample.points)
+    def __init__(self, sample: Subset, model: Model) -> None:
+        found, tree = model.unmerged, model.dendrogram
+        self._sample, self._k, self._fitted_k = sample, model.k, found.k
+        self._own = model.labels[sample.points]
+        self._start = replace(found, labels=found.labels[sample.points])
+        self._runs = runs_of(tree.linkage) if tree else None
+        self._branches = self._runs.top_branches(sample.points) if self._runs else None
         self._jaccard, self._stayed = _Mean(self._k), _Mean(len(sample))
         self._support = _Mean(0 if self._branches is None else self._branches.shape[1])
         self._fits: list[tuple[Floats, Ints]] = []
 
-    def resample(self) -> Work[None]:
-        count, done = len(self._sample), self.turns / RESAMPLES
+    def resample(self, turn: int) -> Work[None]:
+        count, done = len(self._sample), turn / RESAMPLES
         data = yield from as_part(self._sample.compact(), STAGE, done, done)
-        if not self.turns and self._start.centres is not None:
+        if not turn and self._start.centres is not None:
             self._start = replace(
                 self._start, centres=centres(data.matrix, self._start.labels, self._fitted_k)
             )
-        drawn = np.sort(self._sample.random(Stream.RESAMPLE, self.turns).integers(count, count))
+        drawn = np.sort(self._sample.random(Stream.RESAMPLE, turn).integers(count, count))
         labels, refit = yield from as_part(
-            self._sample.refit(drawn, self._fitted_k, self.turns, self._start), STAGE, done, done
+            self._sample.refit(drawn, self._fitted_k, turn, self._start), STAGE, done, done
         )
         once = np.diff(drawn, prepend=-1) > 0
         own, found, is_merged = self._own[drawn[once]], labels[once], self._k < self._fitted_k
@@ -88,10 +79,9 @@ class Bootstrap:
         else:
             self._stayed.add((stands_for[found] == own) * 1.0, drawn[once])
         if self._branches is not None and refit.dendrogram:
-            other = yield from as_part(runs_of(refit.dendrogram.linkage), STAGE, done, done)
+            other = runs_of(refit.dendrogram.linkage)
             self._support.add(best_matches(self._branches.take(drawn[once], axis=0), other))
-        self.turns += 1
-        yield Progress(STAGE, self.turns / RESAMPLES)
+        yield Progress(STAGE, (turn + 1) / RESAMPLES)
 
     @property
     def stability(self) -> list[float | None]:

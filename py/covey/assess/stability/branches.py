@@ -4,12 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from covey.algorithms.hierarchy.walk import children_of, node_sizes, parents_of
+from covey.algorithms.hierarchy.walk import first_positions, node_sizes
 from covey.arrays import Flags, Floats, Ints
-from covey.work import Progress, Work
 
 SUPPORTED = 100
-_STAGE = "Walking the tree"
 
 
 @dataclass(frozen=True)
@@ -42,18 +40,8 @@ class Runs:
         return order, np.maximum.reduceat(parting[: places[-1] + 1], (places[:-1] + 1).astype(np.intp))
 
 
-def runs_of(linkage: Floats) -> Work[Runs]:
-    """As `first_positions`, with a pause after each pass: a million leaves take a while."""
-    children, sizes = children_of(linkage), node_sizes(linkage)
-    starts = np.zeros(len(sizes), np.int64)
-    starts[children[:, 1]] = sizes[children[:, 0]]
-    yield Progress(_STAGE, 0)
-    parents = parents_of(linkage)
-    while parents.min() < len(parents) - 1:
-        yield Progress(_STAGE, 0)
-        starts, parents = starts + starts.take(parents), parents.take(parents)
-    yield Progress(_STAGE, 1)
-    return Runs(linkage, starts, sizes.astype(np.int64))
+def runs_of(linkage: Floats) -> Runs:
+    return Runs(linkage, first_positions(linkage).astype(np.int64), node_sizes(linkage).astype(np.int64))
 
 
 def pruned(runs: Runs, points: Ints) -> tuple[Floats, Ints]:

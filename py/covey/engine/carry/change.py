@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from covey.engine.requests import Data, Subject
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import RecipeValues
 
 
 @dataclass

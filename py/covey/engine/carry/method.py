@@ -8,8 +8,7 @@ from covey.engine.carry.change import Change
 from covey.engine.stages import cache_for, result_for
 from covey.errors import CoveyError
 from covey.prepare.recipe import parsers
-from covey.prepare.recipe.recipe import AUTO, Recipe
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import AUTO, Recipe, RecipeValues
 from covey.work import Work
 
 _ON_THE_TREE = ("flipped", "flipped_columns", "collapsed")

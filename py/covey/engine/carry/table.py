@@ -15,8 +15,7 @@ from covey.prepare.prepare import shape
 from covey.prepare.propose.proposal import sheet_means_columns
 from covey.prepare.recipe import row_sets
 from covey.prepare.recipe.column_choices import named_columns, with_columns_renamed
-from covey.prepare.recipe.recipe import GATHERING, Recipe
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import GATHERING, Recipe, RecipeValues
 from covey.tables.edits import row_lines
 from covey.tables.table import Table, distinct_names
 from covey.wording import quoted_list

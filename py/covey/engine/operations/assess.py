@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from covey.analysis.analyse import survey_for
 from covey.analysis.result import Result
@@ -15,11 +14,10 @@ from covey.engine.operation import operation
 from covey.engine.requests import Data
 from covey.engine.stages import cached_result_for, result_for
 from covey.errors import CoveyError
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import RecipeValues
 from covey.prepare.steps.encoders.text import ONLY_A_MAP
-from covey.work import Progress, Work, relayed
+from covey.work import Progress, T, Work, relayed
 
-T = TypeVar("T")
 CHECKING = "Checking the clusters"
 
 

@@ -16,16 +16,13 @@ from covey.engine.stages import cached_result_for, project_for, result_for
 from covey.engine.wire import File
 from covey.errors import CoveyError
 from covey.export.formats import FORMATS, Export, write_sheet
-from covey.export.naming import name_for
-from covey.export.pictures import picture
 from covey.export.script import Source
 from covey.export.tables.columns import column_sheet
 from covey.export.tables.sheet import assigned_sheet
 from covey.export.tables.workbook import check_fits
 from covey.prepare.draft import row_names
-from covey.prepare.recipe.recipe import Recipe
-from covey.prepare.recipe.values import RecipeValues
-from covey.project.project import NamedFile, Presentation
+from covey.prepare.recipe.recipe import Recipe, RecipeValues
+from covey.project.project import NamedFile, Presentation, name_for, picture
 from covey.tables.formats.compressed import unpack
 from covey.tables.formats.project import is_project
 from covey.tables.table import FileFacts

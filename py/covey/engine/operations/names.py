@@ -10,7 +10,7 @@ from covey.engine.operation import operation
 from covey.engine.requests import Data, Subject
 from covey.engine.stages import cached_result_for
 from covey.errors import CoveyError
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import RecipeValues
 from covey.work import Work
 
 

@@ -14,8 +14,7 @@ from covey.engine.requests import Data, Edit, Subject
 from covey.engine.stages import result_for
 from covey.errors import CoveyError
 from covey.prepare.recipe.column_choices import named_columns, with_columns_renamed
-from covey.prepare.recipe.recipe import CHOICES, Recipe
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import CHOICES, Recipe, RecipeValues
 from covey.tables.table import Reading
 from covey.wording import listed, quoted_list
 from covey.work import Work

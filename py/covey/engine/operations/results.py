@@ -12,8 +12,7 @@ from covey.engine.operation import operation
 from covey.engine.requests import Data
 from covey.engine.stages import cache_for, cached_result_for, result_for, table_for
 from covey.prepare.recipe.defaults import asks_for_auto
-from covey.prepare.recipe.recipe import Recipe
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import Recipe, RecipeValues
 from covey.wording import counted
 from covey.work import Work
 

@@ -14,7 +14,7 @@ from covey.engine.stages import result_for
 from covey.labels import NOISE
 from covey.prepare.draft import row_names
 from covey.prepare.prepare import Prepared
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import RecipeValues
 from covey.tables.table import Column
 from covey.wording import counted, quoted
 from covey.work import Work, as_part

@@ -9,7 +9,7 @@ from covey.engine.operation import operation
 from covey.engine.requests import Data
 from covey.engine.stages import result_for
 from covey.prepare.recipe import parsers, row_sets
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import RecipeValues
 from covey.work import Work
 
 

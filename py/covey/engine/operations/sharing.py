@@ -10,8 +10,6 @@ from covey.engine.requests import Data
 from covey.engine.stages import cached_result_for, result_for
 from covey.engine.wire import File
 from covey.export.formats import FORMATS
-from covey.export.naming import name_for
-from covey.export.pictures import picture
 from covey.export.report import Views, write_report
 from covey.export.sharing.disclosure import (
     Disclosure,
@@ -22,9 +20,9 @@ from covey.export.sharing.disclosure import (
 )
 from covey.export.sharing.redact import clustered_rows_only, redact
 from covey.export.sharing.texts import without_texts
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import RecipeValues
 from covey.project.file import write_project
-from covey.project.project import NamedFile, Presentation
+from covey.project.project import NamedFile, Presentation, name_for, picture
 from covey.work import Work, as_part
 
 

@@ -13,9 +13,8 @@ from covey.engine.requests import Data
 from covey.engine.stages import project_for, result_for, table_for
 from covey.engine.wire import File
 from covey.errors import CoveyError
-from covey.export.naming import name_for
-from covey.prepare.recipe.values import RecipeValues
-from covey.project.project import NamedFile
+from covey.prepare.recipe.recipe import RecipeValues
+from covey.project.project import NamedFile, name_for
 from covey.tables.table import Table
 from covey.work import Work
 

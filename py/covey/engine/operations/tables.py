@@ -12,8 +12,7 @@ from covey.engine.stages import table_for
 from covey.errors import CoveyError
 from covey.prepare.propose.proposal import with_proposed_columns
 from covey.prepare.recipe.column_choices import named_columns, with_columns_renamed
-from covey.prepare.recipe.recipe import Recipe
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import Recipe, RecipeValues
 from covey.prepare.roles import with_roles
 from covey.tables.edits import row_lines
 from covey.tables.layout.skipped import Use

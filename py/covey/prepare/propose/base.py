@@ -5,8 +5,7 @@ from typing import Any, ClassVar
 
 from covey.prepare.draft import Shaped
 from covey.prepare.propose.evidence.statistics import Statistics
-from covey.prepare.recipe.recipe import Recipe
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import Recipe, RecipeValues
 from covey.work import Work
 
 Choices = dict[str, Any]

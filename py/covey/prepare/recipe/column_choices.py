@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from covey.prepare.recipe.recipe import CHOICES
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import CHOICES, RecipeValues
 
 COLUMN_FIELDS = [name for name, choice in CHOICES.items() if choice.names_columns]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from types import NoneType
-from typing import Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from covey.algorithms.base import Algorithm
 from covey.algorithms.hierarchy.linkages import LINKAGES
@@ -292,6 +292,10 @@ class Recipe:
         algorithm = ALGORITHMS[str(self.algorithm)]
         values = {name: getattr(self, name) for name in algorithm.parameters()}
         return algorithm(**values | ({"k": None} if self.k == "auto" else {}))
+
+
+RecipeValues = Annotated[Mapping[str, Any], Recipe]
+"""Any of the Recipe's fields, as `Recipe.to_values` gives them. In TypeScript this is `Recipe`."""
 
 
 def _declared(kind: Any, metavar: str | None, parse: Any = None, least: int = 0, **more: Any) -> Choice:

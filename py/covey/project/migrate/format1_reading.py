@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import RecipeValues
 from covey.project.migrate.format1_lines import find_rows
 from covey.tables.edits import row_lines
 from covey.tables.formats.compressed import unpack

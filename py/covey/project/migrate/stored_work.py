@@ -10,8 +10,7 @@ import numpy as np
 
 from covey.arrays import Floats
 from covey.errors import CoveyError
-from covey.prepare.recipe.recipe import Recipe
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import Recipe, RecipeValues
 from covey.project.file import write_project
 from covey.project.migrate.format1_reading import find_reading
 from covey.project.migrate.lost_results import format1_result, format2_result

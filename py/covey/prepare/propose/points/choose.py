@@ -11,8 +11,7 @@ from covey.prepare.propose.base import Choices, Offer
 from covey.prepare.propose.evidence.statistics import Statistics
 from covey.prepare.propose.points.findings import Finding, Gathering, amount_of, findings, folds, series_form
 from covey.prepare.propose.points.structure import Structure
-from covey.prepare.recipe.recipe import SERIES, Recipe
-from covey.prepare.recipe.values import RecipeValues
+from covey.prepare.recipe.recipe import SERIES, Recipe, RecipeValues
 from covey.prepare.roles import require_names
 from covey.prepare.steps.points.gathering import COUNT, SHARE, Groups
 from covey.tables.table import Table
