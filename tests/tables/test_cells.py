@@ -192,3 +192,9 @@ def test_coded_lines_over_a_matrix_annotate_its_columns():
     assert list(read("gene,u,v,w,x,y,z\nGroup,1,1,1,2,2,2\n" + counts).column_annotations) == ["Group"]
     assert read("gene,u,v,w,x,y,z\ng99,1,1,0,0,1,0\n" + counts).row_count == 13
     assert read("gene,u,v,w,x,y,z\nXist,0,0,0,0,0,0\n" + matrix).row_count == 13
+
+
+def test_a_flat_first_series_is_a_row():
+    header = "shop," + ",".join(f"week {week}" for week in range(30))
+    table = read(f"{header}\nShut{',0' * 30}\n" + lines("{n}" + ",{i}.5" * 30))
+    assert (table.row_count, list(table.column_annotations)) == (13, [])

@@ -159,8 +159,7 @@ class _Line:
         ) * 2 < len(names):
             return stands_out or _pattern(name) not in set(map(_pattern, names))
         # A row of a matrix may be all zeros, or be named like the others and happen to be whole.
-        is_varied = len(set(own)) > 1 or len(self.numeric) > 20
-        return is_varied and stands_out and bool((np.concatenate(rows) % 1 == 0).mean() < 0.05)
+        return len(set(own)) > 1 and stands_out and bool((np.concatenate(rows) % 1 == 0).mean() < 0.05)
 
 
 def _are_codes(values: list[float]) -> bool:
