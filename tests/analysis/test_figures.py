@@ -119,6 +119,11 @@ def test_every_kind_of_result_has_finite_figures(recipe):
     assert cells.domain[0] < cells.domain[1]
 
 
+def test_columns_are_no_series_so_their_tree_is_not_by_motifs():
+    cells = heatmap_of(analysed(ROWS, metric="motifs", k=2))
+    assert cells.notes == ["The tree of the columns: Ward linkage and Euclidean distance."]
+
+
 def test_jaccard_distance_with_skipped_blanks_has_a_heatmap():
     result = analysed([[1, 0, 1], [0, 1, _], [1, 1, 0], [0, 0, 1]], metric="jaccard", blanks="pairwise")
     cells = heatmap_of(result)

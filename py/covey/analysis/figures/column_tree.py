@@ -70,7 +70,7 @@ def _build(prepared: Prepared, features: list[int]) -> Work[tuple[Floats | None,
     has_constant_column = recipe.distance.angular and not np.ptp(columns, axis=1).all()
     # A skipped blank stands at its column's mean here, which is neither 0 nor 1.
     fractional = recipe.distance.binary and (columns % 1).any()
-    if recipe.distance.mixed or has_constant_column or fractional:
+    if recipe.distance.mixed or recipe.distance.in_time or has_constant_column or fractional:
         metric = "euclidean"
     if len(features) > _MAX_MATRIX_COLUMNS:
         method, metric = ("average", metric) if metric_named(metric).angular else ("ward", "euclidean")
