@@ -138,6 +138,10 @@ def test_very_few_distinct_rows_are_still_clustered(column):
     assert len(auto(np.array([column], float).T).sizes) == 2
 
 
+def test_identical_rows_are_one_cluster():
+    assert auto(np.ones((20, 2))).sizes == [20]
+
+
 def test_a_runner_up_is_adopted_by_its_change():
     table = table_of(make_moons(300, noise=0.06, random_state=0)[0])
     result = covey.analyse(table)

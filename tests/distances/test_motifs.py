@@ -57,6 +57,7 @@ def test_auto_finds_shapes_wherever_they_fall_and_its_recipe_repeats_them():
     table = as_series(5 + 6 * shapes + random.normal(0, 0.3, shapes.shape))
     result = covey.cluster(table)
     assert result.recipe.metric == "motifs" and adjusted_rand_score(kinds, result.clusters) > 0.8
+    assert "by motif distance" in result.auto.sentence
     assert covey.analyse(table, result.recipe).clusters == result.clusters
     assert covey.assign(result, table).clusters == result.clusters
     assert adjusted_rand_score(kinds, covey.cluster(table, k=3).clusters) < 0.3

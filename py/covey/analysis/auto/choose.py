@@ -68,7 +68,7 @@ def pick(prepared: Prepared, asked: Recipe, survey: Survey) -> Work[Pick]:
     options: list[Candidate] = []
     if is_open := not k and len(algorithms) > 1 and not any(map(settings_of, algorithms)):
         options = offered(survey, prepared.recipe)
-    for algorithm in [] if options or (k and not 1 < k <= min(MOST_CLUSTERS, survey.most)) else algorithms:
+    for algorithm in [] if options or not 1 < (k or 2) <= min(MOST_CLUSTERS, survey.most) else algorithms:
         try:
             options += yield from as_part(options_of(survey, algorithm, k), STAGE, 1, 1)
         except CoveyError:  # It cannot make that many clusters of the sample.
@@ -97,7 +97,8 @@ def explain(picked: Pick, prepared: Prepared, survey: Survey, labels: Ints) -> W
     """By the verdict's own findings on the final `labels`, so that the two cannot disagree."""
     findings = yield from as_part(weigh(prepared, survey, labels), STAGE, 1, 1)
     gaps = findings.gaps
-    name, clusters = picked.algorithm.variant, counted(cluster_count(labels), "cluster")
+    by = ", by motif distance" if prepared.recipe.distance.in_time else ""
+    name, clusters = picked.algorithm.variant, counted(cluster_count(labels), "cluster") + by
     chose = f"Auto chose {name} {'for' if picked.is_k_given else 'with'} {clusters}"
     reason: AutoReason = "few" if not picked.best else "given" if picked.is_k_given else "stable"
     if gaps.found:
