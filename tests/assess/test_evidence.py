@@ -16,7 +16,7 @@ from covey.assess.describe.profiles import describe
 from covey.assess.scores.external import compare
 from covey.assess.separation.gaps import find_gaps
 from covey.export.report import Views, write_report
-from covey.export.sharing.disclosure import Disclosure
+from covey.export.sharing.disclosure import DisclosureValues
 from covey.neighbours.sample import measure_sample
 from covey.project.project import Presentation
 from covey.work import finish
@@ -170,7 +170,11 @@ def test_an_awkward_table_gets_all_its_evidence_and_a_report(name):
     assert len(evidence.verdict.stability) == len(result.sizes)
     report = finish(
         write_report(
-            result, Presentation(), Disclosure([], True), verdict=evidence.verdict, views=Views("", "")
+            result,
+            Presentation(),
+            DisclosureValues(columns=[], row_names=True),
+            verdict=evidence.verdict,
+            views=Views("", ""),
         )
     ).decode()
     held = json.loads(report.split('id="report">')[1].split("</script>")[0], parse_constant=pytest.fail)

@@ -24,7 +24,7 @@ def as_before(table: Table, result: Result) -> tuple[Table, list[str]]:
     categories = {feature.column for feature in result.prepared.features if feature.level or feature.coded}
     levels = {c.name: set(c.levels()[0]) for c in result.prepared.table.columns if c.name in categories}
     features = set() if turned else {feature.column for feature in result.prepared.features}
-    old = {column.name: column for column in result.table.columns}
+    old = result.table.named
     names = _old_names(table, result.table)
     if taken := [f"{quoted(new)} for {quoted(name)}" for new, name in names.items() if name in features]:
         notes.append(f"Took {listed(taken)}.")
@@ -51,7 +51,7 @@ def as_before(table: Table, result: Result) -> tuple[Table, list[str]]:
 
     named_by = (result.table if turned else result.prepared.table).label
     label = result.recipe.label or (named_by and named_by.name)
-    if label and any(column.name == label for column in table.columns):
+    if label and label in table.named:
         table = with_role(table, [table.label.name] if table.label else [], "describe")
         table = with_role(table, [label], "label")
     if turned:
@@ -62,18 +62,16 @@ def as_before(table: Table, result: Result) -> tuple[Table, list[str]]:
 
 def has_features(table: Table, result: Result) -> bool:
     """Whether `table` has a column for each feature, under any name that `as_before` accepts."""
-    present = {*(column.name for column in table.columns), *_old_names(table, result.table).values()}
+    present = {*table.named, *_old_names(table, result.table).values()}
     prepared = result.prepared
     return not prepared.shaped.has_file_rows or all(f.column in present for f in prepared.features)
 
 
 def _old_names(new: Table, old: Table) -> dict[str, str]:
     """For each column of `new` that `old` has under another name, that name."""
-    given = [column.name for column in new.columns]
     # The user may have renamed a column, and the new file still has the name that the first had.
-    current = {old.former_names.get(c.name, c.name): c.name for c in old.columns if c.name not in given}
-    known = {column.name for column in old.columns}
-    free = [name for name in given if name not in known]
+    current = {old.former_names.get(c.name, c.name): c.name for c in old.columns if c.name not in new.named}
+    free = [name for name in new.named if name not in old.named]
     found = {name: name for name in free if name in current} | _respellings(free, current)
     return {name: current[former] for name, former in found.items()}
 

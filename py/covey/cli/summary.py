@@ -9,6 +9,7 @@ from covey.analysis.added_columns import cluster_names
 from covey.analysis.assign import Assignment
 from covey.analysis.examine import Evidence
 from covey.analysis.result import Result
+from covey.assess.describe.phrases import percent
 from covey.assess.describe.profiles import describe
 from covey.assess.scores.external import Match
 from covey.cli.terminal import print_section, print_table, say, watch
@@ -58,7 +59,7 @@ def print_assignment(assigned: Assignment, project: Project, outputs: Sequence[P
     rows = _some_of(sum(assigned.sizes), table.row_count, project.result.prepared.noun)
     say(f"{table.name}: {rows} assigned to the clusters of {project.table.name}", "bold")
     lines = (
-        [shortened(name), f"{size:,}", _share(size, len(assigned.labels)), _share(old, sum(before))]
+        [shortened(name), f"{size:,}", percent(size / len(assigned.labels)), percent(old / sum(before))]
         for name, size, old in zip(
             cluster_names(project.names, len(before)), assigned.sizes, before, strict=True
         )
@@ -83,7 +84,7 @@ def _print_clusters(result: Result, titles: Sequence[str]) -> None:
     profiles = watch(describe(prepared, result.labels)).clusters
     has_names = prepared.table.label is not None and prepared.table.label.numbers is None
     for cluster, title in enumerate(titles):
-        facts = [counted(sizes[cluster], noun), _share(sizes[cluster], len(result.labels))]
+        facts = [counted(sizes[cluster], noun), percent(sizes[cluster] / len(result.labels))]
         if result.checked and (stability := result.checked.stability[cluster]) is not None:
             facts.append(f"stability {stability:.2f}")
         lines = [trait.text for trait in profiles[cluster].traits[:_TRAITS]]
@@ -105,7 +106,7 @@ def _print_clusters(result: Result, titles: Sequence[str]) -> None:
         say(f"And {counted(len(smaller), 'more cluster')}, with {counted(sum(smaller), noun)} in all.")
     if noise := len(result.labels) - sum(sizes):
         print_section(
-            f"Unusual: {counted(noise, noun)}, {_share(noise, len(result.labels))}", ["in no cluster"]
+            f"Unusual: {counted(noise, noun)}, {percent(noise / len(result.labels))}", ["in no cluster"]
         )
 
 
@@ -121,7 +122,3 @@ def _print_ending(outputs: Sequence[Path], hints: list[str]) -> None:
 
 def _some_of(count: int, total: int, noun: str) -> str:
     return f"{count:,} of {counted(total, noun)}" if count < total else counted(total, noun)
-
-
-def _share(count: int, total: int) -> str:
-    return "<1%" if 0 < count < total / 200 else f"{count / total:.0%}"

@@ -18,7 +18,7 @@ from covey.assess.verdict import Assessment
 from covey.errors import CoveyError
 from covey.export.methods import methods_text
 from covey.export.report_data import report_data
-from covey.export.sharing.disclosure import Disclosure, disclosed_display
+from covey.export.sharing.disclosure import DisclosureValues, disclosed_display
 from covey.export.sharing.redact import redact
 from covey.project.project import Presentation
 from covey.work import Progress, Work
@@ -44,7 +44,7 @@ class Views:
 def write_report(
     result: Result,
     presentation: Presentation,
-    disclosure: Disclosure,
+    disclosure: DisclosureValues,
     *,
     verdict: Assessment | None = None,
     views: Views | None = None,
@@ -56,7 +56,7 @@ def write_report(
     prepared = result.prepared
     presentation = replace(
         presentation,
-        pictures=presentation.pictures if disclosure.row_names else (),
+        pictures=presentation.pictures if disclosure["row_names"] else (),
         display=disclosed_display(prepared.table, presentation.display),
     )
     if not verdict or prepared.features != original.prepared.features:

@@ -88,15 +88,14 @@ def _identifier(table: Table, name: str) -> str:
 def _cell(prepared: Prepared, name: str) -> Work[str]:
     """A row's cell in this column. In a long table, that is a cell of its subject's row at one time."""
     table, recipe = prepared.source, prepared.recipe
-    columns = {column.name: column for column in table.columns}
     if (variable := prepared.shaped.variables.get(name)) is None:
-        if name not in columns:
+        if name not in table.named:
             raise CoveyError(
                 f"The rules use {quoted(name)}, which Covey worked out and the file lacks, so they cannot "
                 "be written as SQL. To place new rows, use Assign."
             )
         return _identifier(table, name)
-    times, moment = [columns[each] for each in recipe.time or ()], []
+    times, moment = [table.named[each] for each in recipe.time or ()], []
     step = [each for each, of in prepared.shaped.variables.items() if of == variable].index(name)
     row = np.argmax(moments_of(times)[1] == step)
     for time in times:

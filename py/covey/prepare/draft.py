@@ -87,12 +87,11 @@ def row_names(table: Table, rows: Ints) -> list[str]:
 
 def gather(table: Table, features: Sequence[Feature]) -> Work[Floats]:
     """Features by rows, in the table's units, with NaN for a blank."""
-    columns = {column.name: column for column in table.columns}
     values = np.empty((len(features), table.row_count))
 
     def copy(part: slice) -> None:
         for line, feature in zip(values[part], features[part], strict=True):
-            line[:] = _values_of(columns[feature.column], feature)
+            line[:] = _values_of(table.named[feature.column], feature)
 
     yield from in_parts(len(features), table.row_count, copy)
     return values
@@ -154,7 +153,7 @@ class Draft:
         self.shaped = replace(self.shaped, table=table, derived=True)
 
     def columns(self, names: Iterable[str]) -> list[Column]:
-        known, wanted = {column.name: column for column in self.table.columns}, list(names)
+        known, wanted = self.table.named, list(names)
         if absent := [name for name in wanted if name not in known]:
             raise CoveyError(
                 f"{self.table.name} lacks {quoted_list(absent)}. It needs every column that the clusters "

@@ -64,12 +64,11 @@ def write_receipt(plan: Plan, draft: Draft, matrix: Floats, recipe: Recipe) -> W
         return Receipt([], left_out, steps, gist)
     starts, weights = draft.column_starts, recipe.weights or {}
     shares = np.add.reduceat((yield from _shares_of_distance(matrix, draft.features, recipe)), starts)
-    columns = {column.name: column for column in draft.table.columns}
     filled_rows = np.flatnonzero(draft.filled)
     lines, limited = [], {name: len(rows) for name, rows in draft.wild}
     for start, share in zip(starts.tolist(), shares.tolist(), strict=True):
         name, logged = draft.features[start].column, draft.features[start].log
-        filled = int(np.count_nonzero(columns[name].blank[filled_rows])) if len(filled_rows) else 0
+        filled = int(np.count_nonzero(draft.table.named[name].blank[filled_rows])) if len(filled_rows) else 0
         lines.append(ColumnLine(name, filled, logged, weights.get(name, 1.0), share, limited.get(name, 0)))
     return Receipt(lines, left_out, steps, gist)
 

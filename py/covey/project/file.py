@@ -22,19 +22,21 @@ from covey.errors import CoveyError
 from covey.prepare.recipe.recipe import Recipe
 from covey.project.migrate.project import FORMAT, check_format, migrate_project
 from covey.project.project import NamedFile, Presentation, Project
-from covey.project.saved_cells import pack_cells, unpack_cells
 from covey.project.saved_result import ARRAY_TYPES, SavedResult, describe_result
-from covey.tables.grid import check_bytes
+from covey.tables.cells import Cells, cell_bytes, has_byte, offset_type
+from covey.tables.grid import check_bytes, check_cells
 from covey.tables.saved import describe_table, restore_table
 from covey.tables.table import Origin, Table
 from covey.version import __version__
 from covey.wording import shortened
-from covey.work import Work, as_part
+from covey.work import Progress, Work, as_part
 
 _INDEX = "covey.json"
 _SUFFIXES = ("txt", "u32", "i32", *ARRAY_TYPES)
 _PICTURE_TYPE = re.compile(r"image/[\w.+-]+")
 _SAVING, _OPENING = "Saving the project", "Opening the project"
+_BLOCK_ROWS = 50_000
+_INSIDE_A_CHARACTER = bytes(range(0x80, 0xC0))
 
 
 def write_project(result: Result, presentation: Presentation) -> Work[bytes]:
@@ -163,3 +165,34 @@ def _refusing_damage(name: str) -> Iterator[None]:
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RuntimeError) as error:
         detail = f": {shortened(str(error))}" if type(error) is ValueError else ""
         raise CoveyError(refusal.format(name, detail)) from error
+
+
+def pack_cells(table: Table) -> Work[tuple[bytes, bytes]]:
+    """Two flat arrays: the cells' text end to end, a column at a time, and their lengths."""
+    text, lengths = io.BytesIO(), io.BytesIO()
+    for place, column in enumerate(table.columns):
+        for start in range(0, table.row_count, _BLOCK_ROWS):
+            cells = column.cells[start : start + _BLOCK_ROWS]
+            text.write(b"".join(cell_bytes(cells)))
+            lengths.write(cells.lengths.astype("<u4").tobytes())
+            yield Progress("Packing", (place + start / table.row_count) / len(table.columns))
+    return text.getvalue(), lengths.getvalue()
+
+
+def unpack_cells(text: bytes, packed_lengths: bytes, width: int) -> Work[list[Cells]]:
+    """Raises ValueError unless every cell is whole UTF-8."""
+    lengths = np.frombuffer(packed_lengths, "<u4")
+    check_cells(len(lengths))
+    if not len(lengths) or lengths.sum(dtype=np.uint64) != len(text):
+        raise ValueError("its cells do not fit their lengths")
+    columns: list[Cells] = []
+    start = 0
+    for own in lengths.reshape(width, -1):
+        edges = start + np.cumsum(np.insert(own, 0, 0), dtype=offset_type(len(text)))
+        cells, stop = Cells(text, edges[:-1], edges[1:]), int(edges[-1])
+        if len(text[start:stop].decode()) < stop - start and has_byte(cells, 0, _INSIDE_A_CHARACTER).any():
+            raise ValueError("a cell starts inside a character")
+        columns.append(cells)
+        start = stop
+        yield Progress("Unpacking", len(columns) / width)
+    return columns

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -285,6 +286,10 @@ class Table:
     @property
     def label(self) -> Column | None:
         return next((column for column in self.columns if column.role == "label"), None)
+
+    @cached_property
+    def named(self) -> Mapping[str, Column]:
+        return {column.name: column for column in self.columns}
 
 
 def check_table(value: object, function: str) -> None:

@@ -1,5 +1,6 @@
 """The entry point of graph clustering: rows to neighbour graph to communities."""
 
+import heapq
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -8,9 +9,8 @@ import numpy as np
 
 from covey.algorithms.base import check_enough
 from covey.algorithms.graph.leiden import GROUPING, WeightedGraph, aggregate, leiden
-from covey.algorithms.graph.merge import merge_linked
 from covey.algorithms.hierarchy.cut import cut_tree
-from covey.arrays import Floats, Ints
+from covey.arrays import Floats, Ints, follow
 from covey.chunks import stretch
 from covey.kernels.distances import Points
 from covey.labels import renumbered
@@ -21,7 +21,7 @@ from covey.neighbours.graph import neighbour_graph
 from covey.neighbours.nearest import NEIGHBOURS, nearest_neighbours
 from covey.neighbours.spanning import spanning_tree
 from covey.randomness import Random
-from covey.work import Work
+from covey.work import Progress, Work
 
 # Up to this many rows, one start's luck would tip Auto's choice, and more starts are cheap.
 _SHORT, _STARTS_IF_SHORT = 1_000, 3
@@ -116,3 +116,38 @@ def _merge_islands(points: Points, labels: Ints, network: WeightedGraph, k: int)
     hubs = by_strength[np.unique(labels[by_strength], return_index=True)[1]]
     tree = (yield from spanning_tree(points.take(hubs))).by_height().as_linkage()
     return (yield from cut_tree(tree, k)).labels[labels]
+
+
+def merge_linked(network: WeightedGraph, k: int) -> Work[Ints]:
+    """Each node's group, named by one of its nodes. More than `k` are left only if no edge joins them.
+
+    The pair that merges next is the one that modularity would join first as the resolution fell: that
+    with the most weight between them, over the product of their strengths.
+    """
+    graph, strengths = network.graph, network.strengths.tolist()
+    links: list[dict[int, float]] = [{} for _ in strengths]
+    edges = zip(graph.sources.tolist(), graph.targets.tolist(), graph.weights.tolist(), strict=True)
+    for a, b, weight in edges:
+        if a < b and weight > 0:
+            links[a][b] = links[b][a] = weight
+
+    def entry(a: int, b: int) -> tuple[float, int, int]:
+        return -links[a][b] / (strengths[a] * strengths[b]), a, b
+
+    heap = sorted(entry(a, b) for a, linked in enumerate(links) for b in linked if a < b)
+    parents, left = np.arange(graph.count), graph.count
+    while heap and left > k:
+        _, a, b = popped = heapq.heappop(heap)
+        if b not in links[a] or popped != entry(a, b):
+            continue
+        parents[b], left = a, left - 1
+        strengths[a] += strengths[b]
+        for other, weight in links[b].items():
+            del links[other][b]
+            if other != a:
+                links[a][other] = links[other][a] = links[a].get(other, 0) + weight
+        links[b] = {}
+        for other in links[a]:
+            heapq.heappush(heap, entry(a, other))
+        yield Progress(GROUPING, 0)
+    return follow(parents).astype(np.int64)

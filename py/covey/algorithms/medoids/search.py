@@ -1,13 +1,23 @@
-"""The search for the best medoids: several starts on a sample, then swaps over every row."""
+"""The search for the best medoids: several starts on a sample, then swaps over every row.
+
+FasterPAM: swaps a medoid for another row whenever that lowers the total distance to the medoids.
+
+Schubert and Rousseeuw, "Fast and eager k-medoids clustering", Information Systems 101 (2021). One pass over a
+candidate's distances prices its swap with each of the k medoids. It finds a local optimum, in quadratic time.
+
+Distances come as whole numbers, so that their sums are exact in any order, and every platform swaps alike.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
 
-from covey.algorithms.medoids.fasterpam import STAGE, Measure, faster_pam, seeded_medoids
-from covey.arrays import Floats, Ints
+from covey.arrays import Floats, Indices, Ints
+from covey.kernels.loader import loops
 from covey.metrics.dataset import Dataset
 from covey.metrics.points import no_distance
 from covey.randomness import Random
-from covey.work import Work, as_part
+from covey.work import Progress, Work, as_part
 
 _SAMPLE_ROWS = 1000
 # Effort, in distances looked at in one pass: for all the starts together, and for the swaps over every row.
@@ -15,6 +25,11 @@ _START_PAIRS, _FINAL_PAIRS = 12_000_000, 150_000_000
 _MOST_STARTS, _MOST_REFINED = 30, 3
 # Distances are rounded to this many steps, which leaves their sums exact up to four million rows.
 _STEPS = 2.0**30
+STAGE = "Choosing the medoids"
+_BLOCK_CELLS = 32_000
+
+Measure = Callable[[Ints], Floats]
+"""From some rows to a new array of their distances from every row."""
 
 
 def best_medoids(data: Dataset, k: int, seed: int, quick: bool = False) -> Work[Ints]:
@@ -75,3 +90,48 @@ def measurer(data: Dataset) -> Work[Measure]:
         return distances
 
     return measure
+
+
+def seeded_medoids(measure: Measure, weights: Floats, k: int, random: Random) -> Ints:
+    """As k-means++: each is drawn in proportion to its distance from those before."""
+    medoids = random.weighted(weights, 1)
+    nearest = measure(medoids)[0]
+    while len(medoids) < k:
+        odds = nearest * weights
+        if not odds.any():  # Rows that differ can be at no distance, as under a correlation.
+            odds = np.isin(np.arange(len(weights)), medoids, invert=True) * weights
+        medoids = np.append(medoids, random.weighted(odds, 1))
+        nearest = np.minimum(nearest, measure(medoids[-1:])[0])
+    return medoids
+
+
+def faster_pam(
+    measure: Measure, weights: Floats, medoids: Ints, candidates: Ints
+) -> Work[tuple[Ints, float]]:
+    """Medoids that no swap with one of `candidates` improves, and their loss."""
+    held = measure(medoids)
+    loss, assignment = _assign(held, weights)
+    medoids, step = medoids.copy(), max(1, _BLOCK_CELLS // len(weights))
+    blocks = [candidates[first : first + step] for first in range(0, len(candidates), step)]
+    turn = quiet = 0
+    while quiet < len(blocks):
+        rows = blocks[turn % len(blocks)]
+        distances, losses = measure(rows), np.zeros((len(rows), len(medoids)))
+        loops.price_swaps(distances, weights, *assignment, losses)
+        row, medoid = divmod(int(losses.argmin()), len(medoids))
+        if losses[row, medoid] < loss:
+            medoids[medoid], held[medoid], quiet = rows[row], distances[row], 0
+            loss, assignment = _assign(held, weights)
+        else:
+            quiet += 1
+        turn += 1
+        if turn % 32 == 0:
+            yield Progress(STAGE, quiet / len(blocks))
+    return medoids, loss
+
+
+def _assign(distances: Floats, weights: Floats) -> tuple[float, tuple[Indices, Floats, Floats]]:
+    """The loss; and each row's nearest medoid, and its distances to that and to the second nearest."""
+    labels, nearest, others = distances.argmin(axis=0), distances.min(axis=0), distances.copy()
+    others[labels, np.arange(len(labels))] = np.inf
+    return float((nearest * weights).sum()), (labels.astype(np.int32), nearest, others.min(axis=0))

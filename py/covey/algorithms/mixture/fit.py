@@ -10,13 +10,12 @@ from covey.algorithms.mixture import search
 from covey.algorithms.mixture.categories import NUMBER, Categories
 from covey.algorithms.mixture.em import FITTING, Run, arranged, memberships
 from covey.algorithms.mixture.gaussians import (
-    CRITERIA,
     FORMS,
     MOST_CORRELATED_COLUMNS,
     Mixture,
     is_correlated,
 )
-from covey.arrays import Flags, Floats, Ints, ascending, distinct_rows, whole_number
+from covey.arrays import Flags, Floats, Ints, ascending, distinct_rows
 from covey.chunks import in_parts, stretch
 from covey.errors import CoveyError
 from covey.labels import renumbered, size_order
@@ -91,10 +90,7 @@ def fit_mixture(
     columns : array of d, optional
         The order in which to take the columns. Where one is a sum of others, the floor falls on the last.
     """
-    if criterion not in CRITERIA:
-        raise CoveyError(f"There is no criterion called {criterion!r}. Choose from: {', '.join(CRITERIA)}.")
     if k is not None:
-        k = whole_number("k", k, 1)
         check_enough(distinct_rows(X, k), k)
     check_magnitude(max(X.max(), -X.min()))
     weights = np.ones(len(X)) if weights is None else weights.astype(np.float64)
@@ -158,8 +154,6 @@ def _forms(form: str, columns: int) -> list[str]:
     possible = [each for each in FORMS if columns <= MOST_CORRELATED_COLUMNS or not is_correlated(each)]
     if form == "auto":
         return possible if columns else possible[:1]
-    if form not in FORMS:
-        raise CoveyError(f"There is no covariance called {form!r}. Choose from: auto, {', '.join(FORMS)}.")
     if form not in possible:
         raise CoveyError(
             f"A {form} covariance can be fitted to {MOST_CORRELATED_COLUMNS} columns at most, and there are "

@@ -108,11 +108,12 @@ def _with_categories(
     """A level that several columns have, such as "Yes", is one level, and so has one colour."""
     if not categorical.any():
         return numbers, []
-    columns = {column.name: column for column in prepared.table.columns}
     values, levels = np.empty((len(numbers), len(names)), np.float32), dict[str, int]()
     values[:, ~categorical] = numbers
     for index in np.flatnonzero(categorical).tolist():
-        shading = yield from as_part(shading_of(columns[names[index]], prepared.rows), STAGE, 1, 1)
+        shading = yield from as_part(
+            shading_of(prepared.table.named[names[index]], prepared.rows), STAGE, 1, 1
+        )
         assert isinstance(shading, LevelShading)
         codes = [levels.setdefault(level, len(levels)) for level in shading.levels]
         values[:, index] = np.array([*codes, np.nan])[shading.codes]

@@ -68,7 +68,7 @@ def shading_of(column: Column, rows: Ints) -> Work[Shading]:
 
 def chosen_shading(prepared: Prepared, name: str | None) -> Work[tuple[Shading | None, list[str]]]:
     """The column that the user chose to colour the points by, and a note if the table has no such column."""
-    column = next((column for column in prepared.table.columns if column.name == name), None)
+    column = prepared.table.named.get(name or "")
     if column in prepared.texts:
         return None, ["Free text cannot colour the points, so the colours show the clusters."]
     if column:

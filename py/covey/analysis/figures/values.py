@@ -52,11 +52,12 @@ def scaled_values(prepared: Prepared, features: list[int], step: int = 1) -> Flo
 
 def cell_values(prepared: Prepared, features: list[int], stage: str) -> Work[NDArray[np.float32]]:
     """`scaled_values`, with NaN where the table's cell is blank."""
-    columns = {column.name: column for column in prepared.table.columns}
     values = np.empty((len(prepared.rows), len(features)), np.float32)
 
     def copy(part: slice) -> None:
-        blank = np.array([columns[prepared.features[index].column].blank for index in features[part]])
+        blank = np.array(
+            [prepared.table.named[prepared.features[index].column].blank for index in features[part]]
+        )
         values[:, part] = np.where(blank[:, prepared.rows].T, np.nan, scaled_values(prepared, features[part]))
 
     yield from in_parts(len(features), prepared.table.row_count + 50, copy, stage)

@@ -72,8 +72,7 @@ class Truth(Brief):
 
 def compare(prepared: Prepared, labels: Ints, column: str | None = None) -> Work[Truth]:
     """With `column`, else the Recipe's truth, else whichever describing category matches best."""
-    columns = {one.name: one for one in prepared.table.columns}
-    choices = []
+    columns, choices = prepared.table.named, []
     for one in columns.values():
         if one.role in ("describe", "ignore") and is_categorical(one):
             choices.append(one.name)

@@ -128,7 +128,7 @@ def column_names(data: Data, recipe: RecipeValues, wanted: list[str]) -> Work[di
 def _shaped(data: Data, recipe: RecipeValues) -> Work[Shaped]:
     """The table whose rows `leave_out` and `only` count."""
     table = yield from table_for(data, recipe)
-    absent = set(named_columns(recipe)) - {column.name for column in table.columns}
+    absent = set(named_columns(recipe)) - table.named.keys()
     values = with_columns_renamed(recipe, dict.fromkeys(absent)) | dict.fromkeys(_CHOSEN_ROWS)
     return (yield from shape(table, Recipe.from_values(values)))
 
@@ -152,8 +152,7 @@ def _carry_across_transposing(change: Change) -> Work[None]:
     old_names, new_names = (distinct_names(row_names(t, np.arange(t.row_count))) for t in (old, new))
     roles |= {old_names[row]: "ignore" for row in np.flatnonzero(row_sets.flags_of(left_out, old.row_count))}
     # The file's own columns keep their roles, which apply before it is turned.
-    own = {column.name for column in (yield from table_for(change.data, recipe)).columns}
-    turned = roles.keys() & set(new_names) - own
+    turned = roles.keys() & set(new_names) - (yield from table_for(change.data, recipe)).named.keys()
     flags = np.array([name in turned and roles[name] != "feature" for name in new_names])
     _set_rows(change, "leave_out", flags)
     change.choose("roles", {name: role for name, role in roles.items() if name not in turned})

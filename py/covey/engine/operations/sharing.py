@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Any
 
 from covey.engine.operation import operation
 from covey.engine.operations import assess
@@ -12,7 +12,7 @@ from covey.engine.wire import File
 from covey.export.formats import FORMATS
 from covey.export.report import Views, write_report
 from covey.export.sharing.disclosure import (
-    Disclosure,
+    DisclosureValues,
     default_disclosure,
     disclosed_display,
     naming_columns,
@@ -24,11 +24,6 @@ from covey.prepare.recipe.recipe import RecipeValues
 from covey.project.file import write_project
 from covey.project.project import NamedFile, Presentation, name_for, picture
 from covey.work import Work, as_part
-
-
-class DisclosureValues(TypedDict):
-    columns: list[str]
-    row_names: bool
 
 
 @dataclass(frozen=True)
@@ -50,10 +45,9 @@ class Contents:
 @operation
 def contents(data: Data, recipe: RecipeValues, display: Any) -> Work[Contents]:
     result = yield from result_for(data, recipe)
-    prepared, default = result.prepared, default_disclosure(result, display, by_role=False)
-    labels = naming_columns(result)
+    prepared, labels = result.prepared, naming_columns(result)
     return Contents(
-        DisclosureValues(columns=list(default.columns), row_names=default.row_names),
+        default_disclosure(result, display, by_role=False),
         len(prepared.rows),
         prepared.table.row_count - len(prepared.rows),
         [line.name for line in prepared.receipt.features],
@@ -74,7 +68,7 @@ def project(
 ) -> Work[NamedFile]:
     """A project of the clustered rows and columns, and of what `disclosure` adds."""
     result, cache = yield from cached_result_for(data, recipe)
-    shared = clustered_rows_only((yield from redact(result, Disclosure(**disclosure))))
+    shared = clustered_rows_only((yield from redact(result, disclosure)))
     shared = yield from without_texts(shared, result, cache)
     kept = [picture(each.name, each.content) for each in pictures if disclosure["row_names"]]
     content = yield from write_project(
@@ -97,6 +91,6 @@ def report(
     """An HTML file. `script` and `style` are the site's report.js and report.css."""
     verdict = yield from as_part(assess.verdict(data, recipe), assess.CHECKING, 0, 1)
     result, cache = yield from cached_result_for(data, recipe)
-    chosen, views = Disclosure(**disclosure), Views(script, style)
+    views = Views(script, style)
     shown = Presentation(names, [picture(each.name, each.content) for each in pictures], display)
-    return (yield from write_report(result, shown, chosen, verdict=verdict, views=views, cache=cache))
+    return (yield from write_report(result, shown, disclosure, verdict=verdict, views=views, cache=cache))

@@ -169,8 +169,7 @@ def _skipped_lines(table: Table, wanted: slice, columns: slice) -> list[SkippedL
 
 def _with_roles(table: Table, recipe: RecipeValues) -> Work[Table]:
     """Names that the table lacks are ignored: after a change of reading, they must not block the preview."""
-    known = {column.name for column in table.columns}
-    absent = dict.fromkeys(name for name in named_columns(recipe) if name not in known)
+    absent = dict.fromkeys(name for name in named_columns(recipe) if name not in table.named)
     chosen = Recipe.from_values(with_columns_renamed(recipe, absent))
     try:
         return with_roles(

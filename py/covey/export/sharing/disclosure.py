@@ -1,8 +1,7 @@
 """What a report or a link holds beside the clustered values."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypedDict, get_args, get_origin, get_type_hints
 
 from covey.analysis.figures.display import Display
 from covey.analysis.figures.shading import default_strips
@@ -12,15 +11,14 @@ from covey.prepare.steps.encoders.text import is_text
 from covey.tables.table import Column, Table
 
 
-@dataclass(frozen=True)
-class Disclosure:
-    columns: Sequence[str]
+class DisclosureValues(TypedDict):
+    columns: list[str]
     """Columns and annotations that were not clustered."""
     row_names: bool
     """Whether the rows go by their names and pictures, or by their numbers."""
 
 
-def default_disclosure(result: Result, display: Mapping[str, Any], by_role: bool = True) -> Disclosure:
+def default_disclosure(result: Result, display: Mapping[str, Any], by_role: bool = True) -> DisclosureValues:
     """Only what the user chose to see.
 
     Parameters
@@ -43,7 +41,10 @@ def default_disclosure(result: Result, display: Mapping[str, Any], by_role: bool
         chosen += [c.name for c in table.columns if roles.get(c.name) == "describe" and c.role != "feature"]
     is_guessed = recipe.label is None and "label" not in roles.values()
     is_private = is_guessed and any(map(looks_like_contact_details, naming_columns(result)))
-    return Disclosure([name for name in optional_columns(result) if name in chosen], not is_private)
+    return {
+        "columns": [name for name in optional_columns(result) if name in chosen],
+        "row_names": not is_private,
+    }
 
 
 def naming_columns(result: Result) -> list[Column]:

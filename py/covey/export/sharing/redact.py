@@ -12,7 +12,7 @@ import numpy as np
 from covey.analysis.result import Result
 from covey.chunks import in_parts
 from covey.export.sharing.contact import looks_like_contact_details
-from covey.export.sharing.disclosure import Disclosure, naming_columns
+from covey.export.sharing.disclosure import DisclosureValues, naming_columns
 from covey.prepare.draft import Shaped, row_names
 from covey.prepare.notes import left_out_notes
 from covey.prepare.plan import Plan
@@ -27,13 +27,13 @@ from covey.work import Progress, Work
 STAGE = "Leaving out what is not shown"
 
 
-def redact(result: Result, disclosure: Disclosure) -> Work[Result]:
+def redact(result: Result, disclosure: DisclosureValues) -> Work[Result]:
     """The same clusters, without the other columns, and with no name for a row that was left out."""
     prepared = result.prepared
     renamed = _numbered_columns(result, disclosure)
     # After transposing, it may be just the features that are named after people.
     private = [looks_like_contact_details(column) for column in naming_columns(result)]
-    is_named = disclosure.row_names or private == [False, True]
+    is_named = disclosure["row_names"] or private == [False, True]
     table = yield from _disclosed_table(prepared, disclosure, is_named, renamed)
     receipt = replace(
         prepared.receipt,
@@ -111,19 +111,19 @@ def _already_shaped(recipe: Recipe) -> Recipe:
     return recipe.changed(spent | ({"kind": "measurements"} if recipe.kind == "places" else {}))
 
 
-def _numbered_columns(result: Result, disclosure: Disclosure) -> dict[str, str]:
+def _numbered_columns(result: Result, disclosure: DisclosureValues) -> dict[str, str]:
     """New names for the columns of a distance matrix or a transposed table, which are named after rows."""
     prepared = result.prepared
     if prepared.features and prepared.shaped.has_file_rows:
         return {}
     names = [column.name for column in prepared.table.columns if column.role == "feature"]
     named = prepared.rows.tolist() if not prepared.features else range(len(names))
-    kept = set(named) if disclosure.row_names else set()
+    kept = set(named) if disclosure["row_names"] else set()
     return {name: f"Row {place + 1}" for place, name in enumerate(names) if place not in kept}
 
 
 def _disclosed_table(
-    prepared: Prepared, disclosure: Disclosure, is_named: bool, renamed: Mapping[str, str]
+    prepared: Prepared, disclosure: DisclosureValues, is_named: bool, renamed: Mapping[str, str]
 ) -> Work[Table]:
     table, columns = prepared.table, []
     is_clustered = np.zeros(table.row_count, bool)
@@ -133,14 +133,14 @@ def _disclosed_table(
             columns.append(Column(column.name, column.cells.only(is_clustered), "text", "label"))
         elif column.role == "feature" or (column.role == "picture" and is_named):
             columns.append(replace(column, name=renamed.get(column.name, column.name), aside=None))
-        elif column.name in disclosure.columns:
+        elif column.name in disclosure["columns"]:
             columns.append(replace(column, role="describe", aside=None, fault=None))
         yield Progress(STAGE, 0)
     features = {column.name for column in table.columns if column.role == "feature"}
     annotations = {
         title: {renamed.get(name, name): text for name, text in texts.items() if name in features}
         for title, texts in table.column_annotations.items()
-        if title in disclosure.columns
+        if title in disclosure["columns"]
     }
     return Table(
         table.name,
@@ -177,14 +177,13 @@ def _for_table(recipe: Recipe, table: Table, renamed: Mapping[str, str]) -> Reci
     """Without the choices that read the file, or that name a column which `table` lacks."""
     values = {name: value for name, value in recipe.to_values().items() if CHOICES[name].stage != "read"}
     values.pop("text_model", None)  # It is a path on the sharer's machine.
-    present = {column.name for column in table.columns}
-    lost = dict.fromkeys(name for name in named_columns(values) if name not in present)
+    lost = dict.fromkeys(name for name in named_columns(values) if name not in table.named)
     return Recipe.from_values(with_columns_renamed(values, {**lost, **renamed}))
 
 
 def _disclosed_notes(result: Result, table: Table) -> list[str]:
     """Without those from reading, which quote skipped lines and other sheets, or any on a withheld column."""
-    prepared, present = result.prepared, {column.name for column in table.columns}
+    prepared, present = result.prepared, table.named
     from_reading = {*result.table.notes, *prepared.table.notes}
     withheld = [
         quoted(c.name) for c in prepared.table.columns if c.name not in present and c.role != "feature"

@@ -41,7 +41,7 @@ class Mixed(Kind):
         types = yield from column_types(stats, recipe)
         if _is_matrix(stats, types):
             return {}
-        columns = {column.name: column for column in stats.table.columns}
+        columns = stats.table.named
         outcomes = _take_outcomes(types) if recipe.columns is None else []
         types.order(orders_of([columns[name] for name in types.categories], evidence_rows(stats, types)))
         if recipe.transpose:

@@ -140,8 +140,7 @@ def _as_in_the_file(prepared: Prepared, columns: list[Column]) -> list[Column]:
     shaped = prepared.shaped
     if shaped.owners is not None or not (shaped.by_depth or shaped.filled is not None):
         return columns
-    raw = {column.name: column for column in prepared.source.columns}
-    return [raw.get(column.name, column) for column in columns]
+    return [prepared.source.named.get(column.name, column) for column in columns]
 
 
 def _training_points(classes: Ints, seed: int) -> tuple[Ints, Floats]:

@@ -38,8 +38,7 @@ SLIPS = 0.02
 
 class Structure:
     def __init__(self, table: Table) -> None:
-        self.table, self.columns = table, table.columns[:_MOST_COLUMNS]
-        self.named = {column.name: column for column in table.columns}
+        self.table, self.columns, self.named = table, table.columns[:_MOST_COLUMNS], table.named
         self.dates = [column for column in self.columns if is_date(column)]
         self.clocks = [c for c in self.columns if c in self.dates or is_named(c, _TIME)]
         self.measures = [c for c in table.columns if c.role == "feature" and c.numbers is not None]

@@ -122,7 +122,7 @@ class Events(Gather):
         (start, end), latest = self.period or (0, 0), float(np.nanmax(clock))
         if draft.earlier is None or np.nanmin(clock) < end - 1 or latest <= end:
             return new, clock, max(end, latest) if latest > start else latest
-        old = {column.name: column for column in draft.earlier.columns}
+        old = draft.earlier.named
         places = {name: at for at, name in enumerate(draft.columns([self.subject])[0].levels()[0])}
         (levels, codes), before = old[self.subject].levels(), clock_of([old[name] for name in self.time])
         owners = np.array([*(places.get(level, -1) for level in levels), -1], np.int64)[codes]
@@ -136,7 +136,7 @@ class Events(Gather):
         return Groups(joined, np.append(new.owners, owners), new.count), np.append(clock, before), latest
 
     def _summaries(self, groups: Groups, clock: Floats, now: float, notes: list[str]) -> Iterator[Column]:
-        columns = {column.name: column for column in groups.table.columns}
+        columns = groups.table.named
         amounts = {name: np.asarray(columns[name].numbers)[groups.lines] for name in self.amounts}
         is_refund = amounts[self.refunds] < 0 if self.refunds else np.zeros(len(groups.lines), bool)
         is_event = ~is_refund
