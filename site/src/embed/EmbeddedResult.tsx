@@ -75,8 +75,7 @@ export function EmbeddedResult({ fields, onState, onResult, onChange }: Embedded
         <ResultFigure
           shown={shown}
           names={shown.naming.names}
-          files={current.pictures}
-          address={current.source.data}
+          of={current}
           selection={selection}
           onSelect={setSelection}
           onCut={(height) => {

@@ -1,14 +1,10 @@
 // Where the site's own files are: beside this script, whatever page runs it, or inside the single file.
 
-/** What the single file offers in place of a server. */
-export interface Inlined {
-  url(path: string): string;
-}
-
 declare global {
   /** From this script's folder to the site's root. The build sets it. */
   const SITE_ROOT: string;
-  var coveyInlined: Inlined | undefined;
+  /** What the single file offers in place of a server. */
+  var coveyInlined: { url(path: string): string } | undefined;
 }
 
 /** True in the single file, which has no address that another page could use. */

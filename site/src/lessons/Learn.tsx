@@ -2,7 +2,6 @@ import { useSignalEffect } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { siteUrl } from "../engine/assets";
 import { EngineNotice } from "../engine/EngineNotice";
-import { OfflineNotice } from "../engine/OfflineNotice";
 import { Masthead } from "../panels/Masthead";
 import { formatAddress, parseAddress } from "./address";
 import type { LessonName } from "./catalogue";
@@ -60,21 +59,13 @@ export function Learn() {
     const timer = setTimeout(() => history.replaceState(null, "", formatAddress(address.peek())), 120);
     return () => clearTimeout(timer);
   });
-  useEffect(
-    () =>
-      pageState.subscribe((state) => {
-        document.documentElement.dataset.state = state;
-      }),
-    [],
-  );
+  useSignalEffect(() => document.documentElement.setAttribute("data-state", pageState.value));
 
   const place = LESSONS.findIndex(({ name }) => name === lesson.value);
   const [{ Text }, next] = [LESSONS[place], LESSONS.at(place + 1)];
   return (
     <>
-      <Masthead page="learn">
-        <OfflineNotice />
-      </Masthead>
+      <Masthead page="learn" />
       <main class="article">
         <nav class="lessons row" aria-label="Lessons">
           {LESSONS.map(({ name, title }, index) => (

@@ -1,19 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Button, Select } from "../panels/controls";
+import { Button, Segments, Select } from "../panels/controls";
 import { another, type Change, type Setting, type Settings, within } from "./settings";
-
-interface ActionProps {
-  label: string;
-  /** Unlike a disabled button, one that is off keeps the keyboard's focus. */
-  off?: boolean;
-  class?: string;
-  onClick(event: MouseEvent): void;
-}
-
-export function Action({ off, onClick, ...button }: ActionProps) {
-  return <Button {...button} aria-disabled={off} onClick={(event) => off || onClick(event)} />;
-}
 
 interface Changing {
   settings: Settings;
@@ -34,17 +22,8 @@ interface ChoiceProps<Name extends Setting> extends Changing {
 export function Choice<Name extends Setting>(props: ChoiceProps<Name>) {
   const { label, setting, options, answer, settings, change, also } = props;
   const value = settings[setting] ?? answer[setting];
-  return (
-    <fieldset class="segmented" aria-label={label}>
-      {Object.entries(options).map(([each, title]) => (
-        <Button
-          label={title}
-          aria-pressed={each === value}
-          onClick={() => change({ [setting]: each, ...also })}
-        />
-      ))}
-    </fieldset>
-  );
+  const choose = (each: string) => change({ [setting]: each, ...also });
+  return <Segments label={label} value={value} options={Object.entries(options)} repeats onChange={choose} />;
 }
 
 interface SliderProps {
@@ -137,9 +116,9 @@ export function useSteps({ settings, drawn, change }: Changing & { drawn: Settin
     change(other);
   }
   const play = (
-    <Action label={playing ? "Pause" : "Play"} class="play" off={last <= first} onClick={toggle} />
+    <Button label={playing ? "Pause" : "Play"} class="play" off={last <= first} onClick={toggle} />
   );
-  const back = <Action label="Back" off={!step} onClick={() => interrupt({ step: step - 1 })} />;
+  const back = <Button label="Back" off={!step} onClick={() => interrupt({ step: step - 1 })} />;
   return { step, shown, play, back, interrupt };
 }
 

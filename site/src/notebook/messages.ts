@@ -1,6 +1,5 @@
 // What passes between the widget and the page in its frame, apart from the engine's own messages.
-import type { Recipe } from "../protocol";
-import type { Display } from "../state/fragment";
+import type { Display, Recipe } from "../protocol";
 
 /** The widget's state, as `covey/notebook/widget.py` has it. */
 export interface State {

@@ -1,15 +1,10 @@
-import type { ComponentChildren } from "preact";
 import { siteUrl } from "../engine/assets";
+import { OfflineNotice } from "../engine/OfflineNotice";
 import "./masthead.css";
 
 const PAGES = { index: "Workbench", learn: "Learn" };
 
-interface MastheadProps {
-  page: keyof typeof PAGES | "gallery";
-  children?: ComponentChildren;
-}
-
-export function Masthead({ page, children }: MastheadProps) {
+export function Masthead({ page }: { page: keyof typeof PAGES | "gallery" }) {
   return (
     <header class="row masthead">
       <span class="wordmark">
@@ -23,17 +18,15 @@ export function Masthead({ page, children }: MastheadProps) {
       <nav aria-label="Pages">
         {Object.entries(PAGES).map(([name, title]) =>
           name === page ? (
-            <span key={name} aria-current="page">
-              {title}
-            </span>
+            <span aria-current="page">{title}</span>
           ) : (
-            <a key={name} href={siteUrl(`${name}.html`)}>
-              {title}
-            </a>
+            <a href={siteUrl(`${name}.html`)}>{title}</a>
           ),
         )}
       </nav>
-      <div class="masthead-end">{children}</div>
+      <div class="masthead-end">
+        <OfflineNotice />
+      </div>
     </header>
   );
 }

@@ -1,43 +1,35 @@
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
+import { useWindowEvents } from "../views/parts/hooks";
+import { Button } from "./controls";
 
 /** A button that drops a panel. It closes on Escape, on leaving it, and when a button in it is pressed. */
-export function Menu(props: { title: string; class?: string; children: ComponentChildren }) {
+export function Menu({
+  children,
+  ...button
+}: {
+  label: string;
+  class?: string;
+  children: ComponentChildren;
+}) {
   const [open, setOpen] = useState(false);
   const menu = useRef<HTMLDivElement>(null);
   const opener = useRef<HTMLButtonElement>(null);
 
-  useLayoutEffect(() => {
-    if (!open) return;
-    const listeners = new AbortController();
-    const close = () => {
-      setOpen(false);
-      opener.current?.focus();
-    };
-    const leave = ({ target }: Event) => menu.current?.contains(target as Node) || setOpen(false);
-    addEventListener("pointerdown", leave, listeners);
-    addEventListener("focusin", leave, listeners);
-    addEventListener("keydown", ({ key }) => key === "Escape" && close(), listeners);
-    menu.current?.addEventListener(
-      "click",
-      ({ target }) => (target as Element).closest(".menu-items button") && close(),
-      listeners,
-    );
-    return () => listeners.abort();
-  }, [open]);
+  function close() {
+    setOpen(false);
+    opener.current?.focus();
+  }
+  const leave = ({ target }: Event) => menu.current?.contains(target as Node) || setOpen(false);
+  const keydown = ({ key }: KeyboardEvent) => key === "Escape" && close();
+  const onClick = ({ target }: Event) => (target as Element).closest(".menu-items button") && close();
+  useWindowEvents({ pointerdown: leave, focusin: leave, keydown }, open);
 
   return (
-    <div ref={menu} class="menu">
-      <button
-        ref={opener}
-        type="button"
-        class={props.class}
-        aria-expanded={open}
-        onClick={() => setOpen(!open)}
-      >
-        {props.title}
-      </button>
-      {open && <div class="raised stack menu-items">{props.children}</div>}
+    // biome-ignore lint/a11y: it only hears the clicks of its buttons
+    <div ref={menu} class="menu" onClick={onClick}>
+      <Button ref={opener} {...button} aria-expanded={open} onClick={() => setOpen(!open)} />
+      {open && <div class="raised stack menu-items">{children}</div>}
     </div>
   );
 }

@@ -1,24 +1,20 @@
 import { useMemo, useState } from "preact/hooks";
+import type { Shown } from "../state/answers";
 import { findPictures } from "../state/pictures";
-import type { Shown } from "../state/session";
+import type { Workspace } from "../state/workspace";
 import { Button, Notice } from "./controls";
 import { Figure, type FigureProps } from "./Figure";
 
-interface ResultFigureProps extends Omit<FigureProps, "analysis" | "drawing" | "display" | "picture"> {
-  shown: Shown;
-  /** Image files that came with the table. */
-  files?: readonly File[];
-  /** The table's address, if it has one. */
-  address?: string;
-}
+type Derived = "analysis" | "drawing" | "display" | "picture";
+type ResultFigureProps = Omit<FigureProps, Derived> & { shown: Shown; of: Workspace };
 
-const NO_FILES: File[] = [];
 const HOSTS_AT_ONCE = 3;
 const ELSEWHERE = "This table points to pictures elsewhere. Loading them tells that host which ones you see.";
 
 /** The figure that `shown` holds, with its rows' pictures once they may be loaded. */
-export function ResultFigure({ shown, files = NO_FILES, address, ...rest }: ResultFigureProps) {
+export function ResultFigure({ shown, of, ...rest }: ResultFigureProps) {
   const { analysis, drawing, display, subject } = shown;
+  const [files, address] = [of.pictures, of.source.data];
   const [consent, setConsent] = useState({ file: subject.data.file, hosts: [] as string[] });
   const hosts = consent.file === subject.data.file ? consent.hosts : [];
   const { picture, waiting } = useMemo(

@@ -2,10 +2,13 @@
 import type { ButtonHTMLAttributes, ComponentChildren, HTMLAttributes, SelectHTMLAttributes } from "preact";
 import { useId, useRef, useState } from "preact/hooks";
 
+/** Unlike a disabled button, one that is `off` keeps the keyboard's focus. */
+type ButtonProps = { label: string; off?: boolean } & ButtonHTMLAttributes;
+
 /** Its class may be "primary", "quiet" or "link". */
-export function Button({ label, ...attributes }: { label: string } & ButtonHTMLAttributes) {
+export function Button({ label, off, onClick, ...attributes }: ButtonProps) {
   return (
-    <button type="button" {...attributes}>
+    <button type="button" aria-disabled={off} onClick={off ? undefined : onClick} {...attributes}>
       {label}
     </button>
   );
@@ -32,10 +35,11 @@ type Option<Value> = Value | readonly [value: Value, title: string, help?: strin
 const spelled = <Value,>(option: Option<Value>) =>
   (Array.isArray(option) ? option : [option, option]) as [Value, string, string?];
 
-interface ChoiceProps<Value> {
+export interface ChoiceProps<Value> {
   label: string;
   value: Value;
   options: readonly Option<Value>[];
+  disabled?: boolean;
   unavailable?(value: Value): boolean;
   onChange(value: Value, place: number): void;
 }
@@ -85,30 +89,26 @@ export function columnOptions(names: readonly string[], chosen?: string | null):
   return listed.map((name) => [name, name.length > 60 ? `${name.slice(0, 59)}…` : name]);
 }
 
-export function Segments<Value extends string>(props: ChoiceProps<Value> & { disabled?: boolean }) {
-  const { label, value, options, disabled, onChange } = props;
+/** If it `repeats`, pressing the present choice counts as a change too. */
+export function Segments<Value extends string>(props: ChoiceProps<Value> & { repeats?: boolean }) {
+  const { label, value, options, disabled, repeats, onChange } = props;
+  const choose = (each: Value, place: number) => (repeats || each !== value) && onChange(each, place);
   return (
     <fieldset class="segmented" aria-label={label} disabled={disabled}>
       {options.map(spelled).map(([each, title], place) => (
-        <Button
-          key={each}
-          label={title}
-          aria-pressed={each === value}
-          onClick={() => each !== value && onChange(each, place)}
-        />
+        <Button key={each} label={title} aria-pressed={each === value} onClick={() => choose(each, place)} />
       ))}
     </fieldset>
   );
 }
 
-interface CheckProps {
+interface FieldProps<Value> {
   label: string;
-  checked: boolean;
   disabled?: boolean;
-  onChange(checked: boolean): void;
+  onChange(value: Value): void;
 }
 
-export function Check({ label, onChange, ...attributes }: CheckProps) {
+export function Check({ label, onChange, ...attributes }: FieldProps<boolean> & { checked: boolean }) {
   return (
     <label class="check" title={label}>
       <input type="checkbox" {...attributes} onChange={(event) => onChange(event.currentTarget.checked)} />
@@ -117,15 +117,12 @@ export function Check({ label, onChange, ...attributes }: CheckProps) {
   );
 }
 
-interface NumberInputProps {
-  label: string;
+interface NumberInputProps extends FieldProps<number | undefined> {
   value: number | undefined;
   min: number;
   max?: number;
-  disabled?: boolean;
   step?: number | "any";
   placeholder?: string;
-  onChange(value: number | undefined): void;
 }
 
 /** Reports a number once it is finished. Until then, an answer arriving does not disturb the typing. */
@@ -158,13 +155,7 @@ export function NumberField(props: NumberInputProps) {
   );
 }
 
-interface FileButtonProps {
-  label: string;
-  name: string;
-  class?: string;
-  multiple?: boolean;
-  onFiles(files: File[]): void;
-}
+type FileButtonProps = ButtonProps & { name: string; multiple?: boolean; onFiles(files: File[]): void };
 
 export function FileButton({ name, multiple, onFiles, ...attributes }: FileButtonProps) {
   const input = useRef<HTMLInputElement>(null);

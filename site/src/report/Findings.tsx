@@ -52,7 +52,6 @@ export function Profiles(props: DescribeProps) {
       <p class="help">{[caption, ...notes].join(" ")}</p>
       {range(0, clusters.length, across).map((first) => (
         <section
-          key={first}
           class="report-table"
           // biome-ignore lint/a11y/noNoninteractiveTabindex: on a phone it scrolls, and the keyboard must reach it
           tabIndex={0}

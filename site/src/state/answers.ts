@@ -1,12 +1,11 @@
 // Turns a Workspace into the engine's answers.
 import { type CallOptions, engine } from "../engine/client";
 import { firstAnalysis, firstAnswer } from "../engine/first";
-import type { Analysis, Naming, Profiles, Recipe, Subject } from "../protocol";
+import type { Analysis, Display, Naming, Profiles, Recipe, Subject } from "../protocol";
 import { ALGORITHMS, AUTO, MAIN_ALGORITHMS } from "../protocol";
 import { sampleById } from "../sources/samples";
 import { layOutAhead } from "../views/tree/layout";
 import { type Drawing, drawingOf, figureKind } from "./figures";
-import type { Display } from "./fragment";
 import { namingOf } from "./names";
 import { fieldsAt } from "./registries";
 import { same, without } from "./values";

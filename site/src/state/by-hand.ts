@@ -21,12 +21,8 @@ function apply(ask: (subject: Subject) => Promise<Recipe>): void {
   });
 }
 
-export function leaveOut(flags: Uint8Array): void {
-  apply((subject) => engine.call("selection.leave_out", { ...subject, points: pointsOf(flags) }));
-}
-
-export function clusterOnly(flags: Uint8Array): void {
-  apply((subject) => engine.call("selection.only", { ...subject, points: pointsOf(flags) }));
+export function applySelection(action: "leave_out" | "only", flags: Uint8Array): void {
+  apply((subject) => engine.call(`selection.${action}`, { ...subject, points: pointsOf(flags) }));
 }
 
 export function mergeClusters(clusters: number[]): void {

@@ -1,7 +1,7 @@
 // What is worked out about the result on screen, in the background: its profiles, and then its verdict.
 import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import { engine, follow, type Load, type Outcome } from "../engine/client";
-import type { Assessment, Profiles } from "../protocol";
+import type { Assessment, Profiles, Subject } from "../protocol";
 import { pause } from "./values";
 import { session, shownWorkspace } from "./workbench";
 
@@ -11,20 +11,19 @@ const SETTLE_MS = 120;
 const analysis = computed(() => session.shown.value?.analysis);
 
 /** `ask` runs for each new result, and when a signal that it reads changes. No outcome outlives its result. */
-function aboutResult<T>(ask: () => Load<T> | undefined): ReadonlySignal<Outcome<T>> {
+function aboutResult<T>(ask: (subject: Subject) => Load<T> | undefined): ReadonlySignal<Outcome<T>> {
   const latest = signal<Outcome<T> & { of?: unknown }>({});
   effect(() => {
-    const of = analysis.value;
-    const load = of && ask();
+    const [of, shown] = [analysis.value, session.shown.peek()];
+    const load = shown && ask(shown.subject);
     if (load) return follow(load, (outcome) => (latest.value = { ...outcome, of }));
   });
   return computed(() => (latest.value.of === analysis.value ? latest.value : {}));
 }
 
-const described = aboutResult<Profiles>(() => {
-  const subject = session.shown.peek()?.subject;
-  return subject && ((options) => engine.call("results.profiles", subject, { ...options, background: true }));
-});
+const described = aboutResult<Profiles>(
+  (subject) => (options) => engine.call("results.profiles", subject, { ...options, background: true }),
+);
 
 /** A sample's first profiles are the build's. They serve until the engine's come, if its result is the same. */
 const resultKey = computed(() => JSON.stringify([session.shown.value?.sample, analysis.value?.recipe]));
@@ -53,9 +52,8 @@ const verdictKey = computed(() =>
     : undefined,
 );
 
-export const verdict = aboutResult<Assessment>(() => {
-  const subject = session.shown.peek()?.subject;
-  if (!verdictKey.value || !subject) return;
+export const verdict = aboutResult<Assessment>((subject) => {
+  if (!verdictKey.value) return;
   const request = { ...subject, names: cardNames.peek() };
   return (options) =>
     pause(SETTLE_MS).then(() => engine.call("assess.verdict", request, { ...options, background: true }));

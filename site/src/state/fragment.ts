@@ -2,8 +2,6 @@
 import { csvFormatRow, csvParseRows } from "d3";
 import { CHOICES, type Display, type Recipe } from "../protocol";
 
-export type { Display };
-
 /** Where a link's table is. One of `sample`, `data`, `table` and `work` is given. */
 export interface Source {
   sample?: string;

@@ -1,7 +1,7 @@
 // The selected points, shared by the figures, the cluster list and the table of rows.
 import { computed, signal } from "@preact/signals";
 import type { Selection } from "../views/view";
-import type { Shown } from "./session";
+import type { Shown } from "./answers";
 import { session } from "./workbench";
 
 const chosen = signal<{ flags: Selection; in: Shown | null }>({ flags: null, in: null });

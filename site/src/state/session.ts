@@ -16,8 +16,6 @@ import {
 import { until } from "./values";
 import { subjectOf, type Workspace } from "./workspace";
 
-export type { Shown };
-
 export class Session {
   readonly page = signal(START);
   readonly shown = computed(() => this.page.value.shown);

@@ -1,8 +1,7 @@
 // The workbench's one Session, and the changes that its controls make.
 import { computed, effect, type ReadonlySignal } from "@preact/signals";
-import type { Edit, OddCell, Recipe } from "../protocol";
+import type { Display, Edit, OddCell, Recipe } from "../protocol";
 import { pinned } from "./auto";
-import type { Display } from "./fragment";
 import { withName } from "./names";
 import { shownWork } from "./reducer";
 import { Session } from "./session";

@@ -1,6 +1,6 @@
 // What the user has set up in the workbench. The engine decides how one change bears on the rest of it.
-import type { Data, Naming, Recipe, Subject } from "../protocol";
-import type { Display, Link, Source } from "./fragment";
+import type { Data, Display, Naming, Recipe, Subject } from "../protocol";
+import type { Link, Source } from "./fragment";
 import { detachNames, UNNAMED } from "./names";
 import { randomId, same, without } from "./values";
 

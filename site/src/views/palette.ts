@@ -2,7 +2,6 @@
 // on a light page, a dark page and paper.
 import {
   hcl,
-  type SymbolType,
   symbol,
   symbolCircle,
   symbolCross,
@@ -73,14 +72,9 @@ export function levelColour(index: number): string {
   return levelColours[index % DISTINCT_COLOURS];
 }
 
-/** The second cue. `index` is a `paletteIndex`. */
-function clusterSymbol(index: number): SymbolType {
-  return SYMBOLS[index % SYMBOLS.length];
-}
-
-/** The cluster's shape as path data around the origin, with `area` in square pixels. */
+/** The second cue: the shape for a `paletteIndex`, as path data around the origin. `area` is in square pixels. */
 export function symbolPath(index: number, area: number): string {
-  return (index < 0 ? symbol(symbolCircle, area / 3) : symbol(clusterSymbol(index), area))() ?? "";
+  return (index < 0 ? symbol(symbolCircle, area / 3) : symbol(SYMBOLS[index % SYMBOLS.length], area))() ?? "";
 }
 
 /** Black or white, whichever reads better on `background`. */

@@ -1,6 +1,4 @@
-import { Fragment } from "preact";
 import { siteUrl } from "../../engine/assets";
-import { OfflineNotice } from "../../engine/OfflineNotice";
 import { Masthead } from "../../panels/Masthead";
 import "../element";
 import { Snippet } from "../share/Snippet";
@@ -11,9 +9,7 @@ import "./gallery.css";
 export function Gallery() {
   return (
     <>
-      <Masthead page="gallery">
-        <OfflineNotice />
-      </Masthead>
+      <Masthead page="gallery" />
       <main class="article">
         <h1>Covey in your own pages</h1>
         <p>
@@ -22,12 +18,12 @@ export function Gallery() {
         </p>
         <Snippet title="The script" text={`<script type="module" src="${siteUrl("covey.js")}"></script>`} />
         {examples(siteUrl("")).map(({ title, blurb, html }) => (
-          <Fragment key={title}>
+          <>
             <h2>{title}</h2>
             <p>{blurb}</p>
             <div class="framed example" dangerouslySetInnerHTML={{ __html: html }} />
             <Snippet title="Source" text={html} />
-          </Fragment>
+          </>
         ))}
       </main>
     </>

@@ -1,12 +1,5 @@
-export interface Example {
-  title: string;
-  blurb: string;
-  /** The gallery shows this source, and runs it. */
-  html: string;
-}
-
-/** `site` is the site's address, ending in a slash. */
-export const examples = (site: string): Example[] => [
+/** The gallery shows each `html`, and runs it. `site` is the site's address, ending in a slash. */
+export const examples = (site: string) => [
   {
     title: "Auto on a sample",
     blurb: "With no method and no k, Auto chooses both. Its reason is in the notes under the figure.",

@@ -1,15 +1,12 @@
 // The charts that stand beside a board.
 import { range } from "d3";
-import { Chart, type Scales, Series } from "../../views/parts/Chart";
-import { at, type Point, type Span } from "../../views/parts/geometry";
+import { Chart, type ChartProps, type Scales, Series } from "../../views/parts/Chart";
+import { at, type Point } from "../../views/parts/geometry";
 import { Text } from "../../views/parts/marks";
 import { layOutTree } from "../../views/tree/layout";
 import { colourOf, DOTTED, NAME } from "./Board";
 
-interface CurveProps {
-  label: string;
-  x: { title: string; domain: Span; whole?: boolean };
-  y: { title: string; domain: Span };
+interface CurveProps extends Pick<ChartProps, "label" | "x" | "y"> {
   values: number[];
   /** Their x: 1, 2, 3 and so on, unless given. */
   places?: number[];

@@ -43,9 +43,6 @@ function centroidOf({ target }: Event): number | undefined {
 export function useBoardInput({ points, centroids = [], painting, onCentroids }: Editable) {
   const stroke = useSignal<Stroke | null>(null);
   const [cursor, setCursor] = useState<Point | null>(null);
-  function setStroke(next: Stroke | null) {
-    stroke.value = next;
-  }
 
   function extended(stroke: Stroke, place: Point): Stroke {
     let { places } = stroke;
@@ -73,9 +70,9 @@ export function useBoardInput({ points, centroids = [], painting, onCentroids }:
     return { ...start, kind: "erase", changed: true, places: points.toSpliced(distances.indexOf(least), 1) };
   }
 
-  function commit(stroke: Stroke | null) {
-    if (stroke?.changed) (stroke.kind === "move" ? onCentroids : painting?.onPaint)?.(stroke.places);
-    setStroke(null);
+  function commit(ended: Stroke | null) {
+    if (ended?.changed) (ended.kind === "move" ? onCentroids : painting?.onPaint)?.(ended.places);
+    stroke.value = null;
   }
 
   // The arrows are taken only once Enter has raised the cursor, so that they still scroll and turn slides.
@@ -105,15 +102,15 @@ export function useBoardInput({ points, centroids = [], painting, onCentroids }:
       event.currentTarget.setPointerCapture(event.pointerId);
       const finger = (FINGER_PX * BOARD[0]) / event.currentTarget.getBoundingClientRect().width;
       const reach = event.pointerType === "touch" ? Math.max(REACH, finger) : REACH;
-      setStroke(begun(placeOf(event), reach, centroidOf(event)));
+      stroke.value = begun(placeOf(event), reach, centroidOf(event));
     },
     onPointerMove(event: TargetedPointerEvent<SVGSVGElement>) {
-      if (stroke.value && event.isPrimary) setStroke(extended(stroke.value, placeOf(event)));
+      if (stroke.value && event.isPrimary) stroke.value = extended(stroke.value, placeOf(event));
     },
     // A finger that starts on a centroid drags it; elsewhere, an upward or downward swipe scrolls the page.
     onTouchStart: (event: Event) => centroidOf(event) === undefined || event.preventDefault(),
     onPointerUp: () => commit(stroke.value),
-    onPointerCancel: () => setStroke(null),
+    onPointerCancel: () => commit(null),
   };
   return { stroke: stroke.value?.changed ? stroke.value : null, cursor, handlers };
 }

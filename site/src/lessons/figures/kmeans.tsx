@@ -1,8 +1,9 @@
 // The figures of the first lesson.
+import { Button } from "../../panels/controls";
 import { type Point, pointsOf } from "../../views/parts/geometry";
 import { Board, Pane } from "../board/Board";
 import { Curve } from "../board/charts";
-import { Action, Choice, PointsMenu, Sentence, Slider, useSteps } from "../controls";
+import { Choice, PointsMenu, Sentence, Slider, useSteps } from "../controls";
 import { another, type FigureProps, formatPlaces, pendingPlaces, within } from "../settings";
 
 const AWKWARD = { rings: "Rings", stripes: "Stripes", unequal: "Large and small" };
@@ -31,7 +32,7 @@ export function KMeans(figure: FigureProps<"kmeans">) {
       if (!detail && step + 1 < last)
         ((label === "Assign" ? nextSibling : previousSibling) as HTMLElement).focus();
     }
-    return <Action label={label} off={!due} class={due ? "primary" : undefined} onClick={onClick} />;
+    return <Button label={label} off={!due} class={due ? "primary" : undefined} onClick={onClick} />;
   }
   // The first press shows the start that is already worked out; each further press draws another.
   const initialize = () =>
@@ -47,7 +48,7 @@ export function KMeans(figure: FigureProps<"kmeans">) {
   return (
     <div class="stepper">
       <div class="row actions">
-        <Action
+        <Button
           label="Initialize"
           off={!last}
           class={last && !step ? "primary" : undefined}
@@ -174,7 +175,7 @@ export function Starts(figure: FigureProps<"starts">) {
       <div class="row actions">
         {play}
         <Slider label="Step" value={step} min={0} max={last} onChange={(step) => interrupt({ step })} />
-        <Action
+        <Button
           label="Another pair"
           onClick={() => interrupt({ attempt: another(settings.attempt), step: null })}
         />

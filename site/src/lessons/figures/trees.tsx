@@ -1,8 +1,9 @@
 // The figures of the second lesson, but for its worked examples.
+import { Button } from "../../panels/controls";
 import { type Point, pointsOf } from "../../views/parts/geometry";
 import { Board } from "../board/Board";
 import { GrowingTree } from "../board/charts";
-import { Action, Choice, NewPoints, PointsMenu, Sentence, Slider, useSteps } from "../controls";
+import { Choice, NewPoints, PointsMenu, Sentence, Slider, useSteps } from "../controls";
 import { type FigureProps, formatPlaces, pendingPlaces, within } from "../settings";
 import { WORKED_LINKAGES } from "./worked";
 
@@ -22,7 +23,7 @@ export function Merges(figure: FigureProps<"trees">) {
   return (
     <>
       <div class="row actions">
-        <Action
+        <Button
           label="Merge"
           class={step < last ? "primary" : undefined}
           off={step === last}
@@ -87,9 +88,9 @@ export function Noise(figure: FigureProps<"noise">) {
           {!verdict && `${answer.sentence}${checking ? " Checking them…" : ""}`}
         </Sentence>
         {checking ? (
-          <Action label="Hide the verdict" onClick={() => change({ check: null })} />
+          <Button label="Hide the verdict" onClick={() => change({ check: null })} />
         ) : (
-          <Action label="Are they real?" class="primary" onClick={() => change({ check: "true" })} />
+          <Button label="Are they real?" class="primary" onClick={() => change({ check: "true" })} />
         )}
       </div>
     </>

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { PreviewColumn, SkippedLine } from "../../protocol";
 import { formatCount } from "../../views/numbers";
-import { Segments, Select } from "../controls";
+import { type ChoiceProps, Segments, Select } from "../controls";
 import type { LineUse, Use } from "./changes";
 
 const USES = [
@@ -49,15 +49,10 @@ const LINE_USES = [
   ["skip", "Skipped"],
 ] as const;
 
+type LineChoiceProps = Pick<ChoiceProps<LineUse>, "value" | "onChange"> & { line: number };
+
 /** What the chosen line of the file is. `line` is 0 if the chosen cell is in none. */
-export function LineChoice({
-  line,
-  ...choice
-}: {
-  line: number;
-  value: LineUse;
-  onChange(use: LineUse): void;
-}) {
+export function LineChoice({ line, ...choice }: LineChoiceProps) {
   return (
     <div class="row line-choice">
       <span>{line ? `Line ${formatCount(line)} is` : "This line is"}</span>

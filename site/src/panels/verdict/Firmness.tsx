@@ -42,11 +42,7 @@ export function Gaps({ verdict, clusters, names }: Props) {
       {!pairs.length && <p>There are no two clusters that can be tested against each other.</p>}
       <div class="tiles" style={{ "--tile": pairs.length > 2 ? "13rem" : "19rem" }}>
         {pairs.slice(0, MOST_PAIRS).map((gap) => (
-          <Captioned
-            key={`${gap.first} ${gap.second}`}
-            title={GAP_WORDING[gap.finding]}
-            hint={strengthOf(gap)}
-          >
+          <Captioned title={GAP_WORDING[gap.finding]} hint={strengthOf(gap)}>
             {gap.counts ? (
               <GapChart clusters={clusters} names={names} gap={gap} counts={gap.counts} height={height} />
             ) : (

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
+import type { Shown } from "../../state/answers";
 import { checkAgain, verdict } from "../../state/findings";
-import type { Shown } from "../../state/session";
 import { changeResult } from "../../state/workbench";
 import { Button } from "../controls";
 import { useAnswer } from "../useAnswer";

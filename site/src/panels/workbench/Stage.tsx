@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
 import type { Unclustered } from "../../protocol";
+import type { Shown } from "../../state/answers";
 import { FIGURES, figuresOf } from "../../state/figures";
 import { assessment } from "../../state/findings";
 import { select, selection } from "../../state/selection";
-import type { Shown } from "../../state/session";
 import { changeDisplay, changeResult } from "../../state/workbench";
 import type { Workspace } from "../../state/workspace";
 import { Segments } from "../controls";
@@ -36,8 +36,7 @@ export function Stage({ shown, of }: { shown: Shown; of: Workspace }) {
       <ResultFigure
         shown={shown}
         names={of.names}
-        files={of.pictures}
-        address={of.source.data}
+        of={of}
         selection={selection.value}
         onSelect={select}
         {...matches}

@@ -1,10 +1,9 @@
 import { siteUrl } from "../../engine/assets";
 import { engine } from "../../engine/client";
 import { EngineNotice } from "../../engine/EngineNotice";
-import { OfflineNotice } from "../../engine/OfflineNotice";
 import { sampleById } from "../../sources/samples";
+import type { Shown } from "../../state/answers";
 import { canUndo, undo } from "../../state/history";
-import type { Shown } from "../../state/session";
 import { openEditor, session, shownWorkspace, workspace } from "../../state/workbench";
 import { counted } from "../../views/numbers";
 import { Button } from "../controls";
@@ -62,9 +61,7 @@ export function Workbench() {
 
   return (
     <>
-      <Masthead page="index">
-        <OfflineNotice />
-      </Masthead>
+      <Masthead page="index" />
       <main class="workbench">
         <div class="stack stage" style={{ "--named-rows": namedRows }}>
           <Heading shown={shown} />

@@ -1,6 +1,6 @@
 // The last picture of stored work, so that coming back to it shows something before Python has loaded.
 import { computed, effect } from "@preact/signals";
-import type { Shown } from "../session";
+import type { Shown } from "../answers";
 import { session, shownWorkspace, workspace } from "../workbench";
 import { subjectOf, type Workspace } from "../workspace";
 import { choicesOf, snapshotOf, subjectKey } from "./snapshot";

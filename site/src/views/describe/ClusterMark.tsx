@@ -5,13 +5,7 @@ import { type DescribeProps, describedName } from "./props";
 import "./describe.css";
 
 /** A cluster's colour and shape, as in the figures. Unusual rows are -1. */
-export function ClusterMark({
-  analysis,
-  cluster,
-}: {
-  analysis: Pick<Analysis, "clusters">;
-  cluster: number;
-}) {
+export function ClusterMark({ analysis, cluster }: { analysis: Analysis; cluster: number }) {
   const index = paletteIndex(analysis.clusters, cluster);
   return (
     <svg class="swatch" viewBox="-8 -8 16 16" aria-hidden="true">

@@ -11,8 +11,7 @@ import "./stripes.css";
 
 interface StripesProps extends ClusterProps {
   settings: Settings;
-  /** Makes each setting a button. */
-  onPick?(setting: Setting): void;
+  onPick(setting: Setting): void;
 }
 
 /** Where each stretch of equal labels starts and stops. */
@@ -46,7 +45,6 @@ export function Stripes({ settings: { own, tried, survived }, clusters, names, o
       const text = firstThatFits([clusterName(names, own[start]), `${own[start] + 1}`], to - from);
       return <Text text={text} x={(from + to) / 2} y={12} anchor="middle" muted />;
     });
-  const Row = onPick ? "button" : "div";
   return (
     <div data-view="settings">
       <div class="setting help">
@@ -59,14 +57,15 @@ export function Stripes({ settings: { own, tried, survived }, clusters, names, o
         <Stripe labels={own} clusters={clusters} />
       </div>
       {tried.map((setting, index) => (
-        <Row
+        <button
+          type="button"
           class={setting.family === tried[index - 1]?.family ? "setting" : "setting first"}
-          onClick={() => onPick?.(setting)}
+          onClick={() => onPick(setting)}
         >
           <span title={setting.title}>{setting.title}</span>
           <Stripe labels={setting.labels} clusters={clusters} />
           {Math.max(0, setting.agreement).toFixed(2)}
-        </Row>
+        </button>
       ))}
     </div>
   );

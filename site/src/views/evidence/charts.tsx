@@ -149,7 +149,7 @@ export interface SweepProps {
   title: string;
   present: number;
   suggested: number;
-  onPick?(k: number): void;
+  onPick(k: number): void;
 }
 
 /** Where to write a dot's value: above it, if there is room. */
@@ -170,7 +170,7 @@ export function SweepChart({ trials, measure, title, present, suggested, onPick 
     const handlers = (k: number) => ({
       onPointerEnter: ({ pointerType }: PointerEvent) => setRead({ k, isTouch: pointerType === "touch" }),
       onPointerLeave: () => read?.isTouch || setRead(null),
-      onClick: () => read?.isTouch || onPick?.(k),
+      onClick: () => read?.isTouch || onPick(k),
     });
     return (
       <>
@@ -181,7 +181,7 @@ export function SweepChart({ trials, measure, title, present, suggested, onPick 
           isHollow={(dot) => dot === current}
         />
         {points.map(([k, value]) => (
-          <g text-anchor="middle" cursor={onPick && "pointer"} {...handlers(k)}>
+          <g text-anchor="middle" cursor="pointer" {...handlers(k)}>
             <rect {...column(k)} fill="transparent" />
             {read?.k === k && (
               <Text class="reading" text={`${value}`} x={x(k)} y={above(y(value))} bold halo />

@@ -39,7 +39,7 @@ export interface Scales {
   box: Box;
 }
 
-interface ChartProps extends Labelled {
+export interface ChartProps extends Labelled {
   /** With no title it has no ticks either, and leaves the room to the chart's own labels. */
   x: AxisOptions & { domain: Span };
   y: AxisOptions & { domain: Span };

@@ -9,6 +9,18 @@ export function useLatest<Value>(value: Value): { readonly current: Value } {
   return latest;
 }
 
+type Listeners = { [Type in keyof WindowEventMap]?: (event: WindowEventMap[Type]) => void };
+
+/** Listens to the window while the component is there and `isOn`. */
+export function useWindowEvents(listeners: Listeners, isOn = true): void {
+  useLayoutEffect(() => {
+    if (!isOn) return;
+    const stop = new AbortController();
+    for (const [type, each] of Object.entries(listeners)) addEventListener(type, each as EventListener, stop);
+    return () => stop.abort();
+  }, [isOn]);
+}
+
 /** The size of the element that is given `ref`. It is 0 by 0 until that is on the page. */
 export function useSize() {
   const ref = useRef<HTMLDivElement>(null);

@@ -21,14 +21,8 @@ export function LevelOrder({ column, recipe }: { column: ColumnUse; recipe: Reci
       label={arrow}
       class="quiet"
       aria-label={`Move ${levels[place]} ${words}`}
-      // Unlike `disabled`, this keeps the focus on a level that has reached the end.
-      aria-disabled={!(place + step in levels)}
-      onClick={() => {
-        const order = [...levels];
-        if (!(place + step in order)) return;
-        order.splice(place + step, 0, ...order.splice(place, 1));
-        setOrder(order);
-      }}
+      off={!(place + step in levels)}
+      onClick={() => setOrder(levels.with(place, levels[place + step]).with(place + step, levels[place]))}
     />
   );
   return (

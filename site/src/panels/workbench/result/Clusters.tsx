@@ -1,8 +1,8 @@
 // What the clusters are and how large. Beside a figure, it is also the key to its colours.
 import { useMemo, useState } from "preact/hooks";
+import type { Shown } from "../../../state/answers";
 import { profiles } from "../../../state/findings";
 import { select, selection } from "../../../state/selection";
-import type { Shown } from "../../../state/session";
 import { renameCluster, shownWorkspace, workspace } from "../../../state/workbench";
 import { flagsWhere, pick, selectedCounts } from "../../../views/clusters";
 import { ClusterMark } from "../../../views/describe/ClusterMark";

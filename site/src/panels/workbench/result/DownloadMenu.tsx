@@ -3,7 +3,7 @@ import { ContentsList, useContents } from "../../../embed/share/ContentsList";
 import { TableEmbedDialog } from "../../../embed/share/TableEmbedDialog";
 import type { Analysis } from "../../../protocol";
 import { displayOnShow } from "../../../report/save";
-import type { Shown } from "../../../state/session";
+import type { Shown } from "../../../state/answers";
 import { shownWorkspace } from "../../../state/workbench";
 import type { Workspace } from "../../../state/workspace";
 import { Button, Check, Problem } from "../../controls";
@@ -56,7 +56,7 @@ export function DownloadMenu({ shown }: { shown: Shown }) {
   const of = shownWorkspace.value;
   return (
     <>
-      <Menu title="Download or share" class="primary">
+      <Menu label="Download or share" class="primary">
         {Object.entries(itemsFor(shown.analysis)).map(([heading, items]) => (
           <div key={heading}>
             <p class="help">{heading}</p>

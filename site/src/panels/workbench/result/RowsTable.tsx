@@ -1,9 +1,9 @@
 import { bisectLeft } from "d3";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { engine } from "../../../engine/client";
+import type { Shown } from "../../../state/answers";
 import { assessment } from "../../../state/findings";
 import { pointsOf, select, selection } from "../../../state/selection";
-import type { Shown } from "../../../state/session";
 import { same } from "../../../state/values";
 import { flagsOf } from "../../../views/clusters";
 import { ClusterMark } from "../../../views/describe/ClusterMark";

@@ -1,11 +1,12 @@
-import { useLayoutEffect, useMemo } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Analysis } from "../../../protocol";
-import { clusterOnly, comeBack, leaveOut, mergeClusters, widerRecipe } from "../../../state/by-hand";
+import { applySelection, comeBack, mergeClusters, widerRecipe } from "../../../state/by-hand";
 import { select, selection } from "../../../state/selection";
 import { changeRecipe, shownWorkspace, workspace } from "../../../state/workbench";
 import { countFlags, selectedCounts } from "../../../views/clusters";
 import { ClusterMark } from "../../../views/describe/ClusterMark";
 import { counted } from "../../../views/numbers";
+import { useWindowEvents } from "../../../views/parts/hooks";
 import { clusterName } from "../../../views/texts";
 import { Button } from "../../controls";
 import { Menu } from "../../Menu";
@@ -27,12 +28,9 @@ interface Props {
 /** What can be done with the selected rows. It floats, since they may have been picked anywhere on the page. */
 export function SelectionBar(props: Props) {
   const flags = selection.value;
-  useLayoutEffect(() => {
-    const onKey = ({ key }: KeyboardEvent) =>
-      key === "Escape" && !document.querySelector(TAKE_ESCAPE) && clear();
-    document.addEventListener("keydown", onKey);
-    return () => document.removeEventListener("keydown", onKey);
-  }, []);
+  useWindowEvents({
+    keydown: ({ key }) => key === "Escape" && !document.querySelector(TAKE_ESCAPE) && clear(),
+  });
   return flags && <Actions {...props} flags={flags} />;
 }
 
@@ -54,14 +52,16 @@ function Actions({ analysis, names, flags }: Props & { flags: Uint8Array }) {
       <strong>{counted(count, analysis.noun)}</strong>
       <fieldset disabled={shownWorkspace.value !== workspace.value}>
         {count > 1 && count < rows.length && (
-          <Button label="Cluster only these" onClick={() => clusterOnly(flags)} />
+          <Button label="Cluster only these" onClick={() => applySelection("only", flags)} />
         )}
-        {count < rows.length - 1 && <Button label="Leave out" onClick={() => leaveOut(flags)} />}
+        {count < rows.length - 1 && (
+          <Button label="Leave out" onClick={() => applySelection("leave_out", flags)} />
+        )}
         {whole.length > 1 && (
           <Button label={`Merge ${whole.length} clusters`} onClick={() => mergeClusters(whole)} />
         )}
         {whole.length === 1 && partners.length > 0 && (
-          <Menu title="Merge with">
+          <Menu label="Merge with">
             {partners.map((partner) => (
               <button key={partner} type="button" onClick={() => mergeClusters([whole[0], partner])}>
                 <ClusterMark analysis={analysis} cluster={partner} />

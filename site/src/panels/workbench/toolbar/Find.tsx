@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Shown } from "../../../state/answers";
 import { select } from "../../../state/selection";
-import type { Shown } from "../../../state/session";
 import { flagsOf } from "../../../views/clusters";
 import { formatCount } from "../../../views/numbers";
 import { useAnswer } from "../../useAnswer";

@@ -2,7 +2,7 @@
 import { engine } from "../../../engine/client";
 import type { Heatmap } from "../../../protocol";
 import { asFile, download } from "../../../sources/files";
-import type { Shown } from "../../../state/session";
+import type { Shown } from "../../../state/answers";
 import { runTask } from "../../../state/tasks";
 import { changeDisplay, wantedDisplay } from "../../../state/workbench";
 import { PALETTES, paletteOf } from "../../../views/heatmap/palettes";
@@ -18,7 +18,7 @@ export function Strips({ choices, rows, columns }: Heatmap["strips"]) {
     changeDisplay({ strips: wanted ? [...others, name] : others });
   };
   return (
-    <Menu title="Annotations">
+    <Menu label="Annotations">
       {columnOptions(choices).map(([name, title]) => (
         <Check key={name} label={title} checked={on.includes(name)} onChange={(to) => toggle(name, to)} />
       ))}
@@ -41,7 +41,7 @@ export function HeatmapOptions({ shown, heatmap }: Props) {
   return (
     <>
       <Strips {...heatmap.strips} />
-      <Menu title="Options">
+      <Menu label="Options">
         {analysis.has_features && numeric > 1 && <ColumnOptions shown={shown} heatmap={heatmap} />}
         {numeric > 0 && (
           <Choice
@@ -53,7 +53,6 @@ export function HeatmapOptions({ shown, heatmap }: Props) {
         )}
         {(numeric ? ["Lowest colour at", "Highest colour at"] : []).map((label, end) => (
           <NumberField
-            key={label}
             label={label}
             value={display.limits?.[end]}
             placeholder={String(heatmap.domain[end])}

@@ -1,7 +1,7 @@
 // The controls of the scatter and the map.
 import { range } from "d3";
 import type { Scatter } from "../../../protocol";
-import type { Shown } from "../../../state/session";
+import type { Shown } from "../../../state/answers";
 import { changeDisplay, wantedDisplay } from "../../../state/workbench";
 import { Check, Choice, columnOptions } from "../../controls";
 import { Menu } from "../../Menu";
@@ -19,7 +19,7 @@ export function PointOptions({ shown, scatter }: { shown: Shown; scatter: Scatte
   const describing = analysis.columns.filter(({ role }) => role !== "picture" && role !== "label");
   const names = describing.map(({ name }) => name);
   return (
-    <Menu title={shown.drawing.kind === "map" ? "Colour and marks" : "Axes and colour"}>
+    <Menu label={shown.drawing.kind === "map" ? "Colour and marks" : "Axes and colour"}>
       <Axes scatter={scatter} />
       <Choice
         label="Colour"
@@ -68,7 +68,6 @@ function Axes({ scatter: { axes, choices, components } }: { scatter: Scatter }) 
     <>
       {["Across", "Up"].map((label, axis) => (
         <Choice
-          key={label}
           label={label}
           value={axes[axis].column ?? COMPONENT + axes[axis].component}
           options={[
