@@ -32,7 +32,12 @@ export function LessonFigure({ name, settings, resets, onChange, onState }: Less
   const wait = state === "loading" ? "Starting Python…" : "Computing…";
   const change = (change: Change) => onChange(settingsOf({ ...settings, ...change }));
   return (
-    <div class="lesson-figure" data-view={`lesson-${name}`} data-state={state} aria-busy={!fresh && !error}>
+    <div
+      class="field lesson-figure"
+      data-view={`lesson-${name}`}
+      data-state={state}
+      aria-busy={!fresh && !error}
+    >
       <Problem text={error}>
         {Object.keys(settings).length > 0 && <Button label="Start afresh" onClick={() => onChange({})} />}
       </Problem>

@@ -155,7 +155,7 @@ export function Pane({
 }: BoardProps & { title: string; objective?: number | null }) {
   return (
     <div class="pane">
-      <p class="heading-line">
+      <p class="row heading-line">
         <b>{title}</b>
         {typeof objective === "number" && (
           <span>

@@ -46,7 +46,7 @@ export function KMeans(figure: FigureProps<"kmeans">) {
   const restart = { ...figure, change: interrupt, also: { centroids: null, step: 1 } };
 
   return (
-    <div class="stepper">
+    <div class="stack stepper">
       <div class="row actions">
         <Button
           label="Initialize"
@@ -76,7 +76,7 @@ export function KMeans(figure: FigureProps<"kmeans">) {
           <Choice label="Start from" setting="start" options={STARTS} {...restart} />
         </div>
         <div class="field">
-          <span class="heading-line">
+          <span class="row heading-line">
             Points <span class="help">seed {settings.seed ?? 0}</span>
           </span>
           <PointsMenu shapes={SHAPES} shape={answer.shape} settings={settings} change={interrupt} />
@@ -93,7 +93,7 @@ function Objective({ objectives, count }: { objectives: number[]; count: number 
   const spelled = values.map((value) => value.toFixed(1));
   return (
     <div class="objective">
-      <p class="heading-line">
+      <p class="row heading-line">
         <span>
           <var>E</var> = <b>{spelled.at(-1) ?? "–"}</b>
         </span>

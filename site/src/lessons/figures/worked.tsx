@@ -61,7 +61,7 @@ function Example({ choice, sentence, children }: ExampleProps) {
   return (
     <>
       <div class="row actions">{choice}</div>
-      <div class="worked">{children}</div>
+      <div class="row worked">{children}</div>
       <Sentence>{sentence}</Sentence>
     </>
   );

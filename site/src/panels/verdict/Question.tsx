@@ -4,7 +4,7 @@ import "./evidence.css";
 /** One section of the evidence, in the dialog and the report. `about` says what the check can and cannot tell. */
 export function Question(props: { title: string; about: string; children: ComponentChildren }) {
   return (
-    <section class="question">
+    <section class="stack question">
       <h3>{props.title}</h3>
       <div class="stack">{props.children}</div>
       <p class="help">{props.about}</p>

@@ -45,7 +45,7 @@ export function Clusters({ shown }: { shown: Shown }) {
           {cluster >= 0 && cluster + 1}
         </span>
         {/* The wrapper holds a hidden copy of the name, so that the field grows to fit it. */}
-        <span class="cluster-name" data-name={names[cluster] || suggested}>
+        <span class="field cluster-name" data-name={names[cluster] || suggested}>
           {cluster < 0 ? (
             <span>{suggested}</span>
           ) : (
