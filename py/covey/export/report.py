@@ -80,7 +80,9 @@ def write_report(
 <style>{views.style}</style>
 </head>
 <body>
-<noscript><p>{sentences}</p><p>{html.escape(methods)}</p><p>The figures need JavaScript.</p></noscript>
+<noscript><div class="stack">
+<p>{sentences}</p><p>{html.escape(methods)}</p><p>The figures need JavaScript.</p>
+</div></noscript>
 <script type="application/json" id="report">{held}</script>
 <script>{script}</script>
 </body>

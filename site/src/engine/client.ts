@@ -1,10 +1,9 @@
 // The page's one way to the engine. It outlives any worker: calls wait for a start and survive a restart.
 import { type ReadonlySignal, signal } from "@preact/signals";
 import type { Answer, Operation, Request } from "../protocol";
-import { Connection } from "./connection";
 import { abortError, EngineError, Interruption, Refusal } from "./errors";
 import { connectServer, hasConsent, hasLocalEngine, keepConsent } from "./server";
-import { type Cause, type Connect, StartError } from "./transport";
+import { type Cause, type Connect, Connection, StartError } from "./transport";
 import { decode } from "./wire";
 import { connectWorker, ENDED } from "./worker";
 

@@ -2,9 +2,9 @@ import "../styles/base.css";
 import { render } from "preact";
 import { engine } from "../engine/client";
 import { Workbench } from "../panels/workbench/Workbench";
-import { isTravelling, onNavigate } from "../state/history";
-import { keep, storageFailed } from "../state/keeping";
 import { openFragment } from "../state/opening";
+import { isTravelling, onNavigate } from "../state/storage/history";
+import { keep, storageFailed } from "../state/storage/keeping";
 import { keepPictures } from "../state/storage/picture";
 import { announceState, session, workspace } from "../state/workbench";
 

@@ -1,17 +1,9 @@
-import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { useWindowEvents } from "../views/parts/hooks";
-import { Button } from "./controls";
+import { Button, type ButtonProps } from "./controls";
 
 /** A button that drops a panel. It closes on Escape, on leaving it, and when a button in it is pressed. */
-export function Menu({
-  children,
-  ...button
-}: {
-  label: string;
-  class?: string;
-  children: ComponentChildren;
-}) {
+export function Menu({ children, ...button }: Omit<ButtonProps, "ref">) {
   const [open, setOpen] = useState(false);
   const menu = useRef<HTMLDivElement>(null);
   const opener = useRef<HTMLButtonElement>(null);

@@ -1,6 +1,6 @@
 import { useMemo, useState } from "preact/hooks";
+import { findPictures } from "../sources/pictures";
 import type { Shown } from "../state/answers";
-import { findPictures } from "../state/pictures";
 import type { Workspace } from "../state/workspace";
 import { Button, Notice } from "./controls";
 import { Figure, type FigureProps } from "./Figure";

@@ -3,7 +3,7 @@ import type { ButtonHTMLAttributes, ComponentChildren, HTMLAttributes, SelectHTM
 import { useId, useRef, useState } from "preact/hooks";
 
 /** Unlike a disabled button, one that is `off` keeps the keyboard's focus. */
-type ButtonProps = { label: string; off?: boolean } & ButtonHTMLAttributes;
+export type ButtonProps = { label: string; off?: boolean } & ButtonHTMLAttributes;
 
 /** Its class may be "primary", "quiet" or "link". */
 export function Button({ label, off, onClick, ...attributes }: ButtonProps) {

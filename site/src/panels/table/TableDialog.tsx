@@ -1,7 +1,7 @@
 import { tsvParseRows } from "d3";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Edit, Recipe, Subject } from "../../protocol";
-import { canRedo, canUndo, redo, undo } from "../../state/history";
+import { canRedo, canUndo, redo, undo } from "../../state/storage/history";
 import { changeTable, closeEditor, session } from "../../state/workbench";
 import { subjectOf, type Workspace } from "../../state/workspace";
 import { counted } from "../../views/numbers";

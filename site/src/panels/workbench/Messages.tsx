@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { canUndo, undo } from "../../state/history";
-import { storageFailed } from "../../state/keeping";
 import { openStored } from "../../state/opening";
+import { canUndo, undo } from "../../state/storage/history";
+import { storageFailed } from "../../state/storage/keeping";
 import { listStored } from "../../state/storage/store";
 import { runningTask, taskOutcome } from "../../state/tasks";
 import {

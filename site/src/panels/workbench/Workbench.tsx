@@ -3,7 +3,7 @@ import { engine } from "../../engine/client";
 import { EngineNotice } from "../../engine/EngineNotice";
 import { sampleById } from "../../sources/samples";
 import type { Shown } from "../../state/answers";
-import { canUndo, undo } from "../../state/history";
+import { canUndo, undo } from "../../state/storage/history";
 import { openEditor, session, shownWorkspace, workspace } from "../../state/workbench";
 import { counted } from "../../views/numbers";
 import { Button } from "../controls";

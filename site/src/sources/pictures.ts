@@ -1,8 +1,8 @@
 // Which picture belongs to which point, and which may be loaded without asking.
 
 import type { Analysis } from "../protocol";
-import { parseUrl } from "../sources/url";
 import { textAt } from "../views/texts";
+import { parseUrl } from "./url";
 
 export interface Pictures {
   picture: ((point: number) => string | undefined) | null;

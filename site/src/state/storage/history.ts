@@ -1,9 +1,9 @@
 // The browser's history is the workbench's undo stack: each step is an entry, spelled in the fragment.
 import { signal } from "@preact/signals";
-import { formatFragment } from "./fragment";
-import { type Snapshot, snapshotOf } from "./storage/snapshot";
-import { randomId } from "./values";
-import type { Workspace } from "./workspace";
+import { formatFragment } from "../fragment";
+import { randomId } from "../values";
+import type { Workspace } from "../workspace";
+import { type Snapshot, snapshotOf } from "./snapshot";
 
 /** Safari refuses more than 100 history writes in ten seconds, which a drag would pass. */
 const WRITE_MS = 150;

@@ -1,11 +1,11 @@
 // Writes each state of the workbench to the browser's history, and the user's own tables to its storage.
 import { signal } from "@preact/signals";
+import type { PageEvent, PageState } from "../reducer";
+import { OWN } from "../workspace";
 import { addEntry, fillEntry } from "./history";
-import type { PageEvent, PageState } from "./reducer";
-import { settledOf, storeProjectSoon } from "./storage/reopen";
-import { noteSettled } from "./storage/snapshot";
-import { copyId, saveWorkspace, startCopy } from "./storage/store";
-import { OWN } from "./workspace";
+import { settledOf, storeProjectSoon } from "./reopen";
+import { noteSettled } from "./snapshot";
+import { copyId, saveWorkspace, startCopy } from "./store";
 
 export const storageFailed = signal(false);
 
