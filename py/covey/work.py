@@ -32,6 +32,11 @@ def finish(work: Work[T]) -> T:
         return answer
 
 
+def as_work(answer: T | Work[T]) -> Work[T]:
+    """Lets what is quick be a plain function, where others of its kind report progress."""
+    return (yield from answer) if isinstance(answer, Generator) else answer
+
+
 def relayed(work: Work[T], change: Callable[[Progress], Progress]) -> Work[T]:
     """Runs `work`, passing each of its reports through `change`."""
     try:

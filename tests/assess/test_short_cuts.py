@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 import covey
-from covey.assess import sample
-from covey.assess.selection import sensitivity
+from covey.assess import sample, sensitivity
 from covey.work import finish
 
 

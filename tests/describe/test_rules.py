@@ -14,7 +14,7 @@ import covey
 from assess.made import analysed, blobs, distances_csv
 from covey.assess.describe.rules.conditions import Condition
 from covey.assess.describe.rules.find import find_rules
-from covey.assess.describe.rules.splits import roundest
+from covey.assess.describe.rules.tree import roundest
 from covey.export.sql import rules_sql
 from covey.work import finish
 from export import helpers

@@ -133,7 +133,7 @@ class Algorithm(ABC):
         """Given a k, exactly that many clusters, none empty, or a CoveyError that says why not."""
 
     @abstractmethod
-    def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:
+    def restore(self, data: Dataset, labels: Ints, state: State) -> Model | Work[Model]:
         """The Model that was saved. The file is not to be trusted: see `require`."""
 
     def check(self, data: Dataset) -> None:  # noqa: B027

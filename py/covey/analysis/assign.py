@@ -19,8 +19,7 @@ from covey.labels import NOISE, cluster_sizes
 from covey.prepare.draft import row_names
 from covey.prepare.encoded import Encoded, encoded
 from covey.reprs import Brief
-from covey.tables.formats.project import is_project
-from covey.tables.read import as_table, read_file
+from covey.tables.read import as_table, is_project, read_file
 from covey.tables.read_alike import read_like, readings_like
 from covey.tables.table import FileFacts, Reading, Table
 from covey.wording import counted, listed, quoted, were

@@ -10,7 +10,7 @@ from covey.assess.judge.survey import survey_table
 from covey.assess.judge.sweep import Sweep, suggest_k
 from covey.assess.scores.external import Truth, compare
 from covey.assess.scores.internal import Scores, score
-from covey.assess.selection.sensitivity import Settings, try_settings
+from covey.assess.sensitivity import Settings, try_settings
 from covey.assess.verdict import Assessment
 from covey.assess.wording import GAP_WORDING, cluster_name
 from covey.errors import CoveyError

@@ -1,7 +1,6 @@
 """The rows that a check works on, and the clustering of parts of them by the result's own method."""
 
 from dataclasses import dataclass, field, replace
-from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
@@ -22,13 +21,8 @@ _FEWEST_ROWS = 400
 # With fewer columns there is little to save.
 _WIDE = 500
 _ROWS_A_CLUSTER = 10
-
-
-class Stream(IntEnum):
-    """Each use of chance has its own stream of the Recipe's seed."""
-
-    SAMPLE = 700
-    RESAMPLE = 703
+# Each use of chance has its own stream of the Recipe's seed.
+_STREAM = 700
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,9 +38,6 @@ class Subset:
     @property
     def partial(self) -> bool:
         return len(self) < len(self.prepared.rows)
-
-    def random(self, stream: Stream, turn: int = 0) -> Random:
-        return Random(self.prepared.recipe.seed, int(stream), turn)
 
     @cached_property
     def dataset(self) -> Dataset:
@@ -100,7 +91,7 @@ def draw_sample(prepared: Prepared, most: int, labels: Ints | None = None) -> Su
     if count <= most:
         return Subset(prepared, points)
     # Keeping the lowest of one random number a point makes a smaller sample part of every larger one.
-    lots = Random(prepared.recipe.seed, int(Stream.SAMPLE)).uniform(count)
+    lots = Random(prepared.recipe.seed, _STREAM).uniform(count)
     chosen = lots <= np.partition(lots, most - 1)[most - 1]
     if labels is not None:
         sizes = np.append(cluster_sizes(labels), count)  # Noise, at -1, is never rare.

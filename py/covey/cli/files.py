@@ -10,8 +10,7 @@ from covey.errors import CoveyError
 from covey.export.files import check_output, format_of, write_whole
 from covey.project.file import read_project
 from covey.project.project import Project
-from covey.tables.formats.project import is_project
-from covey.tables.read import read_bytes, read_file
+from covey.tables.read import is_project, read_bytes, read_file
 from covey.tables.table import Reading, Table
 
 

@@ -7,14 +7,14 @@ Out: {id, kind, ...}: any number of "progress" and "partial", and then one of "a
 
 import time
 import traceback
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from covey.engine import wire
 from covey.engine.operation import find
 from covey.errors import CoveyError
 from covey.wording import shown_in
-from covey.work import Progress, Work
+from covey.work import Progress, Work, as_work
 
 Reply = Callable[[wire.Blocks], object]
 
@@ -131,8 +131,7 @@ class Engine:
 
 
 def _run(name: str, request: wire.Message) -> Work[object]:
-    answer = find(name)(**request)
-    return (yield from answer) if isinstance(answer, Generator) else answer
+    return (yield from as_work(find(name)(**request)))
 
 
 def _send(job: Job, kind: str, **fields: object) -> None:

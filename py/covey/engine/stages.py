@@ -15,8 +15,7 @@ from covey.analysis.result import Result
 from covey.engine.requests import Data, Edit
 from covey.engine.wire import File
 from covey.prepare.recipe.recipe import Recipe, RecipeValues
-from covey.tables.formats.project import is_project
-from covey.tables.read import read_bytes
+from covey.tables.read import is_project, read_bytes
 from covey.tables.table import FileFacts, Reading, Table
 from covey.work import Work
 

@@ -49,19 +49,16 @@ def in_canonical_order(data: Dataset) -> Work[Ordered]:
     coarse, fine = (
         np.ldexp(1.0, bits - exponents.clip(_LEAST_EXPONENT)) for bits in (_ORDERING_BITS, _KEPT_BITS)
     )
-    row_keys, (cells, sums, column_keys) = (
-        np.empty(len(matrix), np.uint64),
-        np.zeros((3, len(spans)), np.uint64),
-    )
+    row_keys = np.empty(len(matrix), np.uint64)
+    cells, sums, column_keys = np.zeros((3, len(spans)), np.uint64)
     step = max(1, _CELLS_A_STEP // len(spans))
     hash_lines = loops.hash_lines.bind(matrix, coarse, cells, sums, row_keys, column_keys)
     for turn in range(3):
         yield from as_part(in_steps(partial(hash_lines, turn > 0), len(matrix), step, STAGE), STAGE, 1, 1)
         if turn and len(np.unique(sums)) == len(sums):
             break
-        if (
-            turn == 1
-        ):  # Columns that hold the same values are told apart by their rows, and then rows by them.
+        # Columns that hold the same values are told apart by their rows, and then rows by them.
+        if turn == 1:
             sums += column_keys
     if data.sources is not None:  # Identical columns go by the others that encode the same variable.
         np.add.at(of_source := np.zeros(data.sources.max() + 1, np.uint64), data.sources, column_keys)

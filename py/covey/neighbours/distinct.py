@@ -60,10 +60,8 @@ def distinct_points(points: Points, weights: Ints | Floats | None = None) -> Wor
     leaders = np.empty_like(order)
     leaders[order] = order[firsts]
     is_original = leaders == np.arange(len(rows))
-    originals, inverse = (
-        np.flatnonzero(is_original).astype(np.int64),
-        is_original.cumsum(dtype=np.int64)[leaders] - 1,
-    )
+    originals = np.flatnonzero(is_original).astype(np.int64)
+    inverse = is_original.cumsum(dtype=np.int64)[leaders] - 1
 
     # Copies pair off like a knockout draw, so that a thousand of them make a branch only ten deep.
     positions = np.flatnonzero(is_copy)

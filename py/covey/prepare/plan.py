@@ -12,17 +12,17 @@ from covey.prepare.draft import Draft, Feature, LeftOut, Shaped
 from covey.prepare.steps.base import Step
 from covey.tables.table import Table
 from covey.wording import counted
-from covey.work import Work
+from covey.work import Work, as_work
 
 
 def fit_steps(steps: Sequence[Step], draft: Draft) -> Work[list[Step]]:
     """Takes `draft` through the steps, fitting any that are not yet. Returns those that had work to do."""
     done: list[Step] = []
     for step in steps:
-        fitted = step if step.is_fitted else (yield from step.fit(draft))
+        fitted = step if step.is_fitted else (yield from as_work(step.fit(draft)))
         if fitted is not None:
             done.append(replace(fitted, is_fitted=True))
-            yield from fitted.apply(draft)
+            yield from as_work(fitted.apply(draft))
         if draft.features and not draft.is_new:
             require_rows(draft)
     return done

@@ -20,7 +20,7 @@ from covey.prepare.prepare import Prepared, as_prepared
 from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.steps.base import restored
 from covey.tables.table import Table
-from covey.work import Work
+from covey.work import Work, as_work
 
 ARRAY_TYPES = {"f64": "<f8", "i64": "<i8"}
 """By the suffix of a Model's arrays in the project."""
@@ -81,7 +81,7 @@ class SavedResult:
     def model(self, prepared: Prepared) -> Work[Model]:
         labels = self.clusters[self.clusters >= 0] - 1
         require(cluster_sizes(labels).all())
-        return self.recipe.method.restore(prepared.dataset, labels, self.state)
+        return (yield from as_work(self.recipe.method.restore(prepared.dataset, labels, self.state)))
 
     def prepared(self, table: Table) -> Work[Prepared]:
         """`table` is the saved one, perhaps with describing columns added."""

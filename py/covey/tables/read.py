@@ -249,3 +249,8 @@ def _checked(reading: Reading) -> Reading:
         raise CoveyError("The header must be a line's number, from 1, or 0 if there is none.")
     spelt = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
     return replace(reading, separator=spelt.get(reading.separator or "", reading.separator))
+
+
+def is_project(content: bytes, name: str) -> bool:
+    """By its first member, or by its name, so that a damaged one is refused as a project."""
+    return name.lower().endswith(".covey") or (content[:4], content[30:40]) == (b"PK\x03\x04", b"covey.json")

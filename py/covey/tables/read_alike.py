@@ -30,10 +30,8 @@ def readings_like(first: Reading, asked: Reading, given: Reading) -> Iterator[Re
     }
     spelling = {"separator": asked.separator}
     always = Reading(strays=asked.strays, blank_codes=asked.blank_codes, hidden=asked.hidden, pairs="no")
-    sheet, chosen = (
-        {"sheet": first.sheet},
-        {name: value for name, value in vars(given).items() if value is not None},
-    )
+    sheet = {"sheet": first.sheet}
+    chosen = {name: value for name, value in vars(given).items() if value is not None}
     ways: list[dict[str, Any]] = [sheet | layout | spelling, layout | spelling, sheet, {}]
     yield from dict.fromkeys(replace(always, **way | chosen) for way in ways)
 

@@ -17,7 +17,7 @@ from covey.metrics.dataset import Dataset
 from covey.metrics.registry import METRICS, Metric
 from covey.neighbours.landscape import NEIGHBOURS
 from covey.neighbours.sample import Sample
-from covey.work import Progress, Work
+from covey.work import Work
 
 # By default the smallest cluster is between these shares of the rows: a short table needs room for several,
 # and in a long one chance alone makes clumps of the usual size.
@@ -135,8 +135,7 @@ class DensityAlgorithm(Algorithm):
     def variant(self) -> str:
         return "density peaks" if self.density == "peaks" else self.title
 
-    def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:
-        yield Progress("Restoring", 1)
+    def restore(self, data: Dataset, labels: Ints, state: State) -> Model:
         if self.density == "peaks":
             require(self.k == cluster_count(labels))
             return PeaksModel(algorithm=self, labels=labels)

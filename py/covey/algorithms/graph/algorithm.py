@@ -14,7 +14,7 @@ from covey.metrics.ordering import in_canonical_order
 from covey.metrics.registry import METRICS, Metric
 from covey.neighbours.nearest import NEIGHBOURS
 from covey.neighbours.sample import Sample
-from covey.work import Progress, Work
+from covey.work import Work
 
 # Plain modularity, at 1, cuts most large groups into pieces.
 RESOLUTION = 0.3
@@ -81,8 +81,7 @@ class GraphAlgorithm(Algorithm):
     def refit(self, data: Dataset, turn: int, whole: Model | None = None) -> Work[Model]:
         return self._model(data, (yield from self._run(data, self.seed + turn, quick=True)))
 
-    def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:
-        yield Progress("Restoring", 1)
+    def restore(self, data: Dataset, labels: Ints, state: State) -> Model:
         require(self.k == cluster_count(labels) and labels.min() >= 0)
         recall = None if state["recall"] is None else float(state["recall"])
         return self._model(

@@ -97,11 +97,9 @@ def _iterate(
 
 
 def _move(network: WeightedGraph, communities: Indices, order: Indices, rate: float) -> Work[Indices]:
-    communities, lists, sums = (
-        communities.copy(),
-        np.zeros((5, len(order)), np.int32),
-        np.zeros((2, len(order))),
-    )
+    communities = communities.copy()
+    lists = np.zeros((5, len(order)), np.int32)
+    sums = np.zeros((2, len(order)))
     run = loops.leiden_move.bind(*network.arrays, order, communities, lists, sums, np.zeros(3, np.int32))
     while run(rate, _EDGES_A_STEP):
         yield Progress(GROUPING, 0)

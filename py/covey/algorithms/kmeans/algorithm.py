@@ -14,7 +14,7 @@ from covey.labels import cluster_sizes, size_order
 from covey.metrics.dataset import Dataset
 from covey.metrics.ordering import in_canonical_order
 from covey.metrics.registry import Metric
-from covey.work import Progress, Work, as_part
+from covey.work import Work, as_part
 
 _RESAMPLE_STARTS = 3
 MANY_CLUSTERS = 50
@@ -84,8 +84,7 @@ class KMeansAlgorithm(Algorithm):
         assert best
         return self._model(best, data)
 
-    def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:
-        yield Progress("Restoring", 1)
+    def restore(self, data: Dataset, labels: Ints, state: State) -> Model:
         centroids, sizes = state["centroids"].reshape(-1, data.matrix.shape[1]), cluster_sizes(labels)
         inertia = float(state["inertia"])
         require(self.k == len(centroids) == len(sizes) and sizes.sum() == len(labels))

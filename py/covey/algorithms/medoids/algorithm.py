@@ -13,7 +13,7 @@ from covey.metrics.dataset import Dataset
 from covey.metrics.ordering import in_canonical_order
 from covey.metrics.registry import METRICS, Metric
 from covey.neighbours.sample import Sample
-from covey.work import Progress, Work
+from covey.work import Work
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -55,8 +55,7 @@ class MedoidsAlgorithm(Algorithm):
         """Only under a distance that k-means cannot take, since it finds much the same far sooner."""
         return self.at_each_k(sample, [] if sample.data.metric.sum_of_squares else ks)
 
-    def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:
-        yield Progress("Restoring", 1)
+    def restore(self, data: Dataset, labels: Ints, state: State) -> Model:
         medoids = state["medoids"]
         require(self.k == cluster_count(labels) and medoids.min() >= 0 and labels.min() >= 0)
         require(np.array_equal(labels[medoids], np.arange(cluster_count(labels))))

@@ -56,10 +56,8 @@ class MixtureModel(Model):
 
     def methods_text(self, metric: Metric, clusters: str) -> str:
         settings = self.algorithm
-        model, has_numbers = (
-            f"A Gaussian mixture with {settings.covariance} covariances",
-            len(self.mixture.varies) > 0,
-        )
+        model = f"A Gaussian mixture with {settings.covariance} covariances"
+        has_numbers = len(self.mixture.varies) > 0
         if self.mixture.categories.count:
             numbers = f" and Gaussians with {settings.covariance} covariances" if has_numbers else ""
             model = f"A latent class model with independent categories{numbers}"

@@ -12,7 +12,7 @@ from covey.metrics.embedding import principal_places
 from covey.metrics.registry import METRICS, Metric
 from covey.neighbours.nearest import NEIGHBOURS
 from covey.neighbours.sample import Sample, carried, draw_rows
-from covey.work import Progress, Work
+from covey.work import Work
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -47,7 +47,6 @@ class SpectralAlgorithm(Algorithm):
             found.append(Candidate(self.with_k(k), (yield from split(axes, k))))
         return found
 
-    def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:
-        yield Progress("Restoring", 1)
+    def restore(self, data: Dataset, labels: Ints, state: State) -> Model:
         require(self.k == cluster_count(labels) and labels.min() >= 0)
         return SpectralModel(algorithm=self, labels=labels)

@@ -166,10 +166,8 @@ def _histograms(measure: Measure, groups: SortedRows, is_logged: bool) -> Histog
         edges = np.arange(low, high) + 0.5
     elif is_logged and low >= 0:
         shift = 0 if low else float(known[known > 0].min())
-        edges, extent = (
-            np.geomspace(low + shift, high + shift, _BINS + 1)[1:-1] - shift,
-            f"{extent}, log scale",
-        )
+        edges = np.geomspace(low + shift, high + shift, _BINS + 1)[1:-1] - shift
+        extent = f"{extent}, log scale"
     elif is_whole:
         # Bins of equal whole widths, or else some would hold one more possible value than others.
         width = np.ceil((high - low + 1) / _BINS)

@@ -11,16 +11,18 @@ import numpy as np
 from covey.algorithms.base import Model
 from covey.algorithms.kmeans.lloyd import nearest
 from covey.arrays import Floats, Ints
-from covey.assess.sample import Stream, Subset, centres
+from covey.assess.sample import Subset, centres
 from covey.assess.scores.agreement import jaccard_matrix, merged_alike
 from covey.assess.stability.branches import best_matches, runs_of
 from covey.labels import NOISE, cluster_sizes
+from covey.randomness import Random
 from covey.work import Progress, Work, as_part
 
 STAGE = "Resampling the rows"
 RESAMPLES = 25
 """Enough for a mean Jaccard similarity within about 0.03."""
 HIGHLY_STABLE, STABLE, TRUSTED = 0.85, 0.75, 0.6
+_STREAM = 703
 _PRODUCTS_A_STEP = 20_000_000
 
 
@@ -60,7 +62,7 @@ class Bootstrap:
             self._start = replace(
                 self._start, centres=centres(data.matrix, self._start.labels, self._fitted_k)
             )
-        drawn = np.sort(self._sample.random(Stream.RESAMPLE, turn).integers(count, count))
+        drawn = np.sort(Random(self._sample.prepared.recipe.seed, _STREAM, turn).integers(count, count))
         labels, refit = yield from as_part(
             self._sample.refit(drawn, self._fitted_k, turn, self._start), STAGE, done, done
         )

@@ -8,7 +8,7 @@ from covey.analysis.result import Result
 from covey.assess.judge.sweep import Sweep, suggest_k
 from covey.assess.scores.external import Truth, compare
 from covey.assess.scores.internal import Scores, score
-from covey.assess.selection.sensitivity import Settings, try_settings
+from covey.assess.sensitivity import Settings, try_settings
 from covey.assess.verdict import Assessment
 from covey.engine.operation import operation
 from covey.engine.requests import Data

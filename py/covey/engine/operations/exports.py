@@ -24,7 +24,7 @@ from covey.prepare.draft import row_names
 from covey.prepare.recipe.recipe import Recipe, RecipeValues
 from covey.project.project import NamedFile, Presentation, name_for, picture
 from covey.tables.formats.compressed import unpack
-from covey.tables.formats.project import is_project
+from covey.tables.read import is_project
 from covey.tables.table import FileFacts
 from covey.work import Work, as_part
 

@@ -44,14 +44,9 @@ class Kind:
         """Whether the evidence is strong enough to offer this reading."""
         return self.recognises(stats, recipe)
 
-    def arrange(self, stats: Statistics, recipe: Recipe) -> Choices:
+    def arrange(self, stats: Statistics, recipe: Recipe) -> Choices | Work[Choices]:
         """The choices that concern the file's own columns, such as their roles."""
         return {}
-
-    def weigh(self, stats: Statistics, recipe: Recipe) -> Work[Choices]:
-        """`arrange`, for a kind that needs time for it."""
-        yield from ()
-        return self.arrange(stats, recipe)
 
     def propose(self, stats: Statistics, recipe: Recipe, shaped: Shaped) -> Choices:
         """The choices that concern the reshaped table, such as its logs and scaling."""

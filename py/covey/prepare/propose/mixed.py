@@ -35,7 +35,7 @@ class Mixed(Kind):
     def recognises(self, stats: Statistics, recipe: Recipe) -> bool:
         return True
 
-    def weigh(self, stats: Statistics, recipe: Recipe) -> Work[Choices]:
+    def arrange(self, stats: Statistics, recipe: Recipe) -> Work[Choices]:
         if blanks_mean_absent(stats):
             return {"blanks": "zero"}
         types = yield from column_types(stats, recipe)

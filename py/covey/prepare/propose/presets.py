@@ -55,7 +55,7 @@ class SurveyPreset(Kind):
     aside = "only the answers are clustered"
     figure = "heatmap"
 
-    def weigh(self, stats: Statistics, recipe: Recipe) -> Work[Choices]:
+    def arrange(self, stats: Statistics, recipe: Recipe) -> Work[Choices]:
         types = yield from column_types(stats, recipe)
         ordered, categories, codes = (
             [name for name in names if not _BACKGROUND.fullmatch(heading_words(name))]

@@ -17,7 +17,7 @@ from covey.prepare.resolve import Proposal, Shaping, with_column_choices
 from covey.prepare.roles import with_roles
 from covey.prepare.steps.order import table_steps
 from covey.tables.table import Table
-from covey.work import Work
+from covey.work import Work, as_work
 
 # `columns` says which table it is, and the known classes must not sway what is compared with them.
 _SHAPING = ("kind", "transpose", *GATHERING, "columns", "truth")
@@ -66,7 +66,7 @@ def propose_columns(table: Table, shaping: Recipe) -> Work[Proposal]:
         stats = yield from summarise(table, shaping)
         recognised = (kind for kind in KINDS.values() if kind.recognises(stats, shaping))
         kind = KINDS[shaping.kind] if shaping.kind else next(recognised)
-        choices = yield from kind.weigh(stats, shaping)
+        choices = yield from as_work(kind.arrange(stats, shaping))
     numbers: Choices = {name: choices.pop(name) for name in ("scale", "weights") if name in choices}
     now = {column.name: column.role for column in table.columns}
     roles = {name: role for name, role in choices.get("roles", {}).items() if now[name] != role}

@@ -39,17 +39,15 @@ class Step:
     def __init_subclass__(cls) -> None:
         _STEPS[cls.__name__] = dataclass(frozen=True, eq=False)(cls)
 
-    def fit(self, draft: Draft) -> Work["Self | None"]:
+    def fit(self, draft: Draft) -> "Self | Work[Self | None] | None":
         """With what it estimates from `draft`, or None if there is nothing for it to do.
 
         It may refuse the table, add notes and leave out rows. None of that is repeated for new rows.
         """
-        yield from ()
         return self
 
-    def apply(self, draft: Draft) -> Work[None]:
+    def apply(self, draft: Draft) -> Work[None] | None:
         """Changes `draft`, estimating nothing, so that a row comes out the same in any company."""
-        yield from ()
 
     def describe(self, draft: Draft) -> Words:
         """`draft` has been through the whole Plan."""

@@ -36,13 +36,11 @@ class Roles(Step):
         named = {"columns": self.columns, "categories": self.categories, "label": self.label}
         return Recipe.from_values(named | {"roles": self.roles, "truth": self.truth})
 
-    def fit(self, draft: Draft) -> Work[Self]:
-        yield from ()
+    def fit(self, draft: Draft) -> Self:
         columns = with_roles(draft.table, self._recipe).columns if self.binds else ()
         return replace(self, numeric={c.name: c.numbers is not None for c in columns if c.role == "feature"})
 
-    def apply(self, draft: Draft) -> Work[None]:
-        yield from ()
+    def apply(self, draft: Draft) -> None:
         shaped, table = draft.shaped, draft.table
         if not draft.is_new:
             table = with_roles(table, self._recipe)
@@ -101,8 +99,7 @@ class UseColumns(Step):
         unused = set(sparse)
         return replace(self, asked=(), used=[column.name for column in columns if column.name not in unused])
 
-    def apply(self, draft: Draft) -> Work[None]:
-        yield from ()
+    def apply(self, draft: Draft) -> None:
         draft.used, shaped = self.used, draft.shaped
         used = {column.name for column in draft.columns(self.used)}
         unused = {column.name for column in draft.table.columns if column.role == "feature"} - used

@@ -83,8 +83,7 @@ class FewCounts(Step):
 
     is_spent = True
 
-    def fit(self, draft: Draft) -> Work[Self | None]:
-        yield from ()
+    def fit(self, draft: Draft) -> Self | None:
         # Where few totals are any larger, the small ones are all there is to go by.
         return self if np.count_nonzero(_totals(draft) >= _LEAST_TOTAL) >= FEWEST_THINGS else None
 

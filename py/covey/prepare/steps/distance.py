@@ -81,8 +81,7 @@ class Distance(Step):
 class GivenDistances(Step):
     """The table is a square of distances. It has no features, and its matrix stays square."""
 
-    def fit(self, draft: Draft) -> Work[Self]:
-        yield from ()
+    def fit(self, draft: Draft) -> Self:
         table = draft.table
         columns = [column for column in table.columns if column.role == "feature"]
         if len(columns) != table.row_count or any(column.numbers is None for column in columns):

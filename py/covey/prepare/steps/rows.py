@@ -82,8 +82,7 @@ class MostVariableColumns(Step):
         draft.notes.append(f"The {self.count:,} most variable rows of the file were kept, as columns.")
         return replace(self, dropped=[draft.features[line].column for line in lines])
 
-    def apply(self, draft: Draft) -> Work[None]:
-        yield from ()
+    def apply(self, draft: Draft) -> None:
         dropped = set(self.dropped)
         kept = [line for line, feature in enumerate(draft.features) if feature.column not in dropped]
         draft.table = with_role(draft.table, dropped, "ignore")

@@ -41,8 +41,7 @@ _WORDS = {
 class RowZ(Step):
     """Z-scores each row, so that only its pattern counts. This cannot be undone."""
 
-    def fit(self, draft: Draft) -> Work[Self]:
-        yield from ()
+    def fit(self, draft: Draft) -> Self:
         draft.require_numbers(2, "Z-scoring each row")
         return self
 

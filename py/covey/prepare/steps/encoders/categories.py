@@ -74,8 +74,7 @@ class Codes(Step):
     levels: Mapping[str, Sequence[str]] = field(metadata=BY_COLUMN)
     """For each column, its levels in the order of their codes."""
 
-    def fit(self, draft: Draft) -> Work[Self]:
-        yield from ()
+    def fit(self, draft: Draft) -> Self:
         return self.for_rows(draft.table)
 
     def apply(self, draft: Draft) -> Work[None]:

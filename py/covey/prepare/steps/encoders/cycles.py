@@ -19,7 +19,6 @@ from covey.tables.dates import readings_as_days
 from covey.tables.programs import heading_words
 from covey.tables.table import Column, Table, distinct_names
 from covey.wording import quoted
-from covey.work import Work
 
 HOURS = 24
 
@@ -36,15 +35,13 @@ class Cycles(Step):
     radii: Mapping[str, float] = field(default_factory=dict, metadata=BY_COLUMN)
     """At which each has as much variance as a z-score."""
 
-    def fit(self, draft: Draft) -> Work[Self]:
-        yield from ()
+    def fit(self, draft: Draft) -> Self:
         circles = {column.name: self._on_circle(column) for column in draft.columns(self.periods)}
         return replace(
             self, radii={name: 1 / spread_of(each[:, draft.rows]) for name, each in circles.items()}
         )
 
-    def apply(self, draft: Draft) -> Work[None]:
-        yield from ()
+    def apply(self, draft: Draft) -> None:
         for column in draft.columns(self.periods):
             parts = [Feature(column.name, part=part) for part in range(2)]
             draft.add(parts, self._on_circle(column) * self.radii[column.name])
@@ -90,16 +87,14 @@ class Globe(Step):
     """East, north and up, at the middle of the places."""
     is_spent = True
 
-    def fit(self, draft: Draft) -> Work[Self | None]:
-        yield from ()
+    def fit(self, draft: Draft) -> Self | None:
         if any(column.role != "feature" for column in draft.columns(self.coordinates)):
             return None
         names = distinct_names([*(column.name for column in draft.table.columns), *_AXES])[-3:]
         points = _on_sphere(*draft.columns(self.coordinates))
         return replace(self, names=names, axes=list(_local_axes(points)))
 
-    def apply(self, draft: Draft) -> Work[None]:
-        yield from ()
+    def apply(self, draft: Draft) -> None:
         ours = list(map(as_numbers, draft.columns(self.coordinates)))
         points, added = _on_sphere(*ours), []
         for name, axis, origin in zip(self.names, self.axes, (0, 0, 1), strict=True):
@@ -120,13 +115,11 @@ class Position(Step):
     axes: Sequence[Floats] = ()
     """As in `Globe`, each times the radius."""
 
-    def fit(self, draft: Draft) -> Work[Self]:
-        yield from ()
+    def fit(self, draft: Draft) -> Self:
         points = _on_sphere(*draft.columns(self.coordinates))[:, draft.rows]
         return replace(self, axes=list(_local_axes(points) * (np.sqrt(2) / spread_of(points))))
 
-    def apply(self, draft: Draft) -> Work[None]:
-        yield from ()
+    def apply(self, draft: Draft) -> None:
         latitude, longitude = self.coordinates
         points = _on_sphere(*map(as_numbers, draft.columns(self.coordinates)))
         east, north, up = (total(points * axis[:, None], 0) for axis in self.axes)

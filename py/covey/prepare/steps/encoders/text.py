@@ -98,8 +98,7 @@ class TextMap(Step):
     """With `words`, what is shown of each cluster."""
     sentences: Sequence[str]
 
-    def apply(self, draft: Draft) -> Work[None]:
-        yield from ()
+    def apply(self, draft: Draft) -> None:
         if draft.is_new:
             raise CoveyError(ONLY_A_MAP)
         for name in self.columns:

@@ -70,10 +70,8 @@ def moments_of(time: Sequence[Column]) -> tuple[list[str], Ints]:
     for column in time:
         levels, codes = column.levels()
         order = range(len(levels)) if column.numbers is not None else in_time_order(levels)
-        keys, is_known = (
-            keys * (len(levels) + 1) + np.append(np.argsort(order), 0)[codes],
-            is_known & (codes >= 0),
-        )
+        keys = keys * (len(levels) + 1) + np.append(np.argsort(order), 0)[codes]
+        is_known = is_known & (codes >= 0)
     known, steps = np.flatnonzero(is_known), np.full(len(keys), -1, np.int64)
     _, firsts, steps[known] = np.unique(keys[known], return_index=True, return_inverse=True)
     parts = zip(*(column.texts(known[firsts]) for column in time), strict=True)

@@ -3,29 +3,51 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from covey.algorithms.base import Model
+from covey.algorithms.hierarchy.build import suits
+from covey.algorithms.hierarchy.linkages import LINKAGES
 from covey.algorithms.kmeans.algorithm import MANY_CLUSTERS
+from covey.algorithms.registry import ALGORITHMS
 from covey.arrays import Floats, Ints
 from covey.assess.sample import MOST_CLUSTERS, Subset, centres, draw_sample
 from covey.assess.scores.agreement import agreement, jaccard_matrix, merged_alike
-from covey.assess.selection.alternatives import Change, alternatives
 from covey.assess.stability.bootstrap import STABLE
 from covey.assess.wording import cluster_name
 from covey.errors import CoveyError
 from covey.labels import NOISE
+from covey.metrics.registry import METRICS
 from covey.prepare.numerics import mean_and_sd
 from covey.prepare.prepare import Prepared, prepare_again
 from covey.prepare.recipe.defaults import with_distance, with_parameters
 from covey.prepare.recipe.recipe import Recipe
 from covey.reprs import Brief
-from covey.wording import counted
+from covey.wording import capitalised, counted, shortened
 from covey.work import Progress, Work, as_part
 
 STAGE = "Trying other settings"
 _ROWS = 1000
+_LEFT_OUT, _MOST_COLUMNS = 10, 50
+_SCALES = {"z": "Z-scores", "none": "No scaling", "range": "Range scaling", "robust": "Robust scaling"}
+_SCALES |= {"rank": "Ranks"}
+_LINKAGES = ("ward", "average", "complete", "single")
+_METRICS = ("euclidean", "manhattan", "pearson", "cosine")
+# A row's shape means little in fewer columns.
+_SHAPE_COLUMNS = 4
+
+Change = dict[str, Any]
+
+
+class Alternative(NamedTuple):
+    """Another choice that a user could have made: one change to the Recipe."""
+
+    family: str
+    title: str
+    change: Change
+    """The Recipe's fields to set, with None for one to clear."""
 
 
 @dataclass(frozen=True)
@@ -151,3 +173,76 @@ def _sentences(settings: Settings, names: Sequence[str]) -> list[str]:
         least = min(times) or "none"
         sentences.append(f"Taken one by one, {best} comes back under {max(times)} and {worst} under {least}.")
     return sentences
+
+
+def alternatives(prepared: Prepared) -> list[Alternative]:
+    return [*_scalings(prepared), *_methods(prepared), *_distances(prepared), *_columns(prepared)]
+
+
+def _scalings(prepared: Prepared) -> list[Alternative]:
+    recipe, numeric = prepared.recipe, [feature for feature in prepared.features if feature.numeric]
+    if not numeric or recipe.distance.weighted:
+        return []
+    scales = [scale for scale in _SCALES if scale != recipe.scale and len(numeric) > 1]
+    is_logged = any(feature.log for feature in numeric)
+    return [
+        *(Alternative("Scaling", _SCALES[scale], {"scale": scale}) for scale in scales),
+        Alternative("Scaling", "No logs" if is_logged else "Logs", {"log": not is_logged}),
+    ]
+
+
+def _methods(prepared: Prepared) -> list[Alternative]:
+    recipe, metric, found = prepared.recipe, prepared.recipe.distance, []
+    for name, algorithm in ALGORITHMS.items():
+        change, title = _switch(recipe, name), capitalised(algorithm.title)
+        if "linkage" in algorithm.parameters():
+            others = (LINKAGES[each] for each in _LINKAGES if each != recipe.linkage)
+            linkages = [linkage for linkage in others if suits(linkage, metric)]
+            found += [Alternative("Method", each.title, change | {"linkage": each.name}) for each in linkages]
+        elif name == recipe.algorithm or len(prepared.features) > algorithm.tried_columns:
+            continue
+        elif metric.name in algorithm.metrics or metric.sum_of_squares:
+            found.append(Alternative("Method", title, change))
+        elif metric.centred:  # Z-scores by row have the same geometry as a correlation.
+            found.append(Alternative("Method", f"{title}, rows z-scored", change | {"row_z": True}))
+    return found
+
+
+def _distances(prepared: Prepared) -> list[Alternative]:
+    recipe, width = prepared.recipe, len(prepared.features)
+    if width < 2 or not all(feature.numeric for feature in prepared.features):
+        return []
+    found = []
+    for name in _METRICS:
+        metric, change = METRICS[name], {"metric": name, "scale": recipe.scale}
+        if metric is recipe.distance or (metric.angular and (width < _SHAPE_COLUMNS or recipe.row_z)):
+            continue
+        title = name.capitalize()
+        suits_linkage = not recipe.linkage or suits(LINKAGES[recipe.linkage], metric)
+        if name not in recipe.method.metrics or not suits_linkage:
+            # Complete linkage is the nearest to k-means and Ward that takes any distance.
+            title += ", complete linkage"
+            change = _switch(recipe, "tree") | change | {"linkage": "complete"}
+        found.append(Alternative("Distance", title, change))
+    return found
+
+
+def _columns(prepared: Prepared) -> list[Alternative]:
+    names = list(dict.fromkeys(feature.column for feature in prepared.features))
+    # After reshaping, a Recipe's columns could be either table's, so they cannot just be replaced.
+    if not 1 < len(names) <= _MOST_COLUMNS or not prepared.shaped.has_file_rows or prepared.shaped.derived:
+        return []
+    shares = {feature.name: feature.share for feature in prepared.receipt.features}
+    weightiest = sorted(names, key=lambda name: -round(shares.get(name, 0), 9))[:_LEFT_OUT]
+    return [
+        Alternative("Columns", f"Without {shortened(name)}", {"columns": [n for n in names if n != name]})
+        for name in names
+        if name in weightiest
+    ]
+
+
+def _switch(recipe: Recipe, name: str) -> Change:
+    """To another algorithm, under the same distance if it takes that."""
+    algorithm = ALGORITHMS[name]
+    change: Change = {"algorithm": name, **dict.fromkeys(recipe.unsuited_to(algorithm))}
+    return change | {"metric": recipe.distance.name} if recipe.distance.name in algorithm.metrics else change
