@@ -20,8 +20,8 @@ _Request = tuple[str, str, dict[str, Any]]
 
 def _ask_all(ask: Callable[[_Request], dict[str, Any]]) -> None:
     from covey.algorithms.registry import ALGORITHMS, MAIN_ALGORITHMS
+    from covey.engine.operations.lessons import FIGURES
     from covey.engine.wire import File
-    from covey.lessons.figures import FIGURES
     from covey.prepare.recipe.recipe import AUTO
 
     for sample in json.loads((SAMPLES / "catalogue.json").read_bytes()):

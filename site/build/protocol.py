@@ -41,10 +41,10 @@ def constants() -> dict[str, object]:
 def protocol() -> str:
     from covey.analysis.figures import registry
     from covey.engine.operation import all_operations
+    from covey.engine.operations.lessons import FIGURES
     from covey.engine.requests import Subject
     from covey.export.formats import FORMATS
     from covey.export.report_data import Report
-    from covey.lessons.figures import FIGURES
     from typescript import Declarations, comment, interface
 
     types = Declarations()

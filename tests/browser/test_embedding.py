@@ -12,7 +12,7 @@ from browser.embedding import document, example, hold_python_back, script_tag
 from browser.helpers import ROOT, axe_violations, launch_chromium, wait_for_state
 from browser.hosting import Host
 from browser.lessons import button, sentence
-from covey.lessons.figures import FIGURES
+from covey.engine.operations.lessons import FIGURES
 
 IRIS = ROOT / "site/samples/iris.csv"
 MARKUP = '"><img src=x onerror=window.ran=1></covey-view><script>window.ran=1</script>'

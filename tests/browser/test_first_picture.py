@@ -10,7 +10,7 @@ from browser.embedding import document, hold_python_back, script_tag
 from browser.helpers import ROOT
 from browser.hosting import Host
 from browser.workbench import records
-from covey.lessons.figures import FIGURES
+from covey.engine.operations.lessons import FIGURES
 
 SAMPLES = [sample["id"] for sample in json.loads((ROOT / "site/samples/catalogue.json").read_bytes())]
 MOST_BYTES = 300_000

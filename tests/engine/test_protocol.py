@@ -17,7 +17,7 @@ from covey.analysis.figures.scatter import scatter
 from covey.arrays import Flags, Floats, Ints
 from covey.engine import wire
 from covey.engine.operation import find
-from covey.lessons.figures import FIGURES
+from covey.engine.operations.lessons import FIGURES
 from covey.work import Work, finish
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -47,13 +47,10 @@ class Assessment(Findings):
         cls, findings: Findings, remedies: Sequence[Remedy] = (), notes: Sequence[str] = (), noun: str = "row"
     ) -> "Assessment":
         """The verdict before any resampling. Its `structure` is final."""
+        without_gaps: Structure = "none" if findings.reason == "cloud" else "unknown"
         return cls(
             **vars(findings),
-            structure="groups"
-            if findings.gaps.found
-            else "none"
-            if findings.reason == "cloud"
-            else "unknown",
+            structure="groups" if findings.gaps.found else without_gaps,
             distinct=[standing == "distinct" for standing in findings.standings],
             remedies=list(remedies),
             stability=[None] * len(findings.standings),

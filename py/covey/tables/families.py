@@ -69,5 +69,4 @@ def _ranks(values: Floats) -> Floats:
     """Centred and of length 1, so that the sum of two columns' products is Spearman's correlation."""
     rising = np.sort(values)
     ranks = np.searchsorted(rising, values) + np.searchsorted(rising, values, side="right") - len(values)
-    scaled: Floats = ranks / max(np.sqrt(np.square(ranks, dtype=np.float64).sum()), 1)
-    return scaled
+    return ranks / max(np.sqrt(np.square(ranks, dtype=np.float64).sum()), 1)

@@ -9,12 +9,7 @@ from covey.algorithms.base import check_enough
 from covey.algorithms.mixture import search
 from covey.algorithms.mixture.categories import NUMBER, Categories
 from covey.algorithms.mixture.em import FITTING, Run, arranged, memberships
-from covey.algorithms.mixture.gaussians import (
-    FORMS,
-    MOST_CORRELATED_COLUMNS,
-    Mixture,
-    is_correlated,
-)
+from covey.algorithms.mixture.gaussians import FORMS, MOST_CORRELATED_COLUMNS, Mixture, is_correlated
 from covey.arrays import Flags, Floats, Ints, ascending, distinct_rows
 from covey.chunks import in_parts, stretch
 from covey.errors import CoveyError

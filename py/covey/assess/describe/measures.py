@@ -176,7 +176,13 @@ def _as_described(column: Column, prepared: Prepared) -> Column:
     """In the form whose mean, or whose levels, tell a reader something."""
     if column.role == "feature" and (period := (prepared.recipe.cycles or {}).get(column.name)):
         return _as_arcs(column, period)
-    return _as_classes(column, prepared)
+    # Known classes are a category even if they are numbered. The mean of digits 0 to 9 says nothing.
+    are_classes = column.role == "describe" and (
+        column.name == prepared.recipe.truth or column.aside == CLASS
+    )
+    if are_classes and column.numbers is not None and 2 < len(np.unique(column.numbers)) <= MOST_LEVELS:
+        return replace(column, kind="category", numbers=None)
+    return column
 
 
 def _as_arcs(column: Column, period: float) -> Column:
@@ -187,16 +193,6 @@ def _as_arcs(column: Column, period: float) -> Column:
     arcs = Cells.of([*(f"{start}–{end}" for start, end in pairwise(ends)), ""])
     quarters = np.floor(np.asarray(phases_of(column)) / period * 4 + 0.5) % 4
     return Column(column.name, arcs[np.nan_to_num(quarters, nan=4).astype(np.intp)], "category", "feature")
-
-
-def _as_classes(column: Column, prepared: Prepared) -> Column:
-    """Known classes are a category even if they are numbered. The mean of digits 0 to 9 says nothing."""
-    are_classes = column.role == "describe" and (
-        column.name == prepared.recipe.truth or column.aside == CLASS
-    )
-    if are_classes and column.numbers is not None and 2 < len(np.unique(column.numbers)) <= MOST_LEVELS:
-        return replace(column, kind="category", numbers=None)
-    return column
 
 
 def _date_columns(prepared: Prepared) -> Work[list[Column]]:

@@ -21,8 +21,7 @@ class Runs:
     def under(self, nodes: Ints, points: Ints) -> Flags:
         """Nodes by points."""
         offsets = self.starts[points] - self.starts[nodes, None]
-        inside: Flags = (offsets >= 0) & (offsets < self.sizes[nodes, None])
-        return inside
+        return (offsets >= 0) & (offsets < self.sizes[nodes, None])
 
     def top_branches(self, points: Ints) -> Flags:
         """For each of `points`, which of the last `SUPPORTED` merges it lies under."""

@@ -1,9 +1,27 @@
 """What the lessons ask for."""
 
+from collections.abc import Callable
+
 from covey.engine.operation import operation
 from covey.errors import CoveyError
-from covey.lessons.figures import FIGURES
+from covey.lessons import auto, density, failures, merges, noise, steps, worked
 from covey.lessons.settings import FigureSettings
+
+FIGURES: dict[str, Callable[[FigureSettings], object]] = {
+    "kmeans": steps.kmeans,
+    "shapes": failures.shapes,
+    "starts": failures.starts,
+    "elbow": failures.elbow,
+    "trees": merges.trees,
+    "linkages": worked.linkages,
+    "chaining": merges.chaining,
+    "scaling": worked.scaling,
+    "profiles": worked.profiles,
+    "noise": noise.noise,
+    "density": density.density,
+    "auto": auto.auto,
+}
+"""By the names that links give them."""
 
 
 @operation

@@ -1,7 +1,5 @@
 """The clustering and its figures."""
 
-from dataclasses import dataclass
-
 from covey.analysis.figures import preview as previews
 from covey.analysis.figures.describe import profiles_of
 from covey.analysis.figures.display import Display
@@ -11,17 +9,11 @@ from covey.assess.describe.profiles import Profiles
 from covey.engine.operation import operation
 from covey.engine.requests import Data
 from covey.engine.stages import cache_for, cached_result_for, result_for, table_for
+from covey.prepare.propose.base import Offer
 from covey.prepare.recipe.defaults import asks_for_auto
 from covey.prepare.recipe.recipe import Recipe, RecipeValues
 from covey.wording import counted
 from covey.work import Work
-
-
-@dataclass(frozen=True)
-class AutoLevel:
-    title: str
-    change: RecipeValues
-    """Empty for Auto's own choice."""
 
 
 @operation
@@ -36,17 +28,17 @@ def profiles(data: Data, recipe: RecipeValues) -> Work[Profiles]:
 
 
 @operation
-def levels(data: Data, recipe: RecipeValues) -> Work[list[AutoLevel]]:
+def levels(data: Data, recipe: RecipeValues) -> Work[list[Offer]]:
     """Auto's choice for `recipe` among its runners-up, one for each k, coarsest first."""
     result = yield from result_for(data, recipe)
     if not result.auto:
         return []
     own, broad = len(result.sizes), "groups" if result.auto.reason == "valleys" else "segments"
     changes = {int(each.labels.max()) + 1: each.change for each in result.auto.runners_up}
-    changes[own] = {}
+    changes[own] = {}  # Auto's own choice changes nothing.
     titles = {k: f"{k} broad {broad}" if k < own else f"{k} segments" for k in changes}
     titles[own] = counted(own, "cluster")
-    return [AutoLevel(titles[k], changes[k]) for k in sorted(changes)]
+    return [Offer(titles[k], changes[k]) for k in sorted(changes)]
 
 
 @operation

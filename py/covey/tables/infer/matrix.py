@@ -120,8 +120,7 @@ def _mirrored(values: Floats) -> Floats:
 def asymmetric(values: Floats, *, is_exact: bool) -> Flags:
     """Which values are not the same both ways. A blank equals anything."""
     slack = 0 if is_exact else _MOST_ASYMMETRY * _largest(values)
-    unequal: Flags = np.abs(values - values.T) > slack + _ROUNDING * np.abs(values)
-    return unequal
+    return np.abs(values - values.T) > slack + _ROUNDING * np.abs(values)
 
 
 def _most_similar(values: Floats) -> float:
