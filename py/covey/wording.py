@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from typing import Literal
 
 EXAMPLES = 3
+MOST_LISTED = 12
 
 Surface = Literal["library", "command", "page"]
 _surface: ContextVar[Surface] = ContextVar("surface", default="library")
@@ -41,6 +42,17 @@ def listed(items: Sequence[object], count: int | None = None, *, most: int = 5) 
 
 def quoted_list(names: Sequence[str]) -> str:
     return listed([quoted(name) for name in names[:EXAMPLES]], len(names))
+
+
+def all_of(names: Sequence[str]) -> str:
+    """As many as a paper's methods would list."""
+    return listed([shortened(name) for name in names[:MOST_LISTED]], len(names), most=MOST_LISTED)
+
+
+def few_by_name(columns: Sequence[str]) -> str:
+    """By name, where that keeps the line above the figure short."""
+    is_short = len(columns) <= 2 and sum(map(len, columns)) <= 30
+    return listed(list(map(quoted, columns))) if is_short else counted(len(columns), "column")
 
 
 def named(noun: str, items: Sequence[object]) -> str:

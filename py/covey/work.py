@@ -2,9 +2,14 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
+from itertools import count
 from typing import TypeVar
 
+import numpy as np
+
 T = TypeVar("T")
+PREPARING = "Preparing the table"
+_CELLS_A_STEP = 200_000
 
 
 @dataclass(frozen=True)
@@ -52,3 +57,19 @@ def relayed(work: Work[T], change: Callable[[Progress], Progress]) -> Work[T]:
 def as_part(work: Work[T], stage: str, start: float, stop: float) -> Work[T]:
     """Runs `work` as the stretch from `start` to `stop` of a larger stage."""
     return relayed(work, lambda report: Progress(stage, start + (stop - start) * report.fraction))
+
+
+def in_parts(lines: int, width: int, do: Callable[[slice], object], stage: str = PREPARING) -> Work[None]:
+    """Calls `do` on slices that cover so many `lines`, of `width` cells each."""
+    step = max(1, _CELLS_A_STEP // max(1, width))
+    for start in range(0, lines, step):
+        # Overflow is found in the result, where the column can be named.
+        with np.errstate(all="ignore"):
+            do(slice(start, min(lines, start + step)))
+        yield Progress(stage, min(1, (start + step) / lines))
+
+
+def stretch(work: Work[T], start: float, stop: float, stage: str = PREPARING) -> Work[T]:
+    """Runs work of several passes, each reporting from 0 to 1, as progress that only ever rises."""
+    rising = (start + (stop - start) * reports / (reports + 20) for reports in count(1))
+    return relayed(work, lambda _: Progress(stage, next(rising)))

@@ -42,7 +42,7 @@ def protocol() -> str:
     from covey.analysis.figures import registry
     from covey.engine.operation import all_operations
     from covey.engine.operations.lessons import FIGURES
-    from covey.engine.requests import Subject
+    from covey.engine.stages import Subject
     from covey.export.formats import FORMATS
     from covey.export.report_data import Report
     from typescript import Declarations, comment, interface

@@ -11,8 +11,7 @@ import covey
 from covey.cli.main import main
 from covey.engine.operations import sharing
 from covey.export.report import Views
-from covey.export.sharing.contact import looks_like_contact_details
-from covey.export.sharing.disclosure import disclosed_display
+from covey.export.sharing.disclosure import disclosed_display, looks_like_contact_details
 from covey.work import finish
 from export.helpers import RECIPES, analysed, as_csv, data, distances, file, shoppers
 from prepare.test_points import TABLES

@@ -7,7 +7,7 @@ from sklearn.cluster import KMeans
 
 import covey
 from covey.algorithms.kmeans.initialisation import plus_plus, random_rows
-from covey.algorithms.kmeans.lloyd import nearest, update
+from covey.algorithms.kmeans.partition import nearest, update
 from covey.arrays import total
 from covey.randomness import Random
 from covey.work import finish

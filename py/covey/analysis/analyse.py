@@ -9,7 +9,6 @@ from covey.algorithms.base import Algorithm, Model
 from covey.algorithms.merged import merged
 from covey.analysis.cache import Cache, cells_of
 from covey.analysis.result import Result
-from covey.chunks import in_parts, stretch
 from covey.errors import CoveyError
 from covey.prepare.prepare import Prepared, prepare
 from covey.prepare.propose.proposal import propose, shaping_of, sheet_means_columns
@@ -17,7 +16,7 @@ from covey.prepare.recipe.defaults import asks_for_auto, default_algorithm, with
 from covey.prepare.recipe.recipe import AUTO, Recipe
 from covey.tables.read import as_table
 from covey.tables.table import Table
-from covey.work import Work, finish
+from covey.work import Work, finish, in_parts, stretch
 
 if TYPE_CHECKING:
     from covey.assess.judge.survey import Survey

@@ -1,18 +1,18 @@
 """From a request's `data` and `recipe` to its Table and Result, redoing as little as possible.
 
 The page holds all state, so anything here can be dropped at any time and made again.
+The parts of a request that most operations share arrive as plain dictionaries.
 """
 
 import json
 import os
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, NotRequired, TypedDict
 from weakref import WeakValueDictionary
 
 from covey.analysis.analyse import run_analysis
 from covey.analysis.cache import Cache, cells_of
 from covey.analysis.result import Result
-from covey.engine.requests import Data, Edit
 from covey.engine.wire import File
 from covey.prepare.recipe.recipe import Recipe, RecipeValues
 from covey.tables.read import is_project, read_bytes
@@ -24,6 +24,55 @@ if TYPE_CHECKING:
 
 # Each file that was read has a cache of its own, so that all that came from it goes when it does.
 _files = Cache()
+
+
+class SetCell(TypedDict):
+    kind: Literal["set"]
+    line: int
+    column: int
+    text: str
+
+
+class AddRow(TypedDict):
+    kind: Literal["add_row"]
+
+
+class AddColumn(TypedDict):
+    kind: Literal["add_column"]
+    name: str
+
+
+class RenameColumn(TypedDict):
+    kind: Literal["rename"]
+    column: int
+    name: str
+
+
+class LeaveOutRow(TypedDict):
+    kind: Literal["leave_out"]
+    line: int
+    out: bool
+
+
+Edit = SetCell | AddRow | AddColumn | RenameColumn | LeaveOutRow
+
+
+class Data(TypedDict):
+    """The user's table. The page holds it, so a restarted engine has lost nothing."""
+
+    file: File
+    """A table in any format, or a `.covey` project."""
+    edits: NotRequired[list[Edit]]
+    """Changes made in the page. Lines are as `row_lines` has them, and columns count from 0."""
+    annotations: NotRequired[list[File]]
+    """Tables that describe the rows or the columns, matched by name."""
+
+
+class Subject(TypedDict):
+    """What most operations are about. The engine caches each stage, so repeating it is cheap."""
+
+    data: Data
+    recipe: RecipeValues
 
 
 class _OpenFile(NamedTuple):

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from covey.analysis.result import Result
 from covey.labels import cluster_sizes
 from covey.prepare.draft import BY_CHOICE
-from covey.prepare.notes import MOST_LISTED, all_of
 from covey.version import __version__
-from covey.wording import counted, listed, shortened, were
+from covey.wording import MOST_LISTED, all_of, counted, listed, shortened, were
 
 
 def methods_text(result: Result) -> str:

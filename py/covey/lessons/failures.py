@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.algorithms.kmeans.fit import kmeans
-from covey.algorithms.kmeans.lloyd import update
+from covey.algorithms.kmeans.partition import update
 from covey.arrays import Flags, Floats, Ints
 from covey.lessons.auto import run_auto
 from covey.lessons.points import draw_points

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from covey.algorithms.kmeans.initialisation import plus_plus, random_rows
-from covey.algorithms.kmeans.lloyd import nearest, update
+from covey.algorithms.kmeans.partition import nearest, update
 from covey.arrays import Floats, Ints, distinct_rows, total
 from covey.errors import CoveyError
 from covey.lessons.points import BOARD, draw_points

@@ -6,11 +6,10 @@ from functools import partial
 import numpy as np
 
 from covey.arrays import Ints
-from covey.chunks import STAGE
 from covey.kernels.loader import loops
 from covey.kernels.threads import in_steps
 from covey.metrics.dataset import Dataset
-from covey.work import Work, as_part
+from covey.work import PREPARING, Work, as_part
 
 # Scaling rounds a little differently in another order. So values are kept to this many bits of their column's
 # range, and are put in order by fewer, since one bit's difference there would change the whole order.
@@ -54,7 +53,9 @@ def in_canonical_order(data: Dataset) -> Work[Ordered]:
     step = max(1, _CELLS_A_STEP // len(spans))
     hash_lines = loops.hash_lines.bind(matrix, coarse, cells, sums, row_keys, column_keys)
     for turn in range(3):
-        yield from as_part(in_steps(partial(hash_lines, turn > 0), len(matrix), step, STAGE), STAGE, 1, 1)
+        yield from as_part(
+            in_steps(partial(hash_lines, turn > 0), len(matrix), step, PREPARING), PREPARING, 1, 1
+        )
         if turn and len(np.unique(sums)) == len(sums):
             break
         # Columns that hold the same values are told apart by their rows, and then rows by them.
@@ -70,7 +71,7 @@ def in_canonical_order(data: Dataset) -> Work[Ordered]:
         return Ordered(data.take(rows, counts), rows, rows)
     ordered = np.empty_like(matrix)
     gather = loops.gather_rounded.bind(matrix, fine * (spans > 0), rows, columns, ordered)
-    yield from as_part(in_steps(gather, len(matrix), step, STAGE), STAGE, 1, 1)
+    yield from as_part(in_steps(gather, len(matrix), step, PREPARING), PREPARING, 1, 1)
     # All else follows the columns and then the rows, without another copy of the matrix.
     rest = replace(data, matrix=matrix[:0]).with_columns(columns)
     rest = replace(rest, matrix=matrix[:, :0]).take(rows, counts)

@@ -7,13 +7,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
-from covey.chunks import in_parts
 from covey.errors import CoveyError
 from covey.metrics.graph import Graph
 from covey.prepare.numerics import measured
 from covey.tables.table import Column, Table
 from covey.wording import quoted, quoted_list, shortened
-from covey.work import Work
+from covey.work import Work, in_parts
 
 BY_CHOICE = "by your choice"
 

@@ -10,9 +10,9 @@ import numpy as np
 from covey.arrays import Flags, Floats, Ints
 from covey.labels import NOISE, NOISE_REASON
 from covey.prepare.draft import BY_CHOICE, Draft, LeftOut, Shaped, row_names
-from covey.prepare.notes import left_out_notes
 from covey.reprs import Brief
 from covey.tables.table import Reading, Table
+from covey.wording import EXAMPLES, listed, shortened, were
 from covey.work import Work
 
 
@@ -106,3 +106,11 @@ def encoded(draft: Draft) -> Work[Encoded]:
     matrix = yield from draft.matrix()
     blank = None if draft.blank is None else draft.blank.T
     return Encoded(draft.table, matrix, draft.rows, draft.filled, draft.left_out, notes, draft.shaped, blank)
+
+
+def left_out_notes(table: Table, left_out: Sequence[LeftOut]) -> list[str]:
+    notes = []
+    for group in left_out:
+        names, count = list(map(shortened, row_names(table, group.rows[:EXAMPLES]))), len(group.rows)
+        notes.append(f"{were(count, 'row')} left out ({group.reason}): {listed(names, count)}.")
+    return notes

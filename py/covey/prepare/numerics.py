@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from covey.arrays import Flags, Floats, extremes
-from covey.chunks import in_parts
 from covey.kernels.loader import loops
-from covey.work import Work
+from covey.work import Work, in_parts
 
 
 def measured(lines: np.ndarray, measure: Callable[[Floats], ArrayLike]) -> Work[np.ndarray]:

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
-from covey.chunks import STAGE, stretch
 from covey.metrics.dataset import Dataset
 from covey.prepare.draft import Draft, Feature, Shaped, row_names
 from covey.prepare.encoded import Encoded, encoded
@@ -27,7 +26,7 @@ from covey.prepare.steps.scaling import RowZ
 from covey.tables.infer.faults import AS_WORDS
 from covey.tables.table import Column, Table
 from covey.wording import quoted, quoted_list
-from covey.work import Progress, Work
+from covey.work import PREPARING, Progress, Work, stretch
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +112,7 @@ def prepare_again(prepared: Prepared, points: Ints, recipe: Recipe) -> Work[Prep
     for column in prepared.table.columns:
         if column.role == "feature":
             columns.append(column.take(rows))
-            yield Progress(STAGE, 0)
+            yield Progress(PREPARING, 0)
     table = replace(prepared.table, columns=columns, left_out=frozenset())
     draft = Draft(Shaped(table, table, variables=prepared.shaped.variables))
     chosen = [roles_of(Recipe(columns=recipe.columns)), UseColumns([column.name for column in columns])]

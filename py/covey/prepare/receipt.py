@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.arrays import Floats
-from covey.chunks import in_parts
 from covey.kernels.distances import Formula
 from covey.prepare.draft import Draft, Feature, row_names
 from covey.prepare.geometry import directions
@@ -16,7 +15,7 @@ from covey.prepare.recipe.recipe import Recipe
 from covey.randomness import Random
 from covey.reprs import Brief
 from covey.wording import EXAMPLES
-from covey.work import Work, finish
+from covey.work import Work, finish, in_parts
 
 _PAIRS, _SAMPLED_CELLS = 20_000, 2_000_000
 

@@ -17,7 +17,6 @@ import numpy as np
 from covey import limits
 from covey.analysis.result import Result
 from covey.archive import read_member, write_member
-from covey.chunks import stretch
 from covey.errors import CoveyError
 from covey.prepare.recipe.recipe import Recipe
 from covey.project.migrate.project import FORMAT, check_format, migrate_project
@@ -29,7 +28,7 @@ from covey.tables.saved import describe_table, restore_table
 from covey.tables.table import Origin, Table
 from covey.version import __version__
 from covey.wording import shortened
-from covey.work import Progress, Work, as_part
+from covey.work import Progress, Work, as_part, stretch
 
 _INDEX = "covey.json"
 _SUFFIXES = ("txt", "u32", "i32", *ARRAY_TYPES)

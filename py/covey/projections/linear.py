@@ -11,9 +11,8 @@ from functools import partial
 import numpy as np
 
 from covey.arrays import Floats
-from covey.chunks import in_parts, stretch
 from covey.randomness import Random
-from covey.work import Work
+from covey.work import Work, in_parts, stretch
 
 STAGE = "Laying out the points"
 _MOST_STEPS = 25

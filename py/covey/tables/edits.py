@@ -81,7 +81,7 @@ def _by_row(table: Table, edits: Sequence[Mapping[str, Any]]) -> Iterator[Mappin
 
 
 def apply_edits(table: Table, edits: Sequence[Mapping[str, Any]]) -> Work[Table]:
-    """`table` after `edits`, as `engine.requests.Edit` has them. Kinds and roles are found afresh."""
+    """`table` after `edits`, as `engine.stages.Edit` has them. Kinds and roles are found afresh."""
     if not edits:
         return table
     # A table from a project has no file behind it, so its roles stand.

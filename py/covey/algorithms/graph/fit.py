@@ -11,7 +11,6 @@ from covey.algorithms.base import check_enough
 from covey.algorithms.graph.leiden import GROUPING, WeightedGraph, aggregate, leiden
 from covey.algorithms.hierarchy.cut import cut_tree
 from covey.arrays import Floats, Ints, follow
-from covey.chunks import stretch
 from covey.kernels.distances import Points
 from covey.labels import renumbered
 from covey.metrics.dataset import Dataset
@@ -21,7 +20,7 @@ from covey.neighbours.graph import neighbour_graph
 from covey.neighbours.nearest import NEIGHBOURS, nearest_neighbours
 from covey.neighbours.spanning import spanning_tree
 from covey.randomness import Random
-from covey.work import Progress, Work
+from covey.work import Progress, Work, stretch
 
 # Up to this many rows, one start's luck would tip Auto's choice, and more starts are cheap.
 _SHORT, _STARTS_IF_SHORT = 1_000, 3

@@ -9,7 +9,7 @@ from covey.algorithms.hierarchy.centres import CentreClusters
 from covey.algorithms.hierarchy.genie import genie
 from covey.algorithms.hierarchy.linkages import Linkage, linkage_named
 from covey.algorithms.hierarchy.matrix import MatrixClusters
-from covey.algorithms.kmeans import lloyd
+from covey.algorithms.kmeans.partition import nearest, update
 from covey.arrays import Floats, Ints, as_floats, as_matrix
 from covey.errors import CoveyError
 from covey.kernels.distances import Formula, Points
@@ -174,8 +174,8 @@ def _from_distinct(points: Points, sizes: Floats, method: Linkage) -> Work[Merge
 
 def _central_first(rows: Floats) -> Ints:
     """Central rows merge soonest. At the top of a matrix, they have the shortest columns to walk."""
-    mean, _ = lloyd.update(rows, np.zeros(len(rows), np.int64), rows[:1])
-    return np.argsort(lloyd.nearest(rows, mean)[1], kind="stable").astype(np.int64)
+    mean, _ = update(rows, np.zeros(len(rows), np.int64), rows[:1])
+    return np.argsort(nearest(rows, mean)[1], kind="stable").astype(np.int64)
 
 
 def _centres_if_quicker(rows: Floats, sizes: Floats, method: Linkage) -> Work[CentreClusters | None]:

@@ -3,6 +3,7 @@
 Lloyd's step (1982) moves each centroid to its cluster's mean and each row to its nearest centroid.
 Hartigan's (1975) moves a row whenever that lowers the objective once both means have followed it.
 It needs fewer steps, and it goes on where Lloyd's is stuck, most of all when clusters are small.
+`nearest` and `update` take Lloyd's two steps one at a time, exactly as a fit from given centroids does.
 """
 
 from typing import Any
@@ -11,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from covey.algorithms.kmeans.budget import CALL, REPORT_INTERVAL, Meter, distances
-from covey.arrays import Floats, total
+from covey.arrays import Floats, Ints, total
 from covey.kernels.distances import empty_panels
 from covey.kernels.loader import LANES, loops
-from covey.work import Work
+from covey.work import Work, finish
 
 NEIGHBOURS = 12
 # The columns that kmeans.c reads as its `Cluster`.
@@ -126,3 +127,19 @@ class Partition:
             yield from self.meter.charge(work + CALL + distances(3 * (blocks - measured), columns))
             work, measured = 0, blocks
         return moves, gain
+
+
+def nearest(X: Floats, centroids: Floats) -> tuple[Ints, Floats]:
+    """The assign step: each row's nearest centroid (the first, in a tie) and its squared distance."""
+    partition = Partition(np.ascontiguousarray(X, np.float64), len(centroids), Meter())
+    if len(X):
+        finish(partition.place(centroids))
+    return partition.labels.astype(np.int64), partition.errors
+
+
+def update(X: Floats, labels: Ints, centroids: Floats) -> tuple[Floats, Ints]:
+    """The update step: each cluster's mean, and the labels. An empty cluster takes the worst-served row."""
+    partition = Partition(np.ascontiguousarray(X, np.float64), len(centroids), Meter())
+    partition.adopt(centroids, labels)
+    finish(partition.recentre())
+    return partition.centroids, partition.labels.astype(np.int64)

@@ -11,12 +11,11 @@ from covey.algorithms.mixture.categories import NUMBER, Categories
 from covey.algorithms.mixture.em import FITTING, Run, arranged, memberships
 from covey.algorithms.mixture.gaussians import FORMS, MOST_CORRELATED_COLUMNS, Mixture, is_correlated
 from covey.arrays import Flags, Floats, Ints, ascending, distinct_rows
-from covey.chunks import in_parts, stretch
 from covey.errors import CoveyError
 from covey.labels import renumbered, size_order
 from covey.metrics.points import check_magnitude
 from covey.randomness import Random
-from covey.work import Work, as_part
+from covey.work import Work, as_part, in_parts, stretch
 
 # The search sees no more rows than this, unless k asks for more. The winner is then fitted to them all.
 _SEARCH_ROWS, _ROWS_A_CLUSTER = 5_000, 100

@@ -8,7 +8,7 @@ import numpy as np
 
 from covey.algorithms.kmeans.fit import fit_kmeans
 from covey.algorithms.kmeans.initialisation import plus_plus
-from covey.algorithms.kmeans.lloyd import nearest
+from covey.algorithms.kmeans.partition import nearest
 from covey.algorithms.mixture.em import Rows, Run
 from covey.algorithms.mixture.gaussians import is_correlated
 from covey.arrays import Floats, Ints, distinct_rows

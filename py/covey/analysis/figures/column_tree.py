@@ -13,13 +13,12 @@ from covey.analysis.cache import Cache
 from covey.analysis.figures.values import numeric_features, scaled_values
 from covey.analysis.result import Result
 from covey.arrays import Floats, Ints
-from covey.chunks import in_parts
 from covey.metrics.dataset import Dataset
 from covey.metrics.registry import metric_named
 from covey.prepare.geometry import without_blanks
 from covey.prepare.prepare import Prepared
 from covey.tables.formats.a1 import column_letters
-from covey.work import Work, as_part
+from covey.work import Work, as_part, in_parts
 
 STAGE = "Laying out the heatmap"
 # Above this many columns, their tree is built by a linkage that needs no matrix of distances.

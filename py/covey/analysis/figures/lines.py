@@ -10,12 +10,11 @@ from covey.analysis.figures.display import Display
 from covey.analysis.figures.values import Axis, cell_values, feature_axis, numeric_features, scaled_unit
 from covey.analysis.result import Result
 from covey.arrays import Floats, Ints
-from covey.chunks import in_parts
 from covey.labels import NOISE
 from covey.prepare.numerics import mean_and_sd, quantiles
 from covey.prepare.prepare import Prepared
 from covey.prepare.propose.registry import kind_of
-from covey.work import Work, as_part
+from covey.work import Work, as_part, in_parts
 
 STAGE = "Drawing the lines"
 # The share of a cluster's rows that its band holds in each column.

@@ -6,7 +6,7 @@ import numpy as np
 
 from covey.algorithms.base import Model
 from covey.algorithms.kmeans.fit import fit_kmeans
-from covey.algorithms.kmeans.lloyd import nearest
+from covey.algorithms.kmeans.partition import nearest
 from covey.analysis.analyse import prepared_for
 from covey.analysis.cache import Cache
 from covey.analysis.figures.scatter import Scatter, scatter

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from covey.algorithms.kmeans.lloyd import nearest
+from covey.algorithms.kmeans.partition import nearest
 from covey.analysis.cache import Cache
 from covey.analysis.figures.display import Display
 from covey.analysis.figures.places import geographic, is_places
@@ -16,12 +16,11 @@ from covey.analysis.figures.values import Axis, feature_axis, scaled_values
 from covey.analysis.result import Result
 from covey.arrays import Floats, Ints
 from covey.assess.describe.measures import MOST_TOPICS
-from covey.chunks import in_parts
 from covey.prepare.geometry import coordinates, without_blanks
 from covey.prepare.prepare import Prepared
 from covey.projections.linear import STAGE, Plane, classical_scaling, principal_components
 from covey.wording import counted, quoted
-from covey.work import Work
+from covey.work import Work, in_parts
 
 # Below this, a projection hides more than it shows, and the figure says so.
 _LOW_EXPLAINED_VARIANCE = 0.5

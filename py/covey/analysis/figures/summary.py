@@ -14,7 +14,6 @@ from covey.analysis.read_as import ReadAs, read_as
 from covey.analysis.result import Result
 from covey.arrays import Ints
 from covey.assess.describe.topics import find_topics, openings_of
-from covey.chunks import in_parts
 from covey.labels import cluster_sizes
 from covey.prepare.prepare import Prepared
 from covey.prepare.receipt import Receipt
@@ -22,7 +21,7 @@ from covey.prepare.recipe.recipe import RecipeValues
 from covey.prepare.steps.encoders.answers import Answers
 from covey.tables.infer.faults import OddCell, first_odd_cell
 from covey.tables.table import Column, Role
-from covey.work import Progress, Work
+from covey.work import Progress, Work, in_parts
 
 STAGE = "Getting the result ready"
 # Counting distinct rows any further would only lengthen a slider.

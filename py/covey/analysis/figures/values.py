@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from covey.arrays import Floats
-from covey.chunks import in_parts
 from covey.prepare.draft import Feature
 from covey.prepare.prepare import Prepared
-from covey.work import Work
+from covey.work import Work, in_parts
 
 
 @dataclass(frozen=True)

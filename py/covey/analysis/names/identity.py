@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from covey.analysis.names.anchor import Hashes
-from covey.chunks import in_parts
 from covey.tables.table import Column, Table
-from covey.work import Work
+from covey.work import Work, in_parts
 
 STAGE = "Matching the clusters' names"
 # Enough columns to tell rows apart.

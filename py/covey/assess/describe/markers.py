@@ -9,11 +9,10 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.assess.describe.measures import STAGE
-from covey.chunks import in_parts
 from covey.prepare.draft import gather, row_names
 from covey.prepare.numerics import mean_and_sd
 from covey.prepare.prepare import Prepared
-from covey.work import Progress, Work
+from covey.work import Progress, Work, in_parts
 
 MOST_MARKERS = 10
 

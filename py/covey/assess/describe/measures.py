@@ -8,7 +8,6 @@ from itertools import pairwise
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.chunks import in_parts
 from covey.labels import NOISE, cluster_sizes
 from covey.prepare.numerics import mean_and_sd
 from covey.prepare.prepare import Prepared
@@ -18,7 +17,7 @@ from covey.tables.cells import Cells
 from covey.tables.dates import readings_as_days
 from covey.tables.infer.role_rules import CLASS
 from covey.tables.table import Column
-from covey.work import Progress, Work, as_part
+from covey.work import Progress, Work, as_part, in_parts
 
 STAGE = "Describing the clusters"
 MOST_DESCRIBED = 30

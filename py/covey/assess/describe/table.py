@@ -9,14 +9,13 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.assess.describe.measures import STAGE, Measure, SortedRows, compares_patterns, measure_columns
-from covey.chunks import in_parts
 from covey.errors import CoveyError
 from covey.prepare.numerics import quantiles
 from covey.prepare.prepare import Prepared
 from covey.tables.dates import date_text
 from covey.tables.table import distinct_names
 from covey.wording import listed, quoted
-from covey.work import Work
+from covey.work import Work, in_parts
 
 Statistic = Literal["mean", "median", "total", "pattern"]
 STATISTIC_TITLES: dict[Statistic, str] = {

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from covey.algorithms.base import Model
-from covey.algorithms.kmeans.lloyd import nearest
+from covey.algorithms.kmeans.partition import nearest
 from covey.arrays import Floats, Ints
 from covey.assess.sample import Subset, centres
 from covey.assess.scores.agreement import jaccard_matrix, merged_alike

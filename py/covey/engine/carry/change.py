@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from covey.engine.requests import Data, Subject
+from covey.engine.stages import Data, Subject
 from covey.prepare.recipe.recipe import RecipeValues
 
 

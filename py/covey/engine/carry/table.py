@@ -7,8 +7,7 @@ import numpy as np
 from covey.analysis.names.identity import row_hashes
 from covey.arrays import Flags, Ints
 from covey.engine.carry.change import Change
-from covey.engine.requests import Data
-from covey.engine.stages import table_for
+from covey.engine.stages import Data, table_for
 from covey.errors import CoveyError
 from covey.prepare.draft import Shaped, row_names
 from covey.prepare.prepare import shape

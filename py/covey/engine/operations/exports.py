@@ -7,12 +7,10 @@ from typing import Any
 
 from covey.analysis.assign import assign_file
 from covey.arrays import Ints
-from covey.chunks import in_parts
 from covey.engine.operation import operation
 from covey.engine.operations.assess import CHECKING, verdict
 from covey.engine.operations.tables import Preview
-from covey.engine.requests import Data
-from covey.engine.stages import cached_result_for, project_for, result_for
+from covey.engine.stages import Data, cached_result_for, project_for, result_for
 from covey.engine.wire import File
 from covey.errors import CoveyError
 from covey.export.formats import FORMATS, Export, write_sheet
@@ -26,7 +24,7 @@ from covey.project.project import NamedFile, Presentation, name_for, picture
 from covey.tables.formats.compressed import unpack
 from covey.tables.read import is_project
 from covey.tables.table import FileFacts
-from covey.work import Work, as_part
+from covey.work import Work, as_part, in_parts
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,7 @@ from covey.analysis.figures.registry import draw
 from covey.analysis.figures.summary import Analysis, summarise
 from covey.assess.describe.profiles import Profiles
 from covey.engine.operation import operation
-from covey.engine.requests import Data
-from covey.engine.stages import cache_for, cached_result_for, result_for, table_for
+from covey.engine.stages import Data, cache_for, cached_result_for, result_for, table_for
 from covey.prepare.propose.base import Offer
 from covey.prepare.recipe.defaults import asks_for_auto
 from covey.prepare.recipe.recipe import Recipe, RecipeValues

@@ -7,17 +7,15 @@ from typing import Literal
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.chunks import in_parts
 from covey.engine.operation import operation
-from covey.engine.requests import Data
-from covey.engine.stages import result_for
+from covey.engine.stages import Data, result_for
 from covey.labels import NOISE
 from covey.prepare.draft import row_names
 from covey.prepare.prepare import Prepared
 from covey.prepare.recipe.recipe import RecipeValues
 from covey.tables.table import Column
 from covey.wording import counted, quoted
-from covey.work import Work, as_part
+from covey.work import Work, as_part, in_parts
 
 _SORTING = "Sorting the rows"
 _SAME, _STARTS, _CONTAINS, _LACKS = range(4)

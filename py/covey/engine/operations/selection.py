@@ -6,8 +6,7 @@ import numpy as np
 
 from covey.arrays import Ints
 from covey.engine.operation import operation
-from covey.engine.requests import Data
-from covey.engine.stages import result_for
+from covey.engine.stages import Data, result_for
 from covey.prepare.recipe import parsers, row_sets
 from covey.prepare.recipe.recipe import RecipeValues
 from covey.work import Work

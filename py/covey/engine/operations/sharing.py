@@ -6,8 +6,7 @@ from typing import Any
 
 from covey.engine.operation import operation
 from covey.engine.operations import assess
-from covey.engine.requests import Data
-from covey.engine.stages import cached_result_for, result_for
+from covey.engine.stages import Data, cached_result_for, result_for
 from covey.engine.wire import File
 from covey.export.formats import FORMATS
 from covey.export.report import Views, write_report

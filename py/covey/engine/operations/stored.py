@@ -9,8 +9,7 @@ import numpy as np
 
 from covey.analysis.result import Result
 from covey.engine.operation import operation
-from covey.engine.requests import Data
-from covey.engine.stages import project_for, result_for, table_for
+from covey.engine.stages import Data, project_for, result_for, table_for
 from covey.engine.wire import File
 from covey.errors import CoveyError
 from covey.prepare.recipe.recipe import RecipeValues

@@ -7,8 +7,7 @@ import numpy as np
 
 from covey.arrays import Ints
 from covey.engine.operation import operation
-from covey.engine.requests import Data
-from covey.engine.stages import table_for
+from covey.engine.stages import Data, table_for
 from covey.errors import CoveyError
 from covey.prepare.propose.proposal import with_proposed_columns
 from covey.prepare.recipe.column_choices import named_columns, with_columns_renamed

@@ -1,14 +1,36 @@
 """What a report or a link holds beside the clustered values."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict, get_args, get_origin, get_type_hints
 
 from covey.analysis.figures.display import Display
 from covey.analysis.figures.shading import default_strips
 from covey.analysis.result import Result
-from covey.export.sharing.contact import looks_like_contact_details
 from covey.prepare.steps.encoders.text import is_text
 from covey.tables.table import Column, Table
+
+_HEADING = re.compile(
+    r"e.?mail|\b(mail|courriel|correo|tel|mobile?|cell (no|number)|handy|fax|whatsapp|contact|street|"
+    r"stra(ß|ss)e|calle|ip|ssn|iban|passport)\b|phone|t[eé]l[eé]fon|add?ress|direcci[oó]n|indirizzo|endere[cç]o"
+)
+_STREET = "street|st|road|rd|avenue|ave|lane|ln|drive|dr|way|boulevard|blvd|court|ct|place|pl|close|square"
+_CELL = re.compile(
+    "|".join(
+        [
+            r"[^\s@]@[\w-]+\.\w|^@\w",  # An email address or a handle.
+            r"\+\d[\d ()./-]{6,}\d|(?<!\w)\(?0\d[\d ()/-]{7,}\d\b",  # A phone number, by its prefix.
+            r"\b\d{3}\)?[ .-]\d{2,3}[ .-]\d{4}\b",  # A North American one, or a social security number.
+            r"\b\d{1,3}(\.\d{1,3}){3}\b",  # An IP address.
+            rf"\b\d+\w?,? (\w+ ){{1,3}}({_STREET})\b|\b(rue|calle|via|rua) \w.*\d|\d,? rue \w",
+            r"(stra(ß|ss)e|\wstr\.|weg|gasse|straat|gatan|vej) \d",
+        ]
+    ),
+    re.IGNORECASE,
+)
+_SAMPLED_CELLS = 1000
+# One stray match among many names, such as a product called "9 Mile Road", is not a list of contacts.
+_LEAST_SHARE = 0.05
 
 
 class DisclosureValues(TypedDict):
@@ -82,3 +104,13 @@ def _is_a(value: object, kind: Any) -> bool:
     if get_origin(kind) is Sequence:
         return isinstance(value, list | tuple) and all(_is_a(item, *get_args(kind)) for item in value)
     return isinstance(value, int | float if kind is float else kind)
+
+
+def looks_like_contact_details(column: Column) -> bool:
+    """Whether its heading or its cells show a way to reach or trace people: addresses, phones and so on."""
+    if _HEADING.search(column.name.casefold().replace("_", " ")):
+        return True
+    if column.kind == "date":
+        return False
+    texts = [text[:200] for text in column.cells.sample(_SAMPLED_CELLS) if text]
+    return sum(bool(_CELL.search(text)) for text in texts) > _LEAST_SHARE * len(texts)

@@ -10,11 +10,9 @@ from dataclasses import replace
 import numpy as np
 
 from covey.analysis.result import Result
-from covey.chunks import in_parts
-from covey.export.sharing.contact import looks_like_contact_details
-from covey.export.sharing.disclosure import DisclosureValues, naming_columns
+from covey.export.sharing.disclosure import DisclosureValues, looks_like_contact_details, naming_columns
 from covey.prepare.draft import Shaped, row_names
-from covey.prepare.notes import left_out_notes
+from covey.prepare.encoded import left_out_notes
 from covey.prepare.plan import Plan
 from covey.prepare.prepare import Prepared
 from covey.prepare.recipe.column_choices import named_columns, with_columns_renamed
@@ -22,7 +20,7 @@ from covey.prepare.recipe.recipe import CHOICES, GATHERING, Recipe
 from covey.tables.cells import Cells, StoredNumbers
 from covey.tables.table import Column, Table, distinct_names
 from covey.wording import EXAMPLES, quoted, shortened
-from covey.work import Progress, Work
+from covey.work import Progress, Work, in_parts
 
 STAGE = "Leaving out what is not shown"
 

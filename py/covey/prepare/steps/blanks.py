@@ -7,14 +7,13 @@ from typing import Self
 import numpy as np
 
 from covey.arrays import Floats
-from covey.chunks import STAGE
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft
 from covey.prepare.numerics import are_two_valued, mean_and_sd, measured, quantiles
 from covey.prepare.steps.base import Step, Words
 from covey.tables.table import Column
 from covey.wording import counted, quoted, were
-from covey.work import Progress, Work
+from covey.work import PREPARING, Progress, Work
 
 
 class BlanksAsZeros(Step):
@@ -31,7 +30,7 @@ class BlanksAsZeros(Step):
             if absent.any():
                 columns.append(replace(column, numbers=np.where(absent, 0, np.asarray(column.numbers))))
                 count += int(np.count_nonzero(absent))
-                yield Progress(STAGE, 0)
+                yield Progress(PREPARING, 0)
         if columns:
             draft.derive(columns)
             draft.notes.append(

@@ -6,7 +6,6 @@ from typing import Self
 
 import numpy as np
 
-from covey.chunks import STAGE
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft, Feature, gather
 from covey.prepare.recipe.recipe import Recipe
@@ -14,7 +13,7 @@ from covey.prepare.roles import as_numbers, named_in, with_role, with_roles
 from covey.prepare.steps.base import BY_COLUMN, Step
 from covey.tables.table import Column, Role
 from covey.wording import quoted_list
-from covey.work import Progress, Work
+from covey.work import PREPARING, Progress, Work
 
 
 class Roles(Step):
@@ -87,7 +86,7 @@ class UseColumns(Step):
             blanks = np.count_nonzero((yield from column.find_blank())[rows])
             if column.name not in asked and 2 * blanks > len(draft.rows):
                 sparse.append(column.name)
-            yield Progress(STAGE, 0)
+            yield Progress(PREPARING, 0)
             if column.numbers is None:
                 yield from column.find_levels()
         ending = "are over half blank, so they are" if sparse[1:] else "is more than half blank, so it is"

@@ -7,14 +7,12 @@ from typing import Self
 import numpy as np
 
 from covey.arrays import Floats
-from covey.chunks import STAGE, in_parts
 from covey.errors import CoveyError
 from covey.kernels.series import log2
 from covey.prepare.draft import Draft, Feature
-from covey.prepare.notes import all_of, few_by_name
 from covey.prepare.steps.base import BY_COLUMN, Step, Words
-from covey.wording import quoted, shortened
-from covey.work import Progress, Work
+from covey.wording import all_of, few_by_name, quoted, shortened
+from covey.work import PREPARING, Progress, Work, in_parts
 
 _FEW_COUNTS = 100
 # With this many amounts below the shift for each zero, the zeros are no denser than their neighbours.
@@ -52,7 +50,7 @@ class Log(Step):
             if lows[family].min() == 0:
                 lines = family[is_logged[family]]
                 shifts[lines] = _small_amount(draft.values[lines], self.close_to_zeros)
-                yield Progress(STAGE, 0)
+                yield Progress(PREPARING, 0)
         if shifts.any():
             added = f"{shifts.max():,.15g}" if np.ptp(shifts[logged]) == 0 else "a small amount"
             draft.notes.append(f"Some values are 0, so the logs are log₂(x + {added}).")

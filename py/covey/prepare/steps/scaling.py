@@ -8,14 +8,12 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from covey.arrays import Floats, ascending, extremes
-from covey.chunks import STAGE, in_parts
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft, Feature
-from covey.prepare.notes import all_of
 from covey.prepare.numerics import mean_and_sd, measured, quantiles, tally, total
 from covey.prepare.steps.base import BY_COLUMN, Step, Words
-from covey.wording import quoted, shortened
-from covey.work import Progress, Work
+from covey.wording import all_of, quoted, shortened
+from covey.work import PREPARING, Progress, Work, in_parts
 
 BY_PATTERN = "compared by pattern, not level"
 _SHORT_SCALE = 6
@@ -69,13 +67,13 @@ class Rank(Step):
     def fit(self, draft: Draft) -> Work[Self]:
         known = []
         for line in draft.numeric:
-            yield Progress(STAGE, 0)
+            yield Progress(PREPARING, 0)
             known.append(ascending(draft.values[line][~np.isnan(draft.values[line])]))
         return replace(self, known=known)
 
     def apply(self, draft: Draft) -> Work[None]:
         for line, known in zip(draft.numeric, self.known, strict=True):
-            yield Progress(STAGE, 0)
+            yield Progress(PREPARING, 0)
             below, up_to = (np.searchsorted(known, draft.values[line], side) for side in ("left", "right"))
             np.copyto(
                 draft.values[line], (below + up_to) * 50 / len(known), where=~np.isnan(draft.values[line])

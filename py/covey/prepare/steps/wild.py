@@ -7,13 +7,11 @@ from typing import Self
 import numpy as np
 
 from covey.arrays import Floats, ascending
-from covey.chunks import STAGE
 from covey.prepare.draft import Draft, row_names
-from covey.prepare.notes import all_of
 from covey.prepare.numerics import measured
 from covey.prepare.steps.base import BY_COLUMN, Step, Words
-from covey.wording import EXAMPLES, counted, listed, quoted, shortened, were
-from covey.work import Progress, Work
+from covey.wording import EXAMPLES, all_of, counted, listed, quoted, shortened, were
+from covey.work import PREPARING, Progress, Work
 
 _FEWEST_ROWS = 10
 # The core of a column lies between its 2nd and 98th percentiles. A value is far if it lies this many
@@ -54,7 +52,7 @@ class Limit(Step):
     def apply(self, draft: Draft) -> Work[None]:
         for line, feature in zip(draft.values, draft.features, strict=True):
             if feature.column in self.low or feature.column in self.high:
-                yield Progress(STAGE, 0)
+                yield Progress(PREPARING, 0)
                 limited = line.clip(self.low.get(feature.column), self.high.get(feature.column))
                 if len(wild := np.flatnonzero(abs(limited - line) > 0)):
                     draft.wild.append((feature.column, draft.rows[wild]))

@@ -14,12 +14,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from covey.chunks import in_parts
 from covey.errors import CoveyError
 from covey.prepare.text.words import BREAK, words_of
 from covey.tables.cells import Cells
 from covey.tables.table import Column
-from covey.work import Work
+from covey.work import Work, in_parts
 
 _WORD_START = "▁"
 # Merging takes time in the square of a word's length, so a longer one is cut.

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.chunks import STAGE
 from covey.kernels.valleys import multiply
-from covey.work import Progress, Work
+from covey.work import PREPARING, Progress, Work
 
 # Normal deviates for p = 0.005, and for the deepest of a histogram's valleys.
 _BEYOND_CHANCE, _REAL_VALLEY = 2.6, 3.1
@@ -54,7 +53,7 @@ def associations(columns: Sequence[Ints], partners: int) -> Work[tuple[Floats, F
         shape = int(own.max()) + 1, partners, width
         counts = np.bincount((cells + own * (width * partners)).ravel(), minlength=int(np.prod(shape)))
         shared[place], freedom[place] = _chi_squared(counts.reshape(shape)[1:, :, 1:].astype(np.float64))
-        yield Progress(STAGE, place / len(codes))
+        yield Progress(PREPARING, place / len(codes))
     # The order of the levels sways only the last bits of a sum, and those must sway nothing.
     shared, is_other = (shared / rows).round(8), 1 - np.eye(len(columns), partners)
     levels = np.maximum(1, [len(np.unique(each[each > 0])) - 1 for each in codes])

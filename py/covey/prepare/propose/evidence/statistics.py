@@ -6,13 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from covey.arrays import Flags, Floats, Ints, ascending, extremes
-from covey.chunks import in_parts
 from covey.prepare.numerics import measured
 from covey.prepare.recipe.recipe import Recipe
 from covey.randomness import Random
 from covey.tables.infer.role_rules import SPARSE
 from covey.tables.table import Column, Table
-from covey.work import Work
+from covey.work import Work, in_parts
 
 _FEWEST_ROWS, _MOST_ROWS, _MOST_CELLS = 200, 4000, 500_000
 

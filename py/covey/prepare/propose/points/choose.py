@@ -5,7 +5,6 @@ from typing import cast
 
 import numpy as np
 
-from covey.chunks import STAGE
 from covey.errors import CoveyError
 from covey.prepare.propose.base import Choices, Offer
 from covey.prepare.propose.evidence.statistics import Statistics
@@ -16,7 +15,7 @@ from covey.prepare.roles import require_names
 from covey.prepare.steps.points.gathering import COUNT, SHARE, Groups
 from covey.tables.table import Table
 from covey.wording import flag, shortened
-from covey.work import Progress, Work
+from covey.work import PREPARING, Progress, Work
 
 _MOST_READINGS, _FEWEST_OFFERED = 12, 10
 # Beyond this share of zeros, the distance between two raters says more of how much they rate than of what.
@@ -29,7 +28,7 @@ def gathering_of(recipe: Recipe) -> Gathering:
 
 def propose_points(table: Table, recipe: Recipe) -> Work[Choices]:
     """Nothing, if each row is a point. `table` has the Recipe's roles."""
-    yield Progress(STAGE, 0)
+    yield Progress(PREPARING, 0)
     asked, structure = gathering_of(recipe), Structure(table)
     gathers = any(asked[1:]) or asked.points not in (None, "rows")
     if gathers and (asked.points == "rows" or recipe.transpose):

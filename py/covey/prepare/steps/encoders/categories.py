@@ -9,12 +9,11 @@ import numpy as np
 from covey import limits
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft, Feature, gather
-from covey.prepare.notes import all_of
 from covey.prepare.numerics import tally
 from covey.prepare.steps.base import BY_COLUMN, Step, Words
 from covey.tables.grid import check_cells
 from covey.tables.table import Table
-from covey.wording import counted, quoted, quoted_list
+from covey.wording import all_of, counted, quoted, quoted_list
 from covey.work import Work
 
 _MOST_LEVELS = 1000

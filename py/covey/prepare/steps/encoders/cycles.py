@@ -10,7 +10,6 @@ import numpy as np
 from covey.arrays import Floats
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft, Feature
-from covey.prepare.notes import all_of, few_by_name
 from covey.prepare.numerics import mean_and_sd, sine_and_cosine, total
 from covey.prepare.roles import as_numbers
 from covey.prepare.steps.base import BY_COLUMN, Step, Words
@@ -18,7 +17,7 @@ from covey.tables.cells import Cells
 from covey.tables.dates import readings_as_days
 from covey.tables.programs import heading_words
 from covey.tables.table import Column, Table, distinct_names
-from covey.wording import quoted
+from covey.wording import all_of, few_by_name, quoted
 
 HOURS = 24
 

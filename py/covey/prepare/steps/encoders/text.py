@@ -12,11 +12,10 @@ import numpy as np
 from covey.arrays import Floats
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft, Feature
-from covey.prepare.notes import all_of
 from covey.prepare.numerics import measured, total, unit_rows
 from covey.prepare.steps.base import BY_COLUMN, Step, Words
 from covey.tables.table import Column
-from covey.wording import quoted, quoted_list
+from covey.wording import all_of, quoted, quoted_list
 from covey.work import Work
 
 # With more different values than this, and few repeats, a column is of no use as a category.

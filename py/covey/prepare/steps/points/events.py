@@ -8,7 +8,6 @@ from typing import Self
 import numpy as np
 
 from covey.arrays import Floats
-from covey.chunks import STAGE
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft
 from covey.prepare.steps.base import Words
@@ -30,7 +29,7 @@ from covey.tables.distinct import distinct
 from covey.tables.programs import heading_words
 from covey.tables.table import Column, Table
 from covey.wording import counted, quoted, quoted_list, were
-from covey.work import Progress, Work
+from covey.work import PREPARING, Progress, Work
 
 _SHOP = re.compile(r"order|invoice|purchase|basket|receipt|customer|client|kunde|household|price|sales")
 _FACTORS = ("quantity|qty|units|menge|anzahl", "(unit |item )?price|(einzel)?preis")
@@ -103,7 +102,7 @@ class Events(Gather):
         groups, columns = Groups.by(draft.table, subject), []
         log = self._with_history(Groups(lines, groups.owners, groups.count), self._clock(draft), draft)
         for column in self._summaries(*log, draft.notes):
-            yield Progress(STAGE, 0)
+            yield Progress(PREPARING, 0)
             columns.append(column)
         columns = [groups.label(subject), *columns, *self.carried(groups, used)]
         yield from self.finish(draft, groups, used, columns)

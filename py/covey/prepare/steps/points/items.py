@@ -7,14 +7,13 @@ from typing import Self
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.chunks import STAGE
 from covey.prepare.draft import Draft
 from covey.prepare.numerics import tally
 from covey.prepare.steps.base import Words
 from covey.prepare.steps.points.gathering import COUNT, SHARE, Gather, Groups, derived, ratio
 from covey.tables.distinct import distinct
 from covey.wording import counted, quoted
-from covey.work import Progress, Work
+from covey.work import PREPARING, Progress, Work
 
 # Only the items that most subjects have are kept, so that a catalogue cannot fill the memory.
 _MOST_ITEMS, _MOST_CELLS, _FEWEST_KEPT = 1000, 5_000_000, 20
@@ -59,7 +58,7 @@ class Items(Gather):
         keys = [self.subject, self.across, self.amount]
         columns = [groups.label(*draft.columns([self.subject]))]
         for item, values in zip(self.items, totals, strict=False):
-            yield Progress(STAGE, 0)
+            yield Progress(PREPARING, 0)
             columns.append(derived(item + SHARE if self.as_shares else item, values))
         columns.append(derived("Lines", groups.sizes, is_feature=False))
         columns += (replace(column, role="describe") for column in self.carried(groups, keys))

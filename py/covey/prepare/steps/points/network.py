@@ -3,7 +3,6 @@
 import numpy as np
 
 from covey.arrays import Floats
-from covey.chunks import STAGE
 from covey.errors import CoveyError
 from covey.metrics.graph import Graph
 from covey.prepare.draft import Draft
@@ -14,7 +13,7 @@ from covey.randomness import Random
 from covey.tables.cells import Cells
 from covey.tables.table import Column
 from covey.wording import flag, quoted
-from covey.work import Progress, Work
+from covey.work import PREPARING, Progress, Work
 
 # A lazy random walk of so many steps has spread through a community, and hardly beyond it.
 _POSITIONS, _STEPS = 16, 12
@@ -85,6 +84,6 @@ def _positions(links: Graph, ranks: np.ndarray) -> Work[Floats]:
         line[:] = np.nan_to_num(ratio(line, np.sqrt(strengths)))
         line -= total(line * strengths, 0) / (total(strengths, 0) or 1)
         for _ in range(_STEPS):
-            yield Progress(STAGE, 0)
+            yield Progress(PREPARING, 0)
             line[:] = (line + np.bincount(sources, chances * line[links.targets], count)) / 2
     return ratio(positions, np.sqrt(total(positions * positions, 0)))

@@ -9,7 +9,6 @@ import numpy as np
 
 from covey import limits
 from covey.arrays import Floats
-from covey.chunks import STAGE
 from covey.errors import CoveyError
 from covey.prepare.draft import Draft
 from covey.prepare.numerics import tally
@@ -20,7 +19,7 @@ from covey.prepare.steps.points.periods import folded, period_columns, slots_of
 from covey.tables.infer.spelling import usual_spellings
 from covey.tables.table import Column, distinct_names
 from covey.wording import counted, flag, quoted, quoted_list, were
-from covey.work import Progress, Work
+from covey.work import PREPARING, Progress, Work
 
 _FEWEST_STEPS, _MOST_STEPS = 3, 100
 # With fewer readings about a time of the grid, a line between its neighbours is nearer the truth.
@@ -84,7 +83,7 @@ class Panel(Gather):
         for measure in measures:
             measure.check()
             for means in self._by_time(measure, groups, places, has_time):
-                yield Progress(STAGE, 0)
+                yield Progress(PREPARING, 0)
                 name = next(headings)
                 exact = Column(name, Numerals(means, "."), "number", "feature", means)
                 columns.append(derived(name, means) if self.grid else exact)
