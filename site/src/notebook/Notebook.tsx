@@ -36,7 +36,7 @@ export function Notebook() {
             <ReadAs analysis={shown.analysis} />
             <Verdict shown={shown} />
             <Stage shown={shown} of={of} />
-            <SelectionBar analysis={shown.analysis} names={of.names} />
+            <SelectionBar analysis={shown.analysis} />
             <Button label="Save the figure" class="link" onClick={() => setSaving(true)} />
             <Fold title="Notes" detail={summary(shown.analysis)}>
               <Notes analysis={shown.analysis} />

@@ -88,8 +88,6 @@ export function resolveSpareName(index: number, cluster?: number): void {
 }
 
 export const goBack = () => session.dispatch({ type: "back" });
-export const tryAgain = () => session.dispatch({ type: "retry" });
-export const cancel = () => session.dispatch({ type: "cancel" });
 export const openEditor = () => session.dispatch({ type: "edit", on: true });
 export const editCell = (at: OddCell) => session.dispatch({ type: "edit", on: true, at });
 export const closeEditor = () => session.dispatch({ type: "edit", on: false });

@@ -8,6 +8,7 @@ import { another, type FigureProps, formatPlaces, pendingPlaces, within } from "
 
 const AWKWARD = { rings: "Rings", stripes: "Stripes", unequal: "Large and small" };
 const SHAPES = { uniform: "Uniform", three: "Three groups", five: "Five groups", ...AWKWARD };
+const ELBOW_SHAPES = { four: "Four groups", uniform: "No groups" };
 const STARTS = { random: "Random", "k-means++": "k-means++", hand: "By hand" };
 
 export function KMeans(figure: FigureProps<"kmeans">) {
@@ -202,12 +203,7 @@ export function Elbow(figure: FigureProps<"elbow">) {
           max={objectives.length}
           onChange={(k) => change({ k })}
         />
-        <Choice
-          label="Points"
-          setting="shape"
-          options={{ four: "Four groups", uniform: "No groups" }}
-          {...figure}
-        />
+        <Choice label="Points" setting="shape" options={ELBOW_SHAPES} {...figure} />
       </div>
       <div class="pair">
         <Board label={`The points in ${k} clusters`} {...board} />

@@ -8,6 +8,7 @@ import { type FigureProps, formatPlaces, pendingPlaces, within } from "../settin
 import { WORKED_LINKAGES } from "./worked";
 
 const SHAPES = { few: "A dozen points", bridge: "A bridge", lines: "Two lines" };
+const NOISE_SHAPES = { noise: "Pure noise", groups: "Real groups" };
 const LINKAGES = { ...WORKED_LINKAGES, ward: "Ward" };
 
 export function Merges(figure: FigureProps<"trees">) {
@@ -61,12 +62,7 @@ export function Noise(figure: FigureProps<"noise">) {
     <>
       <div class="row actions">
         <Slider label="Clusters, k" value={k} min={2} max={most_k} onChange={(k) => change({ k })} />
-        <Choice
-          label="Points"
-          setting="shape"
-          options={{ noise: "Pure noise", groups: "Real groups" }}
-          {...figure}
-        />
+        <Choice label="Points" setting="shape" options={NOISE_SHAPES} {...figure} />
         <NewPoints {...figure} />
       </div>
       <div class="pair">

@@ -1,9 +1,9 @@
 // biome-ignore-all lint/a11y: one focusable ARIA grid takes the keys for all its cells
 import { range } from "d3";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Edit, PreviewTable, Subject } from "../../protocol";
+import type { Edit, PreviewTable, Recipe, Subject } from "../../protocol";
 import { useVirtualRows } from "../useVirtualRows";
-import { type LineUse, lineOf, type Place, type Use } from "./changes";
+import { type LineUse, lineOf, type Place, roleChange } from "./changes";
 import { CellEditor, ColumnRole, LineChoice, Reason } from "./GridParts";
 import type { Positions } from "./positions";
 import { useCells } from "./useCells";
@@ -31,15 +31,15 @@ interface Props {
   onEdit(edit: Edit): void;
   onPaste(text: string, corner: Place): void;
   onRename(column: number, name: string): void;
-  onUse(name: string, use: Use): void;
-  /** Absent if the file's lines cannot be chosen. */
-  onLine?(line: number, use: LineUse): void;
+  onChoose(change: Recipe): void;
+  /** Whether the user may say what each line of the file is. */
+  hasLines: boolean;
 }
 
 const clamp = (value: number, count: number) => Math.max(-1, Math.min(value, count - 1));
 
 /** A spreadsheet that draws only the rows and columns in sight. */
-export function Grid({ subject, table, positions, onMove, onEdit, ...props }: Props) {
+export function Grid({ subject, table, positions, onMove, onEdit, onChoose, ...props }: Props) {
   const id = useId();
   const size = { ...props.size, row: props.size.row + positions.skippedCount };
   const { rowAt, isSkipped, skippedAbove } = positions;
@@ -51,13 +51,10 @@ export function Grid({ subject, table, positions, onMove, onEdit, ...props }: Pr
   const first = Math.max(0, Math.min(left, size.column) - 1);
   const last = Math.min(size.column, first + Math.ceil(innerWidth / COLUMN) + 3);
   const columns = range(first, last);
-  const cells = useCells(
-    subject,
-    table.lines,
-    [rowAt(start), rowAt(stop)],
-    [first, last],
-    [skippedAbove(start), skippedAbove(stop)],
-  );
+  const cells = useCells(subject, table.lines, positions, {
+    positions: [start, stop],
+    columns: [first, last],
+  });
   const skippedAt = (position: number) =>
     isSkipped(position) ? cells.skipped(skippedAbove(position)) : undefined;
   const active = { row: clamp(props.active.row, size.row), column: clamp(props.active.column, size.column) };
@@ -78,7 +75,7 @@ export function Grid({ subject, table, positions, onMove, onEdit, ...props }: Pr
 
   function chooseLine(position: number, use: LineUse) {
     const line = lineAt(position);
-    if (line > 0) props.onLine?.(line, use);
+    if (props.hasLines && line > 0) onChoose({ lines: { ...subject.recipe.lines, [line]: use } });
   }
 
   useLayoutEffect(() => {
@@ -261,7 +258,7 @@ export function Grid({ subject, table, positions, onMove, onEdit, ...props }: Pr
                 disabled={table.is_distances}
                 tabbable={column === active.column}
                 coded={subject.recipe.categories?.includes(table.columns[column].name) ?? false}
-                onChange={(use) => props.onUse(table.columns[column].name, use)}
+                onChange={(use) => onChoose(roleChange(subject.recipe, table.columns[column].name, use))}
               />
             )}
           </div>
@@ -274,7 +271,7 @@ export function Grid({ subject, table, positions, onMove, onEdit, ...props }: Pr
   );
   return (
     <>
-      {props.onLine && (
+      {props.hasLines && (
         <LineChoice
           line={active.row < 0 ? 0 : Math.max(0, lineAt(active.row))}
           value={lineUse(active.row)}

@@ -46,9 +46,6 @@ const BLANK_CODES: Options = [
   ["keep", "Are values"],
 ];
 
-type ReadingField =
-  "sheet" | "separator" | "encoding" | "header" | "decimal" | "range" | "hidden" | "pairs" | "blank_codes";
-
 interface Props {
   preview: Preview;
   recipe: Recipe;
@@ -58,7 +55,7 @@ interface Props {
 /** One menu for each choice that applies to the file. Each opens on "automatic", and says what that found. */
 export function ReadingFields({ preview, recipe, onChoose }: Props) {
   const lines = preview.opening.filter(([, text]) => /[^\s,;|]/.test(text));
-  const fields: Record<ReadingField, [string, Options]> = {
+  const fields = {
     sheet: ["Sheet", preview.sheets.map((sheet) => [sheet, sheet])],
     separator: ["Separator", SEPARATORS],
     encoding: ["Encoding", ENCODINGS],
@@ -68,8 +65,8 @@ export function ReadingFields({ preview, recipe, onChoose }: Props) {
     hidden: ["Hidden cells", HIDDEN],
     pairs: ["Pairs", PAIRS],
     blank_codes: ["Codes like -999", BLANK_CODES],
-  };
-  const shown = (Object.keys(fields) as ReadingField[]).filter(
+  } satisfies { [Field in keyof Recipe]: [title: string, usual: Options] };
+  const shown = (Object.keys(fields) as (keyof typeof fields)[]).filter(
     (field) => preview.choices.includes(field) || recipe[field] !== undefined,
   );
   return (

@@ -8,7 +8,7 @@ import { counted } from "../../views/numbers";
 import { Button, Check, Problem } from "../controls";
 import { Dialog } from "../Dialog";
 import { useAnswer } from "../useAnswer";
-import { type Place, pasted, roleChange } from "./changes";
+import { type Place, pasted } from "./changes";
 import { Grid } from "./Grid";
 import { positionsOf } from "./positions";
 import { Opening, ReadingFields } from "./ReadingFields";
@@ -127,12 +127,8 @@ export function TableDialog({ work }: { work: Workspace }) {
               onEdit={edit}
               onPaste={paste}
               onRename={rename}
-              onLine={
-                preview.choices.includes("header")
-                  ? (line, use) => choose({ lines: { ...subject.recipe.lines, [line]: use } })
-                  : undefined
-              }
-              onUse={(name, use) => choose(roleChange(subject.recipe, name, use))}
+              onChoose={choose}
+              hasLines={preview.choices.includes("header")}
             />
             <p class="help">
               Choose a cell or a column’s name, then type, paste or tap it again. Untick a row to leave it

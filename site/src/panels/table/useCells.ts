@@ -3,22 +3,20 @@ import type { SkippedLine, Subject } from "../../protocol";
 import type { Span } from "../../views/parts/geometry";
 import { useAnswer } from "../useAnswer";
 import { lineOf } from "./changes";
+import type { Positions } from "./positions";
+
+type Sight = { positions: Span; columns: Span };
 
 /** Widened to whole steps, so that a short scroll asks for nothing. */
-function around([start, stop]: Span, step: number): Span {
+function around([start, stop]: number[], step: number): Span {
   return [Math.max(0, Math.floor(start / step - 1) * step), Math.ceil(stop / step + 1) * step];
 }
 
 /** The cells in sight. An edit shows at once, without waiting for the engine. */
-export function useCells(
-  subject: Subject,
-  lines: ArrayLike<number>,
-  rowsInSight: Span,
-  columnsInSight: Span,
-  skippedInSight: Span,
-) {
-  const [rows, columns] = [around(rowsInSight, 25), around(columnsInSight, 4)];
-  const skipped = around(skippedInSight, 25);
+export function useCells(subject: Subject, lines: ArrayLike<number>, positions: Positions, sight: Sight) {
+  const rows = around(sight.positions.map(positions.rowAt), 25);
+  const skipped = around(sight.positions.map(positions.skippedAbove), 25);
+  const columns = around(sight.columns, 4);
   const wanted = useMemo(
     () => ({ ...subject, rows, columns, skipped }),
     [subject, ...rows, ...columns, ...skipped],

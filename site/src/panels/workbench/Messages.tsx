@@ -4,16 +4,7 @@ import { canUndo, undo } from "../../state/storage/history";
 import { storageFailed } from "../../state/storage/keeping";
 import { listStored } from "../../state/storage/store";
 import { runningTask, taskOutcome } from "../../state/tasks";
-import {
-  cancel,
-  commit,
-  goBack,
-  openEditor,
-  session,
-  shownWorkspace,
-  tryAgain,
-  workspace,
-} from "../../state/workbench";
+import { commit, goBack, openEditor, session, shownWorkspace, workspace } from "../../state/workbench";
 import { replacing, revised, subjectOf, type Workspace } from "../../state/workspace";
 import { Button, Notice, Problem } from "../controls";
 import { useAnswer, useAsync } from "../useAnswer";
@@ -62,7 +53,7 @@ function Failure() {
   return (
     <Problem text={`${phase.problem} ${isStale ? "The figure shows the last good result." : ""}`}>
       {refused && (needsRepair ? <Repair refused={refused} /> : <SeeFaults refused={refused} />)}
-      {mayPass && <Button label="Try again" onClick={tryAgain} />}
+      {mayPass && <Button label="Try again" onClick={() => session.dispatch({ type: "retry" })} />}
       {isStale && !needsRepair && <Button label="Go back to it" onClick={goBack} />}
       {!failed && good && <Button label="Carry on" onClick={goBack} />}
     </Problem>
@@ -135,6 +126,7 @@ function Resume() {
 /** Progress with its Cancel button, and the outcome of a side job. It floats, so that nothing shifts. */
 export function Activity({ engineReady }: { engineReady: boolean }) {
   const analysing = session.progress.value;
+  const cancel = () => session.dispatch({ type: "cancel" });
   const running = runningTask.value ?? (analysing && engineReady ? { ...analysing, cancel } : null);
   const ended = taskOutcome.value;
   useEffect(() => {

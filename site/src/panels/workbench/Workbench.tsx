@@ -79,7 +79,7 @@ export function Workbench() {
           ) : (
             <div class="result-figure" />
           )}
-          {shown && of && <SelectionBar analysis={shown.analysis} names={of.names} />}
+          {shown && of && <SelectionBar analysis={shown.analysis} />}
         </div>
         <div class="sidebar">
           <DataPanel />

@@ -3,8 +3,8 @@ import { signal } from "@preact/signals";
 import type { PageEvent, PageState } from "../reducer";
 import { OWN } from "../workspace";
 import { addEntry, fillEntry } from "./history";
-import { settledOf, storeProjectSoon } from "./reopen";
-import { noteSettled } from "./snapshot";
+import { storeProjectSoon } from "./reopen";
+import { noteSettled, settledOf } from "./snapshot";
 import { copyId, saveWorkspace, startCopy } from "./store";
 
 export const storageFailed = signal(false);

@@ -1,23 +1,14 @@
 // Opens stored work with the clusters that it had, whatever has changed in Covey since.
 import { type CallOptions, engine, follow } from "../../engine/client";
-import { type Analysis, FORMAT, type Recipe } from "../../protocol";
+import { FORMAT, type Recipe } from "../../protocol";
 import { asFile } from "../../sources/files";
 import { unpackProject } from "../../sources/project";
-import { counted } from "../../views/numbers";
 import type { Link } from "../fragment";
 import { detachNames } from "../names";
 import type { Opened } from "../reducer";
 import { pause, randomId } from "../values";
 import { newWorkspace, OWN, subjectOf, type Workspace } from "../workspace";
-import {
-  choicesOf,
-  noteSettled,
-  resumed,
-  type Settled,
-  type Snapshot,
-  snapshotOf,
-  subjectKey,
-} from "./snapshot";
+import { choicesOf, noteSettled, resumed, type Snapshot, snapshotOf, subjectKey } from "./snapshot";
 import { loadFiles, loadRecord, loadResult, type Stored, saveResult, startCopy } from "./store";
 
 /** Past this, a project after each change would cost seconds. The settled Recipe alone is kept. */
@@ -90,12 +81,6 @@ async function verified(work: Workspace, settled: Recipe, project: File | undefi
   if (recipe || !project) return { ...work, recipe: recipe ?? settled };
   const saved = await unpackProject(newWorkspace({ file: project }), options);
   return { ...work, ...subjectOf(saved), source: OWN };
-}
-
-export function settledOf({ recipe, row_count, clusters, receipt }: Analysis): Settled {
-  const columns = receipt.features.slice(0, 3).map(({ name }) => name.slice(0, 20));
-  const by = columns.length ? `, by ${columns.join(", ")}${receipt.features.length > 3 ? "…" : ""}` : "";
-  return { recipe, summary: `${counted(row_count, "row")} in ${counted(clusters.count, "cluster")}${by}` };
 }
 
 let stopWriting = () => {};

@@ -1,5 +1,6 @@
 // A Workspace as plain values, with a key in place of each file. Stored work and the history both hold these.
-import type { Data, Edit, Naming, Recipe, Subject } from "../../protocol";
+import type { Analysis, Data, Edit, Naming, Recipe, Subject } from "../../protocol";
+import { counted } from "../../views/numbers";
 import { type Link, linkFields } from "../fragment";
 import { namingOf } from "../names";
 import { randomId } from "../values";
@@ -9,6 +10,12 @@ import type { Workspace } from "../workspace";
 export interface Settled {
   recipe: Recipe;
   summary: string;
+}
+
+export function settledOf({ recipe, row_count, clusters, receipt }: Analysis): Settled {
+  const columns = receipt.features.slice(0, 3).map(({ name }) => name.slice(0, 20));
+  const by = columns.length ? `, by ${columns.join(", ")}${receipt.features.length > 3 ? "…" : ""}` : "";
+  return { recipe, summary: `${counted(row_count, "row")} in ${counted(clusters.count, "cluster")}${by}` };
 }
 
 export interface Snapshot extends Naming, Pick<Workspace, "tableId" | "recipe" | "earlier" | "display"> {

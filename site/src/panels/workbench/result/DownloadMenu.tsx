@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import type { ComponentType } from "preact";
 import { ContentsList, useContents } from "../../../embed/share/ContentsList";
 import { TableEmbedDialog } from "../../../embed/share/TableEmbedDialog";
 import type { Analysis } from "../../../protocol";
@@ -14,12 +15,10 @@ import { saveData, saveWholeReport } from "./downloads";
 import { FigureDialog } from "./FigureDialog";
 import { saveFigure } from "./figure-file";
 
-const dialog = signal<"figure" | "report" | "embed" | null>(null);
-const withConfidence = signal(false);
+type DialogProps = { workspace: Workspace; shown: Shown; onClose(): void };
 
-function show(name: typeof dialog.value): void {
-  dialog.value = name;
-}
+const dialog = signal<ComponentType<DialogProps> | null>(null);
+const withConfidence = signal(false);
 
 type Item = [title: string, detail: string, save: () => void];
 
@@ -35,12 +34,12 @@ const itemsFor = ({ noun, tree, texts }: Analysis): Record<string, (Item | false
   "This figure": [
     ["Drawing", "SVG", () => saveFigure("svg")],
     ["Image", "PNG", () => saveFigure("png")],
-    ["Size and title…", "", () => show("figure")],
+    ["Size and title…", "", () => (dialog.value = FigureDialog)],
   ],
   "To share or return to": [
     ["Report", "HTML", () => saveWholeReport()],
-    ["Choose what it holds…", "", () => show("report")],
-    ["Link or embed…", "", () => show("embed")],
+    ["Choose what it holds…", "", () => (dialog.value = ReportDialog)],
+    ["Link or embed…", "", () => (dialog.value = TableEmbedDialog)],
     ["Project", ".covey", () => saveData("covey")],
   ],
   "To cite or repeat": [
@@ -53,7 +52,7 @@ const itemsFor = ({ noun, tree, texts }: Analysis): Record<string, (Item | false
 });
 
 export function DownloadMenu({ shown }: { shown: Shown }) {
-  const of = shownWorkspace.value;
+  const [of, Opened] = [shownWorkspace.value, dialog.value];
   return (
     <>
       <Menu label="Download or share" class="primary">
@@ -78,16 +77,12 @@ export function DownloadMenu({ shown }: { shown: Shown }) {
           </div>
         ))}
       </Menu>
-      {dialog.value === "figure" && <FigureDialog onClose={() => show(null)} />}
-      {dialog.value === "report" && of && <ReportDialog of={of} onClose={() => show(null)} />}
-      {dialog.value === "embed" && of && (
-        <TableEmbedDialog workspace={of} shown={shown} onClose={() => show(null)} />
-      )}
+      {Opened && of && <Opened workspace={of} shown={shown} onClose={() => (dialog.value = null)} />}
     </>
   );
 }
 
-function ReportDialog({ of, onClose }: { of: Workspace; onClose(): void }) {
+function ReportDialog({ workspace: of, onClose }: DialogProps) {
   const { listing, error } = useContents(of, displayOnShow(of));
   function save() {
     saveWholeReport(listing?.disclosure);

@@ -20,21 +20,17 @@ const TAKE_ESCAPE =
 
 const clear = () => select(null);
 
-interface Props {
-  analysis: Analysis;
-  names: readonly string[];
-}
-
 /** What can be done with the selected rows. It floats, since they may have been picked anywhere on the page. */
-export function SelectionBar(props: Props) {
+export function SelectionBar({ analysis }: { analysis: Analysis }) {
   const flags = selection.value;
   useWindowEvents({
     keydown: ({ key }) => key === "Escape" && !document.querySelector(TAKE_ESCAPE) && clear(),
   });
-  return flags && <Actions {...props} flags={flags} />;
+  return flags && <Actions analysis={analysis} flags={flags} />;
 }
 
-function Actions({ analysis, names, flags }: Props & { flags: Uint8Array }) {
+function Actions({ analysis, flags }: { analysis: Analysis; flags: Uint8Array }) {
+  const names = shownWorkspace.value?.names ?? [];
   const { clusters, rows } = analysis;
   const { count, whole } = useMemo(() => {
     const [count, counts] = [countFlags(flags), selectedCounts(analysis, flags)];
