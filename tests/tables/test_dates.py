@@ -4,9 +4,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 import covey
-from covey.tables.cells import Cells
+from covey.tables.cells import Cells, distinct
 from covey.tables.dates import DAY_ZERO, readings_as_days
-from covey.tables.distinct import distinct
 
 
 @pytest.mark.parametrize("count", [0, 1, 700, 40_000])

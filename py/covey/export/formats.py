@@ -9,7 +9,9 @@ from covey.analysis.figures.dendrogram import drawn_linkage
 from covey.analysis.result import Result
 from covey.errors import CoveyError
 from covey.export.methods import methods_text
+from covey.export.report import write_report
 from covey.export.script import Source, script
+from covey.export.sharing.disclosure import default_disclosure
 from covey.export.sql import rules_sql
 from covey.export.tables.delimited import delimited
 from covey.export.tables.sheet import Sheet, clustered_sheet
@@ -77,9 +79,6 @@ def _linkage(export: Export) -> Work[bytes]:
 
 
 def _report(export: Export) -> Work[bytes]:
-    from covey.export.report import write_report
-    from covey.export.sharing.disclosure import default_disclosure
-
     return write_report(
         export.result,
         export.presentation,

@@ -11,8 +11,7 @@ import numpy as np
 
 from covey.arrays import Ints
 from covey.assess.describe.phrases import duration_text
-from covey.tables.cells import TEXT_BLOCK
-from covey.tables.distinct import distinct
+from covey.tables.cells import TEXT_BLOCK, distinct
 from covey.tables.table import Column
 from covey.work import Progress, Work
 

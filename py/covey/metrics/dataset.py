@@ -10,10 +10,9 @@ from covey.arrays import Flags, Floats, Ints, as_matrix
 from covey.kernels.distances import Formula, Points
 from covey.kernels.loader import LANES, loops
 from covey.kernels.threads import in_steps
-from covey.metrics.condensed import check_matrix_fits, measure_square, rows_of
+from covey.metrics.condensed import as_given, check_matrix_fits, given_points, measure_square, rows_of
 from covey.metrics.graph import Graph
 from covey.metrics.points import MEASURING, RowNamer, by_position, points_for
-from covey.metrics.precomputed import as_given, given_points
 from covey.metrics.registry import METRICS, Metric, metric_named
 from covey.work import Work
 

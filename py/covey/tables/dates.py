@@ -6,7 +6,7 @@ import numpy as np
 
 from covey.arrays import Floats
 from covey.kernels.loader import loops
-from covey.tables.distinct import arrays_of, distinct
+from covey.tables.cells import arrays_of, distinct
 from covey.tables.table import Column
 
 DAY_ZERO = date(1899, 12, 30)

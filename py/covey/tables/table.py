@@ -12,8 +12,7 @@ import numpy as np
 from covey.arrays import Flags, Floats, Ints
 from covey.errors import CoveyError
 from covey.reprs import brief
-from covey.tables.cells import TEXT_BLOCK, Cells
-from covey.tables.distinct import distinct
+from covey.tables.cells import TEXT_BLOCK, Cells, distinct
 from covey.tables.infer.blanks import blank_texts
 from covey.tables.infer.notation import Notation
 from covey.tables.infer.prose import is_free_text

@@ -3,8 +3,7 @@
 import re
 
 from covey.arrays import Flags
-from covey.tables.cells import Cells, has_byte
-from covey.tables.distinct import read_each
+from covey.tables.cells import Cells, has_byte, read_each
 from covey.work import Work
 
 _SPREADSHEET_ERRORS = (

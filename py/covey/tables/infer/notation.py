@@ -12,8 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.arrays import Flags, Floats
-from covey.tables.cells import Cells
-from covey.tables.distinct import read_each
+from covey.tables.cells import Cells, read_each
 from covey.tables.infer.durations import parse_duration
 from covey.tables.infer.numbers import parse, read_numbers
 from covey.work import Work

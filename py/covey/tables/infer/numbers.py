@@ -9,8 +9,7 @@ import numpy as np
 
 from covey.arrays import Flags, Floats, Ints
 from covey.kernels.loader import loops
-from covey.tables.cells import Cells, StoredNumbers
-from covey.tables.distinct import arrays_of, read_each
+from covey.tables.cells import Cells, StoredNumbers, arrays_of, read_each
 from covey.tables.infer.blanks import AMONG_NUMBERS
 from covey.work import Progress, Work
 

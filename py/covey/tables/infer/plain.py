@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from covey.arrays import Flags, Floats, extremes
-from covey.tables.cells import Cells, StoredNumbers, has_byte
-from covey.tables.distinct import read_each
+from covey.tables.cells import Cells, StoredNumbers, has_byte, read_each
 from covey.tables.infer.blanks import AMONG_NUMBERS
 from covey.tables.infer.column_types import MOST_EXACT, are_months
 from covey.tables.infer.notation import could_hold_codes

@@ -9,7 +9,7 @@ import numpy as np
 from covey.arrays import Floats
 from covey.prepare.steps.points.clock import clock_of, is_date
 from covey.prepare.steps.points.gathering import Groups, is_whole, repeats, size_of
-from covey.tables.distinct import distinct
+from covey.tables.cells import distinct
 from covey.tables.infer import headings, role_rules
 from covey.tables.programs import heading_words
 from covey.tables.table import Column, Table

@@ -23,9 +23,8 @@ from covey.prepare.steps.points.gathering import (
     repeats,
     size_of,
 )
-from covey.tables.cells import Cells
+from covey.tables.cells import Cells, distinct
 from covey.tables.dates import as_date
-from covey.tables.distinct import distinct
 from covey.tables.programs import heading_words
 from covey.tables.table import Column, Table
 from covey.wording import counted, quoted, quoted_list, were

@@ -13,8 +13,7 @@ from covey.errors import CoveyError
 from covey.prepare.draft import BY_CHOICE, Draft, Shaped
 from covey.prepare.steps.base import Step
 from covey.randomness import Random
-from covey.tables.cells import StoredNumbers
-from covey.tables.distinct import distinct
+from covey.tables.cells import StoredNumbers, distinct
 from covey.tables.programs import heading_words
 from covey.tables.table import Column, Table, distinct_names
 from covey.wording import flag, quoted, quoted_list, were

@@ -11,7 +11,7 @@ from covey.prepare.draft import Draft
 from covey.prepare.numerics import tally
 from covey.prepare.steps.base import Words
 from covey.prepare.steps.points.gathering import COUNT, SHARE, Gather, Groups, derived, ratio
-from covey.tables.distinct import distinct
+from covey.tables.cells import distinct
 from covey.wording import counted, quoted
 from covey.work import PREPARING, Progress, Work
 
