@@ -253,7 +253,7 @@ def test_a_network_gets_the_communities_of_greatest_modularity():
     labels = pd.Series(result.labels, points_of(result).index.astype(int)).sort_index()
     best = graph.community_optimal_modularity()
     assert adjusted_rand_score(best.membership, labels) == 1
-    assert result.model.modularity == pytest.approx(best.modularity)
+    assert result.model.fit.modularity == pytest.approx(best.modularity)
 
 
 def ordinary_tables():
