@@ -67,7 +67,7 @@ export function Exhibit({ name, children }: { name: FigureName; children: Compon
           tool(presenting ? "Leave full screen" : "Full screen", present, "present")}
         {tool("Reset", reset)}
         {tool("Embed", () => setEmbedding(true), "embed")}
-        {embedding && <EmbedDialog target={{ lesson: name, settings }} onClose={() => setEmbedding(false)} />}
+        {embedding && <EmbedDialog lesson={name} settings={settings} onClose={() => setEmbedding(false)} />}
       </figcaption>
     </figure>
   );

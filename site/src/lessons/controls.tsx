@@ -8,7 +8,7 @@ interface Changing {
   change(change: Change): void;
 }
 
-interface ChoiceProps<Name extends Setting> extends Changing {
+export interface ChoiceProps<Name extends Setting> extends Changing {
   label: string;
   setting: Name;
   /** Titles by value. */

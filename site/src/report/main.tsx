@@ -35,7 +35,7 @@ function Page({ report }: { report: Report }) {
   const [shown, ...further] = report.figures;
   const called = description.clusters.map(({ suggested_name }, cluster) => names[cluster] || suggested_name);
   const shared = { clusters: analysis.clusters, names: called };
-  const described = { description, analysis, names, selection: null, onSelect() {} };
+  const described = { description, analysis, names };
   const share = clustered < analysis.row_count ? `${formatCount(clustered)} of ` : "";
   return (
     <main class="report">

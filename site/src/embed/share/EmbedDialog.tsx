@@ -16,8 +16,8 @@ export function ShareDialog({ children, onClose }: { children: ComponentChildren
   );
 }
 
-export function EmbedDialog(props: { target: { lesson: FigureName; settings: Settings }; onClose(): void }) {
-  const { lesson, settings } = props.target;
+export function EmbedDialog(props: { lesson: FigureName; settings: Settings; onClose(): void }) {
+  const { lesson, settings } = props;
   const fields = addressFields({ figure: lesson, settings: { [lesson]: settings } });
   return (
     <ShareDialog onClose={props.onClose}>

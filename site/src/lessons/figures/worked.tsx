@@ -1,6 +1,6 @@
 // The worked examples: each has two variants, a few small tables and a sentence.
 import { scaleLinear } from "d3";
-import type { ComponentChildren } from "preact";
+import type { RenderableProps } from "preact";
 import type { WorkedTable } from "../../protocol";
 import { clusterColour } from "../../views/palette";
 import { Chart, Drawing, type Scales, Series } from "../../views/parts/Chart";
@@ -8,8 +8,8 @@ import { at } from "../../views/parts/geometry";
 import { Text } from "../../views/parts/marks";
 import { NAME } from "../board/Board";
 import { GrowingTree } from "../board/charts";
-import { Choice, Sentence } from "../controls";
-import type { FigureProps } from "../settings";
+import { Choice, type ChoiceProps, Sentence } from "../controls";
+import type { FigureProps, Setting } from "../settings";
 
 const SCALES = { none: "As measured", z: "As z-scores" };
 const METRICS = { euclidean: "Euclidean", pearson: "Pearson" };
@@ -51,33 +51,30 @@ function Table({ title, columns, rows, marked, note }: WorkedTable) {
 
 const tables = (grids: WorkedTable[]) => grids.map((grid) => <Table {...grid} />);
 
-interface ExampleProps {
-  choice: ComponentChildren;
-  sentence: string;
-  children: ComponentChildren;
-}
+type ExampleProps<Name extends Setting> = ChoiceProps<Name> & { answer: { sentence: string } };
 
-function Example({ choice, sentence, children }: ExampleProps) {
+function Example<Name extends Setting>({ children, ...choice }: RenderableProps<ExampleProps<Name>>) {
   return (
     <>
-      <div class="row actions">{choice}</div>
+      <div class="row actions">
+        <Choice<Name> {...choice} />
+      </div>
       <div class="row worked">{children}</div>
-      <Sentence>{sentence}</Sentence>
+      <Sentence>{choice.answer.sentence}</Sentence>
     </>
   );
 }
 
 export function Scaling(figure: FigureProps<"scaling">) {
-  const choice = <Choice label="Scaling" setting="scale" options={SCALES} {...figure} />;
   return (
-    <Example choice={choice} sentence={figure.answer.sentence}>
+    <Example label="Scaling" setting="scale" options={SCALES} {...figure}>
       {tables(figure.answer.grids)}
     </Example>
   );
 }
 
 export function Profiles(figure: FigureProps<"profiles">) {
-  const { names, values, metric, grid, sentence } = figure.answer;
+  const { names, values, metric, grid } = figure.answer;
   const times = values.length / names.length;
   const rows = names.map((_, row) => [...values.subarray(row * times, (row + 1) * times)]);
   const title = metric === "pearson" ? "Activity, z-scored by gene" : "Activity";
@@ -89,9 +86,8 @@ export function Profiles(figure: FigureProps<"profiles">) {
       <Series dots={row.map((value, day) => [x(day + 1), y(value)])} colour={clusterColour(gene)} />,
       <Text text={names[gene]} x={x(times) + 8} y={y(row[times - 1]) + 4} {...NAME} />,
     ]);
-  const choice = <Choice label="Distance" setting="metric" options={METRICS} {...figure} />;
   return (
-    <Example choice={choice} sentence={sentence}>
+    <Example label="Distance" setting="metric" options={METRICS} {...figure}>
       <Chart
         view="profiles"
         label={`${title}, day by day. ${spelled.join("; ")}`}
@@ -105,7 +101,7 @@ export function Profiles(figure: FigureProps<"profiles">) {
 }
 
 export function Linkages(figure: FigureProps<"linkages">) {
-  const { names, grids, tree, sentence } = figure.answer;
+  const { names, grids, tree } = figure.answer;
   const positions = [...figure.answer.positions];
   const spelled = positions.map((position, index) => `${names[index]} at ${position}`);
   function drawLine(width: number) {
@@ -120,9 +116,8 @@ export function Linkages(figure: FigureProps<"linkages">) {
     ));
     return [<path d={`M0,28H${width}${ticks.join("")}`} stroke="var(--edge)" />, points];
   }
-  const choice = <Choice label="Linkage" setting="linkage" options={WORKED_LINKAGES} {...figure} />;
   return (
-    <Example choice={choice} sentence={sentence}>
+    <Example label="Linkage" setting="linkage" options={WORKED_LINKAGES} {...figure}>
       <Drawing view="line" label={`Points on a line: ${spelled.join(", ")}`} height={54} draw={drawLine} />
       {tables(grids)}
       <GrowingTree linkage={tree} names={names} />

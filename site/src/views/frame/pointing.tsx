@@ -94,7 +94,7 @@ export function Region({ label, box, onKey, status, ...rest }: RegionProps) {
   );
 }
 
-interface WalkerProps<Cursor> {
+export interface WalkerProps<Cursor> {
   label: string;
   box: Box;
   start: Cursor;

@@ -1,7 +1,7 @@
 // A tree's lines, the support written beside them, and the keys that move along them.
 import { useContext } from "preact/hooks";
-import { Plot, type Target, Walker } from "../frame/pointing";
-import { type Box, through } from "../parts/geometry";
+import { Plot, Walker, type WalkerProps } from "../frame/pointing";
+import { through } from "../parts/geometry";
 import { Clipped, MUTED, Text } from "../parts/marks";
 import type { Side } from "../track/side";
 import { boxOf, turned } from "../track/track";
@@ -99,12 +99,7 @@ function neighbour({ tips, start, span, parent, size }: TreeLayout, node: number
   return next;
 }
 
-interface TreeWalkerProps {
-  tree: PlacedTree;
-  label: string;
-  box: Box;
-  target(node: number): Target;
-}
+type TreeWalkerProps = Pick<WalkerProps<number>, "label" | "box" | "target"> & { tree: PlacedTree };
 
 /** Moving about a tree with the arrow keys. */
 export function TreeWalker({ tree, ...walker }: TreeWalkerProps) {
