@@ -8,7 +8,7 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.errors import CoveyError
-from covey.kernels.series import log
+from covey.kernels.arithmetic import log
 
 
 def starts_for(rows: int) -> int:

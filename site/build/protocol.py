@@ -40,7 +40,7 @@ def constants() -> dict[str, object]:
 
 def protocol() -> str:
     from covey.analysis.figures import registry
-    from covey.engine.operation import all_operations
+    from covey.engine.engine import all_operations
     from covey.engine.operations.lessons import FIGURES
     from covey.engine.stages import Subject
     from covey.export.formats import FORMATS

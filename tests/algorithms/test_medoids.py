@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist, squareform
 
-from covey.algorithms.medoids import search
-from covey.algorithms.medoids.algorithm import MedoidsAlgorithm
+from covey.algorithms.medoids import MedoidsAlgorithm
 from covey.metrics.dataset import Dataset
 from covey.metrics.registry import METRICS
 from covey.work import finish
@@ -43,7 +42,7 @@ def test_weights_count_as_repeated_rows():
 
 
 def test_a_table_longer_than_its_sample_ends_where_no_swap_helps(monkeypatch):
-    monkeypatch.setattr(search, "_SAMPLE_ROWS", 40)
+    monkeypatch.setattr("covey.algorithms.medoids._SAMPLE_ROWS", 40)
     X = np.random.default_rng(2).normal(size=(200, 3))
     square, model = squareform(pdist(X)), fitted(X, 4)
     for place in range(4):

@@ -12,8 +12,7 @@ import covey
 from browser.helpers import axe_violations, wait_for_state
 from browser.lessons import board, button, pixel, press, sentence, settled
 from covey.lessons.density import density
-from covey.lessons.points import draw_points
-from covey.lessons.settings import FigureSettings
+from covey.lessons.points import FigureSettings, draw_points
 from covey.work import finish
 
 # The page draws to a hundredth of a pixel, and a phone has about 24 pixels to one unit of the board.

@@ -4,8 +4,7 @@ import pytest
 
 from covey.engine import engine as engine_module
 from covey.engine import wire
-from covey.engine.engine import Engine, PackageNeeded
-from covey.engine.operation import find
+from covey.engine.engine import Engine, PackageNeeded, find
 from covey.errors import CoveyError
 from covey.wording import flag
 from covey.work import Progress

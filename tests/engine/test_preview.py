@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from covey.assess.judge import survey
-from covey.engine.operation import find
+from covey.engine.engine import find
 from covey.engine.wire import File
 from covey.work import finish
 

@@ -16,7 +16,7 @@ from covey.analysis.figures.heatmap import heatmap
 from covey.analysis.figures.scatter import scatter
 from covey.arrays import Flags, Floats, Ints
 from covey.engine import wire
-from covey.engine.operation import find
+from covey.engine.engine import find
 from covey.engine.operations.lessons import FIGURES
 from covey.work import Work, finish
 
@@ -115,9 +115,7 @@ def test_a_lesson_arrives_as_declared(lesson):
 
 
 def test_the_first_result_imports_no_other_area():
-    program = (
-        "import sys; from covey.engine.operation import find; find('results.analyse'); print(*sys.modules)"
-    )
+    program = "import sys; from covey.engine.engine import find; find('results.analyse'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT / "py", text=True).split()
     assert "covey.analysis.figures.summary" in modules
     later = ("covey.lessons", "covey.export", "covey.assess.verdict", "covey.analysis.figures.heatmap")

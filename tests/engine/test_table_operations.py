@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from covey.engine.operation import find
+from covey.engine.engine import find
 from covey.engine.wire import File
 from covey.work import finish
 

@@ -18,8 +18,7 @@ from covey.engine.operations import exports
 from covey.export.formats import FORMATS, Export
 from covey.export.script import Source
 from covey.export.tables import workbook
-from covey.export.tables.delimited import delimited
-from covey.export.tables.sheet import Sheet
+from covey.export.tables.sheet import Sheet, delimited
 from covey.tables.cells import Cells
 from covey.tables.table import Column
 from covey.work import finish

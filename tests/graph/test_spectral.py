@@ -6,7 +6,7 @@ from sklearn.datasets import make_blobs, make_moons
 from sklearn.metrics import adjusted_rand_score
 
 import covey
-from covey.algorithms.spectral.algorithm import diffusion_axes
+from covey.algorithms.spectral import diffusion_axes
 from covey.neighbours.graph import neighbour_graph
 from covey.neighbours.nearest import euclidean, nearest_neighbours
 from covey.work import finish

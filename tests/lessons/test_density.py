@@ -5,8 +5,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from covey.lessons.auto import auto
 from covey.lessons.density import LEAST_POINTS, density
-from covey.lessons.points import draw_points
-from covey.lessons.settings import FigureSettings
+from covey.lessons.points import FigureSettings, draw_points
 from covey.work import finish
 
 

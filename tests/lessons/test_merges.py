@@ -9,7 +9,7 @@ from scipy.stats import zscore
 from sklearn.metrics import adjusted_rand_score
 
 from covey.lessons import merges, noise, worked
-from covey.lessons.settings import FigureSettings
+from covey.lessons.points import FigureSettings
 from covey.work import finish
 
 LINKAGES = ["single", "complete", "average", "weighted", "ward"]

@@ -9,8 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import covey
 from covey.lessons import failures, steps
-from covey.lessons.points import BOARD
-from covey.lessons.settings import FigureSettings
+from covey.lessons.points import BOARD, FigureSettings
 from covey.work import finish
 
 

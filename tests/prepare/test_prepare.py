@@ -8,7 +8,7 @@ from scipy.spatial.distance import pdist
 from sklearn import preprocessing
 
 from covey import CoveyError, Recipe, read_table
-from covey.kernels.series import log2
+from covey.kernels.arithmetic import log2
 from covey.prepare.prepare import prepare
 from covey.work import finish
 from prepare.preparing import _, analysed, applied, distances_of, noise, prepared, said, table_of

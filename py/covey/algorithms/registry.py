@@ -5,9 +5,9 @@ from covey.algorithms.density.algorithm import DensityAlgorithm
 from covey.algorithms.graph.algorithm import GraphAlgorithm
 from covey.algorithms.hierarchy.algorithm import TreeAlgorithm
 from covey.algorithms.kmeans.algorithm import KMeansAlgorithm
-from covey.algorithms.medoids.algorithm import MedoidsAlgorithm
+from covey.algorithms.medoids import MedoidsAlgorithm
 from covey.algorithms.mixture.algorithm import MixtureAlgorithm
-from covey.algorithms.spectral.algorithm import SpectralAlgorithm
+from covey.algorithms.spectral import SpectralAlgorithm
 
 _ALL: list[type[Algorithm]] = [
     KMeansAlgorithm,

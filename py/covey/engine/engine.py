@@ -5,13 +5,15 @@ Out: {id, kind, ...}: any number of "progress" and "partial", and then one of "a
      "cancelled", "exhausted" (out of memory) or "need" (ask again, with these files or this package).
 """
 
+import importlib
+import importlib.util
 import time
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from covey.engine import wire
-from covey.engine.operation import find
 from covey.errors import CoveyError
 from covey.wording import shown_in
 from covey.work import Progress, Work, as_work
@@ -23,6 +25,10 @@ PROGRESS_SECONDS = 0.06
 PARTIAL_SECONDS = 0.25
 KEPT_FILES = 8
 KEPT_FILE_BYTES = 100_000_000
+Function = TypeVar("Function", bound=Callable[..., object])
+
+_PACKAGE = "covey.engine.operations"
+_operations: dict[str, Callable[..., object]] = {}
 
 
 class PackageNeeded(BaseException):
@@ -136,3 +142,31 @@ def _run(name: str, request: wire.Message) -> Work[object]:
 
 def _send(job: Job, kind: str, **fields: object) -> None:
     job.reply(wire.as_blocks({"id": job.id, "kind": kind, **fields}))
+
+
+def operation(function: Function) -> Function:
+    """Offers `function` as "area.name". It takes the request's fields and returns a value or `Work`.
+
+    The build makes the page's types from its annotations, so an answer with fields is a dataclass.
+    """
+    _operations[f"{function.__module__.rpartition('.')[2]}.{function.__name__}"] = function
+    return function
+
+
+def find(name: str) -> Callable[..., object]:
+    """The operation called `name`. Its area is imported on first use, which keeps start-up short."""
+    area = name.partition(".")[0]
+    if area.isidentifier() and importlib.util.find_spec(f"{_PACKAGE}.{area}"):
+        importlib.import_module(f"{_PACKAGE}.{area}")
+    if found := _operations.get(name):
+        return found
+    raise CoveyError(f'The engine has no operation "{name}". Reload the page: it may be out of date.')
+
+
+def all_operations() -> dict[str, Callable[..., object]]:
+    """Every operation by its name, with all areas imported."""
+    import pkgutil
+
+    for area in pkgutil.iter_modules(importlib.import_module(_PACKAGE).__path__):
+        importlib.import_module(f"{_PACKAGE}.{area.name}")
+    return dict(sorted(_operations.items()))

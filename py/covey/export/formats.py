@@ -13,8 +13,7 @@ from covey.export.report import write_report
 from covey.export.script import Source, script
 from covey.export.sharing.disclosure import default_disclosure
 from covey.export.sql import rules_sql
-from covey.export.tables.delimited import delimited
-from covey.export.tables.sheet import Sheet, clustered_sheet
+from covey.export.tables.sheet import Sheet, clustered_sheet, delimited
 from covey.export.tables.summaries import summary_sheets
 from covey.export.tables.workbook import workbook
 from covey.export.trees import linkage_csv, newick

@@ -1,7 +1,7 @@
 // The loops that measure valleys: principal axes, shortest paths from a border, and Fisher's discriminant.
 #include "panels.h"
 
-// As in valleys.py.
+// As in arithmetic.py.
 #define MOST_AXES 32
 
 // Writes a times b to `out`, which starts as zeros.

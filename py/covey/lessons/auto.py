@@ -8,8 +8,7 @@ from covey.analysis.analyse import run_analysis
 from covey.analysis.auto.choice import AutoChoice
 from covey.arrays import Floats, Ints
 from covey.labels import NOISE, cluster_count
-from covey.lessons.points import as_table, draw_points
-from covey.lessons.settings import FigureSettings
+from covey.lessons.points import FigureSettings, as_table, draw_points
 from covey.neighbours.nearest import euclidean, nearest_neighbours
 from covey.prepare.recipe.recipe import AUTO, Recipe
 from covey.wording import counted

@@ -8,8 +8,7 @@ from covey.algorithms.density.fit import build_hierarchy
 from covey.algorithms.hierarchy.cut import cut_tree
 from covey.arrays import Floats, Ints
 from covey.labels import NOISE, cluster_sizes
-from covey.lessons.points import draw_points
-from covey.lessons.settings import FigureSettings
+from covey.lessons.points import FigureSettings, draw_points
 from covey.metrics.dataset import Dataset
 from covey.wording import counted
 from covey.work import Work

@@ -8,8 +8,7 @@ from covey.algorithms.kmeans.fit import kmeans
 from covey.algorithms.kmeans.partition import update
 from covey.arrays import Flags, Floats, Ints
 from covey.lessons.auto import run_auto
-from covey.lessons.points import draw_points
-from covey.lessons.settings import FigureSettings
+from covey.lessons.points import FigureSettings, draw_points
 from covey.lessons.steps import Frame, inertia, initial_centroids, lloyd_frames
 from covey.randomness import Random
 from covey.work import Work

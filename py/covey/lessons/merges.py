@@ -7,8 +7,7 @@ import numpy as np
 
 from covey.algorithms.hierarchy.build import linkage
 from covey.arrays import Floats, Ints
-from covey.lessons.points import draw_points
-from covey.lessons.settings import FigureSettings
+from covey.lessons.points import FigureSettings, draw_points
 
 MOST_POINTS = 60
 _HEIGHT_SENTENCES = {

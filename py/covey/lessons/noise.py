@@ -8,8 +8,7 @@ import numpy as np
 from covey.algorithms.hierarchy.cut import cut_tree
 from covey.arrays import Floats, Ints
 from covey.lessons.merges import left_first
-from covey.lessons.points import as_table, draw_points
-from covey.lessons.settings import FigureSettings
+from covey.lessons.points import FigureSettings, as_table, draw_points
 from covey.prepare.prepare import prepare
 from covey.prepare.recipe.recipe import Recipe
 from covey.wording import listed

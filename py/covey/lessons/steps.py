@@ -9,8 +9,7 @@ from covey.algorithms.kmeans.initialisation import plus_plus, random_rows
 from covey.algorithms.kmeans.partition import nearest, update
 from covey.arrays import Floats, Ints, distinct_rows, total
 from covey.errors import CoveyError
-from covey.lessons.points import BOARD, draw_points
-from covey.lessons.settings import FigureSettings
+from covey.lessons.points import BOARD, FigureSettings, draw_points
 from covey.randomness import Random
 from covey.wording import counted
 from covey.work import finish

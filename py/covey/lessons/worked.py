@@ -8,7 +8,7 @@ import numpy as np
 from covey.algorithms.hierarchy.build import linkage
 from covey.arrays import Floats
 from covey.lessons.merges import Cluster, left_first, pair_distances, pair_weights
-from covey.lessons.settings import FigureSettings
+from covey.lessons.points import FigureSettings
 from covey.metrics.pairwise import distances
 
 _RULES = {

@@ -9,8 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from covey.arrays import Floats
+from covey.kernels.arithmetic import MOST_AXES, multiply
 from covey.kernels.loader import loops
-from covey.kernels.valleys import MOST_AXES, multiply
 from covey.metrics.dataset import Dataset
 from covey.metrics.points import MEASURING
 from covey.randomness import Random, starts_for

@@ -7,8 +7,8 @@ Differences of the first three orders, at every doubling of the lag, are pooled 
 import numpy as np
 
 from covey.arrays import Floats
+from covey.kernels.arithmetic import multiply
 from covey.kernels.loader import loops
-from covey.kernels.valleys import multiply
 from covey.work import Progress, Work
 
 FEWEST_TIMES = 30

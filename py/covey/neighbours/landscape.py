@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from covey.arrays import Flags, Floats, Indices, Ints
+from covey.kernels.arithmetic import log
 from covey.kernels.loader import loops
-from covey.kernels.series import log
 from covey.metrics.dataset import Dataset
 from covey.metrics.embedding import embed
 from covey.neighbours.nearest import FINDING, Neighbours, euclidean, nearest_neighbours

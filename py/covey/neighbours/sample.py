@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.kernels.valleys import MOST_AXES
+from covey.kernels.arithmetic import MOST_AXES
 from covey.labels import renumbered
 from covey.metrics.dataset import Dataset
 from covey.metrics.embedding import MOST_UNTIED, as_euclidean, lengths_of, principal_places

@@ -20,8 +20,7 @@ from covey.archive import read_member, write_member
 from covey.errors import CoveyError
 from covey.prepare.recipe.recipe import Recipe
 from covey.project.migrate.project import FORMAT, check_format, migrate_project
-from covey.project.project import NamedFile, Presentation, Project
-from covey.project.saved_result import ARRAY_TYPES, SavedResult, describe_result
+from covey.project.project import ARRAY_TYPES, NamedFile, Presentation, Project, SavedResult, describe_result
 from covey.tables.cells import Cells, cell_bytes, has_byte, offset_type
 from covey.tables.grid import check_bytes, check_cells
 from covey.tables.saved import describe_table, restore_table

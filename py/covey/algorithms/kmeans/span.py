@@ -3,7 +3,7 @@
 import numpy as np
 
 from covey.arrays import Floats
-from covey.kernels.valleys import multiply
+from covey.kernels.arithmetic import multiply
 from covey.metrics.condensed import measure_square
 from covey.neighbours.nearest import euclidean
 from covey.work import Progress, Work

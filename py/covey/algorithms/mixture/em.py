@@ -7,8 +7,8 @@ import numpy as np
 from covey.algorithms.kmeans.budget import Meter
 from covey.algorithms.mixture.gaussians import FORMS, Gaussians, Mixture, is_correlated, parameter_count
 from covey.arrays import Floats, Ints
+from covey.kernels.arithmetic import log
 from covey.kernels.loader import LANES, loops
-from covey.kernels.series import log
 from covey.neighbours.kd_tree import KdTree, with_extras
 from covey.work import Work, as_part
 

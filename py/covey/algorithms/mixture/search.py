@@ -12,7 +12,7 @@ from covey.algorithms.kmeans.partition import nearest
 from covey.algorithms.mixture.em import Rows, Run
 from covey.algorithms.mixture.gaussians import is_correlated
 from covey.arrays import Floats, Ints, distinct_rows
-from covey.kernels.valleys import multiply
+from covey.kernels.arithmetic import multiply
 from covey.randomness import Random
 from covey.work import Work
 

@@ -16,7 +16,7 @@ from covey.algorithms.registry import ALGORITHMS
 from covey.arrays import Floats
 from covey.assess.judge.survey import SAME, Survey, candidates_of, has_few_columns
 from covey.assess.scores.agreement import cross_table
-from covey.kernels.valleys import multiply
+from covey.kernels.arithmetic import multiply
 from covey.labels import cluster_count, cluster_sizes
 from covey.neighbours.borders import FEWEST_ROWS
 from covey.prepare.recipe.recipe import Recipe, RecipeValues

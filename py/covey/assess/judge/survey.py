@@ -13,7 +13,7 @@ from covey.arrays import Flags, Floats, Indices, Ints, distinct_rows
 from covey.assess.scores.agreement import agreement, agreements
 from covey.assess.separation.gaps import TESTED_ROWS, find_gaps, without_noise
 from covey.errors import CoveyError
-from covey.kernels.series import log
+from covey.kernels.arithmetic import log
 from covey.labels import NOISE, cluster_count, cluster_sizes
 from covey.metrics.dataset import Dataset
 from covey.neighbours.sample import Sample, measure_sample

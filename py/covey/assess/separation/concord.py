@@ -7,7 +7,7 @@ columns part the same rows, and far more cleanly than a cut through one cloud do
 import numpy as np
 
 from covey.arrays import Flags, Floats
-from covey.kernels.valleys import multiply
+from covey.kernels.arithmetic import multiply
 from covey.metrics.dataset import Dataset
 
 ENOUGH_CONCORD = 2

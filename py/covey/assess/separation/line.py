@@ -7,8 +7,7 @@ hide from each row's neighbours.
 import numpy as np
 
 from covey.arrays import Flags, Floats, Ints, ascending
-from covey.kernels.series import log
-from covey.kernels.valleys import discriminant, multiply
+from covey.kernels.arithmetic import discriminant, log, multiply
 from covey.neighbours.borders import thinning
 from covey.neighbours.landscape import NEIGHBOURS, Landscape, quantile
 

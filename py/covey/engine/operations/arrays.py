@@ -6,7 +6,7 @@ from covey.algorithms.density.fit import MIN_CLUSTER_SIZE, DensityFit, fit_densi
 from covey.algorithms.hierarchy.build import build_tree
 from covey.algorithms.kmeans.fit import MAX_STEPS, KMeansFit, fit_kmeans
 from covey.arrays import Floats, as_matrix
-from covey.engine.operation import operation
+from covey.engine.engine import operation
 from covey.errors import CoveyError
 from covey.metrics.dataset import Dataset
 from covey.neighbours.nearest import NEIGHBOURS

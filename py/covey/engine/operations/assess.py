@@ -10,7 +10,7 @@ from covey.assess.scores.external import Truth, compare
 from covey.assess.scores.internal import Scores, score
 from covey.assess.sensitivity import Settings, try_settings
 from covey.assess.verdict import Assessment
-from covey.engine.operation import operation
+from covey.engine.engine import operation
 from covey.engine.stages import Data, cached_result_for, result_for
 from covey.errors import CoveyError
 from covey.prepare.recipe.recipe import RecipeValues

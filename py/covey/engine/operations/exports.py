@@ -7,7 +7,7 @@ from typing import Any
 
 from covey.analysis.assign import assign_file
 from covey.arrays import Ints
-from covey.engine.operation import operation
+from covey.engine.engine import operation
 from covey.engine.operations.assess import CHECKING, verdict
 from covey.engine.operations.tables import Preview
 from covey.engine.stages import Data, cached_result_for, project_for, result_for

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from covey.engine.operation import operation
+from covey.engine.engine import operation
 from covey.errors import CoveyError
 from covey.lessons import auto, density, failures, merges, noise, steps, worked
-from covey.lessons.settings import FigureSettings
+from covey.lessons.points import FigureSettings
 
 FIGURES: dict[str, Callable[[FigureSettings], object]] = {
     "kmeans": steps.kmeans,

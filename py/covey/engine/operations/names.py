@@ -6,7 +6,7 @@ from typing import NotRequired, TypedDict
 
 from covey.analysis.names.anchor import Anchor
 from covey.analysis.names.match import ClusterIndex, index_clusters
-from covey.engine.operation import operation
+from covey.engine.engine import operation
 from covey.engine.stages import Data, Subject, cached_result_for
 from covey.errors import CoveyError
 from covey.prepare.recipe.recipe import RecipeValues

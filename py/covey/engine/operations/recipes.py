@@ -9,7 +9,7 @@ from covey.analysis.figures.display import Display
 from covey.engine.carry.change import Change
 from covey.engine.carry.method import carry_clusters, carry_method
 from covey.engine.carry.table import carry_table, column_names
-from covey.engine.operation import operation
+from covey.engine.engine import operation
 from covey.engine.stages import Data, Edit, Subject, result_for
 from covey.errors import CoveyError
 from covey.prepare.recipe.column_choices import named_columns, with_columns_renamed

@@ -6,7 +6,7 @@ from covey.analysis.figures.display import Display
 from covey.analysis.figures.registry import draw
 from covey.analysis.figures.summary import Analysis, summarise
 from covey.assess.describe.profiles import Profiles
-from covey.engine.operation import operation
+from covey.engine.engine import operation
 from covey.engine.stages import Data, cache_for, cached_result_for, result_for, table_for
 from covey.prepare.propose.base import Offer
 from covey.prepare.recipe.defaults import asks_for_auto

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.engine.operation import operation
+from covey.engine.engine import operation
 from covey.engine.stages import Data, result_for
 from covey.labels import NOISE
 from covey.prepare.draft import row_names

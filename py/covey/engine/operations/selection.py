@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from covey.arrays import Ints
-from covey.engine.operation import operation
+from covey.engine.engine import operation
 from covey.engine.stages import Data, result_for
 from covey.prepare.recipe import parsers, row_sets
 from covey.prepare.recipe.recipe import RecipeValues

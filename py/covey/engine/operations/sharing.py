@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from covey.engine.operation import operation
+from covey.engine.engine import operation
 from covey.engine.operations import assess
 from covey.engine.stages import Data, cached_result_for, result_for
 from covey.engine.wire import File

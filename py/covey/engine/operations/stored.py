@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from covey.analysis.result import Result
-from covey.engine.operation import operation
+from covey.engine.engine import operation
 from covey.engine.stages import Data, project_for, result_for, table_for
 from covey.engine.wire import File
 from covey.errors import CoveyError

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from covey.arrays import Ints
-from covey.engine.operation import operation
+from covey.engine.engine import operation
 from covey.engine.stages import Data, table_for
 from covey.errors import CoveyError
 from covey.prepare.propose.proposal import with_proposed_columns

@@ -1,5 +1,8 @@
-"""The user's table with the columns that Covey adds, ready to be spelt as CSV or XLSX."""
+"""The user's table with the columns that Covey adds, and its spelling as CSV or TSV."""
 
+import codecs
+import io
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,12 +11,15 @@ import numpy as np
 from covey.analysis.added_columns import AddedColumn, unclashed
 from covey.analysis.assign import Assignment
 from covey.prepare.encoded import Encoded
-from covey.tables.cells import Cells
+from covey.tables.cells import Cells, cell_bytes, has_byte
+from covey.tables.formats.delimited import needs_guard
 from covey.tables.table import Column
 from covey.work import Progress, Work
 
 STAGE = "Writing the table"
 _BLOCK_CELLS, _FEWEST_ROWS, _MOST_ROWS = 100_000, 32, 10_000
+# Every separator, because a spreadsheet splits at its own, whichever the file was written with.
+_NEED_QUOTES = b'",;\t\r\n'
 
 
 @dataclass(frozen=True)
@@ -86,3 +92,36 @@ def _with_decimal_comma(column: Column) -> Column:
     return replace(
         column, cells=Cells(cells.buffer.replace(b".", b","), cells.starts, cells.stops), decimal=","
     )
+
+
+def delimited(sheet: Sheet, separator: str | None = None) -> Work[bytes]:
+    """The cells are copied as bytes, since decoding millions of them is the slow part."""
+    between = (separator or sheet.separator).encode()
+    marks = _NEED_QUOTES if between == b"," else _NEED_QUOTES.replace(b",", b"")
+    needs_quotes = re.compile(b"[%b]" % marks).search
+
+    def spell(column: Column, rows: slice) -> list[bytes]:
+        cells = column.cells[rows]
+        texts = cell_bytes(cells)
+        suspect = has_byte(cells, 0, b"-+=@' \t\r\n")
+        if column.numbers is not None:
+            suspect &= np.isnan(column.numbers[rows])
+        for row in np.flatnonzero(suspect).tolist():
+            if needs_guard(texts[row]):
+                texts[row] = b"'" + texts[row]
+        if any(map(b"".join(texts).__contains__, marks)):
+            return [b'"%b"' % text.replace(b'"', b'""') if needs_quotes(text) else text for text in texts]
+        return texts
+
+    headings = spell(Column("", Cells.of(sheet.headings), "text", "label"), slice(None))
+    parts = [between.join(headings)]
+    yield from sheet.spell(
+        spell, lambda block: parts.append(b"\n".join(map(between.join, zip(*block, strict=True))))
+    )
+    content = io.BytesIO()
+    if not all(map(bytes.isascii, parts)):  # Without this mark, Excel garbles all but ASCII.
+        content.write(codecs.BOM_UTF8)
+    for part in parts:
+        content.writelines([part, b"\n"])
+        yield Progress("Writing the file", 1)
+    return content.getvalue()

@@ -8,7 +8,7 @@ import numpy as np
 
 from covey.arrays import Floats
 from covey.errors import CoveyError
-from covey.kernels.series import log2
+from covey.kernels.arithmetic import log2
 from covey.prepare.draft import Draft, Feature
 from covey.prepare.steps.base import BY_COLUMN, Step, Words
 from covey.wording import all_of, few_by_name, quoted, shortened

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from covey.arrays import Floats
-from covey.kernels.series import log2
+from covey.kernels.arithmetic import log2
 from covey.prepare.numerics import mean_and_sd
 from covey.prepare.propose.evidence.statistics import Statistics, quantile_of, within
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.kernels.valleys import multiply
+from covey.kernels.arithmetic import multiply
 from covey.work import PREPARING, Progress, Work
 
 # Normal deviates for p = 0.005, and for the deepest of a histogram's valleys.

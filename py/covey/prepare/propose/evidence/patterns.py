@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from covey.kernels.series import log
-from covey.kernels.valleys import multiply
+from covey.kernels.arithmetic import log, multiply
 from covey.prepare.numerics import mean_and_sd
 from covey.prepare.propose.evidence.amounts import is_skewed
 from covey.prepare.propose.evidence.association import own_groups

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from covey.arrays import Floats, Ints
-from covey.kernels.valleys import multiply
+from covey.kernels.arithmetic import multiply
 from covey.prepare.numerics import total
 from covey.tables.table import Column
 

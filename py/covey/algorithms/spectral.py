@@ -13,8 +13,8 @@ import numpy as np
 from covey.algorithms.base import Algorithm, Candidate, Model, State, require
 from covey.algorithms.kmeans.fit import fit_kmeans
 from covey.arrays import Floats, Ints, distinct_rows
+from covey.kernels.arithmetic import multiply
 from covey.kernels.loader import loops
-from covey.kernels.valleys import multiply
 from covey.labels import cluster_count
 from covey.metrics.dataset import Dataset
 from covey.metrics.embedding import balanced, directions, leading_axes, lengths_of, principal_places

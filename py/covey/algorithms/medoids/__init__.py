@@ -1,1 +1,0 @@
-"""k-medoids: clusters about rows of the table, under any distance."""

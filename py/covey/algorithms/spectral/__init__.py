@@ -1,1 +1,0 @@
-"""Spectral clustering of the neighbour graph."""
