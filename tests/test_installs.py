@@ -82,7 +82,7 @@ def check_install(playwright, source, folder, **variables):
     run(scripts / "pip", "install", "-q", "--no-compile", source, **variables)
     (folder / "mine.csv").write_bytes(OWN_TABLE.encode())
     printed = run(scripts / "covey", "kmeans", "mine.csv", "--json", cwd=folder, PATH="")
-    assert json.loads(printed)["clusters"] == library_clusters()
+    assert json.loads(printed)["clusters"] == library_clusters(algorithm="kmeans")
     printed = run(scripts / "covey", "cluster", "mine.csv", "--json", cwd=folder, PATH="")
     assert json.loads(printed)["clusters"] == covey.cluster(folder / "mine.csv").clusters
     with serving(scripts / "covey", "serve", cwd=folder, PATH="") as url:

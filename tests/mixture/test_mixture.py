@@ -114,3 +114,11 @@ def test_impossible_requests_are_refused():
         fit([1, 1, 1, 8, 8], 3)
     with pytest.raises(CoveyError, match="200 columns at most"):
         fit(np.eye(201), 2, form="full")
+
+
+def test_a_given_floor_under_the_variances_gives_scikit_learns_likelihood_on_ties():
+    X = np.random.default_rng(0).normal(0, 0.4, (200, 2)).round()
+    X[:, 1] = np.arange(200) % 2 * 5
+    ours = finish(fit_mixture(X, 2, form="diagonal", least_variance=1e-6)).log_likelihood
+    theirs = GaussianMixture(2, covariance_type="diag", random_state=0).fit(X).score(X) * len(X)
+    assert ours >= theirs - 1 > finish(fit_mixture(X, 2, form="diagonal")).log_likelihood

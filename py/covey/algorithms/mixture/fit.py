@@ -55,6 +55,7 @@ def fit_mixture(
     seed: int = 0,
     effort: Effort = "best",
     start: Ints | None = None,
+    least_variance: float | None = None,
     sources: Ints | None = None,
     filled: Flags | None = None,
     columns: Ints | None = None,
@@ -77,6 +78,8 @@ def fit_mixture(
         and form that were chosen gives the same fit again.
     start : array of n, optional
         Labels below `k` to start from, besides the usual starts.
+    least_variance : float, optional
+        A floor under every variance. By default each column has its own, from how it is rounded.
     sources : array of d, optional
         Columns with the same number from 0 are the indicators of one category. Others have -1.
     filled : n x d array, optional
@@ -96,6 +99,7 @@ def fit_mixture(
     varies = varies if len(varies) or categories.count else columns[:1]
     # At this variance one recorded value has a probability of 1, so less could only overfit ties.
     floors = np.where(steps > 0, np.maximum(steps * steps, 1e-280), 1)[varies] / (2 * np.pi)
+    floors[:] = least_variance or floors
     centred = np.ascontiguousarray((known - origin)[:, varies])
     codes, owners = categories.codes(known), categories.level_owners
     forms = _forms(form, centred.shape[1])
