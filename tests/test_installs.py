@@ -103,6 +103,7 @@ def check_widget(playwright, scripts, folder):
         page.goto(url)
         frame = widget_in(run_cell(page, 0))
         use_kmeans(frame, 5)
+        frame.get_by_label("Name of cluster 5").wait_for()
         wait_for_verdict(frame)
         printed = run_cell(page, 1).inner_text()
     assert str(folder / "venv") in printed
