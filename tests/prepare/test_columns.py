@@ -102,6 +102,20 @@ def test_one_column_with_groups_of_its_own_is_not_lost_beside_others_that_agree(
     assert agreement(HALF, frame(cloud, "v", lone=random(2).normal(8 * HALF))) > 0.95
 
 
+def test_a_category_that_others_spell_out_counts_once():
+    table = pd.DataFrame(choices(THIRD, 5, 0.7))
+    copied = table.assign(**{f"copy_{letter}": table.tree_0a.str.upper() for letter in "abc"})
+    once, found = shares(analysed(table, k=3)), shares(analysed(copied, k=3))
+    together = found["tree_0a"] + sum(found[f"copy_{letter}"] for letter in "abc")
+    assert together == pytest.approx(once["tree_0a"], abs=0.02)
+
+
+def test_categories_written_as_codes_with_leading_zeros_count_as_words_do():
+    words = customers().fillna(dict.fromkeys(choices(THIRD, 6, 1), "oak"))
+    codes = words.replace({"oak": "001", "fir": "002", "elm": "010", "ash": "100"})
+    assert shares(analysed(codes, k=3)) == pytest.approx(shares(analysed(words, k=3)))
+
+
 def test_a_label_or_two_only_describe_and_a_ticked_code_is_a_category():
     iris = datasets.load_iris()
     table = frame(iris.data, "v", species=iris.target_names[iris.target], region=iris.target + 1)

@@ -9,7 +9,7 @@ from covey.labels import cluster_sizes
 from covey.prepare.prepare import Prepared
 from covey.prepare.propose.registry import kind_of
 from covey.prepare.recipe.recipe import Recipe
-from covey.tables.infer.roles import CATEGORIES
+from covey.tables.infer.roles import CATEGORICAL
 from covey.wording import capitalised, counted, listed, quoted_list, shortened
 from covey.work import finish
 
@@ -33,7 +33,7 @@ def read_as_sentence(prepared: Prepared, asked: Recipe) -> str:
         column.name
         for column in (prepared.source if prepared.shaped.owners is None else prepared.table).columns
         if column.role == "describe" and column.name not in chosen
-        if column.name in (recipe.roles or ()) or (weighs_categories and column.aside == CATEGORIES)
+        if column.name in (recipe.roles or ()) or (weighs_categories and column.aside in CATEGORICAL)
     ]
     ending = f" {quoted_list(aside)} {'are' if aside[1:] else 'is'} set aside." if aside else ""
     title = _sorts_of_column(prepared) if recipe.kind == "mixed" else kind_of(recipe).title

@@ -11,7 +11,7 @@ from covey.prepare.recipe.recipe import Recipe
 from covey.prepare.steps.encoders.answers import FEWEST_ROWS, is_mark
 from covey.prepare.steps.encoders.cycles import HOURS, coordinates_of, phases_of
 from covey.prepare.steps.encoders.scales import scale_of, tally_of
-from covey.tables.infer.roles import CATEGORIES
+from covey.tables.infer.roles import CATEGORICAL
 from covey.tables.programs import heading_words
 from covey.tables.table import Column
 from covey.work import Work
@@ -111,7 +111,7 @@ def _add_words(types: ColumnTypes, column: Column, recipe: Recipe) -> Work[None]
         if _is_time_of_day(column) and 2 * column.missing <= len(column.cells):
             types.cycles[column.name] = HOURS
         return
-    if not is_feature and (column.role != "describe" or column.aside not in (None, CATEGORIES)):
+    if not is_feature and (column.role != "describe" or column.aside not in (None, *CATEGORICAL)):
         return
     if (yield from is_mark(column)):
         types.flags.append(column.name)

@@ -8,7 +8,7 @@ import numpy as np
 
 from covey.arrays import Floats, Ints
 from covey.prepare.propose.column_types import FEWEST_QUESTIONS, ColumnTypes
-from covey.prepare.propose.evidence.association import associations, binned, own_groups, pooled
+from covey.prepare.propose.evidence.association import associations, binned, free_levels, own_groups, pooled
 from covey.prepare.propose.evidence.statistics import Statistics, sampled_rows
 from covey.prepare.steps.encoders.answers import scores_of
 from covey.prepare.steps.encoders.cycles import phases_of
@@ -27,6 +27,8 @@ _ENOUGH = 0.08
 _FEW_LABELS, _CLOSELY = 2, (0.5, 1.0)
 # A label that shares this much is one of them.
 _RELATED = 0.01
+# A column starts to repeat another when it tells this share of it (Cramér's V, squared).
+_REPEATED = 0.6
 _LEAST_SHARE = 0.1
 # Halving one normal cloud explains 64% of its variance, so clear groups need a little more than that.
 _AGAINST_A_CLOUD = 0.75
@@ -82,6 +84,10 @@ def _shares(variables: list[_Variable], shared: Floats, sums: Floats) -> Floats:
         if len(among_measures) == 1:  # Labels stand aside for a lone measurement only if it has groups.
             allowed = 1 + own.max()
         shares[is_label] *= np.clip(np.clip(sums[is_label] / _RELATED, unseen, 1).sum() - allowed, 0, 1)
+    # A category that other columns spell out, as a town does its region, shares its weight with them.
+    told = shared / free_levels([each.codes for each in variables])[:, None]
+    repeated = ((told - _REPEATED) / (1 - _REPEATED)).clip(0, 1)
+    shares /= 1 + ~is_number * (repeated * shares[: shared.shape[1]]).cumsum(axis=1)[:, -1]
     # Unrelated numbers together blur a distance no more than one would. Other columns get the benefit of the
     # doubt only where they make up the table, and it shows no structure.
     doubt = min(1, np.count_nonzero(~is_label) / _MANY) ** 2

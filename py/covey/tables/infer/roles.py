@@ -18,6 +18,7 @@ from covey.work import Progress, Work
 
 PADDED = "looks like a code, with leading zeros or over 15 digits"
 CATEGORIES = "holds categories, which describe the clusters"
+CATEGORICAL = (CATEGORIES, PADDED)
 FREE_TEXT = "holds free text"
 _TWIN = "repeats an ID"
 _TEXT_REASONS = {"category": CATEGORIES, "date": "holds dates or times of day", "text": "holds text"}
@@ -65,7 +66,7 @@ def find_roles(
     numbers = {p: c.numbers for p in free if (c := placed[p]).role == "feature" and c.numbers is not None}
     if family := find_family(numbers, words):
         for place in set(free) - family:
-            if placed[place].role == "feature" or placed[place].aside == CATEGORIES:
+            if placed[place].role == "feature" or placed[place].aside in CATEGORICAL:
                 placed[place] = replace(placed[place], role="describe", aside=OUTSIDE)
     if not any(column.role == "feature" for column in placed):
         for place in _last_resort(placed, words, free):

@@ -56,10 +56,15 @@ def associations(columns: Sequence[Ints], partners: int) -> Work[tuple[Floats, F
         yield Progress(PREPARING, place / len(codes))
     # The order of the levels sways only the last bits of a sum, and those must sway nothing.
     shared, is_other = (shared / rows).round(8), 1 - np.eye(len(columns), partners)
-    levels = np.maximum(1, [len(np.unique(each[each > 0])) - 1 for each in codes])
+    levels = free_levels(columns)
     # Partners that share nothing are left out of a second round, so that they sway no other column's sum.
     is_related = _beyond_chance(shared, freedom, levels, is_other, rows)[:partners] > 0
     return shared * is_other, _beyond_chance(shared, freedom, levels, is_other * is_related, rows)
+
+
+def free_levels(columns: Sequence[Ints]) -> Ints:
+    """One fewer than each column's levels, which is the most φ² that it can share with another."""
+    return np.maximum(1, [len(np.unique(each[each >= 0])) - 1 for each in columns], dtype=np.int64)
 
 
 def _beyond_chance(shared: Floats, freedom: Floats, levels: Ints, counted: Floats, rows: int) -> Floats:
