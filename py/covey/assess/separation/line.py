@@ -8,7 +8,8 @@ import numpy as np
 
 from covey.arrays import Flags, Floats, Ints, ascending
 from covey.kernels.arithmetic import discriminant, log, multiply
-from covey.neighbours.borders import thinning
+from covey.metrics.embedding import directions, lengths_of
+from covey.neighbours.borders import FEWEST_ROWS, thinning
 from covey.neighbours.landscape import NEIGHBOURS, Landscape, quantile
 
 # Each row is placed by a line that was fitted without it, or many columns would part any two sets.
@@ -20,23 +21,12 @@ _THINNING = 0.9
 _VALLEY_ROWS = np.unique((1.4 ** np.arange(22)).astype(np.int64)) - 1
 # What the best of many clusterings reaches in noise of any shape in fewer than 1 table in 20.
 _ALLOWANCE = 1.15
-# A few rows form a tight core by chance, so this much more is allowed, divided by their number.
-_FOR_FEW = 5
 # A clustering can tilt its border along each axis to dodge rows. From this many rows an axis the folds learn
 # that tilt, so this much more is allowed for each factor of e in the axes beyond two.
 _ROWS_AN_AXIS, _FOR_AXES = 15, 0.4
-# A bridge is a bend if under this share of its rows are as near the line as a third of a cluster's are.
-_ON_LINE = 0.15
-# Where neighbours lie within this share of the line's length, they show the density on it. If that is within
-# this of the clusters' denser parts, only a narrow neck is a valley: this share of its rows is near the line.
-_RESOLVED, _LEVEL, _IN_NECK = 0.3, 0.45, 0.5
-# Neighbours that reach this share of the line's length link any two clusters, and show no bridge.
-_BLURRED = 0.6
-# A compact cluster has a row as near its centre as most rows have this many neighbours.
-_NEAR_CENTRE = 6
-_POWER_STEPS = 3
-# Fewer rows between the cores do not show where a bridge runs.
-_TUBE_ROWS = 6
+# Where neighbours lie within this share of the line's length, they show the density on it. There is then no
+# valley if the border's log density is within this of the clusters' denser parts.
+_RESOLVED, _LEVEL = 0.3, 0.45
 
 
 def line_places(landscape: Landscape, first: Flags, second: Flags) -> tuple[Floats, Floats]:
@@ -54,12 +44,35 @@ def line_strength(landscape: Landscape, first: Flags, second: Flags, edges: Ints
     cores = np.array(
         [ascending(side)[[int(_TAIL * len(side)), -1 - int(_TAIL * len(side))]] for side in places]
     )
-    strength = _dip(ascending(np.append(*places)), cores) - _ALLOWANCE - _FOR_FEW / min(sizes) - for_axes
+    strength = _dip(ascending(np.append(*places)), cores) - _ALLOWANCE - for_axes
     if strength <= -_ALLOWANCE or axes == 1:
         return strength
     sides = landscape.points[first], landscape.points[second]
-    is_bend = _is_level_in_tube(sides, np.append(*places), cores) or _bends(landscape, first, second, edges)
-    return -np.inf if is_bend else strength
+    is_false = _is_level_in_tube(sides, np.append(*places), cores) or _is_bridged(
+        landscape, first, second, edges
+    )
+    return -np.inf if is_false else strength
+
+
+def _is_bridged(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> bool:
+    """Whether neighbours join the two in a way that the line cannot see, as a horseshoe's arms are joined."""
+    links = edges[landscape.ranks[edges] < NEIGHBOURS // 2]
+    if not len(links):
+        return False
+    bridge = np.union1d(landscape.sources[links], landscape.targets[links])
+    length = lengths_of(_centre(landscape.points[second]) - _centre(landscape.points[first]))[0]
+    is_resolved = quantile(landscape.near.distances[bridge, -1], 0.5) < _RESOLVED * length
+    lower = min(quantile(landscape.heights[side], 1 - _TAIL) for side in (first, second))
+    if is_resolved and quantile(landscape.heights[bridge], 0.5) > lower - _LEVEL:
+        return True
+    return _is_curved(landscape, first) or _is_curved(landscape, second)
+
+
+def _is_curved(landscape: Landscape, rows: Flags) -> bool:
+    """A curve's centre lies off it, and along a line it looks denser at its ends than it is."""
+    side = landscape.points[rows]
+    nearest = lengths_of(side - _centre(side)).min()
+    return bool(nearest > quantile(landscape.near.distances[rows, FEWEST_ROWS - 1], 0.5))
 
 
 def _is_level_in_tube(sides: tuple[Floats, Floats], places: Floats, cores: Floats) -> bool:
@@ -67,7 +80,7 @@ def _is_level_in_tube(sides: tuple[Floats, Floats], places: Floats, cores: Float
     margin = (cores[1, 0] - cores[0, 1]) / 4
     stretches = np.vstack([[cores[0, 1] + margin, cores[1, 0] - margin], cores])
     inside = (places >= stretches[:, :1]) & (places <= stretches[:, 1:])
-    if np.count_nonzero(inside[0]) < _TUBE_ROWS:
+    if np.count_nonzero(inside[0]) < FEWEST_ROWS:
         return False
     offsets = _offsets(np.vstack(sides), *map(_centre, sides))
     low, high = (quantile(offsets[inside[0]], share) for share in (_TAIL, 1 - _TAIL))
@@ -81,13 +94,11 @@ def _centre(rows: Floats) -> Floats:
 
 
 def _offsets(rows: Floats, start: Floats, end: Floats) -> Floats:
-    """How far each row is from the line, in the direction in which they stray most (by power iteration)."""
-    axis, rows = _unit((end - start).T), rows - start
+    """How far each row is from the line, in about the direction in which they stray most."""
+    axis, rows = directions(end - start).T, rows - start
     rows -= multiply(rows, axis) * axis.T
-    offsets = rows[:, abs(rows).max(axis=0).argmax(), None]
-    for _ in range(_POWER_STEPS):
-        offsets = multiply(rows, _unit(multiply(offsets.T, rows).T))
-    return offsets[:, 0]
+    widest = rows[:, abs(rows).max(axis=0).argmax(), None]
+    return multiply(rows, directions(multiply(widest.T, rows)).T)[:, 0]
 
 
 def _dip(both: Floats, cores: Floats) -> float:
@@ -101,36 +112,3 @@ def _dip(both: Floats, cores: Floats) -> float:
     scores = thinning(inner, _THINNING * widths, flanks, np.diff(cores)).min(axis=0)
     # A narrow stretch had more places to be thin by chance (Dümbgen and Spokoiny, 2001).
     return float((scores - np.sqrt(2 * np.maximum(0, log((cores[1, 1] - cores[0, 0]) / widths)))).max())
-
-
-def _bends(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> bool:
-    """Whether a bridge joins the two off the line, as the arms of a horseshoe are joined."""
-    links = edges[landscape.ranks[edges] < NEIGHBOURS // 2]
-    if not len(links):
-        return False
-    bridge = np.union1d(landscape.sources[links], landscape.targets[links])
-    radii = landscape.near.distances[:, -1]
-    sides = landscape.points[first], landscape.points[second]
-    start, end = map(_centre, sides)
-    for side, centre, rows in zip(sides, (start, end), (first, second), strict=True):
-        # A curve's centre lies off it, and the curve can look denser at its ends than it is.
-        nearest = np.sqrt(multiply(np.square(side - centre), np.ones((side.shape[1], 1))).min())
-        if nearest > quantile(landscape.near.distances[rows, :_NEAR_CENTRE][:, -1], 0.5):
-            return True
-    axis = _unit((end - start).T)
-    reach, length = quantile(radii[bridge], 0.5), multiply(end - start, axis)[0, 0]
-    if reach > _BLURRED * length:
-        return False
-    offsets = abs(_offsets(np.vstack([*sides, landscape.points[bridge]]), start, end))
-    *own, bridging = np.split(offsets, np.cumsum([len(side) for side in sides]))
-    usual = max(quantile(side, 1 / 3) for side in own)
-    is_seen = reach < _RESOLVED * length
-    lower = min(quantile(landscape.heights[side], 0.8) for side in (first, second))
-    if is_seen and quantile(landscape.heights[bridge], 0.8) < lower - _LEVEL:
-        return False
-    is_level = is_seen and quantile(landscape.heights[bridge], 0.5) > lower - _LEVEL
-    return bool(np.count_nonzero(bridging <= usual) < (_IN_NECK if is_level else _ON_LINE) * len(bridge))
-
-
-def _unit(column: Floats) -> Floats:
-    return column / (np.sqrt(multiply(column.T, column)[0, 0]) or 1)
