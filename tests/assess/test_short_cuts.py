@@ -19,7 +19,7 @@ def groups(rows, columns, k, apart):
 def test_a_wide_table_is_as_stable_in_its_compact_form(choices, monkeypatch):
     X = groups(30, 500, 3, 0.25)
     compact = covey.cluster(X, k=3, check=True, **choices).verdict
-    monkeypatch.setattr(sample, "_WIDE", np.inf)
+    monkeypatch.setattr(sample, "is_wide", lambda _: False)
     whole = covey.cluster(X, k=3, check=True, **choices).verdict
     assert min(whole.stability) < 0.99
     assert compact.stability == pytest.approx(whole.stability, abs=0.03)

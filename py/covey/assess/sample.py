@@ -16,13 +16,13 @@ from covey.randomness import Random
 from covey.work import Work
 
 MOST_CLUSTERS = 200
+COMPARED_ROWS = 1000
+"""On so many rows, a score is steady enough to compare one setting with another."""
 _MOST_CELLS = 200_000
 _FEWEST_ROWS = 400
-# With fewer columns there is little to save.
-_WIDE = 500
 _ROWS_A_CLUSTER = 10
-# Each use of chance has its own stream of the Recipe's seed.
-_STREAM = 700
+STREAM = 703
+"""Of the Recipe's seed, for the checks' draws of rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,7 @@ class Subset:
 
 
 def _compacted(data: Dataset, algorithm: Algorithm) -> Work[Dataset]:
-    if data.matrix.shape[1] < _WIDE or not is_wide(data.matrix) or algorithm.goes_by_columns:
+    if not is_wide(data.matrix) or algorithm.goes_by_columns:
         return data
     if data.metric.sum_of_squares and not np.isnan(data.matrix).any():
         return replace(data, matrix=(yield from in_own_span(data.matrix)))
@@ -91,7 +91,7 @@ def draw_sample(prepared: Prepared, most: int, labels: Ints | None = None) -> Su
     if count <= most:
         return Subset(prepared, points)
     # Keeping the lowest of one random number a point makes a smaller sample part of every larger one.
-    lots = Random(prepared.recipe.seed, _STREAM).uniform(count)
+    lots = Random(prepared.recipe.seed, STREAM).uniform(count)
     chosen = lots <= np.partition(lots, most - 1)[most - 1]
     if labels is not None:
         sizes = np.append(cluster_sizes(labels), count)  # Noise, at -1, is never rare.

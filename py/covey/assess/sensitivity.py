@@ -13,7 +13,7 @@ from covey.algorithms.hierarchy.linkages import LINKAGES
 from covey.algorithms.kmeans.algorithm import MANY_CLUSTERS
 from covey.algorithms.registry import ALGORITHMS
 from covey.arrays import Floats, Ints
-from covey.assess.sample import MOST_CLUSTERS, Subset, centres, draw_sample
+from covey.assess.sample import COMPARED_ROWS, MOST_CLUSTERS, Subset, centres, draw_sample
 from covey.assess.scores.agreement import agreement, jaccard_matrix, merged_alike
 from covey.assess.stability.bootstrap import STABLE
 from covey.assess.wording import cluster_name
@@ -29,7 +29,6 @@ from covey.wording import capitalised, counted, shortened
 from covey.work import Progress, Work, as_part
 
 STAGE = "Trying other settings"
-_ROWS = 1000
 _LEFT_OUT, _MOST_COLUMNS = 10, 50
 _SCALES = {"z": "Z-scores", "none": "No scaling", "range": "Range scaling", "robust": "Robust scaling"}
 _SCALES |= {"rank": "Ranks"}
@@ -89,7 +88,7 @@ def try_settings(prepared: Prepared, model: Model) -> Work[Settings]:
     if k < 2 or unmerged.k > MOST_CLUSTERS:
         nothing = f"Other settings can be compared for 2 to {MOST_CLUSTERS} clusters."
         return Settings(labels[:0], [], [], 0, [nothing], [], done=True)
-    sample = draw_sample(prepared, _ROWS, labels)
+    sample = draw_sample(prepared, COMPARED_ROWS, labels)
     own = labels[sample.points]
     changes = alternatives(prepared)
     tried: list[Setting] = []

@@ -7,14 +7,13 @@ import numpy as np
 from covey.algorithms.base import Algorithm, Candidate
 from covey.assess.judge.rule import choose, options_of
 from covey.assess.judge.survey import Survey
-from covey.assess.sample import centres
+from covey.assess.sample import COMPARED_ROWS, centres
 from covey.assess.scores.internal import silhouettes
 from covey.assess.separation.gaps import find_gaps
 from covey.reprs import Brief
 from covey.work import Work, as_part
 
 STAGE = "Trying each number of clusters"
-_SILHOUETTE_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,7 @@ def suggest_k(survey: Survey, algorithm: Algorithm) -> Work[Sweep]:
 
 def _trials(survey: Survey, candidates: list[Candidate]) -> Work[list[Trial]]:
     sample, trials = survey.sample, list[Trial]()
-    axes, scored = sample.axes.matrix, np.arange(min(len(sample), _SILHOUETTE_ROWS), dtype=np.int64)
+    axes, scored = sample.axes.matrix, np.arange(min(len(sample), COMPARED_ROWS), dtype=np.int64)
     distances = yield from as_part(sample.data.take(scored).distances(), STAGE, 0, 0)
     for candidate in candidates:
         labels, done = survey.labels(candidate), len(trials) / len(candidates)

@@ -11,19 +11,17 @@ import numpy as np
 from covey.algorithms.base import Model
 from covey.algorithms.kmeans.partition import nearest
 from covey.arrays import Floats, Ints
-from covey.assess.sample import Subset, centres
+from covey.assess.sample import STREAM, Subset, centres
 from covey.assess.scores.agreement import jaccard_matrix, merged_alike
 from covey.assess.stability.branches import best_matches, runs_of
 from covey.labels import NOISE, cluster_sizes
 from covey.randomness import Random
-from covey.work import Progress, Work, as_part
+from covey.work import Progress, Work, as_part, in_parts
 
 STAGE = "Resampling the rows"
 RESAMPLES = 25
 """Enough for a mean Jaccard similarity within about 0.03."""
 HIGHLY_STABLE, STABLE, TRUSTED = 0.85, 0.75, 0.6
-_STREAM = 703
-_PRODUCTS_A_STEP = 20_000_000
 
 
 class _Mean:
@@ -62,7 +60,7 @@ class Bootstrap:
             self._start = replace(
                 self._start, centres=centres(data.matrix, self._start.labels, self._fitted_k)
             )
-        drawn = np.sort(Random(self._sample.prepared.recipe.seed, _STREAM, turn).integers(count, count))
+        drawn = np.sort(Random(self._sample.prepared.recipe.seed, STREAM, turn).integers(count, count))
         labels, refit = yield from as_part(
             self._sample.refit(drawn, self._fitted_k, turn, self._start), STAGE, done, done
         )
@@ -129,10 +127,10 @@ class Bootstrap:
         sample = self._sample
         matrix = sample.prepared.matrix if sample.partial else (yield from sample.compact()).matrix
         stayed = np.zeros(len(matrix))
-        step = max(1, _PRODUCTS_A_STEP // ((self._k + 10) * (matrix.shape[1] + 10)))
-        for start in range(0, len(matrix), step):
-            part = slice(start, start + step)
+
+        def count(part: slice) -> None:
             for centroids, stands_for in self._fits:
                 stayed[part] += stands_for[nearest(matrix[part], centroids)[0]] == labels[part]
-                yield Progress(STAGE, 1)
+
+        yield from as_part(in_parts(len(matrix), self._k + matrix.shape[1], count), STAGE, 1, 1)
         return stayed / len(self._fits), []
