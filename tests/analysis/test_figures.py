@@ -66,7 +66,7 @@ def test_chosen_axes_read_in_the_tables_units(recipe):
 
 
 def test_an_axis_or_colour_that_is_gone_falls_back_with_a_note():
-    figure = scatter_of(analysed(X), ["a", "gone"], "lost")
+    figure = scatter_of(analysed(X, k=4), ["a", "gone"], "lost")
     assert (figure.axes[0].column, figure.shading) == (None, None)
     assert "“gone”" in said(figure) and "“lost”" in said(figure)
 

@@ -57,7 +57,7 @@ def folder(tmp_path):
 def use(frame, folder):
     """Selects the Gentoos and changes the method. Returns what `READ` should then print."""
     wait_for_verdict(frame)
-    expect(frame.locator(".verdict h2")).to_contain_text("Better clusters exist")
+    expect(frame.locator(".verdict h2")).to_contain_text("At least 2 distinct groups")
     pick_cluster(frame, "Cluster 2")
     press(frame, "Tree")
     enter(frame, "Number of clusters", 4)

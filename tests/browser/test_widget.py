@@ -80,7 +80,7 @@ def test_the_controls_reach_python_and_each_widget_keeps_its_own_state(page):
     widget, other = covey.show(PENGUINS, k=3), covey.show({"x": [1, 2, 8, 9], "y": [1, 3, 9, 7]}, k=2)
     frame, other_frame, first = render(page, widget), render(page, other), other.result
     wait_for_verdict(frame)
-    expect(frame.locator(".verdict h2")).to_contain_text("Better clusters exist")
+    expect(frame.locator(".verdict h2")).to_contain_text("At least 2 distinct groups")
     assert axe_violations(frame) == []
 
     pick_cluster(frame, "Cluster 2")

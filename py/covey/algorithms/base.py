@@ -115,8 +115,6 @@ class Algorithm(ABC):
     builds_tree: ClassVar[bool] = False
     finds_k: ClassVar[bool] = False
     """Whether, given no k, it decides how many clusters there are."""
-    follows_neighbours: ClassVar[bool] = False
-    """Whether it goes only by which rows are near each other."""
     cut_parameters: ClassVar[tuple[str, ...]] = ()
     """Those that `recut` can change without fitting again."""
     goes_by_columns: ClassVar[bool] = False
@@ -205,8 +203,8 @@ class Candidate:
     """Of the sample."""
     is_offered: bool = True
     """If not, `fit` would find others, and these only bear witness."""
-    is_witness: bool = True
-    """Whether other methods' clusterings are compared with it."""
+    witness: int | None = 0
+    """An algorithm's candidates of one number share a vote on the others. With None they have no vote."""
     fits_best: bool = False
     """Whether it is the likeliest of a family of models, and likelier than one cluster."""
     found_k: bool = False

@@ -7,11 +7,13 @@ groups overlap, or differ much in size. A long table is sampled, and its other r
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from covey.algorithms.base import Algorithm, Candidate, Model, State, require
-from covey.algorithms.kmeans.fit import fit_kmeans
+from covey.algorithms.kmeans.fit import Effort, fit_kmeans
+from covey.algorithms.kmeans.ladder import kmeans_ladder
 from covey.arrays import Floats, Ints, distinct_rows
 from covey.kernels.arithmetic import multiply
 from covey.kernels.loader import loops
@@ -22,11 +24,10 @@ from covey.metrics.registry import METRICS, Metric
 from covey.neighbours.graph import neighbour_graph
 from covey.neighbours.nearest import FINDING, NEIGHBOURS, euclidean, nearest_neighbours
 from covey.neighbours.sample import Sample, carried, draw_rows
-from covey.randomness import starts_for
 from covey.work import Progress, Work
 
-# In up to three axes the graph is long and thin, so a walk must go further, as far as this many cells allow.
-_WALK_STEPS, _THIN_STEPS, _THIN_CELLS = 16, 160, 200_000
+# A shorter walk leaves axes that still depend on their random start.
+_WALK_STEPS = 48
 # Added to each row's degree, as a share of the mean, so that a few strays make no cluster (Qin and Rohe,
 # 2013).
 _REGULARISER = 0.05
@@ -48,21 +49,22 @@ class SpectralAlgorithm(Algorithm):
     label = "Linked rows (spectral)"
     help = "Cuts the fewest links between near rows. Best for series and other long rows."
     metrics = tuple(METRICS)
-    follows_neighbours = True
     resampled_rows = 600
 
-    def fit(self, data: Dataset) -> Work[Model]:
+    def fit(self, data: Dataset, effort: Effort = "best") -> Work[Model]:
         k = self.checked_k(data)
         rows, drawn = yield from draw_rows(data, k)
         axes = yield from diffusion_axes((yield from principal_places(drawn)), NEIGHBOURS)
-        labels = yield from carried(data, rows, (yield from split(axes, k)))
-        return SpectralModel(algorithm=self.with_k(k), labels=labels)
+        found = yield from fit_kmeans(_embedded(axes, k), k, effort=effort)
+        return SpectralModel(algorithm=self.with_k(k), labels=(yield from carried(data, rows, found.labels)))
+
+    def refit(self, data: Dataset, turn: int, whole: Model | None = None) -> Work[Model]:
+        return self.fit(data, "quick")
 
     def candidates(self, sample: Sample, ks: Sequence[int]) -> Work[list[Candidate]]:
-        axes, found = (yield from diffusion_axes(sample.principal, NEIGHBOURS)), []
-        for k in ks:
-            found.append(Candidate(self.with_k(k), (yield from split(axes, k))))
-        return found
+        axes = yield from diffusion_axes(sample.principal, NEIGHBOURS)
+        found = yield from kmeans_ladder(partial(_embedded, axes), ks)
+        return [Candidate(self.with_k(k), labels) for k, labels in zip(ks, found, strict=True)]
 
     def restore(self, data: Dataset, labels: Ints, state: State) -> Model:
         require(self.k == cluster_count(labels) and labels.min() >= 0)
@@ -82,11 +84,10 @@ def diffusion_axes(principal: Floats, neighbours: int) -> Work[Floats]:
     weights = graph.weights / (roots[sources] * roots[graph.targets])
     # The first eigenvector only repeats the degrees.
     trivial = directions(np.sqrt(degrees)[None])
-    steps = max(_WALK_STEPS, min(_THIN_STEPS, _THIN_CELLS // count) * (principal.shape[1] <= 3))
 
     def walk(block: Floats) -> Work[Floats]:
         block = block - trivial.T * multiply(trivial, block)
-        for _ in range(steps):
+        for _ in range(_WALK_STEPS):
             # Staying put now and then keeps negative eigenvalues small.
             before, block = block, block / 2
             loops.graph_diffuse(graph.starts, graph.targets, weights, before, block)
@@ -96,11 +97,9 @@ def diffusion_axes(principal: Floats, neighbours: int) -> Work[Floats]:
     return (yield from leading_axes(walk, count))
 
 
-def split(axes: Floats, k: int) -> Work[Ints]:
-    """k-means on the rows' directions. The first k - 1 axes count alike, and later ones fade."""
+def _embedded(axes: Floats, k: int) -> Floats:
+    """The rows' directions, for k-means. The first k - 1 axes count alike, and later ones fade."""
     lengths = np.maximum(lengths_of(axes.T), 1e-300)
     falling = np.sort(lengths[lengths > 1e-300])[::-1]
     points = directions(axes / np.maximum(lengths, falling[: max(1, k - 1)][-1] if len(falling) else 1))
-    if distinct_rows(points, k) < k:
-        points = np.arange(len(points), dtype=np.float64)[:, None]
-    return (yield from fit_kmeans(points, k, effort="quick", restarts=starts_for(len(points)))).labels
+    return points if distinct_rows(points, k) == k else np.arange(len(points), dtype=np.float64)[:, None]

@@ -9,7 +9,7 @@ import numpy as np
 from covey.algorithms.base import Algorithm, Candidate, Dendrogram, Model, State, require
 from covey.algorithms.density.condensed import Hierarchy, node_clusters, select_clusters
 from covey.algorithms.density.fit import MIN_CLUSTER_SIZE, build_hierarchy
-from covey.algorithms.density.peaks import find_peaks, fit_peaks, least_size, natural_groups, strongest_groups
+from covey.algorithms.density.peaks import find_peaks, fit_peaks, least_size, natural_groups
 from covey.algorithms.hierarchy.walk import as_tree, parents_of
 from covey.arrays import Floats, Ints
 from covey.labels import NOISE, cluster_count
@@ -110,26 +110,15 @@ class DensityAlgorithm(Algorithm):
         )
 
     def candidates(self, sample: Sample, ks: Sequence[int]) -> Work[list[Candidate]]:
-        """Density peaks unless HDBSCAN* was asked for, at the k that it finds and those beside it."""
+        """Density peaks unless HDBSCAN* was asked for, at the k that it finds."""
         if self.density == "hdbscan" or (self.neighbours and not self.density):
             model = yield from self.fit(sample.reduced)
             return [Candidate(model.algorithm, model.labels, found_k=True)]
-        peaks, size = (yield from find_peaks(sample.landscape)), least_size(len(sample))
-        natural = natural_groups(sample.landscape, peaks, size)
-        k = cluster_count(natural)
-        beside = [
-            strongest_groups(peaks, each, size) for each in (k - 1, k + 1) if 1 < each <= len(peaks.links) + 1
-        ]
-        # It has too few candidates to be a fair witness, and is heard through the gaps that it finds.
-        return [
-            Candidate(
-                replace(self, density="peaks", k=cluster_count(labels)),
-                labels,
-                is_witness=False,
-                found_k=labels is natural,
-            )
-            for labels in (natural, *beside)
-        ]
+        peaks = yield from find_peaks(sample.landscape)
+        labels = natural_groups(sample.landscape, peaks, least_size(len(sample)))
+        settled = replace(self, density="peaks", k=cluster_count(labels))
+        # One candidate is no fair witness, so it is heard through the gaps that it finds.
+        return [Candidate(settled, labels, witness=None, found_k=True)]
 
     @property
     def variant(self) -> str:

@@ -69,7 +69,7 @@ def fit_peaks(data: Dataset, k: int | None, smallest: int | None) -> Work[Ints]:
     if k and k != cluster_count(labels):
         if k > len(peaks.links) + 1:
             peaks = yield from as_part(find_peaks(landscape, k), STAGE, 0.8, 0.8)
-        labels = strongest_groups(peaks, k, min_size)
+        labels = _strongest_groups(peaks, k, min_size)
     return (yield from as_part(carried(data, rows, labels), STAGE, 0.8, 1))
 
 
@@ -137,7 +137,7 @@ def natural_groups(landscape: Landscape, peaks: Peaks, min_size: int) -> Ints:
     return renumbered(labels)
 
 
-def strongest_groups(peaks: Peaks, k: int, min_size: int) -> Ints:
+def _strongest_groups(peaks: Peaks, k: int, min_size: int) -> Ints:
     """The k clusters that the strongest valleys part, taking those of `min_size` first. None is noise."""
     order = np.lexsort((peaks.sizes, peaks.strengths, peaks.sizes >= min_size)).astype(np.int64)
     return peaks.cut(order[: len(order) + 1 - k])

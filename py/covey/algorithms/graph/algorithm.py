@@ -19,6 +19,8 @@ from covey.work import Work
 # Plain modularity, at 1, cuts most large groups into pieces.
 RESOLUTION = 0.3
 _TRIED_RESOLUTIONS = [0.03, 0.06, 0.125, 0.25, 0.5, 1.0, 2.0, 4.0]
+# Communities that are also found with this many neighbours seldom hang on a few rows.
+_BROAD = 50
 _APPROXIMATE = (
     "Neighbours were found by a quicker, approximate search, which got {:.0%} of them on a sample of rows."
 )
@@ -54,7 +56,7 @@ class GraphAlgorithm(Algorithm):
     label = "Neighbours (Leiden)"
     help = "Links each row to those most like it. Best for wide tables."
     metrics = tuple(METRICS)
-    skips_blanks = finds_k = follows_neighbours = True
+    skips_blanks = finds_k = True
 
     neighbours: int | None = None
     resolution: float | None = None
@@ -66,17 +68,18 @@ class GraphAlgorithm(Algorithm):
         return self._model(data, fit._replace(labels=renumbered(ordered.in_own_order(fit.labels))))
 
     def candidates(self, sample: Sample, ks: Sequence[int]) -> Work[list[Candidate]]:
-        """One for each resolution. A k that holds over two of them was found."""
+        """One for each resolution, in a narrow graph and a broad one. A k that holds over two was found."""
         # In a short table, the usual number of neighbours would reach across every small group.
-        settled = replace(self, neighbours=self.neighbours or min(NEIGHBOURS, isqrt(len(sample))))
+        root, space, found = isqrt(len(sample)), (yield from sample.reduced.points()), []
+        reaches = [self.neighbours] if self.neighbours else [min(NEIGHBOURS, root), min(_BROAD, 2 * root)]
         resolutions = _TRIED_RESOLUTIONS if self.resolution is None else [self.resolution]
-        space = yield from sample.reduced.points()
-        found = yield from at_resolutions(space, settled.neighbours or NEIGHBOURS, resolutions)
-        counts = [cluster_count(labels) for labels in found]
-        return [
-            Candidate(replace(settled, k=k, resolution=resolution), labels, found_k=counts.count(k) > 1)
-            for resolution, labels, k in zip(resolutions, found, counts, strict=True)
-        ]
+        for witness, neighbours in enumerate(reaches):
+            levels = yield from at_resolutions(space, neighbours, resolutions)
+            ks = [cluster_count(labels) for labels in levels]
+            for resolution, labels, k in zip(resolutions, levels, ks, strict=True):
+                settled = replace(self, k=k, neighbours=neighbours, resolution=resolution)
+                found.append(Candidate(settled, labels, witness=witness, found_k=ks.count(k) > 1))
+        return found
 
     def refit(self, data: Dataset, turn: int, whole: Model | None = None) -> Work[Model]:
         return self._model(data, (yield from self._run(data, self.seed + turn, quick=True)))

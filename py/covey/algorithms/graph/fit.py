@@ -22,8 +22,8 @@ from covey.neighbours.spanning import spanning_tree
 from covey.randomness import Random
 from covey.work import Progress, Work, stretch
 
-# Up to this many rows, one start's luck would tip Auto's choice, and more starts are cheap.
-_SHORT, _STARTS_IF_SHORT = 1_000, 3
+# One start's luck would tip Auto's choice, so a small graph has starts until they add up to this many edges.
+_QUICK_EDGES, _MOST_STARTS = 70_000, 6
 
 
 class GraphFit(NamedTuple):
@@ -67,7 +67,7 @@ def at_resolutions(points: Points, neighbours: int, resolutions: Sequence[float]
     """The communities of one graph at each of `resolutions`, quickly."""
     distinct, found = (yield from distinct_points(points)), []
     network, _ = yield from _neighbour_network(distinct, neighbours, 0)
-    starts = _STARTS_IF_SHORT if network.graph.count <= _SHORT else 1
+    starts = min(_MOST_STARTS, max(1, _QUICK_EDGES // (len(network.graph.targets) + 1)))
     for resolution in resolutions:
         communities = yield from leiden(network, resolution, Random(0, 1), quick=starts)
         found.append(renumbered(communities.astype(np.int64)[distinct.inverse]))

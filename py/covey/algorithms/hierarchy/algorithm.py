@@ -71,9 +71,12 @@ class TreeAlgorithm(Algorithm):
         return self.with_defaults(data.metric)._cut(model.dendrogram.linkage, data)
 
     def candidates(self, sample: Sample, ks: Sequence[int]) -> Work[list[Candidate]]:
-        """Ward's cuts only bear witness: they seldom beat k-means, and one row or tie can tip them."""
+        """None under Euclidean distance: Ward's cuts seldom beat k-means, and one row can tip them."""
+        return self.at_each_k(sample, [] if sample.is_euclidean else ks)
+
+    def at_each_k(self, sample: Sample, ks: Sequence[int]) -> Work[list[Candidate]]:
         is_offered = not sample.is_euclidean and sample.drawn_from <= _OFFERED_ROWS
-        return [replace(each, is_offered=is_offered) for each in (yield from self.at_each_k(sample, ks))]
+        return [replace(each, is_offered=is_offered) for each in (yield from super().at_each_k(sample, ks))]
 
     def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:
         require(self.linkage)

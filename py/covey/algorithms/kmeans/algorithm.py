@@ -1,19 +1,22 @@
 """k-means as an Algorithm."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from covey.algorithms.base import Algorithm, Model, State, require
+from covey.algorithms.base import Algorithm, Candidate, Model, State, require
 from covey.algorithms.kmeans.budget import Meter
 from covey.algorithms.kmeans.fit import LARGEST, KMeansFit, fit_kmeans
+from covey.algorithms.kmeans.ladder import kmeans_ladder
 from covey.algorithms.kmeans.partition import Partition
 from covey.arrays import Floats, Ints
 from covey.labels import cluster_sizes, size_order
 from covey.metrics.dataset import Dataset
 from covey.metrics.ordering import in_canonical_order
 from covey.metrics.registry import Metric
+from covey.neighbours.sample import Sample
 from covey.work import Work, as_part
 
 _RESAMPLE_STARTS = 3
@@ -83,6 +86,10 @@ class KMeansAlgorithm(Algorithm):
             best = fit if best is None or fit.inertia < best.inertia else best
         assert best
         return self._model(best, data)
+
+    def candidates(self, sample: Sample, ks: Sequence[int]) -> Work[list[Candidate]]:
+        found = yield from kmeans_ladder(lambda _: sample.axes.matrix, ks)
+        return [Candidate(self.with_k(k), labels) for k, labels in zip(ks, found, strict=True)]
 
     def restore(self, data: Dataset, labels: Ints, state: State) -> Model:
         centroids, sizes = state["centroids"].reshape(-1, data.matrix.shape[1]), cluster_sizes(labels)

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from covey.algorithms.base import Algorithm, Candidate, Model, State, require
+from covey.algorithms.kmeans.ladder import kmeans_ladder
 from covey.algorithms.mixture.categories import NUMBER, Categories
 from covey.algorithms.mixture.em import memberships
 from covey.algorithms.mixture.fit import Effort, MixtureFit, fit_mixture
@@ -119,12 +120,14 @@ class MixtureAlgorithm(Algorithm):
         forms = [self.covariance] if self.covariance else ["tied", "full"][: 1 + (numbers > 0)]
         one = yield from replace(self, k=1)._run(data, "quick")
         best, least = None, one.icl
+        ks = [k for k in ks if k <= self.most_clusters(data, k)]
+        starts = dict(zip(ks, (yield from kmeans_ladder(lambda _: data.matrix, ks)), strict=True))
         for form in forms:
             settled, scores = replace(self.with_defaults(data.metric), covariance=form), [one.bic]
             for k in (k for k in ks if form != "full" or k <= _MOST_SHAPES):
-                if (is_whole and is_past_its_best(scores)) or settled.most_clusters(data, k) < k:
+                if is_whole and is_past_its_best(scores):
                     break
-                fit = yield from replace(settled, k=k)._run(data, "quick")
+                fit = yield from replace(settled, k=k)._run(data, "start", starts[k])
                 found.append(Candidate(replace(settled, k=k), fit.labels, is_offered=is_whole))
                 scores.append(fit.bic)
                 if is_whole and k <= _MOST_SHAPES and fit.icl < least:

@@ -10,11 +10,19 @@ from covey.algorithms.registry import ALGORITHMS
 from covey.analysis.auto.choice import AutoChoice, AutoReason, RunnerUp
 from covey.arrays import Ints
 from covey.assess.judge.findings import weigh
-from covey.assess.judge.rule import change_to, choose, offered, options_of, runners_up, settings_of
+from covey.assess.judge.rule import (
+    change_to,
+    choose,
+    is_segments,
+    offered,
+    options_of,
+    runners_up,
+    settings_of,
+)
 from covey.assess.judge.survey import STAGE, Survey
 from covey.assess.sample import MOST_CLUSTERS
 from covey.errors import CoveyError
-from covey.labels import cluster_count, cluster_sizes
+from covey.labels import cluster_count
 from covey.metrics.motifs import FEWEST_TIMES
 from covey.prepare.prepare import Prepared
 from covey.prepare.propose.registry import kind_of
@@ -24,8 +32,6 @@ from covey.wording import capitalised, counted
 from covey.work import Work, as_part
 
 _THUMBNAIL_POINTS = 600
-# A segment with more of the customers than this cannot be treated apart from the rest.
-_LUMP = 2 / 3
 # Topics are many, and run into each other: a sample shows few of them, and methods agree most on two halves.
 # So texts go to Leiden whole, unless they are so few that most are neighbours.
 _TOPICS, _FEWEST_TEXTS = GraphAlgorithm(resolution=0.6), 50
@@ -78,19 +84,15 @@ def pick(prepared: Prepared, asked: Recipe, survey: Survey) -> Work[Pick]:
         return Pick(change_to(simplest, prepared.recipe), simplest)
     fitting = [each for each in options if each.is_offered] or options
     best = choose(survey, fitting, options if k else ())
-    if not k and _is_lump(best) and prepared.recipe.points == "events" and are_mostly_single(prepared.table):
+    if not k and prepared.recipe.points == "events" and are_mostly_single(prepared.table):
         # The gap between one purchase and two is no finding, and leaves nearly everyone in one cluster.
-        segments = [each for each in fitting if each.k > 2 and not _is_lump(each)]
+        segments = list(filter(is_segments, fitting))
         best = choose(survey, segments, segments) if segments else best
     others = tuple(runners_up(survey, fitting, best))
     is_all_text = bool(prepared.texts) and len(prepared.texts) == len(prepared.receipt.features)
     if is_open and is_all_text and len(prepared.rows) >= _FEWEST_TEXTS:
         return Pick(change_to(_TOPICS, prepared.recipe), _TOPICS, best, others)
     return Pick(change_to(best.algorithm, prepared.recipe), best.algorithm, best, others, bool(k))
-
-
-def _is_lump(candidate: Candidate) -> bool:
-    return bool(cluster_sizes(candidate.labels).max(initial=0) > _LUMP * len(candidate.labels))
 
 
 def explain(picked: Pick, prepared: Prepared, survey: Survey, labels: Ints) -> Work[AutoChoice]:

@@ -19,10 +19,8 @@ from covey.work import Work, as_part
 # With fewer rows, two groups four standard deviations apart show no gap about half the time.
 _FEWEST_FOR_NONE = 120
 _CHARTED = 12
-# A cluster holds part of a group if that is this share of the one or the other. Less is a few strays.
+# A smaller share is no real part: of a cluster or a group, a few strays; of what parts clusters, a trace.
 _LEAST_PART = 0.1
-# Clusters split one column if it holds this share of all the differences between them.
-_ONE_COLUMN = 0.9
 # A cluster with under `ENOUGH_ROWS` in the sample of a long table is tested among this many rows around it.
 _SURROUNDINGS = 500
 
@@ -100,7 +98,7 @@ def _only_column(prepared: Prepared, points: Ints, labels: Ints) -> tuple[str | 
     matrix = np.nan_to_num(prepared.matrix[points])[labels != NOISE]
     offsets = centres(matrix, labels[labels != NOISE], len(sizes)) - matrix.mean(axis=0)
     between = (np.square(offsets) * sizes[:, None]).sum(axis=0)
-    if np.bincount(sources.astype(np.intp), between).max() <= _ONE_COLUMN * between.sum():
+    if np.bincount(sources.astype(np.intp), between).max() <= (1 - _LEAST_PART) * between.sum():
         return None, False
     commonest = np.unique(matrix[:, between.argmax()], return_counts=True)[1].max()
     return prepared.features[between.argmax()].column, commonest > _LEAST_PART * len(matrix)

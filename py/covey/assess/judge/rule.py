@@ -25,13 +25,10 @@ from covey.work import Work
 # A score a tenth lower is believed about a third as much. Runners-up are for when the scores mislead.
 _SHARPNESS, _SHARPNESS_FOR_OTHERS = 10, 4
 # A simpler method is taken if it is expected to do this nearly as well.
-_AS_GOOD = 0.005
-# Segments that an analyst can use: this many, none under this share of an even size.
-_SEGMENTS, _LEAST_SEGMENT = range(3, 9), 0.25
-# In few columns, methods also agree on the cells that ties make and on the pieces of a curve. So
-# more clusters than there can be segments need a group, parted by gaps, for every so many.
-_CLUSTERS_A_GROUP = 4
-# So do they in more columns, if methods agree less than this, as they do on noise.
+_AS_GOOD = 0.02
+# Segments that an analyst can use: this many, and the largest at most so many times the smallest.
+_SEGMENTS, _UNEVEN = range(3, 9), 5
+# Methods agree less than this on noise in many columns.
 _AGREED = 0.6
 _RUNNERS_UP = 4
 
@@ -66,7 +63,7 @@ def runners_up(survey: Survey, options: Sequence[Candidate], chosen: Candidate) 
             added * np.square(max(shared.max(axis=0).sum(), shared.max(axis=1).sum()) / shared.sum())
         )
 
-    kinds = [_is_segments, lambda each: each.k > chosen.k, lambda each: each.k < chosen.k]
+    kinds = [is_segments, lambda each: each.k > chosen.k, lambda each: each.k < chosen.k]
     options = [each for each in options if _is_warranted(survey, each) or each.k <= 2 * chosen.k]
     for is_wanted in [*kinds, *[None] * _RUNNERS_UP]:
         if len(kept) <= _RUNNERS_UP and not (is_wanted and any(map(is_wanted, kept))):
@@ -122,17 +119,18 @@ def _beliefs(survey: Survey, rivals: Sequence[Candidate], sharpness: int) -> Flo
 
 
 def _is_warranted(survey: Survey, candidate: Candidate) -> bool:
-    """Many clusters, or tiny ones, need gaps or wide agreement behind them."""
+    """Tiny clusters, or more than each group has segments, need gaps or wide agreement behind them.
+
+    In few columns agreement is not enough: methods also agree on the cells that ties make.
+    """
     groups = cluster_count(survey.groups)
     if not has_few_columns(survey.sample) and survey.agreement(candidate) >= _AGREED:
         return True
     if cluster_sizes(candidate.labels).min() < FEWEST_ROWS:
         return candidate.k <= groups
-    return candidate.k <= max(_SEGMENTS[-1], _CLUSTERS_A_GROUP * groups)
+    return candidate.k <= _SEGMENTS[-1] * groups
 
 
-def _is_segments(candidate: Candidate) -> bool:
+def is_segments(candidate: Candidate) -> bool:
     sizes = cluster_sizes(candidate.labels)
-    return len(sizes) in _SEGMENTS and bool(
-        sizes.min() * len(sizes) >= _LEAST_SEGMENT * len(candidate.labels)
-    )
+    return len(sizes) in _SEGMENTS and bool(sizes.max() <= _UNEVEN * sizes.min())

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from math import fsum
 
 import numpy as np
@@ -14,8 +14,9 @@ from covey.assess.scores.agreement import agreement, agreements
 from covey.assess.separation.gaps import TESTED_ROWS, find_gaps, without_noise
 from covey.errors import CoveyError
 from covey.kernels.arithmetic import log
-from covey.labels import NOISE, cluster_count, cluster_sizes
+from covey.labels import NOISE, cluster_count
 from covey.metrics.dataset import Dataset
+from covey.neighbours.landscape import Landscape
 from covey.neighbours.sample import Sample, measure_sample
 from covey.work import Work, as_part
 
@@ -27,8 +28,6 @@ _FEW_COLUMNS, _USUAL_K = 16, 15
 # Beside the methods' one vote, the valleys have this many in two dimensions, and the best-fitting mixture
 # this many in up to four. Densities get hard to estimate as dimensions are added, so both fall away.
 _VALLEY_VOTES, _FIT_VOTES = 10, 1.6
-# Neighbours still mean something then. So a method that follows them counts once more for so many dimensions.
-_AXES_A_VOTE = 16
 SAME = 0.85
 """Clusterings are the same, to a reader, from this adjusted Rand index."""
 
@@ -63,11 +62,9 @@ class Survey:
 
     def agreement(self, candidate: Candidate) -> float:
         """Its mean adjusted Rand index with the closest clustering of each other method."""
-        alike, axes = self.alike(candidate, self.candidates), self.sample.principal.shape[1]
-        others = [kind for kind in self._witnesses if kind is not type(candidate.algorithm)]
-        votes = [1 + kind.follows_neighbours * axes / _AXES_A_VOTE for kind in others]
-        closest = [alike[self._witnesses[kind]].max(initial=0) for kind in others]
-        return fsum(np.multiply(votes, closest)) / max(1, fsum(votes))
+        alike, own = self.alike(candidate, self.candidates), _witness(candidate)
+        closest = [alike[theirs].max(initial=0) for other, theirs in self._witnesses.items() if other != own]
+        return fsum(closest) / max(1, len(closest))
 
     def score(self, candidate: Candidate) -> float:
         """Its share of the votes, lessened where its sizes are uneven, unless the valleys decide."""
@@ -75,10 +72,10 @@ class Survey:
             labels, axes = self.labels(candidate), self.sample.principal.shape[1]
             fading = np.square(2 / max(2, axes))
             valleys = _VALLEY_VOTES * fading * fading * self.groups.any()
-            fit = _FIT_VOTES * 4 / max(4, axes) * self._fitting.any()
+            fit = _FIT_VOTES * np.square(4 / max(4, axes)) * self._fitting.any()
             votes = self.agreement(candidate) + valleys * agreement(labels, self.groups)
             votes += fit * self.alike(candidate, self.candidates)[self._fitting].max(initial=0)
-            evenness = float(np.square(_entropy(labels) / log(max(2, cluster_count(labels)))))
+            evenness = float(_entropy(labels) / log(max(2, cluster_count(labels))))
             self._scores[candidate] = (
                 max(0, votes) / (1 + valleys + fit) * (evenness + valleys) / (1 + valleys)
             )
@@ -92,9 +89,9 @@ class Survey:
         return self._stacked(self.candidates)
 
     @cached_property
-    def _witnesses(self) -> dict[type[Algorithm], Flags]:
-        kinds = [type(each.algorithm) if each.is_witness else None for each in self.candidates]
-        return {kind: np.array([each is kind for each in kinds]) for kind in kinds if kind}
+    def _witnesses(self) -> dict[tuple[str, int | None], Flags]:
+        names = [_witness(each) for each in self.candidates]
+        return {name: np.array([each == name for each in names]) for name in names if name[1] is not None}
 
     @cached_property
     def _fitting(self) -> Flags:
@@ -145,10 +142,18 @@ def _finest_groups(survey: Survey) -> Work[Ints]:
         for number, group in enumerate((yield from find_gaps(survey.sample, labels)).groups):
             owners[group] = number
         found.append(without_noise(landscape, owners[labels]))
-    finest = max(found, key=_entropy)
-    # Of those with the same groups but for the rows on a border, the one that parts the fewest neighbours.
-    same = [each for each in found if each.max() == finest.max() and agreement(each, finest) > SAME]
-    return min(same, key=lambda each: np.count_nonzero(each[landscape.sources] != each[landscape.targets]))
+    return max(found, key=partial(_information, landscape))
+
+
+def _information(landscape: Landscape, groups: Ints) -> float:
+    """What a row's group tells of its nearest rows': more with more groups, less with links across them."""
+    near = landscape.ranks < TESTED_ROWS
+    own, theirs = groups[landscape.sources[near]], groups[landscape.targets[near]]
+    return 2 * _entropy(own) - _entropy(own * (groups.max() + 1) + theirs)
+
+
+def _witness(candidate: Candidate) -> tuple[str, int | None]:
+    return candidate.algorithm.name, candidate.witness
 
 
 def _matrices(sample: Sample) -> tuple[Floats, Floats]:
@@ -156,5 +161,5 @@ def _matrices(sample: Sample) -> tuple[Floats, Floats]:
 
 
 def _entropy(labels: Ints) -> float:
-    shares = cluster_sizes(labels) / len(labels)
-    return max(0.0, float(-(shares * log(shares)).cumsum()[-1]))
+    shares = np.unique(labels, return_counts=True)[1] / len(labels)
+    return -fsum(shares * log(shares))
