@@ -42,6 +42,8 @@ def score(result, truths):
 
 def measure(source, path, steady):
     frame = pd.read_csv(source, dtype=str, keep_default_na=False)
+    # At either end of a file, a row of blanks is read as an empty line.
+    frame = frame[frame.filter(regex=r"^(?!truth\d*$)").ne("").any(axis=1)].reset_index(drop=True)
     truths = frame.filter(regex=r"^truth\d*$")
     frame = frame.drop(columns=truths.columns)
     result = clustered(frame, path)
