@@ -24,6 +24,7 @@ from covey.metrics.registry import METRICS, Metric
 from covey.neighbours.graph import neighbour_graph
 from covey.neighbours.nearest import FINDING, NEIGHBOURS, euclidean, nearest_neighbours
 from covey.neighbours.sample import Sample, carried, draw_rows
+from covey.randomness import starts_for
 from covey.work import Progress, Work
 
 # A shorter walk leaves axes that still depend on their random start.
@@ -94,7 +95,7 @@ def diffusion_axes(principal: Floats, neighbours: int) -> Work[Floats]:
         yield Progress(FINDING, 1)
         return block - trivial.T * multiply(trivial, block)
 
-    return (yield from leading_axes(walk, count))
+    return (yield from leading_axes(walk, count, starts_for(count)))
 
 
 def _embedded(axes: Floats, k: int) -> Floats:

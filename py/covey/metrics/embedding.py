@@ -21,6 +21,8 @@ MOST_UNTIED = 200
 _MOST_LEVELS = 20
 # With fewer axes, each is too telling to be shrunk, and rows of one length lose too much.
 _BALANCED_FROM = 12
+# With fewer, groups that are faint in every column are lost among the axes of noise.
+_ROUNDS = 8
 _STREAM = 710
 _CELLS_A_STEP = 1_000_000
 # A heap has this many rows, and this share as many as the commonest value.
@@ -52,7 +54,7 @@ def principal_places(data: Dataset) -> Work[Floats]:
             block = yield from _product(factor, block)
         return block
 
-    axes = yield from leading_axes(gram, len(data))
+    axes = yield from leading_axes(gram, len(data), max(_ROUNDS, starts_for(len(data))))
     return np.ascontiguousarray(axes[:, axes.any(axis=0) | (np.arange(MOST_AXES) == 0)])
 
 
@@ -146,13 +148,13 @@ def _product(matrix: Floats, block: Floats) -> Work[Floats]:
     return np.vstack(parts)
 
 
-def leading_axes(gram: Callable[[Floats], Work[Floats]], count: int) -> Work[Floats]:
+def leading_axes(gram: Callable[[Floats], Work[Floats]], count: int, rounds: int) -> Work[Floats]:
     """Coordinates whose inner products approach those that `gram` multiplies by: subspace iteration.
 
     Each step is a Nyström approximation, found by Gram-Schmidt under those inner products.
     """
     axes = Random(0, _STREAM, 1).uniform(count * MOST_AXES).reshape(count, MOST_AXES)
-    for _ in range(starts_for(count)):
+    for _ in range(rounds):
         basis = _centred(axes)
         images = _centred((yield from gram(basis)))
         lines, inner = np.ascontiguousarray(images.T), multiply(basis.T, images)
