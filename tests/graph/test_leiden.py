@@ -5,11 +5,15 @@ import leidenalg
 import numpy as np
 import pytest
 from sklearn.datasets import load_digits, make_blobs
+from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score
 
+import covey
 from covey import CoveyError
 from covey.algorithms.graph.fit import fit_graph
+from covey.export.methods import methods_text
 from covey.metrics.dataset import Dataset
+from covey.metrics.embedding import principal_places
 from covey.neighbours.graph import neighbour_graph
 from covey.neighbours.nearest import euclidean, nearest_neighbours
 from covey.work import finish
@@ -48,6 +52,40 @@ def test_modularity_is_within_a_hundredth_of_leidenalgs_and_communities_are_conn
 
 def test_ten_clusters_of_digits_are_the_digits():
     assert adjusted_rand_score(load_digits().target, fit(TABLES["digits"], 10).labels) > 0.8
+
+
+def faint_groups(rows, columns, strength):
+    random = np.random.default_rng(0)
+    truth = np.arange(rows) % 4
+    return strength * random.normal(size=(4, columns))[truth] + random.normal(size=(rows, columns)), truth
+
+
+def test_the_leading_axes_of_faint_groups_hold_scikit_learns():
+    X, _ = faint_groups(2000, 400, 0.12)
+    theirs = PCA(3, svd_solver="full").fit_transform(X)
+    ours = finish(principal_places(Dataset(X)))
+    assert (np.linalg.lstsq(ours, theirs)[1] < 0.01 * np.square(theirs).sum(axis=0)).all()
+
+
+@pytest.mark.parametrize(("rows", "columns", "strength"), [(800, 500, 0.2), (120, 2000, 0.22)])
+def test_groups_that_are_faint_in_every_column_are_found_and_stable(rows, columns, strength):
+    X, truth = faint_groups(rows, columns, strength)
+    result = covey.cluster(X, algorithm="graph", k=4)
+    assert adjusted_rand_score(truth, result.labels) > 0.9
+    assert min(result.verdict.stability) > 0.85
+
+
+def test_copies_of_a_wide_row_stay_together():
+    X, _ = faint_groups(21, 300, 0.2)
+    assert np.ptp(fit(np.tile(X, (3, 1)), 21).labels.reshape(3, -1), axis=0).max() == 0
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+def test_the_methods_say_whether_principal_axes_were_used_even_in_a_saved_project(metric, tmp_path):
+    result = covey.cluster(faint_groups(60, 300, 0.5)[0], algorithm="graph", metric=metric)
+    covey.save(result, tmp_path / "wide.covey")
+    assert methods_text(covey.open_project(tmp_path / "wide.covey").result) == methods_text(result)
+    assert ("leading 32 principal axes" in methods_text(result)) == (metric == "euclidean")
 
 
 def test_any_k_gives_that_many_clusters_numbered_by_size():

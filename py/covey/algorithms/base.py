@@ -119,6 +119,8 @@ class Algorithm(ABC):
     """Those that `recut` can change without fitting again."""
     goes_by_columns: ClassVar[bool] = False
     """Whether turning the axes could change its clusters, though every distance stayed the same."""
+    reduces_columns: ClassVar[bool] = False
+    """Whether it clusters a wide table on its leading principal axes."""
     resampled_rows: ClassVar[int] = 1000
     """How many rows it can cluster for every resample in about a second."""
     tried_columns: ClassVar[float] = math.inf

@@ -100,12 +100,11 @@ class MedoidsAlgorithm(Algorithm):
         return self._model(data, labels, medoids, float(nearest.cumsum()[-1]))
 
     def _model(self, data: Dataset, labels: Ints, medoids: Ints, loss: float) -> Model:
-        has_cells = data.metric.sum_of_squares and not np.isnan(data.matrix.min())
         return MedoidsModel(
             algorithm=replace(self, k=len(medoids)),
             labels=labels,
             medoids=medoids,
-            centres=data.matrix[medoids] if has_cells else None,
+            centres=data.matrix[medoids] if data.is_euclidean else None,
             loss=loss,
         )
 

@@ -11,6 +11,7 @@ from covey.arrays import Floats, Ints
 from covey.labels import cluster_sizes
 from covey.metrics.dataset import Dataset
 from covey.metrics.registry import METRICS
+from covey.neighbours.sample import reduce_columns
 from covey.prepare.prepare import Prepared
 from covey.randomness import Random
 from covey.work import Work
@@ -74,9 +75,11 @@ class Subset:
 
 
 def _compacted(data: Dataset, algorithm: Algorithm) -> Work[Dataset]:
+    if algorithm.reduces_columns and (reduced := (yield from reduce_columns(data))) is not data:
+        return reduced
     if not is_wide(data.matrix) or algorithm.goes_by_columns:
         return data
-    if data.metric.sum_of_squares and not np.isnan(data.matrix).any():
+    if data.is_euclidean:
         return replace(data, matrix=(yield from in_own_span(data.matrix)))
     if algorithm.builds_tree and not data.metric.sum_of_squares:
         return Dataset((yield from data.distances()), METRICS["precomputed"])

@@ -55,6 +55,10 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.matrix) if self.matrix.ndim == 2 else rows_of(self.matrix)
 
+    @property
+    def is_euclidean(self) -> bool:
+        return self.metric.sum_of_squares and not np.isnan(self.matrix.min())
+
     def take(self, rows: Ints, counts: Ints | None = None) -> "Dataset":
         matrix = self.matrix[np.ix_(rows, rows)] if self.metric.precomputed else self.matrix[rows]
         return replace(

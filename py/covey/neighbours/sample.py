@@ -61,13 +61,22 @@ class Sample:
         return bool(is_level and 2 < self.data.matrix.shape[1] <= MOST_AXES and not self.is_coarse)
 
     @property
-    def is_euclidean(self) -> bool:
-        return self.data.metric.sum_of_squares and not np.isnan(self.data.matrix).any()
-
-    @property
     def reduced(self) -> Dataset:
-        """Under the table's own distance, unless it is wide and Euclidean."""
-        return self.axes if self.is_euclidean and self.data.matrix.shape[1] > MOST_UNTIED else self.data
+        """As `reduce_columns` gives it."""
+        return self.axes if _is_mostly_noise(self.data) else self.data
+
+
+def reduce_columns(data: Dataset) -> Work[Dataset]:
+    """The rows on their leading principal axes, where those show their neighbours better than the columns."""
+    plain = (yield from as_euclidean(data)) if data.metric.in_time else data
+    if data.links or not _is_mostly_noise(plain):
+        return data
+    return Dataset((yield from principal_places(plain)), counts=data.counts)
+
+
+def _is_mostly_noise(data: Dataset) -> bool:
+    """Each column adds its noise to a distance, while the groups differ in a few directions."""
+    return data.matrix.shape[1] > MOST_UNTIED and data.is_euclidean
 
 
 def measure_sample(whole: Dataset) -> Work[Sample]:

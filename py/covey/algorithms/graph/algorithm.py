@@ -34,14 +34,15 @@ class GraphModel(Model):
     """Whether the network was given."""
 
     def state(self) -> State:
-        return {"modularity": self.fit.modularity, "recall": self.fit.recall, "adjusted": self.fit.adjusted}
+        return {name: getattr(self.fit, name) for name in ("modularity", "recall", "adjusted", "axes")}
 
     def methods_text(self, metric: Metric, clusters: str) -> str:
         settings, fit = self.algorithm, self.fit
         search = "" if fit.recall is None else f" (approximate, with a recall of {fit.recall:.2f})"
         adjusted = ", split or merged to the number asked for" if fit.adjusted else ""
         joined = f"Each row was joined to its {settings.neighbours} nearest neighbours{search} by "
-        joined += f"{metric.formal_name}, with UMAP's weights. "
+        axes = f" on the leading {fit.axes} principal axes" if fit.axes else ""
+        joined += f"{metric.formal_name}{axes}, with UMAP's weights. "
         return (
             f"{'' if self.has_links else joined}The Leiden algorithm (resolution "
             f"{settings.resolution:g}, seed {settings.seed}{adjusted}) gave {clusters}, with a "
@@ -56,7 +57,7 @@ class GraphAlgorithm(Algorithm):
     label = "Neighbours (Leiden)"
     help = "Links each row to those most like it. Best for wide tables."
     metrics = tuple(METRICS)
-    skips_blanks = finds_k = True
+    skips_blanks = finds_k = reduces_columns = True
 
     neighbours: int | None = None
     resolution: float | None = None
@@ -87,9 +88,8 @@ class GraphAlgorithm(Algorithm):
     def restore(self, data: Dataset, labels: Ints, state: State) -> Model:
         require(self.k == cluster_count(labels) and labels.min() >= 0)
         recall = None if state["recall"] is None else float(state["recall"])
-        return self._model(
-            data, GraphFit(labels, float(state["modularity"]), recall, bool(state["adjusted"]))
-        )
+        adjusted, axes = bool(state["adjusted"]), int(state.get("axes", 0))
+        return self._model(data, GraphFit(labels, float(state["modularity"]), recall, adjusted, axes))
 
     def with_defaults(self, metric: Metric) -> Self:
         resolution = RESOLUTION if self.resolution is None else self.resolution

@@ -18,6 +18,7 @@ from covey.metrics.graph import Graph
 from covey.neighbours.distinct import Distinct, distinct_points
 from covey.neighbours.graph import neighbour_graph
 from covey.neighbours.nearest import NEIGHBOURS, nearest_neighbours
+from covey.neighbours.sample import reduce_columns
 from covey.neighbours.spanning import spanning_tree
 from covey.randomness import Random
 from covey.work import Progress, Work, stretch
@@ -35,6 +36,8 @@ class GraphFit(NamedTuple):
     """Of the neighbours, if they were approximate."""
     adjusted: bool
     """Whether the communities had to be split or merged to make k."""
+    axes: int
+    """On how many principal axes the neighbours were found, or 0."""
 
 
 def fit_graph(
@@ -50,7 +53,8 @@ def fit_graph(
     Given `k`, the resolution is doubled until there are that many, and they are then merged.
     With `quick` it takes one short run, where a small graph would get several.
     """
-    points, nodes, recall = (yield from data.points()), np.arange(len(data), dtype=np.int64), None
+    reduced = yield from reduce_columns(data)
+    points, nodes, recall = (yield from reduced.points()), np.arange(len(data), dtype=np.int64), None
     if links := data.links:
         network = _weighed(links, np.ones(links.count), 0)
     else:
@@ -60,7 +64,8 @@ def fit_graph(
     check_enough(len(points), k)
     work = _communities(network, points, k, resolution, Random(seed, 1), quick)
     labels, modularity, adjusted = yield from stretch(work, 0, 1, GROUPING)
-    return GraphFit(renumbered(labels[nodes]), modularity, recall, adjusted)
+    axes = 0 if reduced is data else reduced.matrix.shape[1]
+    return GraphFit(renumbered(labels[nodes]), modularity, recall, adjusted, axes)
 
 
 def at_resolutions(points: Points, neighbours: int, resolutions: Sequence[float]) -> Work[list[Ints]]:

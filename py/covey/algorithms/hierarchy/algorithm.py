@@ -72,10 +72,10 @@ class TreeAlgorithm(Algorithm):
 
     def candidates(self, sample: Sample, ks: Sequence[int]) -> Work[list[Candidate]]:
         """None under Euclidean distance: Ward's cuts seldom beat k-means, and one row can tip them."""
-        return self.at_each_k(sample, [] if sample.is_euclidean else ks)
+        return self.at_each_k(sample, [] if sample.data.is_euclidean else ks)
 
     def at_each_k(self, sample: Sample, ks: Sequence[int]) -> Work[list[Candidate]]:
-        is_offered = not sample.is_euclidean and sample.drawn_from <= _OFFERED_ROWS
+        is_offered = not sample.data.is_euclidean and sample.drawn_from <= _OFFERED_ROWS
         return [replace(each, is_offered=is_offered) for each in (yield from super().at_each_k(sample, ks))]
 
     def restore(self, data: Dataset, labels: Ints, state: State) -> Work[Model]:

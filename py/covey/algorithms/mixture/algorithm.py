@@ -114,7 +114,7 @@ class MixtureAlgorithm(Algorithm):
         """Gaussians of one shape, and a few of any shape. Of many numbers, only the leading axes are used."""
         data, found = sample.data, []
         numbers = data.matrix.shape[1] - (0 if data.indicators is None else int(data.indicators.sum()))
-        is_whole = sample.is_euclidean and numbers <= _WHOLE_COLUMNS
+        is_whole = sample.data.is_euclidean and numbers <= _WHOLE_COLUMNS
         if not is_whole:
             data = Dataset(np.ascontiguousarray(balanced(sample.principal)[:, :_LEADING_AXES]))
         forms = [self.covariance] if self.covariance else ["tied", "full"][: 1 + (numbers > 0)]
