@@ -148,8 +148,8 @@ class Algorithm(ABC):
         return self.fit(data)
 
     def candidates(self, sample: Sample, ks: Sequence[int]) -> Work[list["Candidate"]]:
-        """The clusterings that it puts to the judge. `ks` are worth trying, and the sample allows them."""
-        return self.at_each_k(sample, ks)
+        """What it puts to the judge, at `ks` that the sample allows. By default none where k-means can."""
+        return self.at_each_k(sample, [] if sample.data.is_euclidean else ks)
 
     def at_each_k(self, sample: Sample, ks: Sequence[int]) -> Work[list["Candidate"]]:
         data, found, model = sample.reduced if self.metrics else sample.axes, [], None

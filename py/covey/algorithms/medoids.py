@@ -1,21 +1,18 @@
 """k-medoids: clusters about rows of the table, under any distance.
 
-The search for the best medoids: several starts on a sample, then swaps over every row.
-
-FasterPAM: swaps a medoid for another row whenever that lowers the total distance to the medoids.
-
-Schubert and Rousseeuw, "Fast and eager k-medoids clustering", Information Systems 101 (2021). One pass over a
+Several starts on a sample, then swaps over every row, by FasterPAM (Schubert and Rousseeuw, 2021): a medoid
+is swapped for another row whenever that lowers the total distance to the medoids. One pass over a
 candidate's distances prices its swap with each of the k medoids. It finds a local optimum, in quadratic time.
 
 Distances come as whole numbers, so that their sums are exact in any order, and every platform swaps alike.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from covey.algorithms.base import Algorithm, Candidate, Model, State, require
+from covey.algorithms.base import Algorithm, Model, State, require
 from covey.arrays import Floats, Indices, Ints
 from covey.kernels.loader import loops
 from covey.labels import cluster_count, renumbered, size_order
@@ -23,7 +20,6 @@ from covey.metrics.dataset import Dataset
 from covey.metrics.ordering import in_canonical_order
 from covey.metrics.points import no_distance
 from covey.metrics.registry import METRICS, Metric
-from covey.neighbours.sample import Sample
 from covey.randomness import Random
 from covey.work import Progress, Work, as_part
 
@@ -74,10 +70,6 @@ class MedoidsAlgorithm(Algorithm):
 
     def refit(self, data: Dataset, turn: int, whole: Model | None = None) -> Work[Model]:
         return self._fit(data, self.seed + turn, quick=True)
-
-    def candidates(self, sample: Sample, ks: Sequence[int]) -> Work[list[Candidate]]:
-        """Only under a distance that k-means cannot take, since it finds much the same far sooner."""
-        return self.at_each_k(sample, [] if sample.data.metric.sum_of_squares else ks)
 
     def restore(self, data: Dataset, labels: Ints, state: State) -> Model:
         medoids = state["medoids"]

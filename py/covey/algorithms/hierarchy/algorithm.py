@@ -70,11 +70,8 @@ class TreeAlgorithm(Algorithm):
         assert model.dendrogram
         return self.with_defaults(data.metric)._cut(model.dendrogram.linkage, data)
 
-    def candidates(self, sample: Sample, ks: Sequence[int]) -> Work[list[Candidate]]:
-        """None under Euclidean distance: Ward's cuts seldom beat k-means, and one row can tip them."""
-        return self.at_each_k(sample, [] if sample.data.is_euclidean else ks)
-
     def at_each_k(self, sample: Sample, ks: Sequence[int]) -> Work[list[Candidate]]:
+        """Auto takes none under Euclidean distance: they seldom beat k-means, and one row can tip them."""
         is_offered = not sample.data.is_euclidean and sample.drawn_from <= _OFFERED_ROWS
         return [replace(each, is_offered=is_offered) for each in (yield from super().at_each_k(sample, ks))]
 
