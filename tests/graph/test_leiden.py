@@ -75,6 +75,15 @@ def test_groups_that_are_faint_in_every_column_are_found_and_stable(rows, column
     assert min(result.verdict.stability) > 0.85
 
 
+def test_more_groups_than_principal_axes_are_found_on_every_column():
+    random, truth = np.random.default_rng(0), np.arange(1600) % 80
+    X = random.normal(size=(1600, 300)) + 0.7 * random.normal(size=(80, 300))[truth]
+    result = covey.cluster(X, algorithm="graph")
+    assert adjusted_rand_score(truth, result.labels) > 0.98
+    assert covey.analyse(result.table, result.recipe).clusters == result.clusters
+    assert np.median(result.verdict.stability) > 0.8
+
+
 def test_copies_of_a_wide_row_stay_together():
     X, _ = faint_groups(21, 300, 0.2)
     assert np.ptp(fit(np.tile(X, (3, 1)), 21).labels.reshape(3, -1), axis=0).max() == 0

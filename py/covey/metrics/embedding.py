@@ -70,16 +70,18 @@ def as_euclidean(data: Dataset, untie: bool = False) -> Work[Dataset]:
         data = replace(data, matrix=(yield from as_part(data.points(), MEASURING, 0, 0)).rows)
     elif metric.in_time:
         data = Dataset((yield from data.points()).rows)
-    rows, traits = data.matrix, np.maximum(1, np.count_nonzero(data.matrix, axis=1))[:, None]
+    rows = data.matrix
     if untie and rows.shape[1] <= MOST_UNTIED:
         rows = yield from _untied(data, random)
     if metric.angular and not metric.ranked:
         rows = (yield from as_part(replace(data, matrix=rows).points(), MEASURING, 0, 0)).rows
     if metric.binary:
         # Ochiai's distance, which ranks neighbours nearly as Jaccard's does.
+        traits = np.maximum(1, np.count_nonzero(data.matrix, axis=1))[:, None]
         rows = rows * np.sqrt((1 if data.column_weights is None else data.column_weights) / traits)
-    rows = _centred(rows)
-    return Dataset(np.ascontiguousarray(np.ldexp(rows, -np.frexp(abs(rows).max())[1])), sources=data.sources)
+    rows = np.ascontiguousarray(_centred(rows))
+    yield Progress(MEASURING, 0)
+    return Dataset(np.ldexp(rows, -np.frexp(max(rows.max(), -rows.min()))[1], out=rows), sources=data.sources)
 
 
 def balanced(principal: Floats) -> Floats:

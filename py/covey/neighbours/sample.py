@@ -66,10 +66,10 @@ class Sample:
         return self.axes if _is_mostly_noise(self.data) else self.data
 
 
-def reduce_columns(data: Dataset) -> Work[Dataset]:
-    """The rows on their leading principal axes, where those show their neighbours better than the columns."""
+def reduce_columns(data: Dataset, k: int | None) -> Work[Dataset]:
+    """A wide table's rows on their leading principal axes, if those are enough to span `k` groups."""
     plain = (yield from as_euclidean(data)) if data.metric.in_time else data
-    if data.links or not _is_mostly_noise(plain):
+    if data.links or (k or 0) > MOST_AXES or not _is_mostly_noise(plain):
         return data
     return Dataset((yield from principal_places(plain)), counts=data.counts)
 

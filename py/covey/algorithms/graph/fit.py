@@ -11,6 +11,7 @@ from covey.algorithms.base import check_enough
 from covey.algorithms.graph.leiden import GROUPING, WeightedGraph, aggregate, leiden
 from covey.algorithms.hierarchy.cut import cut_tree
 from covey.arrays import Floats, Ints, follow
+from covey.kernels.arithmetic import MOST_AXES
 from covey.kernels.distances import Points
 from covey.labels import renumbered
 from covey.metrics.dataset import Dataset
@@ -53,18 +54,20 @@ def fit_graph(
     Given `k`, the resolution is doubled until there are that many, and they are then merged.
     With `quick` it takes one short run, where a small graph would get several.
     """
-    reduced = yield from reduce_columns(data)
-    points, nodes, recall = (yield from reduced.points()), np.arange(len(data), dtype=np.int64), None
-    if links := data.links:
-        network = _weighed(links, np.ones(links.count), 0)
-    else:
-        distinct = yield from distinct_points(points, data.counts)
-        points, nodes = distinct.points, distinct.inverse
-        network, recall = yield from _neighbour_network(distinct, neighbours, seed)
-    check_enough(len(points), k)
-    work = _communities(network, points, k, resolution, Random(seed, 1), quick)
-    labels, modularity, adjusted = yield from stretch(work, 0, 1, GROUPING)
-    axes = 0 if reduced is data else reduced.matrix.shape[1]
+    for space in (yield from reduce_columns(data, k)), data:
+        points, nodes, recall = (yield from space.points()), np.arange(len(data), dtype=np.int64), None
+        if links := data.links:
+            network = _weighed(links, np.ones(links.count), 0)
+        else:
+            distinct = yield from distinct_points(points, data.counts)
+            points, nodes = distinct.points, distinct.inverse
+            network, recall = yield from _neighbour_network(distinct, neighbours, seed)
+        check_enough(len(points), k)
+        work = _communities(network, points, k, resolution, Random(seed, 1), quick)
+        labels, modularity, found = yield from stretch(work, 0, 1, GROUPING)
+        if space is data or found <= MOST_AXES:  # More groups than axes may differ along others too.
+            break
+    adjusted, axes = k not in (None, found), 0 if space is data else space.matrix.shape[1]
     return GraphFit(renumbered(labels[nodes]), modularity, recall, adjusted, axes)
 
 
@@ -97,9 +100,10 @@ def _weighed(graph: Graph, sizes: Floats, neighbours: int) -> WeightedGraph:
 
 def _communities(
     network: WeightedGraph, points: Points, k: int | None, resolution: float, random: Random, quick: bool
-) -> Work[tuple[Ints, float, bool]]:
+) -> Work[tuple[Ints, float, int]]:
+    """Their labels and modularity, and how many there were before they were made k."""
     communities = yield from leiden(network, resolution, random, quick=quick)
-    adjusted = k is not None and bool(communities.max() + 1 != k)
+    found = int(communities.max()) + 1
     while k is not None and communities.max() + 1 < k:
         resolution = max(2 * resolution, 0.1)
         communities = yield from leiden(network, resolution, random, quick=quick)
@@ -109,7 +113,7 @@ def _communities(
         labels = yield from _merge_islands(points, renumbered(groups[communities]), network, k)
     between = (yield from aggregate(network, labels.astype(np.int32))).graph.weights
     shares = np.bincount(labels, network.strengths) / network.total
-    return labels, float(1 - np.append(between / network.total, shares * shares).cumsum()[-1]), adjusted
+    return labels, float(1 - np.append(between / network.total, shares * shares).cumsum()[-1]), found
 
 
 def _merge_islands(points: Points, labels: Ints, network: WeightedGraph, k: int) -> Work[Ints]:
