@@ -122,6 +122,13 @@ def test_the_verdict_refits_it_and_not_another(name, monkeypatch):
     assert covey.examine(result).scores.silhouette > 0.7
 
 
+@pytest.mark.parametrize("columns", [90, 600])
+def test_a_short_wide_table_gets_a_verdict(name, columns):
+    random, groups = np.random.default_rng(0), np.arange(30) % 2
+    rows = random.normal(size=(30, columns)) + 2 * random.normal(size=(2, columns))[groups]
+    assert analysed(rows, name, k=2, check=True).verdict.distinct == [True, True]
+
+
 def test_each_figure_has_its_arrays(name):
     subject = data(shoppers(60)), {"algorithm": name}
     assert wire.encode(finish(results.analyse(*subject)))

@@ -1,6 +1,6 @@
 """The rows that a check works on, and the clustering of parts of them by the result's own method."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -75,12 +75,12 @@ class Subset:
 
 
 def _compacted(data: Dataset, algorithm: Algorithm) -> Work[Dataset]:
-    if algorithm.reduces_columns and (reduced := (yield from reduce_columns(data))) is not data:
+    if algorithm.reduces_columns and (reduced := (yield from reduce_columns(data, algorithm.k))) is not data:
         return reduced
     if not is_wide(data.matrix) or algorithm.goes_by_columns:
         return data
     if data.is_euclidean:
-        return replace(data, matrix=(yield from in_own_span(data.matrix)))
+        return Dataset((yield from in_own_span(data.matrix)), data.metric)
     if algorithm.builds_tree and not data.metric.sum_of_squares:
         return Dataset((yield from data.distances()), METRICS["precomputed"])
     return data
