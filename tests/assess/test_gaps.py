@@ -6,6 +6,10 @@ import covey
 from assess import made
 from assess.calibration import STRUCTURELESS, WAYS, judge, verdict_of
 from assess.made import analysed, as_csv, distances_csv
+from covey.assess.judge.survey import survey_table
+from covey.assess.scores.agreement import agreement
+from covey.assess.separation.gaps import find_gaps
+from covey.work import finish
 
 
 @pytest.fixture
@@ -68,6 +72,21 @@ def test_clusters_that_cut_through_groups_are_not_endorsed_and_the_remedy_mends_
     assert (verdict.reason, verdict.distinct) == ("missed", [False, False])
     mended = covey.analyse(result.table, result.asked.changed(verdict.remedies[0].change))
     assert judge(mended).distinct == [True, True]
+
+
+def test_no_remedy_promises_gaps_that_it_does_not_follow(random, monkeypatch):
+    result = analysed(SHAPES["moons"](random), k=2)
+    survey = finish(survey_table(result.prepared.dataset))
+    own = agreement(result.labels[survey.sample.rows], survey.groups)
+    gapless = [
+        each
+        for each in survey.candidates
+        if agreement(survey.labels(each), survey.groups) > own
+        and not finish(find_gaps(survey.sample, survey.labels(each))).found
+    ]
+    monkeypatch.setattr("covey.assess.verdict.choose", lambda *_: gapless[0])
+    verdict = judge(result)
+    assert verdict.reason == "cloud" and not verdict.remedies
 
 
 @pytest.mark.parametrize("kind", ["zeros", "price points", "heaped", "categories", "9 to 30 rows"])

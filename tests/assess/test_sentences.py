@@ -74,7 +74,7 @@ def test_clusters_with_a_gap_through_them_are_named_and_stability_is_not_praised
         standings=["several", "several", "distinct"],
     )
     assert verdict.sentences[:2] == [
-        "Clusters 1 and 2 each hold several groups.",
+        "Clusters 1 and 2 hold several groups each.",
         "Cluster 3 is a distinct group.",
     ]
     assert "stable" not in " ".join(verdict.sentences) and verdict.distinct == [False, False, True]

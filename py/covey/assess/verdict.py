@@ -12,6 +12,7 @@ from covey.assess.judge.rule import change_to, choose, offered
 from covey.assess.judge.survey import Survey, survey_table
 from covey.assess.sample import draw_sample
 from covey.assess.scores.agreement import agreement
+from covey.assess.separation.gaps import find_gaps
 from covey.assess.stability.bootstrap import RESAMPLES, STAGE, TRUSTED, Bootstrap
 from covey.assess.wording import Remedy, Wording, remedies
 from covey.prepare.prepare import Prepared
@@ -85,7 +86,7 @@ def assess(
     labels = model.labels
     survey = survey or (yield from survey_table(prepared.dataset))
     findings, rows = (yield from weigh(prepared, survey, labels)), len(survey.sample)
-    better = _better(prepared, survey, model) if findings.clusters("several", "cuts") else None
+    better = (yield from _better(prepared, survey, model)) if findings.clusters("several", "cuts") else None
     if better and not is_auto:
         findings = replace(findings, reason="missed")
     tested = [f"The gap test uses {rows:,} of the {len(labels):,} rows, and each repeated row once."]
@@ -116,13 +117,14 @@ def assess(
     )
 
 
-def _better(prepared: Prepared, survey: Survey, model: Model) -> Candidate | None:
-    """Auto's choice, if it is another and follows the table's gaps more closely."""
+def _better(prepared: Prepared, survey: Survey, model: Model) -> Work[Candidate | None]:
+    """Auto's choice, if it is another, gaps part it, and it follows the table's gaps more closely."""
     options = offered(survey, prepared.recipe)
     if not options:
         return None
     best = choose(survey, options)
     if change_to(best.algorithm, prepared.recipe) == change_to(model.algorithm, prepared.recipe):
         return None
-    own = agreement(model.labels[survey.sample.rows], survey.groups)
-    return best if agreement(survey.labels(best), survey.groups) > own else None
+    labels, own = survey.labels(best), agreement(model.labels[survey.sample.rows], survey.groups)
+    is_closer = agreement(labels, survey.groups) > own
+    return best if is_closer and (yield from find_gaps(survey.sample, labels)).found else None

@@ -20,7 +20,7 @@ _RETRIED = "in random samples of the data"
 GAP_WORDING: dict[Finding, str] = {"gap": "A gap", "none": "No gap found", "scant": "Too few rows to tell"}
 _STANDINGS: dict[Standing, tuple[str, str]] = {
     "distinct": ("is a distinct group", "are distinct groups"),
-    "several": ("holds several groups", "each hold several groups"),
+    "several": ("holds several groups", "hold several groups each"),
     "cuts": ("cuts through groups: a gap runs through it", "cut through groups: a gap runs through each"),
     "small": ("is too small to test for a gap", "are too small to test for a gap"),
 }
