@@ -9,6 +9,7 @@ import covey
 from assess import made
 from covey.analysis.analyse import run_analysis
 from covey.analysis.cache import Cache
+from covey.assess.judge.rule import change_to
 from covey.work import finish
 
 
@@ -148,8 +149,13 @@ def test_a_runner_up_is_adopted_by_its_change():
     assert result.auto.runners_up
     for runner_up in result.auto.runners_up:
         adopted = covey.analyse(table, result.asked.changed(runner_up.change))
-        assert len(adopted.sizes) == runner_up.labels.max() + 1
-        assert adjusted_rand_score(runner_up.labels, adopted.labels[result.auto.points]) > 0.8
+        judged = next(
+            each.labels
+            for each in result.survey.candidates
+            if change_to(each.algorithm, result.recipe) == runner_up.change
+        )
+        assert len(adopted.sizes) == runner_up.k
+        assert adjusted_rand_score(judged, adopted.labels[result.survey.sample.rows]) > 0.8
 
 
 def test_moving_k_reuses_the_landscape_and_changes_no_answer():

@@ -109,7 +109,7 @@ def test_auto_says_what_it_chose_and_each_level_can_be_taken(page):
     assert axe_violations(page) == []
     assert expected.auto.runners_up
     levels, own = page.get_by_label("Level of detail"), len(expected.sizes)
-    others = {max(each.labels) + 1: each.change for each in expected.auto.runners_up}
+    others = {each.k: each.change for each in expected.auto.runners_up}
     for k, change in others.items():
         name = f"{k} {'broad groups' if k < own else 'segments' if k > own else 'clusters'}"
         choose(page, "Level of detail", name)

@@ -60,7 +60,6 @@ def auto(settings: FigureSettings) -> Work[Candidates]:
 
     candidates = [candidate(f"Auto, {counted(cluster_count(chosen), 'cluster')}", chosen)]
     for each in choice.runners_up[:_RUNNERS_UP]:
-        # Its own labels are of a sample, in which a repeated point counts once.
         result = yield from run_analysis((yield from as_table(points)), _RECIPE.changed(each.change))
         candidates.append(candidate(each.title, result.labels))
     return Candidates(points, shape, candidates, choice.sentence)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from covey.arrays import Ints
 from covey.prepare.recipe.recipe import RecipeValues
 from covey.reprs import Brief
 
@@ -16,10 +15,9 @@ was given; the rows are too few or too alike to compare methods."""
 class RunnerUp(Brief):
     title: str
     """Such as "k-means, 4 clusters"."""
+    k: int
     change: RecipeValues
     """`recipe.changed(change)` adopts it."""
-    labels: Ints
-    """For each of the choice's `points`: its cluster, from 0, or -1 for noise."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +27,5 @@ class AutoChoice(Brief):
     """What was chosen, and why."""
     change: RecipeValues
     """`recipe.changed(change)` pins it."""
-    points: Ints
-    """A sample of the points, rising, that is enough for a thumbnail."""
     runners_up: list[RunnerUp]
     """Coarsest first. Each differs from the choice, and from the others."""

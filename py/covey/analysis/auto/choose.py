@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from covey.algorithms.base import Algorithm, Candidate
 from covey.algorithms.graph.algorithm import GraphAlgorithm
 from covey.algorithms.registry import ALGORITHMS
@@ -31,7 +29,6 @@ from covey.prepare.steps.points.events import are_mostly_single
 from covey.wording import capitalised, counted
 from covey.work import Work, as_part
 
-_THUMBNAIL_POINTS = 600
 # Topics are many, and run into each other: a sample shows few of them, and methods agree most on two halves.
 # So texts go to Leiden whole, unless they are so few that most are neighbours.
 _TOPICS, _FEWEST_TEXTS = GraphAlgorithm(resolution=0.6), 50
@@ -116,13 +113,12 @@ def explain(picked: Pick, prepared: Prepared, survey: Survey, labels: Ints) -> W
         sentence = f"Auto found {found}, so it chose {agreed}: {name} with {clusters}."
     else:
         sentence = f"{chose}, as the simplest method: there is nothing to compare."
-    shown = np.argsort(survey.sample.rows[:_THUMBNAIL_POINTS], kind="stable")
     others = [
         RunnerUp(
             f"{capitalised(each.algorithm.variant.removeprefix('a '))}, {counted(each.k, 'cluster')}",
+            each.k,
             change_to(each.algorithm, prepared.recipe),
-            each.labels[shown],
         )
         for each in picked.others
     ]
-    return AutoChoice(reason, sentence, picked.change, survey.sample.rows[shown], others)
+    return AutoChoice(reason, sentence, picked.change, others)

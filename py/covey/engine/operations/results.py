@@ -33,7 +33,7 @@ def levels(data: Data, recipe: RecipeValues) -> Work[list[Offer]]:
     if not result.auto:
         return []
     own, broad = len(result.sizes), "groups" if result.auto.reason == "valleys" else "segments"
-    changes = {int(each.labels.max()) + 1: each.change for each in result.auto.runners_up}
+    changes = {each.k: each.change for each in result.auto.runners_up}
     changes[own] = {}  # Auto's own choice changes nothing.
     titles = {k: f"{k} broad {broad}" if k < own else f"{k} segments" for k in changes}
     titles[own] = counted(own, "cluster")
