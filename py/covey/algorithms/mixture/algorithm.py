@@ -128,11 +128,12 @@ class MixtureAlgorithm(Algorithm):
                 if is_whole and is_past_its_best(scores):
                     break
                 fit = yield from replace(settled, k=k)._run(data, "start", starts[k])
-                found.append(Candidate(replace(settled, k=k), fit.labels, is_offered=is_whole))
+                found.append(Candidate(replace(settled, k=k), fit.labels))
                 scores.append(fit.bic)
                 if is_whole and k <= _MOST_SHAPES and fit.icl < least:
                     best, least = found[-1], fit.icl
-        return [replace(each, fits_best=each is best) for each in found]
+        # A mixture that fits less well has several optima, and a full search often ends in another.
+        return [replace(each, fits_best=each is best, is_offered=each is best) for each in found]
 
     def _run(
         self, data: Dataset, effort: Effort, start: Ints | None = None, columns: Ints | None = None

@@ -79,7 +79,7 @@ def pick(prepared: Prepared, asked: Recipe, survey: Survey) -> Work[Pick]:
     if not options:
         simplest = algorithms[0].with_k(k or 1)
         return Pick(change_to(simplest, prepared.recipe), simplest)
-    fitting = [each for each in options if each.is_offered] or options
+    fitting = [each for each in options if each.is_offered or len(algorithms) == 1] or options
     best = choose(survey, fitting, options if k else ())
     if not k and prepared.recipe.points == "events" and are_mostly_single(prepared.table):
         # The gap between one purchase and two is no finding, and leaves nearly everyone in one cluster.
