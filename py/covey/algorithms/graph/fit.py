@@ -75,11 +75,13 @@ def at_resolutions(points: Points, neighbours: int, resolutions: Sequence[float]
     """The communities of one graph at each of `resolutions`, quickly."""
     distinct, found = (yield from distinct_points(points)), []
     network, _ = yield from _neighbour_network(distinct, neighbours, 0)
-    starts = min(_MOST_STARTS, max(1, _QUICK_EDGES // (len(network.graph.targets) + 1)))
-    for resolution in resolutions:
-        communities = yield from leiden(network, resolution, Random(0, 1), quick=starts)
-        found.append(renumbered(communities.astype(np.int64)[distinct.inverse]))
-    return found
+    starts, nodes = min(_MOST_STARTS, _QUICK_EDGES // (len(network.graph.targets) + 1)), distinct.inverse
+    for resolution in reversed(resolutions):
+        communities = yield from leiden(network, resolution, Random(0, 1), quick=max(1, starts))
+        found.append(renumbered(communities.astype(np.int64)[nodes]))
+        if not starts:  # A large graph only merges the communities that it has.
+            network, nodes = (yield from aggregate(network, communities)), communities[nodes].astype(np.int64)
+    return found[::-1]
 
 
 def _neighbour_network(

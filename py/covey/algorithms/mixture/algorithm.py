@@ -127,7 +127,7 @@ class MixtureAlgorithm(Algorithm):
             for k in (k for k in ks if form != "full" or k <= _MOST_SHAPES):
                 if is_whole and is_past_its_best(scores):
                     break
-                fit = yield from replace(settled, k=k)._run(data, "start", starts[k])
+                fit = yield from replace(settled, k=k)._run(data, "trial", starts[k])
                 found.append(Candidate(replace(settled, k=k), fit.labels))
                 scores.append(fit.bic)
                 if is_whole and k <= _MOST_SHAPES and fit.icl < least:

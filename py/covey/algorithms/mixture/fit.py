@@ -24,9 +24,9 @@ _SEARCH_COLUMNS, _MOST_THINNING = 200, 5
 # Even a column with no ties gets this much of a step, so that every variance has a floor.
 _LEAST_TIED_SHARE = 0.1
 # The most steps of the last run, and the gain in log likelihood for each row at which it stops.
-_LAST_RUN = {"best": (300, 1e-6), "start": (300, 1e-6), "quick": (30, 1e-4)}
+_LAST_RUN = {"best": (300, 1e-6), "start": (300, 1e-6), "quick": (30, 1e-4), "trial": (0, 1)}
 
-Effort = Literal["best", "quick", "start"]
+Effort = Literal["best", "quick", "start", "trial"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,9 +73,9 @@ def fit_mixture(
         ICL also counts overlap against a mixture, so it takes fewer components for a skewed group.
     weights : array of n, optional
         How many times each row counts. All must be above 0.
-    effort : {"best", "quick", "start"}
-        "quick" takes few starts, and stops sooner. "start" takes only `start`. With "best", asking for the k
-        and form that were chosen gives the same fit again.
+    effort : {"best", "quick", "start", "trial"}
+        "quick" takes few starts, and stops sooner. "start" takes only `start`, and "trial" stops soonest.
+        With "best", asking for the k and form that were chosen gives the same fit again.
     start : array of n, optional
         Labels below `k` to start from, besides the usual starts.
     least_variance : float, optional
@@ -111,7 +111,7 @@ def fit_mixture(
             sample = yield from arranged(centred[drawn], codes[drawn], owners, weights[drawn], floors)
             start = None if start is None else start[drawn]
 
-    if effort == "start" and k and start is not None:
+    if effort in ("start", "trial") and k and start is not None:
         searching = search.best_run(sample, forms[0], k, [start])
     else:
         searching = search.search(sample, forms, k, criterion, seed, effort == "best", start)
