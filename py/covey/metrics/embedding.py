@@ -79,7 +79,7 @@ def as_euclidean(data: Dataset, untie: bool = False) -> Work[Dataset]:
         # Ochiai's distance, which ranks neighbours nearly as Jaccard's does.
         traits = np.maximum(1, np.count_nonzero(data.matrix, axis=1))[:, None]
         rows = rows * np.sqrt((1 if data.column_weights is None else data.column_weights) / traits)
-    rows = np.ascontiguousarray(_centred(rows))
+    rows = np.ascontiguousarray(rows - centre_of(rows))
     yield Progress(MEASURING, 0)
     return Dataset(np.ldexp(rows, -np.frexp(max(rows.max(), -rows.min()))[1], out=rows), sources=data.sources)
 
@@ -92,8 +92,16 @@ def balanced(principal: Floats) -> Floats:
     return directions(principal / np.sqrt(np.maximum(spreads, 1e-300)))
 
 
+def centre_of(rows: Floats) -> Floats:
+    return multiply(np.ones((1, len(rows))), rows) / len(rows)
+
+
+def row_sums(rows: Floats) -> Floats:
+    return multiply(rows, np.ones((rows.shape[1], 1)))[:, 0]
+
+
 def lengths_of(rows: Floats) -> Floats:
-    return np.sqrt(multiply(rows * rows, np.ones((rows.shape[1], 1))))[:, 0]
+    return np.sqrt(row_sums(rows * rows))
 
 
 def directions(rows: Floats) -> Floats:
@@ -138,10 +146,6 @@ def gower_axes(data: Dataset) -> Dataset:
     return Dataset(np.hstack(blocks), sources=np.arange(len(blocks), dtype=np.int64).repeat(widths))
 
 
-def _centred(block: Floats) -> Floats:
-    return block - multiply(np.ones((1, len(block))), block) / len(block)
-
-
 def _product(matrix: Floats, block: Floats) -> Work[Floats]:
     parts, step = [], max(1, _CELLS_A_STEP // matrix.shape[1])
     for first in range(0, len(matrix), step):
@@ -157,8 +161,8 @@ def leading_axes(gram: Callable[[Floats], Work[Floats]], count: int, rounds: int
     """
     axes = Random(0, _STREAM, 1).uniform(count * MOST_AXES).reshape(count, MOST_AXES)
     for _ in range(rounds):
-        basis = _centred(axes)
-        images = _centred((yield from gram(basis)))
+        images = yield from gram(basis := axes - centre_of(axes))
+        images = images - centre_of(images)
         lines, inner = np.ascontiguousarray(images.T), multiply(basis.T, images)
         loops.orthogonalise(lines, inner, 1e-11 * abs(inner.diagonal()))
         axes = np.ascontiguousarray(lines.T)

@@ -6,9 +6,10 @@ columns part the same rows, and far more cleanly than a cut through one cloud do
 
 import numpy as np
 
-from covey.arrays import Flags, Floats
+from covey.arrays import Flags, Floats, total
 from covey.kernels.arithmetic import multiply
 from covey.metrics.dataset import Dataset
+from covey.metrics.embedding import centre_of, row_sums
 
 ENOUGH_CONCORD = 2
 """Columns agree when they say as much as two copies of one would."""
@@ -28,28 +29,19 @@ def concord(columns: Dataset, step: Floats) -> float:
     parts = columns.matrix * step
     if sources.max() + 1 < width:
         parts = multiply(parts, 1.0 * (sources[:, None] == np.arange(sources.max() + 1)))
-    alone = _total(np.square(parts))
-    together = _total(np.square(multiply(parts, np.ones((parts.shape[1], 1)))))
+    alone, together = total(np.square(parts)), total(np.square(row_sums(parts)))
     return together / alone - float(np.square(1 + np.sqrt(width / count)) - 1) if alone else 0.0
 
 
 def apartness(columns: Dataset, first: Flags, second: Flags) -> tuple[float, Floats]:
     """How many more standard deviations part two clusters than part slices, and the step between them."""
     sides = columns.matrix[first], columns.matrix[second]
-    centres = [multiply(np.ones((1, len(side))), side)[0] / len(side) for side in sides]
+    centres = [centre_of(side)[0] for side in sides]
     means, variances = [], []
     for side, own, other in zip(sides, centres, centres[::-1], strict=True):
         # Each row is measured from its cluster's centre without it, or many columns would part any two sets.
-        places = _squares(side - other) - _squares((side - own) * len(side) / (len(side) - 1))
-        means.append(_total(places) / len(side))
-        variances.append(_total(np.square(places - means[-1])) / (len(side) - 1))
+        places = row_sums((side - other) ** 2) - row_sums(((side - own) * len(side) / (len(side) - 1)) ** 2)
+        means.append(total(places) / len(side))
+        variances.append(total(np.square(places - means[-1])) / (len(side) - 1))
     apart = (means[0] + means[1]) / max(1e-9, float(np.sqrt((variances[0] + variances[1]) / 2)))
     return apart - APART - _FOR_FEW / sum(map(len, sides)), centres[1] - centres[0]
-
-
-def _squares(rows: Floats) -> Floats:
-    return multiply(rows * rows, np.ones((rows.shape[1], 1)))
-
-
-def _total(values: Floats) -> float:
-    return float(values.cumsum()[-1])

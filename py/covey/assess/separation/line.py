@@ -8,7 +8,7 @@ import numpy as np
 
 from covey.arrays import Flags, Floats, Ints, ascending
 from covey.kernels.arithmetic import discriminant, log, multiply
-from covey.metrics.embedding import directions, lengths_of
+from covey.metrics.embedding import centre_of, directions, lengths_of
 from covey.neighbours.borders import FEWEST_ROWS, thinning
 from covey.neighbours.landscape import NEIGHBOURS, Landscape, quantile
 
@@ -60,7 +60,7 @@ def _is_bridged(landscape: Landscape, first: Flags, second: Flags, edges: Ints) 
     if not len(links):
         return False
     bridge = np.union1d(landscape.sources[links], landscape.targets[links])
-    length = lengths_of(_centre(landscape.points[second]) - _centre(landscape.points[first]))[0]
+    length = lengths_of(centre_of(landscape.points[second]) - centre_of(landscape.points[first]))[0]
     is_resolved = quantile(landscape.near.distances[bridge, -1], 0.5) < _RESOLVED * length
     lower = min(quantile(landscape.heights[side], 1 - _TAIL) for side in (first, second))
     if is_resolved and quantile(landscape.heights[bridge], 0.5) > lower - _LEVEL:
@@ -71,7 +71,7 @@ def _is_bridged(landscape: Landscape, first: Flags, second: Flags, edges: Ints) 
 def _is_curved(landscape: Landscape, rows: Flags) -> bool:
     """A curve's centre lies off it, and along a line it looks denser at its ends than it is."""
     side = landscape.points[rows]
-    nearest = lengths_of(side - _centre(side)).min()
+    nearest = lengths_of(side - centre_of(side)).min()
     return bool(nearest > quantile(landscape.near.distances[rows, FEWEST_ROWS - 1], 0.5))
 
 
@@ -82,15 +82,11 @@ def _is_level_in_tube(sides: tuple[Floats, Floats], places: Floats, cores: Float
     inside = (places >= stretches[:, :1]) & (places <= stretches[:, 1:])
     if np.count_nonzero(inside[0]) < FEWEST_ROWS:
         return False
-    offsets = _offsets(np.vstack(sides), *map(_centre, sides))
+    offsets = _offsets(np.vstack(sides), *map(centre_of, sides))
     low, high = (quantile(offsets[inside[0]], share) for share in (_TAIL, 1 - _TAIL))
     counts = np.count_nonzero(inside & (offsets >= low) & (offsets <= high), axis=1)
     widths = np.diff(stretches)[:, 0]
     return bool((counts[0] * widths[1:] >= _THINNING * counts[1:] * widths[0]).any())
-
-
-def _centre(rows: Floats) -> Floats:
-    return multiply(np.ones((1, len(rows))), rows) / len(rows)
 
 
 def _offsets(rows: Floats, start: Floats, end: Floats) -> Floats:
