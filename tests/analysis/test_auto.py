@@ -35,9 +35,9 @@ def rings(rows=400):
     return make_circles(rows, noise=0.04, factor=0.4, random_state=0)
 
 
-def sized():
+def sized(seed=0):
     """Two kinds of animal that differ a little in shape, and each a lot in size."""
-    random, kinds = np.random.default_rng(0), np.arange(200) % 2
+    random, kinds = np.random.default_rng(seed), np.arange(200) % 2
     shape = np.outer(kinds, [1.5, -1.5, 0, 0])
     return 3 * random.normal(size=(200, 1)) + random.normal(0, 0.25, (200, 4)) + shape, kinds
 
@@ -59,6 +59,12 @@ def test_told_nothing_it_finds_the_groups_with_the_simplest_method(made, algorit
     result = auto(made[0])
     assert adjusted_rand_score(made[1], result.labels) > 0.95
     assert result.recipe.algorithm in algorithms and result.auto.reason == "valleys"
+
+
+@pytest.mark.parametrize("seed", range(1, 5))
+def test_long_groups_that_lie_side_by_side_are_found_in_other_draws(seed):
+    X, kinds = sized(seed)
+    assert adjusted_rand_score(kinds, auto(X).labels) > 0.9
 
 
 @pytest.mark.parametrize("kind", ["normal", "lognormal", "ratings"])

@@ -127,10 +127,12 @@ class MixtureAlgorithm(Algorithm):
             for k in (k for k in ks if form != "full" or k <= _MOST_SHAPES):
                 if is_whole and is_past_its_best(scores):
                     break
-                fit = yield from replace(settled, k=k)._run(data, "trial", starts[k])
+                # From the ladder's start alone, long groups that lie side by side stay cut across.
+                may_win = is_whole and k <= _MOST_SHAPES
+                fit = yield from replace(settled, k=k)._run(data, "quick" if may_win else "trial", starts[k])
                 found.append(Candidate(replace(settled, k=k), fit.labels))
                 scores.append(fit.bic)
-                if is_whole and k <= _MOST_SHAPES and fit.icl < least:
+                if may_win and fit.icl < least:
                     best, least = found[-1], fit.icl
         # A mixture that fits less well has several optima, and a full search often ends in another.
         return [replace(each, fits_best=each is best, is_offered=each is best) for each in found]

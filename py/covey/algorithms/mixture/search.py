@@ -13,7 +13,7 @@ from covey.algorithms.mixture.em import Rows, Run
 from covey.algorithms.mixture.gaussians import is_correlated
 from covey.arrays import Floats, Ints, distinct_rows
 from covey.kernels.arithmetic import multiply
-from covey.randomness import Random
+from covey.randomness import Random, starts_for
 from covey.work import Work
 
 MOST_CLUSTERS = 30
@@ -84,7 +84,7 @@ def is_past_its_best(scores: Sequence[Any]) -> bool:
 
 
 def kmeans_labels(X: Floats, k: int, seed: int, thorough: bool = False) -> Work[Ints]:
-    restarts, steps = (10, 50) if thorough else (2, 20)
+    restarts, steps = (10, 50) if thorough else (starts_for(len(X)) // 2 + 1, 20)
     # Rows that differ only in how their blanks were filled are one row here.
     k = distinct_rows(X, k)
     return (yield from fit_kmeans(X, k, seed=seed, effort="quick", restarts=restarts, max_steps=steps)).labels
