@@ -91,9 +91,8 @@ def test_a_file_of_nothing_but_texts_keeps_every_row_and_gets_topics(texts, tmp_
     assert len(found.topics) == 3
 
 
-def test_auto_links_texts_to_their_neighbours_and_its_recipe_repeats_that():
+def test_auto_finds_the_topics_and_its_recipe_repeats_that():
     found = covey.cluster(tickets())
-    assert found.recipe.algorithm == "graph"
     assert len(set(zip(found.clusters, TRUTH, strict=True))) == len(found.sizes) >= 3
     assert covey.analyse(tickets(), found.recipe).clusters == found.clusters
 

@@ -121,6 +121,7 @@ def _run(table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
     if not asks_for_auto(table, recipe):
         return (yield from cluster_prepared(table, recipe, prepared, key, cache))
     from covey.analysis.auto.choose import allowed, calls_for_motifs, explain, pick
+    from covey.assess.judge.rule import change_to
 
     asked = recipe
     if is_open and recipe.metric is None and calls_for_motifs(prepared):
@@ -130,8 +131,9 @@ def _run(table: Table, recipe: Recipe, cache: Cache) -> Work[Result]:
         algorithms[0].check(prepared.dataset)
     survey = yield from survey_for(prepared, key, cache)
     picked = yield from pick(prepared, recipe, survey)
-    pinned = replace(recipe.changed(picked.change), merge=recipe.merge)
-    settled = with_distance(prepared.table, prepared.recipe.changed(picked.change))
+    change = change_to(picked.algorithm, prepared.recipe)
+    pinned = replace(recipe.changed(change), merge=recipe.merge)
+    settled = with_distance(prepared.table, prepared.recipe.changed(change))
     result = yield from _clustered(table, pinned, replace(prepared, recipe=settled), key, cache)
     choice = yield from explain(picked, result.prepared, survey, result.labels)
     return (yield from _checked(replace(result, auto=choice, put_to_auto=asked, survey=survey), cache))
