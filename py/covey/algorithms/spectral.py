@@ -29,8 +29,7 @@ from covey.work import Progress, Work
 
 # A shorter walk leaves axes that still depend on their random start.
 _WALK_STEPS = 48
-# Added to each row's degree, as a share of the mean, so that a few strays make no cluster (Qin and Rohe,
-# 2013).
+# This share of the mean is added to each degree, so that strays make no cluster (Qin and Rohe, 2013).
 _REGULARISER = 0.05
 
 
@@ -76,9 +75,8 @@ def diffusion_axes(principal: Floats, neighbours: int) -> Work[Floats]:
     """About the graph's leading eigenvectors, each as long as a random walk leaves it."""
     count = len(principal)
     neighbours = min(neighbours, math.isqrt(count - 1))
-    graph = yield from neighbour_graph(
-        (yield from nearest_neighbours(euclidean(balanced(principal)), neighbours))
-    )
+    near = yield from nearest_neighbours(euclidean(balanced(principal)), neighbours)
+    graph = yield from neighbour_graph(near)
     sources = graph.sources
     degrees = np.bincount(sources, graph.weights, count)
     roots = np.sqrt(degrees + _REGULARISER * degrees.cumsum()[-1] / count)

@@ -68,10 +68,8 @@ class Subset:
 
     def note(self, subject: str) -> list[str]:
         """Says so, if `subject` rests on only some of the rows."""
-        count = len(self.prepared.rows)
-        return (
-            [f"{subject} uses {len(self):,} of the {count:,} rows, drawn at random."] if self.partial else []
-        )
+        drawn = f"{len(self):,} of the {len(self.prepared.rows):,} rows, drawn at random"
+        return [f"{subject} uses {drawn}."] if self.partial else []
 
 
 def _compacted(data: Dataset, algorithm: Algorithm) -> Work[Dataset]:

@@ -54,7 +54,6 @@ class Setting(Brief):
     family: str
     title: str
     change: Change
-    """The Recipe's fields to set, with None for one to clear."""
     agreement: float
     """The adjusted Rand index against the present clusters."""
     recovered: Floats
@@ -102,9 +101,8 @@ def try_settings(prepared: Prepared, model: Model) -> Work[Settings]:
         similarity = jaccard_matrix(own[rows], found, k)
         drawn = np.full(len(own), NOISE, np.int64)
         drawn[rows] = np.append(_paired(similarity), NOISE)[found]
-        tried.append(
-            Setting(family, title, change, agreement(own[rows], found), similarity.max(axis=1), drawn)
-        )
+        alike = agreement(own[rows], found)
+        tried.append(Setting(family, title, change, alike, similarity.max(axis=1), drawn))
         yield Progress(STAGE, done, _summarised(sample, own, tried, k))
     return replace(_summarised(sample, own, tried, k), done=True).worded()
 

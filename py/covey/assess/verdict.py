@@ -96,9 +96,8 @@ def assess(
     if verdict.reason == "untested":
         return replace(verdict, done=True)
     sample = draw_sample(prepared, model.algorithm.resampled_rows, labels)
-    verdict = replace(verdict, notes=[*verdict.notes, *sample.note("Stability")])
-    if model is not model.unmerged:
-        verdict = replace(verdict, notes=[*verdict.notes, _MERGED])
+    merged = [] if model is model.unmerged else [_MERGED]
+    verdict = replace(verdict, notes=[*verdict.notes, *sample.note("Stability"), *merged])
     yield Progress(STAGE, 0, verdict)
     bootstrap = Bootstrap(sample, model)
     for turn in range(RESAMPLES):

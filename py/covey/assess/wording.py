@@ -188,11 +188,8 @@ class Wording:
         return min((-1 if value is None else round(value, 2) for value in values), default=-1)
 
     def _subject(self, clusters: Sequence[int]) -> str:
-        return (
-            f"All {len(clusters)} clusters"
-            if len(clusters) == len(self._all) > 2
-            else capitalised(self._list(clusters))
-        )
+        is_all = len(clusters) == len(self._all) > 2
+        return f"All {len(clusters)} clusters" if is_all else capitalised(self._list(clusters))
 
     def _list(self, clusters: Sequence[int]) -> str:
         if len(clusters) > _MOST_NAMED:

@@ -34,9 +34,8 @@ class Pick:
     """Auto's choice, before it is fitted to every row."""
 
     algorithm: Algorithm
-    is_judged: bool = False
+    reason: AutoReason = "few"
     others: tuple[Candidate, ...] = ()
-    is_k_given: bool = False
 
 
 def calls_for_motifs(prepared: Prepared) -> bool:
@@ -77,34 +76,29 @@ def pick(prepared: Prepared, asked: Recipe, survey: Survey) -> Work[Pick]:
         # The gap between one purchase and two is no finding, and leaves nearly everyone in one cluster.
         segments = list(filter(is_segments, fitting))
         best = choose(survey, segments, segments) if segments else best
-    return Pick(best.algorithm, True, tuple(runners_up(survey, fitting, best)), bool(k))
+    return Pick(best.algorithm, "given" if k else "stable", tuple(runners_up(survey, fitting, best)))
 
 
 def explain(picked: Pick, prepared: Prepared, survey: Survey, labels: Ints) -> Work[AutoChoice]:
     """By the verdict's own findings on the final `labels`, so that the two cannot disagree."""
     findings = yield from as_part(weigh(prepared, survey, labels), STAGE, 1, 1)
-    gaps = findings.gaps
+    gaps, reason = findings.gaps, picked.reason
     by = ", by motif distance" if prepared.recipe.distance.in_time else ""
     name, clusters = picked.algorithm.variant, counted(cluster_count(labels), "cluster") + by
-    chose = f"Auto chose {name} {'for' if picked.is_k_given else 'with'} {clusters}"
-    reason: AutoReason = "few" if not picked.is_judged else "given" if picked.is_k_given else "stable"
+    chose = f"Auto chose {name} {'for' if reason == 'given' else 'with'} {clusters}"
     if gaps.found:
         reason, which = "valleys", "them" if all(len(group) == 1 for group in gaps.groups) else "some of them"
         sentence = f"{chose}: there are gaps between {which}."
-    elif picked.is_judged and survey.groups.any():
+    elif reason == "few":
+        sentence = f"{chose}, as the simplest method: there is nothing to compare."
+    elif survey.groups.any():
         sentence = f"{chose}: no gap parts them all the way, but its methods agree on them most."
-    elif picked.is_judged:
+    else:
         agreed = "the split that its methods agree on most"
         found = "no gaps" if findings.reason == "few rows" else "no natural groups"
         sentence = f"Auto found {found}, so it chose {agreed}: {name} with {clusters}."
-    else:
-        sentence = f"{chose}, as the simplest method: there is nothing to compare."
-    others = [
-        RunnerUp(
-            f"{capitalised(each.algorithm.variant.removeprefix('a '))}, {counted(each.k, 'cluster')}",
-            each.k,
-            change_to(each.algorithm, prepared.recipe),
-        )
-        for each in picked.others
-    ]
+    others = []
+    for each in picked.others:
+        title = f"{capitalised(each.algorithm.variant.removeprefix('a '))}, {counted(each.k, 'cluster')}"
+        others.append(RunnerUp(title, each.k, change_to(each.algorithm, prepared.recipe)))
     return AutoChoice(reason, sentence, change_to(picked.algorithm, prepared.recipe), others)

@@ -59,9 +59,8 @@ def runners_up(survey: Survey, options: Sequence[Candidate], chosen: Candidate) 
         covered = np.max([survey.alike(each, rivals) for each in kept], axis=0)
         added = (np.maximum(0, survey.alike(candidate, rivals) - covered) * beliefs).cumsum()[-1]
         shared = cross_table(survey.labels(chosen), survey.labels(candidate))
-        return float(
-            added * np.square(max(shared.max(axis=0).sum(), shared.max(axis=1).sum()) / shared.sum())
-        )
+        nested = max(shared.max(axis=0).sum(), shared.max(axis=1).sum()) / shared.sum()
+        return float(added * np.square(nested))
 
     kinds = [is_segments, lambda each: each.k > chosen.k, lambda each: each.k < chosen.k]
     options = [each for each in options if _is_warranted(survey, each) or each.k <= 2 * chosen.k]
@@ -75,12 +74,9 @@ def runners_up(survey: Survey, options: Sequence[Candidate], chosen: Candidate) 
 
 def offered(survey: Survey, recipe: Recipe) -> list[Candidate]:
     """The survey's candidates that can be fitted to the whole table, as `recipe` prepares and measures it."""
-    asked = Recipe(
-        blanks=recipe.blanks, metric=None if recipe.distance.name == "euclidean" else recipe.metric
-    )
-    return [
-        each for each in survey.candidates if each.is_offered and not asked.unsuited_to(type(each.algorithm))
-    ]
+    metric = None if recipe.distance.name == "euclidean" else recipe.metric
+    unsuited_to = Recipe(blanks=recipe.blanks, metric=metric).unsuited_to
+    return [each for each in survey.candidates if each.is_offered and not unsuited_to(type(each.algorithm))]
 
 
 def options_of(survey: Survey, algorithm: Algorithm, k: int | None = None) -> Work[list[Candidate]]:

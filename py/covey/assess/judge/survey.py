@@ -76,9 +76,8 @@ class Survey:
             votes = self.agreement(candidate) + valleys * agreement(labels, self.groups)
             votes += fit * self.alike(candidate, self.candidates)[self._fitting].max(initial=0)
             evenness = float(_entropy(labels) / log(max(2, cluster_count(labels))))
-            self._scores[candidate] = (
-                max(0, votes) / (1 + valleys + fit) * (evenness + valleys) / (1 + valleys)
-            )
+            share = max(0, votes) / (1 + valleys + fit)
+            self._scores[candidate] = share * (evenness + valleys) / (1 + valleys)
         return self._scores[candidate]
 
     def _stacked(self, candidates: Sequence[Candidate]) -> Indices:
@@ -102,7 +101,8 @@ class Survey:
 
 def survey_table(data: Dataset) -> Work[Survey]:
     sample = yield from as_part(measure_sample(data), STAGE, 0.1, 0.1)
-    most = min(distinct_rows(each, max(2, len(sample) // TESTED_ROWS)) for each in _matrices(sample))
+    matrices = sample.axes.matrix, sample.data.matrix
+    most = min(distinct_rows(each, max(2, len(sample) // TESTED_ROWS)) for each in matrices)
     ks, candidates, reach = set[int](), [], _USUAL_K if has_few_columns(sample) else most
     # Those that find k go first, so that the others try theirs.
     for done, kind in enumerate(sorted(ALGORITHMS.values(), key=lambda kind: not kind.finds_k)):
@@ -154,10 +154,6 @@ def _information(landscape: Landscape, groups: Ints) -> float:
 
 def _witness(candidate: Candidate) -> tuple[str, int | None]:
     return candidate.algorithm.name, candidate.witness
-
-
-def _matrices(sample: Sample) -> tuple[Floats, Floats]:
-    return sample.axes.matrix, np.nan_to_num(sample.data.matrix, nan=np.inf)
 
 
 def _entropy(labels: Ints) -> float:

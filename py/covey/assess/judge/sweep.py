@@ -49,9 +49,8 @@ def suggest_k(survey: Survey, algorithm: Algorithm) -> Work[Sweep]:
     if trial.groups == 1:
         split = f"For a split anyway, other methods agree most with k = {best.k}."
         return Sweep(best.k, False, f"No natural groups were found by this method. {split}", trials)
-    why = (
-        "gaps part all its clusters" if trial.groups == best.k else f"its clusters form {trial.groups} groups"
-    )
+    is_whole = trial.groups == best.k
+    why = "gaps part all its clusters" if is_whole else f"its clusters form {trial.groups} groups"
     return Sweep(best.k, True, f"k = {best.k} is suggested: {why}.", trials)
 
 

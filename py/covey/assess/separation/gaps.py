@@ -33,8 +33,7 @@ BINS = 24
 _ENDORSED = 0.8
 # The most concord that two corners of a sphere have, where each cluster is high in one column.
 _CORNERS = 1.3
-# A cluster is tested against those that it has the most neighbours in. A valley is likelier at any other
-# border.
+# A cluster is tested at its longest borders. A valley is likelier at any other.
 _BORDERS = 3
 
 Finding = Literal["gap", "none", "scant"]
@@ -118,10 +117,8 @@ def _strength(sample: Sample, first: Flags, second: Flags, edges: Ints) -> float
     landscape, columns, level = sample.landscape, sample.columns, -np.inf
     fewest = min(np.count_nonzero(first), np.count_nonzero(second))
     if fewest >= FEWEST_ROWS:
-        level = (
-            max(test(landscape, first, second, edges) for test in (line_strength, border_strength))
-            - _ENDORSED
-        )
+        tests = line_strength, border_strength
+        level = max(test(landscape, first, second, edges) for test in tests) - _ENDORSED
     if level > 0 and columns is not None and sample.is_on_small_sphere:
         # Rows of one length pile up in the corners, where one column outweighs the rest.
         return min(level, concord(columns, apartness(columns, first, second)[1]) - _CORNERS)

@@ -48,10 +48,8 @@ def line_strength(landscape: Landscape, first: Flags, second: Flags, edges: Ints
     if strength <= -_ALLOWANCE or axes == 1:
         return strength
     sides = landscape.points[first], landscape.points[second]
-    is_false = _is_level_in_tube(sides, np.append(*places), cores) or _is_bridged(
-        landscape, first, second, edges
-    )
-    return -np.inf if is_false else strength
+    is_level = _is_level_in_tube(sides, np.append(*places), cores)
+    return -np.inf if is_level or _is_bridged(landscape, first, second, edges) else strength
 
 
 def _is_bridged(landscape: Landscape, first: Flags, second: Flags, edges: Ints) -> bool:

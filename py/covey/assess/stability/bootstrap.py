@@ -57,13 +57,11 @@ class Bootstrap:
         count, done = len(self._sample), turn / RESAMPLES
         data = yield from as_part(self._sample.compact(), STAGE, done, done)
         if not turn and self._start.centres is not None:
-            self._start = replace(
-                self._start, centres=centres(data.matrix, self._start.labels, self._fitted_k)
-            )
+            means = centres(data.matrix, self._start.labels, self._fitted_k)
+            self._start = replace(self._start, centres=means)
         drawn = np.sort(Random(self._sample.prepared.recipe.seed, STREAM, turn).integers(count, count))
-        labels, refit = yield from as_part(
-            self._sample.refit(drawn, self._fitted_k, turn, self._start), STAGE, done, done
-        )
+        refitting = self._sample.refit(drawn, self._fitted_k, turn, self._start)
+        labels, refit = yield from as_part(refitting, STAGE, done, done)
         once = np.diff(drawn, prepend=-1) > 0
         own, found, is_merged = self._own[drawn[once]], labels[once], self._k < self._fitted_k
         if is_merged:
