@@ -81,12 +81,12 @@ def genes(page):
 
 
 def text(page):
-    drop(page, "docs/examples/tickets.csv", 5)
+    drop(page, "docs/examples/tickets.csv", 4)
     save(page, "tickets")
-    select_cluster(page, 4)
-    select_cluster(page, 5, modifiers=["Shift"])
+    select_cluster(page, 3)
+    select_cluster(page, 4, modifiers=["Shift"])
     page.get_by_role("button", name="Merge").click()
-    expect(page.locator(".clusters .size")).to_have_count(4)
+    expect(page.locator(".clusters .size")).to_have_count(3)
 
 
 def teaching(page, site):
